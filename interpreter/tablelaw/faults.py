@@ -1,0 +1,121 @@
+"""What is wrong with a user's file or value, and exactly where."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+_LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")
+_UNPRINTABLE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+)
+_WIDEST_EXCERPT = 160
+
+
+def printable(text: str) -> str:
+    """One line of the same length that cannot steer a terminal."""
+    return _UNPRINTABLE.sub("\ufffd", text.replace("\t", " ").replace("\n", " "))
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A file, or the value of a flag. `text` is empty when it must not be quoted."""
+
+    name: str
+    text: str = ""
+    path: Path | None = None
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return _LINE_BREAK.split(self.text)
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Lines and columns count from 1."""
+
+    source: Source
+    line: int = 1
+    column: int = 1
+
+    def __str__(self) -> str:
+        return f"{printable(self.source.name)}:{self.line}:{self.column}"
+
+    def excerpt(self) -> list[str]:
+        """The line, and under it a caret."""
+        lines = self.source.lines
+        if self.line > len(lines) or not lines[self.line - 1].strip():
+            return []
+        start = max(0, self.column - _WIDEST_EXCERPT + 20)
+        shown = printable(lines[self.line - 1][start : start + _WIDEST_EXCERPT])
+        return [f"  {shown.rstrip()}", "  " + " " * (self.column - 1 - start) + "^"]
+
+
+@dataclass(frozen=True)
+class Fault:
+    place: Place
+    message: str
+    severity: Literal["error", "warning", "note"] = "error"
+    related: tuple["Fault", ...] = ()
+    """Notes at other places, such as the other half of a clash."""
+    details: tuple[str, ...] = ()
+    """Lines to show last, such as the explanation of a failed example."""
+
+    def __str__(self) -> str:
+        label = "" if self.severity == "error" else f"{self.severity}: "
+        lines = [f"{self.place}: {label}{printable(self.message)}", *self.place.excerpt()]
+        lines += map(str, self.related)
+        lines += (f"  {printable(line)}" for line in self.details)
+        return "\n".join(lines)
+
+
+class TablelawError(Exception):
+    """One or more faults in the user's files or values."""
+
+    def __init__(self, *faults: Fault) -> None:
+        super().__init__(*faults)
+        self.faults = faults
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.faults))
+
+
+def error(place: Place, message: str, *related: Fault) -> TablelawError:
+    return TablelawError(Fault(place, message, related=related))
+
+
+def note(place: Place, message: str) -> Fault:
+    return Fault(place, message, "note")
+
+
+class Faults:
+    """Gathers faults, so that one run can report them all."""
+
+    def __init__(self) -> None:
+        self._found: dict[tuple[str, str], Fault] = {}
+
+    def __iter__(self) -> Iterator[Fault]:
+        return iter(self._found.values())
+
+    def add(self, faults: Iterable[Fault]) -> None:
+        for fault in faults:
+            self._found.setdefault((str(fault.place), fault.message), fault)
+
+    def warn(self, place: Place, message: str) -> None:
+        self.add([Fault(place, message, "warning")])
+
+    @contextmanager
+    def collecting(self) -> Iterator[None]:
+        """Notes a fault raised in the block, and carries on after the block."""
+        try:
+            yield
+        except TablelawError as raised:
+            self.add(raised.faults)
+
+    def raise_if_any(self) -> None:
+        """Warnings alone raise nothing, but travel with any error."""
+        if any(fault.severity == "error" for fault in self):
+            raise TablelawError(*self)

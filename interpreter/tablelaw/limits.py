@@ -1,0 +1,29 @@
+"""How large a file or a run may be, so that a stranger's file cannot hang or fill a machine."""
+
+FILE_BYTES = 2_000_000
+WORKBOOK_UNPACKED_BYTES = 20_000_000
+FILE_LEVELS = 100
+FILE_VALUES = 200_000
+
+FORMULA_CHARACTERS = 4_000
+FORMULA_LEVELS = 50
+FORMULA_PARTS = 20_000
+"""Counted with every named formula written out, since each can double the one before."""
+
+WHOLE_NUMBER = 10**15
+DENOMINATOR = 10**60
+
+POOL_DICE = 1_000
+DIE_SIDES = 1_000
+CHARACTERS = 500
+
+CALL_DEPTH = 40
+ODDS_ROWS = 1_000_000
+
+
+def steps_in_a_turn(characters: int) -> int:
+    return 20_000 + 1_000 * characters
+
+
+def turns_in_a_fight(characters: int) -> int:
+    return 4_000 + 100 * characters

@@ -1,0 +1,77 @@
+"""How names match, and the one place that suggests a spelling."""
+
+import difflib
+import re
+from collections.abc import Iterable, Iterator, MutableMapping
+from functools import lru_cache
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_SEPARATORS = re.compile(r"[\s_\-\u2010-\u2015]+")
+_MOST_LISTED = 12
+
+
+@lru_cache(maxsize=4096)
+def fold(name: str) -> str:
+    """Case, spaces, hyphens and underscores do not tell names apart."""
+    return _SEPARATORS.sub("", name).casefold()
+
+
+def identifier(name: str) -> str:
+    """The spelling that a formula can use: `Epic Strength` becomes `epic_strength`."""
+    return _SEPARATORS.sub("_", name.strip()).lower()
+
+
+def spoken(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def listed(items: Iterable[str], conjunction: str = "and") -> str:
+    *others, last = list(items) or ["nothing"]
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    spellings = {fold(each): each for each in known}
+    matches = difflib.get_close_matches(fold(name)[:80], spellings, n=1, cutoff=cutoff)
+    return spellings[matches[0]] if matches else None
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence to end a message with: the nearest name, or else what there is."""
+    choices = list(dict.fromkeys(known))
+    if match := nearest(name, choices):
+        return f" Did you mean '{match}'?"
+    if len(choices) > _MOST_LISTED:
+        return f" Some choices are {', '.join(choices[:_MOST_LISTED])}."
+    return f" Use {listed(choices, 'or')}." if choices else ""
+
+
+class Names(MutableMapping[str, T]):
+    """A dictionary that finds a name however it is spelt, and keeps its first spelling."""
+
+    def __init__(self, items: Iterable[tuple[str, T]] = ()) -> None:
+        self._items: dict[str, tuple[str, T]] = {}
+        self.update(items)
+
+    def __getitem__(self, name: str) -> T:
+        return self._items[fold(name)][1]
+
+    def __setitem__(self, name: str, value: T) -> None:
+        self._items[fold(name)] = (self.spelling(name) if name in self else name, value)
+
+    def __delitem__(self, name: str) -> None:
+        del self._items[fold(name)]
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and fold(name) in self._items
+
+    def __iter__(self) -> Iterator[str]:
+        return (spelling for spelling, _ in self._items.values())
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def spelling(self, name: str) -> str:
+        return self._items[fold(name)][0]

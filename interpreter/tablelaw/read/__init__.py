@@ -1,0 +1,1 @@
+"""Bytes to values that remember their place, checked against a schema. Knows no formulas."""

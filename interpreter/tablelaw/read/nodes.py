@@ -1,0 +1,120 @@
+"""Values that remember their file, line and column.
+
+A scalar stays text until its declared type is known, so `010`, `No` and `1:30` mean what
+their author meant.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+from tablelaw.faults import Place, error
+
+
+@dataclass(frozen=True, eq=False)
+class Scalar:
+    text: str
+    place: Place
+    style: str = ""
+    """How YAML wrote it: a quotation mark, `|`, `>`, or nothing for plain text."""
+
+    def place_at(self, offset: int) -> Place:
+        """Where a character of `text` stands in the file, through quotes and folded lines."""
+        if not self._positions:
+            return self.place
+        if offset < len(self._positions):
+            return Place(self.place.source, *self._positions[offset])
+        line, column = self._positions[-1]
+        return Place(self.place.source, line, column + 1)
+
+    @cached_property
+    def _positions(self) -> list[tuple[int, int]]:
+        # YAML only drops or adds white space, quotes and escapes, so the rest lines up in order.
+        written = self._written_characters()
+        positions: list[tuple[int, int]] = []
+        position = (self.place.line, self.place.column)
+        for wanted in self.text.rstrip():
+            if not wanted.isspace():
+                position = next((at for found, at in written if found == wanted), position)
+            positions.append(position)
+        return positions
+
+    def _written_characters(self) -> Iterator[tuple[str, tuple[int, int]]]:
+        lines = self.place.source.lines
+        first, start = self.place.line, self.place.column - 1 + len(self.style)
+        if self.style in ("|", ">"):
+            first, start = first + 1, 0
+        for line in range(first, len(lines) + 1):
+            text = lines[line - 1]
+            for index in range(start if line == first else 0, len(text)):
+                yield text[index], (line, index + 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Sequence:
+    items: tuple["Node", ...]
+    place: Place
+
+
+@dataclass(frozen=True, eq=False)
+class Mapping:
+    entries: tuple[tuple[Scalar, "Node"], ...]
+    place: Place
+
+    def get(self, key: str) -> "Node | None":
+        """The value of one of the format's own keys. An empty value counts as absent."""
+        found = next((value for name, value in self.entries if name.text == key), None)
+        return None if found is None or is_blank(found) else found
+
+    def key(self, key: str) -> Scalar | None:
+        return next((name for name, _ in self.entries if name.text == key), None)
+
+    def optional(self, key: str) -> Scalar | None:
+        found = self.get(key)
+        return None if found is None else as_scalar(found)
+
+    def scalar(self, key: str) -> Scalar:
+        if found := self.optional(key):
+            return found
+        raise error((self.key(key) or self).place, f"This needs a value for '{key}'.")
+
+    def text(self, key: str) -> str:
+        found = self.optional(key)
+        return found.text.strip() if found else ""
+
+    def mapping(self, key: str) -> "Mapping":
+        found = self.get(key)
+        return Mapping((), self.place) if found is None else as_mapping(found)
+
+    def items(self, key: str) -> tuple["Node", ...]:
+        """A list, where a single item may be written without its brackets."""
+        found = self.get(key)
+        if isinstance(found, Sequence):
+            return found.items
+        return () if found is None else (found,)
+
+    def scalars(self, key: str) -> tuple[Scalar, ...]:
+        return tuple(as_scalar(item) for item in self.items(key) if not is_blank(item))
+
+
+Node: TypeAlias = Scalar | Sequence | Mapping
+
+
+def is_blank(node: Node) -> bool:
+    return isinstance(node, Scalar) and not node.text.strip()
+
+
+def as_scalar(node: Node) -> Scalar:
+    if isinstance(node, Scalar):
+        return node
+    found = "a list" if isinstance(node, Sequence) else "'name: value' lines"
+    raise error(node.place, f"A single value belongs here, not {found}.")
+
+
+def as_mapping(node: Node) -> Mapping:
+    if isinstance(node, Mapping):
+        return node
+    if is_blank(node):
+        return Mapping((), node.place)
+    raise error(node.place, "'name: value' lines belong here.")
