@@ -1,0 +1,114 @@
+"""A ruleset, house rule or encounter, read and found to have the right structure."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tablelaw import limits
+from tablelaw.faults import Fault, Faults, Place, Source, TablelawError, error
+from tablelaw.read.files import TOO_LARGE, decode, normalise, read_bytes
+from tablelaw.read.kinds import Kind, apparent_keys, kind_of
+from tablelaw.read.nodes import Mapping, Node, is_blank
+from tablelaw.read.structure import structural_faults
+from tablelaw.read.yaml_nodes import build_nodes
+
+__all__ = ["Document", "Kind", "NotTablelawError", "parse_document", "parse_value", "read_document"]
+
+FORMAT = 1
+_YAML_SUFFIXES = (".yaml", ".yml")
+_WHAT_IS_EXPECTED = "A ruleset or an encounter has a 'ruleset:' line, a house rule 'house_rule:'."
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    kind: Kind
+    root: Mapping
+    source: Source
+    warnings: tuple[Fault, ...]
+
+
+class NotTablelawError(TablelawError):
+    """The file is something else, such as a workflow. The message never quotes it."""
+
+
+def read_document(path: Path, cited_at: Place | None = None) -> Document:
+    """`cited_at` is where another file, perhaps a stranger's, named this path."""
+    blame = cited_at or Place(Source(str(path), path=path))
+    data = read_bytes(path, blame, _YAML_SUFFIXES if cited_at else ())
+    source = Source(str(path), decode(data), path)
+    try:
+        return _document(source, len(data))
+    except NotTablelawError:
+        if cited_at is None:
+            raise
+    # A plain error, because the citing file is at fault and a folder check must not pass over it.
+    raise error(cited_at, f"'{path}' is not a tablelaw file. {_WHAT_IS_EXPECTED}")
+
+
+def parse_document(source: Source) -> Document:
+    return _document(_normalised(source), _size(source))
+
+
+def parse_value(source: Source) -> Node:
+    """Any YAML, with no schema."""
+    faults = Faults()
+    with faults.collecting():
+        node = _nodes(_normalised(source), _size(source), faults)
+    faults.raise_if_any()
+    return node
+
+
+def _document(source: Source, size: int) -> Document:
+    faults = Faults()
+    try:
+        root = _nodes(source, size, faults)
+    except TablelawError as unreadable:
+        if kind_of(apparent_keys(source.text)) is None:
+            binary = "\0" in source.text
+            raise _not_tablelaw(source, "is not text" if binary else "") from None
+        raise TablelawError(*faults, *unreadable.faults) from None
+
+    if not isinstance(root, Mapping):
+        if kind_of(apparent_keys(source.text)):
+            raise error(root.place, "Each line at the top is 'key: value', with a space after ':'.")
+        raise _not_tablelaw(source, "is empty" if is_blank(root) else "")
+    kind = kind_of(key.text for key, _ in root.entries)
+    if kind is None:
+        raise _not_tablelaw(source)
+
+    _refuse_newer_format(root)
+    faults.add(structural_faults(root, kind))
+    if any(fault.severity == "error" for fault in faults):
+        raise TablelawError(*sorted(faults, key=lambda each: (each.place.line, each.place.column)))
+    return Document(kind, root, source, tuple(faults))
+
+
+def _nodes(source: Source, size: int, faults: Faults) -> Node:
+    if size > limits.FILE_BYTES:
+        raise error(Place(replace(source, text="")), f"This file {TOO_LARGE}.")
+    return build_nodes(source, faults)
+
+
+def _refuse_newer_format(root: Mapping) -> None:
+    """Alone, since whatever else looks wrong in such a file may be right."""
+    version = root.get("format")
+    text = getattr(version, "text", "")
+    if version and text.isdecimal() and len(text) < 10 and int(text) > FORMAT:
+        raise error(
+            version.place,
+            f"This file is in format {text}, and this tablelaw reads format {FORMAT}. "
+            "Install a newer tablelaw.",
+        )
+
+
+def _not_tablelaw(source: Source, reason: str = "") -> NotTablelawError:
+    message = f"This file {reason or 'is not a tablelaw file'}. {_WHAT_IS_EXPECTED}"
+    return NotTablelawError(Fault(Place(replace(source, text="")), message))
+
+
+def _normalised(source: Source) -> Source:
+    text = normalise(source.text)
+    return source if text == source.text else replace(source, text=text)
+
+
+def _size(source: Source) -> int:
+    return len(source.text.encode(errors="replace"))

@@ -1,0 +1,158 @@
+"""What a schema validator found, in words for someone who has never heard of schemas."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from jsonschema import ValidationError
+
+from tablelaw.faults import Fault, Place
+from tablelaw.names import listed, nearest, suggestion
+from tablelaw.read.kinds import Schema, schema_of
+from tablelaw.read.misreadings import NO_SQUARE_BRACKETS, QUOTE_THE_BRACES
+from tablelaw.read.nodes import Mapping, Node, Scalar, Sequence, is_blank
+
+
+class Located:
+    """A value under validation. A bare `Located` stands for an empty one."""
+
+    node: Node
+    key: Scalar | None
+    """The key that it, or its list, stands under."""
+
+    def __repr__(self) -> str:
+        # The validator words a message of its own for each mismatch, even inside a condition.
+        return "this"
+
+
+def explain(failure: ValidationError) -> Iterator[Fault]:
+    value: Any = failure.instance
+    schema: Any = failure.schema
+    if not isinstance(value, Located):
+        return  # One key of a step of no known kind, which is reported as a whole.
+    match failure.validator, value.node:
+        case "additionalProperties", Mapping() as mapping:
+            yield from _unknown_keys(mapping, schema)
+        case "required", Mapping() as mapping:
+            yield from _missing_keys(mapping, value.key, schema)
+        case "not", Mapping() as mapping:
+            yield _unknown_kind(mapping, schema["title"])
+        case "enum", Scalar() as word if schema.get("title") == "step":
+            yield _unknown_bare_step(word, schema["enum"])
+        case "enum", node:
+            yield Fault(node.place, "The format is not one that tablelaw knows. Write 'format: 1'.")
+        case _:
+            yield Fault(value.node.place, _wrong_shape(value, schema))
+
+
+def _kinds(noun: str) -> dict[str, Schema]:
+    """Each kind of step, or of change, by the key that starts it."""
+    definition = schema_of("house_rule")["definitions"][noun]
+    kinds: dict[str, Schema] = definition.get("else", definition)["dependencies"]
+    return kinds
+
+
+def _unknown_keys(mapping: Mapping, schema: Schema) -> Iterator[Fault]:
+    known, title = schema["properties"], schema["title"]
+    noun = title.rpartition(" ")[2]
+    kinds = _kinds(noun) if noun in ("step", "change") else {}
+    heads = [key for key, _ in mapping.entries if key.text in kinds]
+    if len(heads) > 1:
+        for head in heads[1:]:
+            message = f"'{head.text}' starts a {noun} of its own. Put '- ' before it"
+            yield Fault(head.place, f"{message}, in line with the '-' above.")
+        return
+
+    unused = [name for name in known if not mapping.key(name)]
+    left_open = None
+    for key, value in mapping.entries:
+        if key.text in known:
+            takes_lines = "string" not in known[key.text].get("type", ())
+            left_open = key if takes_lines and is_blank(value) else None
+            continue
+        if left_open and not nearest(key.text, unused, 0.75):
+            advice = f" If it belongs under '{left_open.text}', indent it further."
+        else:
+            advice = suggestion(key.text, unused) or " Remove it, or check its indent."
+        yield Fault(key.place, f"'{key.text}' does not belong in {title}.{advice}")
+
+
+def _missing_keys(mapping: Mapping, under: Scalar | None, schema: Schema) -> Iterator[Fault]:
+    known, title = schema["properties"], schema["title"]
+    unused = [name for name in known if not mapping.key(name)]
+    strays = [key.text for key, _ in mapping.entries if key.text not in known][: len(known)]
+    misspelt = {nearest(stray, unused) for stray in strays}
+    place = mapping.place if under is None or title.startswith("this") else under.place
+    for name in schema["required"]:
+        if name not in unused or name in misspelt:
+            continue
+        if name == "format":
+            yield Fault(place, "Add 'format: 1' as the first line of this file.")
+        else:
+            subject = title[0].upper() + title[1:]
+            yield Fault(place, f"{subject} needs '{name}:'. {known[name]['description']}")
+
+
+def _unknown_kind(mapping: Mapping, noun: str) -> Fault:
+    kinds = _kinds(noun)
+    choices = f"A {noun} starts with {listed(kinds, 'or')}."
+    if not mapping.entries:
+        return Fault(mapping.place, f"This {noun} is empty. {choices}")
+    key = mapping.entries[0][0]
+    owners = [f"'{head}'" for head, kind in kinds.items() if key.text in kind["properties"]]
+    match = nearest(key.text, kinds)
+    if noun == "step" and key.text in ("stop", "settle"):
+        message = f"Write '- {key.text}' alone, with no ':'."
+    elif owners:
+        message = (
+            f"'{key.text}' is part of a {noun} that starts with {listed(owners, 'or')}. "
+            "If that is just above, remove the '-' here."
+        )
+    else:
+        advice = f"Did you mean '{match}'?" if match else choices
+        message = f"'{key.text}' is not a kind of {noun}. {advice}"
+    return Fault(key.place, message)
+
+
+def _unknown_bare_step(word: Scalar, bare_steps: list[str]) -> Fault:
+    kinds = _kinds("step")
+    first, _, rest = word.text.replace(":", " ", 1).partition(" ")
+    if first in kinds:
+        message = (
+            f"Put a ':' and a space after '{first}', as in '{first}: {rest.strip() or '...'}'."
+        )
+    elif match := nearest(word.text, bare_steps):
+        message = f"'{word.text}' is not a step. Did you mean '{match}'?"
+    else:
+        message = (
+            f"'{word.text}' is not a step. A step is {listed(bare_steps, 'or')}, "
+            f"or starts with {listed(kinds, 'or')} and a ':'."
+        )
+    return Fault(word.place, message)
+
+
+def _wrong_shape(value: Located, schema: Schema) -> str:
+    node, types = value.node, schema["type"]
+    name = f"'{value.key.text}'" if value.key else "This"
+    if isinstance(node, Sequence) and "string" in types:
+        if _opens_with(node.place, "[") and len(node.items) == 1:
+            return NO_SQUARE_BRACKETS
+        return f"{name} takes a single value here, not a list."
+    if isinstance(node, Mapping):
+        if _opens_with(node.place, "{") and all(is_blank(each) for _, each in node.entries):
+            return QUOTE_THE_BRACES
+        wanted = "a value or a list of values" if "array" in types else "a single value"
+        return (
+            f"{name} takes {wanted}, not 'name: value' lines. Check their indent, or if this is "
+            "text with a ':' in it, put it in quotes."
+        )
+    keys = list(schema.get("properties", ()))
+    lines = "'name: value' lines" + (f", such as '{keys[0]}: ...'" if keys else "")
+    if isinstance(node, Sequence):
+        return f"This is a list, but {name} takes {lines}. Remove each '-', or the [ ]."
+    if is_blank(node):
+        return f"This is empty. Fill it in with {lines}, or remove it."
+    return f"'{node.text}' is a single value, but {name} takes {lines}, with a space after the ':'."
+
+
+def _opens_with(place: Place, bracket: str) -> bool:
+    return place.source.lines[place.line - 1].startswith(bracket, place.column - 1)

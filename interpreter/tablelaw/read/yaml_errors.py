@@ -1,0 +1,162 @@
+"""Why YAML could not read a text, in its author's words.
+
+The parser says where it gave up, in its own terms. The line that it gave up on usually shows why.
+"""
+
+import re
+from collections.abc import Iterator
+
+import yaml
+
+from tablelaw.faults import Fault, Place, Source, TablelawError, error
+from tablelaw.read.misreadings import (
+    NO_SQUARE_BRACKETS,
+    NOTHING_TO_COMPARE,
+    QUOTE_THE_BRACES,
+    tag_message,
+)
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+_ODD_SPACES = "\xa0\u2000-\u200b\u202f\u205f\u3000"
+_MISPLACED_SPACE = re.compile(
+    rf"(?: *+- ++(?=\S|\t))*+ *+(\t)(?=\s*\S)"
+    rf"|[ -]*+([{_ODD_SPACES}])"
+    rf"|[ -]*+[\w.]++:([{_ODD_SPACES}])"
+)
+_KEY_AND_VALUE = re.compile(r" *+(?:- ++)*+(?:[^\s:{\[\"'#][^:]*+: ++)?(.*)")
+_QUOTED = re.compile(r""""(?:[^"\\]|\\.)*+"|(?<!\w)'[^']*+'| #.*""")
+_LONGEST_STUDIED = 1_000
+
+_CHOICE_OF_TWO = "For one of two values, write 'if a then b else c' in place of 'a ? b : c'."
+# Each pattern is tried at the start of a line's value.
+_VALUE_MISTAKES = (
+    (r"[^\"'?]*\?[^:]*\s:(\s|$)", _CHOICE_OF_TWO),
+    (r"\[[^\[\]]*\] *[^\s#,\]}]|\{[^\[\"']*: *\[[^\[\],]*\] *[^\s,\]}]", NO_SQUARE_BRACKETS),
+    (r"\{[^{}:]*\} *[^\s#,\]}]|\{[^\"']*: *\{[^{}:]*\} *[^\s,\]}]", QUOTE_THE_BRACES),
+    (r">(?![-+]?\s*(#|$))|\{[^\"']*: +>", NOTHING_TO_COMPARE),
+    (r"!|\{[^\"']*: +!", tag_message("!")),
+    (r"[@`%*,?]|&(?!\w)|\|\s*[^\s#+-]", "Text that starts with this sign must be in quotes."),
+    (
+        r"""("(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+') *[^\s#:,\]}]""",
+        "The quotes end before the text does. Put the whole text in one pair, and use the other "
+        "kind of quotation mark inside it.",
+    ),
+    (
+        r"""[^\s"'{\[#](?:(?! #)[^:])*:(\s|$)""",
+        "This line has a second ':'. If it is part of the text, put the text in quotes; "
+        "otherwise start a new line for it.",
+    ),
+)
+
+
+def refuse_stray_characters(source: Source) -> None:
+    """Before parsing, since YAML would take a no-break space for part of a key and move the key."""
+    for number, line in enumerate(source.lines, 1):
+        if found := _CONTROL.search(line):
+            raise error(
+                Place(source, number, found.start() + 1),
+                f"There is an invisible control character here (U+{ord(found[0]):04X}). Delete it.",
+            )
+        if (found := _MISPLACED_SPACE.match(line)) and found.lastindex:
+            character = "a tab" if found[1] else "a no-break space or another special space"
+            raise error(
+                Place(source, number, found.start(found.lastindex) + 1),
+                f"This is {character}, and YAML lays lines out with ordinary spaces only. "
+                "Replace it, and any others in the file, with spaces.",
+            )
+
+
+def explain_yaml_error(source: Source, failure: yaml.MarkedYAMLError) -> TablelawError:
+    problem, context = failure.problem or "", failure.context or ""
+    stopped = _place(source, failure.problem_mark)
+    began = _place(source, failure.context_mark or failure.problem_mark)
+
+    if "escape" in problem or "hexdecimal" in problem:
+        return error(stopped, "Inside double quotes, '\\' is special. Write '/', or use '\\\\'.")
+    if "quoted scalar" in context:
+        return error(began, "This quotation mark is never closed. Add its partner.")
+    if "simple key" in context:
+        return error(began, "This line needs a ':' and a space after its name, as in 'count: 3'.")
+    suspects = [began.line, stopped.line] if "flow" in context else [stopped.line]
+    if fault := next(_value_mistakes(source, suspects), None):
+        return TablelawError(fault)
+    if "flow" in context:
+        return _unfinished_brackets(began, stopped)
+    return TablelawError(_open_quote_above(stopped) or _layout_mistake(stopped, began, problem))
+
+
+def _place(source: Source, mark: yaml.Mark | None) -> Place:
+    if mark is None:
+        return Place(source)
+    return Place(source, min(mark.line + 1, len(source.lines)), mark.column + 1)
+
+
+def _line(source: Source, number: int) -> str:
+    return source.lines[number - 1][:_LONGEST_STUDIED]
+
+
+def _value_mistakes(source: Source, numbers: list[int]) -> Iterator[Fault]:
+    for number in numbers:
+        if parts := _KEY_AND_VALUE.match(_line(source, number)):
+            for pattern, message in _VALUE_MISTAKES:
+                if re.match(pattern, parts[1]):
+                    yield Fault(Place(source, number, parts.start(1) + 1), message)
+
+
+def _unfinished_brackets(began: Place, stopped: Place) -> TablelawError:
+    bare = _QUOTED.sub("", _line(began.source, began.line))
+    for opening, closing in ("{}", "[]"):
+        if bare.count(opening) > bare.count(closing):
+            return error(
+                began,
+                f"This '{opening}' needs a '{closing}' to close it, and commas between its items.",
+            )
+    return error(
+        stopped,
+        "Inside brackets, put a comma between items, and quotes around text that holds "
+        "any of : ? { } [ ].",
+    )
+
+
+def _open_quote_above(stopped: Place) -> Fault | None:
+    """An unclosed quote runs on to the next one, and YAML stumbles only there."""
+    for number in range(stopped.line - 1, max(0, stopped.line - 200), -1):
+        parts = _KEY_AND_VALUE.match(_line(stopped.source, number))
+        if parts and '"' in parts[0]:
+            if parts[1].startswith('"') and parts[1].count('"') == 1:
+                place = Place(stopped.source, number, parts.start(1) + 1)
+                return Fault(place, "This quotation mark is never closed. Add its partner.")
+            break
+    return None
+
+
+def _layout_mistake(stopped: Place, began: Place, problem: str) -> Fault:
+    source = stopped.source
+    line = _line(source, stopped.line)
+    indent = len(line) - len(line.lstrip())
+    start = Place(source, stopped.line, indent + 1)
+    if "mapping values" in problem and (above := _line_above_without_colon(stopped)):
+        return Fault(above, "This line needs a ':' and a space after its name, as in 'count: 3'.")
+    if re.match(r"-[^\s\d-]", line[indent:]):
+        return Fault(start, "Put a space after the '-' that starts an item.")
+    if line[stopped.column - 1 : stopped.column] in ("}", "]"):
+        return Fault(stopped, "This bracket closes nothing. Remove it, or add its partner.")
+    if line[indent:].startswith("- ") and (stopped.column == indent + 1 or "values" in problem):
+        return Fault(
+            start, "This item's indent is off. Line its '-' up with the others in its list."
+        )
+    if stopped.column == indent + 1 or "mapping values" in problem:
+        return Fault(
+            start,
+            "The indent of this line does not fit the lines above. Line it up with those it "
+            "belongs beside; only a line that ends in ':' can have lines indented under it.",
+        )
+    return Fault(stopped, "YAML cannot read this. If it is text, put all of it in quotes.")
+
+
+def _line_above_without_colon(stopped: Place) -> Place | None:
+    above = _line(stopped.source, stopped.line - 1) if stopped.line > 1 else ""
+    found = re.fullmatch(r"[ -]*+(?!stop\b|settle\b)(\w[^:#]*+(:\S.*)?)", above)
+    if found and not _line(stopped.source, stopped.line).lstrip().startswith("- "):
+        return Place(stopped.source, stopped.line - 1, found.start(1) + 1)
+    return None
