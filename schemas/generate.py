@@ -57,7 +57,6 @@ def variant(keys: Schema, required: str = "") -> Schema:
 def one_kind_of(noun: str, *variants: Schema) -> Schema:
     """The first key of each variant says which it is. `oneOf` would be slow and say too little."""
     by_head = {next(iter(each["keys"])): each for each in variants}
-    heads = {"enum": list(by_head)}
     return {
         "title": noun,
         "type": "object",
@@ -69,8 +68,9 @@ def one_kind_of(noun: str, *variants: Schema) -> Schema:
             head: record(f"this '{head}' {noun}", each["keys"], each["required"])
             for head, each in by_head.items()
         },
-        "if": {"type": "object", "propertyNames": {"not": heads}},
-        "then": {"title": noun, "propertyNames": heads, "not": {}},
+        # With none of those keys it is refused; listing them improves a stock validator's message.
+        "if": {"type": "object", "properties": dict.fromkeys(by_head, False)},
+        "then": {"title": noun, "propertyNames": {"enum": list(by_head)}, "not": {}},
     }
 
 
@@ -108,7 +108,10 @@ STEP = one_kind_of(
     variant(
         {
             "for_each": key("Runs steps for each character of a group, under this name."),
-            "in": key("The group.", examples="everyone actor.enemies actor.allies actor.side"),
+            "in": key(
+                "The group to go through.",
+                examples="everyone actor.enemies actor.allies actor.side",
+            ),
             "where": key("A condition that narrows the group, tested before the loop starts."),
             "highest_first": key("A formula that orders the characters, highest first."),
             "lowest_first": key("A formula that orders the characters, lowest first."),
@@ -173,8 +176,9 @@ STEP = one_kind_of(
     ),
 )
 BARE_STEP = key(
-    "'stop' leaves this action or procedure. 'settle' makes deferred changes count.",
-    {"title": "step", "enum": ["stop", "settle"]},
+    "A step. 'stop' leaves this action or procedure, and 'settle' makes deferred changes count.",
+    {"type": ["object", "string"], "pattern": "^(stop|settle)$"},
+    examples="stop settle",
 )
 
 CHANGE = one_kind_of(
@@ -292,7 +296,7 @@ CHARACTER_DEFINITIONS = {
 RULE_DEFINITIONS = CHARACTER_DEFINITIONS | {
     "field": or_scalar(record("a field", FIELD_KEYS)),
     "steps": list_of("step"),
-    "step": {"if": {"type": "string"}, "then": BARE_STEP, "else": STEP},
+    "step": STEP | BARE_STEP,
     "action": record("an action", ACTION_KEYS),
     "example": record("an example", EXAMPLE_KEYS) | {"type": "object"},
 }
@@ -337,9 +341,11 @@ def declarations(*, whole: bool) -> Schema:
 
 
 def document(title: str, keys: Schema, required: str, definitions: Schema) -> Schema:
-    versions = [1, "1"] if "format" in required else [1, "1", None]
+    version: Schema = {"enum": [1, "1"]}
+    if "format" not in required:
+        version = {"if": {"type": "null"}, "else": version}
     common = {
-        "format": key("The version of the file format.", {"enum": versions}),
+        "format": key("The version of the file format.", version),
         "summary": key("One line about this file."),
     }
     return {

@@ -111,6 +111,6 @@ def _split_at_comma(key: Scalar, value: Scalar, pieces: list[str]) -> Fault:
     whole = ", ".join([value.text, *pieces])
     return Fault(
         value.place,
-        f"Inside {{ }}, YAML splits this value at the comma. Put it in quotes, or drop the braces "
-        f"and give it an indented line of its own: {key.text}: {whole}",
+        "Inside { }, YAML splits this value at the comma. Put it in quotes, or drop the braces "
+        f"and give it an indented line of its own, as '{key.text}: {whole}'.",
     )

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from tablelaw.faults import Fault, Place
+from tablelaw.faults import Fault, Place, error
 from tablelaw.read.nodes import Node, Scalar
 
 NO_SQUARE_BRACKETS = (
@@ -35,8 +35,8 @@ def of_scalar(scalar: Scalar, key: Node | None, end: Any) -> Fault | None:
         return _comparison_as_folded_text(scalar.place)
     if scalar.style or not scalar.text:
         return None
-    if end.line + 1 > scalar.place.line and (swallowed := _swallowed_item(scalar, key, end.line)):
-        return swallowed
+    if end.line + 1 > scalar.place.line:
+        _refuse_swallowed_item(scalar, key, end.line)
     return _lost_to_a_comment(scalar, key, end)
 
 
@@ -45,18 +45,17 @@ def _comparison_as_folded_text(place: Place) -> Fault | None:
     return Fault(place, NOTHING_TO_COMPARE) if following.lstrip("-")[:1].isdigit() else None
 
 
-def _swallowed_item(scalar: Scalar, key: Node | None, last_index: int) -> Fault | None:
+def _refuse_swallowed_item(scalar: Scalar, key: Node | None, last_index: int) -> None:
     source = scalar.place.source
     for index in range(scalar.place.line, last_index + 1):
         line = source.lines[index]
         # After a key, a dash may be a formula going on with a minus.
         if (dash := _DASH.match(line)) and (key is None or line.strip() in ("- stop", "- settle")):
-            return Fault(
+            raise error(
                 Place(source, index + 1, dash.end() + 1),
                 "This item is indented too far, so YAML joins it to the line above. "
                 "Line its '-' up with the others in its list.",
             )
-    return None
 
 
 def _lost_to_a_comment(scalar: Scalar, key: Node | None, end: Any) -> Fault | None:

@@ -4,12 +4,17 @@ A scalar stays text until its declared type is known, so `010`, `No` and `1:30` 
 their author meant.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
 from tablelaw.faults import Place, error
+
+_CHARACTER = re.compile(".")
+_CHARACTER_OR_ESCAPE = re.compile(r"\\(?:x..|u.{4}|U.{8}|.?)|.")
+_ESCAPE_OF_A_SIGN = re.compile(r"\\[^\snrtvfNLP_]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +41,10 @@ class Scalar:
         position = (self.place.line, self.place.column)
         for wanted in self.text.rstrip():
             if not wanted.isspace():
-                position = next((at for found, at in written if found == wanted), position)
+                matches = (
+                    at for found, at in written if found == wanted or _ESCAPE_OF_A_SIGN.match(found)
+                )
+                position = next(matches, position)
             positions.append(position)
         return positions
 
@@ -45,10 +53,10 @@ class Scalar:
         first, start = self.place.line, self.place.column - 1 + len(self.style)
         if self.style in ("|", ">"):
             first, start = first + 1, 0
+        pattern = _CHARACTER_OR_ESCAPE if self.style == '"' else _CHARACTER
         for line in range(first, len(lines) + 1):
-            text = lines[line - 1]
-            for index in range(start if line == first else 0, len(text)):
-                yield text[index], (line, index + 1)
+            for found in pattern.finditer(lines[line - 1], start if line == first else 0):
+                yield found[0], (line, found.start() + 1)
 
 
 @dataclass(frozen=True, eq=False)

@@ -37,23 +37,35 @@ def structural_faults(root: Mapping, kind: Kind) -> Iterator[Fault]:
     return islice((fault for each in errors for fault in explain(each)), _MOST_FAULTS)
 
 
-def _errors(root: Located, schema: Schema) -> Iterator[jsonschema.ValidationError]:
+def _errors(root: Located, whole: Schema) -> Iterator[jsonschema.ValidationError]:
     """Each `$ref` joins a queue, so deep files need no deep stack and nothing is ever fetched.
 
     That is sound because the schemas never put a `$ref` inside a condition.
     """
-    waiting = [(root, schema)]
+    waiting: list[tuple[Located, Schema]] = []
+    validator_class = jsonschema.validators.extend(  # type: ignore[no-untyped-call]
+        jsonschema.Draft7Validator, type_checker=_TYPES
+    )
+    descend_now = validator_class.descend
 
-    def follow_later(_validator: Any, reference: str, instance: Located, _schema: Any) -> None:
-        waiting.append((instance, schema["definitions"][reference.rpartition("/")[2]]))
+    def descend(validator: Any, instance: Located, schema: Any, **where: Any) -> Any:
+        if schema and "$ref" in schema:
+            waiting.append((instance, whole["definitions"][schema["$ref"].rpartition("/")[2]]))
+            return ()
+        # Most values are text where any text will do, and descending is what takes the time.
+        if schema and isinstance(instance, str) and _takes_any_text(schema):
+            return ()
+        return descend_now(validator, instance, schema, **where)
 
-    validator = jsonschema.validators.extend(  # type: ignore[no-untyped-call]
-        jsonschema.Draft7Validator, {"$ref": follow_later}, type_checker=_TYPES
-    )(schema, registry=Registry())
-    for instance, part in waiting:
-        yield from (
-            validator.iter_errors(instance) if part is schema else validator.descend(instance, part)
-        )
+    validator_class.descend = descend
+    validator = validator_class(whole, registry=Registry())
+    yield from validator.iter_errors(root)
+    for instance, definition in waiting:
+        yield from validator.descend(instance, definition)
+
+
+def _takes_any_text(schema: Schema) -> bool:
+    return "string" in schema.get("type", ()) and "pattern" not in schema
 
 
 def _instance(node: Node, key: Scalar | None) -> Located:

@@ -36,8 +36,8 @@ def explain(failure: ValidationError) -> Iterator[Fault]:
             yield from _missing_keys(mapping, value.key, schema)
         case "not", Mapping() as mapping:
             yield _unknown_kind(mapping, schema["title"])
-        case "enum", Scalar() as word if schema.get("title") == "step":
-            yield _unknown_bare_step(word, schema["enum"])
+        case "pattern", Scalar() as word:
+            yield _unknown_bare_step(word, schema["examples"])
         case "enum", node:
             yield Fault(node.place, "The format is not one that tablelaw knows. Write 'format: 1'.")
         case _:
@@ -46,8 +46,7 @@ def explain(failure: ValidationError) -> Iterator[Fault]:
 
 def _kinds(noun: str) -> dict[str, Schema]:
     """Each kind of step, or of change, by the key that starts it."""
-    definition = schema_of("house_rule")["definitions"][noun]
-    kinds: dict[str, Schema] = definition.get("else", definition)["dependencies"]
+    kinds: dict[str, Schema] = schema_of("house_rule")["definitions"][noun]["dependencies"]
     return kinds
 
 
@@ -72,7 +71,8 @@ def _unknown_keys(mapping: Mapping, schema: Schema) -> Iterator[Fault]:
         if left_open and not nearest(key.text, unused, 0.75):
             advice = f" If it belongs under '{left_open.text}', indent it further."
         else:
-            advice = suggestion(key.text, unused) or " Remove it, or check its indent."
+            choices = unused if nearest(key.text, unused) else known
+            advice = suggestion(key.text, choices)
         yield Fault(key.place, f"'{key.text}' does not belong in {title}.{advice}")
 
 
@@ -89,7 +89,8 @@ def _missing_keys(mapping: Mapping, under: Scalar | None, schema: Schema) -> Ite
             yield Fault(place, "Add 'format: 1' as the first line of this file.")
         else:
             subject = title[0].upper() + title[1:]
-            yield Fault(place, f"{subject} needs '{name}:'. {known[name]['description']}")
+            meaning = known[name]["description"]
+            yield Fault(place, f"{subject} needs '{name}': {meaning[0].lower()}{meaning[1:]}")
 
 
 def _unknown_kind(mapping: Mapping, noun: str) -> Fault:
@@ -100,7 +101,9 @@ def _unknown_kind(mapping: Mapping, noun: str) -> Fault:
     key = mapping.entries[0][0]
     owners = [f"'{head}'" for head, kind in kinds.items() if key.text in kind["properties"]]
     match = nearest(key.text, kinds)
-    if noun == "step" and key.text in ("stop", "settle"):
+    if key.text.startswith("-"):
+        message = "Put a space after the '-' that starts an item."
+    elif noun == "step" and key.text in ("stop", "settle"):
         message = f"Write '- {key.text}' alone, with no ':'."
     elif owners:
         message = (
@@ -133,6 +136,13 @@ def _unknown_bare_step(word: Scalar, bare_steps: list[str]) -> Fault:
 def _wrong_shape(value: Located, schema: Schema) -> str:
     node, types = value.node, schema["type"]
     name = f"'{value.key.text}'" if value.key else "This"
+    if schema.get("title") == "step":
+        return "A step belongs here, such as '- say: Hello'. Write one, or remove this."
+    if schema.get("title") == "a character" and isinstance(node, Scalar):
+        return (
+            "A character is 'name: value' lines, starting like '- name: Ava'. "
+            "For a roster, put its path straight after the side's name, with no '-'."
+        )
     if isinstance(node, Sequence) and "string" in types:
         if _opens_with(node.place, "[") and len(node.items) == 1:
             return NO_SQUARE_BRACKETS

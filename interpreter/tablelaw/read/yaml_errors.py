@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 import yaml
 
+from tablelaw import limits
 from tablelaw.faults import Fault, Place, Source, TablelawError, error
 from tablelaw.read.misreadings import (
     NO_SQUARE_BRACKETS,
@@ -15,6 +16,8 @@ from tablelaw.read.misreadings import (
     QUOTE_THE_BRACES,
     tag_message,
 )
+
+TOO_DEEP = f"This is nested more than {limits.FILE_LEVELS} levels deep. Flatten it."
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 _ODD_SPACES = "\xa0\u2000-\u200b\u202f\u205f\u3000"
@@ -27,11 +30,13 @@ _KEY_AND_VALUE = re.compile(r" *+(?:- ++)*+(?:[^\s:{\[\"'#][^:]*+: ++)?(.*)")
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*+"|(?<!\w)'[^']*+'| #.*""")
 _LONGEST_STUDIED = 1_000
 
+_NO_COLON = "This line needs a ':' and a space after its name, as in 'count: 3'."
+_OPEN_QUOTE = "This quotation mark is never closed. Add its partner."
 _CHOICE_OF_TWO = "For one of two values, write 'if a then b else c' in place of 'a ? b : c'."
 # Each pattern is tried at the start of a line's value.
 _VALUE_MISTAKES = (
     (r"[^\"'?]*\?[^:]*\s:(\s|$)", _CHOICE_OF_TWO),
-    (r"\[[^\[\]]*\] *[^\s#,\]}]|\{[^\[\"']*: *\[[^\[\],]*\] *[^\s,\]}]", NO_SQUARE_BRACKETS),
+    (r"\[[^\[\]]*\] *[^\s#,\]}]|\{[^\"']*(\[\w+\] *[^\s,\]}]|[-+*/(] *\[)", NO_SQUARE_BRACKETS),
     (r"\{[^{}:]*\} *[^\s#,\]}]|\{[^\"']*: *\{[^{}:]*\} *[^\s,\]}]", QUOTE_THE_BRACES),
     (r">(?![-+]?\s*(#|$))|\{[^\"']*: +>", NOTHING_TO_COMPARE),
     (r"!|\{[^\"']*: +!", tag_message("!")),
@@ -71,18 +76,22 @@ def explain_yaml_error(source: Source, failure: yaml.MarkedYAMLError) -> Tablela
     stopped = _place(source, failure.problem_mark)
     began = _place(source, failure.context_mark or failure.problem_mark)
 
+    if "depth" in problem:  # The parser looks ahead, so it can meet a limit of its own first.
+        return error(stopped, TOO_DEEP)
     if "escape" in problem or "hexdecimal" in problem:
         return error(stopped, "Inside double quotes, '\\' is special. Write '/', or use '\\\\'.")
     if "quoted scalar" in context:
-        return error(began, "This quotation mark is never closed. Add its partner.")
+        return error(began, _OPEN_QUOTE)
     if "simple key" in context:
-        return error(began, "This line needs a ':' and a space after its name, as in 'count: 3'.")
+        return error(began, _NO_COLON)
+    if "mapping values" in problem and (above := _line_above_without_colon(stopped)):
+        return error(above, _NO_COLON)
     suspects = [began.line, stopped.line] if "flow" in context else [stopped.line]
     if fault := next(_value_mistakes(source, suspects), None):
         return TablelawError(fault)
     if "flow" in context:
         return _unfinished_brackets(began, stopped)
-    return TablelawError(_open_quote_above(stopped) or _layout_mistake(stopped, began, problem))
+    return TablelawError(_open_quote_above(stopped) or _layout_mistake(stopped, problem))
 
 
 def _place(source: Source, mark: yaml.Mark | None) -> Place:
@@ -125,18 +134,16 @@ def _open_quote_above(stopped: Place) -> Fault | None:
         if parts and '"' in parts[0]:
             if parts[1].startswith('"') and parts[1].count('"') == 1:
                 place = Place(stopped.source, number, parts.start(1) + 1)
-                return Fault(place, "This quotation mark is never closed. Add its partner.")
+                return Fault(place, _OPEN_QUOTE)
             break
     return None
 
 
-def _layout_mistake(stopped: Place, began: Place, problem: str) -> Fault:
+def _layout_mistake(stopped: Place, problem: str) -> Fault:
     source = stopped.source
     line = _line(source, stopped.line)
     indent = len(line) - len(line.lstrip())
     start = Place(source, stopped.line, indent + 1)
-    if "mapping values" in problem and (above := _line_above_without_colon(stopped)):
-        return Fault(above, "This line needs a ':' and a space after its name, as in 'count: 3'.")
     if re.match(r"-[^\s\d-]", line[indent:]):
         return Fault(start, "Put a space after the '-' that starts an item.")
     if line[stopped.column - 1 : stopped.column] in ("}", "]"):
@@ -157,6 +164,8 @@ def _layout_mistake(stopped: Place, began: Place, problem: str) -> Fault:
 def _line_above_without_colon(stopped: Place) -> Place | None:
     above = _line(stopped.source, stopped.line - 1) if stopped.line > 1 else ""
     found = re.fullmatch(r"[ -]*+(?!stop\b|settle\b)(\w[^:#]*+(:\S.*)?)", above)
-    if found and not _line(stopped.source, stopped.line).lstrip().startswith("- "):
+    line = _line(stopped.source, stopped.line)
+    # A second ':' on the line itself would have been the cause.
+    if found and not line.lstrip().startswith("- ") and line.find(":") == stopped.column - 1:
         return Place(stopped.source, stopped.line - 1, found.start(1) + 1)
     return None

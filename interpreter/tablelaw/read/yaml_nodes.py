@@ -16,7 +16,7 @@ from tablelaw.names import suggestion
 from tablelaw.read import misreadings
 from tablelaw.read.entries import make_mapping
 from tablelaw.read.nodes import Node, Scalar, Sequence, is_blank
-from tablelaw.read.yaml_errors import explain_yaml_error, refuse_stray_characters
+from tablelaw.read.yaml_errors import TOO_DEEP, explain_yaml_error, refuse_stray_characters
 
 _LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 _PAST_ANCHOR_AND_TAG = re.compile(r"(?:\s+|[&!]\S*|#.*)*+")
@@ -83,8 +83,9 @@ class _Builder:
         parent = self._open[-1] if self._open else None
         is_key = parent is not None and parent.is_mapping and len(parent.children) % 2 == 0
         values = 1 + len(text) // _CHARACTERS_IN_A_VALUE
-        if parent and not is_key:
+        if not is_key:
             self._count(values, 0, scalar.place)
+        if parent and not is_key and not parent.start.flow_style:
             key = parent.children[-1] if parent.is_mapping else None
             if fault := misreadings.of_scalar(scalar, key, event.end_mark):
                 self._faults.add([fault])
@@ -149,8 +150,7 @@ class _Builder:
                 "made with '*'. Make it smaller.",
             )
         if len(self._open) + levels > limits.FILE_LEVELS:
-            message = f"This is nested more than {limits.FILE_LEVELS} levels deep. Flatten it."
-            raise error(place, message)
+            raise error(place, TOO_DEEP)
 
     def _place(self, event: Any, has_content: bool = True) -> Place:
         """Where the value itself starts. An event starts earlier, at its anchor or tag."""

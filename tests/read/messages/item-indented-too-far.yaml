@@ -1,0 +1,5 @@
+ruleset: game
+sides:
+  heroes:
+    - name: Ava
+     - name: Bo  # error: Line its '-' up

@@ -1,0 +1,5 @@
+ruleset: game
+sides:
+  heroes:
+    - name: Ava
+       might: 2  # error: indent of this line

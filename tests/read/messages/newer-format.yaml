@@ -1,0 +1,3 @@
+format: 2  # error: Install a newer tablelaw
+house_rule: new
+novelty: yes

@@ -1,0 +1,2 @@
+house_rule: old  # error: Add 'format: 1'
+for: game

@@ -1,0 +1,3 @@
+# error below: and a space
+ruleset:game
+sides: {}

@@ -1,0 +1,4 @@
+ruleset: game
+sides: {}
+---
+ruleset: other  # error: second document
