@@ -1,205 +1,29 @@
-"""Writes the three schemas beside this file: `python schemas/generate.py`.
+"""Writes the three schemas, by default beside this file: `python schemas/generate.py [FOLDER]`.
 
 Each is self-contained, so that editors and stock validators work offline; what they share is
-written once, here. They check structure only. A `title` is what tablelaw's messages call a thing.
+written once. They check structure only. A `title` is what tablelaw's messages call a thing.
 """
 
 import json
+import sys
 from pathlib import Path
-from typing import Any
 
-Schema = dict[str, Any]
-
-# Other YAML readers turn `007`, `No` and `Null` into these types, where tablelaw keeps the text.
-SCALAR_TYPES = ["string", "number", "boolean", "null"]
-SCALAR: Schema = {"type": SCALAR_TYPES}
-SCALARS: Schema = {"type": ["array", *SCALAR_TYPES], "items": SCALAR}
-
-
-def ref(name: str) -> Schema:
-    return {"$ref": f"#/definitions/{name}"}
-
-
-def key(description: str, shape: Schema = SCALAR, examples: str = "") -> Schema:
-    return {"description": description, **shape} | (
-        {"examples": examples.split()} if examples else {}
-    )
-
-
-def named(shape: Schema) -> Schema:
-    """Names that the author makes up, each with a value of this shape."""
-    return {"type": ["object", "null"], "additionalProperties": shape}
-
-
-def record(title: str, keys: Schema, required: str = "") -> Schema:
-    """The format's own keys, and no others."""
-    return {
-        "title": title,
-        "type": "object" if required else ["object", "null"],
-        "properties": keys,
-        "additionalProperties": False,
-    } | ({"required": required.split()} if required else {})
-
-
-def or_scalar(shape: Schema) -> Schema:
-    return shape | {"type": ["object", *SCALAR_TYPES]}
-
-
-def list_of(name: str) -> Schema:
-    """One item may stand without its list."""
-    return {"if": {"type": ["array", "null"]}, "then": {"items": ref(name)}, "else": ref(name)}
-
-
-def variant(keys: Schema, required: str = "") -> Schema:
-    return {"keys": keys, "required": required}
-
-
-def one_kind_of(noun: str, *variants: Schema) -> Schema:
-    """The first key of each variant says which it is. `oneOf` would be slow and say too little."""
-    by_head = {next(iter(each["keys"])): each for each in variants}
-    return {
-        "title": noun,
-        "type": "object",
-        "properties": {
-            head: {"description": each["keys"][head]["description"]}
-            for head, each in by_head.items()
-        },
-        "dependencies": {
-            head: record(f"this '{head}' {noun}", each["keys"], each["required"])
-            for head, each in by_head.items()
-        },
-        # With none of those keys it is refused; listing them improves a stock validator's message.
-        "if": {"type": "object", "properties": dict.fromkeys(by_head, False)},
-        "then": {"title": noun, "propertyNames": {"enum": list(by_head)}, "not": {}},
-    }
-
-
-STEPS, FIELDS, FORMULAS = ref("steps"), named(ref("field")), named(SCALAR)
-VALUES = named(ref("value"))
-ABOUT = key("What it means, in your own words.")
-AT_ONCE = key("yes changes deferred state now, without waiting for 'settle'.", examples="yes no")
-
-STEP = one_kind_of(
-    "step",
-    variant({"let": key("Names values, for the rest of this list.", FORMULAS)}),
-    variant({"set": key("Changes named values, results or state.", FORMULAS), "at_once": AT_ONCE}),
-    variant({"add": key("Adds to numbers.", FORMULAS), "at_once": AT_ONCE}),
-    variant(
-        {
-            "roll": key("Rolls dice under this name. rolled(name) is their score."),
-            "by": key("Who rolls; by default the actor."),
-            "dice": key("How many dice; by default 1."),
-            "die": key("A declared die. Leave it out for a plain numbered one."),
-            "sides": key("How many sides, if the die does not say."),
-            "keep_highest": key("Only this many of the highest dice score."),
-            "keep_lowest": key("Only this many of the lowest dice score."),
-            "with": key("Values for the die's inputs.", FORMULAS),
-        }
-    ),
-    variant(
-        {
-            "if": key("A condition that picks between 'then' and 'else'."),
-            "then": key("Steps for when the condition holds.", STEPS),
-            "else": key("Steps for when it does not.", STEPS),
-        },
-        required="then",
-    ),
-    variant({"say": key("A line of the log. Put formulas in braces and the text in quotes.")}),
-    variant(
-        {
-            "for_each": key("Runs steps for each character of a group, under this name."),
-            "in": key(
-                "The group to go through.",
-                examples="everyone actor.enemies actor.allies actor.side",
-            ),
-            "where": key("A condition that narrows the group, tested before the loop starts."),
-            "highest_first": key("A formula that orders the characters, highest first."),
-            "lowest_first": key("A formula that orders the characters, lowest first."),
-            "steps": key("What happens for each character.", STEPS),
-        },
-        required="in steps",
-    ),
-    variant(
-        {
-            "repeat": key("Steps to run again and again. Give 'until', 'times' or both.", STEPS),
-            "until": key("A condition that ends the loop, tested before each pass."),
-            "times": key("At most this many passes."),
-        }
-    ),
-    variant(
-        {
-            "choose": key("Asks a question, and gives the answer this name."),
-            "by": key("Who chooses; by default the actor."),
-            "ask": key("The question. Put formulas in braces and the text in quotes."),
-            "default": key("The answer when nobody gives one. It shows what kind is wanted."),
-            "from": key("The words that can be answered.", SCALARS),
-            "min": key("The lowest number that can be answered."),
-            "max": key("The highest number that can be answered."),
-            "in": key("The group from which a character is picked."),
-            "where": key("A condition that narrows that group."),
-        }
-    ),
-    variant(
-        {
-            "do": key("Runs an action or a procedure."),
-            "actor": key("Who acts in it; by default the same actor as here."),
-            "target": key("Its target; by default the same target as here."),
-            "with": key("Starting values for its options and values.", FORMULAS),
-            "skip": key("Its named steps to leave out.", SCALARS),
-            "same_roll": key("Rolls that are made once and shared with this action.", SCALARS),
-            "at_once": key("Deferred state that changes at once during the call.", SCALARS),
-            "as": key("A prefix for its results: 'as: counter' gives counter_hit."),
-            "report": key("yes counts its results among this action's.", examples="yes no"),
-        }
-    ),
-    variant(
-        {
-            "act": key("This character takes an action."),
-            "action": key("What they do when nobody chooses; by default the first action."),
-            "target": key("Their target when nobody chooses."),
-        }
-    ),
-    variant(
-        {
-            "end": key("Ends the fight.", examples="victory draw stalemate"),
-            "winner": key("The side that won."),
-        }
-    ),
-    variant(
-        {
-            "step": key("Names a group of steps, so that house rules can hook onto it."),
-            "title": key("What explanations call it."),
-            "about": ABOUT,
-            "when": key("A condition for the step, and for whatever is hooked onto it."),
-            "steps": key("What happens.", STEPS),
-        }
-    ),
+from shapes import (
+    ABOUT,
+    FIELDS,
+    FORMULAS,
+    SCALARS,
+    STEPS,
+    VALUES,
+    Schema,
+    key,
+    list_of,
+    named,
+    or_scalar,
+    record,
+    ref,
 )
-BARE_STEP = key(
-    "A step. 'stop' leaves this action or procedure, and 'settle' makes deferred changes count.",
-    {"type": ["object", "string"], "pattern": "^(stop|settle)$"},
-    examples="stop settle",
-)
-
-CHANGE = one_kind_of(
-    "change",
-    variant(
-        {
-            "replace": key("The named step to replace. It keeps its name, title and 'when'."),
-            "with": key("The steps that take its place.", STEPS),
-        },
-        required="with",
-    ),
-    variant({"remove": key("The named step, or steps, to leave out.", SCALARS)}),
-    variant(
-        {"before": key("The named step to go before."), "steps": key("The new steps.", STEPS)},
-        required="steps",
-    ),
-    variant(
-        {"after": key("The named step to go after."), "steps": key("The new steps.", STEPS)},
-        required="steps",
-    ),
-)
+from steps import BARE_STEP, CHANGE, STEP
 
 FIELD_KEYS = {
     "type": key(
@@ -386,6 +210,7 @@ SCHEMAS = {
 }
 
 if __name__ == "__main__":
+    folder = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent
     for name, schema in SCHEMAS.items():
         text = json.dumps(schema, indent=2) + "\n"
-        Path(__file__).with_name(name).write_text(text, encoding="utf-8", newline="\n")
+        (folder / name).write_text(text, encoding="utf-8", newline="\n")

@@ -1,7 +1,6 @@
 """The schemas as an editor or a stock validator uses them, with no tablelaw code."""
 
 import json
-import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -12,7 +11,7 @@ from tablelaw.read.document import read_document
 from tablelaw.shipped_files import RULESETS, SCHEMAS
 
 MESSAGES = Path(__file__).with_name("messages")
-GENERATED = runpy.run_path(str(SCHEMAS / "generate.py"))["SCHEMAS"]
+GENERATED = ["ruleset.schema.json", "house-rule.schema.json", "encounter.schema.json"]
 
 SIDES = "ruleset: game\nsides:\n  heroes:\n"
 RULE = "format: 1\nhouse_rule: push\nfor: game\n"
@@ -56,9 +55,10 @@ def saved(folder, texts):
 
 
 @pytest.mark.parametrize("name", GENERATED)
-def test_the_committed_schema_is_what_the_generator_writes(name):
-    committed = json.loads((SCHEMAS / name).read_bytes())
-    assert committed == GENERATED[name], "run: python schemas/generate.py"
+def test_the_committed_schema_is_what_the_generator_writes(tmp_path, name):
+    subprocess.run([sys.executable, "-B", SCHEMAS / "generate.py", tmp_path], check=True)
+    committed, written = (json.loads((each / name).read_bytes()) for each in (SCHEMAS, tmp_path))
+    assert committed == written, "run: python schemas/generate.py"
 
 
 @pytest.mark.parametrize("name", GENERATED)

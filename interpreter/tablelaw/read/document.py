@@ -1,19 +1,21 @@
 """A ruleset, house rule or encounter, read and found to have the right structure."""
 
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from tablelaw import limits
 from tablelaw.faults import Fault, Faults, Place, Source, TablelawError, error
 from tablelaw.read.files import TOO_LARGE, decode, normalise, read_bytes
 from tablelaw.read.kinds import Kind, apparent_keys, kind_of
-from tablelaw.read.nodes import Mapping, Node, is_blank
+from tablelaw.read.nodes import Mapping, Node, Scalar, is_blank
 from tablelaw.read.structure import structural_faults
 from tablelaw.read.yaml_nodes import build_nodes
 
 __all__ = ["Document", "Kind", "NotTablelawError", "parse_document", "parse_value", "read_document"]
 
 FORMAT = 1
+_MOST_FAULTS = 200
 _YAML_SUFFIXES = (".yaml", ".yml")
 _WHAT_IS_EXPECTED = "A ruleset or an encounter has a 'ruleset:' line, a house rule 'house_rule:'."
 
@@ -65,7 +67,7 @@ def _document(source: Source, size: int) -> Document:
         if kind_of(apparent_keys(source.text)) is None:
             binary = "\0" in source.text
             raise _not_tablelaw(source, "is not text" if binary else "") from None
-        raise TablelawError(*faults, *unreadable.faults) from None
+        raise TablelawError(*islice(faults, _MOST_FAULTS), *unreadable.faults) from None
 
     if not isinstance(root, Mapping):
         if kind_of(apparent_keys(source.text)):
@@ -76,10 +78,12 @@ def _document(source: Source, size: int) -> Document:
         raise _not_tablelaw(source)
 
     _refuse_newer_format(root)
-    faults.add(structural_faults(root, kind))
-    if any(fault.severity == "error" for fault in faults):
-        raise TablelawError(*sorted(faults, key=lambda each: (each.place.line, each.place.column)))
-    return Document(kind, root, source, tuple(faults))
+    faults.add(islice(structural_faults(root, kind), _MOST_FAULTS))
+    errors = [fault for fault in faults if fault.severity == "error"][:_MOST_FAULTS]
+    warnings = [fault for fault in faults if fault.severity != "error"][:_MOST_FAULTS]
+    if errors:
+        raise TablelawError(*sorted(errors + warnings, key=lambda fault: fault.place.line))
+    return Document(kind, root, source, tuple(warnings))
 
 
 def _nodes(source: Source, size: int, faults: Faults) -> Node:
@@ -91,7 +95,7 @@ def _nodes(source: Source, size: int, faults: Faults) -> Node:
 def _refuse_newer_format(root: Mapping) -> None:
     """Alone, since whatever else looks wrong in such a file may be right."""
     version = root.get("format")
-    text = getattr(version, "text", "")
+    text = version.text if isinstance(version, Scalar) else ""
     if version and text.isdecimal() and len(text) < 10 and int(text) > FORMAT:
         raise error(
             version.place,

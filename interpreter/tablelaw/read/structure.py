@@ -1,7 +1,6 @@
 """Checks nodes against the JSON Schema of their kind of file."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 import jsonschema
@@ -11,8 +10,6 @@ from tablelaw.faults import Fault
 from tablelaw.read.kinds import Kind, Schema, schema_of
 from tablelaw.read.nodes import Mapping, Node, Scalar, Sequence
 from tablelaw.read.structure_messages import Located, explain
-
-_MOST_FAULTS = 200
 
 
 class _Object(Located, dict[str, Located]):
@@ -34,7 +31,7 @@ _TYPES = jsonschema.Draft7Validator.TYPE_CHECKER.redefine(
 
 def structural_faults(root: Mapping, kind: Kind) -> Iterator[Fault]:
     errors = _errors(_instance(root, None), schema_of(kind))
-    return islice((fault for each in errors for fault in explain(each)), _MOST_FAULTS)
+    return (fault for each in errors for fault in explain(each))
 
 
 def _errors(root: Located, whole: Schema) -> Iterator[jsonschema.ValidationError]:

@@ -71,8 +71,10 @@ def _unknown_keys(mapping: Mapping, schema: Schema) -> Iterator[Fault]:
         if left_open and not nearest(key.text, unused, 0.75):
             advice = f" If it belongs under '{left_open.text}', indent it further."
         else:
-            choices = unused if nearest(key.text, unused) else known
-            advice = suggestion(key.text, choices)
+            choices = (
+                known if nearest(key.text, known) and not nearest(key.text, unused) else unused
+            )
+            advice = suggestion(key.text, choices) or " Remove it, or check its indent."
         yield Fault(key.place, f"'{key.text}' does not belong in {title}.{advice}")
 
 

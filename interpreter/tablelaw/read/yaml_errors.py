@@ -8,7 +8,6 @@ from collections.abc import Iterator
 
 import yaml
 
-from tablelaw import limits
 from tablelaw.faults import Fault, Place, Source, TablelawError, error
 from tablelaw.read.misreadings import (
     NO_SQUARE_BRACKETS,
@@ -16,8 +15,7 @@ from tablelaw.read.misreadings import (
     QUOTE_THE_BRACES,
     tag_message,
 )
-
-TOO_DEEP = f"This is nested more than {limits.FILE_LEVELS} levels deep. Flatten it."
+from tablelaw.read.yaml_limits import TOO_DEEP
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 _ODD_SPACES = "\xa0\u2000-\u200b\u202f\u205f\u3000"

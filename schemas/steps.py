@@ -1,0 +1,127 @@
+"""The schema of a step, and of a house rule's change to the steps."""
+
+from shapes import ABOUT, FORMULAS, SCALARS, STEPS, key, one_kind_of, variant
+
+AT_ONCE = key("yes changes deferred state now, without waiting for 'settle'.", examples="yes no")
+
+STEP = one_kind_of(
+    "step",
+    variant({"let": key("Names values, for the rest of this list.", FORMULAS)}),
+    variant({"set": key("Changes named values, results or state.", FORMULAS), "at_once": AT_ONCE}),
+    variant({"add": key("Adds to numbers.", FORMULAS), "at_once": AT_ONCE}),
+    variant(
+        {
+            "roll": key("Rolls dice under this name. rolled(name) is their score."),
+            "by": key("Who rolls; by default the actor."),
+            "dice": key("How many dice; by default 1."),
+            "die": key("A declared die. Leave it out for a plain numbered one."),
+            "sides": key("How many sides, if the die does not say."),
+            "keep_highest": key("Only this many of the highest dice score."),
+            "keep_lowest": key("Only this many of the lowest dice score."),
+            "with": key("Values for the die's inputs.", FORMULAS),
+        }
+    ),
+    variant(
+        {
+            "if": key("A condition that picks between 'then' and 'else'."),
+            "then": key("Steps for when the condition holds.", STEPS),
+            "else": key("Steps for when it does not.", STEPS),
+        },
+        required="then",
+    ),
+    variant({"say": key("A line of the log. Put formulas in braces and the text in quotes.")}),
+    variant(
+        {
+            "for_each": key("Runs steps for each character of a group, under this name."),
+            "in": key(
+                "The group to go through.",
+                examples="everyone actor.enemies actor.allies actor.side",
+            ),
+            "where": key("A condition that narrows the group, tested before the loop starts."),
+            "highest_first": key("A formula that orders the characters, highest first."),
+            "lowest_first": key("A formula that orders the characters, lowest first."),
+            "steps": key("What happens for each character.", STEPS),
+        },
+        required="in steps",
+    ),
+    variant(
+        {
+            "repeat": key("Steps to run again and again. Give 'until', 'times' or both.", STEPS),
+            "until": key("A condition that ends the loop, tested before each pass."),
+            "times": key("At most this many passes."),
+        }
+    ),
+    variant(
+        {
+            "choose": key("Asks a question, and gives the answer this name."),
+            "by": key("Who chooses; by default the actor."),
+            "ask": key("The question. Put formulas in braces and the text in quotes."),
+            "default": key("The answer when nobody gives one. It shows what kind is wanted."),
+            "from": key("The words that can be answered.", SCALARS),
+            "min": key("The lowest number that can be answered."),
+            "max": key("The highest number that can be answered."),
+            "in": key("The group from which a character is picked."),
+            "where": key("A condition that narrows that group."),
+        }
+    ),
+    variant(
+        {
+            "do": key("Runs an action or a procedure."),
+            "actor": key("Who acts in it; by default the same actor as here."),
+            "target": key("Its target; by default the same target as here."),
+            "with": key("Starting values for its options and values.", FORMULAS),
+            "skip": key("Its named steps to leave out.", SCALARS),
+            "same_roll": key("Rolls that are made once and shared with this action.", SCALARS),
+            "at_once": key("Deferred state that changes at once during the call.", SCALARS),
+            "as": key("A prefix for its results: 'as: counter' gives counter_hit."),
+            "report": key("yes counts its results among this action's.", examples="yes no"),
+        }
+    ),
+    variant(
+        {
+            "act": key("This character takes an action."),
+            "action": key("What they do when nobody chooses; by default the first action."),
+            "target": key("Their target when nobody chooses."),
+        }
+    ),
+    variant(
+        {
+            "end": key("Ends the fight.", examples="victory draw stalemate"),
+            "winner": key("The side that won."),
+        }
+    ),
+    variant(
+        {
+            "step": key("Names a group of steps, so that house rules can hook onto it."),
+            "title": key("What explanations call it."),
+            "about": ABOUT,
+            "when": key("A condition for the step, and for whatever is hooked onto it."),
+            "steps": key("What happens.", STEPS),
+        }
+    ),
+)
+BARE_STEP = key(
+    "A step. 'stop' leaves this action or procedure, and 'settle' makes deferred changes count.",
+    {"type": ["object", "string"], "pattern": "^(stop|settle)$"},
+    examples="stop settle",
+)
+
+CHANGE = one_kind_of(
+    "change",
+    variant(
+        {
+            "replace": key("The named step to replace. It keeps its name, title and 'when'."),
+            "with": key("The steps that take its place.", STEPS),
+        },
+        required="with",
+    ),
+    variant({"remove": key("The named step, or steps, to leave out.", SCALARS)}),
+    variant(
+        {"before": key("The named step to go before."), "steps": key("The new steps.", STEPS)},
+        required="steps",
+    ),
+    variant(
+        {"after": key("The named step to go after."), "steps": key("The new steps.", STEPS)},
+        required="steps",
+    ),
+)

@@ -1,0 +1,3 @@
+format: {}  # error: Write 'format: 1'
+house_rule: odd
+for: game
