@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Literal
 
 _LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")
-_UNPRINTABLE = re.compile(
-    "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
-)
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _WIDEST_EXCERPT = 160
+_MOST_FAULTS = 100
 
 
 def printable(text: str) -> str:
@@ -114,6 +113,8 @@ class Faults:
             yield
         except TablelawError as raised:
             self.add(raised.faults)
+            if len(self._found) > _MOST_FAULTS:
+                raise TablelawError(*self) from None
 
     def raise_if_any(self) -> None:
         """Warnings alone raise nothing, but travel with any error."""

@@ -15,9 +15,13 @@ DENOMINATOR = 10**60
 
 POOL_DICE = 1_000
 DIE_SIDES = 1_000
+FACE_SCORE = 10**9
+THROWS_IN_A_ROLL = 100_000
 CHARACTERS = 500
 
-CALL_DEPTH = 40
+CALL_DEPTH = 25
+PASSES_OF_A_REAL_LOOP = 100
+"""When the steps run out, a repeat that has gone round this often is the one to blame."""
 ODDS_ROWS = 1_000_000
 
 

@@ -1,0 +1,31 @@
+"""What the checker must be told about the names around a formula."""
+
+from collections.abc import Iterable
+from typing import Protocol
+
+from tablelaw.faults import Place
+from tablelaw.formulas.tree import Constant, Formula, Table, Variable
+from tablelaw.formulas.types import Type
+
+
+class Environment(Protocol):
+    def value(self, name: str, place: Place) -> Formula | None:
+        """What a bare name stands for."""
+
+    def word(self, name: str, place: Place, wanted: Type | None) -> Constant | None:
+        """A declared word or catalogue entry: of the wanted type, or else of any."""
+
+    def member(self, owner: Formula, name: str, place: Place) -> Formula | None:
+        """A character's field or named formula, or a catalogue entry's column."""
+
+    def table(self, name: str) -> Table | None: ...
+
+    def roll(self, name: str, faces: range | None, place: Place) -> Variable:
+        """What holds a roll's score, or its count of certain faces."""
+
+    def unknown_value(self, name: str, wanted: Type | None) -> str:
+        """The message for a bare name that stands for nothing."""
+
+    def member_names(self, owner: Type) -> Iterable[str]: ...
+
+    def table_names(self) -> Iterable[str]: ...

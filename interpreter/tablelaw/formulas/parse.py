@@ -1,0 +1,112 @@
+"""Text to syntax, by the grammar beside this file."""
+
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache, lru_cache
+from pathlib import Path
+
+from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
+
+from tablelaw import limits
+from tablelaw.faults import error
+from tablelaw.formulas import syntax
+from tablelaw.formulas.mistakes import describe_mistake
+from tablelaw.formulas.syntax import Located, Syntax
+
+KEYWORDS = frozenset({"if", "then", "else", "and", "or", "not", "for", "in", "where"})
+
+# One character for one, so that offsets still point into the text as it was typed.
+_AS_TYPED = str.maketrans("−–—×÷\"'“”‘’„İ", "---*/       i")
+_PLAIN_OPERATORS = {"≤": "<=", "≥": ">=", "≠": "!="}
+
+
+def parse(formula: Located) -> Syntax:
+    if len(formula.text) > limits.FORMULA_CHARACTERS:
+        raise error(
+            formula.place_at(0),
+            f"This formula is longer than the limit of {limits.FORMULA_CHARACTERS:,} characters. "
+            "Split it into named parts.",
+        )
+    text = formula.text.translate(_AS_TYPED).lower().rstrip()
+    try:
+        parsed = _parse_text(text)
+    except UnexpectedInput as problem:
+        at_end = isinstance(problem, UnexpectedToken) and problem.token.type == "$END"
+        expected = problem.expected if isinstance(problem, UnexpectedToken) else set()
+        offset = len(text) if at_end else problem.pos_in_stream or 0
+        raise error(formula.place_at(offset), describe_mistake(text, offset, expected)) from None
+    if parsed.levels > limits.FORMULA_LEVELS:
+        raise error(
+            formula.place_at(0),
+            f"This formula nests deeper than the limit of {limits.FORMULA_LEVELS} levels. "
+            "Split it into named parts.",
+        )
+    return parsed
+
+
+@lru_cache(maxsize=4096)
+def _parse_text(text: str) -> Syntax:
+    parsed: object = _parser().parse(text)
+    assert isinstance(parsed, Syntax)
+    return parsed
+
+
+@cache
+def _parser() -> Lark:
+    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    # The basic lexer reads whole words; Lark's default would split `a order` into `a or der`.
+    return Lark(grammar, start="formula", parser="lalr", lexer="basic", transformer=_Builder())
+
+
+def _start(token: Token) -> int:
+    return token.start_pos or 0
+
+
+def _levels(*parts: Syntax | None) -> int:
+    return max(part.levels for part in parts if part)
+
+
+@v_args(inline=True)
+class _Builder(Transformer[Token, Syntax]):
+    """Runs as the parser goes, so no formula is too long for Python's stack."""
+
+    def number(self, digits: Token) -> Syntax:
+        return syntax.Number(_start(digits), 0, Fraction(digits), str(digits))
+
+    def name(self, word: Token) -> syntax.Name:
+        return syntax.Name(_start(word), 0, _PLAIN_OPERATORS.get(word, str(word)))
+
+    def brackets(self, inner: Syntax) -> Syntax:
+        return replace(inner, levels=inner.levels + 1)
+
+    def member(self, owner: Syntax, field: Token) -> Syntax:
+        levels = owner.levels + (not isinstance(owner, syntax.Name))
+        return syntax.Member(owner.offset, levels, owner, self.name(field))
+
+    def member_named_by(self, owner: Syntax, word: Syntax) -> Syntax:
+        return syntax.MemberNamedBy(owner.offset, _levels(owner, word) + 1, owner, word)
+
+    def prefix(self, operator: Token, operand: Syntax) -> Syntax:
+        levels = operand.levels + isinstance(operand, syntax.Prefix)
+        return syntax.Prefix(_start(operator), levels, str(operator), operand)
+
+    def conditional(self, keyword: Token, test: Syntax, then: Syntax, otherwise: Syntax) -> Syntax:
+        levels = _levels(test, then, otherwise) + 1
+        return syntax.Conditional(_start(keyword), levels, test, then, otherwise)
+
+    def call(self, function: Token, *arguments: Syntax) -> Syntax:
+        return syntax.Call(_start(function), _levels(*arguments) + 1, str(function), arguments)
+
+    def over_group(
+        self, name: Token, value: Syntax | None, each: Token, group: Syntax, where: Syntax | None
+    ) -> Syntax:
+        levels = _levels(value, group, where) + 1
+        each_name = self.name(each)
+        return syntax.OverGroup(_start(name), levels, str(name), value, each_name, group, where)
+
+    def chain(self, *parts: Syntax | Token) -> Syntax:
+        operands = tuple(part for part in parts if isinstance(part, Syntax))
+        operators = tuple(self.name(part) for part in parts if isinstance(part, Token))
+        return syntax.Chain(operands[0].offset, _levels(*operands), operands, operators)
+
+    either = both = comparison = sum = product = chain

@@ -1,0 +1,219 @@
+"""A checked formula: every name is resolved and every part has a type.
+
+Words, characters, sides and catalogue entries are all held as small whole numbers, so that a
+value for many fights at once is one array.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields
+from fractions import Fraction
+from functools import cache, cached_property
+from typing import TypeAlias
+
+from tablelaw.faults import Place
+from tablelaw.formulas.types import CHARACTER, SIDE, YES_NO, Type
+
+Value: TypeAlias = int | bool | Fraction
+
+NOBODY = -1
+
+
+@dataclass(eq=False)
+class Variable:
+    """Anything that has a name and holds a value. Two of one name are still two variables."""
+
+    name: str
+    type: Type
+
+
+class _BuiltIn(Variable):
+    def __reduce__(self) -> tuple[object, ...]:
+        return built_in, (self.name, self.type)
+
+
+@cache
+def built_in(name: str, value_type: Type) -> Variable:
+    """A variable of the language itself, which stays one object in a worker process too."""
+    return _BuiltIn(name, value_type)
+
+
+SELF = built_in("self", CHARACTER)
+"""The character whom a named formula is about."""
+OWN_SIDE = built_in("side", SIDE)
+"""The field that every sheet has."""
+LOOKS_AHEAD = built_in("pending", YES_NO)
+"""Stands among a formula's `reads` when it asks for a pending value."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    about: str
+    key_type: Type
+    value_type: Type
+    rows: tuple[tuple[int, Value], ...]
+    """Sorted by key."""
+    house_rules: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class NamedFormula:
+    name: str
+    about: str
+    body: "Formula"
+    house_rules: tuple[str, ...]
+
+    @property
+    def is_about_a_character(self) -> bool:
+        return SELF in self.body.reads
+
+
+@dataclass(frozen=True, eq=False)
+class Formula:
+    type: Type
+    place: Place
+
+    @cached_property
+    def parts(self) -> tuple["Formula", ...]:
+        return tuple(formulas_in(getattr(self, field.name) for field in fields(self)))
+
+    @cached_property
+    def reads(self) -> frozenset[Variable]:
+        """Every variable that the value depends on, through named formulas too."""
+        found = frozenset[Variable]().union(*(part.reads for part in self.parts))
+        match self:
+            case Reference(variable=variable):
+                return found | {variable}
+            case Derived(formula=formula):
+                return found | (formula.body.reads - {SELF})
+            case Pending():
+                return found | {LOOKS_AHEAD}
+            case OverGroup(each=each):
+                return found - {each}
+        return found
+
+    @cached_property
+    def size(self) -> int:
+        """The number of parts with every named formula written out."""
+        return 1 + sum(part.size for part in self._expanded_parts)
+
+    @cached_property
+    def group_depth(self) -> int:
+        """How many groups lie one inside another."""
+        inner = max((part.group_depth for part in self._expanded_parts), default=0)
+        return inner + isinstance(self, OverGroup)
+
+    @property
+    def _expanded_parts(self) -> tuple["Formula", ...]:
+        return (*self.parts, self.formula.body) if isinstance(self, Derived) else self.parts
+
+
+def formulas_in(values: Iterable[object]) -> Iterator[Formula]:
+    for value in values:
+        if isinstance(value, Formula):
+            yield value
+        elif isinstance(value, tuple):
+            yield from formulas_in(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Constant(Formula):
+    value: Value
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Reference(Formula):
+    variable: Variable
+
+
+@dataclass(frozen=True, eq=False)
+class Local(Reference):
+    """A value of the running action, or the character of a group."""
+
+
+@dataclass(frozen=True, eq=False)
+class Fact(Reference):
+    """A setting or a scene fact."""
+
+
+@dataclass(frozen=True, eq=False)
+class Trait(Reference):
+    """A field of a sheet, or a column of a catalogue entry."""
+
+    owner: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class State(Reference):
+    owner: Formula | None
+    """None for the state of the whole fight."""
+
+
+@dataclass(frozen=True, eq=False)
+class Derived(Formula):
+    formula: NamedFormula
+    owner: Formula | None
+
+
+@dataclass(frozen=True, eq=False)
+class NamedByWord(Formula):
+    """`owner.(word)`, with the field that each possible word names."""
+
+    word: Formula
+    fields: tuple[tuple[int, Formula], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Lookup(Formula):
+    table: Table
+    key: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class Arithmetic(Formula):
+    first: Formula
+    rest: tuple[tuple[str, Formula], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison(Formula):
+    operator: str
+    left: Formula
+    right: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class Logic(Formula):
+    operator: str
+    operands: tuple[Formula, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Conditional(Formula):
+    test: Formula
+    then: Formula
+    otherwise: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class Call(Formula):
+    """A built-in function, or the prefix `-` or `not`."""
+
+    function: str
+    arguments: tuple[Formula, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Pending(Formula):
+    inner: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class OverGroup(Formula):
+    function: str
+    each: Variable
+    included: Formula
+    """Whether `each` is in the group and passes its `where`."""
+    value: Formula
+    text: str

@@ -1,0 +1,58 @@
+"""The kinds of value, and which of them fit where."""
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import TypeAlias
+
+from tablelaw.names import listed
+
+
+class Basic(Enum):
+    WHOLE = "a whole number"
+    DECIMAL = "a number"
+    YES_NO = "yes or no"
+    CHARACTER = "a character"
+    SIDE = "a side"
+    NOBODY = "nobody"
+
+    def __str__(self) -> str:
+        return self.value
+
+
+@dataclass(frozen=True)
+class Words:
+    words: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"the word {listed(self.words[:12], 'or')}"
+
+
+@dataclass(frozen=True)
+class Entry:
+    catalogue: str
+
+    def __str__(self) -> str:
+        return f"an entry of the catalogue '{self.catalogue}'"
+
+
+Type: TypeAlias = Basic | Words | Entry
+
+WHOLE, DECIMAL, YES_NO = Basic.WHOLE, Basic.DECIMAL, Basic.YES_NO
+CHARACTER, SIDE = Basic.CHARACTER, Basic.SIDE
+
+
+def fits(found: Type, wanted: Type) -> bool:
+    if isinstance(found, Words) and isinstance(wanted, Words):
+        return set(found.words) <= set(wanted.words)
+    if found is Basic.NOBODY:
+        return wanted in (CHARACTER, SIDE, Basic.NOBODY)
+    return found == wanted or (found is WHOLE and wanted is DECIMAL)
+
+
+def common(first: Type, second: Type) -> Type | None:
+    """The type that holds both, if there is one."""
+    if isinstance(first, Words) and isinstance(second, Words):
+        return Words(tuple(dict.fromkeys(first.words + second.words)))
+    if fits(first, second):
+        return second
+    return first if fits(second, first) else None
