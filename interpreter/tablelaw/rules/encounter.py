@@ -1,0 +1,214 @@
+"""Who fights, and the settings and facts that they fight under."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from tablelaw import limits
+from tablelaw.faults import Fault, Faults, Place, error, note
+from tablelaw.formulas.tree import Constant, Value
+from tablelaw.formulas.types import CHARACTER
+from tablelaw.names import Names, fold, listed, nearest
+from tablelaw.read import nodes
+from tablelaw.read.document import Document
+from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping, as_scalar, is_blank
+from tablelaw.read.scalars import whole_number
+from tablelaw.rules.library import Library
+from tablelaw.rules.merge import value_names
+from tablelaw.rules.naming import look_up
+from tablelaw.rules.program import Field, Program, Routine
+from tablelaw.rules.vocabulary import Vocabulary, require_fields
+
+
+@dataclass(frozen=True)
+class Character:
+    name: str
+    side: int
+    sheet: Mapping
+    """As it was written, without the name and count."""
+    place: Place
+    given: dict[Field, Value] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Encounter:
+    program: Program
+    vocabulary: Vocabulary
+    characters: tuple[Character, ...]
+    facts: dict[Field, Value]
+    """Every setting and scene fact."""
+    options: dict[Field, Value] = field(default_factory=dict)
+    """Options that are set whenever their action is taken."""
+    warnings: tuple[Fault, ...] = ()
+
+    def with_values(self, values: Iterable[tuple[Scalar, Scalar]]) -> "Encounter":
+        """Each is a setting, a scene fact, an action's option, or a field such as `Ava.hp`."""
+        facts, options = dict(self.facts), dict(self.options)
+        characters = list(self.characters)
+        settable = Names[list[Field]]()
+        for each in self.program.fields_in("settings", "scene"):
+            settable[each.name] = [each]
+        for action in self.program.actions.values():
+            for option in action.options:
+                settable.setdefault(option.name, []).append(option)
+        for name, value in values:
+            whose, dot, field_name = name.text.rpartition(".")
+            if not dot:
+                for each in look_up(name, settable, "setting, scene fact or option"):
+                    changed = options if each.section == "options" else facts
+                    changed[each] = self.vocabulary.read_field(value, each)
+                continue
+            index = self.index_of(replace(name, text=whose))
+            key = Scalar(field_name, name.place_at(len(whose) + 1))
+            given = _read_sheet(Mapping(((key, value),), key.place), self.program, self.vocabulary)
+            characters[index] = replace(characters[index], given=characters[index].given | given)
+        return replace(self, facts=facts, options=options, characters=tuple(characters))
+
+    def with_latecomer(self, sheet: Mapping, side: int) -> "Encounter":
+        everyone = _unique([*self.characters, *_characters(sheet, side, len(self.characters))])
+        vocabulary = self.vocabulary.peopled(self.vocabulary.sides, [it.name for it in everyone])
+        added = [
+            _filled_in(it, self.program, vocabulary) for it in everyone[len(self.characters) :]
+        ]
+        return replace(self, vocabulary=vocabulary, characters=(*self.characters, *added))
+
+    def options_for(self, action: Routine, chosen: Mapping | None = None) -> dict[Field, Value]:
+        known = Names((option.name, option) for option in action.options)
+        given = {
+            option: self.options[option] for option in action.options if option in self.options
+        }
+        return given | (self.vocabulary.read_fields(chosen, known, "option") if chosen else {})
+
+    def index_of(self, name: Scalar) -> int:
+        index = int(self.vocabulary.read(name, CHARACTER, "A character"))
+        if index < 0:
+            raise error(name.place, "Name one of the characters.")
+        return index
+
+
+def without_characters(program: Program) -> Encounter:
+    return Encounter(program, program.vocabulary, (), _default_facts(program))
+
+
+def build_encounter(
+    program: Program, written: Mapping, library: Library, left_out: Sequence[Document] = ()
+) -> Encounter:
+    """`written` is an encounter file, or an example with the same keys.
+
+    What it gives only for the sake of a house rule that is `left_out` is passed over.
+    """
+    faults = Faults()
+    idle = {fold(name.text) for rule in left_out for _, name in value_names(rule.root)}
+    idle -= set(map(fold, program.fields))
+    sides = written.mapping("sides")
+    everyone: list[Character] = []
+    for index, (side, members) in enumerate(sides.entries):
+        with faults.collecting():
+            for sheet in _sheets(side, members, program, library, faults):
+                with faults.collecting():
+                    everyone += _characters(_less(sheet, idle), index, len(everyone))
+    with faults.collecting():
+        _check_number_of_sides(sides, (written.key("sides") or written).place, program)
+    with faults.collecting():
+        _unique(everyone)
+    side_names = [name.text.strip() for name, _ in sides.entries]
+    vocabulary = program.vocabulary.peopled(side_names, [each.name for each in everyone])
+    characters = []
+    for character in everyone:
+        with faults.collecting():
+            characters.append(_filled_in(character, program, vocabulary))
+    facts: dict[Field, Value] = {}
+    for section, kind in (("settings", "setting"), ("scene", "scene fact")):
+        with faults.collecting():
+            known = Names((each.name, each) for each in program.fields_in(section))
+            facts |= vocabulary.read_fields(_less(written.mapping(section), idle), known, kind)
+            require_fields(facts, known, written.mapping(section), f"'{section}'")
+    faults.raise_if_any()
+    facts = _default_facts(program) | facts
+    return Encounter(program, vocabulary, tuple(characters), facts, {}, tuple(faults))
+
+
+def _default_facts(program: Program) -> dict[Field, Value]:
+    facts = program.fields_in("settings", "scene")
+    return {it: it.default.value for it in facts if isinstance(it.default, Constant)}
+
+
+def _less(given: Mapping, idle: set[str]) -> Mapping:
+    return Mapping(tuple(it for it in given.entries if fold(it[0].text) not in idle), given.place)
+
+
+def _sheet_fields(program: Program) -> Names[Field]:
+    return Names((each.name, each) for each in program.fields_in("sheet", "state"))
+
+
+def _sheets(
+    side: Scalar, members: Node, program: Program, library: Library, faults: Faults
+) -> list[Mapping]:
+    sheets = []
+    for member in members.items if isinstance(members, nodes.Sequence) else (members,):
+        if isinstance(member, Scalar) and not is_blank(member):
+            sheets += _roster(member, program, library, faults)
+        elif not is_blank(member):
+            sheets.append(as_mapping(member))
+    if not sheets:
+        raise error(side.place, f"Nobody is on the side '{side.text}'. Add a line: - name: ...")
+    return sheets
+
+
+def _roster(path: Scalar, program: Program, library: Library, faults: Faults) -> list[Mapping]:
+    from tablelaw.read.roster import read_roster
+
+    columns = ["name", "count", *_sheet_fields(program)]
+    return read_roster(library.path(path), path.place, columns, faults)
+
+
+def _characters(sheet: Mapping, side: int, so_far: int) -> list[Character]:
+    labels = {fold(key.text): value for key, value in sheet.entries if not is_blank(value)}
+    fields = tuple(it for it in sheet.entries if fold(it[0].text) not in ("name", "count"))
+    if "name" not in labels:
+        misspelt = nearest("name", [key.text for key, _ in fields], cutoff=0.7)
+        place = (sheet.key(misspelt or "name") or sheet).place
+        advice = f" Did you mean 'name' for '{misspelt}'?" if misspelt else " Add 'name: ...'."
+        raise error(place, f"This character needs a name.{advice}")
+    name = as_scalar(labels["name"])
+    count = whole_number(as_scalar(labels["count"]), "'count'") if "count" in labels else 1
+    if count < 1:
+        raise error(labels["count"].place, "'count' must be at least 1.")
+    if so_far + count > limits.CHARACTERS:
+        message = f"This makes more characters than the limit of {limits.CHARACTERS}."
+        raise error(labels.get("count", name).place, message)
+    text = name.text.strip()
+    names = [f"{text} {number}" for number in range(1, count + 1)] if count > 1 else [text]
+    return [Character(each, side, Mapping(fields, sheet.place), name.place) for each in names]
+
+
+def _unique(characters: Sequence[Character]) -> Sequence[Character]:
+    seen: dict[str, Character] = {}
+    for character in characters:
+        if (other := seen.setdefault(character.name, character)) is not character:
+            raise error(
+                character.place,
+                f"Two characters are called '{character.name}'. Rename one, or use 'count'.",
+                note(other.place, "This is the other."),
+            )
+    return characters
+
+
+def _read_sheet(sheet: Mapping, program: Program, vocabulary: Vocabulary) -> dict[Field, Value]:
+    return vocabulary.read_fields(sheet, _sheet_fields(program), "field", also=("name", "count"))
+
+
+def _filled_in(character: Character, program: Program, vocabulary: Vocabulary) -> Character:
+    given = _read_sheet(character.sheet, program, vocabulary)
+    require_fields(given, _sheet_fields(program), character.sheet, character.name)
+    return replace(character, given=given)
+
+
+def _check_number_of_sides(sides: Mapping, place: Place, program: Program) -> None:
+    names = [name.text for name, _ in sides.entries]
+    exactly = program.fight.sides
+    has = f"This has {len(names)}" + (f": {listed(names)}." if names else ".")
+    if exactly is not None and len(names) != exactly:
+        number = "two" if exactly == 2 else exactly
+        raise error(place, f"A fight under '{program.name}' has exactly {number} sides. {has}")
+    if len(names) < 2:
+        raise error(place, f"A fight needs at least two sides. {has}")

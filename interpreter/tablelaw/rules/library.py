@@ -1,0 +1,105 @@
+"""Finds a ruleset, house rule or encounter from its name or its path."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tablelaw.faults import Place, error
+from tablelaw.names import Names, spoken, suggestion
+from tablelaw.read.document import Document, Kind, read_document
+from tablelaw.read.nodes import Scalar
+from tablelaw.shipped_files import RULESETS
+
+YAML_SUFFIXES = (".yaml", ".yml")
+
+
+@dataclass(frozen=True)
+class Library:
+    """The shipped files, and those of a GM's own folder."""
+
+    folder: Path = field(default_factory=Path)
+    confined: bool = False
+    """Whether a path may lead only to shipped files and those inside `folder`."""
+
+    def rulesets(self, near: Path | None = None) -> Names[Path]:
+        homes = [RULESETS, *(folder / "rulesets" for folder in self._folders(near))]
+        found = Names[Path]()
+        for home in homes:
+            for suffix in YAML_SUFFIXES:
+                nested = sorted(home.glob(f"*/ruleset{suffix}"))
+                found.update((path.parent.name, path) for path in nested)
+            found.update(_files_in([home]))
+        return found
+
+    def house_rules(self, ruleset: Path | None, near: Path | None = None) -> Names[Path]:
+        """A GM's own rule wins over a shipped one of the same name."""
+        folders = [*([ruleset.parent] if ruleset else []), *self._folders(near)]
+        return _files_in(folder / "house-rules" for folder in folders)
+
+    def encounters(self) -> Names[Path]:
+        found = Names[Path]()
+        for name, ruleset in self.rulesets().items():
+            beside = _files_in([ruleset.parent / "encounters"])
+            found.update((f"{name}/{stem}", path) for stem, path in beside.items())
+        found.update(_files_in([self.folder / "encounters"]))
+        return found
+
+    def ruleset(self, reference: Scalar) -> Document:
+        return self._open(reference, "ruleset", self.rulesets(reference.place.source.path))
+
+    def house_rule(self, reference: Scalar, ruleset: Document, near: Path | None) -> Document:
+        known = self.house_rules(ruleset.source.path, reference.place.source.path or near)
+        return self._open(reference, "house_rule", known)
+
+    def encounter(self, reference: Scalar) -> Document:
+        return self._open(reference, "encounter", self.encounters())
+
+    def path(self, reference: Scalar) -> Path:
+        """A path in a file starts from that file, and any other from the GM's folder."""
+        citing = reference.place.source.path
+        written = reference.text.strip()
+        if "\0" in written or len(written) > 250:
+            raise error(reference.place, "This cannot be the name of a file.")
+        path = (citing.parent if citing else self.folder) / written.replace("\\", "/")
+        return self._allowed(path, reference.place)
+
+    def _allowed(self, path: Path, place: Place) -> Path:
+        homes = (self.folder, RULESETS)
+        if self.confined and not any(path.resolve().is_relative_to(h.resolve()) for h in homes):
+            raise error(place, "This leads outside the campaign folder. Copy the file into it.")
+        return path
+
+    def _open(self, reference: Scalar, kind: Kind, known: Names[Path]) -> Document:
+        name = reference.text.strip()
+        is_typed = reference.place.source.path is None and not self.confined
+        if name in known:
+            path = self._allowed(known[name], reference.place)
+        else:
+            path = self.path(reference)
+            if kind == "ruleset" and (path / "ruleset.yaml").is_file():
+                path = self._allowed(path / "ruleset.yaml", reference.place)
+            if path.suffix.lower() not in YAML_SUFFIXES and not (is_typed and path.exists()):
+                advice = suggestion(name, known)
+                raise error(reference.place, f"There is no {spoken(kind)} '{name}'.{advice}")
+        document = read_document(path, None if is_typed else reference.place)
+        if document.kind != kind:
+            found, wanted = _a(document.kind), _a(kind)
+            raise error(reference.place, f"'{name}' is {found}, but {wanted} is needed here.")
+        return document
+
+    def _folders(self, near: Path | None) -> list[Path]:
+        """Where a GM's own files may be, the most likely last."""
+        if near is None:
+            return [self.folder]
+        above = list(near.absolute().parents)[:3]
+        inside = [path for path in above if path.is_relative_to(self.folder.absolute())]
+        return [self.folder, *reversed(inside if self.confined else above)]
+
+
+def _files_in(folders: Iterable[Path]) -> Names[Path]:
+    paths = (path for folder in folders for path in sorted(folder.glob("*")))
+    return Names((path.stem, path) for path in paths if path.suffix.lower() in YAML_SUFFIXES)
+
+
+def _a(kind: Kind) -> str:
+    return "an encounter" if kind == "encounter" else f"a {spoken(kind)}"

@@ -1,0 +1,41 @@
+"""Declaring a name, and finding one, with a message when it cannot be done."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from tablelaw.faults import error
+from tablelaw.formulas.check import LITERALS
+from tablelaw.formulas.parse import KEYWORDS
+from tablelaw.names import Names, identifier, suggestion
+from tablelaw.read.nodes import Scalar
+from tablelaw.read.scalars import bare
+
+T = TypeVar("T")
+Word = TypeVar("Word", bound=str)
+
+_TAKEN = KEYWORDS | set(LITERALS) | {"everyone", "self"}
+
+
+def new_name(name: Scalar) -> str:
+    spelling = identifier(bare(name))
+    if not spelling.isidentifier():
+        raise error(
+            name.place,
+            f"'{name.text[:60]}' cannot be a name. Start with a letter, and use only letters, "
+            "digits and underscores.",
+        )
+    if spelling in _TAKEN:
+        raise error(name.place, f"'{spelling}' has a meaning in formulas. Pick another name.")
+    return spelling
+
+
+def look_up(name: Scalar, known: Names[T], kind: str, also: Iterable[str] = ()) -> T:
+    """`also` holds further names that the author may have meant."""
+    if bare(name) not in known:
+        advice = suggestion(name.text, [*known, *also]) or " These rules have none."
+        raise error(name.place, f"There is no {kind} called '{name.text[:60]}'.{advice}")
+    return known[bare(name)]
+
+
+def one_of(word: Scalar, choices: Iterable[Word], kind: str) -> Word:
+    return look_up(word, Names((choice, choice) for choice in choices), kind)

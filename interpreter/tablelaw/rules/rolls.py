@@ -1,0 +1,117 @@
+"""Dice, roll steps, and the names by which formulas ask about rolls."""
+
+from tablelaw import limits
+from tablelaw.faults import Faults, Place, error
+from tablelaw.formulas.tree import Constant, Formula, Local, Variable
+from tablelaw.formulas.types import WHOLE, YES_NO, Type
+from tablelaw.names import Names, fold, suggestion
+from tablelaw.read.nodes import Mapping, Scalar, as_mapping, as_scalar
+from tablelaw.rules.declarations import Declarations
+from tablelaw.rules.fields import declare_field
+from tablelaw.rules.naming import look_up, new_name
+from tablelaw.rules.program import FACE, SIDES, Die, Field, RollName
+from tablelaw.rules.scope import Scope
+from tablelaw.rules.steps import Roll
+
+
+class RollsOfRoutine:
+    """Makes sure that an action asks only about rolls that it makes."""
+
+    def __init__(self, all_rolls: Names[RollName]) -> None:
+        self._all = all_rolls
+        self.made = Names[RollName]()
+        self._asked: list[tuple[str, Place]] = []
+
+    def make(self, name: Scalar) -> RollName:
+        return self.made.setdefault(name.text, self._named(new_name(name)))
+
+    def read(self, name: str, faces: range | None, place: Place) -> Variable:
+        self._asked.append((name, place))
+        roll = self._named(name)
+        if faces is None:
+            return roll.score
+        ends = ", ".join(map(str, sorted({faces[0], faces[-1]})))
+        return roll.counts.setdefault(faces, Variable(f"showing({roll.name}, {ends})", WHOLE))
+
+    def report_unmade(self, faults: Faults) -> None:
+        for name, place in self._asked:
+            if name not in self.made:
+                advice = suggestion(name, self.made)
+                faults.add(error(place, f"These steps make no roll '{name}'.{advice}").faults)
+
+    def _named(self, name: str) -> RollName:
+        score, made = Variable(f"rolled({name})", WHOLE), Variable(f"made({name})", YES_NO)
+        return self._all.setdefault(name, RollName(name, score, made))
+
+
+def declare_die(name: Scalar, declared: Mapping, declarations: Declarations) -> Die:
+    inputs = [
+        declare_field(key, as_mapping(node), "inputs", declarations.vocabulary)
+        for key, node in declared.mapping("inputs").entries
+    ]
+    outside = Scope(declarations)
+    inside = outside.inner(FACE, SIDES, *inputs)
+
+    def formula(key: str, wanted: Type, otherwise: Formula) -> Formula:
+        written = declared.optional(key)
+        return _same_for_everyone(inside.check(written, wanted)) if written else otherwise
+
+    never = Constant(YES_NO, name.place, False, "no")
+    sides = declared.optional("sides")
+    return Die(
+        new_name(name),
+        name.place,
+        _same_for_everyone(outside.check(sides, WHOLE)) if sides else None,
+        Names((each.name, each) for each in inputs),
+        formula("score", WHOLE, Local(WHOLE, name.place, FACE)),
+        formula("explode", YES_NO, never),
+        formula("reroll", YES_NO, never),
+        formula("reroll_once", YES_NO, never),
+        declarations.authors(declared),
+    )
+
+
+def _same_for_everyone(formula: Formula) -> Formula:
+    changing = ("sheet", "state", "fight_state")
+    if formula.group_depth or any(
+        isinstance(each, Field) and each.section in changing for each in formula.reads
+    ):
+        raise error(formula.place, "A die cannot see the fight. Pass this in through its 'inputs'.")
+    return formula
+
+
+def build_roll(step: Mapping, scope: Scope, dice: Names[Die], by: Formula) -> Roll:
+    assert scope.rolls is not None
+    name = step.scalar("roll")
+    roll_name = scope.rolls.make(name)
+
+    def number(key: str) -> Formula | None:
+        written = step.optional(key)
+        return scope.check(written, WHOLE) if written else None
+
+    if die_name := step.optional("die"):
+        die = look_up(die_name, dice, "die")
+        scope.declarations.used.add(("die", fold(die.name)))
+    else:
+        die = declare_die(name, Mapping((), step.place), scope.declarations)
+    sides = number("sides") or die.sides
+    if sides is None:
+        raise error(step.place, "Say what to roll: a declared 'die', or its number of 'sides'.")
+    highest, lowest = number("keep_highest"), number("keep_lowest")
+    if highest and lowest:
+        raise error(lowest.place, "A roll keeps either its highest or its lowest dice, not both.")
+    inputs = {each: each.default for each in die.inputs.values()}
+    for key, value in step.mapping("with").entries:
+        given = look_up(key, die.inputs, "input of this die")
+        inputs[given] = scope.check(as_scalar(value), given.type)
+    return Roll(
+        step.place,
+        roll_name,
+        by,
+        die,
+        dice=number("dice") or Constant(WHOLE, step.place, 1, "1"),
+        keep=highest or lowest or Constant(WHOLE, step.place, limits.POOL_DICE, "all"),
+        keeps_lowest=lowest is not None,
+        sides=sides,
+        inputs=tuple(inputs.values()),
+    )

@@ -1,0 +1,125 @@
+"""Actions, procedures and the fight's step lists."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import get_args
+
+from tablelaw.faults import Faults, error
+from tablelaw.formulas.tree import Variable
+from tablelaw.formulas.types import WHOLE, YES_NO
+from tablelaw.names import Names, fold, suggestion
+from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping, as_scalar
+from tablelaw.rules import steps
+from tablelaw.rules.changes import Changes
+from tablelaw.rules.declarations import Declarations
+from tablelaw.rules.fields import declare_field
+from tablelaw.rules.naming import look_up, new_name, one_of
+from tablelaw.rules.program import ACTOR, TARGET, Die, RollName, Routine, Targets
+from tablelaw.rules.rolls import RollsOfRoutine
+from tablelaw.rules.scope import Scope
+from tablelaw.rules.step_builder import StepBuilder
+
+
+@dataclass(frozen=True)
+class _Unbuilt:
+    name: Scalar
+    steps: tuple[Node, ...]
+    tallies: Mapping
+    scope: Scope
+
+
+class Routines:
+    """Declares every routine first, so that they can call each other in any order."""
+
+    def __init__(
+        self, declarations: Declarations, dice: Names[Die], changes: Changes, faults: Faults
+    ) -> None:
+        self.declarations = declarations
+        self.dice = dice
+        self.changes = changes
+        self.faults = faults
+        self.rolls = Names[RollName]()
+        self.actions = Names[Routine]()
+        self.procedures = Names[Routine]()
+        self.skipped: list[tuple[Routine, Scalar]] = []
+        self.shared: list[tuple[Routine, Scalar]] = []
+        self._unbuilt: dict[Routine, _Unbuilt] = {}
+
+    def declare(self, name: Scalar, declared: Mapping, given: Iterable[Variable]) -> Routine:
+        routine = Routine(new_name(name), name.place, declared.text("about"))
+        scope = Scope(self.declarations, rolls=RollsOfRoutine(self.rolls)).inner(*given)
+        for section in ("options", "values", "results"):
+            for key, node in declared.mapping(section).entries:
+                with self.faults.collecting():
+                    self._declare_field(routine, key, as_mapping(node), section, scope)
+        self._unbuilt[routine] = _Unbuilt(
+            name, declared.items("steps"), declared.mapping("tallies"), scope
+        )
+        return routine
+
+    def declare_action(self, name: Scalar, declared: Mapping) -> None:
+        action = self.declare(name, declared, (ACTOR, TARGET))
+        self.actions[action.name] = action
+        targets = declared.optional("targets")
+        action.targets = (
+            one_of(targets, get_args(Targets), "kind of target") if targets else "enemy"
+        )
+
+    def declare_procedure(self, name: Scalar, declared: Mapping) -> None:
+        procedure = self.declare(name, declared, (ACTOR, TARGET))
+        self.procedures[procedure.name] = procedure
+
+    def called(self, name: Scalar) -> Routine:
+        if name.text in self.procedures:
+            return self.procedures[name.text]
+        if name.text in self.actions:
+            return self.actions[name.text]
+        return look_up(name, Names([*self.actions.items(), *self.procedures.items()]), "action")
+
+    def build_all(self) -> None:
+        for routine in list(self._unbuilt):
+            self.build(routine)
+        self.changes.report_unapplied(self.faults)
+        for routine, name in self.shared:
+            with self.faults.collecting():
+                made = Names((roll.name, roll) for roll in routine.rolls)
+                look_up(name, made, f"roll in '{routine.name}'")
+        for routine, name in self.skipped:
+            named = [it.name for it in steps.walk(routine.steps) if isinstance(it, steps.Named)]
+            if fold(name.text) not in map(fold, named) and not self.changes.was_lost(name.text):
+                message = (
+                    f"'{routine.name}' has no step '{name.text}'.{suggestion(name.text, named)}"
+                )
+                self.faults.add(error(name.place, message).faults)
+
+    def build(self, routine: Routine) -> None:
+        """Does nothing if it is built, or is being built further up."""
+        if (unbuilt := self._unbuilt.pop(routine, None)) is None:
+            return
+        scope = unbuilt.scope
+        with self.faults.collecting():
+            routine.steps = StepBuilder(self, routine).hooked(unbuilt.name, unbuilt.steps, scope)
+        for name, written in unbuilt.tallies.entries:
+            with self.faults.collecting():
+                tally = scope.check(as_scalar(written))
+                if tally.type not in (WHOLE, YES_NO):
+                    raise error(tally.place, "A tally counts a whole number, or a yes or no.")
+                routine.tallies[new_name(name)] = tally
+        assert scope.rolls is not None
+        scope.rolls.report_unmade(self.faults)
+        routine.rolls = frozenset(scope.rolls.made.values())
+
+    def _declare_field(
+        self, routine: Routine, name: Scalar, declared: Mapping, section: str, scope: Scope
+    ) -> None:
+        if name.text in scope.own:
+            raise error(name.place, f"'{routine.name}' already has a '{name.text}'.")
+        field = None
+        try:
+            field = declare_field(
+                name, declared, section, self.declarations.vocabulary, scope.check
+            )
+        finally:
+            scope.own[new_name(name)] = field
+        field.house_rules = self.declarations.authors(declared)
+        routine.fields[field.name] = field

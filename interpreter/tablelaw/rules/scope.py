@@ -1,0 +1,138 @@
+"""What each name means at one point in the rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from tablelaw.faults import Place, TablelawError, error
+from tablelaw.formulas import tree
+from tablelaw.formulas.check import check_formula
+from tablelaw.formulas.syntax import Located
+from tablelaw.formulas.tree import OWN_SIDE, SELF, Formula, NamedFormula, Table, Variable
+from tablelaw.formulas.types import CHARACTER, SIDE, Entry, Type, Words
+from tablelaw.names import Names, fold, nearest, suggestion
+from tablelaw.rules.program import Field
+
+if TYPE_CHECKING:
+    from tablelaw.rules.declarations import Declarations
+    from tablelaw.rules.rolls import RollsOfRoutine
+
+
+@dataclass(frozen=True)
+class Scope:
+    declarations: Declarations
+    about_self: bool = False
+    """Whether a bare field is the character's own, as in a named formula."""
+    overridden: NamedFormula | None = None
+    rolls: RollsOfRoutine | None = None
+    outer: Scope | None = None
+    own: Names[Variable | None] = field(default_factory=Names)
+    """None marks a name whose own formula had a fault."""
+
+    def inner(self, *variables: Variable) -> Scope:
+        return replace(self, outer=self, own=Names((each.name, each) for each in variables))
+
+    def check(self, text: Located, wanted: Type | None = None) -> Formula:
+        return check_formula(text, self, wanted)
+
+    def value(self, name: str, place: Place) -> Formula | None:
+        for scope in self._chain():
+            if name in scope.own:
+                if (variable := scope.own[name]) is None:
+                    raise TablelawError  # Its own fault has been reported.
+                return tree.Local(variable.type, place, variable)
+        own_self = tree.Local(CHARACTER, place, SELF) if self.about_self else None
+        if own_self and name in ("self", "side"):
+            return own_self if name == "self" else self.member(own_self, name, place)
+        return self._declared(name, place, own_self)
+
+    def member(self, owner: Formula, name: str, place: Place) -> Formula | None:
+        if isinstance(owner.type, Entry):
+            column = self.declarations.vocabulary.catalogues[owner.type.catalogue].fields.get(name)
+            return tree.Trait(column.type, place, column, owner) if column else None
+        if name == "side":
+            return tree.Trait(SIDE, place, OWN_SIDE, owner)
+        return self._declared(name, place, owner) if name in self.declarations.members else None
+
+    def word(self, name: str, place: Place, wanted: Type | None) -> tree.Constant | None:
+        vocabulary = self.declarations.vocabulary
+        candidates: list[Type] = [wanted] if wanted else [*map(Entry, vocabulary.catalogues)]
+        if name in vocabulary.words and not wanted:
+            candidates.insert(0, Words((vocabulary.words.spelling(name),)))
+        for candidate in candidates:
+            if (code := vocabulary.code(name, candidate)) is not None:
+                text = vocabulary.text(code, candidate)
+                found = Words((text,)) if isinstance(candidate, Words) else candidate
+                return tree.Constant(found, place, code, text)
+        return None
+
+    def table(self, name: str) -> Table | None:
+        self.declarations.used.add(("table", fold(name)))
+        return self.declarations.tables.get(name)
+
+    def roll(self, name: str, faces: range | None, place: Place) -> Variable:
+        if self.rolls is None:
+            raise error(place, "Only a step can ask about a roll.")
+        return self.rolls.read(name, faces, place)
+
+    def unknown_value(self, name: str, wanted: Type | None) -> str:
+        vocabulary = self.declarations.vocabulary
+        if name in ("actor", "target"):
+            instead = " Use its fields bare, or 'self'." if self.about_self else ""
+            return f"There is no '{name}' in this part of the rules.{instead}"
+        if name == "everyone":
+            return "'everyone' is a group. Use it as in: count(fighter in everyone)"
+        if name in self.declarations.tables:
+            return f"'{name}' is a table. Say what to look up, as in: {name}(3)"
+        if name[0] == "d" and name[1:].isdigit():
+            return "Dice cannot be rolled in a formula. Use a roll step, then rolled(NAME)."
+        choices = vocabulary.choices(wanted) if wanted else ()
+        known = [
+            *choices,
+            *(each for scope in self._chain() for each in scope.own),
+            *self.declarations.written,
+            *vocabulary.words,
+        ]
+        advice = suggestion(name, known if nearest(name, known) else choices)
+        return (
+            f"Nothing here is called '{name}'.{advice or ' Name it first, or check its spelling.'}"
+        )
+
+    def member_names(self, owner: Type) -> Iterable[str]:
+        if isinstance(owner, Entry):
+            return self.declarations.vocabulary.catalogues[owner.catalogue].fields
+        return [*self.declarations.members, "side", "enemies", "allies"]
+
+    def table_names(self) -> Iterable[str]:
+        return self.declarations.tables
+
+    def _chain(self) -> Iterator[Scope]:
+        scope: Scope | None = self
+        while scope:
+            yield scope
+            scope = scope.outer
+
+    def _declared(self, name: str, place: Place, owner: Formula | None) -> Formula | None:
+        found: Field | NamedFormula | None = self.overridden
+        if found is None or fold(found.name) != fold(name):
+            found = self.declarations.find(name, place)
+        if found is None:
+            return None
+        if isinstance(found, NamedFormula):
+            whose = _whose(found.name, owner, place) if found.is_about_a_character else None
+            return tree.Derived(found.body.type, place, found, whose)
+        if found.section == "sheet":
+            return tree.Trait(found.type, place, found, _whose(found.name, owner, place))
+        if found.section == "state":
+            return tree.State(found.type, place, found, _whose(found.name, owner, place))
+        if found.section == "fight_state":
+            return tree.State(found.type, place, found, None)
+        return tree.Fact(found.type, place, found)
+
+
+def _whose(name: str, owner: Formula | None, place: Place) -> Formula:
+    if owner is None:
+        raise error(place, f"Whose {name}? Write actor.{name} or target.{name}.")
+    return owner

@@ -1,0 +1,217 @@
+"""A routine's step list, with the house rules' changes in it, to checked steps."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, get_args
+
+from tablelaw.faults import Place, error
+from tablelaw.formulas import tree
+from tablelaw.formulas.tree import Formula, Variable
+from tablelaw.formulas.types import CHARACTER, DECIMAL, SIDE, WHOLE, YES_NO, Basic, Type
+from tablelaw.names import Names, fold
+from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping, is_blank
+from tablelaw.rules import steps
+from tablelaw.rules.assignments import build_choose, build_let, build_set, check_value, included
+from tablelaw.rules.changes import Change
+from tablelaw.rules.fields import flag
+from tablelaw.rules.naming import look_up, new_name, one_of
+from tablelaw.rules.program import Field, Routine
+from tablelaw.rules.rolls import build_roll
+from tablelaw.rules.scope import Scope
+from tablelaw.rules.steps import Step, Steps
+from tablelaw.rules.templates import build_template
+
+if TYPE_CHECKING:
+    from tablelaw.rules.routines import Routines
+
+_KINDS = (
+    *("step", "let", "set", "add", "roll", "if", "say"),
+    *("for_each", "repeat", "choose", "do", "act", "end"),
+)
+
+
+class StepBuilder:
+    def __init__(self, routines: Routines, routine: Routine) -> None:
+        self._routines = routines
+        self._routine = routine
+        self._faults = routines.faults
+
+    def hooked(self, name: Scalar, own: tuple[Node, ...], scope: Scope) -> Steps:
+        """A named step's own steps, or their replacement, between whatever is hooked onto it."""
+        hooks = self._routines.changes.at(name, own)
+        return (
+            *(self._change(change, scope) for change in hooks.before),
+            *([self._change(hooks.instead, scope)] if hooks.instead else self._block(own, scope)),
+            *(self._change(change, scope) for change in hooks.after),
+        )
+
+    def _change(self, change: Change, scope: Scope) -> Step:
+        body = self._block(_unwrapped(change), scope)
+        name = change.target
+        return steps.Changed(name.place, change.rule.name, change.verb, new_name(name), body)
+
+    def _block(self, written: Iterable[Node], outer: Scope) -> Steps:
+        scope = outer.inner()
+        built: list[Step] = []
+        for node in written:
+            with self._faults.collecting():
+                built += () if is_blank(node) else self._step(node, scope)
+        return tuple(built)
+
+    def _step(self, node: Node, scope: Scope) -> Iterable[Step]:
+        if isinstance(node, Scalar):
+            word = one_of(node, ("stop", "settle"), "one-word step")
+            return [steps.Stop(node.place) if word == "stop" else steps.Settle(node.place)]
+        step = as_mapping(node)
+        kind = next((kind for kind in _KINDS if step.key(kind)), None)
+        match kind:
+            case "step":
+                return [self._named(step, scope)]
+            case "let":
+                return build_let(step, scope, self._faults)
+            case "set" | "add":
+                return build_set(step, kind, scope, self._faults)
+            case "roll":
+                return [build_roll(step, scope, self._routines.dice, _who(step, "by", scope))]
+            case "if":
+                return self._branch(step, scope)
+            case "say":
+                return [steps.Say(step.place, build_template(step.scalar("say"), scope))]
+            case "for_each":
+                return [self._for_each(step, scope)]
+            case "repeat":
+                return self._repeat(step, scope)
+            case "choose":
+                return build_choose(step, scope, _who(step, "by", scope))
+            case "do":
+                return self._do(step, scope)
+            case "act":
+                return [self._act(step, scope)]
+            case "end":
+                return [_end(step, scope)]
+        raise error(step.place, f"A step starts with one of: {', '.join(_KINDS)}.")
+
+    def _named(self, step: Mapping, scope: Scope) -> Step:
+        name = step.scalar("step")
+        body = self.hooked(name, step.items("steps"), scope)
+        when = _optional(step, "when", scope, YES_NO)
+        title, about = step.text("title"), step.text("about")
+        return steps.Named(name.place, new_name(name), title, about, when, body)
+
+    def _branch(self, step: Mapping, scope: Scope) -> Iterable[Step]:
+        test = None
+        with self._faults.collecting():
+            test = scope.check(step.scalar("if"), YES_NO)
+        then, otherwise = (self._block(step.items(key), scope) for key in ("then", "else"))
+        return [steps.Branch(step.place, test, then, otherwise)] if test else []
+
+    def _for_each(self, step: Mapping, scope: Scope) -> Step:
+        each = Variable(new_name(step.scalar("for_each")), CHARACTER)
+        inside = scope.inner(each)
+        body = self._block(step.items("steps"), inside)
+        order = _optional(step, "highest_first", inside, DECIMAL)
+        if lowest := _optional(step, "lowest_first", inside, DECIMAL):
+            if order:
+                raise error(lowest.place, "Give either highest_first or lowest_first, not both.")
+            order = tree.Call(lowest.type, lowest.place, "-", (lowest,))
+        return steps.ForEach(step.place, each, included(step, scope, each), order, body)
+
+    def _repeat(self, step: Mapping, scope: Scope) -> Iterable[Step]:
+        body = self._block(step.items("repeat"), scope)
+        until = _optional(step, "until", scope, YES_NO)
+        times = _optional(step, "times", scope, WHOLE)
+        if until is None and times is None:
+            raise error(step.place, "Say when this stops repeating, with 'until' or 'times'.")
+        return [steps.Repeat(step.place, until, times, body)]
+
+    def _do(self, step: Mapping, scope: Scope) -> Iterator[Step]:
+        assert scope.rolls is not None
+        called = self._routines.called(step.scalar("do"))
+        self._routines.skipped += [(called, name) for name in step.scalars("skip")]
+        self._routines.shared += [(called, name) for name in step.scalars("same_roll")]
+        inputs = []
+        for name, written in step.mapping("with").entries:
+            field = look_up(name, called.fields, f"option or value of '{called.name}'")
+            inputs.append((field, check_value(written, scope, field.type)))
+        deferred = Names(
+            (name, name)
+            for name, (_, _, declared) in scope.declarations.written.items()
+            if declared.get("deferred")
+        )
+        at_once = [look_up(name, deferred, "deferred state") for name in step.scalars("at_once")]
+        yield steps.Do(
+            step.place,
+            called,
+            _who(step, "actor", scope, "actor"),
+            _who(step, "target", scope, "target"),
+            tuple(inputs),
+            tuple(self._outputs(step, called, scope)),
+            frozenset(fold(name.text) for name in step.scalars("skip")),
+            frozenset(scope.rolls.make(name) for name in step.scalars("same_roll")),
+            frozenset(at_once),
+        )
+
+    def _outputs(self, step: Mapping, called: Routine, scope: Scope) -> Iterator[steps.Output]:
+        prefix, reports = step.optional("as"), flag(step, "report")
+        if prefix is None and not reports:
+            return
+        self._routines.build(called)  # It may gain results from the calls that it reports.
+        for result in called.results:
+            name = f"{new_name(prefix)}_{result.name}" if prefix else result.name
+            kept = self._reported(result, name, step.place) if reports else None
+            scope.own[name] = variable = kept or Variable(name, result.type)
+            yield steps.Output(result, variable, is_new=kept is None)
+
+    def _reported(self, result: Field, name: str, place: Place) -> Field:
+        default = result.default
+        if not isinstance(default, tree.Constant):
+            first = self._routines.declarations.vocabulary.blank(result.type, place)
+            default = tree.Constant(result.type, place, first, "")
+        own = self._routine.fields.setdefault(name, replace(result, name=name, default=default))
+        if own.type != result.type:
+            raise error(place, f"'{name}' is {own.type} here, but this call gives {result.type}.")
+        return own
+
+    def _act(self, step: Mapping, scope: Scope) -> Step:
+        vocabulary = scope.declarations.vocabulary
+        actions = vocabulary.learn(list(self._routines.actions))
+        action = _optional(step, "action", scope, actions)
+        action = action or scope.word(actions.words[0], step.place, actions)
+        assert action is not None
+        actor = scope.check(step.scalar("act"), CHARACTER)
+        return steps.Act(step.place, actor, action, _who(step, "target", scope, "target"))
+
+
+def _optional(step: Mapping, key: str, scope: Scope, wanted: Type) -> Formula | None:
+    written = step.optional(key)
+    return check_value(written, scope, wanted) if written else None
+
+
+def _who(step: Mapping, key: str, scope: Scope, usually: str = "actor") -> Formula:
+    """The character given, or else the one who goes by the usual name here, or else nobody."""
+    found = _optional(step, key, scope, CHARACTER) or scope.value(usually, step.place)
+    return found if found and found.type in (CHARACTER, Basic.NOBODY) else _nobody(step.place)
+
+
+def _nobody(place: Place) -> Formula:
+    return tree.Constant(Basic.NOBODY, place, tree.NOBODY, "nobody")
+
+
+def _end(step: Mapping, scope: Scope) -> Step:
+    ending: steps.Ending = one_of(step.scalar("end"), get_args(steps.Ending), "ending")
+    winner = _optional(step, "winner", scope, SIDE)
+    if (ending == "victory") != (winner is not None):
+        raise error(
+            step.place, "A victory, and only a victory, has a winner: 'winner: actor.side'."
+        )
+    return steps.End(step.place, ending, winner or _nobody(step.place))
+
+
+def _unwrapped(change: Change) -> tuple[Node, ...]:
+    """A replacement pasted in whole, name and all, means just its steps."""
+    match change.steps:
+        case (Mapping() as only,) if fold(only.text("step")) == fold(change.target.text):
+            return only.items("steps") if change.verb == "replace" else change.steps
+    return change.steps

@@ -1,0 +1,34 @@
+"""Text with formulas in braces, as in `say` and `ask`."""
+
+import re
+from dataclasses import dataclass
+
+from tablelaw.faults import Place, error
+from tablelaw.formulas.tree import Formula
+from tablelaw.read.nodes import Scalar
+from tablelaw.rules.scope import Scope
+from tablelaw.rules.steps import Template
+
+_PIECE = re.compile(r"\{([^{}]*)\}|[{}]|[^{}]+")
+
+
+@dataclass(frozen=True)
+class _Excerpt:
+    text: str
+    whole: Scalar
+    start: int
+
+    def place_at(self, offset: int) -> Place:
+        return self.whole.place_at(self.start + offset)
+
+
+def build_template(written: Scalar, scope: Scope) -> Template:
+    pieces: list[str | Formula] = []
+    for piece in _PIECE.finditer(written.text.rstrip()):
+        if piece[0] in ("{", "}"):
+            raise error(written.place_at(piece.start()), f"This '{piece[0]}' has no partner.")
+        if piece[1] is None:
+            pieces.append(piece[0].replace("\n", " "))
+        else:
+            pieces.append(scope.check(_Excerpt(piece[1], written, piece.start(1))))
+    return tuple(pieces)
