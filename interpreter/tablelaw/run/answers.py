@@ -1,0 +1,160 @@
+"""What people supply in place of chance and defaults: real dice, and choices."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import TypeAlias
+
+import numpy as np
+
+from tablelaw.faults import Fault, Faults, Place, error
+from tablelaw.names import Names, fold
+from tablelaw.read.nodes import Mapping, Scalar
+from tablelaw.read.scalars import whole_number
+from tablelaw.rules.naming import look_up
+from tablelaw.rules.program import Program
+from tablelaw.rules.steps import Act, Choose, Roll, walk
+from tablelaw.run.chance import Rolled
+from tablelaw.run.columns import Column, distinct, smaller
+from tablelaw.run.context import Context
+from tablelaw.run.distributions import Distributions, TooManyOutcomesError
+from tablelaw.run.pools import Outcome, Pool
+from tablelaw.run.state import WHOLE_FIGHT
+
+
+@dataclass(frozen=True)
+class TypedFaces:
+    faces: tuple[Scalar, ...]
+    place: Place
+
+
+@dataclass(frozen=True)
+class Decision:
+    """The answer to an `act` step. What is left out falls to the rules' default."""
+
+    action: Scalar | None
+    target: Scalar | None
+    place: Place
+    options: Mapping | None = None
+
+
+Answer: TypeAlias = Scalar | TypedFaces | Decision
+"""A scalar is a roll's score, or the answer to a choice."""
+Question: TypeAlias = Roll | Choose | Act
+
+
+class Answers:
+    """Answers given beforehand, each used when its roll or choice next comes up."""
+
+    def __init__(
+        self,
+        program: Program,
+        rolls: Iterable[tuple[Scalar, Scalar | TypedFaces]] = (),
+        choices: Iterable[tuple[Scalar, Scalar]] = (),
+    ) -> None:
+        self._warnings = Faults()
+        self._queues: dict[tuple[str, str], list[Answer]] = {}
+        self._used: set[tuple[tuple[str, str], int]] = set()
+        for name, roll in rolls:
+            key = ("roll", fold(look_up(name, program.rolls, "roll").name))
+            self._queues.setdefault(key, []).append(roll)
+        decisions: dict[str, list[Scalar]] = {"action": [], "target": []}
+        known = Names((name, name) for name in [*_choice_names(program), *decisions])
+        for name, answer in choices:
+            if (found := look_up(name, known, "choice")) in decisions:
+                decisions[found].append(answer)
+            else:
+                self._queues.setdefault(("choice", fold(found)), []).append(answer)
+        for action, target in zip_longest(*decisions.values()):
+            decision = Decision(action, target, (action or target).place)
+            self._queues.setdefault(("choice", "action"), []).append(decision)
+
+    def to(self, question: Question, context: Context) -> Sequence[tuple[Column, Answer | None]]:
+        """Each answer, with the worlds that it is for. None leaves it to chance or the default."""
+        key = _key(question)
+        if (queue := self._queues.get(key)) is None:
+            return [(True, None)]
+        worlds, state = context.worlds, context.state
+        asked = smaller(state.read(worlds, key, WHOLE_FIGHT), len(queue))
+        state.write(worlds, key, WHOLE_FIGHT, asked + 1)
+        self._used.update((key, index) for index in distinct(asked))
+        return [(asked == index, [*queue, None][index]) for index in distinct(asked)]
+
+    def finish(self) -> tuple[Fault, ...]:
+        """The warnings, with one for each answer that was never used."""
+        for key, queue in self._queues.items():
+            for index, answer in enumerate(queue):
+                if (key, index) not in self._used:
+                    self._warnings.warn(answer.place, f"This {key[0]} never came up.")
+        return tuple(self._warnings)
+
+    def rolled(
+        self, answer: Answer, pools: Sequence[Pool], which: Column, known: Distributions
+    ) -> Rolled:
+        faces = None
+        if isinstance(answer, TypedFaces):
+            faces = tuple(whole_number(face, "A face") for face in answer.faces)
+            outcomes = [self._from_faces(answer, faces, pool) for pool in pools]
+        else:
+            assert isinstance(answer, Scalar)
+            outcomes = [self._from_score(answer, pool, known) for pool in pools]
+        return Rolled(outcomes[0] if len(pools) == 1 else list(np.array(outcomes)[which].T), faces)
+
+    def _from_faces(self, typed: TypedFaces, faces: Sequence[int], pool: Pool) -> Outcome:
+        for face, written in zip(faces, typed.faces, strict=True):
+            if not 1 <= face <= pool.faces.sides:
+                raise error(written.place, f"A d{pool.faces.sides} cannot show {face}.")
+        if pool.faces.is_plain and len(faces) != pool.dice:
+            message = f"This roll is {pool}, so it needs {pool.dice} faces, not {len(faces)}."
+            raise error(typed.place, message)
+        unused = list(reversed(faces))
+
+        def next_face() -> int:
+            if not unused:
+                advice = "Type each die's rerolls and explosions straight after it."
+                raise error(typed.place, f"This roll of {pool} needs more faces. {advice}")
+            return unused.pop()
+
+        outcome = pool.throw(next_face)
+        if unused:
+            self._warnings.warn(typed.faces[-len(unused)].place, "The roll ends before this face.")
+        return outcome
+
+    def _from_score(self, written: Scalar, pool: Pool, known: Distributions) -> Outcome:
+        score = whole_number(written, "A score")
+        outcome = _outcome_with_fewest_counts(score, pool, known)
+        if outcome is None:
+            raise error(written.place, f"A roll of {pool} cannot score {score}.")
+        if len(outcome) > 1:
+            self._warnings.warn(
+                written.place,
+                "The rules count single faces of this roll, which a score does not show. As few "
+                "as possible were taken to show; give the faces to be exact.",
+            )
+        return outcome
+
+
+def _outcome_with_fewest_counts(score: int, pool: Pool, known: Distributions) -> Outcome | None:
+    scores = [outcome[0] for outcome in pool.faces.outcomes]
+    explodes = any(pool.faces.explodes) and pool.keep > 0
+    try:
+        outcomes = known.of(pool).outcomes
+    except TooManyOutcomesError:
+        is_possible = explodes or pool.keep * min(scores) <= score <= pool.keep * max(scores)
+    else:
+        if len(matching := outcomes[outcomes[:, 0] == score]):
+            return tuple(matching[0].tolist())
+        # The chances of an exploding die are cut off, but its scores go on.
+        is_possible = explodes and score > outcomes[-1, 0]
+    return (score, *pool.faces.nothing[1:]) if is_possible else None
+
+
+def _key(question: Question) -> tuple[str, str]:
+    if isinstance(question, Roll):
+        return "roll", fold(question.name.name)
+    return "choice", fold(question.name) if isinstance(question, Choose) else "action"
+
+
+def _choice_names(program: Program) -> list[str]:
+    steps = (step for routine in program.routines for step in walk(routine.steps))
+    return [step.name for step in steps if isinstance(step, Choose)]

@@ -1,0 +1,109 @@
+"""One encounter made ready to run: its sheets as columns, and its formulas compiled."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from tablelaw import limits
+from tablelaw.faults import TablelawError
+from tablelaw.formulas.tree import OWN_SIDE, SELF, Formula, Local, Value, Variable
+from tablelaw.formulas.types import CHARACTER
+from tablelaw.rules.encounter import Encounter
+from tablelaw.rules.program import Field
+from tablelaw.run.columns import Column, least, single_if_uniform, take
+from tablelaw.run.context import Budget, Compiled, Context, OverBudgetError
+from tablelaw.run.dice import DiceBag
+from tablelaw.run.evaluate import compile_formula
+from tablelaw.run.state import Cell, FightStates, State, starting_cells
+from tablelaw.run.worlds import Worlds
+
+_FIXED = ("settings", "scene", "sheet", "fields")
+_STATE = ("state", "fight_state")
+
+
+class Cast:
+    def __init__(self, encounter: Encounter) -> None:
+        self.encounter = encounter
+        self.program = encounter.program
+        self.vocabulary = encounter.vocabulary
+        self.size = len(encounter.characters)
+        self.everyone = np.arange(self.size)[:, None]
+        self._compiled: dict[Formula, Compiled] = {}
+        self._traits: dict[Variable, Column] = {
+            OWN_SIDE: np.array([character.side for character in encounter.characters])
+        }
+        for catalogue in self.vocabulary.catalogues.values():
+            for column in catalogue.fields.values():
+                self._traits[column] = np.array([row[column] for row in catalogue.rows])
+        self.dice = DiceBag(self)
+
+    def fact(self, variable: Variable) -> Value:
+        assert isinstance(variable, Field)
+        return self.encounter.facts[variable]
+
+    def traits(self, variable: Variable) -> Column:
+        """A sheet field for every character, or a catalogue column for every entry."""
+        if variable not in self._traits:
+            assert isinstance(variable, Field)
+            self._traits[variable] = self._given_or_default(variable)
+        return self._traits[variable]
+
+    def starting_cells(self) -> dict[Cell, Column]:
+        values = {field: self._given_or_default(field) for field in self.program.fields_in("state")}
+        for field in self.program.fields_in("fight_state"):
+            values[field] = np.array([self.outside_a_fight(field.default, {})])
+        return starting_cells(values)
+
+    def context(self, worlds: Worlds, state: State) -> Context:
+        return Context(worlds, state, Budget(limits.steps_in_a_turn(self.size)))
+
+    def outside_a_fight(self, formula: Formula, bound: dict[Variable, Column]) -> Column:
+        return self.compiled(formula)(self._no_fight(bound))
+
+    def compiled(self, formula: Formula) -> Compiled:
+        if formula not in self._compiled:
+            self._compiled[formula] = self._shortcut(formula, compile_formula(formula, self))
+        return self._compiled[formula]
+
+    def _no_fight(self, bound: dict[Variable, Column]) -> Context:
+        context = self.context(Worlds(1), FightStates({}))
+        context.bound = bound
+        return context
+
+    def _given_or_default(self, field: Field) -> Column:
+        values = [character.given.get(field) for character in self.encounter.characters]
+        missing = [index for index, value in enumerate(values) if value is None]
+        if missing:
+            defaults = self.outside_a_fight(field.default, {SELF: np.array(missing)})
+            for row, index in enumerate(missing):
+                values[index] = take(defaults, row)
+        return np.array(values)
+
+    def _shortcut(self, formula: Formula, in_full: Compiled) -> Compiled:
+        """What depends only on settings and one character's sheet is worked out just once."""
+        varying = [variable for variable in formula.reads if not _is_fixed(variable)]
+        if isinstance(formula, Local) or len(varying) > 1 or formula.group_depth > 1:
+            return in_full
+        if any(not _is_character(variable) for variable in varying):
+            return in_full
+        # A failure may be for a character, or in a branch, that never comes up.
+        with suppress(TablelawError, OverBudgetError):
+            bound = dict.fromkeys(varying, np.arange(self.size))
+            known = single_if_uniform(in_full(self._no_fight(bound)))
+
+            def looked_up(context: Context) -> Column:
+                who = context.local(varying[0])
+                is_somebody = who is self.everyone or least(who) >= 0
+                return take(known, who) if is_somebody else in_full(context)
+
+            return looked_up if varying else lambda _: known
+        return in_full
+
+
+def _is_fixed(variable: Variable) -> bool:
+    return variable is OWN_SIDE or (isinstance(variable, Field) and variable.section in _FIXED)
+
+
+def _is_character(variable: Variable) -> bool:
+    is_state = isinstance(variable, Field) and variable.section in _STATE
+    return variable.type is CHARACTER and not is_state

@@ -1,0 +1,52 @@
+"""Where dice come from: the one thing in which play, simulation and odds differ."""
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tablelaw import limits
+from tablelaw.faults import error
+from tablelaw.rules.steps import Roll, Step
+from tablelaw.run.columns import Column
+from tablelaw.run.pools import Pool
+from tablelaw.run.worlds import Worlds
+
+
+class Rolled(NamedTuple):
+    outcome: Sequence[Column]
+    """The score, and then each count of faces."""
+    faces: tuple[int, ...] | None = None
+
+
+class Chance(ABC):
+    @abstractmethod
+    def roll(self, step: Roll, worlds: Worlds, pools: Sequence[Pool], which: Column) -> Rolled:
+        """Each world rolls `pools[which]`. This may split worlds."""
+
+    def before(self, step: Step, worlds: Worlds) -> None:  # noqa: B027
+        """Called before each step and each pass of a loop. This may merge worlds."""
+
+    def is_negligible(self, worlds: Worlds) -> bool:
+        """Whether these worlds are so unlikely that a loop may leave them."""
+        return False
+
+
+class ThrownDice(Chance):
+    """Real faces, for one world."""
+
+    def __init__(self, seed: int | str) -> None:
+        self._random = random.Random(seed)
+
+    def roll(self, step: Roll, worlds: Worlds, pools: Sequence[Pool], which: Column) -> Rolled:
+        (pool,) = pools
+        faces: list[int] = []
+
+        def next_face() -> int:
+            if len(faces) == limits.THROWS_IN_A_ROLL:
+                raise error(step.place, f"This roll is still going after {len(faces):,} throws.")
+            # Only random() is promised to give the same numbers in every version of Python.
+            faces.append(1 + int(self._random.random() * pool.faces.sides))
+            return faces[-1]
+
+        return Rolled(pool.throw(next_face), tuple(faces))

@@ -1,0 +1,93 @@
+"""Sums, counts and picks over characters, on a grid of characters by worlds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tablelaw import limits
+from tablelaw.formulas.tree import NOBODY, Formula, Variable
+from tablelaw.rules.steps import ForEach
+from tablelaw.run.columns import Array, Column, single_if_uniform
+from tablelaw.run.context import Context
+
+if TYPE_CHECKING:
+    from tablelaw.run.cast import Cast
+
+_BEYOND_ANY_NUMBER = 2 * limits.WHOLE_NUMBER
+
+
+def for_everyone(
+    each: Variable, test: Formula, value: Formula | None, cast: Cast, context: Context
+) -> tuple[Column, Column]:
+    """Grids of who is included and of their values."""
+
+    def included_and_value(who: Column) -> tuple[Column, Column]:
+        context.budget.spend()
+        inner = context.binding(each, who)
+        included = cast.compiled(test)(inner)
+        return included, cast.compiled(value)(inner.only_where(included)) if value else 0
+
+    if test.group_depth or (value and value.group_depth):
+        # The inner group needs the grid, so this one goes a character at a time.
+        rows = [included_and_value(who) for who in range(cast.size)]
+        included, values = (_stacked(grid) for grid in zip(*rows, strict=True))
+    else:
+        included, values = included_and_value(cast.everyone)
+    if not isinstance(included, Array) or included.ndim < 2:
+        included = included & (cast.everyone >= 0)
+    return included, values
+
+
+def in_turn(loop: ForEach, cast: Cast, context: Context) -> Iterator[tuple[Column, Column]]:
+    """For each pass of a loop: whose turn it is, and in which worlds."""
+    included, keys = for_everyone(loop.each, loop.included, loop.highest_first, cast, context)
+    order = cast.everyone
+    if isinstance(keys, Array) and keys.ndim == 2:
+        included, keys = np.broadcast_arrays(included, keys)
+        order = np.argsort(np.where(included, -keys, _BEYOND_ANY_NUMBER), axis=0, kind="stable")
+        included = np.take_along_axis(included, order, axis=0)
+    for rank in np.flatnonzero(included.any(axis=1)):
+        worlds = included[rank]
+        yield single_if_uniform(order[rank]), worlds.item() if worlds.size == 1 else worlds
+
+
+def _stacked(rows: tuple[Column, ...]) -> Column:
+    return np.stack(np.broadcast_arrays(*map(np.atleast_1d, rows)))
+
+
+def summarize(function: str, included: Column, values: Column) -> Column:
+    match function:
+        case "count":
+            summary = included.sum(axis=0)
+        case "sum":
+            summary = (included * values).sum(axis=0)
+        case "any":
+            summary = (included & values).any(axis=0)
+        case "all":
+            summary = ~(included & np.logical_not(values)).any(axis=0)
+        case "first":
+            return _first(included)
+        case "highest":
+            summary = np.where(included.any(axis=0), _highest(included, values), 0)
+        case "lowest":
+            summary = np.where(included.any(axis=0), -_highest(included, -values), 0)
+        case "with_highest":
+            return _first(included & (values == _highest(included, values)))
+        case _:
+            return summarize("with_highest", included, -values)
+    return summary.item() if summary.size == 1 else summary
+
+
+def _highest(included: Column, values: Column) -> Column:
+    return np.where(included, values, -_BEYOND_ANY_NUMBER).max(axis=0)
+
+
+def _first(included: Column) -> Column:
+    # Many times faster than argmax, which walks the grid against its grain.
+    characters = len(included)
+    from_end = (included * np.arange(characters, 0, -1, dtype=np.int16)[:, None]).max(axis=0)
+    order = np.array([NOBODY, *reversed(range(characters))])
+    return single_if_uniform(order.take(from_end))

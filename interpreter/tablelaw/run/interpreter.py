@@ -1,0 +1,306 @@
+"""What each step means: written once, for play, simulation and odds alike."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import get_args
+
+from tablelaw import limits
+from tablelaw.faults import error, note
+from tablelaw.formulas import tree
+from tablelaw.formulas.tree import NOBODY, Formula
+from tablelaw.names import fold
+from tablelaw.read.nodes import Scalar
+from tablelaw.rules import steps
+from tablelaw.rules.naming import look_up
+from tablelaw.rules.program import ACTOR, TARGET, Field, RollName, Routine
+from tablelaw.rules.steps import Step, Steps
+from tablelaw.run import groups
+from tablelaw.run.answers import Answer, Answers, Decision, Question
+from tablelaw.run.arithmetic import within_limit
+from tablelaw.run.cast import Cast
+from tablelaw.run.chance import Chance
+from tablelaw.run.columns import Column, anywhere, both, negated
+from tablelaw.run.context import Budget, Context, OverBudgetError
+from tablelaw.run.evaluate import somebody
+from tablelaw.run.observer import Observer
+from tablelaw.run.state import ENDING, WHOLE_FIGHT, WINNER, State
+from tablelaw.run.worlds import Worlds
+
+ENDINGS: tuple[steps.Ending | None, ...] = (None, *get_args(steps.Ending))
+_STOPPED = "stopped"
+
+
+@dataclass(frozen=True)
+class Call:
+    """How a routine was called."""
+
+    routine: Routine
+    step: Step | None = None
+    skip: frozenset[str] = frozenset()
+    same_rolls: frozenset[RollName] = frozenset()
+    at_once: frozenset[str] = frozenset()
+
+
+@dataclass
+class Interpreter:
+    cast: Cast
+    state: State
+    chance: Chance
+    answers: Answers
+    observer: Observer
+
+    def __post_init__(self) -> None:
+        self._budget = Budget(0)
+        self._calls: list[Call] = []
+        self._inside = ""
+
+    def perform(
+        self,
+        routine: Routine,
+        worlds: Worlds,
+        actor: Column = NOBODY,
+        target: Column = NOBODY,
+        inputs: dict[Field, Column] | None = None,
+    ) -> None:
+        """Runs a routine with a fresh budget. Its results become columns of `worlds`."""
+        self._budget = Budget(limits.steps_in_a_turn(self.cast.size))
+        outputs = [steps.Output(result, result, is_new=True) for result in routine.results]
+        try:
+            self._call(Call(routine), actor, target, inputs or {}, outputs, worlds)
+        except (OverBudgetError, RecursionError):
+            raise error(
+                routine.place,
+                f"'{routine.name}' runs on far past any real rule, at the step '{self._inside}'. "
+                "Look for loops inside loops, calls inside calls, or a long chain of formulas.",
+            ) from None
+
+    def context(self, worlds: Worlds) -> Context:
+        return Context(worlds, self.state, self._budget)
+
+    def value(self, formula: Formula, worlds: Worlds) -> Column:
+        return self.cast.compiled(formula)(Context(worlds, self.state, self._budget))
+
+    def _run(self, block: Steps, worlds: Worlds) -> None:
+        for index, step in enumerate(block):
+            if isinstance(step, steps.Named) and fold(step.name) in self._calls[-1].skip:
+                continue
+            self._budget.spend()
+            self.chance.before(step, worlds)
+            self.observer.starting(step, self.context(worlds))
+            self._step(step, worlds)
+            if worlds.own.get(_STOPPED, False) is not False:
+                if rest := worlds.part(_not_stopped(worlds)):
+                    self._run(block[index + 1 :], rest)
+                    worlds.rejoin(rest)
+                return
+
+    def _step(self, step: Step, worlds: Worlds) -> None:
+        match step:
+            case steps.Set():
+                self._set(step, worlds)
+            case steps.Named(when=when):
+                holds = when is None or self.value(when, worlds)
+                worlds.where(holds, partial(self._section, step.name, step, step.steps))
+            case steps.Branch(test=test, then=then, otherwise=otherwise):
+                holds = self.value(test, worlds)
+                ways = [(holds, then), (negated(holds), otherwise)]
+                worlds.split([(rows, partial(self._run, way)) for rows, way in ways if way])
+            case steps.Say():
+                pass  # Only an observer listens.
+            case steps.Let(variable=variable, value=value):
+                worlds.declare(variable, self.value(value, worlds))
+            case steps.Do():
+                self._do(step, worlds)
+            case steps.Roll(name=name):
+                is_due = name not in self._calls[-1].same_rolls or negated(worlds[name.made])
+                worlds.where(is_due, partial(self._ask, step, partial(self._roll, step)))
+            case steps.Choose(answer=answer):
+                worlds.declare(answer, False)
+                self._ask(step, partial(self._choose, step), worlds)
+            case steps.Act(actor=actor):
+                can_act = both(self._goes_on(worlds), self.value(actor, worlds) != NOBODY)
+                worlds.where(can_act, partial(self._ask, step, partial(self._act, step)))
+            case steps.ForEach():
+                self._for_each(step, worlds)
+            case steps.Repeat():
+                self._repeat(step, worlds)
+            case steps.Changed():
+                self._section(step.target, step, step.steps, worlds)
+            case steps.Settle():
+                self.state.settle(worlds)
+            case steps.Stop():
+                worlds.assign(_STOPPED, True)
+            case steps.End():
+                worlds.where(self._goes_on(worlds), partial(self._end, step))
+                worlds.assign(_STOPPED, True)
+
+    def _section(self, name: str, part: Step | Routine, block: Steps, worlds: Worlds) -> None:
+        outside, self._inside = self._inside, name
+        self.observer.entering(part, self.context(worlds))
+        self._run(block, worlds)
+        self.observer.leaving(part, self.context(worlds))
+        self._inside = outside
+
+    def _set(self, step: steps.Set, worlds: Worlds) -> None:
+        value, field = self.value(step.value, worlds), step.target.variable
+        if isinstance(step.target, tree.Local):
+            worlds.assign(field, value)
+            return
+        assert isinstance(field, Field)
+        context = self.context(worlds)
+        who = somebody(step.target.owner, self.cast)(context)
+        at_once = step.at_once or field.name in self._calls[-1].at_once
+        coming = self.state.change(worlds, field, who, value, at_once)
+        if field.deferred == "add":
+            within_limit(context, coming, step.place)
+
+    def _goes_on(self, worlds: Worlds) -> Column:
+        return self.state.read(worlds, ENDING, WHOLE_FIGHT) == 0
+
+    def _end(self, step: steps.End, worlds: Worlds) -> None:
+        winner = self.value(step.winner, worlds)
+        if step.ending == "victory" and anywhere(winner == NOBODY):
+            raise error(step.winner.place, "This is nobody here, but a victory needs a winner.")
+        self.state.write(worlds, WINNER, WHOLE_FIGHT, winner)
+        self.state.write(worlds, ENDING, WHOLE_FIGHT, ENDINGS.index(step.ending))
+
+    # Loops
+
+    def _for_each(self, step: steps.ForEach, worlds: Worlds) -> None:
+        loop = worlds.whole()
+        for who, is_next in groups.in_turn(step, self.cast, self.context(worlds)):
+            self.chance.before(step, loop)
+            loop.declare(step.each, loop.from_parent(who))
+            if part := loop.part(both(loop.from_parent(is_next), _not_stopped(loop))):
+                self._run(step.steps, part)
+                loop.rejoin(part)
+        worlds.rejoin(loop)
+
+    def _repeat(self, step: steps.Repeat, worlds: Worlds) -> None:
+        times = self.value(step.times, worlds) if step.times else limits.WHOLE_NUMBER
+        loop, passes, inside = worlds.whole(), 0, self._inside
+        try:
+            while part := self._next_pass(step, loop, times > passes):
+                self._run(step.steps, part)
+                loop.rejoin(part)
+                passes += 1
+        except OverBudgetError:
+            if passes < limits.PASSES_OF_A_REAL_LOOP:
+                raise
+            message = (
+                f"This repeat, in the step '{inside}', is still going after {passes:,} passes."
+            )
+            raise error(step.place, f"{message} Make sure that it can end.") from None
+        worlds.rejoin(loop)
+
+    def _next_pass(self, step: steps.Repeat, loop: Worlds, has_passes: Column) -> Worlds | None:
+        self._budget.spend()
+        self.chance.before(step, loop)
+        goes_on = both(loop.from_parent(has_passes), _not_stopped(loop))
+        if step.until and anywhere(goes_on):
+            is_done = self.cast.compiled(step.until)(self.context(loop).only_where(goes_on))
+            goes_on = both(goes_on, negated(is_done))
+        part = loop.part(goes_on)
+        return None if part is None or self.chance.is_negligible(part) else part
+
+    # Steps that a person can answer
+
+    def _ask(
+        self, step: Question, answered: Callable[[Answer | None, Worlds], None], worlds: Worlds
+    ) -> None:
+        answers = self.answers.to(step, self.context(worlds))
+        worlds.split([(rows, partial(answered, answer)) for rows, answer in answers])
+
+    def _roll(self, step: steps.Roll, answer: Answer | None, worlds: Worlds) -> None:
+        pools, which = self.cast.dice.pools(step, self.context(worlds))
+        if answer is None:
+            rolled = self.chance.roll(step, worlds, pools, which)
+        else:
+            rolled = self.answers.rolled(answer, pools, which, self.cast.dice.distributions)
+        self.observer.rolled(step, pools, rolled, self.context(worlds))
+        score, *counts = rolled.outcome
+        for variable, column in zip(step.name.variables, (score, True, *counts), strict=True):
+            worlds.assign(variable, column)
+
+    def _choose(self, step: steps.Choose, answer: Answer | None, worlds: Worlds) -> None:
+        if isinstance(answer, Scalar):
+            what = f"The choice '{step.name}'"
+            worlds.assign(step.answer, self.cast.vocabulary.read(answer, step.answer.type, what))
+            if anywhere(negated(self.value(step.allowed, worlds))):
+                rule = note(step.place, "This says what may be chosen.")
+                raise error(answer.place, f"{what} cannot be '{answer.text}' just now.", rule)
+        else:
+            worlds.assign(step.answer, self.value(step.default, worlds))
+        self.observer.chose(step, answer is not None, self.context(worlds))
+
+    def _act(self, step: steps.Act, answer: Answer | None, worlds: Worlds) -> None:
+        decision = answer if isinstance(answer, Decision) else Decision(None, None, step.place)
+        actions, codes = self.cast.program.actions, self.cast.vocabulary.words
+        if decision.action:
+            chosen = codes[look_up(decision.action, actions, "action").name]
+        else:
+            chosen = self.value(step.action, worlds)
+        ways = [(chosen == codes[name], action) for name, action in actions.items()]
+        worlds.split([(rows, partial(self._take, step, it, decision)) for rows, it in ways])
+
+    def _take(self, step: steps.Act, action: Routine, decision: Decision, worlds: Worlds) -> None:
+        encounter, target = self.cast.encounter, NOBODY
+        if action.targets != "nobody":
+            named = decision.target
+            target = encounter.index_of(named) if named else self.value(step.target, worlds)
+        if part := worlds.part(action.targets == "nobody" or target != NOBODY):
+            call = Call(action, step, at_once=self._calls[-1].at_once)
+            actor, options = (
+                self.value(step.actor, part),
+                encounter.options_for(action, decision.options),
+            )
+            self._call(call, actor, part.from_parent(target), options, (), part)
+            worlds.rejoin(part)
+
+    # Calls
+
+    def _do(self, step: steps.Do, worlds: Worlds) -> None:
+        actor, target = self.value(step.actor, worlds), self.value(step.target, worlds)
+        inputs = {field: self.value(formula, worlds) for field, formula in step.inputs}
+        at_once = step.at_once | self._calls[-1].at_once
+        call = Call(step.routine, step, step.skip, step.same_rolls, at_once)
+        self._call(call, actor, target, inputs, step.outputs, worlds)
+
+    def _call(
+        self,
+        call: Call,
+        actor: Column,
+        target: Column,
+        inputs: dict[Field, Column],
+        outputs: Sequence[steps.Output],
+        worlds: Worlds,
+    ) -> None:
+        routine = call.routine
+        if call.step and len(self._calls) >= limits.CALL_DEPTH:
+            raise error(
+                call.step.place,
+                f"This call of '{routine.name}', in the step '{self._inside}', leads back to "
+                "itself without end. Put it under an 'if', or 'skip' the step that calls it again.",
+            )
+        frame = worlds.whole()
+        frame.own.update({ACTOR: actor, TARGET: target, _STOPPED: False})
+        for roll in routine.rolls - call.same_rolls:
+            frame.own.update({**dict.fromkeys(roll.variables, 0), roll.made: False})
+        for field in routine.fields.values():
+            given = inputs.get(field)
+            frame.declare(field, self.value(field.default, frame) if given is None else given)
+        is_recursive = any(outer.routine is routine for outer in self._calls)
+        if not (is_recursive and self.chance.is_negligible(frame)):
+            self._calls.append(call)
+            self._section(routine.name, routine, routine.steps, frame)
+            self._calls.pop()
+        for output, column in [(output, frame[output.result]) for output in outputs]:
+            if output.is_new:
+                worlds.declare(output.variable, False)
+            frame.hand_back(output.variable, column)
+        worlds.rejoin(frame)
+
+
+def _not_stopped(worlds: Worlds) -> Column:
+    return negated(worlds.own.get(_STOPPED, False))

@@ -1,0 +1,25 @@
+"""Watching the interpreter work. An observer changes nothing."""
+
+from collections.abc import Sequence
+
+from tablelaw.rules.program import Routine
+from tablelaw.rules.steps import Choose, Roll, Step
+from tablelaw.run.chance import Rolled
+from tablelaw.run.context import Context
+from tablelaw.run.pools import Pool
+
+
+class Observer:
+    def starting(self, step: Step, context: Context) -> None:
+        """Before any step, while the values that it will use are as it finds them."""
+
+    def entering(self, part: Step | Routine, context: Context) -> None:
+        """Before a named step, a house rule's change or a routine that does run."""
+
+    def leaving(self, part: Step | Routine, context: Context) -> None: ...
+
+    def rolled(
+        self, step: Roll, pools: Sequence[Pool], rolled: Rolled, context: Context
+    ) -> None: ...
+
+    def chose(self, step: Choose, was_given: bool, context: Context) -> None: ...

@@ -1,0 +1,177 @@
+"""Writes down what happens in a single world, as a tree of events."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from tablelaw.formulas import tree
+from tablelaw.formulas.tree import NOBODY, Formula
+from tablelaw.formulas.types import CHARACTER
+from tablelaw.names import spoken
+from tablelaw.rules import steps
+from tablelaw.rules.program import ACTOR, TARGET, Routine
+from tablelaw.rules.steps import Step
+from tablelaw.rules.vocabulary import Plain
+from tablelaw.run.cast import Cast
+from tablelaw.run.chance import Rolled
+from tablelaw.run.context import Context
+from tablelaw.run.observer import Observer
+from tablelaw.run.pools import Pool
+from tablelaw.run.working import Working
+
+Kind = Literal[
+    "turn", "action", "procedure", "step", "skipped", "house_rule",
+    "value", "change", "test", "roll", "choice", "say",
+]  # fmt: skip
+
+_HAVE_A_VALUE = ("value", "change", "test", "roll", "choice")
+_DEEPEST_WORKING = 6
+
+
+@dataclass
+class Event:
+    """One line of an explanation, and the lines under it."""
+
+    kind: Kind
+    name: str
+    text: str = ""
+    """A heading, a line of the log, or the working behind `value`."""
+    value: Plain = None
+    actor: str | None = None
+    target: str | None = None
+    dice: int | None = None
+    faces: tuple[int, ...] | None = None
+    house_rules: tuple[str, ...] = ()
+    steps: list["Event"] = field(default_factory=list)
+
+    def to_json(self) -> dict[str, Any]:
+        shown: dict[str, Any] = {"kind": self.kind, "name": self.name, "text": self.text}
+        if self.kind in _HAVE_A_VALUE:
+            shown["value"] = self.value
+        optional = {
+            "actor": self.actor,
+            "target": self.target,
+            "dice": self.dice,
+            "faces": None if self.faces is None else list(self.faces),
+            "house_rules": list(self.house_rules) or None,
+            "steps": [step.to_json() for step in self.steps] or None,
+        }
+        return shown | {key: value for key, value in optional.items() if value is not None}
+
+
+class Recorder(Observer):
+    """Without `detailed` it keeps the rolls, the choices and the log, but no workings."""
+
+    def __init__(self, cast: Cast, detailed: bool) -> None:
+        self.cast = cast
+        self._detailed = detailed
+        self._open = [Event("turn", "")]
+        self._explained: set[tuple[tree.NamedFormula, str, str]] = set()
+
+    def take_events(self) -> list[Event]:
+        """All that has happened since the last time, even if a step is still under way."""
+        events, self._open = self._open[0].steps, [Event("turn", "")]
+        return events
+
+    def starting(self, step: Step, context: Context) -> None:
+        if isinstance(step, steps.Say):
+            self._add(Event("say", "", self.text(step.text, context)))
+        elif self._detailed:
+            self._explain(step, context)
+
+    def entering(self, part: Step | Routine, context: Context) -> None:
+        match part:
+            case steps.Named():
+                event = Event("step", part.name, part.title)
+            case steps.Changed(verb=verb, target=target, house_rule=rule):
+                event = Event("house_rule", target, verb, house_rules=(rule,))
+            case Routine(name=name):
+                is_action = name in self.cast.program.actions
+                actor, target_name = (self._name(context.worlds[it]) for it in (ACTOR, TARGET))
+                kind: Kind = "action" if is_action else "procedure"
+                event = Event(kind, name, spoken(name), actor=actor, target=target_name)
+                if is_action:
+                    self._explained.clear()
+        self._add(event)
+        self._open.append(event)
+
+    def leaving(self, part: Step | Routine, context: Context) -> None:
+        event = self._open.pop()
+        is_removal = event.kind == "house_rule" and event.text in ("remove", "replace")
+        if not event.steps and event.kind != "action" and not (is_removal and self._detailed):
+            self._open[-1].steps.pop()
+
+    def rolled(
+        self, step: steps.Roll, pools: Sequence[Pool], rolled: Rolled, context: Context
+    ) -> None:
+        event = Event("roll", step.name.name)
+        if self._detailed and not isinstance(step.dice, tree.Constant):
+            event = self._worked("roll", step.name.name, step.dice, context)
+        how = "as given" if rolled.faces is None else " ".join(map(str, rolled.faces)) or "no dice"
+        event.text = f"{pools[0]}{f' ({event.text})' if event.text else ''}: {how}"
+        event.value, event.dice, event.faces = rolled.outcome[0], pools[0].dice, rolled.faces
+        event.actor = self._name(self.cast.compiled(step.by)(context))
+        event.house_rules += step.die.house_rules
+        self._add(event)
+
+    def chose(self, step: steps.Choose, was_given: bool, context: Context) -> None:
+        who = self._name(self.cast.compiled(step.by)(context))
+        answer = self.cast.vocabulary.plain(context.worlds[step.answer], step.answer.type)
+        how = "chosen" if was_given else "the default"
+        text = f"{how} for {who}" if who else how
+        self._add(Event("choice", step.name, text, answer, actor=who))
+
+    def text(self, template: steps.Template, context: Context) -> str:
+        working = self._working(context)
+        return "".join(it if isinstance(it, str) else working.shown(it) for it in template)
+
+    def _explain(self, step: Step, context: Context) -> None:
+        match step:
+            case steps.Let(variable=variable, value=value):
+                self._add(self._worked("value", spoken(variable.name), value, context))
+            case steps.Set(target=tree.Local(variable=variable), value=value):
+                self._add(self._worked("value", spoken(variable.name), value, context))
+            case steps.Set(target=target, value=value):
+                self._add(
+                    self._worked("change", self._working(context).label(target), value, context)
+                )
+            case steps.Branch(test=test, explained=True) if not isinstance(test, tree.Local):
+                self._add(self._worked("test", "if", test, context))
+            case steps.Named(name=name, title=title, when=Formula() as when) if title:
+                working = self._working(context)
+                if not working.value(when):
+                    self._add(Event("skipped", name, f"{title}: skipped ({working.reason(when)})"))
+            case steps.Do(inputs=inputs):
+                for given, value in inputs:
+                    self._add(self._worked("value", spoken(given.name), value, context))
+
+    def _worked(
+        self, kind: Kind, name: str, formula: Formula, context: Context, depth: int = 0
+    ) -> Event:
+        working = self._working(context)
+        value = self.cast.vocabulary.plain(working.value(formula), formula.type)
+        text = "" if isinstance(formula, tree.Constant) else working.of(formula)
+        event = Event(
+            kind, name, text, value, house_rules=tuple(dict.fromkeys(working.house_rules))
+        )
+        for used in working.used if depth < _DEEPEST_WORKING else ():
+            body = used.formula.body
+            seen = (used.formula, used.label, self._working(used.context).shown(body))
+            if seen not in self._explained:
+                self._explained.add(seen)
+                under = self._worked("value", used.label, body, used.context, depth + 1)
+                under.house_rules = tuple(
+                    dict.fromkeys(used.formula.house_rules + under.house_rules)
+                )
+                event.steps.append(under)
+        return event
+
+    def _working(self, context: Context) -> Working:
+        # Explaining must not use up the steps that the rules themselves may take.
+        return Working(self.cast, replace(context, budget=replace(context.budget, left=10**9)))
+
+    def _name(self, who: int) -> str | None:
+        return None if who == NOBODY else self.cast.vocabulary.text(who, CHARACTER)
+
+    def _add(self, event: Event) -> None:
+        self._open[-1].steps.append(event)
