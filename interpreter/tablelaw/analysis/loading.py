@@ -1,0 +1,62 @@
+"""The whole way from files to something that can run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tablelaw.faults import Fault, Faults
+from tablelaw.read.document import Document
+from tablelaw.read.nodes import Scalar
+from tablelaw.rules.build import build_program
+from tablelaw.rules.encounter import Encounter, build_encounter
+from tablelaw.rules.library import Library
+from tablelaw.rules.stack import HouseRule, choose_rules
+from tablelaw.run.cast import Cast
+
+
+@dataclass(frozen=True)
+class Loaded:
+    cast: Cast
+    remarks: tuple[str, ...]
+    warnings: tuple[Fault, ...]
+
+
+def load_encounter(
+    document: Document,
+    library: Library,
+    added: Sequence[Scalar | Document] = (),
+    without: Sequence[Scalar] = (),
+    values: Sequence[tuple[Scalar, Scalar]] = (),
+) -> Loaded:
+    written = document.root
+    ruleset = library.ruleset(written.scalar("ruleset"))
+    listed = open_rules(written.scalars("house_rules"), ruleset, library, document)
+    rules, remarks = choose_rules(listed, open_rules(added, ruleset, library, document), without)
+    program = build_program(ruleset, rules)
+    left_out = [rule.document for rule in listed if rule not in program.house_rules]
+    encounter = build_encounter(program, written, library, left_out).with_values(values)
+    warnings = (*document.warnings, *program.warnings, *encounter.warnings)
+    return Loaded(prepare(encounter), tuple(remarks), warnings)
+
+
+def open_rules(
+    references: Sequence[Scalar | Document], ruleset: Document, library: Library, near: Document
+) -> list[HouseRule]:
+    faults, rules = Faults(), []
+    for reference in references:
+        with faults.collecting():
+            if isinstance(reference, Scalar):
+                reference = library.house_rule(reference, ruleset, near.source.path)
+            rules.append(HouseRule(reference))
+    faults.raise_if_any()
+    return rules
+
+
+def prepare(encounter: Encounter) -> Cast:
+    """Finds the faults that show only once settings and sheets are known."""
+    cast = Cast(encounter)
+    cast.dice.refuse_endless_dice()
+    if encounter.characters:
+        cast.starting_cells()
+        for field in encounter.program.fields_in("sheet"):
+            cast.traits(field)
+    return cast

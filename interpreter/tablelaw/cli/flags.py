@@ -1,0 +1,82 @@
+"""The flags that several commands share."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import click
+
+from tablelaw.api import Encounter
+from tablelaw.cli.output import say, show_faults
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+Pairs = Sequence[tuple[str, str]]
+
+
+def name_and_value(typed: str) -> tuple[str, str]:
+    name, equals, value = typed.partition("=")
+    if not equals or not name.strip():
+        raise click.BadParameter(f"{typed!r} should be a name, '=' and a value, with no spaces.")
+    return name, value
+
+
+def _flags(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def _pairs(flag: str, name: str, metavar: str, about: str) -> Callable[[Any], Any]:
+    return click.option(flag, name, type=name_and_value, multiple=True, metavar=metavar, help=about)
+
+
+house_rule_flags = _flags(
+    click.option("--with", "added", multiple=True, metavar="RULE", help="Add a house rule."),
+    click.option("--without", multiple=True, metavar="RULE", help="Leave out a house rule."),
+    _pairs("--set", "values", "NAME=VALUE", "A setting, scene fact, option, or CHARACTER.field."),
+)
+encounter_flags = _flags(click.argument("encounter"), house_rule_flags)
+move_flags = _flags(
+    click.option("--action", metavar="NAME", help="By default, the ruleset's main action."),
+    click.option("--actor", metavar="NAME", help="By default, the first character."),
+    click.option("--target", metavar="NAME", help="By default, the first enemy."),
+)
+answer_flags = _flags(
+    _pairs("--roll", "scores", "NAME=SCORE", "What the dice scored, before automatic successes."),
+    _pairs("--faces", "faces", "NAME=10,8,3", "What the dice showed, die by die."),
+    _pairs("--choose", "choices", "NAME=VALUE", "The answer to a choice."),
+)
+seed_flag = click.option("--seed", type=click.IntRange(min=0), help="The same seed, the same dice.")
+json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+class TakesAnswers(click.Command):
+    """Hands its function `rolls` and `choices`, with --roll and --faces in the order typed."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        _, _, order = self.make_parser(ctx).parse_args(list(args))
+        rest = super().parse_args(ctx, args)
+        typed = {name: iter(ctx.params.pop(name) or ()) for name in ("scores", "faces", "choices")}
+        rolls: dict[str, list[str | list[str]]] = {}
+        choices: dict[str, list[str]] = {}
+        for flag in (param.name for param in order if param.name in typed):
+            name, value = next(typed[str(flag)])
+            if flag == "choices":
+                choices.setdefault(name, []).append(value)
+            else:
+                faces = value.replace(",", " ").split()
+                rolls.setdefault(name, []).append(faces if flag == "faces" else value)
+        ctx.params.update(rolls=rolls, choices=choices)
+        return rest
+
+
+def open_encounter(
+    as_json: bool, encounter: str, added: Sequence[str], without: Sequence[str], values: Pairs
+) -> Encounter:
+    opened = Encounter(encounter, house_rules=added, without=without, values=dict(values))
+    show_faults(opened.warnings)
+    for remark in opened.remarks:
+        say(remark, err=as_json)
+    return opened
