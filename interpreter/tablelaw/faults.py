@@ -70,6 +70,17 @@ class Fault:
         lines += (f"  {printable(line)}" for line in self.details)
         return "\n".join(lines)
 
+    def to_json(self) -> dict[str, object]:
+        return {
+            "path": self.place.source.name,
+            "line": self.place.line,
+            "column": self.place.column,
+            "severity": self.severity,
+            "message": self.message,
+            "related": [fault.to_json() for fault in self.related],
+            "details": list(self.details),
+        }
+
 
 class TablelawError(Exception):
     """One or more faults in the user's files or values."""

@@ -32,6 +32,10 @@ def listed(items: Iterable[str], conjunction: str = "and") -> str:
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     spellings = {fold(each): each for each in known}
     matches = difflib.get_close_matches(fold(name)[:80], spellings, n=1, cutoff=cutoff)

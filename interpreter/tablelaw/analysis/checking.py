@@ -27,6 +27,10 @@ class CheckedFile:
     def is_ok(self) -> bool:
         return not _has_error(self.faults)
 
+    def to_json(self) -> dict[str, object]:
+        examples = [{"name": name, "passed": passed} for name, passed in self.examples]
+        return {"path": self.name, "ok": self.is_ok, "examples": examples}
+
 
 def check_paths(paths: Iterable[Path], library: Library) -> list[CheckedFile]:
     checked = []

@@ -1,0 +1,1 @@
+"""A GM's own folder: the files that `init` and `new` write."""

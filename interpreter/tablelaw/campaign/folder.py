@@ -1,0 +1,33 @@
+"""A whole campaign folder: starter files, schemas, editor settings and CI."""
+
+from pathlib import Path
+
+from tablelaw.campaign.install_source import InstallSource
+from tablelaw.campaign.starters import DEFAULT_RULESET, starter_text
+from tablelaw.campaign.writing import filled_in, save_if_new
+from tablelaw.shipped_files import SCHEMAS
+
+WORKFLOW = ".github/workflows/check.yml"
+FIRST_RULE = "lucky-break"
+FIRST_ENCOUNTER = "first-fight"
+
+
+def write_campaign(folder: Path, source: InstallSource, ruleset: str | None) -> dict[str, bool]:
+    """For each file, whether it was written. One that is already there is left as it is."""
+    ruleset = ruleset or DEFAULT_RULESET
+    rule = starter_text(folder, "house_rule", FIRST_RULE, ruleset, has_schemas=True)
+    encounter = starter_text(folder, "encounter", FIRST_ENCOUNTER, ruleset, has_schemas=True)
+    files = {
+        "README.md": filled_in("README.md", rule=FIRST_RULE, encounter=FIRST_ENCOUNTER),
+        f"house-rules/{FIRST_RULE}.yaml": rule,
+        f"encounters/{FIRST_ENCOUNTER}.yaml": encounter,
+        **{
+            f"schemas/{path.name}": path.read_text(encoding="utf-8")
+            for path in sorted(SCHEMAS.glob("*.schema.json"))
+        },
+        ".vscode/settings.json": filled_in("settings.json"),
+        ".vscode/extensions.json": filled_in("extensions.json"),
+        ".pre-commit-config.yaml": filled_in("pre-commit-config.yaml"),
+        WORKFLOW: filled_in("workflow.yml", source=source.requirement),
+    }
+    return {name: save_if_new(folder / name, text) for name, text in files.items()}

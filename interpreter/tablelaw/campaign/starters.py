@@ -1,0 +1,141 @@
+"""Commented starter files. What they say about a ruleset comes from its own declarations."""
+
+import json
+import re
+import textwrap
+from collections.abc import Iterable
+from pathlib import Path
+
+from tablelaw.campaign.writing import filled_in, save_if_new
+from tablelaw.faults import Place, Source, TablelawError, error
+from tablelaw.formulas.tree import Constant
+from tablelaw.formulas.types import DECIMAL, WHOLE
+from tablelaw.names import fold, identifier
+from tablelaw.read.document import Kind, read_document
+from tablelaw.read.typed import typed
+from tablelaw.rules import steps
+from tablelaw.rules.build import build_program
+from tablelaw.rules.library import YAML_SUFFIXES, Library
+from tablelaw.rules.program import Field, Program
+
+FOLDER_OF: dict[Kind, str] = {
+    "house_rule": "house-rules",
+    "encounter": "encounters",
+    "ruleset": "rulesets",
+}
+DEFAULT_RULESET = "scion"
+
+_NAME = re.compile(r"[^\W\d_][\w \-]{0,59}")
+_FIELDS_SHOWN = 4
+_SIDE_NAMES = ("heroes", "foes")
+
+
+def write_starter(folder: Path, kind: Kind, name: str, ruleset: str | None = None) -> Path:
+    stem = _file_stem(name)
+    path = folder / FOLDER_OF[kind] / f"{stem}.yaml"
+    text = starter_text(folder, kind, stem, ruleset, (folder / "schemas").is_dir())
+    namesake = _namesake(path, kind, Library(folder))
+    if namesake or not save_if_new(path, text):
+        raise error(
+            Place(Source("NAME", name)),
+            f"'{namesake or path}' already has this name, and is left as it is. Pick another.",
+        )
+    return path
+
+
+def starter_text(
+    folder: Path, kind: Kind, name: str, ruleset: str | None, has_schemas: bool
+) -> str:
+    template = kind.replace("_", "-")
+    values: dict[str, object] = {"name": name, "prefix": identifier(name)}
+    if kind != "ruleset":
+        library = Library(folder)
+        document = library.ruleset(typed("--for", ruleset or _usual_ruleset(library)))
+        values |= _about(build_program(document), library)
+    editor_hint = f"# yaml-language-server: $schema=../schemas/{template}.schema.json\n"
+    return editor_hint * has_schemas + filled_in(f"{template}.yaml", **values)
+
+
+def _file_stem(name: str) -> str:
+    stem = name.strip().removesuffix(".yaml").removesuffix(".yml")
+    if not (_NAME.fullmatch(stem) and identifier(stem).isidentifier()):
+        raise error(
+            Place(Source("NAME", name)),
+            "Start the name with a letter, and use at most 60 letters, digits and hyphens, "
+            "as in: lucky-break",
+        )
+    return identifier(stem).strip("_").replace("_", "-")
+
+
+def _namesake(path: Path, kind: Kind, library: Library) -> Path | None:
+    """A file that the new one would hide, or be hidden by."""
+    if kind == "ruleset":
+        return library.rulesets().get(path.stem)
+    beside = (it for it in path.parent.glob("*") if it.suffix.lower() in YAML_SUFFIXES)
+    return next((it for it in beside if fold(it.stem) == fold(path.stem)), None)
+
+
+def _usual_ruleset(library: Library) -> str:
+    """The one that the folder's encounters use."""
+    for path in sorted((library.folder / FOLDER_OF["encounter"]).glob("*.y*ml")):
+        try:
+            name = read_document(path).root.text("ruleset")
+        except TablelawError:
+            continue
+        if name in library.rulesets():
+            return name
+    return DEFAULT_RULESET
+
+
+def _about(program: Program, library: Library) -> dict[str, object]:
+    sheet = program.fields_in("sheet", "state")
+    facts = {section: program.fields_in(section) for section in ("settings", "scene")}
+    required = [field for field in sheet if field.required]
+    optional = [it for it in sheet if it.section == "sheet" and isinstance(it.default, Constant)]
+    named = (it for it in steps.walk(program.main_action.steps) if isinstance(it, steps.Named))
+    side_count = program.fight.sides or len(_SIDE_NAMES)
+    return {
+        "ruleset": _reference_to(program, library),
+        "action": program.main_action.name,
+        "steps": _as_comment(step.name for step in named),
+        "fields": _as_comment(field.name for field in sheet if not field.hidden),
+        "required": _samples(required, program),
+        "shown": _samples([*required, *optional[:_FIELDS_SHOWN]], program),
+        "facts": {
+            section: _samples([field for field in fields if field.required], program)
+            for section, fields in facts.items()
+        },
+        "sides": [*_SIDE_NAMES, *(f"side {n}" for n in range(3, side_count + 1))],
+    }
+
+
+def _reference_to(program: Program, library: Library) -> str:
+    """Its name if that finds it, or else its path from the starter's folder."""
+    path = Path(program.ruleset.source.name)
+    for name, known in library.rulesets().items():
+        if known.resolve() == path.resolve():
+            return name
+    inside = path.resolve().is_relative_to(library.folder.resolve())
+    written = Path("..", path.resolve().relative_to(library.folder.resolve())) if inside else None
+    return json.dumps((written or path.resolve()).as_posix(), ensure_ascii=False)
+
+
+def _samples(fields: Iterable[Field], program: Program) -> dict[str, str]:
+    """A value that each field accepts: its default, brought into its range."""
+    samples = {}
+    for field in fields:
+        value = field.default.value if isinstance(field.default, Constant) else 0
+        if field.type in (WHOLE, DECIMAL):
+            value = 1 if field.required else value
+            value = value if field.minimum is None else max(value, field.minimum)
+            value = value if field.maximum is None else min(value, field.maximum)
+        text = program.vocabulary.text(value, field.type)
+        is_own_entry = " " in text  # A catalogue entry that was written out in place.
+        if field.required or not is_own_entry:
+            samples[field.name] = "{}" if is_own_entry else text
+    return samples
+
+
+def _as_comment(names: Iterable[str]) -> str:
+    text = ", ".join(names) or "(none)"
+    return textwrap.fill(text, 96, initial_indent="#   ", subsequent_indent="#   ")

@@ -1,0 +1,34 @@
+"""Fills in the templates beside this file, and saves files without ever replacing one."""
+
+import json
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from tablelaw.faults import Place, Source, error
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    keep_trailing_newline=True,
+)
+_TEMPLATES.filters["quoted"] = lambda text: json.dumps(text, ensure_ascii=False)
+
+
+def filled_in(template: str, **values: object) -> str:
+    return _TEMPLATES.get_template(f"{template}.jinja").render(values)
+
+
+def save_if_new(path: Path, text: str) -> bool:
+    """False if something is already there."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.is_symlink() or path.exists():
+            return False
+        with path.open("x", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+    except OSError as failure:
+        reason = f"{failure.strerror} ('{failure.filename}')"
+        raise error(Place(Source(str(path))), f"This cannot be written: {reason}.") from None
+    return True
