@@ -7,7 +7,7 @@ from tablelaw.faults import Fault, Faults
 from tablelaw.read.document import Document
 from tablelaw.read.nodes import Scalar
 from tablelaw.rules.build import build_program
-from tablelaw.rules.encounter import Encounter, build_encounter
+from tablelaw.rules.encounter import Encounter, build_encounter, without_characters
 from tablelaw.rules.library import Library
 from tablelaw.rules.stack import HouseRule, choose_rules
 from tablelaw.run.cast import Cast
@@ -36,6 +36,21 @@ def load_encounter(
     encounter = build_encounter(program, written, library, left_out).with_values(values)
     warnings = (*document.warnings, *program.warnings, *encounter.warnings)
     return Loaded(prepare(encounter), tuple(remarks), warnings)
+
+
+def load_rules(
+    document: Document,
+    library: Library,
+    added: Sequence[Scalar],
+    without: Sequence[Scalar],
+    values: Sequence[tuple[Scalar, Scalar]],
+) -> Loaded:
+    """The rules of an encounter, or a ruleset with nobody in it."""
+    if document.kind == "encounter":
+        return load_encounter(document, library, added, without, values)
+    rules, _ = choose_rules((), open_rules(added, document, library, document), without)
+    program = build_program(document, rules)
+    return Loaded(prepare(without_characters(program).with_values(values)), (), program.warnings)
 
 
 def open_rules(

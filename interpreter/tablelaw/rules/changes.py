@@ -64,12 +64,15 @@ class Changes:
     def was_lost(self, name: str) -> bool:
         return name in self._lost
 
+    def not_yet_applied(self) -> list[Change]:
+        return [
+            it for name, hooks in self._hooks.items() if name not in self._built for it in hooks
+        ]
+
     def report_unapplied(self, faults: Faults) -> None:
-        for name, hooks in self._hooks.items():
-            if name not in self._built:
-                for change in hooks:
-                    with faults.collecting():
-                        self._explain_unapplied(change)
+        for change in self.not_yet_applied():
+            with faults.collecting():
+                self._explain_unapplied(change)
 
     def _add(self, change: Change) -> None:
         hooks = self._hooks.setdefault(change.target.text, Hooks())

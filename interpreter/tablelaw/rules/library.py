@@ -54,6 +54,10 @@ class Library:
     def encounter(self, reference: Scalar) -> Document:
         return self._open(reference, "encounter", self.encounters())
 
+    def ruleset_or_encounter(self, reference: Scalar) -> Document:
+        known = Names([*self.encounters().items(), *self.rulesets().items()])
+        return self._open(reference, "ruleset", known, also="encounter")
+
     def path(self, reference: Scalar) -> Path:
         """A path in a file starts from that file, and any other from the GM's folder."""
         citing = reference.place.source.path
@@ -69,7 +73,9 @@ class Library:
             raise error(place, "This leads outside the campaign folder. Copy the file into it.")
         return path
 
-    def _open(self, reference: Scalar, kind: Kind, known: Names[Path]) -> Document:
+    def _open(
+        self, reference: Scalar, kind: Kind, known: Names[Path], also: Kind | None = None
+    ) -> Document:
         name = reference.text.strip()
         is_typed = reference.place.source.path is None and not self.confined
         if name in known:
@@ -82,7 +88,7 @@ class Library:
                 advice = suggestion(name, known)
                 raise error(reference.place, f"There is no {spoken(kind)} '{name}'.{advice}")
         document = read_document(path, None if is_typed else reference.place)
-        if document.kind != kind:
+        if document.kind not in (kind, also):
             found, wanted = _a(document.kind), _a(kind)
             raise error(reference.place, f"'{name}' is {found}, but {wanted} is needed here.")
         return document

@@ -1,0 +1,44 @@
+"""`show`."""
+
+from collections.abc import Sequence
+
+import click
+
+from tablelaw.analysis.loading import load_rules
+from tablelaw.cli import flags
+from tablelaw.cli.output import say, show_faults, show_json
+from tablelaw.handout.page import handout
+from tablelaw.read.typed import typed, typed_pair
+from tablelaw.rules.library import Library
+
+
+@click.command()
+@click.argument("ruleset")
+@flags.house_rule_flags
+@click.option("--diff", is_flag=True, help="Only what the house rules change.")
+@flags.json_flag
+def show(
+    ruleset: str,
+    added: Sequence[str],
+    without: Sequence[str],
+    values: flags.Pairs,
+    diff: bool,
+    as_json: bool,
+) -> None:
+    """The rules in force, as a Markdown handout. RULESET may also be an encounter."""
+    library = Library()
+    loaded = load_rules(
+        library.ruleset_or_encounter(typed("ruleset", ruleset)),
+        library,
+        [typed("--with", rule) for rule in added],
+        [typed("--without", rule) for rule in without],
+        [typed_pair("--set", name, value) for name, value in values],
+    )
+    show_faults(loaded.warnings)
+    for remark in loaded.remarks:
+        say(remark, err=True)
+    page = handout(loaded.cast.encounter, only_changes=diff)
+    if as_json:
+        show_json({"markdown": page})
+    else:
+        click.echo(page, nl=False)
