@@ -46,6 +46,9 @@ class Scope:
         own_self = tree.Local(CHARACTER, place, SELF) if self.about_self else None
         if own_self and name in ("self", "side"):
             return own_self if name == "self" else self.member(own_self, name, place)
+        is_field = self.declarations.members.get(name) in ("sheet", "state")
+        if is_field and not own_self and name in self.declarations.vocabulary.words:
+            return None  # With no character to own the field, the name can only be the word.
         return self._declared(name, place, own_self)
 
     def member(self, owner: Formula, name: str, place: Place) -> Formula | None:

@@ -1,0 +1,48 @@
+"""Every case in steps.yaml must come out the same in play, in odds and in simulation."""
+
+from collections import Counter
+from pathlib import Path
+
+import pytest
+import yaml
+
+CASES = yaml.safe_load(Path(__file__).with_name("steps.yaml").read_text("utf-8"))
+SPREAD = [{"roll": "spread", "sides": 4}, {"let": {"n": "rolled(spread)"}}]
+
+
+@pytest.fixture(params=CASES)
+def case(request, game):
+    declared = dict(CASES[request.param])
+    steps, gives = declared.pop("steps"), declared.pop("gives")
+    declared["tables"] = {
+        **declared.get("tables", {}),
+        "right": {"rows": dict(enumerate(gives, start=1))},
+    }
+    won_if_right = [
+        {
+            "do": "test",
+            "actor": "first(one in side(1))",
+            "target": "first(one in side(2))",
+            "as": "it",
+        },
+        {"if": "it_x == right(it_face)", "then": [{"end": "victory", "winner": "side(1)"}]},
+        {"end": "draw"},
+    ]
+    steps = [*SPREAD, {"set": {"face": "n"}}, *steps]
+    return game(steps, results={"x": 0, "face": 0}, turn=won_if_right, **declared), gives
+
+
+def test_in_play(case):
+    encounter, gives = case
+    assert [encounter.resolve(rolls={"spread": n}).results["x"] for n in (1, 2, 3, 4)] == gives
+
+
+def test_in_odds(case):
+    encounter, gives = case
+    expected = {value: count / 4 for value, count in Counter(gives).items()}
+    assert dict(encounter.odds().results["x"].distribution) == pytest.approx(expected)
+
+
+def test_in_simulation(case):
+    encounter, _ = case
+    assert encounter.simulate(200, seed=1).wins["red"].share == 1
