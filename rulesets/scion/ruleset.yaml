@@ -9,6 +9,7 @@ settings:
   base_health_levels: {default: 7, min: 1, about: Health levels before Epic Stamina.}
   epic_health_from: {default: 4, about: Epic Stamina adds health levels from this many dots.}
   auto_miss_ratio: {default: 2, about: A DV this many times the attack pool cannot be hit.}
+  successes_to_hit: {default: 1, about: Successes beyond the DV that a hit needs.}
   attack_dv_drop: {default: 1, about: DV lost for attacking.}
   prone_dv_drop: {default: 1, about: DV lost while prone.}
   prone_difficulty: {default: 1, about: Added difficulty for attacking while prone.}
@@ -119,8 +120,10 @@ formulas:
   attack_pool: dexterity + weapon_skill + weapon.accuracy
   base_damage: strength + weapon.damage
 
-  dodge_dv: round_up((dexterity + athletics + legend) / 2) + epic(epic_dexterity)
-  parry_dv: round_up((dexterity + weapon_skill + weapon.defense) / 2) + epic(epic_dexterity)
+  dodge_rating: dexterity + athletics + legend
+  parry_rating: dexterity + weapon_skill + weapon.defense
+  dodge_dv: round_up(dodge_rating / 2) + epic(epic_dexterity)
+  parry_dv: round_up(parry_rating / 2) + epic(epic_dexterity)
   dv_modifier: cover - dv_penalty - wound_penalty - (if prone then prone_dv_drop else 0)
 
   bashing_soak: stamina + epic(epic_stamina) + armor_bashing
@@ -156,10 +159,14 @@ actions:
       difficulty: {about: Comes off the attack's successes.}
       base_dv: {about: The dodge or parry before cover and penalties.}
       attack_successes: {about: Rolled and automatic.}
+      base_dice:
+        default: actor.base_damage - (if pulled then pulled_dice else 0)
+        about: Damage dice before extra successes.
       damage_dice: 0
       damage_successes: {about: "Rolled and automatic, before soak."}
       soak: 0
       turned_aside: {default: no, about: Hardness stopped the blow.}
+      check_difficulty: {default: knockdown_difficulty, about: Successes to stay standing.}
     results:
       pool: {about: Attack dice.}
       dv: {about: The target's Defense Value.}
@@ -232,7 +239,7 @@ actions:
             steps:
               - set:
                   extra_successes: attack_successes - dv - difficulty
-                  hit: extra_successes >= 1
+                  hit: extra_successes >= successes_to_hit
           - if: auto_miss
             then:
               - say: "{actor} cannot hit {target}: {pool} dice against DV {dv}."
@@ -250,10 +257,10 @@ actions:
           - step: damage_pool
             steps:
               - set:
-                  damage_dice: >
-                    actor.base_damage + extra_successes - (if pulled then pulled_dice else 0)
+                  damage_dice: base_dice + extra_successes
           - set:
-              raw_damage: max(0, damage_dice) + epic(actor.epic_strength)
+              damage_dice: max(0, damage_dice)
+              raw_damage: damage_dice + epic(actor.epic_strength)
 
       - step: hardness
         title: 5. Apply Hardness
@@ -287,7 +294,9 @@ actions:
             steps:
               - add:
                   target.(damage_type): damage
-              - say: "{target} takes {damage} {damage_type}."
+              - say: >-
+                  {target} takes {damage} {damage_type}
+                  (raw damage {raw_damage}, rolled {damage_successes}, soak {soak}).
 
       - step: effects
         title: 7. Additional effects
@@ -309,14 +318,18 @@ actions:
             steps:
               - if: raw_damage > target.knockback_threshold
                 then:
-                  - do: keep_feet
-                    actor: target
-                    as: check
-                  - if: check_failed
-                    then:
+                  - step: knockdown_check
+                    steps:
+                      - do: keep_feet
+                        actor: target
+                        with: {difficulty: check_difficulty}
+                        as: check
+                      - set: {knocked_down: check_failed}
+                  - step: knockback_distance
+                    when: knocked_down
+                    steps:
                       - set:
                           knockback: round_down(raw_damage / damage_per_yard)
-                          knocked_down: yes
           - step: fall
             steps:
               - if: knocked_down
@@ -409,8 +422,11 @@ procedures:
         die: d10
       - set:
           failed: rolled(knockdown) + actor.knockdown_bonus < difficulty
+      - say: >-
+          {actor} needs {difficulty} to stay up and gets {rolled(knockdown) + actor.knockdown_bonus}.
 
   roll_join_battle:
+    about: One character's Join Battle roll.
     steps:
       - roll: join_battle
         dice: actor.join_pool
@@ -427,9 +443,11 @@ procedures:
         steps:
           - set:
               wait: min(longest_wait, max(0, best_join_result - actor.join_result))
-      - set:
-          actor.next_tick: tick + wait
-      - say: "{actor} joins battle with {actor.join_result} and starts on tick {actor.next_tick}."
+      - step: place_on_wheel
+        steps:
+          - set:
+              actor.next_tick: tick + wait
+          - say: "{actor} joins battle with {actor.join_result} and starts on tick {actor.next_tick}."
 
   refresh:
     about: What a character gets back as their action comes round.
@@ -438,6 +456,7 @@ procedures:
         at_once: yes
 
   resist_poison:
+    about: A poisoned character spends a dose and rolls against it.
     steps:
       - if: actor.poison_doses > 0
         then:
@@ -453,6 +472,7 @@ procedures:
               - say: "{actor} resists the poison."
 
   take_action:
+    about: One character's turn.
     steps:
       - do: resist_poison
       - act: actor
@@ -470,6 +490,7 @@ procedures:
       - settle
 
   see_who_is_left:
+    about: Ends the fight if no more than one side stands.
     steps:
       - let:
           survivor: first(fighter in everyone where not fighter.out)
@@ -534,3 +555,133 @@ fight:
   alone:
     - do: refresh
     - do: resist_poison
+
+# Unless an example says otherwise, both have 2 in each Attribute and fight bare-handed:
+# 3 attack dice against DV 2, and a soak of 2 bashing or 1 lethal.
+examples:
+  - name: Matching the DV is a miss, which still costs DV and ticks
+    rolls: {attack: 2}
+    expect: {pool: 3, dv: 2, hit: no, raw_damage: 0, speed: 4}
+    expect_state:
+      actor: {dv_penalty: 1, next_tick: 4}
+
+  - name: A pool of half the DV misses with no roll, even with Epic Dexterity
+    actor: {epic_dexterity: 5}
+    target: {cover: 4}
+    expect: {pool: 3, dv: 6, auto_miss: yes, hit: no}
+
+  - name: Epic Dexterity rolls over into damage, and Epic Strength adds successes
+    actor: {epic_dexterity: 2, epic_strength: 3}
+    rolls: {attack: 3, damage: 1, knockdown: 2}
+    expect: {extra_successes: 3, raw_damage: 9, damage: 3, knocked_down: no}
+
+  - name: Raw damage equal to Hardness does nothing
+    target: {hardness: 3}
+    rolls: {attack: 3}
+    expect: {hit: yes, raw_damage: 3, damage: 0, knocked_down: no}
+
+  - name: Bashing soak is Stamina, Epic successes and armor (3 + 4 + 1)
+    actor: {weapon: flail, melee: 2}
+    target: {stamina: 3, epic_stamina: 3, armor_bashing: 1, armor_lethal: 2}
+    rolls: {attack: 3, damage: 10, knockdown: 0}
+    expect: {damage: 2, damage_type: bashing}
+
+  - name: Lethal soak halves Stamina, rounding up (2 + 4 + 2)
+    actor: {weapon: labrys, melee: 2}
+    target: {stamina: 3, epic_stamina: 3, armor_bashing: 1, armor_lethal: 2}
+    rolls: {attack: 3, damage: 11, knockdown: 0}
+    expect: {damage: 3, damage_type: lethal}
+
+  - name: Aggravated soak is Epic Stamina dots and armor (3 + 2)
+    actor: {weapon: {damage: 6, damage_type: aggravated}, melee: 2}
+    target: {stamina: 3, epic_stamina: 3, armor_bashing: 1, armor_lethal: 2}
+    rolls: {attack: 3, damage: 9, knockdown: 0}
+    expect: {damage: 4}
+    expect_state:
+      target: {aggravated: 4}
+
+  - name: A blow that soak stops can still knock down (raw damage 10 is 3 yards)
+    actor: {weapon: flail, melee: 2}
+    rolls: {attack: 4, damage: 1, knockdown: 1}
+    expect: {raw_damage: 10, damage: 0, knockback: 3, knocked_down: yes}
+
+  - name: A pulled blow is harder, weaker and bashing, but a fist still cannot parry it
+    actor: {weapon: xiphos, melee: 2}
+    options: {pulled: yes}
+    rolls: {attack: 4, damage: 5, knockdown: 2}
+    expect: {dv: 1, extra_successes: 2, raw_damage: 5, damage: 3, damage_type: bashing}
+
+  - name: The better defense is a parry here (2 + 4 + 1, halved up), and cover adds to it
+    target: {weapon: xiphos, melee: 4, cover: 2}
+    expect: {dv: 6}
+
+  - name: A defender may choose the worse defense (2 + 1 + 2, halved up)
+    target: {weapon: xiphos, melee: 4, athletics: 1, legend: 2}
+    choices: {defense: dodge}
+    expect: {dv: 3}
+
+  - name: Wounds, a DV penalty and lying prone all lower the DV (7 - 2 - 1 - 1)
+    actor: {brawl: 3, bashing: 2, prone: yes}
+    target: {dexterity: 5, athletics: 5, legend: 4, lethal: 4, dv_penalty: 1, prone: yes}
+    rolls: {attack: 5, damage: 0, knockdown: 2}
+    expect: {pool: 5, dv: 3, extra_successes: 1}
+
+  - name: A double attack holds one roll against two targets
+    sides:
+      heroes: [{name: Ava, dexterity: 4, brawl: 4}]
+      foes: [{name: Slow}, {name: Shielded, cover: 2}]
+    action: double_attack
+    options: {second_target: Shielded}
+    rolls: {attack: 5, damage: [4, 3], knockdown: [2, 2]}
+    expect: {pool: 5, raw_damage: 5, damage: 2, second_raw_damage: 3, second_damage: 1}
+    expect_state:
+      Ava: {dv_penalty: 2, next_tick: 4}
+
+  - name: A wound from a poisoned weapon leaves its doses
+    actor: {weapon: {poison: 2, toxicity: 3}}
+    rolls: {attack: 3, damage: 3, knockdown: 2}
+    expect_state:
+      target: {bashing: 1, poison_doses: 2, poison_toxicity: 3}
+
+  - name: Falling short of the toxicity costs a lethal level and a dose
+    actor: {poison_doses: 2, poison_toxicity: 3}
+    action: guard
+    rolls: {poison: 2}
+    expect_state:
+      actor: {lethal: 1, poison_doses: 1}
+
+  - name: Standing up takes 5 ticks and a point of DV
+    actor: {prone: yes}
+    action: stand
+    expect_state:
+      actor: {prone: no, dv_penalty: 1, next_tick: 5}
+
+  - name: Guarding takes 3 ticks at full DV
+    actor: {dv_penalty: 2}
+    action: guard
+    expect_state:
+      actor: {dv_penalty: 0, next_tick: 3}
+
+  - name: Aiming takes 3 ticks and a point of DV
+    action: aim
+    expect_state:
+      actor: {aiming: yes, dv_penalty: 1, next_tick: 3}
+
+  - name: The next attack spends the aim for 3 dice
+    actor: {aiming: yes}
+    expect: {pool: 6}
+    expect_state:
+      actor: {aiming: no}
+
+  - name: Nine successes behind on Join Battle still starts on tick 6
+    fight: yes
+    actor: {wits: 5}
+    rolls: {join_battle: [9, 0], attack: 6, damage: 9}
+    expect: {winner: actors, length: 0}
+    expect_state:
+      target: {next_tick: 6}
+
+  - name: Two who act on the same tick can both fall
+    fight: yes
+    rolls: {join_battle: [1, 1], attack: [6, 6], damage: [9, 9]}
+    expect: {ending: draw, length: 0}

@@ -13,7 +13,7 @@ changes:
   - replace: knockback
     with:
       - let:
-          force: actor.base_damage - (if pulled then pulled_dice else 0)
+          force: base_dice  # Strength and the weapon, with no extra or Epic successes
           brace: target.strength + target.epic_strength
           grit: >
             if damage_type != bashing and stamina_resists_blades
