@@ -1,24 +1,29 @@
 """The Python API. `tablelaw/__init__.py` lists the names that are kept for good."""
 
 import secrets
+import threading
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
 
 from tablelaw.analysis.checking import CheckedFile, check_paths
+from tablelaw.analysis.comparison import Comparison, compare
 from tablelaw.analysis.loading import load_encounter
 from tablelaw.analysis.odds import Odds, exact_odds
+from tablelaw.analysis.request import Request
+from tablelaw.analysis.scheduling import Effort, Progress
 from tablelaw.analysis.simulation import Simulation, simulate
 from tablelaw.analysis.single import Fight, Resolution, Table
-from tablelaw.faults import Fault, Place, Source, TablelawError, error
+from tablelaw.analysis.variants import Recipe, make_variants
+from tablelaw.faults import Fault, Place, TablelawError, error
 from tablelaw.read.document import Kind, read_document
 from tablelaw.read.nodes import Scalar
+from tablelaw.read.typed import typed, typed_pair
 from tablelaw.rules.library import Library
 from tablelaw.rules.vocabulary import Plain
-from tablelaw.run.answers import Answers, TypedFaces
-from tablelaw.run.play import Move, plan_move
+from tablelaw.run.answers import TypedFaces
 
 Reference: TypeAlias = str | PathLike[str]
 """A name, or the path of a file."""
@@ -39,11 +44,14 @@ class Encounter:
         values: Mapping[str, Plain] | None = None,
     ) -> None:
         library = Library()
-        document = library.encounter(_typed("encounter", encounter))
-        added = [_typed("--with", rule) for rule in house_rules]
-        left_out = [_typed("--without", rule) for rule in without]
-        pairs = [_pair("--set", name, value) for name, value in (values or {}).items()]
-        self._loaded = load_encounter(document, library, added, left_out, pairs)
+        self._recipe = Recipe(
+            library.encounter(typed("encounter", encounter)),
+            library,
+            [typed("--with", rule) for rule in house_rules],
+            [typed("--without", rule) for rule in without],
+            _settings(values),
+        )
+        self._loaded = load_encounter(*self._recipe)
         self._cast = self._loaded.cast
 
     @property
@@ -69,8 +77,10 @@ class Encounter:
         choices: Choices | None = None,
         seed: int | None = None,
     ) -> Resolution:
-        table = Table(self._cast, self._answers(rolls, choices), _seed(seed), detailed=True)
-        return table.resolve(self._move(action, actor, target))
+        """One action, with real dice and a trace of every step."""
+        request = _request(rolls, choices, action, actor, target)
+        table = Table(self._cast, request.answers(self._cast.program), _seed(seed), detailed=True)
+        return table.resolve(request.move(self._cast))
 
     def fight(
         self,
@@ -80,7 +90,9 @@ class Encounter:
         seed: int | None = None,
         detailed: bool = False,
     ) -> Fight:
-        return Table(self._cast, self._answers(rolls, choices), _seed(seed), detailed).fight()
+        """One whole fight. With `detailed`, its trace holds every formula too."""
+        answers = _request(rolls, choices).answers(self._cast.program)
+        return Table(self._cast, answers, _seed(seed), detailed).fight()
 
     def odds(
         self,
@@ -91,29 +103,55 @@ class Encounter:
         rolls: Rolls | None = None,
         choices: Choices | None = None,
     ) -> Odds:
-        move = self._move(action, actor, target)
-        return exact_odds(self._cast, move, self._answers(rolls, choices))
+        """The exact chances of one action's results."""
+        request = _request(rolls, choices, action, actor, target)
+        return exact_odds(self._cast, request.move(self._cast), request.answers(self._cast.program))
 
-    def simulate(self, fights: int | None = None, *, seed: int | None = None) -> Simulation:
-        return simulate(self._cast, fights or 40_000, _seed(seed))
+    def simulate(
+        self,
+        fights: int | None = None,
+        *,
+        rolls: Rolls | None = None,
+        choices: Choices | None = None,
+        seed: int | None = None,
+        jobs: int = 1,
+        progress: Progress | None = None,
+        stop: threading.Event | None = None,
+    ) -> Simulation:
+        """By default 40,000 fights, or as many as 20 seconds allow.
 
-    def _move(self, action: str | None, actor: str | None, target: str | None) -> Move:
-        named = {"--action": action, "--actor": actor, "--target": target}
-        given = (None if name is None else _typed(flag, name) for flag, name in named.items())
-        return plan_move(self._cast, *given)
+        `progress` is told how many fights are done, and of how many. Setting `stop` makes do
+        with those that are finished.
+        """
+        effort = _effort(fights, seed, jobs, progress, stop)
+        return simulate(self._cast, effort, _request(rolls, choices))
 
-    def _answers(self, rolls: Rolls | None, choices: Choices | None) -> Answers:
-        typed_rolls = [
-            _faces(name, roll) if isinstance(roll, list | tuple) else _pair("--roll", name, roll)
-            for name, given in (rolls or {}).items()
-            for roll in _several(given)
-        ]
-        typed_choices = [
-            _pair("--choose", name, answer)
-            for name, given in (choices or {}).items()
-            for answer in _several(given)
-        ]
-        return Answers(self._cast.program, typed_rolls, typed_choices)
+    def compare(
+        self,
+        *rules: Reference,
+        vary: Mapping[str, Sequence[Plain]] | None = None,
+        values: Mapping[str, Plain] | None = None,
+        action: str | None = None,
+        actor: str | None = None,
+        target: str | None = None,
+        rolls: Rolls | None = None,
+        choices: Choices | None = None,
+        fights: int | None = None,
+        seed: int | None = None,
+        jobs: int = 1,
+        progress: Progress | None = None,
+        stop: threading.Event | None = None,
+    ) -> Comparison:
+        """This encounter beside itself with each rule, or `a+b`, and each value of `vary`.
+
+        `values` are set in whichever variants have them.
+        """
+        named, remarks = make_variants(
+            self._recipe, list(map(str, rules)), vary or {}, _settings(values)
+        )
+        effort = _effort(fights, seed, jobs, progress, stop)
+        found = compare(named, effort, _request(rolls, choices, action, actor, target))
+        return replace(found, remarks=remarks)
 
 
 @dataclass(frozen=True)
@@ -151,32 +189,62 @@ def check(*paths: Reference) -> list[CheckedFile]:
 
 def _seed(seed: int | None) -> int:
     if seed is not None and seed < 0:
-        raise error(_typed("--seed", seed).place, "A seed cannot be negative.")
+        raise error(typed("--seed", seed).place, "A seed cannot be negative.")
     return secrets.randbelow(1_000_000) if seed is None else seed
+
+
+def _effort(
+    fights: int | None,
+    seed: int | None,
+    jobs: int,
+    progress: Progress | None,
+    stop: threading.Event | None,
+) -> Effort:
+    for flag, number in (("--fights", fights), ("--jobs", jobs)):
+        if number is not None and number < 1:
+            raise error(typed(flag, number).place, "This must be at least 1.")
+    return Effort(_seed(seed), fights, jobs, progress, stop or threading.Event())
+
+
+def _settings(values: Mapping[str, Plain] | None) -> list[tuple[Scalar, Scalar]]:
+    return [typed_pair("--set", name, value) for name, value in (values or {}).items()]
+
+
+def _request(
+    rolls: Rolls | None,
+    choices: Choices | None,
+    action: str | None = None,
+    actor: str | None = None,
+    target: str | None = None,
+) -> Request:
+    def if_given(flag: str, name: str | None) -> Scalar | None:
+        return None if name is None else typed(flag, name)
+
+    return Request(
+        if_given("--action", action),
+        if_given("--actor", actor),
+        if_given("--target", target),
+        tuple(
+            _faces(name, it) if isinstance(it, list | tuple) else typed_pair("--roll", name, it)
+            for name, given in (rolls or {}).items()
+            for it in _several(given)
+        ),
+        tuple(
+            typed_pair("--choose", name, answer)
+            for name, given in (choices or {}).items()
+            for answer in _several(given)
+        ),
+    )
 
 
 def _several(given: object) -> Sequence[object]:
     return given if isinstance(given, list | tuple) else [given]
 
 
-def _text(value: object) -> str:
-    return "nobody" if value is None else str(value)
-
-
-def _typed(flag: str, value: object) -> Scalar:
-    """A value from a flag or a caller, as a one-line file that a message can point into."""
-    return Scalar(_text(value), Place(Source(flag, _text(value))))
-
-
-def _pair(flag: str, name: str, value: object) -> tuple[Scalar, Scalar]:
-    source = Source(flag, f"{name}={_text(value)}")
-    return Scalar(name, Place(source)), Scalar(_text(value), Place(source, 1, len(name) + 2))
-
-
 def _faces(name: str, faces: Sequence[object]) -> tuple[Scalar, TypedFaces]:
-    key, written = _pair("--faces", name, ",".join(map(str, faces)))
-    typed, column = [], written.place.column
+    key, written = typed_pair("--faces", name, ",".join(map(str, faces)))
+    scalars, column = [], written.place.column
     for face in map(str, faces):
-        typed.append(Scalar(face, Place(written.place.source, 1, column)))
+        scalars.append(Scalar(face, Place(written.place.source, 1, column)))
         column += len(face) + 1
-    return key, TypedFaces(tuple(typed), written.place)
+    return key, TypedFaces(tuple(scalars), written.place)

@@ -1,9 +1,11 @@
 """The exact chances of an action's results: each roll splits every world by its outcomes."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -42,6 +44,23 @@ class Chances:
     mean: float | None
     """For yes or no, the chance of yes. Words have none."""
 
+    @staticmethod
+    def of(result: Field, weights: Sequence[tuple[Column, float]], cast: Cast) -> "Chances":
+        total = math.fsum(weight for _, weight in weights)
+        pairs = [(value, weight / total) for value, weight in weights if weight]
+        has_mean = result.type in (WHOLE, YES_NO)
+        mean = math.fsum(value * chance for value, chance in pairs) if has_mean else None
+        plain = cast.vocabulary.plain
+        return Chances([(plain(value, result.type), chance) for value, chance in pairs], mean)
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        return isinstance(self.distribution[0][0], bool)
+
+    def at_least(self) -> list[float]:
+        """For each value in turn, the chance of it or a later one."""
+        return list(accumulate(chance for _, chance in reversed(self.distribution)))[::-1]
+
     def to_json(self) -> dict[str, Any]:
         mean = {} if self.mean is None else {"mean": self.mean}
         return {"distribution": [list(pair) for pair in self.distribution], **mean}
@@ -50,10 +69,17 @@ class Chances:
 @dataclass(frozen=True)
 class Odds:
     results: dict[str, Chances]
+    action: str
+    actor: str
+    target: str | None
+    samples: int | None = None
+    """None when the odds are exact."""
     warnings: tuple[Fault, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        return {"results": {name: chances.to_json() for name, chances in self.results.items()}}
+        results = {name: chances.to_json() for name, chances in self.results.items()}
+        move = {"action": self.action, "actor": self.actor, "target": self.target}
+        return {"results": results, **move, "exact": not self.samples, "samples": self.samples}
 
 
 def exact_odds(
@@ -74,20 +100,16 @@ def exact_odds(
         result.name: splitting.final.get(result) or chances_of(result, worlds, cast)
         for result in move.action.results
     }
-    return Odds(results, answers.finish())
+    return Odds(results, *move.names(cast), warnings=answers.finish())
 
 
 def chances_of(result: Field, worlds: Worlds, cast: Cast) -> Chances:
     column, weights = worlds[result], worlds[_WEIGHT]
-    values, chances = [column], [1.0]
-    if isinstance(column, Array):
-        rows, groups = group_rows([column])
-        totals = np.bincount(groups, weights)
-        values, chances = column[rows].tolist(), (totals / totals.sum()).tolist()
-    pairs = [(value, chance) for value, chance in zip(values, chances, strict=True) if chance]
-    has_mean = result.type in (WHOLE, YES_NO)
-    mean = float(sum(value * chance for value, chance in pairs)) if has_mean else None
-    return Chances([(cast.vocabulary.plain(v, result.type), chance) for v, chance in pairs], mean)
+    if not isinstance(column, Array):
+        return Chances.of(result, [(column, 1.0)], cast)
+    rows, groups = group_rows([column])
+    totals = zip(column[rows].tolist(), np.bincount(groups, weights).tolist(), strict=True)
+    return Chances.of(result, list(totals), cast)
 
 
 @lru_cache(maxsize=16)

@@ -24,6 +24,12 @@ class Move:
     target: int
     options: dict[Field, Value]
 
+    def names(self, cast: Cast) -> tuple[str, str, str | None]:
+        """Of the action, the actor and the target."""
+        everyone = cast.vocabulary.characters
+        target = None if self.target == NOBODY else everyone[self.target]
+        return self.action.name, everyone[self.actor], target
+
 
 def plan_move(
     cast: Cast, action: Scalar | None, actor: Scalar | None, target: Scalar | None

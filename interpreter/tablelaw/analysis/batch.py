@@ -1,0 +1,134 @@
+"""One batch of fights, a row for each, run to the end and counted up."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from tablelaw.analysis.request import Request
+from tablelaw.analysis.sampling import SampledDice
+from tablelaw.faults import Fault
+from tablelaw.formulas.tree import SELF
+from tablelaw.rules.program import Routine
+from tablelaw.rules.steps import Step
+from tablelaw.run.cast import Cast
+from tablelaw.run.columns import Column
+from tablelaw.run.context import Context
+from tablelaw.run.interpreter import Interpreter
+from tablelaw.run.observer import Observer
+from tablelaw.run.play import turns
+from tablelaw.run.state import ENDING, WHOLE_FIGHT, WINNER, FightStates
+from tablelaw.run.worlds import Worlds
+
+LENGTH = "length"
+OUT = "out"
+
+_CHARACTERS_IN_A_BATCH = 200_000
+_FIGHTS_IN_A_BATCH = 20_000
+
+
+class Batch(NamedTuple):
+    """Its dice depend on the seed and its number alone, so any process can run it."""
+
+    seed: int
+    number: int
+    fights: int
+
+
+Matchup: TypeAlias = tuple[Cast, Request]
+
+
+class Task(NamedTuple):
+    matchup: int
+    batch: Batch
+
+
+class Tally(NamedTuple):
+    name: str
+
+
+@dataclass
+class Totals:
+    fights: int = 0
+    counts: dict[Hashable, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
+    """How many fights had each `ENDING`, `WINNER`, `LENGTH` and `Tally`, and each one `OUT`."""
+    places_run: set[str] = field(default_factory=set)
+    warnings: dict[str, Fault] = field(default_factory=dict)
+
+    def add(self, other: "Totals") -> None:
+        # An answer "never came up" only if that is so in every batch.
+        agreed = {key: it for key, it in self.warnings.items() if key in other.warnings}
+        self.warnings = agreed if self.fights else other.warnings
+        self.fights += other.fights
+        self.places_run |= other.places_run
+        for what, counts in other.counts.items():
+            self.counts[what].update(counts)
+
+
+def batch_size(cast: Cast) -> int:
+    """Large enough to spread the cost of each step, and small enough to keep memory low."""
+    return min(_FIGHTS_IN_A_BATCH, _CHARACTERS_IN_A_BATCH // cast.size)
+
+
+def tallies_of(cast: Cast) -> list[Tally]:
+    """Those of one name are counted together, whichever action they belong to."""
+    return list(dict.fromkeys(Tally(name) for it in cast.program.routines for name in it.tallies))
+
+
+def run_batch(
+    cast: Cast, request: Request, batch: Batch, is_called_off: Callable[[], bool]
+) -> Totals | None:
+    state, counter = FightStates(cast.starting_cells(), batch.fights), _Counter(cast)
+    dice, answers = SampledDice(cast, batch.seed, batch.number), request.answers(cast.program)
+    interpreter = Interpreter(cast, state, dice, answers, counter)
+    for routine in turns(cast):
+        if is_called_off():
+            return None
+        worlds = Worlds(state.fights)
+        interpreter.perform(routine, worlds)
+        if ended := worlds.part(state.read(worlds, ENDING, WHOLE_FIGHT) != 0):
+            counter.count_up(interpreter.context(ended))
+            if ended.origin is None:
+                break
+            state.drop(ended.origin)
+    return counter.totals(answers.finish())
+
+
+class _Counter(Observer):
+    def __init__(self, cast: Cast) -> None:
+        self._cast = cast
+        self._steps_run: set[Step] = set()
+        self._cells = (ENDING, WINNER, *tallies_of(cast))
+        self._finished: dict[Hashable, list[Column]] = defaultdict(list)
+        self._out = np.zeros(cast.size, dtype=np.int64)
+
+    def starting(self, step: Step, context: Context) -> None:
+        self._steps_run.add(step)
+
+    def leaving(self, part: Step | Routine, context: Context) -> None:
+        if isinstance(part, Routine):
+            worlds, state = context.worlds, context.state
+            for name, formula in part.tallies.items():
+                so_far = state.read(worlds, Tally(name), WHOLE_FIGHT)
+                more = self._cast.compiled(formula)(context)
+                state.write(worlds, Tally(name), WHOLE_FIGHT, so_far + more)
+
+    def count_up(self, ended: Context) -> None:
+        cast, fights = self._cast, ended.worlds.size
+        columns = {cell: ended.state.read(ended.worlds, cell, WHOLE_FIGHT) for cell in self._cells}
+        columns[LENGTH] = cast.compiled(cast.program.fight.clock.now)(ended)
+        for what, column in columns.items():
+            self._finished[what].append(np.broadcast_to(column, fights))
+        is_out = cast.compiled(cast.program.fight.out)
+        for who in range(cast.size):
+            self._out[who] += np.broadcast_to(is_out(ended.binding(SELF, who)), fights).sum()
+
+    def totals(self, warnings: tuple[Fault, ...]) -> Totals:
+        counts: dict[Hashable, Counter[int]] = {OUT: Counter(dict(enumerate(self._out.tolist())))}
+        for what, columns in self._finished.items():
+            values, times = np.unique(np.concatenate(columns), return_counts=True)
+            counts[what] = Counter(dict(zip(values.tolist(), times.tolist(), strict=True)))
+        places = {str(step.place) for step in self._steps_run}
+        return Totals(counts[LENGTH].total(), counts, places, {str(it): it for it in warnings})

@@ -1,0 +1,71 @@
+"""Batches on other cores. Their results come back in the order that they were asked for."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
+from itertools import islice
+
+from tablelaw.analysis.batch import Matchup, Task, Totals, run_batch
+from tablelaw.analysis.request import Request
+from tablelaw.faults import Place, Source, error
+from tablelaw.rules.encounter import Encounter
+from tablelaw.run.cast import Cast
+
+_SECONDS_BETWEEN_LOOKS = 0.05
+
+
+def in_workers(
+    matchups: Sequence[Matchup],
+    tasks: Iterator[Task],
+    is_called_off: Callable[[], bool],
+    jobs: int,
+) -> Generator[Totals | None, None, None]:
+    call_off = multiprocessing.Event()
+    # A cast holds closures, which cannot be sent to another process. Each makes its own.
+    sent = [(cast.encounter, request) for cast, request in matchups]
+    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(sent, call_off.is_set))
+    under_way: deque[Future[Totals | None]] = deque()
+    try:
+        while True:
+            under_way += (pool.submit(_work, it) for it in islice(tasks, 2 * jobs - len(under_way)))
+            if not under_way or (is_called_off() and not under_way[0].done()):
+                return
+            if wait([under_way[0]], _SECONDS_BETWEEN_LOOKS).done:
+                yield under_way.popleft().result()
+    except (BrokenExecutor, OSError):
+        message = "A helper process failed, perhaps for lack of memory. Try --jobs 1."
+        raise error(Place(Source("--jobs", str(jobs))), message) from None
+    finally:
+        call_off.set()
+        pool.shutdown(cancel_futures=True)
+
+
+_work_in_this_process: Callable[[Task], Totals | None]
+
+
+def _start_worker(
+    sent: Iterable[tuple[Encounter, Request]], is_called_off: Callable[[], bool]
+) -> None:
+    global _work_in_this_process
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    matchups = [(Cast(encounter), request) for encounter, request in sent]
+
+    def work(task: Task) -> Totals | None:
+        return run_batch(*matchups[task.matchup], task.batch, is_called_off)
+
+    _work_in_this_process = work
+
+
+def _work(task: Task) -> Totals | None:
+    return _work_in_this_process(task)
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

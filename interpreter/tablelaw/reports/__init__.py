@@ -1,0 +1,1 @@
+"""Results and rules laid out for people: tables, charts, pages and spreadsheets."""

@@ -1,0 +1,55 @@
+"""A comparison as HTML: a fragment for the workshop, or one page that needs no other file."""
+
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from tablelaw.analysis.comparison import Comparison
+from tablelaw.faults import printable
+from tablelaw.reports import charts, tables
+
+
+def comparison_fragment(comparison: Comparison) -> str:
+    """Charts and tables in a `div.comparison`, which `comparison_styles` lays out."""
+    return (
+        _templates()
+        .get_template("comparison.html")
+        .render(
+            wins=charts.wins_chart(comparison),
+            lengths=charts.length_chart(comparison),
+            action_charts=charts.action_charts(comparison),
+            action_table=tables.action_table(comparison),
+            fight_tables=list(tables.fight_tables(comparison)),
+            footnotes=tables.footnotes(comparison),
+        )
+    )
+
+
+def comparison_styles() -> str:
+    return _templates().get_template("comparison.css").render()
+
+
+def comparison_page(comparison: Comparison, title: str) -> str:
+    return (
+        _templates()
+        .get_template("report.html")
+        .render(
+            title=title,
+            house_rules=comparison.variants[0].house_rules,
+            styles=comparison_styles(),
+            fragment=comparison_fragment(comparison),
+        )
+    )
+
+
+@cache
+def _templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("tablelaw.reports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["printable"] = printable
+    return environment
