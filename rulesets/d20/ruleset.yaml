@@ -55,6 +55,7 @@ actions:
       attacks: 1
       hits: hit
       critical_hits: critical
+      damage_dealt: damage
     steps:
       - step: attack_roll
         title: Roll to attack

@@ -296,7 +296,7 @@ actions:
                   target.(damage_type): damage
               - say: >-
                   {target} takes {damage} {damage_type}
-                  (raw damage {raw_damage}, rolled {damage_successes}, soak {soak}).
+                  (raw damage {raw_damage}, successes {damage_successes}, soak {soak}).
 
       - step: effects
         title: 7. Additional effects
