@@ -11,6 +11,7 @@ from typing import Literal
 _LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _WIDEST_EXCERPT = 160
+_LONGEST_MESSAGE = 1_000
 _MOST_FAULTS = 100
 
 
@@ -62,10 +63,13 @@ class Fault:
     """Notes at other places, such as the other half of a clash."""
     details: tuple[str, ...] = ()
     """Lines to show last, such as the explanation of a failed example."""
+    meant: str = ""
+    """For a slip of spelling that leaves no doubt, the right spelling."""
 
     def __str__(self) -> str:
         label = "" if self.severity == "error" else f"{self.severity}: "
-        lines = [f"{self.place}: {label}{printable(self.message)}", *self.place.excerpt()]
+        message = printable(self.message[:_LONGEST_MESSAGE])
+        lines = [f"{self.place}: {label}{message}", *self.place.excerpt()]
         lines += map(str, self.related)
         lines += (f"  {printable(line)}" for line in self.details)
         return "\n".join(lines)
@@ -99,6 +103,11 @@ def error(place: Place, message: str, *related: Fault) -> TablelawError:
 
 def note(place: Place, message: str) -> Fault:
     return Fault(place, message, "note")
+
+
+def in_reading_order(faults: Iterable[Fault]) -> tuple[Fault, ...]:
+    """File by file, and from the top of each."""
+    return tuple(sorted(faults, key=lambda it: (it.place.source.name, it.place.line)))
 
 
 class Faults:

@@ -9,6 +9,7 @@ FORMULA_CHARACTERS = 4_000
 FORMULA_LEVELS = 50
 FORMULA_PARTS = 20_000
 """Counted with every named formula written out, since each can double the one before."""
+TEXT_CHARACTERS = 1_000
 
 WHOLE_NUMBER = 10**15
 DENOMINATOR = 10**60
@@ -18,6 +19,8 @@ DIE_SIDES = 1_000
 FACE_SCORE = 10**9
 THROWS_IN_A_ROLL = 100_000
 CHARACTERS = 500
+NAME_CHARACTERS = 100
+"""Of a character or a side, since a log repeats these without end."""
 VARIANTS = 60
 
 CALL_DEPTH = 25

@@ -1,15 +1,19 @@
 """How names match, and the one place that suggests a spelling."""
 
 import difflib
+import heapq
 import re
 from collections.abc import Iterable, Iterator, MutableMapping
 from functools import lru_cache
+from itertools import islice, pairwise
 from typing import TypeVar
 
 T = TypeVar("T")
 
 _SEPARATORS = re.compile(r"[\s_\-\u2010-\u2015]+")
 _MOST_LISTED = 12
+_MOST_SEARCHED = 2_000
+_MOST_COMPARED = 100
 
 
 @lru_cache(maxsize=4096)
@@ -37,14 +41,25 @@ def counted(number: int, noun: str) -> str:
 
 
 def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
-    spellings = {fold(each): each for each in known}
-    matches = difflib.get_close_matches(fold(name)[:80], spellings, n=1, cutoff=cutoff)
+    wanted = fold(name)[:80]
+    spellings = {fold(each): each for each in islice(known, _MOST_SEARCHED)}
+    # Comparing in full is slow, so only those that share the most pairs of letters get that far.
+    pairs = set(pairwise(wanted))
+    likely = heapq.nsmallest(
+        _MOST_COMPARED, spellings, key=lambda each: len(pairs ^ set(pairwise(each[:80])))
+    )
+    matches = difflib.get_close_matches(wanted, likely, n=1, cutoff=cutoff)
     return spellings[matches[0]] if matches else None
+
+
+def surely_meant(name: str, known: Iterable[str]) -> str:
+    """The nearest name if it is only a slip of the hand away, or else nothing."""
+    return nearest(name, known, cutoff=0.8) or ""
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence to end a message with: the nearest name, or else what there is."""
-    choices = list(dict.fromkeys(known))
+    choices = list(dict.fromkeys(islice(known, _MOST_SEARCHED)))
     if match := nearest(name, choices):
         return f" Did you mean '{match}'?"
     if len(choices) > _MOST_LISTED:

@@ -1,19 +1,31 @@
 """Every fault in some files and folders: structure, names, types, dice and examples."""
 
 import os
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tablelaw.analysis.examples import run_example
 from tablelaw.analysis.loading import load_encounter, prepare
-from tablelaw.faults import Fault, Faults, Place, Source, TablelawError
-from tablelaw.read.document import Document, NotTablelawError, read_document
-from tablelaw.read.nodes import as_mapping, is_blank
+from tablelaw.faults import Fault, Faults, Place, Source, TablelawError, in_reading_order, note
+from tablelaw.read.document import (
+    Document,
+    NotTablelawError,
+    StructureError,
+    read_document,
+    well_formed,
+)
+from tablelaw.read.nodes import Mapping, as_mapping, is_blank
+from tablelaw.read.respelling import respelt
+from tablelaw.rules.blame import blaming_house_rules
 from tablelaw.rules.build import build_program
 from tablelaw.rules.encounter import without_characters
 from tablelaw.rules.library import YAML_SUFFIXES, Library
+from tablelaw.rules.program import Program
 from tablelaw.rules.stack import HouseRule, with_requirements
+
+_MOST_FAILED_EXAMPLES = 20
+_MOST_RESPELLINGS = 4
 
 
 @dataclass(frozen=True)
@@ -44,6 +56,13 @@ def check_paths(paths: Iterable[Path], library: Library) -> list[CheckedFile]:
 
 
 def check_document(document: Document, library: Library) -> CheckedFile:
+    checked = _check(document, library)
+    faults = Faults()
+    faults.add([*checked.faults, *_beyond_slips(document, checked.faults, library)])
+    return replace(checked, faults=in_reading_order(faults))
+
+
+def _check(document: Document, library: Library) -> CheckedFile:
     faults = Faults()
     faults.add(document.warnings)
     examples: list[tuple[str, bool]] = []
@@ -55,6 +74,19 @@ def check_document(document: Document, library: Library) -> CheckedFile:
     except TablelawError as raised:
         faults.add(raised.faults)
     return CheckedFile(document.source.name, tuple(faults), tuple(examples))
+
+
+def _beyond_slips(document: Document, found: Sequence[Fault], library: Library) -> Iterator[Fault]:
+    """The faults that a misspelt key, step or file name would hide until the next run."""
+    root: Mapping | None = document.root
+    for _ in range(_MOST_RESPELLINGS):
+        if not (root := root and respelt(root, found)):
+            return
+        try:
+            found = _check(well_formed(document.kind, root, Faults()), library).faults
+        except StructureError as raised:
+            found = raised.faults
+        yield from found
 
 
 def _check_folder(folder: Path, library: Library) -> Iterator[CheckedFile]:
@@ -70,6 +102,13 @@ def _check_file(
 ) -> Iterator[CheckedFile]:
     try:
         yield check_document(read_document(path), library)
+    except StructureError as raised:
+        faults = Faults()
+        faults.add(raised.faults)
+        # After any other fault, what was read may not be what was written.
+        if all(fault.meant or fault.severity != "error" for fault in faults):
+            faults.add(_beyond_slips(raised.document, raised.faults, library))
+        yield CheckedFile(str(path), in_reading_order(faults))
     except TablelawError as raised:
         if not (passing_over_others and isinstance(raised, NotTablelawError)):
             yield CheckedFile(str(path), raised.faults)
@@ -80,21 +119,36 @@ def _check_rules(document: Document, library: Library, faults: Faults) -> list[t
     if document.kind == "house_rule":
         ruleset = library.ruleset(document.root.scalar("for"))
         rules = with_requirements(HouseRule(document), ruleset, library)
-    program = build_program(ruleset, rules)
+
+    def ready(rules: Sequence[HouseRule]) -> Program:
+        return prepare(without_characters(build_program(ruleset, rules))).program
+
+    program = blaming_house_rules(ready, rules, ruleset.source)
     faults.add(program.warnings)
-    prepare(without_characters(program))
-    passed = []
+    passed: list[tuple[str, bool]] = []
+    failures = 0
     for example in (as_mapping(it) for it in document.root.items("examples") if not is_blank(it)):
         try:
             names = example.scalars("house_rules")
             more = [HouseRule(library.house_rule(name, ruleset, None)) for name in names]
             in_force = build_program(ruleset, [*more, *rules]) if more else program
-            found = tuple(run_example(example, in_force, library))
+            found = run_example(example, in_force, library)
         except TablelawError as raised:
-            found = raised.faults
+            found = [_seen_from(example, fault, ruleset) for fault in raised.faults]
         faults.add(found)
         passed.append((example.text("name"), not _has_error(found)))
+        failures += _has_error(found)
+        if failures == _MOST_FAILED_EXAMPLES:
+            break
     return passed
+
+
+def _seen_from(example: Mapping, fault: Fault, ruleset: Document) -> Fault:
+    """Where a house rule's example stops in the ruleset, the fault is still the house rule's."""
+    if fault.place.source is not ruleset.source or example.place.source is ruleset.source:
+        return fault
+    message = f"This example stops at the line of the ruleset that is shown below. {fault.message}"
+    return Fault(example.place, message, related=(note(fault.place, "Here."),))
 
 
 def _has_error(faults: Iterable[Fault]) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tablelaw.analysis.explanation import explain
 from tablelaw.analysis.single import Fight, Resolution, Table
-from tablelaw.faults import Fault, error
+from tablelaw.faults import Fault, Faults, error
 from tablelaw.formulas.tree import NamedFormula
 from tablelaw.formulas.types import SIDE, WHOLE, Type
 from tablelaw.names import Names, fold
@@ -33,10 +33,14 @@ def run_example(example: Mapping, program: Program, library: Library) -> list[Fa
     table = Table(cast, answers, _SEED, detailed=True)
     move = _move(example, cast)
     outcome = table.fight() if flag(example, "fight") else table.resolve(move)
-    compared = [
-        *_results(example.mapping("expect"), outcome, move, cast),
-        *_states(example.mapping("expect_state"), table, move, cast),
-    ]
+    faults, compared = Faults(), list[Compared]()
+    for key, written in example.mapping("expect").entries:
+        with faults.collecting():
+            compared.append(_result(key, written, outcome, move, cast))
+    for name, fields in example.mapping("expect_state").entries:
+        with faults.collecting():
+            compared += _states(name, as_mapping(fields), table, move, cast, faults)
+    faults.raise_if_any()
     if not compared:
         raise error(example.place, "This example checks nothing. Give it an 'expect'.")
     failures = [
@@ -61,6 +65,9 @@ def _with_sides(example: Mapping) -> Mapping:
         return example
     sides = []
     for role in _ROLES:
+        if isinstance(written := example.get(role), Scalar):
+            advice = f"as in '{role}: {{name: {written.text[:60]}}}'"
+            raise error(written.place, f"Give this character's fields here, {advice}.")
         sheet = example.mapping(role)
         if not any(fold(key.text) == "name" for key, _ in sheet.entries):
             name = (Scalar("name", sheet.place), Scalar(role.capitalize(), sheet.place))
@@ -97,31 +104,38 @@ def _expected(written: Node, of_type: Type, what: str, cast: Cast) -> Plain:
     return cast.vocabulary.plain(cast.vocabulary.read(written, of_type, f"'{what}'"), of_type)
 
 
-def _results(
-    expect: Mapping, outcome: Resolution | Fight, move: Move, cast: Cast
-) -> Iterator[Compared]:
-    for key, written in expect.entries:
-        if isinstance(outcome, Resolution):
-            result = look_up(key, Names((it.name, it) for it in move.action.results), "result")
-            expected = _expected(written, result.type, result.name, cast)
-            yield written, result.name, expected, outcome.results[result.name]
-            continue
-        name = one_of(key, ("winner", "ending", "length"), "result of a fight")
-        if name == "ending":
-            expected = one_of(as_scalar(written), filter(None, ENDINGS), "ending")
-        else:
-            expected = _expected(written, SIDE if name == "winner" else WHOLE, name, cast)
-        yield written, f"the {name}", expected, getattr(outcome, name)
+def _result(
+    key: Scalar, written: Node, outcome: Resolution | Fight, move: Move, cast: Cast
+) -> Compared:
+    if isinstance(outcome, Resolution):
+        results = Names((it.name, it) for it in move.action.results)
+        if key.text not in results and key.text in _about_a_character(cast.program):
+            advice = f"Expect it under 'expect_state', as in 'target: {{{key.text}: ...}}'."
+            raise error(key.place, f"'{key.text}' belongs to a character. {advice}")
+        result = look_up(key, results, "result")
+        expected = _expected(written, result.type, result.name, cast)
+        return written, result.name, expected, outcome.results[result.name]
+    name = one_of(key, ("winner", "ending", "length"), "result of a fight")
+    if name == "ending":
+        expected = one_of(as_scalar(written), filter(None, ENDINGS), "ending")
+    else:
+        expected = _expected(written, SIDE if name == "winner" else WHOLE, name, cast)
+    return written, f"the {name}", expected, getattr(outcome, name)
 
 
-def _states(expect: Mapping, table: Table, move: Move, cast: Cast) -> Iterator[Compared]:
-    program, roles = cast.program, {"actor": move.actor, "target": move.target}
+def _about_a_character(program: Program) -> Names[Field | NamedFormula]:
     known = Names[Field | NamedFormula]((it.name, it) for it in program.fields_in("state"))
     known.update(program.formulas)
-    for name, fields in expect.entries:
-        has_role = roles.get(name.text, -1) >= 0
-        who = roles[name.text] if has_role else cast.encounter.index_of(name)
-        for key, written in as_mapping(fields).entries:
+    return known
+
+
+def _states(
+    name: Scalar, expect: Mapping, table: Table, move: Move, cast: Cast, faults: Faults
+) -> Iterator[Compared]:
+    known, roles = _about_a_character(cast.program), {"actor": move.actor, "target": move.target}
+    who = roles[name.text] if roles.get(name.text, -1) >= 0 else cast.encounter.index_of(name)
+    for key, written in expect.entries:
+        with faults.collecting():
             found = look_up(key, known, "state field or formula")
             if isinstance(found, Field):
                 value, of_type = table.state.read(Worlds(1), found, who), found.type

@@ -1,5 +1,6 @@
 """Syntax to a typed tree. Every branch is checked, before any die is rolled."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
@@ -23,7 +24,7 @@ from tablelaw.formulas.types import (
     common,
     fits,
 )
-from tablelaw.names import fold, suggestion
+from tablelaw.names import Names, fold, suggestion
 
 LITERALS: dict[str, tuple[Type, tree.Value]] = {
     "yes": (YES_NO, True),
@@ -33,6 +34,7 @@ LITERALS: dict[str, tuple[Type, tree.Value]] = {
     "nobody": (Basic.NOBODY, tree.NOBODY),
 }
 _DEEPEST_GROUPS = 3
+_HYPHENATED = re.compile(r"\w+(-\w+)+")
 
 
 def check_formula(text: Located, names: Environment, wanted: Type | None = None) -> Formula:
@@ -135,6 +137,9 @@ class Checker:
         )
         if found is None:
             raise error(place, self.names.unknown_value(name, hint))
+        is_misfit = hint in (WHOLE, DECIMAL, YES_NO) and isinstance(found, tree.Constant)
+        if is_misfit and name in self.names.member_names(CHARACTER):  # A word, and a field too.
+            raise error(place, f"Whose {name}? Write actor.{name} or target.{name}.")
         return found
 
     def _owner(self, node: Syntax) -> Formula:
@@ -148,9 +153,19 @@ class Checker:
             return found
         if name in functions.GROUPS:
             raise error(place, f"'{name}' is a group. Use it as in: count(foe in actor.enemies)")
+        if name == "name":
+            raise error(place, "Leave out '.name': in a 'say', {actor} alone shows the name.")
+        if joined := self._hyphenated(place, owner.type):
+            raise error(place, f"In a formula '-' means minus. Write this name as {joined}.")
         whose = f"The catalogue '{owner.type.catalogue}'" if isinstance(owner.type, Entry) else ""
         advice = suggestion(name, self.names.member_names(owner.type))
         raise error(place, f"{whose or 'A character'} has no field '{name}'.{advice}")
+
+    def _hyphenated(self, place: Place, owner: Type) -> str | None:
+        """The field that is meant, if its words stand here joined by hyphens."""
+        written = _HYPHENATED.match(place.source.lines[place.line - 1], place.column - 1)
+        known = Names((name, name) for name in self.names.member_names(owner))
+        return known.get(written[0]) if written else None
 
     def _member_named_by(self, owner: Formula, word: Formula) -> Formula:
         if not isinstance(word.type, Words):
@@ -161,6 +176,9 @@ class Checker:
         for name in word.type.words:
             code = self.names.word(name, word.place, word.type)
             assert code is not None
+            if self.names.member(owner, name, word.place) is None:
+                message = f"Each word that this can be must name a field, but '{name}' does not."
+                raise error(word.place, f"{message} Declare a field called '{name}'.")
             members.append((int(code.value), self._member(owner, name, word.place)))
         shared_type = _common_type(member for _, member in members)
         return tree.NamedByWord(shared_type, owner.place, word, tuple(members))

@@ -27,6 +27,7 @@ _HABITS = [
     (r"\bif\s*\(.*\0,", "Write a choice of values in words: if a then b else c"),
     (r"\0if\b", "Put this in brackets, with the 'if' first: (if a then b else c)"),
     (r"\d\0,\d", "Write decimals with a point, and large numbers with no commas."),
+    (r"\w \0s \w", "Put a dot between a character and their field, as in: target.hp"),
     (r"\0;", "Separate values with a comma: max(a, b)"),
 ]
 _MISSING = {

@@ -5,14 +5,23 @@ from itertools import islice
 from pathlib import Path
 
 from tablelaw import limits
-from tablelaw.faults import Fault, Faults, Place, Source, TablelawError, error
+from tablelaw.faults import Fault, Faults, Place, Source, TablelawError, error, in_reading_order
 from tablelaw.read.files import TOO_LARGE, decode, normalise, read_bytes
 from tablelaw.read.kinds import Kind, apparent_keys, kind_of
 from tablelaw.read.nodes import Mapping, Node, Scalar, is_blank
 from tablelaw.read.structure import structural_faults
 from tablelaw.read.yaml_nodes import build_nodes
 
-__all__ = ["Document", "Kind", "NotTablelawError", "parse_document", "parse_value", "read_document"]
+__all__ = [
+    "Document",
+    "Kind",
+    "NotTablelawError",
+    "StructureError",
+    "parse_document",
+    "parse_value",
+    "read_document",
+    "well_formed",
+]
 
 FORMAT = 1
 _MOST_FAULTS = 200
@@ -30,6 +39,12 @@ class Document:
 
 class NotTablelawError(TablelawError):
     """The file is something else, such as a workflow. The message never quotes it."""
+
+
+class StructureError(TablelawError):
+    """The file could be read, but its keys or shapes are wrong."""
+
+    document: Document
 
 
 def read_document(path: Path, cited_at: Place | None = None) -> Document:
@@ -78,12 +93,20 @@ def _document(source: Source, size: int) -> Document:
         raise _not_tablelaw(source)
 
     _refuse_newer_format(root)
+    return well_formed(kind, root, faults)
+
+
+def well_formed(kind: Kind, root: Mapping, faults: Faults) -> Document:
+    """`faults` holds what was found in reading it."""
     faults.add(islice(structural_faults(root, kind), _MOST_FAULTS))
     errors = [fault for fault in faults if fault.severity == "error"][:_MOST_FAULTS]
     warnings = [fault for fault in faults if fault.severity != "error"][:_MOST_FAULTS]
+    document = Document(kind, root, root.place.source, tuple(warnings))
     if errors:
-        raise TablelawError(*sorted(errors + warnings, key=lambda fault: fault.place.line))
-    return Document(kind, root, source, tuple(warnings))
+        raised = StructureError(*in_reading_order(errors + warnings))
+        raised.document = document
+        raise raised
+    return document
 
 
 def _nodes(source: Source, size: int, faults: Faults) -> Node:

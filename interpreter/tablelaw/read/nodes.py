@@ -72,11 +72,11 @@ class Mapping:
 
     def get(self, key: str) -> "Node | None":
         """The value of one of the format's own keys. An empty value counts as absent."""
-        found = next((value for name, value in self.entries if name.text == key), None)
+        _, found = self._by_key.get(key, (None, None))
         return None if found is None or is_blank(found) else found
 
     def key(self, key: str) -> Scalar | None:
-        return next((name for name, _ in self.entries if name.text == key), None)
+        return self._by_key.get(key, (None, None))[0]
 
     def optional(self, key: str) -> Scalar | None:
         found = self.get(key)
@@ -104,6 +104,10 @@ class Mapping:
 
     def scalars(self, key: str) -> tuple[Scalar, ...]:
         return tuple(as_scalar(item) for item in self.items(key) if not is_blank(item))
+
+    @cached_property
+    def _by_key(self) -> dict[str, tuple[Scalar, "Node"]]:
+        return {entry[0].text: entry for entry in reversed(self.entries)}
 
 
 Node: TypeAlias = Scalar | Sequence | Mapping

@@ -6,7 +6,7 @@ from typing import Any
 from jsonschema import ValidationError
 
 from tablelaw.faults import Fault, Place
-from tablelaw.names import listed, nearest, suggestion
+from tablelaw.names import listed, nearest, suggestion, surely_meant
 from tablelaw.read.kinds import Schema, schema_of
 from tablelaw.read.misreadings import NO_SQUARE_BRACKETS, QUOTE_THE_BRACES
 from tablelaw.read.nodes import Mapping, Node, Scalar, Sequence, is_blank
@@ -75,7 +75,8 @@ def _unknown_keys(mapping: Mapping, schema: Schema) -> Iterator[Fault]:
                 known if nearest(key.text, known) and not nearest(key.text, unused) else unused
             )
             advice = suggestion(key.text, choices) or " Remove it, or check its indent."
-        yield Fault(key.place, f"'{key.text}' does not belong in {title}.{advice}")
+        message = f"'{key.text}' does not belong in {title}.{advice}"
+        yield Fault(key.place, message, meant=surely_meant(key.text, unused))
 
 
 def _missing_keys(mapping: Mapping, under: Scalar | None, schema: Schema) -> Iterator[Fault]:
@@ -115,6 +116,7 @@ def _unknown_kind(mapping: Mapping, noun: str) -> Fault:
     else:
         advice = f"Did you mean '{match}'?" if match else choices
         message = f"'{key.text}' is not a kind of {noun}. {advice}"
+        return Fault(key.place, message, meant=surely_meant(key.text, kinds))
     return Fault(key.place, message)
 
 

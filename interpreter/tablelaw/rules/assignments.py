@@ -49,6 +49,7 @@ def build_let(step: Mapping, scope: Scope, faults: Faults) -> Iterator[Step]:
                 variable = Variable(spelling, widened(value.type, scope.declarations.vocabulary))
             finally:
                 scope.own[spelling] = variable
+                scope.declarations.private[spelling] = name.place
             yield Let(name.place, variable, value)
 
 

@@ -1,6 +1,7 @@
 """A ruleset and its house rules to one `Program`, or to every fault in them."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from tablelaw.faults import Faults, error
 from tablelaw.formulas.tree import SELF, Formula, Local
@@ -10,6 +11,7 @@ from tablelaw.read import nodes
 from tablelaw.read.document import Document
 from tablelaw.read.nodes import Mapping, Scalar, as_mapping
 from tablelaw.read.scalars import whole_number
+from tablelaw.rules.blame import blaming_house_rules
 from tablelaw.rules.changes import Changes
 from tablelaw.rules.declarations import Declarations
 from tablelaw.rules.merge import merge_declarations
@@ -18,15 +20,20 @@ from tablelaw.rules.rolls import declare_die
 from tablelaw.rules.routines import Routines
 from tablelaw.rules.scope import Scope
 from tablelaw.rules.stack import HouseRule, rules_in_force
-from tablelaw.rules.unused import report_unused
+from tablelaw.rules.unused import report_near_misses, report_unused
 
 
 def build_program(ruleset: Document, house_rules: Sequence[HouseRule] = ()) -> Program:
-    faults = Faults()
     rules = rules_in_force(house_rules, ruleset)
+    return blaming_house_rules(partial(_build, ruleset), rules, ruleset.source)
+
+
+def _build(ruleset: Document, rules: Sequence[HouseRule]) -> Program:
+    faults = Faults()
     for document in (ruleset, *(rule.document for rule in rules)):
         faults.add(document.warnings)
     merged = merge_declarations(ruleset.root, rules, faults)
+    report_near_misses(merged, ruleset, faults)
     declarations = Declarations(merged, rules, faults)
     fields, formulas = declarations.check_all()
     dice = _dice(merged, declarations, faults)
@@ -49,7 +56,7 @@ def build_program(ruleset: Document, house_rules: Sequence[HouseRule] = ()) -> P
     return Program(
         ruleset.root.text("ruleset"),
         ruleset,
-        rules,
+        tuple(rules),
         declarations.vocabulary,
         fields,
         formulas,
@@ -66,11 +73,9 @@ def build_program(ruleset: Document, house_rules: Sequence[HouseRule] = ()) -> P
 def _dice(merged: Mapping, declarations: Declarations, faults: Faults) -> Names[Die]:
     dice = Names[Die]()
     for name, node in merged.mapping("dice").entries:
-        with faults.collecting():
+        with faults.collecting(), declarations.declaring("die", name):
             die = declare_die(name, as_mapping(node), declarations)
             dice[die.name] = die
-    if len(dice) < len(merged.mapping("dice").entries):
-        faults.raise_if_any()  # Otherwise each roll of the faulty die would be a fault too.
     return dice
 
 

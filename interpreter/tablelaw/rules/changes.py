@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from tablelaw.faults import Faults, error, note
-from tablelaw.names import Names, identifier, suggestion
+from tablelaw.faults import Fault, Faults, TablelawError, error, note
+from tablelaw.names import Names, identifier, suggestion, surely_meant
 from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping
 from tablelaw.rules.stack import HouseRule, second_wins
 
@@ -89,8 +89,11 @@ class Changes:
         name = change.target.text
         outer = self._lost.get(name)
         if outer is None:
-            advice = suggestion(name, map(identifier, self._built))
-            raise error(change.target.place, f"There is no step called '{name}'.{advice}")
+            known = [*map(identifier, self._built)]
+            message = f"There is no step called '{name}'.{suggestion(name, known)}"
+            raise TablelawError(
+                Fault(change.target.place, message, meant=surely_meant(name, known))
+            )
         if change.verb != "remove" and not outer.rule.overrides(change.rule):
             raise error(
                 change.target.place,

@@ -1,6 +1,7 @@
 """Fields and named formulas, each checked when it is first needed, so their order is free."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from tablelaw.faults import Faults, Place, TablelawError, error
@@ -39,15 +40,32 @@ class Declarations:
             if section in ("sheet", "state", "formulas")
         )
         self.used: set[Use] = set()
+        self.private = Names[Place]()
+        """Where each name that a 'let' step has made so far was made."""
+        self._faulty: set[Use] = set()
         self._checked = Names[Field | NamedFormula | None]()
         self._under_way: list[str] = []
         self._learn_inline_words()
         self.tables = Names[Table]()
         for name, node in merged.mapping("tables").entries:
-            with faults.collecting():
+            with faults.collecting(), self.declaring("table", name):
                 table = declare_table(name, as_mapping(node), self.vocabulary, self.authors(node))
                 self.tables[table.name] = table
-        faults.raise_if_any()
+        self.deferred = Names(
+            (name, name) for name, (_, _, it) in self.written.items() if it.get("deferred")
+        )
+
+    @contextmanager
+    def declaring(self, kind: str, name: Scalar) -> Iterator[None]:
+        """If the block fails, each `use` of the name fails too, but with no further message."""
+        self._faulty.add((kind, fold(name.text)))
+        yield
+        self._faulty.remove((kind, fold(name.text)))
+
+    def use(self, kind: str, name: str) -> None:
+        self.used.add((kind, fold(name)))
+        if (kind, fold(name)) in self._faulty:
+            raise TablelawError
 
     def authors(self, node: Node) -> tuple[str, ...]:
         return house_rules_in(node, self._rules)
@@ -65,7 +83,7 @@ class Declarations:
     def find(self, name: str, place: Place) -> Field | NamedFormula | None:
         if name not in self.written:
             return None
-        self.used.add(("value", fold(name)))
+        self.use("value", name)
         return self._check(self.written.spelling(name), place)
 
     def _learn_inline_words(self) -> None:

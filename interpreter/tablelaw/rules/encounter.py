@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from tablelaw import limits
-from tablelaw.faults import Fault, Faults, Place, error, note
+from tablelaw.faults import Fault, Faults, Place, TablelawError, error, note
 from tablelaw.formulas.tree import Constant, Value
 from tablelaw.formulas.types import CHARACTER
 from tablelaw.names import Names, fold, listed, nearest
@@ -108,9 +108,8 @@ def build_encounter(
                     everyone += _characters(_less(sheet, idle), index, len(everyone))
     with faults.collecting():
         _check_number_of_sides(sides, (written.key("sides") or written).place, program)
-    with faults.collecting():
-        _unique(everyone)
-    side_names = [name.text.strip() for name, _ in sides.entries]
+    faults.add(_namesakes(everyone))
+    side_names = [_short(name) for name, _ in sides.entries]
     vocabulary = program.vocabulary.peopled(side_names, [each.name for each in everyone])
     characters = []
     for character in everyone:
@@ -157,6 +156,9 @@ def _sheets(
 def _roster(path: Scalar, program: Program, library: Library, faults: Faults) -> list[Mapping]:
     from tablelaw.read.roster import read_roster
 
+    if "." not in path.text:
+        advice = f"put '- name: {path.text[:60]}' on a line under the side"
+        raise error(path.place, f"This is not a .csv or .xlsx roster. For a character, {advice}.")
     columns = ["name", "count", *_sheet_fields(program)]
     return read_roster(library.path(path), path.place, columns, faults)
 
@@ -176,25 +178,45 @@ def _characters(sheet: Mapping, side: int, so_far: int) -> list[Character]:
     if so_far + count > limits.CHARACTERS:
         message = f"This makes more characters than the limit of {limits.CHARACTERS}."
         raise error(labels.get("count", name).place, message)
-    text = name.text.strip()
+    text = _short(name)
     names = [f"{text} {number}" for number in range(1, count + 1)] if count > 1 else [text]
     return [Character(each, side, Mapping(fields, sheet.place), name.place) for each in names]
 
 
+def _short(name: Scalar) -> str:
+    if len(text := name.text.strip()) > limits.NAME_CHARACTERS:
+        raise error(name.place, f"This name is past the limit of {limits.NAME_CHARACTERS} letters.")
+    return text
+
+
 def _unique(characters: Sequence[Character]) -> Sequence[Character]:
-    seen: dict[str, Character] = {}
-    for character in characters:
-        if (other := seen.setdefault(character.name, character)) is not character:
-            raise error(
-                character.place,
-                f"Two characters are called '{character.name}'. Rename one, or use 'count'.",
-                note(other.place, "This is the other."),
-            )
+    if faults := _namesakes(characters):
+        raise TablelawError(*faults)
     return characters
 
 
+def _namesakes(characters: Sequence[Character]) -> list[Fault]:
+    """One for each line at fault, however many characters its `count` makes."""
+    seen: dict[str, Character] = {}
+    faults: dict[Place, Fault] = {}
+    for character in characters:
+        if (other := seen.setdefault(character.name, character)) is not character:
+            message = f"Two characters are called '{character.name}'. Rename one, or use 'count'."
+            related = (note(other.place, "This is the other."),)
+            faults.setdefault(character.place, Fault(character.place, message, related=related))
+    return list(faults.values())
+
+
 def _read_sheet(sheet: Mapping, program: Program, vocabulary: Vocabulary) -> dict[Field, Value]:
-    return vocabulary.read_fields(sheet, _sheet_fields(program), "field", also=("name", "count"))
+    faults = Faults()
+    worked_out = [name for name, _ in sheet.entries if name.text in program.formulas]
+    advice = "is worked out by the rules. Remove it, and give the fields that it comes from."
+    faults.add(Fault(name.place, f"'{name.text}' {advice}") for name in worked_out)
+    with faults.collecting():
+        fields = _less(sheet, {fold(name.text) for name in worked_out})
+        given = vocabulary.read_fields(fields, _sheet_fields(program), "field", ("name", "count"))
+    faults.raise_if_any()
+    return given
 
 
 def _filled_in(character: Character, program: Program, vocabulary: Vocabulary) -> Character:

@@ -21,7 +21,7 @@ from tablelaw.read import scalars
 from tablelaw.read.nodes import Mapping, Node, Scalar
 from tablelaw.rules.naming import look_up, new_name, one_of
 from tablelaw.rules.program import Field, Merge
-from tablelaw.rules.vocabulary import Vocabulary
+from tablelaw.rules.vocabulary import Vocabulary, require_in_range
 
 CheckFormula: TypeAlias = Callable[[Scalar, Type | None], Formula]
 
@@ -54,8 +54,8 @@ def declare_field(
         if field_type is None:
             raise error(
                 written.place,
-                f"'{written.text[:60]}' is not a number, yes or no, or a word of just one list. "
-                "For a word, say which there are, as in: {one_of: [low, high], default: low}",
+                f"'{written.text[:60]}' is not a number in digits, yes or no, or a word of just "
+                "one list. For a word, say which there are, as in: {one_of: [low, high], default: low}",
             )
     field_type = field_type or WHOLE
     if written is None:
@@ -64,7 +64,10 @@ def declare_field(
         value = vocabulary.read(written, field_type, f"The default of '{name.text}'")
     place = (written or name).place
     default = Constant(field_type, place, value, vocabulary.text(value, field_type))
-    return _field(name, declared, section, field_type, default, vocabulary)
+    field = _field(name, declared, section, field_type, default, vocabulary)
+    if written:
+        require_in_range(value, field, written.place)
+    return field
 
 
 def type_shown_by(node: Node | None, vocabulary: Vocabulary) -> Type | None:

@@ -1,11 +1,12 @@
 """Finds a ruleset, house rule or encounter from its name or its path."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tablelaw.faults import Place, error
-from tablelaw.names import Names, spoken, suggestion
+from tablelaw.faults import Fault, Place, TablelawError, error
+from tablelaw.names import Names, spoken, suggestion, surely_meant
 from tablelaw.read.document import Document, Kind, read_document
 from tablelaw.read.nodes import Scalar
 from tablelaw.shipped_files import RULESETS
@@ -85,8 +86,9 @@ class Library:
             if kind == "ruleset" and (path / "ruleset.yaml").is_file():
                 path = self._allowed(path / "ruleset.yaml", reference.place)
             if path.suffix.lower() not in YAML_SUFFIXES and not (is_typed and path.exists()):
-                advice = suggestion(name, known)
-                raise error(reference.place, f"There is no {spoken(kind)} '{name}'.{advice}")
+                message = f"There is no {spoken(kind)} '{name}'.{suggestion(name, known)}"
+                meant = surely_meant(name, known)
+                raise TablelawError(Fault(reference.place, message, meant=meant))
         document = read_document(path, None if is_typed else reference.place)
         if document.kind not in (kind, also):
             found, wanted = _a(document.kind), _a(kind)
@@ -97,9 +99,13 @@ class Library:
         """Where a GM's own files may be, the most likely last."""
         if near is None:
             return [self.folder]
-        above = list(near.absolute().parents)[:3]
-        inside = [path for path in above if path.is_relative_to(self.folder.absolute())]
-        return [self.folder, *reversed(inside if self.confined else above)]
+        home, found = Path(os.path.normpath(self.folder.absolute())), [self.folder]
+        for path in reversed(Path(os.path.normpath(near.absolute())).parents[:3]):
+            if path.is_relative_to(home):
+                found.append(self.folder / path.relative_to(home))  # As a message should show it.
+            elif not self.confined:
+                found.append(path)
+        return found
 
 
 def _files_in(folders: Iterable[Path]) -> Names[Path]:

@@ -22,6 +22,9 @@ def declare_vocabulary(declared: Mapping, faults: Faults) -> Vocabulary:
     for name, node in declared.mapping("catalogues").entries:
         with faults.collecting():
             _declare_catalogue(name, as_mapping(node), vocabulary, faults)
+    declared_count = len(lists.entries) + len(declared.mapping("catalogues").entries)
+    if len(vocabulary.lists) + len(vocabulary.catalogues) < declared_count:
+        faults.raise_if_any()  # Otherwise each use of the missing type would be a fault too.
     return vocabulary
 
 
@@ -35,6 +38,7 @@ def _declare_catalogue(
     vocabulary.catalogues[catalogue.name] = catalogue
     for entry, node in declared.mapping("entries").entries:
         with faults.collecting():
+            catalogue.named[new_name(entry)] = 0  # Its name is known even if it has a fault.
             catalogue.named[new_name(entry)] = vocabulary.add_entry(catalogue, as_mapping(node))
 
 
@@ -49,8 +53,8 @@ def declare_table(
     value_type = _value_type(values, vocabulary)
     rows = sorted(
         (
-            int(vocabulary.read(key, key_type, "A row")),
-            vocabulary.read(value, value_type, "A value"),
+            int(vocabulary.read(key, key_type, "The name of a row")),
+            vocabulary.read(value, value_type, f"A value of '{name.text}'"),
         )
         for key, value in written
     )

@@ -1,10 +1,12 @@
 """Dice, roll steps, and the names by which formulas ask about rolls."""
 
+import re
+
 from tablelaw import limits
-from tablelaw.faults import Faults, Place, error
+from tablelaw.faults import Faults, Place, TablelawError, error
 from tablelaw.formulas.tree import Constant, Formula, Local, Variable
 from tablelaw.formulas.types import WHOLE, YES_NO, Type
-from tablelaw.names import Names, fold, suggestion
+from tablelaw.names import Names, suggestion
 from tablelaw.read.nodes import Mapping, Scalar, as_mapping, as_scalar
 from tablelaw.rules.declarations import Declarations
 from tablelaw.rules.fields import declare_field
@@ -12,6 +14,8 @@ from tablelaw.rules.naming import look_up, new_name
 from tablelaw.rules.program import FACE, SIDES, Die, Field, RollName
 from tablelaw.rules.scope import Scope
 from tablelaw.rules.steps import Roll
+
+_DICE_NOTATION = re.compile(r"(\d*)[dD](\d+)")
 
 
 class RollsOfRoutine:
@@ -80,6 +84,11 @@ def _same_for_everyone(formula: Formula) -> Formula:
     return formula
 
 
+def _as_dice_and_sides(written: Scalar, notation: re.Match[str]) -> TablelawError:
+    lines = f"'dice: {notation[1] or 1}' and 'sides: {notation[2]}'"
+    return error(written.place, f"For {written.text}, write two lines in place of this: {lines}.")
+
+
 def build_roll(step: Mapping, scope: Scope, dice: Names[Die], by: Formula) -> Roll:
     assert scope.rolls is not None
     name = step.scalar("roll")
@@ -89,9 +98,14 @@ def build_roll(step: Mapping, scope: Scope, dice: Names[Die], by: Formula) -> Ro
         written = step.optional(key)
         return scope.check(written, WHOLE) if written else None
 
+    count = step.optional("dice")
+    if count and (notation := _DICE_NOTATION.fullmatch(count.text)) and notation[1]:
+        raise _as_dice_and_sides(count, notation)
     if die_name := step.optional("die"):
+        scope.declarations.use("die", die_name.text)
+        if die_name.text not in dice and (plain := _DICE_NOTATION.fullmatch(die_name.text)):
+            raise _as_dice_and_sides(die_name, plain)
         die = look_up(die_name, dice, "die")
-        scope.declarations.used.add(("die", fold(die.name)))
     else:
         die = declare_die(name, Mapping((), step.place), scope.declarations)
     sides = number("sides") or die.sides
@@ -104,12 +118,15 @@ def build_roll(step: Mapping, scope: Scope, dice: Names[Die], by: Formula) -> Ro
     for key, value in step.mapping("with").entries:
         given = look_up(key, die.inputs, "input of this die")
         inputs[given] = scope.check(as_scalar(value), given.type)
+    pool = number("dice") or Constant(WHOLE, step.place, 1, "1")
+    if isinstance(pool, Constant) and pool.value > limits.POOL_DICE:
+        raise error(pool.place, f"This is past the limit of {limits.POOL_DICE:,} dice.")
     return Roll(
         step.place,
         roll_name,
         by,
         die,
-        dice=number("dice") or Constant(WHOLE, step.place, 1, "1"),
+        dice=pool,
         keep=highest or lowest or Constant(WHOLE, step.place, limits.POOL_DICE, "all"),
         keeps_lowest=lowest is not None,
         sides=sides,

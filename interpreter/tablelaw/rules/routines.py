@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import get_args
 
-from tablelaw.faults import Faults, error
+from tablelaw import limits
+from tablelaw.faults import Fault, Faults, Place, error
 from tablelaw.formulas.tree import Variable
 from tablelaw.formulas.types import WHOLE, YES_NO
-from tablelaw.names import Names, fold, suggestion
+from tablelaw.names import Names, fold, suggestion, surely_meant
 from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping, as_scalar
 from tablelaw.rules import steps
 from tablelaw.rules.changes import Changes
@@ -43,6 +44,8 @@ class Routines:
         self.procedures = Names[Routine]()
         self.skipped: list[tuple[Routine, Scalar]] = []
         self.shared: list[tuple[Routine, Scalar]] = []
+        self._faulty_fields: dict[Routine, Names[Scalar]] = {}
+        self._parts = 0
         self._unbuilt: dict[Routine, _Unbuilt] = {}
 
     def declare(self, name: Scalar, declared: Mapping, given: Iterable[Variable]) -> Routine:
@@ -70,15 +73,42 @@ class Routines:
         self.procedures[procedure.name] = procedure
 
     def called(self, name: Scalar) -> Routine:
+        self.declarations.use("procedure", name.text)
         if name.text in self.procedures:
             return self.procedures[name.text]
         if name.text in self.actions:
             return self.actions[name.text]
-        return look_up(name, Names([*self.actions.items(), *self.procedures.items()]), "action")
+        known = Names([*self.actions.items(), *self.procedures.items()])
+        if meant := surely_meant(name.text, known):  # Later steps may use what it gives back.
+            message = f"There is no action or procedure called '{name.text}'."
+            self.faults.add([Fault(name.place, f"{message} Did you mean '{meant}'?")])
+            return known[meant]
+        return look_up(name, known, "action or procedure")
+
+    def faulty_fields(self, routine: Routine) -> Names[Scalar]:
+        """Those whose own fault has been reported, so that a call need not report another."""
+        return self._faulty_fields.setdefault(routine, Names())
+
+    def grow(self, parts: int, place: Place) -> None:
+        """Counts what one line is expanded into, since such lines can multiply each other."""
+        self._parts += parts
+        if self._parts > limits.FILE_VALUES:
+            raise error(
+                place,
+                f"With every result that a 'do' hands back, these rules hold more than "
+                f"{limits.FILE_VALUES:,} values. Use 'as' and 'report' on fewer calls.",
+            )
 
     def build_all(self) -> None:
         for routine in list(self._unbuilt):
-            self.build(routine)
+            try:
+                self.build(routine)
+            except RecursionError:
+                raise error(
+                    routine.place,
+                    f"The steps of '{routine.name}' lie too deep inside one another, counting "
+                    "its calls and what house rules hook onto it. Flatten them.",
+                ) from None
         self.changes.report_unapplied(self.faults)
         for routine, name in self.shared:
             with self.faults.collecting():
@@ -121,5 +151,7 @@ class Routines:
             )
         finally:
             scope.own[new_name(name)] = field
+            if field is None:
+                self.faulty_fields(routine)[new_name(name)] = name
         field.house_rules = self.declarations.authors(declared)
         routine.fields[field.name] = field

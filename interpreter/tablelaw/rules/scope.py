@@ -19,6 +19,11 @@ if TYPE_CHECKING:
     from tablelaw.rules.declarations import Declarations
     from tablelaw.rules.rolls import RollsOfRoutine
 
+_ROLE_CALLED = {
+    **dict.fromkeys(("attacker", "me", "my", "self"), "actor"),
+    **dict.fromkeys(("defender", "victim", "enemy", "opponent"), "target"),
+}
+
 
 @dataclass(frozen=True)
 class Scope:
@@ -72,7 +77,7 @@ class Scope:
         return None
 
     def table(self, name: str) -> Table | None:
-        self.declarations.used.add(("table", fold(name)))
+        self.declarations.use("table", name)
         return self.declarations.tables.get(name)
 
     def roll(self, name: str, faces: range | None, place: Place) -> Variable:
@@ -91,6 +96,13 @@ class Scope:
             return f"'{name}' is a table. Say what to look up, as in: {name}(3)"
         if name[0] == "d" and name[1:].isdigit():
             return "Dice cannot be rolled in a formula. Use a roll step, then rolled(NAME)."
+        if (role := _ROLE_CALLED.get(name)) and any(role in it.own for it in self._chain()):
+            return f"Nothing here is called '{name}'. Did you mean '{role}'?"
+        if made_at := self.declarations.private.get(name):
+            return (
+                f"'{name}' is private to the steps where 'let' makes it ({made_at}). To share it, "
+                "declare it under the action's 'values' and use 'set'."
+            )
         choices = vocabulary.choices(wanted) if wanted else ()
         known = [
             *choices,
@@ -98,10 +110,9 @@ class Scope:
             *self.declarations.written,
             *vocabulary.words,
         ]
-        advice = suggestion(name, known if nearest(name, known) else choices)
-        return (
-            f"Nothing here is called '{name}'.{advice or ' Name it first, or check its spelling.'}"
-        )
+        advice = suggestion(name, known if nearest(name, known, cutoff=0.7) else choices)
+        advice = advice or " Check its spelling, or name it first in a 'let' step or 'settings'."
+        return f"Nothing here is called '{name}'.{advice}"
 
     def member_names(self, owner: Type) -> Iterable[str]:
         if isinstance(owner, Entry):

@@ -10,7 +10,7 @@ from tablelaw.faults import Place, error
 from tablelaw.formulas import tree
 from tablelaw.formulas.tree import Formula, Variable
 from tablelaw.formulas.types import CHARACTER, DECIMAL, SIDE, WHOLE, YES_NO, Basic, Type
-from tablelaw.names import Names, fold
+from tablelaw.names import fold
 from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping, is_blank
 from tablelaw.rules import steps
 from tablelaw.rules.assignments import build_choose, build_let, build_set, check_value, included
@@ -74,7 +74,7 @@ class StepBuilder:
             case "set" | "add":
                 return build_set(step, kind, scope, self._faults)
             case "roll":
-                return [build_roll(step, scope, self._routines.dice, _who(step, "by", scope))]
+                return [build_roll(step, scope, self._routines.dice, self._by(step, scope))]
             case "if":
                 return self._branch(step, scope)
             case "say":
@@ -84,7 +84,7 @@ class StepBuilder:
             case "repeat":
                 return self._repeat(step, scope)
             case "choose":
-                return build_choose(step, scope, _who(step, "by", scope))
+                return build_choose(step, scope, self._by(step, scope))
             case "do":
                 return self._do(step, scope)
             case "act":
@@ -92,6 +92,12 @@ class StepBuilder:
             case "end":
                 return [_end(step, scope)]
         raise error(step.place, f"A step starts with one of: {', '.join(_KINDS)}.")
+
+    def _by(self, step: Mapping, scope: Scope) -> Formula:
+        """Goes on past a fault, since later steps need the name that this step makes."""
+        with self._faults.collecting():
+            return _who(step, "by", scope)
+        return _nobody(step.place)
 
     def _named(self, step: Mapping, scope: Scope) -> Step:
         name = step.scalar("step")
@@ -133,13 +139,13 @@ class StepBuilder:
         self._routines.shared += [(called, name) for name in step.scalars("same_roll")]
         inputs = []
         for name, written in step.mapping("with").entries:
-            field = look_up(name, called.fields, f"option or value of '{called.name}'")
-            inputs.append((field, check_value(written, scope, field.type)))
-        deferred = Names(
-            (name, name)
-            for name, (_, _, declared) in scope.declarations.written.items()
-            if declared.get("deferred")
-        )
+            with self._faults.collecting():
+                if name.text in self._routines.faulty_fields(called):
+                    continue
+                field = look_up(name, called.fields, f"option or value of '{called.name}'")
+                inputs.append((field, check_value(written, scope, field.type)))
+        outputs = tuple(self._outputs(step, called, scope))
+        deferred = scope.declarations.deferred
         at_once = [look_up(name, deferred, "deferred state") for name in step.scalars("at_once")]
         yield steps.Do(
             step.place,
@@ -147,7 +153,7 @@ class StepBuilder:
             _who(step, "actor", scope, "actor"),
             _who(step, "target", scope, "target"),
             tuple(inputs),
-            tuple(self._outputs(step, called, scope)),
+            outputs,
             frozenset(fold(name.text) for name in step.scalars("skip")),
             frozenset(scope.rolls.make(name) for name in step.scalars("same_roll")),
             frozenset(at_once),
@@ -158,6 +164,9 @@ class StepBuilder:
         if prefix is None and not reports:
             return
         self._routines.build(called)  # It may gain results from the calls that it reports.
+        self._routines.grow(len(called.fields), step.place)
+        for faulty in self._routines.faulty_fields(called):
+            scope.own[f"{new_name(prefix)}_{faulty}" if prefix else faulty] = None
         for result in called.results:
             name = f"{new_name(prefix)}_{result.name}" if prefix else result.name
             kept = self._reported(result, name, step.place) if reports else None

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from tablelaw import limits
 from tablelaw.faults import Place, error
 from tablelaw.formulas.tree import Formula
 from tablelaw.read.nodes import Scalar
@@ -23,6 +24,9 @@ class _Excerpt:
 
 
 def build_template(written: Scalar, scope: Scope) -> Template:
+    if len(written.text) > limits.TEXT_CHARACTERS:
+        message = f"This text is past the limit of {limits.TEXT_CHARACTERS:,} characters. Split it."
+        raise error(written.place, message)
     pieces: list[str | Formula] = []
     for piece in _PIECE.finditer(written.text.rstrip()):
         if piece[0] in ("{", "}"):

@@ -102,10 +102,7 @@ class Vocabulary:
 
     def read_field(self, node: Node, into: Field) -> Value:
         value = self.read(node, into.type, f"'{into.name}'")
-        if into.minimum is not None and value < into.minimum:
-            raise error(node.place, f"'{into.name}' must be at least {into.minimum}.")
-        if into.maximum is not None and value > into.maximum:
-            raise error(node.place, f"'{into.name}' can be at most {into.maximum}.")
+        require_in_range(value, into, node.place)
         return value
 
     def read_fields(
@@ -154,6 +151,13 @@ def plain_text(value: Plain) -> str:
     if isinstance(value, float):
         return f"{value:.6g}"
     return "nobody" if value is None else str(value)
+
+
+def require_in_range(value: Value, of: Field, place: Place) -> None:
+    if of.minimum is not None and value < of.minimum:
+        raise error(place, f"'{of.name}' must be at least {float(of.minimum):.15g}.")
+    if of.maximum is not None and value > of.maximum:
+        raise error(place, f"'{of.name}' can be at most {float(of.maximum):.15g}.")
 
 
 def require_fields(given: dict[Field, Value], known: Names[Field], where: Node, who: str) -> None:
