@@ -88,7 +88,7 @@ def rules_in_force(rules: Sequence[HouseRule], ruleset: Document) -> tuple[House
     in_force: list[HouseRule] = []
     for rule in rules:
         with faults.collecting():
-            _check_is_for(rule, ruleset)
+            check_is_for(rule, ruleset)
             in_force = _joined(in_force, rule)
     for rule in in_force:
         faults.add(_missing_requirements(rule, in_force))
@@ -107,7 +107,7 @@ def with_requirements(rule: HouseRule, ruleset: Document, library: Library) -> l
     return found[::-1]
 
 
-def _check_is_for(rule: HouseRule, ruleset: Document) -> None:
+def check_is_for(rule: HouseRule, ruleset: Document) -> None:
     wanted, name = rule.document.root.scalar("for"), ruleset.root.text("ruleset")
     is_path = "/" in wanted.text or PurePath(wanted.text).suffix.lower() in YAML_SUFFIXES
     if not is_path and fold(wanted.text) != fold(name):

@@ -1,0 +1,1 @@
+"""The table and the workshop, as pages on this machine. `app.py` puts them together."""

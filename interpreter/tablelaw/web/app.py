@@ -1,0 +1,47 @@
+"""The Flask application for one folder."""
+
+from flask import Flask, render_template
+from jinja2 import StrictUndefined
+from werkzeug.exceptions import HTTPException
+
+from tablelaw.faults import Fault, TablelawError
+from tablelaw.names import spoken
+from tablelaw.reports.wording import percent
+from tablelaw.sitting.entries import TYPED
+from tablelaw.sitting.folder import Folder
+from tablelaw.sitting.saves import NoSuchFightError
+from tablelaw.web import guards, home, served, table, workshop
+
+_LARGEST_REQUEST = 8_000_000
+_WHAT_WENT_WRONG = {
+    404: "There is no such page.",
+    413: "That is more text than a tablelaw file can hold.",
+    500: "tablelaw itself went wrong. Your fights are saved as they were before this step.",
+}
+
+
+def create_app(folder: Folder) -> Flask:
+    app = Flask(__name__)
+    app.config.update(MAX_CONTENT_LENGTH=_LARGEST_REQUEST, MAX_FORM_MEMORY_SIZE=_LARGEST_REQUEST)
+    app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    app.jinja_env.filters.update(spoken=spoken, percent=percent)
+    app.jinja_env.tests["in_a_file"] = lambda fault: fault.place != TYPED
+    served.attach(app, folder)
+    app.before_request(guards.refuse_strangers)
+    app.after_request(guards.with_safety_headers)
+    app.register_error_handler(TablelawError, _faults_page)
+    app.register_error_handler(HTTPException, _http_error_page)
+    for pages in (home.pages, table.pages, workshop.pages):
+        app.register_blueprint(pages)
+    return app
+
+
+def _faults_page(raised: TablelawError) -> tuple[str, int]:
+    status = 404 if isinstance(raised, NoSuchFightError) else 422
+    return render_template("problem.html", faults=raised.faults), status
+
+
+def _http_error_page(raised: HTTPException) -> tuple[str, int]:
+    status = raised.code or 500
+    fault = Fault(TYPED, _WHAT_WENT_WRONG.get(status, raised.description or raised.name))
+    return render_template("problem.html", faults=[fault]), status

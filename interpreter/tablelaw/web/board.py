@@ -1,0 +1,88 @@
+"""Everyone in the fight as the screen shows them: health, conditions and order of play."""
+
+from dataclasses import dataclass
+
+from tablelaw.names import spoken
+from tablelaw.rules.program import Field
+from tablelaw.rules.vocabulary import plain_text
+from tablelaw.sitting.snapshot import Snapshot
+from tablelaw.web.wheel import Wheel, wheel_of
+
+
+@dataclass(frozen=True)
+class Health:
+    left: int
+    coming: int
+    """What will be left once deferred changes settle."""
+    full: int
+
+    def share(self, of: int) -> float:
+        return min(1, max(0, of / self.full)) if self.full > 0 else 0
+
+
+@dataclass(frozen=True)
+class Condition:
+    text: str
+    about: str
+    is_coming: bool
+
+
+@dataclass(frozen=True)
+class Fighter:
+    index: int
+    name: str
+    side: int
+    is_out: bool
+    health: Health | None
+    conditions: list[Condition]
+
+    @property
+    def initials(self) -> str:
+        first, *others = self.name.split()
+        number = others[-1] if others and others[-1].isdecimal() else ""
+        return first[0] + (number[-2:] or (others[-1][0] if others else first[1:2]))
+
+
+@dataclass(frozen=True)
+class Board:
+    fighters: list[Fighter]
+    queue: list[tuple[Fighter, int | None]]
+    """Those still fighting, in the order of play, each with the time they are due if any."""
+    wheel: Wheel | None
+
+
+def board_of(now: Snapshot) -> Board:
+    clock = now.cast.program.fight.clock
+    fighters = [_fighter(who, now) for who in range(now.cast.size)]
+    standing = [fighter for fighter in fighters if not fighter.is_out]
+    if clock.due:
+        due = {fighter.index: now.value(clock.due, fighter.index) for fighter in standing}
+        standing.sort(key=lambda fighter: due[fighter.index])
+        wheel = wheel_of(now.value(clock.now), due)
+        return Board(fighters, [(fighter, due[fighter.index]) for fighter in standing], wheel)
+    if order := clock.order:
+        standing.sort(key=lambda fighter: -now.value(order, fighter.index))
+    return Board(fighters, [(fighter, None) for fighter in standing], None)
+
+
+def _fighter(who: int, now: Snapshot) -> Fighter:
+    program, character, health = now.cast.program, now.cast.encounter.characters[who], None
+    if rules := program.fight.health:
+        left, coming = (now.value(rules.left, who, ahead) for ahead in (False, True))
+        health = Health(left, coming, now.value(rules.full, who))
+    shown = (_condition(field, who, now) for field in program.fields_in("state"))
+    is_out = now.value(program.fight.out, who)
+    return Fighter(who, character.name, character.side, is_out, health, [*filter(None, shown)])
+
+
+def _condition(field: Field, who: int, now: Snapshot) -> Condition | None:
+    """A field that is 0, no or nobody, and will stay so, is not worth a glance."""
+    value, coming = (now.field(field, who, ahead) for ahead in (False, True))
+    if field.hidden or not (value or coming):
+        return None
+    text = spoken(field.name)
+    if value != coming:
+        text += f" {plain_text(value)} → {plain_text(coming)}"
+    elif value is not True:
+        text += f" {plain_text(value)}"
+    return Condition(text, field.about, value != coming)

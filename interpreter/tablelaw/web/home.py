@@ -1,0 +1,81 @@
+"""The first page, and starting a fight."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from tablelaw.analysis.loading import load_encounter, open_rules
+from tablelaw.faults import Fault, TablelawError
+from tablelaw.names import Names
+from tablelaw.read.document import Document
+from tablelaw.rules.stack import HouseRule, check_is_for
+from tablelaw.sitting.entries import typed
+from tablelaw.sitting.opening import Opening
+from tablelaw.sitting.sitting import Sitting
+from tablelaw.sitting.stand_in import StandIn
+from tablelaw.web import served, shelf
+
+pages = Blueprint("home", __name__)
+
+
+@pages.get("/")
+def index() -> str:
+    folder = served.folder()
+    fights = served.saves().listed()
+    return render_template("home.html", fights=fights, encounters=shelf.encounters(folder))
+
+
+@pages.get("/start")
+def set_up() -> str:
+    return _start_page(_chosen_encounter())
+
+
+@pages.post("/start")
+def start() -> ResponseReturnValue:
+    encounter, name = _chosen_encounter(), request.form.get("name", "").strip()
+    listed, others = _house_rules_for(encounter)
+    ticked = request.form.getlist("house_rule")
+    added = [rule.document for rule in others if rule.name in ticked]
+    without = [typed(rule.name) for rule in listed if rule.name not in ticked]
+    try:
+        cast = load_encounter(encounter, served.folder().library, added, without).cast
+        stand_in = StandIn(rolls_dice=request.form.get("dice") == "page")
+        served.saves().add(name, Sitting.begin(Opening.of(cast.encounter, encounter), stand_in))
+    except TablelawError as raised:
+        return _start_page(encounter, raised.faults), 422
+    return redirect(url_for("table.show", name=name), 303)
+
+
+def _chosen_encounter() -> Document:
+    return served.folder().library.encounter(typed(request.args["encounter"]))
+
+
+def _start_page(encounter: Document, faults: Sequence[Fault] = ()) -> str:
+    listed, others = _house_rules_for(encounter)
+    chosen = request.args["encounter"]
+    return render_template(
+        "start.html",
+        encounter=chosen,
+        summary=encounter.root.text("summary"),
+        house_rules=[*listed, *others],
+        ticked=request.form.getlist("house_rule") if faults else [rule.name for rule in listed],
+        name=request.form.get("name") or served.saves().free_name(chosen.rpartition("/")[2]),
+        rolls_dice=request.form.get("dice", "page") == "page",
+        faults=faults,
+    )
+
+
+def _house_rules_for(encounter: Document) -> tuple[list[HouseRule], list[HouseRule]]:
+    """Those that the encounter lists, and the others that could be added to it."""
+    library, near = served.folder().library, encounter.source.path
+    ruleset = library.ruleset(encounter.root.scalar("ruleset"))
+    listed = open_rules(encounter.root.scalars("house_rules"), ruleset, library, encounter)
+    offered = Names((rule.name, rule) for rule in listed)
+    for name in library.house_rules(ruleset.source.path, near):
+        with suppress(TablelawError):  # The workshop says what is wrong with it.
+            rule = HouseRule(library.house_rule(typed(name), ruleset, near))
+            check_is_for(rule, ruleset)
+            offered.setdefault(rule.name, rule)
+    return listed, [rule for rule in offered.values() if rule not in listed]

@@ -1,0 +1,185 @@
+"""The pages of one fight. Every change is a post that names the revision it was meant for."""
+
+from collections.abc import Callable, Sequence
+from io import BytesIO
+from itertools import islice
+
+from flask import Blueprint, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+
+from tablelaw.analysis.odds import TooManyWorldsError
+from tablelaw.faults import Fault, TablelawError, error
+from tablelaw.rules.vocabulary import plain_text
+from tablelaw.run.state import WHOLE_FIGHT
+from tablelaw.sitting import chronicle
+from tablelaw.sitting.entries import TYPED, Chose, Corrected, Joined, Reply, Rolled, typed
+from tablelaw.sitting.questions import Question, WhatAction, WhatChoice, WhatRoll
+from tablelaw.sitting.saves import OutOfDateError
+from tablelaw.sitting.sitting import Sitting
+from tablelaw.sitting.stand_in import StandIn
+from tablelaw.sitting.turn import correctable
+from tablelaw.web import controls, plans, served
+from tablelaw.web.board import board_of
+from tablelaw.web.controls import Control
+from tablelaw.web.markdown_log import markdown_log
+
+pages = Blueprint("table", __name__, url_prefix="/fights/<name>")
+
+_RECENT_PASSAGES = 8
+
+Page = Callable[[str, Sequence[Fault]], str]
+
+
+@pages.get("")
+def show(name: str, faults: Sequence[Fault] = ()) -> str:
+    sitting, board, offers = served.saves().open(name), None, []
+    try:
+        board = board_of(sitting.now)
+        if isinstance(sitting.question, WhatAction):
+            offers = plans.offers(sitting.question, sitting.now)
+    except TablelawError as raised:  # The GM must still be able to undo or correct.
+        faults = [*faults, *raised.faults]
+    recent = list(islice(chronicle.latest_first(sitting), _RECENT_PASSAGES))
+    return _page("table.html", name, faults, board=board, offers=offers, passages=recent)
+
+
+@pages.post("/answer")
+def answer(name: str) -> ResponseReturnValue:
+    def answered(sitting: Sitting) -> Sitting:
+        question, leave = sitting.question, request.form.get("leave", "")
+        if question is None:
+            raise error(TYPED, "The fight is over.")
+        stand_in = StandIn(
+            rolls_dice=request.form.get("dice") == "page",
+            takes_over_from=question if leave == "turn" else None,
+            finishes_fight=leave == "fight",
+        )
+        reply = stand_in.reply_to(question) if leave else _posted_reply(question, stand_in)
+        return sitting.after(reply, stand_in)
+
+    return _change(name, answered)
+
+
+@pages.post("/undo")
+def undo(name: str) -> ResponseReturnValue:
+    return _change(name, Sitting.undone)
+
+
+@pages.post("/redo")
+def redo(name: str) -> ResponseReturnValue:
+    return _change(name, Sitting.redone)
+
+
+@pages.get("/odds")
+def odds(name: str) -> str:
+    sitting, forecasts, faults = served.saves().open(name), [], list[Fault]()
+    try:
+        if isinstance(sitting.question, WhatAction):
+            results = sitting.odds(plans.plan_in(request.args, sitting.question.name)).results
+            forecasts = [plans.Forecast(*result) for result in results.items()]
+    except TooManyWorldsError:
+        faults = [Fault(TYPED, "This can go too many ways to give exact odds.", "note")]
+    except TablelawError as raised:
+        faults = list(raised.faults)
+    return render_template("odds.html", forecasts=forecasts, faults=faults)
+
+
+@pages.get("/correct")
+def correction_form(name: str, faults: Sequence[Fault] = ()) -> str:
+    character = request.args.get("character", "")
+    shown = _values_of(character, served.saves().open(name))
+    return _page("correct.html", name, faults, character=character, controls=shown)
+
+
+@pages.post("/correct")
+def correct(name: str) -> ResponseReturnValue:
+    def corrected(sitting: Sitting) -> Sitting:
+        character = request.args.get("character", "")
+        values = controls.changed(_values_of(character, sitting), request.form, "field:")
+        if not values:
+            raise error(TYPED, "No value was changed.")
+        return sitting.after(Corrected(character, values), StandIn(sitting.record.rolls_dice))
+
+    return _change(name, corrected, correction_form)
+
+
+@pages.get("/join")
+def latecomer_form(name: str, faults: Sequence[Fault] = ()) -> str:
+    return _page("join.html", name, faults, controls=_blank_sheet(served.saves().open(name)))
+
+
+@pages.post("/join")
+def join(name: str) -> ResponseReturnValue:
+    def joined(sitting: Sitting) -> Sitting:
+        sheet = controls.changed(_blank_sheet(sitting), request.form, "field:")
+        latecomer = Joined(request.form["name"].strip(), request.form["side"], sheet)
+        return sitting.after(latecomer, StandIn(sitting.record.rolls_dice))
+
+    return _change(name, joined, latecomer_form)
+
+
+@pages.get("/log")
+def log(name: str) -> str:
+    return _page("log.html", name, (), passages=chronicle.in_order(served.saves().open(name)))
+
+
+@pages.get("/log.md")
+def log_as_markdown(name: str) -> ResponseReturnValue:
+    text = markdown_log(name, served.saves().open(name))
+    return send_file(BytesIO(text.encode()), "text/markdown", True, f"{name}.md")
+
+
+def _page(template: str, name: str, faults: Sequence[Fault], **values: object) -> str:
+    sitting = served.saves().open(name)
+    # What was typed comes back with a refusal, but never onto a later question.
+    is_current = request.form.get("revision", type=int) == sitting.record.revision
+    typed_in = controls.posted(request.form, "") if is_current else {}
+    values |= {"name": name, "sitting": sitting, "faults": faults, "typed_in": typed_in}
+    return render_template(template, **values)
+
+
+def _change(
+    name: str, step: Callable[[Sitting], Sitting], if_refused: Page = show
+) -> ResponseReturnValue:
+    try:
+        served.saves().change(name, request.form.get("revision", -1, int), step)
+    except OutOfDateError as raised:
+        return show(name, raised.faults), 409
+    except TablelawError as raised:
+        return if_refused(name, raised.faults), 422
+    return redirect(url_for(".show", name=name), 303)
+
+
+def _posted_reply(question: Question, stand_in: StandIn) -> Reply:
+    form = request.form
+    match question:
+        case WhatAction():
+            return plans.plan_in(form, question.name)
+        case WhatChoice(default=default):
+            chosen = form.get("answer", "").strip()
+            return Chose(question.name, "" if chosen == default else chosen)
+        case WhatRoll():
+            faces, score = (form.get(key, "").strip() for key in ("faces", "score"))
+            if faces and score:
+                raise error(TYPED, "Type the faces or the score, not both.")
+            if faces or score:
+                return Rolled(question.name, faces, score)
+            if not stand_in.rolls_dice:
+                raise error(TYPED, "Type what the dice showed, or let the page roll them.")
+    return stand_in.reply_to(question)
+
+
+def _values_of(character: str, sitting: Sitting) -> list[Control]:
+    now, cast = sitting.now, sitting.now.cast
+    who = cast.encounter.index_of(typed(character)) if character else WHOLE_FIGHT
+    return [
+        controls.showing(field, plain_text(now.field(field, who, ahead=True)), cast.vocabulary)
+        for field in correctable(cast.program, of_a_character=bool(character))
+    ]
+
+
+def _blank_sheet(sitting: Sitting) -> list[Control]:
+    cast = sitting.now.cast
+    fields = (*cast.program.fields_in("sheet"), *cast.program.fields_in("state"))
+    shown = (field for field in fields if field.required or not field.hidden)
+    return [controls.at_its_default(field, cast.vocabulary) for field in shown]

@@ -1,0 +1,59 @@
+"""The shape of the battle wheel: a wedge for each coming moment, with tokens for those due."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+_FEWEST_WEDGES, _MOST_WEDGES = 8, 12
+_HUB, _RIM, _LABELS = 30, 100, 112
+_TOKEN_SPOTS = ((0.5, 84), (0.5, 59))
+_CROWDED_SPOTS = ((0.28, 85), (0.72, 85), (0.5, 65), (0.5, 43))
+"""How far round the wedge, and how far from the centre."""
+
+
+class Point(NamedTuple):
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class Wedge:
+    time: int
+    outline: str
+    """An SVG path."""
+    label_at: Point
+    tokens: list[tuple[int, Point]]
+    """Characters, and where each stands."""
+    more: tuple[int, Point] | None
+    """How many do not fit, and where to say so."""
+
+
+@dataclass(frozen=True)
+class Wheel:
+    now: int
+    wedges: list[Wedge]
+
+
+def wheel_of(now: int, due: dict[int, int]) -> Wheel:
+    """A time keeps its wedge, so that the tokens stand still while the present moves round."""
+    furthest = max(due.values(), default=now) - now
+    size = _FEWEST_WEDGES if furthest < _FEWEST_WEDGES else _MOST_WEDGES
+    times = range(now, now + size)
+    return Wheel(now, [_wedge(t, size, [who for who in due if due[who] == t]) for t in times])
+
+
+def _wedge(time: int, size: int, characters: list[int]) -> Wedge:
+    def at(across: float, radius: float) -> Point:
+        angle = math.tau * (time % size + across - 0.5) / size
+        return Point(round(radius * math.sin(angle), 1), round(-radius * math.cos(angle), 1))
+
+    def arc(radius: int, clockwise: int) -> str:
+        start, end = at(1 - clockwise, radius), at(clockwise, radius)
+        return f"{start.x} {start.y} A {radius} {radius} 0 0 {clockwise} {end.x} {end.y}"
+
+    is_crowded = len(characters) > len(_TOKEN_SPOTS)
+    spots = [at(*spot) for spot in (_CROWDED_SPOTS if is_crowded else _TOKEN_SPOTS)]
+    shown = characters if len(characters) <= len(spots) else characters[: len(spots) - 1]
+    more = (len(characters) - len(shown), spots[-1]) if shown != characters else None
+    outline = f"M {arc(_RIM, 1)} L {arc(_HUB, 0)} Z"
+    return Wedge(time, outline, at(0.5, _LABELS), list(zip(shown, spots, strict=False)), more)
