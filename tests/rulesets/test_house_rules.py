@@ -11,6 +11,7 @@ import tablelaw
 RULESETS = Path(__file__).parents[2] / "rulesets"
 RULE_FILES = sorted(RULESETS.glob("*/house-rules/*.yaml"))
 RULESET_OF = {path.stem: path.parents[1].name for path in RULE_FILES}
+UNSHIPPED = sorted(Path(__file__).with_name("unshipped").glob("*.yaml"))
 
 # The only true clashes: these are alternatives for one step.
 KNOCKBACK = ("knockback-after-roll", "knockback-by-type", "knockback-diceless", "knockback-scaled")
@@ -103,3 +104,10 @@ def test_a_true_clash_shows_both_places(under, one, other):
 def test_the_median_house_rule_is_under_25_lines():
     rules = [path.read_text(encoding="utf-8").split("\nexamples:")[0] for path in RULE_FILES]
     assert median(len(rule.splitlines()) for rule in rules) < 25
+
+
+@pytest.mark.parametrize("path", UNSHIPPED, ids=lambda path: path.stem)
+def test_a_rule_of_another_kind_finds_the_hooks_that_it_needs(path):
+    (checked,) = tablelaw.check(path)
+    assert [str(fault) for fault in checked.faults] == []
+    assert checked.examples
