@@ -72,6 +72,7 @@ STEP = one_kind_of(
             "with": key("Starting values for its options and values.", FORMULAS),
             "skip": key("Its named steps to leave out.", SCALARS),
             "same_roll": key("Rolls that are made once and shared with this action.", SCALARS),
+            "same_options": key("yes gives this action its options too.", examples="yes no"),
             "at_once": key("Deferred state that changes at once during the call.", SCALARS),
             "as": key("A prefix for its results: 'as: counter' gives counter_hit."),
             "report": key("yes counts its results among this action's.", examples="yes no"),

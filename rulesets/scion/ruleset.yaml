@@ -361,17 +361,18 @@ actions:
   double_attack:
     about: One attack roll with fewer dice, held against two targets or twice against one.
     options:
-      pulled: {default: no, about: Pull both blows.}
       second_target: {type: character, default: target}
     steps:
       - do: attack
-        with: {pulled: pulled, extra_dice: -double_attack_dice}
+        with: {extra_dice: -double_attack_dice}
+        same_options: yes
         same_roll: attack
         skip: [spend_aim, defense_drop, next_tick]
         report: yes
       - do: attack
         target: second_target
-        with: {pulled: pulled, extra_dice: -double_attack_dice, dv_drop: double_attack_dv_drop}
+        with: {extra_dice: -double_attack_dice, dv_drop: double_attack_dv_drop}
+        same_options: yes
         same_roll: attack
         as: second
         report: yes

@@ -47,6 +47,7 @@ _PHRASES: list[dict[str, str]] = [
         "with": " with {}",
         "skip": ", leaving out {}",
         "same_roll": ", rolling {} only once",
+        "same_options": ", with the same options",
         "at_once": ", with {} counting at once",
         "as": ", and call it {}",
     },

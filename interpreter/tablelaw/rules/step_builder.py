@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, get_args
 
 from tablelaw.faults import Place, error
 from tablelaw.formulas import tree
+from tablelaw.formulas.check import require
 from tablelaw.formulas.tree import Formula, Variable
 from tablelaw.formulas.types import CHARACTER, DECIMAL, SIDE, WHOLE, YES_NO, Basic, Type
 from tablelaw.names import fold
@@ -144,6 +145,8 @@ class StepBuilder:
                     continue
                 field = look_up(name, called.fields, f"option or value of '{called.name}'")
                 inputs.append((field, check_value(written, scope, field.type)))
+        if flag(step, "same_options"):
+            inputs = [*self._shared_options(called, scope, step.place), *inputs]
         outputs = tuple(self._outputs(step, called, scope))
         deferred = scope.declarations.deferred
         at_once = [look_up(name, deferred, "deferred state") for name in step.scalars("at_once")]
@@ -159,12 +162,20 @@ class StepBuilder:
             frozenset(at_once),
         )
 
+    def _shared_options(
+        self, called: Routine, scope: Scope, place: Place
+    ) -> Iterator[tuple[Field, Formula]]:
+        scope.expand(len(called.fields), place)
+        for option in called.options:
+            own = self._routine.fields.setdefault(option.name, option)
+            yield option, require(tree.Local(own.type, place, own), option.type)
+
     def _outputs(self, step: Mapping, called: Routine, scope: Scope) -> Iterator[steps.Output]:
         prefix, reports = step.optional("as"), flag(step, "report")
         if prefix is None and not reports:
             return
         self._routines.build(called)  # It may gain results from the calls that it reports.
-        self._routines.grow(len(called.fields), step.place)
+        scope.expand(len(called.fields), step.place)
         for faulty in self._routines.faulty_fields(called):
             scope.own[f"{new_name(prefix)}_{faulty}" if prefix else faulty] = None
         for result in called.results:
@@ -184,8 +195,7 @@ class StepBuilder:
         return own
 
     def _act(self, step: Mapping, scope: Scope) -> Step:
-        vocabulary = scope.declarations.vocabulary
-        actions = vocabulary.learn(list(self._routines.actions))
+        actions = self._routines.action_words
         action = _optional(step, "action", scope, actions)
         action = action or scope.word(actions.words[0], step.place, actions)
         assert action is not None

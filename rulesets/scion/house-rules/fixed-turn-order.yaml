@@ -25,7 +25,7 @@ changes:
         then:
           - do: attack
             target: if target.out then actor.usual_target else target
-            with: {pulled: pulled}
+            same_options: yes
             skip: next_tick
   - replace: turn
     with:

@@ -26,3 +26,9 @@ examples:
     expect: {pool: 5}
     expect_state:
       actor: {legend_points: 2}
+
+  - name: The new option reaches a double attack (7 + 2 - 4 dice)
+    action: double_attack
+    actor: {brawl: 4}
+    options: {stunt: 2}
+    expect: {pool: 5, second_pool: 5}
