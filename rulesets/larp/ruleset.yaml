@@ -10,7 +10,6 @@ settings:
     one_of: [side_falls, first_falls]
     default: side_falls
     about: A side is beaten when nobody on it is left, or as soon as anyone on it is out.
-  last_round: {default: 1000, min: 1, about: A fight still open after this round is a stalemate.}
 
 scene:
   first: {type: side, about: "The side that goes first, if a GM says so."}
@@ -288,7 +287,7 @@ fight:
         - do: deal_for_side
           actor: first(fighter in everyone where fighter.side != leading_side and not fighter.out)
     - step: deadlock
-      when: damage_this_round == 0 or round >= last_round
+      when: damage_this_round == 0
       steps:
         - end: stalemate
 
