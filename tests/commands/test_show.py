@@ -17,7 +17,7 @@ def test_the_handout_has_the_steps_their_hooks_and_the_house_rule(run):
 def test_diff_has_only_what_changed_and_what_it_was(run):
     page = run("show scion --with dodge-without-legend --diff").stdout
     now, was = page.split("Without it:")
-    assert "`dodge_dv`" in now
+    assert "`dodge_rating`: `dexterity + athletics`" in now
     assert "athletics + legend" in was
     assert "parry_dv" not in page
 
