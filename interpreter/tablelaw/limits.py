@@ -9,6 +9,11 @@ FORMULA_CHARACTERS = 4_000
 FORMULA_LEVELS = 50
 FORMULA_PARTS = 20_000
 """Counted with every named formula written out, since each can double the one before."""
+FORMULA_DEPTH = 160
+"""Counted in the same way. Python's stack must have room to work it out and to explain it."""
+FIELDS_NAMED_BY_A_WORD = 100
+EXPANSIONS = 20_000
+"""Results that `do` hands back, and fields that `owner.(word)` may name, in all the rules."""
 TEXT_CHARACTERS = 1_000
 
 WHOLE_NUMBER = 10**15
@@ -18,6 +23,7 @@ POOL_DICE = 1_000
 DIE_SIDES = 1_000
 FACE_SCORE = 10**9
 THROWS_IN_A_ROLL = 100_000
+HOUSE_RULES = 100
 CHARACTERS = 500
 NAME_CHARACTERS = 100
 """Of a character or a side, since a log repeats these without end."""

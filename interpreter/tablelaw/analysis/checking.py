@@ -22,7 +22,7 @@ from tablelaw.rules.build import build_program
 from tablelaw.rules.encounter import without_characters
 from tablelaw.rules.library import YAML_SUFFIXES, Library
 from tablelaw.rules.program import Program
-from tablelaw.rules.stack import HouseRule, with_requirements
+from tablelaw.rules.stack import HouseRule, few_enough, with_requirements
 
 _MOST_FAILED_EXAMPLES = 20
 _MOST_RESPELLINGS = 4
@@ -129,7 +129,7 @@ def _check_rules(document: Document, library: Library, faults: Faults) -> list[t
     failures = 0
     for example in (as_mapping(it) for it in document.root.items("examples") if not is_blank(it)):
         try:
-            names = example.scalars("house_rules")
+            names = few_enough(example.scalars("house_rules"))
             more = [HouseRule(library.house_rule(name, ruleset, None)) for name in names]
             in_force = build_program(ruleset, [*more, *rules]) if more else program
             found = run_example(example, in_force, library)

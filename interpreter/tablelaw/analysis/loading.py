@@ -9,7 +9,7 @@ from tablelaw.read.nodes import Scalar
 from tablelaw.rules.build import build_program
 from tablelaw.rules.encounter import Encounter, build_encounter, without_characters
 from tablelaw.rules.library import Library
-from tablelaw.rules.stack import HouseRule, choose_rules
+from tablelaw.rules.stack import HouseRule, choose_rules, few_enough
 from tablelaw.run.cast import Cast
 
 
@@ -57,7 +57,7 @@ def open_rules(
     references: Sequence[Scalar | Document], ruleset: Document, library: Library, near: Document
 ) -> list[HouseRule]:
     faults, rules = Faults(), []
-    for reference in references:
+    for reference in few_enough(references):
         with faults.collecting():
             if isinstance(reference, Scalar):
                 reference = library.house_rule(reference, ruleset, near.source.path)

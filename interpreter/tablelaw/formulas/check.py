@@ -42,7 +42,7 @@ def check_formula(text: Located, names: Environment, wanted: Type | None = None)
         checker = Checker(text, names)
         parsed = parse(text)
         formula = checker.check(parsed, wanted) if wanted else checker.infer(parsed)
-        small = formula.size <= limits.FORMULA_PARTS and formula.group_depth <= _DEEPEST_GROUPS
+        small = _is_small(formula)
     except RecursionError:
         small = False
     if not small:
@@ -52,6 +52,14 @@ def check_formula(text: Located, names: Environment, wanted: Type | None = None)
             "out. Keep part of it in state, or in a 'let' step.",
         )
     return formula
+
+
+def _is_small(formula: Formula) -> bool:
+    return (
+        formula.size <= limits.FORMULA_PARTS
+        and formula.depth <= limits.FORMULA_DEPTH
+        and formula.group_depth <= _DEEPEST_GROUPS
+    )
 
 
 def check_group(text: Located, names: Environment, each: Variable) -> Formula:
@@ -172,6 +180,10 @@ class Checker:
             raise error(
                 word.place, f"This is {word.type}, but a word that names a field is needed."
             )
+        if len(word.type.words) > limits.FIELDS_NAMED_BY_A_WORD:
+            most = limits.FIELDS_NAMED_BY_A_WORD
+            raise error(word.place, f"A word that names a field can be one of at most {most}.")
+        self.names.expand(len(word.type.words), word.place)
         members = []
         for name in word.type.words:
             code = self.names.word(name, word.place, word.type)
@@ -225,6 +237,6 @@ def _check_comparable(left: Formula, right: Formula) -> None:
     if (
         isinstance(left.type, Words)
         and isinstance(right.type, Words)
-        and not set(left.type.words) & set(right.type.words)
+        and left.type.as_set.isdisjoint(right.type.as_set)
     ):
         raise error(right.place, f"This is {right.type}, but it is compared with {left.type}.")

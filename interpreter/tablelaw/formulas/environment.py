@@ -23,6 +23,9 @@ class Environment(Protocol):
     def roll(self, name: str, faces: range | None, place: Place) -> Variable:
         """What holds a roll's score, or its count of certain faces."""
 
+    def expand(self, parts: int, place: Place) -> None:
+        """Counts the parts that a few words stand for, and refuses too many."""
+
     def unknown_value(self, name: str, wanted: Type | None) -> str:
         """The message for a bare name that stands for nothing."""
 

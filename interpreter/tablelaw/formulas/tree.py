@@ -98,6 +98,11 @@ class Formula:
         return 1 + sum(part.size for part in self._expanded_parts)
 
     @cached_property
+    def depth(self) -> int:
+        """How many parts lie one inside another, with every named formula written out."""
+        return 1 + max((part.depth for part in self._expanded_parts), default=0)
+
+    @cached_property
     def group_depth(self) -> int:
         """How many groups lie one inside another."""
         inner = max((part.group_depth for part in self._expanded_parts), default=0)

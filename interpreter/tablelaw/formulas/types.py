@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from typing import TypeAlias
 
 from tablelaw.names import listed
@@ -23,6 +24,10 @@ class Basic(Enum):
 class Words:
     words: tuple[str, ...]
 
+    @cached_property
+    def as_set(self) -> frozenset[str]:
+        return frozenset(self.words)
+
     def __str__(self) -> str:
         return f"the word {listed(self.words[:12], 'or')}"
 
@@ -43,7 +48,7 @@ CHARACTER, SIDE = Basic.CHARACTER, Basic.SIDE
 
 def fits(found: Type, wanted: Type) -> bool:
     if isinstance(found, Words) and isinstance(wanted, Words):
-        return set(found.words) <= set(wanted.words)
+        return found is wanted or found.as_set <= wanted.as_set
     if found is Basic.NOBODY:
         return wanted in (CHARACTER, SIDE, Basic.NOBODY)
     return found == wanted or (found is WHOLE and wanted is DECIMAL)
@@ -52,6 +57,8 @@ def fits(found: Type, wanted: Type) -> bool:
 def common(first: Type, second: Type) -> Type | None:
     """The type that holds both, if there is one."""
     if isinstance(first, Words) and isinstance(second, Words):
+        if fits(second, first):
+            return first
         return Words(tuple(dict.fromkeys(first.words + second.words)))
     if fits(first, second):
         return second

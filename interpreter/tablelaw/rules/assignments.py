@@ -66,6 +66,7 @@ def build_set(step: Mapping, verb: str, scope: Scope, faults: Faults) -> Iterato
                 word = tree.Constant(target.word.type, name.place, code, "")
                 is_named = tree.Comparison(YES_NO, name.place, "==", target.word, word)
                 change = _set(name, field, written, verb, scope, at_once)
+                scope.expand(change.value.size, name.place)
                 otherwise = (Branch(name.place, is_named, (change,), otherwise, explained=False),)
             yield from otherwise
 

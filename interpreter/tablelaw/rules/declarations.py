@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
+from tablelaw import limits
 from tablelaw.faults import Faults, Place, TablelawError, error
 from tablelaw.formulas.tree import SELF, Formula, NamedFormula, Table
 from tablelaw.formulas.types import Type
 from tablelaw.names import Names, fold, identifier
 from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping
+from tablelaw.rules.allowance import Allowance
 from tablelaw.rules.fields import declare_field
 from tablelaw.rules.lookups import declare_table, declare_vocabulary
 from tablelaw.rules.merge import VALUE_SECTIONS, house_rules_in
@@ -19,6 +21,10 @@ from tablelaw.rules.stack import HouseRule
 from tablelaw.rules.unused import Use
 
 _NOT_FIELDS = ("name", "count", "side", "enemies", "allies")
+_TOO_MANY_EXPANSIONS = (
+    "Counting each result that a 'do' hands back, and each field that a word can name, these "
+    f"rules pass the limit of {limits.EXPANSIONS:,} here. Use fewer of them."
+)
 
 
 class Declarations:
@@ -40,6 +46,7 @@ class Declarations:
             if section in ("sheet", "state", "formulas")
         )
         self.used: set[Use] = set()
+        self.expansions = Allowance(limits.EXPANSIONS, _TOO_MANY_EXPANSIONS)
         self.private = Names[Place]()
         """Where each name that a 'let' step has made so far was made."""
         self._faulty: set[Use] = set()

@@ -72,6 +72,8 @@ class Encounter:
         return replace(self, vocabulary=vocabulary, characters=(*self.characters, *added))
 
     def options_for(self, action: Routine, chosen: Mapping | None = None) -> dict[Field, Value]:
+        if not self.options and not chosen:
+            return {}
         known = Names((option.name, option) for option in action.options)
         given = {
             option: self.options[option] for option in action.options if option in self.options

@@ -1,6 +1,7 @@
 """One field's declaration to a `Field`."""
 
 from collections.abc import Callable
+from itertools import chain
 from typing import TypeAlias, get_args
 
 from tablelaw.faults import error
@@ -15,6 +16,7 @@ from tablelaw.formulas.types import (
     Entry,
     Type,
     Words,
+    fits,
 )
 from tablelaw.names import Names
 from tablelaw.read import scalars
@@ -55,7 +57,7 @@ def declare_field(
             raise error(
                 written.place,
                 f"'{written.text[:60]}' is not a number in digits, yes or no, or a word of just "
-                "one list. For a word, say which there are, as in: {one_of: [low, high], default: low}",
+                "one list. For a word, list them all: {one_of: [low, high], default: low}",
             )
     field_type = field_type or WHOLE
     if written is None:
@@ -77,8 +79,7 @@ def type_shown_by(node: Node | None, vocabulary: Vocabulary) -> Type | None:
         return WHOLE if number.denominator == 1 else DECIMAL
     if scalars.yes_no_in(node) is not None:
         return YES_NO
-    types: list[Type] = [*vocabulary.lists.values(), *map(Entry, vocabulary.catalogues)]
-    holding = [each for each in types if vocabulary.code(scalars.bare(node), each) is not None]
+    holding = vocabulary.holders.get(scalars.bare(node), [])
     return holding[0] if len(holding) == 1 else None
 
 
@@ -86,10 +87,12 @@ def _declared_type(declared: Mapping, vocabulary: Vocabulary) -> Type | None:
     if words := declared.scalars("one_of"):
         return vocabulary.learn([new_name(word) for word in words])
     if name := declared.optional("type"):
-        known = Names[Type](_BASIC_TYPES.items())
-        known.update(vocabulary.lists)
-        known.update((catalogue, Entry(catalogue)) for catalogue in vocabulary.catalogues)
-        return look_up(name, known, "type")
+        if (word := scalars.bare(name)) in vocabulary.catalogues:
+            return Entry(vocabulary.catalogues.spelling(word))
+        if word in vocabulary.lists:
+            return vocabulary.lists[word]
+        declared_types = chain(vocabulary.lists, vocabulary.catalogues)
+        return look_up(name, Names(_BASIC_TYPES.items()), "type", declared_types)
     return None
 
 
@@ -104,7 +107,7 @@ def _is_plain(written: Scalar, field_type: Type | None, vocabulary: Vocabulary) 
 def widened(found: Type, vocabulary: Vocabulary) -> Type:
     """What a value that starts as this can later hold: one word stands for its whole list."""
     if isinstance(found, Words):
-        lists = [it for it in vocabulary.lists.values() if set(found.words) <= set(it.words)]
+        lists = [it for it in vocabulary.holders.get(found.words[0], []) if fits(found, it)]
         return lists[0] if len(lists) == 1 else found
     return CHARACTER if found is Basic.NOBODY else found
 

@@ -18,7 +18,7 @@ def declare_vocabulary(declared: Mapping, faults: Faults) -> Vocabulary:
         with faults.collecting():
             if not (words := lists.scalars(name.text)):
                 raise error(name.place, "List its words, as in: [low, high]")
-            vocabulary.lists[new_name(name)] = vocabulary.learn([*map(new_name, words)])
+            vocabulary.add_list(new_name(name), [*map(new_name, words)])
     for name, node in declared.mapping("catalogues").entries:
         with faults.collecting():
             _declare_catalogue(name, as_mapping(node), vocabulary, faults)
@@ -38,8 +38,7 @@ def _declare_catalogue(
     vocabulary.catalogues[catalogue.name] = catalogue
     for entry, node in declared.mapping("entries").entries:
         with faults.collecting():
-            catalogue.named[new_name(entry)] = 0  # Its name is known even if it has a fault.
-            catalogue.named[new_name(entry)] = vocabulary.add_entry(catalogue, as_mapping(node))
+            vocabulary.add_named_entry(catalogue, new_name(entry), as_mapping(node))
 
 
 def declare_table(

@@ -1,6 +1,7 @@
 """Declaring a name, and finding one, with a message when it cannot be done."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import TypeVar
 
 from tablelaw.faults import error
@@ -32,7 +33,7 @@ def new_name(name: Scalar) -> str:
 def look_up(name: Scalar, known: Names[T], kind: str, also: Iterable[str] = ()) -> T:
     """`also` holds further names that the author may have meant."""
     if bare(name) not in known:
-        advice = suggestion(name.text, [*known, *also]) or " These rules have none."
+        advice = suggestion(name.text, chain(known, also)) or " These rules have none."
         raise error(name.place, f"There is no {kind} called '{name.text[:60]}'.{advice}")
     return known[bare(name)]
 

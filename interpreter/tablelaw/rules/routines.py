@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import get_args
 
-from tablelaw import limits
-from tablelaw.faults import Fault, Faults, Place, error
+from tablelaw.faults import Fault, Faults, error
 from tablelaw.formulas.tree import Variable
-from tablelaw.formulas.types import WHOLE, YES_NO
-from tablelaw.names import Names, fold, suggestion, surely_meant
+from tablelaw.formulas.types import WHOLE, YES_NO, Words
+from tablelaw.names import Names, suggestion, surely_meant
 from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping, as_scalar
 from tablelaw.rules import steps
 from tablelaw.rules.changes import Changes
@@ -45,7 +45,6 @@ class Routines:
         self.skipped: list[tuple[Routine, Scalar]] = []
         self.shared: list[tuple[Routine, Scalar]] = []
         self._faulty_fields: dict[Routine, Names[Scalar]] = {}
-        self._parts = 0
         self._unbuilt: dict[Routine, _Unbuilt] = {}
 
     def declare(self, name: Scalar, declared: Mapping, given: Iterable[Variable]) -> Routine:
@@ -89,15 +88,9 @@ class Routines:
         """Those whose own fault has been reported, so that a call need not report another."""
         return self._faulty_fields.setdefault(routine, Names())
 
-    def grow(self, parts: int, place: Place) -> None:
-        """Counts what one line is expanded into, since such lines can multiply each other."""
-        self._parts += parts
-        if self._parts > limits.FILE_VALUES:
-            raise error(
-                place,
-                f"With every result that a 'do' hands back, these rules hold more than "
-                f"{limits.FILE_VALUES:,} values. Use 'as' and 'report' on fewer calls.",
-            )
+    @cached_property
+    def action_words(self) -> Words:
+        return self.declarations.vocabulary.learn(list(self.actions))
 
     def build_all(self) -> None:
         for routine in list(self._unbuilt):
@@ -110,17 +103,15 @@ class Routines:
                     "its calls and what house rules hook onto it. Flatten them.",
                 ) from None
         self.changes.report_unapplied(self.faults)
+        rolls_in, steps_in = cache(_rolls_in), cache(_named_steps_in)
         for routine, name in self.shared:
             with self.faults.collecting():
-                made = Names((roll.name, roll) for roll in routine.rolls)
-                look_up(name, made, f"roll in '{routine.name}'")
+                look_up(name, rolls_in(routine), f"roll in '{routine.name}'")
         for routine, name in self.skipped:
-            named = [it.name for it in steps.walk(routine.steps) if isinstance(it, steps.Named)]
-            if fold(name.text) not in map(fold, named) and not self.changes.was_lost(name.text):
-                message = (
-                    f"'{routine.name}' has no step '{name.text}'.{suggestion(name.text, named)}"
-                )
-                self.faults.add(error(name.place, message).faults)
+            with self.faults.collecting():
+                if name.text not in steps_in(routine) and not self.changes.was_lost(name.text):
+                    advice = suggestion(name.text, steps_in(routine))
+                    raise error(name.place, f"'{routine.name}' has no step '{name.text}'.{advice}")
 
     def build(self, routine: Routine) -> None:
         """Does nothing if it is built, or is being built further up."""
@@ -155,3 +146,11 @@ class Routines:
                 self.faulty_fields(routine)[new_name(name)] = name
         field.house_rules = self.declarations.authors(declared)
         routine.fields[field.name] = field
+
+
+def _rolls_in(routine: Routine) -> Names[RollName]:
+    return Names((roll.name, roll) for roll in routine.rolls)
+
+
+def _named_steps_in(routine: Routine) -> Names[steps.Named]:
+    return Names((it.name, it) for it in steps.walk(routine.steps) if isinstance(it, steps.Named))

@@ -66,7 +66,8 @@ class Scope:
 
     def word(self, name: str, place: Place, wanted: Type | None) -> tree.Constant | None:
         vocabulary = self.declarations.vocabulary
-        candidates: list[Type] = [wanted] if wanted else [*map(Entry, vocabulary.catalogues)]
+        entries = (it for it in vocabulary.holders.get(name, []) if isinstance(it, Entry))
+        candidates: list[Type] = [wanted] if wanted else [*entries]
         if name in vocabulary.words and not wanted:
             candidates.insert(0, Words((vocabulary.words.spelling(name),)))
         for candidate in candidates:
@@ -84,6 +85,9 @@ class Scope:
         if self.rolls is None:
             raise error(place, "Only a step can ask about a roll.")
         return self.rolls.read(name, faces, place)
+
+    def expand(self, parts: int, place: Place) -> None:
+        self.declarations.expansions.spend(parts, place)
 
     def unknown_value(self, name: str, wanted: Type | None) -> str:
         vocabulary = self.declarations.vocabulary

@@ -3,12 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
+from typing import TypeVar
 
+from tablelaw import limits
 from tablelaw.faults import Fault, Faults, Place, TablelawError, error, note
 from tablelaw.names import fold, suggestion
 from tablelaw.read.document import Document
 from tablelaw.read.nodes import Scalar
 from tablelaw.rules.library import YAML_SUFFIXES, Library
+
+Reference = TypeVar("Reference", bound=Scalar | Document)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,11 +100,19 @@ def rules_in_force(rules: Sequence[HouseRule], ruleset: Document) -> tuple[House
     return tuple(in_force)
 
 
+def few_enough(references: Sequence[Reference]) -> Sequence[Reference]:
+    if len(references) > limits.HOUSE_RULES:
+        extra = references[limits.HOUSE_RULES]
+        place = extra.place if isinstance(extra, Scalar) else extra.root.place
+        raise error(place, f"This makes more house rules than the limit of {limits.HOUSE_RULES}.")
+    return references
+
+
 def with_requirements(rule: HouseRule, ruleset: Document, library: Library) -> list[HouseRule]:
     """The rule, after everything that it needs in order to be checked by itself."""
     found = [rule]
     for known in found:
-        for name in known.document.root.scalars("requires"):
+        for name in few_enough(known.document.root.scalars("requires")):
             required = HouseRule(library.house_rule(name, ruleset, None))
             if not any(fold(other.name) == fold(required.name) for other in found):
                 found.append(required)

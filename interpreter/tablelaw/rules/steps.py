@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 from tablelaw.faults import Place
@@ -16,6 +17,13 @@ Template: TypeAlias = tuple[str | Formula, ...]
 @dataclass(frozen=True, eq=False)
 class Step:
     place: Place
+
+    @cached_property
+    def only_speaks(self) -> bool:
+        """Whether all that it can do is write to the log."""
+        if isinstance(self, Branch | ForEach | Named | Changed):
+            return all(step.only_speaks for block in blocks_in(self) for step in block)
+        return isinstance(self, Say)
 
 
 Steps: TypeAlias = tuple[Step, ...]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import TypeAlias
 
+from tablelaw import limits
 from tablelaw.faults import Faults, Place, error
 from tablelaw.formulas.tree import NOBODY, Constant, Value
 from tablelaw.formulas.types import (
@@ -20,11 +21,17 @@ from tablelaw.formulas.types import (
 from tablelaw.names import Names, fold, suggestion
 from tablelaw.read import scalars
 from tablelaw.read.nodes import Mapping, Node, as_scalar, is_blank
+from tablelaw.rules.allowance import Allowance
 from tablelaw.rules.naming import look_up
 from tablelaw.rules.program import Field
 
 Plain: TypeAlias = int | bool | float | str | None
 """A value as JSON holds it."""
+
+_TOO_MANY_CELLS = (
+    f"With every column of every entry, the catalogues pass the limit of {limits.FILE_VALUES:,} "
+    "values here. Use fewer columns or entries."
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,7 @@ class Catalogue:
     named: Names[int] = field(default_factory=Names)
     rows: list[dict[Field, Value]] = field(default_factory=list)
     """The named entries, and after them any that were written out in place."""
+    row_names: dict[int, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -44,16 +52,36 @@ class Vocabulary:
     catalogues: Names[Catalogue] = field(default_factory=Names)
     sides: tuple[str, ...] = ()
     characters: tuple[str, ...] = ()
+    holders: Names[list[Type]] = field(default_factory=Names)
+    """The declared lists and catalogues that each word or entry is in."""
+    _spellings: list[str] = field(default_factory=list)
+    _cells: Allowance = field(
+        default_factory=lambda: Allowance(limits.FILE_VALUES, _TOO_MANY_CELLS)
+    )
 
     def learn(self, words: Sequence[str]) -> Words:
         for word in words:
-            self.words.setdefault(word, len(self.words))
+            if word not in self.words:
+                self.words[word] = len(self._spellings)
+                self._spellings.append(word)
         return Words(tuple(dict.fromkeys(map(self.words.spelling, words))))
+
+    def add_list(self, name: str, words: Sequence[str]) -> None:
+        self.lists[name] = self.learn(words)
+        for word in self.lists[name].words:
+            self.holders.setdefault(word, []).append(self.lists[name])
+
+    def add_named_entry(self, catalogue: Catalogue, name: str, columns: Mapping) -> None:
+        self.holders.setdefault(name, []).append(Entry(catalogue.name))
+        catalogue.named[name] = 0  # Its name is known even if its columns have a fault.
+        catalogue.named[name] = row = self.add_entry(catalogue, columns)
+        catalogue.row_names[row] = name
 
     def peopled(self, sides: Sequence[str], characters: Sequence[str]) -> "Vocabulary":
         """A copy for one encounter, which may write out catalogue entries of its own."""
         own = Names((name, replace(it, rows=[*it.rows])) for name, it in self.catalogues.items())
-        return replace(self, catalogues=own, sides=tuple(sides), characters=tuple(characters))
+        copy = replace(self, catalogues=own, _cells=replace(self._cells))
+        return replace(copy, sides=tuple(sides), characters=tuple(characters))
 
     def choices(self, of_type: Type) -> Sequence[str]:
         match of_type:
@@ -68,7 +96,7 @@ class Vocabulary:
         if isinstance(of_type, Entry):
             return self.catalogues[of_type.catalogue].named.get(name)
         if isinstance(of_type, Words):
-            is_listed = name in self.words and self.words.spelling(name) in of_type.words
+            is_listed = name in self.words and self.words.spelling(name) in of_type.as_set
             return self.words[name] if is_listed else None
         names = self.choices(of_type)
         if name in names:
@@ -120,6 +148,7 @@ class Vocabulary:
         return values
 
     def add_entry(self, catalogue: Catalogue, columns: Mapping) -> int:
+        self._cells.spend(len(catalogue.fields), columns.place)
         given = self.read_fields(columns, catalogue.fields, f"{catalogue.name} field")
         require_fields(given, catalogue.fields, columns, f"This {catalogue.name}")
         for column in catalogue.fields.values():
@@ -131,10 +160,9 @@ class Vocabulary:
     def plain(self, value: Value, of_type: Type) -> Plain:
         match of_type:
             case Words():
-                return next(word for word, code in self.words.items() if code == value)
+                return self._spellings[int(value)]
             case Entry(catalogue=name):
-                named = self.catalogues[name].named
-                return next((entry for entry in named if named[entry] == value), f"own {name}")
+                return self.catalogues[name].row_names.get(int(value), f"own {name}")
         if of_type is YES_NO:
             return bool(value)
         if of_type in (WHOLE, DECIMAL):
