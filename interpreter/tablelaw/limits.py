@@ -32,7 +32,10 @@ VARIANTS = 60
 CALL_DEPTH = 25
 PASSES_OF_A_REAL_LOOP = 100
 """When the steps run out, a repeat that has gone round this often is the one to blame."""
-ODDS_ROWS = 1_000_000
+ODDS_VALUES = 14_000_000
+"""Rows times columns, at any one moment."""
+ODDS_WORK = 200_000_000
+"""Values touched in all."""
 
 
 def steps_in_a_turn(characters: int) -> int:

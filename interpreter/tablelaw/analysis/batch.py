@@ -1,7 +1,7 @@
 """One batch of fights, a row for each, run to the end and counted up."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
@@ -17,7 +17,7 @@ from tablelaw.run.cast import Cast
 from tablelaw.run.columns import Column
 from tablelaw.run.context import Context
 from tablelaw.run.interpreter import Interpreter
-from tablelaw.run.observer import Observer
+from tablelaw.run.observer import Deaf
 from tablelaw.run.play import turns
 from tablelaw.run.state import ENDING, WHOLE_FIGHT, WINNER, FightStates
 from tablelaw.run.worlds import Worlds
@@ -25,8 +25,9 @@ from tablelaw.run.worlds import Worlds
 LENGTH = "length"
 OUT = "out"
 
-_CHARACTERS_IN_A_BATCH = 200_000
-_FIGHTS_IN_A_BATCH = 20_000
+_CHARACTERS_IN_A_BATCH = 600_000
+_FIRST_BATCH = 20_000
+_LARGE_BLOCK = 30_000_000
 
 
 class Batch(NamedTuple):
@@ -67,9 +68,17 @@ class Totals:
             self.counts[what].update(counts)
 
 
-def batch_size(cast: Cast) -> int:
-    """Large enough to spread the cost of each step, and small enough to keep memory low."""
-    return min(_FIGHTS_IN_A_BATCH, _CHARACTERS_IN_A_BATCH // cast.size)
+def batches(cast: Cast, fights: int, seed: int) -> Iterator[Batch]:
+    """Large batches spread the cost of each step, but small ones come first, for short runs.
+
+    No size depends on how many are wanted, so a run that is cut short can be repeated.
+    """
+    largest = _CHARACTERS_IN_A_BATCH // (cast.size + 3)
+    size, number = min(_FIRST_BATCH, largest // 2), 0
+    while fights > 0:
+        yield Batch(seed, number, min(size, fights))
+        fights, number = fights - size, number + 1
+        size = min(largest, size if number % 2 else 2 * size)
 
 
 def tallies_of(cast: Cast) -> list[Tally]:
@@ -80,6 +89,8 @@ def tallies_of(cast: Cast) -> list[Tally]:
 def run_batch(
     cast: Cast, request: Request, batch: Batch, is_called_off: Callable[[], bool]
 ) -> Totals | None:
+    # Once glibc has freed a block this large, it stops handing memory back after every step.
+    np.empty(_LARGE_BLOCK, dtype=np.uint8)
     state, counter = FightStates(cast.starting_cells(), batch.fights), _Counter(cast)
     dice, answers = SampledDice(cast, batch.seed, batch.number), request.answers(cast.program)
     interpreter = Interpreter(cast, state, dice, answers, counter)
@@ -96,7 +107,7 @@ def run_batch(
     return counter.totals(answers.finish())
 
 
-class _Counter(Observer):
+class _Counter(Deaf):
     def __init__(self, cast: Cast) -> None:
         self._cast = cast
         self._steps_run: set[Step] = set()
@@ -121,9 +132,13 @@ class _Counter(Observer):
         columns[LENGTH] = cast.compiled(cast.program.fight.clock.now)(ended)
         for what, column in columns.items():
             self._finished[what].append(np.broadcast_to(column, fights))
-        is_out = cast.compiled(cast.program.fight.out)
-        for who in range(cast.size):
-            self._out[who] += np.broadcast_to(is_out(ended.binding(SELF, who)), fights).sum()
+        out = cast.program.fight.out
+        # A formula that looks over a group itself needs the grid, so it goes one by one.
+        for who in range(cast.size) if out.group_depth else [cast.everyone]:
+            is_out = cast.compiled(out)(ended.binding(SELF, who))
+            self._out[who] += (
+                np.broadcast_to(is_out, (np.size(who), fights)).sum(1).reshape(np.shape(who))
+            )
 
     def totals(self, warnings: tuple[Fault, ...]) -> Totals:
         counts: dict[Hashable, Counter[int]] = {OUT: Counter(dict(enumerate(self._out.tolist())))}

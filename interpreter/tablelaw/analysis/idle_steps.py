@@ -26,8 +26,10 @@ def idle_steps(program: Program, places_run: Set[str]) -> tuple[IdleStep, ...]:
 
     def search(block: Steps, within: str) -> Iterator[IdleStep]:
         for step in block:
+            if step.only_speaks:
+                continue  # Simulated fights keep no log.
             name, rule = _name(step) or within, rule_at(step.place, program.house_rules)
-            if rule and str(step.place) not in places_run and not _is_empty(step):
+            if rule and str(step.place) not in places_run:
                 yield IdleStep(rule.name, name, step.place.line)
                 if not isinstance(step, steps.Named | steps.Changed):
                     return
@@ -45,7 +47,3 @@ def _name(step: Step) -> str | None:
     if isinstance(step, steps.Changed):
         return step.target
     return step.name if isinstance(step, steps.Named) else None
-
-
-def _is_empty(step: Step) -> bool:
-    return isinstance(step, steps.Changed) and not step.steps

@@ -1,9 +1,10 @@
 """Which columns a later step may still read. Odds stay small by dropping the rest."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from tablelaw.formulas import tree
-from tablelaw.formulas.tree import Variable
+from tablelaw.formulas.tree import Formula, Variable
 from tablelaw.rules import steps
 from tablelaw.rules.program import Program, Routine
 from tablelaw.rules.steps import Step, Steps
@@ -18,21 +19,34 @@ class Liveness:
         """For each step that can roll: what it, or a later step of its routine, mentions."""
         for routine in self.routines:
             self._look_back(routine.steps, frozenset())
-        everything = [step for routine in self.routines for step in steps.walk(routine.steps)]
-        shared = (step.same_rolls for step in everything if isinstance(step, steps.Do))
-        self.outlive_their_routine = frozenset(
-            [result for routine in self.routines for result in routine.results]
-            + [variable for rolls in shared for roll in rolls for variable in roll.variables]
+        self.steps_of = {it: frozenset(steps.walk(it.steps)) for it in self.routines}
+        formulas = [it for routine in self.routines for it in self._formulas_in(routine)]
+        self.read_anywhere = frozenset[Variable]().union(*(it.reads for it in formulas))
+        self.has_groups = any(it.group_depth for it in formulas) or self._has(
+            steps.ForEach, self.routines
         )
-        self.read_anywhere = frozenset[Variable]().union(
-            *(
-                field.default.reads
-                for routine in self.routines
-                for field in routine.fields.values()
-            ),
-            *map(_reads, everything),
-        )
-        self.settles = any(isinstance(step, steps.Settle) for step in everything)
+        self.settles = self._has(steps.Settle, self.routines)
+        self.rolling = {
+            it for it in self.routines if self._has(steps.Roll, self._reached_from([it]))
+        }
+        self.touched_by = cache(self._touched_by)
+
+    def _touched_by(self, routine: Routine) -> set[Variable]:
+        """Among others, all the state that a call may read or change."""
+        reached = self._reached_from([routine])
+        if self._has(steps.Settle, reached):
+            return set(self._program.fields.values())
+        sets = (it for each in reached for it in self.steps_of[each] if isinstance(it, steps.Set))
+        reads = (it.reads for each in reached for it in self._formulas_in(each))
+        return {step.target.variable for step in sets}.union(*reads)
+
+    def _has(self, kind: type[Step], routines: Iterable[Routine]) -> bool:
+        return any(isinstance(step, kind) for it in routines for step in self.steps_of[it])
+
+    def _formulas_in(self, routine: Routine) -> Iterator[Formula]:
+        yield from (field.default for field in routine.fields.values())
+        for step in self.steps_of[routine]:
+            yield from _formulas_read(step)
 
     def _reached_from(self, roots: Iterable[Routine]) -> list[Routine]:
         reached = list(roots)
@@ -60,15 +74,15 @@ class Liveness:
     def _mentioned_in(self, step: Step) -> frozenset[Variable]:
         if step not in self._mentions:
             inner = (self._mentioned_in(it) for block in steps.blocks_in(step) for it in block)
-            self._mentions[step] = _reads(step).union(_writes(step), *inner)
+            reads = (formula.reads for formula in _formulas_read(step))
+            self._mentions[step] = frozenset(_writes(step)).union(*reads, *inner)
         return self._mentions[step]
 
 
-def _reads(step: Step) -> frozenset[Variable]:
-    formulas = [] if isinstance(step, steps.Say) else list(steps.formulas_of(step))
+def _formulas_read(step: Step) -> Iterable[Formula]:
     if isinstance(step, steps.Set):
-        formulas = [step.value, *step.target.parts]
-    return frozenset[Variable]().union(*(formula.reads for formula in formulas))
+        return [step.value, *step.target.parts]
+    return [] if step.only_speaks else steps.formulas_of(step)
 
 
 def _writes(step: Step) -> list[Variable]:

@@ -6,12 +6,13 @@ Batches are added up in order, so the totals never depend on which process finis
 import os
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Literal, TypeAlias
 
-from tablelaw.analysis.batch import Batch, Matchup, Task, Totals, batch_size, run_batch
+from tablelaw.analysis.batch import Matchup, Task, Totals, batches, run_batch
 
 USUAL_FIGHTS = 40_000
 USUAL_SECONDS = 20
@@ -37,25 +38,24 @@ class Effort:
 
 def run_fights(matchups: Sequence[Matchup], effort: Effort) -> tuple[list[Totals], CutShort | None]:
     """Raises KeyboardInterrupt if it is stopped before every matchup has something to show."""
-    wanted, size = effort.fights or USUAL_FIGHTS, batch_size(matchups[0][0])
+    wanted = effort.fights or USUAL_FIGHTS
     totals, started = [Totals() for _ in matchups], time.monotonic()
-    tasks = (
-        Task(matchup, Batch(effort.seed, number, min(size, wanted - start)))
-        for number, start in enumerate(range(0, wanted, size))
-        for matchup in range(len(matchups))
-    )
+
+    def tasks() -> Iterator[Task]:
+        for batch in batches(matchups[0][0], wanted, effort.seed):
+            yield from (Task(matchup, batch) for matchup in range(len(matchups)))
 
     def is_called_off() -> bool:
         is_late = effort.fights is None and time.monotonic() - started > effort.seconds
         return effort.stop.is_set() or (is_late and totals[-1].fights > 0)
 
-    jobs = min(effort.jobs, -(-wanted // size) * len(matchups), _MOST_PROCESSES)
+    jobs = len(list(islice(tasks(), min(effort.jobs, _MOST_PROCESSES))))
     if jobs > 1:
         from tablelaw.analysis.workers import in_workers
 
-        results = in_workers(matchups, tasks, is_called_off, jobs)
+        results = in_workers(matchups, tasks(), is_called_off, jobs)
     else:
-        results = (run_batch(*matchups[it.matchup], it.batch, is_called_off) for it in tasks)
+        results = (run_batch(*matchups[it.matchup], it.batch, is_called_off) for it in tasks())
     # A round is a batch of each matchup. Only whole rounds count, so all have the same fights.
     this_round: list[Totals] = []
     with closing(results):

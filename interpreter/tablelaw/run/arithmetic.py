@@ -15,6 +15,8 @@ _denominators = np.frompyfunc(lambda number: number.denominator, 1, 1)
 
 
 def within_limit(context: Context, number: Column, place: Place) -> Column:
+    if type(number) is int and abs(number) <= limits.WHOLE_NUMBER:
+        return number
     if _has_fractions(number):
         too_fine = _denominators(number) > limits.DENOMINATOR
         context.fail_where(too_fine, place, "This fraction is too fine to keep exact. Round it.")

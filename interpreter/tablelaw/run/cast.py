@@ -1,16 +1,18 @@
 """One encounter made ready to run: its sheets as columns, and its formulas compiled."""
 
+from collections.abc import Hashable
 from contextlib import suppress
+from functools import cache, cached_property
 
 import numpy as np
 
 from tablelaw import limits
 from tablelaw.faults import TablelawError
-from tablelaw.formulas.tree import OWN_SIDE, SELF, Formula, Local, Value, Variable
+from tablelaw.formulas.tree import OWN_SIDE, SELF, Constant, Formula, Local, Value, Variable
 from tablelaw.formulas.types import CHARACTER
 from tablelaw.rules.encounter import Encounter
-from tablelaw.rules.program import Field
-from tablelaw.run.columns import Column, least, single_if_uniform, take
+from tablelaw.rules.program import Field, Routine
+from tablelaw.run.columns import Column, everyone, least, single_if_uniform, take
 from tablelaw.run.context import Budget, Compiled, Context, OverBudgetError
 from tablelaw.run.dice import DiceBag
 from tablelaw.run.evaluate import compile_formula
@@ -27,8 +29,9 @@ class Cast:
         self.program = encounter.program
         self.vocabulary = encounter.vocabulary
         self.size = len(encounter.characters)
-        self.everyone = np.arange(self.size)[:, None]
-        self._compiled: dict[Formula, Compiled] = {}
+        self.everyone = everyone(self.size)
+        self.compiled = cache(self._compile)
+        self.blank_frame = cache(_blank_frame)
         self._traits: dict[Variable, Column] = {
             OWN_SIDE: np.array([character.side for character in encounter.characters])
         }
@@ -49,6 +52,10 @@ class Cast:
         return self._traits[variable]
 
     def starting_cells(self) -> dict[Cell, Column]:
+        return dict(self._starting_cells)
+
+    @cached_property
+    def _starting_cells(self) -> dict[Cell, Column]:
         values = {field: self._given_or_default(field) for field in self.program.fields_in("state")}
         for field in self.program.fields_in("fight_state"):
             values[field] = np.array([self.outside_a_fight(field.default, {})])
@@ -60,10 +67,8 @@ class Cast:
     def outside_a_fight(self, formula: Formula, bound: dict[Variable, Column]) -> Column:
         return self.compiled(formula)(self._no_fight(bound))
 
-    def compiled(self, formula: Formula) -> Compiled:
-        if formula not in self._compiled:
-            self._compiled[formula] = self._shortcut(formula, compile_formula(formula, self))
-        return self._compiled[formula]
+    def _compile(self, formula: Formula) -> Compiled:
+        return self._shortcut(formula, compile_formula(formula, self))
 
     def _no_fight(self, bound: dict[Variable, Column]) -> Context:
         context = self.context(Worlds(1), FightStates({}))
@@ -98,6 +103,15 @@ class Cast:
 
             return looked_up if varying else lambda _: known
         return in_full
+
+
+def _blank_frame(routine: Routine) -> tuple[dict[Hashable, Column], list[Field]]:
+    """What a call starts with, and the fields whose defaults have to be worked out each time."""
+    fields = routine.fields.values()
+    known: dict[Hashable, Column] = {
+        it: it.default.value for it in fields if isinstance(it.default, Constant)
+    }
+    return known, [it for it in fields if it not in known]
 
 
 def _is_fixed(variable: Variable) -> bool:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from tablelaw import limits
 from tablelaw.faults import error
+from tablelaw.formulas.tree import Variable
+from tablelaw.rules.program import Routine
 from tablelaw.rules.steps import Roll, Step
 from tablelaw.run.columns import Column
 from tablelaw.run.pools import Pool
@@ -26,6 +28,14 @@ class Chance(ABC):
 
     def before(self, step: Step, worlds: Worlds) -> None:  # noqa: B027
         """Called before each step and each pass of a loop. This may merge worlds."""
+
+    def calling(  # noqa: B027
+        self, routine: Routine, frame: Worlds, shared: list[Variable], kept: list[Variable]
+    ) -> None:
+        """Called as a routine starts. The caller shares some rolls, and keeps some results."""
+
+    def returning(self, frame: Worlds) -> None:  # noqa: B027
+        """Called before a routine's changes go back to its caller. Either may reshape the frame."""
 
     def is_negligible(self, worlds: Worlds) -> bool:
         """Whether these worlds are so unlikely that a loop may leave them."""

@@ -5,6 +5,7 @@ that is played once is plain Python arithmetic.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,6 +18,12 @@ Rows: TypeAlias = NDArray[np.intp]
 Array = np.ndarray
 
 _WIDEST_KEY = 2**62
+
+
+@cache
+def everyone(characters: int) -> Column:
+    """Stands upright, so that a formula about it gives a grid of characters by worlds."""
+    return np.arange(characters)[:, None]
 
 
 def take(table: Column, index: Column) -> Column:
@@ -64,9 +71,9 @@ def most(column: Column) -> Column:
 
 
 def single_if_uniform(column: Column) -> Column:
-    if isinstance(column, Array) and (column.size == 1 or least(column) == most(column)):
-        return column.item(0)
-    return column
+    if not isinstance(column, Array) or (first := column.item(0)) != column.item(-1):
+        return column
+    return column if np.count_nonzero(column != first) else first
 
 
 def distinct(codes: Column) -> list[int]:
@@ -86,7 +93,7 @@ def group_rows(columns: Sequence[Column]) -> tuple[Rows, Rows]:
     holder = np.full(span, -1)
     holder[key] = np.arange(len(key))
     is_held = holder >= 0
-    return holder[is_held], (np.cumsum(is_held) - 1).take(key)
+    return holder[is_held], (is_held.cumsum() - 1).take(key)
 
 
 def _packed(columns: Sequence[Column]) -> tuple[Rows, int]:
@@ -100,7 +107,7 @@ def _packed(columns: Sequence[Column]) -> tuple[Rows, int]:
         if span * width > _WIDEST_KEY:
             key, column, low = _ranks(key), _ranks(column), 0
             span, width = int(most(key)) + 1, int(most(column)) + 1
-        key, span = key * width + (column - low), span * width
+        key, span = key * width + (column - low) if span > 1 else column - low, span * width
     return key, span
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,7 +13,7 @@ from tablelaw.faults import error
 from tablelaw.formulas.tree import Formula, Value, Variable
 from tablelaw.rules.program import FACE, SIDES, Die, Field
 from tablelaw.rules.steps import Roll, walk
-from tablelaw.run.columns import Array, Column, group_rows, larger, take
+from tablelaw.run.columns import Array, Column, group_rows, larger
 from tablelaw.run.context import Context
 from tablelaw.run.distributions import Distributions
 from tablelaw.run.pools import Faces, Pool
@@ -26,7 +27,12 @@ _COMMON_SIDES = (4, 6, 10, 20, 100)
 class DiceBag:
     def __init__(self, cast: Cast) -> None:
         self._cast = cast
+        self.forget()
+
+    def forget(self) -> None:
+        """Empties the caches, so that the benchmark can start cold."""
         self._faces: dict[tuple[object, ...], Faces] = {}
+        self._same_faces = cache(Faces)  # Dice that are alike share their distributions.
         self.distributions = Distributions()
 
     def pools(self, step: Roll, context: Context) -> tuple[list[Pool], Column]:
@@ -38,7 +44,9 @@ class DiceBag:
         if not varying:
             return [self._pool(step, *columns)], 0
         rows, which = group_rows(varying)
-        distinct = [np.broadcast_to(take(column, rows), len(rows)).tolist() for column in columns]
+        distinct = [
+            it.take(rows).tolist() if isinstance(it, Array) else [it] * len(rows) for it in columns
+        ]
         return [self._pool(step, *values) for values in zip(*distinct, strict=True)], which
 
     def refuse_endless_dice(self) -> None:
@@ -90,7 +98,7 @@ class DiceBag:
             (score, *(int(face in faces) for faces in counted))
             for face, score in enumerate(scores, start=1)
         )
-        return Faces(outcomes, explodes, rerolls, rerolls_once)
+        return self._same_faces(outcomes, explodes, rerolls, rerolls_once)
 
 
 def _is_known(formula: Formula) -> bool:

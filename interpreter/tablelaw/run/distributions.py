@@ -2,9 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,27 +20,24 @@ class TooManyOutcomesError(Exception):
     """The pool can be thrown, but its chances would take too long to list."""
 
 
-@dataclass(frozen=True)
-class Distribution:
+class Distribution(NamedTuple):
     outcomes: NDArray[np.int64]
     """A row for each outcome, in order."""
     chances: NDArray[np.float64]
 
-    def __len__(self) -> int:
+    @property
+    def size(self) -> int:
         return len(self.chances)
 
-    def scaled(self, factor: float) -> "Distribution":
-        return Distribution(self.outcomes, self.chances * factor)
-
-    @cached_property
+    @property
     def is_a_run(self) -> bool:
         """Whether the outcomes are plain scores with no gaps between them."""
         rows, columns = self.outcomes.shape
         return bool(columns == 1 and self.outcomes.item(-1) - self.outcomes.item(0) + 1 == rows)
 
-    @cached_property
+    @property
     def cumulative(self) -> NDArray[np.float64]:
-        running = np.cumsum(self.chances)
+        running: NDArray[np.float64] = self.chances.cumsum()
         return running / float(running[-1])
 
 
@@ -49,27 +45,32 @@ class Distributions:
     """Remembers its results, since a pool of ten is a pool of nine and one more die."""
 
     def __init__(self) -> None:
-        self._one_die: dict[Faces, Distribution] = {}
-        self._sums: dict[Faces, list[Distribution]] = {}
         self._known: dict[Pool, Distribution | None] = {}
-        self._work = 0
+        self._one_die: dict[Faces, Distribution | None] = {}
+        self._sums: dict[Faces, list[Distribution]] = {}
+        self._work: dict[Hashable, int] = defaultdict(int)
+        """Each job has its own budget, so a refusal never depends on what was asked before."""
+        self._job: Hashable = None
+        self.work_done = 0
 
     def of(self, pool: Pool) -> Distribution:
         if pool not in self._known:
-            self._known[pool], self._work = None, 0
+            self._known[pool] = None
             self._known[pool] = self._sum(pool) if pool.keep == pool.dice else self._kept(pool)
-        if (known := self._known[pool]) is None:
-            raise TooManyOutcomesError
-        return known
+        return _unless_refused(self._known[pool])
 
     def _sum(self, pool: Pool) -> Distribution:
-        sums = self._sums.setdefault(pool.faces, [_certain(pool.faces.nothing)])
+        if pool.faces not in self._sums:
+            self._sums[pool.faces] = [_certain(pool.faces.nothing)]
+        sums = self._sums[pool.faces]
         while len(sums) <= pool.dice:
-            sums.append(self._add(sums[-1], self._die(pool.faces)))
+            die, self._job = self._die(pool.faces), ("sums", pool.faces)
+            sums.append(self._add(sums[-1], die))
         return sums[pool.dice]
 
     def _die(self, faces: Faces) -> Distribution:
         if faces not in self._one_die:
+            self._one_die[faces], self._job = None, faces
             outcomes, chances = np.array(faces.outcomes), _chances_of_standing(faces)
             stops = ~np.array(faces.explodes) & (chances > 0)
             goes_on = np.array(faces.explodes) & (chances > 0)
@@ -79,13 +80,14 @@ class Distributions:
                 while so_far.chances.sum() >= NEGLIGIBLE:
                     endings.append(self._add(so_far, endings[0]))
                     so_far = self._add(so_far, again)
-            self._one_die[faces] = _mixed(endings)
-        return self._one_die[faces]
+            self._one_die[faces] = _mixed(endings) if len(endings) > 1 else endings[0]
+        return _unless_refused(self._one_die[faces])
 
     def _kept(self, pool: Pool) -> Distribution:
         """Goes through the outcomes of a die from the best down, asking how many dice show each."""
         die, nothing = self._die(pool.faces), _certain(pool.faces.nothing)
-        order = np.arange(len(die))[:: 1 if pool.keeps_lowest else -1]
+        self._job = pool
+        order = np.arange(die.size)[:: 1 if pool.keeps_lowest else -1]
         remaining = np.cumsum(die.chances[order][::-1])[::-1]
         unfinished, finished = {0: nothing}, []
         for row, chance_left in zip(order, remaining, strict=True):
@@ -98,7 +100,7 @@ class Distributions:
                 ]
                 for showing, likelihood in enumerate([*exactly[:wanted], sum(exactly[wanted:])]):
                     if likelihood > 0:
-                        self._charge(len(so_far) + _WORK_OF_A_STEP // 10)
+                        self._charge(so_far.size + _WORK_OF_A_STEP // 10)
                         outcomes = so_far.outcomes + showing * die.outcomes[row]
                         longer = Distribution(outcomes, so_far.chances * likelihood)
                         reached[kept + showing].append(longer)
@@ -108,19 +110,27 @@ class Distributions:
         return _mixed(finished)
 
     def _add(self, left: Distribution, right: Distribution) -> Distribution:
+        pairs = left.size * right.size
         if left.is_a_run and right.is_a_run:
-            self._charge(len(left) * len(right) // 20 + len(left) + _WORK_OF_A_STEP)
+            self._charge(pairs // 20 + left.size + _WORK_OF_A_STEP)
             chances = np.convolve(left.chances, right.chances)
             lowest = left.outcomes.item(0) + right.outcomes.item(0)
             return Distribution(np.arange(lowest, lowest + len(chances))[:, None], chances)
-        self._charge(10 * len(left) * len(right) + _WORK_OF_A_STEP)
-        outcomes = (left.outcomes[:, None] + right.outcomes).reshape(len(left) * len(right), -1)
+        self._charge(10 * pairs + _WORK_OF_A_STEP)
+        outcomes = (left.outcomes[:, None] + right.outcomes).reshape(pairs, -1)
         return _mixed([Distribution(outcomes, np.outer(left.chances, right.chances).ravel())])
 
     def _charge(self, work: int) -> None:
-        self._work += work
-        if self._work > _MOST_WORK:
+        self._work[self._job] += work
+        if self._work[self._job] > _MOST_WORK:
             raise TooManyOutcomesError
+        self.work_done += work
+
+
+def _unless_refused(known: Distribution | None) -> Distribution:
+    if known is None:
+        raise TooManyOutcomesError
+    return known
 
 
 def _certain(outcome: tuple[int, ...]) -> Distribution:

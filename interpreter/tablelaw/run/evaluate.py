@@ -11,12 +11,24 @@ import numpy as np
 
 from tablelaw.faults import Place
 from tablelaw.formulas import tree
-from tablelaw.formulas.tree import SELF, Formula
+from tablelaw.formulas.tree import Formula
 from tablelaw.formulas.types import CHARACTER
 from tablelaw.rules.program import Field
 from tablelaw.run import arithmetic, groups
-from tablelaw.run.columns import Array, Column, both, larger, least, negated, smaller, take, where
+from tablelaw.run.columns import (
+    Array,
+    Column,
+    both,
+    larger,
+    least,
+    negated,
+    single_if_uniform,
+    smaller,
+    take,
+    where,
+)
 from tablelaw.run.context import Compiled, Context
+from tablelaw.run.remembering import remembering
 from tablelaw.run.state import WHOLE_FIGHT, settled
 
 if TYPE_CHECKING:
@@ -43,7 +55,7 @@ def compile_formula(formula: Formula, cast: Cast) -> Compiled:
         case tree.Constant(value=value):
             return lambda _: value
         case tree.Local(variable=variable):
-            return lambda context: context.local(variable)
+            return operator.methodcaller("local", variable)
         case tree.Fact(variable=variable):
             fact = cast.fact(variable)
             return lambda _: fact
@@ -55,11 +67,10 @@ def compile_formula(formula: Formula, cast: Cast) -> Compiled:
             return lambda context: context.state.read(
                 context.worlds, coming if context.looks_ahead else field, whose(context)
             )
-        case tree.Derived(formula=named, owner=None):
-            return cast.compiled(named.body)
         case tree.Derived(formula=named, owner=owner):
-            body, whose = cast.compiled(named.body), somebody(owner, cast)
-            return lambda context: body(context.binding(SELF, whose(context)))
+            about = remembering(named, cast.compiled(named.body), cast.everyone)
+            whose = somebody(owner, cast)
+            return lambda context: about(context, whose(context))
         case tree.Pending(inner=inner):
             body = cast.compiled(inner)
             return lambda context: body(context.looking_ahead())
@@ -104,7 +115,7 @@ def somebody(owner: Formula | None, cast: Cast) -> Compiled:
 
 def _conditional(test: Compiled, then: Compiled, otherwise: Compiled) -> Compiled:
     def conditional(context: Context) -> Column:
-        holds = test(context)
+        holds = single_if_uniform(test(context))
         if not isinstance(holds, Array):
             return then(context) if holds else otherwise(context)
         return where(holds, then(context.only_where(holds)), otherwise(context.only_where(~holds)))
@@ -128,16 +139,16 @@ def _named_by_word(formula: tree.NamedByWord, cast: Cast) -> Compiled:
 
 
 def _logic(formula: tree.Logic, cast: Cast) -> Compiled:
-    operands = [cast.compiled(operand) for operand in formula.operands]
+    first, *rest = map(cast.compiled, formula.operands)
     is_or = formula.operator == "or"
 
     def logic(context: Context) -> Column:
-        undecided: Column = True
-        for operand in operands:
-            value = operand(context if undecided is True else context.only_where(undecided))
-            undecided = both(undecided, negated(value) if is_or else value)
+        undecided = negated(first(context)) if is_or else first(context)
+        for operand in rest:
             if undecided is False:
                 break
+            value = operand(context if undecided is True else context.only_where(undecided))
+            undecided = both(undecided, negated(value) if is_or else value)
         return negated(undecided) if is_or else undecided
 
     return logic
@@ -180,7 +191,7 @@ def _lookup(formula: tree.Lookup, cast: Cast) -> Compiled:
         key = key_of(context)
         if least(key) < first:
             context.fail_where(key < first, formula.key.place, message)
-        row = key - first if is_direct else keys.searchsorted(key, "right") - 1
+        row = (key - first if first else key) if is_direct else keys.searchsorted(key, "right") - 1
         if isinstance(key, Array):
             return values.take(row, mode="clip")
         return values.item(max(0, min(row, len(values) - 1)))

@@ -10,13 +10,13 @@ import numpy as np
 from tablelaw import limits
 from tablelaw.formulas.tree import NOBODY, Formula, Variable
 from tablelaw.rules.steps import ForEach
-from tablelaw.run.columns import Array, Column, single_if_uniform
+from tablelaw.run.columns import Array, Column, single_if_uniform, take
 from tablelaw.run.context import Context
 
 if TYPE_CHECKING:
     from tablelaw.run.cast import Cast
 
-_BEYOND_ANY_NUMBER = 2 * limits.WHOLE_NUMBER
+_BEYOND_ANY_NUMBER = 4 * limits.WHOLE_NUMBER
 
 
 def for_everyone(
@@ -44,7 +44,7 @@ def for_everyone(
 def in_turn(loop: ForEach, cast: Cast, context: Context) -> Iterator[tuple[Column, Column]]:
     """For each pass of a loop: whose turn it is, and in which worlds."""
     included, keys = for_everyone(loop.each, loop.included, loop.highest_first, cast, context)
-    order = cast.everyone
+    included, order = included.copy(), cast.everyone  # The loop may change what this came from.
     if isinstance(keys, Array) and keys.ndim == 2:
         included, keys = np.broadcast_arrays(included, keys)
         order = np.argsort(np.where(included, -keys, _BEYOND_ANY_NUMBER), axis=0, kind="stable")
@@ -70,24 +70,25 @@ def summarize(function: str, included: Column, values: Column) -> Column:
             summary = ~(included & np.logical_not(values)).any(axis=0)
         case "first":
             return _first(included)
-        case "highest":
-            summary = np.where(included.any(axis=0), _highest(included, values), 0)
-        case "lowest":
-            summary = np.where(included.any(axis=0), -_highest(included, -values), 0)
-        case "with_highest":
-            return _first(included & (values == _highest(included, values)))
+        case "highest" | "lowest":
+            summary = _extreme(function, included, values)
+            if not (has_members := included.any(axis=0)).all():
+                summary = np.where(has_members, summary, 0)
         case _:
-            return summarize("with_highest", included, -values)
+            best = _extreme(function.removeprefix("with_"), included, values)
+            return _first(included & (values == best))
     return summary.item() if summary.size == 1 else summary
 
 
-def _highest(included: Column, values: Column) -> Column:
-    return np.where(included, values, -_BEYOND_ANY_NUMBER).max(axis=0)
+def _extreme(end: str, included: Column, values: Column) -> Column:
+    # Pushing the others out of the way is much faster than choosing with `where`.
+    pushed = ~included * (_BEYOND_ANY_NUMBER if end == "lowest" else -_BEYOND_ANY_NUMBER) + values
+    return pushed.min(axis=0) if end == "lowest" else pushed.max(axis=0)
 
 
 def _first(included: Column) -> Column:
     # Many times faster than argmax, which walks the grid against its grain.
     characters = len(included)
-    from_end = (included * np.arange(characters, 0, -1, dtype=np.int16)[:, None]).max(axis=0)
-    order = np.array([NOBODY, *reversed(range(characters))])
-    return single_if_uniform(order.take(from_end))
+    countdown = np.arange(characters, 0, -1, dtype=np.min_scalar_type(characters))[:, None]
+    from_end = single_if_uniform((included.view(np.uint8) * countdown).max(axis=0))
+    return take(np.append(NOBODY, characters - np.arange(1, characters + 1)), from_end)

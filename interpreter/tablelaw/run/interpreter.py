@@ -82,23 +82,28 @@ class Interpreter:
         return self.cast.compiled(formula)(Context(worlds, self.state, self._budget))
 
     def _run(self, block: Steps, worlds: Worlds) -> None:
+        skipped, is_heard = self._calls[-1].skip, self.observer.listens
         for index, step in enumerate(block):
-            if isinstance(step, steps.Named) and fold(step.name) in self._calls[-1].skip:
+            if step.only_speaks and not is_heard:
+                continue
+            if skipped and isinstance(step, steps.Named) and fold(step.name) in skipped:
                 continue
             self._budget.spend()
             self.chance.before(step, worlds)
-            self.observer.starting(step, self.context(worlds))
-            self._step(step, worlds)
+            context = Context(worlds, self.state, self._budget)
+            self.observer.starting(step, context)
+            self._step(step, context)
             if worlds.own.get(_STOPPED, False) is not False:
                 if rest := worlds.part(_not_stopped(worlds)):
                     self._run(block[index + 1 :], rest)
                     worlds.rejoin(rest)
                 return
 
-    def _step(self, step: Step, worlds: Worlds) -> None:
+    def _step(self, step: Step, context: Context) -> None:
+        worlds = context.worlds
         match step:
             case steps.Set():
-                self._set(step, worlds)
+                self._set(step, context)
             case steps.Named(when=when):
                 holds = when is None or self.value(when, worlds)
                 worlds.where(holds, partial(self._section, step.name, step, step.steps))
@@ -142,13 +147,13 @@ class Interpreter:
         self.observer.leaving(part, self.context(worlds))
         self._inside = outside
 
-    def _set(self, step: steps.Set, worlds: Worlds) -> None:
-        value, field = self.value(step.value, worlds), step.target.variable
+    def _set(self, step: steps.Set, context: Context) -> None:
+        worlds, field = context.worlds, step.target.variable
+        value = self.cast.compiled(step.value)(context)
         if isinstance(step.target, tree.Local):
             worlds.assign(field, value)
             return
         assert isinstance(field, Field)
-        context = self.context(worlds)
         who = somebody(step.target.owner, self.cast)(context)
         at_once = step.at_once or field.name in self._calls[-1].at_once
         coming = self.state.change(worlds, field, who, value, at_once)
@@ -287,9 +292,14 @@ class Interpreter:
         frame.own.update({ACTOR: actor, TARGET: target, _STOPPED: False})
         for roll in routine.rolls - call.same_rolls:
             frame.own.update({**dict.fromkeys(roll.variables, 0), roll.made: False})
-        for field in routine.fields.values():
-            given = inputs.get(field)
-            frame.declare(field, self.value(field.default, frame) if given is None else given)
+        constant, worked_out = self.cast.blank_frame(routine)
+        frame.own.update(constant)
+        frame.own.update(inputs.items())
+        for field in worked_out:
+            if field not in inputs:
+                frame.declare(field, self.value(field.default, frame))
+        shared = [variable for roll in call.same_rolls for variable in roll.variables]
+        self.chance.calling(routine, frame, shared, [output.result for output in outputs])
         is_recursive = any(outer.routine is routine for outer in self._calls)
         if not (is_recursive and self.chance.is_negligible(frame)):
             self._calls.append(call)
@@ -299,6 +309,7 @@ class Interpreter:
             if output.is_new:
                 worlds.declare(output.variable, False)
             frame.hand_back(output.variable, column)
+        self.chance.returning(frame)
         worlds.rejoin(frame)
 
 

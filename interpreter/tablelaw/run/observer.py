@@ -10,6 +10,9 @@ from tablelaw.run.pools import Pool
 
 
 class Observer:
+    listens = True
+    """Whether it has any use for steps that do nothing but `say`."""
+
     def starting(self, step: Step, context: Context) -> None:
         """Before any step, while the values that it will use are as it finds them."""
 
@@ -23,3 +26,7 @@ class Observer:
     ) -> None: ...
 
     def chose(self, step: Choose, was_given: bool, context: Context) -> None: ...
+
+
+class Deaf(Observer):
+    listens = False

@@ -6,7 +6,6 @@ column only when it is read, and hands back only the columns that it changed.
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -25,6 +24,7 @@ class Worlds:
         self._borrowed: dict[Hashable, Column] = {}
         self._taken = rows
         self._was_reshaped = False
+        self._rows_of_root: Rows | None = None
 
     def __getitem__(self, key: Hashable) -> Column:
         if key in self.own:
@@ -52,17 +52,13 @@ class Worlds:
         self.own[key] = column
         self.changed.add(key)
 
-    def forget(self, key: Hashable) -> None:
-        del self.own[key]
-        self.changed.discard(key)
-
-    @cached_property
+    @property
     def rows_of_root(self) -> Rows | None:
         """For tables that are never reshaped. None when this holds all the root's rows."""
-        above = self.parent.rows_of_root if self.parent else None
-        if above is None or self.origin is None:
-            return self.origin if above is None else above
-        return above.take(self.origin)
+        if self._rows_of_root is None and self.parent:
+            above = self.parent.rows_of_root
+            self._rows_of_root = self.origin if above is None else self.from_parent(above)
+        return self._rows_of_root
 
     def part(self, wanted: Column = True) -> "Worlds | None":
         """The rows where `wanted` holds, or None if there are none."""
@@ -74,7 +70,11 @@ class Worlds:
         return Worlds(len(rows), self, rows) if len(rows) else None
 
     def where(self, wanted: Column, work: "Work") -> None:
-        self.split([(wanted, work)])
+        if wanted is True:
+            work(self)
+        elif part := self.part(wanted):
+            work(part)
+            self.rejoin(part)
 
     def split(self, ways: Sequence[tuple[Column, "Work"]]) -> None:
         """Does each piece of work on its own rows. No row may be wanted twice."""
@@ -102,8 +102,10 @@ class Worlds:
     def rejoin(self, *parts: "Worlds") -> None:
         """Takes back the changes of parts that share no row."""
         places: Sequence[Rows | slice | None] = [part._taken for part in parts]
-        if any(part._was_reshaped for part in parts):
-            places = self._make_room_for(parts)
+        for part in parts:
+            if part._was_reshaped:
+                places = self._make_room_for(parts)
+                break
         copies: dict[Hashable, Column] = {}
         for part, rows in zip(parts, places, strict=True):
             for key in part.changed:
@@ -130,8 +132,9 @@ class Worlds:
         return [slice(ends[index], ends[index + 1]) for index in range(len(parts))]
 
     def _writable(self, old: Column, new: Column) -> Column:
-        dtype = np.promote_types(np.asarray(old).dtype, np.asarray(new).dtype)
-        return old.astype(dtype) if isinstance(old, Array) else np.full(self.size, old, dtype)
+        column = np.empty(self.size, np.promote_types(np.asarray(old).dtype, np.asarray(new).dtype))
+        column[:] = old
+        return column
 
 
 Work: TypeAlias = Callable[[Worlds], None]

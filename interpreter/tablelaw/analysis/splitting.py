@@ -1,0 +1,196 @@
+"""Chance for exact odds: a roll splits each world by its outcomes, and each world has a weight.
+
+Three things keep the table small. Columns that no later step reads are dropped, and rows that are
+then equal are merged. A result that is final is added up and dropped too. And a call runs just
+once for all the worlds that look the same to it.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tablelaw import limits
+from tablelaw.analysis.forked_state import ForkedState
+from tablelaw.analysis.liveness import Liveness
+from tablelaw.faults import Fault, Place, TablelawError
+from tablelaw.formulas.tree import Variable
+from tablelaw.rules.program import Field, Routine
+from tablelaw.rules.steps import Roll, Step
+from tablelaw.run.cast import Cast
+from tablelaw.run.chance import Chance, Rolled
+from tablelaw.run.columns import Array, Column, Rows, group_rows
+from tablelaw.run.distributions import NEGLIGIBLE, TooManyOutcomesError
+from tablelaw.run.pools import Pool
+from tablelaw.run.worlds import Worlds
+
+WEIGHT = "weight"
+
+_WORTH_MERGING = 500
+_WORTH_SHARING = 50
+_SCRATCH_COLUMNS = 8
+_WORK_TO_MERGE_A_ROW = 20
+
+
+class TooManyWorldsError(TablelawError):
+    """The odds cannot be worked out exactly, though the action can still be sampled."""
+
+
+class _Call(NamedTuple):
+    frame: Worlds
+    outlive_it: frozenset[Variable]
+    stand_ins: Rows | None
+    """For each of the caller's rows, the row that the call is run for in its place."""
+
+
+class Splitting(Chance):
+    def __init__(self, cast: Cast, state: ForkedState, liveness: Liveness, action: Routine) -> None:
+        self._cast, self._state, self._liveness, self._action = cast, state, liveness, action
+        self._calls: list[_Call] = []
+        self._latest_roll: Place = action.place
+        self._work = 0
+        # A formula over a group makes grids with a line for each character.
+        self._scratch = _SCRATCH_COLUMNS + (3 * cast.size if liveness.has_groups else 0)
+        self.final: dict[Field, list[tuple[Column, float]]] = {}
+        """The weight of each value of the results that were added up early."""
+
+    def roll(self, step: Roll, worlds: Worlds, pools: Sequence[Pool], which: Column) -> Rolled:
+        self._latest_roll, distributions, known = step.place, self._cast.dice.distributions, []
+        for pool in pools:
+            so_far = distributions.work_done
+            try:
+                known.append(distributions.of(pool))
+            except TooManyOutcomesError:
+                raise self._refusal() from None
+            self._charge(2 * (distributions.work_done - so_far))
+        sizes = np.array([len(it.chances) for it in known])
+        rows, picks = self._paired(worlds, sizes, which + np.zeros(worlds.size, dtype=np.intp))
+        weights = worlds[WEIGHT].take(rows) * np.concatenate([it.chances for it in known]).take(
+            picks
+        )
+        worlds.reshape(rows)
+        worlds.assign(WEIGHT, weights)
+        outcomes = np.concatenate([it.outcomes for it in known])
+        return Rolled([column.take(picks) for column in outcomes.T])
+
+    def is_negligible(self, worlds: Worlds) -> bool:
+        return bool(worlds[WEIGHT].sum() < NEGLIGIBLE)
+
+    def before(self, step: Step, worlds: Worlds) -> None:
+        if worlds.size < _WORTH_MERGING:
+            return
+        self._charge(worlds.size * self._scratch // _SCRATCH_COLUMNS)
+        if (mentioned := self._liveness.mentioned_from.get(step)) is None:
+            return
+        if worlds is self._calls[0].frame and step in self._liveness.steps_of[self._action]:
+            self._close_results(worlds, mentioned)
+        needed = mentioned | self._calls[-1].outlive_it
+        for key in [key for key in worlds.own if isinstance(key, Variable) and key not in needed]:
+            worlds.own[key] = False
+        self._merge_equal_rows(worlds)
+
+    def calling(
+        self, routine: Routine, frame: Worlds, shared: list[Variable], kept: list[Variable]
+    ) -> None:
+        stand_ins = None
+        if frame.size >= _WORTH_SHARING and routine in self._liveness.rolling:
+            self._charge(frame.size * _WORK_TO_MERGE_A_ROW)
+            state = self._state.columns(frame, self._liveness.touched_by(routine))
+            seen = [*frame.own.values(), *(frame[it] for it in shared), *state]
+            rows, groups = _grouped([np.zeros(frame.size, dtype=np.intp), *seen])
+            weights, stand_ins = np.bincount(groups, frame[WEIGHT]), rows.take(groups)
+            frame.reshape(rows)
+            frame.assign(WEIGHT, weights)
+        self._calls.append(_Call(frame, frozenset([*shared, *kept]), stand_ins))
+
+    def returning(self, frame: Worlds) -> None:
+        stand_ins = self._calls.pop().stand_ins
+        frame.own = {key: frame.own[key] for key in frame.changed}
+        if stand_ins is not None or (self._calls and frame.size >= _WORTH_SHARING):
+            self._merge_equal_rows(frame)
+        if stand_ins is not None:
+            self._share_out(frame, stand_ins)
+
+    def _share_out(self, frame: Worlds, stand_ins: Rows) -> None:
+        """Gives each of the caller's rows every outcome that its stand-in had."""
+        assert frame.parent and frame.origin is not None
+        frame.reshape(frame.origin.argsort(kind="stable"))
+        caller, weights = frame.parent, frame[WEIGHT]
+        totals = np.bincount(frame.origin, weights).take(frame.origin)
+        chances = np.divide(weights, totals, out=np.zeros(frame.size), where=totals > 0)
+        rows, picks = self._paired(frame, np.bincount(frame.origin), stand_ins)
+        frame.reshape(picks)
+        frame.origin = rows
+        frame.assign(WEIGHT, caller[WEIGHT].take(rows) * chances.take(picks))
+
+    def _paired(self, worlds: Worlds, sizes: Rows, which: Rows) -> tuple[Rows, Rows]:
+        """Lists of these sizes lie end to end. Pairs each row with every item of list `which`."""
+        ways = sizes.take(which)
+        self._make_sure_of_room(worlds, pairs := int(ways.sum()))
+        first_item, first_pair = (sizes.cumsum() - sizes).take(which), ways.cumsum() - ways
+        picks = (first_item - first_pair).repeat(ways) + np.arange(pairs)
+        return np.arange(len(which)).repeat(ways), picks
+
+    def _close_results(self, worlds: Worlds, mentioned: frozenset[Variable]) -> None:
+        """Results are reported one by one, so a final one need not tell worlds apart any more."""
+        for result in self._action.results:
+            if result not in mentioned and result not in self.final:
+                self.final[result] = weights_of(result, worlds)
+                worlds.own[result] = False
+
+    def _merge_equal_rows(self, worlds: Worlds) -> None:
+        if worlds.origin is None:
+            return
+        self._charge(worlds.size * _WORK_TO_MERGE_A_ROW)
+        own = (column for key, column in worlds.own.items() if key != WEIGHT)
+        rows, groups = _grouped([worlds.origin, *own])
+        if len(rows) < worlds.size:
+            weights = np.bincount(groups, worlds[WEIGHT])
+            worlds.reshape(rows)
+            worlds.assign(WEIGHT, weights)
+
+    def _make_sure_of_room(self, worlds: Worlds, rows: int) -> None:
+        """The new rows spread to every table up to the call's. Those above it only wait."""
+        if rows < _WORTH_MERGING:
+            return
+        columns, table = set[object](), worlds
+        while table.parent:
+            columns.update(key for key, it in table.own.items() if isinstance(it, Array))
+            if self._calls and table is self._calls[-1].frame:
+                break
+            rows += 0 if table.origin is None else table.parent.size
+            table = table.parent
+        waiting = sum(it.frame.size * _width(it.frame) for it in self._calls[:-1])
+        values = rows * (len(columns) + self._scratch)
+        if values + waiting > limits.ODDS_VALUES:
+            raise self._refusal()
+        self._charge(values)
+
+    def _charge(self, work: int) -> None:
+        self._work += work
+        if self._work > limits.ODDS_WORK:
+            raise self._refusal()
+
+    def _refusal(self) -> TooManyWorldsError:
+        message = (
+            "With this roll there are too many ways for the action to go to give exact odds. "
+            "Use 'simulate' or 'compare', which sample."
+        )
+        return TooManyWorldsError(Fault(self._latest_roll, message))
+
+
+def weights_of(result: Field, worlds: Worlds) -> list[tuple[Column, float]]:
+    column = worlds[result]
+    if not isinstance(column, Array):
+        return [(column, 1.0)]
+    rows, groups = group_rows([column])
+    totals = np.bincount(groups, worlds[WEIGHT])
+    return list(zip(column[rows].tolist(), totals.tolist(), strict=True))
+
+
+def _grouped(columns: Sequence[Column]) -> tuple[Rows, Rows]:
+    return group_rows([it for it in columns if isinstance(it, Array)])
+
+
+def _width(worlds: Worlds) -> int:
+    return sum(isinstance(it, Array) for it in worlds.own.values())

@@ -1,0 +1,142 @@
+"""Measures each speed beside its yardstick, and prints the ratios: python tests/benchmarks/run.py
+
+Times are CPU time, and the best of a few runs taken by turns, so a busy machine changes little.
+"""
+
+import argparse
+import math
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+import icepool_scion
+import numpy
+import plain_scion
+
+import tablelaw
+from tablelaw.shipped_files import RULESETS
+
+ENCOUNTERS = RULESETS / "scion" / "encounters"
+TABLELAW = [sys.executable, "-m", "tablelaw"]
+MOST_MEGABYTES = 300
+ARMIES = """
+ruleset: scion
+sides:
+  north: [{name: Spear, count: 100, strength: 4, dexterity: 3, melee: 3, weapon: xiphos}]
+  south: [{name: Axe, count: 100, strength: 3, dexterity: 3, melee: 3, weapon: labrys}]
+"""
+# A child's peak memory counts its parent's at the fork, so a small process starts it.
+MEASURE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss / (2**20 if sys.platform == "darwin" else 1024))
+"""
+
+
+def timed(work):
+    start = time.process_time()
+    result = work()
+    return time.process_time() - start, result
+
+
+def process(*command):
+    """Its CPU seconds, and its peak memory in MB."""
+    printed = subprocess.check_output([sys.executable, "-c", MEASURE, *map(str, command)])
+    return tuple(map(float, printed.split()))
+
+
+def best_of(runs, *contenders):
+    rounds = [[contender() for contender in contenders] for _ in range(runs)]
+    return [min(times, key=lambda it: it[0]) for times in zip(*rounds, strict=True)]
+
+
+def report(measure, figures, ratio, holds):
+    print(f"{measure:<24}{figures:<50}{ratio:<36}{'ok' if holds else 'SHORT'}", flush=True)
+
+
+def fights():
+    for name, ours, theirs, must in (
+        ("duel", 400_000, 10_000, 10),
+        ("skirmish", 100_000, 2_000, 8),
+    ):
+        encounter = tablelaw.Encounter(f"scion/{name}")
+        everyone = plain_scion.fighters_in(ENCOUNTERS / f"{name}.yaml")
+        (our_time, found), (their_time, (shares, _)) = best_of(
+            3,
+            partial(timed, partial(encounter.simulate, ours, seed=1, jobs=1)),
+            partial(timed, partial(plain_scion.simulate, everyone, theirs, seed=1)),
+        )
+        for side, wins in found.wins.items():
+            assert abs(wins.share - shares[side]) < 4 * 0.5 / math.sqrt(theirs), "They disagree."
+        our_rate, their_rate = ours / our_time, theirs / their_time
+        figures = f"{our_rate:,.0f} fights a second, script {their_rate:,.0f}"
+        ratio = our_rate / their_rate
+        report(f"scion/{name}", figures, f"{ratio:.1f} times (at least {must})", ratio >= must)
+
+
+def odds():
+    ava, brute = plain_scion.fighters_in(ENCOUNTERS / "duel.yaml")
+
+    def ours(pool):
+        encounter = tablelaw.Encounter("scion/duel", values={"Brute.melee": pool - 5})
+        encounter.odds(actor="Brute")  # Loads the rules in full: formulas compile on first use.
+        encounter._cast.dice.forget()
+        return timed(partial(encounter.odds, actor="Brute"))
+
+    for pool in (10, 20, 40):
+        theirs = partial(timed, partial(icepool_scion.attack_odds, pool, brute, ava))
+        (our_time, found), (their_time, dice) = best_of(9, partial(ours, pool), theirs)
+        for name, die in dice.items():
+            for value, chance in found.results[name].distribution:
+                assert abs(chance - die.probability(value)) < 1e-12, "They disagree."
+        figures = f"{our_time * 1000:.2f} ms, icepool {their_time * 1000:.2f} ms"
+        ratio = their_time / our_time
+        report(
+            f"odds, pool of {pool}", figures, f"{ratio:.1f} times as fast (at least 3)", ratio >= 3
+        )
+
+
+def start_up():
+    (ours, _), (theirs, _) = best_of(
+        9,
+        partial(process, *TABLELAW, "resolve", "scion/duel", "--seed", 1),
+        partial(process, sys.executable, "-c", "import yaml, jsonschema, lark, numpy"),
+    )
+    figures = f"{ours * 1000:.0f} ms, bare imports {theirs * 1000:.0f} ms"
+    report("resolve", figures, f"{ours / theirs:.2f} times (at most 2.5)", ours / theirs <= 2.5)
+
+
+def scale():
+    simulate = partial(process, *TABLELAW, "simulate", "scion/duel", "--jobs", 1, "--fights")
+    (few, _), (many, peak) = simulate(1_000_000), simulate(10_000_000)
+    figures = f"{many:.1f} s and {peak:.0f} MB, one million {few:.1f} s"
+    holds = many / few <= 11 and peak < MOST_MEGABYTES
+    report("ten million duels", figures, f"{many / few:.1f} times (at most 11)", holds)
+
+
+def armies():
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "armies.yaml")
+        path.write_text(ARMIES, encoding="utf-8")
+        for command, *flags in (["fight"], ["simulate", "--jobs", 1, "--fights", 1000]):
+            seconds, peak = process(*TABLELAW, command, path, "--seed", 1, *flags)
+            figures = f"{seconds:.1f} s for {'1,000 fights' if flags else 'one fight'}"
+            memory = f"{peak:.0f} MB (under {MOST_MEGABYTES})"
+            report(f"100 a side, {command}", figures, memory, peak < MOST_MEGABYTES)
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (fights, odds, start_up, scale, armies)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=parts, action="append", help="by default, every part")
+    chosen = parser.parse_args().only or parts
+    versions = f"Python {platform.python_version()}, NumPy {numpy.__version__}"
+    print(f"{versions}, {platform.machine()}, {os.cpu_count()} cores")
+    for name in chosen:
+        parts[name]()
