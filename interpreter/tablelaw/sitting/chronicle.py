@@ -8,6 +8,8 @@ from tablelaw.analysis.explanation import Line, explain, log
 from tablelaw.run.recorder import Event
 from tablelaw.sitting.sitting import Sitting
 
+_LINES_OF_NEWS = 3
+
 
 @dataclass(frozen=True)
 class Passage:
@@ -41,6 +43,16 @@ class Passage:
 def latest_first(sitting: Sitting) -> Iterator[Passage]:
     for turn in reversed(sitting.turns):
         yield from reversed(_passages(turn.event))
+
+
+def latest_news(recent: Iterable[Passage]) -> list[str]:
+    """What has been said since the latest action began. `recent` has the latest first."""
+    said: list[str] = []
+    for passage in recent:
+        said[:0] = (line.head.strip() for line in passage.said)
+        if passage.heading:
+            break
+    return said[-_LINES_OF_NEWS:]
 
 
 def in_order(sitting: Sitting) -> Iterator[Passage]:

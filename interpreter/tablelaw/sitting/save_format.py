@@ -54,7 +54,9 @@ def to_text(record: Record) -> str:
 
 def from_text(text: bytes) -> Record:
     try:
-        return _record(json.loads(text))
+        saved = json.loads(text)
+        json.dumps(saved, ensure_ascii=False).encode()  # Refuses half of a character.
+        return _record(saved)
     except json.JSONDecodeError as failure:
         raise UnreadableSaveError(f"is cut short or damaged at line {failure.lineno}") from None
     except (ValueError, TypeError, RecursionError):

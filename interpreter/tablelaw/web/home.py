@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import PurePath
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -37,8 +38,8 @@ def start() -> ResponseReturnValue:
     encounter, name = _chosen_encounter(), request.form.get("name", "").strip()
     listed, others = _house_rules_for(encounter)
     ticked = request.form.getlist("house_rule")
-    added = [rule.document for rule in others if rule.name in ticked]
-    without = [typed(rule.name) for rule in listed if rule.name not in ticked]
+    added = [rule.document for file, rule in others.items() if file in ticked]
+    without = [typed(file) for file in listed if file not in ticked]
     try:
         cast = load_encounter(encounter, served.folder().library, added, without).cast
         stand_in = StandIn(rolls_dice=request.form.get("dice") == "page")
@@ -59,23 +60,28 @@ def _start_page(encounter: Document, faults: Sequence[Fault] = ()) -> str:
         "start.html",
         encounter=chosen,
         summary=encounter.root.text("summary"),
-        house_rules=[*listed, *others],
-        ticked=request.form.getlist("house_rule") if faults else [rule.name for rule in listed],
+        house_rules={**listed, **others},
+        ticked=request.form.getlist("house_rule") if faults else list(listed),
         name=request.form.get("name") or served.saves().free_name(chosen.rpartition("/")[2]),
         rolls_dice=request.form.get("dice", "page") == "page",
         faults=faults,
     )
 
 
-def _house_rules_for(encounter: Document) -> tuple[list[HouseRule], list[HouseRule]]:
-    """Those that the encounter lists, and the others that could be added to it."""
+def _house_rules_for(encounter: Document) -> tuple[Names[HouseRule], Names[HouseRule]]:
+    """Those that the encounter lists, and the others that could be added to it.
+
+    They go by the names of their files, since an edited copy may keep the name inside it.
+    """
     library, near = served.folder().library, encounter.source.path
     ruleset = library.ruleset(encounter.root.scalar("ruleset"))
-    listed = open_rules(encounter.root.scalars("house_rules"), ruleset, library, encounter)
-    offered = Names((rule.name, rule) for rule in listed)
+    rules = open_rules(encounter.root.scalars("house_rules"), ruleset, library, encounter)
+    listed = Names((PurePath(rule.document.source.name).stem, rule) for rule in rules)
+    others = Names[HouseRule]()
     for name in library.house_rules(ruleset.source.path, near):
         with suppress(TablelawError):  # The workshop says what is wrong with it.
             rule = HouseRule(library.house_rule(typed(name), ruleset, near))
             check_is_for(rule, ruleset)
-            offered.setdefault(rule.name, rule)
-    return listed, [rule for rule in offered.values() if rule not in listed]
+            if name not in listed:
+                others[name] = rule
+    return listed, others

@@ -1,6 +1,8 @@
 """What the character whose turn it is could do, and the odds of it in brief."""
 
+import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from werkzeug.datastructures import MultiDict
 
@@ -14,8 +16,8 @@ from tablelaw.sitting.snapshot import Snapshot
 from tablelaw.web import controls
 from tablelaw.web.controls import Control
 
-_WORTH_A_BAR = 0.005
-_MOST_BARS = 16
+_LEAST_HEIGHT = 0.005
+_MOST_BARS = 24
 
 
 @dataclass(frozen=True)
@@ -58,8 +60,21 @@ class Forecast:
         return "" if others else plain_text(value)
 
     @property
-    def bars(self) -> list[tuple[str, float]]:
-        pairs = self.chances.distribution
-        least = sorted((chance for _, chance in pairs), reverse=True)[:_MOST_BARS][-1]
-        likely = [pair for pair in pairs if pair[1] >= max(least, _WORTH_A_BAR)] or pairs
-        return [(plain_text(value), chance) for value, chance in likely[:_MOST_BARS]]
+    def bars(self) -> list["Bar"]:
+        """For a number: bars of equal width, leaving off the unlikely ends."""
+        chances = {int(value or 0): chance for value, chance in self.chances.distribution}
+        worth_a_bar = max(chances.values()) * _LEAST_HEIGHT
+        likely = [value for value, chance in chances.items() if chance >= worth_a_bar]
+        values = range(min(likely), max(likely) + 1)
+        width = math.ceil(len(values) / _MOST_BARS)
+        spans = [values[start : start + width] for start in range(0, len(values), width)]
+        return [
+            Bar(span[0], span[-1], sum(chances[value] for value in likely if value in span))
+            for span in spans
+        ]
+
+
+class Bar(NamedTuple):
+    low: int
+    high: int
+    chance: float

@@ -7,7 +7,7 @@ from itertools import islice
 from flask import Blueprint, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from tablelaw.analysis.odds import TooManyWorldsError
+from tablelaw.analysis.splitting import TooManyWorldsError
 from tablelaw.faults import Fault, TablelawError, error
 from tablelaw.rules.vocabulary import plain_text
 from tablelaw.run.state import WHOLE_FIGHT
@@ -40,7 +40,8 @@ def show(name: str, faults: Sequence[Fault] = ()) -> str:
     except TablelawError as raised:  # The GM must still be able to undo or correct.
         faults = [*faults, *raised.faults]
     recent = list(islice(chronicle.latest_first(sitting), _RECENT_PASSAGES))
-    return _page("table.html", name, faults, board=board, offers=offers, passages=recent)
+    news = chronicle.latest_news(recent)
+    return _page("table.html", name, faults, board=board, offers=offers, passages=recent, news=news)
 
 
 @pages.post("/answer")

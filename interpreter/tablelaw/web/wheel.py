@@ -1,4 +1,4 @@
-"""The shape of the battle wheel: a wedge for each coming moment, with tokens for those due."""
+"""The shape of the wheel: a wedge for each coming moment, with tokens for those due."""
 
 import math
 from dataclasses import dataclass

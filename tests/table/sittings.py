@@ -1,0 +1,65 @@
+"""Short ways to start a fight and to play it, for the tests of the table."""
+
+from tablelaw.analysis.loading import load_encounter
+from tablelaw.faults import Source
+from tablelaw.read.document import parse_document
+from tablelaw.rules.library import Library
+from tablelaw.run.play import state_of_everyone
+from tablelaw.sitting import chronicle
+from tablelaw.sitting.entries import Acted, Chose, Rolled, typed
+from tablelaw.sitting.opening import Opening
+from tablelaw.sitting.sitting import Sitting
+from tablelaw.sitting.stand_in import StandIn
+
+TYPING = StandIn(rolls_dice=False)
+
+
+def begin(encounter, *house_rules, stand_in=TYPING, library=None):
+    """`encounter` is a name, or the text of a file."""
+    library = library or Library()
+    if "\n" in encounter:
+        document = parse_document(Source("encounter", encounter))
+    else:
+        document = library.encounter(typed(encounter))
+    cast = load_encounter(document, library, list(map(typed, house_rules))).cast
+    return Sitting.begin(Opening.of(cast.encounter, document), stand_in)
+
+
+def play(sitting, *entries):
+    for entry in entries:
+        sitting = sitting.after(entry, TYPING)
+    return sitting
+
+
+def score(roll, number):
+    return Rolled(roll, score=str(number))
+
+
+def duel(*house_rules):
+    """Ava is about to act on tick 0, and the Brute on tick 2."""
+    return play(begin("scion/duel", *house_rules), score("join_battle", 4), score("join_battle", 2))
+
+
+def blow(actor, attack, damage):
+    return Acted(actor), Chose("defense"), score("attack", attack), score("damage", damage)
+
+
+def state(sitting):
+    return state_of_everyone(sitting.now.cast, sitting.now.state)
+
+
+def everything(sitting):
+    """All that must be the same after an undo or a resume."""
+    fields = sitting.now.cast.program.fields_in("sheet", "state")
+    values = [
+        sitting.now.field(field, who, ahead)
+        for field in fields
+        for who in range(sitting.now.cast.size)
+        for ahead in (False, True)
+    ]
+    asked = sitting.question and (sitting.question.kind, sitting.question.name)
+    return values, asked, [turn.event.to_json() for turn in sitting.turns]
+
+
+def said(sitting):
+    return [line.head.strip() for passage in chronicle.in_order(sitting) for line in passage.said]

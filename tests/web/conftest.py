@@ -1,0 +1,84 @@
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tablelaw.sitting.folder import Folder
+from tablelaw.web.app import create_app
+
+QUIET_BROWSER = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+]
+PATIENCE_MILLISECONDS = 60_000
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "campaign").mkdir()
+    return Folder((tmp_path / "campaign").resolve())
+
+
+@pytest.fixture
+def client(folder):
+    app = create_app(folder)
+    app.testing = True
+    return app.test_client()
+
+
+class Server:
+    """`tablelaw serve`, in a process of its own."""
+
+    def __init__(self, folder):
+        self.folder, self.port = folder, "0"
+
+    def start(self):
+        command = [sys.executable, "-m", "tablelaw", "serve", self.folder.root, "--port", self.port]
+        self._process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        greeting = self._process.stdout.readline()
+        self.address, self.port = re.search(r"(http://127\.0\.0\.1:(\d+)/)", greeting).groups()
+
+    def kill(self):
+        self._process.kill()
+        self._process.communicate()
+
+
+@pytest.fixture
+def server(folder):
+    server = Server(folder)
+    server.start()
+    yield server
+    server.kill()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        give_up = pytest.fail if os.environ.get("TABLELAW_NEEDS_BROWSER") else pytest.skip
+        give_up("Chromium is not on PATH.")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=PATIENCE_MILLISECONDS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
+
+
+@pytest.fixture
+def page(browser, server):
+    """Fails the test if a script goes wrong, or anything is asked of another address."""
+    context, problems = browser.new_context(), []
+    context.set_default_timeout(PATIENCE_MILLISECONDS)
+    context.on("weberror", lambda raised: problems.append(raised.error))
+    context.on("request", lambda it: it.url.startswith(server.address) or problems.append(it.url))
+    page = context.new_page()
+    page.goto(server.address)
+    yield page
+    context.close()
+    assert problems == []

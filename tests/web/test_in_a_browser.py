@@ -1,0 +1,177 @@
+"""Whole evenings at the table and in the workshop, in Chromium against a real server."""
+
+import json
+
+from click.testing import CliRunner
+from playwright.sync_api import expect
+
+from table.sittings import state
+from tablelaw.cli import main
+from tablelaw.sitting.saves import Saves
+
+TIED_RIVALS = """
+ruleset: larp
+sides:
+  north: [{name: Nia, hp: 3, celerity: 1, blood: 1, weapon: knife}]
+  south: [{name: Sol, hp: 3, celerity: 1, weapon: knife}]
+house_rules: [paid-first-strike]
+"""
+
+
+def start(page, encounter, *house_rules, dice="I type them in"):
+    page.reload()
+    page.get_by_role("link", name=encounter).click()
+    page.get_by_label("Name of this fight").fill("tonight")
+    page.get_by_label(dice).check()
+    for rule in house_rules:
+        page.get_by_label(rule).check()
+    press(page, "Start the fight")
+
+
+def press(page, button):
+    with page.expect_navigation():
+        page.get_by_role("button", name=button).click()
+
+
+def key(page, asked, *keys, typing=""):
+    """Answers with the keyboard alone, starting from wherever the page puts the focus."""
+    expect(page.locator("#asked")).to_have_text(asked)
+    expect(page.locator("[autofocus]")).to_be_focused()
+    *before, last = keys or ["Enter"]
+    for each in before:
+        page.keyboard.press(each)
+    page.keyboard.type(typing)
+    with page.expect_navigation():
+        page.keyboard.press(last)
+
+
+def type_score(page, asked, score):
+    key(page, asked, "Tab", "Enter", typing=str(score))
+
+
+def fought_unattended(encounter, flags):
+    result = CliRunner().invoke(main, ["fight", encounter, "--json", *flags.split()])
+    assert result.stderr == ""
+    return json.loads(result.stdout)["state"]
+
+
+def fighter(page, name):
+    return page.locator(".fighter", has_text=name)
+
+
+def test_a_scion_fight_by_keyboard_with_an_undo_and_a_crash(page, server, folder):
+    start(page, "scion/duel", "knockback-scaled", "knockback-diceless")
+    key(page, "Ava rolls 6d10 for join battle", typing="10 9 8 1 2 3")
+    type_score(page, "Brute rolls 4d10 for join battle", 0)
+    expect(page.get_by_role("img", name="The wheel, at tick 0")).to_be_visible()
+    expect(page.locator("#odds")).to_contain_text("37.6%")
+
+    key(page, "Ava acts")
+    key(page, "How does Brute defend against Ava?", "ArrowRight", "Enter")
+    key(page, "Ava rolls 8d10 for attack", typing="10 10 9")
+    expect(page.get_by_role("alert")).to_contain_text("needs 8 faces, not 3")
+    key(page, "Ava rolls 8d10 for attack", "End", "Enter", typing=" 8 7 7 3 1")
+    type_score(page, "Ava rolls 10d10 for damage", 10)
+    expect(fighter(page, "Brute")).to_contain_text("1 of 7")
+    key(page, "Ava acts", "u")
+    expect(fighter(page, "Brute")).to_contain_text("7 of 7")
+    type_score(page, "Ava rolls 10d10 for damage", 7)
+    page.get_by_text("Explain").first.click()
+    expect(page.locator(".working").first).to_contain_text("10 10 9 8 7 7 3 1")
+
+    press(page, "Take the action")
+    server.kill()
+    server.start()
+    page.goto(server.address)
+    page.get_by_role("link", name="tonight").click()
+    key(page, "How does Brute defend against Ava?")
+    type_score(page, "Ava rolls 8d10 for attack", 8)
+    type_score(page, "Ava rolls 10d10 for damage", 9)
+    expect(fighter(page, "Brute")).to_contain_text("4 → -1 of 7")
+    key(page, "Brute acts")
+    key(page, "How does Ava defend against Brute?")
+    type_score(page, "Brute rolls 10d10 for attack", 0)
+
+    expect(page.locator("#asked")).to_have_text("Victory for heroes")
+    assert state(Saves(folder).open("tonight")) == fought_unattended(
+        "scion/duel",
+        "--with knockback-diceless --faces join_battle=10,9,8,1,2,3 --roll join_battle=0 "
+        "--choose defense=dodge --faces attack=10,10,9,8,7,7,3,1 --roll damage=7 "
+        "--roll attack=8 --roll damage=9 --roll attack=0",
+    )
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Export the log").click()
+    assert download.value.path().read_text("utf-8").endswith("**Victory for heroes.**\n")
+
+
+def test_a_larp_fight_with_a_coin_a_choice_and_a_crash(page, server, folder):
+    folder.write("encounters/rivals.yaml", TIED_RIVALS)
+    start(page, "rivals")
+    key(page, "Nia rolls 1d2 for coin", typing="2")
+    key(page, "Spend 1 blood to go first?", "ArrowRight", "Enter")
+    expect(page.locator(".queue b")).to_have_text(["Sol", "Nia"])
+    expect(page.locator(".wheel")).to_have_count(0)
+    press(page, "Take the action")
+    press(page, "Take the action")
+    press(page, "Undo")
+    server.kill()
+    server.start()
+    press(page, "Redo")
+    key(page, "Spend 1 blood to go first?")
+    key(page, "Nia acts", "l")
+
+    expect(page.locator("#asked")).to_have_text("Victory for north")
+    flags = "--roll coin=2 --choose first_strike=no --choose first_strike=yes"
+    unattended = fought_unattended(str(folder.path("encounters/rivals.yaml")), flags)
+    assert state(Saves(folder).open("tonight")) == unattended
+
+
+def test_two_tabs_a_correction_and_a_latecomer_on_a_phone(page, folder):
+    page.set_viewport_size({"width": 360, "height": 740})
+    start(page, "scion/duel", dice="The page rolls")
+    page.get_by_label("Guard", exact=True).check()
+    expect(page.locator("#odds")).to_have_text("Certain: speed 3")
+    other_tab = page.context.new_page()
+    other_tab.goto(page.url)
+    with page.expect_navigation():
+        page.get_by_role("button", name="Take the action").dblclick()
+    press(other_tab, "Leave this turn to the rules")
+    expect(other_tab.locator(".notice")).to_contain_text("already moved on")
+    assert Saves(folder).open("tonight").record.done == 2
+
+    page.get_by_role("link", name="Correct Ava").click()
+    page.get_by_label("Lethal", exact=True).fill("2")
+    press(page, "Make the correction")
+    expect(fighter(page, "Ava")).to_contain_text("5 of 7")
+    page.get_by_role("link", name="Latecomer").click()
+    page.get_by_label("Name").fill("Cato")
+    press(page, "Bring them in")
+    expect(page.locator("#log")).to_contain_text("Cato joins battle with")
+    page.get_by_text("Explain").first.click()
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_rule_is_edited_compared_saved_and_then_played(page, server, folder):
+    page.get_by_role("link", name="Workshop", exact=True).click()
+    page.get_by_role("link", name="knockback-diceless").click()
+    editor, messages = page.get_by_label("The file's text"), page.locator("#checked")
+    shipped = editor.input_value()
+
+    editor.fill(shipped.replace("target.strength", "target.strenth"))
+    expect(messages).to_contain_text("Did you mean 'strength'?")
+    messages.get_by_role("button", name="Go to line").click()
+    assert editor.evaluate("it => it.value.slice(it.selectionStart)").startswith("strenth")
+    editor.fill(gentler := shipped.replace("- grit)", "- grit - 1)"))
+    expect(messages).to_contain_text("Fails A heavy punch floors a mortal")
+
+    page.get_by_label("Fights").select_option("2000")
+    page.get_by_role("button", name="Compare").click()
+    expect(page.get_by_role("img", name="Who wins")).to_contain_text("knockback-diceless")
+    expect(page.locator("#comparison")).to_contain_text("2,000 fights")
+
+    page.get_by_label("File in your folder").fill("house-rules/gentler.yaml")
+    page.keyboard.press("Control+s")
+    expect(page.locator("#saved")).to_contain_text("Saved as house-rules/gentler.yaml")
+    page.goto(server.address)
+    start(page, "scion/duel", "gentler")
+    assert [it.text for it in Saves(folder).open("tonight").record.opening.house_rules] == [gentler]
