@@ -47,7 +47,8 @@ class CheckedFile:
 def check_paths(paths: Iterable[Path], library: Library) -> list[CheckedFile]:
     checked = []
     for path in paths:
-        found = list(_check_folder(path, library) if path.is_dir() else _check_file(path, library))
+        is_folder = os.path.isdir(path)  # noqa: PTH112 (`is_dir` raises on a name that is too long)
+        found = list(_check_folder(path, library) if is_folder else _check_file(path, library))
         if not found:
             fault = Fault(Place(Source(str(path))), "There are no tablelaw files in this folder.")
             found = [CheckedFile(str(path), (fault,))]

@@ -1,5 +1,6 @@
 """Faults as GitHub Actions workflow commands, which mark the lines of a pull request."""
 
+import os
 from pathlib import Path
 
 from tablelaw.faults import Fault, printable
@@ -19,5 +20,5 @@ def annotation(fault: Fault) -> str:
 
 def _from_here(name: str) -> str:
     """GitHub wants the path from the top of the repository, which is where a step runs."""
-    path, here = Path(name).resolve(), Path.cwd().resolve()
+    path, here = Path(os.path.realpath(name)), Path.cwd().resolve()
     return (path.relative_to(here) if path.is_relative_to(here) else Path(name)).as_posix()

@@ -14,7 +14,7 @@ from tablelaw.faults import Place, error
 
 _CHARACTER = re.compile(".")
 _CHARACTER_OR_ESCAPE = re.compile(r"\\(?:x..|u.{4}|U.{8}|.?)|.")
-_ESCAPE_OF_A_SIGN = re.compile(r"\\[^\snrtvfNLP_]")
+_ESCAPE_OF_A_SIGN = re.compile(r"\\(?!(?:x|u00)(?:20|0[9aA]|[aA]0))[^\snrtvfNLP_]")
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tablelaw.faults import Fault, Place, TablelawError, error
+from tablelaw.faults import Fault, Place, TablelawError, error, printable
 from tablelaw.names import Names, spoken, suggestion, surely_meant
 from tablelaw.read.document import Document, Kind, read_document
 from tablelaw.read.nodes import Scalar
@@ -62,15 +62,18 @@ class Library:
     def path(self, reference: Scalar) -> Path:
         """A path in a file starts from that file, and any other from the GM's folder."""
         citing = reference.place.source.path
-        written = reference.text.strip()
-        if "\0" in written or len(written) > 250:
+        written = reference.text.strip().replace("\\", "/")
+        if printable(written) != written or len(written) > 250:
             raise error(reference.place, "This cannot be the name of a file.")
-        path = (citing.parent if citing else self.folder) / written.replace("\\", "/")
+        if written.startswith(("//", "/??/")) and (citing or self.confined):  # As Windows has it.
+            raise error(reference.place, "This leads to another computer. Copy the file here.")
+        path = (citing.parent if citing else self.folder) / written
         return self._allowed(path, reference.place)
 
     def _allowed(self, path: Path, place: Place) -> Path:
         homes = (self.folder, RULESETS)
-        if self.confined and not any(path.resolve().is_relative_to(h.resolve()) for h in homes):
+        real = Path(os.path.realpath(path))  # Unlike `resolve`, it bears a loop of links.
+        if self.confined and not any(real.is_relative_to(home.resolve()) for home in homes):
             raise error(place, "This leads outside the campaign folder. Copy the file into it.")
         return path
 
@@ -83,9 +86,11 @@ class Library:
             path = self._allowed(known[name], reference.place)
         else:
             path = self.path(reference)
-            if kind == "ruleset" and (path / "ruleset.yaml").is_file():
+            if kind == "ruleset" and os.access(path / "ruleset.yaml", os.F_OK):
                 path = self._allowed(path / "ruleset.yaml", reference.place)
-            if path.suffix.lower() not in YAML_SUFFIXES and not (is_typed and path.exists()):
+            if path.suffix.lower() not in YAML_SUFFIXES and not (
+                is_typed and os.access(path, os.F_OK)
+            ):
                 message = f"There is no {spoken(kind)} '{name}'.{suggestion(name, known)}"
                 meant = surely_meant(name, known)
                 raise TablelawError(Fault(reference.place, message, meant=meant))

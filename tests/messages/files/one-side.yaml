@@ -1,0 +1,3 @@
+ruleset: game
+sides:  # error: at least two sides
+  heroes: {name: Ann}

@@ -1,0 +1,5 @@
+format: 1
+house_rule: also-no-aim
+for: game
+changes:
+  - remove: aim

@@ -1,0 +1,4 @@
+format: 1
+house_rule: higher-bonus
+for: game
+settings: {bonus: 3}

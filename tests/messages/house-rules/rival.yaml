@@ -1,0 +1,4 @@
+format: 1
+house_rule: rival
+for: game
+alternative: aiming
