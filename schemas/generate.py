@@ -36,7 +36,7 @@ FIELD_KEYS = {
     "min": key("The lowest value that people may type in."),
     "max": key("The highest value that people may type in."),
     "about": ABOUT,
-    "deferred": key("State only: how changes merge while they wait.", examples="add max any"),
+    "deferred": key("State only: how changes merge while they wait.", examples="add max any last"),
     "hidden": key("State only: yes keeps it off the table's screen.", examples="yes no"),
 }
 

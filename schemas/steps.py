@@ -78,6 +78,8 @@ STEP = one_kind_of(
             "report": key("yes counts its results among this action's.", examples="yes no"),
         }
     ),
+    variant({"redo": key("Runs earlier named steps of this action again.", SCALARS)}),
+    variant({"refuse": key("Stops with this message, and the action changes nothing.")}),
     variant(
         {
             "act": key("This character takes an action."),

@@ -34,8 +34,11 @@ fight_state:
 formulas:
   hp_left: max(0, hp - damage_taken)
   out: damage_taken >= hp
+  usual_action:
+    about: What a character does when nobody chooses.
+    formula: attack
   usual_target:
-    about: Whom a character attacks when nobody chooses.
+    about: And to whom.
     formula: first(enemy in self.enemies where not enemy.out)
 
 actions:
@@ -141,10 +144,10 @@ procedures:
   take_turn:
     about: One character's turn.
     steps:
-      - let: {foe: actor.usual_target}
-      - if: foe != nobody
+      - let: {whom: actor.usual_target}
+      - if: whom != nobody
         then:
-          - {act: actor, target: foe}
+          - {act: actor, action: actor.usual_action, target: whom}
 
   see_who_is_left:
     about: Ends the fight if no more than one side stands.

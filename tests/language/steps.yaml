@@ -297,3 +297,59 @@ a change at once does not hurry the ones that are waiting:
     - settle
     - add: {x: target.harm}
   gives: [1011, 1012, 1013, 1014]
+
+the last deferred change wins:
+  state:
+    mark: {type: character, deferred: last}
+  steps:
+    - set: {actor.mark: target}
+    - if: n > 2
+      then: [{set: {actor.mark: actor}}]
+    - set: {x: if actor.mark == nobody then 10 else 0}
+    - settle
+    - add: {x: actor.mark.might}
+  gives: [15, 15, 13, 13]
+
+a list of words names the fields that change at once:
+  words: {kind: [cuts, burns]}
+  state:
+    cuts: {deferred: add}
+    burns: {deferred: add}
+    shame: {deferred: add}
+  procedures:
+    strike:
+      steps: [{add: {target.cuts: 1, target.burns: 10, target.shame: 100}}]
+  steps:
+    - {do: strike, at_once: kind}
+    - set: {x: n * (target.cuts + target.burns + target.shame)}
+  gives: [11, 22, 33, 44]
+
+nth picks by number, and list_position counts from 1:
+  steps:
+    - let: {picked: nth(n for one in everyone where one != target)}
+    - set: {x: if picked == nobody then 0 else picked.list_position}
+  gives: [1, 2, 4, 0]
+
+the target can change:
+  steps:
+    - if: n > 2
+      then: [{set: {target: first(ally in target.allies)}}]
+    - set: {x: target.might}
+  gives: [5, 5, 1, 1]
+
+redo runs earlier steps again:
+  steps:
+    - step: double
+      steps:
+        - let: {before: x}
+        - set: {x: before * 2 + n}
+    - if: n > 2
+      then: [{redo: [double, double]}]
+  gives: [1, 2, 21, 28]
+
+a refusal that is not reached does nothing:
+  steps:
+    - if: n > 4
+      then: [{refuse: "{n} is too many."}]
+    - set: {x: n}
+  gives: [1, 2, 3, 4]

@@ -100,3 +100,14 @@ def test_impossible_dice_are_refused(rolling, die, given, message):
 def test_an_exploding_die_can_be_given_any_high_score(rolling):
     encounter = rolling({"sides": 6, "explode": "face == 6"})
     assert encounter.resolve(rolls={"it": 601}).results["x"] == 601
+
+
+def test_a_redone_roll_is_made_afresh_even_when_it_is_shared(game):
+    steps = [
+        {"step": "throw", "steps": [{"roll": "it", "sides": 100}]},
+        {"if": "rolled(it) <= 50", "then": [{"redo": "throw"}]},
+    ]
+    calling = [{"do": "second_chance", "same_roll": "it"}, {"set": {"x": "rolled(it)"}}]
+    encounter = game(calling, procedures={"second_chance": {"steps": steps}})
+    assert encounter.resolve(rolls={"it": [3, 9]}).results["x"] == 9
+    assert encounter.odds().results["x"].mean == pytest.approx((75.5 + 50.5) / 2)

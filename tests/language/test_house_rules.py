@@ -127,3 +127,13 @@ def test_a_clash_shows_both_places_in_either_order(ran, rules):
 def test_a_rule_that_would_do_nothing_is_a_fault(ran, broken, message):
     with pytest.raises(TablelawError, match=message):
         ran(broken)
+
+
+def test_what_is_hooked_after_an_action_runs_even_if_the_action_stops(ran):
+    stopping = rule("a", {"after": "opening", "steps": ["stop"]})
+    assert ran(stopping, after("b", "test", 8), after("c", "closing", 9)) == 18
+
+
+def test_a_hook_can_redo_its_own_step(ran):
+    redoing = rule("b", {"after": "middle", "steps": [{"redo": "middle"}]})
+    assert ran(after("a", "middle", 7), redoing, after("c", "middle", 9)) == 1272793

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from tablelaw import TablelawError
+
 CASES = yaml.safe_load(Path(__file__).with_name("steps.yaml").read_text("utf-8"))
 SPREAD = [{"roll": "spread", "sides": 4}, {"let": {"n": "rolled(spread)"}}]
 
@@ -46,3 +48,17 @@ def test_in_odds(case):
 def test_in_simulation(case):
     encounter, _ = case
     assert encounter.simulate(200, seed=1).wins["red"].share == 1
+
+
+def test_a_refusal_is_a_message_in_the_words_of_the_rule(game):
+    refusing = {"if": "n == 3", "then": [{"refuse": "{actor} cannot lift {n} stones."}]}
+    encounter = game([*SPREAD, refusing])
+    for run in (lambda: encounter.resolve(rolls={"spread": 3}), encounter.odds):
+        with pytest.raises(TablelawError, match="Ann cannot lift 3 stones"):
+            run()
+
+
+def test_a_step_cannot_be_redone_where_its_names_are_gone(game):
+    inner = [{"let": {"a": 1}}, {"step": "using", "steps": [{"set": {"x": "a"}}]}]
+    with pytest.raises(TablelawError, match="it uses 'a', which is gone"):
+        game([{"step": "outer", "steps": inner}, {"redo": "using"}])

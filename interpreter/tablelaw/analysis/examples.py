@@ -79,7 +79,9 @@ def _with_sides(example: Mapping) -> Mapping:
 
 def _move(example: Mapping, cast: Cast) -> Move:
     names = [example.optional(role) if example.get("sides") else None for role in _ROLES]
-    move = plan_move(cast, example.optional("action"), *names)
+    procedure = cast.program.procedures.get(example.text("action"))
+    move = plan_move(cast, None if procedure else example.optional("action"), *names)
+    move = replace(move, action=procedure or move.action)
     return replace(
         move, options=cast.encounter.options_for(move.action, example.mapping("options"))
     )

@@ -68,7 +68,8 @@ class Liveness:
             for inner in steps.blocks_in(step):
                 self._look_back(inner, from_here if is_loop else afterwards)
             if any(isinstance(it, steps.Roll | steps.Do | steps.Act) for it in steps.walk([step])):
-                self.mentioned_from[step] = from_here
+                # A step that is redone stands in two places.
+                self.mentioned_from[step] = from_here | self.mentioned_from.get(step, frozenset())
             afterwards = from_here
 
     def _mentioned_in(self, step: Step) -> frozenset[Variable]:

@@ -37,6 +37,7 @@ _OVER_GROUPS: Names[tuple[Type | None, Type | None]] = Names(
     {
         "count": (None, WHOLE),
         "first": (None, CHARACTER),
+        "nth": (WHOLE, CHARACTER),
         "sum": (DECIMAL, None),
         "highest": (DECIMAL, None),
         "lowest": (DECIMAL, None),
@@ -66,6 +67,8 @@ def check_call(checker: Checker, call: syntax.Call, hint: Type | None) -> Formul
         return tree.Lookup(table.value_type, place, table, key)
     if call.function in _OVER_GROUPS:
         raise _misused_over_group(checker, call, _OVER_GROUPS.spelling(call.function))
+    if call.function.startswith("rand"):
+        raise error(place, "Chance comes from a roll step. To pick a character by it, use 'nth'.")
     if call.function not in _FUNCTIONS:
         known = [*checker.names.table_names(), *_FUNCTIONS, *_OVER_GROUPS]
         advice = suggestion(_ELSEWHERE_CALLED.get(call.function, call.function), known)

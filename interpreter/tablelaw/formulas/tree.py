@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from typing import TypeAlias
 
 from tablelaw.faults import Place
-from tablelaw.formulas.types import CHARACTER, SIDE, YES_NO, Type
+from tablelaw.formulas.types import CHARACTER, SIDE, WHOLE, YES_NO, Type
 
 Value: TypeAlias = int | bool | Fraction
 
@@ -40,7 +40,8 @@ def built_in(name: str, value_type: Type) -> Variable:
 SELF = built_in("self", CHARACTER)
 """The character whom a named formula is about."""
 OWN_SIDE = built_in("side", SIDE)
-"""The field that every sheet has."""
+LIST_POSITION = built_in("list_position", WHOLE)
+"""The fields that every sheet has."""
 LOOKS_AHEAD = built_in("pending", YES_NO)
 """Stands among a formula's `reads` when it asks for a pending value."""
 

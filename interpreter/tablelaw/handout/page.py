@@ -93,7 +93,7 @@ class _Page:
             routine, authors = as_mapping(node), self._authors(name)
             parts = [
                 [f"{key.capitalize()}:", "", *fields]
-                for key in ("options", "values", "results")
+                for key in ("options", "values", "results", "tallies")
                 if (fields := list(self._entries(section, name.text, key)))
             ]
             if not self.only_changes or self._authors(routine.get("steps")):

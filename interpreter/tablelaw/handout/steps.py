@@ -51,6 +51,8 @@ _PHRASES: list[dict[str, str]] = [
         "at_once": ", with {} counting at once",
         "as": ", and call it {}",
     },
+    {"redo": "Do {} over again"},
+    {"refuse": "This is not allowed: {}"},
     {"act": "{} takes an action", "action": ", usually {}", "target": " against {}"},
     {"end": "The fight ends in a {}", "winner": " for {}"},
 ]

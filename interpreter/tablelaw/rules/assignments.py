@@ -12,7 +12,7 @@ from tablelaw.names import identifier, spoken
 from tablelaw.read.nodes import Mapping, Node, Scalar, as_scalar
 from tablelaw.rules.fields import flag, widened
 from tablelaw.rules.naming import new_name
-from tablelaw.rules.program import ACTOR, TARGET, Field
+from tablelaw.rules.program import ACTOR, Field
 from tablelaw.rules.scope import Scope
 from tablelaw.rules.steps import Branch, Choose, Let, Set, Step
 from tablelaw.rules.templates import build_template
@@ -79,7 +79,7 @@ def check_value(written: Node, scope: Scope, wanted: Type | None) -> Formula:
 
 
 def _set(name: Scalar, target: Formula, value: Node, verb: str, scope: Scope, at_once: bool) -> Set:
-    if not isinstance(target, tree.Local | tree.State) or target.variable in (ACTOR, TARGET):
+    if not isinstance(target, tree.Local | tree.State) or target.variable is ACTOR:
         raise error(name.place, _why_fixed(target, name.text))
     formula = check_value(value, scope, target.type)
     if verb == "add":

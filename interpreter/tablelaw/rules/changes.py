@@ -61,6 +61,9 @@ class Changes:
             self._lost.update((inner, hooks.instead) for inner in _step_names(own_steps))
         return hooks
 
+    def was_built(self, name: str) -> bool:
+        return name in self._built
+
     def was_lost(self, name: str) -> bool:
         return name in self._lost
 

@@ -57,10 +57,12 @@ class Encounter:
                     changed = options if each.section == "options" else facts
                     changed[each] = self.vocabulary.read_field(value, each)
                 continue
-            index = self.index_of(replace(name, text=whose))
             key = Scalar(field_name, name.place_at(len(whose) + 1))
             given = _read_sheet(Mapping(((key, value),), key.place), self.program, self.vocabulary)
-            characters[index] = replace(characters[index], given=characters[index].given | given)
+            for index in self._everyone_called(replace(name, text=whose)):
+                characters[index] = replace(
+                    characters[index], given=characters[index].given | given
+                )
         return replace(self, facts=facts, options=options, characters=tuple(characters))
 
     def with_latecomer(self, sheet: Mapping, side: int) -> "Encounter":
@@ -79,6 +81,17 @@ class Encounter:
             option: self.options[option] for option in action.options if option in self.options
         }
         return given | (self.vocabulary.read_fields(chosen, known, "option") if chosen else {})
+
+    def _everyone_called(self, name: Scalar) -> list[int]:
+        """One character, or all those that a `count` made from this name."""
+        stems = [character.name.rpartition(" ") for character in self.characters]
+        counted = [
+            index
+            for index, (stem, _, number) in enumerate(stems)
+            if number.isdigit() and fold(stem) == fold(name.text)
+        ]
+        is_one = self.vocabulary.code(name.text, CHARACTER) is not None
+        return counted if counted and not is_one else [self.index_of(name)]
 
     def index_of(self, name: Scalar) -> int:
         index = int(self.vocabulary.read(name, CHARACTER, "A character"))

@@ -159,6 +159,9 @@ def _merge(written: Scalar | None, section: str, field_type: Type) -> Merge | No
     merge: Merge = one_of(written, get_args(Merge), "way to merge")
     if section not in _STATE:
         raise error(written.place, "Only state can be deferred.")
-    if field_type is not (YES_NO if merge == "any" else WHOLE):
-        raise error(written.place, "Use 'any' for yes or no, and 'add' or 'max' for a number.")
+    if merge != "last" and field_type is not (YES_NO if merge == "any" else WHOLE):
+        raise error(
+            written.place,
+            "Use 'any' for yes or no, and 'add' or 'max' for a number. 'last' fits anything.",
+        )
     return merge

@@ -22,7 +22,7 @@ FACE = built_in("face", WHOLE)
 SIDES = built_in("sides", WHOLE)
 
 Targets = Literal["enemy", "ally", "anyone", "nobody"]
-Merge = Literal["add", "max", "any"]
+Merge = Literal["add", "max", "any", "last"]
 
 
 @dataclass(eq=False)

@@ -37,6 +37,9 @@ class RollsOfRoutine:
         ends = ", ".join(map(str, sorted({faces[0], faces[-1]})))
         return roll.counts.setdefault(faces, Variable(f"showing({roll.name}, {ends})", WHOLE))
 
+    def variables(self) -> set[Variable]:
+        return {variable for roll in self._all.values() for variable in roll.variables}
+
     def report_unmade(self, faults: Faults) -> None:
         for name, place in self._asked:
             if name not in self.made:

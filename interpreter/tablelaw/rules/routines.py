@@ -78,6 +78,8 @@ class Routines:
         if name.text in self.actions:
             return self.actions[name.text]
         known = Names([*self.actions.items(), *self.procedures.items()])
+        if self.changes.was_built(name.text):
+            raise error(name.place, f"'{name.text}' is a step. To run it again, use 'redo'.")
         if meant := surely_meant(name.text, known):  # Later steps may use what it gives back.
             message = f"There is no action or procedure called '{name.text}'."
             self.faults.add([Fault(name.place, f"{message} Did you mean '{meant}'?")])
@@ -119,7 +121,7 @@ class Routines:
             return
         scope = unbuilt.scope
         with self.faults.collecting():
-            routine.steps = StepBuilder(self, routine).hooked(unbuilt.name, unbuilt.steps, scope)
+            routine.steps = StepBuilder(self, routine).build(unbuilt.name, unbuilt.steps, scope)
         for name, written in unbuilt.tallies.entries:
             with self.faults.collecting():
                 tally = scope.check(as_scalar(written))

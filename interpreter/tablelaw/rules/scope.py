@@ -10,8 +10,8 @@ from tablelaw.faults import Place, TablelawError, error
 from tablelaw.formulas import tree
 from tablelaw.formulas.check import check_formula
 from tablelaw.formulas.syntax import Located
-from tablelaw.formulas.tree import OWN_SIDE, SELF, Formula, NamedFormula, Table, Variable
-from tablelaw.formulas.types import CHARACTER, SIDE, Entry, Type, Words
+from tablelaw.formulas.tree import SELF, Formula, NamedFormula, Table, Variable
+from tablelaw.formulas.types import CHARACTER, Entry, Type, Words
 from tablelaw.names import Names, fold, nearest, suggestion
 from tablelaw.rules.program import Field
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from tablelaw.rules.declarations import Declarations
     from tablelaw.rules.rolls import RollsOfRoutine
 
+_ON_EVERY_SHEET = Names((it.name, it) for it in (tree.OWN_SIDE, tree.LIST_POSITION))
 _ROLE_CALLED = {
     **dict.fromkeys(("attacker", "me", "my", "self"), "actor"),
     **dict.fromkeys(("defender", "victim", "enemy", "opponent"), "target"),
@@ -49,7 +50,7 @@ class Scope:
                     raise TablelawError  # Its own fault has been reported.
                 return tree.Local(variable.type, place, variable)
         own_self = tree.Local(CHARACTER, place, SELF) if self.about_self else None
-        if own_self and name in ("self", "side"):
+        if own_self and (name == "self" or name in _ON_EVERY_SHEET):
             return own_self if name == "self" else self.member(own_self, name, place)
         is_field = self.declarations.members.get(name) in ("sheet", "state")
         if is_field and not own_self and name in self.declarations.vocabulary.words:
@@ -60,9 +61,10 @@ class Scope:
         if isinstance(owner.type, Entry):
             column = self.declarations.vocabulary.catalogues[owner.type.catalogue].fields.get(name)
             return tree.Trait(column.type, place, column, owner) if column else None
-        if name == "side":
-            return tree.Trait(SIDE, place, OWN_SIDE, owner)
-        return self._declared(name, place, owner) if name in self.declarations.members else None
+        if name in self.declarations.members:
+            return self._declared(name, place, owner)
+        built_in = _ON_EVERY_SHEET.get(name)
+        return tree.Trait(built_in.type, place, built_in, owner) if built_in else None
 
     def word(self, name: str, place: Place, wanted: Type | None) -> tree.Constant | None:
         vocabulary = self.declarations.vocabulary
@@ -121,10 +123,13 @@ class Scope:
     def member_names(self, owner: Type) -> Iterable[str]:
         if isinstance(owner, Entry):
             return self.declarations.vocabulary.catalogues[owner.catalogue].fields
-        return [*self.declarations.members, "side", "enemies", "allies"]
+        return [*self.declarations.members, *_ON_EVERY_SHEET, "enemies", "allies"]
 
     def table_names(self) -> Iterable[str]:
         return self.declarations.tables
+
+    def variables(self) -> set[Variable | None]:
+        return {variable for scope in self._chain() for variable in scope.own.values()}
 
     def _chain(self) -> Iterator[Scope]:
         scope: Scope | None = self

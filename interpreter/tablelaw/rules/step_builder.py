@@ -11,14 +11,15 @@ from tablelaw.formulas import tree
 from tablelaw.formulas.check import require
 from tablelaw.formulas.tree import Formula, Variable
 from tablelaw.formulas.types import CHARACTER, DECIMAL, SIDE, WHOLE, YES_NO, Basic, Type
-from tablelaw.names import fold
+from tablelaw.names import Names, fold
 from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping, is_blank
 from tablelaw.rules import steps
 from tablelaw.rules.assignments import build_choose, build_let, build_set, check_value, included
-from tablelaw.rules.changes import Change
+from tablelaw.rules.changes import Change, Hooks
 from tablelaw.rules.fields import flag
 from tablelaw.rules.naming import look_up, new_name, one_of
 from tablelaw.rules.program import Field, Routine
+from tablelaw.rules.redo import build_redo
 from tablelaw.rules.rolls import build_roll
 from tablelaw.rules.scope import Scope
 from tablelaw.rules.steps import Step, Steps
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 
 _KINDS = (
     *("step", "let", "set", "add", "roll", "if", "say"),
-    *("for_each", "repeat", "choose", "do", "act", "end"),
+    *("for_each", "repeat", "choose", "do", "redo", "refuse", "act", "end"),
 )
 
 
@@ -38,14 +39,19 @@ class StepBuilder:
         self._routines = routines
         self._routine = routine
         self._faults = routines.faults
+        self._earlier = Names[steps.Named]()
 
-    def hooked(self, name: Scalar, own: tuple[Node, ...], scope: Scope) -> Steps:
-        """A named step's own steps, or their replacement, between whatever is hooked onto it."""
+    def build(self, name: Scalar, own: tuple[Node, ...], scope: Scope) -> Steps:
         hooks = self._routines.changes.at(name, own)
+        body = self._up_to_after(hooks, own, scope)
+        after = [self._change(change, scope) for change in hooks.after]
+        return (steps.Stoppable(name.place, body), *after) if after else body
+
+    def _up_to_after(self, hooks: Hooks, own: tuple[Node, ...], scope: Scope) -> Steps:
+        """What is hooked on before a named step, and then its own steps or their replacement."""
         return (
             *(self._change(change, scope) for change in hooks.before),
             *([self._change(hooks.instead, scope)] if hooks.instead else self._block(own, scope)),
-            *(self._change(change, scope) for change in hooks.after),
         )
 
     def _change(self, change: Change, scope: Scope) -> Step:
@@ -88,6 +94,10 @@ class StepBuilder:
                 return build_choose(step, scope, self._by(step, scope))
             case "do":
                 return self._do(step, scope)
+            case "redo":
+                return [build_redo(step, self._earlier, scope)]
+            case "refuse":
+                return [steps.Refuse(step.place, build_template(step.scalar("refuse"), scope))]
             case "act":
                 return [self._act(step, scope)]
             case "end":
@@ -101,11 +111,19 @@ class StepBuilder:
         return _nobody(step.place)
 
     def _named(self, step: Mapping, scope: Scope) -> Step:
-        name = step.scalar("step")
-        body = self.hooked(name, step.items("steps"), scope)
-        when = _optional(step, "when", scope, YES_NO)
+        name, own = step.scalar("step"), step.items("steps")
+        hooks = self._routines.changes.at(name, own)
+        body, when = self._up_to_after(hooks, own, scope), None
+        with self._faults.collecting():
+            when = _optional(step, "when", scope, YES_NO)
         title, about = step.text("title"), step.text("about")
-        return steps.Named(name.place, new_name(name), title, about, when, body)
+        named = steps.Named(name.place, new_name(name), title, about, when, body)
+        for change in hooks.after:
+            # A hook that redoes its own step gets the step as far as that hook, and so no loop.
+            self._earlier[named.name] = named
+            named = replace(named, steps=(*named.steps, self._change(change, scope)))
+        self._earlier[named.name] = named
+        return named
 
     def _branch(self, step: Mapping, scope: Scope) -> Iterable[Step]:
         test = None
@@ -148,8 +166,7 @@ class StepBuilder:
         if flag(step, "same_options"):
             inputs = [*self._shared_options(called, scope, step.place), *inputs]
         outputs = tuple(self._outputs(step, called, scope))
-        deferred = scope.declarations.deferred
-        at_once = [look_up(name, deferred, "deferred state") for name in step.scalars("at_once")]
+        at_once = [it for name in step.scalars("at_once") for it in _deferred_fields(name, scope)]
         yield steps.Do(
             step.place,
             called,
@@ -212,6 +229,14 @@ def _who(step: Mapping, key: str, scope: Scope, usually: str = "actor") -> Formu
     """The character given, or else the one who goes by the usual name here, or else nobody."""
     found = _optional(step, key, scope, CHARACTER) or scope.value(usually, step.place)
     return found if found and found.type in (CHARACTER, Basic.NOBODY) else _nobody(step.place)
+
+
+def _deferred_fields(name: Scalar, scope: Scope) -> list[str]:
+    """One field, or those that a list of words names."""
+    deferred, lists = scope.declarations.deferred, scope.declarations.vocabulary.lists
+    if name.text in lists and name.text not in deferred:
+        return [deferred[word] for word in lists[name.text].words if word in deferred]
+    return [look_up(name, deferred, "deferred state")]
 
 
 def _nobody(place: Place) -> Formula:

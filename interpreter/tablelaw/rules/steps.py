@@ -129,6 +129,25 @@ class Stop(Step):
 
 
 @dataclass(frozen=True, eq=False)
+class Stoppable(Step):
+    """All that `stop` leaves, in a routine that has steps hooked on after it."""
+
+    steps: Steps
+
+
+@dataclass(frozen=True, eq=False)
+class Redo(Step):
+    steps: Steps
+    rolls: tuple[RollName, ...]
+    """Those of its steps. They are made afresh even if a caller shares them."""
+
+
+@dataclass(frozen=True, eq=False)
+class Refuse(Step):
+    reason: Template
+
+
+@dataclass(frozen=True, eq=False)
 class Settle(Step):
     pass
 
@@ -162,7 +181,7 @@ def blocks_in(step: Step) -> tuple[Steps, ...]:
     match step:
         case Branch(then=then, otherwise=otherwise):
             return then, otherwise
-        case ForEach() | Repeat() | Named() | Changed():
+        case ForEach() | Repeat() | Named() | Changed() | Redo() | Stoppable():
             return (step.steps,)
     return ()
 

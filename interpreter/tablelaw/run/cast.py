@@ -8,10 +8,20 @@ import numpy as np
 
 from tablelaw import limits
 from tablelaw.faults import TablelawError
-from tablelaw.formulas.tree import OWN_SIDE, SELF, Constant, Formula, Local, Value, Variable
+from tablelaw.formulas.tree import (
+    LIST_POSITION,
+    OWN_SIDE,
+    SELF,
+    Constant,
+    Formula,
+    Local,
+    Value,
+    Variable,
+)
 from tablelaw.formulas.types import CHARACTER
 from tablelaw.rules.encounter import Encounter
 from tablelaw.rules.program import Field, Routine
+from tablelaw.rules.steps import Template
 from tablelaw.run.columns import Column, everyone, least, single_if_uniform, take
 from tablelaw.run.context import Budget, Compiled, Context, OverBudgetError
 from tablelaw.run.dice import DiceBag
@@ -33,7 +43,8 @@ class Cast:
         self.compiled = cache(self._compile)
         self.blank_frame = cache(_blank_frame)
         self._traits: dict[Variable, Column] = {
-            OWN_SIDE: np.array([character.side for character in encounter.characters])
+            OWN_SIDE: np.array([character.side for character in encounter.characters]),
+            LIST_POSITION: np.arange(1, self.size + 1),
         }
         for catalogue in self.vocabulary.catalogues.values():
             for column in catalogue.fields.values():
@@ -66,6 +77,14 @@ class Cast:
 
     def outside_a_fight(self, formula: Formula, bound: dict[Variable, Column]) -> Column:
         return self.compiled(formula)(self._no_fight(bound))
+
+    def text(self, template: Template, context: Context) -> str:
+        """As it reads in the first of the worlds."""
+
+        def shown(formula: Formula) -> str:
+            return self.vocabulary.text(take(self.compiled(formula)(context), 0), formula.type)
+
+        return "".join(it if isinstance(it, str) else shown(it) for it in template)
 
     def _compile(self, formula: Formula) -> Compiled:
         return self._shortcut(formula, compile_formula(formula, self))
@@ -115,7 +134,8 @@ def _blank_frame(routine: Routine) -> tuple[dict[Hashable, Column], list[Field]]
 
 
 def _is_fixed(variable: Variable) -> bool:
-    return variable is OWN_SIDE or (isinstance(variable, Field) and variable.section in _FIXED)
+    is_built_in = variable in (OWN_SIDE, LIST_POSITION)
+    return is_built_in or (isinstance(variable, Field) and variable.section in _FIXED)
 
 
 def _is_character(variable: Variable) -> bool:

@@ -70,6 +70,8 @@ def summarize(function: str, included: Column, values: Column) -> Column:
             summary = ~(included & np.logical_not(values)).any(axis=0)
         case "first":
             return _first(included)
+        case "nth":
+            return _first(included & (included.cumsum(axis=0) == values))
         case "highest" | "lowest":
             summary = _extreme(function, included, values)
             if not (has_members := included.any(axis=0)).all():

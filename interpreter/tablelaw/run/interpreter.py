@@ -136,6 +136,17 @@ class Interpreter:
                 self.state.settle(worlds)
             case steps.Stop():
                 worlds.assign(_STOPPED, True)
+            case steps.Stoppable():
+                inside = worlds.whole()
+                inside.declare(_STOPPED, False)
+                self._run(step.steps, inside)
+                worlds.rejoin(inside)
+            case steps.Redo():
+                for roll in step.rolls:
+                    worlds.assign(roll.made, False)
+                self._run(step.steps, worlds)
+            case steps.Refuse():
+                raise error(step.place, self.cast.text(step.reason, context))
             case steps.End():
                 worlds.where(self._goes_on(worlds), partial(self._end, step))
                 worlds.assign(_STOPPED, True)
@@ -286,7 +297,7 @@ class Interpreter:
             raise error(
                 call.step.place,
                 f"This call of '{routine.name}', in the step '{self._inside}', leads back to "
-                "itself without end. Put it under an 'if', or 'skip' the step that calls it again.",
+                "itself without end. Put the call in a named step, and have it 'skip' that step.",
             )
         frame = worlds.whole()
         frame.own.update({ACTOR: actor, TARGET: target, _STOPPED: False})

@@ -122,8 +122,7 @@ class Recorder(Observer):
         self._add(Event("choice", step.name, text, answer, actor=who))
 
     def text(self, template: steps.Template, context: Context) -> str:
-        working = self._working(context)
-        return "".join(it if isinstance(it, str) else working.shown(it) for it in template)
+        return self.cast.text(template, self._working(context).context)
 
     def _explain(self, step: Step, context: Context) -> None:
         match step:

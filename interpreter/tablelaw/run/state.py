@@ -34,7 +34,7 @@ def starting_cells(values: dict[Field, Column]) -> dict[Cell, Column]:
     cells: dict[Cell, Column] = {}
     for field, column in values.items():
         cells[field] = cells[settled(field)] = column
-        if field.deferred in ("max", "any"):
+        if field.deferred not in (None, "add"):
             cells[_waiting(field)] = np.zeros(len(column), dtype=bool)
     return cells
 
@@ -63,7 +63,8 @@ class State(ABC):
             coming = self.read(worlds, settled(field), who) + value - self.read(worlds, field, who)
         elif field.deferred:
             so_far = self.read(worlds, settled(field), who)
-            merged = so_far if at_once else larger(so_far, value)
+            newest = value if field.deferred == "last" else larger(so_far, value)
+            merged = so_far if at_once else newest
             coming = where(self.read(worlds, _waiting(field), who), merged, value)
             if not at_once:
                 self.write(worlds, _waiting(field), who, True)

@@ -8,8 +8,9 @@ changes:
     steps:
       - repeat:
           - let:
-              next_foe: >
-                first(foe in actor.enemies
+              next_foe: >  # down the list from the target, and then round from the top
+                with_highest((if foe.list_position > target.list_position then 1 else 0)
+                for foe in actor.enemies
                 where not foe.out and (critical or attack_total >= foe.armor_class))
           - if: next_foe == nobody
             then:
@@ -33,6 +34,16 @@ examples:
       Goblin 2: {out: yes}
       Knight: {damage_taken: 0}
       Orc: {damage_taken: 5}
+
+  - name: It goes on from the target, and then round from the top (8 - 3 - 3)
+    sides:
+      heroes: [{name: Ava, damage_bonus: 2}]
+      foes: [{name: Goblin, count: 3, hp: 3}]
+    target: Goblin 2
+    rolls: {attack: 15, damage: 6}
+    expect_state:
+      Goblin 3: {out: yes}
+      Goblin 1: {damage_taken: 2}
 
   - name: A natural 20 would hit anyone
     sides:

@@ -32,7 +32,7 @@ changes:
                 actor: target
                 target: actor
                 skip: [offer_counter, next_tick]
-                at_once: [bashing, lethal, aggravated]
+                at_once: damage_type
       - if: actor.out
         then:
           - set: {hit: no}
