@@ -17,6 +17,7 @@ from pathlib import Path
 import icepool_scion
 import numpy
 import plain_scion
+import table_steps
 
 import tablelaw
 from tablelaw.shipped_files import RULESETS
@@ -131,8 +132,16 @@ def armies():
             report(f"100 a side, {command}", figures, memory, peak < MOST_MEGABYTES)
 
 
+def table():
+    early, late = table_steps.early_and_late_seconds()
+    figures = f"{late * 1000:.0f} ms at action 500, {early * 1000:.0f} ms at the start"
+    report(
+        "a step at the table", figures, f"{late / early:.2f} times (at most 2)", late <= 2 * early
+    )
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (fights, odds, start_up, scale, armies)}
+    parts = {part.__name__: part for part in (fights, odds, start_up, scale, armies, table)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append", help="by default, every part")
     chosen = parser.parse_args().only or parts

@@ -37,9 +37,9 @@ def set_up() -> str:
 def start() -> ResponseReturnValue:
     encounter, name = _chosen_encounter(), request.form.get("name", "").strip()
     listed, others = _house_rules_for(encounter)
-    ticked = request.form.getlist("house_rule")
-    added = [rule.document for file, rule in others.items() if file in ticked]
-    without = [typed(file) for file in listed if file not in ticked]
+    wanted = request.form.getlist("house_rule")
+    added = [rule.document for file, rule in others.items() if file in wanted]
+    without = [typed(file) for file in listed if file not in wanted]
     try:
         cast = load_encounter(encounter, served.folder().library, added, without).cast
         stand_in = StandIn(rolls_dice=request.form.get("dice") == "page")
@@ -61,7 +61,7 @@ def _start_page(encounter: Document, faults: Sequence[Fault] = ()) -> str:
         encounter=chosen,
         summary=encounter.root.text("summary"),
         house_rules={**listed, **others},
-        ticked=request.form.getlist("house_rule") if faults else list(listed),
+        wanted=request.form.getlist("house_rule") if faults else list(listed),
         name=request.form.get("name") or served.saves().free_name(chosen.rpartition("/")[2]),
         rolls_dice=request.form.get("dice", "page") == "page",
         faults=faults,

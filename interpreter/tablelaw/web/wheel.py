@@ -39,7 +39,7 @@ def wheel_of(now: int, due: dict[int, int]) -> Wheel:
     furthest = max(due.values(), default=now) - now
     size = _FEWEST_WEDGES if furthest < _FEWEST_WEDGES else _MOST_WEDGES
     times = range(now, now + size)
-    return Wheel(now, [_wedge(t, size, [who for who in due if due[who] == t]) for t in times])
+    return Wheel(now, [_wedge(t, size, [who for who in due if max(due[who], now) == t]) for t in times])
 
 
 def _wedge(time: int, size: int, characters: list[int]) -> Wedge:

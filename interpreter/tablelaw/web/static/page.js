@@ -11,7 +11,7 @@ document.addEventListener("submit", (event) => {
   else lastPost = event.timeStamp;
 });
 
-// Of house rules that are alternatives, ticking one unticks the others.
+// Of house rules that are alternatives, picking one drops the others.
 document.addEventListener("change", ({ target }) => {
   if (!target.checked || !target.dataset.alternative) return;
   for (const other of document.querySelectorAll("[data-alternative]")) {
