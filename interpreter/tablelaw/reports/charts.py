@@ -12,17 +12,18 @@ from typing import Any, NamedTuple
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from tablelaw.analysis.comparison import Comparison, Measure, Variant
 from tablelaw.faults import printable
-from tablelaw.names import spoken
+from tablelaw.names import listed, spoken
 from tablelaw.reports.tables import is_changed
 from tablelaw.reports.wording import percent
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
-_DASHES = ("solid", "dashed", "dotted", "dashdot")
+_DASHES = ("solid", "dashed", "dashdot", "dotted")
+"""So that a line still shows when another lies on top of it."""
 _INK, _GREY = "#30343b", "#b4b8bf"
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # A name may hold dollar signs.
@@ -36,7 +37,8 @@ _STYLE: dict[Any, Any] = {
     **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), _INK),
 }
 _WIDE, _NARROW = 9.0, 4.4
-_LONGEST_LABEL = 34
+_WIDTH_OF_A_LETTER = 0.072
+_LONGEST_LABEL = 44
 _MOST_ACTION_CHARTS = 6
 _ROOM_FOR_A_LABEL = 0.07
 _TOO_RARE_TO_DRAW = 0.001
@@ -92,7 +94,10 @@ def _draw_wins(variants: Sequence[Variant], axes: Axes) -> None:
     axes.set_xlim(0, 1)
     names = [_label(name) for name, _, _ in parts]
     axes.figure.legend(
-        [bars[0] for bars in axes.containers], names, loc="outside upper center", ncols=4
+        [bars[0] for bars in axes.containers],
+        names,
+        loc="outside upper center",
+        ncols=_columns(names, _WIDE),
     )
 
 
@@ -102,7 +107,7 @@ def _draw_chances(variants: Sequence[Variant], measure: Measure, axes: Axes) -> 
     bars = axes.barh(range(len(variants)), chances, color=colours, height=0.6)
     axes.bar_label(bars, [percent(it) for it in chances], padding=3)
     axes.set_xlim(0, max(chances) * 1.3 or 1)
-    axes.xaxis.set_major_locator(MaxNLocator(4))
+    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     _name_the_bars(variants, axes)
 
 
@@ -121,7 +126,7 @@ def _draw_at_least(variants: Sequence[Variant], measure: Measure, axes: Axes) ->
         heights = [next((chance for value, chance in curve if value >= it), 0.0) for it in steps]
         axes.plot(steps, heights, marker="o" if len(steps) < 30 else "", ms=3, **_line(index))
     axes.set(xlabel="at least", ylabel="chance")
-    _name_the_lines([variants[index] for index in curves], axes, columns=2)
+    _name_the_lines([variants[index] for index in curves], axes, _NARROW)
 
 
 def _draw_lengths(variants: Sequence[Variant], axes: Axes) -> None:
@@ -129,8 +134,9 @@ def _draw_lengths(variants: Sequence[Variant], axes: Axes) -> None:
         lengths, shares = zip(*variant.simulation.length.distribution, strict=True)
         axes.step((lengths[0], *lengths), (0, *accumulate(shares)), where="post", **_line(index))
     axes.set_xlim(0, 1 + max(0, *(it.simulation.length.percentile(99) for it in variants)))
-    axes.set(xlabel=_label(variants[0].simulation.unit), ylabel="fights that are over")
-    _name_the_lines(variants, axes, columns=4)
+    units = dict.fromkeys(it.simulation.unit for it in variants)
+    axes.set(xlabel=_label(listed(units, "or")), ylabel="fights that are over")
+    _name_the_lines(variants, axes, _WIDE)
 
 
 def _whole_numbers(first: int, last: int) -> list[int]:
@@ -141,24 +147,32 @@ def _name_the_bars(variants: Sequence[Variant], axes: Axes) -> None:
     axes.set_yticks(range(len(variants)), [_label(it.name) for it in variants])
     axes.tick_params(axis="y", length=0)
     axes.invert_yaxis()
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.xaxis.set_major_formatter(_as_percent)
 
 
-def _name_the_lines(variants: Sequence[Variant], axes: Axes, columns: int) -> None:
+def _name_the_lines(variants: Sequence[Variant], axes: Axes, width: float) -> None:
     axes.set_ylim(bottom=0)
     axes.grid(axis="y", color=_GREY, alpha=0.35)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(_as_percent)
     names = [_label(it.name) for it in variants]
-    axes.figure.legend(axes.lines, names, loc="outside upper center", ncols=columns)
+    axes.figure.legend(axes.lines, names, loc="outside upper center", ncols=_columns(names, width))
+
+
+def _as_percent(chance: float, _position: int) -> str:
+    return f"{chance * 100:.3g}%"
+
+
+def _columns(names: Sequence[str], width: float) -> int:
+    return max(1, int(width / (0.65 + _WIDTH_OF_A_LETTER * max(map(len, names)))))
 
 
 def _line(index: int) -> dict[str, Any]:
     """The baseline is always in ink, and each variant keeps its colour from chart to chart."""
     if index == 0:
         return {"color": _INK}
-    turn, colour = divmod(index - 1, len(_COLOURS))
-    return {"color": _COLOURS[colour], "linestyle": _DASHES[turn % len(_DASHES)]}
+    colour, dashes = _COLOURS[(index - 1) % len(_COLOURS)], _DASHES[index % len(_DASHES)]
+    return {"color": colour, "linestyle": dashes}
 
 
 def _label(text: str) -> str:
@@ -168,7 +182,7 @@ def _label(text: str) -> str:
 
 
 def _height(comparison: Comparison) -> float:
-    return 2.3 + 0.14 * len(comparison.variants)
+    return 1.9 + 0.2 * len(comparison.variants)
 
 
 def _drawn(draw: Callable[[Axes], None], width: float, height: float) -> str:

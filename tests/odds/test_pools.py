@@ -1,0 +1,86 @@
+"""The odds of one roll, against every way that its dice can fall and against icepool."""
+
+from collections import Counter
+from itertools import product
+
+import icepool
+import pytest
+
+from odds.agreement import assert_close_to_sample, assert_exact
+from odds.tiny_game import game
+from tablelaw.analysis.request import Request
+from tablelaw.analysis.sampled_odds import sampled_odds
+
+d = icepool.d
+
+
+def rolling(folder, roll, die=None, x="rolled(it)"):
+    steps = f"[{{roll: it, die: own, {roll}}}, set: {{x: '{x}'}}]"
+    return game(folder, steps, dice={"own": die or {"score": "face"}})
+
+
+def brute_force(dice, sides, value):
+    counts = Counter(map(value, product(range(1, sides + 1), repeat=dice)))
+    return {outcome: count / sides**dice for outcome, count in counts.items()}
+
+
+@pytest.mark.parametrize(("dice", "keep"), [(1, 1), (3, 1), (4, 3), (5, 2), (2, 5), (3, 0), (0, 1)])
+@pytest.mark.parametrize("end", ["highest", "lowest"])
+def test_keeping_some_dice(tmp_path, dice, keep, end):
+    odds = rolling(tmp_path, f"dice: {dice}, sides: 5, keep_{end}: {keep}").odds()
+    expected = brute_force(dice, 5, lambda it: sum(sorted(it, reverse=end == "highest")[:keep]))
+    assert_exact(odds.results["x"], expected)
+
+
+def test_face_counts_go_together_with_the_score(tmp_path):
+    x = "100 * rolled(it) + 10 * showing(it, 1) + showing(it, 4, 5)"
+    die = {"score": "if face == 6 then 2 else if face >= 4 then 1 else 0"}
+    odds = rolling(tmp_path, "dice: 5, sides: 6", die, x).odds()
+
+    def value(faces):
+        middling = faces.count(4) + faces.count(5)
+        return 100 * (2 * faces.count(6) + middling) + 10 * faces.count(1) + middling
+
+    assert_exact(odds.results["x"], brute_force(5, 6, value))
+
+
+def test_only_kept_dice_are_counted(tmp_path):
+    odds = rolling(tmp_path, "dice: 4, sides: 4, keep_highest: 2", x="showing(it, 3)").odds()
+    assert_exact(odds.results["x"], brute_force(4, 4, lambda it: sorted(it)[2:].count(3)))
+
+
+def test_a_negative_pool_is_empty(tmp_path):
+    odds = rolling(tmp_path, "dice: -4, sides: 10", x="rolled(it) + 2").odds()
+    assert odds.results["x"].distribution == [(2, 1.0)]
+
+
+SPECIAL_DICE = {
+    "reroll once": ({"reroll_once": "face <= 2"}, d(6).reroll([1, 2], depth=1)),
+    "reroll always": ({"reroll": "face <= 2"}, icepool.Die([3, 4, 5, 6])),
+    "explode": ({"explode": "face == 6"}, d(6).explode(depth=22)),
+    "explode on two faces": ({"explode": "face >= 5"}, d(6).explode([5, 6], depth=34)),
+    "reroll and explode": (
+        {"reroll_once": "face == 1", "explode": "face == 6"},
+        d(6).reroll([1], depth=1).explode([6], depth=24),
+    ),
+    "gaps and negatives": ({"score": "face * face - 9"}, d(6).map(lambda it: it**2 - 9)),
+}
+
+
+@pytest.mark.parametrize("kind", SPECIAL_DICE)
+@pytest.mark.parametrize("keep", [3, 2])
+def test_special_dice(tmp_path, kind, keep):
+    die, theirs = SPECIAL_DICE[kind]
+    encounter = rolling(tmp_path, f"dice: 3, sides: 6, keep_highest: {keep}", die)
+    odds = encounter.odds()
+    assert_exact(odds.results["x"], theirs.highest(3, keep))
+    cast, request = encounter._cast, Request()
+    sample = sampled_odds(cast, request.move(cast), request.answers(cast.program), 40_000, seed=1)
+    assert_close_to_sample(odds, sample)
+
+
+def test_the_largest_pool_of_successes(tmp_path):
+    odds = rolling(
+        tmp_path, "dice: 1000, sides: 10", {"score": "if face >= 7 then 1 else 0"}
+    ).odds()
+    assert odds.results["x"].mean == pytest.approx(400, abs=1e-9)

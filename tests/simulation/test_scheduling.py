@@ -1,0 +1,97 @@
+"""Cores, time limits and interruptions change how many fights run, and never what they show."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from dataclasses import replace
+
+import pytest
+
+import tablelaw
+from simulation.coin_game import write_coin_game
+from tablelaw.analysis.scheduling import Effort
+from tablelaw.analysis.simulation import simulate
+
+UNDER_SPAWN = """
+import json, multiprocessing, tablelaw
+multiprocessing.set_start_method("spawn")
+found = tablelaw.Encounter("d20/horde").compare("cleave", fights=300, seed=4, jobs=2)
+print(json.dumps(found.to_json()))
+"""
+INTERRUPTED = """
+import os, signal, sys
+from contextlib import nullcontext
+from tablelaw.cli import main, weighing
+def press_control_c(done, wanted):
+    if done == 40_000:
+        os.killpg(0, signal.SIGINT)
+weighing.progress_bar = lambda: nullcontext(press_control_c)
+main(sys.argv[1:])
+"""
+
+
+@pytest.mark.usefixtures("small_batches")
+def test_jobs_never_change_the_result():
+    encounter = tablelaw.Encounter("scion/duel", house_rules=["harsh-botches"])
+    alone, shared = (encounter.simulate(450, seed=3, jobs=jobs) for jobs in (1, 3))
+    assert alone == shared
+    assert alone.fights == 450
+    assert encounter.simulate(450, seed=4).length != alone.length
+
+
+def test_workers_that_start_afresh_give_the_same_result():
+    printed = subprocess.check_output([sys.executable, "-c", UNDER_SPAWN])
+    here = tablelaw.Encounter("d20/horde").compare("cleave", fights=300, seed=4)
+    assert json.loads(printed) == here.to_json()
+
+
+@pytest.mark.usefixtures("small_batches")
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_run_that_time_cuts_short_can_be_repeated(tmp_path, jobs):
+    encounter = tablelaw.Encounter(write_coin_game(tmp_path))
+    hurried = simulate(encounter._cast, Effort(seed=5, jobs=jobs, seconds=-1))
+    assert hurried.cut_short == "time"
+    assert replace(hurried, cut_short=None) == encounter.simulate(hurried.fights, seed=5)
+
+
+def test_the_time_limit_does_not_apply_to_a_number_that_was_asked_for(tmp_path):
+    cast = tablelaw.Encounter(write_coin_game(tmp_path))._cast
+    assert simulate(cast, Effort(seed=5, fights=50_000, seconds=-1)).fights == 50_000
+
+
+@pytest.mark.usefixtures("small_batches")
+def test_a_stopped_comparison_has_as_many_fights_for_each_variant(tmp_path):
+    stop, encounter = threading.Event(), tablelaw.Encounter(write_coin_game(tmp_path))
+    found = encounter.compare(
+        vary={"Ann.might": [1]}, stop=stop, progress=lambda done, _: done == 300 and stop.set()
+    )
+    assert {(it.simulation.fights, it.simulation.cut_short) for it in found.variants} == {
+        (100, "stopped")
+    }
+
+
+@pytest.mark.skipif(not hasattr(os, "killpg"), reason="needs process groups")
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_control_c_reports_what_was_finished(tmp_path, jobs):
+    command = ["simulate", write_coin_game(tmp_path), "--fights", "1000000000", "--jobs", jobs]
+    ended = subprocess.run(
+        [sys.executable, "-c", INTERRUPTED, *command],
+        capture_output=True,
+        text=True,
+        start_new_session=True,  # So that the signal reaches only this command and its workers.
+        timeout=120,
+    )
+    assert (ended.returncode, ended.stderr) == (0, "")
+    assert "Who wins" in ended.stdout
+    assert "Stopped early" in ended.stdout
+
+
+@pytest.mark.usefixtures("small_batches")
+def test_a_fault_in_a_worker_is_a_located_message(tmp_path, run):
+    write_coin_game(tmp_path, "[{roll: it, sides: 4}, set: {x: round(1 / (rolled(it) - 1))}]")
+    alone, shared = (run(f"simulate fight.yaml --fights 400 --jobs {jobs}") for jobs in (1, 2))
+    assert (shared.exit_code, shared.stderr) == (1, alone.stderr)
+    assert shared.stderr.startswith("rules.yaml:")
+    assert "divided by 0" in shared.stderr

@@ -1,0 +1,128 @@
+"""What many fights add up to."""
+
+import pytest
+
+import tablelaw
+from benchmarks import plain_scion
+from odds.tiny_game import game
+from simulation.coin_game import write_coin_game, write_rule
+from tablelaw.analysis.estimates import Share
+from tablelaw.shipped_files import RULESETS
+
+
+def test_every_figure_of_a_game_worked_out_on_paper(tmp_path):
+    found = tablelaw.Encounter(write_coin_game(tmp_path)).simulate(200_000, seed=1)
+    close = {"abs": 0.005}
+    for share in (*found.wins.values(), *found.out.values()):
+        assert share.share == pytest.approx(7 / 16, **close)
+    assert found.stalemates.share == pytest.approx(1 / 8, **close)
+    assert found.draws.share == 0
+    assert dict(found.length.distribution) == pytest.approx({1: 0.5, 2: 0.25, 3: 0.25}, **close)
+    assert found.tallies["rolls"].mean == found.length.mean == pytest.approx(1.75, **close)
+    assert found.tallies["ones"].mean == pytest.approx(1.75 / 4, **close)
+
+
+def test_intervals_hold_the_true_value_about_95_times_in_100(tmp_path):
+    encounter = tablelaw.Encounter(write_coin_game(tmp_path))
+    runs = [encounter.simulate(500, seed=seed) for seed in range(300)]
+    assert 272 <= sum(it.wins["red"].low <= 7 / 16 <= it.wins["red"].high for it in runs) <= 296
+    assert 272 <= sum(abs(it.length.mean - 1.75) <= it.length.margin for it in runs) <= 296
+
+
+def test_an_interval_is_never_empty():
+    none, every = Share.of(0, 100), Share.of(100, 100)
+    assert (none.low, none.high) == (0, pytest.approx(0.037, abs=0.001))
+    assert (every.low, every.high) == (pytest.approx(0.963, abs=0.001), 1)
+
+
+@pytest.mark.parametrize(("name", "fights"), [("duel", 8000), ("skirmish", 2000)])
+def test_fights_agree_with_a_plain_script(name, fights):
+    everyone = plain_scion.fighters_in(RULESETS / "scion" / "encounters" / f"{name}.yaml")
+    shares, length = plain_scion.simulate(everyone, fights, seed=1)
+    found = tablelaw.Encounter(f"scion/{name}").simulate(fights, seed=1)
+    for side, wins in found.wins.items():
+        assert wins.share == pytest.approx(shares[side], abs=2.5 * wins.estimate.margin)
+    assert found.length.mean == pytest.approx(length, abs=2.5 * found.length.margin)
+
+
+def test_a_step_that_never_ran_is_named(tmp_path):
+    changes = """changes:
+  - after: outcome
+    steps:
+      - if: x == 5
+        then:
+          - set: {actor.hp: 9}
+          - set: {target.hp: 9}
+      - if: x == 1
+        then: [add: {actor.hp: 1}]
+"""
+    rule = write_rule(tmp_path, "fives", changes)
+    found = tablelaw.Encounter(write_coin_game(tmp_path), house_rules=[rule]).simulate(200, seed=1)
+    assert found.never_ran == (tablelaw.IdleStep("fives", "outcome", 9),)
+
+
+def test_a_counterattack_runs_only_for_someone_who_has_it(run):
+    command = "simulate scion/duel --with counterattack --fights 2000 --seed 1"
+    assert "never ran\n  counterattack, line" in run(command).stdout
+    armed = run(f"{command} --set Ava.retaliation=yes --set Ava.legend_points=30")
+    assert "never ran" not in armed.stdout
+
+
+def test_given_rolls_start_every_fight(tmp_path):
+    encounter = tablelaw.Encounter(write_coin_game(tmp_path))
+    found = encounter.simulate(100, rolls={"it": [1, 4, 2]}, seed=1)
+    assert (found.wins["red"].share, found.length.distribution) == (1, [(2, 1)])
+    assert [it.message for it in found.warnings] == ["This roll never came up."]
+
+
+def test_a_pool_too_large_to_list_is_thrown_die_by_die(tmp_path):
+    steps = "[{roll: it, dice: 600, sides: 1000}, set: {x: rolled(it)}]"
+    turn = "[{act: first(it in side(1)), target: first(it in side(2))}, end: draw]"
+    found = game(tmp_path, steps, turn=turn, tallies={"total": "x"}).simulate(50, seed=1)
+    assert found.tallies["total"].mean == pytest.approx(600 * 500.5, rel=0.02)
+
+
+def test_a_field_of_someone_else_can_be_read_inside_a_group(tmp_path):
+    turn = """
+    - {roll: it, sides: 2}
+    - {for_each: it, in: side(2), steps: [set: {it.hp: 10 * rolled(it)}]}
+    - set: {round: sum(it.rival.hp for it in side(1))}
+    - end: draw
+    """
+    sides = {"red": [{"name": "Ann", "rival": "Cy"}], "blue": [{"name": "Cy", "rival": "Ann"}]}
+    sheet = {"rival": {"type": "character"}}
+    found = game(tmp_path, "[stop]", turn=turn, sides=sides, sheet=sheet).simulate(100, seed=1)
+    assert list(dict(found.length.distribution)) == [10, 20]
+
+
+def test_a_loop_picks_its_characters_before_it_starts(tmp_path):
+    turn = """
+    - {roll: it, sides: 2}
+    - {for_each: it, in: everyone, steps: [set: {it.ready: rolled(it) == 2}]}
+    - for_each: it
+      in: everyone
+      where: it.ready
+      steps:
+        - add: {round: 1}
+        - {for_each: other, in: everyone, steps: [set: {other.ready: no}]}
+    - end: draw
+    """
+    found = game(tmp_path, "[stop]", turn=turn, state={"ready": False}).simulate(100, seed=1)
+    assert list(dict(found.length.distribution)) == [0, 4]
+
+
+def test_a_remembered_formula_follows_the_state_and_fails_only_where_it_is_asked(tmp_path):
+    turn = """
+    - {roll: it, sides: 2}
+    - let:
+        before: count(it in everyone where it.out)
+    - {for_each: it, in: side(1), where: rolled(it) == 2, steps: [set: {it.hp: 0}]}
+    - let:
+        shares: sum(it.share for it in everyone where not it.out)
+    - set:
+        round: 100 * (count(it in everyone where it.out) - before) + shares
+    - end: draw
+    """
+    formulas = {"share": "round_down(10 / hp)"}
+    found = game(tmp_path, "[stop]", turn=turn, formulas=formulas).simulate(100, seed=1)
+    assert list(dict(found.length.distribution)) == [8, 204]
