@@ -36,10 +36,11 @@ class Wheel:
 
 def wheel_of(now: int, due: dict[int, int]) -> Wheel:
     """A time keeps its wedge, so that the tokens stand still while the present moves round."""
+    due = {who: max(time, now) for who, time in due.items()}
     furthest = max(due.values(), default=now) - now
     size = _FEWEST_WEDGES if furthest < _FEWEST_WEDGES else _MOST_WEDGES
     times = range(now, now + size)
-    return Wheel(now, [_wedge(t, size, [who for who in due if max(due[who], now) == t]) for t in times])
+    return Wheel(now, [_wedge(t, size, [who for who in due if due[who] == t]) for t in times])
 
 
 def _wedge(time: int, size: int, characters: list[int]) -> Wedge:
