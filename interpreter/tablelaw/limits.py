@@ -29,6 +29,8 @@ NAME_CHARACTERS = 100
 """Of a character or a side, since a log repeats these without end."""
 VARIANTS = 60
 
+PARTS_IN_A_STEP = 40
+"""So many parts of a formula, letters of the log or dice in a pool count as one more step."""
 CALL_DEPTH = 25
 PASSES_OF_A_REAL_LOOP = 100
 """When the steps run out, a repeat that has gone round this often is the one to blame."""
@@ -40,6 +42,10 @@ ODDS_WORK = 200_000_000
 
 def steps_in_a_turn(characters: int) -> int:
     return 20_000 + 1_000 * characters
+
+
+def steps_in_a_fight(characters: int) -> int:
+    return 300_000 * characters
 
 
 def turns_in_a_fight(characters: int) -> int:

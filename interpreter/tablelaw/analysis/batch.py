@@ -1,7 +1,7 @@
 """One batch of fights, a row for each, run to the end and counted up."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
@@ -25,7 +25,8 @@ from tablelaw.run.worlds import Worlds
 LENGTH = "length"
 OUT = "out"
 
-_CHARACTERS_IN_A_BATCH = 600_000
+_VALUES_IN_A_BATCH = 22_000_000
+_SCRATCH_VALUES = 80
 _FIRST_BATCH = 20_000
 _LARGE_BLOCK = 30_000_000
 
@@ -68,17 +69,18 @@ class Totals:
             self.counts[what].update(counts)
 
 
-def batches(cast: Cast, fights: int, seed: int) -> Iterator[Batch]:
+def batches(casts: Sequence[Cast], fights: int, seed: int) -> Iterator[Batch]:
     """Large batches spread the cost of each step, but small ones come first, for short runs.
 
     No size depends on how many are wanted, so a run that is cut short can be repeated.
     """
-    largest = _CHARACTERS_IN_A_BATCH // (cast.size + 3)
-    size, number = min(_FIRST_BATCH, largest // 2), 0
+    values = max(len(it.starting_cells()) * it.size for it in casts) + _SCRATCH_VALUES
+    largest = max(2, _VALUES_IN_A_BATCH // values)
+    size, number = min(_FIRST_BATCH, max(1, largest // 3)), 0
     while fights > 0:
         yield Batch(seed, number, min(size, fights))
         fights, number = fights - size, number + 1
-        size = min(largest, size if number % 2 else 2 * size)
+        size = min(largest, size if number == 1 else 2 * size)
 
 
 def tallies_of(cast: Cast) -> list[Tally]:

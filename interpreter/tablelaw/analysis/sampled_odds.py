@@ -19,7 +19,7 @@ from tablelaw.run.worlds import Worlds
 
 def sampled_odds(cast: Cast, move: Move, answers: Answers, samples: int, seed: int) -> Odds:
     counts: dict[Field, Counter[int]] = defaultdict(Counter)
-    for batch in batches(cast, samples, seed):
+    for batch in batches([cast], samples, seed):
         worlds, state = Worlds(batch.fights), FightStates(cast.starting_cells(), batch.fights)
         dice = SampledDice(cast, seed, batch.number)
         act_alone(Interpreter(cast, state, dice, answers, Deaf()), move, worlds)

@@ -42,7 +42,7 @@ def run_fights(matchups: Sequence[Matchup], effort: Effort) -> tuple[list[Totals
     totals, started = [Totals() for _ in matchups], time.monotonic()
 
     def tasks() -> Iterator[Task]:
-        for batch in batches(matchups[0][0], wanted, effort.seed):
+        for batch in batches([cast for cast, _ in matchups], wanted, effort.seed):
             yield from (Task(matchup, batch) for matchup in range(len(matchups)))
 
     def is_called_off() -> bool:

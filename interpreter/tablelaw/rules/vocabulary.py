@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from typing import TypeAlias
 
 from tablelaw import limits
@@ -166,7 +165,7 @@ class Vocabulary:
         if of_type is YES_NO:
             return bool(value)
         if of_type in (WHOLE, DECIMAL):
-            return int(value) if Fraction(value).denominator == 1 else float(value)
+            return int(value) if value % 1 == 0 else float(value)
         return None if value == NOBODY else self.choices(of_type)[int(value)]
 
     def text(self, value: Value, of_type: Type) -> str:

@@ -58,6 +58,10 @@ class Answers:
         for name, roll in rolls:
             key = ("roll", fold(look_up(name, program.rolls, "roll").name))
             self._queues.setdefault(key, []).append(roll)
+        if choices := list(choices):
+            self._queue_choices(program, choices)
+
+    def _queue_choices(self, program: Program, choices: list[tuple[Scalar, Scalar]]) -> None:
         decisions: dict[str, list[Scalar]] = {"action": [], "target": []}
         known = Names((name, name) for name in [*_choice_names(program), *decisions])
         for name, answer in choices:

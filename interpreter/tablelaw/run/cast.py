@@ -22,7 +22,7 @@ from tablelaw.formulas.types import CHARACTER
 from tablelaw.rules.encounter import Encounter
 from tablelaw.rules.program import Field, Routine
 from tablelaw.rules.steps import Template
-from tablelaw.run.columns import Column, everyone, least, single_if_uniform, take
+from tablelaw.run.columns import Column, SomebodyTest, everyone, single_if_uniform, take
 from tablelaw.run.context import Budget, Compiled, Context, OverBudgetError
 from tablelaw.run.dice import DiceBag
 from tablelaw.run.evaluate import compile_formula
@@ -40,6 +40,8 @@ class Cast:
         self.vocabulary = encounter.vocabulary
         self.size = len(encounter.characters)
         self.everyone = everyone(self.size)
+        self.is_somebody = SomebodyTest().holds
+        self._no_state = FightStates({})
         self.compiled = cache(self._compile)
         self.blank_frame = cache(_blank_frame)
         self._traits: dict[Variable, Column] = {
@@ -90,7 +92,7 @@ class Cast:
         return self._shortcut(formula, compile_formula(formula, self))
 
     def _no_fight(self, bound: dict[Variable, Column]) -> Context:
-        context = self.context(Worlds(1), FightStates({}))
+        context = self.context(Worlds(1), self._no_state)
         context.bound = bound
         return context
 
@@ -106,7 +108,7 @@ class Cast:
     def _shortcut(self, formula: Formula, in_full: Compiled) -> Compiled:
         """What depends only on settings and one character's sheet is worked out just once."""
         varying = [variable for variable in formula.reads if not _is_fixed(variable)]
-        if isinstance(formula, Local) or len(varying) > 1 or formula.group_depth > 1:
+        if isinstance(formula, Local | Constant) or len(varying) > 1 or formula.group_depth > 1:
             return in_full
         if any(not _is_character(variable) for variable in varying):
             return in_full
@@ -117,8 +119,7 @@ class Cast:
 
             def looked_up(context: Context) -> Column:
                 who = context.local(varying[0])
-                is_somebody = who is self.everyone or least(who) >= 0
-                return take(known, who) if is_somebody else in_full(context)
+                return take(known, who) if self.is_somebody(who) else in_full(context)
 
             return looked_up if varying else lambda _: known
         return in_full

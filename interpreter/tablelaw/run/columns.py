@@ -32,6 +32,10 @@ def take(table: Column, index: Column) -> Column:
     return table.take(index) if isinstance(index, Array) else table.item(index)
 
 
+def as_list(column: Column, size: int) -> list[Any]:
+    return column.tolist() if isinstance(column, Array) else [column] * size
+
+
 def where(test: Column, then: Column, otherwise: Column) -> Column:
     if isinstance(test, Array):
         return np.where(test, then, otherwise)
@@ -68,6 +72,20 @@ def least(column: Column) -> Column:
 
 def most(column: Column) -> Column:
     return np.maximum.reduce(column, None) if isinstance(column, Array) else column
+
+
+class SomebodyTest:
+    """Whether no row is `nobody`. Formulas ask about one column many times in a row."""
+
+    _passed: Column = None
+
+    def holds(self, who: Column) -> bool:
+        if not isinstance(who, Array):
+            return bool(who >= 0)
+        if who is not self._passed and least(who) < 0:
+            return False
+        self._passed = who
+        return True
 
 
 def single_if_uniform(column: Column) -> Column:

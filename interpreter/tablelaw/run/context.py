@@ -19,8 +19,8 @@ class OverBudgetError(Exception):
 class Budget:
     left: int
 
-    def spend(self) -> None:
-        self.left -= 1
+    def spend(self, steps: int = 1) -> None:
+        self.left -= steps
         if self.left < 0:
             raise OverBudgetError
 

@@ -13,7 +13,7 @@ from tablelaw.faults import error
 from tablelaw.formulas.tree import Formula, Value, Variable
 from tablelaw.rules.program import FACE, SIDES, Die, Field
 from tablelaw.rules.steps import Roll, walk
-from tablelaw.run.columns import Array, Column, group_rows, larger
+from tablelaw.run.columns import Array, Column, as_list, group_rows, larger, take
 from tablelaw.run.context import Context
 from tablelaw.run.distributions import Distributions
 from tablelaw.run.pools import Faces, Pool
@@ -44,9 +44,7 @@ class DiceBag:
         if not varying:
             return [self._pool(step, *columns)], 0
         rows, which = group_rows(varying)
-        distinct = [
-            it.take(rows).tolist() if isinstance(it, Array) else [it] * len(rows) for it in columns
-        ]
+        distinct = [as_list(take(column, rows), len(rows)) for column in columns]
         return [self._pool(step, *values) for values in zip(*distinct, strict=True)], which
 
     def refuse_endless_dice(self) -> None:
@@ -89,7 +87,7 @@ class DiceBag:
         bound: dict[Variable, Column] = dict(zip(die.inputs.values(), inputs, strict=True))
         bound |= {FACE: np.arange(1, sides + 1), SIDES: sides}
         scores, explodes, rerolls, rerolls_once = (
-            tuple(np.broadcast_to(self._cast.outside_a_fight(formula, bound), sides).tolist())
+            tuple(as_list(self._cast.outside_a_fight(formula, bound), sides))
             for formula in (die.score, die.explode, die.reroll, die.reroll_once)
         )
         if max(map(abs, scores)) > limits.FACE_SCORE:

@@ -104,7 +104,7 @@ def somebody(owner: Formula | None, cast: Cast) -> Compiled:
 
     def checked(context: Context) -> Column:
         who = whose(context)
-        if who is cast.everyone or least(who) >= 0:
+        if cast.is_somebody(who):
             return who
         message = "This is nobody here, so it has no fields. Test it first: ... != nobody"
         context.fail_where(who < 0, owner.place, message)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from tablelaw.run.cast import Cast
 
 _BEYOND_ANY_NUMBER = 4 * limits.WHOLE_NUMBER
+_MOST_WORLDS_TO_SORT = 5_000
 
 
 def for_everyone(
@@ -45,13 +46,21 @@ def in_turn(loop: ForEach, cast: Cast, context: Context) -> Iterator[tuple[Colum
     """For each pass of a loop: whose turn it is, and in which worlds."""
     included, keys = for_everyone(loop.each, loop.included, loop.highest_first, cast, context)
     included, order = included.copy(), cast.everyone  # The loop may change what this came from.
-    if isinstance(keys, Array) and keys.ndim == 2:
+    is_sorted = isinstance(keys, Array) and keys.ndim == 2
+    if is_sorted or _is_sparse(included):
         included, keys = np.broadcast_arrays(included, keys)
         order = np.argsort(np.where(included, -keys, _BEYOND_ANY_NUMBER), axis=0, kind="stable")
         included = np.take_along_axis(included, order, axis=0)
     for rank in np.flatnonzero(included.any(axis=1)):
         worlds = included[rank]
         yield single_if_uniform(order[rank]), worlds.item() if worlds.size == 1 else worlds
+
+
+def _is_sparse(included: Column) -> bool:
+    """Whether it pays to let each world take its own next character in a pass."""
+    if not 1 < included.shape[1] <= _MOST_WORLDS_TO_SORT:
+        return False
+    return bool(2 * included.sum(axis=0).max() <= included.any(axis=1).sum() - 2)
 
 
 def _stacked(rows: tuple[Column, ...]) -> Column:

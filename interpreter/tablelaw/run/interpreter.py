@@ -52,6 +52,7 @@ class Interpreter:
 
     def __post_init__(self) -> None:
         self._budget = Budget(0)
+        self._steps_run = 0
         self._calls: list[Call] = []
         self._inside = ""
 
@@ -64,7 +65,10 @@ class Interpreter:
         inputs: dict[Field, Column] | None = None,
     ) -> None:
         """Runs a routine with a fresh budget. Its results become columns of `worlds`."""
-        self._budget = Budget(limits.steps_in_a_turn(self.cast.size))
+        if self._steps_run > (most := limits.steps_in_a_fight(self.cast.size)):
+            message = f"The fight is still going after {most:,} steps of '{routine.name}'."
+            raise error(routine.place, f"{message} Make sure that it reaches an 'end' step.")
+        self._budget = Budget(allowed := limits.steps_in_a_turn(self.cast.size))
         outputs = [steps.Output(result, result, is_new=True) for result in routine.results]
         try:
             self._call(Call(routine), actor, target, inputs or {}, outputs, worlds)
@@ -74,6 +78,7 @@ class Interpreter:
                 f"'{routine.name}' runs on far past any real rule, at the step '{self._inside}'. "
                 "Look for loops inside loops, calls inside calls, or a long chain of formulas.",
             ) from None
+        self._steps_run += allowed - self._budget.left
 
     def context(self, worlds: Worlds) -> Context:
         return Context(worlds, self.state, self._budget)
@@ -88,7 +93,7 @@ class Interpreter:
                 continue
             if skipped and isinstance(step, steps.Named) and fold(step.name) in skipped:
                 continue
-            self._budget.spend()
+            self._budget.spend(step.cost)
             self.chance.before(step, worlds)
             context = Context(worlds, self.state, self._budget)
             self.observer.starting(step, context)
@@ -211,7 +216,7 @@ class Interpreter:
         worlds.rejoin(loop)
 
     def _next_pass(self, step: steps.Repeat, loop: Worlds, has_passes: Column) -> Worlds | None:
-        self._budget.spend()
+        self._budget.spend(step.cost)
         self.chance.before(step, loop)
         goes_on = both(loop.from_parent(has_passes), _not_stopped(loop))
         if step.until and anywhere(goes_on):
@@ -230,6 +235,7 @@ class Interpreter:
 
     def _roll(self, step: steps.Roll, answer: Answer | None, worlds: Worlds) -> None:
         pools, which = self.cast.dice.pools(step, self.context(worlds))
+        self._budget.spend(pools[-1].dice // limits.PARTS_IN_A_STEP)
         if answer is None:
             rolled = self.chance.roll(step, worlds, pools, which)
         else:
