@@ -26,7 +26,6 @@ THROWS_IN_A_ROLL = 100_000
 HOUSE_RULES = 100
 CHARACTERS = 500
 NAME_CHARACTERS = 100
-"""Of a character or a side, since a log repeats these without end."""
 VARIANTS = 60
 
 PARTS_IN_A_STEP = 40
@@ -36,7 +35,9 @@ PASSES_OF_A_REAL_LOOP = 100
 """When the steps run out, a repeat that has gone round this often is the one to blame."""
 ODDS_VALUES = 14_000_000
 """Rows times columns, at any one moment."""
-ODDS_WORK = 200_000_000
+ODDS_OUTCOMES = 200_000
+"""Different values of one result."""
+ODDS_WORK = 350_000_000
 """Values touched in all."""
 
 

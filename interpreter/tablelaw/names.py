@@ -3,6 +3,7 @@
 import difflib
 import heapq
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, MutableMapping
 from functools import lru_cache
 from itertools import islice, pairwise
@@ -19,7 +20,8 @@ _MOST_COMPARED = 100
 @lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """Case, spaces, hyphens and underscores do not tell names apart."""
-    return _SEPARATORS.sub("", name).casefold()
+    # NFKC makes one letter of an accent that was saved apart, as macOS does in file names.
+    return _SEPARATORS.sub("", unicodedata.normalize("NFKC", name)).casefold()
 
 
 def identifier(name: str) -> str:

@@ -43,6 +43,25 @@ def test_other_yaml_is_passed_over_in_a_folder_but_not_when_named(run):
     assert "not a tablelaw file" in run("check compose.yaml").stderr
 
 
+def test_the_ending_that_notepad_adds_is_pointed_out(run):
+    save({"fight.yaml.txt": SOUND})
+    assert "Rename this one to 'fight.yaml'" in run("check .").stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("house_rules: no-hardness, counterattack", "[no-hardness, counterattack]"),
+        ("house_rules: pooled-hp", "is for the ruleset 'larp'"),
+        ("house_rules: zzz", "the names of their .yaml files"),
+        ("settings: {zzz: 1}", "list that rule under 'house_rules'"),
+    ],
+)
+def test_a_house_rule_that_is_not_in_force_is_explained(run, line, advice):
+    save({"fight.yaml": SOUND + line})
+    assert advice in run("check fight.yaml").stderr
+
+
 def test_a_path_that_cannot_exist_is_a_message(run):
     assert "cannot be opened" in run(f"check {'a' * 300}").stderr
 

@@ -225,8 +225,9 @@ def test_two_aliased_goblins_are_wounded_separately(run):
     [
         (fight("Bob", "Bob #2"), "fight.yaml:11:17: warning: YAML drops '#2'"),
         (roster(ROSTER.replace("weapon", "weapon,Notes")), "warning: The column 'Notes'"),
+        (roster(ROSTER + "Total,3,10\n"), "warning: 'Total' is read as a character"),
     ],
-    ids=["hash", "unknown column"],
+    ids=["hash", "unknown column", "row of totals"],
 )
 def test_a_warning_stops_nothing(run, files, warning):
     for command in ("check", "resolve", "fight", "odds", "simulate --fights 5"):

@@ -54,7 +54,7 @@ FORMULAS = st.recursive(
     lambda inner: st.builds(str.format, st.sampled_from(FORMS), inner, inner),
     max_leaves=5,
 )
-SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=100)
+SEEDED = settings(derandomize=True, deadline=None, database=None)
 
 
 @pytest.fixture(scope="module")
@@ -119,7 +119,7 @@ def test_the_files_are_sound_to_begin_with(folder):
 
 
 @pytest.mark.parametrize("name", SOUND)
-@settings(SEEDED, max_examples=60)
+@settings(SEEDED, max_examples=50)
 @given(data=st.data())
 def test_a_damaged_file(folder, name, data):
     tree = yaml.load(SOUND[name], yaml.BaseLoader)

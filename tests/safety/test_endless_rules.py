@@ -25,6 +25,7 @@ ENDLESS_ACTIONS = {
 }
 ENDLESS_FIGHTS = {
     "idle turns": ruleset(turn="[stop]"),
+    "busy turns": ruleset(turn=f"[{{repeat: [{{let: {{a: {'1+' * 999}1}}}}], times: 500}}]"),
 }
 
 
@@ -43,6 +44,11 @@ def test_an_endless_fight_names_its_turn(run, rules, command):
     result = run(f"{command} fight.yaml", {"rules.yaml": ENDLESS_FIGHTS[rules]})
     assert result.exit_code == 1
     assert result.stderr.startswith("rules.yaml:15:3: The fight is still going")
+
+
+def test_a_huge_pool_counts_as_many_steps(run):
+    rules = ruleset("[{repeat: [{roll: it, dice: 1000, sides: 1}], times: 1000}]")
+    assert "is still going" in run("simulate fight.yaml --fights 1", {"rules.yaml": rules}).stderr
 
 
 def test_check_stops_an_endless_example(run):

@@ -26,6 +26,7 @@ from tablelaw.rules.stack import HouseRule, few_enough, with_requirements
 
 _MOST_FAILED_EXAMPLES = 20
 _MOST_RESPELLINGS = 4
+_SAVED_BY_NOTEPAD = (".yaml.txt", ".yml.txt")
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,9 @@ def _check_folder(folder: Path, library: Library) -> Iterator[CheckedFile]:
         for path in (Path(parent, name) for name in sorted(files)):
             if path.suffix.lower() in YAML_SUFFIXES:
                 yield from _check_file(path, library, passing_over_others=True)
+            elif path.name.lower().endswith(_SAVED_BY_NOTEPAD):
+                message = f"Only .yaml files are read. Rename this one to '{path.stem}'."
+                yield CheckedFile(str(path), (Fault(Place(Source(str(path))), message, "warning"),))
 
 
 def _check_file(

@@ -1,5 +1,6 @@
 """A spreadsheet of characters: a row for each, under a header row that names their fields."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -17,6 +18,7 @@ _MOST_TITLE_ROWS = 50
 _MOST_COLUMNS = 1_000
 # Close enough for a slip of the hand, but not for a column such as Notes or Player.
 _NEAR_MISS = 0.8
+_FOOTER = re.compile(r"((grand |sub)?totals?|sum|average|mean):?|\W+", re.IGNORECASE)
 
 
 def read_roster(
@@ -46,6 +48,9 @@ def read_roster(
             faults.add(_stray_cells(row, header, columns))
             if character := _character(row, columns):
                 characters.append(character)
+    if characters and (name := characters[-1].optional("name")) and _FOOTER.fullmatch(name.text):
+        message = f"'{name.text}' is read as a character. If this row is not one, remove it."
+        faults.warn(name.place, message)
     return characters
 
 

@@ -1,5 +1,6 @@
 """What a schema validator found, in words for someone who has never heard of schemas."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +11,13 @@ from tablelaw.names import listed, nearest, suggestion, surely_meant
 from tablelaw.read.kinds import Schema, schema_of
 from tablelaw.read.misreadings import NO_SQUARE_BRACKETS, QUOTE_THE_BRACES
 from tablelaw.read.nodes import Mapping, Node, Scalar, Sequence, is_blank
+
+_CONFUSED_WITH = {
+    "steps": ("with", "then"),
+    "with": ("steps",),
+    "then": ("steps",),
+    "for": ("ruleset",),
+}
 
 
 class Located:
@@ -68,7 +76,12 @@ def _unknown_keys(mapping: Mapping, schema: Schema) -> Iterator[Fault]:
             takes_lines = "string" not in known[key.text].get("type", ())
             left_open = key if takes_lines and is_blank(value) else None
             continue
-        if left_open and not nearest(key.text, unused, 0.75):
+        meant = surely_meant(key.text, unused)
+        if missing := _stands_for(key.text, mapping, schema):
+            advice, meant = f" Did you mean '{missing}'?", missing
+        elif noun == "change" and key.text in ("if", "when"):
+            advice = " To test something first, start its steps with '- if: ...' and 'then:'."
+        elif left_open and not nearest(key.text, unused, 0.75):
             advice = f" If it belongs under '{left_open.text}', indent it further."
         else:
             choices = (
@@ -76,14 +89,21 @@ def _unknown_keys(mapping: Mapping, schema: Schema) -> Iterator[Fault]:
             )
             advice = suggestion(key.text, choices) or " Remove it, or check its indent."
         message = f"'{key.text}' does not belong in {title}.{advice}"
-        yield Fault(key.place, message, meant=surely_meant(key.text, unused))
+        yield Fault(key.place, message, meant=meant)
+
+
+def _stands_for(stray: str, mapping: Mapping, schema: Schema) -> str | None:
+    """The missing key, if this is another word of the format that is easily used for it."""
+    required = schema.get("required", ())
+    confused = (name for name in required if stray in _CONFUSED_WITH.get(name, ()))
+    return next((name for name in confused if not mapping.key(name)), None)
 
 
 def _missing_keys(mapping: Mapping, under: Scalar | None, schema: Schema) -> Iterator[Fault]:
     known, title = schema["properties"], schema["title"]
     unused = [name for name in known if not mapping.key(name)]
     strays = [key.text for key, _ in mapping.entries if key.text not in known][: len(known)]
-    misspelt = {nearest(stray, unused) for stray in strays}
+    misspelt = {_stands_for(stray, mapping, schema) or nearest(stray, unused) for stray in strays}
     place = mapping.place if under is None or title.startswith("this") else under.place
     for name in schema["required"]:
         if name not in unused or name in misspelt:
@@ -115,6 +135,10 @@ def _unknown_kind(mapping: Mapping, noun: str) -> Fault:
         )
     else:
         advice = f"Did you mean '{match}'?" if match else choices
+        if noun == "step" and not match:
+            advice += (
+                f" To change a value, write '- set:' with '{key.text}: ...' indented under it."
+            )
         message = f"'{key.text}' is not a kind of {noun}. {advice}"
         return Fault(key.place, message, meant=surely_meant(key.text, kinds))
     return Fault(key.place, message)
@@ -165,6 +189,9 @@ def _wrong_shape(value: Located, schema: Schema) -> str:
         return f"This is a list, but {name} takes {lines}. Remove each '-', or the [ ]."
     if is_blank(node):
         return f"This is empty. Fill it in with {lines}, or remove it."
+    if assignment := re.match(r"([\w.]+) *= *(.+)", node.text):
+        line = f"{assignment[1]}: {assignment[2]}"
+        return f"Use ':' for '=', on an indented line of its own under {name}, as '{line}'."
     return f"'{node.text}' is a single value, but {name} takes {lines}, with a space after the ':'."
 
 

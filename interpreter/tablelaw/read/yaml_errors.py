@@ -38,6 +38,8 @@ _VALUE_MISTAKES = (
     (r"\{[^{}:]*\} *[^\s#,\]}]|\{[^\"']*: *\{[^{}:]*\} *[^\s,\]}]", QUOTE_THE_BRACES),
     (r">(?![-+]?\s*(#|$))|\{[^\"']*: +>", NOTHING_TO_COMPARE),
     (r"!|\{[^\"']*: +!", tag_message("!")),
+    (r"```", "Remove this line, and the ``` that ends the file. They are not part of it."),
+    (r"[“‘].*:(\s|$)", 'YAML does not count curly quotes as quotes. Type straight ones: "..."'),
     (r"[@`%*,?]|&(?!\w)|\|\s*[^\s#+-]", "Text that starts with this sign must be in quotes."),
     (
         r"""("(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+') *[^\s#:,\]}]""",

@@ -15,6 +15,7 @@ from tablelaw.rules.blame import blaming_house_rules
 from tablelaw.rules.changes import Changes
 from tablelaw.rules.declarations import Declarations
 from tablelaw.rules.merge import merge_declarations
+from tablelaw.rules.naming import short_text
 from tablelaw.rules.program import ACTOR, Clock, Die, FightRules, Health, Program, Routine
 from tablelaw.rules.rolls import declare_die
 from tablelaw.rules.routines import Routines
@@ -111,7 +112,7 @@ def _fight(declared: Mapping, routines: Routines) -> FightRules:
         alone,
         whole_number(sides, "'sides'") if sides else None,
         Clock(
-            clock.text("unit") or "turn",
+            short_text(clock.optional("unit")) or "turn",
             now,
             optional(clock, "due", WHOLE),
             optional(clock, "order", DECIMAL),

@@ -14,7 +14,7 @@ from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping, as_scalar, is
 from tablelaw.read.scalars import whole_number
 from tablelaw.rules.library import Library
 from tablelaw.rules.merge import value_names
-from tablelaw.rules.naming import look_up
+from tablelaw.rules.naming import look_up, short_text
 from tablelaw.rules.program import Field, Program, Routine
 from tablelaw.rules.vocabulary import Vocabulary, require_fields
 
@@ -124,7 +124,7 @@ def build_encounter(
     with faults.collecting():
         _check_number_of_sides(sides, (written.key("sides") or written).place, program)
     faults.add(_namesakes(everyone))
-    side_names = [_short(name) for name, _ in sides.entries]
+    side_names = [short_text(name) for name, _ in sides.entries]
     vocabulary = program.vocabulary.peopled(side_names, [each.name for each in everyone])
     characters = []
     for character in everyone:
@@ -184,7 +184,9 @@ def _characters(sheet: Mapping, side: int, so_far: int) -> list[Character]:
     if "name" not in labels:
         misspelt = nearest("name", [key.text for key, _ in fields], cutoff=0.7)
         place = (sheet.key(misspelt or "name") or sheet).place
-        advice = f" Did you mean 'name' for '{misspelt}'?" if misspelt else " Add 'name: ...'."
+        advice = (
+            f" Did you mean 'name' for '{misspelt}'?" if misspelt else " Start with '- name: Ava'."
+        )
         raise error(place, f"This character needs a name.{advice}")
     name = as_scalar(labels["name"])
     count = whole_number(as_scalar(labels["count"]), "'count'") if "count" in labels else 1
@@ -193,15 +195,9 @@ def _characters(sheet: Mapping, side: int, so_far: int) -> list[Character]:
     if so_far + count > limits.CHARACTERS:
         message = f"This makes more characters than the limit of {limits.CHARACTERS}."
         raise error(labels.get("count", name).place, message)
-    text = _short(name)
+    text = short_text(name)
     names = [f"{text} {number}" for number in range(1, count + 1)] if count > 1 else [text]
     return [Character(each, side, Mapping(fields, sheet.place), name.place) for each in names]
-
-
-def _short(name: Scalar) -> str:
-    if len(text := name.text.strip()) > limits.NAME_CHARACTERS:
-        raise error(name.place, f"This name is past the limit of {limits.NAME_CHARACTERS} letters.")
-    return text
 
 
 def _unique(characters: Sequence[Character]) -> Sequence[Character]:

@@ -91,14 +91,26 @@ class Library:
             if path.suffix.lower() not in YAML_SUFFIXES and not (
                 is_typed and os.access(path, os.F_OK)
             ):
-                message = f"There is no {spoken(kind)} '{name}'.{suggestion(name, known)}"
-                meant = surely_meant(name, known)
-                raise TablelawError(Fault(reference.place, message, meant=meant))
+                raise TablelawError(self._not_found(reference, kind, known))
         document = read_document(path, None if is_typed else reference.place)
         if document.kind not in (kind, also):
             found, wanted = _a(document.kind), _a(kind)
             raise error(reference.place, f"'{name}' is {found}, but {wanted} is needed here.")
         return document
+
+    def _not_found(self, reference: Scalar, kind: Kind, known: Names[Path]) -> Fault:
+        name = reference.text.strip()
+        advice, meant = suggestion(name, known), surely_meant(name, known)
+        if kind == "house_rule" and not meant:
+            rulesets = self.rulesets().items()
+            owner = next((it for it, path in rulesets if name in self.house_rules(path)), None)
+            if "," in name:
+                advice = f" Put several in brackets: [{name}]"
+            elif owner:
+                advice = f" The one of that name is for the ruleset '{owner}'."
+            else:
+                advice += " Your own go by the names of their .yaml files in house-rules/."
+        return Fault(reference.place, f"There is no {spoken(kind)} '{name}'.{advice}", meant=meant)
 
     def _folders(self, near: Path | None) -> list[Path]:
         """Where a GM's own files may be, the most likely last."""

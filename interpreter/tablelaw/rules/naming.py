@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import TypeVar
 
+from tablelaw import limits
 from tablelaw.faults import error
 from tablelaw.formulas.check import LITERALS
 from tablelaw.formulas.parse import KEYWORDS
-from tablelaw.names import Names, identifier, suggestion
+from tablelaw.names import Names, identifier, nearest, suggestion
 from tablelaw.read.nodes import Scalar
 from tablelaw.read.scalars import bare
 
@@ -15,9 +16,19 @@ T = TypeVar("T")
 Word = TypeVar("Word", bound=str)
 
 _TAKEN = KEYWORDS | set(LITERALS) | {"everyone", "self"}
+_ADDED_BY_HOUSE_RULES = ("setting", "scene fact", "field")
+
+
+def short_text(name: Scalar | None) -> str:
+    """A name or a title, which a log may repeat many thousands of times."""
+    text = name.text.strip() if name else ""
+    if name and len(text) > limits.NAME_CHARACTERS:
+        raise error(name.place, f"This is past the limit of {limits.NAME_CHARACTERS} letters.")
+    return text
 
 
 def new_name(name: Scalar) -> str:
+    short_text(name)
     spelling = identifier(bare(name))
     if not spelling.isidentifier():
         raise error(
@@ -34,6 +45,8 @@ def look_up(name: Scalar, known: Names[T], kind: str, also: Iterable[str] = ()) 
     """`also` holds further names that the author may have meant."""
     if bare(name) not in known:
         advice = suggestion(name.text, chain(known, also)) or " These rules have none."
+        if kind in _ADDED_BY_HOUSE_RULES and not nearest(name.text, known):
+            advice += " If a house rule adds it, list that rule under 'house_rules'."
         raise error(name.place, f"There is no {kind} called '{name.text[:60]}'.{advice}")
     return known[bare(name)]
 

@@ -104,6 +104,8 @@ class Scope:
             return "Dice cannot be rolled in a formula. Use a roll step, then rolled(NAME)."
         if (role := _ROLE_CALLED.get(name)) and any(role in it.own for it in self._chain()):
             return f"Nothing here is called '{name}'. Did you mean '{role}'?"
+        if self.rolls and name in self.rolls.made:
+            return f"'{name}' is a roll. For what it scored, write rolled({name})."
         if made_at := self.declarations.private.get(name):
             return (
                 f"'{name}' is private to the steps where 'let' makes it ({made_at}). To share it, "

@@ -11,6 +11,7 @@ from tablelaw.names import fold, suggestion
 from tablelaw.read.document import Document
 from tablelaw.read.nodes import Scalar
 from tablelaw.rules.library import YAML_SUFFIXES, Library
+from tablelaw.rules.naming import short_text
 
 Reference = TypeVar("Reference", bound=Scalar | Document)
 
@@ -21,7 +22,7 @@ class HouseRule:
 
     @property
     def name(self) -> str:
-        return self.document.root.text("house_rule")
+        return short_text(self.document.root.optional("house_rule"))
 
     @property
     def alternative(self) -> Scalar | None:

@@ -17,7 +17,7 @@ from tablelaw.rules import steps
 from tablelaw.rules.assignments import build_choose, build_let, build_set, check_value, included
 from tablelaw.rules.changes import Change, Hooks
 from tablelaw.rules.fields import flag
-from tablelaw.rules.naming import look_up, new_name, one_of
+from tablelaw.rules.naming import look_up, new_name, one_of, short_text
 from tablelaw.rules.program import Field, Routine
 from tablelaw.rules.redo import build_redo
 from tablelaw.rules.rolls import build_roll
@@ -116,7 +116,7 @@ class StepBuilder:
         body, when = self._up_to_after(hooks, own, scope), None
         with self._faults.collecting():
             when = _optional(step, "when", scope, YES_NO)
-        title, about = step.text("title"), step.text("about")
+        title, about = short_text(step.optional("title")), step.text("about")
         named = steps.Named(name.place, new_name(name), title, about, when, body)
         for change in hooks.after:
             # A hook that redoes its own step gets the step as far as that hook, and so no loop.

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Literal, TypeAlias
 
+from tablelaw import limits
 from tablelaw.faults import Place
 from tablelaw.formulas.tree import Formula, Local, State, Variable, formulas_in
 from tablelaw.rules.changes import Verb
@@ -12,6 +13,9 @@ from tablelaw.rules.program import Die, Field, RollName, Routine
 
 Ending = Literal["victory", "draw", "stalemate"]
 Template: TypeAlias = tuple[str | Formula, ...]
+
+_USUAL_NAME = 20
+"""The letters that a formula in a line of the log is taken to come to."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +28,14 @@ class Step:
         if isinstance(self, Branch | ForEach | Named | Changed):
             return all(step.only_speaks for block in blocks_in(self) for step in block)
         return isinstance(self, Say)
+
+    @cached_property
+    def cost(self) -> int:
+        """How many steps it counts as, so that a loop of huge steps is stopped as soon as any."""
+        parts = sum(formula.size for formula in formulas_of(self))
+        if isinstance(self, Say):
+            parts += sum(len(it) if isinstance(it, str) else _USUAL_NAME for it in self.text)
+        return 1 + parts // limits.PARTS_IN_A_STEP
 
 
 Steps: TypeAlias = tuple[Step, ...]

@@ -9,6 +9,7 @@ changes:
       - roll: b
         die: d6  # error: 'dice: 1' and 'sides: 6'
       - roll: c  # error: Say what to roll
+      - set: {harm: c}  # error: write rolled(c)
       - do: keep_feet
         skip: [amy]  # error: has no step 'amy'
       - do: nothing_like_it  # error: Use strike or keep_feet

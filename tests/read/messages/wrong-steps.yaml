@@ -16,5 +16,5 @@ changes:
         add: {b: 1}  # error: starts a step of its own
       - set:
         force: 1  # error: indent it further
-      - set: force = 1  # error: 'name: value' lines
+      - set: force = 1  # error: as 'force: 1'
       -  # error: A step belongs here

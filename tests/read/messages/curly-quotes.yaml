@@ -1,0 +1,2 @@
+ruleset: game
+summary: “Round one: the bridge”  # error: Type straight ones

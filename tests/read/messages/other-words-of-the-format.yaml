@@ -1,0 +1,11 @@
+format: 1
+house_rule: broken
+ruleset: game  # error: Did you mean 'for'?
+changes:
+  - after: strike
+    with: [stop]  # error: Did you mean 'steps'?
+  - before: strike
+    if: hit  # error: start its steps with '- if: ...'
+    steps:
+      - set: harm = harm + 2  # error: as 'harm: harm + 2'
+      - harm: harm + 2  # error: write '- set:'

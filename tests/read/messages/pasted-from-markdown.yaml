@@ -1,0 +1,4 @@
+# error below: Remove this line
+```yaml
+ruleset: game
+```
