@@ -46,9 +46,9 @@ def timed(work):
     return time.process_time() - start, result
 
 
-def process(*command):
+def process(*command, env=None):
     """Its CPU seconds, and its peak memory in MB."""
-    printed = subprocess.check_output([sys.executable, "-c", MEASURE, *map(str, command)])
+    printed = subprocess.check_output([sys.executable, "-c", MEASURE, *map(str, command)], env=env)
     return tuple(map(float, printed.split()))
 
 
@@ -63,8 +63,8 @@ def report(measure, figures, ratio, holds):
 
 def fights():
     for name, ours, theirs, must in (
-        ("duel", 400_000, 10_000, 10),
-        ("skirmish", 100_000, 2_000, 8),
+        ("duel", 1_000_000, 10_000, 10),
+        ("skirmish", 200_000, 2_000, 8),
     ):
         encounter = tablelaw.Encounter(f"scion/{name}")
         everyone = plain_scion.fighters_in(ENCOUNTERS / f"{name}.yaml")
@@ -84,9 +84,12 @@ def fights():
 def odds():
     ava, brute = plain_scion.fighters_in(ENCOUNTERS / "duel.yaml")
 
+    first_times = []
+
     def ours(pool):
         encounter = tablelaw.Encounter("scion/duel", values={"Brute.melee": pool - 5})
-        encounter.odds(actor="Brute")  # Loads the rules in full: formulas compile on first use.
+        # Formulas are compiled on first use, which belongs to loading the rules.
+        first_times.append(timed(partial(encounter.odds, actor="Brute"))[0])
         encounter._cast.dice.forget()
         return timed(partial(encounter.odds, actor="Brute"))
 
@@ -101,14 +104,18 @@ def odds():
         report(
             f"odds, pool of {pool}", figures, f"{ratio:.1f} times as fast (at least 3)", ratio >= 3
         )
+    print(f"{'':<24}the first call, which compiles too: {min(first_times) * 1000:.1f} ms or more")
 
 
 def start_up():
-    (ours, _), (theirs, _) = best_of(
-        9,
-        partial(process, *TABLELAW, "resolve", "scion/duel", "--seed", 1),
-        partial(process, sys.executable, "-c", "import yaml, jsonschema, lark, numpy"),
-    )
+    resolve = (*TABLELAW, "resolve", "scion/duel", "--seed", 1)
+    imports = (sys.executable, "-c", "import yaml, jsonschema, lark, numpy")
+    with tempfile.TemporaryDirectory() as folder:
+        # Both get compiled bytecode, as after an install, even where it is turned off.
+        cached = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
+        (ours, _), (theirs, _) = best_of(
+            12, partial(process, *resolve, env=cached), partial(process, *imports, env=cached)
+        )
     figures = f"{ours * 1000:.0f} ms, bare imports {theirs * 1000:.0f} ms"
     report("resolve", figures, f"{ours / theirs:.2f} times (at most 2.5)", ours / theirs <= 2.5)
 

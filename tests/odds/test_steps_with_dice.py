@@ -114,6 +114,7 @@ def test_a_given_roll_is_used_once_and_then_dice_are_rolled(tmp_path):
     [
         "[{roll: it, dice: 1000, sides: 1000}, set: {x: rolled(it)}]",
         "[{repeat: [{roll: it, sides: 1000}, set: {x: 1000 * x + rolled(it)}], times: 4}]",
+        "[{roll: it, sides: 2}, {if: rolled(it) == 2, then: [do: test]}]",
     ],
 )
 def test_too_many_ways_are_refused_at_the_roll(tmp_path, steps):

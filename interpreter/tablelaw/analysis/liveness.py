@@ -22,9 +22,11 @@ class Liveness:
         self.steps_of = {it: frozenset(steps.walk(it.steps)) for it in self.routines}
         formulas = [it for routine in self.routines for it in self._formulas_in(routine)]
         self.read_anywhere = frozenset[Variable]().union(*(it.reads for it in formulas))
-        self.has_groups = any(it.group_depth for it in formulas) or self._has(
-            steps.ForEach, self.routines
-        )
+        self.over_groups = {
+            step
+            for step in self._mentions
+            if isinstance(step, steps.ForEach) or any(it.group_depth for it in _formulas_read(step))
+        }
         self.settles = self._has(steps.Settle, self.routines)
         self.rolling = {
             it for it in self.routines if self._has(steps.Roll, self._reached_from([it]))

@@ -11,7 +11,7 @@ import numpy as np
 
 from tablelaw.analysis.forked_state import ForkedState
 from tablelaw.analysis.liveness import Liveness
-from tablelaw.analysis.splitting import WEIGHT, Splitting, weights_of
+from tablelaw.analysis.splitting import WEIGHT, Splitting
 from tablelaw.analysis.splitting import TooManyWorldsError as TooManyWorldsError
 from tablelaw.faults import Fault
 from tablelaw.formulas.types import WHOLE, YES_NO
@@ -86,7 +86,7 @@ def exact_odds(
     else:
         act_alone(interpreter, move, worlds)
     results = {
-        it.name: Chances.of(it, splitting.final.get(it) or weights_of(it, worlds), cast)
+        it.name: Chances.of(it, splitting.weights_of(it, worlds), cast)
         for it in move.action.results
     }
     return Odds(results, *move.names(cast), warnings=answers.finish())

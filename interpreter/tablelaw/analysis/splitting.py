@@ -16,7 +16,7 @@ from tablelaw.analysis.liveness import Liveness
 from tablelaw.faults import Fault, Place, TablelawError
 from tablelaw.formulas.tree import Variable
 from tablelaw.rules.program import Field, Routine
-from tablelaw.rules.steps import Roll, Step
+from tablelaw.rules.steps import ForEach, Roll, Step
 from tablelaw.run.cast import Cast
 from tablelaw.run.chance import Chance, Rolled
 from tablelaw.run.columns import Array, Column, Rows, group_rows
@@ -28,12 +28,26 @@ WEIGHT = "weight"
 
 _WORTH_MERGING = 500
 _WORTH_SHARING = 50
+_WORTH_THINNING = 100_000
+_FAINTEST_WEIGHT = 1e-19
+_MOST_WEIGHT_LOST = 5e-14
+_COLUMNS_TO_PAIR = 5
 _SCRATCH_COLUMNS = 8
 _WORK_TO_MERGE_A_ROW = 20
+_WORK_OF_DICE = 9
+_GRIDS_FOR_A_GROUP = 3
+_DWINDLING = 0.01
 
 
 class TooManyWorldsError(TablelawError):
     """The odds cannot be worked out exactly, though the action can still be sampled."""
+
+
+class _Lists(NamedTuple):
+    """Lists of outcomes, end to end."""
+
+    sizes: Rows
+    chances: Column
 
 
 class _Call(NamedTuple):
@@ -48,11 +62,8 @@ class Splitting(Chance):
         self._cast, self._state, self._liveness, self._action = cast, state, liveness, action
         self._calls: list[_Call] = []
         self._latest_roll: Place = action.place
-        self._work = 0
-        # A formula over a group makes grids with a line for each character.
-        self._scratch = _SCRATCH_COLUMNS + (3 * cast.size if liveness.has_groups else 0)
-        self.final: dict[Field, list[tuple[Column, float]]] = {}
-        """The weight of each value of the results that were added up early."""
+        self._work, self._weight_to_spare = 0, _MOST_WEIGHT_LOST
+        self._closed: dict[Field, list[tuple[Column, float]]] = {}
 
     def roll(self, step: Roll, worlds: Worlds, pools: Sequence[Pool], which: Column) -> Rolled:
         self._latest_roll, distributions, known = step.place, self._cast.dice.distributions, []
@@ -62,12 +73,12 @@ class Splitting(Chance):
                 known.append(distributions.of(pool))
             except TooManyOutcomesError:
                 raise self._refusal() from None
-            self._charge(2 * (distributions.work_done - so_far))
-        sizes = np.array([len(it.chances) for it in known])
-        rows, picks = self._paired(worlds, sizes, which + np.zeros(worlds.size, dtype=np.intp))
-        weights = worlds[WEIGHT].take(rows) * np.concatenate([it.chances for it in known]).take(
-            picks
+            self._charge(_WORK_OF_DICE * (distributions.work_done - so_far))
+        lists = _Lists(
+            np.array([it.size for it in known]), np.concatenate([it.chances for it in known])
         )
+        which = which + np.zeros(worlds.size, dtype=np.intp)
+        rows, picks, weights = self._paired(worlds, worlds[WEIGHT], lists, which)
         worlds.reshape(rows)
         worlds.assign(WEIGHT, weights)
         outcomes = np.concatenate([it.outcomes for it in known])
@@ -79,7 +90,12 @@ class Splitting(Chance):
     def before(self, step: Step, worlds: Worlds) -> None:
         if worlds.size < _WORTH_MERGING:
             return
-        self._charge(worlds.size * self._scratch // _SCRATCH_COLUMNS)
+        is_later_pass = isinstance(step, ForEach) and step.each in worlds.own
+        needs_grids = step in self._liveness.over_groups and not is_later_pass
+        grid_columns = _GRIDS_FOR_A_GROUP * self._cast.size * needs_grids
+        self._charge(worlds.size * (step.cost + grid_columns))
+        if worlds.size * (_width(worlds) + grid_columns + _SCRATCH_COLUMNS) > limits.ODDS_VALUES:
+            raise self._refusal()
         if (mentioned := self._liveness.mentioned_from.get(step)) is None:
             return
         if worlds is self._calls[0].frame and step in self._liveness.steps_of[self._action]:
@@ -92,6 +108,10 @@ class Splitting(Chance):
     def calling(
         self, routine: Routine, frame: Worlds, shared: list[Variable], kept: list[Variable]
     ) -> None:
+        # Calls that dice make ever rarer are not endless, so sampling may still manage.
+        is_deepest = len(self._calls) == limits.CALL_DEPTH - 1
+        if is_deepest and NEGLIGIBLE <= frame[WEIGHT].sum() < _DWINDLING:
+            raise self._refusal()
         stand_ins = None
         if frame.size >= _WORTH_SHARING and routine in self._liveness.rolling:
             self._charge(frame.size * _WORK_TO_MERGE_A_ROW)
@@ -111,6 +131,18 @@ class Splitting(Chance):
         if stand_ins is not None:
             self._share_out(frame, stand_ins)
 
+    def weights_of(self, result: Field, worlds: Worlds) -> list[tuple[Column, float]]:
+        """Each value that the result has, with its weight."""
+        if result in self._closed:
+            return self._closed[result]
+        if not isinstance(column := worlds[result], Array):
+            return [(column, 1.0)]
+        rows, groups = group_rows([column])
+        if len(rows) > limits.ODDS_OUTCOMES:
+            raise self._refusal()
+        totals = np.bincount(groups, worlds[WEIGHT])
+        return list(zip(column[rows].tolist(), totals.tolist(), strict=True))
+
     def _share_out(self, frame: Worlds, stand_ins: Rows) -> None:
         """Gives each of the caller's rows every outcome that its stand-in had."""
         assert frame.parent and frame.origin is not None
@@ -118,24 +150,43 @@ class Splitting(Chance):
         caller, weights = frame.parent, frame[WEIGHT]
         totals = np.bincount(frame.origin, weights).take(frame.origin)
         chances = np.divide(weights, totals, out=np.zeros(frame.size), where=totals > 0)
-        rows, picks = self._paired(frame, np.bincount(frame.origin), stand_ins)
+        lists = _Lists(np.bincount(frame.origin, minlength=caller.size), chances)
+        rows, picks, weights = self._paired(frame, caller[WEIGHT], lists, stand_ins)
         frame.reshape(picks)
         frame.origin = rows
-        frame.assign(WEIGHT, caller[WEIGHT].take(rows) * chances.take(picks))
+        frame.assign(WEIGHT, weights)
 
-    def _paired(self, worlds: Worlds, sizes: Rows, which: Rows) -> tuple[Rows, Rows]:
-        """Lists of these sizes lie end to end. Pairs each row with every item of list `which`."""
-        ways = sizes.take(which)
-        self._make_sure_of_room(worlds, pairs := int(ways.sum()))
-        first_item, first_pair = (sizes.cumsum() - sizes).take(which), ways.cumsum() - ways
-        picks = (first_item - first_pair).repeat(ways) + np.arange(pairs)
-        return np.arange(len(which)).repeat(ways), picks
+    def _paired(
+        self, worlds: Worlds, weights: Column, lists: _Lists, which: Rows
+    ) -> tuple[Rows, Rows, Column]:
+        """Pairs each row with every item of list `which`: each pair's row, item and weight."""
+        ways = lists.sizes.take(which)
+        if (pairs := int(ways.sum())) * _COLUMNS_TO_PAIR > limits.ODDS_VALUES:
+            raise self._refusal()
+        first_item = (lists.sizes.cumsum() - lists.sizes).take(which)
+        picks = (first_item - (ways.cumsum() - ways)).repeat(ways) + np.arange(pairs)
+        rows = np.arange(len(which)).repeat(ways)
+        weights = weights.take(rows) * lists.chances.take(picks)
+        if pairs > _WORTH_THINNING:
+            self._charge(pairs * _COLUMNS_TO_PAIR)
+            kept = self._thinned(weights)
+            rows, picks, weights = rows[kept], picks[kept], weights[kept]
+        self._make_sure_of_room(worlds, len(rows))
+        return rows, picks, weights
+
+    def _thinned(self, weights: Column) -> Column:
+        """Most rows of a very large table are so unlikely that together they do not count."""
+        is_kept = weights >= min(_FAINTEST_WEIGHT, weights.max())
+        if (lost := weights[~is_kept].sum()) > self._weight_to_spare:
+            return slice(None)
+        self._weight_to_spare -= lost
+        return is_kept
 
     def _close_results(self, worlds: Worlds, mentioned: frozenset[Variable]) -> None:
         """Results are reported one by one, so a final one need not tell worlds apart any more."""
         for result in self._action.results:
-            if result not in mentioned and result not in self.final:
-                self.final[result] = weights_of(result, worlds)
+            if result not in mentioned and result not in self._closed:
+                self._closed[result] = self.weights_of(result, worlds)
                 worlds.own[result] = False
 
     def _merge_equal_rows(self, worlds: Worlds) -> None:
@@ -161,7 +212,7 @@ class Splitting(Chance):
             rows += 0 if table.origin is None else table.parent.size
             table = table.parent
         waiting = sum(it.frame.size * _width(it.frame) for it in self._calls[:-1])
-        values = rows * (len(columns) + self._scratch)
+        values = rows * (len(columns) + _SCRATCH_COLUMNS)
         if values + waiting > limits.ODDS_VALUES:
             raise self._refusal()
         self._charge(values)
@@ -177,15 +228,6 @@ class Splitting(Chance):
             "Use 'simulate' or 'compare', which sample."
         )
         return TooManyWorldsError(Fault(self._latest_roll, message))
-
-
-def weights_of(result: Field, worlds: Worlds) -> list[tuple[Column, float]]:
-    column = worlds[result]
-    if not isinstance(column, Array):
-        return [(column, 1.0)]
-    rows, groups = group_rows([column])
-    totals = np.bincount(groups, worlds[WEIGHT])
-    return list(zip(column[rows].tolist(), totals.tolist(), strict=True))
 
 
 def _grouped(columns: Sequence[Column]) -> tuple[Rows, Rows]:

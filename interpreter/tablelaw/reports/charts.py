@@ -159,7 +159,7 @@ def _name_the_lines(variants: Sequence[Variant], axes: Axes, width: float) -> No
     axes.figure.legend(axes.lines, names, loc="outside upper center", ncols=_columns(names, width))
 
 
-def _as_percent(chance: float, _position: int) -> str:
+def _as_percent(chance: float, _position: float) -> str:
     return f"{chance * 100:.3g}%"
 
 
