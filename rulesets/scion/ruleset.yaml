@@ -529,11 +529,13 @@ fight:
   turn:
     - step: open_tick
       steps:
-        - set: {tick: next_busy_tick}
+        - set:
+            tick: max(tick, next_busy_tick)
         - for_each: actor
           in: everyone
-          where: actor.next_tick == tick and not actor.out
+          where: actor.next_tick <= tick and not actor.out
           steps:
+            - set: {actor.next_tick: tick}  # Someone who was out, and is back, is overdue.
             - do: refresh
     - step: everyone_due_acts
       steps:
