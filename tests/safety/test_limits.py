@@ -42,6 +42,7 @@ WIDE_CATALOGUE = (
     f"    entries:\n{lines('      e#: {}', 500)}"
 )
 DEEP_CALLS = "procedures:\n  p500: {}\n" + lines("  p#: {steps: [{do: p@, as: a}]}", 500)
+CHAINED_DEFAULTS = "sheet:\n  s0: 1\n" + lines("  s@: s# + 1", 400)
 MANY_WORDS = f"sheet:\n  pick:\n    one_of:\n{lines('      - w#', 101)}"
 
 PAST = {
@@ -56,6 +57,7 @@ PAST = {
     "signs": (lambda: setting_harm("-" * 3_000 + "1"), "50 levels"),
     "formula parts": (lambda: setting_harm("actor.f40", formulas=DOUBLING_FORMULAS), "too large"),
     "formula chain": (lambda: chain_of_formulas(200), "too deep"),
+    "default chain": (lambda: setting_harm("actor.s400", more=CHAINED_DEFAULTS), "too deep"),
     "text": (lambda: {"rules.yaml": ruleset(f"[{{say: {'a' * 1_001}}}]")}, "1,000 characters"),
     "written number": (lambda: setting_harm(10**15 + 1), "1,000,000,000,000,000"),
     "typed number": (lambda: with_side(f"{{name: B, hp: -{10**15 + 1}}}"), "1,000,000,000,000,000"),

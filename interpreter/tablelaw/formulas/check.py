@@ -104,7 +104,9 @@ class Checker:
         place = self.place(node)
         match node:
             case syntax.Number(value=value, text=text):
-                if value > limits.WHOLE_NUMBER or value.denominator > limits.DENOMINATOR:
+                if value.denominator > limits.DENOMINATOR:
+                    raise error(place, "This number has too many digits after its point.")
+                if value > limits.WHOLE_NUMBER:
                     raise error(place, f"This number is past the limit of {limits.WHOLE_NUMBER:,}.")
                 if value.denominator == 1:
                     return tree.Constant(WHOLE, place, int(value), text)

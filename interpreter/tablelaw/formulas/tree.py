@@ -25,6 +25,11 @@ class Variable:
     name: str
     type: Type
 
+    @property
+    def depth(self) -> int:
+        """How deep a formula may have to be worked out in order to read it."""
+        return 0
+
 
 class _BuiltIn(Variable):
     def __reduce__(self) -> tuple[object, ...]:
@@ -101,7 +106,8 @@ class Formula:
     @cached_property
     def depth(self) -> int:
         """How many parts lie one inside another, with every named formula written out."""
-        return 1 + max((part.depth for part in self._expanded_parts), default=0)
+        own = self.variable.depth if isinstance(self, Trait) else 0
+        return 1 + max((own, *(part.depth for part in self._expanded_parts)))
 
     @cached_property
     def group_depth(self) -> int:

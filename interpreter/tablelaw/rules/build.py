@@ -96,6 +96,8 @@ def _fight(declared: Mapping, routines: Routines) -> FightRules:
 
     clock, health = declared.mapping("clock"), declared.mapping("health")
     sides = declared.optional("sides")
+    if sides and whole_number(sides, "'sides'") < 2:
+        raise error(sides.place, "A fight has at least 2 sides.")
     now = Scope(routines.declarations).check(clock.scalar("now"), WHOLE)
     left, full = (optional(health, key, WHOLE) for key in ("left", "full"))
     out = about_self.member(Local(CHARACTER, declared.place, SELF), "out", declared.place)

@@ -41,6 +41,10 @@ class Field(Variable):
     hidden: bool = False
     house_rules: tuple[str, ...] = ()
 
+    @property
+    def depth(self) -> int:
+        return 2 + self.default.depth
+
 
 @dataclass(frozen=True, eq=False)
 class Die:

@@ -125,6 +125,8 @@ class Vocabulary:
             if (code := self.code(name, of_type)) is not None:
                 return code
         advice = suggestion(scalar.text, self.choices(of_type))
+        if of_type in (CHARACTER, SIDE) and not advice:
+            advice = " Only an encounter knows who fights, so give it there."
         raise error(scalar.place, f"{what} cannot be '{scalar.text[:60]}'.{advice}")
 
     def read_field(self, node: Node, into: Field) -> Value:
