@@ -25,7 +25,7 @@ def fold(name: str) -> str:
 
 
 def identifier(name: str) -> str:
-    """The spelling that a formula can use: `Epic Strength` becomes `epic_strength`."""
+    """The spelling that a formula can use: `Long Sword` becomes `long_sword`."""
     return _SEPARATORS.sub("_", name.strip()).lower()
 
 

@@ -100,7 +100,7 @@ class Checker:
         return require(self.infer(node, wanted), wanted)
 
     def infer(self, node: Syntax, hint: Type | None = None) -> Formula:
-        """`hint` only settles what a bare name means: `lethal` may be a field and a word."""
+        """`hint` only settles what a bare name means: `fire` may be a field and a word."""
         place = self.place(node)
         match node:
             case syntax.Number(value=value, text=text):

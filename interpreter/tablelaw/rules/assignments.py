@@ -20,7 +20,7 @@ from tablelaw.rules.templates import build_template
 
 @dataclass(frozen=True)
 class _Respelt:
-    """A key such as `Knocked Down`, spelt as a formula would have it."""
+    """A key such as `Last Round`, spelt as a formula would have it."""
 
     written: Scalar
 
@@ -72,7 +72,7 @@ def build_set(step: Mapping, verb: str, scope: Scope, faults: Faults) -> Iterato
 
 
 def check_value(written: Node, scope: Scope, wanted: Type | None) -> Formula:
-    """A formula, or a word in any of its spellings, such as `Unarmed Heavy`."""
+    """A formula, or a word in any of its spellings, such as `Long Sword`."""
     text = as_scalar(written)
     word = scope.word(text.text, text.place, wanted) if wanted and wanted is not WHOLE else None
     return word or scope.check(text, wanted)
