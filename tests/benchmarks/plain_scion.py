@@ -35,6 +35,14 @@ def roll(dice):
     return successes
 
 
+def roll_without_randint(dice):
+    """The one change that speeds the script up most. The benchmark shows it too."""
+    successes, chance = 0, random.random
+    for _ in range(dice):
+        successes += SUCCESSES[1 + int(10 * chance())]
+    return successes
+
+
 class Fighter:
     def __init__(self, side, written):
         sheet = Counter({"strength": 2, "dexterity": 2, "stamina": 2, "wits": 2} | written)

@@ -13,6 +13,7 @@ import tempfile
 import time
 from functools import partial
 from pathlib import Path
+from unittest import mock
 
 import icepool_scion
 import numpy
@@ -61,6 +62,15 @@ def report(measure, figures, ratio, holds):
     print(f"{measure:<24}{figures:<50}{ratio:<36}{'ok' if holds else 'SHORT'}", flush=True)
 
 
+def aside(remark):
+    print(f"{'':<24}({remark})", flush=True)
+
+
+def tuned_script(everyone, fights):
+    with mock.patch.object(plain_scion, "roll", plain_scion.roll_without_randint):
+        return plain_scion.simulate(everyone, fights, seed=1)
+
+
 def fights():
     for name, ours, theirs, must in (
         ("duel", 1_000_000, 10_000, 10),
@@ -68,10 +78,11 @@ def fights():
     ):
         encounter = tablelaw.Encounter(f"scion/{name}")
         everyone = plain_scion.fighters_in(ENCOUNTERS / f"{name}.yaml")
-        (our_time, found), (their_time, (shares, _)) = best_of(
+        (our_time, found), (their_time, (shares, _)), (tuned_time, _) = best_of(
             3,
             partial(timed, partial(encounter.simulate, ours, seed=1, jobs=1)),
             partial(timed, partial(plain_scion.simulate, everyone, theirs, seed=1)),
+            partial(timed, partial(tuned_script, everyone, theirs)),
         )
         for side, wins in found.wins.items():
             assert abs(wins.share - shares[side]) < 4 * 0.5 / math.sqrt(theirs), "They disagree."
@@ -79,6 +90,7 @@ def fights():
         figures = f"{our_rate:,.0f} fights a second, script {their_rate:,.0f}"
         ratio = our_rate / their_rate
         report(f"scion/{name}", figures, f"{ratio:.1f} times (at least {must})", ratio >= must)
+        aside(f"{our_rate * tuned_time / theirs:.1f} times the script with random() for randint")
 
 
 def odds():
@@ -104,7 +116,7 @@ def odds():
         report(
             f"odds, pool of {pool}", figures, f"{ratio:.1f} times as fast (at least 3)", ratio >= 3
         )
-    print(f"{'':<24}the first call, which compiles too: {min(first_times) * 1000:.1f} ms or more")
+    aside(f"a first call, which compiles too, takes from {min(first_times) * 1000:.0f} ms")
 
 
 def start_up():

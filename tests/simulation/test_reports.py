@@ -9,7 +9,7 @@ import pytest
 
 import tablelaw
 from odds.tiny_game import write_game
-from simulation.coin_game import write_coin_game
+from simulation.coin_game import write_coin_game, write_rule
 from tablelaw.reports.page import comparison_fragment
 from tablelaw.reports.wording import percent
 
@@ -35,9 +35,9 @@ def test_odds_have_chances_at_least_columns_and_bars(tmp_path, run):
     assert [line.split() for line in run("odds fight.yaml").stdout.splitlines()[2:]] == [
         ["X:", "mean", "3.00"],
         ["chance", "at", "least"],
-        ["2", "25.00%", "100.00%", "███████▌"],
-        ["3", "50.00%", "75.00%", "███████████████"],
-        ["4", "25.00%", "25.00%", "███████▌"],
+        ["2", "25.00%", "100.00%", "█" * 15],
+        ["3", "50.00%", "75.00%", "█" * 30],
+        ["4", "25.00%", "25.00%", "█" * 15],
     ]
 
 
@@ -81,6 +81,15 @@ def test_charts_drawn_in_several_threads_are_the_same():
         first, *others = threads.map(comparison_fragment, [found] * 3)
     assert others == [first, first]
     assert Page(first).tags.count("svg") == 3
+
+
+def test_a_change_of_spread_alone_gets_a_chart(tmp_path):
+    path = write_coin_game(
+        tmp_path, "[{step: blow, steps: [{roll: it, sides: 3}, set: {x: rolled(it)}]}]"
+    )
+    rule = write_rule(tmp_path, "average", "changes: [{replace: blow, with: [set: {x: 2}]}]")
+    found = tablelaw.Encounter(path).compare(rule, fights=9, seed=1)
+    assert ("figcaption", "X") in Page(comparison_fragment(found)).texts
 
 
 def test_variants_may_keep_time_differently(run):

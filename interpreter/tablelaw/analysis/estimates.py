@@ -26,9 +26,13 @@ class Estimate:
         return Estimate(self.value - other.value, math.hypot(self.margin, other.margin))
 
     @property
+    def is_zero(self) -> bool:
+        return abs(self.value) <= _ROUNDING
+
+    @property
     def exceeds_noise(self) -> bool:
         """For a difference: whether it is too large to put down to luck."""
-        return abs(self.value) > max(self.margin, _ROUNDING)
+        return not self.is_zero and abs(self.value) > self.margin
 
 
 @dataclass(frozen=True)

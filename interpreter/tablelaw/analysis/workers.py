@@ -3,10 +3,12 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
+from contextlib import contextmanager
 from itertools import islice
 
 from tablelaw.analysis.batch import Matchup, Task, Totals, run_batch
@@ -24,24 +26,46 @@ def in_workers(
     is_called_off: Callable[[], bool],
     jobs: int,
 ) -> Generator[Totals | None, None, None]:
-    call_off = multiprocessing.Event()
     # A cast holds closures, which cannot be sent to another process. Each makes its own.
     sent = [(cast.encounter, request) for cast, request in matchups]
-    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(sent, call_off.is_set))
     under_way: deque[Future[Totals | None]] = deque()
     try:
-        while True:
-            under_way += (pool.submit(_work, it) for it in islice(tasks, 2 * jobs - len(under_way)))
-            if not under_way or (is_called_off() and not under_way[0].done()):
-                return
-            if wait([under_way[0]], _SECONDS_BETWEEN_LOOKS).done:
-                yield under_way.popleft().result()
-    except (BrokenExecutor, OSError):
-        message = "A helper process failed, perhaps for lack of memory. Try --jobs 1."
-        raise error(Place(Source("--jobs", str(jobs))), message) from None
+        with _pool(jobs, sent) as pool:
+            while True:
+                with _interrupts_held():
+                    more = islice(tasks, 2 * jobs - len(under_way))
+                    under_way += (pool.submit(_work, task) for task in more)
+                if not under_way or (is_called_off() and not under_way[0].done()):
+                    return
+                if wait([under_way[0]], _SECONDS_BETWEEN_LOOKS).done:
+                    yield under_way.popleft().result()
+    except (BrokenExecutor, OSError, RecursionError):
+        message = "The work could not be shared among cores, perhaps for lack of memory."
+        raise error(Place(Source("--jobs", str(jobs))), f"{message} Try --jobs 1.") from None
+
+
+@contextmanager
+def _pool(jobs: int, sent: Sequence[tuple[Encounter, Request]]) -> Iterator[ProcessPoolExecutor]:
+    call_off = multiprocessing.Event()
+    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(sent, call_off.is_set))
+    try:
+        yield pool
     finally:
         call_off.set()
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker started meanwhile inherits this, so Ctrl-C cannot catch it half awake."""
+    if sys.platform == "win32":
+        yield
+        return
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
 
 
 _work_in_this_process: Callable[[Task], Totals | None]

@@ -1,5 +1,6 @@
 """The command line: flags in, text or JSON out, by way of the Python API."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -57,6 +58,9 @@ def main() -> None:
 
     To start, try: tablelaw fight scion/duel
     """
+    # Hardly anything loaded so far is garbage, and looking for it takes a tenth of a short run.
+    gc.freeze()
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         # A name that the terminal cannot show must not end the run.
         if isinstance(stream, io.TextIOWrapper):

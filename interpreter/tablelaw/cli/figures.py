@@ -95,7 +95,7 @@ def _show_numbers(chances: Chances) -> None:
             if start == last and end - start > 1:
                 label = f"{values[start]} or more"
             rows.append((label, percent(lengths[-1], 2), percent(at_least[start], 2)))
-    _show_rows(rows, lengths, ("", "chance", "at least"))
+    _show_rows(rows, [it / max(lengths) for it in lengths], ("", "chance", "at least"))
 
 
 def _show_lengths(length: Spread) -> None:
@@ -156,8 +156,12 @@ def _column(heading: str, cells: Sequence[tables.Cell]) -> list[str]:
     pairs = zip(texts, cells, strict=True)
     return [
         heading,
-        *(click.style(text, bold=True) if it.exceeds_noise else text for text, it in pairs),
+        *(_bold(text) if it.exceeds_noise else text for text, it in pairs),
     ]
+
+
+def _bold(padded: str) -> str:
+    return padded.replace(padded.strip(), click.style(padded.strip(), bold=True))
 
 
 def _padded(texts: Sequence[str], to_right: bool = False) -> list[str]:

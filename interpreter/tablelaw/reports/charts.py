@@ -22,6 +22,7 @@ from tablelaw.reports.wording import percent
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+_SIDE_COLOURS = ("#4b4a9c", "#a8650c", "#1f7a6d", "#a23b5e")
 _DASHES = ("solid", "dashed", "dashdot", "dotted")
 """So that a line still shows when another lies on top of it."""
 _INK, _GREY = "#30343b", "#b4b8bf"
@@ -78,7 +79,7 @@ def action_charts(comparison: Comparison) -> list[Chart]:
 def _draw_wins(variants: Sequence[Variant], axes: Axes) -> None:
     fights = [variant.simulation for variant in variants]
     parts = [
-        (side, _COLOURS[index % len(_COLOURS)], [it.wins[side].share for it in fights])
+        (side, _SIDE_COLOURS[index % len(_SIDE_COLOURS)], [it.wins[side].share for it in fights])
         for index, side in enumerate(fights[0].wins)
     ]
     if any(undecided := [it.draws.share + it.stalemates.share for it in fights]):

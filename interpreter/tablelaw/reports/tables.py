@@ -7,6 +7,7 @@ from tablelaw.analysis.comparison import Comparison, Measure, Variant
 from tablelaw.analysis.estimates import Estimate
 from tablelaw.names import listed, spoken
 from tablelaw.reports.wording import move_of, percent, size_of
+from tablelaw.rules.vocabulary import plain_text
 
 _MOST_CHARACTERS = 12
 
@@ -30,9 +31,7 @@ def action_table(comparison: Comparison) -> Table:
     """Only what some variant changes gets a column."""
     baseline, measures = comparison.variants[0], _in(comparison, "action")
     changed = [it for it in measures if is_changed(comparison, it)]
-    same = [
-        f"{heading(it)} {_figure(it, baseline.figures[it])}" for it in measures if it not in changed
-    ]
+    same = [_unchanged(baseline, it) for it in measures if it not in changed]
     notes = [f"The same in every variant: {', '.join(same)}."] if same else []
     sampled = [it for it in comparison.variants if it.odds.samples]
     if sampled:
@@ -61,10 +60,11 @@ def fight_tables(comparison: Comparison) -> Iterator[Table]:
 def footnotes(comparison: Comparison) -> list[str]:
     variants = comparison.variants
     margin = max(it.estimate.margin for each in variants for it in each.simulation.wins.values())
+    points = max(0.1, margin * 100)
     return [
         *comparison.remarks,
         size_of(variants[0].simulation, " for each variant"),
-        f"Each win share is within {margin * 100:.1f} points of the true one (95% interval).",
+        f"Each win share is within {points:.1f} points of the true one (95% interval).",
         "Beside each figure is its difference from the baseline. A * means more than noise.",
         *dict.fromkeys(
             f"Never ran: {it}." for each in variants for it in each.simulation.never_ran
@@ -86,9 +86,25 @@ def heading(measure: Measure) -> str:
 
 def is_changed(comparison: Comparison, measure: Measure) -> bool:
     differences = (comparison.difference(it, measure) for it in comparison.variants[1:])
+    if not all(it and it.is_zero for it in differences):
+        return True
+    # A rule can keep the mean and still change the spread.
+    found = [it.odds.results.get(measure.name) for it in comparison.variants]
+    baseline, *others = (dict(it.distribution) if it else {} for it in found)
     return any(
-        it is None or (it.exceeds_noise or bool(it.margin and it.value)) for it in differences
+        not Estimate(chances.get(value, 0) - baseline.get(value, 0)).is_zero
+        for chances in others
+        for value in (*chances, *baseline)
     )
+
+
+def _unchanged(baseline: Variant, measure: Measure) -> str:
+    chances = baseline.odds.results.get(measure.name)
+    if chances and len(chances.distribution) == 1:
+        return f"{spoken(measure.name)} {plain_text(chances.distribution[0][0])}"
+    if baseline.figures[measure].value == 1 and measure.is_chance:
+        return spoken(measure.name).replace(":", "")
+    return f"{heading(measure)} {_figure(measure, baseline.figures[measure])}"
 
 
 def _in(comparison: Comparison, section: str) -> list[Measure]:
@@ -120,7 +136,7 @@ def _cell(comparison: Comparison, variant: Variant, measure: Measure) -> Cell:
     if (difference := comparison.difference(variant, measure)) is None:
         return Cell(_figure(measure, figure))
     size = difference.value * (100 if measure.is_chance else 1)
-    signed = f"{size:+z,.{_places(measure)}f}"
+    signed = "same" if difference.is_zero else f"{size:+,.{_places(measure)}f}"
     return Cell(_figure(measure, figure), signed, difference.exceeds_noise)
 
 
