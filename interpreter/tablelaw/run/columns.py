@@ -67,11 +67,12 @@ def anywhere(test: Column) -> bool:
 
 
 def least(column: Column) -> Column:
-    return np.minimum.reduce(column, None) if isinstance(column, Array) else column
+    # On a short column, `argmin` takes a third of the time of `min`.
+    return column.item(column.argmin()) if isinstance(column, Array) else column
 
 
 def most(column: Column) -> Column:
-    return np.maximum.reduce(column, None) if isinstance(column, Array) else column
+    return column.item(column.argmax()) if isinstance(column, Array) else column
 
 
 class SomebodyTest:
