@@ -155,6 +155,8 @@ actions:
       pulled: {default: no, about: "Pull the blow: harder to land, weaker, and only bashing."}
     values:
       extra_dice: {about: Added to the attack pool.}
+      is_second_blow: {default: no, about: The second half of a double attack.}
+      first_pool: {about: "For a second blow, the pool of the roll that it shares."}
       dv_drop: {default: attack_dv_drop, about: DV that this attack costs.}
       difficulty: {about: Comes off the attack's successes.}
       base_dv: {about: The dodge or parry before cover and penalties.}
@@ -221,7 +223,7 @@ actions:
         title: 3. Attack roll vs defense
         steps:
           - set:
-              pool: max(0, pool)
+              pool: if is_second_blow then first_pool else max(0, pool)
           - step: automatic_miss
             steps:
               - set:
@@ -371,7 +373,11 @@ actions:
         report: yes
       - do: attack
         target: second_target
-        with: {extra_dice: -double_attack_dice, dv_drop: double_attack_dv_drop}
+        with:
+          is_second_blow: yes
+          first_pool: pool
+          extra_dice: -double_attack_dice
+          dv_drop: double_attack_dv_drop
         same_options: yes
         same_roll: attack
         as: second
@@ -476,9 +482,11 @@ procedures:
     about: One character's turn.
     steps:
       - do: resist_poison
-      - act: actor
-        action: actor.usual_action
-        target: actor.usual_target
+      - step: choose_action
+        steps:
+          - act: actor
+            action: actor.usual_action
+            target: actor.usual_target
 
   close_tick:
     about: Everything done on this tick now counts.

@@ -64,6 +64,13 @@ examples:
     expect_state:
       target: {wounds: 0, legend_points: 3}
 
+  - name: Wounds from a counter do not shrink the one roll of a double attack (3 dice against DV 4)
+    actor: {dexterity: 4, melee: 3, weapon: flail}
+    target: {dexterity: 4, athletics: 4, retaliation: yes, legend_points: 3}
+    action: double_attack
+    rolls: {attack: [6, 8], damage: 4}
+    expect: {pool: 3, second_pool: 3, second_hit: yes}
+
   - name: A counter cannot be countered
     actor: {retaliation: yes, legend_points: 3}
     target: {retaliation: yes, legend_points: 3}

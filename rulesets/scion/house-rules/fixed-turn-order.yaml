@@ -18,6 +18,10 @@ changes:
   - replace: place_on_wheel
     with:
       - say: "{actor} joins battle with {actor.join_result}."
+  - before: choose_action
+    steps:
+      - do: close_tick  # so that poison counts before its victim acts
+      - {if: actor.out, then: stop}
   - replace: next_tick
     with:
       - do: close_tick  # so that the first blow counts before the second
@@ -47,6 +51,14 @@ examples:
     expect: {winner: targets, length: 1}
     expect_state:
       target: {wounds: 0, dv_penalty: 0}
+
+  - name: A fighter whom poison drops does not act
+    fight: yes
+    actor: {lethal: 6, poison_doses: 1, poison_toxicity: 1}
+    rolls: {join_battle: [2, 0], poison: 0}
+    expect: {winner: targets}
+    expect_state:
+      target: {wounds: 0}
 
   - name: A slow weapon acts once a round like any other
     fight: yes

@@ -14,7 +14,9 @@ changes:
     steps:
       - if: showing(attack, 1) > rolled(attack)
         then:
-          - set: {hit: no, extra_successes: 0}
+          - set:
+              hit: no
+              extra_successes: min(0, extra_successes)
           - say: "{actor} botches: the 1s outnumber the successes, {showing(attack, 1)} to {rolled(attack)}."
   - after: roll_join_battle
     steps:
