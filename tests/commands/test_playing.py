@@ -137,3 +137,18 @@ def test_list_has_a_line_for_each_shipped_file(run, run_json):
     listed = {Path(it["path"]) for it in run_json("list")["files"]}
     assert listed == set(RULESETS.rglob("*.yaml"))
     assert re.search(r"^ +larp/ambush ", run("list").stdout, re.MULTILINE)
+
+
+def test_a_copy_of_a_ruleset_can_use_the_shipped_rules_by_name(run_json):
+    Path("copy.yaml").write_bytes((RULESETS / "scion/ruleset.yaml").read_bytes())
+    Path("duel.yaml").write_text(DUEL.replace("ruleset: scion", "ruleset: copy.yaml"), "utf-8")
+    attack = "resolve duel.yaml --actor Brute --roll attack=8 --with knockback-diceless"
+    assert run_json(attack)["results"]["knockback"] == 7
+
+
+def test_init_and_new_say_in_json_what_they_wrote(run_json):
+    Path("README.md").write_text("Mine", "utf-8")
+    found = run_json("init .")
+    assert found["kept"] == ["README.md"]
+    assert "house-rules/lucky-break.yaml" in found["wrote"]
+    assert run_json("new encounter brawl") == {"wrote": ["encounters/brawl.yaml"]}

@@ -7,7 +7,8 @@ import click
 from tablelaw.campaign.folder import FIRST_ENCOUNTER, FIRST_RULE, WORKFLOW, write_campaign
 from tablelaw.campaign.install_source import InstallSource, recorded_source, told_source
 from tablelaw.campaign.starters import DEFAULT_RULESET, FOLDER_OF, write_starter
-from tablelaw.cli.output import say, show_table
+from tablelaw.cli.flags import json_flag
+from tablelaw.cli.output import say, show_json, show_table
 
 _KINDS = {kind.replace("_", "-"): kind for kind in FOLDER_OF}
 
@@ -20,10 +21,15 @@ _KINDS = {kind.replace("_", "-"): kind for kind in FOLDER_OF}
     metavar="URL",
     help="Where the workflow installs tablelaw from. By default, where this copy came from.",
 )
-def init(folder: Path, ruleset: str | None, source: str | None) -> None:
+@json_flag
+def init(folder: Path, ruleset: str | None, source: str | None, as_json: bool) -> None:
     """Make a campaign folder, with a rule, an encounter, editor settings and CI."""
     installed_from = told_source(source) if source else recorded_source()
     written = write_campaign(folder, installed_from, ruleset)
+    if as_json:
+        kept = [name for name, is_new in written.items() if not is_new]
+        show_json({"wrote": [name for name in written if name not in kept], "kept": kept})
+        return
     say(f"In {folder}:", bold=True)
     show_table([("wrote" if is_new else "kept", name) for name, is_new in written.items()])
     if written[WORKFLOW]:
@@ -39,12 +45,16 @@ def init(folder: Path, ruleset: str | None, source: str | None) -> None:
 @click.argument("kind", type=click.Choice(list(_KINDS), case_sensitive=False))
 @click.argument("name")
 @click.option("--for", "ruleset", metavar="RULESET", help="By default, your encounters' ruleset.")
-def new(kind: str, name: str, ruleset: str | None) -> None:
+@json_flag
+def new(kind: str, name: str, ruleset: str | None, as_json: bool) -> None:
     """Write a commented starter file in the current campaign folder."""
     if kind == "ruleset" and ruleset:
         raise click.UsageError("--for goes with a house rule or an encounter, not a ruleset.")
     path = write_starter(Path(), _KINDS[kind], name, ruleset).as_posix()
-    say(f"Wrote {path}. Edit it, then run: tablelaw check {path}")
+    if as_json:
+        show_json({"wrote": [path]})
+    else:
+        say(f"Wrote {path}. Edit it, then run: tablelaw check {path}")
 
 
 def _describe(source: InstallSource) -> None:

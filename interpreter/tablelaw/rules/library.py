@@ -49,7 +49,11 @@ class Library:
         return self._open(reference, "ruleset", self.rulesets(reference.place.source.path))
 
     def house_rule(self, reference: Scalar, ruleset: Document, near: Path | None) -> Document:
-        known = self.house_rules(ruleset.source.path, reference.place.source.path or near)
+        # A GM's copy of a shipped ruleset can still use the rules that ship with it.
+        shipped = Names((folder.name, folder) for folder in RULESETS.iterdir())
+        namesake = shipped.get(ruleset.root.text("ruleset"))
+        known = _files_in([namesake / "house-rules"] if namesake else [])
+        known.update(self.house_rules(ruleset.source.path, reference.place.source.path or near))
         return self._open(reference, "house_rule", known)
 
     def encounter(self, reference: Scalar) -> Document:

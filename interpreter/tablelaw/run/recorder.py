@@ -1,9 +1,11 @@
 """Writes down what happens in a single world, as a tree of events."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from tablelaw.faults import TablelawError
 from tablelaw.formulas import tree
 from tablelaw.formulas.tree import NOBODY, Formula
 from tablelaw.formulas.types import CHARACTER
@@ -94,6 +96,8 @@ class Recorder(Observer):
                     self._explained.clear()
         self._add(event)
         self._open.append(event)
+        if isinstance(part, Routine) and self._detailed:
+            self._explain_defaults(part, context)
 
     def leaving(self, part: Step | Routine, context: Context) -> None:
         event = self._open.pop()
@@ -143,6 +147,14 @@ class Recorder(Observer):
             case steps.Do(inputs=inputs):
                 for given, value in inputs:
                     self._add(self._worked("value", spoken(given.name), value, context))
+
+    def _explain_defaults(self, routine: Routine, context: Context) -> None:
+        for each in routine.fields.values():
+            if isinstance(each.default, tree.Constant | tree.Reference):
+                continue
+            with suppress(TablelawError):  # A default that the caller replaced may not even work.
+                if self._working(context).value(each.default) == context.worlds[each]:
+                    self._add(self._worked("value", spoken(each.name), each.default, context))
 
     def _worked(
         self, kind: Kind, name: str, formula: Formula, context: Context, depth: int = 0
