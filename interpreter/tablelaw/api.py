@@ -21,7 +21,7 @@ from tablelaw.faults import Fault, Place, TablelawError, error
 from tablelaw.read.document import Kind, read_document
 from tablelaw.read.nodes import Scalar
 from tablelaw.read.typed import typed, typed_pair
-from tablelaw.rules.library import Library
+from tablelaw.rules.finder import Finder
 from tablelaw.rules.vocabulary import Plain
 from tablelaw.run.answers import TypedFaces
 
@@ -43,10 +43,10 @@ class Encounter:
         without: Iterable[str] = (),
         values: Mapping[str, Plain] | None = None,
     ) -> None:
-        library = Library()
+        finder = Finder()
         self._recipe = Recipe(
-            library.encounter(typed("encounter", encounter)),
-            library,
+            finder.encounter(typed("encounter", encounter)),
+            finder,
             [typed("--with", rule) for rule in house_rules],
             [typed("--without", rule) for rule in without],
             _settings(values),
@@ -165,13 +165,13 @@ class Listed:
 
 def available() -> list[Listed]:
     """The shipped rulesets, house rules and encounters, and those of the current folder."""
-    library = Library()
-    rulesets = library.rulesets()
+    finder = Finder()
+    rulesets = finder.rulesets()
     named = [*rulesets.items()]
     for ruleset in rulesets.values():
-        named += library.house_rules(ruleset).items()
+        named += finder.house_rules(ruleset).items()
     found = []
-    for name, path in dict.fromkeys([*named, *library.encounters().items()]):
+    for name, path in dict.fromkeys([*named, *finder.encounters().items()]):
         try:
             document = read_document(path)
         except TablelawError:
@@ -184,7 +184,7 @@ def available() -> list[Listed]:
 
 def check(*paths: Reference) -> list[CheckedFile]:
     """Checks files and folders, and runs their examples. Faults are returned, not raised."""
-    return check_paths(map(Path, paths), Library())
+    return check_paths(map(Path, paths), Finder())
 
 
 def _seed(seed: int | None) -> int:

@@ -3,7 +3,7 @@
 from tablelaw.analysis.loading import load_encounter
 from tablelaw.faults import Source
 from tablelaw.read.document import parse_document
-from tablelaw.rules.library import Library
+from tablelaw.rules.finder import Finder
 from tablelaw.run.play import state_of_everyone
 from tablelaw.sitting import chronicle
 from tablelaw.sitting.entries import Acted, Chose, Rolled, typed
@@ -14,14 +14,14 @@ from tablelaw.sitting.stand_in import StandIn
 TYPING = StandIn(rolls_dice=False)
 
 
-def begin(encounter, *house_rules, stand_in=TYPING, library=None):
+def begin(encounter, *house_rules, stand_in=TYPING, finder=None):
     """`encounter` is a name, or the text of a file."""
-    library = library or Library()
+    finder = finder or Finder()
     if "\n" in encounter:
         document = parse_document(Source("encounter", encounter))
     else:
-        document = library.encounter(typed(encounter))
-    cast = load_encounter(document, library, list(map(typed, house_rules))).cast
+        document = finder.encounter(typed(encounter))
+    cast = load_encounter(document, finder, list(map(typed, house_rules))).cast
     return Sitting.begin(Opening.of(cast.encounter, document), stand_in)
 
 

@@ -63,7 +63,7 @@ def test_a_save_needs_none_of_the_files_that_it_began_with(folder, tmp_path):
     files.write("rulesets/mine/ruleset.yaml", (RULESETS / "larp/ruleset.yaml").read_text("utf-8"))
     foe = "{name: Otto, hp: 9, celerity: 1, weapon: {damage: 4}}"
     files.write("encounters/e.yaml", f"ruleset: mine\nsides: {{a: ../band.csv, b: [{foe}]}}")
-    Saves(folder).add("raid", begin("e", library=files.library))
+    Saves(folder).add("raid", begin("e", finder=files.finder))
     shutil.rmtree(files.root)
     assert state(play(Saves(folder).open("raid"), Acted("Otto")))["Zoë 🎲"]["damage_taken"] == 4
     assert str(tmp_path) not in folder.path("fights/raid.json").read_text()

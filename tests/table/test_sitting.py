@@ -6,7 +6,7 @@ import pytest
 
 import tablelaw
 from table.sittings import begin, blow, duel, everything, play, said, score, state
-from tablelaw.rules.library import Library
+from tablelaw.rules.finder import Finder
 from tablelaw.run.chance import ThrownDice
 from tablelaw.sitting.entries import Acted, Chose, Continued, Corrected, Joined, Rolled
 from tablelaw.sitting.sitting import Sitting
@@ -38,7 +38,7 @@ def small_game(tmp_path):
     def started(hit, acting="{act: one, target: other}"):
         (tmp_path / "small.yaml").write_text(SMALL_GAME.format(hit=hit, acting=acting))
         sides = "sides: {west: [{name: Al}], east: [{name: Bo}, {name: Cy}]}"
-        return begin(f"ruleset: small.yaml\n{sides}", library=Library(tmp_path))
+        return begin(f"ruleset: small.yaml\n{sides}", finder=Finder(tmp_path))
 
     return started
 

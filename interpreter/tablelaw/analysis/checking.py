@@ -20,7 +20,7 @@ from tablelaw.read.respelling import respelt
 from tablelaw.rules.blame import blaming_house_rules
 from tablelaw.rules.build import build_program
 from tablelaw.rules.encounter import without_characters
-from tablelaw.rules.library import YAML_SUFFIXES, Library
+from tablelaw.rules.finder import YAML_SUFFIXES, Finder
 from tablelaw.rules.program import Program
 from tablelaw.rules.stack import HouseRule, few_enough, with_requirements
 
@@ -45,11 +45,11 @@ class CheckedFile:
         return {"path": self.name, "ok": self.is_ok, "examples": examples}
 
 
-def check_paths(paths: Iterable[Path], library: Library) -> list[CheckedFile]:
+def check_paths(paths: Iterable[Path], finder: Finder) -> list[CheckedFile]:
     checked = []
     for path in paths:
         is_folder = os.path.isdir(path)  # noqa: PTH112 (`is_dir` raises on a name that is too long)
-        found = list(_check_folder(path, library) if is_folder else _check_file(path, library))
+        found = list(_check_folder(path, finder) if is_folder else _check_file(path, finder))
         if not found:
             fault = Fault(Place(Source(str(path))), "There are no tablelaw files in this folder.")
             found = [CheckedFile(str(path), (fault,))]
@@ -57,73 +57,73 @@ def check_paths(paths: Iterable[Path], library: Library) -> list[CheckedFile]:
     return checked
 
 
-def check_document(document: Document, library: Library) -> CheckedFile:
-    checked = _check(document, library)
+def check_document(document: Document, finder: Finder) -> CheckedFile:
+    checked = _check(document, finder)
     faults = Faults()
-    faults.add([*checked.faults, *_beyond_slips(document, checked.faults, library)])
+    faults.add([*checked.faults, *_beyond_slips(document, checked.faults, finder)])
     return replace(checked, faults=in_reading_order(faults))
 
 
-def _check(document: Document, library: Library) -> CheckedFile:
+def _check(document: Document, finder: Finder) -> CheckedFile:
     faults = Faults()
     faults.add(document.warnings)
     examples: list[tuple[str, bool]] = []
     try:
         if document.kind == "encounter":
-            faults.add(load_encounter(document, library).warnings)
+            faults.add(load_encounter(document, finder).warnings)
         else:
-            examples += _check_rules(document, library, faults)
+            examples += _check_rules(document, finder, faults)
     except TablelawError as raised:
         faults.add(raised.faults)
     return CheckedFile(document.source.name, tuple(faults), tuple(examples))
 
 
-def _beyond_slips(document: Document, found: Sequence[Fault], library: Library) -> Iterator[Fault]:
+def _beyond_slips(document: Document, found: Sequence[Fault], finder: Finder) -> Iterator[Fault]:
     """The faults that a misspelt key, step or file name would hide until the next run."""
     root: Mapping | None = document.root
     for _ in range(_MOST_RESPELLINGS):
         if not (root := root and respelt(root, found)):
             return
         try:
-            found = _check(well_formed(document.kind, root, Faults()), library).faults
+            found = _check(well_formed(document.kind, root, Faults()), finder).faults
         except StructureError as raised:
             found = raised.faults
         yield from found
 
 
-def _check_folder(folder: Path, library: Library) -> Iterator[CheckedFile]:
+def _check_folder(folder: Path, finder: Finder) -> Iterator[CheckedFile]:
     for parent, folders, files in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for path in (Path(parent, name) for name in sorted(files)):
             if path.suffix.lower() in YAML_SUFFIXES:
-                yield from _check_file(path, library, passing_over_others=True)
+                yield from _check_file(path, finder, passing_over_others=True)
             elif path.name.lower().endswith(_SAVED_BY_NOTEPAD):
                 message = f"Only .yaml files are read. Rename this one to '{path.stem}'."
                 yield CheckedFile(str(path), (Fault(Place(Source(str(path))), message, "warning"),))
 
 
 def _check_file(
-    path: Path, library: Library, passing_over_others: bool = False
+    path: Path, finder: Finder, passing_over_others: bool = False
 ) -> Iterator[CheckedFile]:
     try:
-        yield check_document(read_document(path), library)
+        yield check_document(read_document(path), finder)
     except StructureError as raised:
         faults = Faults()
         faults.add(raised.faults)
         # After any other fault, what was read may not be what was written.
         if all(fault.meant or fault.severity != "error" for fault in faults):
-            faults.add(_beyond_slips(raised.document, raised.faults, library))
+            faults.add(_beyond_slips(raised.document, raised.faults, finder))
         yield CheckedFile(str(path), in_reading_order(faults))
     except TablelawError as raised:
         if not (passing_over_others and isinstance(raised, NotTablelawError)):
             yield CheckedFile(str(path), raised.faults)
 
 
-def _check_rules(document: Document, library: Library, faults: Faults) -> list[tuple[str, bool]]:
+def _check_rules(document: Document, finder: Finder, faults: Faults) -> list[tuple[str, bool]]:
     ruleset, rules = document, list[HouseRule]()
     if document.kind == "house_rule":
-        ruleset = library.ruleset(document.root.scalar("for"))
-        rules = with_requirements(HouseRule(document), ruleset, library)
+        ruleset = finder.ruleset(document.root.scalar("for"))
+        rules = with_requirements(HouseRule(document), ruleset, finder)
 
     def ready(rules: Sequence[HouseRule]) -> Program:
         return prepare(without_characters(build_program(ruleset, rules))).program
@@ -135,9 +135,9 @@ def _check_rules(document: Document, library: Library, faults: Faults) -> list[t
     for example in (as_mapping(it) for it in document.root.items("examples") if not is_blank(it)):
         try:
             names = few_enough(example.scalars("house_rules"))
-            more = [HouseRule(library.house_rule(name, ruleset, None)) for name in names]
+            more = [HouseRule(finder.house_rule(name, ruleset, None)) for name in names]
             in_force = build_program(ruleset, [*more, *rules]) if more else program
-            found = run_example(example, in_force, library)
+            found = run_example(example, in_force, finder)
         except TablelawError as raised:
             found = [_seen_from(example, fault, ruleset) for fault in raised.faults]
         faults.add(found)

@@ -13,7 +13,7 @@ from tablelaw.read import nodes
 from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping, as_scalar
 from tablelaw.rules.encounter import build_encounter
 from tablelaw.rules.fields import flag
-from tablelaw.rules.library import Library
+from tablelaw.rules.finder import Finder
 from tablelaw.rules.naming import look_up, one_of
 from tablelaw.rules.program import Field, Program
 from tablelaw.rules.vocabulary import Plain, plain_text
@@ -27,8 +27,8 @@ _SEED = 1
 _ROLES = ("actor", "target")
 
 
-def run_example(example: Mapping, program: Program, library: Library) -> list[Fault]:
-    cast = Cast(build_encounter(program, _with_sides(example), library))
+def run_example(example: Mapping, program: Program, finder: Finder) -> list[Fault]:
+    cast = Cast(build_encounter(program, _with_sides(example), finder))
     answers = Answers(program, _rolls(example), _in_order(example.mapping("choices")))
     table = Table(cast, answers, _SEED, detailed=True)
     move = _move(example, cast)

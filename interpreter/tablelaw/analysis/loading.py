@@ -8,7 +8,7 @@ from tablelaw.read.document import Document
 from tablelaw.read.nodes import Scalar
 from tablelaw.rules.build import build_program
 from tablelaw.rules.encounter import Encounter, build_encounter, without_characters
-from tablelaw.rules.library import Library
+from tablelaw.rules.finder import Finder
 from tablelaw.rules.stack import HouseRule, choose_rules, few_enough
 from tablelaw.run.cast import Cast
 
@@ -22,45 +22,45 @@ class Loaded:
 
 def load_encounter(
     document: Document,
-    library: Library,
+    finder: Finder,
     added: Sequence[Scalar | Document] = (),
     without: Sequence[Scalar] = (),
     values: Sequence[tuple[Scalar, Scalar]] = (),
 ) -> Loaded:
     written = document.root
-    ruleset = library.ruleset(written.scalar("ruleset"))
-    listed = open_rules(written.scalars("house_rules"), ruleset, library, document)
-    rules, remarks = choose_rules(listed, open_rules(added, ruleset, library, document), without)
+    ruleset = finder.ruleset(written.scalar("ruleset"))
+    listed = open_rules(written.scalars("house_rules"), ruleset, finder, document)
+    rules, remarks = choose_rules(listed, open_rules(added, ruleset, finder, document), without)
     program = build_program(ruleset, rules)
     left_out = [rule.document for rule in listed if rule not in program.house_rules]
-    encounter = build_encounter(program, written, library, left_out).with_values(values)
+    encounter = build_encounter(program, written, finder, left_out).with_values(values)
     warnings = (*document.warnings, *program.warnings, *encounter.warnings)
     return Loaded(prepare(encounter), tuple(remarks), warnings)
 
 
 def load_rules(
     document: Document,
-    library: Library,
+    finder: Finder,
     added: Sequence[Scalar],
     without: Sequence[Scalar],
     values: Sequence[tuple[Scalar, Scalar]],
 ) -> Loaded:
     """The rules of an encounter, or a ruleset with nobody in it."""
     if document.kind == "encounter":
-        return load_encounter(document, library, added, without, values)
-    rules, _ = choose_rules((), open_rules(added, document, library, document), without)
+        return load_encounter(document, finder, added, without, values)
+    rules, _ = choose_rules((), open_rules(added, document, finder, document), without)
     program = build_program(document, rules)
     return Loaded(prepare(without_characters(program).with_values(values)), (), program.warnings)
 
 
 def open_rules(
-    references: Sequence[Scalar | Document], ruleset: Document, library: Library, near: Document
+    references: Sequence[Scalar | Document], ruleset: Document, finder: Finder, near: Document
 ) -> list[HouseRule]:
     faults, rules = Faults(), []
     for reference in few_enough(references):
         with faults.collecting():
             if isinstance(reference, Scalar):
-                reference = library.house_rule(reference, ruleset, near.source.path)
+                reference = finder.house_rule(reference, ruleset, near.source.path)
             rules.append(HouseRule(reference))
     faults.raise_if_any()
     return rules

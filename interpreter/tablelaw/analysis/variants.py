@@ -15,7 +15,7 @@ from tablelaw.read.document import Document
 from tablelaw.read.nodes import Scalar
 from tablelaw.read.typed import typed, typed_pair
 from tablelaw.rules.encounter import Encounter
-from tablelaw.rules.library import YAML_SUFFIXES, Library
+from tablelaw.rules.finder import YAML_SUFFIXES, Finder
 from tablelaw.rules.stack import choose_rules
 from tablelaw.rules.vocabulary import Plain, plain_text
 from tablelaw.run.cast import Cast
@@ -27,7 +27,7 @@ class Recipe(NamedTuple):
     """What `load_encounter` takes."""
 
     document: Document
-    library: Library
+    finder: Finder
     added: Sequence[Scalar]
     without: Sequence[Scalar]
     values: Sequence[Setting]
@@ -70,20 +70,20 @@ def _check_number(stacks: Sequence[str], sweeps: Mapping[str, Sequence[Plain]]) 
 
 def _with_stack(recipe: Recipe, stack: str) -> tuple[Encounter, list[str]]:
     """A rule of the stack displaces its alternative, whether the file or `--with` gave that."""
-    document, library, added, without, values = recipe
-    ruleset = library.ruleset(document.root.scalar("ruleset"))
-    earlier = open_rules(added, ruleset, library, document)
-    stacked = open_rules(_names_in(stack, library), ruleset, library, document)
+    document, finder, added, without, values = recipe
+    ruleset = finder.ruleset(document.root.scalar("ruleset"))
+    earlier = open_rules(added, ruleset, finder, document)
+    stacked = open_rules(_names_in(stack, finder), ruleset, finder, document)
     rules, remarks = choose_rules(earlier, stacked, ())
-    loaded = load_encounter(document, library, [it.document for it in rules], without, values)
+    loaded = load_encounter(document, finder, [it.document for it in rules], without, values)
     return loaded.cast.encounter, [*remarks, *loaded.remarks]
 
 
-def _names_in(stack: str, library: Library) -> list[Scalar]:
+def _names_in(stack: str, finder: Finder) -> list[Scalar]:
     """`a+b` is two rules, unless a file has that very name."""
     whole = typed("RULE", stack)
     with suppress(OSError):
-        if PurePath(stack).suffix.lower() in YAML_SUFFIXES and library.path(whole).is_file():
+        if PurePath(stack).suffix.lower() in YAML_SUFFIXES and finder.path(whole).is_file():
             return [whole]
     names, offset = [], 0
     for name in stack.split("+") if stack else ():

@@ -15,7 +15,7 @@ from tablelaw.read.document import Kind, read_document
 from tablelaw.read.typed import typed
 from tablelaw.rules import steps
 from tablelaw.rules.build import build_program
-from tablelaw.rules.library import YAML_SUFFIXES, Library
+from tablelaw.rules.finder import YAML_SUFFIXES, Finder
 from tablelaw.rules.program import Field, Program
 
 FOLDER_OF: dict[Kind, str] = {
@@ -34,7 +34,7 @@ def write_starter(folder: Path, kind: Kind, name: str, ruleset: str | None = Non
     stem = _file_stem(name)
     path = folder / FOLDER_OF[kind] / f"{stem}.yaml"
     text = starter_text(folder, kind, stem, ruleset, (folder / "schemas").is_dir())
-    namesake = _namesake(path, kind, Library(folder))
+    namesake = _namesake(path, kind, Finder(folder))
     if namesake or not save_if_new(path, text):
         raise error(
             Place(Source("NAME", name)),
@@ -49,9 +49,9 @@ def starter_text(
     template = kind.replace("_", "-")
     values: dict[str, object] = {"name": name, "prefix": identifier(name)}
     if kind != "ruleset":
-        library = Library(folder)
-        document = library.ruleset(typed("--for", ruleset or _usual_ruleset(library)))
-        values |= _about(build_program(document), library)
+        finder = Finder(folder)
+        document = finder.ruleset(typed("--for", ruleset or _usual_ruleset(finder)))
+        values |= _about(build_program(document), finder)
     editor_hint = f"# yaml-language-server: $schema=../schemas/{template}.schema.json\n"
     return editor_hint * has_schemas + filled_in(f"{template}.yaml", **values)
 
@@ -67,27 +67,27 @@ def _file_stem(name: str) -> str:
     return identifier(stem).strip("_").replace("_", "-")
 
 
-def _namesake(path: Path, kind: Kind, library: Library) -> Path | None:
+def _namesake(path: Path, kind: Kind, finder: Finder) -> Path | None:
     """A file that the new one would hide, or be hidden by."""
     if kind == "ruleset":
-        return library.rulesets().get(path.stem)
+        return finder.rulesets().get(path.stem)
     beside = (it for it in path.parent.glob("*") if it.suffix.lower() in YAML_SUFFIXES)
     return next((it for it in beside if fold(it.stem) == fold(path.stem)), None)
 
 
-def _usual_ruleset(library: Library) -> str:
+def _usual_ruleset(finder: Finder) -> str:
     """The one that the folder's encounters use."""
-    for path in sorted((library.folder / FOLDER_OF["encounter"]).glob("*.y*ml")):
+    for path in sorted((finder.folder / FOLDER_OF["encounter"]).glob("*.y*ml")):
         try:
             name = read_document(path).root.text("ruleset")
         except TablelawError:
             continue
-        if name in library.rulesets():
+        if name in finder.rulesets():
             return name
     return DEFAULT_RULESET
 
 
-def _about(program: Program, library: Library) -> dict[str, object]:
+def _about(program: Program, finder: Finder) -> dict[str, object]:
     sheet = program.fields_in("sheet", "state")
     facts = {section: program.fields_in(section) for section in ("settings", "scene")}
     required = [field for field in sheet if field.required]
@@ -95,7 +95,7 @@ def _about(program: Program, library: Library) -> dict[str, object]:
     named = (it for it in steps.walk(program.main_action.steps) if isinstance(it, steps.Named))
     side_count = program.fight.sides or len(_SIDE_NAMES)
     return {
-        "ruleset": _reference_to(program, library),
+        "ruleset": _reference_to(program, finder),
         "action": program.main_action.name,
         "steps": _as_comment(step.name for step in named),
         "fields": _as_comment(field.name for field in sheet if not field.hidden),
@@ -109,14 +109,14 @@ def _about(program: Program, library: Library) -> dict[str, object]:
     }
 
 
-def _reference_to(program: Program, library: Library) -> str:
+def _reference_to(program: Program, finder: Finder) -> str:
     """Its name if that finds it, or else its path from the starter's folder."""
     path = Path(program.ruleset.source.name)
-    for name, known in library.rulesets().items():
+    for name, known in finder.rulesets().items():
         if known.resolve() == path.resolve():
             return name
-    inside = path.resolve().is_relative_to(library.folder.resolve())
-    written = Path("..", path.resolve().relative_to(library.folder.resolve())) if inside else None
+    inside = path.resolve().is_relative_to(finder.folder.resolve())
+    written = Path("..", path.resolve().relative_to(finder.folder.resolve())) if inside else None
     return json.dumps((written or path.resolve()).as_posix(), ensure_ascii=False)
 
 

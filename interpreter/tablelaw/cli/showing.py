@@ -9,7 +9,7 @@ from tablelaw.cli import flags
 from tablelaw.cli.output import say, show_faults, show_json
 from tablelaw.handout.page import handout
 from tablelaw.read.typed import typed, typed_pair
-from tablelaw.rules.library import Library
+from tablelaw.rules.finder import Finder
 
 
 @click.command()
@@ -26,10 +26,10 @@ def show(
     as_json: bool,
 ) -> None:
     """The rules in force, as a Markdown handout. RULESET may also be an encounter."""
-    library = Library()
+    finder = Finder()
     loaded = load_rules(
-        library.ruleset_or_encounter(typed("ruleset", ruleset)),
-        library,
+        finder.ruleset_or_encounter(typed("ruleset", ruleset)),
+        finder,
         [typed("--with", rule) for rule in added],
         [typed("--without", rule) for rule in without],
         [typed_pair("--set", name, value) for name, value in values],

@@ -12,7 +12,7 @@ from tablelaw.read import nodes
 from tablelaw.read.document import Document
 from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping, as_scalar, is_blank
 from tablelaw.read.scalars import whole_number
-from tablelaw.rules.library import Library
+from tablelaw.rules.finder import Finder
 from tablelaw.rules.merge import value_names
 from tablelaw.rules.naming import look_up, short_text
 from tablelaw.rules.program import Field, Program, Routine
@@ -105,7 +105,7 @@ def without_characters(program: Program) -> Encounter:
 
 
 def build_encounter(
-    program: Program, written: Mapping, library: Library, left_out: Sequence[Document] = ()
+    program: Program, written: Mapping, finder: Finder, left_out: Sequence[Document] = ()
 ) -> Encounter:
     """`written` is an encounter file, or an example with the same keys.
 
@@ -118,7 +118,7 @@ def build_encounter(
     everyone: list[Character] = []
     for index, (side, members) in enumerate(sides.entries):
         with faults.collecting():
-            for sheet in _sheets(side, members, program, library, faults):
+            for sheet in _sheets(side, members, program, finder, faults):
                 with faults.collecting():
                     everyone += _characters(_less(sheet, idle), index, len(everyone))
     with faults.collecting():
@@ -155,12 +155,12 @@ def _sheet_fields(program: Program) -> Names[Field]:
 
 
 def _sheets(
-    side: Scalar, members: Node, program: Program, library: Library, faults: Faults
+    side: Scalar, members: Node, program: Program, finder: Finder, faults: Faults
 ) -> list[Mapping]:
     sheets = []
     for member in members.items if isinstance(members, nodes.Sequence) else (members,):
         if isinstance(member, Scalar) and not is_blank(member):
-            sheets += _roster(member, program, library, faults)
+            sheets += _roster(member, program, finder, faults)
         elif not is_blank(member):
             sheets.append(as_mapping(member))
     if not sheets:
@@ -168,14 +168,14 @@ def _sheets(
     return sheets
 
 
-def _roster(path: Scalar, program: Program, library: Library, faults: Faults) -> list[Mapping]:
+def _roster(path: Scalar, program: Program, finder: Finder, faults: Faults) -> list[Mapping]:
     from tablelaw.read.roster import read_roster
 
     if "." not in path.text:
         advice = f"put '- name: {path.text[:60]}' on a line under the side"
         raise error(path.place, f"This is not a .csv or .xlsx roster. For a character, {advice}.")
     columns = ["name", "count", *_sheet_fields(program)]
-    return read_roster(library.path(path), path.place, columns, faults)
+    return read_roster(finder.path(path), path.place, columns, faults)
 
 
 def _characters(sheet: Mapping, side: int, so_far: int) -> list[Character]:

@@ -10,7 +10,7 @@ from tablelaw.faults import Fault, Faults, Place, TablelawError, error, note
 from tablelaw.names import fold, suggestion
 from tablelaw.read.document import Document
 from tablelaw.read.nodes import Scalar
-from tablelaw.rules.library import YAML_SUFFIXES, Library
+from tablelaw.rules.finder import YAML_SUFFIXES, Finder
 from tablelaw.rules.naming import short_text
 
 Reference = TypeVar("Reference", bound=Scalar | Document)
@@ -109,12 +109,12 @@ def few_enough(references: Sequence[Reference]) -> Sequence[Reference]:
     return references
 
 
-def with_requirements(rule: HouseRule, ruleset: Document, library: Library) -> list[HouseRule]:
+def with_requirements(rule: HouseRule, ruleset: Document, finder: Finder) -> list[HouseRule]:
     """The rule, after everything that it needs in order to be checked by itself."""
     found = [rule]
     for known in found:
         for name in few_enough(known.document.root.scalars("requires")):
-            required = HouseRule(library.house_rule(name, ruleset, None))
+            required = HouseRule(finder.house_rule(name, ruleset, None))
             if not any(fold(other.name) == fold(required.name) for other in found):
                 found.append(required)
     return found[::-1]

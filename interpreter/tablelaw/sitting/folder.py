@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tablelaw.faults import error
-from tablelaw.rules.library import Library
+from tablelaw.rules.finder import Finder
 from tablelaw.shipped_files import RULESETS
 from tablelaw.sitting.entries import TYPED
 
@@ -21,8 +21,8 @@ class Folder:
     """Absolute, with links resolved."""
 
     @property
-    def library(self) -> Library:
-        return Library(self.root, confined=True)
+    def finder(self) -> Finder:
+        return Finder(self.root, confined=True)
 
     def path(self, relative: str) -> Path:
         is_plain = relative.isprintable() and not _NOT_IN_A_PATH & set(relative)

@@ -8,7 +8,7 @@ from tablelaw.faults import Source, error
 from tablelaw.read.document import Document, Kind, parse_document
 from tablelaw.rules.build import build_program
 from tablelaw.rules.encounter import Encounter, build_encounter
-from tablelaw.rules.library import Library
+from tablelaw.rules.finder import Finder
 from tablelaw.rules.stack import HouseRule
 from tablelaw.run.cast import Cast
 from tablelaw.sitting.entries import Written, typed_fields, written_fields
@@ -59,4 +59,4 @@ class Opening:
         program = build_program(self.ruleset.read_as("ruleset"), rules)
         sides: Written = {side: [*sheets] for side, sheets in self.sides.items()}
         written = typed_fields({"settings": self.settings, "scene": self.scene, "sides": sides})
-        return prepare(build_encounter(program, written, Library(confined=True)))
+        return prepare(build_encounter(program, written, Finder(confined=True)))

@@ -41,7 +41,7 @@ def start() -> ResponseReturnValue:
     added = [rule.document for file, rule in others.items() if file in wanted]
     without = [typed(file) for file in listed if file not in wanted]
     try:
-        cast = load_encounter(encounter, served.folder().library, added, without).cast
+        cast = load_encounter(encounter, served.folder().finder, added, without).cast
         stand_in = StandIn(rolls_dice=request.form.get("dice") == "page")
         served.saves().add(name, Sitting.begin(Opening.of(cast.encounter, encounter), stand_in))
     except TablelawError as raised:
@@ -50,7 +50,7 @@ def start() -> ResponseReturnValue:
 
 
 def _chosen_encounter() -> Document:
-    return served.folder().library.encounter(typed(request.args["encounter"]))
+    return served.folder().finder.encounter(typed(request.args["encounter"]))
 
 
 def _start_page(encounter: Document, faults: Sequence[Fault] = ()) -> str:
@@ -73,14 +73,14 @@ def _house_rules_for(encounter: Document) -> tuple[Names[HouseRule], Names[House
 
     They go by the names of their files, since an edited copy may keep the name inside it.
     """
-    library, near = served.folder().library, encounter.source.path
-    ruleset = library.ruleset(encounter.root.scalar("ruleset"))
-    rules = open_rules(encounter.root.scalars("house_rules"), ruleset, library, encounter)
+    finder, near = served.folder().finder, encounter.source.path
+    ruleset = finder.ruleset(encounter.root.scalar("ruleset"))
+    rules = open_rules(encounter.root.scalars("house_rules"), ruleset, finder, encounter)
     listed = Names((PurePath(rule.document.source.name).stem, rule) for rule in rules)
     others = Names[HouseRule]()
-    for name in library.house_rules(ruleset.source.path, near):
+    for name in finder.house_rules(ruleset.source.path, near):
         with suppress(TablelawError):  # The workshop says what is wrong with it.
-            rule = HouseRule(library.house_rule(typed(name), ruleset, near))
+            rule = HouseRule(finder.house_rule(typed(name), ruleset, near))
             check_is_for(rule, ruleset)
             if name not in listed:
                 others[name] = rule

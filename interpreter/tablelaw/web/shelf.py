@@ -23,12 +23,12 @@ class Shelved:
 
 
 def encounters(folder: Folder) -> list[Shelved]:
-    return _shelved(folder, "encounter", folder.library.encounters().items())
+    return _shelved(folder, "encounter", folder.finder.encounters().items())
 
 
 def house_rules(folder: Folder) -> list[Shelved]:
-    library = folder.library
-    of_each = (library.house_rules(ruleset).items() for ruleset in library.rulesets().values())
+    finder = folder.finder
+    of_each = (finder.house_rules(ruleset).items() for ruleset in finder.rulesets().values())
     return _shelved(folder, "house_rule", dict.fromkeys(it for named in of_each for it in named))
 
 

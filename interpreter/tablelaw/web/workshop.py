@@ -30,7 +30,7 @@ def index() -> str:
         "workshop.html",
         house_rules=shelf.house_rules(folder),
         encounters=shelf.encounters(folder),
-        rulesets=list(folder.library.rulesets()),
+        rulesets=list(folder.finder.rulesets()),
     )
 
 
@@ -45,7 +45,7 @@ def edit() -> str:
 def new() -> str:
     kind: Kind = "encounter" if request.args.get("kind") == "encounter" else "house_rule"
     folder, name, ruleset = served.folder(), _STARTER_NAMES[kind], request.args["ruleset"]
-    folder.library.ruleset(typed(ruleset))  # Refuses one from outside the folder.
+    folder.finder.ruleset(typed(ruleset))  # Refuses one from outside the folder.
     text = starter_text(folder.root, kind, name, ruleset, (folder.root / "schemas").is_dir())
     return _editor(Draft(f"{FOLDER_OF[kind]}/{name}.yaml", text))
 
@@ -110,26 +110,24 @@ def _ruleset_of(draft: Draft) -> str | None:
 def _checked(draft: Draft) -> CheckedFile:
     folder = served.folder()
     try:
-        return check_document(draft.document(folder), folder.library)
+        return check_document(draft.document(folder), folder.finder)
     except TablelawError as raised:
         return CheckedFile(draft.file, raised.faults)
 
 
 def _comparison(draft: Draft) -> Comparison:
     """A house rule is added to the baseline. An encounter stands beside it."""
-    library, document = served.folder().library, draft.document(served.folder())
-    baseline = library.encounter(typed(request.form["baseline"]))
+    finder, document = served.folder().finder, draft.document(served.folder())
+    baseline = finder.encounter(typed(request.form["baseline"]))
     if document.kind == "house_rule":
         name, edited = (
             document.root.text("house_rule"),
-            load_encounter(baseline, library, [document]),
+            load_encounter(baseline, finder, [document]),
         )
     elif document.kind == "encounter":
-        name, edited = "as edited", load_encounter(document, library)
+        name, edited = "as edited", load_encounter(document, finder)
     else:
         raise error(TYPED, "The workshop compares house rules and encounters, not rulesets.")
     fights = request.form.get("fights", 0, int)
     effort = Effort(secrets.randbelow(1_000_000), fights if fights in _FIGHTS_ON_OFFER else None)
-    return compare(
-        [(BASELINE, load_encounter(baseline, library).cast), (name, edited.cast)], effort
-    )
+    return compare([(BASELINE, load_encounter(baseline, finder).cast), (name, edited.cast)], effort)

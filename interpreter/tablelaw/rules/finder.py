@@ -15,7 +15,7 @@ YAML_SUFFIXES = (".yaml", ".yml")
 
 
 @dataclass(frozen=True)
-class Library:
+class Finder:
     """The shipped files, and those of a GM's own folder."""
 
     folder: Path = field(default_factory=Path)
