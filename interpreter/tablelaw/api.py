@@ -64,6 +64,11 @@ class Encounter:
         return self._loaded.remarks
 
     @property
+    def hidden_state(self) -> frozenset[str]:
+        """The state fields that the rules mark as bookkeeping."""
+        return frozenset(it.name for it in self._cast.program.fields_in("state") if it.hidden)
+
+    @property
     def warnings(self) -> tuple[Fault, ...]:
         return self._loaded.warnings
 

@@ -337,11 +337,11 @@ actions:
               - if: knocked_down
                 then:
                   - set: {target.prone: yes}
-                  - say: "{target} flies {knockback} yards and lands prone."
+                  - say: "{target} flies {knockback} yd and lands prone."
                 else:
                   - if: knockback > 0
                     then:
-                      - say: "{target} is driven back {knockback} yards but stays up."
+                      - say: "{target} is driven back {knockback} yd but stays up."
 
       - step: spend_aim
         when: actor.aiming

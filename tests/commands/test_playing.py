@@ -33,6 +33,11 @@ def test_the_explanation_has_formula_values_faces_and_house_rule(run):
     assert "(house rule knockback-diceless)" in text
 
 
+def test_a_fights_summary_leaves_out_bookkeeping(run):
+    assert "next tick" in run(BRUTE_ATTACKS).stdout.split("Afterwards")[1]
+    assert "next tick" not in run("fight scion/duel").stdout
+
+
 def test_as_many_faces_are_rolled_as_the_pool_that_is_shown(run_json):
     for seed in range(5):
         found = run_json(f"{BRUTE_ATTACKS} --seed {seed}")

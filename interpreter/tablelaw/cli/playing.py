@@ -1,10 +1,12 @@
 """`resolve` and `fight`."""
 
+from collections.abc import Set
 from typing import Any
 
 import click
 
 from tablelaw.analysis.explanation import explain, log
+from tablelaw.analysis.single import Fight, Resolution
 from tablelaw.api import Choices, Rolls
 from tablelaw.cli import flags
 from tablelaw.cli.output import (
@@ -49,7 +51,7 @@ def resolve(
     say()
     say("Results", bold=True)
     show_table([(spoken(name), plain_text(value)) for name, value in resolution.results.items()])
-    _show_state(resolution.state, resolution.seed)
+    _show_state(resolution)
 
 
 @click.command(cls=flags.TakesAnswers)
@@ -73,22 +75,22 @@ def fight(
     say()
     ending = f"Victory for {fought.winner}" if fought.winner else f"A {fought.ending}"
     say(f"{ending}, at {fought.unit} {fought.length}.", bold=True)
-    _show_state(fought.state, fought.seed)
+    _show_state(fought, encounter.hidden_state)
 
 
-def _show_state(state: dict[str, dict[str, Plain]], seed: int) -> None:
+def _show_state(outcome: Resolution | Fight, hidden: Set[str] = frozenset()) -> None:
     say()
     say("Afterwards", bold=True)
-    show_table([(name, _notable(fields)) for name, fields in state.items()])
+    show_table([(name, _notable(fields, hidden)) for name, fields in outcome.state.items()])
     say()
-    say(f"Seed {seed}. Add --seed {seed} to roll the same dice again.", dim=True)
+    say(f"Seed {outcome.seed}. Add --seed {outcome.seed} to roll the same dice again.", dim=True)
 
 
-def _notable(fields: dict[str, Plain]) -> str:
+def _notable(fields: dict[str, Plain], hidden: Set[str]) -> str:
     """Leaves out every 0 and no."""
     shown = [
         spoken(name) if value is True else f"{spoken(name)} {plain_text(value)}"
         for name, value in fields.items()
-        if value
+        if value and name not in hidden
     ]
     return ", ".join(shown) or "nothing to note"
