@@ -28,6 +28,7 @@ OUT = "out"
 _VALUES_IN_A_BATCH = 22_000_000
 _SCRATCH_VALUES = 80
 _FIRST_BATCH = 20_000
+_TURNS_BEFORE_DOUBT = 50
 _LARGE_BLOCK = 30_000_000
 
 
@@ -96,9 +97,12 @@ def run_batch(
     state, counter = FightStates(cast.starting_cells(), batch.fights), _Counter(cast)
     dice, answers = SampledDice(cast, batch.seed, batch.number), request.answers(cast.program)
     interpreter = Interpreter(cast, state, dice, answers, counter)
-    for routine in turns(cast):
+    for number, routine in enumerate(turns(cast)):
         if is_called_off():
             return None
+        if number == _TURNS_BEFORE_DOUBT and state.fights == batch.fights >= _FIRST_BATCH // 4:
+            # If these fights can never end, one alone reaches the limit far sooner than all.
+            run_batch(cast, request, batch._replace(fights=1), is_called_off)
         worlds = Worlds(state.fights)
         interpreter.perform(routine, worlds)
         if ended := worlds.part(state.read(worlds, ENDING, WHOLE_FIGHT) != 0):
