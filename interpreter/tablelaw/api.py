@@ -16,7 +16,7 @@ from tablelaw.analysis.request import Request
 from tablelaw.analysis.scheduling import Effort, Progress
 from tablelaw.analysis.simulation import Simulation, simulate
 from tablelaw.analysis.single import Fight, Resolution, Table
-from tablelaw.analysis.variants import Recipe, make_variants
+from tablelaw.analysis.variants import Recipe, make_variants, names_in
 from tablelaw.faults import Fault, Place, TablelawError, error
 from tablelaw.read.document import Kind, read_document
 from tablelaw.read.nodes import Scalar
@@ -42,6 +42,7 @@ class Encounter:
         house_rules: Iterable[Reference] = (),
         without: Iterable[str] = (),
         values: Mapping[str, Plain] | None = None,
+        to_compare: Iterable[Reference] = (),
     ) -> None:
         finder = Finder()
         self._recipe = Recipe(
@@ -50,6 +51,7 @@ class Encounter:
             [typed("--with", rule) for rule in house_rules],
             [typed("--without", rule) for rule in without],
             _settings(values),
+            [name for stack in to_compare for name in names_in(str(stack), finder)],
         )
         self._loaded = load_encounter(*self._recipe)
         self._cast = self._loaded.cast

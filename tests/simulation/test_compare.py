@@ -110,3 +110,11 @@ def test_a_mistake_gets_a_message(run, arguments, message):
     result = run(f"compare scion/duel --fights 9 {arguments}")
     assert (result.exit_code, result.stdout) == (1, "")
     assert message in result.stderr
+
+
+def test_the_file_may_give_traits_that_only_a_variant_has(run_json, tmp_path):
+    sides = "{a: [{name: Al}], b: [{name: Cat, cats_grace: yes}]}"
+    (tmp_path / "cat.yaml").write_text(f"ruleset: scion\nsides: {sides}\n", "utf-8")
+    found = run_json(f"compare {tmp_path}/cat.yaml no-hardness knockback-after-roll --fights 10")
+    down = [it["odds"]["results"]["knocked_down"]["mean"] for it in found["variants"]]
+    assert down[0] == down[1] > 0 == down[2]

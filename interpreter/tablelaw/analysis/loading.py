@@ -26,13 +26,16 @@ def load_encounter(
     added: Sequence[Scalar | Document] = (),
     without: Sequence[Scalar] = (),
     values: Sequence[tuple[Scalar, Scalar]] = (),
+    to_compare: Sequence[Scalar | Document] = (),
 ) -> Loaded:
+    """The file may give settings and traits for rules `to_compare`, though none is in force."""
     written = document.root
     ruleset = finder.ruleset(written.scalar("ruleset"))
     listed = open_rules(written.scalars("house_rules"), ruleset, finder, document)
     rules, remarks = choose_rules(listed, open_rules(added, ruleset, finder, document), without)
     program = build_program(ruleset, rules)
-    left_out = [rule.document for rule in listed if rule not in program.house_rules]
+    known = [*listed, *open_rules(to_compare, ruleset, finder, document)]
+    left_out = [rule.document for rule in known if rule not in program.house_rules]
     encounter = build_encounter(program, written, finder, left_out).with_values(values)
     warnings = (*document.warnings, *program.warnings, *encounter.warnings)
     return Loaded(prepare(encounter), tuple(remarks), warnings)

@@ -28,9 +28,10 @@ class Recipe(NamedTuple):
 
     document: Document
     finder: Finder
-    added: Sequence[Scalar]
+    added: Sequence[Scalar | Document]
     without: Sequence[Scalar]
     values: Sequence[Setting]
+    to_compare: Sequence[Scalar]
 
 
 def make_variants(
@@ -70,16 +71,16 @@ def _check_number(stacks: Sequence[str], sweeps: Mapping[str, Sequence[Plain]]) 
 
 def _with_stack(recipe: Recipe, stack: str) -> tuple[Encounter, list[str]]:
     """A rule of the stack displaces its alternative, whether the file or `--with` gave that."""
-    document, finder, added, without, values = recipe
+    document, finder = recipe.document, recipe.finder
     ruleset = finder.ruleset(document.root.scalar("ruleset"))
-    earlier = open_rules(added, ruleset, finder, document)
-    stacked = open_rules(_names_in(stack, finder), ruleset, finder, document)
+    earlier = open_rules(recipe.added, ruleset, finder, document)
+    stacked = open_rules(names_in(stack, finder), ruleset, finder, document)
     rules, remarks = choose_rules(earlier, stacked, ())
-    loaded = load_encounter(document, finder, [it.document for it in rules], without, values)
+    loaded = load_encounter(*recipe._replace(added=[it.document for it in rules]))
     return loaded.cast.encounter, [*remarks, *loaded.remarks]
 
 
-def _names_in(stack: str, finder: Finder) -> list[Scalar]:
+def names_in(stack: str, finder: Finder) -> list[Scalar]:
     """`a+b` is two rules, unless a file has that very name."""
     whole = typed("RULE", stack)
     with suppress(OSError):

@@ -73,9 +73,16 @@ class TakesAnswers(click.Command):
 
 
 def open_encounter(
-    as_json: bool, encounter: str, added: Sequence[str], without: Sequence[str], values: Pairs
+    as_json: bool,
+    encounter: str,
+    added: Sequence[str],
+    without: Sequence[str],
+    values: Pairs,
+    to_compare: Sequence[str] = (),
 ) -> Encounter:
-    opened = Encounter(encounter, house_rules=added, without=without, values=dict(values))
+    opened = Encounter(
+        encounter, house_rules=added, without=without, values=dict(values), to_compare=to_compare
+    )
     show_faults(opened.warnings)
     for remark in opened.remarks:
         say(remark, err=as_json)

@@ -137,7 +137,7 @@ def compare(
     for flag, path in (("--report", report), ("--csv", csv)):
         if path is not None:
             _check_can_write(flag, path)
-    opened = flags.open_encounter(as_json, encounter, added, without, ())
+    opened = flags.open_encounter(as_json, encounter, added, without, (), rules)
     with stop_on_interrupt() as stop, progress_bar() as progress:
         found = opened.compare(
             *rules, vary=dict(vary), values=dict(values), progress=progress, stop=stop, **how
