@@ -8,6 +8,7 @@ import tablelaw
 from table.sittings import begin, blow, duel, everything, play, said, score, state
 from tablelaw.rules.finder import Finder
 from tablelaw.run.chance import ThrownDice
+from tablelaw.run.recorder import Recorder
 from tablelaw.sitting.entries import Acted, Chose, Continued, Corrected, Joined, Rolled
 from tablelaw.sitting.sitting import Sitting
 from tablelaw.sitting.stand_in import StandIn
@@ -238,3 +239,11 @@ def test_the_odds_are_those_of_the_fight_as_it_stands():
     alone = tablelaw.Encounter("scion/duel", values={"Brute.prone": True, "pulled": True}).odds()
     assert found.results["hit"].mean == pytest.approx(alone.results["hit"].mean)
     assert found.results["dv"].mean == duel().odds(Acted("Ava", "attack")).results["dv"].mean - 1
+
+
+def test_resuming_works_out_no_explanation_until_one_is_read(monkeypatch):
+    played = play(duel(), *blow("Ava", 9, 9), score("knockdown", 5))
+    with monkeypatch.context() as patched:
+        patched.delattr(Recorder, "_worked")
+        resumed = Sitting.resume(played.record)
+    assert everything(resumed) == everything(played)

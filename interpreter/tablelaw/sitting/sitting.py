@@ -17,7 +17,7 @@ from tablelaw.sitting.opening import Opening
 from tablelaw.sitting.questions import Question
 from tablelaw.sitting.snapshot import Snapshot
 from tablelaw.sitting.stand_in import StandIn
-from tablelaw.sitting.turn import Turn, TurnPlayer
+from tablelaw.sitting.turn import Turn, TurnPlayer, replayed
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,11 @@ class Sitting:
         now, used = (played[-1].after, played[-1].entries_used) if played else (self.start, 0)
         routines = islice(turns(self.start.cast), len(played), None)
         while not now.verdict:
-            played.append(turn := TurnPlayer(now, entries, used, stand_in).play(next(routines)))
+            if stand_in:
+                turn = TurnPlayer(now, entries, used, stand_in).play(next(routines))
+            else:
+                turn = replayed(now, entries, used, next(routines))
+            played.append(turn)
             now, used = turn.after, turn.entries_used
             if turn.question:
                 break

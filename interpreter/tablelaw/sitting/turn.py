@@ -5,8 +5,9 @@ is played again from its start when there is one. Corrections and latecomers are
 each takes effect at the very question where it was made, however often the turn is played.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -49,12 +50,25 @@ from tablelaw.sitting.stand_in import StandIn
 
 @dataclass(frozen=True)
 class Turn:
-    event: Event
+    tell: Callable[[], Event]
     after: Snapshot
     entries_used: int
     """Counted from the start of the fight."""
     question: Question | None
     """What the turn is waiting for. None once it is over."""
+
+    @cached_property
+    def event(self) -> Event:
+        return self.tell()
+
+
+def replayed(start: Snapshot, entries: list[Entry], used: int, routine: Routine) -> Turn:
+    """Workings take most of the time and few are read, so they wait until they are asked for."""
+
+    def played(detailed: bool) -> Turn:
+        return TurnPlayer(start, entries, used, None, detailed).play(routine)
+
+    return replace(played(detailed=False), tell=lambda: played(detailed=True).event)
 
 
 class _UnansweredError(Exception):
@@ -75,11 +89,16 @@ class TurnPlayer(Answers):
     """Reads `entries` from `used` onwards, and adds to them whatever the stand-in answers."""
 
     def __init__(
-        self, start: Snapshot, entries: list[Entry], used: int, stand_in: StandIn | None
+        self,
+        start: Snapshot,
+        entries: list[Entry],
+        used: int,
+        stand_in: StandIn | None,
+        detailed: bool = True,
     ) -> None:
         super().__init__(start.cast.program)
         self._entries, self._next, self._stand_in = entries, used, stand_in
-        self._scribe = _Scribe(start.cast, detailed=True)
+        self._scribe = _Scribe(start.cast, detailed)
         never_thrown = chance.ThrownDice(0)
         state = FightStates(start.cells)
         self._interpreter = Interpreter(start.cast, state, never_thrown, self, self._scribe)
@@ -99,7 +118,8 @@ class TurnPlayer(Answers):
             for top in self._scribe.take_events()
             for event in (top.steps if top.name == routine.name else [top])
         ]
-        return Turn(Event("turn", routine.name, heading, steps=events), after, self._next, question)
+        told = Event("turn", routine.name, heading, steps=events)
+        return Turn(lambda: told, after, self._next, question)
 
     def to(
         self, question: answers.Question, context: Context
@@ -195,6 +215,7 @@ def correctable(program: Program, of_a_character: bool) -> list[Field]:
     return [field for section in sections for field in program.fields_in(section)]
 
 
+@lru_cache(maxsize=16)
 def _has_an_act_step(program: Program) -> bool:
     every_step = (step for routine in program.routines for step in steps.walk(routine.steps))
     return any(isinstance(step, steps.Act) for step in every_step)
