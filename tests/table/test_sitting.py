@@ -210,6 +210,8 @@ def test_a_latecomer_counts_from_the_moment_they_join():
         (Joined(" ", "heroes"), "needs a name"),
         (Joined("Cato", "nobody"), "needs a side"),
         (Joined("Cato", "foes", {"wits": "-1"}), "at least 0"),
+        (Joined("Cato", "foes", {"count": "0"}), "at least 1"),
+        (Joined("Cato", "foes", {"weapon.speed": "0"}), "at least 1"),
         (Corrected("Ava", {"lethal": "some"}), "whole number"),
         (Corrected("Ava", {"tick": "1"}), "no field called 'tick'"),
     ],
@@ -247,3 +249,10 @@ def test_resuming_works_out_no_explanation_until_one_is_read(monkeypatch):
         patched.delattr(Recorder, "_worked")
         resumed = Sitting.resume(played.record)
     assert everything(resumed) == everything(played)
+
+
+def test_more_of_a_numbered_kind_take_the_next_numbers():
+    sitting = begin("d20/horde", stand_in=StandIn(rolls_dice=True))
+    for sheet in ({"count": "2"}, {}):
+        sitting = sitting.after(Joined("Goblin", "foes", sheet), StandIn(rolls_dice=True))
+    assert list(state(sitting))[-4:] == ["Goblin 6", "Goblin 7", "Goblin 8", "Goblin 9"]

@@ -5,8 +5,9 @@ import json
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
-from table.sittings import state
+from table.sittings import begin, duel, play, score, state
 from tablelaw.cli import main
+from tablelaw.sitting.entries import Acted
 from tablelaw.sitting.saves import Saves
 
 TIED_RIVALS = """
@@ -175,3 +176,44 @@ def test_a_rule_is_edited_compared_saved_and_then_played(page, server, folder):
     page.goto(server.address)
     start(page, "scion/duel", "gentler")
     assert [it.text for it in Saves(folder).open("tonight").record.opening.house_rules] == [gentler]
+
+
+def test_enter_answers_from_a_list_and_a_refusal_can_be_reloaded(page, server, folder):
+    Saves(folder).add("tonight", duel())
+    page.goto(address := f"{server.address}fights/tonight")
+    key(page, "Ava acts", "Tab", "Enter")
+    key(page, "How does Brute defend against Ava?")
+    key(page, "Ava rolls 8d10 for attack", typing="1")
+    expect(page.get_by_role("alert")).to_be_visible()
+    expect(page).to_have_url(address)
+    assert page.reload().status == 200
+
+
+def test_a_required_option_holds_up_only_its_own_action(page, server, folder):
+    shove = "{targets: nobody, options: {effort: {required: yes}}, steps: [say: 'At {effort}.']}"
+    rule = f"format: 1\nhouse_rule: shoves\nfor: d20\nactions:\n  shove: {shove}"
+    folder.write("house-rules/shoves.yaml", rule)
+    sitting = begin("d20/duel", "shoves", finder=folder.finder)
+    Saves(folder).add("tonight", play(sitting, score("initiative", 20), score("initiative", 1)))
+    page.goto(f"{server.address}fights/tonight")
+    key(page, "Knight acts")
+    key(page, "Knight rolls 1d20 for attack", typing="1")
+    key(page, "Orc acts", "ArrowRight", "Tab", "3", "Enter")
+    expect(page.locator("#news")).to_contain_text("At 3.")
+    key(page, "Knight acts", "ArrowRight", "l")
+
+
+def test_a_latecomer_can_copy_a_sheet_with_an_entry_written_out(page, server, folder):
+    foes = "[{name: Thug, count: 2, melee: 3, weapon: {accuracy: 2, speed: 7}}]"
+    sitting = begin(f"ruleset: scion\nsides: {{heroes: [name: Al], foes: {foes}}}")
+    Saves(folder).add("tonight", play(sitting, *[score("join_battle", 1)] * 3))
+    page.goto(f"{server.address}fights/tonight/join")
+    expect(page.get_by_label("Accuracy")).to_be_hidden()
+    page.get_by_label("Start from the sheet of").select_option("Thug 2")
+    press(page, "Copy the sheet")
+    page.get_by_label("Accuracy").fill("4")
+    press(page, "Bring them in")
+    type_score(page, "Thug 3 rolls 2d10 for join battle", 0)
+    odds = Saves(folder).open("tonight").odds(Acted("Thug 3", "attack"))
+    assert (odds.target, odds.results["speed"].mean) == ("Al", 7)
+    assert odds.results["pool"].mean == 2 + 3 + 4

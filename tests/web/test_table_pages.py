@@ -5,9 +5,12 @@ import re
 
 import pytest
 
-from table.sittings import blow, duel, play, score, state
+from table.sittings import begin, blow, duel, play, score, state
+from tablelaw.analysis.odds import Chances
 from tablelaw.shipped_files import RULESETS
+from tablelaw.sitting.entries import Acted
 from tablelaw.sitting.saves import Saves
+from tablelaw.web.plans import Forecast
 from tablelaw.web.wheel import wheel_of
 
 MARKUP = '<script>alert(1)</script> *&"'
@@ -160,3 +163,54 @@ def test_a_time_keeps_its_wedge_and_a_crowd_is_counted():
     early, late = (wheel_of(now, dict.fromkeys(range(9), 5)) for now in (0, 5))
     assert early.wedges[5] == late.wedges[0]
     assert (len(late.wedges[0].tokens), late.wedges[0].more[0]) == (3, 6)
+
+
+def test_a_refusal_is_told_without_its_line_of_the_file(client, post, folder):
+    actions = "actions: {pray: {targets: nobody, steps: [refuse: '{actor} has no god.']}}"
+    folder.write("house-rules/pray.yaml", f"format: 1\nhouse_rule: pray\nfor: scion\n{actions}")
+    rolls = score("join_battle", 4), score("join_battle", 2)
+    Saves(folder).add("duel", play(begin("scion/duel", "pray", finder=folder.finder), *rolls))
+    assert words(client.get("/fights/duel/odds?action=pray")) == "Ava has no god."
+    refused = words(post("answer", {"action": "pray"}))
+    assert ("Ava has no god." in refused, "pray.yaml" in refused) == (True, False)
+
+
+def test_a_broken_file_leads_to_the_workshop(client, folder):
+    folder.write("encounters/torn.yaml", "ruleset: [scion")
+    folder.write("house-rules/ripped.yaml", "house_rule: [ripped")
+    page = client.get("/start?encounter=torn")
+    assert 'href="/workshop/edit?file=encounters/torn.yaml"' in page.text
+    assert str(folder.root) not in words(page)
+    page = client.get("/start?encounter=scion/duel")
+    assert 'href="/workshop/edit?file=house-rules/ripped.yaml"' in page.text
+
+
+def test_no_order_of_play_is_shown_unless_the_clock_declares_one(client, folder):
+    d20 = (RULESETS / "d20/ruleset.yaml").read_text("utf-8")
+    folder.write("rulesets/odd.yaml", d20.replace(", order: initiative", ""))
+    folder.write("encounters/odd.yaml", "ruleset: odd\nsides: {a: [name: Al], b: [name: Bo]}")
+    page = words(start(client, "odd"))
+    assert ("Round 1" in page, "Order of play" in page) == (True, False)
+
+
+def test_tags_spell_out_words_but_leave_names_alone(client, folder):
+    fields = "state: {weapon: {deferred: last}, rival: {type: character}}"
+    folder.write("house-rules/tags.yaml", f"format: 1\nhouse_rule: tags\nfor: scion\n{fields}")
+    sides = "sides: {a: [{name: Al, rival: B_9}], b: [name: B_9]}"
+    folder.write("encounters/odd.yaml", f"ruleset: scion\n{sides}")
+    assert "weapon: unarmed light" in words(page := start(client, "odd", house_rule="tags"))
+    assert "rival: B_9" in words(page)
+    assert "B 9" not in words(client.get("/fights/duel/correct?character=Al"))
+
+
+@pytest.mark.parametrize("picked, speed", [("(their own)", 9), ("labrys", 6)])
+def test_a_latecomers_columns_count_only_for_an_entry_of_their_own(post, folder, picked, speed):
+    Saves(folder).add("duel", duel())
+    post("join", {"name": "Cato", "side": "foes", "field:weapon": picked, "field:weapon.speed": 9})
+    sitting = play(Saves(folder).open("duel"), score("join_battle", 0))
+    assert sitting.odds(Acted("Cato", "attack")).results["speed"].mean == speed
+
+
+def test_a_slim_chance_still_gets_a_bar():
+    forecast = Forecast("damage", Chances([(0, 0.999), (1, 0.001)], 0.001))
+    assert forecast.bars == [(0, 0, 0.999), (1, 1, 0.001)]

@@ -72,3 +72,14 @@ def test_a_comparison_that_cannot_run_says_why(client):
     form = {"file": FILE, "text": TOUGH, "baseline": "scion/duel"}
     response = client.post("/workshop/compare", data=form)
     assert "is for 'larp', not for 'scion'" in html.unescape(response.text)
+
+
+def test_a_comparison_says_when_the_baseline_has_the_rule_already(client, folder):
+    sides = "sides: {a: [{name: Al, hp: 4}], b: [{name: Bo, hp: 4}]}"
+    rule = "format: 1\nhouse_rule: idle\nfor: larp\nsettings: {unused: 1}"
+    folder.write("house-rules/idle.yaml", rule)
+    folder.write("encounters/mine.yaml", f"ruleset: larp\nhouse_rules: [idle]\n{sides}")
+    form = {"file": "house-rules/idle.yaml", "text": rule, "fights": 2000}
+    for baseline, has_it in (("mine", True), ("larp/ambush", False)):
+        page = client.post("/workshop/compare", data={**form, "baseline": baseline})
+        assert (page.status_code, "already uses idle" in page.text) == (200, has_it)

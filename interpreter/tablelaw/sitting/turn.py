@@ -14,8 +14,6 @@ import numpy as np
 from tablelaw.analysis.explanation import explain
 from tablelaw.analysis.loading import prepare
 from tablelaw.faults import error
-from tablelaw.formulas.tree import NOBODY
-from tablelaw.formulas.types import SIDE
 from tablelaw.names import Names, listed, spoken
 from tablelaw.rules import steps
 from tablelaw.rules.encounter import Encounter
@@ -43,6 +41,7 @@ from tablelaw.sitting.entries import (
     typed,
     typed_fields,
 )
+from tablelaw.sitting.latecomers import with_latecomers
 from tablelaw.sitting.questions import Question, question_at
 from tablelaw.sitting.snapshot import Snapshot
 from tablelaw.sitting.stand_in import StandIn
@@ -189,13 +188,7 @@ class TurnPlayer(Answers):
 
     def _bring_in(self, entry: Joined) -> None:
         encounter, first = self._cast.encounter, self._cast.size
-        side = int(encounter.vocabulary.read(typed(entry.side), SIDE, "The side"))
-        if side == NOBODY:
-            raise error(TYPED, "A latecomer needs a side.")
-        if entry.name.strip() in encounter.vocabulary.characters:
-            raise error(TYPED, f"{entry.name} is in the fight already. Pick another name.")
-        sheet = typed_fields({"name": entry.name, **entry.sheet})
-        self._recast(encounter.with_latecomer(sheet, side))
+        self._recast(with_latecomers(encounter, entry))
         for who in range(first, self._cast.size):
             name = self._cast.encounter.characters[who].name
             self._scribe.note(f"{name} arrives, on the side of {entry.side}.")

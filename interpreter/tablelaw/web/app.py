@@ -11,6 +11,8 @@ from tablelaw.sitting.entries import TYPED
 from tablelaw.sitting.folder import Folder
 from tablelaw.sitting.saves import NoSuchFightError
 from tablelaw.web import guards, home, served, table, workshop
+from tablelaw.web.controls import WRITTEN_OUT
+from tablelaw.web.notices import address_for_mending, short_name
 
 _LARGEST_REQUEST = 8_000_000
 _WHAT_WENT_WRONG = {
@@ -25,6 +27,8 @@ def create_app(folder: Folder) -> Flask:
     app.config.update(MAX_CONTENT_LENGTH=_LARGEST_REQUEST, MAX_FORM_MEMORY_SIZE=_LARGEST_REQUEST)
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters.update(spoken=spoken, percent=percent)
+    app.jinja_env.filters.update(short_name=short_name, address_for_mending=address_for_mending)
+    app.jinja_env.globals.update(WRITTEN_OUT=WRITTEN_OUT)
     app.jinja_env.tests["in_a_file"] = lambda fault: fault.place != TYPED
     served.attach(app, folder)
     app.before_request(guards.refuse_strangers)

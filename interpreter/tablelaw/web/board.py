@@ -6,6 +6,7 @@ from tablelaw.names import spoken
 from tablelaw.rules.program import Field
 from tablelaw.rules.vocabulary import plain_text
 from tablelaw.sitting.snapshot import Snapshot
+from tablelaw.web.controls import as_read
 from tablelaw.web.wheel import Wheel, wheel_of
 
 
@@ -47,7 +48,10 @@ class Fighter:
 class Board:
     fighters: list[Fighter]
     queue: list[tuple[Fighter, int | None]]
-    """Those still fighting, in the order of play, each with the time they are due if any."""
+    """Those still fighting, in the order of play, each with the time they are due if any.
+
+    Empty if the clock does not declare the order, since any guess at it could be wrong.
+    """
     wheel: Wheel | None
 
 
@@ -60,8 +64,9 @@ def board_of(now: Snapshot) -> Board:
         standing.sort(key=lambda fighter: due[fighter.index])
         wheel = wheel_of(now.value(clock.now), due)
         return Board(fighters, [(fighter, due[fighter.index]) for fighter in standing], wheel)
-    if order := clock.order:
-        standing.sort(key=lambda fighter: -now.value(order, fighter.index))
+    if not (order := clock.order):
+        return Board(fighters, [], None)
+    standing.sort(key=lambda fighter: -now.value(order, fighter.index))
     return Board(fighters, [(fighter, None) for fighter in standing], None)
 
 
@@ -80,9 +85,11 @@ def _condition(field: Field, who: int, now: Snapshot) -> Condition | None:
     value, coming = (now.field(field, who, ahead) for ahead in (False, True))
     if field.hidden or not (value or coming):
         return None
-    text = spoken(field.name)
+    is_named = isinstance(value or coming, str)
+    text = spoken(field.name) + (":" if is_named else "")
+    old, new = (as_read(plain_text(each), field) for each in (value, coming))
     if value != coming:
-        text += f" {plain_text(value)} → {plain_text(coming)}"
+        text += f" {old} → {new}"
     elif value is not True:
-        text += f" {plain_text(value)}"
+        text += f" {old}"
     return Condition(text, field.about, value != coming)

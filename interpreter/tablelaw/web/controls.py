@@ -6,8 +6,12 @@ from werkzeug.datastructures import MultiDict
 
 from tablelaw.formulas.tree import Constant
 from tablelaw.formulas.types import CHARACTER, SIDE, YES_NO
+from tablelaw.names import spoken
 from tablelaw.rules.program import Field
 from tablelaw.rules.vocabulary import Vocabulary
+
+WRITTEN_OUT = "(their own)"
+"""The choice of a catalogue entry that is given column by column. No entry can be called this."""
 
 
 @dataclass(frozen=True)
@@ -18,10 +22,20 @@ class Control:
     choices: tuple[str, ...]
     """Empty for a number."""
     placeholder: str = ""
+    columns: tuple["Control", ...] = ()
+    """For writing out a catalogue entry."""
 
     @property
     def is_checkbox(self) -> bool:
         return self.field.type is YES_NO and bool(self.value)
+
+    def label_of(self, choice: str) -> str:
+        return as_read(choice, self.field) or self.placeholder
+
+
+def as_read(value: str, field: Field) -> str:
+    """Names that the GM gave stay as they were typed."""
+    return value if field.type in (CHARACTER, SIDE) else spoken(value)
 
 
 def showing(field: Field, value: str, vocabulary: Vocabulary) -> Control:

@@ -14,7 +14,7 @@ from tablelaw.shipped_files import RULESETS
 from tablelaw.sitting.entries import TYPED
 from tablelaw.sitting.folder import Folder
 
-_WHERE_DRAFTS_GO = re.compile(r"(.+/)?(house-rules|encounters)/[^/]+\.ya?ml")
+WHERE_DRAFTS_GO = re.compile(r"(.+/)?(house-rules|encounters)/[^/]+\.ya?ml")
 _saving = threading.Lock()
 
 
@@ -53,7 +53,7 @@ def copy_of_shipped(file: str) -> Draft:
 
 
 def _path(file: str, folder: Folder) -> Path:
-    if not _WHERE_DRAFTS_GO.fullmatch(file):
+    if not WHERE_DRAFTS_GO.fullmatch(file):
         raise error(TYPED, "Name the file like house-rules/my-rule.yaml or encounters/raid.yaml.")
     return folder.path(file)
 

@@ -64,6 +64,7 @@ def _start_page(encounter: Document, faults: Sequence[Fault] = ()) -> str:
         wanted=request.form.getlist("house_rule") if faults else list(listed),
         name=request.form.get("name") or served.saves().free_name(chosen.rpartition("/")[2]),
         rolls_dice=request.form.get("dice", "page") == "page",
+        unreadable=[it for it in shelf.house_rules(served.folder()) if not it.ruleset],
         faults=faults,
     )
 

@@ -65,6 +65,8 @@ class Forecast:
         chances = {int(value or 0): chance for value, chance in self.chances.distribution}
         worth_a_bar = max(chances.values()) * _LEAST_HEIGHT
         likely = [value for value, chance in chances.items() if chance >= worth_a_bar]
+        if len(likely) == 1:  # One bar would pass for a certainty.
+            likely = list(chances)
         values = range(min(likely), max(likely) + 1)
         width = math.ceil(len(values) / _MOST_BARS)
         spans = [values[start : start + width] for start in range(0, len(values), width)]

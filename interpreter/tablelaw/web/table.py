@@ -13,12 +13,13 @@ from tablelaw.rules.vocabulary import plain_text
 from tablelaw.run.state import WHOLE_FIGHT
 from tablelaw.sitting import chronicle
 from tablelaw.sitting.entries import TYPED, Chose, Corrected, Joined, Reply, Rolled, typed
+from tablelaw.sitting.latecomers import stem_and_number
 from tablelaw.sitting.questions import Question, WhatAction, WhatChoice, WhatRoll
 from tablelaw.sitting.saves import OutOfDateError
 from tablelaw.sitting.sitting import Sitting
 from tablelaw.sitting.stand_in import StandIn
 from tablelaw.sitting.turn import correctable
-from tablelaw.web import controls, plans, served
+from tablelaw.web import controls, latecomer_sheet, notices, plans, served
 from tablelaw.web.board import board_of
 from tablelaw.web.controls import Control
 from tablelaw.web.markdown_log import markdown_log
@@ -81,7 +82,7 @@ def odds(name: str) -> str:
     except TooManyWorldsError:
         faults = [Fault(TYPED, "This can go too many ways to give exact odds.", "note")]
     except TablelawError as raised:
-        faults = list(raised.faults)
+        faults = notices.with_plain_refusals(raised.faults, sitting.now.cast.program)
     return render_template("odds.html", forecasts=forecasts, faults=faults)
 
 
@@ -106,13 +107,19 @@ def correct(name: str) -> ResponseReturnValue:
 
 @pages.get("/join")
 def latecomer_form(name: str, faults: Sequence[Fault] = ()) -> str:
-    return _page("join.html", name, faults, controls=_blank_sheet(served.saves().open(name)))
+    cast, like = served.saves().open(name).now.cast, request.args.get("like", "")
+    given = cast.encounter.characters[cast.encounter.index_of(typed(like))].given if like else {}
+    stem, number = stem_and_number(like)
+    side = next((it.side for it in cast.encounter.characters if it.name == like), 0)
+    start = {"like": like, "name": stem if number else "", "side": cast.vocabulary.sides[side]}
+    sheet = latecomer_sheet.sheet_with(given, cast)
+    return _page("join.html", name, faults, controls=sheet, start=start)
 
 
 @pages.post("/join")
 def join(name: str) -> ResponseReturnValue:
     def joined(sitting: Sitting) -> Sitting:
-        sheet = controls.changed(_blank_sheet(sitting), request.form, "field:")
+        sheet = latecomer_sheet.sheet_in(request.form, sitting.now.cast)
         latecomer = Joined(request.form["name"].strip(), request.form["side"], sheet)
         return sitting.after(latecomer, StandIn(sitting.record.rolls_dice))
 
@@ -135,6 +142,7 @@ def _page(template: str, name: str, faults: Sequence[Fault], **values: object) -
     # What was typed comes back with a refusal, but never onto a later question.
     is_current = request.form.get("revision", type=int) == sitting.record.revision
     typed_in = controls.posted(request.form, "") if is_current else {}
+    faults = notices.with_plain_refusals(faults, sitting.now.cast.program)
     values |= {"name": name, "sitting": sitting, "faults": faults, "typed_in": typed_in}
     return render_template(template, **values)
 
@@ -177,10 +185,3 @@ def _values_of(character: str, sitting: Sitting) -> list[Control]:
         controls.showing(field, plain_text(now.field(field, who, ahead=True)), cast.vocabulary)
         for field in correctable(cast.program, of_a_character=bool(character))
     ]
-
-
-def _blank_sheet(sitting: Sitting) -> list[Control]:
-    cast = sitting.now.cast
-    fields = (*cast.program.fields_in("sheet"), *cast.program.fields_in("state"))
-    shown = (field for field in fields if field.required or not field.hidden)
-    return [controls.at_its_default(field, cast.vocabulary) for field in shown]

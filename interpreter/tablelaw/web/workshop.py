@@ -58,10 +58,10 @@ def check() -> str:
 @pages.post("/compare")
 def compare_with_baseline() -> ResponseReturnValue:
     try:
-        comparison = _comparison(_posted_draft())
+        comparison, remarks = _comparison(_posted_draft())
     except TablelawError as raised:
         return render_template("notice.html", faults=raised.faults), 422
-    warnings = render_template("notice.html", faults=comparison.warnings)
+    warnings = render_template("notice.html", faults=[*remarks, *comparison.warnings])
     return warnings + comparison_fragment(comparison)
 
 
@@ -115,7 +115,7 @@ def _checked(draft: Draft) -> CheckedFile:
         return CheckedFile(draft.file, raised.faults)
 
 
-def _comparison(draft: Draft) -> Comparison:
+def _comparison(draft: Draft) -> tuple[Comparison, list[Fault]]:
     """A house rule is added to the baseline. An encounter stands beside it."""
     finder, document = served.folder().finder, draft.document(served.folder())
     baseline = finder.encounter(typed(request.form["baseline"]))
@@ -130,4 +130,8 @@ def _comparison(draft: Draft) -> Comparison:
         raise error(TYPED, "The workshop compares house rules and encounters, not rulesets.")
     fights = request.form.get("fights", 0, int)
     effort = Effort(secrets.randbelow(1_000_000), fights if fights in _FIGHTS_ON_OFFER else None)
-    return compare([(BASELINE, load_encounter(baseline, finder).cast), (name, edited.cast)], effort)
+    unedited, remarks = load_encounter(baseline, finder).cast, []
+    if any(rule.name == name for rule in unedited.program.house_rules):
+        message = f"The baseline already uses {name}, so this shows only what your edits change."
+        remarks.append(Fault(TYPED, message, "note"))
+    return compare([(BASELINE, unedited), (name, edited.cast)], effort), remarks

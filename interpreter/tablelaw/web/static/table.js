@@ -13,6 +13,16 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
+// Browsers submit on Enter from every control but a list.
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.repeat || !event.target.matches("#question select")) return;
+  event.preventDefault();
+  event.target.form.querySelector(".primary").click();
+});
+
+// A refused step is shown at the address that it was posted to, which cannot be opened again.
+history.replaceState(null, "", document.querySelector("[data-fight]").dataset.fight);
+
 // The second half of a double click can land on the next question, if that loads fast enough.
 document.addEventListener("click", (event) => {
   if (event.detail > 1 && event.target.closest("#question button")) event.preventDefault();
@@ -23,11 +33,12 @@ if (odds) {
   const form = odds.closest("form");
   const fillOdds = filler(odds);
   const showPlan = () => {
-    const answers = new FormData(form);
+    const action = new FormData(form).get("action");
     for (const plan of form.querySelectorAll("[data-action]")) {
-      plan.hidden = plan.dataset.action !== answers.get("action");
+      // A field that is merely hidden would still hold up the form if it is required.
+      plan.hidden = plan.disabled = plan.dataset.action !== action;
     }
-    fillOdds(`${odds.dataset.from}?${new URLSearchParams(answers)}`);
+    fillOdds(`${odds.dataset.from}?${new URLSearchParams(new FormData(form))}`);
   };
   form.addEventListener("change", ({ target }) => target.name === "dice" || showPlan());
   showPlan();

@@ -1,0 +1,35 @@
+"""How a fault is put to the GM."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from flask import request, url_for
+
+from tablelaw.faults import Fault, Source
+from tablelaw.rules import steps
+from tablelaw.rules.program import Program
+from tablelaw.sitting.entries import TYPED
+from tablelaw.web import drafts, served
+
+
+def with_plain_refusals(faults: Sequence[Fault], program: Program) -> list[Fault]:
+    """A `refuse` step is the rules at work. Quoting its line would make it look like a slip."""
+    if not faults:
+        return []
+    every_step = (step for routine in program.routines for step in steps.walk(routine.steps))
+    refusals = {step.place for step in every_step if isinstance(step, steps.Refuse)}
+    return [replace(it, place=TYPED) if it.place in refusals else it for it in faults]
+
+
+def short_name(source: Source) -> str:
+    root = served.folder().root
+    if source.path and source.path.is_relative_to(root):
+        return source.path.relative_to(root).as_posix()
+    return source.name
+
+
+def address_for_mending(source: Source) -> str:
+    """Empty unless the workshop can open the file, and is not open already."""
+    file = short_name(source)
+    is_own = source.path == served.folder().root / file and drafts.WHERE_DRAFTS_GO.fullmatch(file)
+    return url_for("workshop.edit", file=file) if is_own and request.blueprint != "workshop" else ""
