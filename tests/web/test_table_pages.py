@@ -8,7 +8,7 @@ import pytest
 from table.sittings import begin, blow, duel, play, score, state
 from tablelaw.analysis.odds import Chances
 from tablelaw.shipped_files import RULESETS
-from tablelaw.sitting.entries import Acted
+from tablelaw.sitting.entries import Acted, Chose
 from tablelaw.sitting.saves import Saves
 from tablelaw.web.plans import Forecast
 from tablelaw.web.wheel import wheel_of
@@ -214,3 +214,17 @@ def test_a_latecomers_columns_count_only_for_an_entry_of_their_own(post, folder,
 def test_a_slim_chance_still_gets_a_bar():
     forecast = Forecast("damage", Chances([(0, 0.999), (1, 0.001)], 0.001))
     assert forecast.bars == [(0, 0, 0.999), (1, 1, 0.001)]
+
+
+def test_nobody_is_not_offered_for_an_option_that_needs_somebody(client, folder):
+    Saves(folder).add("duel", duel())
+    assert "Second target by the rules Ava Brute Pulled" in words(client.get("/fights/duel"))
+
+
+def test_rules_that_balk_in_mid_action_point_to_undo(post, folder):
+    change = "changes: [{after: attack_roll, steps: [refuse: Not today.]}]"
+    folder.write("house-rules/balk.yaml", f"format: 1\nhouse_rule: balk\nfor: scion\n{change}")
+    entries = score("join_battle", 4), score("join_battle", 2), Acted("Ava"), Chose("defense")
+    Saves(folder).add("duel", play(begin("scion/duel", "balk", finder=folder.finder), *entries))
+    assert "Not today. If no answer gets past this, undo" in words(post("answer", {"score": "3"}))
+    assert "If no answer" not in words(post("answer", {"score": "many"}))

@@ -40,7 +40,8 @@ def as_read(value: str, field: Field) -> str:
 
 def showing(field: Field, value: str, vocabulary: Vocabulary) -> Control:
     choices = ["yes", "no"] if field.type is YES_NO else list(vocabulary.choices(field.type))
-    if field.type in (CHARACTER, SIDE):
+    # An action can count on an option to name somebody, unless nobody is its default.
+    if field.type in (CHARACTER, SIDE) and field.section != "options":
         choices.append("nobody")
     # The value may be none of the choices: it can be empty, or an entry written out in place.
     unlisted = [value] if choices and value not in choices else []

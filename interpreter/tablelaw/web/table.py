@@ -59,7 +59,7 @@ def answer(name: str) -> ResponseReturnValue:
         reply = stand_in.reply_to(question) if leave else _posted_reply(question, stand_in)
         return sitting.after(reply, stand_in)
 
-    return _change(name, answered)
+    return _change(name, answered, _show_with_a_way_out)
 
 
 @pages.post("/undo")
@@ -157,6 +157,15 @@ def _change(
     except TablelawError as raised:
         return if_refused(name, raised.faults), 422
     return redirect(url_for(".show", name=name), 303)
+
+
+def _show_with_a_way_out(name: str, faults: Sequence[Fault]) -> str:
+    """The rules may balk midway over something that was picked several questions ago."""
+    question = served.saves().open(name).question
+    if question and question.during and any(fault.place != TYPED for fault in faults):
+        advice = "If no answer gets past this, undo to the start of the action and pick again."
+        faults = [*faults, Fault(TYPED, advice, "note")]
+    return show(name, faults)
 
 
 def _posted_reply(question: Question, stand_in: StandIn) -> Reply:
