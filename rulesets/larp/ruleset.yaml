@@ -236,6 +236,7 @@ procedures:
         about: 1 is the attacker and 2 the defender. Enter rock-paper-scissors as this roll.
         when: initiative == nobody
         steps:
+          - say: "A coin decides: 1 for {attacker.side}, 2 for {defender.side}."
           - roll: coin
             by: attacker
             sides: 2

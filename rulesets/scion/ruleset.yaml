@@ -363,7 +363,7 @@ actions:
   double_attack:
     about: One attack roll with fewer dice, held against two targets or twice against one.
     options:
-      second_target: {type: character, default: target}
+      second_target: {type: character, default: target, about: By default the same one again.}
     steps:
       - do: attack
         with: {extra_dice: -double_attack_dice}
