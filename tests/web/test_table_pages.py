@@ -218,7 +218,8 @@ def test_a_slim_chance_still_gets_a_bar():
 
 def test_nobody_is_not_offered_for_an_option_that_needs_somebody(client, folder):
     Saves(folder).add("duel", duel())
-    assert "Second target by the rules Ava Brute Pulled" in words(client.get("/fights/duel"))
+    page = words(client.get("/fights/duel"))
+    assert "Second target by the rules Ava Brute By default the same one again." in page
 
 
 def test_rules_that_balk_in_mid_action_point_to_undo(post, folder):
