@@ -157,3 +157,8 @@ def test_init_and_new_say_in_json_what_they_wrote(run_json):
     assert found["kept"] == ["README.md"]
     assert "house-rules/lucky-break.yaml" in found["wrote"]
     assert run_json("new encounter brawl") == {"wrote": ["encounters/brawl.yaml"]}
+
+
+def test_set_reaches_everyone_of_a_count(run_json):
+    state = run_json("resolve d20/horde --roll attack=1 --set Goblin.damage_taken=2")["state"]
+    assert [it["damage_taken"] for it in state.values()] == [0, 2, 2, 2, 2, 2, 2]

@@ -15,7 +15,7 @@ from tablelaw.rules.fields import declare_field
 from tablelaw.rules.lookups import declare_table, declare_vocabulary
 from tablelaw.rules.merge import VALUE_SECTIONS, house_rules_in
 from tablelaw.rules.naming import new_name
-from tablelaw.rules.program import Field
+from tablelaw.rules.program import Field, is_state
 from tablelaw.rules.scope import Scope
 from tablelaw.rules.stack import HouseRule
 from tablelaw.rules.unused import Use
@@ -143,7 +143,7 @@ class Declarations:
 
 def _unchanging(default: Formula) -> Formula:
     for variable in default.reads - {SELF}:
-        if isinstance(variable, Field) and variable.section in ("state", "fight_state"):
+        if is_state(variable):
             message = f"A default cannot use '{variable.name}', which changes during a fight."
             raise error(default.place, message)
     return default

@@ -84,20 +84,22 @@ class Encounter:
 
     def _everyone_called(self, name: Scalar) -> list[int]:
         """One character, or all those that a `count` made from this name."""
-        stems = [character.name.rpartition(" ") for character in self.characters]
-        counted = [
-            index
-            for index, (stem, _, number) in enumerate(stems)
-            if number.isdigit() and fold(stem) == fold(name.text)
-        ]
-        is_one = self.vocabulary.code(name.text, CHARACTER) is not None
-        return counted if counted and not is_one else [self.index_of(name)]
+        stems = (stem_and_number(character.name)[0] for character in self.characters)
+        counted = [index for index, stem in enumerate(stems) if fold(stem) == fold(name.text)]
+        is_a_name = any(fold(it.name) == fold(name.text) for it in self.characters)
+        return counted if counted and not is_a_name else [self.index_of(name)]
 
     def index_of(self, name: Scalar) -> int:
         index = int(self.vocabulary.read(name, CHARACTER, "A character"))
         if index < 0:
             raise error(name.place, "Name one of the characters.")
         return index
+
+
+def stem_and_number(name: str) -> tuple[str, int]:
+    """The number is 0 for a name that a `count` could not have made."""
+    stem, _, number = name.rpartition(" ")
+    return (stem, int(number)) if stem and number.isdecimal() else (name, 0)
 
 
 def without_characters(program: Program) -> Encounter:

@@ -22,7 +22,7 @@ from tablelaw.names import Names
 from tablelaw.read import scalars
 from tablelaw.read.nodes import Mapping, Node, Scalar
 from tablelaw.rules.naming import look_up, new_name, one_of
-from tablelaw.rules.program import Field, Merge
+from tablelaw.rules.program import STATE_SECTIONS, Field, Merge
 from tablelaw.rules.vocabulary import Vocabulary, require_in_range
 
 CheckFormula: TypeAlias = Callable[[Scalar, Type | None], Formula]
@@ -35,7 +35,6 @@ _BASIC_TYPES: dict[str, Type] = {
     "side": SIDE,
 }
 _NEVER_CHANGE = ("settings", "scene", "sheet", "fields", "inputs")
-_STATE = ("state", "fight_state")
 
 
 def declare_field(
@@ -157,7 +156,7 @@ def _merge(written: Scalar | None, section: str, field_type: Type) -> Merge | No
     if written is None or scalars.yes_no_in(written) is False:
         return None
     merge: Merge = one_of(written, get_args(Merge), "way to merge")
-    if section not in _STATE:
+    if section not in STATE_SECTIONS:
         raise error(written.place, "Only state can be deferred.")
     if merge != "last" and field_type is not (YES_NO if merge == "any" else WHOLE):
         raise error(

@@ -21,6 +21,8 @@ TARGET = built_in("target", CHARACTER)
 FACE = built_in("face", WHOLE)
 SIDES = built_in("sides", WHOLE)
 
+STATE_SECTIONS = ("state", "fight_state")
+
 Targets = Literal["enemy", "ally", "anyone", "nobody"]
 Merge = Literal["add", "max", "any", "last"]
 
@@ -44,6 +46,10 @@ class Field(Variable):
     @property
     def depth(self) -> int:
         return 2 + self.default.depth
+
+
+def is_state(variable: Variable) -> bool:
+    return isinstance(variable, Field) and variable.section in STATE_SECTIONS
 
 
 @dataclass(frozen=True, eq=False)

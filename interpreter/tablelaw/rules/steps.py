@@ -9,7 +9,7 @@ from tablelaw import limits
 from tablelaw.faults import Place
 from tablelaw.formulas.tree import Formula, Local, State, Variable, formulas_in
 from tablelaw.rules.changes import Verb
-from tablelaw.rules.program import Die, Field, RollName, Routine
+from tablelaw.rules.program import Die, Field, Program, RollName, Routine
 
 Ending = Literal["victory", "draw", "stalemate"]
 Template: TypeAlias = tuple[str | Formula, ...]
@@ -204,6 +204,10 @@ def walk(steps: Iterable[Step]) -> Iterator[Step]:
         yield step
         for block in blocks_in(step):
             yield from walk(block)
+
+
+def every_step(program: Program) -> Iterator[Step]:
+    return walk(step for routine in program.routines for step in routine.steps)
 
 
 def formulas_of(step: Step) -> Iterator[Formula]:

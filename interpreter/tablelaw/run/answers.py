@@ -13,7 +13,7 @@ from tablelaw.read.nodes import Mapping, Scalar
 from tablelaw.read.scalars import whole_number
 from tablelaw.rules.naming import look_up
 from tablelaw.rules.program import Program
-from tablelaw.rules.steps import Act, Choose, Roll, walk
+from tablelaw.rules.steps import Act, Choose, Roll, every_step
 from tablelaw.run.chance import Rolled
 from tablelaw.run.columns import Column, distinct, smaller
 from tablelaw.run.context import Context
@@ -160,5 +160,4 @@ def _key(question: Question) -> tuple[str, str]:
 
 
 def _choice_names(program: Program) -> list[str]:
-    steps = (step for routine in program.routines for step in walk(routine.steps))
-    return [step.name for step in steps if isinstance(step, Choose)]
+    return [step.name for step in every_step(program) if isinstance(step, Choose)]

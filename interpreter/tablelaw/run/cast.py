@@ -20,7 +20,7 @@ from tablelaw.formulas.tree import (
 )
 from tablelaw.formulas.types import CHARACTER
 from tablelaw.rules.encounter import Encounter
-from tablelaw.rules.program import Field, Routine
+from tablelaw.rules.program import Field, Routine, is_state
 from tablelaw.rules.steps import Template
 from tablelaw.run.columns import Column, SomebodyTest, everyone, single_if_uniform, take
 from tablelaw.run.context import Budget, Compiled, Context, OverBudgetError
@@ -30,7 +30,6 @@ from tablelaw.run.state import Cell, FightStates, State, starting_cells
 from tablelaw.run.worlds import Worlds
 
 _FIXED = ("settings", "scene", "sheet", "fields")
-_STATE = ("state", "fight_state")
 
 
 class Cast:
@@ -140,5 +139,4 @@ def _is_fixed(variable: Variable) -> bool:
 
 
 def _is_character(variable: Variable) -> bool:
-    is_state = isinstance(variable, Field) and variable.section in _STATE
-    return variable.type is CHARACTER and not is_state
+    return variable.type is CHARACTER and not is_state(variable)

@@ -12,7 +12,7 @@ from tablelaw import limits
 from tablelaw.faults import error
 from tablelaw.formulas.tree import Formula, Value, Variable
 from tablelaw.rules.program import FACE, SIDES, Die, Field
-from tablelaw.rules.steps import Roll, walk
+from tablelaw.rules.steps import Roll, every_step
 from tablelaw.run.columns import Array, Column, as_list, group_rows, larger, take
 from tablelaw.run.context import Context
 from tablelaw.run.distributions import Distributions
@@ -51,8 +51,7 @@ class DiceBag:
         """Where a die's size comes from a sheet, it is refused if no common size would stop."""
         rolls = [
             (step.die, step.sides, step.inputs)
-            for routine in self._cast.program.routines
-            for step in walk(routine.steps)
+            for step in every_step(self._cast.program)
             if isinstance(step, Roll)
         ]
         declared = [

@@ -4,7 +4,7 @@ from tablelaw.faults import error
 from tablelaw.formulas.tree import NOBODY
 from tablelaw.formulas.types import SIDE
 from tablelaw.read.scalars import whole_number
-from tablelaw.rules.encounter import Encounter
+from tablelaw.rules.encounter import Encounter, stem_and_number
 from tablelaw.sitting.entries import TYPED, Joined, Written, typed, typed_fields
 
 
@@ -26,12 +26,6 @@ def with_latecomers(encounter: Encounter, entry: Joined) -> Encounter:
         one_more: dict[str, Written] = {**sheet, "name": f"{name} {number}", "count": "1"}
         encounter = encounter.with_latecomer(typed_fields(one_more), side)
     return encounter
-
-
-def stem_and_number(name: str) -> tuple[str, int]:
-    """The number is 0 for a name that a `count` could not have made."""
-    stem, _, number = name.rpartition(" ")
-    return (stem, int(number)) if stem and number.isdecimal() else (name, 0)
 
 
 def _nested(sheet: dict[str, str]) -> dict[str, Written]:

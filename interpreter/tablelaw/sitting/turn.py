@@ -17,7 +17,7 @@ from tablelaw.faults import error
 from tablelaw.names import Names, listed, spoken
 from tablelaw.rules import steps
 from tablelaw.rules.encounter import Encounter
-from tablelaw.rules.program import Field, Program, Routine
+from tablelaw.rules.program import Field, Program, Routine, is_state
 from tablelaw.run import answers, chance
 from tablelaw.run.answers import Answer, Answers, Decision, TypedFaces
 from tablelaw.run.cast import Cast
@@ -174,7 +174,7 @@ class TurnPlayer(Answers):
         known = Names((it.name, it) for it in correctable(encounter.program, bool(entry.name)))
         values = encounter.vocabulary.read_fields(typed_fields(entry.values), known, "field")
         for field, value in values.items():
-            if field.section in ("state", "fight_state"):
+            if is_state(field):
                 # The GM's word also takes the place of any change that has yet to settle.
                 for cell, column in starting_cells({field: np.array([value])}).items():
                     self._interpreter.state.write(Worlds(1), cell, who, column.item())
@@ -210,8 +210,7 @@ def correctable(program: Program, of_a_character: bool) -> list[Field]:
 
 @lru_cache(maxsize=16)
 def _has_an_act_step(program: Program) -> bool:
-    every_step = (step for routine in program.routines for step in steps.walk(routine.steps))
-    return any(isinstance(step, steps.Act) for step in every_step)
+    return any(isinstance(step, steps.Act) for step in steps.every_step(program))
 
 
 def _as_answer(reply: Reply) -> Answer | None:

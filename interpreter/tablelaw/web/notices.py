@@ -16,8 +16,7 @@ def with_plain_refusals(faults: Sequence[Fault], program: Program) -> list[Fault
     """A `refuse` step is the rules at work. Quoting its line would make it look like a slip."""
     if not faults:
         return []
-    every_step = (step for routine in program.routines for step in steps.walk(routine.steps))
-    refusals = {step.place for step in every_step if isinstance(step, steps.Refuse)}
+    refusals = {step.place for step in steps.every_step(program) if isinstance(step, steps.Refuse)}
     return [replace(it, place=TYPED) if it.place in refusals else it for it in faults]
 
 

@@ -9,11 +9,11 @@ from flask.typing import ResponseReturnValue
 
 from tablelaw.analysis.splitting import TooManyWorldsError
 from tablelaw.faults import Fault, TablelawError, error
+from tablelaw.rules.encounter import stem_and_number
 from tablelaw.rules.vocabulary import plain_text
 from tablelaw.run.state import WHOLE_FIGHT
 from tablelaw.sitting import chronicle
 from tablelaw.sitting.entries import TYPED, Chose, Corrected, Joined, Reply, Rolled, typed
-from tablelaw.sitting.latecomers import stem_and_number
 from tablelaw.sitting.questions import Question, WhatAction, WhatChoice, WhatRoll
 from tablelaw.sitting.saves import OutOfDateError
 from tablelaw.sitting.sitting import Sitting
