@@ -8,6 +8,7 @@ import json
 import sys
 from pathlib import Path
 
+from dice import DIE_KEYS
 from shapes import (
     ABOUT,
     FIELDS,
@@ -38,16 +39,6 @@ FIELD_KEYS = {
     "about": ABOUT,
     "deferred": key("State only: how changes merge while they wait.", examples="add max any last"),
     "hidden": key("State only: yes keeps it off the table's screen.", examples="yes no"),
-}
-
-DIE_KEYS = {
-    "about": ABOUT,
-    "sides": key("How many sides it has."),
-    "inputs": key("Values for its formulas, which a roll can change by 'with'.", FIELDS),
-    "score": key("What a face scores; by default the face itself."),
-    "explode": key("Roll again and add, for as long as this holds."),
-    "reroll_once": key("If this holds, roll again and keep the second face."),
-    "reroll": key("Roll again until this no longer holds."),
 }
 
 ACTION_KEYS = {

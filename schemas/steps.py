@@ -1,5 +1,6 @@
 """The schema of a step, and of a house rule's change to the steps."""
 
+from dice import ROLL
 from shapes import ABOUT, FORMULAS, SCALARS, STEPS, key, one_kind_of, variant
 
 AT_ONCE = key("yes changes deferred state now, without waiting for 'settle'.", examples="yes no")
@@ -9,18 +10,7 @@ STEP = one_kind_of(
     variant({"let": key("Names values, for the rest of this list.", FORMULAS)}),
     variant({"set": key("Changes named values, results or state.", FORMULAS), "at_once": AT_ONCE}),
     variant({"add": key("Adds to numbers.", FORMULAS), "at_once": AT_ONCE}),
-    variant(
-        {
-            "roll": key("Rolls dice under this name. rolled(name) is their score."),
-            "by": key("Who rolls; by default the actor."),
-            "dice": key("How many dice; by default 1."),
-            "die": key("A declared die. Leave it out for a plain numbered one."),
-            "sides": key("How many sides, if the die does not say."),
-            "keep_highest": key("Only this many of the highest dice score."),
-            "keep_lowest": key("Only this many of the lowest dice score."),
-            "with": key("Values for the die's inputs.", FORMULAS),
-        }
-    ),
+    ROLL,
     variant(
         {
             "if": key("A condition that picks between 'then' and 'else'."),

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tablelaw.sitting import stand_in
+from tablelaw.session import stand_in
 
 
 @pytest.fixture(autouse=True)

@@ -1,15 +1,15 @@
 """tablelaw: one YAML ruleset plays a fight, explains it, and gives its odds."""
 
-from tablelaw.analysis.checking import CheckedFile
-from tablelaw.analysis.comparison import Comparison, Measure, Variant
-from tablelaw.analysis.estimates import Estimate, Share, Spread
-from tablelaw.analysis.idle_steps import IdleStep
-from tablelaw.analysis.odds import Chances, Odds
-from tablelaw.analysis.simulation import Simulation
-from tablelaw.analysis.single import Fight, Resolution
 from tablelaw.api import Encounter, Listed, available, check
+from tablelaw.checking.files import CheckedFile
 from tablelaw.faults import Fault, TablelawError
-from tablelaw.run.recorder import Event
+from tablelaw.odds.exact import Chances, Odds
+from tablelaw.run.outcomes import Fight, Resolution
+from tablelaw.run.trace import Event
+from tablelaw.simulation.estimates import Estimate, Share, Spread
+from tablelaw.simulation.idle_steps import IdleStep
+from tablelaw.simulation.summary import Simulation
+from tablelaw.studies.comparison import Comparison, Measure, Variant
 
 __all__ = [
     "Chances",

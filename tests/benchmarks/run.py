@@ -102,7 +102,7 @@ def odds():
         encounter = tablelaw.Encounter("scion/duel", values={"Brute.melee": pool - 5})
         # Formulas are compiled on first use, which belongs to loading the rules.
         first_times.append(timed(partial(encounter.odds, actor="Brute"))[0])
-        encounter._cast.dice.forget()
+        encounter._prepared.dice.forget()
         return timed(partial(encounter.odds, actor="Brute"))
 
     for pool in (10, 20, 40):

@@ -5,8 +5,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from tablelaw.session.folder import Folder
 from tablelaw.shipped_files import RULESETS
-from tablelaw.sitting.folder import Folder
 from tablelaw.web.app import create_app
 
 ACTIONS, MEASURED = 500, 50

@@ -1,6 +1,6 @@
 import pytest
 
-from tablelaw.analysis import splitting
+from tablelaw.odds import splitting
 
 
 @pytest.fixture(params=["as shipped", "merging at every chance"])

@@ -8,8 +8,8 @@ import pytest
 
 from odds.agreement import assert_close_to_sample, assert_exact
 from odds.tiny_game import game
-from tablelaw.analysis.request import Request
-from tablelaw.analysis.sampled_odds import sampled_odds
+from tablelaw.run.request import Request
+from tablelaw.simulation.sampled_odds import sampled_odds
 
 d = icepool.d
 
@@ -74,8 +74,10 @@ def test_special_dice(tmp_path, kind, keep):
     encounter = rolling(tmp_path, f"dice: 3, sides: 6, keep_highest: {keep}", die)
     odds = encounter.odds()
     assert_exact(odds.results["x"], theirs.highest(3, keep))
-    cast, request = encounter._cast, Request()
-    sample = sampled_odds(cast, request.move(cast), request.answers(cast.program), 40_000, seed=1)
+    prepared, request = encounter._prepared, Request()
+    sample = sampled_odds(
+        prepared, request.move(prepared), request.answers(prepared.program), 40_000, seed=1
+    )
     assert_close_to_sample(odds, sample)
 
 

@@ -8,16 +8,16 @@ import pytest
 import tablelaw
 from odds.agreement import assert_close_to_sample, assert_exact
 from odds.icepool_models import d20_attack, scion_attack
-from tablelaw.analysis.request import Request
-from tablelaw.analysis.sampled_odds import sampled_odds
 from tablelaw.read.typed import typed
-from tablelaw.run.chance import Chance, Rolled
+from tablelaw.run.chance import Chance, RollResult
 from tablelaw.run.interpreter import Interpreter
 from tablelaw.run.observer import Observer
 from tablelaw.run.play import act_alone
-from tablelaw.run.state import FightStates
+from tablelaw.run.request import Request
+from tablelaw.run.state import GridState
 from tablelaw.run.worlds import Worlds
 from tablelaw.shipped_files import RULESETS
+from tablelaw.simulation.sampled_odds import sampled_odds
 
 ENCOUNTERS = {"scion": "scion/duel", "larp": "larp/ambush", "d20": "d20/horde"}
 RULES = [(game, None) for game in ENCOUNTERS] + [
@@ -45,12 +45,12 @@ def encounter_with(game, *rules, values=None):
 class OnePath(Chance):
     """Follows the given outcomes, and then notes every other way that a roll could have gone."""
 
-    def __init__(self, cast, path, untried):
-        self.cast, self.path, self.untried = cast, path, untried
+    def __init__(self, prepared, path, untried):
+        self.prepared, self.path, self.untried = prepared, path, untried
         self.taken, self.chance = [], 1.0
 
     def roll(self, step, worlds, pools, which):
-        outcomes, chances = self.cast.dice.distributions.of(pools[0])
+        outcomes, chances = self.prepared.dice.distributions.of(pools[0])
         if len(self.taken) < len(self.path):
             pick = self.path[len(self.taken)]
         else:
@@ -58,18 +58,20 @@ class OnePath(Chance):
             self.untried += [[*self.taken, other] for other in range(1, len(chances))]
         self.taken.append(pick)
         self.chance *= chances[pick]
-        return Rolled(outcomes[pick].tolist())
+        return RollResult(outcomes[pick].tolist())
 
 
-def play_every_path(cast, request):
+def play_every_path(prepared, request):
     """One world at a time, as at the table: nothing is split, merged, dropped or shared."""
-    move, untried, found = request.move(cast), [[]], defaultdict(Counter)
+    move, untried, found = request.move(prepared), [[]], defaultdict(Counter)
     while untried:
-        dice, worlds = OnePath(cast, untried.pop(), untried), Worlds(1)
-        state, answers = FightStates(cast.starting_cells()), request.answers(cast.program)
-        act_alone(Interpreter(cast, state, dice, answers, Observer()), move, worlds)
+        dice, worlds = OnePath(prepared, untried.pop(), untried), Worlds(1)
+        state, answers = GridState(prepared.starting_cells()), request.answers(prepared.program)
+        act_alone(Interpreter(prepared, state, dice, answers, Observer()), move, worlds)
         for result in move.action.results:
-            found[result.name][cast.vocabulary.plain(worlds[result], result.type)] += dice.chance
+            found[result.name][prepared.vocabulary.plain(worlds[result], result.type)] += (
+                dice.chance
+            )
     return found
 
 
@@ -83,7 +85,7 @@ def test_odds_match_playing_every_path(game, rule):
         values = values | {"Barbarian.damage_sides": 3, "Barbarian.attack_bonus": -5}
     encounter = encounter_with(game, rule, values=values)
     odds = encounter.odds()
-    for name, expected in play_every_path(encounter._cast, Request()).items():
+    for name, expected in play_every_path(encounter._prepared, Request()).items():
         assert_exact(odds.results[name], expected)
 
 
@@ -91,7 +93,7 @@ def test_odds_match_playing_every_path(game, rule):
 def test_a_counterattack_matches_playing_every_path():
     values = WEAKLINGS | {"Ava.brawl": 1, "Brute.brawl": 1, "Ava.strength": 0, "Brute.lethal": 5}
     encounter = encounter_with("scion", "counterattack", values=values)
-    expected = play_every_path(encounter._cast, Request(actor=typed("actor", "Brute")))
+    expected = play_every_path(encounter._prepared, Request(actor=typed("actor", "Brute")))
     assert 0 < expected["hit"][True] < 1
     for name, chances in encounter.odds(actor="Brute").results.items():
         assert_exact(chances, expected[name])
@@ -123,8 +125,10 @@ CASES += [("scion", ["counterattack", "harsh-botches", "wound-bands"], "double_a
 def test_odds_match_sampling(game, rules, action):
     encounter, actor = encounter_with(game, *rules), "Brute" if game == "scion" else None
     request = Request(action and typed("action", action), actor and typed("actor", actor))
-    cast = encounter._cast
-    sample = sampled_odds(cast, request.move(cast), request.answers(cast.program), 40_000, seed=2)
+    prepared = encounter._prepared
+    sample = sampled_odds(
+        prepared, request.move(prepared), request.answers(prepared.program), 40_000, seed=2
+    )
     assert_close_to_sample(encounter.odds(action, actor=actor), sample)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from commands.conftest import run, run_json  # noqa: F401
-from tablelaw.analysis import batch
+from cli.conftest import run, run_json  # noqa: F401
+from tablelaw.simulation import batch
 
 
 @pytest.fixture

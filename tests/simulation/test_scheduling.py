@@ -11,8 +11,8 @@ import pytest
 
 import tablelaw
 from simulation.coin_game import write_coin_game
-from tablelaw.analysis.scheduling import Effort
-from tablelaw.analysis.simulation import simulate
+from tablelaw.simulation.scheduling import Effort
+from tablelaw.simulation.summary import simulate
 
 UNDER_SPAWN = """
 import json, multiprocessing, tablelaw
@@ -51,14 +51,14 @@ def test_workers_that_start_afresh_give_the_same_result():
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_run_that_time_cuts_short_can_be_repeated(tmp_path, jobs):
     encounter = tablelaw.Encounter(write_coin_game(tmp_path))
-    hurried = simulate(encounter._cast, Effort(seed=5, jobs=jobs, seconds=-1))
+    hurried = simulate(encounter._prepared, Effort(seed=5, jobs=jobs, seconds=-1))
     assert hurried.cut_short == "time"
     assert replace(hurried, cut_short=None) == encounter.simulate(hurried.fights, seed=5)
 
 
 def test_the_time_limit_does_not_apply_to_a_number_that_was_asked_for(tmp_path):
-    cast = tablelaw.Encounter(write_coin_game(tmp_path))._cast
-    assert simulate(cast, Effort(seed=5, fights=50_000, seconds=-1)).fights == 50_000
+    prepared = tablelaw.Encounter(write_coin_game(tmp_path))._prepared
+    assert simulate(prepared, Effort(seed=5, fights=50_000, seconds=-1)).fights == 50_000
 
 
 @pytest.mark.usefixtures("small_batches")

@@ -6,8 +6,8 @@ import tablelaw
 from benchmarks import plain_scion
 from odds.tiny_game import game
 from simulation.coin_game import write_coin_game, write_rule
-from tablelaw.analysis.estimates import Share
 from tablelaw.shipped_files import RULESETS
+from tablelaw.simulation.estimates import Share
 
 
 def test_every_figure_of_a_game_worked_out_on_paper(tmp_path):

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tablelaw.sitting.folder import Folder
+from tablelaw.session.folder import Folder
 from tablelaw.web.app import create_app
 
 QUIET_BROWSER = [

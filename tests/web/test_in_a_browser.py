@@ -5,10 +5,10 @@ import json
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
-from table.sittings import begin, duel, play, score, state
+from session.sittings import begin, duel, play, score, state
 from tablelaw.cli import main
-from tablelaw.sitting.entries import Acted
-from tablelaw.sitting.saves import Saves
+from tablelaw.session.entries import Acted
+from tablelaw.session.saves import Saves
 
 TIED_RIVALS = """
 ruleset: larp

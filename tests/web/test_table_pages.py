@@ -5,11 +5,11 @@ import re
 
 import pytest
 
-from table.sittings import begin, blow, duel, play, score, state
-from tablelaw.analysis.odds import Chances
+from session.sittings import begin, blow, duel, play, score, state
+from tablelaw.odds.exact import Chances
+from tablelaw.session.entries import Acted, Chose
+from tablelaw.session.saves import Saves
 from tablelaw.shipped_files import RULESETS
-from tablelaw.sitting.entries import Acted, Chose
-from tablelaw.sitting.saves import Saves
 from tablelaw.web.plans import Forecast
 from tablelaw.web.wheel import wheel_of
 

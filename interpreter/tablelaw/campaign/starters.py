@@ -6,17 +6,19 @@ import textwrap
 from collections.abc import Iterable
 from pathlib import Path
 
+from tablelaw.build.finder import Finder
+from tablelaw.build.program import build_program
 from tablelaw.campaign.writing import filled_in, save_if_new
 from tablelaw.faults import Place, Source, TablelawError, error
 from tablelaw.formulas.tree import Constant
 from tablelaw.formulas.types import DECIMAL, WHOLE
 from tablelaw.names import fold, identifier
+from tablelaw.program import steps
+from tablelaw.program.fields import Field
+from tablelaw.program.model import Program
 from tablelaw.read.document import Kind, read_document
+from tablelaw.read.files import YAML_SUFFIXES
 from tablelaw.read.typed import typed
-from tablelaw.rules import steps
-from tablelaw.rules.build import build_program
-from tablelaw.rules.finder import YAML_SUFFIXES, Finder
-from tablelaw.rules.program import Field, Program
 
 FOLDER_OF: dict[Kind, str] = {
     "house_rule": "house-rules",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import click
 
 from tablelaw import api
-from tablelaw.analysis.checking import CheckedFile
+from tablelaw.checking.files import CheckedFile
 from tablelaw.cli import flags
 from tablelaw.cli.annotations import annotation
 from tablelaw.cli.output import say, show_faults, show_json, show_table

@@ -8,16 +8,16 @@ from collections.abc import Iterable, Iterator, Sequence
 import click
 from rich.cells import cell_len
 
-from tablelaw.analysis.comparison import Comparison
-from tablelaw.analysis.estimates import Spread
-from tablelaw.analysis.odds import Chances, Odds
-from tablelaw.analysis.simulation import Simulation
 from tablelaw.cli.output import say
 from tablelaw.faults import printable
 from tablelaw.names import spoken
+from tablelaw.odds.exact import Chances, Odds
+from tablelaw.program.vocabulary import plain_text
 from tablelaw.reports import tables
 from tablelaw.reports.wording import move_of, percent, size_of
-from tablelaw.rules.vocabulary import plain_text
+from tablelaw.simulation.estimates import Spread
+from tablelaw.simulation.summary import Simulation
+from tablelaw.studies.comparison import Comparison
 
 _FULL_BAR = 30
 _WIDEST_PAGE = 100
@@ -133,7 +133,7 @@ def _bar(share: float) -> str:
     return "█" * blocks + "▌" * half
 
 
-def _lines_of(table: tables.Table) -> Iterator[str]:
+def _lines_of(table: tables.FigureTable) -> Iterator[str]:
     """Columns that do not fit across the screen go underneath."""
     if not table.rows:
         return

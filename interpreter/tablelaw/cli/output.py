@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from tablelaw.analysis.explanation import Line
 from tablelaw.api import Encounter
 from tablelaw.faults import Fault, printable
 from tablelaw.names import listed
+from tablelaw.run.trace_lines import Line
 
 
 def say(text: str = "", **style: Any) -> None:

@@ -5,8 +5,6 @@ from typing import Any
 
 import click
 
-from tablelaw.analysis.explanation import explain, log
-from tablelaw.analysis.single import Fight, Resolution
 from tablelaw.api import Choices, Rolls
 from tablelaw.cli import flags
 from tablelaw.cli.output import (
@@ -18,7 +16,9 @@ from tablelaw.cli.output import (
     show_table,
 )
 from tablelaw.names import spoken
-from tablelaw.rules.vocabulary import Plain, plain_text
+from tablelaw.program.vocabulary import Plain, plain_text
+from tablelaw.run.outcomes import Fight, Resolution
+from tablelaw.run.trace_lines import explain, log
 
 
 @click.command(cls=flags.TakesAnswers)

@@ -27,7 +27,7 @@ def serve(directory: str, port: int) -> None:
     """The table and the workshop, in a browser. Fights and rules are saved in DIR."""
     from waitress.server import create_server
 
-    from tablelaw.sitting.folder import Folder
+    from tablelaw.session.folder import Folder
     from tablelaw.web.app import create_app
 
     folder, listener = Folder(_existing_folder(directory)), _listener_on(port)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import click
 
-from tablelaw.analysis.loading import load_rules
+from tablelaw.build.finder import Finder
 from tablelaw.cli import flags
 from tablelaw.cli.output import say, show_faults, show_json
 from tablelaw.handout.page import handout
+from tablelaw.loading import load_rules
 from tablelaw.read.typed import typed, typed_pair
-from tablelaw.rules.finder import Finder
 
 
 @click.command()
@@ -37,7 +37,7 @@ def show(
     show_faults(loaded.warnings)
     for remark in loaded.remarks:
         say(remark, err=True)
-    page = handout(loaded.cast.encounter, only_changes=diff)
+    page = handout(loaded.prepared.encounter, only_changes=diff)
     if as_json:
         show_json({"markdown": page})
     else:

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tablelaw.analysis.scheduling import Progress
+from tablelaw.simulation.scheduling import Progress
 
 
 @contextmanager

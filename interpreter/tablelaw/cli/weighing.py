@@ -9,13 +9,13 @@ from typing import Any
 import click
 
 from tablelaw import limits
-from tablelaw.analysis.scheduling import USUAL_FIGHTS, USUAL_SECONDS, usable_cores
 from tablelaw.api import Choices, Rolls
 from tablelaw.cli import figures, flags
 from tablelaw.cli.output import say, show_faults, show_json, show_rules_in_force
 from tablelaw.cli.waiting import progress_bar, stop_on_interrupt
 from tablelaw.faults import error
 from tablelaw.read.typed import typed
+from tablelaw.simulation.scheduling import USUAL_FIGHTS, USUAL_SECONDS, usable_cores
 
 _RANGE = re.compile(r"\s*([+-]?\d{1,16})\s*\.\.\s*([+-]?\d{1,16})\s*")
 

@@ -3,17 +3,20 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from typing import Any, assert_never
 
 from tablelaw import limits
 from tablelaw.faults import Place, error
-from tablelaw.formulas import functions, syntax, tree
+from tablelaw.formulas import calls, syntax, tree
 from tablelaw.formulas.environment import Environment
+from tablelaw.formulas.functions import Function
 from tablelaw.formulas.parse import parse
 from tablelaw.formulas.syntax import Located, Syntax
 from tablelaw.formulas.tree import Formula, Variable
 from tablelaw.formulas.types import (
     CHARACTER,
     DECIMAL,
+    NOBODY,
     SIDE,
     WHOLE,
     YES_NO,
@@ -31,7 +34,7 @@ LITERALS: dict[str, tuple[Type, tree.Value]] = {
     "true": (YES_NO, True),
     "no": (YES_NO, False),
     "false": (YES_NO, False),
-    "nobody": (Basic.NOBODY, tree.NOBODY),
+    "nobody": (Basic.NOBODY, NOBODY),
 }
 _DEEPEST_GROUPS = 3
 _HYPHENATED = re.compile(r"\w+(-\w+)+")
@@ -64,7 +67,7 @@ def _is_small(formula: Formula) -> bool:
 
 def check_group(text: Located, names: Environment, each: Variable) -> Formula:
     """Whether `each` is in the group that the text names."""
-    return functions.membership(Checker(text, names), parse(text), each)
+    return calls.membership(Checker(text, names), parse(text), each)
 
 
 def require(formula: Formula, wanted: Type) -> Formula:
@@ -118,21 +121,26 @@ class Checker:
             case syntax.MemberNamedBy(owner=owner, word=word):
                 return self._member_named_by(self._owner(owner), self.infer(word))
             case syntax.Prefix(operator="not", operand=operand):
-                return tree.Call(YES_NO, place, "not", (self.check(operand, YES_NO),))
+                return tree.Call(YES_NO, place, Function.NOT, (self.check(operand, YES_NO),))
             case syntax.Prefix(operator=sign, operand=operand):
                 number = self.check(operand, DECIMAL)
-                return number if sign == "+" else tree.Call(number.type, place, "-", (number,))
+                return (
+                    number
+                    if sign == "+"
+                    else tree.Call(number.type, place, Function.NEGATIVE, (number,))
+                )
             case syntax.Chain():
                 return self._chain(node, place)
-            case syntax.Conditional(test=test, then=then, otherwise=otherwise):
+            case syntax.IfThenElse(test=test, then=then, otherwise=otherwise):
                 condition = self.check(test, YES_NO)
                 branches = self._alike(then, otherwise, hint)
                 return tree.Conditional(_common_type(branches), place, condition, *branches)
-            case syntax.Call():
-                return functions.check_call(self, node, hint)
-            case syntax.OverGroup():
-                return functions.check_over_group(self, node)
-        raise AssertionError(node)
+            case syntax.FunctionCall():
+                return calls.check_call(self, node, hint)
+            case syntax.GroupCall():
+                return calls.check_over_group(self, node)
+            case _:
+                assert_never(node)
 
     def _name(self, name: str, place: Place, hint: Type | None) -> Formula:
         if name in LITERALS:
@@ -161,7 +169,7 @@ class Checker:
     def _member(self, owner: Formula, name: str, place: Place) -> Formula:
         if found := self.names.member(owner, name, place):
             return found
-        if name in functions.GROUPS:
+        if name in calls.GROUPS:
             raise error(place, f"'{name}' is a group. Use it as in: count(foe in actor.enemies)")
         if name == "name":
             raise error(place, "Leave out '.name': in a 'say', {actor} alone shows the name.")
@@ -198,7 +206,8 @@ class Checker:
         return tree.NamedByWord(shared_type, owner.place, word, tuple(members))
 
     def _chain(self, node: syntax.Chain, place: Place) -> Formula:
-        operators = [operator.name for operator in node.operators]
+        # The grammar allows no operator but those that the tree names.
+        operators: list[Any] = [operator.name for operator in node.operators]
         if operators[0] in ("and", "or"):
             conditions = tuple(self.check(operand, YES_NO) for operand in node.operands)
             return tree.Logic(YES_NO, place, operators[0], conditions)

@@ -92,17 +92,19 @@ class _Builder(Transformer[Token, Syntax]):
 
     def conditional(self, keyword: Token, test: Syntax, then: Syntax, otherwise: Syntax) -> Syntax:
         levels = _levels(test, then, otherwise) + 1
-        return syntax.Conditional(_start(keyword), levels, test, then, otherwise)
+        return syntax.IfThenElse(_start(keyword), levels, test, then, otherwise)
 
     def call(self, function: Token, *arguments: Syntax) -> Syntax:
-        return syntax.Call(_start(function), _levels(*arguments) + 1, str(function), arguments)
+        return syntax.FunctionCall(
+            _start(function), _levels(*arguments) + 1, str(function), arguments
+        )
 
     def over_group(
         self, name: Token, value: Syntax | None, each: Token, group: Syntax, where: Syntax | None
     ) -> Syntax:
         levels = _levels(value, group, where) + 1
         each_name = self.name(each)
-        return syntax.OverGroup(_start(name), levels, str(name), value, each_name, group, where)
+        return syntax.GroupCall(_start(name), levels, str(name), value, each_name, group, where)
 
     def chain(self, *parts: Syntax | Token) -> Syntax:
         operands = tuple(part for part in parts if isinstance(part, Syntax))

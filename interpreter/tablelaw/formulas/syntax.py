@@ -1,8 +1,10 @@
 """A formula as it was written, before its names mean anything."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 from tablelaw.faults import Place
 
@@ -17,42 +19,42 @@ class Located(Protocol):
 
 
 @dataclass(frozen=True)
-class Syntax:
+class SyntaxNode:
     offset: int
     levels: int
 
 
 @dataclass(frozen=True)
-class Number(Syntax):
+class Number(SyntaxNode):
     value: Fraction
     text: str
 
 
 @dataclass(frozen=True)
-class Name(Syntax):
+class Name(SyntaxNode):
     name: str
 
 
 @dataclass(frozen=True)
-class Member(Syntax):
+class Member(SyntaxNode):
     owner: Syntax
     field: Name
 
 
 @dataclass(frozen=True)
-class MemberNamedBy(Syntax):
+class MemberNamedBy(SyntaxNode):
     owner: Syntax
     word: Syntax
 
 
 @dataclass(frozen=True)
-class Prefix(Syntax):
+class Prefix(SyntaxNode):
     operator: str
     operand: Syntax
 
 
 @dataclass(frozen=True)
-class Chain(Syntax):
+class Chain(SyntaxNode):
     """Operands of one precedence side by side, so that a long sum is wide and not deep."""
 
     operands: tuple[Syntax, ...]
@@ -60,22 +62,27 @@ class Chain(Syntax):
 
 
 @dataclass(frozen=True)
-class Conditional(Syntax):
+class IfThenElse(SyntaxNode):
     test: Syntax
     then: Syntax
     otherwise: Syntax
 
 
 @dataclass(frozen=True)
-class Call(Syntax):
+class FunctionCall(SyntaxNode):
     function: str
     arguments: tuple[Syntax, ...]
 
 
 @dataclass(frozen=True)
-class OverGroup(Syntax):
+class GroupCall(SyntaxNode):
     function: str
     value: Syntax | None
     each: Name
     group: Syntax
     where: Syntax | None
+
+
+Syntax: TypeAlias = (
+    Number | Name | Member | MemberNamedBy | Prefix | Chain | IfThenElse | FunctionCall | GroupCall
+)

@@ -4,18 +4,23 @@ Words, characters, sides and catalogue entries are all held as small whole numbe
 value for many fights at once is one array.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 from fractions import Fraction
 from functools import cache, cached_property
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from tablelaw.faults import Place
+from tablelaw.formulas.functions import Function
+from tablelaw.formulas.group_functions import GroupFunction
 from tablelaw.formulas.types import CHARACTER, SIDE, WHOLE, YES_NO, Type
 
 Value: TypeAlias = int | bool | Fraction
 
-NOBODY = -1
+ArithmeticOperator: TypeAlias = Literal["+", "-", "*", "/"]
+ComparisonOperator: TypeAlias = Literal["==", "!=", "<", "<=", ">", ">="]
 
 
 @dataclass(eq=False)
@@ -66,7 +71,7 @@ class Table:
 class NamedFormula:
     name: str
     about: str
-    body: "Formula"
+    body: Formula
     house_rules: tuple[str, ...]
 
     @property
@@ -75,12 +80,14 @@ class NamedFormula:
 
 
 @dataclass(frozen=True, eq=False)
-class Formula:
+class FormulaNode:
+    """What the members of `Formula` have in common."""
+
     type: Type
     place: Place
 
     @cached_property
-    def parts(self) -> tuple["Formula", ...]:
+    def parts(self) -> tuple[Formula, ...]:
         return tuple(formulas_in(getattr(self, field.name) for field in fields(self)))
 
     @cached_property
@@ -116,7 +123,7 @@ class Formula:
         return inner + isinstance(self, OverGroup)
 
     @property
-    def _expanded_parts(self) -> tuple["Formula", ...]:
+    def _expanded_parts(self) -> tuple[Formula, ...]:
         return (*self.parts, self.formula.body) if isinstance(self, Derived) else self.parts
 
 
@@ -129,13 +136,13 @@ def formulas_in(values: Iterable[object]) -> Iterator[Formula]:
 
 
 @dataclass(frozen=True, eq=False)
-class Constant(Formula):
+class Constant(FormulaNode):
     value: Value
     text: str
 
 
 @dataclass(frozen=True, eq=False)
-class Reference(Formula):
+class Reference(FormulaNode):
     variable: Variable
 
 
@@ -163,13 +170,13 @@ class State(Reference):
 
 
 @dataclass(frozen=True, eq=False)
-class Derived(Formula):
+class Derived(FormulaNode):
     formula: NamedFormula
     owner: Formula | None
 
 
 @dataclass(frozen=True, eq=False)
-class NamedByWord(Formula):
+class NamedByWord(FormulaNode):
     """`owner.(word)`, with the field that each possible word names."""
 
     word: Formula
@@ -177,55 +184,67 @@ class NamedByWord(Formula):
 
 
 @dataclass(frozen=True, eq=False)
-class Lookup(Formula):
+class Lookup(FormulaNode):
     table: Table
     key: Formula
 
 
 @dataclass(frozen=True, eq=False)
-class Arithmetic(Formula):
+class Arithmetic(FormulaNode):
     first: Formula
-    rest: tuple[tuple[str, Formula], ...]
+    rest: tuple[tuple[ArithmeticOperator, Formula], ...]
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison(Formula):
-    operator: str
+class Comparison(FormulaNode):
+    operator: ComparisonOperator
     left: Formula
     right: Formula
 
 
 @dataclass(frozen=True, eq=False)
-class Logic(Formula):
-    operator: str
+class Logic(FormulaNode):
+    operator: Literal["and", "or"]
     operands: tuple[Formula, ...]
 
 
 @dataclass(frozen=True, eq=False)
-class Conditional(Formula):
+class Conditional(FormulaNode):
     test: Formula
     then: Formula
     otherwise: Formula
 
 
 @dataclass(frozen=True, eq=False)
-class Call(Formula):
-    """A built-in function, or the prefix `-` or `not`."""
-
-    function: str
+class Call(FormulaNode):
+    function: Function
     arguments: tuple[Formula, ...]
 
 
 @dataclass(frozen=True, eq=False)
-class Pending(Formula):
+class SideNumbered(FormulaNode):
+    """`side(1)`."""
+
+    number: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class Pending(FormulaNode):
     inner: Formula
 
 
 @dataclass(frozen=True, eq=False)
-class OverGroup(Formula):
-    function: str
+class OverGroup(FormulaNode):
+    function: GroupFunction
     each: Variable
     included: Formula
     """Whether `each` is in the group and passes its `where`."""
     value: Formula
     text: str
+
+
+Formula: TypeAlias = (
+    Constant | Local | Fact | Trait | State | Derived | NamedByWord | Lookup | Arithmetic
+    | Comparison | Logic | Conditional | Call | SideNumbered | Pending | OverGroup
+)  # fmt: skip
+"""Closed: whatever walks a formula ends in `assert_never`, so mypy finds a forgotten kind."""

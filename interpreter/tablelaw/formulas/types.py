@@ -42,6 +42,9 @@ class Entry:
 
 Type: TypeAlias = Basic | Words | Entry
 
+NOBODY = -1
+"""The value of `nobody`, as a character or as a side."""
+
 WHOLE, DECIMAL, YES_NO = Basic.WHOLE, Basic.DECIMAL, Basic.YES_NO
 CHARACTER, SIDE = Basic.CHARACTER, Basic.SIDE
 

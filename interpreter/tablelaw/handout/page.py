@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from tablelaw.build.changes import Changes
+from tablelaw.build.merge import house_rules_in, merge_declarations
 from tablelaw.faults import Faults
 from tablelaw.handout import steps
 from tablelaw.handout.markdown import code, house_ruled, sentence, table, text
 from tablelaw.names import Names, spoken
+from tablelaw.program.encounter import CheckedEncounter
 from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping
-from tablelaw.rules.changes import Changes
-from tablelaw.rules.encounter import Encounter
-from tablelaw.rules.merge import house_rules_in, merge_declarations
 
 _DECLARATIONS = {
     "sheet": "The sheet",
@@ -50,14 +50,14 @@ _INTRODUCTION = (
 )
 
 
-def handout(encounter: Encounter, only_changes: bool) -> str:
+def handout(encounter: CheckedEncounter, only_changes: bool) -> str:
     page = _Page(encounter, only_changes)
     return "\n\n".join("\n".join(block) for block in page.blocks() if block) + "\n"
 
 
 @dataclass
 class _Page:
-    encounter: Encounter
+    encounter: CheckedEncounter
     only_changes: bool
 
     def __post_init__(self) -> None:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
+from tablelaw.build.changes import Change, Changes
+from tablelaw.build.fields import flag
 from tablelaw.handout.markdown import code, house_ruled, sentence, text
 from tablelaw.names import fold, spoken
 from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping, is_blank
 from tablelaw.read.scalars import bare
-from tablelaw.rules.changes import Change, Changes
-from tablelaw.rules.fields import flag
 
 # Each phrase is used if the step has its key, and the first key says what kind of step it is.
 _PHRASES: list[dict[str, str]] = [

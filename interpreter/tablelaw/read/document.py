@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tablelaw import limits
 from tablelaw.faults import Fault, Faults, Place, Source, TablelawError, error, in_reading_order
-from tablelaw.read.files import TOO_LARGE, decode, normalise, read_bytes
+from tablelaw.read.files import TOO_LARGE, YAML_SUFFIXES, decode, normalise, read_bytes
 from tablelaw.read.kinds import Kind, apparent_keys, kind_of
 from tablelaw.read.nodes import Mapping, Node, Scalar, is_blank
 from tablelaw.read.structure import structural_faults
@@ -25,7 +25,6 @@ __all__ = [
 
 FORMAT = 1
 _MOST_FAULTS = 200
-_YAML_SUFFIXES = (".yaml", ".yml")
 _WHAT_IS_EXPECTED = "A ruleset or an encounter has a 'ruleset:' line, a house rule 'house_rule:'."
 
 
@@ -50,7 +49,7 @@ class StructureError(TablelawError):
 def read_document(path: Path, cited_at: Place | None = None) -> Document:
     """`cited_at` is where another file, perhaps a stranger's, named this path."""
     blame = cited_at or Place(Source(str(path), path=path))
-    data = read_bytes(path, blame, _YAML_SUFFIXES if cited_at else ())
+    data = read_bytes(path, blame, YAML_SUFFIXES if cited_at else ())
     source = Source(str(path), decode(data), path)
     try:
         return _document(source, len(data))

@@ -9,6 +9,7 @@ from tablelaw import limits
 from tablelaw.faults import Place, error
 from tablelaw.names import listed
 
+YAML_SUFFIXES = (".yaml", ".yml")
 TOO_LARGE = f"is larger than the limit of {limits.FILE_BYTES // 1_000_000} MB"
 
 # The UTF-32 marks come first because one of them starts like a UTF-16 mark.

@@ -9,23 +9,23 @@ from referencing import Registry
 from tablelaw.faults import Fault
 from tablelaw.read.kinds import Kind, Schema, schema_of
 from tablelaw.read.nodes import Mapping, Node, Scalar, Sequence
-from tablelaw.read.structure_messages import Located, explain
+from tablelaw.read.structure_messages import LocatedValue, explain
 
 
-class _Object(Located, dict[str, Located]):
+class _Object(LocatedValue, dict[str, LocatedValue]):
     pass
 
 
-class _Array(Located, list[Located]):
+class _Array(LocatedValue, list[LocatedValue]):
     pass
 
 
-class _String(Located, str):
+class _String(LocatedValue, str):
     pass
 
 
 _TYPES = jsonschema.Draft7Validator.TYPE_CHECKER.redefine(
-    "null", lambda _, instance: type(instance) is Located
+    "null", lambda _, instance: type(instance) is LocatedValue
 )
 
 
@@ -34,18 +34,18 @@ def structural_faults(root: Mapping, kind: Kind) -> Iterator[Fault]:
     return (fault for each in errors for fault in explain(each))
 
 
-def _errors(root: Located, whole: Schema) -> Iterator[jsonschema.ValidationError]:
+def _errors(root: LocatedValue, whole: Schema) -> Iterator[jsonschema.ValidationError]:
     """Each `$ref` joins a queue, so deep files need no deep stack and nothing is ever fetched.
 
     That is sound because the schemas never put a `$ref` inside a condition.
     """
-    waiting: list[tuple[Located, Schema]] = []
+    waiting: list[tuple[LocatedValue, Schema]] = []
     validator_class = jsonschema.validators.extend(  # type: ignore[no-untyped-call]
         jsonschema.Draft7Validator, type_checker=_TYPES
     )
     descend_now = validator_class.descend
 
-    def descend(validator: Any, instance: Located, schema: Any, **where: Any) -> Any:
+    def descend(validator: Any, instance: LocatedValue, schema: Any, **where: Any) -> Any:
         if schema and "$ref" in schema:
             waiting.append((instance, whole["definitions"][schema["$ref"].rpartition("/")[2]]))
             return ()
@@ -65,15 +65,15 @@ def _takes_any_text(schema: Schema) -> bool:
     return "string" in schema.get("type", ()) and "pattern" not in schema
 
 
-def _instance(node: Node, key: Scalar | None) -> Located:
+def _instance(node: Node, key: Scalar | None) -> LocatedValue:
     """The plain data that a validator expects, with each value still knowing its node."""
-    instance: Located
+    instance: LocatedValue
     match node:
         case Mapping(entries):
             instance = _Object((name.text, _instance(value, name)) for name, value in entries)
         case Sequence(items):
             instance = _Array(_instance(item, key) for item in items)
         case Scalar(text, _, style):
-            instance = _String(text) if text or style else Located()
+            instance = _String(text) if text or style else LocatedValue()
     instance.node, instance.key = node, key
     return instance

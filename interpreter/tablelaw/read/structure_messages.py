@@ -20,8 +20,8 @@ _CONFUSED_WITH = {
 }
 
 
-class Located:
-    """A value under validation. A bare `Located` stands for an empty one."""
+class LocatedValue:
+    """A value under validation. A bare `LocatedValue` stands for an empty one."""
 
     node: Node
     key: Scalar | None
@@ -35,7 +35,7 @@ class Located:
 def explain(failure: ValidationError) -> Iterator[Fault]:
     value: Any = failure.instance
     schema: Any = failure.schema
-    if not isinstance(value, Located):
+    if not isinstance(value, LocatedValue):
         return  # One key of a step of no known kind, which is reported as a whole.
     match failure.validator, value.node:
         case "additionalProperties", Mapping() as mapping:
@@ -161,7 +161,7 @@ def _unknown_bare_step(word: Scalar, bare_steps: list[str]) -> Fault:
     return Fault(word.place, message)
 
 
-def _wrong_shape(value: Located, schema: Schema) -> str:
+def _wrong_shape(value: LocatedValue, schema: Schema) -> str:
     node, types = value.node, schema["type"]
     name = f"'{value.key.text}'" if value.key else "This"
     if schema.get("title") == "step":

@@ -19,7 +19,7 @@ _CHARACTERS_IN_A_VALUE = 100
 
 
 @dataclass(slots=True)
-class _OpenCollection:
+class _MeasuredCollection:
     anchor: str | None
     is_mapping: bool
     values_before: int
@@ -28,7 +28,7 @@ class _OpenCollection:
 
 
 def refuse_past_limits(events: Iterable[Any], source: Source) -> None:
-    nesting = [_OpenCollection(None, False, 0)]
+    nesting = [_MeasuredCollection(None, False, 0)]
     anchored: dict[str, tuple[int, int]] = {}
     total = 0
     for event in events:
@@ -43,7 +43,7 @@ def refuse_past_limits(events: Iterable[Any], source: Source) -> None:
             total += values
         elif isinstance(event, yaml.CollectionStartEvent):
             is_mapping = isinstance(event, yaml.MappingStartEvent)
-            nesting.append(_OpenCollection(event.anchor, is_mapping, total))
+            nesting.append(_MeasuredCollection(event.anchor, is_mapping, total))
             total += 1
         elif isinstance(event, yaml.CollectionEndEvent):
             closed = nesting.pop()

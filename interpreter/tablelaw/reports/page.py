@@ -4,9 +4,9 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from tablelaw.analysis.comparison import Comparison
 from tablelaw.faults import printable
 from tablelaw.reports import charts, tables
+from tablelaw.studies.comparison import Comparison
 
 
 def comparison_fragment(comparison: Comparison) -> str:

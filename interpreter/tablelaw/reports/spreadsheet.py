@@ -3,8 +3,8 @@
 import csv
 import io
 
-from tablelaw.analysis.comparison import Comparison
 from tablelaw.faults import printable
+from tablelaw.studies.comparison import Comparison
 
 _HEADINGS = (
     "variant", "section", "name", "kind", "value", "margin",

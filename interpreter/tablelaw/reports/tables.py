@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from tablelaw.analysis.comparison import Comparison, Measure, Variant
-from tablelaw.analysis.estimates import Estimate
 from tablelaw.names import listed, spoken
+from tablelaw.program.vocabulary import plain_text
 from tablelaw.reports.wording import move_of, percent, size_of
-from tablelaw.rules.vocabulary import plain_text
+from tablelaw.simulation.estimates import Estimate
+from tablelaw.studies.comparison import Comparison, Measure, Variant
 
 _MOST_CHARACTERS = 12
 
@@ -20,14 +20,14 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Table:
+class FigureTable:
     title: str
     headings: list[str]
     rows: list[tuple[str, list[Cell]]]
     notes: list[str]
 
 
-def action_table(comparison: Comparison) -> Table:
+def action_table(comparison: Comparison) -> FigureTable:
     """Only what some variant changes gets a column."""
     baseline, measures = comparison.variants[0], _in(comparison, "action")
     changed = [it for it in measures if is_changed(comparison, it)]
@@ -43,7 +43,7 @@ def action_table(comparison: Comparison) -> Table:
     return _table(comparison, title, changed, notes)
 
 
-def fight_tables(comparison: Comparison) -> Iterator[Table]:
+def fight_tables(comparison: Comparison) -> Iterator[FigureTable]:
     endings = [it for it in _in(comparison, "endings") if _ever_happens(comparison, it)]
     outcomes = [*_in(comparison, "wins"), *endings, *_in(comparison, "length")]
     yield _table(comparison, "Whole fights", outcomes, [])
@@ -122,12 +122,12 @@ def _largest_change(comparison: Comparison, measure: Measure) -> float:
 
 def _table(
     comparison: Comparison, title: str, measures: Sequence[Measure], notes: list[str]
-) -> Table:
+) -> FigureTable:
     rows = [
         (variant.name, [_cell(comparison, variant, it) for it in measures])
         for variant in comparison.variants
     ]
-    return Table(title, [heading(it) for it in measures], rows if measures else [], notes)
+    return FigureTable(title, [heading(it) for it in measures], rows if measures else [], notes)
 
 
 def _cell(comparison: Comparison, variant: Variant, measure: Measure) -> Cell:

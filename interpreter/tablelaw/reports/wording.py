@@ -1,8 +1,8 @@
 """How figures are put into words, the same in the terminal and on the page."""
 
-from tablelaw.analysis.odds import Odds
-from tablelaw.analysis.simulation import Simulation
 from tablelaw.names import counted, spoken
+from tablelaw.odds.exact import Odds
+from tablelaw.simulation.summary import Simulation
 
 _WHY_FEWER = {
     None: "",

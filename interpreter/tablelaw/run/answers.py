@@ -7,15 +7,15 @@ from typing import TypeAlias
 
 import numpy as np
 
+from tablelaw.columns import Column, distinct, smaller
 from tablelaw.faults import Fault, Faults, Place, error
 from tablelaw.names import Names, fold
+from tablelaw.program.model import Program, every_step
+from tablelaw.program.naming import look_up
+from tablelaw.program.steps import Act, Choose, Roll
 from tablelaw.read.nodes import Mapping, Scalar
 from tablelaw.read.scalars import whole_number
-from tablelaw.rules.naming import look_up
-from tablelaw.rules.program import Program
-from tablelaw.rules.steps import Act, Choose, Roll, every_step
-from tablelaw.run.chance import Rolled
-from tablelaw.run.columns import Column, distinct, smaller
+from tablelaw.run.chance import RollResult
 from tablelaw.run.context import Context
 from tablelaw.run.distributions import Distributions, TooManyOutcomesError
 from tablelaw.run.pools import Outcome, Pool
@@ -94,7 +94,7 @@ class Answers:
 
     def rolled(
         self, answer: Answer, pools: Sequence[Pool], which: Column, known: Distributions
-    ) -> Rolled:
+    ) -> RollResult:
         faces = None
         if isinstance(answer, TypedFaces):
             faces = tuple(whole_number(face, "A face") for face in answer.faces)
@@ -102,7 +102,9 @@ class Answers:
         else:
             assert isinstance(answer, Scalar)
             outcomes = [self._from_score(answer, pool, known) for pool in pools]
-        return Rolled(outcomes[0] if len(pools) == 1 else list(np.array(outcomes)[which].T), faces)
+        return RollResult(
+            outcomes[0] if len(pools) == 1 else list(np.array(outcomes)[which].T), faces
+        )
 
     def _from_faces(self, typed: TypedFaces, faces: Sequence[int], pool: Pool) -> Outcome:
         for face, written in zip(faces, typed.faces, strict=True):

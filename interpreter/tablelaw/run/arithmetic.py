@@ -1,13 +1,12 @@
 """Exact arithmetic on columns. Whole numbers are 64-bit; anything else is a `Fraction`."""
 
-from collections.abc import Callable
 from fractions import Fraction
 
 import numpy as np
 
 from tablelaw import limits
+from tablelaw.columns import Array, Column, anywhere, as_whole, least, most, where
 from tablelaw.faults import Place
-from tablelaw.run.columns import Array, Column, anywhere, least, most, where
 from tablelaw.run.context import Context
 
 _TOO_LARGE = f"This comes to a number past the limit of {limits.WHOLE_NUMBER:,} either way."
@@ -34,7 +33,7 @@ def multiply(context: Context, left: Column, right: Column, place: Place) -> Col
     # Python's own integers cannot wrap round.
     product = within_limit(context, _unbounded(left) * _unbounded(right), place)
     is_whole = not _has_fractions(left) and not _has_fractions(right)
-    return _whole(product) if is_whole else product
+    return as_whole(product) if is_whole else product
 
 
 def divide(context: Context, left: Column, right: Column, place: Place) -> Column:
@@ -51,27 +50,6 @@ def divisor(context: Context, number: Column, place: Place) -> Column:
     return where(is_zero, 1, number)
 
 
-def _round_down(top: Column, bottom: Column) -> Column:
-    return _whole(top // bottom)
-
-
-def _round_up(top: Column, bottom: Column) -> Column:
-    return _whole(-(-top // bottom))
-
-
-def _round(top: Column, bottom: Column) -> Column:
-    size = _round_down(2 * abs(top) + abs(bottom), 2 * abs(bottom))
-    return where((top < 0) != (bottom < 0), -size, size)
-
-
-ROUNDINGS: dict[str, Callable[[Column, Column], Column]] = {
-    "round_down": _round_down,
-    "round_up": _round_up,
-    "round": _round,
-}
-"""Each takes a top and a bottom, so that a rounded division needs no fractions."""
-
-
 def _has_fractions(number: Column) -> bool:
     return number.dtype == object if isinstance(number, Array) else type(number) is Fraction
 
@@ -82,7 +60,3 @@ def _magnitude(number: Column) -> float:
 
 def _unbounded(number: Column) -> Column:
     return number.astype(object) if isinstance(number, Array) else number
-
-
-def _whole(number: Column) -> Column:
-    return number.astype(np.int64, copy=False) if isinstance(number, Array) else int(number)

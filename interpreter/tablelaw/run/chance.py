@@ -6,16 +6,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tablelaw import limits
+from tablelaw.columns import Column
 from tablelaw.faults import error
 from tablelaw.formulas.tree import Variable
-from tablelaw.rules.program import Routine
-from tablelaw.rules.steps import Roll, Step
-from tablelaw.run.columns import Column
+from tablelaw.program.steps import Roll, Routine, Step
 from tablelaw.run.pools import Pool
 from tablelaw.run.worlds import Worlds
 
 
-class Rolled(NamedTuple):
+class RollResult(NamedTuple):
     outcome: Sequence[Column]
     """The score, and then each count of faces."""
     faces: tuple[int, ...] | None = None
@@ -23,7 +22,7 @@ class Rolled(NamedTuple):
 
 class Chance(ABC):
     @abstractmethod
-    def roll(self, step: Roll, worlds: Worlds, pools: Sequence[Pool], which: Column) -> Rolled:
+    def roll(self, step: Roll, worlds: Worlds, pools: Sequence[Pool], which: Column) -> RollResult:
         """Each world rolls `pools[which]`. This may split worlds."""
 
     def before(self, step: Step, worlds: Worlds) -> None:  # noqa: B027
@@ -48,7 +47,7 @@ class ThrownDice(Chance):
     def __init__(self, seed: int | str) -> None:
         self._random = random.Random(seed)
 
-    def roll(self, step: Roll, worlds: Worlds, pools: Sequence[Pool], which: Column) -> Rolled:
+    def roll(self, step: Roll, worlds: Worlds, pools: Sequence[Pool], which: Column) -> RollResult:
         (pool,) = pools
         faces: list[int] = []
 
@@ -59,4 +58,4 @@ class ThrownDice(Chance):
             faces.append(1 + int(self._random.random() * pool.faces.sides))
             return faces[-1]
 
-        return Rolled(pool.throw(next_face), tuple(faces))
+        return RollResult(pool.throw(next_face), tuple(faces))

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from tablelaw.columns import Column, anywhere, both
 from tablelaw.faults import Place, error
 from tablelaw.formulas.tree import Variable
-from tablelaw.run.columns import Column, anywhere, both
-from tablelaw.run.state import State
+from tablelaw.run.state import FightState
 from tablelaw.run.worlds import Worlds
 
 
@@ -28,7 +28,7 @@ class Budget:
 @dataclass(slots=True)
 class Context:
     worlds: Worlds
-    state: State
+    state: FightState
     budget: Budget
     bound: dict[Variable, Column] = field(default_factory=dict)
     """`self`, and the character of each group that the formula is inside."""

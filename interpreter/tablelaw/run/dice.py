@@ -1,32 +1,29 @@
 """From a roll step to the pools that it asks for."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tablelaw import limits
+from tablelaw.columns import Array, Column, as_list, group_rows, larger, take
 from tablelaw.faults import error
 from tablelaw.formulas.tree import Formula, Value, Variable
-from tablelaw.rules.program import FACE, SIDES, Die, Field
-from tablelaw.rules.steps import Roll, every_step
-from tablelaw.run.columns import Array, Column, as_list, group_rows, larger, take
+from tablelaw.program.dice import FACE, SIDES, Die
+from tablelaw.program.fields import Field
+from tablelaw.program.model import Program, every_step
+from tablelaw.program.steps import Roll
 from tablelaw.run.context import Context
 from tablelaw.run.distributions import Distributions
+from tablelaw.run.evaluate import Evaluator
 from tablelaw.run.pools import Faces, Pool
-
-if TYPE_CHECKING:
-    from tablelaw.run.cast import Cast
 
 _COMMON_SIDES = (4, 6, 10, 20, 100)
 
 
 class DiceBag:
-    def __init__(self, cast: Cast) -> None:
-        self._cast = cast
+    def __init__(self, program: Program, evaluator: Evaluator) -> None:
+        self._program, self._evaluator = program, evaluator
         self.forget()
 
     def forget(self) -> None:
@@ -38,7 +35,7 @@ class DiceBag:
     def pools(self, step: Roll, context: Context) -> tuple[list[Pool], Column]:
         """The different pools that the worlds roll, and which of them each world rolls."""
         formulas = (step.dice, step.keep, step.sides, *step.inputs)
-        columns = [self._cast.compiled(formula)(context) for formula in formulas]
+        columns = [self._evaluator.compiled(formula)(context) for formula in formulas]
         columns[0] = larger(columns[0], 0)
         varying = [column for column in columns if isinstance(column, Array)]
         if not varying:
@@ -51,20 +48,20 @@ class DiceBag:
         """Where a die's size comes from a sheet, it is refused if no common size would stop."""
         rolls = [
             (step.die, step.sides, step.inputs)
-            for step in every_step(self._cast.program)
+            for step in every_step(self._program)
             if isinstance(step, Roll)
         ]
         declared = [
             (die, die.sides, tuple(each.default for each in die.inputs.values()))
-            for die in self._cast.program.dice.values()
+            for die in self._program.dice.values()
         ]
         for die, sides, inputs in (*rolls, *declared):
             if not all(map(_is_known, inputs)):
                 continue
-            values = tuple(self._cast.outside_a_fight(each, {}) for each in inputs)
+            values = tuple(self._evaluator.outside_a_fight(each, {}) for each in inputs)
             sizes: Sequence[int] = _COMMON_SIDES
             if sides and _is_known(sides):
-                sizes = [_checked_sides(self._cast.outside_a_fight(sides, {}), sides)]
+                sizes = [_checked_sides(self._evaluator.outside_a_fight(sides, {}), sides)]
             if not any(self._faces_of(die, size, values, ()).ever_stops for size in sizes):
                 raise _never_stops(die, "")
 
@@ -86,7 +83,7 @@ class DiceBag:
         bound: dict[Variable, Column] = dict(zip(die.inputs.values(), inputs, strict=True))
         bound |= {FACE: np.arange(1, sides + 1), SIDES: sides}
         scores, explodes, rerolls, rerolls_once = (
-            tuple(as_list(self._cast.outside_a_fight(formula, bound), sides))
+            tuple(as_list(self._evaluator.outside_a_fight(formula, bound), sides))
             for formula in (die.score, die.explode, die.reroll, die.reroll_once)
         )
         if max(map(abs, scores)) > limits.FACE_SCORE:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tablelaw.run.columns import group_rows
+from tablelaw.columns import group_rows
 from tablelaw.run.pools import Faces, Pool
 
 NEGLIGIBLE = 1e-15

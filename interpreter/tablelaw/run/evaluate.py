@@ -1,40 +1,45 @@
 """What each part of a formula means. A formula is compiled once, to a closure over columns."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable
-from functools import reduce
-from typing import TYPE_CHECKING
+from contextlib import suppress
+from functools import cache
+from typing import assert_never
 
 import numpy as np
 
-from tablelaw.faults import Place
-from tablelaw.formulas import tree
-from tablelaw.formulas.tree import Formula
-from tablelaw.formulas.types import CHARACTER
-from tablelaw.rules.program import Field
-from tablelaw.run import arithmetic, groups
-from tablelaw.run.columns import (
+from tablelaw import limits
+from tablelaw.columns import (
     Array,
     Column,
+    SomebodyTest,
     both,
+    everyone,
     larger,
     least,
     negated,
     single_if_uniform,
-    smaller,
     take,
     where,
 )
-from tablelaw.run.context import Compiled, Context
-from tablelaw.run.remembering import remembering
-from tablelaw.run.state import WHOLE_FIGHT, settled
+from tablelaw.faults import Place, TablelawError
+from tablelaw.formulas import tree
+from tablelaw.formulas.functions import ROUNDINGS
+from tablelaw.formulas.group_functions import GroupFunction
+from tablelaw.formulas.tree import Constant, Formula, Local, Variable
+from tablelaw.formulas.types import CHARACTER
+from tablelaw.program.encounter import CheckedEncounter
+from tablelaw.program.fields import Field, is_state
+from tablelaw.program.steps import Template
+from tablelaw.run import arithmetic
+from tablelaw.run.context import Budget, Compiled, Context, OverBudgetError
+from tablelaw.run.formula_cache import remembering
+from tablelaw.run.groups import grids
+from tablelaw.run.sheets import Sheets, is_fixed
+from tablelaw.run.state import WHOLE_FIGHT, FightState, GridState, settled
+from tablelaw.run.worlds import Worlds
 
-if TYPE_CHECKING:
-    from tablelaw.run.cast import Cast
-
-_COMPARISONS: dict[str, Callable[[Column, Column], Column]] = {
+_COMPARISONS: dict[tree.ComparisonOperator, Callable[[Column, Column], Column]] = {
     "==": operator.eq,
     "!=": operator.ne,
     "<": operator.lt,
@@ -42,69 +47,130 @@ _COMPARISONS: dict[str, Callable[[Column, Column], Column]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-_OF_ONE_VALUE: dict[str, Callable[[Column], Column]] = {
-    "-": operator.neg,
-    "not": negated,
-    "abs": abs,
-}
 _WIDEST_DIRECT_TABLE = 4096
 
 
-def compile_formula(formula: Formula, cast: Cast) -> Compiled:
+class Evaluator:
+    """The formulas of one encounter, each compiled when it is first needed."""
+
+    def __init__(self, encounter: CheckedEncounter) -> None:
+        self.vocabulary = encounter.vocabulary
+        self.size = len(encounter.characters)
+        self.everyone = everyone(self.size)
+        self.is_somebody = SomebodyTest().holds
+        self.sheets = Sheets(encounter, self.outside_a_fight)
+        self.compiled = cache(self._compile)
+        self._no_state = GridState({})
+
+    def context(self, worlds: Worlds, state: FightState) -> Context:
+        return Context(worlds, state, Budget(limits.steps_in_a_turn(self.size)))
+
+    def outside_a_fight(self, formula: Formula, bound: dict[Variable, Column]) -> Column:
+        return self.compiled(formula)(self._no_fight(bound))
+
+    def text(self, template: Template, context: Context) -> str:
+        """As it reads in the first of the worlds."""
+
+        def shown(formula: Formula) -> str:
+            return self.vocabulary.text(take(self.compiled(formula)(context), 0), formula.type)
+
+        return "".join(it if isinstance(it, str) else shown(it) for it in template)
+
+    def _compile(self, formula: Formula) -> Compiled:
+        return self._shortcut(formula, compile_formula(formula, self))
+
+    def _no_fight(self, bound: dict[Variable, Column]) -> Context:
+        context = self.context(Worlds(1), self._no_state)
+        context.bound = bound
+        return context
+
+    def _shortcut(self, formula: Formula, in_full: Compiled) -> Compiled:
+        """What depends only on settings and one character's sheet is worked out just once."""
+        varying = [variable for variable in formula.reads if not is_fixed(variable)]
+        if isinstance(formula, Local | Constant) or len(varying) > 1 or formula.group_depth > 1:
+            return in_full
+        if any(not _is_character(variable) for variable in varying):
+            return in_full
+        # A failure may be for a character, or in a branch, that never comes up.
+        with suppress(TablelawError, OverBudgetError):
+            bound = dict.fromkeys(varying, np.arange(self.size))
+            known = single_if_uniform(in_full(self._no_fight(bound)))
+
+            def looked_up(context: Context) -> Column:
+                who = context.local(varying[0])
+                return take(known, who) if self.is_somebody(who) else in_full(context)
+
+            return looked_up if varying else lambda _: known
+        return in_full
+
+
+def _is_character(variable: Variable) -> bool:
+    return variable.type is CHARACTER and not is_state(variable)
+
+
+def compile_formula(formula: Formula, evaluator: Evaluator) -> Compiled:
     match formula:
         case tree.Constant(value=value):
             return lambda _: value
         case tree.Local(variable=variable):
             return operator.methodcaller("local", variable)
         case tree.Fact(variable=variable):
-            fact = cast.fact(variable)
+            fact = evaluator.sheets.fact(variable)
             return lambda _: fact
         case tree.Trait(variable=variable, owner=owner):
-            traits, whose = cast.traits(variable), somebody(owner, cast)
+            traits, whose = evaluator.sheets.traits(variable), somebody(owner, evaluator)
             return lambda context: take(traits, whose(context))
-        case tree.State(variable=Field() as field, owner=owner):
-            whose, coming = somebody(owner, cast), settled(field)
+        case tree.State(variable=field, owner=owner):
+            assert isinstance(field, Field)
+            whose, coming = somebody(owner, evaluator), settled(field)
             return lambda context: context.state.read(
                 context.worlds, coming if context.looks_ahead else field, whose(context)
             )
         case tree.Derived(formula=named, owner=owner):
-            about = remembering(named, cast.compiled(named.body), cast.everyone)
-            whose = somebody(owner, cast)
+            about = remembering(named, evaluator.compiled(named.body), evaluator.everyone)
+            whose = somebody(owner, evaluator)
             return lambda context: about(context, whose(context))
         case tree.Pending(inner=inner):
-            body = cast.compiled(inner)
+            body = evaluator.compiled(inner)
             return lambda context: body(context.looking_ahead())
         case tree.Comparison(operator=symbol, left=left, right=right):
-            compare, one, other = _COMPARISONS[symbol], cast.compiled(left), cast.compiled(right)
+            compare, one, other = (
+                _COMPARISONS[symbol],
+                evaluator.compiled(left),
+                evaluator.compiled(right),
+            )
             return lambda context: compare(one(context), other(context))
         case tree.Conditional(test=test, then=then, otherwise=otherwise):
-            return _conditional(*map(cast.compiled, (test, then, otherwise)))
+            return _conditional(*map(evaluator.compiled, (test, then, otherwise)))
         case tree.NamedByWord():
-            return _named_by_word(formula, cast)
+            return _named_by_word(formula, evaluator)
         case tree.Logic():
-            return _logic(formula, cast)
+            return _logic(formula, evaluator)
         case tree.Arithmetic():
-            return _arithmetic(formula, cast)
+            return _arithmetic(formula, evaluator)
         case tree.Lookup():
-            return _lookup(formula, cast)
+            return _lookup(formula, evaluator)
         case tree.Call():
-            return _call(formula, cast)
+            return _call(formula, evaluator)
         case tree.OverGroup():
-            return _over_group(formula, cast)
-    raise AssertionError(formula)
+            return _over_group(formula, evaluator)
+        case tree.SideNumbered(number=number):
+            return _side(evaluator.compiled(number), formula.place, len(evaluator.vocabulary.sides))
+        case _:
+            assert_never(formula)
 
 
-def somebody(owner: Formula | None, cast: Cast) -> Compiled:
+def somebody(owner: Formula | None, evaluator: Evaluator) -> Compiled:
     """Whose field is meant, which must not be nobody's."""
     if owner is None:
         return lambda _: WHOLE_FIGHT
-    whose = cast.compiled(owner)
+    whose = evaluator.compiled(owner)
     if owner.type is not CHARACTER:
         return whose
 
     def checked(context: Context) -> Column:
         who = whose(context)
-        if cast.is_somebody(who):
+        if evaluator.is_somebody(who):
             return who
         message = "This is nobody here, so it has no fields. Test it first: ... != nobody"
         context.fail_where(who < 0, owner.place, message)
@@ -123,9 +189,9 @@ def _conditional(test: Compiled, then: Compiled, otherwise: Compiled) -> Compile
     return conditional
 
 
-def _named_by_word(formula: tree.NamedByWord, cast: Cast) -> Compiled:
-    word = cast.compiled(formula.word)
-    fields = {code: cast.compiled(field) for code, field in formula.fields}
+def _named_by_word(formula: tree.NamedByWord, evaluator: Evaluator) -> Compiled:
+    word = evaluator.compiled(formula.word)
+    fields = {code: evaluator.compiled(field) for code, field in formula.fields}
 
     def named_by_word(context: Context) -> Column:
         codes = word(context)
@@ -138,8 +204,8 @@ def _named_by_word(formula: tree.NamedByWord, cast: Cast) -> Compiled:
     return named_by_word
 
 
-def _logic(formula: tree.Logic, cast: Cast) -> Compiled:
-    first, *rest = map(cast.compiled, formula.operands)
+def _logic(formula: tree.Logic, evaluator: Evaluator) -> Compiled:
+    first, *rest = map(evaluator.compiled, formula.operands)
     is_or = formula.operator == "or"
 
     def logic(context: Context) -> Column:
@@ -154,9 +220,11 @@ def _logic(formula: tree.Logic, cast: Cast) -> Compiled:
     return logic
 
 
-def _arithmetic(formula: tree.Arithmetic, cast: Cast) -> Compiled:
-    first = cast.compiled(formula.first)
-    rest = [(symbol, cast.compiled(operand), operand.place) for symbol, operand in formula.rest]
+def _arithmetic(formula: tree.Arithmetic, evaluator: Evaluator) -> Compiled:
+    first = evaluator.compiled(formula.first)
+    rest = [
+        (symbol, evaluator.compiled(operand), operand.place) for symbol, operand in formula.rest
+    ]
     is_sum = formula.rest[0][0] in "+-"
 
     def total(context: Context) -> Column:
@@ -178,8 +246,8 @@ def _arithmetic(formula: tree.Arithmetic, cast: Cast) -> Compiled:
     return total if is_sum else product
 
 
-def _lookup(formula: tree.Lookup, cast: Cast) -> Compiled:
-    key_of, table = cast.compiled(formula.key), formula.table
+def _lookup(formula: tree.Lookup, evaluator: Evaluator) -> Compiled:
+    key_of, table = evaluator.compiled(formula.key), formula.table
     keys, values = (np.array(column) for column in zip(*table.rows, strict=True))
     first, last = table.rows[0][0], table.rows[-1][0]
     is_direct = last - first < _WIDEST_DIRECT_TABLE
@@ -199,27 +267,27 @@ def _lookup(formula: tree.Lookup, cast: Cast) -> Compiled:
     return lookup
 
 
-def _call(formula: tree.Call, cast: Cast) -> Compiled:
-    if formula.function in arithmetic.ROUNDINGS:
-        return _rounding(formula, cast)
-    arguments = [cast.compiled(argument) for argument in formula.arguments]
-    if formula.function in ("min", "max"):
-        pick = smaller if formula.function == "min" else larger
-        return lambda context: reduce(pick, [argument(context) for argument in arguments])
-    if formula.function == "side":
-        return _side(arguments[0], formula.place, len(cast.vocabulary.sides))
-    apply = _OF_ONE_VALUE[formula.function]
-    return lambda context: apply(arguments[0](context))
+def _call(formula: tree.Call, evaluator: Evaluator) -> Compiled:
+    if formula.function in ROUNDINGS:
+        return _rounding(formula, evaluator)
+    meaning, arguments = (
+        formula.function.value.meaning,
+        [*map(evaluator.compiled, formula.arguments)],
+    )
+    return lambda context: meaning(*[argument(context) for argument in arguments])
 
 
-def _rounding(formula: tree.Call, cast: Cast) -> Compiled:
-    rounding, (number,) = arithmetic.ROUNDINGS[formula.function], formula.arguments
+def _rounding(formula: tree.Call, evaluator: Evaluator) -> Compiled:
+    rounding, (number,) = formula.function.value.meaning, formula.arguments
     if not isinstance(number, tree.Arithmetic) or number.rest[-1][0] != "/":
-        value = cast.compiled(number)
+        value = evaluator.compiled(number)
         return lambda context: rounding(value(context), 1)
     *above, (_, below) = number.rest
     above_line = tree.Arithmetic(number.type, number.place, number.first, tuple(above))
-    top, bottom = cast.compiled(above_line if above else number.first), cast.compiled(below)
+    top, bottom = (
+        evaluator.compiled(above_line if above else number.first),
+        evaluator.compiled(below),
+    )
 
     def rounded_division(context: Context) -> Column:
         dividend, divisor = top(context), arithmetic.divisor(context, bottom(context), below.place)
@@ -239,11 +307,16 @@ def _side(number_of: Compiled, place: Place, sides: int) -> Compiled:
     return side
 
 
-def _over_group(formula: tree.OverGroup, cast: Cast) -> Compiled:
+def _over_group(formula: tree.OverGroup, evaluator: Evaluator) -> Compiled:
+    grids_of = grids(
+        formula.each, formula.included, formula.value, evaluator.compiled, evaluator.size
+    )
+    meaning, is_sum = formula.function.value.meaning, formula.function is GroupFunction.SUM
+
     def over_group(context: Context) -> Column:
-        grids = groups.for_everyone(formula.each, formula.included, formula.value, cast, context)
-        summary = groups.summarize(formula.function, *grids)
-        is_sum = formula.function == "sum"
+        summary = meaning(*grids_of(context))
+        if isinstance(summary, Array) and summary.size == 1:
+            summary = summary.item()
         return arithmetic.within_limit(context, summary, formula.place) if is_sum else summary
 
     return over_group

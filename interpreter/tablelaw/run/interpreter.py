@@ -3,28 +3,30 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import get_args
+from typing import assert_never, get_args
 
 from tablelaw import limits
+from tablelaw.columns import Column, anywhere, both, negated
 from tablelaw.faults import error, note
 from tablelaw.formulas import tree
-from tablelaw.formulas.tree import NOBODY, Formula
+from tablelaw.formulas.tree import Formula
+from tablelaw.formulas.types import NOBODY
 from tablelaw.names import fold
+from tablelaw.program import steps
+from tablelaw.program.dice import RollName
+from tablelaw.program.fields import ACTOR, TARGET, Field
+from tablelaw.program.naming import look_up
+from tablelaw.program.steps import Routine, Step, Steps
 from tablelaw.read.nodes import Scalar
-from tablelaw.rules import steps
-from tablelaw.rules.naming import look_up
-from tablelaw.rules.program import ACTOR, TARGET, Field, RollName, Routine
-from tablelaw.rules.steps import Step, Steps
 from tablelaw.run import groups
 from tablelaw.run.answers import Answer, Answers, Decision, Question
 from tablelaw.run.arithmetic import within_limit
-from tablelaw.run.cast import Cast
 from tablelaw.run.chance import Chance
-from tablelaw.run.columns import Column, anywhere, both, negated
 from tablelaw.run.context import Budget, Context, OverBudgetError
 from tablelaw.run.evaluate import somebody
 from tablelaw.run.observer import Observer
-from tablelaw.run.state import ENDING, WHOLE_FIGHT, WINNER, State
+from tablelaw.run.prepared import PreparedEncounter
+from tablelaw.run.state import ENDING, WHOLE_FIGHT, WINNER, FightState
 from tablelaw.run.worlds import Worlds
 
 ENDINGS: tuple[steps.Ending | None, ...] = (None, *get_args(steps.Ending))
@@ -32,7 +34,7 @@ _STOPPED = "stopped"
 
 
 @dataclass(frozen=True)
-class Call:
+class RoutineCall:
     """How a routine was called."""
 
     routine: Routine
@@ -44,16 +46,17 @@ class Call:
 
 @dataclass
 class Interpreter:
-    cast: Cast
-    state: State
+    prepared: PreparedEncounter
+    state: FightState
     chance: Chance
     answers: Answers
     observer: Observer
+    steps_run: int = 0
+    """In the whole fight so far."""
 
     def __post_init__(self) -> None:
         self._budget = Budget(0)
-        self._steps_run = 0
-        self._calls: list[Call] = []
+        self._calls: list[RoutineCall] = []
         self._inside = ""
 
     def perform(
@@ -65,26 +68,26 @@ class Interpreter:
         inputs: dict[Field, Column] | None = None,
     ) -> None:
         """Runs a routine with a fresh budget. Its results become columns of `worlds`."""
-        if self._steps_run > (most := limits.steps_in_a_fight(self.cast.size)):
+        if self.steps_run > (most := limits.steps_in_a_fight(self.prepared.size)):
             message = f"The fight is still going after {most:,} steps of '{routine.name}'."
             raise error(routine.place, f"{message} Make sure that it reaches an 'end' step.")
-        self._budget = Budget(allowed := limits.steps_in_a_turn(self.cast.size))
+        self._budget = Budget(allowed := limits.steps_in_a_turn(self.prepared.size))
         outputs = [steps.Output(result, result, is_new=True) for result in routine.results]
         try:
-            self._call(Call(routine), actor, target, inputs or {}, outputs, worlds)
+            self._call(RoutineCall(routine), actor, target, inputs or {}, outputs, worlds)
         except (OverBudgetError, RecursionError):
             raise error(
                 routine.place,
                 f"'{routine.name}' runs on far past any real rule, at the step '{self._inside}'. "
                 "Look for loops inside loops, calls inside calls, or a long chain of formulas.",
             ) from None
-        self._steps_run += allowed - self._budget.left
+        self.steps_run += allowed - self._budget.left
 
     def context(self, worlds: Worlds) -> Context:
         return Context(worlds, self.state, self._budget)
 
     def value(self, formula: Formula, worlds: Worlds) -> Column:
-        return self.cast.compiled(formula)(Context(worlds, self.state, self._budget))
+        return self.prepared.evaluator.compiled(formula)(Context(worlds, self.state, self._budget))
 
     def _run(self, block: Steps, worlds: Worlds) -> None:
         skipped, is_heard = self._calls[-1].skip, self.observer.listens
@@ -151,10 +154,12 @@ class Interpreter:
                     worlds.assign(roll.made, False)
                 self._run(step.steps, worlds)
             case steps.Refuse():
-                raise error(step.place, self.cast.text(step.reason, context))
+                raise error(step.place, self.prepared.evaluator.text(step.reason, context))
             case steps.End():
                 worlds.where(self._goes_on(worlds), partial(self._end, step))
                 worlds.assign(_STOPPED, True)
+            case _:
+                assert_never(step)
 
     def _section(self, name: str, part: Step | Routine, block: Steps, worlds: Worlds) -> None:
         outside, self._inside = self._inside, name
@@ -165,12 +170,12 @@ class Interpreter:
 
     def _set(self, step: steps.Set, context: Context) -> None:
         worlds, field = context.worlds, step.target.variable
-        value = self.cast.compiled(step.value)(context)
+        value = self.prepared.evaluator.compiled(step.value)(context)
         if isinstance(step.target, tree.Local):
             worlds.assign(field, value)
             return
         assert isinstance(field, Field)
-        who = somebody(step.target.owner, self.cast)(context)
+        who = somebody(step.target.owner, self.prepared.evaluator)(context)
         at_once = step.at_once or field.name in self._calls[-1].at_once
         coming = self.state.change(worlds, field, who, value, at_once)
         if field.deferred == "add":
@@ -190,7 +195,9 @@ class Interpreter:
 
     def _for_each(self, step: steps.ForEach, worlds: Worlds) -> None:
         loop = worlds.whole()
-        for who, is_next in groups.in_turn(step, self.cast, self.context(worlds)):
+        compiled, size = self.prepared.evaluator.compiled, self.prepared.size
+        grids_of = groups.grids(step.each, step.included, step.highest_first, compiled, size)
+        for who, is_next in groups.in_turn(*grids_of(self.context(worlds))):
             self.chance.before(step, loop)
             loop.declare(step.each, loop.from_parent(who))
             if part := loop.part(both(loop.from_parent(is_next), _not_stopped(loop))):
@@ -220,7 +227,9 @@ class Interpreter:
         self.chance.before(step, loop)
         goes_on = both(loop.from_parent(has_passes), _not_stopped(loop))
         if step.until and anywhere(goes_on):
-            is_done = self.cast.compiled(step.until)(self.context(loop).only_where(goes_on))
+            is_done = self.prepared.evaluator.compiled(step.until)(
+                self.context(loop).only_where(goes_on)
+            )
             goes_on = both(goes_on, negated(is_done))
         part = loop.part(goes_on)
         return None if part is None or self.chance.is_negligible(part) else part
@@ -234,12 +243,12 @@ class Interpreter:
         worlds.split([(rows, partial(answered, answer)) for rows, answer in answers])
 
     def _roll(self, step: steps.Roll, answer: Answer | None, worlds: Worlds) -> None:
-        pools, which = self.cast.dice.pools(step, self.context(worlds))
+        pools, which = self.prepared.dice.pools(step, self.context(worlds))
         self._budget.spend(pools[-1].dice // limits.PARTS_IN_A_STEP)
         if answer is None:
             rolled = self.chance.roll(step, worlds, pools, which)
         else:
-            rolled = self.answers.rolled(answer, pools, which, self.cast.dice.distributions)
+            rolled = self.answers.rolled(answer, pools, which, self.prepared.dice.distributions)
         self.observer.rolled(step, pools, rolled, self.context(worlds))
         score, *counts = rolled.outcome
         for variable, column in zip(step.name.variables, (score, True, *counts), strict=True):
@@ -248,7 +257,9 @@ class Interpreter:
     def _choose(self, step: steps.Choose, answer: Answer | None, worlds: Worlds) -> None:
         if isinstance(answer, Scalar):
             what = f"The choice '{step.name}'"
-            worlds.assign(step.answer, self.cast.vocabulary.read(answer, step.answer.type, what))
+            worlds.assign(
+                step.answer, self.prepared.vocabulary.read(answer, step.answer.type, what)
+            )
             if anywhere(negated(self.value(step.allowed, worlds))):
                 rule = note(step.place, "This says what may be chosen.")
                 raise error(answer.place, f"{what} cannot be '{answer.text}' just now.", rule)
@@ -258,7 +269,7 @@ class Interpreter:
 
     def _act(self, step: steps.Act, answer: Answer | None, worlds: Worlds) -> None:
         decision = answer if isinstance(answer, Decision) else Decision(None, None, step.place)
-        actions, codes = self.cast.program.actions, self.cast.vocabulary.words
+        actions, codes = self.prepared.program.actions, self.prepared.vocabulary.words
         if decision.action:
             chosen = codes[look_up(decision.action, actions, "action").name]
         else:
@@ -267,12 +278,12 @@ class Interpreter:
         worlds.split([(rows, partial(self._take, step, it, decision)) for rows, it in ways])
 
     def _take(self, step: steps.Act, action: Routine, decision: Decision, worlds: Worlds) -> None:
-        encounter, target = self.cast.encounter, NOBODY
+        encounter, target = self.prepared.encounter, NOBODY
         if action.targets != "nobody":
             named = decision.target
             target = encounter.index_of(named) if named else self.value(step.target, worlds)
         if part := worlds.part(action.targets == "nobody" or target != NOBODY):
-            call = Call(action, step, at_once=self._calls[-1].at_once)
+            call = RoutineCall(action, step, at_once=self._calls[-1].at_once)
             actor, options = (
                 self.value(step.actor, part),
                 encounter.options_for(action, decision.options),
@@ -286,12 +297,12 @@ class Interpreter:
         actor, target = self.value(step.actor, worlds), self.value(step.target, worlds)
         inputs = {field: self.value(formula, worlds) for field, formula in step.inputs}
         at_once = step.at_once | self._calls[-1].at_once
-        call = Call(step.routine, step, step.skip, step.same_rolls, at_once)
+        call = RoutineCall(step.routine, step, step.skip, step.same_rolls, at_once)
         self._call(call, actor, target, inputs, step.outputs, worlds)
 
     def _call(
         self,
-        call: Call,
+        call: RoutineCall,
         actor: Column,
         target: Column,
         inputs: dict[Field, Column],
@@ -309,7 +320,7 @@ class Interpreter:
         frame.own.update({ACTOR: actor, TARGET: target, _STOPPED: False})
         for roll in routine.rolls - call.same_rolls:
             frame.own.update({**dict.fromkeys(roll.variables, 0), roll.made: False})
-        constant, worked_out = self.cast.blank_frame(routine)
+        constant, worked_out = self.prepared.blank_frame(routine)
         frame.own.update(constant)
         frame.own.update(inputs.items())
         for field in worked_out:
@@ -321,6 +332,8 @@ class Interpreter:
         if not (is_recursive and self.chance.is_negligible(frame)):
             self._calls.append(call)
             self._section(routine.name, routine, routine.steps, frame)
+            for name, tally in routine.tallies.items():
+                self.state.count(frame, name, frame[ACTOR], self.value(tally, frame))
             self._calls.pop()
         for output, column in [(output, frame[output.result]) for output in outputs]:
             if output.is_new:

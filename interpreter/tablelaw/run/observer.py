@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from tablelaw.rules.program import Routine
-from tablelaw.rules.steps import Choose, Roll, Step
-from tablelaw.run.chance import Rolled
+from tablelaw.program.steps import Choose, Roll, Routine, Step
+from tablelaw.run.chance import RollResult
 from tablelaw.run.context import Context
 from tablelaw.run.pools import Pool
 
@@ -22,7 +21,7 @@ class Observer:
     def leaving(self, part: Step | Routine, context: Context) -> None: ...
 
     def rolled(
-        self, step: Roll, pools: Sequence[Pool], rolled: Rolled, context: Context
+        self, step: Roll, pools: Sequence[Pool], rolled: RollResult, context: Context
     ) -> None: ...
 
     def chose(self, step: Choose, was_given: bool, context: Context) -> None: ...

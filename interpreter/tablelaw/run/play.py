@@ -4,16 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tablelaw import limits
+from tablelaw.columns import Column
 from tablelaw.faults import error
-from tablelaw.formulas.tree import NOBODY, SELF, Formula, Value
+from tablelaw.formulas.tree import SELF, Formula, Value
+from tablelaw.formulas.types import NOBODY
+from tablelaw.program.fields import Field
+from tablelaw.program.naming import look_up
+from tablelaw.program.steps import Routine
+from tablelaw.program.vocabulary import Plain
 from tablelaw.read.nodes import Scalar
-from tablelaw.rules.naming import look_up
-from tablelaw.rules.program import Field, Routine
-from tablelaw.rules.vocabulary import Plain
-from tablelaw.run.cast import Cast
-from tablelaw.run.columns import Column
 from tablelaw.run.interpreter import Interpreter
-from tablelaw.run.state import FightStates, State
+from tablelaw.run.prepared import PreparedEncounter
+from tablelaw.run.state import FightState, GridState
 from tablelaw.run.worlds import Worlds
 
 
@@ -24,49 +26,51 @@ class Move:
     target: int
     options: dict[Field, Value]
 
-    def names(self, cast: Cast) -> tuple[str, str, str | None]:
+    def names(self, prepared: PreparedEncounter) -> tuple[str, str, str | None]:
         """Of the action, the actor and the target."""
-        everyone = cast.vocabulary.characters
+        everyone = prepared.vocabulary.characters
         target = None if self.target == NOBODY else everyone[self.target]
         return self.action.name, everyone[self.actor], target
 
 
 def plan_move(
-    cast: Cast, action: Scalar | None, actor: Scalar | None, target: Scalar | None
+    prepared: PreparedEncounter, action: Scalar | None, actor: Scalar | None, target: Scalar | None
 ) -> Move:
     """By default the main action, by the first character, on the first fit target."""
-    encounter, program = cast.encounter, cast.program
+    encounter, program = prepared.encounter, prepared.program
     routine = look_up(action, program.actions, "action") if action else program.main_action
     who = encounter.index_of(actor) if actor else 0
     whom = encounter.index_of(target) if target else NOBODY
     if routine.targets == "nobody":
         whom = NOBODY
     elif target is None:
-        whom = targets_for(routine, who, cast, FightStates(cast.starting_cells()))[0]
+        whom = targets_for(routine, who, prepared, GridState(prepared.starting_cells()))[0]
     return Move(routine, who, whom, encounter.options_for(routine))
 
 
-def targets_for(action: Routine, actor: int, cast: Cast, state: State) -> list[int]:
+def targets_for(
+    action: Routine, actor: int, prepared: PreparedEncounter, state: FightState
+) -> list[int]:
     """In listed order, but with those who are out, and then the actor, last."""
-    characters = cast.encounter.characters
+    characters = prepared.encounter.characters
     fit = [
         index
         for index, character in enumerate(characters)
         if action.targets == "anyone"
         or (character.side == characters[actor].side) == (action.targets == "ally")
     ]
-    out = cast.program.fight.out
-    return sorted(fit, key=lambda who: (who == actor, about(who, out, cast, state)))
+    out = prepared.program.fight.out
+    return sorted(fit, key=lambda who: (who == actor, about(who, out, prepared, state)))
 
 
 def act_alone(interpreter: Interpreter, move: Move, worlds: Worlds) -> None:
-    interpreter.perform(interpreter.cast.program.fight.alone, worlds, move.actor)
+    interpreter.perform(interpreter.prepared.program.fight.alone, worlds, move.actor)
     interpreter.perform(move.action, worlds, move.actor, move.target, dict(move.options))
 
 
-def turns(cast: Cast) -> Iterator[Routine]:
+def turns(prepared: PreparedEncounter) -> Iterator[Routine]:
     """The set-up, and then turn after turn. The caller stops when the fight has ended."""
-    fight, most = cast.program.fight, limits.turns_in_a_fight(cast.size)
+    fight, most = prepared.program.fight, limits.turns_in_a_fight(prepared.size)
     yield fight.setup
     for _ in range(most):
         yield fight.turn
@@ -77,17 +81,21 @@ def turns(cast: Cast) -> Iterator[Routine]:
     )
 
 
-def about(who: int, formula: Formula, cast: Cast, state: State) -> Column:
+def about(who: int, formula: Formula, prepared: PreparedEncounter, state: FightState) -> Column:
     """A formula about one character, in a single fight."""
-    return cast.compiled(formula)(cast.context(Worlds(1), state).binding(SELF, who))
+    return prepared.evaluator.compiled(formula)(
+        prepared.evaluator.context(Worlds(1), state).binding(SELF, who)
+    )
 
 
-def state_of_everyone(cast: Cast, state: State) -> dict[str, dict[str, Plain]]:
-    fields, plain = cast.program.fields_in("state"), cast.vocabulary.plain
+def state_of_everyone(
+    prepared: PreparedEncounter, state: FightState
+) -> dict[str, dict[str, Plain]]:
+    fields, plain = prepared.program.fields_in("state"), prepared.vocabulary.plain
     return {
         character.name: {
             **{it.name: plain(state.read(Worlds(1), it, who), it.type) for it in fields},
-            "out": bool(about(who, cast.program.fight.out, cast, state)),
+            "out": bool(about(who, prepared.program.fight.out, prepared, state)),
         }
-        for who, character in enumerate(cast.encounter.characters)
+        for who, character in enumerate(prepared.encounter.characters)
     }

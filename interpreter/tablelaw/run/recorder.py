@@ -2,70 +2,33 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from dataclasses import replace
+from typing import assert_never
 
 from tablelaw.faults import TablelawError
 from tablelaw.formulas import tree
-from tablelaw.formulas.tree import NOBODY, Formula
-from tablelaw.formulas.types import CHARACTER
+from tablelaw.formulas.tree import Formula
+from tablelaw.formulas.types import CHARACTER, NOBODY
 from tablelaw.names import spoken
-from tablelaw.rules import steps
-from tablelaw.rules.program import ACTOR, TARGET, Routine
-from tablelaw.rules.steps import Step
-from tablelaw.rules.vocabulary import Plain
-from tablelaw.run.cast import Cast
-from tablelaw.run.chance import Rolled
+from tablelaw.program import steps
+from tablelaw.program.fields import ACTOR, TARGET
+from tablelaw.program.steps import Routine, Step
+from tablelaw.run.chance import RollResult
 from tablelaw.run.context import Context
+from tablelaw.run.formula_explainer import FormulaExplainer
 from tablelaw.run.observer import Observer
 from tablelaw.run.pools import Pool
-from tablelaw.run.working import Working
+from tablelaw.run.prepared import PreparedEncounter
+from tablelaw.run.trace import Event, EventKind
 
-Kind = Literal[
-    "turn", "action", "procedure", "step", "skipped", "house_rule",
-    "value", "change", "test", "roll", "choice", "say",
-]  # fmt: skip
-
-_HAVE_A_VALUE = ("value", "change", "test", "roll", "choice")
 _DEEPEST_WORKING = 6
-
-
-@dataclass
-class Event:
-    """One line of an explanation, and the lines under it."""
-
-    kind: Kind
-    name: str
-    text: str = ""
-    """A heading, a line of the log, or the working behind `value`."""
-    value: Plain = None
-    actor: str | None = None
-    target: str | None = None
-    dice: int | None = None
-    faces: tuple[int, ...] | None = None
-    house_rules: tuple[str, ...] = ()
-    steps: list["Event"] = field(default_factory=list)
-
-    def to_json(self) -> dict[str, Any]:
-        shown: dict[str, Any] = {"kind": self.kind, "name": self.name, "text": self.text}
-        if self.kind in _HAVE_A_VALUE:
-            shown["value"] = self.value
-        optional = {
-            "actor": self.actor,
-            "target": self.target,
-            "dice": self.dice,
-            "faces": None if self.faces is None else list(self.faces),
-            "house_rules": list(self.house_rules) or None,
-            "steps": [step.to_json() for step in self.steps] or None,
-        }
-        return shown | {key: value for key, value in optional.items() if value is not None}
 
 
 class Recorder(Observer):
     """Without `detailed` it keeps the rolls, the choices and the log, but no workings."""
 
-    def __init__(self, cast: Cast, detailed: bool) -> None:
-        self.cast = cast
+    def __init__(self, prepared: PreparedEncounter, detailed: bool) -> None:
+        self.prepared = prepared
         self._detailed = detailed
         self._open = [Event("turn", "")]
         self._explained: set[tuple[tree.NamedFormula, str, str]] = set()
@@ -88,9 +51,9 @@ class Recorder(Observer):
             case steps.Changed(verb=verb, target=target, house_rule=rule):
                 event = Event("house_rule", target, verb, house_rules=(rule,))
             case Routine(name=name):
-                is_action = name in self.cast.program.actions
+                is_action = name in self.prepared.program.actions
                 actor, target_name = (self._name(context.worlds[it]) for it in (ACTOR, TARGET))
-                kind: Kind = "action" if is_action else "procedure"
+                kind: EventKind = "action" if is_action else "procedure"
                 event = Event(kind, name, spoken(name), actor=actor, target=target_name)
                 if is_action:
                     self._explained.clear()
@@ -106,7 +69,7 @@ class Recorder(Observer):
             self._open[-1].steps.pop()
 
     def rolled(
-        self, step: steps.Roll, pools: Sequence[Pool], rolled: Rolled, context: Context
+        self, step: steps.Roll, pools: Sequence[Pool], rolled: RollResult, context: Context
     ) -> None:
         event = Event("roll", step.name.name)
         if self._detailed and not isinstance(step.dice, tree.Constant):
@@ -114,19 +77,19 @@ class Recorder(Observer):
         how = "as given" if rolled.faces is None else " ".join(map(str, rolled.faces)) or "no dice"
         event.text = f"{pools[0]}{f' ({event.text})' if event.text else ''}: {how}"
         event.value, event.dice, event.faces = rolled.outcome[0], pools[0].dice, rolled.faces
-        event.actor = self._name(self.cast.compiled(step.by)(context))
+        event.actor = self._name(self.prepared.evaluator.compiled(step.by)(context))
         event.house_rules += step.die.house_rules
         self._add(event)
 
     def chose(self, step: steps.Choose, was_given: bool, context: Context) -> None:
-        who = self._name(self.cast.compiled(step.by)(context))
-        answer = self.cast.vocabulary.plain(context.worlds[step.answer], step.answer.type)
+        who = self._name(self.prepared.evaluator.compiled(step.by)(context))
+        answer = self.prepared.vocabulary.plain(context.worlds[step.answer], step.answer.type)
         how = "chosen" if was_given else "the default"
         text = f"{how} for {who}" if who else how
         self._add(Event("choice", step.name, text, answer, actor=who))
 
     def text(self, template: steps.Template, context: Context) -> str:
-        return self.cast.text(template, self._working(context).context)
+        return self.prepared.evaluator.text(template, self._working(context).context)
 
     def _explain(self, step: Step, context: Context) -> None:
         match step:
@@ -140,13 +103,36 @@ class Recorder(Observer):
                 )
             case steps.Branch(test=test, explained=True) if not isinstance(test, tree.Local):
                 self._add(self._worked("test", "if", test, context))
-            case steps.Named(name=name, title=title, when=Formula() as when) if title:
+            case steps.Named(name=name, title=title, when=when) if title and when:
                 working = self._working(context)
                 if not working.value(when):
                     self._add(Event("skipped", name, f"{title}: skipped ({working.reason(when)})"))
             case steps.Do(inputs=inputs):
                 for given, value in inputs:
                     self._add(self._worked("value", spoken(given.name), value, context))
+            case (
+                steps.Named()
+                | steps.Branch()
+                | steps.Changed()
+                | steps.Stoppable()
+                | steps.ForEach()
+                | steps.Repeat()
+                | steps.Redo()
+            ):
+                pass  # The steps inside it speak for it.
+            case (
+                steps.Roll()
+                | steps.Choose()
+                | steps.Act()
+                | steps.Say()
+                | steps.Stop()
+                | steps.Refuse()
+                | steps.Settle()
+                | steps.End()
+            ):
+                pass  # It has an event of its own, or no working.
+            case _:
+                assert_never(step)
 
     def _explain_defaults(self, routine: Routine, context: Context) -> None:
         for each in routine.fields.values():
@@ -157,10 +143,10 @@ class Recorder(Observer):
                     self._add(self._worked("value", spoken(each.name), each.default, context))
 
     def _worked(
-        self, kind: Kind, name: str, formula: Formula, context: Context, depth: int = 0
+        self, kind: EventKind, name: str, formula: Formula, context: Context, depth: int = 0
     ) -> Event:
         working = self._working(context)
-        value = self.cast.vocabulary.plain(working.value(formula), formula.type)
+        value = self.prepared.vocabulary.plain(working.value(formula), formula.type)
         text = "" if isinstance(formula, tree.Constant) else working.of(formula)
         event = Event(
             kind, name, text, value, house_rules=tuple(dict.fromkeys(working.house_rules))
@@ -177,12 +163,14 @@ class Recorder(Observer):
                 event.steps.append(under)
         return event
 
-    def _working(self, context: Context) -> Working:
+    def _working(self, context: Context) -> FormulaExplainer:
         # Explaining must not use up the steps that the rules themselves may take.
-        return Working(self.cast, replace(context, budget=replace(context.budget, left=10**9)))
+        return FormulaExplainer(
+            self.prepared, replace(context, budget=replace(context.budget, left=10**9))
+        )
 
     def _name(self, who: int) -> str | None:
-        return None if who == NOBODY else self.cast.vocabulary.text(who, CHARACTER)
+        return None if who == NOBODY else self.prepared.vocabulary.text(who, CHARACTER)
 
     def _add(self, event: Event) -> None:
         self._open[-1].steps.append(event)

@@ -2,14 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Hashable
-from typing import TypeAlias
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from tablelaw.columns import Array, Column, Rows, distinct, everyone, larger, take, where
 from tablelaw.formulas.tree import Formula
-from tablelaw.rules.program import Field
-from tablelaw.run.columns import Array, Column, Rows, distinct, everyone, larger, take, where
+from tablelaw.formulas.types import NOBODY
+from tablelaw.program.fields import Field
 from tablelaw.run.worlds import Worlds
 
 Cell: TypeAlias = Hashable
@@ -19,6 +20,17 @@ WHOLE_FIGHT = 0
 """Stands in for the character, in a cell that has just one value in each world."""
 ENDING: Cell = "ending"
 WINNER: Cell = "winner"
+
+
+class TallyTotal(NamedTuple):
+    """The cell for a tally over the whole fight."""
+
+    name: str
+
+
+def tally_of_each(name: str) -> Cell:
+    """The cell for a tally of each character's own actions."""
+    return (name, "tally of each")
 
 
 def settled(field: Field) -> Cell:
@@ -39,7 +51,12 @@ def starting_cells(values: dict[Field, Column]) -> dict[Cell, Column]:
     return cells
 
 
-class State(ABC):
+def starting_tallies(names: Sequence[str], characters: int) -> dict[Cell, Column]:
+    cells: dict[Cell, Column] = {TallyTotal(name): np.zeros(1, dtype=np.int64) for name in names}
+    return cells | {tally_of_each(name): np.zeros(characters, dtype=np.int64) for name in names}
+
+
+class FightState(ABC):
     def __init__(self, cells: dict[Cell, Column]) -> None:
         self._unsettled: dict[Field, set[int]] = defaultdict(set)
         for field in cells:
@@ -75,6 +92,11 @@ class State(ABC):
             self._unsettled[field].update(distinct(who))
         return coming
 
+    def count(self, worlds: Worlds, tally: str, actor: Column, amount: Column) -> None:
+        total, own, who = TallyTotal(tally), tally_of_each(tally), larger(actor, 0)
+        self.write(worlds, total, WHOLE_FIGHT, self.read(worlds, total, WHOLE_FIGHT) + amount)
+        self.write(worlds, own, who, self.read(worlds, own, who) + amount * (actor != NOBODY))
+
     def settle(self, worlds: Worlds) -> None:
         for field, characters in self._unsettled.items():
             for who in characters:
@@ -83,7 +105,7 @@ class State(ABC):
                     self.write(worlds, _waiting(field), who, False)
 
 
-class FightStates(State):
+class GridState(FightState):
     """The state of one fight or of many, as a grid of characters by fights for each cell.
 
     A grid stays one column wide until the fights come to differ in it.

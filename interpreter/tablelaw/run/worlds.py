@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from tablelaw.run.columns import Array, Column, Rows, take
+from tablelaw.columns import Array, Column, Rows, take
 
 
 class Worlds:

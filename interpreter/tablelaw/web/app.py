@@ -7,9 +7,9 @@ from werkzeug.exceptions import HTTPException
 from tablelaw.faults import Fault, TablelawError
 from tablelaw.names import spoken
 from tablelaw.reports.wording import percent
-from tablelaw.sitting.entries import TYPED
-from tablelaw.sitting.folder import Folder
-from tablelaw.sitting.saves import NoSuchFightError
+from tablelaw.session.entries import TYPED
+from tablelaw.session.folder import Folder
+from tablelaw.session.saves import NoSuchFightError
 from tablelaw.web import guards, home, served, table, workshop
 from tablelaw.web.controls import WRITTEN_OUT
 from tablelaw.web.notices import address_for_mending, short_name

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from tablelaw.names import spoken
-from tablelaw.rules.program import Field
-from tablelaw.rules.vocabulary import plain_text
-from tablelaw.sitting.snapshot import Snapshot
+from tablelaw.program.fields import Field
+from tablelaw.program.vocabulary import plain_text
+from tablelaw.session.snapshot import Snapshot
 from tablelaw.web.controls import as_read
 from tablelaw.web.wheel import Wheel, wheel_of
 
@@ -56,8 +56,8 @@ class Board:
 
 
 def board_of(now: Snapshot) -> Board:
-    clock = now.cast.program.fight.clock
-    fighters = [_fighter(who, now) for who in range(now.cast.size)]
+    clock = now.prepared.program.fight.clock
+    fighters = [_fighter(who, now) for who in range(now.prepared.size)]
     standing = [fighter for fighter in fighters if not fighter.is_out]
     if clock.due:
         due = {fighter.index: now.value(clock.due, fighter.index) for fighter in standing}
@@ -71,7 +71,7 @@ def board_of(now: Snapshot) -> Board:
 
 
 def _fighter(who: int, now: Snapshot) -> Fighter:
-    program, character, health = now.cast.program, now.cast.encounter.characters[who], None
+    program, character, health = now.prepared.program, now.prepared.encounter.characters[who], None
     if rules := program.fight.health:
         left, coming = (now.value(rules.left, who, ahead) for ahead in (False, True))
         health = Health(left, coming, now.value(rules.full, who))

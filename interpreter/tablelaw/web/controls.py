@@ -7,8 +7,8 @@ from werkzeug.datastructures import MultiDict
 from tablelaw.formulas.tree import Constant
 from tablelaw.formulas.types import CHARACTER, SIDE, YES_NO
 from tablelaw.names import spoken
-from tablelaw.rules.program import Field
-from tablelaw.rules.vocabulary import Vocabulary
+from tablelaw.program.fields import Field
+from tablelaw.program.vocabulary import Vocabulary
 
 WRITTEN_OUT = "(their own)"
 """The choice of a catalogue entry that is given column by column. No entry can be called this."""

@@ -10,9 +10,9 @@ from tablelaw import limits
 from tablelaw.faults import Source, error
 from tablelaw.read.document import Document, parse_document
 from tablelaw.read.files import TOO_LARGE, decode, normalise, read_bytes
+from tablelaw.session.entries import TYPED
+from tablelaw.session.folder import Folder
 from tablelaw.shipped_files import RULESETS
-from tablelaw.sitting.entries import TYPED
-from tablelaw.sitting.folder import Folder
 
 WHERE_DRAFTS_GO = re.compile(r"(.+/)?(house-rules|encounters)/[^/]+\.ya?ml")
 _saving = threading.Lock()

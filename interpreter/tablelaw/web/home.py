@@ -7,15 +7,16 @@ from pathlib import PurePath
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from tablelaw.analysis.loading import load_encounter, open_rules
+from tablelaw.build.stack import check_is_for
 from tablelaw.faults import Fault, TablelawError
+from tablelaw.loading import load_encounter, open_rules
 from tablelaw.names import Names
+from tablelaw.program.house_rule import HouseRule
 from tablelaw.read.document import Document
-from tablelaw.rules.stack import HouseRule, check_is_for
-from tablelaw.sitting.entries import typed
-from tablelaw.sitting.opening import Opening
-from tablelaw.sitting.sitting import Sitting
-from tablelaw.sitting.stand_in import StandIn
+from tablelaw.session.entries import typed
+from tablelaw.session.opening import Opening
+from tablelaw.session.sitting import Sitting
+from tablelaw.session.stand_in import StandIn
 from tablelaw.web import served, shelf
 
 pages = Blueprint("home", __name__)
@@ -41,9 +42,9 @@ def start() -> ResponseReturnValue:
     added = [rule.document for file, rule in others.items() if file in wanted]
     without = [typed(file) for file in listed if file not in wanted]
     try:
-        cast = load_encounter(encounter, served.folder().finder, added, without).cast
+        prepared = load_encounter(encounter, served.folder().finder, added, without).prepared
         stand_in = StandIn(rolls_dice=request.form.get("dice") == "page")
-        served.saves().add(name, Sitting.begin(Opening.of(cast.encounter, encounter), stand_in))
+        served.saves().add(name, Sitting.begin(Opening.of(prepared.encounter, encounter), stand_in))
     except TablelawError as raised:
         return _start_page(encounter, raised.faults), 422
     return redirect(url_for("table.show", name=name), 303)

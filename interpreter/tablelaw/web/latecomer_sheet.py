@@ -6,22 +6,22 @@ from werkzeug.datastructures import MultiDict
 
 from tablelaw.formulas.tree import Value
 from tablelaw.formulas.types import Entry
-from tablelaw.rules.program import Field
-from tablelaw.rules.vocabulary import Vocabulary
-from tablelaw.run.cast import Cast
+from tablelaw.program.fields import Field
+from tablelaw.program.vocabulary import Vocabulary
+from tablelaw.run.prepared import PreparedEncounter
 from tablelaw.web import controls
 from tablelaw.web.controls import WRITTEN_OUT, Control
 
 
-def sheet_with(given: dict[Field, Value], cast: Cast) -> list[Control]:
-    fields = (*cast.program.fields_in("sheet"), *cast.program.fields_in("state"))
+def sheet_with(given: dict[Field, Value], prepared: PreparedEncounter) -> list[Control]:
+    fields = (*prepared.program.fields_in("sheet"), *prepared.program.fields_in("state"))
     shown = (field for field in fields if field.required or not field.hidden or field in given)
-    return [_with_columns(field, given, cast.vocabulary) for field in shown]
+    return [_with_columns(field, given, prepared.vocabulary) for field in shown]
 
 
-def sheet_in(form: "MultiDict[str, str]", cast: Cast) -> dict[str, str]:
+def sheet_in(form: "MultiDict[str, str]", prepared: PreparedEncounter) -> dict[str, str]:
     """Columns count only for an entry that is written out, and then they stand in its place."""
-    values = controls.changed(sheet_with({}, cast), form, "field:")
+    values = controls.changed(sheet_with({}, prepared), form, "field:")
     return {
         key: value
         for key, value in values.items()

@@ -5,13 +5,13 @@ from itertools import groupby
 
 from tablelaw.handout.markdown import text
 from tablelaw.names import listed, spoken
-from tablelaw.run.recorder import Event
-from tablelaw.sitting.chronicle import Passage, in_order
-from tablelaw.sitting.sitting import Sitting
+from tablelaw.run.trace import Event
+from tablelaw.session.chronicle import Passage, in_order
+from tablelaw.session.sitting import Sitting
 
 
 def markdown_log(title: str, sitting: Sitting) -> str:
-    program = sitting.now.cast.program
+    program = sitting.now.prepared.program
     rules = listed([program.name, *(rule.name for rule in program.house_rules)])
     blocks = [f"# {text(title)}", f"Rules: {text(rules)}."]
     for time, passages in groupby(in_order(sitting), lambda passage: passage.time):

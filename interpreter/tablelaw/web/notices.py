@@ -6,9 +6,9 @@ from dataclasses import replace
 from flask import request, url_for
 
 from tablelaw.faults import Fault, Source
-from tablelaw.rules import steps
-from tablelaw.rules.program import Program
-from tablelaw.sitting.entries import TYPED
+from tablelaw.program import steps
+from tablelaw.program.model import Program, every_step
+from tablelaw.session.entries import TYPED
 from tablelaw.web import drafts, served
 
 
@@ -16,7 +16,7 @@ def with_plain_refusals(faults: Sequence[Fault], program: Program) -> list[Fault
     """A `refuse` step is the rules at work. Quoting its line would make it look like a slip."""
     if not faults:
         return []
-    refusals = {step.place for step in steps.every_step(program) if isinstance(step, steps.Refuse)}
+    refusals = {step.place for step in every_step(program) if isinstance(step, steps.Refuse)}
     return [replace(it, place=TYPED) if it.place in refusals else it for it in faults]
 
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from werkzeug.datastructures import MultiDict
 
-from tablelaw.analysis.odds import Chances
-from tablelaw.rules.program import Routine
-from tablelaw.rules.vocabulary import plain_text
+from tablelaw.odds.exact import Chances
+from tablelaw.program.steps import Routine
+from tablelaw.program.vocabulary import plain_text
 from tablelaw.run.play import targets_for
-from tablelaw.sitting.entries import Acted
-from tablelaw.sitting.questions import WhatAction
-from tablelaw.sitting.snapshot import Snapshot
+from tablelaw.session.entries import Acted
+from tablelaw.session.questions import WhatAction
+from tablelaw.session.snapshot import Snapshot
 from tablelaw.web import controls
 from tablelaw.web.controls import Control
 
@@ -29,15 +29,19 @@ class Offer:
 
 
 def offers(question: WhatAction, now: Snapshot) -> list[Offer]:
-    cast, found = now.cast, []
-    for action in cast.program.actions.values():
+    prepared, found = now.prepared, []
+    for action in prepared.program.actions.values():
         fit = (
-            [] if action.targets == "nobody" else targets_for(action, question.who, cast, now.state)
+            []
+            if action.targets == "nobody"
+            else targets_for(action, question.who, prepared, now.state)
         )
         fit.sort(key=lambda who: who != question.usual_target)
-        out = cast.program.fight.out
-        targets = [(cast.vocabulary.characters[who], now.value(out, who)) for who in fit]
-        options = [controls.at_its_default(option, cast.vocabulary) for option in action.options]
+        out = prepared.program.fight.out
+        targets = [(prepared.vocabulary.characters[who], now.value(out, who)) for who in fit]
+        options = [
+            controls.at_its_default(option, prepared.vocabulary) for option in action.options
+        ]
         found.append(Offer(action, targets, options))
     return found
 

@@ -4,8 +4,8 @@ from typing import cast
 
 from flask import Flask, current_app
 
-from tablelaw.sitting.folder import Folder
-from tablelaw.sitting.saves import Saves
+from tablelaw.session.folder import Folder
+from tablelaw.session.saves import Saves
 
 
 def attach(app: Flask, served: Folder) -> None:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from tablelaw.faults import TablelawError
 from tablelaw.read.document import Kind, read_document
+from tablelaw.session.folder import Folder
 from tablelaw.shipped_files import RULESETS
-from tablelaw.sitting.folder import Folder
 
 
 @dataclass(frozen=True)

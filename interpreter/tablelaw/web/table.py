@@ -7,18 +7,18 @@ from itertools import islice
 from flask import Blueprint, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from tablelaw.analysis.splitting import TooManyWorldsError
 from tablelaw.faults import Fault, TablelawError, error
-from tablelaw.rules.encounter import stem_and_number
-from tablelaw.rules.vocabulary import plain_text
+from tablelaw.odds.splitting import TooManyWorldsError
+from tablelaw.program.encounter import stem_and_number
+from tablelaw.program.vocabulary import plain_text
 from tablelaw.run.state import WHOLE_FIGHT
-from tablelaw.sitting import chronicle
-from tablelaw.sitting.entries import TYPED, Chose, Corrected, Joined, Reply, Rolled, typed
-from tablelaw.sitting.questions import Question, WhatAction, WhatChoice, WhatRoll
-from tablelaw.sitting.saves import OutOfDateError
-from tablelaw.sitting.sitting import Sitting
-from tablelaw.sitting.stand_in import StandIn
-from tablelaw.sitting.turn import correctable
+from tablelaw.session import chronicle
+from tablelaw.session.entries import TYPED, Chose, Corrected, Joined, Reply, Rolled, typed
+from tablelaw.session.questions import Question, WhatAction, WhatChoice, WhatRoll
+from tablelaw.session.saves import OutOfDateError
+from tablelaw.session.sitting import Sitting
+from tablelaw.session.stand_in import StandIn
+from tablelaw.session.turn import correctable
 from tablelaw.web import controls, latecomer_sheet, notices, plans, served
 from tablelaw.web.board import board_of
 from tablelaw.web.controls import Control
@@ -82,7 +82,7 @@ def odds(name: str) -> str:
     except TooManyWorldsError:
         faults = [Fault(TYPED, "This can go too many ways to give exact odds.", "note")]
     except TablelawError as raised:
-        faults = notices.with_plain_refusals(raised.faults, sitting.now.cast.program)
+        faults = notices.with_plain_refusals(raised.faults, sitting.now.prepared.program)
     return render_template("odds.html", forecasts=forecasts, faults=faults)
 
 
@@ -107,19 +107,23 @@ def correct(name: str) -> ResponseReturnValue:
 
 @pages.get("/join")
 def latecomer_form(name: str, faults: Sequence[Fault] = ()) -> str:
-    cast, like = served.saves().open(name).now.cast, request.args.get("like", "")
-    given = cast.encounter.characters[cast.encounter.index_of(typed(like))].given if like else {}
+    prepared, like = served.saves().open(name).now.prepared, request.args.get("like", "")
+    given = (
+        prepared.encounter.characters[prepared.encounter.index_of(typed(like))].given
+        if like
+        else {}
+    )
     stem, number = stem_and_number(like)
-    side = next((it.side for it in cast.encounter.characters if it.name == like), 0)
-    start = {"like": like, "name": stem if number else "", "side": cast.vocabulary.sides[side]}
-    sheet = latecomer_sheet.sheet_with(given, cast)
+    side = next((it.side for it in prepared.encounter.characters if it.name == like), 0)
+    start = {"like": like, "name": stem if number else "", "side": prepared.vocabulary.sides[side]}
+    sheet = latecomer_sheet.sheet_with(given, prepared)
     return _page("join.html", name, faults, controls=sheet, start=start)
 
 
 @pages.post("/join")
 def join(name: str) -> ResponseReturnValue:
     def joined(sitting: Sitting) -> Sitting:
-        sheet = latecomer_sheet.sheet_in(request.form, sitting.now.cast)
+        sheet = latecomer_sheet.sheet_in(request.form, sitting.now.prepared)
         latecomer = Joined(request.form["name"].strip(), request.form["side"], sheet)
         return sitting.after(latecomer, StandIn(sitting.record.rolls_dice))
 
@@ -142,7 +146,7 @@ def _page(template: str, name: str, faults: Sequence[Fault], **values: object) -
     # What was typed comes back with a refusal, but never onto a later question.
     is_current = request.form.get("revision", type=int) == sitting.record.revision
     typed_in = controls.posted(request.form, "") if is_current else {}
-    faults = notices.with_plain_refusals(faults, sitting.now.cast.program)
+    faults = notices.with_plain_refusals(faults, sitting.now.prepared.program)
     values |= {"name": name, "sitting": sitting, "faults": faults, "typed_in": typed_in}
     return render_template(template, **values)
 
@@ -188,9 +192,9 @@ def _posted_reply(question: Question, stand_in: StandIn) -> Reply:
 
 
 def _values_of(character: str, sitting: Sitting) -> list[Control]:
-    now, cast = sitting.now, sitting.now.cast
-    who = cast.encounter.index_of(typed(character)) if character else WHOLE_FIGHT
+    now, prepared = sitting.now, sitting.now.prepared
+    who = prepared.encounter.index_of(typed(character)) if character else WHOLE_FIGHT
     return [
-        controls.showing(field, plain_text(now.field(field, who, ahead=True)), cast.vocabulary)
-        for field in correctable(cast.program, of_a_character=bool(character))
+        controls.showing(field, plain_text(now.field(field, who, ahead=True)), prepared.vocabulary)
+        for field in correctable(prepared.program, of_a_character=bool(character))
     ]

@@ -5,15 +5,15 @@ import secrets
 from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 
-from tablelaw.analysis.checking import CheckedFile, check_document
-from tablelaw.analysis.comparison import BASELINE, Comparison, compare
-from tablelaw.analysis.loading import load_encounter
-from tablelaw.analysis.scheduling import Effort
 from tablelaw.campaign.starters import FOLDER_OF, starter_text
+from tablelaw.checking.files import CheckedFile, check_document
 from tablelaw.faults import Fault, TablelawError, error
+from tablelaw.loading import load_encounter
 from tablelaw.read.document import Kind
 from tablelaw.reports.page import comparison_fragment, comparison_styles
-from tablelaw.sitting.entries import TYPED, typed
+from tablelaw.session.entries import TYPED, typed
+from tablelaw.simulation.scheduling import Effort
+from tablelaw.studies.comparison import BASELINE, Comparison, compare
 from tablelaw.web import drafts, served, shelf
 from tablelaw.web.drafts import Draft
 
@@ -130,8 +130,8 @@ def _comparison(draft: Draft) -> tuple[Comparison, list[Fault]]:
         raise error(TYPED, "The workshop compares house rules and encounters, not rulesets.")
     fights = request.form.get("fights", 0, int)
     effort = Effort(secrets.randbelow(1_000_000), fights if fights in _FIGHTS_ON_OFFER else None)
-    unedited, remarks = load_encounter(baseline, finder).cast, []
+    unedited, remarks = load_encounter(baseline, finder).prepared, []
     if any(rule.name == name for rule in unedited.program.house_rules):
         message = f"The baseline already uses {name}, so this shows only what your edits change."
         remarks.append(Fault(TYPED, message, "note"))
-    return compare([(BASELINE, unedited), (name, edited.cast)], effort), remarks
+    return compare([(BASELINE, unedited), (name, edited.prepared)], effort), remarks

@@ -1,1 +1,0 @@
-"""What the rules give: one action, one fight, odds, many fights. Knows no screens."""

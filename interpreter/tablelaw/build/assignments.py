@@ -1,0 +1,149 @@
+"""The steps that give a name its value: `let`, `set`, `add` and `choose`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tablelaw.build.fields import flag, widened
+from tablelaw.build.scope import Scope
+from tablelaw.build.templates import build_template
+from tablelaw.faults import Faults, Place, error
+from tablelaw.formulas import tree
+from tablelaw.formulas.check import check_group, require
+from tablelaw.formulas.tree import Formula, Variable
+from tablelaw.formulas.types import CHARACTER, WHOLE, YES_NO, Type
+from tablelaw.names import identifier, spoken
+from tablelaw.program.fields import ACTOR, Field
+from tablelaw.program.naming import new_name
+from tablelaw.program.steps import Branch, Choose, Let, Set, Step
+from tablelaw.read.nodes import Mapping, Node, Scalar, as_scalar
+
+
+@dataclass(frozen=True)
+class _Respelt:
+    """A key such as `Last Round`, spelt as a formula would have it."""
+
+    written: Scalar
+
+    @property
+    def text(self) -> str:
+        text = self.written.text
+        return text if "(" in text else ".".join(map(identifier, text.split(".")))
+
+    def place_at(self, offset: int) -> Place:
+        return self.written.place_at(offset)
+
+
+def build_let(step: Mapping, scope: Scope, faults: Faults) -> Iterator[Step]:
+    for name, written in step.mapping("let").entries:
+        with faults.collecting():
+            spelling = new_name(name)
+            if _declared_value(spelling, scope):
+                faults.warn(
+                    name.place,
+                    f"'let' makes a private '{spelling}' and leaves the action's own unchanged. "
+                    "To change that one, use 'set'.",
+                )
+            variable = None
+            try:
+                value = check_value(written, scope, None)
+                variable = Variable(spelling, widened(value.type, scope.declarations.vocabulary))
+            finally:
+                scope.own[spelling] = variable
+                scope.declarations.private[spelling] = name.place
+            yield Let(name.place, variable, value)
+
+
+def build_set(step: Mapping, verb: str, scope: Scope, faults: Faults) -> Iterator[Step]:
+    at_once = flag(step, "at_once")
+    for name, written in step.mapping(verb).entries:
+        with faults.collecting():
+            target = scope.check(_Respelt(name))
+            if not isinstance(target, tree.NamedByWord):
+                yield _set(name, target, written, verb, scope, at_once)
+                continue
+            otherwise: tuple[Step, ...] = ()
+            for code, field in reversed(target.fields):
+                word = tree.Constant(target.word.type, name.place, code, "")
+                is_named = tree.Comparison(YES_NO, name.place, "==", target.word, word)
+                change = _set(name, field, written, verb, scope, at_once)
+                scope.expand(change.value.size, name.place)
+                otherwise = (Branch(name.place, is_named, (change,), otherwise, explained=False),)
+            yield from otherwise
+
+
+def check_value(written: Node, scope: Scope, wanted: Type | None) -> Formula:
+    """A formula, or a word in any of its spellings, such as `Long Sword`."""
+    text = as_scalar(written)
+    word = scope.word(text.text, text.place, wanted) if wanted and wanted is not WHOLE else None
+    return word or scope.check(text, wanted)
+
+
+def _set(name: Scalar, target: Formula, value: Node, verb: str, scope: Scope, at_once: bool) -> Set:
+    if not isinstance(target, tree.Local | tree.State) or target.variable is ACTOR:
+        raise error(name.place, _why_fixed(target, name.text))
+    formula = check_value(value, scope, target.type)
+    if verb == "add":
+        require(target, WHOLE)
+        formula = tree.Arithmetic(WHOLE, formula.place, target, (("+", formula),))
+    return Set(name.place, target, formula, at_once)
+
+
+def _why_fixed(target: Formula, written: str) -> str:
+    match target:
+        case tree.Trait(variable=Field(section="sheet", name=name)):
+            return (
+                f"'{name}' is on the sheet, which never changes in a fight. "
+                "Declare it under 'state' to let rules change it."
+            )
+        case tree.Derived(formula=formula):
+            return f"'{formula.name}' is worked out by a formula. Change what that formula uses."
+        case tree.Local():
+            return f"'{written}' cannot change. To act with someone else, use a 'do' step."
+    return f"'{written}' cannot change. Only values, results and state can."
+
+
+def _declared_value(name: str, scope: Scope) -> Field | None:
+    while scope.outer and name not in scope.own:
+        scope = scope.outer
+    found = scope.own.get(name)
+    return found if isinstance(found, Field) else None
+
+
+def build_choose(step: Mapping, scope: Scope, by: Formula) -> Iterator[Step]:
+    name, place = new_name(step.scalar("choose")), step.place
+    vocabulary = scope.declarations.vocabulary
+    declared = _declared_value(name, scope)
+    wanted = declared.type if declared else CHARACTER if step.get("in") else None
+    if words := step.scalars("from"):
+        wanted = vocabulary.learn([new_name(word) for word in words])
+    ask = step.optional("ask")
+    answer = None
+    try:
+        question = build_template(ask, scope) if ask else (f"{spoken(name).capitalize()}?",)
+        default = check_value(step.scalar("default"), scope, wanted)
+        answer = Variable(name, wanted or widened(default.type, vocabulary))
+        bounds = [step.optional(key) for key in ("min", "max")]
+        minimum, maximum = (scope.check(bound, WHOLE) if bound else None for bound in bounds)
+    finally:
+        if not declared:
+            scope.own[name] = answer
+    given = tree.Local(answer.type, place, answer)
+    tests = [included(step, scope, answer)]
+    ends: dict[tree.ComparisonOperator, Formula | None] = {">=": minimum, "<=": maximum}
+    for operator, bound in ends.items():
+        if bound:
+            tests.append(tree.Comparison(YES_NO, place, operator, require(given, WHOLE), bound))
+    allowed = tree.Logic(YES_NO, place, "and", tuple(tests))
+    yield Choose(place, name, answer, by, question, default, allowed, minimum, maximum)
+    if declared:
+        yield Set(place, tree.Local(declared.type, place, declared), require(given, declared.type))
+
+
+def included(step: Mapping, scope: Scope, each: Variable) -> Formula:
+    """Whether `each` is `in` the step's group and passes its `where`."""
+    tests: list[Formula] = [tree.Constant(YES_NO, step.place, True, "yes")]
+    if group := step.optional("in"):
+        tests[0] = check_group(group, scope, each)
+    if where := step.optional("where"):
+        tests.append(scope.inner(each).check(where, YES_NO))
+    return tree.Logic(YES_NO, step.place, "and", tuple(tests))

@@ -1,0 +1,166 @@
+"""One field's declaration to a `Field`."""
+
+from collections.abc import Callable
+from itertools import chain
+from typing import TypeAlias, get_args
+
+from tablelaw.faults import error
+from tablelaw.formulas.tree import Constant, Formula, Value
+from tablelaw.formulas.types import (
+    CHARACTER,
+    DECIMAL,
+    SIDE,
+    WHOLE,
+    YES_NO,
+    Basic,
+    Entry,
+    Type,
+    Words,
+    fits,
+)
+from tablelaw.names import Names
+from tablelaw.program.fields import STATE_SECTIONS, Field, Merge
+from tablelaw.program.naming import look_up, new_name, one_of
+from tablelaw.program.vocabulary import Vocabulary, require_in_range
+from tablelaw.read import scalars
+from tablelaw.read.nodes import Mapping, Node, Scalar
+
+CheckFormula: TypeAlias = Callable[[Scalar, Type | None], Formula]
+
+_BASIC_TYPES: dict[str, Type] = {
+    "number": WHOLE,
+    "decimal": DECIMAL,
+    "yes_no": YES_NO,
+    "character": CHARACTER,
+    "side": SIDE,
+}
+_NEVER_CHANGE = ("settings", "scene", "sheet", "fields", "inputs")
+
+
+def declare_field(
+    name: Scalar,
+    declared: Mapping,
+    section: str,
+    vocabulary: Vocabulary,
+    check_formula: CheckFormula | None = None,
+) -> Field:
+    """`check_formula` is given where the default may be a formula."""
+    written = declared.get("default")
+    field_type = _declared_type(declared, vocabulary) or type_shown_by(written, vocabulary)
+    if isinstance(written, Scalar) and not _is_plain(written, field_type, vocabulary):
+        if check_formula:
+            default = check_formula(written, field_type)
+            field_type = field_type or widened(default.type, vocabulary)
+            return _field(name, declared, section, field_type, default, vocabulary)
+        if field_type is None:
+            raise error(
+                written.place,
+                f"'{written.text[:60]}' is not a number in digits, yes or no, or a word of just "
+                "one list. For a word, list them all: {one_of: [low, high], default: low}",
+            )
+    field_type = field_type or WHOLE
+    if written is None:
+        value = vocabulary.blank(field_type, name.place)
+    else:
+        value = vocabulary.read(written, field_type, f"The default of '{name.text}'")
+    place = (written or name).place
+    default = Constant(field_type, place, value, vocabulary.text(value, field_type))
+    field = _field(name, declared, section, field_type, default, vocabulary)
+    if written:
+        require_in_range(value, field, written.place)
+    return field
+
+
+def type_shown_by(node: Node | None, vocabulary: Vocabulary) -> Type | None:
+    if not isinstance(node, Scalar):
+        return None
+    if (number := scalars.number_in(node)) is not None:
+        return WHOLE if number.denominator == 1 else DECIMAL
+    if scalars.yes_no_in(node) is not None:
+        return YES_NO
+    holding = vocabulary.holders.get(scalars.bare(node), [])
+    return holding[0] if len(holding) == 1 else None
+
+
+def _declared_type(declared: Mapping, vocabulary: Vocabulary) -> Type | None:
+    if words := declared.scalars("one_of"):
+        return vocabulary.learn([new_name(word) for word in words])
+    if name := declared.optional("type"):
+        if (word := scalars.bare(name)) in vocabulary.catalogues:
+            return Entry(vocabulary.catalogues.spelling(word))
+        if word in vocabulary.lists:
+            return vocabulary.lists[word]
+        declared_types = chain(vocabulary.lists, vocabulary.catalogues)
+        return look_up(name, Names(_BASIC_TYPES.items()), "type", declared_types)
+    return None
+
+
+def _is_plain(written: Scalar, field_type: Type | None, vocabulary: Vocabulary) -> bool:
+    if field_type in (WHOLE, DECIMAL):
+        return scalars.number_in(written) is not None
+    if field_type is YES_NO:
+        return scalars.yes_no_in(written) is not None
+    return field_type is not None and vocabulary.code(scalars.bare(written), field_type) is not None
+
+
+def widened(found: Type, vocabulary: Vocabulary) -> Type:
+    """What a value that starts as this can later hold: one word stands for its whole list."""
+    if isinstance(found, Words):
+        lists = [it for it in vocabulary.holders.get(found.words[0], []) if fits(found, it)]
+        return lists[0] if len(lists) == 1 else found
+    return CHARACTER if found is Basic.NOBODY else found
+
+
+def _field(
+    name: Scalar,
+    declared: Mapping,
+    section: str,
+    field_type: Type,
+    default: Formula,
+    vocabulary: Vocabulary,
+) -> Field:
+    if field_type is DECIMAL and section not in _NEVER_CHANGE:
+        raise error(
+            default.place,
+            f"'{name.text}' holds whole numbers, but this could be a fraction. "
+            "Put it inside round_down(...) or round_up(...).",
+        )
+
+    def bound(key: str) -> Value | None:
+        written = declared.optional(key)
+        if written and field_type not in (WHOLE, DECIMAL):
+            raise error(written.place, f"Only a number can have a '{key}'.")
+        return vocabulary.read(written, field_type, f"'{key}'") if written else None
+
+    return Field(
+        new_name(name),
+        field_type,
+        section,
+        name.place,
+        default,
+        about=declared.text("about"),
+        required=flag(declared, "required") and declared.get("default") is None,
+        minimum=bound("min"),
+        maximum=bound("max"),
+        deferred=_merge(declared.optional("deferred"), section, field_type),
+        hidden=flag(declared, "hidden"),
+    )
+
+
+def flag(declared: Mapping, key: str) -> bool:
+    written = declared.optional(key)
+    return written is not None and scalars.yes_no(written, f"'{key}'")
+
+
+def _merge(written: Scalar | None, section: str, field_type: Type) -> Merge | None:
+    if written is None or scalars.yes_no_in(written) is False:
+        return None
+    merge: Merge = one_of(written, get_args(Merge), "way to merge")
+    if section not in STATE_SECTIONS:
+        raise error(written.place, "Only state can be deferred.")
+    if merge != "last" and field_type is not (YES_NO if merge == "any" else WHOLE):
+        raise error(
+            written.place,
+            "Use 'any' for yes or no, and 'add' or 'max' for a number. 'last' fits anything.",
+        )
+    return merge

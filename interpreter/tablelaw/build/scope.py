@@ -1,0 +1,160 @@
+"""What each name means at one point in the rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+from tablelaw.build.declarations import Declarations
+from tablelaw.build.roll_names import RollsOfRoutine
+from tablelaw.faults import Place, TablelawError, error
+from tablelaw.formulas import tree
+from tablelaw.formulas.check import check_formula
+from tablelaw.formulas.syntax import Located
+from tablelaw.formulas.tree import SELF, Formula, NamedFormula, Table, Variable
+from tablelaw.formulas.types import CHARACTER, Entry, Type, Words
+from tablelaw.names import Names, fold, nearest, suggestion
+from tablelaw.program.fields import Field
+
+_ON_EVERY_SHEET = Names((it.name, it) for it in (tree.OWN_SIDE, tree.LIST_POSITION))
+_ROLE_CALLED = {
+    **dict.fromkeys(("attacker", "me", "my", "self"), "actor"),
+    **dict.fromkeys(("defender", "victim", "enemy", "opponent"), "target"),
+}
+
+
+@dataclass(frozen=True)
+class Scope:
+    declarations: Declarations
+    about_self: bool = False
+    """Whether a bare field is the character's own, as in a named formula."""
+    overridden: NamedFormula | None = None
+    rolls: RollsOfRoutine | None = None
+    outer: Scope | None = None
+    own: Names[Variable | None] = field(default_factory=Names)
+    """None marks a name whose own formula had a fault."""
+
+    def inner(self, *variables: Variable) -> Scope:
+        return replace(self, outer=self, own=Names((each.name, each) for each in variables))
+
+    def check(self, text: Located, wanted: Type | None = None) -> Formula:
+        return check_formula(text, self, wanted)
+
+    def value(self, name: str, place: Place) -> Formula | None:
+        for scope in self._chain():
+            if name in scope.own:
+                if (variable := scope.own[name]) is None:
+                    raise TablelawError  # Its own fault has been reported.
+                return tree.Local(variable.type, place, variable)
+        own_self = tree.Local(CHARACTER, place, SELF) if self.about_self else None
+        if own_self and (name == "self" or name in _ON_EVERY_SHEET):
+            return own_self if name == "self" else self.member(own_self, name, place)
+        is_field = self.declarations.members.get(name) in ("sheet", "state")
+        if is_field and not own_self and name in self.declarations.vocabulary.words:
+            return None  # With no character to own the field, the name can only be the word.
+        return self._declared(name, place, own_self)
+
+    def member(self, owner: Formula, name: str, place: Place) -> Formula | None:
+        if isinstance(owner.type, Entry):
+            column = self.declarations.vocabulary.catalogues[owner.type.catalogue].fields.get(name)
+            return tree.Trait(column.type, place, column, owner) if column else None
+        if name in self.declarations.members:
+            return self._declared(name, place, owner)
+        built_in = _ON_EVERY_SHEET.get(name)
+        return tree.Trait(built_in.type, place, built_in, owner) if built_in else None
+
+    def word(self, name: str, place: Place, wanted: Type | None) -> tree.Constant | None:
+        vocabulary = self.declarations.vocabulary
+        entries = (it for it in vocabulary.holders.get(name, []) if isinstance(it, Entry))
+        candidates: list[Type] = [wanted] if wanted else [*entries]
+        if name in vocabulary.words and not wanted:
+            candidates.insert(0, Words((vocabulary.words.spelling(name),)))
+        for candidate in candidates:
+            if (code := vocabulary.code(name, candidate)) is not None:
+                text = vocabulary.text(code, candidate)
+                found = Words((text,)) if isinstance(candidate, Words) else candidate
+                return tree.Constant(found, place, code, text)
+        return None
+
+    def table(self, name: str) -> Table | None:
+        self.declarations.use("table", name)
+        return self.declarations.tables.get(name)
+
+    def roll(self, name: str, faces: range | None, place: Place) -> Variable:
+        if self.rolls is None:
+            raise error(place, "Only a step can ask about a roll.")
+        return self.rolls.read(name, faces, place)
+
+    def expand(self, parts: int, place: Place) -> None:
+        self.declarations.expansions.spend(parts, place)
+
+    def unknown_value(self, name: str, wanted: Type | None) -> str:
+        vocabulary = self.declarations.vocabulary
+        if name in ("actor", "target"):
+            instead = " Use its fields bare, or 'self'." if self.about_self else ""
+            return f"There is no '{name}' in this part of the rules.{instead}"
+        if name == "everyone":
+            return "'everyone' is a group. Use it as in: count(fighter in everyone)"
+        if name in self.declarations.tables:
+            return f"'{name}' is a table. Say what to look up, as in: {name}(3)"
+        if name[0] == "d" and name[1:].isdigit():
+            return "Dice cannot be rolled in a formula. Use a roll step, then rolled(NAME)."
+        if (role := _ROLE_CALLED.get(name)) and any(role in it.own for it in self._chain()):
+            return f"Nothing here is called '{name}'. Did you mean '{role}'?"
+        if self.rolls and name in self.rolls.made:
+            return f"'{name}' is a roll. For what it scored, write rolled({name})."
+        if made_at := self.declarations.private.get(name):
+            return (
+                f"'{name}' is private to the steps where 'let' makes it ({made_at}). To share it, "
+                "declare it under the action's 'values' and use 'set'."
+            )
+        choices = vocabulary.choices(wanted) if wanted else ()
+        known = [
+            *choices,
+            *(each for scope in self._chain() for each in scope.own),
+            *self.declarations.written,
+            *vocabulary.words,
+        ]
+        advice = suggestion(name, known if nearest(name, known, cutoff=0.7) else choices)
+        advice = advice or " Check its spelling, or name it first in a 'let' step or 'settings'."
+        return f"Nothing here is called '{name}'.{advice}"
+
+    def member_names(self, owner: Type) -> Iterable[str]:
+        if isinstance(owner, Entry):
+            return self.declarations.vocabulary.catalogues[owner.catalogue].fields
+        return [*self.declarations.members, *_ON_EVERY_SHEET, "enemies", "allies"]
+
+    def table_names(self) -> Iterable[str]:
+        return self.declarations.tables
+
+    def variables(self) -> set[Variable | None]:
+        return {variable for scope in self._chain() for variable in scope.own.values()}
+
+    def _chain(self) -> Iterator[Scope]:
+        scope: Scope | None = self
+        while scope:
+            yield scope
+            scope = scope.outer
+
+    def _declared(self, name: str, place: Place, owner: Formula | None) -> Formula | None:
+        found: Field | NamedFormula | None = self.overridden
+        if found is None or fold(found.name) != fold(name):
+            found = self.declarations.find(name, place)
+        if found is None:
+            return None
+        if isinstance(found, NamedFormula):
+            whose = _whose(found.name, owner, place) if found.is_about_a_character else None
+            return tree.Derived(found.body.type, place, found, whose)
+        if found.section == "sheet":
+            return tree.Trait(found.type, place, found, _whose(found.name, owner, place))
+        if found.section == "state":
+            return tree.State(found.type, place, found, _whose(found.name, owner, place))
+        if found.section == "fight_state":
+            return tree.State(found.type, place, found, None)
+        return tree.Fact(found.type, place, found)
+
+
+def _whose(name: str, owner: Formula | None, place: Place) -> Formula:
+    if owner is None:
+        raise error(place, f"Whose {name}? Write actor.{name} or target.{name}.")
+    return owner

@@ -1,0 +1,126 @@
+"""Which house rules are in force together."""
+
+from collections.abc import Sequence
+from pathlib import PurePath
+from typing import TypeVar
+
+from tablelaw import limits
+from tablelaw.build.finder import Finder
+from tablelaw.faults import Fault, Faults, Place, TablelawError, error, note
+from tablelaw.names import fold, suggestion
+from tablelaw.program.house_rule import HouseRule, rule_at
+from tablelaw.read.document import Document
+from tablelaw.read.files import YAML_SUFFIXES
+from tablelaw.read.nodes import Scalar
+
+Reference = TypeVar("Reference", bound=Scalar | Document)
+
+
+def second_wins(what: str, first: Place, second: Place, rules: Sequence[HouseRule]) -> bool:
+    """Settles two changes to one thing, or reports the clash at both places."""
+    earlier, later = rule_at(first, rules), rule_at(second, rules)
+    if earlier is None or (later and later.overrides(earlier)):
+        return True
+    if later is None or earlier.overrides(later):
+        return False
+    raise clash(f"both change {what}", earlier, first, later, second)
+
+
+def clash(how: str, one: HouseRule, first: Place, other: HouseRule, second: Place) -> TablelawError:
+    message = f"Two parts of '{one.name}' {how}. Keep one of them."
+    if one is not other:
+        message = (
+            f"The house rules '{one.name}' and '{other.name}' {how}. Leave one out, or let this "
+            f"one win by adding 'overrides: {one.name}' to it."
+        )
+    return error(second, message, note(first, f"'{one.name}' does so here."))
+
+
+def choose_rules(
+    listed: Sequence[HouseRule], added: Sequence[HouseRule], without: Sequence[Scalar]
+) -> tuple[list[HouseRule], list[str]]:
+    """The encounter's rules after `--with` and `--without`, and a remark on each swap."""
+    for name in without:
+        if not any(rule.is_called(name.text) for rule in listed):
+            advice = suggestion(name.text, [rule.name for rule in listed])
+            raise error(name.place, f"The encounter has no house rule '{name.text}'.{advice}")
+    kept = [rule for rule in listed if not any(rule.is_called(name.text) for name in without)]
+    swapped: dict[HouseRule, HouseRule] = {}
+    remarks = []
+    for old in kept:
+        for new in added:
+            if fold(new.name) == fold(old.name):
+                swapped[old] = new
+            elif new.is_alternative_to(old):
+                swapped[old] = new
+                remarks.append(f"{new.name} takes the place of {old.name}.")
+    return list(dict.fromkeys([*(swapped.get(rule, rule) for rule in kept), *added])), remarks
+
+
+def rules_in_force(rules: Sequence[HouseRule], ruleset: Document) -> tuple[HouseRule, ...]:
+    """Drops repeats and overridden alternatives, and refuses rules that cannot go together."""
+    faults = Faults()
+    in_force: list[HouseRule] = []
+    for rule in rules:
+        with faults.collecting():
+            check_is_for(rule, ruleset)
+            in_force = _joined(in_force, rule)
+    for rule in in_force:
+        faults.add(_missing_requirements(rule, in_force))
+    faults.raise_if_any()
+    return tuple(in_force)
+
+
+def few_enough(references: Sequence[Reference]) -> Sequence[Reference]:
+    if len(references) > limits.HOUSE_RULES:
+        extra = references[limits.HOUSE_RULES]
+        place = extra.place if isinstance(extra, Scalar) else extra.root.place
+        raise error(place, f"This makes more house rules than the limit of {limits.HOUSE_RULES}.")
+    return references
+
+
+def with_requirements(rule: HouseRule, ruleset: Document, finder: Finder) -> list[HouseRule]:
+    """The rule, after everything that it needs in order to be checked by itself."""
+    found = [rule]
+    for known in found:
+        for name in few_enough(known.document.root.scalars("requires")):
+            required = HouseRule(finder.house_rule(name, ruleset, None))
+            if not any(fold(other.name) == fold(required.name) for other in found):
+                found.append(required)
+    return found[::-1]
+
+
+def check_is_for(rule: HouseRule, ruleset: Document) -> None:
+    wanted, name = rule.document.root.scalar("for"), ruleset.root.text("ruleset")
+    is_path = "/" in wanted.text or PurePath(wanted.text).suffix.lower() in YAML_SUFFIXES
+    if not is_path and fold(wanted.text) != fold(name):
+        raise error(wanted.place, f"This house rule is for '{wanted.text}', not for '{name}'.")
+
+
+def _joined(in_force: list[HouseRule], rule: HouseRule) -> list[HouseRule]:
+    for other in in_force:
+        if other.document.source.text == rule.document.source.text:
+            return in_force
+        if fold(other.name) == fold(rule.name):
+            first, second = (each.document.root.scalar("house_rule") for each in (other, rule))
+            message = f"Two house rules are called '{rule.name}'. Rename one of them."
+            raise error(second.place, message, note(first.place, "This is the other."))
+        if other.alternative and rule.alternative and rule.is_alternative_to(other):
+            if other.overrides(rule):
+                return in_force
+            if not rule.overrides(other):
+                how = f"are alternatives for '{rule.alternative.text}'"
+                raise clash(how, other, other.alternative.place, rule, rule.alternative.place)
+    return [*(other for other in in_force if not rule.is_alternative_to(other)), rule]
+
+
+def _missing_requirements(rule: HouseRule, in_force: Sequence[HouseRule]) -> list[Fault]:
+    return [
+        Fault(
+            name.place,
+            f"'{rule.name}' needs the house rule '{name.text}' too. Add that to the encounter's "
+            f"house_rules, or use --with {name.text}.",
+        )
+        for name in rule.document.root.scalars("requires")
+        if not any(other.is_called(name.text) for other in in_force)
+    ]

@@ -1,0 +1,1 @@
+"""Every fault in a file or a folder, its examples included."""

@@ -1,0 +1,176 @@
+"""Checks whatever is written as `name(...)`. With `check.py`, this is one recursive checker."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tablelaw import limits
+from tablelaw.faults import TablelawError, error
+from tablelaw.formulas import syntax, tree
+from tablelaw.formulas.functions import PREFIXES, Function
+from tablelaw.formulas.group_functions import GroupFunction
+from tablelaw.formulas.tree import Formula, Variable
+from tablelaw.formulas.types import CHARACTER, SIDE, WHOLE, YES_NO, Type
+from tablelaw.names import Names, suggestion
+
+if TYPE_CHECKING:
+    from tablelaw.formulas.check import Checker
+
+GROUPS = ("enemies", "allies")
+
+_FUNCTIONS = Names((it.value.name, it) for it in Function if it not in PREFIXES)
+_OVER_GROUPS = Names((it.value.name, it) for it in GroupFunction)
+# These look like functions, but each becomes a kind of formula of its own. With each stand an
+# example of its use, and the fewest and most values that it takes.
+_FORMS = Names(
+    {
+        "side": ("side(1)", 1, 1),
+        "pending": ("pending(target.hp)", 1, 1),
+        "rolled": ("rolled(attack)", 1, 1),
+        "showing": ("showing(attack, 1), or for a range of faces showing(attack, 7, 9)", 2, 3),
+    }.items()
+)
+_ELSEWHERE_CALLED = {
+    "floor": "round_down",
+    "int": "round_down",
+    "ceil": "round_up",
+    "ceiling": "round_up",
+    "min": "lowest",
+    "max": "highest",
+}
+
+
+def check_call(checker: Checker, call: syntax.FunctionCall, hint: Type | None) -> Formula:
+    place = checker.place(call)
+    # A table comes first, so that a function added later never takes a GM's name.
+    if table := checker.names.table(call.function):
+        if len(call.arguments) != 1:
+            raise error(place, f"A table looks up one value, as in: {table.name}(a)")
+        key = checker.check(call.arguments[0], table.key_type)
+        return tree.Lookup(table.value_type, place, table, key)
+    if call.function in _OVER_GROUPS:
+        raise _misused_over_group(checker, call, _OVER_GROUPS[call.function])
+    if call.function.startswith("rand"):
+        raise error(place, "Chance comes from a roll step. To pick a character by it, use 'nth'.")
+    if call.function in _FUNCTIONS:
+        return _function(checker, call, _FUNCTIONS[call.function])
+    if call.function in _FORMS:
+        return _form(checker, call, _FORMS.spelling(call.function), hint)
+    known = [*checker.names.table_names(), *_FUNCTIONS, *_FORMS, *_OVER_GROUPS]
+    advice = suggestion(_ELSEWHERE_CALLED.get(call.function, call.function), known)
+    raise error(place, f"There is no function or table called '{call.function}'.{advice}")
+
+
+def _function(checker: Checker, call: syntax.FunctionCall, function: Function) -> Formula:
+    signature = function.value
+    _count_values(checker, call, signature.example, signature.fewest, signature.most)
+    values = tuple(checker.check(argument, signature.takes) for argument in call.arguments)
+    taken = WHOLE if all(value.type is WHOLE for value in values) else signature.takes
+    return tree.Call(signature.gives or taken, checker.place(call), function, values)
+
+
+def _form(checker: Checker, call: syntax.FunctionCall, name: str, hint: Type | None) -> Formula:
+    example, fewest, most = _FORMS[name]
+    _count_values(checker, call, example, fewest, most)
+    place, first = checker.place(call), call.arguments[0]
+    if name == "pending":
+        inner = checker.infer(first, hint)
+        return tree.Pending(inner.type, place, inner)
+    if name == "side":
+        return tree.SideNumbered(SIDE, place, checker.check(first, WHOLE))
+    return _roll(checker, call, example)
+
+
+def _count_values(
+    checker: Checker, call: syntax.FunctionCall, example: str, fewest: int, most: int
+) -> None:
+    if not fewest <= len(call.arguments) <= most:
+        message = f"'{call.function}' has the wrong number of values. Write it as: {example}"
+        raise error(checker.place(call), message)
+
+
+def _roll(checker: Checker, call: syntax.FunctionCall, example: str) -> Formula:
+    name, *ends = call.arguments
+    if not isinstance(name, syntax.Name):
+        raise error(checker.place(name), f"The name of a roll belongs here, as in: {example}")
+    faces = []
+    for end in ends:
+        if not isinstance(end, syntax.Number) or end.value not in range(1, limits.DIE_SIDES + 1):
+            raise error(checker.place(end), f"A face in digits belongs here, as in: {example}")
+        faces.append(int(end.value))
+    counted = range(min(faces), max(faces) + 1) if faces else None
+    variable = checker.names.roll(name.name, counted, checker.place(name))
+    return tree.Local(WHOLE, checker.place(call), variable)
+
+
+def check_over_group(checker: Checker, call: syntax.GroupCall) -> Formula:
+    place = checker.place(call)
+    if call.function not in _OVER_GROUPS:
+        advice = suggestion(_ELSEWHERE_CALLED.get(call.function, call.function), _OVER_GROUPS)
+        raise error(place, f"'{call.function}' does not work over a group.{advice}")
+    function = _OVER_GROUPS[call.function]
+    takes, gives = function.value.takes, function.value.gives
+    if (takes is None) != (call.value is None):
+        raise _misused_over_group(checker, call, function)
+
+    each = Variable(call.each.name, CHARACTER)
+    included = membership(checker, call.group, each)
+    inside = checker.naming(each)
+    if call.where:
+        included = tree.Logic(YES_NO, place, "and", (included, inside.check(call.where, YES_NO)))
+    value = inside.check(call.value, takes) if call.value and takes else _yes(checker, call)
+    text = _written(checker.source.text[call.offset :])
+    return tree.OverGroup(gives or value.type, place, function, each, included, value, text)
+
+
+def membership(checker: Checker, group: syntax.Syntax, each: Variable) -> Formula:
+    """A group is only ever a test of who is in it."""
+    place = checker.place(group)
+    character = tree.Local(CHARACTER, place, each)
+
+    def side_of(someone: Formula) -> Formula:
+        return tree.Trait(SIDE, place, tree.OWN_SIDE, someone)
+
+    def compare(operator: tree.ComparisonOperator, left: Formula, right: Formula) -> Formula:
+        return tree.Comparison(YES_NO, place, operator, left, right)
+
+    match group:
+        case syntax.Name(name="everyone"):
+            return _yes(checker, group)
+        case syntax.Member(owner=owner, field=syntax.Name(name="enemies")):
+            return compare("!=", side_of(character), side_of(checker.check(owner, CHARACTER)))
+        case syntax.Member(owner=owner, field=syntax.Name(name="allies")):
+            friend = checker.check(owner, CHARACTER)
+            same_side = compare("==", side_of(character), side_of(friend))
+            return tree.Logic(YES_NO, place, "and", (same_side, compare("!=", character, friend)))
+    try:
+        return compare("==", side_of(character), checker.check(group, SIDE))
+    except TablelawError:
+        if not isinstance(group, syntax.Name):
+            raise
+        raise error(
+            place, "A group belongs here: everyone, actor.enemies, actor.allies or actor.side."
+        ) from None
+
+
+def _yes(checker: Checker, node: syntax.Syntax) -> Formula:
+    return tree.Constant(YES_NO, checker.place(node), True, "yes")
+
+
+def _written(text: str) -> str:
+    """The call that the text starts with, on one line."""
+    depth = 0
+    for index, character in enumerate(text):
+        depth += {"(": 1, ")": -1}.get(character, 0)
+        if character == ")" and depth == 0:
+            return " ".join(text[: index + 1].split())
+    return text
+
+
+def _misused_over_group(
+    checker: Checker, call: syntax.Syntax, function: GroupFunction
+) -> TablelawError:
+    name, takes = function.value.name, function.value.takes
+    value = "" if takes is None else "foe.out for " if takes is YES_NO else "foe.hp for "
+    example = f"{name}({value}foe in actor.enemies)"
+    return error(checker.place(call), f"'{name}' works over a group, as in: {example}")

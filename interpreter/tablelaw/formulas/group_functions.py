@@ -1,0 +1,86 @@
+"""The functions over a group: each one's signature beside its meaning.
+
+A meaning takes two grids of members by worlds: who is included, and each one's value.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+
+from tablelaw import limits
+from tablelaw.columns import Column, single_if_uniform, take
+from tablelaw.formulas.types import CHARACTER, DECIMAL, NOBODY, WHOLE, YES_NO, Type
+
+BEYOND_ANY_NUMBER = 4 * limits.WHOLE_NUMBER
+
+
+@dataclass(frozen=True)
+class GroupDefinition:
+    name: str
+    takes: Type | None
+    """The type of the value for each member. None takes no value."""
+    gives: Type | None
+    """None gives the type that it took."""
+    meaning: Callable[[Column, Column], Column]
+
+
+def _count(included: Column, _: Column) -> Column:
+    return included.sum(axis=0)
+
+
+def _sum(included: Column, values: Column) -> Column:
+    return (included * values).sum(axis=0)
+
+
+def _any(included: Column, values: Column) -> Column:
+    return (included & values).any(axis=0)
+
+
+def _all(included: Column, values: Column) -> Column:
+    return ~(included & np.logical_not(values)).any(axis=0)
+
+
+def _first(included: Column, _: Column = None) -> Column:
+    # Many times faster than argmax, which walks the grid against its grain.
+    characters = len(included)
+    countdown = np.arange(characters, 0, -1, dtype=np.min_scalar_type(characters))[:, None]
+    from_end = single_if_uniform((included.view(np.uint8) * countdown).max(axis=0))
+    return take(np.append(NOBODY, characters - np.arange(1, characters + 1)), from_end)
+
+
+def _nth(included: Column, values: Column) -> Column:
+    return _first(included & (included.cumsum(axis=0) == values))
+
+
+def _highest(included: Column, values: Column) -> Column:
+    # Pushing the others out of the way is much faster than choosing with `where`.
+    best = (values - ~included * BEYOND_ANY_NUMBER).max(axis=0)
+    has_members = included.any(axis=0)
+    return best if has_members.all() else np.where(has_members, best, 0)
+
+
+def _lowest(included: Column, values: Column) -> Column:
+    return -_highest(included, -values)
+
+
+def _with_highest(included: Column, values: Column) -> Column:
+    return _first(included & (values == _highest(included, values)))
+
+
+def _with_lowest(included: Column, values: Column) -> Column:
+    return _with_highest(included, -values)
+
+
+class GroupFunction(Enum):
+    COUNT = GroupDefinition("count", None, WHOLE, _count)
+    FIRST = GroupDefinition("first", None, CHARACTER, _first)
+    NTH = GroupDefinition("nth", WHOLE, CHARACTER, _nth)
+    SUM = GroupDefinition("sum", DECIMAL, None, _sum)
+    HIGHEST = GroupDefinition("highest", DECIMAL, None, _highest)
+    LOWEST = GroupDefinition("lowest", DECIMAL, None, _lowest)
+    WITH_HIGHEST = GroupDefinition("with_highest", DECIMAL, CHARACTER, _with_highest)
+    WITH_LOWEST = GroupDefinition("with_lowest", DECIMAL, CHARACTER, _with_lowest)
+    ANY = GroupDefinition("any", YES_NO, None, _any)
+    ALL = GroupDefinition("all", YES_NO, None, _all)

@@ -1,0 +1,70 @@
+"""The whole way from files to something that can run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tablelaw.build.encounter import build_encounter, with_values, without_characters
+from tablelaw.build.finder import Finder
+from tablelaw.build.program import build_program
+from tablelaw.build.stack import choose_rules, few_enough
+from tablelaw.faults import Fault, Faults
+from tablelaw.program.house_rule import HouseRule
+from tablelaw.read.document import Document
+from tablelaw.read.nodes import Scalar
+from tablelaw.run.prepared import PreparedEncounter, prepare
+
+
+@dataclass(frozen=True)
+class Loaded:
+    prepared: PreparedEncounter
+    remarks: tuple[str, ...]
+    warnings: tuple[Fault, ...]
+
+
+def load_encounter(
+    document: Document,
+    finder: Finder,
+    added: Sequence[Scalar | Document] = (),
+    without: Sequence[Scalar] = (),
+    values: Sequence[tuple[Scalar, Scalar]] = (),
+    to_compare: Sequence[Scalar | Document] = (),
+) -> Loaded:
+    """The file may give settings and traits for rules `to_compare`, though none is in force."""
+    written = document.root
+    ruleset = finder.ruleset(written.scalar("ruleset"))
+    listed = open_rules(written.scalars("house_rules"), ruleset, finder, document)
+    rules, remarks = choose_rules(listed, open_rules(added, ruleset, finder, document), without)
+    program = build_program(ruleset, rules)
+    known = [*listed, *open_rules(to_compare, ruleset, finder, document)]
+    left_out = [rule.document for rule in known if rule not in program.house_rules]
+    encounter = with_values(build_encounter(program, written, finder, left_out), values)
+    warnings = (*document.warnings, *program.warnings, *encounter.warnings)
+    return Loaded(prepare(encounter), tuple(remarks), warnings)
+
+
+def load_rules(
+    document: Document,
+    finder: Finder,
+    added: Sequence[Scalar],
+    without: Sequence[Scalar],
+    values: Sequence[tuple[Scalar, Scalar]],
+) -> Loaded:
+    """The rules of an encounter, or a ruleset with nobody in it."""
+    if document.kind == "encounter":
+        return load_encounter(document, finder, added, without, values)
+    rules, _ = choose_rules((), open_rules(added, document, finder, document), without)
+    program = build_program(document, rules)
+    return Loaded(prepare(with_values(without_characters(program), values)), (), program.warnings)
+
+
+def open_rules(
+    references: Sequence[Scalar | Document], ruleset: Document, finder: Finder, near: Document
+) -> list[HouseRule]:
+    faults, rules = Faults(), []
+    for reference in few_enough(references):
+        with faults.collecting():
+            if isinstance(reference, Scalar):
+                reference = finder.house_rule(reference, ruleset, near.source.path)
+            rules.append(HouseRule(reference))
+    faults.raise_if_any()
+    return rules

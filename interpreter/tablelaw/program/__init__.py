@@ -1,0 +1,1 @@
+"""The checked model: fields, dice, steps and characters. Everything that runs reads this."""

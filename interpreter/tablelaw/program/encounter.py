@@ -1,0 +1,56 @@
+"""Who fights, and the settings and facts that they fight under."""
+
+from dataclasses import dataclass, field
+
+from tablelaw.faults import Fault, Place, error
+from tablelaw.formulas.tree import Value
+from tablelaw.formulas.types import CHARACTER
+from tablelaw.names import Names
+from tablelaw.program.fields import Field
+from tablelaw.program.model import Program
+from tablelaw.program.steps import Routine
+from tablelaw.program.vocabulary import Vocabulary
+from tablelaw.read.nodes import Mapping, Scalar
+
+
+@dataclass(frozen=True)
+class Character:
+    name: str
+    side: int
+    sheet: Mapping
+    """As it was written, without the name and count."""
+    place: Place
+    given: dict[Field, Value] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class CheckedEncounter:
+    program: Program
+    vocabulary: Vocabulary
+    characters: tuple[Character, ...]
+    facts: dict[Field, Value]
+    """Every setting and scene fact."""
+    options: dict[Field, Value] = field(default_factory=dict)
+    """Options that are set whenever their action is taken."""
+    warnings: tuple[Fault, ...] = ()
+
+    def options_for(self, action: Routine, chosen: Mapping | None = None) -> dict[Field, Value]:
+        if not self.options and not chosen:
+            return {}
+        known = Names((option.name, option) for option in action.options)
+        given = {
+            option: self.options[option] for option in action.options if option in self.options
+        }
+        return given | (self.vocabulary.read_fields(chosen, known, "option") if chosen else {})
+
+    def index_of(self, name: Scalar) -> int:
+        index = int(self.vocabulary.read(name, CHARACTER, "A character"))
+        if index < 0:
+            raise error(name.place, "Name one of the characters.")
+        return index
+
+
+def stem_and_number(name: str) -> tuple[str, int]:
+    """The number is 0 for a name that a `count` could not have made."""
+    stem, _, number = name.rpartition(" ")
+    return (stem, int(number)) if stem and number.isdecimal() else (name, 0)

@@ -1,0 +1,40 @@
+"""Declared variables: settings, the sheet, state, and an action's own values."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from tablelaw.faults import Place
+from tablelaw.formulas.tree import Formula, Value, Variable, built_in
+from tablelaw.formulas.types import CHARACTER
+
+ACTOR = built_in("actor", CHARACTER)
+TARGET = built_in("target", CHARACTER)
+
+STATE_SECTIONS = ("state", "fight_state")
+
+Merge = Literal["add", "max", "any", "last"]
+
+
+@dataclass(eq=False)
+class Field(Variable):
+    """A declared variable."""
+
+    section: str
+    """The key that it was declared under, such as `sheet` or `results`."""
+    place: Place
+    default: Formula
+    about: str = ""
+    required: bool = False
+    minimum: Value | None = None
+    maximum: Value | None = None
+    deferred: Merge | None = None
+    hidden: bool = False
+    house_rules: tuple[str, ...] = ()
+
+    @property
+    def depth(self) -> int:
+        return 2 + self.default.depth
+
+
+def is_state(variable: Variable) -> bool:
+    return isinstance(variable, Field) and variable.section in STATE_SECTIONS

@@ -1,0 +1,149 @@
+"""A formula written out with its values, so that a GM can check it by eye."""
+
+from dataclasses import dataclass, field
+from typing import assert_never
+
+from tablelaw.columns import Column
+from tablelaw.formulas import tree
+from tablelaw.formulas.functions import Function
+from tablelaw.formulas.tree import SELF, Formula
+from tablelaw.formulas.types import CHARACTER, YES_NO, Entry
+from tablelaw.names import spoken
+from tablelaw.program.fields import ACTOR, TARGET, Field
+from tablelaw.run.context import Context
+from tablelaw.run.prepared import PreparedEncounter
+
+_OPPOSITE: dict[tree.ComparisonOperator, tree.ComparisonOperator] = {
+    "==": "!=",
+    "!=": "==",
+    "<": ">=",
+    "<=": ">",
+    ">": "<=",
+    ">=": "<",
+}
+_READ_AS = {"==": "is", "!=": "is not"}
+
+
+@dataclass(frozen=True)
+class Used:
+    """A named formula that a working leans on, and where its own working starts."""
+
+    label: str
+    formula: tree.NamedFormula
+    context: Context
+
+
+@dataclass
+class FormulaExplainer:
+    prepared: PreparedEncounter
+    context: Context
+    used: list[Used] = field(default_factory=list)
+    house_rules: list[str] = field(default_factory=list)
+    """Those that changed a table or a default that the formula reads."""
+
+    def value(self, formula: Formula) -> Column:
+        return self.prepared.evaluator.compiled(formula)(self.context)
+
+    def shown(self, formula: Formula) -> str:
+        return self.prepared.vocabulary.text(self.value(formula), formula.type)
+
+    def of(self, formula: Formula) -> str:
+        if formula.type is YES_NO and not isinstance(formula, tree.Constant | tree.Conditional):
+            return self.reason(formula)
+        match formula:
+            case tree.Constant(text=text):
+                return text
+            case tree.Arithmetic(first=first, rest=rest):
+                is_sum = rest[0][0] in "+-"
+                terms = [f"{symbol} {self._operand(it, is_sum, symbol)}" for symbol, it in rest]
+                return " ".join([self._operand(first, is_sum, "+"), *terms])
+            case tree.Conditional(test=test, then=then, otherwise=otherwise):
+                taken = then if self.value(test) else otherwise
+                joiner = " and" if isinstance(taken, tree.Conditional) else ", as"
+                return f"{self.of(taken)}{joiner} {self.reason(test)}"
+            case tree.Call(function=Function.NEGATIVE, arguments=(operand,)):
+                return f"-{self._operand(operand, False, '-')}"
+            case tree.Call(function=function, arguments=arguments):
+                name = function.value.name
+                return f"{name}({', '.join(self._operand(it, True, '+') for it in arguments)})"
+            case tree.SideNumbered(number=number):
+                return f"side({self.of(number)})"
+            case tree.Local(variable=variable) if variable in (ACTOR, TARGET, SELF):
+                return self.shown(formula)
+        return f"{self.label(formula)} {self.shown(formula)}"
+
+    def reason(self, test: Formula) -> str:
+        """Why a test came out as it did, as a statement that is true."""
+        holds = self.value(test)
+        match test:
+            case tree.Comparison(operator=symbol, left=left, right=right):
+                symbol = symbol if holds else _OPPOSITE[symbol]
+                one, other = (self._operand(side, True, "+") for side in (left, right))
+                if symbol == "==" and isinstance(right, tree.Constant):
+                    one = one.removesuffix(f" {other}")
+                return f"{one} {_READ_AS.get(symbol, symbol)} {other}"
+            case tree.Logic(operator=operator, operands=operands):
+                if holds == (operator == "or"):
+                    return self.reason(next(it for it in operands if self.value(it) == holds))
+                return " and ".join(map(self.reason, operands))
+            case tree.Call(function=Function.NOT, arguments=(operand,)):
+                return self.reason(operand)
+            case tree.Constant() | tree.Conditional():
+                return self.of(test)
+        return f"{self.label(test)}: {self.shown(test)}"
+
+    def label(self, formula: Formula) -> str:
+        match formula:
+            case (
+                tree.Trait(variable=variable, owner=owner)
+                | tree.State(variable=variable, owner=owner)
+            ):
+                return self._whose(owner) + spoken(variable.name)
+            case tree.Local(variable=variable) | tree.Fact(variable=variable):
+                if isinstance(variable, Field) and isinstance(formula, tree.Fact):
+                    self.house_rules += variable.house_rules
+                return spoken(variable.name)
+            case tree.Derived(formula=named, owner=owner):
+                inner = self.context.binding(SELF, self.value(owner)) if owner else self.context
+                whose = f"{self.shown(owner)}'s " if owner else ""
+                self.used.append(Used(whose + spoken(named.name), named, inner))
+                return self._whose(owner) + spoken(named.name)
+            case tree.NamedByWord(word=word, fields=fields):
+                return self.label(dict(fields)[self.value(word)])
+            case tree.Lookup(table=table, key=key):
+                self.house_rules += table.house_rules
+                return f"{table.name}({self.of(key)})"
+            case tree.Pending(inner=inner_formula):
+                ahead = FormulaExplainer(
+                    self.prepared, self.context.looking_ahead(), self.used, self.house_rules
+                )
+                return f"pending({ahead.label(inner_formula)})"
+            case tree.OverGroup(text=text):
+                return text
+            case (
+                tree.Constant()
+                | tree.Arithmetic()
+                | tree.Comparison()
+                | tree.Logic()
+                | tree.Conditional()
+                | tree.Call()
+                | tree.SideNumbered()
+            ):
+                return f"({self.of(formula)})"
+            case _:
+                assert_never(formula)
+
+    def _whose(self, owner: Formula | None) -> str:
+        if owner is None or (isinstance(owner, tree.Local) and owner.variable is SELF):
+            return ""
+        if isinstance(owner.type, Entry):
+            return f"{self.label(owner)} "
+        return f"{self.shown(owner)}'s " if owner.type is CHARACTER else ""
+
+    def _operand(self, formula: Formula, in_sum: bool, after: str) -> str:
+        text = self.of(formula)
+        if isinstance(formula, tree.Arithmetic):
+            is_sum = formula.rest[0][0] in "+-"
+            is_loose = (after != "+" or not in_sum) if is_sum else after == "/"
+            return f"({text})" if is_loose else text
+        return f"({text})" if isinstance(formula, tree.Conditional) else text
