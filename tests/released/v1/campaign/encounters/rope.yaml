@@ -1,0 +1,4 @@
+ruleset: tug
+sides:
+  north: [{name: Nils}]
+  south: [{name: Sefa}]

@@ -1,0 +1,25 @@
+format: 1
+house_rule: pooled-hp
+for: larp
+summary: A side is one body with summed hp, and falls together when its damage exceeds that.
+
+formulas:
+  full_hp: sum(ally.hp for ally in self.side)
+  hp_left: full_hp - sum(ally.damage_taken for ally in self.side)
+
+examples:
+  - name: Six damage is all of a pool of 1 + 5, and both still stand
+    sides:
+      vampires: [{name: Otto, hp: 9, potence: 5}]
+      hunters: [{name: Ines, hp: 1}, {name: Joss, hp: 5}]
+    expect: {share: 3, victory: no}
+    expect_state:
+      Ines: {damage_taken: 3, out: no}
+
+  - name: Eight damage fells both, though Joss took only 4 of 5
+    sides:
+      vampires: [{name: Otto, hp: 9, potence: 7}]
+      hunters: [{name: Ines, hp: 1}, {name: Joss, hp: 5}]
+    expect: {share: 4, victory: yes}
+    expect_state:
+      Joss: {damage_taken: 4, out: yes}
