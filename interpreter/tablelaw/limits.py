@@ -12,6 +12,7 @@ FORMULA_PARTS = 20_000
 FORMULA_DEPTH = 160
 """Counted in the same way. Python's stack must have room to work it out and to explain it."""
 FIELDS_NAMED_BY_A_WORD = 100
+NUMBERS_IN_A_RANGE = 100
 EXPANSIONS = 20_000
 """Results that `do` hands back, and fields that `owner.(word)` may name, in all the rules."""
 TEXT_CHARACTERS = 1_000

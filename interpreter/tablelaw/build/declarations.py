@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from tablelaw import limits
+from tablelaw.build.called_formulas import CalledFormulas
 from tablelaw.build.lookups import declare_table, declare_vocabulary
-from tablelaw.build.merge import VALUE_SECTIONS, house_rules_in
+from tablelaw.build.merge import CALLED, VALUE_SECTIONS, house_rules_in
 from tablelaw.build.unused import Use
 from tablelaw.faults import Faults, Place, TablelawError, error
 from tablelaw.formulas.tree import NamedFormula, Table
@@ -58,6 +59,10 @@ class Declarations:
             with faults.collecting(), self.declaring("table", name):
                 table = declare_table(name, as_mapping(node), self.vocabulary, self.authors(node))
                 self.tables[table.name] = table
+        self.called = CalledFormulas(self.expansions)
+        for name, node in merged.mapping(CALLED).entries:
+            with faults.collecting(), self.declaring("table", name):
+                self.called.declare(name, as_mapping(node), self.authors)
         self.deferred = Names(
             (name, name) for name, (_, _, it) in self.written.items() if it.get("deferred")
         )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from tablelaw.build.stack import second_wins
@@ -9,20 +10,32 @@ from tablelaw.faults import Faults, error, note
 from tablelaw.names import fold
 from tablelaw.program.house_rule import HouseRule
 from tablelaw.read import nodes
+from tablelaw.read.entries import make_mapping
 from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping, is_blank
 from tablelaw.read.scalars import number_in
 
 FIELD_SECTIONS = ("settings", "scene", "sheet", "state", "fight_state")
 VALUE_SECTIONS = (*FIELD_SECTIONS, "formulas")
 """These share one set of names."""
+CALLED = "formulas with arguments"
+"""A section of the merged rules alone. Its names are written with brackets, as tables are."""
 _SECTIONS = (*VALUE_SECTIONS, "words", "catalogues", "tables", "dice", "actions", "procedures")
 
 _FIELD = re.compile(
     rf"({'|'.join(FIELD_SECTIONS)}|\w+/[^/]*/(fields|inputs|options|values|results))/[^/]*"
 )
-_FORMULA = re.compile("formulas/[^/]*")
-_WORD_LIST = re.compile("words/[^/]*")
+_FORMULA = re.compile(f"(formulas|{CALLED})/[^/]*")
+_GATHERED = re.compile(r"words/[^/]*|\w+/[^/]*/(withdraw|list_of)")
+"""Lists that every rule adds to."""
 _NAME_IN_FORMULA = re.compile(r"[^\W\d]\w*\b(?!\s*\()")
+_CALL_IN_FORMULA = re.compile(r"[^\W\d]\w*(?=\s*\()")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class HeadedFormula(Scalar):
+    """The text of a formula with arguments. Each override may give them other names."""
+
+    heading: Scalar
 
 
 def merge_declarations(ruleset: Mapping, rules: Sequence[HouseRule], faults: Faults) -> Mapping:
@@ -44,9 +57,27 @@ def _declarations(root: Mapping, faults: Faults) -> Mapping:
         if (other := seen.setdefault(fold(name.text), name)) is not name:
             message = f"'{name.text}' is declared twice. Rename one of them."
             faults.add(error(name.place, message, note(other.place, "This is the other.")).faults)
-    wanted = (*_SECTIONS, "fight")
+    wanted = (*_SECTIONS, "fight", "main_action")
     kept = tuple((key, value) for key, value in root.entries if key.text in wanted)
-    return as_mapping(_long_form(Mapping(kept, root.place), ""))
+    return _calls_apart(as_mapping(_long_form(Mapping(kept, root.place), "")), faults)
+
+
+def _calls_apart(declared: Mapping, faults: Faults) -> Mapping:
+    """Moves each `name(a, b)` to a section of its own, under its bare name."""
+    formulas = declared.mapping("formulas").entries
+    called: list[Node] = []
+    for heading, node in (it for it in formulas if "(" in it[0].text):
+        long = as_mapping(node)
+        layers = (
+            HeadedFormula(it.text, it.place, it.style, heading=heading)
+            for it in long.scalars("formula")
+        )
+        called.append(replace(heading, text=heading.text.partition("(")[0].strip()))
+        called.append(long.with_entry("formula", nodes.Sequence(tuple(layers), long.place)))
+    plain = Mapping(tuple(it for it in formulas if "(" not in it[0].text), declared.place)
+    return declared.with_entry("formulas", plain).with_entry(
+        CALLED, make_mapping(called, declared.place, False, faults)
+    )
 
 
 def value_names(root: Mapping) -> Iterator[tuple[str, Scalar]]:
@@ -127,7 +158,7 @@ class _Merger:
 
     def _merge(self, old: Node, new: Node, path: str) -> Node:
         parent, _, key = path.rpartition("/")
-        if _WORD_LIST.fullmatch(path):
+        if _GATHERED.fullmatch(path):
             return nodes.Sequence((*_items(old), *_items(new)), old.place)
         if _FORMULA.fullmatch(parent) and key == "formula":
             return self._layered(_items(old), _items(new)[0], parent)
@@ -138,10 +169,11 @@ class _Merger:
 
     def _layered(self, layers: tuple[Node, ...], new: Node, path: str) -> Node:
         """A plain override goes under those that build on it, whichever rule is listed first."""
-        name = fold(path.removeprefix("formulas/"))
+        section, _, name = path.partition("/")
+        mention = _CALL_IN_FORMULA if section == CALLED else _NAME_IN_FORMULA
 
         def builds_on_it(layer: Node) -> bool:
-            return name in map(fold, _NAME_IN_FORMULA.findall(nodes.as_scalar(layer).text))
+            return fold(name) in map(fold, mention.findall(nodes.as_scalar(layer).text))
 
         if builds_on_it(new):
             return nodes.Sequence((*layers, new), new.place)

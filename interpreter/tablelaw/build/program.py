@@ -67,6 +67,7 @@ def _build(ruleset: Document, rules: Sequence[HouseRule]) -> Program:
         declarations.vocabulary,
         fields,
         formulas,
+        declarations.called.as_first_called(),
         declarations.tables,
         dice,
         routines.rolls,
@@ -113,6 +114,8 @@ def _fight(declared: Mapping, routines: Routines) -> FightRules:
             "The rules must say who is out of the fight. Add a yes-or-no formula or state field "
             "called 'out', such as 'out: hp <= 0' under 'formulas'.",
         )
+    side = about_self.value("side", declared.place)
+    assert side is not None
     return FightRules(
         setup,
         turn,
@@ -127,5 +130,6 @@ def _fight(declared: Mapping, routines: Routines) -> FightRules:
         ),
         Health(left, full) if left and full else None,
         out,
+        side,
         {"out": out, "standing": Constant(YES_NO, declared.place, True, "yes")},
     )

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
+from tablelaw.build.called_formulas import Layer
 from tablelaw.build.declarations import Declarations
+from tablelaw.build.fields import widened
 from tablelaw.build.roll_names import RollsOfRoutine
 from tablelaw.faults import Place, TablelawError, error
 from tablelaw.formulas import tree
@@ -13,7 +15,7 @@ from tablelaw.formulas.check import check_formula
 from tablelaw.formulas.syntax import Located
 from tablelaw.formulas.tree import SELF, Formula, NamedFormula, Table, Variable
 from tablelaw.formulas.types import CHARACTER, Entry, Type, Words
-from tablelaw.names import Names, fold, nearest, suggestion
+from tablelaw.names import Names, fold, listed, nearest, suggestion
 from tablelaw.program.fields import Field
 
 _ON_EVERY_SHEET = Names((it.name, it) for it in (tree.OWN_SIDE, tree.LIST_POSITION))
@@ -29,6 +31,8 @@ class Scope:
     about_self: bool = False
     """Whether a bare field is the character's own, as in a named formula."""
     overridden: NamedFormula | None = None
+    inside: Layer | None = None
+    """The formula with arguments that this is the text of."""
     rolls: RollsOfRoutine | None = None
     outer: Scope | None = None
     own: Names[Variable | None] = field(default_factory=Names)
@@ -76,6 +80,27 @@ class Scope:
                 return tree.Constant(found, place, code, text)
         return None
 
+    def parameters(self, name: str) -> tuple[str, ...] | None:
+        self.declarations.use("table", name)
+        layer = self._layer(name)
+        return layer.parameters if layer else None
+
+    def call(
+        self, name: str, owner: Formula | None, arguments: tuple[Formula, ...], place: Place
+    ) -> Formula:
+        layer, declarations = self._layer(name), self.declarations
+        assert layer is not None
+        body = Scope(declarations, about_self=True, inside=layer)
+        types = tuple(widened(it.type, declarations.vocabulary) for it in arguments)
+        named = declarations.called.checked(
+            layer, types, place, lambda given: body.inner(*given).check(layer.text)
+        )
+        if self.inside and layer is self.inside.below:
+            named = replace(named, overridden_by=listed(self.inside.house_rules))
+        owner = owner or (tree.Local(CHARACTER, place, SELF) if self.about_self else None)
+        whose = _whose(f"{name}(...)", owner, place) if named.is_about_a_character else None
+        return tree.Derived(named.body.type, place, named, whose, arguments)
+
     def table(self, name: str) -> Table | None:
         self.declarations.use("table", name)
         return self.declarations.tables.get(name)
@@ -95,6 +120,8 @@ class Scope:
             return f"There is no '{name}' in this part of the rules.{instead}"
         if name == "everyone":
             return "'everyone' is a group. Use it as in: count(fighter in everyone)"
+        if parameters := self.parameters(name):
+            return f"'{name}' takes values, as in: {name}({', '.join(parameters)})"
         if name in self.declarations.tables:
             return f"'{name}' is a table. Say what to look up, as in: {name}(3)"
         if name[0] == "d" and name[1:].isdigit():
@@ -124,11 +151,16 @@ class Scope:
             return self.declarations.vocabulary.catalogues[owner.catalogue].fields
         return [*self.declarations.members, *_ON_EVERY_SHEET, "enemies", "allies"]
 
-    def table_names(self) -> Iterable[str]:
-        return self.declarations.tables
+    def callable_names(self) -> Iterable[str]:
+        return [*self.declarations.tables, *self.declarations.called.top_layers]
 
     def variables(self) -> set[Variable | None]:
         return {variable for scope in self._chain() for variable in scope.own.values()}
+
+    def _layer(self, name: str) -> Layer | None:
+        if self.inside and fold(self.inside.name) == fold(name):
+            return self.inside.below
+        return self.declarations.called.top_layers.get(name)
 
     def _chain(self) -> Iterator[Scope]:
         scope: Scope | None = self

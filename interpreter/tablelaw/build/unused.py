@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from tablelaw.build.merge import VALUE_SECTIONS
+from tablelaw.build.merge import CALLED, VALUE_SECTIONS, HeadedFormula
 from tablelaw.faults import Fault, Faults
 from tablelaw.names import fold, nearest
 from tablelaw.read.document import Document
@@ -14,7 +14,7 @@ Use = tuple[str, str]
 
 _KINDS = {
     "value": VALUE_SECTIONS,
-    "table": ("tables",),
+    "table": ("tables", CALLED),
     "die": ("dice",),
     "procedure": ("procedures",),
 }
@@ -30,10 +30,19 @@ def report_unused(merged: Mapping, ruleset: Document, used: set[Use], faults: Fa
         unused = (name for name in added if (kind, fold(name.text)) not in used)
         for name in islice(unused, _MOST_REPORTED):
             message = f"Nothing uses '{name.text}', so it changes nothing."
-            if meant := nearest(name.text, own, _NEAR_MISS):
+            if meant := nearest(name.text, own, _NEAR_MISS) or _heading_of(name, merged, kind):
                 faults.add([Fault(name.place, f"{message} Did you mean '{meant}'?")])
             else:
                 faults.warn(name.place, message)
+
+
+def _heading_of(name: Scalar, merged: Mapping, kind: str) -> str | None:
+    """For an override that left out the brackets of `name(a, b)`."""
+    for called, declared in merged.mapping(CALLED).entries if kind == "value" else ():
+        if fold(called.text) == fold(name.text):
+            layers = as_mapping(declared).items("formula")
+            return next((it.heading.text for it in layers if isinstance(it, HeadedFormula)), None)
+    return None
 
 
 def report_near_misses(merged: Mapping, ruleset: Document, faults: Faults) -> None:

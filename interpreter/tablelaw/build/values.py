@@ -8,6 +8,7 @@ from tablelaw.build.scope import Scope
 from tablelaw.faults import error
 from tablelaw.formulas.tree import SELF, Formula, NamedFormula
 from tablelaw.formulas.types import Type
+from tablelaw.names import listed
 from tablelaw.program.fields import Field, is_state
 from tablelaw.program.naming import new_name
 from tablelaw.read.nodes import Mapping, Scalar
@@ -38,6 +39,8 @@ def declare_value(
 def _formula(declarations: Declarations, name: Scalar, declared: Mapping) -> NamedFormula:
     formula = None
     for layer in declared.scalars("formula"):
+        if formula:
+            formula = replace(formula, overridden_by=listed(declarations.authors(layer)))
         body = Scope(declarations, about_self=True, overridden=formula).check(layer)
         formula = NamedFormula(new_name(name), "", body, declarations.authors(layer))
     if formula is None:

@@ -42,7 +42,12 @@ _ELSEWHERE_CALLED = {
 
 def check_call(checker: Checker, call: syntax.FunctionCall, hint: Type | None) -> Formula:
     place = checker.place(call)
-    # A table comes first, so that a function added later never takes a GM's name.
+    # A GM's own names come first, so that a function added later never takes one.
+    if parameters := checker.names.parameters(call.function):
+        return _named_formula(checker, call, parameters)
+    if call.owner:
+        advice = suggestion(call.function, checker.names.callable_names())
+        raise error(place, f"There is no formula '{call.function}' that takes values.{advice}")
     if table := checker.names.table(call.function):
         if len(call.arguments) != 1:
             raise error(place, f"A table looks up one value, as in: {table.name}(a)")
@@ -56,9 +61,21 @@ def check_call(checker: Checker, call: syntax.FunctionCall, hint: Type | None) -
         return _function(checker, call, _FUNCTIONS[call.function])
     if call.function in _FORMS:
         return _form(checker, call, _FORMS.spelling(call.function), hint)
-    known = [*checker.names.table_names(), *_FUNCTIONS, *_FORMS, *_OVER_GROUPS]
+    known = [*checker.names.callable_names(), *_FUNCTIONS, *_FORMS, *_OVER_GROUPS]
     advice = suggestion(_ELSEWHERE_CALLED.get(call.function, call.function), known)
     raise error(place, f"There is no function or table called '{call.function}'.{advice}")
+
+
+def _named_formula(
+    checker: Checker, call: syntax.FunctionCall, parameters: tuple[str, ...]
+) -> Formula:
+    example = f"{call.function}({', '.join(parameters)})"
+    _count_values(checker, call, example, len(parameters), len(parameters))
+    owner = checker.check(call.owner, CHARACTER) if call.owner else None
+    replaced = checker.names.table(call.function)
+    hint = replaced.key_type if replaced else None
+    arguments = tuple(checker.infer(argument, hint) for argument in call.arguments)
+    return checker.names.call(call.function, owner, arguments, checker.place(call))
 
 
 def _function(checker: Checker, call: syntax.FunctionCall, function: Function) -> Formula:
@@ -113,14 +130,27 @@ def check_over_group(checker: Checker, call: syntax.GroupCall) -> Formula:
     if (takes is None) != (call.value is None):
         raise _misused_over_group(checker, call, function)
 
-    each = Variable(call.each.name, CHARACTER)
-    included = membership(checker, call.group, each)
+    if isinstance(call.group, syntax.NumberRange):
+        each, numbers = Variable(call.each.name, WHOLE), _ends_of(checker, call.group)
+        included, gives = _yes(checker, call), WHOLE if gives is CHARACTER else gives
+    else:
+        each, numbers = Variable(call.each.name, CHARACTER), None
+        included = membership(checker, call.group, each)
     inside = checker.naming(each)
     if call.where:
         included = tree.Logic(YES_NO, place, "and", (included, inside.check(call.where, YES_NO)))
     value = inside.check(call.value, takes) if call.value and takes else _yes(checker, call)
     text = _written(checker.source.text[call.offset :])
-    return tree.OverGroup(gives or value.type, place, function, each, included, value, text)
+    return tree.OverGroup(
+        gives or value.type, place, function, each, included, value, text, numbers
+    )
+
+
+def _ends_of(checker: Checker, numbers: syntax.NumberRange) -> tuple[Formula, Formula]:
+    if (word := numbers.joining_word).name != "to":
+        advice = "Narrow a group with 'where', or write a range of numbers as: 1 to 10"
+        raise error(checker.place(word), f"'{word.name}' does not belong here. {advice}")
+    return checker.check(numbers.first, WHOLE), checker.check(numbers.last, WHOLE)
 
 
 def membership(checker: Checker, group: syntax.Syntax, each: Variable) -> Formula:
@@ -129,7 +159,9 @@ def membership(checker: Checker, group: syntax.Syntax, each: Variable) -> Formul
     character = tree.Local(CHARACTER, place, each)
 
     def side_of(someone: Formula) -> Formula:
-        return tree.Trait(SIDE, place, tree.OWN_SIDE, someone)
+        side = checker.names.member(someone, "side", place)
+        assert side is not None
+        return side
 
     def compare(operator: tree.ComparisonOperator, left: Formula, right: Formula) -> Formula:
         return tree.Comparison(YES_NO, place, operator, left, right)

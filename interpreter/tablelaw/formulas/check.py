@@ -93,7 +93,7 @@ class Checker:
     names: Environment
     group_members: dict[str, Variable] = field(default_factory=dict)
 
-    def place(self, node: Syntax) -> Place:
+    def place(self, node: syntax.SyntaxNode) -> Place:
         return self.source.place_at(node.offset)
 
     def naming(self, each: Variable) -> "Checker":
@@ -147,7 +147,7 @@ class Checker:
             literal_type, value = LITERALS[name]
             return tree.Constant(literal_type, place, value, name)
         if each := self.group_members.get(fold(name)):
-            return tree.Local(CHARACTER, place, each)
+            return tree.Local(each.type, place, each)
         found = (
             (self.names.word(name, place, hint) if isinstance(hint, Words | Entry) else None)
             or self.names.value(name, place)
@@ -169,6 +169,8 @@ class Checker:
     def _member(self, owner: Formula, name: str, place: Place) -> Formula:
         if found := self.names.member(owner, name, place):
             return found
+        if parameters := self.names.parameters(name):
+            raise error(place, f"'{name}' takes values, as in: {name}({', '.join(parameters)})")
         if name in calls.GROUPS:
             raise error(place, f"'{name}' is a group. Use it as in: count(foe in actor.enemies)")
         if name == "name":

@@ -18,6 +18,14 @@ class Environment(Protocol):
     def member(self, owner: Formula, name: str, place: Place) -> Formula | None:
         """A character's field or named formula, or a catalogue entry's column."""
 
+    def parameters(self, name: str) -> tuple[str, ...] | None:
+        """The names of the values that a named formula takes, if one of this name takes any."""
+
+    def call(
+        self, name: str, owner: Formula | None, arguments: tuple[Formula, ...], place: Place
+    ) -> Formula:
+        """Such a formula, checked for these values."""
+
     def table(self, name: str) -> Table | None: ...
 
     def roll(self, name: str, faces: range | None, place: Place) -> Variable:
@@ -31,4 +39,5 @@ class Environment(Protocol):
 
     def member_names(self, owner: Type) -> Iterable[str]: ...
 
-    def table_names(self) -> Iterable[str]: ...
+    def callable_names(self) -> Iterable[str]:
+        """Tables, and named formulas that take values."""

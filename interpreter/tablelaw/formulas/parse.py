@@ -62,7 +62,7 @@ def _start(token: Token) -> int:
     return token.start_pos or 0
 
 
-def _levels(*parts: Syntax | None) -> int:
+def _levels(*parts: syntax.SyntaxNode | None) -> int:
     return max(part.levels for part in parts if part)
 
 
@@ -99,8 +99,20 @@ class _Builder(Transformer[Token, Syntax]):
             _start(function), _levels(*arguments) + 1, str(function), arguments
         )
 
+    def member_call(self, owner: Syntax, function: Token, *arguments: Syntax) -> Syntax:
+        levels = _levels(owner, *arguments) + 1
+        return syntax.FunctionCall(owner.offset, levels, str(function), arguments, owner)
+
+    def numbers(self, first: Syntax, word: Token, last: Syntax) -> syntax.NumberRange:
+        return syntax.NumberRange(first.offset, _levels(first, last), first, self.name(word), last)
+
     def over_group(
-        self, name: Token, value: Syntax | None, each: Token, group: Syntax, where: Syntax | None
+        self,
+        name: Token,
+        value: Syntax | None,
+        each: Token,
+        group: Syntax | syntax.NumberRange,
+        where: Syntax | None,
     ) -> Syntax:
         levels = _levels(value, group, where) + 1
         each_name = self.name(each)

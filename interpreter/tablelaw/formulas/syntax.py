@@ -72,6 +72,16 @@ class IfThenElse(SyntaxNode):
 class FunctionCall(SyntaxNode):
     function: str
     arguments: tuple[Syntax, ...]
+    owner: Syntax | None = None
+
+
+@dataclass(frozen=True)
+class NumberRange(SyntaxNode):
+    """Only ever the group of a `GroupCall`."""
+
+    first: Syntax
+    joining_word: Name
+    last: Syntax
 
 
 @dataclass(frozen=True)
@@ -79,7 +89,7 @@ class GroupCall(SyntaxNode):
     function: str
     value: Syntax | None
     each: Name
-    group: Syntax
+    group: Syntax | NumberRange
     where: Syntax | None
 
 

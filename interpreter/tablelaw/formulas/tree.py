@@ -73,6 +73,9 @@ class NamedFormula:
     about: str
     body: Formula
     house_rules: tuple[str, ...]
+    parameters: tuple[Variable, ...] = ()
+    overridden_by: str = ""
+    """The house rule whose formula of the same name builds on this one."""
 
     @property
     def is_about_a_character(self) -> bool:
@@ -98,7 +101,7 @@ class FormulaNode:
             case Reference(variable=variable):
                 return found | {variable}
             case Derived(formula=formula):
-                return found | (formula.body.reads - {SELF})
+                return found | (formula.body.reads - {SELF, *formula.parameters})
             case Pending():
                 return found | {LOOKS_AHEAD}
             case OverGroup(each=each):
@@ -173,6 +176,7 @@ class State(Reference):
 class Derived(FormulaNode):
     formula: NamedFormula
     owner: Formula | None
+    arguments: tuple[Formula, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -241,6 +245,8 @@ class OverGroup(FormulaNode):
     """Whether `each` is in the group and passes its `where`."""
     value: Formula
     text: str
+    numbers: tuple[Formula, Formula] | None = None
+    """The first and last of a range, for a group of numbers and not of characters."""
 
 
 Formula: TypeAlias = (

@@ -38,6 +38,8 @@ class FightRules:
     clock: Clock
     health: Health | None
     out: Formula
+    side: Formula
+    """The side that a character is on now."""
     fates: dict[str, Formula]
     """The ways that a character can end. Theirs is the first that holds, as the last one does."""
 
@@ -51,6 +53,8 @@ class Program:
     fields: Names[Field]
     """Settings, scene facts, the sheet, and both kinds of state."""
     formulas: Names[NamedFormula]
+    formulas_with_arguments: Names[NamedFormula]
+    """Each as it was first called, since it is checked anew for other kinds of value."""
     tables: Names[Table]
     dice: Names[Die]
     rolls: Names[RollName]

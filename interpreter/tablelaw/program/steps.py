@@ -16,7 +16,9 @@ from tablelaw.program.fields import Field
 
 Ending = Literal["victory", "draw", "stalemate"]
 Targets = Literal["enemy", "ally", "anyone", "nobody"]
-Verb: TypeAlias = Literal["replace", "remove", "before", "after"]
+Verb: TypeAlias = Literal[
+    "replace", "remove", "before", "after", "before_roll", "after_roll", "replace_roll"
+]
 Template: TypeAlias = tuple[str | Formula, ...]
 
 _USUAL_NAME = 20
@@ -54,6 +56,7 @@ class StepNode:
 class Let(StepNode):
     variable: Variable
     value: Formula
+    explained: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +76,23 @@ class Roll(StepNode):
     keeps_lowest: bool
     sides: Formula
     inputs: tuple[Formula, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class HookedRoll(StepNode):
+    """A roll with what house rules hook onto it, all of which a shared roll does only once."""
+
+    name: RollName
+    steps: Steps
+
+
+@dataclass(frozen=True, eq=False)
+class Score(StepNode):
+    """A number in place of a roll. No faces show."""
+
+    name: RollName
+    by: Formula
+    value: Formula
 
 
 @dataclass(frozen=True, eq=False)
@@ -200,7 +220,7 @@ class Changed(StepNode):
 
 Step: TypeAlias = (
     Let | Set | Roll | Branch | ForEach | Repeat | Choose | Do | Act | Say | Stop | Stoppable
-    | Redo | Refuse | Settle | End | Named | Changed
+    | Redo | Refuse | Settle | End | Named | Changed | HookedRoll | Score
 )  # fmt: skip
 """Closed: whatever walks the steps ends in `assert_never`, so mypy finds a forgotten kind."""
 Steps: TypeAlias = tuple[Step, ...]
@@ -219,26 +239,33 @@ class Routine:
     """Counted each time that it has run, for its actor."""
     steps: Steps = ()
     rolls: frozenset[RollName] = frozenset()
+    withdrawn: set[Field] = field(default_factory=set)
+    """Results that it no longer reports. A caller can still use them."""
 
     @property
     def options(self) -> list[Field]:
         return [each for each in self.fields.values() if each.section == "options"]
 
     @property
-    def results(self) -> list[Field]:
+    def handed_back(self) -> list[Field]:
         return [each for each in self.fields.values() if each.section == "results"]
+
+    @property
+    def results(self) -> list[Field]:
+        return [each for each in self.handed_back if each not in self.withdrawn]
 
 
 def blocks_in(step: Step) -> tuple[Steps, ...]:
     match step:
         case Branch(then=then, otherwise=otherwise):
             return then, otherwise
-        case ForEach() | Repeat() | Named() | Changed() | Redo() | Stoppable():
+        case ForEach() | Repeat() | Named() | Changed() | Redo() | Stoppable() | HookedRoll():
             return (step.steps,)
         case (
             Let()
             | Set()
             | Roll()
+            | Score()
             | Choose()
             | Do()
             | Act()
@@ -265,7 +292,7 @@ def values_written_by(step: Step) -> tuple[Variable, ...]:
             return (made,)
         case Set(target=target):
             return (target.variable,) if isinstance(target, Local) else ()
-        case Roll(name=name):
+        case Roll(name=name) | Score(name=name):
             return name.variables
         case Do(outputs=outputs, same_rolls=rolls):
             shared = (variable for roll in rolls for variable in roll.variables)
@@ -278,6 +305,7 @@ def values_written_by(step: Step) -> tuple[Variable, ...]:
             | Named()
             | Changed()
             | Stoppable()
+            | HookedRoll()
             | Act()
             | Say()
             | Stop()

@@ -105,6 +105,11 @@ class Mapping:
     def scalars(self, key: str) -> tuple[Scalar, ...]:
         return tuple(as_scalar(item) for item in self.items(key) if not is_blank(item))
 
+    def with_entry(self, key: str, value: "Node") -> "Mapping":
+        """A copy in which this key, whether new or not, comes last."""
+        others = (entry for entry in self.entries if entry[0].text != key)
+        return Mapping((*others, (self.key(key) or Scalar(key, value.place), value)), self.place)
+
     @cached_property
     def _by_key(self) -> dict[str, tuple[Scalar, "Node"]]:
         return {entry[0].text: entry for entry in reversed(self.entries)}

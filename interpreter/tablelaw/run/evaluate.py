@@ -25,7 +25,6 @@ from tablelaw.columns import (
 from tablelaw.faults import Place, TablelawError
 from tablelaw.formulas import tree
 from tablelaw.formulas.functions import ROUNDINGS
-from tablelaw.formulas.group_functions import GroupFunction
 from tablelaw.formulas.tree import Constant, Formula, Local, Variable
 from tablelaw.formulas.types import CHARACTER
 from tablelaw.program.encounter import CheckedEncounter
@@ -34,7 +33,7 @@ from tablelaw.program.steps import Template
 from tablelaw.run import arithmetic
 from tablelaw.run.context import Budget, Compiled, Context, OverBudgetError
 from tablelaw.run.formula_cache import remembering
-from tablelaw.run.groups import grids
+from tablelaw.run.groups import over_group
 from tablelaw.run.sheets import Sheets, is_fixed
 from tablelaw.run.state import WHOLE_FIGHT, FightState, GridState, settled
 from tablelaw.run.worlds import Worlds
@@ -126,10 +125,8 @@ def compile_formula(formula: Formula, evaluator: Evaluator) -> Compiled:
             return lambda context: context.state.read(
                 context.worlds, coming if context.looks_ahead else field, whose(context)
             )
-        case tree.Derived(formula=named, owner=owner):
-            about = remembering(named, evaluator.compiled(named.body), evaluator.everyone)
-            whose = somebody(owner, evaluator)
-            return lambda context: about(context, whose(context))
+        case tree.Derived():
+            return _derived(formula, evaluator)
         case tree.Pending(inner=inner):
             body = evaluator.compiled(inner)
             return lambda context: body(context.looking_ahead())
@@ -153,7 +150,7 @@ def compile_formula(formula: Formula, evaluator: Evaluator) -> Compiled:
         case tree.Call():
             return _call(formula, evaluator)
         case tree.OverGroup():
-            return _over_group(formula, evaluator)
+            return over_group(formula, evaluator.compiled, evaluator.everyone)
         case tree.SideNumbered(number=number):
             return _side(evaluator.compiled(number), formula.place, len(evaluator.vocabulary.sides))
         case _:
@@ -177,6 +174,20 @@ def somebody(owner: Formula | None, evaluator: Evaluator) -> Compiled:
         return larger(who, 0)
 
     return checked
+
+
+def _derived(formula: tree.Derived, evaluator: Evaluator) -> Compiled:
+    named, whose = formula.formula, somebody(formula.owner, evaluator)
+    about = remembering(named, evaluator.compiled(named.body), evaluator.everyone)
+    arguments = dict(zip(named.parameters, map(evaluator.compiled, formula.arguments), strict=True))
+
+    def derived(context: Context) -> Column:
+        who, inner = whose(context), context
+        for parameter, argument in arguments.items():
+            inner = inner.binding(parameter, argument(context))
+        return about(inner, who)
+
+    return derived
 
 
 def _conditional(test: Compiled, then: Compiled, otherwise: Compiled) -> Compiled:
@@ -305,18 +316,3 @@ def _side(number_of: Compiled, place: Place, sides: int) -> Compiled:
         return number - 1
 
     return side
-
-
-def _over_group(formula: tree.OverGroup, evaluator: Evaluator) -> Compiled:
-    grids_of = grids(
-        formula.each, formula.included, formula.value, evaluator.compiled, evaluator.size
-    )
-    meaning, is_sum = formula.function.value.meaning, formula.function is GroupFunction.SUM
-
-    def over_group(context: Context) -> Column:
-        summary = meaning(*grids_of(context))
-        if isinstance(summary, Array) and summary.size == 1:
-            summary = summary.item()
-        return arithmetic.within_limit(context, summary, formula.place) if is_sum else summary
-
-    return over_group

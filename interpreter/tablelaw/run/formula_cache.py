@@ -17,7 +17,8 @@ def remembering(
 ) -> Callable[[Context, Column], Column]:
     """The formula as a function of whom it is about, which is `WHOLE_FIGHT` if it is no one."""
     formula, is_personal = named.body, named.is_about_a_character
-    can_be_kept = LOOKS_AHEAD not in formula.reads and not (is_personal and formula.group_depth)
+    needs_the_grid = is_personal and formula.group_depth
+    can_be_kept = not (LOOKS_AHEAD in formula.reads or needs_the_grid or named.parameters)
 
     def worked_out(context: Context, who: Column) -> Column:
         return body(context.binding(SELF, who) if is_personal else context)

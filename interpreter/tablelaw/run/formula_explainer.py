@@ -1,5 +1,6 @@
 """A formula written out with its values, so that a GM can check it by eye."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import assert_never
 
@@ -103,11 +104,8 @@ class FormulaExplainer:
                 if isinstance(variable, Field) and isinstance(formula, tree.Fact):
                     self.house_rules += variable.house_rules
                 return spoken(variable.name)
-            case tree.Derived(formula=named, owner=owner):
-                inner = self.context.binding(SELF, self.value(owner)) if owner else self.context
-                whose = f"{self.shown(owner)}'s " if owner else ""
-                self.used.append(Used(whose + spoken(named.name), named, inner))
-                return self._whose(owner) + spoken(named.name)
+            case tree.Derived():
+                return self._named_formula(formula)
             case tree.NamedByWord(word=word, fields=fields):
                 return self.label(dict(fields)[self.value(word)])
             case tree.Lookup(table=table, key=key):
@@ -132,6 +130,21 @@ class FormulaExplainer:
                 return f"({self.of(formula)})"
             case _:
                 assert_never(formula)
+
+    def _named_formula(self, formula: tree.Derived) -> str:
+        named, owner = formula.formula, formula.owner
+        inner = self.context.binding(SELF, self.value(owner)) if owner else self.context
+        for parameter, argument in zip(named.parameters, formula.arguments, strict=True):
+            inner = inner.binding(parameter, self.value(argument))
+
+        def name(written: Callable[[Formula], str]) -> str:
+            values = f"({', '.join(map(written, formula.arguments))})" * bool(formula.arguments)
+            before = f" before {named.overridden_by}" * bool(named.overridden_by)
+            return spoken(named.name) + values + before
+
+        whose = f"{self.shown(owner)}'s " if owner else ""
+        self.used.append(Used(whose + name(self.shown), named, inner))
+        return self._whose(owner) + name(self.of)
 
     def _whose(self, owner: Formula | None) -> str:
         if owner is None or (isinstance(owner, tree.Local) and owner.variable is SELF):

@@ -1,46 +1,86 @@
-"""A group as a grid of characters by worlds, for functions over it and loops through it."""
+"""A group as a grid of members by worlds, for functions over it and loops through it."""
 
 from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from tablelaw.columns import Array, Column, everyone, single_if_uniform
-from tablelaw.formulas.group_functions import BEYOND_ANY_NUMBER
-from tablelaw.formulas.tree import Formula, Variable
+from tablelaw import limits
+from tablelaw.columns import Array, Column, everyone, most, single_if_uniform, where
+from tablelaw.formulas.group_functions import BEYOND_ANY_NUMBER, GroupFunction
+from tablelaw.formulas.tree import Comparison, Formula, Local, Logic, OverGroup, Variable
+from tablelaw.formulas.types import CHARACTER, NOBODY, WHOLE, YES_NO
+from tablelaw.run.arithmetic import within_limit
 from tablelaw.run.context import Compiled, Context
 
 _MOST_WORLDS_TO_SORT = 5_000
+_TOO_MANY_NUMBERS = f"This range has more numbers than the limit of {limits.NUMBERS_IN_A_RANGE}."
 
 
 def grids(
-    each: Variable,
-    test: Formula,
-    value: Formula | None,
-    compiled: Callable[[Formula], Compiled],
-    characters: int,
-) -> Callable[[Context], tuple[Column, Column]]:
-    """A way to get the grids of who is included and of their values."""
-    members, is_included = everyone(characters), compiled(test)
-    value_of = compiled(value) if value else None
+    each: Variable, test: Formula, value: Formula | None, compiled: Callable[[Formula], Compiled]
+) -> Callable[[Context, Column], tuple[Column, Column]]:
+    """From an upright column of members to the grids of who is included and of their values."""
+    is_included, value_of = compiled(test), compiled(value) if value else None
     is_nested = test.group_depth or (value and value.group_depth)
 
-    def included_and_value(context: Context, who: Column) -> tuple[Column, Column]:
+    def included_and_value(context: Context, member: Column) -> tuple[Column, Column]:
         context.budget.spend()
-        inner = context.binding(each, who)
+        inner = context.binding(each, member)
         included = is_included(inner)
         return included, value_of(inner.only_where(included)) if value_of else 0
 
-    def both_grids(context: Context) -> tuple[Column, Column]:
-        if is_nested:  # The inner group needs the grid, so this one goes a character at a time.
-            rows = [included_and_value(context, who) for who in range(characters)]
+    def both_grids(context: Context, members: Column) -> tuple[Column, Column]:
+        if is_nested:  # The inner group needs the grid, so this one goes a member at a time.
+            rows = [included_and_value(context, single_if_uniform(row)) for row in members]
             included, values = (_stacked(grid) for grid in zip(*rows, strict=True))
         else:
             included, values = included_and_value(context, members)
         if not isinstance(included, Array) or included.ndim < 2:
-            included = included & (members >= 0)
+            included = included & np.ones((len(members), 1), dtype=bool)
         return included, values
 
     return both_grids
+
+
+def over_group(
+    formula: OverGroup, compiled: Callable[[Formula], Compiled], characters: Column
+) -> Compiled:
+    if formula.numbers:
+        first, last = map(compiled, formula.numbers)
+        return _over_numbers(formula, first, last, compiled)
+    grids_of = grids(formula.each, formula.included, formula.value, compiled)
+    return lambda context: _summary(formula, context, *grids_of(context, characters))
+
+
+def _over_numbers(
+    formula: OverGroup, first: Compiled, last: Compiled, compiled: Callable[[Formula], Compiled]
+) -> Compiled:
+    # The range may be shorter in some worlds, so each member is tested against its end.
+    end, place = Variable("end", WHOLE), formula.place
+    is_inside = Comparison(
+        YES_NO, place, "<=", Local(WHOLE, place, formula.each), Local(WHOLE, place, end)
+    )
+    test = Logic(YES_NO, place, "and", (is_inside, formula.included))
+    grids_of = grids(formula.each, test, formula.value, compiled)
+    picks = formula.function.value.gives is CHARACTER
+
+    def over_numbers(context: Context) -> Column:
+        start, stop = first(context), last(context)
+        context.fail_where(stop - start >= limits.NUMBERS_IN_A_RANGE, place, _TOO_MANY_NUMBERS)
+        width = max(1, min(most(stop - start) + 1, limits.NUMBERS_IN_A_RANGE))
+        members = start + np.arange(width)[:, None]
+        found = _summary(formula, context, *grids_of(context.binding(end, stop), members))
+        return where(found == NOBODY, 0, start + found) if picks else found
+
+    return over_numbers
+
+
+def _summary(formula: OverGroup, context: Context, included: Column, values: Column) -> Column:
+    summary = formula.function.value.meaning(included, values)
+    if isinstance(summary, Array) and summary.size == 1:
+        summary = summary.item()
+    is_sum = formula.function is GroupFunction.SUM
+    return within_limit(context, summary, formula.place) if is_sum else summary
 
 
 def in_turn(included: Column, keys: Column) -> Iterator[tuple[Column, Column]]:

@@ -126,8 +126,14 @@ class Interpreter:
             case steps.Do():
                 self._do(step, worlds)
             case steps.Roll(name=name):
-                is_due = name not in self._calls[-1].same_rolls or negated(worlds[name.made])
-                worlds.where(is_due, partial(self._ask, step, partial(self._roll, step)))
+                ask = partial(self._ask, step, partial(self._roll, step))
+                worlds.where(self._is_due(name, worlds), ask)
+            case steps.HookedRoll(name=name):
+                worlds.where(self._is_due(name, worlds), partial(self._run, step.steps))
+            case steps.Score(name=name, value=value):
+                scored = {name.score: self.value(value, worlds), name.made: True}
+                for variable in name.variables:
+                    worlds.assign(variable, scored.get(variable, 0))
             case steps.Choose(answer=answer):
                 worlds.declare(answer, False)
                 self._ask(step, partial(self._choose, step), worlds)
@@ -181,6 +187,10 @@ class Interpreter:
         if field.deferred == "add":
             within_limit(context, coming, step.place)
 
+    def _is_due(self, roll: RollName, worlds: Worlds) -> Column:
+        """A roll that is shared with the caller is made only once."""
+        return roll not in self._calls[-1].same_rolls or negated(worlds[roll.made])
+
     def _goes_on(self, worlds: Worlds) -> Column:
         return self.state.read(worlds, ENDING, WHOLE_FIGHT) == 0
 
@@ -195,9 +205,9 @@ class Interpreter:
 
     def _for_each(self, step: steps.ForEach, worlds: Worlds) -> None:
         loop = worlds.whole()
-        compiled, size = self.prepared.evaluator.compiled, self.prepared.size
-        grids_of = groups.grids(step.each, step.included, step.highest_first, compiled, size)
-        for who, is_next in groups.in_turn(*grids_of(self.context(worlds))):
+        evaluator = self.prepared.evaluator
+        grids_of = groups.grids(step.each, step.included, step.highest_first, evaluator.compiled)
+        for who, is_next in groups.in_turn(*grids_of(self.context(worlds), evaluator.everyone)):
             self.chance.before(step, loop)
             loop.declare(step.each, loop.from_parent(who))
             if part := loop.part(both(loop.from_parent(is_next), _not_stopped(loop))):

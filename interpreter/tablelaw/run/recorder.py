@@ -93,8 +93,10 @@ class Recorder(Observer):
 
     def _explain(self, step: Step, context: Context) -> None:
         match step:
-            case steps.Let(variable=variable, value=value):
+            case steps.Let(variable=variable, value=value, explained=True):
                 self._add(self._worked("value", spoken(variable.name), value, context))
+            case steps.Score(name=roll, value=value):
+                self._add(self._worked("value", f"{spoken(roll.name)}, not rolled", value, context))
             case steps.Set(target=tree.Local(variable=variable), value=value):
                 self._add(self._worked("value", spoken(variable.name), value, context))
             case steps.Set(target=target, value=value):
@@ -118,10 +120,12 @@ class Recorder(Observer):
                 | steps.ForEach()
                 | steps.Repeat()
                 | steps.Redo()
+                | steps.HookedRoll()
             ):
                 pass  # The steps inside it speak for it.
             case (
                 steps.Roll()
+                | steps.Let()
                 | steps.Choose()
                 | steps.Act()
                 | steps.Say()

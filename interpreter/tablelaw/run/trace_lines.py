@@ -9,7 +9,15 @@ from tablelaw.program.vocabulary import plain_text
 from tablelaw.run.trace import Event
 
 _VALUE_COLUMN = 38
-_CHANGES = {"replace": "In place of", "remove": "Removed:", "before": "Before", "after": "After"}
+_CHANGES = {
+    "replace": "In place of",
+    "remove": "Removed:",
+    "before": "Before",
+    "after": "After",
+    "before_roll": "Before the roll",
+    "after_roll": "After the roll",
+    "replace_roll": "In place of the roll",
+}
 
 
 class Line(NamedTuple):
