@@ -69,11 +69,25 @@ HEALTH_KEYS = {
     "full": key("A formula for a character's full health."),
 }
 
+DICE_FIELD_KEYS = {
+    "dice": key("The field for the 2 in 2d8+4."),
+    "sides": key("The field for the 8."),
+    "bonus": key("The field for the 4."),
+}
+
+CHECK_KEYS = {
+    "about": ABOUT,
+    "when": key("A formula about a character, which holds if something is amiss."),
+    "warn": key("The text of a warning, with formulas in braces."),
+    "refuse": key("In place of 'warn': the text of an error."),
+}
+
 ENCOUNTER_KEYS = {
     "house_rules": key("House rules in force, by name or path, in order.", SCALARS),
     "settings": key("Settings of the ruleset or of its house rules.", VALUES),
     "scene": key("Facts of this fight that the ruleset asks for.", VALUES),
     "sides": key("Each side by name: its characters, or the path of a roster.", named(ref("side"))),
+    "columns": key("Headings in your files, each with the field that it means.", named(SCALAR)),
 }
 
 EXAMPLE_KEYS = {
@@ -99,6 +113,7 @@ CHARACTER = VALUES | {
     "properties": {
         "name": key("What the character is called."),
         "count": key("This many alike, numbered from 1."),
+        "from": key("A file of characters. With 'name', just that one is taken.", ref("value")),
     },
 }
 
@@ -144,6 +159,12 @@ def declarations(*, whole: bool) -> Schema:
         "dice": key("How dice score.", named(record("a die", DIE_KEYS))),
         "sheet": key("Each character's fixed fields.", FIELDS),
         "state": key("Each character's changing fields.", FIELDS),
+        "other_names": key("For each field, what else people call it.", named(SCALARS)),
+        "dice_fields": key(
+            "Fields that hold dice such as 2d8+4, each with the number fields that it fills.",
+            named(record("a dice field", DICE_FIELD_KEYS, "dice sides")),
+        ),
+        "checks": key("What an encounter is held to.", named(record("a check", CHECK_KEYS))),
         "fight_state": key("Changing fields of the whole fight.", FIELDS),
         "formulas": key(
             "Named formulas.", named(or_scalar(part("a named formula", formula, "formula")))

@@ -167,7 +167,8 @@ def _characters(sheet: Mapping, side: int, so_far: int) -> list[Character]:
         raise error(labels.get("count", name).place, message)
     text = short_text(name)
     names = [f"{text} {number}" for number in range(1, count + 1)] if count > 1 else [text]
-    return [Character(each, side, Mapping(fields, sheet.place), name.place) for each in names]
+    written = Mapping(fields, sheet.place)
+    return [Character(each, side, written, name.place, so_far + 1) for each in names]
 
 
 def _unique(characters: Sequence[Character]) -> Sequence[Character]:

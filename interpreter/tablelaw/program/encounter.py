@@ -20,6 +20,8 @@ class Character:
     sheet: Mapping
     """As it was written, without the name and count."""
     place: Place
+    group: int
+    """Shared by all that one `count` made: the place in the list, from 1, of the first of them."""
     given: dict[Field, Value] = field(default_factory=dict)
 
 
