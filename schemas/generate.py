@@ -13,6 +13,7 @@ from shapes import (
     ABOUT,
     FIELDS,
     FORMULAS,
+    SCALAR,
     SCALARS,
     STEPS,
     VALUES,
