@@ -1,1 +1,1 @@
-"""The rules in force as a Markdown page, in the words of the files that hold them."""
+"""The rules in force, written out from the checked program for a GM or for players."""

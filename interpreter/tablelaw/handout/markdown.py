@@ -1,43 +1,64 @@
-"""Users' text as Markdown that stays text."""
+"""A page as Markdown, in which users' text stays text."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import assert_never
 
 from tablelaw.faults import printable
-from tablelaw.names import listed
-from tablelaw.read import nodes
-from tablelaw.read.nodes import Node, Scalar
+from tablelaw.handout.document import Block, Grid, Heading, Line, Listing, Sentence, Span
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|#~&]")
+_WHITE_SPACE = re.compile(r"\s+")
+
+
+def markdown(blocks: Iterable[Block]) -> str:
+    return "\n\n".join("\n".join(_block(block)) for block in blocks if block) + "\n"
 
 
 def text(words: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", printable(" ".join(words.split())))
+    return _escaped(words).strip()
 
 
-def code(node: Node | str | None) -> str:
-    written = _flat(node).replace("`", "'").replace("|", "/")
-    return f"`{printable(written)}`" if written else ""
+def _escaped(words: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", printable(_WHITE_SPACE.sub(" ", words)))
 
 
-def _flat(node: Node | str | None) -> str:
-    match node:
-        case Scalar(text=words) | str(words):
-            return " ".join(words.split())
-        case nodes.Sequence(items=items):
-            return ", ".join(map(_flat, items))
-        case nodes.Mapping(entries=entries):
-            return ", ".join(f"{key.text}: {_flat(value)}" for key, value in entries)
-    return ""
+def _block(block: Block) -> Iterable[str]:
+    match block:
+        case Heading(level=level, sentence=title):
+            return [f"{'#' * level} {_sentence(title)}"]
+        case Sentence():
+            return [_sentence(block)]
+        case Listing(lines=lines):
+            return _lines(lines)
+        case Grid(header=header, rows=rows):
+            head, *body = ([*map(_sentence, row)] for row in (header, *rows))
+            return (f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *body))
+        case _:
+            assert_never(block)
 
 
-def house_ruled(names: Sequence[str]) -> str:
-    return f"**House rule: {text(listed(names))}.**" if names else ""
+def _lines(lines: Iterable[Line], indent: str = "") -> Iterator[str]:
+    for line in lines:
+        yield f"{indent}- {_sentence(line.sentence)}"
+        yield from _lines(line.lines, f"{indent}  ")
 
 
-def sentence(*parts: str) -> str:
-    return " ".join(filter(None, parts))
+def _sentence(sentence: Sentence) -> str:
+    runs = groupby(sentence.spans, lambda span: span.is_bold)
+    written = (("".join(map(_span, run)), is_bold) for is_bold, run in runs)
+    return "".join(f"**{run.strip()}**" if is_bold else run for run, is_bold in written).strip()
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
-    return [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
+def _span(span: Span) -> str:
+    match span.style:
+        case "plain" | "house_rule":
+            return _escaped(span.text)
+        case "code":
+            # Nothing can be escaped inside code, so what would end it or its cell is swapped.
+            return f"`{printable(span.text).replace('`', chr(39)).replace('|', '/')}`"
+        case "quoted":
+            return f"*{text(span.text)}*"
+        case _:
+            assert_never(span.style)

@@ -1,0 +1,225 @@
+"""Steps as a tree of sentences. A subclass says how names and formulas read for its reader."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+from typing import assert_never
+
+from tablelaw import limits
+from tablelaw.formulas import tree
+from tablelaw.formulas.functions import Function
+from tablelaw.formulas.tree import Formula, Variable
+from tablelaw.formulas.types import CHARACTER, NOBODY, Words
+from tablelaw.handout import shorthand
+from tablelaw.handout.document import Line, Sentence, Wording, filled, joined
+from tablelaw.handout.shorthand import Assignment, Group, group_in, is_constant
+from tablelaw.names import fold
+from tablelaw.program import steps
+from tablelaw.program.dice import Die
+from tablelaw.program.fields import ACTOR, TARGET
+from tablelaw.program.model import Program
+from tablelaw.program.steps import Step, Steps, Template, Verb
+
+VERBS: dict[Verb, str] = {
+    "before": "Before",
+    "after": "After",
+    "replace": "In place of",
+    "remove": "Removes",
+    "before_roll": "Before the roll",
+    "after_roll": "After the roll",
+    "replace_roll": "In place of the roll",
+}
+
+
+class Outliner(ABC):
+    def __init__(self, program: Program) -> None:
+        self.program = program
+
+    @abstractmethod
+    def formula(self, formula: Formula) -> Wording: ...
+
+    @abstractmethod
+    def name(self, name: str) -> Wording: ...
+
+    @abstractmethod
+    def members(self, each: Variable, group: Group) -> Wording:
+        """What follows "for each"."""
+
+    @abstractmethod
+    def quotation(self, text: Template) -> Wording: ...
+
+    @abstractmethod
+    def assignment(self, assignment: Assignment) -> Wording: ...
+
+    @abstractmethod
+    def kept_as(self, step: steps.Do) -> Wording:
+        """Where the results of a call go."""
+
+    @abstractmethod
+    def named(self, step: steps.Named) -> Iterable[Line]: ...
+
+    @abstractmethod
+    def changed(self, step: steps.Changed) -> Iterable[Line]: ...
+
+    def lines(self, block: Steps) -> tuple[Line, ...]:
+        return tuple(
+            line if line.place else replace(line, place=step.place)
+            for before, step in pairwise((None, *block))
+            if step and not shorthand.keeps_the_answer(step, before)
+            for line in self.step(step)
+        )
+
+    def step(self, step: Step) -> Iterable[Line]:
+        match step:
+            case steps.Named():
+                return self.named(step)
+            case steps.Changed():
+                return self.changed(step)
+            case steps.Stoppable() | steps.HookedRoll():
+                return self.lines(step.steps)
+            case steps.Branch():
+                return self.branch(step)
+            case steps.ForEach():
+                return self.above(self._for_each(step), step.steps)
+            case steps.Repeat(until=until, times=times):
+                ends = [self._part(" until {}", until), self._part(" up to {} times", times)]
+                return self.above(joined(["Repeat", *ends], ""), step.steps)
+            case steps.Let(explained=False):
+                return []
+            case steps.Let(variable=variable, value=value):
+                said = filled("Let {} be {}.", self.name(variable.name), self.formula(value))
+            case steps.Set():
+                said = joined([self.assignment(shorthand.assignment(step))])
+            case steps.Roll():
+                said = _closed(self._roll(step))
+            case steps.Score(name=roll, value=value):
+                said = filled(
+                    "Count {} as {}, with no dice.", self.name(roll.name), self.formula(value)
+                )
+            case steps.Choose():
+                said = _closed(self._choose(step))
+            case steps.Do():
+                said = _closed(self._do(step))
+            case steps.Act():
+                said = _closed(self._act(step))
+            case steps.Redo(steps=again):
+                names = (it.name for it in again if isinstance(it, steps.Named))
+                said = filled("Do {} over again.", self._names(names))
+            case steps.Say(text=text):
+                said = filled("Announce: {}", self.quotation(text))
+            case steps.Refuse(reason=reason):
+                said = filled("This is not allowed: {}", self.quotation(reason))
+            case steps.Stop():
+                said = filled("Stop here.")
+            case steps.Settle():
+                said = filled("Every change that was waiting now counts.")
+            case steps.End(ending=ending, winner=winner):
+                said = _closed([f"The fight ends in a {ending}", self._who(" for {}", winner)])
+            case _:
+                assert_never(step)
+        return [Line(said)]
+
+    def above(self, opening: Wording, block: Steps) -> Iterable[Line]:
+        inner = self.lines(block)
+        return [Line(filled("{}:", opening), inner)] if inner else []
+
+    def branch(self, step: steps.Branch) -> Iterable[Line]:
+        if by_word := shorthand.assignment_by_word(step):
+            return [Line(joined([self.assignment(by_word)]))]
+        test = self.formula(step.test)
+        then = list(self.above(filled("If {}", test), step.then))
+        otherwise = "Otherwise" if then else filled("Unless {}", test)
+        return [*then, *self.above(otherwise, step.otherwise)]
+
+    def _for_each(self, step: steps.ForEach) -> Sentence:
+        members = self.members(step.each, group_in(step.included, step.each))
+        match step.highest_first:
+            case tree.Call(function=Function.NEGATIVE, arguments=(lowest,)):
+                order = self._part(", lowest {} first", lowest)
+            case highest:
+                order = self._part(", highest {} first", highest)
+        return filled("For each {}{}", members, order)
+
+    def _roll(self, step: steps.Roll) -> Iterator[Wording]:
+        yield filled("Roll {}", self.name(step.name.name))
+        yield self._who(" for {}", step.by, ACTOR)
+        is_one = is_constant(step.dice, 1)
+        yield " with one die" if is_one else self._part(" with {} dice", step.dice)
+        if self.is_declared(step.die):
+            yield filled(" of the kind {}", self.name(step.die.name))
+        if step.sides is not step.die.sides:
+            yield self._part(" of {} sides", step.sides)
+        inputs = zip(step.die.inputs.values(), step.inputs, strict=True)
+        yield self._inputs((it, value) for it, value in inputs if value is not it.default)
+        if not is_constant(step.keep, limits.POOL_DICE):
+            end = "lowest" if step.keeps_lowest else "highest"
+            yield self._part(f", keeping the {end} {{}}", step.keep)
+
+    def is_declared(self, die: Die) -> bool:
+        return self.program.dice.get(die.name) is die
+
+    def _choose(self, step: steps.Choose) -> Iterator[Wording]:
+        yield filled("Ask for {}", self.name(step.name))
+        yield self._who(" from {}", step.by, ACTOR)
+        yield from self.answers(step)
+        yield filled(": {}", self.quotation(step.question))
+        yield self._part(" Without an answer it is {}", step.default)
+
+    def answers(self, step: steps.Choose) -> Iterator[Wording]:
+        group = group_in(step.allowed, step.answer)
+        bounds = (step.minimum, step.maximum)
+        where = tuple(it for it in group.where if not any(end in it.parts for end in bounds))
+        if isinstance(step.answer.type, Words):
+            yield filled(", one of {}", self._names(step.answer.type.words))
+        if step.answer.type is CHARACTER:
+            yield filled(", any {}", self.members(step.answer, replace(group, where=where)))
+        else:
+            yield from (self._part(", where {}", test) for test in where)
+        yield self._part(", at least {}", step.minimum)
+        yield self._part(", at most {}", step.maximum)
+
+    def _do(self, step: steps.Do) -> Iterator[Wording]:
+        given = [it for it in step.inputs if not shorthand.passes_an_option(step, it[1])]
+        inside = (it for it in steps.walk(step.routine.steps) if isinstance(it, steps.Named))
+        spellings = {fold(it.name): it.name for it in inside} if step.skip else {}
+        skipped = [name for folded, name in spellings.items() if folded in step.skip]
+        yield filled("Do {}", self.name(step.routine.name))
+        yield self._who(" as {}", step.actor, ACTOR)
+        yield self._who(" against {}", step.target, TARGET)
+        yield self._inputs(given)
+        for form, names in (
+            (", leaving out {}", skipped),
+            (", rolling {} only once", sorted(it.name for it in step.same_rolls)),
+            (", with {} counting at once", sorted(step.at_once)),
+        ):
+            yield filled(form, self._names(names)) if names else ""
+        yield ", with the same options" if len(given) < len(step.inputs) else ""
+        yield self.kept_as(step)
+
+    def _act(self, step: steps.Act) -> Iterator[Wording]:
+        yield self._part("Let {} take an action", step.actor)
+        if len(self.program.actions) > 1:
+            yield self._part(", usually {}", step.action)
+        yield self._who(", against {}", step.target, TARGET)
+
+    def _inputs(self, inputs: Iterable[tuple[Variable, Formula]]) -> Wording:
+        said = [
+            filled("{} set to {}", self.name(it.name), self.formula(value)) for it, value in inputs
+        ]
+        return filled(", with {}", joined(said, " and ")) if said else ""
+
+    def _names(self, names: Iterable[str]) -> Sentence:
+        return joined(map(self.name, names), ", ")
+
+    def _who(self, form: str, who: Formula, usually: Variable | None = None) -> Wording:
+        """Nothing for nobody, or for the one whom it goes without saying."""
+        is_usual = usually and isinstance(who, tree.Local) and who.variable.name == usually.name
+        return "" if is_usual or is_constant(who, NOBODY) else self._part(form, who)
+
+    def _part(self, form: str, formula: Formula | None) -> Wording:
+        return filled(form, self.formula(formula)) if formula else ""
+
+
+def _closed(parts: Iterable[Wording]) -> Sentence:
+    return joined([*parts, "."], "")

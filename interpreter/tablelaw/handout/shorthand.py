@@ -1,0 +1,102 @@
+"""Finds again the short forms that checking spelt out, such as a group or `add`."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from tablelaw.formulas import tree
+from tablelaw.formulas.tree import OWN_SIDE, Formula, Variable
+from tablelaw.program import steps
+
+
+@dataclass(frozen=True)
+class Group:
+    kind: Literal["everyone", "enemies", "allies", "side"]
+    of: Formula | None
+    """The character whose enemies or allies these are, or the side."""
+    where: tuple[Formula, ...]
+
+
+def group_in(included: Formula, each: Variable) -> Group:
+    """`included` tests first for the group, and then for its `where`."""
+    first, *others = _conditions(included)
+    match first:
+        case tree.Constant(value=True):
+            return Group("everyone", None, tuple(others))
+        case tree.Comparison(operator=operator, left=left, right=right) if is_variable(
+            whose_side(left), each
+        ):
+            friend = whose_side(right)
+            if operator == "!=" and friend:
+                return Group("enemies", friend, tuple(others))
+            if friend and others and _leaves_out(others[0], friend):
+                return Group("allies", friend, tuple(others[1:]))
+            return Group("side", right, tuple(others))
+    return Group("everyone", None, (first, *others))
+
+
+def _conditions(test: Formula) -> list[Formula]:
+    if isinstance(test, tree.Logic) and test.operator == "and":
+        return [inner for operand in test.operands for inner in _conditions(operand)]
+    return [test]
+
+
+def _leaves_out(test: Formula, friend: Formula) -> bool:
+    return isinstance(test, tree.Comparison) and test.right is friend
+
+
+def whose_side(side: Formula) -> Formula | None:
+    return side.owner if isinstance(side, tree.Trait) and side.variable is OWN_SIDE else None
+
+
+def is_variable(formula: Formula | None, variable: Variable) -> bool:
+    return isinstance(formula, tree.Local) and formula.variable is variable
+
+
+def is_constant(formula: Formula, value: tree.Value) -> bool:
+    return isinstance(formula, tree.Constant) and formula.value == value
+
+
+def owner_of(named: tree.NamedByWord) -> Formula | None:
+    owners = (
+        it for _, it in named.fields if isinstance(it, tree.Trait | tree.State | tree.Derived)
+    )
+    return next((each.owner for each in owners if each.owner), None)
+
+
+@dataclass(frozen=True)
+class Assignment:
+    target: Formula
+    value: Formula
+    adds: bool
+    at_once: bool
+
+
+def assignment(step: steps.Set) -> Assignment:
+    value = step.value
+    if isinstance(value, tree.Arithmetic) and value.first is step.target:
+        return Assignment(step.target, value.rest[0][1], True, step.at_once)
+    return Assignment(step.target, value, False, step.at_once)
+
+
+def assignment_by_word(step: steps.Branch) -> Assignment | None:
+    """`target.(word): value` is checked into a branch for each word, and the first tells all."""
+    match step:
+        case steps.Branch(
+            explained=False, test=tree.Comparison(left=word), then=(steps.Set() as first,)
+        ):
+            one = assignment(first)
+            target = tree.NamedByWord(one.target.type, step.place, word, ((0, one.target),))
+            return Assignment(target, one.value, one.adds, one.at_once)
+    return None
+
+
+def keeps_the_answer(step: steps.Step, before: steps.Step | None) -> bool:
+    """Whether this only copies a choice into the action's value of the same name."""
+    if isinstance(step, steps.Set) and isinstance(before, steps.Choose):
+        return step.place == before.place and is_variable(step.value, before.answer)
+    return False
+
+
+def passes_an_option(step: steps.Do, value: Formula) -> bool:
+    """Whether `same_options` made this input."""
+    return isinstance(value, tree.Local) and value.place is step.place
