@@ -48,6 +48,7 @@ ACTION_KEYS = {
     "options": key("Fields that the player sets.", FIELDS),
     "values": key("Working fields that its steps, and house rules, share.", FIELDS),
     "results": key("Fields that it reports.", FIELDS),
+    "withdraw": key("Results that it no longer reports.", SCALARS),
     "tallies": key("What a simulation counts each time it runs.", FORMULAS),
     "steps": key("What happens.", STEPS),
 }
@@ -139,7 +140,12 @@ def declarations(*, whole: bool) -> Schema:
     def part(title: str, keys: Schema, required: str) -> Schema:
         return record(title, keys, required if whole else "")
 
-    table = {"about": ABOUT, "rows": key("Numbers or words, each with its value.", FORMULAS)}
+    table = {
+        "about": ABOUT,
+        "rows": key(
+            "Numbers or words, each with its value or its columns.", named(or_scalar(FORMULAS))
+        ),
+    }
     formula = {"about": ABOUT, "formula": key("The formula.")}
     health = part("'health'", HEALTH_KEYS, "left full") | {"type": ["object", "null"]}
     fight = {
@@ -150,6 +156,10 @@ def declarations(*, whole: bool) -> Schema:
         "sides": key("The number of sides, if the rules need an exact one."),
         "clock": key("How time is told.", part("'clock'", CLOCK_KEYS, "unit now")),
         "health": key("What the table's screen shows as health.", health),
+        "fates": key(
+            "Ways for a character to end, each with its test. The first that holds is theirs.",
+            FORMULAS,
+        ),
     }
     return {
         "settings": key("Numbers and switches that an encounter can change.", FIELDS),
@@ -168,9 +178,11 @@ def declarations(*, whole: bool) -> Schema:
         "checks": key("What an encounter is held to.", named(record("a check", CHECK_KEYS))),
         "fight_state": key("Changing fields of the whole fight.", FIELDS),
         "formulas": key(
-            "Named formulas.", named(or_scalar(part("a named formula", formula, "formula")))
+            "Named formulas. One can take values: raises(total, needed).",
+            named(or_scalar(part("a named formula", formula, "formula"))),
         ),
         "actions": key("What a character can do; the first is the main one.", named(ref("action"))),
+        "main_action": key("The main action, if it is not the first."),
         "procedures": key("Step lists for 'do', which nobody can choose.", named(ref("action"))),
         "fight": key("How a fight runs.", part("'fight'", fight, "turn clock")),
         "examples": key("Checks of the rules, which 'tablelaw check' runs.", list_of("example")),
@@ -208,6 +220,11 @@ SCHEMAS = {
             "alternative": key("A group of rules of which only one can be in force."),
             "requires": key("Rules that must be in force too.", SCALARS),
             "overrides": key("Rules that give way where both change the same thing.", SCALARS),
+            "conflicts_with": key("Rules that cannot be in force with this one.", SCALARS),
+            "comes_before": key(
+                "Rules that this one goes ahead of, however they are listed.", SCALARS
+            ),
+            "comes_after": key("Rules that this one follows, however they are listed.", SCALARS),
             "changes": key("Changes to the ruleset's named steps.", list_of("change")),
             **declarations(whole=False),
         },

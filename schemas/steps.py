@@ -77,6 +77,7 @@ STEP = one_kind_of(
             "target": key("Their target when nobody chooses."),
         }
     ),
+    variant({"leave": key("This character leaves the fight unhurt, and counts as out.")}),
     variant(
         {
             "end": key("Ends the fight.", examples="victory draw stalemate"),
@@ -99,22 +100,61 @@ BARE_STEP = key(
     examples="stop settle",
 )
 
+WHEN = key("A condition. Where it does not hold, this change does nothing.")
+NEW_STEPS = key("The new steps.", STEPS)
+ROLLS = "Names of rolls or of dice."
+
 CHANGE = one_kind_of(
     "change",
     variant(
         {
-            "replace": key("The named step to replace. It keeps its name, title and 'when'."),
+            "replace": key("The named step to replace. It keeps its own name, title and 'when'."),
+            "when": WHEN,
             "with": key("The steps that take its place.", STEPS),
         },
         required="with",
     ),
-    variant({"remove": key("The named step, or steps, to leave out.", SCALARS)}),
+    variant({"remove": key("The named step, or steps, to leave out.", SCALARS), "when": WHEN}),
     variant(
-        {"before": key("The named step to go before."), "steps": key("The new steps.", STEPS)},
+        {
+            "before": key("The named step, or steps, to go before.", SCALARS),
+            "when": WHEN,
+            "steps": NEW_STEPS,
+        },
         required="steps",
     ),
     variant(
-        {"after": key("The named step to go after."), "steps": key("The new steps.", STEPS)},
+        {
+            "after": key("The named step, or steps, to go after.", SCALARS),
+            "when": WHEN,
+            "steps": NEW_STEPS,
+        },
         required="steps",
+    ),
+    variant(
+        {
+            "before_roll": key(f"{ROLLS} The steps see 'roller', and can change 'dice'.", SCALARS),
+            "when": WHEN,
+            "steps": NEW_STEPS,
+        },
+        required="steps",
+    ),
+    variant(
+        {
+            "after_roll": key(
+                f"{ROLLS} The steps can change 'score', or 'redo: this_roll'.", SCALARS
+            ),
+            "when": WHEN,
+            "steps": NEW_STEPS,
+        },
+        required="steps",
+    ),
+    variant(
+        {
+            "replace_roll": key(f"{ROLLS} No dice are thrown for them.", SCALARS),
+            "when": WHEN,
+            "with": key("A formula for the score. It can use 'roller' and 'dice'."),
+        },
+        required="with",
     ),
 )

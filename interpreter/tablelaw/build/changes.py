@@ -6,15 +6,19 @@ combine in any order, and a rule can hook onto a step that a later rule adds.
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
+from typing import get_args
 
 from tablelaw.build.stack import second_wins
+from tablelaw.build.written_steps import step_names
 from tablelaw.faults import Fault, Faults, TablelawError, error, note
-from tablelaw.names import Names, identifier, suggestion, surely_meant
+from tablelaw.names import Names, fold, identifier, suggestion, surely_meant
 from tablelaw.program.house_rule import HouseRule
+from tablelaw.program.naming import look_up
 from tablelaw.program.steps import Verb
 from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping
 
-_VERBS: tuple[Verb, ...] = ("replace", "remove", "before", "after")
+_ROLL_VERBS: tuple[Verb, ...] = ("before_roll", "after_roll", "replace_roll")
 
 
 @dataclass(frozen=True)
@@ -23,22 +27,28 @@ class Change:
     verb: Verb
     target: Scalar
     steps: tuple[Node, ...]
+    """For `replace_roll`, the one formula that takes the roll's place."""
+    when: Scalar | None = None
 
 
 @dataclass
 class Hooks:
     before: list[Change] = field(default_factory=list)
     instead: Change | None = None
+    sometimes_instead: list[Change] = field(default_factory=list)
+    """Those with a `when`, which cannot clash: where several hold, the last one wins."""
     after: list[Change] = field(default_factory=list)
 
     def __iter__(self) -> Iterator[Change]:
-        return iter([*self.before, *filter(None, [self.instead]), *self.after])
+        instead = [*filter(None, [self.instead]), *self.sometimes_instead]
+        return iter([*self.before, *instead, *self.after])
 
 
 class Changes:
     def __init__(self, rules: Sequence[HouseRule], faults: Faults) -> None:
         self._rules = rules
         self._hooks = Names[Hooks]()
+        self._on_rolls: list[Change] = []
         self._built = Names[Scalar]()
         self._lost = Names[Change]()
         for rule in rules:
@@ -49,7 +59,8 @@ class Changes:
 
     def at(self, name: Scalar, own_steps: Iterable[Node]) -> Hooks:
         """The changes to a step that is about to be built."""
-        if other := self._built.get(name.text):
+        # A step inside a hook on a roll is built again for each such roll.
+        if (other := self._built.get(name.text, name)) is not name:
             raise error(
                 name.place,
                 f"There is already a step, action or procedure called '{name.text}'. Rename one.",
@@ -58,8 +69,26 @@ class Changes:
         self._built[name.text] = name
         hooks = self._hooks.get(name.text, Hooks())
         if hooks.instead:
-            self._lost.update((inner, hooks.instead) for inner in _step_names(own_steps))
+            self._lost.update((inner, hooks.instead) for inner in step_names(own_steps))
         return hooks
+
+    def on_roll(self, roll: str, die: str) -> list[Change]:
+        """In the order that they apply: a replacement that always holds goes under the others."""
+        reaching = [it for it in self._on_rolls if fold(it.target.text) in (fold(roll), fold(die))]
+        # A change that names both the roll and its die still counts once.
+        found = list({(it.verb, it.when, it.steps): it for it in reaching}.values())
+        always = [it for it in found if it.verb == "replace_roll" and not it.when]
+        winner = (
+            reduce(lambda first, second: self._winner(f"the roll '{roll}'", first, second), always)
+            if always
+            else None
+        )
+        return [*filter(None, [winner]), *(it for it in found if it not in always)]
+
+    def report_unknown_rolls(self, known: Names[str], faults: Faults) -> None:
+        for name in (it.target for it in self._on_rolls):
+            with faults.collecting():
+                look_up(name, known, "roll or die")
 
     def was_built(self, name: str) -> bool:
         return name in self._built
@@ -78,15 +107,22 @@ class Changes:
                 self._explain_unapplied(change)
 
     def _add(self, change: Change) -> None:
+        if change.verb in _ROLL_VERBS:
+            self._on_rolls.append(change)
+            return
         hooks = self._hooks.setdefault(change.target.text, Hooks())
         if change.verb in ("before", "after"):
             (hooks.before if change.verb == "before" else hooks.after).append(change)
+        elif change.when:
+            hooks.sometimes_instead.append(change)
         elif hooks.instead is None:
             hooks.instead = change
         elif not change.verb == hooks.instead.verb == "remove":
-            what = f"the step '{change.target.text}'"
-            if second_wins(what, hooks.instead.target.place, change.target.place, self._rules):
-                hooks.instead = change
+            hooks.instead = self._winner(f"the step '{change.target.text}'", hooks.instead, change)
+
+    def _winner(self, what: str, first: Change, second: Change) -> Change:
+        places = first.target.place, second.target.place
+        return second if second_wins(what, *places, self._rules) else first
 
     def _explain_unapplied(self, change: Change) -> None:
         name = change.target.text
@@ -108,18 +144,11 @@ class Changes:
 
 
 def _changes_in(node: Mapping, rule: HouseRule) -> Iterator[Change]:
-    verbs = [verb for verb in _VERBS if node.get(verb)]
+    verbs = [verb for verb in get_args(Verb) if node.get(verb)]
     if len(verbs) != 1:
-        raise error(node.place, "A change names one step, with replace, remove, before or after.")
-    steps = node.items("with" if verbs[0] == "replace" else "steps")
+        raise error(node.place, "A change names one step, with a key such as replace or after.")
+    steps = node.items("with" if verbs[0].startswith("replace") else "steps")
+    if verbs[0] == "replace_roll":
+        steps = (node.scalar("with"),)
     for target in node.scalars(verbs[0]):
-        yield Change(rule, verbs[0], target, steps)
-
-
-def _step_names(steps: Iterable[Node]) -> Iterator[str]:
-    for step in steps:
-        if isinstance(step, Mapping):
-            if isinstance(name := step.get("step"), Scalar):
-                yield name.text
-            for key in ("steps", "then", "else", "repeat"):
-                yield from _step_names(step.items(key))
+        yield Change(rule, verbs[0], target, steps, node.optional("when"))

@@ -27,13 +27,20 @@ _TOO_MANY_EXPANSIONS = (
 
 class Declarations:
     def __init__(
-        self, merged: Mapping, rules: Sequence[HouseRule], faults: Faults, declare: Declare
+        self,
+        merged: Mapping,
+        rules: Sequence[HouseRule],
+        faults: Faults,
+        declare: Declare,
+        can_leave: bool,
     ) -> None:
         self._declare = declare
+        self.can_leave = can_leave
+        """Whether any step is `leave`."""
         self._rules = rules
         self._faults = faults
         self.vocabulary = declare_vocabulary(merged, faults)
-        self.vocabulary.learn(
+        self.actions = self.vocabulary.learn(
             [identifier(key.text) for key, _ in merged.mapping("actions").entries]
         )
         self.written = Names(
@@ -50,6 +57,8 @@ class Declarations:
         self.expansions = Allowance(limits.EXPANSIONS, _TOO_MANY_EXPANSIONS)
         self.private = Names[Place]()
         """Where each name that a 'let' step has made so far was made."""
+        self.symbols = Names[str]()
+        """Those on the faces of the declared dice."""
         self._faulty: set[Use] = set()
         self._checked = Names[Field | NamedFormula | None]()
         self._under_way: list[str] = []

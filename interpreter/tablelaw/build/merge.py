@@ -7,8 +7,9 @@ from fractions import Fraction
 
 from tablelaw.build.stack import second_wins
 from tablelaw.faults import Faults, error, note
-from tablelaw.names import fold
+from tablelaw.names import Names, fold
 from tablelaw.program.house_rule import HouseRule
+from tablelaw.program.naming import look_up
 from tablelaw.read import nodes
 from tablelaw.read.entries import make_mapping
 from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping, is_blank
@@ -17,6 +18,7 @@ from tablelaw.read.scalars import number_in
 FIELD_SECTIONS = ("settings", "scene", "sheet", "state", "fight_state")
 VALUE_SECTIONS = (*FIELD_SECTIONS, "formulas")
 """These share one set of names."""
+MAIN_ACTION = "main_action"
 CALLED = "formulas with arguments"
 """A section of the merged rules alone. Its names are written with brackets, as tables are."""
 _SECTIONS = (*VALUE_SECTIONS, "words", "catalogues", "tables", "dice", "actions", "procedures")
@@ -48,7 +50,18 @@ def merge_declarations(ruleset: Mapping, rules: Sequence[HouseRule], faults: Fau
     for rule in rules:
         laid_over = _declarations(rule.document.root, faults)
         merged = merger.merge_mappings(merger.make_room(merged, laid_over), laid_over, "")
+    with faults.collecting():
+        return _main_action_first(merged)
     return merged
+
+
+def _main_action_first(merged: Mapping) -> Mapping:
+    if (named := merged.optional(MAIN_ACTION)) is None:
+        return merged
+    actions = merged.mapping("actions")
+    main = look_up(named, Names((it[0].text, it) for it in actions.entries), "action")
+    others = (entry for entry in actions.entries if entry is not main)
+    return merged.with_entry("actions", Mapping((main, *others), actions.place))
 
 
 def _declarations(root: Mapping, faults: Faults) -> Mapping:
@@ -57,7 +70,7 @@ def _declarations(root: Mapping, faults: Faults) -> Mapping:
         if (other := seen.setdefault(fold(name.text), name)) is not name:
             message = f"'{name.text}' is declared twice. Rename one of them."
             faults.add(error(name.place, message, note(other.place, "This is the other.")).faults)
-    wanted = (*_SECTIONS, "fight", "main_action")
+    wanted = (*_SECTIONS, "fight", MAIN_ACTION)
     kept = tuple((key, value) for key, value in root.entries if key.text in wanted)
     return _calls_apart(as_mapping(_long_form(Mapping(kept, root.place), "")), faults)
 

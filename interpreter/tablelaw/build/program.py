@@ -6,32 +6,27 @@ from functools import partial
 from tablelaw.build.blame import blaming_house_rules
 from tablelaw.build.changes import Changes
 from tablelaw.build.declarations import Declarations
+from tablelaw.build.fight_rules import build_fight
+from tablelaw.build.implied import first_leave, with_implied_state
 from tablelaw.build.merge import merge_declarations
 from tablelaw.build.rolls import declare_die
 from tablelaw.build.routines import Routines
-from tablelaw.build.scope import Scope
+from tablelaw.build.rule_order import in_order, misspelt_neighbours
 from tablelaw.build.stack import rules_in_force
 from tablelaw.build.step_builder import build_steps
 from tablelaw.build.unused import report_near_misses, report_unused
 from tablelaw.build.values import declare_value
 from tablelaw.faults import Faults, error
-from tablelaw.formulas.tree import SELF, Constant, Formula, Local
-from tablelaw.formulas.types import CHARACTER, DECIMAL, WHOLE, YES_NO, Type
 from tablelaw.names import Names
 from tablelaw.program.dice import Die
-from tablelaw.program.fields import ACTOR
 from tablelaw.program.house_rule import HouseRule
-from tablelaw.program.model import Clock, FightRules, Health, Program
-from tablelaw.program.naming import short_text
-from tablelaw.program.steps import Routine
-from tablelaw.read import nodes
+from tablelaw.program.model import Program
 from tablelaw.read.document import Document
-from tablelaw.read.nodes import Mapping, Scalar, as_mapping
-from tablelaw.read.scalars import whole_number
+from tablelaw.read.nodes import Mapping, as_mapping
 
 
 def build_program(ruleset: Document, house_rules: Sequence[HouseRule] = ()) -> Program:
-    rules = rules_in_force(house_rules, ruleset)
+    rules = in_order(rules_in_force(house_rules, ruleset))
     return blaming_house_rules(partial(_build, ruleset), rules, ruleset.source)
 
 
@@ -39,9 +34,13 @@ def _build(ruleset: Document, rules: Sequence[HouseRule]) -> Program:
     faults = Faults()
     for document in (ruleset, *(rule.document for rule in rules)):
         faults.add(document.warnings)
-    merged = merge_declarations(ruleset.root, rules, faults)
+    faults.add(misspelt_neighbours(rules))
+    files = [ruleset.root, *(rule.document.root for rule in rules)]
+    merged = with_implied_state(merge_declarations(ruleset.root, rules, faults), files)
     report_near_misses(merged, ruleset, faults)
-    declarations = Declarations(merged, rules, faults, declare_value)
+    declarations = Declarations(
+        merged, rules, faults, declare_value, first_leave(files) is not None
+    )
     fields, formulas = declarations.check_all()
     dice = _dice(merged, declarations, faults)
     routines = Routines(declarations, dice, Changes(rules, faults), faults, build_steps)
@@ -55,7 +54,7 @@ def _build(ruleset: Document, rules: Sequence[HouseRule]) -> Program:
         faults.raise_if_any()
         raise error(ruleset.root.place, "A ruleset needs at least one action, under 'actions'.")
     with faults.collecting():
-        fight = _fight(merged.mapping("fight"), routines)
+        fight = build_fight(merged.mapping("fight"), routines)
     routines.build_all()
     faults.raise_if_any()
     report_unused(merged, ruleset, declarations.used, faults)
@@ -85,51 +84,3 @@ def _dice(merged: Mapping, declarations: Declarations, faults: Faults) -> Names[
             die = declare_die(name, as_mapping(node), declarations)
             dice[die.name] = die
     return dice
-
-
-def _fight(declared: Mapping, routines: Routines) -> FightRules:
-    def step_list(name: str) -> Routine:
-        key = declared.key(name) or Scalar(name, declared.place)
-        steps = nodes.Sequence(declared.items(name), key.place)
-        as_procedure = Mapping(((Scalar("steps", key.place), steps),), key.place)
-        return routines.declare(key, as_procedure, [ACTOR] if name in ("join", "alone") else [])
-
-    setup, turn, join, alone = map(step_list, ("setup", "turn", "join", "alone"))
-    about_self = Scope(routines.declarations, about_self=True)
-
-    def optional(part: Mapping, key: str, wanted: Type) -> Formula | None:
-        written = part.optional(key)
-        return about_self.check(written, wanted) if written else None
-
-    clock, health = declared.mapping("clock"), declared.mapping("health")
-    sides = declared.optional("sides")
-    if sides and whole_number(sides, "'sides'") < 2:
-        raise error(sides.place, "A fight has at least 2 sides.")
-    now = Scope(routines.declarations).check(clock.scalar("now"), WHOLE)
-    left, full = (optional(health, key, WHOLE) for key in ("left", "full"))
-    out = about_self.member(Local(CHARACTER, declared.place, SELF), "out", declared.place)
-    if out is None or out.type is not YES_NO:
-        raise error(
-            declared.place,
-            "The rules must say who is out of the fight. Add a yes-or-no formula or state field "
-            "called 'out', such as 'out: hp <= 0' under 'formulas'.",
-        )
-    side = about_self.value("side", declared.place)
-    assert side is not None
-    return FightRules(
-        setup,
-        turn,
-        join,
-        alone,
-        whole_number(sides, "'sides'") if sides else None,
-        Clock(
-            short_text(clock.optional("unit")) or "turn",
-            now,
-            optional(clock, "due", WHOLE),
-            optional(clock, "order", DECIMAL),
-        ),
-        Health(left, full) if left and full else None,
-        out,
-        side,
-        {"out": out, "standing": Constant(YES_NO, declared.place, True, "yes")},
-    )

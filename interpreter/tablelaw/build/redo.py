@@ -25,7 +25,9 @@ def build_redo(step: Mapping, earlier: Names[steps.Named], scope: Scope) -> Step
             if variable in formula.reads and variable not in at_hand:
                 message = f"That cannot be redone here: it uses '{variable.name}', which is gone."
                 raise error(step.place, message)
-    rolls = dict.fromkeys(each.name for each in inside if isinstance(each, steps.Roll))
+    rolls = dict.fromkeys(
+        each.name for each in inside if isinstance(each, steps.Roll | steps.HookedRoll)
+    )
     return steps.Redo(step.place, again, tuple(rolls))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from typing import get_args
 
 from tablelaw.build.changes import Changes
@@ -12,7 +12,7 @@ from tablelaw.build.roll_names import RollsOfRoutine
 from tablelaw.build.scope import Scope
 from tablelaw.faults import Fault, Faults, error
 from tablelaw.formulas.tree import Variable
-from tablelaw.formulas.types import WHOLE, YES_NO, Words
+from tablelaw.formulas.types import WHOLE, YES_NO
 from tablelaw.names import Names, suggestion, surely_meant
 from tablelaw.program import steps
 from tablelaw.program.dice import Die, RollName
@@ -30,6 +30,7 @@ class _Unbuilt:
     name: Scalar
     steps: tuple[Node, ...]
     tallies: Mapping
+    withdrawn: tuple[Scalar, ...]
     scope: Scope
 
 
@@ -65,7 +66,11 @@ class Routines:
                 with self.faults.collecting():
                     self._declare_field(routine, key, as_mapping(node), section, scope)
         self._unbuilt[routine] = _Unbuilt(
-            name, declared.items("steps"), declared.mapping("tallies"), scope
+            name,
+            declared.items("steps"),
+            declared.mapping("tallies"),
+            declared.scalars("withdraw"),
+            scope,
         )
         return routine
 
@@ -100,10 +105,6 @@ class Routines:
         """Those whose own fault has been reported, so that a call need not report another."""
         return self._faulty_fields.setdefault(routine, Names())
 
-    @cached_property
-    def action_words(self) -> Words:
-        return self.declarations.vocabulary.learn(list(self.actions))
-
     def build_all(self) -> None:
         for routine in list(self._unbuilt):
             try:
@@ -115,6 +116,9 @@ class Routines:
                     "its calls and what house rules hook onto it. Flatten them.",
                 ) from None
         self.changes.report_unapplied(self.faults)
+        self.changes.report_unknown_rolls(
+            Names((it, it) for it in (*self.rolls, *self.dice)), self.faults
+        )
         rolls_in, steps_in = cache(_rolls_in), cache(_named_steps_in)
         for routine, name in self.shared:
             with self.faults.collecting():
@@ -138,6 +142,10 @@ class Routines:
                 if tally.type not in (WHOLE, YES_NO):
                     raise error(tally.place, "A tally counts a whole number, or a yes or no.")
                 routine.tallies[new_name(name)] = tally
+        for name in unbuilt.withdrawn:
+            with self.faults.collecting():
+                results = Names((it.name, it) for it in routine.handed_back)
+                routine.withdrawn.add(look_up(name, results, f"result of '{routine.name}'"))
         assert scope.rolls is not None
         scope.rolls.report_unmade(self.faults)
         routine.rolls = frozenset(scope.rolls.made.values())

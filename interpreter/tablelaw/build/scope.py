@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from tablelaw.build.called_formulas import Layer
 from tablelaw.build.declarations import Declarations
 from tablelaw.build.fields import widened
+from tablelaw.build.merge import MAIN_ACTION
 from tablelaw.build.roll_names import RollsOfRoutine
 from tablelaw.faults import Place, TablelawError, error
 from tablelaw.formulas import tree
@@ -17,6 +18,8 @@ from tablelaw.formulas.tree import SELF, Formula, NamedFormula, Table, Variable
 from tablelaw.formulas.types import CHARACTER, Entry, Type, Words
 from tablelaw.names import Names, fold, listed, nearest, suggestion
 from tablelaw.program.fields import Field
+
+THIS_ROLL = "this_roll"
 
 _ON_EVERY_SHEET = Names((it.name, it) for it in (tree.OWN_SIDE, tree.LIST_POSITION))
 _ROLE_CALLED = {
@@ -34,6 +37,8 @@ class Scope:
     inside: Layer | None = None
     """The formula with arguments that this is the text of."""
     rolls: RollsOfRoutine | None = None
+    hooked_roll: str = ""
+    """The roll that `this_roll` means, inside a hook on a roll."""
     outer: Scope | None = None
     own: Names[Variable | None] = field(default_factory=Names)
     """None marks a name whose own formula had a fault."""
@@ -108,6 +113,8 @@ class Scope:
     def roll(self, name: str, faces: range | None, place: Place) -> Variable:
         if self.rolls is None:
             raise error(place, "Only a step can ask about a roll.")
+        if self.hooked_roll and fold(name) == fold(THIS_ROLL):
+            name = self.hooked_roll
         return self.rolls.read(name, faces, place)
 
     def expand(self, parts: int, place: Place) -> None:
@@ -157,6 +164,10 @@ class Scope:
     def variables(self) -> set[Variable | None]:
         return {variable for scope in self._chain() for variable in scope.own.values()}
 
+    def _main_action(self, place: Place) -> Formula | None:
+        actions = self.declarations.actions
+        return self.word(actions.words[0], place, actions) if actions.words else None
+
     def _layer(self, name: str) -> Layer | None:
         if self.inside and fold(self.inside.name) == fold(name):
             return self.inside.below
@@ -173,7 +184,7 @@ class Scope:
         if found is None or fold(found.name) != fold(name):
             found = self.declarations.find(name, place)
         if found is None:
-            return None
+            return self._main_action(place) if fold(name) == fold(MAIN_ACTION) else None
         if isinstance(found, NamedFormula):
             whose = _whose(found.name, owner, place) if found.is_about_a_character else None
             return tree.Derived(found.body.type, place, found, whose)

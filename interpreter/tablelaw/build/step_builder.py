@@ -1,33 +1,34 @@
 """A routine's step list, with the house rules' changes in it, to checked steps."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import get_args
 
-from tablelaw.build.assignments import build_choose, build_let, build_set, check_value, included
+from tablelaw.build.assignments import build_choose, build_let, build_set, included
 from tablelaw.build.changes import Change, Hooks
-from tablelaw.build.fields import flag
+from tablelaw.build.do_step import build_do
+from tablelaw.build.leaving import build_leave, unless_gone
 from tablelaw.build.redo import build_redo
+from tablelaw.build.roll_hooks import RollHooker
 from tablelaw.build.rolls import build_roll
 from tablelaw.build.routines import Routines
 from tablelaw.build.scope import Scope
+from tablelaw.build.step_keys import character_at, formula_at, nobody
 from tablelaw.build.templates import build_template
-from tablelaw.faults import Place, error
+from tablelaw.faults import error
 from tablelaw.formulas import tree
-from tablelaw.formulas.check import require
 from tablelaw.formulas.functions import Function
 from tablelaw.formulas.tree import Formula, Variable
-from tablelaw.formulas.types import CHARACTER, DECIMAL, NOBODY, SIDE, WHOLE, YES_NO, Basic, Type
+from tablelaw.formulas.types import CHARACTER, DECIMAL, SIDE, WHOLE, YES_NO
 from tablelaw.names import Names, fold
 from tablelaw.program import steps
-from tablelaw.program.fields import Field
-from tablelaw.program.naming import look_up, new_name, one_of, short_text
+from tablelaw.program.naming import new_name, one_of, short_text
 from tablelaw.program.steps import Routine, Step, Steps
 from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping, is_blank
 
 _KINDS = (
     *("step", "let", "set", "add", "roll", "if", "say"),
-    *("for_each", "repeat", "choose", "do", "redo", "refuse", "act", "end"),
+    *("for_each", "repeat", "choose", "do", "redo", "refuse", "act", "leave", "end"),
 )
 
 
@@ -43,6 +44,7 @@ class StepBuilder:
         self._routine = routine
         self._faults = routines.faults
         self._earlier = Names[steps.Named]()
+        self._roll_hooker = RollHooker(routines.changes, self._change, self._earlier)
 
     def build(self, name: Scalar, own: tuple[Node, ...], scope: Scope) -> Steps:
         hooks = self._routines.changes.at(name, own)
@@ -52,15 +54,23 @@ class StepBuilder:
 
     def _up_to_after(self, hooks: Hooks, own: tuple[Node, ...], scope: Scope) -> Steps:
         """What is hooked on before a named step, and then its own steps or their replacement."""
-        return (
-            *(self._change(change, scope) for change in hooks.before),
-            *([self._change(hooks.instead, scope)] if hooks.instead else self._block(own, scope)),
-        )
+        before = [self._change(change, scope) for change in hooks.before]
+        body = (self._change(hooks.instead, scope),) if hooks.instead else self._block(own, scope)
+        for change in hooks.sometimes_instead:
+            instead = self._change(replace(change, when=None), scope)
+            body = self._only_when(change.when, (instead,), body, scope)
+        return (*before, *body)
 
     def _change(self, change: Change, scope: Scope) -> Step:
-        body = self._block(_unwrapped(change), scope)
+        body = self._only_when(change.when, self._block(_unwrapped(change), scope), (), scope)
         name = change.target
         return steps.Changed(name.place, change.rule.name, change.verb, new_name(name), body)
+
+    def _only_when(self, test: Scalar | None, then: Steps, otherwise: Steps, scope: Scope) -> Steps:
+        if test:
+            with self._faults.collecting():
+                return (steps.Branch(test.place, scope.check(test, YES_NO), then, otherwise),)
+        return then
 
     def _block(self, written: Iterable[Node], outer: Scope) -> Steps:
         scope = outer.inner()
@@ -84,7 +94,8 @@ class StepBuilder:
             case "set" | "add":
                 return build_set(step, kind, scope, self._faults)
             case "roll":
-                return [build_roll(step, scope, self._routines.dice, self._by(step, scope))]
+                roll = build_roll(step, scope, self._routines.dice, self._by(step, scope))
+                return [self._roll_hooker.hooked(roll, scope)]
             case "if":
                 return self._branch(step, scope)
             case "say":
@@ -96,13 +107,15 @@ class StepBuilder:
             case "choose":
                 return build_choose(step, scope, self._by(step, scope))
             case "do":
-                return self._do(step, scope)
+                return build_do(step, scope, self._routine, self._routines)
             case "redo":
                 return [build_redo(step, self._earlier, scope)]
             case "refuse":
                 return [steps.Refuse(step.place, build_template(step.scalar("refuse"), scope))]
             case "act":
-                return [self._act(step, scope)]
+                return [unless_gone(self._act(step, scope), scope)]
+            case "leave":
+                return build_leave(step, scope)
             case "end":
                 return [_end(step, scope)]
         raise error(step.place, f"A step starts with one of: {', '.join(_KINDS)}.")
@@ -110,15 +123,15 @@ class StepBuilder:
     def _by(self, step: Mapping, scope: Scope) -> Formula:
         """Goes on past a fault, since later steps need the name that this step makes."""
         with self._faults.collecting():
-            return _who(step, "by", scope)
-        return _nobody(step.place)
+            return character_at(step, "by", scope)
+        return nobody(step.place)
 
     def _named(self, step: Mapping, scope: Scope) -> Step:
         name, own = step.scalar("step"), step.items("steps")
         hooks = self._routines.changes.at(name, own)
         body, when = self._up_to_after(hooks, own, scope), None
         with self._faults.collecting():
-            when = _optional(step, "when", scope, YES_NO)
+            when = formula_at(step, "when", scope, YES_NO)
         title, about = short_text(step.optional("title")), step.text("about")
         named = steps.Named(name.place, new_name(name), title, about, when, body)
         for change in hooks.after:
@@ -139,8 +152,8 @@ class StepBuilder:
         each = Variable(new_name(step.scalar("for_each")), CHARACTER)
         inside = scope.inner(each)
         body = self._block(step.items("steps"), inside)
-        order = _optional(step, "highest_first", inside, DECIMAL)
-        if lowest := _optional(step, "lowest_first", inside, DECIMAL):
+        order = formula_at(step, "highest_first", inside, DECIMAL)
+        if lowest := formula_at(step, "lowest_first", inside, DECIMAL):
             if order:
                 raise error(lowest.place, "Give either highest_first or lowest_first, not both.")
             order = tree.Call(lowest.type, lowest.place, Function.NEGATIVE, (lowest,))
@@ -148,112 +161,29 @@ class StepBuilder:
 
     def _repeat(self, step: Mapping, scope: Scope) -> Iterable[Step]:
         body = self._block(step.items("repeat"), scope)
-        until = _optional(step, "until", scope, YES_NO)
-        times = _optional(step, "times", scope, WHOLE)
+        until = formula_at(step, "until", scope, YES_NO)
+        times = formula_at(step, "times", scope, WHOLE)
         if until is None and times is None:
             raise error(step.place, "Say when this stops repeating, with 'until' or 'times'.")
         return [steps.Repeat(step.place, until, times, body)]
 
-    def _do(self, step: Mapping, scope: Scope) -> Iterator[Step]:
-        assert scope.rolls is not None
-        called = self._routines.called(step.scalar("do"))
-        self._routines.skipped += [(called, name) for name in step.scalars("skip")]
-        self._routines.shared += [(called, name) for name in step.scalars("same_roll")]
-        inputs = []
-        for name, written in step.mapping("with").entries:
-            with self._faults.collecting():
-                if name.text in self._routines.faulty_fields(called):
-                    continue
-                field = look_up(name, called.fields, f"option or value of '{called.name}'")
-                inputs.append((field, check_value(written, scope, field.type)))
-        if flag(step, "same_options"):
-            inputs = [*self._shared_options(called, scope, step.place), *inputs]
-        outputs = tuple(self._outputs(step, called, scope))
-        at_once = [it for name in step.scalars("at_once") for it in _deferred_fields(name, scope)]
-        yield steps.Do(
-            step.place,
-            called,
-            _who(step, "actor", scope, "actor"),
-            _who(step, "target", scope, "target"),
-            tuple(inputs),
-            outputs,
-            frozenset(fold(name.text) for name in step.scalars("skip")),
-            frozenset(scope.rolls.make(name) for name in step.scalars("same_roll")),
-            frozenset(at_once),
-        )
-
-    def _shared_options(
-        self, called: Routine, scope: Scope, place: Place
-    ) -> Iterator[tuple[Field, Formula]]:
-        scope.expand(len(called.fields), place)
-        for option in called.options:
-            own = self._routine.fields.setdefault(option.name, option)
-            yield option, require(tree.Local(own.type, place, own), option.type)
-
-    def _outputs(self, step: Mapping, called: Routine, scope: Scope) -> Iterator[steps.Output]:
-        prefix, reports = step.optional("as"), flag(step, "report")
-        if prefix is None and not reports:
-            return
-        self._routines.build(called)  # It may gain results from the calls that it reports.
-        scope.expand(len(called.fields), step.place)
-        for faulty in self._routines.faulty_fields(called):
-            scope.own[f"{new_name(prefix)}_{faulty}" if prefix else faulty] = None
-        for result in called.results:
-            name = f"{new_name(prefix)}_{result.name}" if prefix else result.name
-            kept = self._reported(result, name, step.place) if reports else None
-            scope.own[name] = variable = kept or Variable(name, result.type)
-            yield steps.Output(result, variable, is_new=kept is None)
-
-    def _reported(self, result: Field, name: str, place: Place) -> Field:
-        default = result.default
-        if not isinstance(default, tree.Constant):
-            first = self._routines.declarations.vocabulary.blank(result.type, place)
-            default = tree.Constant(result.type, place, first, "")
-        own = self._routine.fields.setdefault(name, replace(result, name=name, default=default))
-        if own.type != result.type:
-            raise error(place, f"'{name}' is {own.type} here, but this call gives {result.type}.")
-        return own
-
-    def _act(self, step: Mapping, scope: Scope) -> Step:
-        actions = self._routines.action_words
-        action = _optional(step, "action", scope, actions)
+    def _act(self, step: Mapping, scope: Scope) -> steps.Act:
+        actions = scope.declarations.actions
+        action = formula_at(step, "action", scope, actions)
         action = action or scope.word(actions.words[0], step.place, actions)
         assert action is not None
         actor = scope.check(step.scalar("act"), CHARACTER)
-        return steps.Act(step.place, actor, action, _who(step, "target", scope, "target"))
-
-
-def _optional(step: Mapping, key: str, scope: Scope, wanted: Type) -> Formula | None:
-    written = step.optional(key)
-    return check_value(written, scope, wanted) if written else None
-
-
-def _who(step: Mapping, key: str, scope: Scope, usually: str = "actor") -> Formula:
-    """The character given, or else the one who goes by the usual name here, or else nobody."""
-    found = _optional(step, key, scope, CHARACTER) or scope.value(usually, step.place)
-    return found if found and found.type in (CHARACTER, Basic.NOBODY) else _nobody(step.place)
-
-
-def _deferred_fields(name: Scalar, scope: Scope) -> list[str]:
-    """One field, or those that a list of words names."""
-    deferred, lists = scope.declarations.deferred, scope.declarations.vocabulary.lists
-    if name.text in lists and name.text not in deferred:
-        return [deferred[word] for word in lists[name.text].words if word in deferred]
-    return [look_up(name, deferred, "deferred state")]
-
-
-def _nobody(place: Place) -> Formula:
-    return tree.Constant(Basic.NOBODY, place, NOBODY, "nobody")
+        return steps.Act(step.place, actor, action, character_at(step, "target", scope, "target"))
 
 
 def _end(step: Mapping, scope: Scope) -> Step:
     ending: steps.Ending = one_of(step.scalar("end"), get_args(steps.Ending), "ending")
-    winner = _optional(step, "winner", scope, SIDE)
+    winner = formula_at(step, "winner", scope, SIDE)
     if (ending == "victory") != (winner is not None):
         raise error(
             step.place, "A victory, and only a victory, has a winner: 'winner: actor.side'."
         )
-    return steps.End(step.place, ending, winner or _nobody(step.place))
+    return steps.End(step.place, ending, winner or nobody(step.place))
 
 
 def _unwrapped(change: Change) -> tuple[Node, ...]:

@@ -6,8 +6,8 @@ from tablelaw.build.declarations import Declarations
 from tablelaw.build.fields import declare_field
 from tablelaw.build.scope import Scope
 from tablelaw.faults import error
-from tablelaw.formulas.tree import SELF, Formula, NamedFormula
-from tablelaw.formulas.types import Type
+from tablelaw.formulas.tree import OWN_SIDE, SELF, Formula, Local, NamedFormula, Trait
+from tablelaw.formulas.types import CHARACTER, SIDE, Type
 from tablelaw.names import listed
 from tablelaw.program.fields import Field, is_state
 from tablelaw.program.naming import new_name
@@ -19,6 +19,8 @@ _NOT_FIELDS = ("name", "count", "side", "enemies", "allies")
 def declare_value(
     declarations: Declarations, section: str, name: Scalar, declared: Mapping
 ) -> Field | NamedFormula:
+    if (section, new_name(name)) == ("state", "side"):
+        return _changing_side(name, declared, declarations)
     if new_name(name) in _NOT_FIELDS:
         raise error(name.place, f"'{name.text}' is built in. Pick another name.")
     if section == "formulas":
@@ -34,6 +36,16 @@ def declare_value(
     )
     field.house_rules = declarations.authors(declared)
     return field
+
+
+def _changing_side(name: Scalar, declared: Mapping, declarations: Declarations) -> Field:
+    """As state, `side` starts as the encounter lists it."""
+    typed = declared.with_entry("type", Scalar("side", name.place))
+    listed_side = Trait(SIDE, name.place, OWN_SIDE, Local(CHARACTER, name.place, SELF))
+    field = declare_field(name, typed, "state", declarations.vocabulary)
+    return replace(
+        field, default=listed_side, hidden=True, house_rules=declarations.authors(declared)
+    )
 
 
 def _formula(declarations: Declarations, name: Scalar, declared: Mapping) -> NamedFormula:

@@ -79,8 +79,8 @@ def _unknown_keys(mapping: Mapping, schema: Schema) -> Iterator[Fault]:
         meant = surely_meant(key.text, unused)
         if missing := _stands_for(key.text, mapping, schema):
             advice, meant = f" Did you mean '{missing}'?", missing
-        elif noun == "change" and key.text in ("if", "when"):
-            advice = " To test something first, start its steps with '- if: ...' and 'then:'."
+        elif noun == "change" and key.text == "if":
+            advice = " To test something first, write 'when'."
         elif left_open and not nearest(key.text, unused, 0.75):
             advice = f" If it belongs under '{left_open.text}', indent it further."
         else:

@@ -7,4 +7,4 @@ sheet:
 examples:
   - expcet: {hit: yes}  # error: Did you mean 'expect'?
 changes:
-  - insert: strike  # error: replace, remove, before or after
+  - insert: strike  # error: replace, remove, before, after

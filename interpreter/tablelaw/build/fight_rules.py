@@ -1,0 +1,81 @@
+"""The `fight` section: its step lists, its clock, and what it says about each character."""
+
+from tablelaw.build.leaving import has_left
+from tablelaw.build.routines import Routines
+from tablelaw.build.scope import Scope
+from tablelaw.build.written_steps import FIGHT_LISTS
+from tablelaw.faults import error
+from tablelaw.formulas.tree import SELF, Constant, Formula, Local
+from tablelaw.formulas.types import CHARACTER, DECIMAL, WHOLE, YES_NO, Type
+from tablelaw.names import fold
+from tablelaw.program.fields import ACTOR
+from tablelaw.program.model import Clock, FightRules, Health
+from tablelaw.program.naming import new_name, short_text
+from tablelaw.program.steps import Routine
+from tablelaw.read import nodes
+from tablelaw.read.nodes import Mapping, Scalar, as_scalar
+from tablelaw.read.scalars import whole_number
+
+
+def build_fight(declared: Mapping, routines: Routines) -> FightRules:
+    def step_list(name: str) -> Routine:
+        key = declared.key(name) or Scalar(name, declared.place)
+        steps = nodes.Sequence(declared.items(name), key.place)
+        as_procedure = Mapping(((Scalar("steps", key.place), steps),), key.place)
+        return routines.declare(key, as_procedure, [ACTOR] if name in ("join", "alone") else [])
+
+    setup, turn, join, alone = map(step_list, FIGHT_LISTS)
+    about_self = Scope(routines.declarations, about_self=True)
+
+    def optional(part: Mapping, key: str, wanted: Type) -> Formula | None:
+        written = part.optional(key)
+        return about_self.check(written, wanted) if written else None
+
+    clock, health = declared.mapping("clock"), declared.mapping("health")
+    sides = declared.optional("sides")
+    if sides and whole_number(sides, "'sides'") < 2:
+        raise error(sides.place, "A fight has at least 2 sides.")
+    now = Scope(routines.declarations).check(clock.scalar("now"), WHOLE)
+    left, full = (optional(health, key, WHOLE) for key in ("left", "full"))
+    out = about_self.member(Local(CHARACTER, declared.place, SELF), "out", declared.place)
+    if out is None or out.type is not YES_NO:
+        raise error(
+            declared.place,
+            "The rules must say who is out of the fight. Add a yes-or-no formula or state field "
+            "called 'out', such as 'out: hp <= 0' under 'formulas'.",
+        )
+    side = about_self.value("side", declared.place)
+    assert side is not None
+    return FightRules(
+        setup,
+        turn,
+        join,
+        alone,
+        whole_number(sides, "'sides'") if sides else None,
+        Clock(
+            short_text(clock.optional("unit")) or "turn",
+            now,
+            optional(clock, "due", WHOLE),
+            optional(clock, "order", DECIMAL),
+        ),
+        Health(left, full) if left and full else None,
+        out,
+        side,
+        _fates(declared.mapping("fates"), out, about_self),
+    )
+
+
+def _fates(declared: Mapping, out: Formula, scope: Scope) -> dict[str, Formula]:
+    """A house rule's own come first, since they are the exceptions."""
+    added: dict[str, Formula] = {}
+    own: dict[str, Formula] = {}
+    for name, written in declared.entries:
+        fates = added if scope.declarations.authors(name) else own
+        fates[new_name(name)] = scope.check(as_scalar(written), YES_NO)
+    if scope.declarations.can_leave and "gone" not in added | own:
+        added["gone"] = has_left(Local(CHARACTER, declared.place, SELF), scope)
+    fates = added | own
+    if not any(fold(declared.text(name.text)) == "out" for name, _ in declared.entries):
+        fates.setdefault("out", out)
+    fates.pop("standing", None)
+    return fates | {"standing": Constant(YES_NO, declared.place, True, "yes")}

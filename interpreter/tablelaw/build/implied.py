@@ -1,0 +1,57 @@
+"""State that the language declares by itself, and only for rules that need it.
+
+Leaving the fight and changing side then work in any ruleset, and cost the others nothing.
+"""
+
+from collections.abc import Sequence
+
+from tablelaw.build.merge import value_names
+from tablelaw.build.written_steps import steps_of_file
+from tablelaw.faults import Place
+from tablelaw.names import fold
+from tablelaw.read import nodes
+from tablelaw.read.nodes import Mapping, Scalar, as_mapping
+
+HAS_LEFT = "has_left"
+
+
+def first_leave(files: Sequence[Mapping]) -> Scalar | None:
+    keys = (step.key("leave") for root in files for step in steps_of_file(root))
+    return next(filter(None, keys), None)
+
+
+def with_implied_state(merged: Mapping, files: Sequence[Mapping]) -> Mapping:
+    if leave := first_leave(files):
+        merged = _with_state(
+            merged, HAS_LEFT, leave.place, default="no", about="Has left the fight."
+        )
+        merged = _out_once_gone(merged, leave.place)
+    steps = (step for root in files for step in steps_of_file(root))
+    changed = (name for step in steps for name, _ in step.mapping("set").entries)
+    if side := next((name for name in changed if fold(name.text).endswith(".side")), None):
+        merged = _with_state(merged, "side", side.place, about="The side that they are on now.")
+    return merged
+
+
+def _with_state(merged: Mapping, name: str, place: Place, **keys: str) -> Mapping:
+    if any(fold(declared.text) == fold(name) for _, declared in value_names(merged)):
+        return merged
+    field = Mapping(
+        tuple((Scalar(key, place), Scalar(text, place)) for key, text in keys.items()), place
+    )
+    return merged.with_entry("state", merged.mapping("state").with_entry(name, field))
+
+
+def _out_once_gone(merged: Mapping, place: Place) -> Mapping:
+    """Where `out` is state and not a formula, the `leave` step sets it."""
+    formulas = merged.mapping("formulas")
+    for name, node in formulas.entries:
+        if fold(name.text) == "out":
+            out = as_mapping(node)
+            layers = nodes.Sequence(
+                (*out.items("formula"), Scalar(f"out or {HAS_LEFT}", place)), place
+            )
+            return merged.with_entry(
+                "formulas", formulas.with_entry(name.text, out.with_entry("formula", layers))
+            )
+    return merged

@@ -1,0 +1,92 @@
+"""Wraps a roll in what house rules hook onto every roll of its name or of its die.
+
+The roll's numbers become values that the hooks can read and set, and the roll then uses those.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from tablelaw.build.changes import Change, Changes
+from tablelaw.build.scope import THIS_ROLL, Scope
+from tablelaw.formulas.tree import Formula, Local, Variable
+from tablelaw.formulas.types import CHARACTER, WHOLE, YES_NO, Type
+from tablelaw.names import Names
+from tablelaw.program import steps
+from tablelaw.program.steps import Roll, Step
+from tablelaw.read.nodes import as_scalar
+
+
+class RollHooker:
+    def __init__(
+        self,
+        changes: Changes,
+        build_change: Callable[[Change, Scope], Step],
+        earlier: Names[steps.Named],
+    ) -> None:
+        """`earlier` holds the steps that `redo` can name."""
+        self._changes, self._build_change, self._earlier = changes, build_change, earlier
+        self._under_way: list[Change] = []
+
+    def hooked(self, roll: Roll, scope: Scope) -> Step:
+        # A hook never reaches the rolls that it makes itself, or that its fellows make.
+        hooks = [
+            it
+            for it in self._changes.on_roll(roll.name.name, roll.die.name)
+            if it not in self._under_way
+        ]
+        if not hooks:
+            return roll
+        outer, self._under_way = self._under_way, [*self._under_way, *hooks]
+        try:
+            return self._wrapped(roll, hooks, replace(scope.inner(), hooked_roll=roll.name.name))
+        finally:
+            self._under_way = outer
+
+    def _wrapped(self, roll: Roll, hooks: list[Change], scope: Scope) -> Step:
+        lets, thrown = _opened_up(roll, scope)
+        before = [self._build_change(it, scope) for it in hooks if it.verb == "before_roll"]
+        made: Step = thrown
+        for change in (it for it in hooks if it.verb == "replace_roll"):
+            made = _replaced(change, made, thrown, scope)
+        this_roll = steps.Named(roll.place, THIS_ROLL, "", "", None, (made,))
+        scope.own["score"] = roll.name.score
+        for change in (it for it in hooks if it.verb == "after_roll"):
+            # As with a step, a hook that redoes the roll gets it as far as that hook.
+            self._earlier[THIS_ROLL] = this_roll
+            this_roll = replace(
+                this_roll, steps=(*this_roll.steps, self._build_change(change, scope))
+            )
+        self._earlier.pop(THIS_ROLL, None)
+        return steps.HookedRoll(roll.place, roll.name, (*lets, *before, *this_roll.steps))
+
+
+def _opened_up(roll: Roll, scope: Scope) -> tuple[list[Step], Roll]:
+    """Steps that name the roll's numbers in `scope`, and the roll that reads them back."""
+    lets: list[Step] = []
+
+    def named(name: str, of_type: Type, value: Formula) -> Formula:
+        scope.own[name] = variable = Variable(name, of_type)
+        lets.append(steps.Let(roll.place, variable, value, explained=name == "dice"))
+        return Local(of_type, value.place, variable)
+
+    inputs = zip(roll.die.inputs.values(), roll.inputs, strict=True)
+    return lets, replace(
+        roll,
+        by=named("roller", CHARACTER, roll.by),
+        dice=named("dice", WHOLE, roll.dice),
+        sides=named("sides", WHOLE, roll.sides),
+        inputs=tuple(named(field.name, field.type, value) for field, value in inputs),
+    )
+
+
+def _replaced(change: Change, otherwise: Step, roll: Roll, scope: Scope) -> Step:
+    number = scope.check(as_scalar(change.steps[0]), WHOLE)
+    score = steps.Score(number.place, roll.name, roll.by, number)
+    instead = steps.Changed(
+        change.target.place, change.rule.name, change.verb, roll.name.name, (score,)
+    )
+    if change.when is None:
+        return instead
+    return steps.Branch(
+        change.when.place, scope.check(change.when, YES_NO), (instead,), (otherwise,)
+    )

@@ -1,0 +1,24 @@
+"""Keys that many kinds of step have."""
+
+from tablelaw.build.assignments import check_value
+from tablelaw.build.scope import Scope
+from tablelaw.faults import Place
+from tablelaw.formulas import tree
+from tablelaw.formulas.tree import Formula
+from tablelaw.formulas.types import CHARACTER, NOBODY, Basic, Type
+from tablelaw.read.nodes import Mapping
+
+
+def formula_at(step: Mapping, key: str, scope: Scope, wanted: Type) -> Formula | None:
+    written = step.optional(key)
+    return check_value(written, scope, wanted) if written else None
+
+
+def character_at(step: Mapping, key: str, scope: Scope, usually: str = "actor") -> Formula:
+    """The character given, or else the one who goes by the usual name here, or else nobody."""
+    found = formula_at(step, key, scope, CHARACTER) or scope.value(usually, step.place)
+    return found if found and found.type in (CHARACTER, Basic.NOBODY) else nobody(step.place)
+
+
+def nobody(place: Place) -> Formula:
+    return tree.Constant(Basic.NOBODY, place, NOBODY, "nobody")
