@@ -70,7 +70,7 @@ def _declarations(root: Mapping, faults: Faults) -> Mapping:
         if (other := seen.setdefault(fold(name.text), name)) is not name:
             message = f"'{name.text}' is declared twice. Rename one of them."
             faults.add(error(name.place, message, note(other.place, "This is the other.")).faults)
-    wanted = (*_SECTIONS, "fight", MAIN_ACTION)
+    wanted = (*_SECTIONS, "checks", "fight", MAIN_ACTION)
     kept = tuple((key, value) for key, value in root.entries if key.text in wanted)
     return _calls_apart(as_mapping(_long_form(Mapping(kept, root.place), "")), faults)
 

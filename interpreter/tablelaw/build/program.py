@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 
 from tablelaw.build.blame import blaming_house_rules
+from tablelaw.build.checks import declare_checks
+from tablelaw.build.scope import Scope
+from tablelaw.build.sheet_names import declare_sheet_names
 from tablelaw.build.changes import Changes
 from tablelaw.build.declarations import Declarations
 from tablelaw.build.fight_rules import build_fight
@@ -56,6 +59,8 @@ def _build(ruleset: Document, rules: Sequence[HouseRule]) -> Program:
     with faults.collecting():
         fight = build_fight(merged.mapping("fight"), routines)
     routines.build_all()
+    checks = declare_checks(merged, Scope(declarations, about_self=True), faults)
+    sheet_names = declare_sheet_names(files, fields, faults)
     faults.raise_if_any()
     report_unused(merged, ruleset, declarations.used, faults)
     faults.raise_if_any()
@@ -73,6 +78,8 @@ def _build(ruleset: Document, rules: Sequence[HouseRule]) -> Program:
         routines.actions,
         routines.procedures,
         fight,
+        sheet_names,
+        tuple(checks),
         tuple(faults),
     )
 

@@ -21,7 +21,7 @@ from tablelaw.program.fields import Field
 
 THIS_ROLL = "this_roll"
 
-_ON_EVERY_SHEET = Names((it.name, it) for it in (tree.OWN_SIDE, tree.LIST_POSITION))
+_ON_EVERY_SHEET = Names((it.name, it) for it in (tree.OWN_SIDE, tree.LIST_POSITION, tree.GROUP))
 _ROLE_CALLED = {
     **dict.fromkeys(("attacker", "me", "my", "self"), "actor"),
     **dict.fromkeys(("defender", "victim", "enemy", "opponent"), "target"),
@@ -56,12 +56,12 @@ class Scope:
                     raise TablelawError  # Its own fault has been reported.
                 return tree.Local(variable.type, place, variable)
         own_self = tree.Local(CHARACTER, place, SELF) if self.about_self else None
-        if own_self and (name == "self" or name in _ON_EVERY_SHEET):
+        if own_self and (name == "self" or fold(name) in ("side", "listposition")):
             return own_self if name == "self" else self.member(own_self, name, place)
         is_field = self.declarations.members.get(name) in ("sheet", "state")
         if is_field and not own_self and name in self.declarations.vocabulary.words:
             return None  # With no character to own the field, the name can only be the word.
-        return self._declared(name, place, own_self)
+        return self._declared(name, place, own_self) or self._unless_taken(name, place, own_self)
 
     def member(self, owner: Formula, name: str, place: Place) -> Formula | None:
         if isinstance(owner.type, Entry):
@@ -164,9 +164,14 @@ class Scope:
     def variables(self) -> set[Variable | None]:
         return {variable for scope in self._chain() for variable in scope.own.values()}
 
-    def _main_action(self, place: Place) -> Formula | None:
+    def _unless_taken(self, name: str, place: Place, own_self: Formula | None) -> Formula | None:
+        """The built-in names that give way to a GM's own, even to a word."""
+        if self.word(name, place, None):
+            return None
         actions = self.declarations.actions
-        return self.word(actions.words[0], place, actions) if actions.words else None
+        if fold(name) == fold(MAIN_ACTION) and actions.words:
+            return self.word(actions.words[0], place, actions)
+        return self.member(own_self, name, place) if own_self else None
 
     def _layer(self, name: str) -> Layer | None:
         if self.inside and fold(self.inside.name) == fold(name):
@@ -184,7 +189,7 @@ class Scope:
         if found is None or fold(found.name) != fold(name):
             found = self.declarations.find(name, place)
         if found is None:
-            return self._main_action(place) if fold(name) == fold(MAIN_ACTION) else None
+            return None
         if isinstance(found, NamedFormula):
             whose = _whose(found.name, owner, place) if found.is_about_a_character else None
             return tree.Derived(found.body.type, place, found, whose)

@@ -51,7 +51,8 @@ SELF = built_in("self", CHARACTER)
 """The character whom a named formula is about."""
 OWN_SIDE = built_in("side", SIDE)
 LIST_POSITION = built_in("list_position", WHOLE)
-"""The fields that every sheet has."""
+GROUP = built_in("group", WHOLE)
+"""The fields that every sheet has. Those whom one `count` made have the same group."""
 LOOKS_AHEAD = built_in("pending", YES_NO)
 """Stands among a formula's `reads` when it asks for a pending value."""
 

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from tablelaw.faults import Fault
 from tablelaw.formulas.tree import Formula, NamedFormula, Table
 from tablelaw.names import Names
+from tablelaw.program.checks import EncounterCheck
 from tablelaw.program.dice import Die, RollName
 from tablelaw.program.fields import Field
 from tablelaw.program.house_rule import HouseRule
+from tablelaw.program.sheet_names import SheetNames
 from tablelaw.program.steps import Routine, Step, walk
 from tablelaw.program.vocabulary import Vocabulary
 from tablelaw.read.document import Document
@@ -61,6 +63,8 @@ class Program:
     actions: Names[Routine]
     procedures: Names[Routine]
     fight: FightRules
+    sheet_names: SheetNames
+    checks: tuple[EncounterCheck, ...]
     warnings: tuple[Fault, ...]
 
     def fields_in(self, *sections: str) -> list[Field]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from tablelaw.columns import Column, take
-from tablelaw.formulas.tree import LIST_POSITION, OWN_SIDE, SELF, Formula, Value, Variable
+from tablelaw.formulas.tree import GROUP, LIST_POSITION, OWN_SIDE, SELF, Formula, Value, Variable
 from tablelaw.program.encounter import CheckedEncounter
 from tablelaw.program.fields import Field
 
@@ -22,6 +22,7 @@ class Sheets:
         self._encounter, self._work_out = encounter, work_out
         self._traits: dict[Variable, Column] = {
             OWN_SIDE: np.array([character.side for character in encounter.characters]),
+            GROUP: np.array([character.group for character in encounter.characters]),
             LIST_POSITION: np.arange(1, len(encounter.characters) + 1),
         }
         for catalogue in encounter.vocabulary.catalogues.values():
@@ -50,5 +51,5 @@ class Sheets:
 
 
 def is_fixed(variable: Variable) -> bool:
-    is_built_in = variable in (OWN_SIDE, LIST_POSITION)
+    is_built_in = variable in (OWN_SIDE, LIST_POSITION, GROUP)
     return is_built_in or (isinstance(variable, Field) and variable.section in _FIXED)
