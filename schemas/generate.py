@@ -45,6 +45,8 @@ FIELD_KEYS = {
 ACTION_KEYS = {
     "about": ABOUT,
     "targets": key("Whom it can target; by default an enemy.", examples="enemy ally anyone nobody"),
+    "offered_when": key("A condition on the actor, for the table to offer this action."),
+    "whole_sides": key("yes if the actor and the target stand for their sides.", examples="yes no"),
     "options": key("Fields that the player sets.", FIELDS),
     "values": key("Working fields that its steps, and house rules, share.", FIELDS),
     "results": key("Fields that it reports.", FIELDS),

@@ -52,6 +52,8 @@ STEP = one_kind_of(
             "max": key("The highest number that can be answered."),
             "in": key("The group from which a character is picked."),
             "where": key("A condition that narrows that group."),
+            "offered_when": key("A condition on each answer, for the table to offer it."),
+            "hint": key("What the table shows beside each answer. Put formulas in braces."),
         }
     ),
     variant(

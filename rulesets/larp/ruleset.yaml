@@ -104,6 +104,7 @@ formulas:
 actions:
   exchange:
     about: The actor's whole side deals its damage to the target's whole side.
+    whole_sides: yes
     values:
       receivers: {about: How many share the damage.}
     results:

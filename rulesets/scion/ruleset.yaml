@@ -124,6 +124,10 @@ formulas:
   parry_rating: dexterity + weapon_skill + weapon.defense
   dodge_dv: round_up(dodge_rating / 2) + epic(epic_dexterity)
   parry_dv: round_up(parry_rating / 2) + epic(epic_dexterity)
+  dv_by(way, may_parry): >
+    if way == dodge or not may_parry then dodge_dv
+    else if way == parry then parry_dv
+    else max(dodge_dv, parry_dv)
   dv_modifier: cover - dv_penalty - wound_penalty - (if prone then prone_dv_drop else 0)
 
   bashing_soak: stamina + epic(epic_stamina) + armor_bashing
@@ -205,17 +209,16 @@ actions:
           - step: dodge_or_parry
             about: Bare hands can parry only a bashing weapon.
             steps:
+              - let:
+                  can_parry: target.weapon.ability != brawl or actor.weapon.damage_type == bashing
               - choose: defense
                 by: target
                 ask: "How does {target} defend against {actor}?"
                 default: target.defense
-              - let:
-                  can_parry: target.weapon.ability != brawl or actor.weapon.damage_type == bashing
+                offered_when: can_parry or defense != parry
+                hint: "DV {max(0, target.dv_by(defense, can_parry) + target.dv_modifier)}"
               - set:
-                  base_dv: >
-                    if defense == dodge or not can_parry then target.dodge_dv
-                    else if defense == parry then target.parry_dv
-                    else max(target.dodge_dv, target.parry_dv)
+                  base_dv: target.dv_by(defense, can_parry)
           - set:
               dv: max(0, base_dv + target.dv_modifier)
 
@@ -385,6 +388,7 @@ actions:
 
   stand:
     about: Get up from the ground.
+    offered_when: actor.prone
     targets: nobody
     results:
       speed: {default: stand_speed}

@@ -14,7 +14,7 @@ from tablelaw.formulas.types import CHARACTER, WHOLE, YES_NO, Type
 from tablelaw.names import identifier, spoken
 from tablelaw.program.fields import ACTOR, Field
 from tablelaw.program.naming import new_name
-from tablelaw.program.steps import Branch, Choose, Let, Set, Step
+from tablelaw.program.steps import AnswerDisplay, Branch, Choose, Let, Set, Step
 from tablelaw.read.nodes import Mapping, Node, Scalar, as_scalar
 
 
@@ -134,9 +134,18 @@ def build_choose(step: Mapping, scope: Scope, by: Formula) -> Iterator[Step]:
         if bound:
             tests.append(tree.Comparison(YES_NO, place, operator, require(given, WHOLE), bound))
     allowed = tree.Logic(YES_NO, place, "and", tuple(tests))
-    yield Choose(place, name, answer, by, question, default, allowed, minimum, maximum)
+    display = _display(step, scope.inner(answer))
+    yield Choose(place, name, answer, by, question, default, allowed, minimum, maximum, display)
     if declared:
         yield Set(place, tree.Local(declared.type, place, declared), require(given, declared.type))
+
+
+def _display(step: Mapping, with_answer: Scope) -> AnswerDisplay:
+    offered, hint = step.optional("offered_when"), step.optional("hint")
+    return AnswerDisplay(
+        with_answer.check(offered, YES_NO) if offered else None,
+        build_template(hint, with_answer) if hint else (),
+    )
 
 
 def included(step: Mapping, scope: Scope, each: Variable) -> Formula:

@@ -7,7 +7,7 @@ from typing import get_args
 
 from tablelaw.build.changes import Changes
 from tablelaw.build.declarations import Declarations
-from tablelaw.build.fields import declare_field
+from tablelaw.build.fields import declare_field, flag
 from tablelaw.build.roll_names import RollsOfRoutine
 from tablelaw.build.scope import Scope
 from tablelaw.faults import Fault, Faults, error
@@ -81,6 +81,9 @@ class Routines:
         action.targets = (
             one_of(targets, get_args(Targets), "kind of target") if targets else "enemy"
         )
+        action.whole_sides = flag(declared, "whole_sides")
+        if offered := declared.optional("offered_when"):
+            action.offered = Scope(self.declarations).inner(ACTOR).check(offered, YES_NO)
 
     def declare_procedure(self, name: Scalar, declared: Mapping) -> None:
         procedure = self.declare(name, declared, (ACTOR, TARGET))

@@ -119,6 +119,14 @@ class Repeat(StepNode):
 
 
 @dataclass(frozen=True, eq=False)
+class AnswerDisplay:
+    """How a person is shown each answer to a choice. Running the step reads none of it."""
+
+    offered: Formula | None = None
+    hint: Template = ()
+
+
+@dataclass(frozen=True, eq=False)
 class Choose(StepNode):
     name: str
     answer: Variable
@@ -129,6 +137,7 @@ class Choose(StepNode):
     """Whether `answer` is one that may be given."""
     minimum: Formula | None
     maximum: Formula | None
+    display: AnswerDisplay = field(default_factory=AnswerDisplay)
 
 
 @dataclass(frozen=True, eq=False)
@@ -234,6 +243,10 @@ class Routine:
     place: Place
     about: str = ""
     targets: Targets = "nobody"
+    offered: Formula | None = None
+    """Of the actor: whether the action is worth offering. Running it does not test this."""
+    whole_sides: bool = False
+    """The actor and the target only stand for their sides."""
     fields: Names[Field] = field(default_factory=Names)
     tallies: dict[str, Formula] = field(default_factory=dict)
     """Counted each time that it has run, for its actor."""
