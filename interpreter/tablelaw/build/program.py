@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from tablelaw.build.blame import blaming_house_rules
-from tablelaw.build.checks import declare_checks
-from tablelaw.build.scope import Scope
-from tablelaw.build.sheet_names import declare_sheet_names
 from tablelaw.build.changes import Changes
+from tablelaw.build.checks import declare_checks
 from tablelaw.build.declarations import Declarations
 from tablelaw.build.fight_rules import build_fight
 from tablelaw.build.implied import first_leave, with_implied_state
@@ -15,6 +13,8 @@ from tablelaw.build.merge import merge_declarations
 from tablelaw.build.rolls import declare_die
 from tablelaw.build.routines import Routines
 from tablelaw.build.rule_order import in_order, misspelt_neighbours
+from tablelaw.build.scope import Scope
+from tablelaw.build.sheet_names import declare_sheet_names
 from tablelaw.build.stack import rules_in_force
 from tablelaw.build.step_builder import build_steps
 from tablelaw.build.unused import report_near_misses, report_unused
