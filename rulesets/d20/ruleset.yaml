@@ -36,10 +36,15 @@ formulas:
   out: damage_taken >= hp
   usual_action:
     about: What a character does when nobody chooses.
-    formula: attack
+    formula: main_action
   usual_target:
     about: And to whom.
     formula: first(enemy in self.enemies where not enemy.out)
+
+  # An attack reads these, so that a house rule can make a number depend on the opponent.
+  attack_bonus_against(foe): attack_bonus
+  damage_bonus_against(foe): damage_bonus
+  armor_class_against(attacker): armor_class
 
 actions:
   attack:
@@ -74,30 +79,33 @@ actions:
                 else:
                   - {roll: attack, dice: 2, die: d20, keep_lowest: 1}
           - set:
-              attack_total: rolled(attack) + actor.attack_bonus
+              attack_total: rolled(attack) + actor.attack_bonus_against(target)
 
       - step: hit_or_miss
         title: Compare with armor class
         steps:
           - set:
               critical: rolled(attack) >= critical_from
-              hit: critical or (rolled(attack) > fumble_up_to and attack_total >= target.armor_class)
+              hit: >
+                critical or (rolled(attack) > fumble_up_to
+                and attack_total >= target.armor_class_against(actor))
 
       - step: announce
         steps:
+          - let: {needed: target.armor_class_against(actor)}
           - if: hit
             then:
               - if: critical
                 then:
                   - say: "{actor} rolls a natural {rolled(attack)}: a critical hit on {target}."
                 else:
-                  - say: "{actor} hits {target}: {attack_total} against armor class {target.armor_class}."
+                  - say: "{actor} hits {target}: {attack_total} against armor class {needed}."
             else:
               - if: rolled(attack) <= fumble_up_to
                 then:
                   - say: "{actor} rolls a natural {rolled(attack)} and misses {target}."
                 else:
-                  - say: "{actor} misses {target}: {attack_total} against armor class {target.armor_class}."
+                  - say: "{actor} misses {target}: {attack_total} against armor class {needed}."
 
       - step: damage_roll
         title: Roll damage
@@ -108,7 +116,7 @@ actions:
             die: weapon_die
             sides: actor.damage_sides
           - set:
-              damage: max(0, rolled(damage) + actor.damage_bonus)
+              damage: max(0, rolled(damage) + actor.damage_bonus_against(target))
 
       - step: take_damage
         title: Take damage

@@ -87,6 +87,11 @@ formulas:
     else weapon.at_beyond
   ranged_damage: weapon.damage * multiplier(effect_at_range)
 
+  # An exchange reads these, so that a house rule can make a number depend on the opponent.
+  melee_damage_against(foe): melee_damage
+  ranged_damage_against(foe): ranged_damage
+  defense_against(attacker): defense
+
   side_celerity: sum(ally.celerity for ally in self.side where not ally.out)
   side_ability: sum(ally.physical_ability for ally in self.side where not ally.out)
   side_is_beaten: >
@@ -132,7 +137,8 @@ actions:
         title: Sum the Defense
         steps:
           - set:
-              total_defense: sum(fighter.defense for fighter in target.side where not fighter.out)
+              total_defense: >
+                sum(fighter.defense_against(actor) for fighter in target.side where not fighter.out)
 
       - step: divide_damage
         title: Divide the damage
@@ -176,7 +182,7 @@ procedures:
             then:
               - say: "{actor} adds 0: melee needs reach, and the range is {actor.range}."
               - stop
-          - set: {damage: actor.melee_damage}
+          - set: {damage: actor.melee_damage_against(target)}
           - say: "{actor} strikes for {damage}."
       - step: ranged_attack
         when: actor.weapon.kind == ranged
@@ -189,7 +195,7 @@ procedures:
             then:
               - say: "{actor} adds 0: the weapon does nothing at {actor.range} range."
               - stop
-          - set: {damage: actor.ranged_damage}
+          - set: {damage: actor.ranged_damage_against(target)}
           - say: "{actor} shoots for {damage} at {actor.range} range."
 
   take_share:

@@ -124,15 +124,25 @@ formulas:
   parry_rating: dexterity + weapon_skill + weapon.defense
   dodge_dv: round_up(dodge_rating / 2) + epic(epic_dexterity)
   parry_dv: round_up(parry_rating / 2) + epic(epic_dexterity)
-  dv_by(way, may_parry): >
-    if way == dodge or not may_parry then dodge_dv
-    else if way == parry then parry_dv
-    else max(dodge_dv, parry_dv)
+  chosen_dv(way, may_parry, attacker): >
+    if way == dodge or not may_parry then dodge_dv_against(attacker)
+    else if way == parry then parry_dv_against(attacker)
+    else max(dodge_dv_against(attacker), parry_dv_against(attacker))
   dv_modifier: cover - dv_penalty - wound_penalty - (if prone then prone_dv_drop else 0)
 
   bashing_soak: stamina + epic(epic_stamina) + armor_bashing
   lethal_soak: round_up(stamina / 2) + epic(epic_stamina) + armor_lethal
   aggravated_soak: epic_stamina + armor_lethal
+
+  # An attack reads these, so that a house rule can make a rating depend on the opponent.
+  attack_pool_against(foe): attack_pool
+  base_damage_against(foe): base_damage
+  dodge_dv_against(attacker): dodge_dv
+  parry_dv_against(attacker): parry_dv
+  dv_modifier_against(attacker): dv_modifier
+  hardness_against(attacker): hardness
+  soak_against(attacker, type): >
+    if type == bashing then bashing_soak else if type == lethal then lethal_soak else aggravated_soak
 
   knockback_threshold:
     about: More raw damage than this can knock a character back.
@@ -148,7 +158,7 @@ formulas:
 
   usual_action:
     about: What a character does when nobody chooses.
-    formula: if prone then stand else attack
+    formula: if prone then stand else main_action
   usual_target: first(enemy in self.enemies where not enemy.out)
   next_busy_tick: lowest(fighter.next_tick for fighter in everyone where not fighter.out)
 
@@ -166,7 +176,7 @@ actions:
       base_dv: {about: The dodge or parry before cover and penalties.}
       attack_successes: {about: Rolled and automatic.}
       base_dice:
-        default: actor.base_damage - (if pulled then pulled_dice else 0)
+        default: actor.base_damage_against(target) - (if pulled then pulled_dice else 0)
         about: Damage dice before extra successes.
       damage_dice: 0
       damage_successes: {about: "Rolled and automatic, before soak."}
@@ -196,7 +206,7 @@ actions:
           - set:
               speed: actor.weapon.speed
               pool: >
-                actor.attack_pool - actor.wound_penalty + extra_dice
+                actor.attack_pool_against(target) - actor.wound_penalty + extra_dice
                 + (if actor.aiming then aim_dice else 0)
               difficulty: >
                 (if pulled then pulled_difficulty else 0)
@@ -216,11 +226,11 @@ actions:
                 ask: "How does {target} defend against {actor}?"
                 default: target.defense
                 offered_when: can_parry or defense != parry
-                hint: "DV {max(0, target.dv_by(defense, can_parry) + target.dv_modifier)}"
+                hint: "DV {max(0, target.chosen_dv(defense, can_parry, actor) + target.dv_modifier_against(actor))}"
               - set:
-                  base_dv: target.dv_by(defense, can_parry)
+                  base_dv: target.chosen_dv(defense, can_parry, actor)
           - set:
-              dv: max(0, base_dv + target.dv_modifier)
+              dv: max(0, base_dv + target.dv_modifier_against(actor))
 
       - step: attack_roll
         title: 3. Attack roll vs defense
@@ -271,10 +281,11 @@ actions:
         title: 5. Apply Hardness
         when: hit
         steps:
-          - if: raw_damage <= target.hardness
+          - if: raw_damage <= target.hardness_against(actor)
             then:
               - set: {turned_aside: yes}
-              - say: "Raw damage {raw_damage} does not get past Hardness {target.hardness}."
+              - say: >-
+                  Raw damage {raw_damage} does not get past Hardness {target.hardness_against(actor)}.
 
       - step: roll_damage
         title: 6. Roll damage, apply soak
@@ -287,10 +298,7 @@ actions:
                 die: damage_d10
               - set:
                   damage_successes: rolled(damage) + epic(actor.epic_strength)
-                  soak: >
-                    if damage_type == bashing then target.bashing_soak
-                    else if damage_type == lethal then target.lethal_soak
-                    else target.aggravated_soak
+                  soak: target.soak_against(actor, damage_type)
           - step: apply_soak
             steps:
               - set:
@@ -519,6 +527,9 @@ procedures:
 fight:
   clock: {unit: tick, now: tick, due: next_tick}
   health: {left: health_levels - wounds, full: health_levels}
+  fates:
+    dead_or_dying: lethal + aggravated >= health_levels
+    knocked_out: out
 
   setup:
     - step: join_battle

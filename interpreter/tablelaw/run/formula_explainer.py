@@ -1,7 +1,7 @@
 """A formula written out with its values, so that a GM can check it by eye."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import assert_never
 
 from tablelaw.columns import Column
@@ -136,6 +136,13 @@ class FormulaExplainer:
         inner = self.context.binding(SELF, self.value(owner)) if owner else self.context
         for parameter, argument in zip(named.parameters, formula.arguments, strict=True):
             inner = inner.binding(parameter, self.value(argument))
+        if (
+            named.parameters
+            and not named.house_rules
+            and isinstance(named.body, tree.Trait | tree.Derived)
+        ):
+            # It is only there to be overridden, so it adds nothing to say.
+            return self._whose(owner) + replace(self, context=inner).label(named.body)
 
         def name(written: Callable[[Formula], str]) -> str:
             values = f"({', '.join(map(written, formula.arguments))})" * bool(formula.arguments)

@@ -11,23 +11,21 @@ state:
 
 changes:
   - after: hit_or_miss
+    when: showing(attack, 1) > rolled(attack)
     steps:
-      - if: showing(attack, 1) > rolled(attack)
-        then:
-          - set:
-              hit: no
-              extra_successes: min(0, extra_successes)
-          - say: "{actor} botches: the 1s outnumber the successes, {showing(attack, 1)} to {rolled(attack)}."
+      - set:
+          hit: no
+          extra_successes: min(0, extra_successes)
+      - say: "{actor} botches: the 1s outnumber the successes, {showing(attack, 1)} to {rolled(attack)}."
   - after: roll_join_battle
     steps:
       - set:
           actor.botched_join: showing(join_battle, 1) > rolled(join_battle)
   - after: first_wait
+    when: actor.botched_join
     steps:
-      - if: actor.botched_join
-        then:
-          - set: {wait: botched_wait}
-          - say: "{actor} botches Join Battle."
+      - set: {wait: botched_wait}
+      - say: "{actor} botches Join Battle."
 
 examples:
   - name: Two 1s against one success miss, despite 4 Epic successes

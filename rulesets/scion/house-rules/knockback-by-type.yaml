@@ -9,19 +9,14 @@ settings:
 
 changes:
   - replace: knockdown_check
+    when: damage_type == bashing
     with:
-      - if: damage_type == bashing
-        then:
-          - set: {knocked_down: yes}
-        else:
-          - {do: keep_feet, actor: target, with: {difficulty: check_difficulty}, as: check}
-          - set: {knocked_down: check_failed}
+      - set: {knocked_down: yes}
   - after: knockback_distance
+    when: damage_type != bashing
     steps:
-      - if: damage_type != bashing
-        then:
-          - set:
-              knockback: round_down(raw_damage / lethal_damage_per_yard)
+      - set:
+          knockback: round_down(raw_damage / lethal_damage_per_yard)
 
 examples:
   - name: Bashing raw damage 9 floors with no check, for 3 yards

@@ -15,7 +15,7 @@ changes:
       - {roll: defense, by: target, dice: target.dexterity + target.athletics, die: d10}
       - let:
           automatic: epic(target.epic_dexterity)
-          modifier: if dv_modifiers_count then target.dv_modifier else 0
+          modifier: if dv_modifiers_count then target.dv_modifier_against(actor) else 0
       - repeat:
           - set: {automatic: round_down(automatic / 2)}
         times: target.defenses_made

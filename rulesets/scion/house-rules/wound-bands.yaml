@@ -15,11 +15,10 @@ formulas:
 
 changes:
   - after: apply_soak
+    when: damage > pending(target.room_in_band)
     steps:
-      - if: damage > pending(target.room_in_band)
-        then:
-          - say: "Only {pending(target.room_in_band)} of {damage} damage fits the wound band."
-          - set: {damage: pending(target.room_in_band)}
+      - say: "Only {pending(target.room_in_band)} of {damage} damage fits the wound band."
+      - set: {damage: pending(target.room_in_band)}
 
 examples:
   - name: Five damage on a fresh target fills only the -0
