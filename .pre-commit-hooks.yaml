@@ -5,5 +5,5 @@
   entry: tablelaw check
   args: ["."]
   language: python
-  files: (?i)\.(ya?ml|csv|tsv|xlsx)$
+  always_run: true  # Even for a commit that only deletes a file.
   pass_filenames: false

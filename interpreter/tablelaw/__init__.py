@@ -1,20 +1,41 @@
-"""tablelaw: one YAML ruleset plays a fight, explains it, and gives its odds."""
+"""tablelaw: one YAML ruleset plays a fight, explains it, and gives its odds.
 
-from tablelaw.api import Encounter, Listed, available, check
-from tablelaw.checking.files import CheckedFile
-from tablelaw.faults import Fault, TablelawError
-from tablelaw.odds.exact import Chances, Odds
-from tablelaw.run.outcomes import Fight, Resolution
-from tablelaw.run.trace import Event
-from tablelaw.simulation.estimates import Estimate, Share, Spread
-from tablelaw.simulation.idle_steps import IdleStep
-from tablelaw.simulation.summary import Simulation
-from tablelaw.studies.comparison import Comparison, Measure, Variant
+The names in `__all__` are kept for good. Each is imported when it is first used, so that a
+command starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tablelaw.api.encounter import Encounter, side_by_side
+    from tablelaw.api.faults import Fault, TablelawError
+    from tablelaw.api.files import CheckedFile, Draft, Listed, available, check
+    from tablelaw.api.results import (
+        Chances,
+        Comparison,
+        Estimate,
+        Event,
+        Fight,
+        IdleStep,
+        Measure,
+        Odds,
+        Resolution,
+        Share,
+        Simulation,
+        Spread,
+        Variant,
+    )
+    from tablelaw.api.rules import Rules
+    from tablelaw.api.workspace import SaveConflictError, Workspace
+
+_API_FILES = ("faults", "results", "files", "encounter", "rules", "workspace")
 
 __all__ = [
     "Chances",
     "CheckedFile",
     "Comparison",
+    "Draft",
     "Encounter",
     "Estimate",
     "Event",
@@ -25,11 +46,26 @@ __all__ = [
     "Measure",
     "Odds",
     "Resolution",
+    "Rules",
+    "SaveConflictError",
     "Share",
     "Simulation",
     "Spread",
     "TablelawError",
     "Variant",
+    "Workspace",
     "available",
     "check",
+    "side_by_side",
 ]
+
+
+def __getattr__(name: str) -> object:
+    for file in _API_FILES if name in __all__ else ():
+        if name in (defined := vars(import_module(f"tablelaw.api.{file}"))):
+            return defined[name]
+    raise AttributeError(f"module 'tablelaw' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

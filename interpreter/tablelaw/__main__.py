@@ -1,4 +1,16 @@
-from tablelaw.cli import main
+"""Where the `tablelaw` command starts."""
+
+import signal
+
+
+def main() -> None:
+    # Until a command is under way there is nothing to tidy, so Ctrl+C ends the process silently.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    from tablelaw import cli
+
+    cli.main()
+
 
 if __name__ == "__main__":
     main()

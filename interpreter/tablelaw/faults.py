@@ -22,11 +22,12 @@ def printable(text: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """A file, or the value of a flag. `text` is empty when it must not be quoted."""
+    """A file, or the value of an argument. `text` is empty when it must not be quoted."""
 
     name: str
     text: str = ""
     path: Path | None = None
+    is_argument: bool = False
 
     @cached_property
     def lines(self) -> list[str]:
@@ -54,6 +55,10 @@ class Place:
         return [f"  {shown.rstrip()}", "  " + " " * (self.column - 1 - start) + "^"]
 
 
+NOWHERE = Place(Source("tablelaw", is_argument=True))
+"""The place of a fault that lies in no file, and in no one argument."""
+
+
 @dataclass(frozen=True)
 class Fault:
     place: Place
@@ -65,6 +70,8 @@ class Fault:
     """Lines to show last, such as the explanation of a failed example."""
     meant: str = ""
     """For a slip of spelling that leaves no doubt, the right spelling."""
+    remedy: tuple[str, str] | None = None
+    """An argument and a value that would put it right, for a front end to offer in its own way."""
 
     def __str__(self) -> str:
         label = "" if self.severity == "error" else f"{self.severity}: "
@@ -99,6 +106,10 @@ class TablelawError(Exception):
 
 def error(place: Place, message: str, *related: Fault) -> TablelawError:
     return TablelawError(Fault(place, message, related=related))
+
+
+def argument_error(called: str, value: object, message: str) -> TablelawError:
+    return error(Place(Source(called, str(value), is_argument=True)), message)
 
 
 def note(place: Place, message: str) -> Fault:

@@ -2,16 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
+from tablelaw.build.cache import Cache
 from tablelaw.build.encounter import build_encounter, with_values, without_characters
 from tablelaw.build.finder import Finder
 from tablelaw.build.program import build_program
 from tablelaw.build.stack import choose_rules, few_enough
 from tablelaw.faults import Fault, Faults
 from tablelaw.program.house_rule import HouseRule
+from tablelaw.program.model import Program
 from tablelaw.read.document import Document
 from tablelaw.read.nodes import Scalar
 from tablelaw.run.prepared import PreparedEncounter, prepare
+
+_PROGRAMS = Cache[Program]()
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,16 @@ class Loaded:
     prepared: PreparedEncounter
     remarks: tuple[str, ...]
     warnings: tuple[Fault, ...]
+    document: Document
+    files: frozenset[Path] = frozenset()
+    """Every file that was read for it."""
+
+
+def program_for(ruleset: Document, rules: Sequence[HouseRule] = ()) -> Program:
+    """The same documents give the very same program, with whatever has been compiled from it."""
+    documents = (ruleset, *(rule.document for rule in rules))
+    characters = sum(len(it.source.text) for it in documents)
+    return _PROGRAMS.get(documents, characters, lambda: build_program(ruleset, rules))
 
 
 def load_encounter(
@@ -30,22 +45,24 @@ def load_encounter(
     to_compare: Sequence[Scalar | Document] = (),
 ) -> Loaded:
     """The file may give settings and traits for rules `to_compare`, though none is in force."""
-    written = document.root
+    written, finder = document.root, finder.noting_paths()
     ruleset = finder.ruleset(written.scalar("ruleset"))
     listed = open_rules(written.scalars("house_rules"), ruleset, finder, document)
     rules, remarks = choose_rules(listed, open_rules(added, ruleset, finder, document), without)
-    program = build_program(ruleset, rules)
+    program = program_for(ruleset, rules)
     known = [*listed, *open_rules(to_compare, ruleset, finder, document)]
-    left_out = [rule.document for rule in known if rule not in program.house_rules]
+    in_force = [rule.document for rule in program.house_rules]
+    left_out = [rule.document for rule in known if rule.document not in in_force]
     encounter = with_values(build_encounter(program, written, finder, left_out), values)
     warnings = (*document.warnings, *program.warnings, *encounter.warnings)
-    return Loaded(prepare(encounter), tuple(remarks), warnings)
+    files = frozenset(filter(None, (document.source.path, *(finder.paths_given or ()))))
+    return Loaded(prepare(encounter), tuple(remarks), warnings, document, files)
 
 
 def load_rules(
     document: Document,
     finder: Finder,
-    added: Sequence[Scalar],
+    added: Sequence[Scalar | Document],
     without: Sequence[Scalar],
     values: Sequence[tuple[Scalar, Scalar]],
 ) -> Loaded:
@@ -53,8 +70,9 @@ def load_rules(
     if document.kind == "encounter":
         return load_encounter(document, finder, added, without, values)
     rules, _ = choose_rules((), open_rules(added, document, finder, document), without)
-    program = build_program(document, rules)
-    return Loaded(prepare(with_values(without_characters(program), values)), (), program.warnings)
+    program = program_for(document, rules)
+    prepared = prepare(with_values(without_characters(program), values))
+    return Loaded(prepared, (), program.warnings, document)
 
 
 def open_rules(

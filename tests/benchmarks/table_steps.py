@@ -5,7 +5,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from tablelaw.session.folder import Folder
+from tablelaw import Workspace
+from tablelaw.disk.folder import Folder
 from tablelaw.shipped_files import RULESETS
 from tablelaw.web.app import create_app
 
@@ -23,7 +24,7 @@ def early_and_late_seconds():
         folder = Folder(Path(made).resolve())
         duel = (RULESETS / "scion/encounters/duel.yaml").read_text("utf-8")
         folder.write("encounters/endless.yaml", duel + ENDLESS)
-        client = create_app(folder).test_client()
+        client = create_app(Workspace(folder.root)).test_client()
         early, late = (_steps_of(name, client) for name in ("early", "late"))
         for _ in range(ACTIONS - MEASURED):
             next(late)

@@ -11,8 +11,8 @@ import pytest
 
 from session.sittings import begin, blow, duel, everything, play, state
 from tablelaw import TablelawError
+from tablelaw.disk.folder import Folder
 from tablelaw.session.entries import Acted, Corrected
-from tablelaw.session.folder import Folder
 from tablelaw.session.save_format import to_text
 from tablelaw.session.saves import OutOfDateError, Saves
 from tablelaw.shipped_files import RULESETS
@@ -147,7 +147,7 @@ def test_nothing_is_written_outside_the_folder(folder, tmp_path, path):
 
 
 def test_a_shipped_file_is_never_written_even_from_its_own_folder(folder, monkeypatch):
-    monkeypatch.setattr("tablelaw.session.folder.RULESETS", folder.root / "rulesets")
+    monkeypatch.setattr("tablelaw.disk.folder.RULESETS", folder.root / "rulesets")
     with pytest.raises(TablelawError, match="tablelaw's own files"):
         folder.write("rulesets/scion/house-rules/no-hardness.yaml", "text")
     assert not list(folder.root.iterdir())

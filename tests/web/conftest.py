@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from tablelaw.session.folder import Folder
+from tablelaw import Workspace
+from tablelaw.disk.folder import Folder
 from tablelaw.web.app import create_app
 
 QUIET_BROWSER = [
@@ -27,7 +28,7 @@ def folder(tmp_path):
 
 @pytest.fixture
 def client(folder):
-    app = create_app(folder)
+    app = create_app(Workspace(folder.root))
     app.testing = True
     return app.test_client()
 

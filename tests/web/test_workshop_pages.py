@@ -48,7 +48,7 @@ def test_saving_goes_on_until_the_file_is_changed_outside_the_page(client, folde
         form["seen"] = save(client, form, text=text).json["seen"]
         assert folder.path(FILE).read_text() == text
     folder.write(FILE, "# From another editor\n")
-    assert "has not seen" in save(client, form).json["notice"]
+    assert "has changed since" in save(client, form).json["notice"]
     assert folder.path(FILE).read_text() == "# From another editor\n"
 
 

@@ -1,13 +1,15 @@
 """Finds a ruleset, house rule or encounter from its name or its path."""
 
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from tablelaw.build.cache import document_at
 from tablelaw.faults import Fault, Place, TablelawError, error, printable
-from tablelaw.names import Names, spoken, suggestion, surely_meant
-from tablelaw.read.document import Document, Kind, read_document
+from tablelaw.names import Names, fold, listed, spoken, suggestion, surely_meant
+from tablelaw.read.document import Document, Kind
 from tablelaw.read.files import YAML_SUFFIXES
 from tablelaw.read.nodes import Scalar
 from tablelaw.shipped_files import RULESETS
@@ -20,6 +22,11 @@ class Finder:
     folder: Path = field(default_factory=Path)
     confined: bool = False
     """Whether a path may lead only to shipped files and those inside `folder`."""
+    paths_given: set[Path] | None = field(default=None, compare=False)
+
+    def noting_paths(self) -> "Finder":
+        """A copy that keeps in `paths_given` every file that it leads to."""
+        return replace(self, paths_given=set())
 
     def rulesets(self, near: Path | None = None) -> Names[Path]:
         homes = [RULESETS, *(folder / "rulesets" for folder in self._folders(near))]
@@ -33,13 +40,13 @@ class Finder:
 
     def house_rules(self, ruleset: Path | None, near: Path | None = None) -> Names[Path]:
         """A GM's own rule wins over a shipped one of the same name."""
-        folders = [*([ruleset.parent] if ruleset else []), *self._folders(near)]
+        folders = [*(_homes_of(ruleset) if ruleset else []), *self._folders(near)]
         return _files_in(folder / "house-rules" for folder in folders)
 
     def encounters(self) -> Names[Path]:
         found = Names[Path]()
         for name, ruleset in self.rulesets().items():
-            beside = _files_in([ruleset.parent / "encounters"])
+            beside = _files_in(home / "encounters" for home in _homes_of(ruleset))
             found.update((f"{name}/{stem}", path) for stem, path in beside.items())
         found.update(_files_in([self.folder / "encounters"]))
         return found
@@ -48,11 +55,7 @@ class Finder:
         return self._open(reference, "ruleset", self.rulesets(reference.place.source.path))
 
     def house_rule(self, reference: Scalar, ruleset: Document, near: Path | None) -> Document:
-        # A GM's copy of a shipped ruleset can still use the rules that ship with it.
-        shipped = Names((folder.name, folder) for folder in RULESETS.iterdir())
-        namesake = shipped.get(ruleset.root.text("ruleset"))
-        known = _files_in([namesake / "house-rules"] if namesake else [])
-        known.update(self.house_rules(ruleset.source.path, reference.place.source.path or near))
+        known = self.house_rules(ruleset.source.path, reference.place.source.path or near)
         return self._open(reference, "house_rule", known)
 
     def encounter(self, reference: Scalar) -> Document:
@@ -78,6 +81,8 @@ class Finder:
         real = Path(os.path.realpath(path))  # Unlike `resolve`, it bears a loop of links.
         if self.confined and not any(real.is_relative_to(home.resolve()) for home in homes):
             raise error(place, "This leads outside the campaign folder. Copy the file into it.")
+        if self.paths_given is not None:
+            self.paths_given.add(path)
         return path
 
     def _open(
@@ -87,6 +92,8 @@ class Finder:
         is_typed = reference.place.source.path is None and not self.confined
         if name in known:
             path = self._allowed(known[name], reference.place)
+            if others := namesakes(path):
+                raise error(reference.place, same_name_message([path, *others]))
         else:
             path = self.path(reference)
             if kind == "ruleset" and os.access(path / "ruleset.yaml", os.F_OK):
@@ -95,10 +102,8 @@ class Finder:
                 is_typed and os.access(path, os.F_OK)
             ):
                 raise TablelawError(self._not_found(reference, kind, known))
-        document = read_document(path, None if is_typed else reference.place)
-        if document.kind not in (kind, also):
-            found, wanted = _a(document.kind), _a(kind)
-            raise error(reference.place, f"'{name}' is {found}, but {wanted} is needed here.")
+        document = document_at(path, None if is_typed else reference.place)
+        require_kind(document, [kind, also or kind], name, reference.place)
         return document
 
     def _not_found(self, reference: Scalar, kind: Kind, known: Names[Path]) -> Fault:
@@ -120,12 +125,37 @@ class Finder:
         if near is None:
             return [self.folder]
         home, found = Path(os.path.normpath(self.folder.absolute())), [self.folder]
-        for path in reversed(Path(os.path.normpath(near.absolute())).parents[:3]):
+        for path in reversed(Path(os.path.normpath(near.absolute())).parents):
             if path.is_relative_to(home):
                 found.append(self.folder / path.relative_to(home))  # As a message should show it.
             elif not self.confined:
                 found.append(path)
         return found
+
+
+def require_kind(document: Document, kinds: Sequence[Kind], name: str, blame: Place) -> None:
+    if document.kind not in kinds:
+        raise error(blame, f"'{name}' is {_a(document.kind)}, but {_a(kinds[0])} is needed here.")
+
+
+def namesakes(path: Path) -> list[Path]:
+    """The other files of its folder that go by its name, as `Big Hit.yaml` and `big-hit.yml` do."""
+    beside = (it for it in sorted(path.parent.glob("*")) if it.suffix.lower() in YAML_SUFFIXES)
+    return [it for it in beside if fold(it.stem) == fold(path.stem) and it.name != path.name]
+
+
+def same_name_message(paths: Iterable[Path]) -> str:
+    files = listed(f"'{path}'" for path in sorted(paths))
+    return f"{files} go by the same name, since case, spaces and hyphens do not count. Rename one."
+
+
+def _homes_of(ruleset: Path) -> list[Path]:
+    """A GM's copy of a shipped ruleset can still use the files that ship with it."""
+    if not ruleset.is_relative_to(RULESETS):
+        with suppress(TablelawError):  # Opening it says what is wrong.
+            name = fold(document_at(ruleset).root.text("ruleset"))
+            return [*(it for it in RULESETS.iterdir() if fold(it.name) == name), ruleset.parent]
+    return [ruleset.parent]
 
 
 def _files_in(folders: Iterable[Path]) -> Names[Path]:

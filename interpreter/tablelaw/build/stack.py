@@ -39,7 +39,7 @@ def clash(how: str, one: HouseRule, first: Place, other: HouseRule, second: Plac
 def choose_rules(
     listed: Sequence[HouseRule], added: Sequence[HouseRule], without: Sequence[Scalar]
 ) -> tuple[list[HouseRule], list[str]]:
-    """The encounter's rules after `--with` and `--without`, and a remark on each swap."""
+    """The encounter's rules with some added and some left out, and a remark on each swap."""
     for name in without:
         if not any(rule.is_called(name.text) for rule in listed):
             advice = suggestion(name.text, [rule.name for rule in listed])
@@ -51,6 +51,12 @@ def choose_rules(
         for new in added:
             if fold(new.name) == fold(old.name):
                 swapped[old] = new
+                if new.document.source.text != old.document.source.text:
+                    files = [rule.document.source.name for rule in (new, old)]
+                    remarks.append(
+                        f"{files[0]} takes the place of {files[1]}, since both are called "
+                        f"{old.name} inside. To use both, change the 'house_rule:' line of one."
+                    )
             elif new.is_alternative_to(old):
                 swapped[old] = new
                 remarks.append(f"{new.name} takes the place of {old.name}.")
@@ -119,7 +125,8 @@ def _missing_requirements(rule: HouseRule, in_force: Sequence[HouseRule]) -> lis
         Fault(
             name.place,
             f"'{rule.name}' needs the house rule '{name.text}' too. Add that to the encounter's "
-            f"house_rules, or use --with {name.text}.",
+            "house_rules.",
+            remedy=("house_rules", name.text),
         )
         for name in rule.document.root.scalars("requires")
         if not any(other.is_called(name.text) for other in in_force)

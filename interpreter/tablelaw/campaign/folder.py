@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from tablelaw.build.finder import Finder
 from tablelaw.campaign.install_source import InstallSource
 from tablelaw.campaign.starters import DEFAULT_RULESET, starter_text
 from tablelaw.campaign.writing import filled_in, save_if_new
@@ -14,9 +15,9 @@ FIRST_ENCOUNTER = "first-fight"
 
 def write_campaign(folder: Path, source: InstallSource, ruleset: str | None) -> dict[str, bool]:
     """For each file, whether it was written. One that is already there is left as it is."""
-    ruleset = ruleset or DEFAULT_RULESET
-    rule = starter_text(folder, "house_rule", FIRST_RULE, ruleset, has_schemas=True)
-    encounter = starter_text(folder, "encounter", FIRST_ENCOUNTER, ruleset, has_schemas=True)
+    finder, ruleset = Finder(folder), ruleset or DEFAULT_RULESET
+    rule = starter_text(finder, "house_rule", FIRST_RULE, ruleset, has_schemas=True)
+    encounter = starter_text(finder, "encounter", FIRST_ENCOUNTER, ruleset, has_schemas=True)
     files = {
         "README.md": filled_in("README.md", rule=FIRST_RULE, encounter=FIRST_ENCOUNTER),
         f"house-rules/{FIRST_RULE}.yaml": rule,

@@ -11,7 +11,7 @@ from importlib import metadata
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from tablelaw.faults import Place, Source, error, printable
+from tablelaw.faults import argument_error, printable
 
 _URL = re.compile(r"(?P<scheme>[A-Za-z][\w+.-]+)://(?P<user>[^/]*@)?(?P<rest>[^?#]*)(\?[^#]*)?(.*)")
 _SCP_STYLE = re.compile(r"([\w.-]+@[\w.-]+):(?!//)(.+)")
@@ -34,7 +34,7 @@ def told_source(typed: str) -> InstallSource:
     """From an address as pip or git would take it, or a path."""
     text = typed.strip()
     if "${{" in text or text.startswith("-") or printable(text) != text:
-        raise error(Place(Source("--source")), "Give the address of a git repository or a wheel.")
+        raise argument_error("source", "", "Give the address of a git repository or a wheel.")
     if scp := _SCP_STYLE.fullmatch(text):
         text = f"ssh://{scp[1]}/{scp[2]}"
     url = _URL.search(text)

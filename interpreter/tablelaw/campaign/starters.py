@@ -6,19 +6,19 @@ import textwrap
 from collections.abc import Iterable
 from pathlib import Path
 
-from tablelaw.build.finder import Finder
-from tablelaw.build.program import build_program
+from tablelaw.build.cache import document_at
+from tablelaw.build.finder import Finder, namesakes
 from tablelaw.campaign.writing import filled_in, save_if_new
-from tablelaw.faults import Place, Source, TablelawError, error
+from tablelaw.faults import TablelawError, argument_error
 from tablelaw.formulas.tree import Constant
 from tablelaw.formulas.types import DECIMAL, WHOLE
-from tablelaw.names import fold, identifier
+from tablelaw.loading import program_for
+from tablelaw.names import identifier
 from tablelaw.program import steps
 from tablelaw.program.fields import Field
 from tablelaw.program.model import Program
-from tablelaw.read.document import Kind, read_document
-from tablelaw.read.files import YAML_SUFFIXES
-from tablelaw.read.typed import typed
+from tablelaw.read.arguments import argument
+from tablelaw.read.document import Kind
 
 FOLDER_OF: dict[Kind, str] = {
     "house_rule": "house-rules",
@@ -33,36 +33,37 @@ _SIDE_NAMES = ("heroes", "foes")
 
 
 def write_starter(folder: Path, kind: Kind, name: str, ruleset: str | None = None) -> Path:
-    stem = _file_stem(name)
+    stem = file_stem(name)
     path = folder / FOLDER_OF[kind] / f"{stem}.yaml"
-    text = starter_text(folder, kind, stem, ruleset, (folder / "schemas").is_dir())
+    text = starter_text(Finder(folder), kind, stem, ruleset, (folder / "schemas").is_dir())
     namesake = _namesake(path, kind, Finder(folder))
     if namesake or not save_if_new(path, text):
-        raise error(
-            Place(Source("NAME", name)),
+        raise argument_error(
+            "name",
+            name,
             f"'{namesake or path}' already has this name, and is left as it is. Pick another.",
         )
     return path
 
 
 def starter_text(
-    folder: Path, kind: Kind, name: str, ruleset: str | None, has_schemas: bool
+    finder: Finder, kind: Kind, name: str, ruleset: str | None, has_schemas: bool
 ) -> str:
     template = kind.replace("_", "-")
     values: dict[str, object] = {"name": name, "prefix": identifier(name)}
     if kind != "ruleset":
-        finder = Finder(folder)
-        document = finder.ruleset(typed("--for", ruleset or _usual_ruleset(finder)))
-        values |= _about(build_program(document), finder)
+        document = finder.ruleset(argument("ruleset", ruleset or _usual_ruleset(finder)))
+        values |= _about(program_for(document), finder)
     editor_hint = f"# yaml-language-server: $schema=../schemas/{template}.schema.json\n"
     return editor_hint * has_schemas + filled_in(f"{template}.yaml", **values)
 
 
-def _file_stem(name: str) -> str:
+def file_stem(name: str) -> str:
     stem = name.strip().removesuffix(".yaml").removesuffix(".yml")
     if not (_NAME.fullmatch(stem) and identifier(stem).isidentifier()):
-        raise error(
-            Place(Source("NAME", name)),
+        raise argument_error(
+            "name",
+            name,
             "Start the name with a letter, and use at most 60 letters, digits and hyphens, "
             "as in: lucky-break",
         )
@@ -73,15 +74,14 @@ def _namesake(path: Path, kind: Kind, finder: Finder) -> Path | None:
     """A file that the new one would hide, or be hidden by."""
     if kind == "ruleset":
         return finder.rulesets().get(path.stem)
-    beside = (it for it in path.parent.glob("*") if it.suffix.lower() in YAML_SUFFIXES)
-    return next((it for it in beside if fold(it.stem) == fold(path.stem)), None)
+    return next(iter(namesakes(path)), None)
 
 
 def _usual_ruleset(finder: Finder) -> str:
     """The one that the folder's encounters use."""
     for path in sorted((finder.folder / FOLDER_OF["encounter"]).glob("*.y*ml")):
         try:
-            name = read_document(path).root.text("ruleset")
+            name = document_at(path).root.text("ruleset")
         except TablelawError:
             continue
         if name in finder.rulesets():

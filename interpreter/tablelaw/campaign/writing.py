@@ -5,6 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from tablelaw.disk.writing import write_whole
 from tablelaw.faults import Place, Source, error
 
 _TEMPLATES = Environment(
@@ -23,12 +24,7 @@ def filled_in(template: str, **values: object) -> str:
 def save_if_new(path: Path, text: str) -> bool:
     """False if something is already there."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if path.is_symlink() or path.exists():
-            return False
-        with path.open("x", encoding="utf-8", newline="\n") as file:
-            file.write(text)
+        return write_whole(path, text, only_if_new=True)
     except OSError as failure:
-        reason = f"{failure.strerror} ('{failure.filename}')"
-        raise error(Place(Source(str(path))), f"This cannot be written: {reason}.") from None
-    return True
+        message = f"This cannot be written: {failure.strerror}."
+        raise error(Place(Source(str(path))), message) from None

@@ -15,7 +15,7 @@ from tablelaw.program.model import Program
 from tablelaw.program.naming import look_up, one_of
 from tablelaw.program.vocabulary import Plain, plain_text
 from tablelaw.read import nodes
-from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping, as_scalar
+from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping, as_scalar, is_blank
 from tablelaw.run.answers import Answers, TypedFaces
 from tablelaw.run.interpreter import ENDINGS
 from tablelaw.run.outcomes import Fight, Resolution, play_fight, resolve_action
@@ -59,7 +59,17 @@ def run_example(example: Mapping, program: Program, finder: Finder) -> list[Faul
     ]
     if failures:
         failures[-1] = replace(failures[-1], details=tuple(map(str, explain(outcome.trace))))
-    return [*failures, *outcome.warnings]
+    return [*failures, *outcome.warnings, *_empty_expectations(example)]
+
+
+def _empty_expectations(example: Mapping) -> Iterator[Fault]:
+    """Mostly the lines that were meant to stand under one are not indented far enough."""
+    keys = [it for it in example.entries if it[0].text in ("expect", "expect_state")]
+    for key, value in (*keys, *example.mapping("expect_state").entries):
+        if is_blank(value) or (isinstance(value, Mapping) and not value.entries):
+            advice = "Indent what you expect further than this line, or remove the line."
+            message = f"Nothing stands under '{key.text}', so it checks nothing. {advice}"
+            yield Fault(key.place, message, "warning")
 
 
 Compared = tuple[Node, str, Plain, Plain]

@@ -1,25 +1,24 @@
 """Every fault in some files and folders: structure, names, types, dice and examples."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tablelaw.build.blame import blaming_house_rules
+from tablelaw.build.cache import document_at, document_from
 from tablelaw.build.encounter import without_characters
-from tablelaw.build.finder import Finder
-from tablelaw.build.program import build_program
+from tablelaw.build.finder import Finder, namesakes, same_name_message
 from tablelaw.build.stack import few_enough, with_requirements
 from tablelaw.checking.examples import run_example
 from tablelaw.faults import Fault, Faults, Place, Source, TablelawError, in_reading_order, note
-from tablelaw.loading import load_encounter
+from tablelaw.loading import load_encounter, program_for
 from tablelaw.program.house_rule import HouseRule
 from tablelaw.program.model import Program
 from tablelaw.read.document import (
     Document,
     NotTablelawError,
     StructureError,
-    read_document,
     well_formed,
 )
 from tablelaw.read.files import YAML_SUFFIXES
@@ -60,7 +59,14 @@ def check_paths(paths: Iterable[Path], finder: Finder) -> list[CheckedFile]:
     return checked
 
 
-def check_document(document: Document, finder: Finder) -> CheckedFile:
+def check_text(source: Source, finder: Finder) -> CheckedFile:
+    try:
+        return _checked(source.name, lambda: document_from(source), finder)
+    except NotTablelawError as raised:
+        return CheckedFile(source.name, raised.faults)
+
+
+def _check_document(document: Document, finder: Finder) -> CheckedFile:
     checked = _check(document, finder)
     faults = Faults()
     faults.add([*checked.faults, *_beyond_slips(document, checked.faults, finder)])
@@ -109,17 +115,31 @@ def _check_file(
     path: Path, finder: Finder, passing_over_others: bool = False
 ) -> Iterator[CheckedFile]:
     try:
-        yield check_document(read_document(path), finder)
+        checked = _checked(str(path), lambda: document_at(path), finder)
+    except NotTablelawError as raised:
+        if not passing_over_others:
+            yield CheckedFile(str(path), raised.faults)
+        return
+    if others := namesakes(path):
+        clash = Fault(Place(Source(str(path))), same_name_message([path, *others]), "warning")
+        checked = replace(checked, faults=(clash, *checked.faults))
+    yield checked
+
+
+def _checked(name: str, read: Callable[[], Document], finder: Finder) -> CheckedFile:
+    try:
+        return _check_document(read(), finder)
+    except NotTablelawError:
+        raise
     except StructureError as raised:
         faults = Faults()
         faults.add(raised.faults)
         # After any other fault, what was read may not be what was written.
         if all(fault.meant or fault.severity != "error" for fault in faults):
             faults.add(_beyond_slips(raised.document, raised.faults, finder))
-        yield CheckedFile(str(path), in_reading_order(faults))
+        return CheckedFile(name, in_reading_order(faults))
     except TablelawError as raised:
-        if not (passing_over_others and isinstance(raised, NotTablelawError)):
-            yield CheckedFile(str(path), raised.faults)
+        return CheckedFile(name, raised.faults)
 
 
 def _check_rules(document: Document, finder: Finder, faults: Faults) -> list[tuple[str, bool]]:
@@ -129,7 +149,7 @@ def _check_rules(document: Document, finder: Finder, faults: Faults) -> list[tup
         rules = with_requirements(HouseRule(document), ruleset, finder)
 
     def ready(rules: Sequence[HouseRule]) -> Program:
-        return prepare(without_characters(build_program(ruleset, rules))).program
+        return prepare(without_characters(program_for(ruleset, rules))).program
 
     program = blaming_house_rules(ready, rules, ruleset.source)
     faults.add(program.warnings)
@@ -139,7 +159,7 @@ def _check_rules(document: Document, finder: Finder, faults: Faults) -> list[tup
         try:
             names = few_enough(example.scalars("house_rules"))
             more = [HouseRule(finder.house_rule(name, ruleset, None)) for name in names]
-            in_force = build_program(ruleset, [*more, *rules]) if more else program
+            in_force = program_for(ruleset, [*more, *rules]) if more else program
             found = run_example(example, in_force, finder)
         except TablelawError as raised:
             found = [_seen_from(example, fault, ruleset) for fault in raised.faults]

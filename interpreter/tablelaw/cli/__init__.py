@@ -2,49 +2,64 @@
 
 import gc
 import io
+import os
+import signal
 import sys
+from contextlib import suppress
 from importlib import import_module
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
-from tablelaw.cli.output import show_faults
-from tablelaw.faults import TablelawError
-from tablelaw.names import suggestion
+from tablelaw.api.faults import TablelawError
+from tablelaw.cli.flag_names import with_flags
 
-_MODULE_OF = {
-    "list": "checking",
-    "check": "checking",
-    "resolve": "playing",
-    "fight": "playing",
-    "odds": "weighing",
-    "simulate": "weighing",
-    "compare": "weighing",
-    "show": "showing",
-    "init": "starting",
-    "new": "starting",
-    "serve": "serving",
-}
+_COMMANDS = (
+    *("list", "check", "resolve", "fight", "odds", "simulate", "compare"),
+    *("show", "init", "new", "serve"),
+)
 
 
 class _Commands(click.Group):
     """Imports only the command that is run, so that none waits for another's libraries."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_MODULE_OF)
+        return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _MODULE_OF:
-            ctx.fail(f"There is no command {cmd_name!r}.{suggestion(cmd_name, _MODULE_OF)}")
-        defined = vars(import_module(f"tablelaw.cli.{_MODULE_OF[cmd_name]}")).values()
+        if cmd_name not in _COMMANDS:
+            from tablelaw.api.text import suggestion
+
+            ctx.fail(f"There is no command {cmd_name!r}.{suggestion(cmd_name, _COMMANDS)}")
+        defined = vars(import_module(f"tablelaw.cli.commands.{cmd_name}")).values()
         return next(it for it in defined if isinstance(it, click.Command) and it.name == cmd_name)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except TablelawError as raised:
-            show_faults(raised.faults)
+            command = self.get_command(ctx, ctx.invoked_subcommand or "")
+            for fault in raised.faults:
+                click.echo(str(with_flags(fault, command)), err=True)
             ctx.exit(1)
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().main(*args, **kwargs)
+        except OSError as failure:  # Such as output that is sent to a full disk.
+            with suppress(OSError):
+                click.echo(f"tablelaw could not go on: {failure.strerror or failure}.", err=True)
+            for stream in (sys.stdout, sys.stderr):
+                _drop_what_cannot_be_written(stream)
+            sys.exit(1)
+
+
+def _drop_what_cannot_be_written(stream: TextIO) -> None:
+    """Or Python would try again as it exits, and complain at length."""
+    try:
+        stream.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @click.group(
@@ -58,6 +73,8 @@ def main() -> None:
 
     To start, try: tablelaw fight scion/duel
     """
+    if signal.getsignal(signal.SIGINT) is signal.SIG_DFL:  # As `__main__.py` left it.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     # Hardly anything loaded so far is garbage, and looking for it takes a tenth of a short run.
     gc.freeze()
     gc.set_threshold(50_000)

@@ -1,11 +1,13 @@
 """The flags that several commands share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 from typing import Any, TypeVar
 
 import click
 
-from tablelaw.api import Encounter
+from tablelaw.api.encounter import Encounter
+from tablelaw.api.results import LARGEST_NUMBER, USUAL_FIGHTS, USUAL_SECONDS, usable_cores
 from tablelaw.cli.output import say, show_faults
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -33,7 +35,7 @@ def _pairs(flag: str, name: str, metavar: str, about: str) -> Callable[[Any], An
 
 
 house_rule_flags = _flags(
-    click.option("--with", "added", multiple=True, metavar="RULE", help="Add a house rule."),
+    click.option("--with", "house_rules", multiple=True, metavar="RULE", help="Add a house rule."),
     click.option("--without", multiple=True, metavar="RULE", help="Leave out a house rule."),
     _pairs("--set", "values", "NAME=VALUE", "A setting, scene fact, option, or CHARACTER.field."),
 )
@@ -48,6 +50,19 @@ answer_flags = _flags(
     _pairs("--faces", "faces", "NAME=10,8,3", "What the dice showed, die by die."),
     _pairs("--choose", "choices", "NAME=VALUE", "The answer to a choice."),
 )
+fights_flag = click.option(
+    "--fights",
+    type=click.IntRange(1, LARGEST_NUMBER),
+    metavar="N",
+    help=f"By default {USUAL_FIGHTS:,}, or as many as {USUAL_SECONDS} seconds allow.",
+)
+jobs_flag = click.option(
+    "--jobs",
+    type=click.IntRange(min=1),
+    default=usable_cores,
+    metavar="N",
+    help="Cores to use; by default all. It never changes the result.",
+)
 seed_flag = click.option("--seed", type=click.IntRange(min=0), help="The same seed, the same dice.")
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
@@ -56,13 +71,13 @@ class TakesAnswers(click.Command):
     """Hands its function `rolls` and `choices`, with --roll and --faces in the order typed."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        _, _, order = self.make_parser(ctx).parse_args(list(args))
+        order = list(self._in_order_typed(args))
         rest = super().parse_args(ctx, args)
         typed = {name: iter(ctx.params.pop(name) or ()) for name in ("scores", "faces", "choices")}
         rolls: dict[str, list[str | list[str]]] = {}
         choices: dict[str, list[str]] = {}
-        for flag in (param.name for param in order if param.name in typed):
-            name, value = next(typed[str(flag)])
+        for flag in (name for name in order if name in typed):
+            name, value = next(typed[flag])
             if flag == "choices":
                 choices.setdefault(name, []).append(value)
             else:
@@ -71,17 +86,33 @@ class TakesAnswers(click.Command):
         ctx.params.update(rolls=rolls, choices=choices)
         return rest
 
+    def _in_order_typed(self, args: Sequence[str]) -> Iterator[str]:
+        """The parameter that each flag fills. Click keeps the order only within one flag."""
+        options = (it for it in self.params if isinstance(it, click.Option) and not it.is_flag)
+        takes_a_value = {flag: str(option.name) for option in options for flag in option.opts}
+        words = iter(args)
+        for word in takewhile(lambda it: it != "--", words):
+            flag, equals, _ = word.partition("=")
+            if flag in takes_a_value:
+                yield takes_a_value[flag]
+                if not equals:
+                    next(words, None)
+
 
 def open_encounter(
     as_json: bool,
     encounter: str,
-    added: Sequence[str],
+    house_rules: Sequence[str],
     without: Sequence[str],
     values: Pairs,
     to_compare: Sequence[str] = (),
 ) -> Encounter:
     opened = Encounter(
-        encounter, house_rules=added, without=without, values=dict(values), to_compare=to_compare
+        encounter,
+        house_rules=house_rules,
+        without=without,
+        values=dict(values),
+        to_compare=to_compare,
     )
     show_faults(opened.warnings)
     for remark in opened.remarks:

@@ -1,15 +1,16 @@
 """Printing. Users' text goes out as plain text, never as markup or control codes."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from typing import Any
 
 import click
 
-from tablelaw.api import Encounter
-from tablelaw.faults import Fault, printable
-from tablelaw.names import listed
-from tablelaw.run.trace_lines import Line
+from tablelaw.api.encounter import Encounter
+from tablelaw.api.faults import Fault
+from tablelaw.api.results import Fight, Resolution
+from tablelaw.api.text import Line, Plain, listed, plain_text, printable, spoken
+from tablelaw.cli.flag_names import with_flags
 
 
 def say(text: str = "", **style: Any) -> None:
@@ -22,7 +23,7 @@ def show_json(value: dict[str, Any]) -> None:
 
 def show_faults(faults: Iterable[Fault]) -> None:
     for fault in faults:
-        click.echo(str(fault), err=True)
+        click.echo(str(with_flags(fault)), err=True)
 
 
 def show_rules_in_force(encounter: Encounter) -> None:
@@ -49,3 +50,21 @@ def show_table(rows: Sequence[Sequence[str]], indent: str = "  ") -> None:
     for row in rows:
         cells = (cell.ljust(width) for cell, width in zip(row, widths, strict=True))
         say(indent + "  ".join(cells).rstrip())
+
+
+def show_state(outcome: Resolution | Fight, hidden: Set[str] = frozenset()) -> None:
+    say()
+    say("Afterwards", bold=True)
+    show_table([(name, _notable(fields, hidden)) for name, fields in outcome.state.items()])
+    say()
+    say(f"Seed {outcome.seed}. Add --seed {outcome.seed} to roll the same dice again.", dim=True)
+
+
+def _notable(fields: dict[str, Plain], hidden: Set[str]) -> str:
+    """Leaves out every 0 and no."""
+    shown = [
+        spoken(name) if value is True else f"{spoken(name)} {plain_text(value)}"
+        for name, value in fields.items()
+        if value and name not in hidden
+    ]
+    return ", ".join(shown) or "nothing to note"

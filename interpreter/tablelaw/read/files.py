@@ -21,7 +21,9 @@ _BYTE_ORDER_MARKS = {
 }
 
 
-def read_bytes(path: Path, blame: Place, suffixes: Collection[str] = ()) -> bytes:
+def read_bytes(
+    path: Path, blame: Place, suffixes: Collection[str] = (), limit: int = limits.FILE_BYTES
+) -> bytes:
     """Stops one byte past the size limit. Given `suffixes`, opens no other kind of file."""
     try:
         mode = path.stat().st_mode
@@ -33,7 +35,7 @@ def read_bytes(path: Path, blame: Place, suffixes: Collection[str] = ()) -> byte
         if suffixes and path.resolve().suffix.lower() not in suffixes:
             raise error(blame, f"'{path}' must be a {listed(suffixes, 'or')} file.")
         with path.open("rb") as file:
-            return file.read(limits.FILE_BYTES + 1)
+            return file.read(limit + 1)
     except (FileNotFoundError, NotADirectoryError, ValueError):
         raise error(blame, f"There is no file '{path}'. Check its name and folder.") from None
     except OSError as failure:

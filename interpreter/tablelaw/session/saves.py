@@ -8,9 +8,9 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
+from tablelaw.disk.folder import Folder
 from tablelaw.faults import Fault, TablelawError, error
 from tablelaw.session.entries import TYPED
-from tablelaw.session.folder import Folder
 from tablelaw.session.save_format import UnreadableSaveError, from_text, to_text
 from tablelaw.session.sitting import Sitting
 

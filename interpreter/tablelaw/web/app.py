@@ -1,19 +1,23 @@
 """The Flask application for one folder."""
 
+import re
+
 from flask import Flask, render_template
 from jinja2 import StrictUndefined
+from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
-from tablelaw.faults import Fault, TablelawError
-from tablelaw.names import spoken
+from tablelaw.api.faults import NOWHERE, Fault, TablelawError
+from tablelaw.api.text import printable, spoken
+from tablelaw.api.workspace import Workspace
 from tablelaw.reports.wording import percent
 from tablelaw.session.entries import TYPED
-from tablelaw.session.folder import Folder
 from tablelaw.session.saves import NoSuchFightError
 from tablelaw.web import guards, home, served, table, workshop
 from tablelaw.web.controls import WRITTEN_OUT
 from tablelaw.web.notices import address_for_mending, short_name
 
+_LINE = re.compile(r"[^\n\t\r]+")
 _LARGEST_REQUEST = 8_000_000
 _WHAT_WENT_WRONG = {
     404: "There is no such page.",
@@ -22,15 +26,22 @@ _WHAT_WENT_WRONG = {
 }
 
 
-def create_app(folder: Folder) -> Flask:
+def create_app(workspace: Workspace) -> Flask:
     app = Flask(__name__)
     app.config.update(MAX_CONTENT_LENGTH=_LARGEST_REQUEST, MAX_FORM_MEMORY_SIZE=_LARGEST_REQUEST)
-    app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    app.jinja_options = {
+        "undefined": StrictUndefined,
+        "trim_blocks": True,
+        "lstrip_blocks": True,
+        "finalize": _without_control_characters,
+    }
     app.jinja_env.filters.update(spoken=spoken, percent=percent)
     app.jinja_env.filters.update(short_name=short_name, address_for_mending=address_for_mending)
     app.jinja_env.globals.update(WRITTEN_OUT=WRITTEN_OUT)
-    app.jinja_env.tests["in_a_file"] = lambda fault: fault.place != TYPED
-    served.attach(app, folder)
+    app.jinja_env.tests["in_a_file"] = lambda it: (
+        not (it.place.source.is_argument or it.place == TYPED)
+    )
+    served.attach(app, workspace)
     app.before_request(guards.refuse_strangers)
     app.after_request(guards.with_safety_headers)
     app.register_error_handler(TablelawError, _faults_page)
@@ -40,6 +51,14 @@ def create_app(folder: Folder) -> Flask:
     return app
 
 
+def _without_control_characters(shown: object) -> object:
+    """Of everything that a page prints, so that no name can turn the text around it backwards."""
+    if not isinstance(shown, str) or shown.isprintable():
+        return shown
+    cleaned = _LINE.sub(lambda line: printable(line[0]), shown)
+    return Markup(cleaned) if isinstance(shown, Markup) else cleaned
+
+
 def _faults_page(raised: TablelawError) -> tuple[str, int]:
     status = 404 if isinstance(raised, NoSuchFightError) else 422
     return render_template("problem.html", faults=raised.faults), status
@@ -47,5 +66,5 @@ def _faults_page(raised: TablelawError) -> tuple[str, int]:
 
 def _http_error_page(raised: HTTPException) -> tuple[str, int]:
     status = raised.code or 500
-    fault = Fault(TYPED, _WHAT_WENT_WRONG.get(status, raised.description or raised.name))
+    fault = Fault(NOWHERE, _WHAT_WENT_WRONG.get(status, raised.description or raised.name))
     return render_template("problem.html", faults=[fault]), status

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from flask import request, url_for
 
-from tablelaw.faults import Fault, Source
+from tablelaw.api.faults import Fault, Source
+from tablelaw.api.own_files import kind_by_place
 from tablelaw.program import steps
 from tablelaw.program.model import Program, every_step
 from tablelaw.session.entries import TYPED
-from tablelaw.web import drafts, served
+from tablelaw.web import served
 
 
 def with_plain_refusals(faults: Sequence[Fault], program: Program) -> list[Fault]:
@@ -21,7 +22,7 @@ def with_plain_refusals(faults: Sequence[Fault], program: Program) -> list[Fault
 
 
 def short_name(source: Source) -> str:
-    root = served.folder().root
+    root = served.workspace().folder
     if source.path and source.path.is_relative_to(root):
         return source.path.relative_to(root).as_posix()
     return source.name
@@ -30,5 +31,5 @@ def short_name(source: Source) -> str:
 def address_for_mending(source: Source) -> str:
     """Empty unless the workshop can open the file, and is not open already."""
     file = short_name(source)
-    is_own = source.path == served.folder().root / file and drafts.WHERE_DRAFTS_GO.fullmatch(file)
+    is_own = source.path == served.workspace().folder / file and kind_by_place(file)
     return url_for("workshop.edit", file=file) if is_own and request.blueprint != "workshop" else ""

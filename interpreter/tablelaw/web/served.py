@@ -1,20 +1,25 @@
-"""The folder that is being served, for any page to reach."""
+"""The workspace that is being served, for any page to reach."""
 
 from typing import cast
 
 from flask import Flask, current_app
 
-from tablelaw.session.folder import Folder
+from tablelaw.api.workspace import Workspace
+from tablelaw.disk.folder import Folder
 from tablelaw.session.saves import Saves
 
 
-def attach(app: Flask, served: Folder) -> None:
-    app.extensions.update(folder=served, saves=Saves(served))
+def attach(app: Flask, served: Workspace) -> None:
+    app.extensions.update(workspace=served)
+
+
+def workspace() -> Workspace:
+    return cast(Workspace, current_app.extensions["workspace"])
 
 
 def folder() -> Folder:
-    return cast(Folder, current_app.extensions["folder"])
+    return workspace().disk
 
 
 def saves() -> Saves:
-    return cast(Saves, current_app.extensions["saves"])
+    return workspace().fights

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from tablelaw.disk.folder import Folder
 from tablelaw.faults import TablelawError
 from tablelaw.read.document import Kind, read_document
-from tablelaw.session.folder import Folder
 from tablelaw.shipped_files import RULESETS
 
 

@@ -1,21 +1,14 @@
 """The pages for writing a house rule or an encounter, and seeing what it changes."""
 
-import secrets
-
 from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 
-from tablelaw.campaign.starters import FOLDER_OF, starter_text
-from tablelaw.checking.files import CheckedFile, check_document
-from tablelaw.faults import Fault, TablelawError, error
-from tablelaw.loading import load_encounter
-from tablelaw.read.document import Kind
+from tablelaw.api.encounter import side_by_side
+from tablelaw.api.faults import NOWHERE, Fault, TablelawError
+from tablelaw.api.files import Draft, Kind
+from tablelaw.api.results import BASELINE, Comparison
 from tablelaw.reports.page import comparison_fragment, comparison_styles
-from tablelaw.session.entries import TYPED, typed
-from tablelaw.simulation.scheduling import Effort
-from tablelaw.studies.comparison import BASELINE, Comparison, compare
-from tablelaw.web import drafts, served, shelf
-from tablelaw.web.drafts import Draft
+from tablelaw.web import served
 
 pages = Blueprint("workshop", __name__, url_prefix="/workshop")
 
@@ -25,34 +18,31 @@ _STARTER_NAMES: dict[Kind, str] = {"house_rule": "my-rule", "encounter": "my-enc
 
 @pages.get("")
 def index() -> str:
-    folder = served.folder()
+    workspace = served.workspace()
     return render_template(
         "workshop.html",
-        house_rules=shelf.house_rules(folder),
-        encounters=shelf.encounters(folder),
-        rulesets=list(folder.finder.rulesets()),
+        house_rules=workspace.available("house_rule"),
+        encounters=workspace.available("encounter"),
+        rulesets=[it.name for it in workspace.available("ruleset")],
     )
 
 
 @pages.get("/edit")
 def edit() -> str:
     if "shipped" in request.args:
-        return _editor(drafts.copy_of_shipped(request.args["shipped"]))
-    return _editor(drafts.own_file(request.args["file"], served.folder()))
+        return _editor(served.workspace().copy_of_shipped(request.args["shipped"]))
+    return _editor(served.workspace().read(request.args["file"]))
 
 
 @pages.get("/new")
 def new() -> str:
     kind: Kind = "encounter" if request.args.get("kind") == "encounter" else "house_rule"
-    folder, name, ruleset = served.folder(), _STARTER_NAMES[kind], request.args["ruleset"]
-    folder.finder.ruleset(typed(ruleset))  # Refuses one from outside the folder.
-    text = starter_text(folder.root, kind, name, ruleset, (folder.root / "schemas").is_dir())
-    return _editor(Draft(f"{FOLDER_OF[kind]}/{name}.yaml", text))
+    return _editor(served.workspace().starter(kind, _STARTER_NAMES[kind], request.args["ruleset"]))
 
 
 @pages.post("/check")
 def check() -> str:
-    return render_template("checked.html", checked=_checked(_posted_draft()))
+    return render_template("checked.html", checked=served.workspace().check(_posted_draft()))
 
 
 @pages.post("/compare")
@@ -69,10 +59,10 @@ def compare_with_baseline() -> ResponseReturnValue:
 def save() -> ResponseReturnValue:
     draft = _posted_draft()
     try:
-        draft = draft.saved(served.folder())
+        draft = served.workspace().save(draft)
     except TablelawError as raised:
         return {"notice": render_template("notice.html", faults=raised.faults)}, 409
-    saved = Fault(TYPED, f"Saved as {draft.file}.", "note")
+    saved = Fault(NOWHERE, f"Saved as {draft.file}.", "note")
     return {"notice": render_template("notice.html", faults=[saved]), "seen": draft.seen}
 
 
@@ -87,51 +77,34 @@ def _posted_draft() -> Draft:
 
 def _editor(draft: Draft) -> str:
     opened = request.args.get("shipped") or draft.file
-    ruleset = _ruleset_of(draft)
-    baselines = shelf.encounters(served.folder())
+    ruleset = served.workspace().describe(draft).ruleset
+    baselines = served.workspace().available("encounter")
     baselines.sort(key=lambda each: (each.file != opened, each.ruleset != ruleset))
     return render_template(
         "editor.html",
         draft=draft,
-        checked=_checked(draft),
+        checked=served.workspace().check(draft),
         baselines=baselines,
         fights=_FIGHTS_ON_OFFER,
     )
 
 
-def _ruleset_of(draft: Draft) -> str | None:
-    try:
-        root = draft.document(served.folder()).root
-    except TablelawError:
-        return None
-    return root.text("for") or root.text("ruleset")
-
-
-def _checked(draft: Draft) -> CheckedFile:
-    folder = served.folder()
-    try:
-        return check_document(draft.document(folder), folder.finder)
-    except TablelawError as raised:
-        return CheckedFile(draft.file, raised.faults)
-
-
 def _comparison(draft: Draft) -> tuple[Comparison, list[Fault]]:
     """A house rule is added to the baseline. An encounter stands beside it."""
-    finder, document = served.folder().finder, draft.document(served.folder())
-    baseline = finder.encounter(typed(request.form["baseline"]))
-    if document.kind == "house_rule":
-        name, edited = (
-            document.root.text("house_rule"),
-            load_encounter(baseline, finder, [document]),
+    workspace, baseline = served.workspace(), request.form["baseline"]
+    about, remarks = workspace.describe(draft), []
+    if about.kind == "encounter":
+        name, unedited, edited = (
+            "as edited",
+            workspace.encounter(baseline),
+            workspace.encounter(draft),
         )
-    elif document.kind == "encounter":
-        name, edited = "as edited", load_encounter(document, finder)
     else:
-        raise error(TYPED, "The workshop compares house rules and encounters, not rulesets.")
-    fights = request.form.get("fights", 0, int)
-    effort = Effort(secrets.randbelow(1_000_000), fights if fights in _FIGHTS_ON_OFFER else None)
-    unedited, remarks = load_encounter(baseline, finder).prepared, []
-    if any(rule.name == name for rule in unedited.program.house_rules):
+        name, edited = about.name, workspace.encounter(baseline, house_rules=[draft])
+        unedited = workspace.encounter(baseline, to_compare=[draft])
+    if name in unedited.house_rules:
         message = f"The baseline already uses {name}, so this shows only what your edits change."
-        remarks.append(Fault(TYPED, message, "note"))
-    return compare([(BASELINE, unedited), (name, edited.prepared)], effort), remarks
+        remarks.append(Fault(NOWHERE, message, "note"))
+    fights = request.form.get("fights", 0, int)
+    both = {BASELINE: unedited, name: edited}
+    return side_by_side(both, fights=fights if fights in _FIGHTS_ON_OFFER else None), remarks

@@ -1,16 +1,21 @@
-"""`init` and `new`."""
+"""`tablelaw init`."""
 
 from pathlib import Path
 
 import click
 
-from tablelaw.campaign.folder import FIRST_ENCOUNTER, FIRST_RULE, WORKFLOW, write_campaign
-from tablelaw.campaign.install_source import InstallSource, recorded_source, told_source
-from tablelaw.campaign.starters import DEFAULT_RULESET, FOLDER_OF, write_starter
-from tablelaw.cli.flags import json_flag
+from tablelaw.api.campaign import (
+    DEFAULT_RULESET,
+    FIRST_ENCOUNTER,
+    FIRST_RULE,
+    WORKFLOW,
+    InstallSource,
+    recorded_source,
+    told_source,
+    write_campaign,
+)
+from tablelaw.cli import flags
 from tablelaw.cli.output import say, show_json, show_table
-
-_KINDS = {kind.replace("_", "-"): kind for kind in FOLDER_OF}
 
 
 @click.command()
@@ -21,7 +26,7 @@ _KINDS = {kind.replace("_", "-"): kind for kind in FOLDER_OF}
     metavar="URL",
     help="Where the workflow installs tablelaw from. By default, where this copy came from.",
 )
-@json_flag
+@flags.json_flag
 def init(folder: Path, ruleset: str | None, source: str | None, as_json: bool) -> None:
     """Make a campaign folder, with a rule, an encounter, editor settings and CI."""
     installed_from = told_source(source) if source else recorded_source()
@@ -39,22 +44,6 @@ def init(folder: Path, ruleset: str | None, source: str | None, as_json: bool) -
     say("Next, in that folder:", bold=True)
     say("  tablelaw check .")
     say(f"  tablelaw fight {FIRST_ENCOUNTER} --with {FIRST_RULE}")
-
-
-@click.command()
-@click.argument("kind", type=click.Choice(list(_KINDS), case_sensitive=False))
-@click.argument("name")
-@click.option("--for", "ruleset", metavar="RULESET", help="By default, your encounters' ruleset.")
-@json_flag
-def new(kind: str, name: str, ruleset: str | None, as_json: bool) -> None:
-    """Write a commented starter file in the current campaign folder."""
-    if kind == "ruleset" and ruleset:
-        raise click.UsageError("--for goes with a house rule or an encounter, not a ruleset.")
-    path = write_starter(Path(), _KINDS[kind], name, ruleset).as_posix()
-    if as_json:
-        show_json({"wrote": [path]})
-    else:
-        say(f"Wrote {path}. Edit it, then run: tablelaw check {path}")
 
 
 def _describe(source: InstallSource) -> None:

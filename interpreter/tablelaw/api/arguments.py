@@ -1,0 +1,119 @@
+"""A caller's Python values, turned into what the packages below take."""
+
+import secrets
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral
+from os import PathLike
+from typing import TypeAlias, TypeVar
+
+from tablelaw.api.files import Draft
+from tablelaw.build.finder import Finder
+from tablelaw.faults import Place, argument_error
+from tablelaw.program.vocabulary import Plain
+from tablelaw.read.arguments import argument, named_argument
+from tablelaw.read.document import Document
+from tablelaw.read.nodes import Scalar
+from tablelaw.run.answers import TypedFaces
+from tablelaw.run.request import Request
+from tablelaw.simulation.scheduling import Effort, Progress
+
+T = TypeVar("T")
+
+Reference: TypeAlias = str | PathLike[str] | Draft
+"""A name, the path of a file, or text that need not be in a file."""
+Rolls: TypeAlias = Mapping[str, int | str | Sequence[int | str | Sequence[int | str]]]
+"""For each roll, a score or a list of them in order. An inner list gives faces, not a score."""
+Choices: TypeAlias = Mapping[str, Plain | Sequence[Plain]]
+
+FACES = "rolls (faces)"
+"""How a message names an item of `rolls` that gives faces."""
+
+
+def rules_given(
+    called: str, references: Iterable[Reference], finder: Finder
+) -> list[Scalar | Document]:
+    return [
+        it.document(finder, "house_rule") if isinstance(it, Draft) else argument(called, it)
+        for it in one_or_more(references)
+    ]
+
+
+def names_given(called: str, names: Iterable[str]) -> list[Scalar]:
+    return [argument(called, name) for name in one_or_more(names)]
+
+
+def one_or_more(given: Iterable[T]) -> list[T]:
+    """A lone name is not a list of its letters."""
+    return [given] if isinstance(given, str | PathLike | Draft) else list(given)  # type: ignore[list-item]
+
+
+def values_given(values: Mapping[str, Plain] | None) -> list[tuple[Scalar, Scalar]]:
+    return [named_argument("values", name, value) for name, value in (values or {}).items()]
+
+
+def seed_given(seed: int | None) -> int:
+    if seed is None:
+        return secrets.randbelow(1_000_000)
+    return whole_number_given("seed", seed, 0)
+
+
+def whole_number_given(called: str, number: object, least: int) -> int:
+    if not isinstance(number, Integral):
+        raise argument_error(called, repr(number), "This must be a whole number.")
+    if int(number) < least:
+        problem = f"This must be at least {least}." if least else f"A {called} cannot be negative."
+        raise argument_error(called, number, problem)
+    return int(number)
+
+
+def effort_given(
+    fights: int | None,
+    seed: int | None,
+    jobs: int,
+    progress: Progress | None,
+    stop: threading.Event | None,
+) -> Effort:
+    fights = None if fights is None else whole_number_given("fights", fights, 1)
+    jobs = whole_number_given("jobs", jobs, 1)
+    return Effort(seed_given(seed), fights, jobs, progress, stop or threading.Event())
+
+
+def request_given(
+    rolls: Rolls | None,
+    choices: Choices | None,
+    action: str | None = None,
+    actor: str | None = None,
+    target: str | None = None,
+) -> Request:
+    def if_given(called: str, name: str | None) -> Scalar | None:
+        return None if name is None else argument(called, name)
+
+    return Request(
+        if_given("action", action),
+        if_given("actor", actor),
+        if_given("target", target),
+        tuple(
+            _faces(name, it) if isinstance(it, list | tuple) else named_argument("rolls", name, it)
+            for name, given in (rolls or {}).items()
+            for it in several(given)
+        ),
+        tuple(
+            named_argument("choices", name, answer)
+            for name, given in (choices or {}).items()
+            for answer in several(given)
+        ),
+    )
+
+
+def several(given: object) -> Sequence[object]:
+    return given if isinstance(given, list | tuple) else [given]
+
+
+def _faces(name: str, faces: Sequence[object]) -> tuple[Scalar, TypedFaces]:
+    key, written = named_argument(FACES, name, ",".join(map(str, faces)))
+    scalars, column = [], written.place.column
+    for face in map(str, faces):
+        scalars.append(Scalar(face, Place(written.place.source, 1, column)))
+        column += len(face) + 1
+    return key, TypedFaces(tuple(scalars), written.place)

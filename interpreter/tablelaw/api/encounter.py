@@ -1,0 +1,237 @@
+"""An encounter, and every way to play or weigh it."""
+
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from tablelaw.api.arguments import (
+    Choices,
+    Reference,
+    Rolls,
+    effort_given,
+    names_given,
+    one_or_more,
+    request_given,
+    rules_given,
+    seed_given,
+    values_given,
+)
+from tablelaw.api.files import Draft
+from tablelaw.api.reach import how_far, options_of_other_actions
+from tablelaw.build.finder import Finder
+from tablelaw.faults import Fault, argument_error
+from tablelaw.loading import load_encounter
+from tablelaw.odds.exact import Odds, exact_odds
+from tablelaw.program.vocabulary import Plain
+from tablelaw.read.arguments import argument
+from tablelaw.read.document import Document
+from tablelaw.read.nodes import Scalar
+from tablelaw.run.outcomes import Fight, Resolution, play_fight, resolve_action
+from tablelaw.simulation.scheduling import Progress
+from tablelaw.simulation.summary import Simulation, simulate
+from tablelaw.studies.comparison import Comparison, compare
+from tablelaw.studies.variants import Recipe, make_variants, names_in
+
+
+class Encounter:
+    """Who fights, and under which rules. Running it never changes it."""
+
+    def __init__(
+        self,
+        encounter: Reference,
+        *,
+        house_rules: Iterable[Reference] = (),
+        without: Iterable[str] = (),
+        values: Mapping[str, Plain] | None = None,
+        to_compare: Iterable[Reference] = (),
+        finder: Finder | None = None,
+    ) -> None:
+        """Names and paths start from the current folder, unless a workspace gives its `finder`."""
+        finder = finder or Finder()
+        compared: list[Scalar | Document] = []
+        for stack in one_or_more(to_compare):
+            if isinstance(stack, Draft):
+                compared.append(stack.document(finder, "house_rule"))
+            else:
+                compared += names_in(str(stack), finder)
+        self._recipe = Recipe(
+            encounter_given(encounter, finder),
+            finder,
+            rules_given("house_rules", house_rules, finder),
+            names_given("without", without),
+            values_given(values),
+            compared,  # type: ignore[arg-type]
+        )
+        self.loaded = load_encounter(*self._recipe)
+        """For the rest of the API. Front ends and scripts have no use for it."""
+        self._prepared = self.loaded.prepared
+
+    @property
+    def house_rules(self) -> tuple[str, ...]:
+        return tuple(rule.name for rule in self._prepared.program.house_rules)
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        """A sentence for each house rule that took the place of another."""
+        return self.loaded.remarks
+
+    @property
+    def hidden_state(self) -> frozenset[str]:
+        """The state fields that the rules mark as bookkeeping."""
+        return frozenset(it.name for it in self._prepared.program.fields_in("state") if it.hidden)
+
+    @property
+    def warnings(self) -> tuple[Fault, ...]:
+        return self.loaded.warnings
+
+    @property
+    def summary(self) -> str:
+        return self.loaded.document.root.text("summary")
+
+    @property
+    def files(self) -> frozenset[Path]:
+        """Every file that it was read from: its own, its rules and its rosters."""
+        return self.loaded.files
+
+    @property
+    def sides(self) -> dict[str, tuple[str, ...]]:
+        """Each side, with the names of its characters."""
+        everyone = self._prepared.encounter.characters
+        return {
+            side: tuple(it.name for it in everyone if it.side == index)
+            for index, side in enumerate(self._prepared.vocabulary.sides)
+        }
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        """The main action comes first."""
+        return tuple(self._prepared.program.actions)
+
+    def resolve(
+        self,
+        action: str | None = None,
+        *,
+        actor: str | None = None,
+        target: str | None = None,
+        rolls: Rolls | None = None,
+        choices: Choices | None = None,
+        seed: int | None = None,
+    ) -> Resolution:
+        """One action, with real dice and a trace of every step."""
+        request = request_given(rolls, choices, action, actor, target)
+        answers = request.answers(self._prepared.program)
+        move = request.move(self._prepared)
+        found, _ = resolve_action(self._prepared, move, answers, seed_given(seed))
+        return replace(found, warnings=(*self._idle_options(move.action.name), *found.warnings))
+
+    def fight(
+        self,
+        *,
+        rolls: Rolls | None = None,
+        choices: Choices | None = None,
+        seed: int | None = None,
+        detailed: bool = False,
+    ) -> Fight:
+        """One whole fight. With `detailed`, its trace holds every formula too."""
+        answers = request_given(rolls, choices).answers(self._prepared.program)
+        return play_fight(self._prepared, answers, seed_given(seed), detailed)[0]
+
+    def odds(
+        self,
+        action: str | None = None,
+        *,
+        actor: str | None = None,
+        target: str | None = None,
+        rolls: Rolls | None = None,
+        choices: Choices | None = None,
+    ) -> Odds:
+        """The exact chances of one action's results."""
+        request = request_given(rolls, choices, action, actor, target)
+        move = request.move(self._prepared)
+        found = exact_odds(self._prepared, move, request.answers(self._prepared.program))
+        return replace(found, warnings=(*self._idle_options(move.action.name), *found.warnings))
+
+    def simulate(
+        self,
+        fights: int | None = None,
+        *,
+        rolls: Rolls | None = None,
+        choices: Choices | None = None,
+        seed: int | None = None,
+        jobs: int = 1,
+        progress: Progress | None = None,
+        stop: threading.Event | None = None,
+    ) -> Simulation:
+        """By default 40,000 fights, or as many as 20 seconds allow.
+
+        `progress` is told how many fights are done, and of how many. Setting `stop` makes do
+        with those that are finished.
+        """
+        effort = effort_given(fights, seed, jobs, progress, stop)
+        return simulate(self._prepared, effort, request_given(rolls, choices))
+
+    def compare(
+        self,
+        *rules: str | PathLike[str],
+        vary: Mapping[str, Sequence[Plain]] | None = None,
+        values: Mapping[str, Plain] | None = None,
+        action: str | None = None,
+        actor: str | None = None,
+        target: str | None = None,
+        rolls: Rolls | None = None,
+        choices: Choices | None = None,
+        fights: int | None = None,
+        seed: int | None = None,
+        jobs: int = 1,
+        progress: Progress | None = None,
+        stop: threading.Event | None = None,
+    ) -> Comparison:
+        """This encounter beside itself with each rule, or `a+b`, and each value of `vary`.
+
+        `values` are set in whichever variants have them.
+        """
+        named, remarks = make_variants(
+            self._recipe, list(map(str, rules)), vary or {}, values_given(values)
+        )
+        effort = effort_given(fights, seed, jobs, progress, stop)
+        found = compare(named, effort, request_given(rolls, choices, action, actor, target))
+        first, *others = found.variants
+        idle = self._idle_options(first.odds.action, values)
+        first = replace(first, odds=replace(first.odds, warnings=(*idle, *first.odds.warnings)))
+        reach = how_far(rolls, choices, action, actor=actor, target=target)
+        return replace(found, variants=(first, *others), remarks=(*remarks, *reach))
+
+    def _idle_options(self, action: str, more: Mapping[str, Plain] | None = None) -> list[Fault]:
+        values = [*self._recipe.values, *values_given(more)]
+        return list(options_of_other_actions(values, action, self._prepared.program))
+
+
+def side_by_side(
+    encounters: Mapping[str, Encounter],
+    *,
+    action: str | None = None,
+    actor: str | None = None,
+    target: str | None = None,
+    fights: int | None = None,
+    seed: int | None = None,
+    jobs: int = 1,
+    progress: Progress | None = None,
+    stop: threading.Event | None = None,
+) -> Comparison:
+    """Any encounters under names of your own, such as before and after an edit.
+
+    The others are measured against the first.
+    """
+    if not encounters:
+        raise argument_error("encounters", "{}", "Give at least one encounter.")
+    named = [(name, it.loaded.prepared) for name, it in encounters.items()]
+    effort = effort_given(fights, seed, jobs, progress, stop)
+    return compare(named, effort, request_given(None, None, action, actor, target))
+
+
+def encounter_given(encounter: Reference, finder: Finder) -> Document:
+    if isinstance(encounter, Draft):
+        return encounter.document(finder, "encounter")
+    return finder.encounter(argument("encounter", encounter))

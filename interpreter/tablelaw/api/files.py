@@ -1,0 +1,93 @@
+"""Rulesets, house rules and encounters as files: listed, checked, or held as text."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+
+from tablelaw.build.cache import document_at, document_from
+from tablelaw.build.finder import Finder, require_kind
+from tablelaw.checking.files import CheckedFile, check_paths
+from tablelaw.faults import Source, TablelawError
+from tablelaw.read.arguments import argument
+from tablelaw.read.document import Document, Kind
+from tablelaw.shipped_files import RULESETS
+
+__all__ = ["CheckedFile", "Draft", "Kind", "Listed", "available", "check"]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """The text of a file, saved or not. It can be used wherever a name or a path can."""
+
+    file: str
+    """Where it is, or is to be saved. Paths in the text start from there."""
+    text: str
+    seen: str = ""
+    """A fingerprint of the file as it was read or last saved. No other is ever replaced."""
+
+    def source(self, finder: Finder) -> Source:
+        return Source(self.file, self.text, finder.path(argument("file", self.file)))
+
+    def document(self, finder: Finder, *kinds: Kind) -> Document:
+        document = document_from(self.source(finder))
+        require_kind(document, kinds or [document.kind], self.file, document.root.place)
+        return document
+
+
+@dataclass(frozen=True)
+class Listed:
+    kind: Kind
+    name: str
+    ruleset: str
+    """Empty if the file cannot be read."""
+    summary: str
+    path: Path
+    file: str = ""
+    """Its path in the GM's folder, or among the shipped files."""
+    is_shipped: bool = False
+    alternative: str = ""
+    """Of the house rules that give the same word here, only one can be in force."""
+
+
+def available() -> list[Listed]:
+    """The shipped rulesets, house rules and encounters, and those of the current folder."""
+    finder = Finder()
+    # `check` says what is wrong with one that cannot be read.
+    return [it for it in listing(named_files(finder), finder) if it.ruleset]
+
+
+def check(*paths: str | PathLike[str]) -> list[CheckedFile]:
+    """Checks files and folders, and runs their examples. Faults are returned, not raised."""
+    return check_paths(map(Path, paths), Finder())
+
+
+def named_files(finder: Finder) -> list[tuple[Kind, str, Path]]:
+    rulesets = finder.rulesets()
+    found: list[tuple[Kind, str, Path]] = [("ruleset", *it) for it in rulesets.items()]
+    for ruleset in rulesets.values():
+        found += (("house_rule", *it) for it in finder.house_rules(ruleset).items())
+    found += (("encounter", *it) for it in finder.encounters().items())
+    return list(dict.fromkeys(found))
+
+
+def listing(files: Iterable[tuple[Kind, str, Path]], finder: Finder) -> Iterator[Listed]:
+    """Each file is taken to be of the kind given with it, unless it says otherwise."""
+    for kind, name, path in files:
+        is_shipped = path.is_relative_to(RULESETS)
+        home = RULESETS if is_shipped else finder.folder
+        if finder.confined and not Path(os.path.realpath(path)).is_relative_to(home):
+            continue
+        file = (path.relative_to(home) if path.is_relative_to(home) else path).as_posix()
+        listed = Listed(kind, name, "", "", path, file, is_shipped)
+        with suppress(TablelawError):
+            listed = as_written(listed, document_at(path))
+        yield listed
+
+
+def as_written(listed: Listed, document: Document) -> Listed:
+    said = document.root.text
+    listed = replace(listed, kind=document.kind, ruleset=said("for") or said("ruleset"))
+    return replace(listed, summary=said("summary"), alternative=said("alternative"))

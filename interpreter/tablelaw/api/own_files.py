@@ -1,0 +1,94 @@
+"""Reading and saving a GM's rules and encounters, so that nobody's work is overwritten."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from tablelaw import limits
+from tablelaw.api.files import Draft, Kind
+from tablelaw.build.finder import namesakes
+from tablelaw.campaign.starters import FOLDER_OF
+from tablelaw.disk.folder import Folder
+from tablelaw.faults import NOWHERE, Fault, TablelawError, error
+from tablelaw.read.files import TOO_LARGE, YAML_SUFFIXES, decode, normalise, read_bytes
+
+_WHERE_FILES_GO = re.compile(
+    r"(.+/)?((?P<house_rule>house-rules/[^/]+)|(?P<encounter>encounters/[^/]+)"
+    r"|(?P<ruleset>rulesets/([^/]+|[^/]+/ruleset)))\.ya?ml"
+)
+_MOST_FOLDERS_SEARCHED = 2_000
+
+
+class SaveConflictError(TablelawError):
+    """Saving would have lost `theirs`. To replace it, save under its `file` with its `seen`."""
+
+    theirs: Draft
+    was_changed: bool
+    """Whether this is the file that was read, changed since. Otherwise the name is taken."""
+
+
+class OwnFiles:
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+
+    def all(self) -> Iterator[tuple[Kind, str, Path]]:
+        """Every file that stands where one could be saved, with its path in the folder."""
+        root = self._folder.root
+        for parent, folders, files in islice(os.walk(root), _MOST_FOLDERS_SEARCHED):
+            folders[:] = sorted(name for name in folders if not name.startswith("."))
+            for path in (Path(parent, name) for name in sorted(files) if name[0] != "."):
+                if kind := kind_by_place(file := path.relative_to(root).as_posix()):
+                    yield kind, file, path
+
+    def read(self, file: str) -> Draft:
+        data = read_bytes(self._path(file), NOWHERE, YAML_SUFFIXES)
+        if len(data) > limits.FILE_BYTES:
+            raise error(NOWHERE, f"'{file}' {TOO_LARGE}.")
+        return Draft(file, decode(data), _fingerprint(file, data))
+
+    def save(self, draft: Draft) -> Draft:
+        data = normalise(draft.text).encode(errors="replace")
+        if len(data) > limits.FILE_BYTES:
+            raise error(NOWHERE, f"This text {TOO_LARGE}, so it could never be opened again.")
+        with self._folder.locked():
+            self._refuse_conflict(draft)
+            self._folder.write(draft.file, data)
+        return replace(draft, seen=_fingerprint(draft.file, data))
+
+    def _refuse_conflict(self, draft: Draft) -> None:
+        path = self._path(draft.file)
+        if not path.exists():
+            path = next(iter(namesakes(path)), path)
+            if not path.exists():
+                return
+            theirs = self.read(path.relative_to(self._folder.root).as_posix())
+        else:
+            theirs = self.read(draft.file)
+            if theirs.seen == draft.seen or theirs.text == normalise(draft.text):
+                return
+        was_changed = draft.seen.partition("-")[0] == theirs.seen.partition("-")[0]
+        problem = "has changed since you opened it" if was_changed else "already has this name"
+        raised = SaveConflictError(Fault(NOWHERE, f"'{theirs.file}' {problem}. Nothing was saved."))
+        raised.theirs, raised.was_changed = theirs, was_changed
+        raise raised
+
+    def _path(self, file: str) -> Path:
+        if not kind_by_place(file):
+            advice = "Name the file like house-rules/my-rule.yaml or encounters/raid.yaml."
+            raise error(NOWHERE, advice)
+        return self._folder.path(file)
+
+
+def kind_by_place(file: str) -> Kind | None:
+    """What a file at this path in the folder should be. None if none can be kept there."""
+    found = _WHERE_FILES_GO.fullmatch(file)
+    return next((kind for kind in FOLDER_OF if found and found[kind]), None)
+
+
+def _fingerprint(file: str, data: bytes) -> str:
+    """Of the name and then of the contents, so that a change can be told from another file."""
+    return "-".join(hashlib.sha256(part).hexdigest()[:32] for part in (file.encode(), data))

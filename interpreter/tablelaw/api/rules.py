@@ -1,0 +1,49 @@
+"""The rules in force, to be read rather than played."""
+
+from collections.abc import Iterable, Mapping
+
+from tablelaw.api.arguments import Reference, names_given, rules_given, values_given
+from tablelaw.api.files import Draft
+from tablelaw.build.finder import Finder
+from tablelaw.faults import Fault
+from tablelaw.handout.page import handout
+from tablelaw.loading import load_rules
+from tablelaw.program.vocabulary import Plain
+from tablelaw.read.arguments import argument
+
+
+class Rules:
+    """A ruleset with some house rules, or the rules of an encounter."""
+
+    def __init__(
+        self,
+        ruleset: Reference,
+        *,
+        house_rules: Iterable[Reference] = (),
+        without: Iterable[str] = (),
+        values: Mapping[str, Plain] | None = None,
+        finder: Finder | None = None,
+    ) -> None:
+        finder = finder or Finder()
+        self.loaded = load_rules(
+            ruleset.document(finder, "ruleset", "encounter")
+            if isinstance(ruleset, Draft)
+            else finder.ruleset_or_encounter(argument("ruleset", ruleset)),
+            finder,
+            rules_given("house_rules", house_rules, finder),
+            names_given("without", without),
+            values_given(values),
+        )
+        """For the rest of the API. Front ends and scripts have no use for it."""
+
+    @property
+    def warnings(self) -> tuple[Fault, ...]:
+        return self.loaded.warnings
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        return self.loaded.remarks
+
+    def handout(self, only_changes: bool = False) -> str:
+        """As Markdown."""
+        return handout(self.loaded.prepared.encounter, only_changes)

@@ -1,0 +1,22 @@
+"""Names, values and traces put into words, so that every front end words them alike."""
+
+from tablelaw.faults import printable
+from tablelaw.handout.markdown import text as markdown_text
+from tablelaw.names import counted, fold, listed, spoken, suggestion
+from tablelaw.program.vocabulary import Plain, plain_text
+from tablelaw.run.trace_lines import Line, explain, log
+
+__all__ = [
+    "Line",
+    "Plain",
+    "counted",
+    "explain",
+    "fold",
+    "listed",
+    "log",
+    "markdown_text",
+    "plain_text",
+    "printable",
+    "spoken",
+    "suggestion",
+]

@@ -1,0 +1,41 @@
+"""`tablelaw fight`."""
+
+from typing import Any
+
+import click
+
+from tablelaw.api.arguments import Choices, Rolls
+from tablelaw.api.text import explain, log
+from tablelaw.cli import flags
+from tablelaw.cli.output import (
+    say,
+    show_faults,
+    show_json,
+    show_lines,
+    show_rules_in_force,
+    show_state,
+)
+
+
+@click.command(cls=flags.TakesAnswers)
+@flags.encounter_flags
+@flags.answer_flags
+@click.option("--explain", "detailed", is_flag=True, help="Show every formula and every die.")
+@flags.seed_flag
+@flags.json_flag
+def fight(
+    rolls: Rolls, choices: Choices, detailed: bool, seed: int | None, as_json: bool, **which: Any
+) -> None:
+    """A whole fight, unattended, as a log."""
+    encounter = flags.open_encounter(as_json, **which)
+    fought = encounter.fight(rolls=rolls, choices=choices, seed=seed, detailed=detailed)
+    show_faults(fought.warnings)
+    if as_json:
+        show_json(fought.to_json())
+        return
+    show_rules_in_force(encounter)
+    show_lines(explain(fought.trace) if detailed else log(fought.trace))
+    say()
+    ending = f"Victory for {fought.winner}" if fought.winner else f"A {fought.ending}"
+    say(f"{ending}, at {fought.unit} {fought.length}.", bold=True)
+    show_state(fought, encounter.hidden_state)

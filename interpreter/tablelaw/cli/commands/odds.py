@@ -1,0 +1,35 @@
+"""`tablelaw odds`."""
+
+from typing import Any
+
+import click
+
+from tablelaw.api.arguments import Choices, Rolls
+from tablelaw.cli import figures, flags
+from tablelaw.cli.output import show_faults, show_json, show_rules_in_force
+
+
+@click.command(cls=flags.TakesAnswers)
+@flags.encounter_flags
+@flags.move_flags
+@flags.answer_flags
+@click.option("--seed", type=int, hidden=True, expose_value=False)  # Harmless: nothing is rolled.
+@flags.json_flag
+def odds(
+    action: str | None,
+    actor: str | None,
+    target: str | None,
+    rolls: Rolls,
+    choices: Choices,
+    as_json: bool,
+    **which: Any,
+) -> None:
+    """The exact chances of one action's results."""
+    encounter = flags.open_encounter(as_json, **which)
+    found = encounter.odds(action, actor=actor, target=target, rolls=rolls, choices=choices)
+    show_faults(found.warnings)
+    if as_json:
+        show_json(found.to_json())
+        return
+    show_rules_in_force(encounter)
+    figures.show_odds(found)

@@ -1,0 +1,40 @@
+"""`tablelaw simulate`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from tablelaw.api.reach import how_far
+from tablelaw.cli import figures, flags
+from tablelaw.cli.output import say, show_faults, show_json, show_rules_in_force
+from tablelaw.cli.waiting import progress_bar, stop_on_interrupt
+
+
+@click.command(cls=flags.TakesAnswers)
+@flags.encounter_flags
+@flags.answer_flags
+@flags.fights_flag
+@flags.jobs_flag
+@flags.seed_flag
+@flags.json_flag
+def simulate(
+    encounter: str,
+    house_rules: Sequence[str],
+    without: Sequence[str],
+    values: flags.Pairs,
+    as_json: bool,
+    **how: Any,
+) -> None:
+    """Many fights, summed up."""
+    opened = flags.open_encounter(as_json, encounter, house_rules, without, values)
+    with stop_on_interrupt() as stop, progress_bar() as progress:
+        found = opened.simulate(progress=progress, stop=stop, **how)
+    show_faults(found.warnings)
+    if as_json:
+        show_json(found.to_json())
+    else:
+        show_rules_in_force(opened)
+        figures.show_simulation(found)
+    for remark in how_far(how["rolls"], how["choices"]):
+        say(remark, err=as_json)

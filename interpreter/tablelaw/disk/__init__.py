@@ -1,0 +1,1 @@
+"""Writing files so that nothing is lost, and keeping inside a GM's folder."""
