@@ -33,6 +33,7 @@ FIELD_KEYS = {
         examples="number decimal yes_no character side",
     ),
     "one_of": key("A list of words, in place of 'type'.", SCALARS),
+    "list_of": key("Sheet only: words of which a character can have any number.", SCALARS),
     "default": key("The value when none is given.", ref("value")),
     "required": key("yes if the encounter must give it.", examples="yes no"),
     "min": key("The lowest value that people may type in."),
@@ -122,7 +123,7 @@ CHARACTER = VALUES | {
 }
 
 CHARACTER_DEFINITIONS = {
-    "value": or_scalar(VALUES),
+    "value": VALUES | SCALARS | {"type": ["object", *SCALARS["type"]]},
     "character": CHARACTER,
     "side": {"items": ref("character"), "if": {"type": "object"}, "then": ref("character")},
 }

@@ -1,4 +1,4 @@
-"""Every case in steps.yaml must come out the same in play, in odds and in simulation."""
+"""Every case in the YAML files here must come out the same in play, in odds and in simulation."""
 
 from collections import Counter
 from pathlib import Path
@@ -8,7 +8,11 @@ import yaml
 
 from tablelaw import TablelawError
 
-CASES = yaml.safe_load(Path(__file__).with_name("steps.yaml").read_text("utf-8"))
+CASES = {
+    name: case
+    for path in sorted(Path(__file__).parent.glob("steps*.yaml"))
+    for name, case in yaml.safe_load(path.read_text("utf-8")).items()
+}
 SPREAD = [{"roll": "spread", "sides": 4}, {"let": {"n": "rolled(spread)"}}]
 
 

@@ -109,7 +109,8 @@ class Declarations:
 
     def _learn_inline_words(self) -> None:
         for _, _, declared in self.written.values():
-            self.vocabulary.learn([identifier(word.text) for word in declared.scalars("one_of")])
+            words = (*declared.scalars("one_of"), *declared.scalars("list_of"))
+            self.vocabulary.learn([identifier(word.text) for word in words])
 
     def _check(self, name: str, needed_at: Place) -> Field | NamedFormula:
         if name in self._under_way:

@@ -15,6 +15,7 @@ from tablelaw.formulas.types import (
     Basic,
     Entry,
     Type,
+    WordList,
     Words,
     fits,
 )
@@ -46,7 +47,7 @@ def declare_field(
 ) -> Field:
     """`check_formula` is given where the default may be a formula."""
     written = declared.get("default")
-    field_type = _declared_type(declared, vocabulary) or type_shown_by(written, vocabulary)
+    field_type = _declared_type(name, declared, vocabulary) or type_shown_by(written, vocabulary)
     if isinstance(written, Scalar) and not _is_plain(written, field_type, vocabulary):
         if check_formula:
             default = check_formula(written, field_type)
@@ -82,7 +83,9 @@ def type_shown_by(node: Node | None, vocabulary: Vocabulary) -> Type | None:
     return holding[0] if len(holding) == 1 else None
 
 
-def _declared_type(declared: Mapping, vocabulary: Vocabulary) -> Type | None:
+def _declared_type(field: Scalar, declared: Mapping, vocabulary: Vocabulary) -> Type | None:
+    if words := declared.scalars("list_of"):
+        return vocabulary.add_word_list(new_name(field), [*map(new_name, words)], field.place)
     if words := declared.scalars("one_of"):
         return vocabulary.learn([new_name(word) for word in words])
     if name := declared.optional("type"):
@@ -96,6 +99,8 @@ def _declared_type(declared: Mapping, vocabulary: Vocabulary) -> Type | None:
 
 
 def _is_plain(written: Scalar, field_type: Type | None, vocabulary: Vocabulary) -> bool:
+    if isinstance(field_type, WordList):
+        return True
     if field_type in (WHOLE, DECIMAL):
         return scalars.number_in(written) is not None
     if field_type is YES_NO:
@@ -125,6 +130,9 @@ def _field(
             f"'{name.text}' holds whole numbers, but this could be a fraction. "
             "Put it inside round_down(...) or round_up(...).",
         )
+
+    if isinstance(field_type, WordList) and section != "sheet":
+        raise error(name.place, "A list of words belongs on the sheet. For state, use yes or no.")
 
     def bound(key: str) -> Value | None:
         written = declared.optional(key)

@@ -10,7 +10,7 @@ from tablelaw.formulas import syntax, tree
 from tablelaw.formulas.functions import PREFIXES, Function
 from tablelaw.formulas.group_functions import GroupFunction
 from tablelaw.formulas.tree import Formula, Variable
-from tablelaw.formulas.types import CHARACTER, SIDE, WHOLE, YES_NO, Type
+from tablelaw.formulas.types import CHARACTER, SIDE, WHOLE, YES_NO, Type, WordList
 from tablelaw.names import Names, suggestion
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ _OVER_GROUPS = Names((it.value.name, it) for it in GroupFunction)
 _FORMS = Names(
     {
         "side": ("side(1)", 1, 1),
+        "has": ("has(actor.skills, swimming)", 2, 2),
         "pending": ("pending(target.hp)", 1, 1),
         "rolled": ("rolled(attack)", 1, 1),
         "showing": ("showing(attack, 1), or for a range of faces showing(attack, 7, 9)", 2, 3),
@@ -93,9 +94,21 @@ def _form(checker: Checker, call: syntax.FunctionCall, name: str, hint: Type | N
     if name == "pending":
         inner = checker.infer(first, hint)
         return tree.Pending(inner.type, place, inner)
+    if name == "has":
+        return _has(checker, checker.infer(first), call.arguments[1])
     if name == "side":
         return tree.SideNumbered(SIDE, place, checker.check(first, WHOLE))
     return _roll(checker, call, example)
+
+
+def _has(checker: Checker, words: Formula, wanted: syntax.Syntax) -> Formula:
+    if not isinstance(words.type, WordList):
+        raise error(words.place, f"This is {words.type}, but a field with 'list_of' is needed.")
+    if isinstance(wanted, syntax.Name):
+        place, known = checker.place(wanted), checker.names.member_names(words.type)
+        if wanted.name in known or not checker.names.value(wanted.name, place):
+            return checker.member(words, wanted.name, place)
+    return checker.member_named_by(words, checker.infer(wanted))
 
 
 def _count_values(

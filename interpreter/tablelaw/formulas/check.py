@@ -23,6 +23,7 @@ from tablelaw.formulas.types import (
     Basic,
     Entry,
     Type,
+    WordList,
     Words,
     common,
     fits,
@@ -117,9 +118,9 @@ class Checker:
             case syntax.Name(name=name):
                 return self._name(name, place, hint)
             case syntax.Member(owner=owner, field=name):
-                return self._member(self._owner(owner), name.name, self.place(name))
+                return self.member(self._owner(owner), name.name, self.place(name))
             case syntax.MemberNamedBy(owner=owner, word=word):
-                return self._member_named_by(self._owner(owner), self.infer(word))
+                return self.member_named_by(self._owner(owner), self.infer(word))
             case syntax.Prefix(operator="not", operand=operand):
                 return tree.Call(YES_NO, place, Function.NOT, (self.check(operand, YES_NO),))
             case syntax.Prefix(operator=sign, operand=operand):
@@ -166,7 +167,7 @@ class Checker:
             raise error(owner.place, f"This is {owner.type}, which has no fields to follow a dot.")
         return owner
 
-    def _member(self, owner: Formula, name: str, place: Place) -> Formula:
+    def member(self, owner: Formula, name: str, place: Place) -> Formula:
         if found := self.names.member(owner, name, place):
             return found
         if parameters := self.names.parameters(name):
@@ -177,6 +178,9 @@ class Checker:
             raise error(place, "Leave out '.name': in a 'say', {actor} alone shows the name.")
         if joined := self._hyphenated(place, owner.type):
             raise error(place, f"In a formula '-' means minus. Write this name as {joined}.")
+        if isinstance(owner.type, WordList):
+            advice = suggestion(name, self.names.member_names(owner.type))
+            raise error(place, f"'{name}' is not in this field's 'list_of'.{advice}")
         whose = f"The catalogue '{owner.type.catalogue}'" if isinstance(owner.type, Entry) else ""
         advice = suggestion(name, self.names.member_names(owner.type))
         raise error(place, f"{whose or 'A character'} has no field '{name}'.{advice}")
@@ -187,7 +191,7 @@ class Checker:
         known = Names((name, name) for name in self.names.member_names(owner))
         return known.get(written[0]) if written else None
 
-    def _member_named_by(self, owner: Formula, word: Formula) -> Formula:
+    def member_named_by(self, owner: Formula, word: Formula) -> Formula:
         if not isinstance(word.type, Words):
             raise error(
                 word.place, f"This is {word.type}, but a word that names a field is needed."
@@ -203,7 +207,7 @@ class Checker:
             if self.names.member(owner, name, word.place) is None:
                 message = f"Each word that this can be must name a field, but '{name}' does not."
                 raise error(word.place, f"{message} Declare a field called '{name}'.")
-            members.append((int(code.value), self._member(owner, name, word.place)))
+            members.append((int(code.value), self.member(owner, name, word.place)))
         shared_type = _common_type(member for _, member in members)
         return tree.NamedByWord(shared_type, owner.place, word, tuple(members))
 

@@ -40,6 +40,14 @@ class Entry:
         return f"an entry of the catalogue '{self.catalogue}'"
 
 
+@dataclass(frozen=True)
+class WordList(Entry):
+    """Any of some words. It is an entry of a catalogue with a yes-or-no column for each word."""
+
+    def __str__(self) -> str:
+        return "a list of words"
+
+
 Type: TypeAlias = Basic | Words | Entry
 
 NOBODY = -1

@@ -16,18 +16,22 @@ from tablelaw.formulas.types import (
     YES_NO,
     Entry,
     Type,
+    WordList,
     Words,
 )
-from tablelaw.names import Names, fold, suggestion
+from tablelaw.names import Names, fold, listed, nearest, suggestion
 from tablelaw.program.allowance import Allowance
 from tablelaw.program.fields import Field
 from tablelaw.program.naming import look_up
 from tablelaw.read import scalars
-from tablelaw.read.nodes import Mapping, Node, as_scalar, is_blank
+from tablelaw.read.nodes import Mapping, Node, Scalar, as_scalar, is_blank
+from tablelaw.read.word_lists import listed_words
 
 Plain: TypeAlias = int | bool | float | str | None
 """A value as JSON holds it."""
 
+_EMPTY_LIST = "none"
+_SLIP_IN_A_LIST = 0.88
 _TOO_MANY_CELLS = (
     f"With every column of every entry, the catalogues pass the limit of {limits.FILE_VALUES:,} "
     "values here. Use fewer columns or entries."
@@ -54,6 +58,8 @@ class Vocabulary:
     characters: tuple[str, ...] = ()
     holders: Names[list[Type]] = field(default_factory=Names)
     """The declared lists and catalogues that each word or entry is in."""
+    warnings: Faults = field(default_factory=Faults)
+    """About what has been read."""
     _spellings: list[str] = field(default_factory=list)
     _cells: Allowance = field(
         default_factory=lambda: Allowance(limits.FILE_VALUES, _TOO_MANY_CELLS)
@@ -71,6 +77,15 @@ class Vocabulary:
         for word in self.lists[name].words:
             self.holders.setdefault(word, []).append(self.lists[name])
 
+    def add_word_list(self, name: str, words: Sequence[str], place: Place) -> WordList:
+        """The type of a field that holds any of these words."""
+        no = Constant(YES_NO, place, False, "no")
+        columns = (Field(word, YES_NO, "fields", place, no) for word in self.learn(words).words)
+        catalogue = Catalogue(f"{name}.list", "", Names((it.name, it) for it in columns))
+        self.catalogues[catalogue.name] = catalogue
+        self.add_entry(catalogue, Mapping((), place))
+        return WordList(catalogue.name)
+
     def add_named_entry(self, catalogue: Catalogue, name: str, columns: Mapping) -> None:
         self.holders.setdefault(name, []).append(Entry(catalogue.name))
         catalogue.named[name] = 0  # Its name is known even if its columns have a fault.
@@ -80,7 +95,7 @@ class Vocabulary:
     def peopled(self, sides: Sequence[str], characters: Sequence[str]) -> "Vocabulary":
         """A copy for one encounter, which may write out catalogue entries of its own."""
         own = Names((name, replace(it, rows=[*it.rows])) for name, it in self.catalogues.items())
-        copy = replace(self, catalogues=own, _cells=replace(self._cells))
+        copy = replace(self, catalogues=own, warnings=Faults(), _cells=replace(self._cells))
         return replace(copy, sides=tuple(sides), characters=tuple(characters))
 
     def choices(self, of_type: Type) -> Sequence[str]:
@@ -115,6 +130,8 @@ class Vocabulary:
     def read(self, node: Node, of_type: Type, what: str) -> Value:
         if isinstance(of_type, Entry) and isinstance(node, Mapping):
             return self.add_entry(self.catalogues[of_type.catalogue], node)
+        if isinstance(of_type, WordList):
+            return self._read_list(node, self.catalogues[of_type.catalogue], what)
         scalar = as_scalar(node)
         if of_type is WHOLE:
             return scalars.whole_number(scalar, what)
@@ -129,6 +146,24 @@ class Vocabulary:
         if of_type in (CHARACTER, SIDE) and not advice:
             advice = " Only an encounter knows who fights, so give it there."
         raise error(scalar.place, f"{what} cannot be '{scalar.text[:60]}'.{advice}")
+
+    def _read_list(self, node: Node, known: Catalogue, what: str) -> int:
+        """A real sheet lists much that no rule asks about, so only a likely slip is refused."""
+        held, idle = [], []
+        for word in listed_words(node):
+            if word.text in known.fields:
+                held.append((word, Scalar("yes", word.place)))
+            elif meant := nearest(word.text, known.fields, _SLIP_IN_A_LIST):
+                raise error(
+                    word.place, f"{what} cannot hold '{word.text[:60]}'. Did you mean '{meant}'?"
+                )
+            elif fold(word.text) != _EMPTY_LIST:
+                idle.append(f"'{word.text[:60]}'")
+        if idle:
+            self.warnings.warn(
+                node.place, f"No rule in force knows {listed(idle[:12], 'or')} in {what}."
+            )
+        return self.add_entry(known, Mapping(tuple(held), node.place))
 
     def read_field(self, node: Node, into: Field) -> Value:
         value = self.read(node, into.type, f"'{into.name}'")
@@ -163,6 +198,12 @@ class Vocabulary:
         match of_type:
             case Words():
                 return self._spellings[int(value)]
+            case WordList(catalogue=name):
+                row = self.catalogues[name].rows[int(value)]
+                return (
+                    ", ".join(it.name for it in self.catalogues[name].fields.values() if row[it])
+                    or _EMPTY_LIST
+                )
             case Entry(catalogue=name):
                 return self.catalogues[name].row_names.get(int(value), f"own {name}")
         if of_type is YES_NO:
