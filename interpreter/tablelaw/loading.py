@@ -54,7 +54,12 @@ def load_encounter(
     in_force = [rule.document for rule in program.house_rules]
     left_out = [rule.document for rule in known if rule.document not in in_force]
     encounter = with_values(build_encounter(program, written, finder, left_out), values)
-    warnings = (*document.warnings, *program.warnings, *encounter.warnings)
+    warnings = (
+        *document.warnings,
+        *program.warnings,
+        *encounter.warnings,
+        *encounter.vocabulary.warnings,
+    )
     files = frozenset(filter(None, (document.source.path, *(finder.paths_given or ()))))
     return Loaded(prepare(encounter), tuple(remarks), warnings, document, files)
 

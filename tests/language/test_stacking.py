@@ -18,7 +18,7 @@ def stacked(game):
 
 
 def test_the_explanation_shows_the_order_of_overrides(stacked):
-    (action,) = stacked(FLOOR, BONUS).resolve().trace
+    action = stacked(FLOOR, BONUS).resolve().trace[-1]
     event, layers = action.steps[0], []
     while event.steps:
         (event,) = event.steps

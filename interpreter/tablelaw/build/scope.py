@@ -175,7 +175,7 @@ class Scope:
 
     def _layer(self, name: str) -> Layer | None:
         if self.inside and fold(self.inside.name) == fold(name):
-            return self.inside.below
+            return self.inside.below or (None if name in self.declarations.tables else self.inside)
         return self.declarations.called.top_layers.get(name)
 
     def _chain(self) -> Iterator[Scope]:

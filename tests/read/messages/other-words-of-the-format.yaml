@@ -5,7 +5,7 @@ changes:
   - after: strike
     with: [stop]  # error: Did you mean 'steps'?
   - before: strike
-    if: hit  # error: start its steps with '- if: ...'
+    if: hit  # error: write 'when'
     steps:
       - set: harm = harm + 2  # error: as 'harm: harm + 2'
       - harm: harm + 2  # error: write '- set:'

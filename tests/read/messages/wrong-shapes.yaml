@@ -4,4 +4,4 @@ sides:
   heroes:
     - Ava  # error: '- name: Ava'
     - name: Bo
-      tool: [axe, bow]  # error: a single value
+      tool: [[axe, bow]]  # error: a single value
