@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from dice import DIE_KEYS
+from players import FOR_PLAYERS, ON_CARD, TITLE
 from shapes import (
     ABOUT,
     FIELDS,
@@ -40,7 +41,10 @@ FIELD_KEYS = {
     "max": key("The highest value that people may type in."),
     "about": ABOUT,
     "deferred": key("State only: how changes merge while they wait.", examples="add max any last"),
-    "hidden": key("State only: yes keeps it off the table's screen.", examples="yes no"),
+    "hidden": key(
+        "yes for bookkeeping, which the table and players are not shown.", examples="yes no"
+    ),
+    **TITLE,
 }
 
 ACTION_KEYS = {
@@ -54,6 +58,8 @@ ACTION_KEYS = {
     "withdraw": key("Results that it no longer reports.", SCALARS),
     "tallies": key("What a simulation counts each time it runs.", FORMULAS),
     "steps": key("What happens.", STEPS),
+    **TITLE,
+    **FOR_PLAYERS,
 }
 
 CATALOGUE_KEYS = {
@@ -149,7 +155,7 @@ def declarations(*, whole: bool) -> Schema:
             "Numbers or words, each with its value or its columns.", named(or_scalar(FORMULAS))
         ),
     }
-    formula = {"about": ABOUT, "formula": key("The formula.")}
+    formula = {"about": ABOUT, "formula": key("The formula."), **TITLE, **FOR_PLAYERS, **ON_CARD}
     health = part("'health'", HEALTH_KEYS, "left full") | {"type": ["object", "null"]}
     fight = {
         "setup": key("Steps that run once.", STEPS),

@@ -1,6 +1,7 @@
 """The schema of a step, and of a house rule's change to the steps."""
 
 from dice import ROLL
+from players import FOR_PLAYERS
 from shapes import ABOUT, FORMULAS, SCALARS, STEPS, key, one_kind_of, variant
 
 AT_ONCE = key("yes changes deferred state now, without waiting for 'settle'.", examples="yes no")
@@ -91,6 +92,7 @@ STEP = one_kind_of(
             "step": key("Names a group of steps, so that house rules can hook onto it."),
             "title": key("What explanations call it."),
             "about": ABOUT,
+            **FOR_PLAYERS,
             "when": key("A condition for the step, and for whatever is hooked onto it."),
             "steps": key("What happens.", STEPS),
         }
@@ -113,6 +115,7 @@ CHANGE = one_kind_of(
             "replace": key("The named step to replace. It keeps its own name, title and 'when'."),
             "when": WHEN,
             "with": key("The steps that take its place.", STEPS),
+            **FOR_PLAYERS,
         },
         required="with",
     ),
@@ -122,6 +125,7 @@ CHANGE = one_kind_of(
             "before": key("The named step, or steps, to go before.", SCALARS),
             "when": WHEN,
             "steps": NEW_STEPS,
+            **FOR_PLAYERS,
         },
         required="steps",
     ),
@@ -130,6 +134,7 @@ CHANGE = one_kind_of(
             "after": key("The named step, or steps, to go after.", SCALARS),
             "when": WHEN,
             "steps": NEW_STEPS,
+            **FOR_PLAYERS,
         },
         required="steps",
     ),
@@ -138,6 +143,7 @@ CHANGE = one_kind_of(
             "before_roll": key(f"{ROLLS} The steps see 'roller', and can change 'dice'.", SCALARS),
             "when": WHEN,
             "steps": NEW_STEPS,
+            **FOR_PLAYERS,
         },
         required="steps",
     ),
@@ -148,6 +154,7 @@ CHANGE = one_kind_of(
             ),
             "when": WHEN,
             "steps": NEW_STEPS,
+            **FOR_PLAYERS,
         },
         required="steps",
     ),

@@ -29,6 +29,8 @@ _FIELD = re.compile(
 _FORMULA = re.compile(f"(formulas|{CALLED})/[^/]*")
 _GATHERED = re.compile(r"words/[^/]*|\w+/[^/]*/(withdraw|list_of)")
 """Lists that every rule adds to."""
+_ONLY_WORDING = ("about", "title", "in_words")
+"""House rules never clash over these: the last one listed wins."""
 _NAME_IN_FORMULA = re.compile(r"[^\W\d]\w*\b(?!\s*\()")
 _CALL_IN_FORMULA = re.compile(r"[^\W\d]\w*(?=\s*\()")
 
@@ -178,7 +180,7 @@ class _Merger:
         is_whole = path == "fight/clock" or (key == "default" and _FIELD.fullmatch(parent))
         if isinstance(old, Mapping) and isinstance(new, Mapping) and not is_whole:
             return self.merge_mappings(old, new, path)
-        return new if key == "about" else self._winner(old, new, path)
+        return new if key in _ONLY_WORDING else self._winner(old, new, path)
 
     def _layered(self, layers: tuple[Node, ...], new: Node, path: str) -> Node:
         """A plain override goes under those that build on it, whichever rule is listed first."""

@@ -8,6 +8,7 @@ from tablelaw.build.changes import Changes
 from tablelaw.build.checks import declare_checks
 from tablelaw.build.declarations import Declarations
 from tablelaw.build.fight_rules import build_fight
+from tablelaw.build.for_players import declare_for_players
 from tablelaw.build.implied import first_leave, with_implied_state
 from tablelaw.build.merge import merge_declarations
 from tablelaw.build.rolls import declare_die
@@ -61,6 +62,7 @@ def _build(ruleset: Document, rules: Sequence[HouseRule]) -> Program:
     routines.build_all()
     checks = declare_checks(merged, Scope(declarations, about_self=True), faults)
     sheet_names = declare_sheet_names(files, fields, faults)
+    for_players = declare_for_players(merged, rules, Scope(declarations), faults)
     faults.raise_if_any()
     report_unused(merged, ruleset, declarations.used, faults)
     faults.raise_if_any()
@@ -80,6 +82,7 @@ def _build(ruleset: Document, rules: Sequence[HouseRule]) -> Program:
         fight,
         sheet_names,
         tuple(checks),
+        for_players,
         tuple(faults),
     )
 

@@ -9,6 +9,7 @@ from tablelaw.names import Names
 from tablelaw.program.checks import EncounterCheck
 from tablelaw.program.dice import Die, RollName
 from tablelaw.program.fields import Field
+from tablelaw.program.for_players import ForPlayers
 from tablelaw.program.house_rule import HouseRule
 from tablelaw.program.sheet_names import SheetNames
 from tablelaw.program.steps import Routine, Step, walk
@@ -65,6 +66,7 @@ class Program:
     fight: FightRules
     sheet_names: SheetNames
     checks: tuple[EncounterCheck, ...]
+    for_players: ForPlayers
     warnings: tuple[Fault, ...]
 
     def fields_in(self, *sections: str) -> list[Field]:

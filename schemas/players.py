@@ -1,0 +1,10 @@
+"""The keys that say how a part of the rules is shown to players."""
+
+from shapes import key
+
+TITLE = {"title": key("What the players' rules and cards call it.")}
+FOR_PLAYERS = {
+    "in_words": key("Your own sentence for the players' rules. Settings go in braces."),
+    "hidden": key("yes leaves this bookkeeping out of the players' rules.", examples="yes no"),
+}
+ON_CARD = {"on_card": key("yes prints it on each character's card.", examples="yes no")}
