@@ -24,9 +24,9 @@ def test_the_explanation_shows_the_order_of_overrides(stacked):
         (event,) = event.steps
         layers.append((event.name, event.value, event.house_rules))
     assert layers == [
-        ("Ann's rating", 5, ("bonus",)),
-        ("Ann's rating before bonus", 3, ("floor",)),
-        ("Ann's rating before floor", 1, ()),
+        ("rating", 5, ("bonus",)),
+        ("rating before bonus", 3, ("floor",)),
+        ("rating before floor", 1, ()),
     ]
 
 
