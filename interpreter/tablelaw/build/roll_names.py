@@ -20,13 +20,20 @@ class RollsOfRoutine:
     def make(self, name: Scalar) -> RollName:
         return self.made.setdefault(name.text, self._named(new_name(name)))
 
-    def read(self, name: str, faces: range | None, place: Place) -> Variable:
+    def read(self, name: str, faces: range | str | None, place: Place) -> Variable:
         self._asked.append((name, place))
         roll = self._named(name)
         if faces is None:
             return roll.score
-        ends = ", ".join(map(str, sorted({faces[0], faces[-1]})))
-        return roll.counts.setdefault(faces, Variable(f"showing({roll.name}, {ends})", WHOLE))
+        ends = [faces] if isinstance(faces, str) else sorted({faces[0], faces[-1]})
+        label = f"showing({', '.join(map(str, (roll.name, *ends)))})"
+        return roll.counts.setdefault(faces, Variable(label, WHOLE))
+
+    def hand(self, name: str, place: Place) -> Variable:
+        self._asked.append((name, place))
+        roll = self._named(name)
+        roll.hand = roll.hand or Variable(roll.name, WHOLE)
+        return roll.hand
 
     def variables(self) -> set[Variable]:
         return {variable for roll in self._all.values() for variable in roll.variables}

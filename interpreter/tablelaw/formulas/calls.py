@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from tablelaw import limits
 from tablelaw.faults import TablelawError, error
 from tablelaw.formulas import syntax, tree
 from tablelaw.formulas.functions import PREFIXES, Function
 from tablelaw.formulas.group_functions import GroupFunction
 from tablelaw.formulas.tree import Formula, Variable
 from tablelaw.formulas.types import CHARACTER, SIDE, WHOLE, YES_NO, Type, WordList
-from tablelaw.names import Names, suggestion
+from tablelaw.names import Names, suggestion, surely_meant
 
 if TYPE_CHECKING:
     from tablelaw.formulas.check import Checker
@@ -29,6 +28,8 @@ _FORMS = Names(
         "pending": ("pending(target.hp)", 1, 1),
         "rolled": ("rolled(attack)", 1, 1),
         "showing": ("showing(attack, 1), or for a range of faces showing(attack, 7, 9)", 2, 3),
+        "highest_die": ("highest_die(attack), or for the second: highest_die(attack, 2)", 1, 2),
+        "lowest_die": ("lowest_die(attack), or for the second: lowest_die(attack, 2)", 1, 2),
     }.items()
 )
 _ELSEWHERE_CALLED = {
@@ -98,7 +99,7 @@ def _form(checker: Checker, call: syntax.FunctionCall, name: str, hint: Type | N
         return _has(checker, checker.infer(first), call.arguments[1])
     if name == "side":
         return tree.SideNumbered(SIDE, place, checker.check(first, WHOLE))
-    return _roll(checker, call, example)
+    return _about_a_roll(checker, call, name, example)
 
 
 def _has(checker: Checker, words: Formula, wanted: syntax.Syntax) -> Formula:
@@ -119,18 +120,43 @@ def _count_values(
         raise error(checker.place(call), message)
 
 
-def _roll(checker: Checker, call: syntax.FunctionCall, example: str) -> Formula:
-    name, *ends = call.arguments
-    if not isinstance(name, syntax.Name):
-        raise error(checker.place(name), f"The name of a roll belongs here, as in: {example}")
-    faces = []
-    for end in ends:
-        if not isinstance(end, syntax.Number) or end.value not in range(1, limits.DIE_SIDES + 1):
-            raise error(checker.place(end), f"A face in digits belongs here, as in: {example}")
-        faces.append(int(end.value))
-    counted = range(min(faces), max(faces) + 1) if faces else None
-    variable = checker.names.roll(name.name, counted, checker.place(name))
-    return tree.Local(WHOLE, checker.place(call), variable)
+def _about_a_roll(checker: Checker, call: syntax.FunctionCall, form: str, example: str) -> Formula:
+    (roll, *rest), place, names = call.arguments, checker.place(call), checker.names
+    if not isinstance(roll, syntax.Name):
+        raise error(checker.place(roll), f"The name of a roll belongs here, as in: {example}")
+    counted = _always_counted(checker, rest) if form == "showing" else None
+    if form == "rolled" or counted is not None:
+        return tree.Local(WHOLE, place, names.roll(roll.name, counted, checker.place(roll)))
+    hand = tree.Local(WHOLE, place, names.hand(roll.name, checker.place(roll)))
+    first, *others = [checker.check(it, WHOLE) for it in rest] or [
+        tree.Constant(WHOLE, place, 1, "1")
+    ]
+    if form == "showing":
+        return tree.Showing(WHOLE, place, hand, first, others[0] if others else None)
+    return tree.NthDie(WHOLE, place, hand, first, from_lowest=form == "lowest_die")
+
+
+def _always_counted(checker: Checker, faces: list[syntax.Syntax]) -> range | str | None:
+    """A symbol, or faces in digits. These can be counted as the dice are rolled."""
+    symbols, numbers = checker.names.symbols(), []
+    for face in faces:
+        match face:
+            case syntax.Name(name=name) if name in symbols and len(faces) == 1:
+                return symbols[name]
+            case syntax.Name(name=name) if name not in checker.group_members:
+                meant = surely_meant(name, symbols)
+                if meant and checker.names.value(name, checker.place(face)) is None:
+                    message = f"No die has the symbol '{name}'. Did you mean '{meant}'?"
+                    if name in symbols:
+                        message = "Symbols have no range. Count each one by itself, and add them."
+                    raise error(checker.place(face), message)
+            case syntax.Number() | syntax.Prefix(operator="-" | "+", operand=syntax.Number()):
+                match checker.check(face, WHOLE):
+                    case tree.Constant(value=number):
+                        numbers.append(int(number))
+                    case tree.Call(arguments=(tree.Constant(value=number),)):
+                        numbers.append(-int(number))
+    return range(min(numbers), max(numbers) + 1) if len(numbers) == len(faces) else None
 
 
 def check_over_group(checker: Checker, call: syntax.GroupCall) -> Formula:

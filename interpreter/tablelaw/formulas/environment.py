@@ -6,6 +6,7 @@ from typing import Protocol
 from tablelaw.faults import Place
 from tablelaw.formulas.tree import Constant, Formula, Table, Variable
 from tablelaw.formulas.types import Type
+from tablelaw.names import Names
 
 
 class Environment(Protocol):
@@ -28,8 +29,14 @@ class Environment(Protocol):
 
     def table(self, name: str) -> Table | None: ...
 
-    def roll(self, name: str, faces: range | None, place: Place) -> Variable:
-        """What holds a roll's score, or its count of certain faces."""
+    def roll(self, name: str, faces: range | str | None, place: Place) -> Variable:
+        """What holds a roll's score, or its count of a range of numbers or of a symbol."""
+
+    def hand(self, name: str, place: Place) -> Variable:
+        """What holds a roll's kept dice."""
+
+    def symbols(self) -> Names[str]:
+        """Those on the faces of the declared dice."""
 
     def expand(self, parts: int, place: Place) -> None:
         """Counts the parts that a few words stand for, and refuses too many."""

@@ -234,6 +234,25 @@ class SideNumbered(FormulaNode):
 
 
 @dataclass(frozen=True, eq=False)
+class Showing(FormulaNode):
+    """How many faces of a roll's kept dice are from `lowest` to `highest`."""
+
+    hand: Local
+    lowest: Formula
+    highest: Formula | None
+    """None for just the one face."""
+
+
+@dataclass(frozen=True, eq=False)
+class NthDie(FormulaNode):
+    """What the kept die of this rank shows, or 0 if there is none."""
+
+    hand: Local
+    rank: Formula
+    from_lowest: bool
+
+
+@dataclass(frozen=True, eq=False)
 class Pending(FormulaNode):
     inner: Formula
 
@@ -253,5 +272,6 @@ class OverGroup(FormulaNode):
 Formula: TypeAlias = (
     Constant | Local | Fact | Trait | State | Derived | NamedByWord | Lookup | Arithmetic
     | Comparison | Logic | Conditional | Call | SideNumbered | Pending | OverGroup
+    | Showing | NthDie
 )  # fmt: skip
 """Closed: whatever walks a formula ends in `assert_never`, so mypy finds a forgotten kind."""

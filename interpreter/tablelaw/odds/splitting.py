@@ -73,14 +73,11 @@ class Splitting(Chance):
         self._closed: dict[Field, list[tuple[Column, float]]] = {}
 
     def roll(self, step: Roll, worlds: Worlds, pools: Sequence[Pool], which: Column) -> RollResult:
-        self._latest_roll, distributions, known = step.place, self._prepared.dice.distributions, []
-        for pool in pools:
-            so_far = distributions.work_done
-            try:
-                known.append(distributions.of(pool))
-            except TooManyOutcomesError:
-                raise self._refusal() from None
-            self._charge(_WORK_OF_DICE * (distributions.work_done - so_far))
+        self._latest_roll, distributions = step.place, self._prepared.dice.distributions
+        try:
+            known = [distributions.of(pool, self._charge_for_dice) for pool in pools]
+        except TooManyOutcomesError:
+            raise self._refusal() from None
         lists = _Lists(
             np.array([it.size for it in known]), np.concatenate([it.chances for it in known])
         )
@@ -223,6 +220,9 @@ class Splitting(Chance):
         if values + waiting > limits.ODDS_VALUES:
             raise self._refusal()
         self._charge(values)
+
+    def _charge_for_dice(self, work: int) -> None:
+        self._charge(_WORK_OF_DICE * work)
 
     def _charge(self, work: int) -> None:
         self._work += work

@@ -11,7 +11,7 @@ from tablelaw import limits
 from tablelaw.faults import Place
 from tablelaw.formulas.tree import Formula, Local, State, Variable, formulas_in
 from tablelaw.names import Names
-from tablelaw.program.dice import Die, RollName
+from tablelaw.program.dice import Handful, RollName
 from tablelaw.program.fields import Field
 
 Ending = Literal["victory", "draw", "stalemate"]
@@ -70,12 +70,9 @@ class Set(StepNode):
 class Roll(StepNode):
     name: RollName
     by: Formula
-    die: Die
-    dice: Formula
+    handfuls: tuple[Handful, ...]
     keep: Formula
     keeps_lowest: bool
-    sides: Formula
-    inputs: tuple[Formula, ...]
 
 
 @dataclass(frozen=True, eq=False)

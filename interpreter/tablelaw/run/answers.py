@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import TypeAlias
 
-import numpy as np
-
 from tablelaw.columns import Column, distinct, smaller
 from tablelaw.faults import Fault, Faults, Place, error
 from tablelaw.names import Names, fold
@@ -14,18 +12,13 @@ from tablelaw.program.model import Program, every_step
 from tablelaw.program.naming import look_up
 from tablelaw.program.steps import Act, Choose, Roll
 from tablelaw.read.nodes import Mapping, Scalar
-from tablelaw.read.scalars import whole_number
 from tablelaw.run.chance import RollResult
 from tablelaw.run.context import Context
-from tablelaw.run.distributions import Distributions, TooManyOutcomesError
-from tablelaw.run.pools import Outcome, Pool
+from tablelaw.run.distributions import Distributions
+from tablelaw.run.pools import Pool
 from tablelaw.run.state import WHOLE_FIGHT
-
-
-@dataclass(frozen=True)
-class TypedFaces:
-    faces: tuple[Scalar, ...]
-    place: Place
+from tablelaw.run.typed_dice import TypedFaces as TypedFaces
+from tablelaw.run.typed_dice import from_faces, from_score
 
 
 @dataclass(frozen=True)
@@ -95,64 +88,10 @@ class Answers:
     def rolled(
         self, answer: Answer, pools: Sequence[Pool], which: Column, known: Distributions
     ) -> RollResult:
-        faces = None
         if isinstance(answer, TypedFaces):
-            faces = tuple(whole_number(face, "A face") for face in answer.faces)
-            outcomes = [self._from_faces(answer, faces, pool) for pool in pools]
-        else:
-            assert isinstance(answer, Scalar)
-            outcomes = [self._from_score(answer, pool, known) for pool in pools]
-        return RollResult(
-            outcomes[0] if len(pools) == 1 else list(np.array(outcomes)[which].T), faces
-        )
-
-    def _from_faces(self, typed: TypedFaces, faces: Sequence[int], pool: Pool) -> Outcome:
-        for face, written in zip(faces, typed.faces, strict=True):
-            if not 1 <= face <= pool.faces.sides:
-                raise error(written.place, f"A d{pool.faces.sides} cannot show {face}.")
-        if pool.faces.is_plain and len(faces) != pool.dice:
-            message = f"This roll is {pool}, so it needs {pool.dice} faces, not {len(faces)}."
-            raise error(typed.place, message)
-        unused = list(reversed(faces))
-
-        def next_face() -> int:
-            if not unused:
-                advice = "Type each die's rerolls and explosions straight after it."
-                raise error(typed.place, f"This roll of {pool} needs more faces. {advice}")
-            return unused.pop()
-
-        outcome = pool.throw(next_face)
-        if unused:
-            self._warnings.warn(typed.faces[-len(unused)].place, "The roll ends before this face.")
-        return outcome
-
-    def _from_score(self, written: Scalar, pool: Pool, known: Distributions) -> Outcome:
-        score = whole_number(written, "A score")
-        outcome = _outcome_with_fewest_counts(score, pool, known)
-        if outcome is None:
-            raise error(written.place, f"A roll of {pool} cannot score {score}.")
-        if len(outcome) > 1:
-            self._warnings.warn(
-                written.place,
-                "The rules count single faces of this roll, which a score does not show. As few "
-                "as possible were taken to show; give the faces to be exact.",
-            )
-        return outcome
-
-
-def _outcome_with_fewest_counts(score: int, pool: Pool, known: Distributions) -> Outcome | None:
-    scores = [outcome[0] for outcome in pool.faces.outcomes]
-    explodes = any(pool.faces.explodes) and pool.keep > 0
-    try:
-        outcomes = known.of(pool).outcomes
-    except TooManyOutcomesError:
-        is_possible = explodes or pool.keep * min(scores) <= score <= pool.keep * max(scores)
-    else:
-        if len(matching := outcomes[outcomes[:, 0] == score]):
-            return tuple(matching[0].tolist())
-        # The chances of an exploding die are cut off, but its scores go on.
-        is_possible = explodes and score > outcomes[-1, 0]
-    return (score, *pool.faces.nothing[1:]) if is_possible else None
+            return from_faces(answer, pools[which], self._warnings)
+        assert isinstance(answer, Scalar)
+        return from_score(answer, pools[which], known, self._warnings)
 
 
 def _key(question: Question) -> tuple[str, str]:

@@ -10,14 +10,18 @@ from tablelaw.columns import Column
 from tablelaw.faults import error
 from tablelaw.formulas.tree import Variable
 from tablelaw.program.steps import Roll, Routine, Step
-from tablelaw.run.pools import Pool
+from tablelaw.run.pools import Faces, Pool, ThrownDie
 from tablelaw.run.worlds import Worlds
 
 
 class RollResult(NamedTuple):
     outcome: Sequence[Column]
     """The score, and then each count of faces."""
-    faces: tuple[int, ...] | None = None
+    faces: tuple[int | str, ...] | None = None
+    kept: Sequence[ThrownDie] | None = None
+    """The dice themselves, if they are known and the same in every world."""
+    hands: Column = None
+    """Otherwise, for a roll that is read die by die, each world's number in `Worlds.hands`."""
 
 
 class Chance(ABC):
@@ -49,13 +53,18 @@ class ThrownDice(Chance):
 
     def roll(self, step: Roll, worlds: Worlds, pools: Sequence[Pool], which: Column) -> RollResult:
         (pool,) = pools
-        faces: list[int] = []
+        shown: list[int | str] = []
 
-        def next_face() -> int:
-            if len(faces) == limits.THROWS_IN_A_ROLL:
-                raise error(step.place, f"This roll is still going after {len(faces):,} throws.")
-            # Only random() is promised to give the same numbers in every version of Python.
-            faces.append(1 + int(self._random.random() * pool.faces.sides))
-            return faces[-1]
+        def next_side(faces: Faces) -> int:
+            if len(shown) == limits.THROWS_IN_A_ROLL:
+                raise error(step.place, f"This roll is still going after {len(shown):,} throws.")
+            side = self._side(faces.sides)
+            shown.append(faces.written[side])
+            return side
 
-        return RollResult(pool.throw(next_face), tuple(faces))
+        outcome, kept = pool.throw(next_side)
+        return RollResult(outcome, tuple(shown), kept)
+
+    def _side(self, sides: int) -> int:
+        # Only random() is promised to give the same numbers in every version of Python.
+        return int(self._random.random() * sides)

@@ -1,6 +1,6 @@
 """What a formula can see while it is worked out, and how it fails."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -18,11 +18,19 @@ class OverBudgetError(Exception):
 @dataclass(slots=True)
 class Budget:
     left: int
+    _paid_for: set[Hashable] | None = None
 
     def spend(self, steps: int = 1) -> None:
         self.left -= steps
         if self.left < 0:
             raise OverBudgetError
+
+    def spend_once(self, work: Hashable, steps: int) -> None:
+        """For work that is cached, so that the price does not depend on what ran before."""
+        if steps and work not in (paid_for := self._paid_for or set()):
+            paid_for.add(work)
+            self._paid_for = paid_for
+            self.spend(steps)
 
 
 @dataclass(slots=True)

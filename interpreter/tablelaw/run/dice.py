@@ -1,24 +1,28 @@
 """From a roll step to the pools that it asks for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from tablelaw import limits
-from tablelaw.columns import Array, Column, as_list, group_rows, larger, take
+from tablelaw.columns import Array, Column, as_list, group_rows, take
 from tablelaw.faults import error
 from tablelaw.formulas.tree import Formula, Value, Variable
-from tablelaw.program.dice import FACE, SIDES, Die
+from tablelaw.names import spoken
+from tablelaw.program.dice import FACE, SIDES, Die, Handful
 from tablelaw.program.fields import Field
 from tablelaw.program.model import Program, every_step
 from tablelaw.program.steps import Roll
-from tablelaw.run.context import Context
+from tablelaw.run.context import Budget, Context
 from tablelaw.run.distributions import Distributions
 from tablelaw.run.evaluate import Evaluator
 from tablelaw.run.pools import Faces, Pool
 
 _COMMON_SIDES = (4, 6, 10, 20, 100)
+_MOST_SIDES_REMEMBERED = 200_000
 
 
 class DiceBag:
@@ -27,29 +31,29 @@ class DiceBag:
         self.forget()
 
     def forget(self) -> None:
-        """Empties the caches, so that the benchmark can start cold."""
         self._faces: dict[tuple[object, ...], Faces] = {}
         self._same_faces = cache(Faces)  # Dice that are alike share their distributions.
+        self._sides_remembered = 0
         self.distributions = Distributions()
 
     def pools(self, step: Roll, context: Context) -> tuple[list[Pool], Column]:
         """The different pools that the worlds roll, and which of them each world rolls."""
-        formulas = (step.dice, step.keep, step.sides, *step.inputs)
-        columns = [self._evaluator.compiled(formula)(context) for formula in formulas]
-        columns[0] = larger(columns[0], 0)
+        formulas = [it for each in step.handfuls for it in (each.dice, each.sides, *each.inputs)]
+        columns = [self._evaluator.compiled(it)(context) for it in (*formulas, step.keep)]
         varying = [column for column in columns if isinstance(column, Array)]
         if not varying:
-            return [self._pool(step, *columns)], 0
+            return [self._pool(step, iter(columns), context.budget)], 0
         rows, which = group_rows(varying)
-        distinct = [as_list(take(column, rows), len(rows)) for column in columns]
-        return [self._pool(step, *values) for values in zip(*distinct, strict=True)], which
+        distinct = zip(*(as_list(take(it, rows), len(rows)) for it in columns), strict=True)
+        return [self._pool(step, iter(values), context.budget) for values in distinct], which
 
     def refuse_endless_dice(self) -> None:
         """Where a die's size comes from a sheet, it is refused if no common size would stop."""
         rolls = [
-            (step.die, step.sides, step.inputs)
+            (handful.die, handful.sides, handful.inputs)
             for step in every_step(self._program)
             if isinstance(step, Roll)
+            for handful in step.handfuls
         ]
         declared = [
             (die, die.sides, tuple(each.default for each in die.inputs.values()))
@@ -65,34 +69,58 @@ class DiceBag:
             if not any(self._faces_of(die, size, values, ()).ever_stops for size in sizes):
                 raise _never_stops(die, "")
 
-    def _pool(self, step: Roll, dice: int, keep: int, sides: int, *inputs: Value) -> Pool:
-        if dice > limits.POOL_DICE:
-            message = f"This comes to {dice:,} dice, past the limit of {limits.POOL_DICE:,}."
-            raise error(step.dice.place, message)
-        key = (step.die, step.name, sides, inputs)
-        if key not in self._faces:
-            size = _checked_sides(sides, step.sides)
-            self._faces[key] = self._faces_of(step.die, size, inputs, tuple(step.name.counts))
-        if dice and not self._faces[key].ever_stops:
-            raise _never_stops(step.die, f" when it is a d{sides}")
-        return Pool(self._faces[key], dice, max(0, min(keep, dice)), step.keeps_lowest)
+    def _pool(self, step: Roll, values: Iterator[Any], budget: Budget) -> Pool:
+        handfuls, in_all = [], 0
+        for handful in step.handfuls:
+            dice, sides = max(next(values), 0), next(values)
+            inputs = tuple(islice(values, len(handful.inputs)))
+            if (in_all := in_all + dice) > limits.POOL_DICE:
+                message = f"This comes to {in_all:,} dice, past the limit of {limits.POOL_DICE:,}."
+                raise error(handful.dice.place, message)
+            if not dice and len(step.handfuls) > 1:
+                sides = len(handful.die.faces) or 1  # A sheet may say 0 for a die that it lacks.
+            faces = self._kind(step, handful, sides, inputs, budget)
+            if dice and not faces.ever_stops:
+                raise _never_stops(handful.die, f" when it is a d{sides}")
+            handfuls.append((faces, dice))
+        return Pool(tuple(handfuls), max(0, min(next(values), in_all)), step.keeps_lowest)
+
+    def _kind(
+        self, step: Roll, handful: Handful, sides: int, inputs: tuple[Value, ...], budget: Budget
+    ) -> Faces:
+        key = (handful.die, step.name, _checked_sides(sides, handful.sides), inputs)
+        budget.spend_once(key, sides * (1 + len(step.name.counts)) // limits.PARTS_IN_A_STEP)
+        if (faces := self._faces.get(key)) is None:
+            if self._sides_remembered > _MOST_SIDES_REMEMBERED:
+                self.forget()
+            self._sides_remembered += sides
+            faces = self._faces_of(handful.die, sides, inputs, tuple(step.name.counts))
+            self._faces[key] = faces
+        return faces
 
     def _faces_of(
-        self, die: Die, sides: int, inputs: Sequence[Value], counted: Sequence[range]
+        self, die: Die, sides: int, inputs: Sequence[Value], counted: Sequence[range | str]
     ) -> Faces:
+        numbers = np.array([it.number for it in die.faces]) if die.faces else np.arange(sides) + 1
+
+        def count_of(wanted: range | str) -> Column:
+            if isinstance(wanted, range):
+                return ((numbers >= wanted.start) & (numbers < wanted.stop)).astype(np.int64)
+            return np.array([it.symbols.count(wanted) for it in die.faces]) if die.faces else 0
+
         bound: dict[Variable, Column] = dict(zip(die.inputs.values(), inputs, strict=True))
-        bound |= {FACE: np.arange(1, sides + 1), SIDES: sides}
+        bound |= {FACE: numbers, SIDES: sides}
+        bound |= {symbol: count_of(symbol.name) for symbol in die.symbols.values()}
         scores, explodes, rerolls, rerolls_once = (
             tuple(as_list(self._evaluator.outside_a_fight(formula, bound), sides))
             for formula in (die.score, die.explode, die.reroll, die.reroll_once)
         )
         if max(map(abs, scores)) > limits.FACE_SCORE:
             raise error(die.score.place, f"A face can score at most {limits.FACE_SCORE:,}.")
-        outcomes = tuple(
-            (score, *(int(face in faces) for faces in counted))
-            for face, score in enumerate(scores, start=1)
-        )
-        return self._same_faces(outcomes, explodes, rerolls, rerolls_once)
+        counts = (as_list(count_of(wanted), sides) for wanted in counted)
+        outcomes = tuple(zip(scores, *counts, strict=True))
+        name = spoken(die.name) if die.faces else ""
+        return self._same_faces(outcomes, explodes, rerolls, rerolls_once, die.faces, name)
 
 
 def _is_known(formula: Formula) -> bool:

@@ -2,18 +2,22 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tablelaw.columns import group_rows
-from tablelaw.run.pools import Faces, Pool
+from tablelaw.run.pools import Faces, Outcome, Pool
 
 NEGLIGIBLE = 1e-15
 _MOST_WORK = 30_000_000
 _WORK_OF_A_STEP = 5_000
+
+Watcher: TypeAlias = Callable[[int], None]
+"""Hears of each piece of work before it is done, and may raise to stop it."""
 
 
 class TooManyOutcomesError(Exception):
@@ -41,99 +45,179 @@ class Distribution(NamedTuple):
         return running / float(running[-1])
 
 
-class Distributions:
-    """Remembers its results, since a pool of ten is a pool of nine and one more die."""
+class Rank(NamedTuple):
+    """The ways for a die of one handful to fall that tie when dice are kept."""
 
-    def __init__(self) -> None:
-        self._known: dict[Pool, Distribution | None] = {}
-        self._one_die: dict[Faces, Distribution | None] = {}
-        self._sums: dict[Faces, list[Distribution]] = {}
-        self._work: dict[Hashable, int] = defaultdict(int)
-        """Each job has its own budget, so a refusal never depends on what was asked before."""
-        self._job: Hashable = None
-        self.work_done = 0
+    handful: int
+    chance: float
+    """That a die is of this rank, if it is of no earlier one."""
+    ways: Distribution
 
-    def of(self, pool: Pool) -> Distribution:
-        if pool not in self._known:
-            self._known[pool] = None
-            self._known[pool] = self._sum(pool) if pool.keep == pool.dice else self._kept(pool)
-        return _unless_refused(self._known[pool])
 
-    def _sum(self, pool: Pool) -> Distribution:
-        if pool.faces not in self._sums:
-            self._sums[pool.faces] = [_certain(pool.faces.nothing)]
-        sums = self._sums[pool.faces]
-        while len(sums) <= pool.dice:
-            die, self._job = self._die(pool.faces), ("sums", pool.faces)
-            sums.append(self._add(sums[-1], die))
-        return sums[pool.dice]
+@dataclass
+class Job:
+    """Has a budget of its own, so that a refusal never depends on what was asked before."""
 
-    def _die(self, faces: Faces) -> Distribution:
-        if faces not in self._one_die:
-            self._one_die[faces], self._job = None, faces
-            outcomes, chances = np.array(faces.outcomes), _chances_of_standing(faces)
-            stops = ~np.array(faces.explodes) & (chances > 0)
-            goes_on = np.array(faces.explodes) & (chances > 0)
-            endings = [_mixed([Distribution(outcomes[stops], chances[stops])])]
-            if goes_on.any():
-                again = so_far = _mixed([Distribution(outcomes[goes_on], chances[goes_on])])
-                while so_far.chances.sum() >= NEGLIGIBLE:
-                    endings.append(self._add(so_far, endings[0]))
-                    so_far = self._add(so_far, again)
-            self._one_die[faces] = _mixed(endings) if len(endings) > 1 else endings[0]
-        return _unless_refused(self._one_die[faces])
+    watcher: Watcher
+    work: int = 0
 
-    def _kept(self, pool: Pool) -> Distribution:
-        """Goes through the outcomes of a die from the best down, asking how many dice show each."""
-        die, nothing = self._die(pool.faces), _certain(pool.faces.nothing)
-        self._job = pool
-        order = np.arange(die.size)[:: 1 if pool.keeps_lowest else -1]
-        remaining = np.cumsum(die.chances[order][::-1])[::-1]
-        unfinished, finished = {0: nothing}, []
-        for row, chance_left in zip(order, remaining, strict=True):
-            chance = min(1.0, die.chances[row] / chance_left)
-            reached = defaultdict(list)
-            for kept, so_far in unfinished.items():
-                wanted = pool.keep - kept
-                exactly = [
-                    _binomial(pool.dice - kept, n, chance) for n in range(pool.dice - kept + 1)
-                ]
-                for showing, likelihood in enumerate([*exactly[:wanted], sum(exactly[wanted:])]):
-                    if likelihood > 0:
-                        self._charge(so_far.size + _WORK_OF_A_STEP // 10)
-                        outcomes = so_far.outcomes + showing * die.outcomes[row]
-                        longer = Distribution(outcomes, so_far.chances * likelihood)
-                        reached[kept + showing].append(longer)
-                self._charge(50 * len(exactly))
-            finished += reached.pop(pool.keep, [])
-            unfinished = {kept: _mixed(ways) for kept, ways in reached.items()}
-        return _mixed(finished)
+    def charge(self, work: int) -> None:
+        self.work += work
+        if self.work > _MOST_WORK:
+            raise TooManyOutcomesError
+        self.watcher(work)
 
-    def _add(self, left: Distribution, right: Distribution) -> Distribution:
+    def add(self, left: Distribution, right: Distribution) -> Distribution:
         pairs = left.size * right.size
         if left.is_a_run and right.is_a_run:
-            self._charge(pairs // 20 + left.size + _WORK_OF_A_STEP)
+            self.charge(pairs // 20 + left.size + _WORK_OF_A_STEP)
             chances = np.convolve(left.chances, right.chances)
             lowest = left.outcomes.item(0) + right.outcomes.item(0)
             return Distribution(np.arange(lowest, lowest + len(chances))[:, None], chances)
-        self._charge(10 * pairs + _WORK_OF_A_STEP)
+        self.charge(max(10, 2 * left.outcomes.shape[1]) * pairs + _WORK_OF_A_STEP)
         outcomes = (left.outcomes[:, None] + right.outcomes).reshape(pairs, -1)
         return _mixed([Distribution(outcomes, np.outer(left.chances, right.chances).ravel())])
 
-    def _charge(self, work: int) -> None:
-        self._work[self._job] += work
-        if self._work[self._job] > _MOST_WORK:
+    def one_die(self, faces: Faces, outcomes: NDArray[np.int64]) -> Distribution:
+        """`outcomes` has a row for each side."""
+        chances = _chances_of_standing(faces)
+        stops = ~np.array(faces.explodes) & (chances > 0)
+        goes_on = np.array(faces.explodes) & (chances > 0)
+        endings = [_mixed([Distribution(outcomes[stops], chances[stops])])]
+        if goes_on.any():
+            again = so_far = _mixed([Distribution(outcomes[goes_on], chances[goes_on])])
+            while so_far.chances.sum() >= NEGLIGIBLE:
+                endings.append(self.add(so_far, endings[0]))
+                so_far = self.add(so_far, again)
+        return _mixed(endings) if len(endings) > 1 else endings[0]
+
+
+class Distributions:
+    """Remembers its results, since a pool of ten is a pool of nine and one more die.
+
+    It stores only what is finished, so threads may share it and a watcher may stop it.
+    """
+
+    def __init__(self) -> None:
+        self._known: dict[Hashable, Distribution | None] = {}
+        self._sums: dict[tuple[Faces, int], tuple[Distribution, int]] = {}
+        """Each with the work that it took in all."""
+
+    def of(self, pool: Pool, watcher: Watcher = lambda _: None) -> Distribution:
+        method = self._sum if pool.keep == pool.dice else self._kept
+        return self._remembered(pool, lambda: method(pool, watcher))
+
+    def _remembered(self, key: Hashable, work_out: Callable[[], Distribution]) -> Distribution:
+        if key not in self._known:
+            try:
+                self._known[key] = work_out()
+            except TooManyOutcomesError:
+                self._known[key] = None
+        if (known := self._known[key]) is None:
             raise TooManyOutcomesError
-        self.work_done += work
+        return known
+
+    def _die(self, faces: Faces, watcher: Watcher) -> Distribution:
+        return self._remembered(
+            faces, lambda: Job(watcher).one_die(faces, np.array(faces.outcomes))
+        )
+
+    def _sum(self, pool: Pool, watcher: Watcher) -> Distribution:
+        job, nothing = Job(watcher), _certain(pool.nothing)
+        total, *others = (self._alike(*it, nothing, watcher) for it in pool.handfuls)
+        for other in others:
+            total = job.add(total, other)
+        return total
+
+    def _alike(
+        self, faces: Faces, dice: int, nothing: Distribution, watcher: Watcher
+    ) -> Distribution:
+        known = next((n for n in range(dice, 0, -1) if (faces, n) in self._sums), 0)
+        total, work = self._sums.get((faces, known), (nothing, 0))
+        job = Job(watcher, work)
+        for count in range(known + 1, dice + 1):
+            total = job.add(total, self._die(faces, watcher))
+            self._sums[faces, count] = total, job.work
+        return total
+
+    def _kept(self, pool: Pool, watcher: Watcher) -> Distribution:
+        """Goes through the ranks from the best down, asking how many dice have each."""
+        job, nothing = Job(watcher), _certain(pool.nothing)
+        unfinished, finished = {(0,) * len(pool.handfuls): nothing}, []
+        for handful, chance, ways in self._ranks(pool, watcher):
+            reached, sums = defaultdict(list), [nothing]
+            for kept, so_far in unfinished.items():
+                left, wanted = pool.handfuls[handful][1] - kept[handful], pool.keep - sum(kept)
+                exactly = binomial(left, chance)
+                job.charge(50 * len(exactly))
+                for showing, likelihood in enumerate([*exactly[:wanted], sum(exactly[wanted:])]):
+                    if likelihood <= 0:
+                        continue
+                    job.charge(so_far.size + _WORK_OF_A_STEP // 10)
+                    if ways.size == 1:
+                        outcomes, chances = so_far.outcomes + showing * ways.outcomes, so_far.chances
+                    else:
+                        while len(sums) <= showing:
+                            sums.append(job.add(sums[-1], ways))
+                        outcomes, chances = job.add(so_far, sums[showing])
+                    now = (*kept[:handful], kept[handful] + showing, *kept[handful + 1 :])
+                    into = finished if showing == wanted else reached[now]
+                    into.append(Distribution(outcomes, chances * likelihood))
+            unfinished = {kept: _mixed(parts) for kept, parts in reached.items()}
+        return _mixed(finished)
+
+    def _ranks(self, pool: Pool, watcher: Watcher) -> Iterator[Rank]:
+        """Faces break ties, which matters only where some are counted."""
+        dice = {}
+        for handful, (faces, count) in enumerate(pool.handfuls):
+            if count and len(pool.nothing) > 1:
+                sides = np.insert(np.array(faces.outcomes), 1, faces.numbers, axis=1)
+                dice[handful] = Job(watcher).one_die(faces, sides)
+            elif count:
+                scores, chances = self._die(faces, watcher)
+                dice[handful] = Distribution(scores.repeat(2, axis=1), chances)
+        others = [0, *range(2, len(pool.nothing) + 1)]
+        return _alike_joined(
+            it._replace(ways=Distribution(it.ways.outcomes[:, others], it.ways.chances))
+            for it in ranks(dice, pool.keeps_lowest)
+        )
 
 
-def _unless_refused(known: Distribution | None) -> Distribution:
-    if known is None:
-        raise TooManyOutcomesError
-    return known
+def ranks(dice: dict[int, Distribution], lowest_first: bool) -> list[Rank]:
+    """In the order in which dice are kept. Each outcome starts with its score and what it shows."""
+    found, sign = [], 1 if lowest_first else -1
+    for handful, (outcomes, chances) in dice.items():
+        keys = (sign * outcomes[:, :2]).tolist()
+        starts = [row for row, key in enumerate(keys) if row == 0 or key != keys[row - 1]]
+        spans = list(zip(starts, [*starts[1:], len(keys)], strict=True))
+        totals, this_or_later = np.add.reduceat(chances, starts).tolist(), 0.0
+        for (start, end), total in list(zip(spans, totals, strict=True))[::-sign]:
+            if total > 0:
+                this_or_later += total
+                ways = Distribution(outcomes[start:end], chances[start:end] / total)
+                found.append((keys[start], Rank(handful, total / this_or_later, ways)))
+    return [rank for _, rank in sorted(found, key=lambda it: it[0])]
 
 
-def _certain(outcome: tuple[int, ...]) -> Distribution:
+def binomial(dice: int, chance: float) -> list[float]:
+    """The chance that none, one, two ... of the dice show something that has this chance."""
+    return [math.comb(dice, n) * chance**n * (1 - chance) ** (dice - n) for n in range(dice + 1)]
+
+
+def _alike_joined(in_order: Iterator[Rank]) -> Iterator[Rank]:
+    """Neighbours that come to the same are one rank."""
+    held = next(in_order)
+    for rank in in_order:
+        is_alike = rank.handful == held.handful and rank.ways.size == held.ways.size == 1
+        if is_alike and rank.ways.outcomes.tolist() == held.ways.outcomes.tolist():
+            held = held._replace(chance=1 - (1 - held.chance) * (1 - rank.chance))
+        else:
+            yield held
+            held = rank
+    yield held
+
+
+def _certain(outcome: Outcome) -> Distribution:
     return Distribution(np.array([outcome]), np.ones(1))
 
 
@@ -149,11 +233,3 @@ def _chances_of_standing(faces: Faces) -> NDArray[np.float64]:
     once, always = np.array(faces.rerolls_once), np.array(faces.rerolls)
     after_once = (~once + once.mean()) / faces.sides
     return np.where(always, 0.0, after_once + after_once[always].sum() / (~always).sum())
-
-
-def _binomial(dice: int, showing: int, chance: float) -> float:
-    return (
-        math.comb(dice, showing)
-        * float(chance) ** showing
-        * (1 - float(chance)) ** (dice - showing)
-    )

@@ -151,6 +151,10 @@ def compile_formula(formula: Formula, evaluator: Evaluator) -> Compiled:
             return _call(formula, evaluator)
         case tree.OverGroup():
             return over_group(formula, evaluator.compiled, evaluator.everyone)
+        case tree.Showing():
+            return _showing(formula, evaluator)
+        case tree.NthDie():
+            return _nth_die(formula, evaluator)
         case tree.SideNumbered(number=number):
             return _side(evaluator.compiled(number), formula.place, len(evaluator.vocabulary.sides))
         case _:
@@ -307,6 +311,32 @@ def _rounding(formula: tree.Call, evaluator: Evaluator) -> Compiled:
         return rounding(dividend, divisor)
 
     return rounded_division
+
+
+def _showing(formula: tree.Showing, evaluator: Evaluator) -> Compiled:
+    hands, lowest = evaluator.compiled(formula.hand), evaluator.compiled(formula.lowest)
+    highest = evaluator.compiled(formula.highest) if formula.highest else None
+
+    def showing(context: Context) -> Column:
+        first = lowest(context)
+        last = highest(context) if highest else first
+        return context.worlds.hands.ask(
+            hands(context), lambda table, hand: table.showing(hand, first, last)
+        )
+
+    return showing
+
+
+def _nth_die(formula: tree.NthDie, evaluator: Evaluator) -> Compiled:
+    hands, rank_of = evaluator.compiled(formula.hand), evaluator.compiled(formula.rank)
+
+    def nth_die(context: Context) -> Column:
+        rank = rank_of(context)
+        return context.worlds.hands.ask(
+            hands(context), lambda table, hand: table.nth_die(hand, rank, formula.from_lowest)
+        )
+
+    return nth_die
 
 
 def _side(number_of: Compiled, place: Place, sides: int) -> Compiled:

@@ -116,6 +116,13 @@ class FormulaExplainer:
                     self.prepared, self.context.looking_ahead(), self.used, self.house_rules
                 )
                 return f"pending({ahead.label(inner_formula)})"
+            case tree.Showing(hand=hand, lowest=lowest, highest=highest):
+                faces = ", ".join(self.of(it) for it in (lowest, highest) if it)
+                return f"showing({spoken(hand.variable.name)}, {faces})"
+            case tree.NthDie(hand=hand, rank=rank, from_lowest=from_lowest):
+                end = "lowest" if from_lowest else "highest"
+                which = "" if (text := self.of(rank)) == "1" else f", {text}"
+                return f"{end} die({spoken(hand.variable.name)}{which})"
             case tree.OverGroup(text=text):
                 return text
             case (

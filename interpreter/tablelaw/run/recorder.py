@@ -72,13 +72,18 @@ class Recorder(Observer):
         self, step: steps.Roll, pools: Sequence[Pool], rolled: RollResult, context: Context
     ) -> None:
         event = Event("roll", step.name.name)
-        if self._detailed and not isinstance(step.dice, tree.Constant):
-            event = self._worked("roll", step.name.name, step.dice, context)
+        counts = [it.dice for it in step.handfuls if not isinstance(it.dice, tree.Constant)]
+        if self._detailed and counts:
+            worked = [self._worked("roll", event.name, count, context) for count in counts]
+            event.text = "; ".join(it.text for it in worked)
+            event.steps = [under for it in worked for under in it.steps]
+            event.house_rules = tuple(rule for it in worked for rule in it.house_rules)
         how = "as given" if rolled.faces is None else " ".join(map(str, rolled.faces)) or "no dice"
         event.text = f"{pools[0]}{f' ({event.text})' if event.text else ''}: {how}"
         event.value, event.dice, event.faces = rolled.outcome[0], pools[0].dice, rolled.faces
         event.actor = self._name(self.prepared.evaluator.compiled(step.by)(context))
-        event.house_rules += step.die.house_rules
+        of_dice = (rule for handful in step.handfuls for rule in handful.die.house_rules)
+        event.house_rules = tuple(dict.fromkeys((*event.house_rules, *of_dice)))
         self._add(event)
 
     def chose(self, step: steps.Choose, was_given: bool, context: Context) -> None:

@@ -11,6 +11,7 @@ from typing import TypeAlias
 import numpy as np
 
 from tablelaw.columns import Array, Column, Rows, take
+from tablelaw.run.hands import Hands
 
 
 class Worlds:
@@ -25,6 +26,7 @@ class Worlds:
         self._taken = rows
         self._was_reshaped = False
         self._rows_of_root: Rows | None = None
+        self._hands: Hands | None = None
 
     def __getitem__(self, key: Hashable) -> Column:
         if key in self.own:
@@ -33,6 +35,13 @@ class Worlds:
             assert self.parent is not None, key
             self._borrowed[key] = self.from_parent(self.parent[key])
         return self._borrowed[key]
+
+    @property
+    def hands(self) -> Hands:
+        """One for all the tables under a root."""
+        if self._hands is None:
+            self._hands = self.parent.hands if self.parent else Hands()
+        return self._hands
 
     def from_parent(self, column: Column) -> Column:
         return column if self.origin is None else take(column, self.origin)
