@@ -10,8 +10,9 @@ from tablelaw.build.changes import Change, Changes
 from tablelaw.build.scope import THIS_ROLL, Scope
 from tablelaw.formulas.tree import Formula, Local, Variable
 from tablelaw.formulas.types import CHARACTER, WHOLE, YES_NO, Type
-from tablelaw.names import Names
+from tablelaw.names import Names, fold
 from tablelaw.program import steps
+from tablelaw.program.dice import Handful
 from tablelaw.program.steps import Roll, Step
 from tablelaw.read.nodes import as_scalar
 
@@ -29,11 +30,12 @@ class RollHooker:
 
     def hooked(self, roll: Roll, scope: Scope) -> Step:
         # A hook never reaches the rolls that it makes itself, or that its fellows make.
-        hooks = [
-            it
-            for it in self._changes.on_roll(roll.name.name, roll.die.name)
-            if it not in self._under_way
-        ]
+        reaching = {
+            (it.verb, it.when, it.steps): it
+            for handful in roll.handfuls
+            for it in self._changes.on_roll(roll.name.name, handful.die.name)
+        }
+        hooks = [it for it in reaching.values() if it not in self._under_way]
         if not hooks:
             return roll
         outer, self._under_way = self._under_way, [*self._under_way, *hooks]
@@ -43,40 +45,59 @@ class RollHooker:
             self._under_way = outer
 
     def _wrapped(self, roll: Roll, hooks: list[Change], scope: Scope) -> Step:
-        lets, thrown = _opened_up(roll, scope)
-        before = [self._build_change(it, scope) for it in hooks if it.verb == "before_roll"]
+        scopes = [scope.inner() for _ in roll.handfuls]
+        lets, thrown = _opened_up(roll, scope, scopes)
+
+        def seen_by(change: Change) -> list[Scope]:
+            """A hook on a die sees the handfuls of that die, and a hook on a roll its first."""
+            target = fold(change.target.text)
+            if target == fold(roll.name.name):
+                return scopes[:1]
+            pairs = zip(roll.handfuls, scopes, strict=True)
+            return [own for handful, own in pairs if fold(handful.die.name) == target]
+
+        before = [
+            self._build_change(change, own)
+            for change in hooks
+            if change.verb == "before_roll"
+            for own in seen_by(change)
+        ]
         made: Step = thrown
         for change in (it for it in hooks if it.verb == "replace_roll"):
-            made = _replaced(change, made, thrown, scope)
+            made = _replaced(change, made, thrown, seen_by(change)[0])
         this_roll = steps.Named(roll.place, THIS_ROLL, "", "", None, (made,))
         scope.own["score"] = roll.name.score
         for change in (it for it in hooks if it.verb == "after_roll"):
             # As with a step, a hook that redoes the roll gets it as far as that hook.
             self._earlier[THIS_ROLL] = this_roll
             this_roll = replace(
-                this_roll, steps=(*this_roll.steps, self._build_change(change, scope))
+                this_roll, steps=(*this_roll.steps, self._build_change(change, seen_by(change)[0]))
             )
         self._earlier.pop(THIS_ROLL, None)
         return steps.HookedRoll(roll.place, roll.name, (*lets, *before, *this_roll.steps))
 
 
-def _opened_up(roll: Roll, scope: Scope) -> tuple[list[Step], Roll]:
-    """Steps that name the roll's numbers in `scope`, and the roll that reads them back."""
+def _opened_up(roll: Roll, scope: Scope, scopes: list[Scope]) -> tuple[list[Step], Roll]:
+    """Steps that name each handful's numbers in its scope, and the roll that reads them back."""
     lets: list[Step] = []
 
-    def named(name: str, of_type: Type, value: Formula) -> Formula:
-        scope.own[name] = variable = Variable(name, of_type)
+    def named(name: str, of_type: Type, value: Formula, where: Scope) -> Formula:
+        where.own[name] = variable = Variable(name, of_type)
         lets.append(steps.Let(roll.place, variable, value, explained=name == "dice"))
         return Local(of_type, value.place, variable)
 
-    inputs = zip(roll.die.inputs.values(), roll.inputs, strict=True)
-    return lets, replace(
-        roll,
-        by=named("roller", CHARACTER, roll.by),
-        dice=named("dice", WHOLE, roll.dice),
-        sides=named("sides", WHOLE, roll.sides),
-        inputs=tuple(named(field.name, field.type, value) for field, value in inputs),
-    )
+    def opened(handful: Handful, own: Scope) -> Handful:
+        die, dice, sides, given = handful
+        inputs = zip(die.inputs.values(), given, strict=True)
+        return Handful(
+            die,
+            named("dice", WHOLE, dice, own),
+            named("sides", WHOLE, sides, own),
+            tuple(named(field.name, field.type, value, own) for field, value in inputs),
+        )
+
+    by = named("roller", CHARACTER, roll.by, scope)
+    return lets, replace(roll, by=by, handfuls=tuple(map(opened, roll.handfuls, scopes)))
 
 
 def _replaced(change: Change, otherwise: Step, roll: Roll, scope: Scope) -> Step:

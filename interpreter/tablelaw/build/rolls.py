@@ -124,7 +124,7 @@ def _handful(written: Mapping, roll: Scalar, scope: Scope, dice: Names[Die]) -> 
         die = look_up(die_name, dice, "die")
     else:
         die = declare_die(roll, Mapping((), written.place), scope.declarations)
-    sides = _sides(written, die.faces, scope) or die.sides
+    sides = _sides(written, die.faces, scope) if written.get("sides") else die.sides
     if sides is None:
         raise error(written.place, "Say what to roll: a declared 'die', or its number of 'sides'.")
     inputs = {each: each.default for each in die.inputs.values()}

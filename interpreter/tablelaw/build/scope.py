@@ -110,12 +110,14 @@ class Scope:
         self.declarations.use("table", name)
         return self.declarations.tables.get(name)
 
-    def roll(self, name: str, faces: range | None, place: Place) -> Variable:
-        if self.rolls is None:
-            raise error(place, "Only a step can ask about a roll.")
-        if self.hooked_roll and fold(name) == fold(THIS_ROLL):
-            name = self.hooked_roll
-        return self.rolls.read(name, faces, place)
+    def roll(self, name: str, faces: range | str | None, place: Place) -> Variable:
+        return self._rolls(place).read(self._roll_called(name), faces, place)
+
+    def hand(self, name: str, place: Place) -> Variable:
+        return self._rolls(place).hand(self._roll_called(name), place)
+
+    def symbols(self) -> Names[str]:
+        return self.declarations.symbols
 
     def expand(self, parts: int, place: Place) -> None:
         self.declarations.expansions.spend(parts, place)
@@ -172,6 +174,14 @@ class Scope:
         if fold(name) == fold(MAIN_ACTION) and actions.words:
             return self.word(actions.words[0], place, actions)
         return self.member(own_self, name, place) if own_self else None
+
+    def _rolls(self, place: Place) -> RollsOfRoutine:
+        if self.rolls is None:
+            raise error(place, "Only a step can ask about a roll.")
+        return self.rolls
+
+    def _roll_called(self, name: str) -> str:
+        return self.hooked_roll if self.hooked_roll and fold(name) == fold(THIS_ROLL) else name
 
     def _layer(self, name: str) -> Layer | None:
         if self.inside and fold(self.inside.name) == fold(name):

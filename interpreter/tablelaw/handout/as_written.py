@@ -76,6 +76,11 @@ def written(formula: Formula) -> str:
             return with_values(function.value.name, map(written, arguments))
         case tree.SideNumbered(number=number):
             return f"side({written(number)})"
+        case tree.Showing(hand=hand, lowest=lowest, highest=highest):
+            return with_values("showing", (written(it) for it in (hand, lowest, highest) if it))
+        case tree.NthDie(hand=hand, rank=rank, from_lowest=from_lowest):
+            name = "lowest_die" if from_lowest else "highest_die"
+            return with_values(name, map(written, (hand, rank)))
         case tree.Pending(inner=inner):
             return f"pending({written(inner)})"
         case tree.OverGroup():

@@ -112,8 +112,10 @@ def _die(program: Program, die: Die) -> Declared:
         "rerolled while {}": die.reroll,
         "rerolled once when {}": die.reroll_once,
     }
+    faces = ", ".join(str(face.written) for face in die.faces)
     phrases = [
         filled("{} sides", _formula(die.sides)) if die.sides else "",
+        filled("showing {}", code(faces)) if faces else "",
         "" if is_variable(die.score, FACE) else filled("scores {}", _formula(die.score)),
         *(filled(form, _formula(it)) for form, it in repeats.items() if not is_constant(it, False)),
         *(

@@ -16,7 +16,7 @@ from tablelaw.handout.document import Line, Sentence, Wording, filled, joined
 from tablelaw.handout.shorthand import Assignment, Group, group_in, is_constant
 from tablelaw.names import fold
 from tablelaw.program import steps
-from tablelaw.program.dice import Die
+from tablelaw.program.dice import Die, Handful
 from tablelaw.program.fields import ACTOR, TARGET
 from tablelaw.program.model import Program
 from tablelaw.program.steps import Step, Steps, Template, Verb
@@ -144,17 +144,22 @@ class Outliner(ABC):
     def _roll(self, step: steps.Roll) -> Iterator[Wording]:
         yield filled("Roll {}", self.name(step.name.name))
         yield self._who(" for {}", step.by, ACTOR)
-        is_one = is_constant(step.dice, 1)
-        yield " with one die" if is_one else self._part(" with {} dice", step.dice)
-        if self.is_declared(step.die):
-            yield filled(" of the kind {}", self.name(step.die.name))
-        if step.sides is not step.die.sides:
-            yield self._part(" of {} sides", step.sides)
-        inputs = zip(step.die.inputs.values(), step.inputs, strict=True)
-        yield self._inputs((it, value) for it, value in inputs if value is not it.default)
+        for index, handful in enumerate(step.handfuls):
+            yield from self._handful(" and" if index else " with", handful)
         if not is_constant(step.keep, limits.POOL_DICE):
             end = "lowest" if step.keeps_lowest else "highest"
             yield self._part(f", keeping the {end} {{}}", step.keep)
+
+    def _handful(self, joiner: str, handful: Handful) -> Iterator[Wording]:
+        die, dice, sides, given = handful
+        yield joiner
+        yield " one die" if is_constant(dice, 1) else self._part(" {} dice", dice)
+        if self.is_declared(die):
+            yield filled(" of the kind {}", self.name(die.name))
+        if sides is not die.sides:
+            yield self._part(" of {} sides", sides)
+        inputs = zip(die.inputs.values(), given, strict=True)
+        yield self._inputs((it, value) for it, value in inputs if value is not it.default)
 
     def is_declared(self, die: Die) -> bool:
         return self.program.dice.get(die.name) is die

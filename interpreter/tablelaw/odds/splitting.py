@@ -74,6 +74,8 @@ class Splitting(Chance):
 
     def roll(self, step: Roll, worlds: Worlds, pools: Sequence[Pool], which: Column) -> RollResult:
         self._latest_roll, distributions = step.place, self._prepared.dice.distributions
+        if step.name.hand:
+            raise self._refusal()
         try:
             known = [distributions.of(pool, self._charge_for_dice) for pool in pools]
         except TooManyOutcomesError:

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import TypeAlias
 
 from tablelaw.columns import Column, distinct, smaller
-from tablelaw.faults import Fault, Faults, Place, error
+from tablelaw.faults import Fault, Faults, Place
 from tablelaw.names import Names, fold
 from tablelaw.program.model import Program, every_step
 from tablelaw.program.naming import look_up
@@ -19,6 +19,7 @@ from tablelaw.run.pools import Pool
 from tablelaw.run.state import WHOLE_FIGHT
 from tablelaw.run.typed_dice import TypedFaces as TypedFaces
 from tablelaw.run.typed_dice import from_faces, from_score
+from tablelaw.run.worlds import Worlds
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,8 @@ class Decision:
 
 Answer: TypeAlias = Scalar | TypedFaces | Decision
 """A scalar is a roll's score, or the answer to a choice."""
-Question: TypeAlias = Roll | Choose | Act
+AskingStep: TypeAlias = Roll | Choose | Act
+Question: TypeAlias = AskingStep
 
 
 class Answers:
@@ -66,7 +68,7 @@ class Answers:
             decision = Decision(action, target, (action or target).place)
             self._queues.setdefault(("choice", "action"), []).append(decision)
 
-    def to(self, question: Question, context: Context) -> Sequence[tuple[Column, Answer | None]]:
+    def to(self, question: AskingStep, context: Context) -> Sequence[tuple[Column, Answer | None]]:
         """Each answer, with the worlds that it is for. None leaves it to chance or the default."""
         key = _key(question)
         if (queue := self._queues.get(key)) is None:
@@ -76,6 +78,10 @@ class Answers:
         state.write(worlds, key, WHOLE_FIGHT, asked + 1)
         self._used.update((key, index) for index in distinct(asked))
         return [(asked == index, [*queue, None][index]) for index in distinct(asked)]
+
+    def leaves_out(self, loop: Worlds, who: Column) -> bool:
+        """Whether a correction has taken someone out of a `for_each` that is under way."""
+        return False
 
     def finish(self) -> tuple[Fault, ...]:
         """The warnings, with one for each answer that was never used."""
@@ -94,7 +100,7 @@ class Answers:
         return from_score(answer, pools[which], known, self._warnings)
 
 
-def _key(question: Question) -> tuple[str, str]:
+def _key(question: AskingStep) -> tuple[str, str]:
     if isinstance(question, Roll):
         return "roll", fold(question.name.name)
     return "choice", fold(question.name) if isinstance(question, Choose) else "action"

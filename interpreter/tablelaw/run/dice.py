@@ -88,6 +88,9 @@ class DiceBag:
     def _kind(
         self, step: Roll, handful: Handful, sides: int, inputs: tuple[Value, ...], budget: Budget
     ) -> Faces:
+        if (listed := len(handful.die.faces)) and sides != listed:
+            message = f"The die '{handful.die.name}' lists {listed} faces, so it has no other size."
+            raise error(handful.sides.place, message)
         key = (handful.die, step.name, _checked_sides(sides, handful.sides), inputs)
         budget.spend_once(key, sides * (1 + len(step.name.counts)) // limits.PARTS_IN_A_STEP)
         if (faces := self._faces.get(key)) is None:

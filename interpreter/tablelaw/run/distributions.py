@@ -143,9 +143,10 @@ class Distributions:
     def _kept(self, pool: Pool, watcher: Watcher) -> Distribution:
         """Goes through the ranks from the best down, asking how many dice have each."""
         job, nothing = Job(watcher), _certain(pool.nothing)
-        unfinished, finished = {(0,) * len(pool.handfuls): nothing}, []
+        unfinished, finished = {(0,) * len(pool.handfuls): nothing}, list[Distribution]()
         for handful, chance, ways in self._ranks(pool, watcher):
-            reached, sums = defaultdict(list), [nothing]
+            reached: dict[tuple[int, ...], list[Distribution]] = defaultdict(list)
+            sums = [nothing]
             for kept, so_far in unfinished.items():
                 left, wanted = pool.handfuls[handful][1] - kept[handful], pool.keep - sum(kept)
                 exactly = binomial(left, chance)
@@ -155,7 +156,10 @@ class Distributions:
                         continue
                     job.charge(so_far.size + _WORK_OF_A_STEP // 10)
                     if ways.size == 1:
-                        outcomes, chances = so_far.outcomes + showing * ways.outcomes, so_far.chances
+                        outcomes, chances = (
+                            so_far.outcomes + showing * ways.outcomes,
+                            so_far.chances,
+                        )
                     else:
                         while len(sums) <= showing:
                             sums.append(job.add(sums[-1], ways))

@@ -74,7 +74,7 @@ class Hands:
             answer = question(self._tables[index], hands - self._starts[index])
             return answer if np.ndim(answer) else int(answer)
         answers, table_of = 0, np.searchsorted(self._starts, hands, "right") - 1
-        for index in np.flatnonzero(np.bincount(table_of)):
+        for index in np.flatnonzero(np.bincount(table_of)).tolist():
             is_own = table_of == index
             own = np.where(is_own, hands - self._starts[index], 0)
             answers = where(is_own, question(self._tables[index], own), answers)

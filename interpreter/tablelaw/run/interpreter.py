@@ -19,7 +19,7 @@ from tablelaw.program.naming import look_up
 from tablelaw.program.steps import Routine, Step, Steps
 from tablelaw.read.nodes import Scalar
 from tablelaw.run import groups
-from tablelaw.run.answers import Answer, Answers, Decision, Question
+from tablelaw.run.answers import Answer, Answers, AskingStep, Decision
 from tablelaw.run.arithmetic import within_limit
 from tablelaw.run.chance import Chance, RollResult
 from tablelaw.run.context import Budget, Context, OverBudgetError
@@ -209,6 +209,8 @@ class Interpreter:
         evaluator = self.prepared.evaluator
         grids_of = groups.grids(step.each, step.included, step.highest_first, evaluator.compiled)
         for who, is_next in groups.in_turn(*grids_of(self.context(worlds), evaluator.everyone)):
+            if self.answers.leaves_out(loop, who):
+                continue
             self.chance.before(step, loop)
             loop.declare(step.each, loop.from_parent(who))
             if part := loop.part(both(loop.from_parent(is_next), _not_stopped(loop))):
@@ -248,7 +250,7 @@ class Interpreter:
     # Steps that a person can answer
 
     def _ask(
-        self, step: Question, answered: Callable[[Answer | None, Worlds], None], worlds: Worlds
+        self, step: AskingStep, answered: Callable[[Answer | None, Worlds], None], worlds: Worlds
     ) -> None:
         answers = self.answers.to(step, self.context(worlds))
         worlds.split([(rows, partial(answered, answer)) for rows, answer in answers])

@@ -1,6 +1,7 @@
 """Real dice as people type them in: face by face, or just their score."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 
 from tablelaw.faults import Faults, Place, error
 from tablelaw.names import counted, fold, listed
@@ -11,6 +12,7 @@ from tablelaw.run.distributions import Distributions, TooManyOutcomesError
 from tablelaw.run.pools import Faces, Outcome, Pool, ThrownDie
 
 _MOST_FACES_LISTED = 20
+_TOP_FACE_IS_ZERO = (10, 100)
 
 
 @dataclass(frozen=True)
@@ -59,14 +61,17 @@ def from_score(written: Scalar, pool: Pool, known: Distributions, warnings: Faul
 
 def _side_showing(written: Scalar, faces: Faces) -> int:
     if not faces.listed:
-        if not 1 <= (number := whole_number(written, "A face")) <= faces.sides:
+        number = whole_number(written, "A face")
+        if number == 0 and faces.sides in _TOP_FACE_IS_ZERO:
+            number = faces.sides
+        if not 1 <= number <= faces.sides:
             raise error(written.place, f"A d{faces.sides} cannot show {number}.")
         return number - 1
     parts = [Scalar(part, written.place) for part in bare(written).split("+") if part.strip()]
-    numbers = [it for it in map(number_in, parts) if it is not None]
+    numbers = [it for it in map(number_in, parts) if it is not None] or [Fraction(0)]
     symbols = sorted(fold(part.text) for part in parts if number_in(part) is None)
     for side, face in enumerate(faces.listed):
-        if (numbers or [0]) == [face.number] and symbols == sorted(map(fold, face.symbols)):
+        if numbers == [face.number] and symbols == sorted(map(fold, face.symbols)):
             return side
     choices = list(map(str, dict.fromkeys(faces.written)))
     advice = f" Use {listed(choices, 'or')}." if len(choices) <= _MOST_FACES_LISTED else ""
