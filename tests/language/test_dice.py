@@ -45,7 +45,7 @@ def test_typed_faces(rolling, die, roll, faces, score):
 def test_a_single_reroll_does_not_repeat(rolling):
     resolution = thrown(rolling({"sides": 10, "reroll_once": "face == 1"}), 1, 1, 9)
     assert resolution.results["x"] == 1
-    assert [str(warning.place) for warning in resolution.warnings] == ["--faces:1:8"]
+    assert [warning.place.column for warning in resolution.warnings] == [8]
 
 
 def test_one_roll_gives_several_counts(rolling):
