@@ -70,7 +70,7 @@ class Answers:
 
     def to(self, question: AskingStep, context: Context) -> Sequence[tuple[Column, Answer | None]]:
         """Each answer, with the worlds that it is for. None leaves it to chance or the default."""
-        key = _key(question)
+        key = question_key(question)
         if (queue := self._queues.get(key)) is None:
             return [(True, None)]
         worlds, state = context.worlds, context.state
@@ -100,7 +100,7 @@ class Answers:
         return from_score(answer, pools[which], known, self._warnings)
 
 
-def _key(question: AskingStep) -> tuple[str, str]:
+def question_key(question: AskingStep) -> tuple[str, str]:
     if isinstance(question, Roll):
         return "roll", fold(question.name.name)
     return "choice", fold(question.name) if isinstance(question, Choose) else "action"

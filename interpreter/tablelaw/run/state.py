@@ -38,7 +38,7 @@ def settled(field: Field) -> Cell:
     return (field, "settled") if field.deferred else field
 
 
-def _waiting(field: Field) -> Cell:
+def waiting_cell(field: Field) -> Cell:
     return (field, "waiting")
 
 
@@ -47,7 +47,7 @@ def starting_cells(values: dict[Field, Column]) -> dict[Cell, Column]:
     for field, column in values.items():
         cells[field] = cells[settled(field)] = column
         if field.deferred not in (None, "add"):
-            cells[_waiting(field)] = np.zeros(len(column), dtype=bool)
+            cells[waiting_cell(field)] = np.zeros(len(column), dtype=bool)
     return cells
 
 
@@ -61,7 +61,7 @@ class FightState(ABC):
         self._unsettled: dict[Field, set[int]] = defaultdict(set)
         for field in cells:
             if isinstance(field, Field) and field.deferred:
-                waiting = cells.get(_waiting(field), cells[settled(field)] != cells[field])
+                waiting = cells.get(waiting_cell(field), cells[settled(field)] != cells[field])
                 self._unsettled[field].update(np.flatnonzero(waiting).tolist())
 
     @abstractmethod
@@ -82,9 +82,9 @@ class FightState(ABC):
             so_far = self.read(worlds, settled(field), who)
             newest = value if field.deferred == "last" else larger(so_far, value)
             merged = so_far if at_once else newest
-            coming = where(self.read(worlds, _waiting(field), who), merged, value)
+            coming = where(self.read(worlds, waiting_cell(field), who), merged, value)
             if not at_once:
-                self.write(worlds, _waiting(field), who, True)
+                self.write(worlds, waiting_cell(field), who, True)
         self.write(worlds, settled(field), who, coming)
         if field.deferred and at_once:
             self.write(worlds, field, who, value)
@@ -102,7 +102,7 @@ class FightState(ABC):
             for who in characters:
                 self.write(worlds, field, who, self.read(worlds, settled(field), who))
                 if field.deferred != "add":
-                    self.write(worlds, _waiting(field), who, False)
+                    self.write(worlds, waiting_cell(field), who, False)
 
 
 class GridState(FightState):
