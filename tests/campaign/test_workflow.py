@@ -68,6 +68,7 @@ def test_the_hook_passes_and_then_fails(run, offered):
         if offered
         else loaded(Path(".pre-commit-config.yaml"))["repos"][0]["hooks"]
     )
+    assert hooks[0]["always_run"], "A commit that only deletes a rule must be checked too."
     program, *arguments = [*hooks[0]["entry"].split(), *hooks[0].get("args", [])]
     assert (program, run(arguments).exit_code) == ("tablelaw", 0)
     break_the_rule()

@@ -83,3 +83,13 @@ def test_a_comparison_says_when_the_baseline_has_the_rule_already(client, folder
     for baseline, has_it in (("mine", True), ("larp/ambush", False)):
         page = client.post("/workshop/compare", data={**form, "baseline": baseline})
         assert (page.status_code, "already uses idle" in page.text) == (200, has_it)
+
+
+def test_control_characters_in_names_are_replaced_on_every_page(client, folder):
+    sides = '{"a\\u202e": [{name: "Ida\\e[2J"}], b: [{name: "Orc\\u202e"}]}'
+    folder.write("encounters/odd.yaml", f'ruleset: d20\nsummary: "x\\u202ey"\nsides: {sides}')
+    client.post("/start?encounter=odd", data={"name": "odd", "dice": "typed"})
+    for address in ("/", "/workshop", "/start?encounter=odd", "/fights/odd"):
+        page = client.get(address, follow_redirects=True).text
+        assert "\ufffd" in page
+        assert not {"\x1b", "\u202e"} & set(page)

@@ -70,7 +70,8 @@ class OwnFiles:
             theirs = self.read(draft.file)
             if theirs.seen == draft.seen or theirs.text == normalise(draft.text):
                 return
-        was_changed = draft.seen.partition("-")[0] == theirs.seen.partition("-")[0]
+        is_from_there = draft.seen.partition("-")[0] == theirs.seen.partition("-")[0]
+        was_changed = is_from_there and draft.file == theirs.file
         problem = "has changed since you opened it" if was_changed else "already has this name"
         raised = SaveConflictError(Fault(NOWHERE, f"'{theirs.file}' {problem}. Nothing was saved."))
         raised.theirs, raised.was_changed = theirs, was_changed
