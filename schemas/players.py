@@ -7,4 +7,6 @@ FOR_PLAYERS = {
     "in_words": key("Your own sentence for the players' rules. Settings go in braces."),
     "hidden": key("yes leaves this bookkeeping out of the players' rules.", examples="yes no"),
 }
-ON_CARD = {"on_card": key("yes prints it on each character's card.", examples="yes no")}
+ON_CARD = {
+    "on_card": key("yes prints it on every card, and a condition on some.", examples="yes no")
+}

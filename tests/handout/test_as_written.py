@@ -68,7 +68,7 @@ changes:
         "- **House rule: mine.** After `roll_damage`:\n"
         "  - Add `1` to `target.(damage_type)`.\n"
         "  - Ask for `soak`, at least `0`, at most `3`: *Soak?* Without an answer it is `1`.\n"
-        "  - For each `foe` in `actor.enemies`, lowest `foe.wits` first:\n"
+        "  - For each `foe` in `actor.enemies`, in order of `foe.wits`, lowest first:\n"
         "    - Do `damage_roll` over again.\n"
     )
 

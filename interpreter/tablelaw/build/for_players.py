@@ -1,6 +1,7 @@
 """The keys `title`, `in_words`, `hidden` and `on_card`, wherever they stand, to `ForPlayers`."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import get_args
 
 from tablelaw.build.fields import flag
@@ -10,6 +11,7 @@ from tablelaw.build.templates import build_template
 from tablelaw.build.written_steps import steps_of_file
 from tablelaw.faults import Faults, error
 from tablelaw.formulas.tree import formulas_in
+from tablelaw.formulas.types import YES_NO
 from tablelaw.program.fields import Field
 from tablelaw.program.for_players import ForPlayers, Presentation
 from tablelaw.program.house_rule import HouseRule, rule_at
@@ -51,13 +53,13 @@ def _declared(holder: Mapping, *sections: str) -> Iterator[tuple[Scalar, Mapping
 
 
 def _presentation(declared: Mapping, scope: Scope, rules: Sequence[HouseRule]) -> Presentation:
-    written = declared.optional("in_words")
+    written, on_card = declared.optional("in_words"), declared.optional("on_card")
     sentence = _only_settings(build_template(written, scope)) if written else ()
     return Presentation(
         short_text(declared.optional("title")),
         sentence if sentence and not _is_outdated(declared, "in_words", rules) else (),
         flag(declared, "hidden") and not _is_outdated(declared, "hidden", rules),
-        flag(declared, "on_card"),
+        replace(scope, about_self=True).check(on_card, YES_NO) if on_card else None,
     )
 
 

@@ -1,11 +1,13 @@
 """Which house rules had a hand in a part of the rules."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from dataclasses import replace
 
+from tablelaw.faults import Place
 from tablelaw.names import fold
 from tablelaw.program import steps
 from tablelaw.program.model import Program
-from tablelaw.program.steps import Routine, Steps
+from tablelaw.program.steps import Routine, Step, Steps
 from tablelaw.read.nodes import Mapping, Node, is_blank
 
 
@@ -33,11 +35,16 @@ def authors_of_steps(program: Program, routine: Routine) -> tuple[str, ...]:
     return authors(program, section, name, *([] if section == "fight" else ["steps"]))
 
 
-def changes_in(block: Steps) -> Iterator[steps.Changed]:
-    """The outermost only, since each holds those inside it."""
+def changes_in(block: Steps, also: Callable[[Step], bool] = lambda _: False) -> Steps:
+    """Only the outermost of the house rules' changes, and of whatever else is wanted `also`."""
+    found: dict[Place, Step] = {}  # A hook on rolls stands at each of them, but is given once.
     for step in block:
-        if isinstance(step, steps.Changed):
-            yield step
-        elif not isinstance(step, steps.Redo):
-            for inner in steps.blocks_in(step):
-                yield from changes_in(inner)
+        match step:
+            case _ if isinstance(step, steps.Changed) or also(step):
+                found[step.place] = step
+            case steps.Branch(then=(steps.Changed(),)):  # A replacement that has a `when`.
+                found[step.place] = replace(step, otherwise=changes_in(step.otherwise, also))
+            case _ if not isinstance(step, steps.Redo):
+                inner = (it for each in steps.blocks_in(step) for it in changes_in(each, also))
+                found |= {it.place: it for it in inner}
+    return tuple(found.values())

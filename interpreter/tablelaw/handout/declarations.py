@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tablelaw.formulas import tree
 from tablelaw.formulas.tree import Formula, NamedFormula, Table
-from tablelaw.formulas.types import DECIMAL, WHOLE, YES_NO, Basic, Entry, Words
+from tablelaw.formulas.types import DECIMAL, WHOLE, YES_NO, Basic, Entry, WordList, Words
 from tablelaw.handout.as_written import with_values, written
 from tablelaw.handout.authors import authors, path_of
 from tablelaw.handout.document import Sentence, Wording, code, filled, joined
@@ -89,6 +89,8 @@ def _about_field(program: Program, field: Field) -> Iterator[Wording]:
     match field.type:
         case Words(words=words):
             yield filled("one of {}", code(", ".join(words)))
+        case WordList(catalogue=name):
+            yield filled("any of {}", code(", ".join(program.vocabulary.catalogues[name].fields)))
         case Entry(catalogue=name):
             yield filled("from the catalogue {}", code(name))
         case Basic() if field.type not in (WHOLE, YES_NO):

@@ -101,7 +101,8 @@ def filled(form: str, *parts: Wording) -> Sentence:
 
 
 def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    start = len(text) - len(text.lstrip("(“"))
+    return text[: start + 1].upper() + text[start + 1 :]
 
 
 def house_ruled(names: Sequence[str]) -> Sentence:

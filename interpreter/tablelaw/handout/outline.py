@@ -62,6 +62,16 @@ class Outliner(ABC):
     @abstractmethod
     def changed(self, step: steps.Changed) -> Iterable[Line]: ...
 
+    def value(self, formula: Formula) -> Wording:
+        """Where a yes or no is an answer, and not a condition."""
+        return self.formula(formula)
+
+    def step_name(self, name: str) -> Wording:
+        return self.name(name)
+
+    def dice(self, how_many: Formula) -> Wording:
+        return filled("{} dice", self.formula(how_many))
+
     def lines(self, block: Steps) -> tuple[Line, ...]:
         return tuple(
             line if line.place else replace(line, place=step.place)
@@ -76,8 +86,10 @@ class Outliner(ABC):
                 return self.named(step)
             case steps.Changed():
                 return self.changed(step)
-            case steps.Stoppable() | steps.HookedRoll():
+            case steps.Stoppable():
                 return self.lines(step.steps)
+            case steps.HookedRoll():
+                return self.lines(shorthand.unhooked(step))
             case steps.Branch():
                 return self.branch(step)
             case steps.ForEach():
@@ -100,12 +112,14 @@ class Outliner(ABC):
             case steps.Choose():
                 said = _closed(self._choose(step))
             case steps.Do():
-                said = _closed(self._do(step))
+                said = _closed(
+                    [filled("Do {}", self.step_name(step.routine.name)), *self.particulars(step)]
+                )
             case steps.Act():
                 said = _closed(self._act(step))
             case steps.Redo(steps=again):
                 names = (it.name for it in again if isinstance(it, steps.Named))
-                said = filled("Do {} over again.", self._names(names))
+                said = filled("Do {} over again.", joined(map(self.step_name, names), ", "))
             case steps.Say(text=text):
                 said = filled("Announce: {}", self.quotation(text))
             case steps.Refuse(reason=reason):
@@ -127,6 +141,8 @@ class Outliner(ABC):
     def branch(self, step: steps.Branch) -> Iterable[Line]:
         if by_word := shorthand.assignment_by_word(step):
             return [Line(joined([self.assignment(by_word)]))]
+        if not step.explained:  # Nobody wrote this test: the language adds it.
+            return self.lines(step.then)
         test = self.formula(step.test)
         then = list(self.above(filled("If {}", test), step.then))
         otherwise = "Otherwise" if then else filled("Unless {}", test)
@@ -136,9 +152,9 @@ class Outliner(ABC):
         members = self.members(step.each, group_in(step.included, step.each))
         match step.highest_first:
             case tree.Call(function=Function.NEGATIVE, arguments=(lowest,)):
-                order = self._part(", lowest {} first", lowest)
+                order = self._part(", in order of {}, lowest first", lowest)
             case highest:
-                order = self._part(", highest {} first", highest)
+                order = self._part(", in order of {}, highest first", highest)
         return filled("For each {}{}", members, order)
 
     def _roll(self, step: steps.Roll) -> Iterator[Wording]:
@@ -153,7 +169,7 @@ class Outliner(ABC):
     def _handful(self, joiner: str, handful: Handful) -> Iterator[Wording]:
         die, dice, sides, given = handful
         yield joiner
-        yield " one die" if is_constant(dice, 1) else self._part(" {} dice", dice)
+        yield " one die" if is_constant(dice, 1) else filled(" {}", self.dice(dice))
         if self.is_declared(die):
             yield filled(" of the kind {}", self.name(die.name))
         if sides is not die.sides:
@@ -169,7 +185,7 @@ class Outliner(ABC):
         yield self._who(" from {}", step.by, ACTOR)
         yield from self.answers(step)
         yield filled(": {}", self.quotation(step.question))
-        yield self._part(" Without an answer it is {}", step.default)
+        yield filled(" Without an answer it is {}", self.value(step.default))
 
     def answers(self, step: steps.Choose) -> Iterator[Wording]:
         group = group_in(step.allowed, step.answer)
@@ -184,21 +200,20 @@ class Outliner(ABC):
         yield self._part(", at least {}", step.minimum)
         yield self._part(", at most {}", step.maximum)
 
-    def _do(self, step: steps.Do) -> Iterator[Wording]:
+    def particulars(self, step: steps.Do) -> Iterator[Wording]:
         given = [it for it in step.inputs if not shorthand.passes_an_option(step, it[1])]
         inside = (it for it in steps.walk(step.routine.steps) if isinstance(it, steps.Named))
         spellings = {fold(it.name): it.name for it in inside} if step.skip else {}
         skipped = [name for folded, name in spellings.items() if folded in step.skip]
-        yield filled("Do {}", self.name(step.routine.name))
         yield self._who(" as {}", step.actor, ACTOR)
         yield self._who(" against {}", step.target, TARGET)
         yield self._inputs(given)
         for form, names in (
-            (", leaving out {}", skipped),
-            (", rolling {} only once", sorted(it.name for it in step.same_rolls)),
-            (", with {} counting at once", sorted(step.at_once)),
+            (", leaving out {}", joined(map(self.step_name, skipped), ", ")),
+            (", rolling {} only once", self._names(sorted(it.name for it in step.same_rolls))),
+            (", with {} counting at once", self._names(sorted(step.at_once))),
         ):
-            yield filled(form, self._names(names)) if names else ""
+            yield filled(form, names) if names else ""
         yield ", with the same options" if len(given) < len(step.inputs) else ""
         yield self.kept_as(step)
 
@@ -210,7 +225,7 @@ class Outliner(ABC):
 
     def _inputs(self, inputs: Iterable[tuple[Variable, Formula]]) -> Wording:
         said = [
-            filled("{} set to {}", self.name(it.name), self.formula(value)) for it, value in inputs
+            filled("{} set to {}", self.name(it.name), self.value(value)) for it, value in inputs
         ]
         return filled(", with {}", joined(said, " and ")) if said else ""
 

@@ -107,7 +107,7 @@ class _Page:
 
     def _changed_steps(self) -> Listing:
         hooked = (it for it in self.program.routines if not authors_of_steps(self.program, it))
-        changes = tuple(change for routine in hooked for change in changes_in(routine.steps))
+        changes = changes_in(tuple(step for routine in hooked for step in routine.steps))
         return Listing(GmOutliner(self.program).lines(changes))
 
     def _entries(self, declared: Callable[[Program], list[Declared]]) -> Listing:

@@ -1,11 +1,12 @@
 """Finds again the short forms that checking spelt out, such as a group or `add`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from tablelaw.formulas import tree
 from tablelaw.formulas.tree import OWN_SIDE, Formula, Variable
 from tablelaw.program import steps
+from tablelaw.program.dice import Handful
 
 
 @dataclass(frozen=True)
@@ -100,3 +101,32 @@ def keeps_the_answer(step: steps.Step, before: steps.Step | None) -> bool:
 def passes_an_option(step: steps.Do, value: Formula) -> bool:
     """Whether `same_options` made this input."""
     return isinstance(value, tree.Local) and value.place is step.place
+
+
+def unhooked(hooked: steps.HookedRoll) -> steps.Steps:
+    """Its steps, with the roll as it was written and not in terms of what the hooks can change."""
+    values = {it.variable: it.value for it in hooked.steps if isinstance(it, steps.Let)}
+
+    def restored(formula: Formula) -> Formula:
+        return values.get(formula.variable, formula) if isinstance(formula, tree.Local) else formula
+
+    def restore(step: steps.Step) -> steps.Step:
+        if isinstance(step, steps.Branch):
+            return replace(step, otherwise=tuple(map(restore, step.otherwise)))
+        if not isinstance(step, steps.Roll):
+            return step
+        handfuls = (
+            Handful(die, restored(dice), restored(sides), tuple(map(restored, inputs)))
+            for die, dice, sides, inputs in step.handfuls
+        )
+        return replace(step, by=restored(step.by), handfuls=tuple(handfuls))
+
+    return tuple(restore(it) for it in hooked.steps if not isinstance(it, steps.Let))
+
+
+def only_passes_on(formula: tree.NamedFormula) -> tree.Trait | tree.State | tree.Derived | None:
+    """The field or formula that this one merely repeats, to give house rules a place to change."""
+    body = formula.body
+    if isinstance(body, tree.Trait | tree.State | tree.Derived) and not formula.house_rules:
+        return body if len(body.parts) == 1 and is_variable(body.owner, tree.SELF) else None
+    return None

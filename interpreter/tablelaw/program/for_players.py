@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from tablelaw.faults import Place
-from tablelaw.formulas.tree import NamedFormula, Variable
+from tablelaw.formulas.tree import Formula, NamedFormula, Variable
 from tablelaw.program.fields import Field
 from tablelaw.program.steps import Changed, Named, Routine, Template
 
@@ -14,7 +14,8 @@ class Presentation:
     in_words: Template = ()
     """The ruleset's own sentence. Its formulas read nothing but settings."""
     hidden: bool = False
-    on_card: bool = False
+    on_card: Formula | None = None
+    """Of a character: whether their card shows it."""
 
 
 @dataclass(frozen=True)

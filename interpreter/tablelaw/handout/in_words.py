@@ -1,0 +1,276 @@
+"""A checked formula as English, with the settings filled in."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple, assert_never
+
+from tablelaw.formulas import tree
+from tablelaw.formulas.functions import Function
+from tablelaw.formulas.group_functions import GroupFunction
+from tablelaw.formulas.tree import SELF, Formula, Variable
+from tablelaw.formulas.types import CHARACTER, YES_NO, WordList
+from tablelaw.handout.as_written import Binding, binding
+from tablelaw.handout.grammar import possessive, quoted, statement
+from tablelaw.handout.shorthand import (
+    Group,
+    group_in,
+    is_constant,
+    is_variable,
+    only_passes_on,
+    owner_of,
+)
+from tablelaw.handout.terms import Terms
+from tablelaw.names import listed, spoken
+
+_OPERATORS: dict[tree.ArithmeticOperator, str] = {
+    "+": "plus",
+    "-": "minus",
+    "*": "times",
+    "/": "divided by",
+}
+_CHANGES_NOTHING = {"+": 0, "-": 0, "*": 1, "/": 1}
+# Each with its opposite.
+_COMPARISONS: dict[tree.ComparisonOperator, tuple[str, str]] = {
+    "==": ("is", "is not"),
+    "!=": ("is not", "is"),
+    "<": ("is less than", "is at least"),
+    "<=": ("is at most", "is more than"),
+    ">": ("is more than", "is at most"),
+    ">=": ("is at least", "is less than"),
+}
+
+
+class _Phrase(NamedTuple):
+    text: str
+    binding: Binding = Binding.WHOLE
+
+
+def _loose(text: str) -> _Phrase:
+    """One that needs brackets inside any other, to show where it ends."""
+    return _Phrase(text, Binding.CONDITIONAL)
+
+
+@dataclass(frozen=True)
+class InWords:
+    terms: Terms
+
+    def of(self, formula: Formula, holds: bool = True) -> str:
+        """A yes or no comes out as a statement, which `holds` can turn into its denial."""
+        return self._phrase(formula, holds).text
+
+    def answer(self, formula: Formula) -> str:
+        """As `of`, but a yes or no comes out as "yes", or "yes if"."""
+        if formula.type is not YES_NO:
+            return self.of(formula)
+        settled = self.terms.settled(formula)
+        return f"yes if {self.of(formula)}" if settled is None else "yes" if settled else "no"
+
+    def members(self, each: Variable, group: Group) -> str:
+        """What follows "each" or "the first"."""
+        whose = self._inside(group.of, Binding.SIGN) if group.of else ""
+        among = {"everyone": "", "side": f" on {whose}"}.get(
+            group.kind, f" among {possessive(whose)} {group.kind}"
+        )
+        return spoken(each.name) + among + self._where(each, group.where)
+
+    def _where(self, each: Variable, tests: tuple[Formula, ...]) -> str:
+        subject, clauses = self.terms.phrase(each), []
+        for text in (self._inside(test, Binding.BOTH) for test in tests):
+            if text.startswith(f"{subject} "):
+                clauses.append(f"who{text.removeprefix(subject)}")
+            elif text.startswith(f"{possessive(subject)} "):
+                clauses.append(f"whose{text.removeprefix(possessive(subject))}")
+            else:
+                clauses.append(f"where {text}")
+        return f" {listed(clauses)}" if clauses else ""
+
+    def _phrase(self, formula: Formula, holds: bool = True) -> _Phrase:
+        if formula.type is YES_NO and (settled := self.terms.settled(formula)) is not None:
+            return _Phrase("always" if settled == holds else "never")
+        match formula:
+            case tree.Constant(text=text):
+                return _Phrase(spoken(text))
+            case tree.Derived(formula=named, owner=owner) if owner and (
+                it := only_passes_on(named)
+            ):
+                return self._phrase(replace(it, owner=owner), holds)
+            case tree.Local() | tree.Fact() | tree.Trait() | tree.State() | tree.Derived():
+                return _Phrase(self._name(formula, holds))
+            case tree.NamedByWord(word=word):
+                owner = owner_of(formula)
+                whose = possessive(self._inside(owner, Binding.SIGN)) if owner else "the"
+                return _affirmed(
+                    f"{whose} entry for {self._inside(word, Binding.SIGN)}", formula, holds
+                )
+            case tree.Lookup(table=table, key=key):
+                row = self._inside(key, Binding.SIGN)
+                return _affirmed(
+                    f"the {quoted(spoken(table.name))} value for {row}", formula, holds
+                )
+            case tree.Arithmetic():
+                return self._arithmetic(formula)
+            case tree.Comparison(operator=operator, left=left, right=right) if left.type is YES_NO:
+                one, other = (self._inside(it, Binding.BOTH) for it in (left, right))
+                which = "both or neither" if (operator == "==") == holds else "just one"
+                return _loose(f"{which} of these is so: {one}; {other}")
+            case tree.Comparison(operator=operator, left=left, right=right):
+                sides = (self._inside(it, Binding.COMPARISON) for it in (left, right))
+                verb = _COMPARISONS[operator][not holds]
+                return _Phrase(f" {verb} ".join(sides), Binding.COMPARISON)
+            case tree.Logic():
+                return self._logic(formula, holds)
+            case tree.Conditional():
+                return self._conditional(formula, holds)
+            case tree.Call():
+                return self._call(formula, holds)
+            case tree.SideNumbered(number=number):
+                opening = "side" if isinstance(number, tree.Constant) else "the side numbered by"
+                return _Phrase(f"{opening} {self._inside(number, Binding.SIGN)}")
+            case tree.Showing(hand=hand, lowest=lowest, highest=highest):
+                faces = " to ".join(
+                    self._inside(it, Binding.SIGN) for it in (lowest, highest) if it
+                )
+                return _Phrase(f"the number of {self.of(hand)} that show {faces}")
+            case tree.NthDie(hand=hand, rank=rank, from_lowest=from_lowest):
+                end, which = (
+                    "lowest" if from_lowest else "highest",
+                    self._inside(rank, Binding.SIGN),
+                )
+                if is_constant(rank, 1):
+                    return _Phrase(f"the {end} of {self.of(hand)}")
+                return _loose(f"number {which} of {self.of(hand)}, counting from the {end}")
+            case tree.Pending(inner=inner):
+                return _loose(f"{self.of(inner, holds)} once the waiting changes count")
+            case tree.OverGroup():
+                return _loose(self._over_group(formula, holds))
+            case _:
+                assert_never(formula)
+
+    def _inside(self, formula: Formula, outer: Binding, holds: bool = True) -> str:
+        phrase = self._phrase(formula, holds)
+        return phrase.text if phrase.binding > outer else f"({phrase.text})"
+
+    def _name(self, formula: tree.Reference | tree.Derived, holds: bool) -> str:
+        owner = (
+            formula.owner if isinstance(formula, tree.Trait | tree.State | tree.Derived) else None
+        )
+        subject = self._inside(owner, Binding.SIGN) if owner else ""
+        if isinstance(formula, tree.Derived):
+            label = self.terms.label(formula.formula)
+            label += " without this house rule" if formula.formula.overridden_by else ""
+            if given := [self._inside(it, Binding.SIGN) for it in formula.arguments]:
+                label += f" for {listed(given)}"
+        else:
+            label = self.terms.label(formula.variable)
+        if owner and isinstance(owner.type, WordList):
+            return f"{quoted(label)} {'is' if holds else 'is not'} among {subject}"
+        if formula.type is YES_NO:
+            return statement(subject, label, holds)
+        if isinstance(formula, tree.Fact) and (value := self.terms.settled(formula)) is not None:
+            return self.terms.value(value, formula.type)
+        if isinstance(formula, tree.Local):
+            return self.terms.phrase(formula.variable)
+        if is_variable(owner, SELF):
+            return f"their {label}"
+        if owner and owner.type is not CHARACTER:
+            return f"the {label} of {subject}"
+        return f"{possessive(subject) if subject else 'the'} {label}"
+
+    def _arithmetic(self, formula: tree.Arithmetic) -> _Phrase:
+        rest = [it for it in formula.rest if self.terms.settled(it[1]) != _CHANGES_NOTHING[it[0]]]
+        if not rest:
+            return self._phrase(formula.first)
+        # In words, "times" does not plainly come before "plus", so every inner sum has brackets.
+        terms = (f"{_OPERATORS[sign]} {self._inside(it, Binding.PRODUCT)}" for sign, it in rest)
+        first = self._inside(formula.first, Binding.PRODUCT)
+        return _Phrase(" ".join([first, *terms]), binding(formula))
+
+    def _logic(self, formula: tree.Logic, holds: bool) -> _Phrase:
+        decisive = formula.operator == "or"
+        settled = [(it, self.terms.settled(it)) for it in formula.operands]
+        if any(value == decisive for _, value in settled):
+            return _Phrase("always" if decisive == holds else "never")
+        first, *others = (it for it, value in settled if value is None)
+        if not others:
+            return self._phrase(first, holds)
+        word = "or" if decisive == holds else "and"
+        parts = (self._inside(it, Binding.BOTH, holds) for it in (first, *others))
+        return _Phrase(f" {word} ".join(parts), Binding.EITHER)
+
+    def _conditional(self, formula: tree.Conditional, holds: bool) -> _Phrase:
+        if (settled := self.terms.settled(formula.test)) is not None:
+            return self._phrase(formula.then if settled else formula.otherwise, holds)
+        said = (
+            f"{self._inside(formula.then, Binding.CONDITIONAL, holds)} if {self.of(formula.test)}"
+        )
+        return _loose(f"{said}, otherwise {self.of(formula.otherwise, holds)}")
+
+    def _call(self, call: tree.Call, holds: bool) -> _Phrase:
+        first = call.arguments[0]
+        match call.function:
+            case Function.NOT:
+                return self._phrase(first, not holds)
+            case Function.NEGATIVE:
+                return _Phrase(f"minus {self._inside(first, Binding.SIGN)}", Binding.SUM)
+            case Function.MIN:
+                return self._extreme(call.arguments, "at most", "the lowest")
+            case Function.MAX:
+                return self._extreme(call.arguments, "at least", "the highest")
+            case Function.ABS:
+                ending = "ignoring its sign"
+            case Function.ROUND:
+                ending = "rounded to the nearest"
+            case Function.ROUND_DOWN:
+                ending = "rounded down"
+            case Function.ROUND_UP:
+                ending = "rounded up"
+            case _:
+                assert_never(call.function)
+        return _loose(f"{self._inside(first, Binding.CONDITIONAL)}, {ending}")
+
+    def _extreme(self, values: tuple[Formula, ...], bound: str, which: str) -> _Phrase:
+        in_order = sorted(values, key=lambda it: self.terms.settled(it) is not None)
+        parts = [self._inside(it, Binding.CONDITIONAL) for it in in_order]
+        if len(values) == 2 and self.terms.settled(in_order[1]) is not None:
+            return _loose(f"{parts[0]}, but {bound} {parts[1]}")
+        return _loose(f"{which} of {listed(parts)}")
+
+    def _over_group(self, formula: tree.OverGroup, holds: bool) -> str:
+        each, group = formula.each, group_in(formula.included, formula.each)
+        members = self.members(each, group)
+        if formula.numbers:
+            ends = " to ".join(self._inside(it, Binding.SIGN) for it in formula.numbers)
+            members = f"{spoken(each.name)} from {ends}{self._where(each, group.where)}"
+        value = self._inside(formula.value, Binding.EITHER)
+        match formula.function:
+            case GroupFunction.COUNT:
+                return f"1 for each {members}"
+            case GroupFunction.FIRST:
+                return f"the first {members}"
+            case GroupFunction.NTH:
+                return f"whichever is reached by counting off {value} over each {members}"
+            case GroupFunction.SUM:
+                return f"{value}, added up over each {members}"
+            case GroupFunction.HIGHEST:
+                return f"the highest of {value} for any {members}"
+            case GroupFunction.LOWEST:
+                return f"the lowest of {value} for any {members}"
+            case GroupFunction.WITH_HIGHEST:
+                return f"the {members} with the highest of {value}"
+            case GroupFunction.WITH_LOWEST:
+                return f"the {members} with the lowest of {value}"
+            case GroupFunction.ANY:
+                return self._claim("some" if holds else "no", members, each, value)
+            case GroupFunction.ALL:
+                return self._claim("every" if holds else "not every", members, each, value)
+            case _:
+                assert_never(formula.function)
+
+    def _claim(self, how_many: str, members: str, each: Variable, claim: str) -> str:
+        subject = f"{self.terms.phrase(each)} "
+        if claim.startswith(subject) and subject not in claim[1:]:
+            return f"{how_many} {members} {claim.removeprefix(subject)}"
+        return f"for {how_many} {members}, {claim}"
+
+
+def _affirmed(text: str, formula: Formula, holds: bool) -> _Phrase:
+    return _Phrase(f"{text} is {'yes' if holds else 'no'}" if formula.type is YES_NO else text)

@@ -1,0 +1,187 @@
+"""The rules in force for players. They hold nobody's sheet, and no fact of any one scene."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from tablelaw.formulas import tree
+from tablelaw.formulas.tree import NamedFormula, Table
+from tablelaw.formulas.types import WHOLE, YES_NO, WordList, Words
+from tablelaw.handout.authors import authors, authors_of_steps
+from tablelaw.handout.declarations import layers
+from tablelaw.handout.document import (
+    Block,
+    Grid,
+    Heading,
+    Listing,
+    Sentence,
+    Wording,
+    bold,
+    capitalised,
+    grid,
+    joined,
+    listing,
+    section,
+    styled,
+)
+from tablelaw.handout.grammar import unhyphenated
+from tablelaw.handout.in_words import InWords
+from tablelaw.handout.players_outline import PlayersOutliner, marked
+from tablelaw.handout.shorthand import is_constant, is_variable, only_passes_on
+from tablelaw.handout.terms import Terms
+from tablelaw.names import listed, spoken
+from tablelaw.program.dice import FACE, Die
+from tablelaw.program.fields import Field
+from tablelaw.program.steps import Routine
+from tablelaw.program.vocabulary import Catalogue
+from tablelaw.run.prepared import PreparedEncounter
+
+_FITS_ACROSS = 30
+"""The letters in a table that is still printed with its rows side by side."""
+
+
+def players_rules(prepared: PreparedEncounter) -> list[Block]:
+    return [block for block in _Rules(Terms(prepared)).blocks() if block]
+
+
+class _Rules:
+    def __init__(self, terms: Terms) -> None:
+        self._terms, self._program = terms, terms.program
+        self._words, self._outliner = InWords(terms), PlayersOutliner(terms)
+
+    def blocks(self) -> Iterator[Block]:
+        program, fight = self._program, self._program.fight
+        yield Heading(1, styled(f"The rules: {unhyphenated(program.name)}"))
+        yield styled(program.ruleset.root.text("summary"))
+        yield from section(2, "House rules", [listing(self._house_rules())])
+        yield from section(2, "At the start", self._routine(fight.setup))
+        yield from section(2, f"Each {spoken(fight.clock.unit)}", self._routine(fight.turn))
+        for action in program.actions.values():
+            yield from self._section_for(action)
+        yield from section(2, "Joining a fight late", self._routine(fight.join))
+        yield from self._procedures()
+        yield from section(2, "The sheet", [self._fields("sheet")])
+        yield from section(2, "Keep track of", [self._fields("state")])
+        formulas = (*program.formulas.values(), *program.formulas_with_arguments.values())
+        shown = (
+            it for it in formulas if not (program.for_players.of(it).hidden or only_passes_on(it))
+        )
+        yield from section(2, "Working things out", [listing(map(self._formula, shown))])
+        yield from section(2, "Agree before the fight", [self._fields("scene")])
+        yield from section(2, "Dice", [listing(map(self._die, program.dice.values()))])
+        yield from section(2, "Tables", chain(*map(self._table, program.tables.values())))
+        for name, catalogue in program.vocabulary.catalogues.items():
+            blocks: list[Block] = [styled(catalogue.about), self._catalogue(catalogue)]
+            yield from section(2, capitalised(spoken(name)), blocks if catalogue.named else [])
+
+    def _house_rules(self) -> Iterator[Sentence]:
+        for rule in self._program.house_rules:
+            yield _entry(unhyphenated(rule.name), rule.document.root.text("summary"))
+        # Elsewhere a setting is only a number in a sentence, where a change would go unmarked.
+        for field in self._program.fields_in("settings"):
+            if field.house_rules and field.place.source is self._program.ruleset.source:
+                now = self._terms.filled_in((tree.Fact(field.type, field.place, field),))
+                label = f"{self._terms.label(field)}: {now}"
+                yield _entry(label, field.about, marked(field.house_rules))
+
+    def _procedures(self) -> Iterator[Block]:
+        """Setting one out may put another in place inside it, so all are set out first."""
+        is_needed, procedures = self._outliner.needs_a_section, self._program.procedures.values()
+        sections = {it: list(self._section_for(it)) for it in procedures if is_needed(it)}
+        return (block for it, blocks in sections.items() if is_needed(it) for block in blocks)
+
+    def _section_for(self, routine: Routine) -> Iterator[Block]:
+        return section(2, capitalised(self._terms.label(routine)), self._routine(routine))
+
+    def _routine(self, routine: Routine) -> Iterator[Block]:
+        sentence, lines = self._outliner.told(routine)
+        if not (sentence or lines):
+            return
+        yield joined([sentence, marked(authors_of_steps(self._program, routine))])
+        yield listing(self._field(it, "Option: ") for it in routine.options)
+        if not self._terms.own_sentence(routine):
+            yield listing(self._starting_values(routine))
+        yield Listing(lines)
+
+    def _starting_values(self, routine: Routine) -> Iterator[Sentence]:
+        for field in routine.fields.values():
+            is_blank = field.default.place == field.place or is_constant(field.default, 0)
+            is_hidden = self._program.for_players.of(field).hidden
+            if field.section != "options" and not is_blank and not is_hidden:
+                said = f"{self._terms.phrase(field)} starts as {self._words.answer(field.default)}."
+                yield joined([capitalised(said), marked(field.house_rules)])
+
+    def _fields(self, section_name: str) -> Listing:
+        """Those that need no remark share one line."""
+        fields = self._program.fields_in(section_name)
+        entries = {it: entry for it in fields if (entry := self._field(it))}
+        bare = [it for it, entry in entries.items() if all(span.is_bold for span in entry.spans)]
+        together = [_entry(listed(map(self._terms.label, bare)))] if bare else []
+        return listing([*together, *(entry for it, entry in entries.items() if it not in bare)])
+
+    def _field(self, field: Field, opening: str = "") -> Sentence:
+        if self._program.for_players.of(field).hidden:
+            return Sentence()
+        remarks = [field.about]
+        if isinstance(field.type, Words):
+            remarks.append(f"One of {listed(map(spoken, field.type.words), 'or')}.")
+        if isinstance(field.type, WordList):
+            words = self._program.vocabulary.catalogues[field.type.catalogue].fields
+            remarks.append(f"Any of {listed(map(spoken, words))}.")
+        is_blank = field.type in (WHOLE, YES_NO) and is_constant(field.default, 0)
+        if field.default.place != field.place and not is_blank:
+            remarks.append(f"If not given: {self._words.answer(field.default)}.")
+        return _entry(opening + self._terms.label(field), *remarks, marked(field.house_rules))
+
+    def _formula(self, formula: NamedFormula) -> Sentence:
+        stacked = layers(formula)
+        label = self._terms.label(formula)
+        if formula.parameters:
+            label += f" for {listed(map(self._terms.phrase, formula.parameters))}"
+        meanings = (capitalised(f"{self._words.answer(it.body)}.") for it in stacked)
+        worked_out = [" Then, with the house rule: ".join(meanings), formula.about]
+        rules = dict.fromkeys(rule for it in stacked for rule in it.house_rules)
+        own = self._terms.own_sentence(formula)
+        return _entry(label, *([own] if own else worked_out), marked(rules))
+
+    def _die(self, die: Die) -> Sentence:
+        remarks = [f"It has {self._words.of(die.sides)} sides." if die.sides else ""]
+        if die.faces:
+            faces = (spoken(str(it.written)).replace("+", " + ") for it in die.faces)
+            remarks.append(f"They show {listed(faces)}.")
+        if not is_variable(die.score, FACE):
+            remarks.append(f"It scores {self._words.of(die.score)}.")
+        for opening, test in (
+            ("Roll again and add whenever", die.explode),
+            ("Roll again instead for as long as", die.reroll),
+            ("Roll again instead, once, if", die.reroll_once),
+        ):
+            remarks.append("" if is_constant(test, False) else f"{opening} {self._words.of(test)}.")
+        for field in die.inputs.values():
+            usual = f"{self._terms.phrase(field)} is usually {self._words.answer(field.default)}."
+            remarks.append(capitalised(usual))
+        return _entry(spoken(die.name), *remarks, marked(die.house_rules))
+
+    def _table(self, table: Table) -> Iterator[Block]:
+        yield _entry(spoken(table.name), table.about, marked(table.house_rules))
+        heading = "From" if table.key_type is WHOLE else "For"
+        keys = [self._terms.value(key, table.key_type) for key, _ in table.rows]
+        values = [self._terms.value(it, table.value_type) for _, it in table.rows]
+        if sum(map(len, keys)) + sum(map(len, values)) <= _FITS_ACROSS:
+            yield grid([heading, *keys], [["Value", *values]])
+        else:
+            yield grid([heading, "Value"], zip(keys, values, strict=True))
+
+    def _catalogue(self, catalogue: Catalogue) -> Grid:
+        program, terms = self._program, self._terms
+        columns = [it for it in catalogue.fields.values() if not program.for_players.of(it).hidden]
+        rows: list[list[Wording]] = []
+        for name, row in catalogue.named.items():
+            rules = authors(program, "catalogues", catalogue.name, "entries", name)
+            cells = (terms.value(catalogue.rows[row][it], it.type) for it in columns)
+            rows.append([joined([spoken(name), marked(rules)]), *cells])
+        header = (spoken(catalogue.name), *map(terms.label, columns))
+        return grid(map(capitalised, header), rows)
+
+
+def _entry(label: str, *remarks: Wording) -> Sentence:
+    return joined([bold(f"{capitalised(label)}."), *remarks])

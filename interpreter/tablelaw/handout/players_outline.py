@@ -1,0 +1,231 @@
+"""Steps for players: in words, without the bookkeeping, and in the ruleset's own sentences."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from tablelaw.formulas import tree
+from tablelaw.formulas.functions import Function
+from tablelaw.formulas.tree import Formula, Variable
+from tablelaw.formulas.types import YES_NO
+from tablelaw.handout.authors import changes_in
+from tablelaw.handout.document import (
+    Line,
+    Sentence,
+    Wording,
+    bold,
+    capitalised,
+    house_ruled,
+    joined,
+)
+from tablelaw.handout.grammar import quoted, unhyphenated
+from tablelaw.handout.in_words import InWords
+from tablelaw.handout.outline import VERBS, Outliner
+from tablelaw.handout.shorthand import Assignment, Group, assignment, is_constant
+from tablelaw.handout.terms import Terms
+from tablelaw.names import Names, spoken
+from tablelaw.program import steps
+from tablelaw.program.fields import Field
+from tablelaw.program.model import every_step
+from tablelaw.program.steps import Routine, Step, Template
+
+_BESIDE_ITS_STEP = {
+    "before": "First:",
+    "after": "Afterwards:",
+    "replace": "Instead:",
+    "remove": "Skip this.",
+}
+
+
+def marked(house_rules: Iterable[str]) -> Sentence:
+    return house_ruled([*map(unhyphenated, house_rules)])
+
+
+class PlayersOutliner(Outliner):
+    def __init__(self, terms: Terms) -> None:
+        super().__init__(terms.program)
+        self._terms, self._words = terms, InWords(terms)
+        self._shown = terms.program.for_players.of
+        everything = dict.fromkeys(every_step(terms.program))
+        self._calls = defaultdict[Routine, set[steps.Do]](set)
+        for call in (it for it in everything if isinstance(it, steps.Do)):
+            self._calls[call.routine].add(call)
+        self._told_in_place: set[steps.Do] = set()
+        self._titles = Names(
+            (it.name, title)
+            for it in (*terms.program.routines, *everything)
+            if isinstance(it, Routine | steps.Named) and (title := self._title(it))
+        )
+        self._under = ""
+
+    def needs_a_section(self, procedure: Routine) -> bool:
+        """Not if it has been set out at each place that calls it."""
+        return not self._calls[procedure] <= self._told_in_place
+
+    def formula(self, formula: Formula) -> Wording:
+        return self._words.of(formula)
+
+    def value(self, formula: Formula) -> Wording:
+        return self._words.answer(formula)
+
+    def name(self, name: str) -> Wording:
+        return quoted(spoken(name))
+
+    def step_name(self, name: str) -> Wording:
+        return quoted(self._titles.get(name, spoken(name)))
+
+    def dice(self, how_many: Formula) -> Wording:
+        is_a_number = self._terms.settled(how_many) is not None
+        number = self._words.of(how_many)
+        return f"{number} dice" if is_a_number else f"dice (as many as {number})"
+
+    def members(self, each: Variable, group: Group) -> Wording:
+        return self._words.members(each, group)
+
+    def quotation(self, text: Template) -> Wording:
+        return quoted("".join(it if isinstance(it, str) else self._words.of(it) for it in text))
+
+    def kept_as(self, step: steps.Do) -> Wording:
+        return ""
+
+    def assignment(self, assignment: Assignment) -> Wording:
+        words, target, value = self._words, assignment.target, assignment.value
+        if target.type is YES_NO and (settled := self._terms.settled(value)) is not None:
+            return f"Now {words.of(target, bool(settled))}."
+        if target.type is YES_NO:
+            return f"{capitalised(words.of(target))} if {words.of(value)}, and otherwise not."
+        if not assignment.adds:
+            return f"{capitalised(words.of(target))} becomes {words.of(value)}."
+        if isinstance(value, tree.Call) and value.function is Function.NEGATIVE:
+            return f"{capitalised(words.of(target))} goes down by {words.of(value.arguments[0])}."
+        return f"{capitalised(words.of(target))} goes up by {words.of(value)}."
+
+    def step(self, step: Step) -> Iterable[Line]:
+        match step:
+            case steps.Say():
+                return []
+            case steps.Set() if self._is_bookkeeping(assignment(step)):
+                return []
+            case steps.Let(variable=variable, value=value, explained=True):
+                made = Assignment(
+                    tree.Local(variable.type, step.place, variable), value, False, False
+                )
+                return [Line(joined([self.assignment(made)]))]
+            case steps.Branch(test=test) if (settled := self._terms.settled(test)) is not None:
+                return self.lines(step.then if settled else step.otherwise)
+            case steps.Do(routine=called) if self._is_hidden(called):
+                return []
+            case steps.Do(routine=called) if self._is_told_in_place(step):
+                self._told_in_place.add(step)
+                title = (
+                    self._title(called) if self._own_sentence(called) else self._terms.label(called)
+                )
+                return self._labelled(called, title, *self.told(called))
+        return super().step(step)
+
+    def named(self, step: steps.Named) -> Iterable[Line]:
+        settled = self._terms.settled(step.when) if step.when else True
+        if settled is not None and not settled:
+            return []
+        sentence, lines = self.told(step)
+        if self._shown(step).hidden:
+            return lines
+        has_its_own = bool(self._own_sentence(step))
+        if step.when and settled is None and not has_its_own and (sentence or lines):
+            sentence = f"{sentence} Only when {self._words.of(step.when)}.".strip()
+        title = self._title(step) or ("" if has_its_own else spoken(step.name))
+        return self._labelled(step, title, sentence, lines)
+
+    def changed(self, step: steps.Changed) -> Iterable[Line]:
+        where = _BESIDE_ITS_STEP.get(step.verb) if step.target == self._under else None
+        if where is None:
+            ending = "." if step.verb == "remove" else ":"
+            where = f"{VERBS[step.verb]} {self.step_name(step.target)}{ending}"
+        sentence, lines = self.told(step)
+        if self._shown(step).hidden:
+            return lines
+        if not (sentence or lines) and step.verb in ("replace", "replace_roll"):
+            where = f"{where} nothing happens."
+        elif not (sentence or lines or step.verb == "remove"):
+            return []
+        said = joined([marked([step.house_rule]), sentence or where])
+        return [Line(said, lines, house_rule=step.house_rule)]
+
+    def told(self, part: Routine | steps.Named | steps.Changed) -> tuple[str, tuple[Line, ...]]:
+        """Its own sentence or else its `about`, and the lines that go under that."""
+        outside, is_hidden = self._under, self._is_hidden(part)
+        self._under = "" if is_hidden or isinstance(part, steps.Changed) else part.name
+        sentence = "" if is_hidden else self._own_sentence(part)
+        if is_hidden:
+            lines = self.lines(changes_in(part.steps))
+        elif sentence:
+            lines = self.lines(changes_in(part.steps, also=self._has_a_sentence))
+        else:
+            lines = self.lines(part.steps)
+            sentence = "" if isinstance(part, steps.Changed) or _is_replaced(part) else part.about
+        self._under = outside
+        return sentence, lines
+
+    def _has_a_sentence(self, step: Step) -> bool:
+        return isinstance(step, steps.Named) and bool(self._shown(step).in_words)
+
+    def _own_sentence(self, part: Routine | steps.Named | steps.Changed) -> str:
+        is_outdated = not isinstance(part, steps.Changed) and _is_replaced(part)
+        return "" if is_outdated else self._terms.own_sentence(part)
+
+    def _title(self, part: Routine | steps.Named) -> str:
+        return self._shown(part).title
+
+    def _labelled(
+        self, part: Routine | steps.Named, title: str, sentence: str, lines: tuple[Line, ...]
+    ) -> list[Line]:
+        label = bold(f"{capitalised(title)}.") if title else ""
+        if not sentence and len(lines) == 1 and not lines[0].step:
+            return [Line(joined([label, lines[0].sentence]), lines[0].lines, step=part.name)]
+        return [Line(joined([label, sentence]), lines, step=part.name)] if sentence or lines else []
+
+    def _is_hidden(self, part: Routine | steps.Named | steps.Changed) -> bool:
+        """A procedure comes out of hiding when a house rule puts it to a new use."""
+        calls = self._calls[part] if isinstance(part, Routine) else ()
+        return self._shown(part).hidden and all(
+            it.place.source is part.place.source for it in calls
+        )
+
+    def _is_told_in_place(self, call: steps.Do) -> bool:
+        """A procedure with one caller or one sentence, and with the caller's actor and target."""
+        called = call.routine
+        if self.program.procedures.get(called.name) is not called or any(self.particulars(call)):
+            return False
+        if self._own_sentence(called) and not changes_in(called.steps, self._has_a_sentence):
+            return True
+        return self._calls[called] == {call} and call not in self._told_in_place
+
+    def _is_bookkeeping(self, change: Assignment) -> bool:
+        """Counting the rounds, or keeping a hidden value."""
+        if not isinstance(change.target, tree.Reference):
+            return False
+        variable = change.target.variable
+        if variable in self.program.fight.clock.now.reads:
+            return change.adds and is_constant(change.value, 1)
+        # State is often hidden only from the table's screen, and still decides what happens.
+        is_state = isinstance(variable, Field) and variable.section == "state"
+        is_needed = is_state and variable in self._read_by_the_rules
+        return self._shown(variable).hidden and not is_needed
+
+    @cached_property
+    def _read_by_the_rules(self) -> frozenset[Variable]:
+        formulas = (
+            formula
+            for step in every_step(self.program)
+            if not step.only_speaks
+            for formula in (
+                [assignment(step).value] if isinstance(step, steps.Set) else step.formulas
+            )
+        )
+        return self.program.fight.out.reads.union(*(it.reads for it in formulas))
+
+
+def _is_replaced(part: Routine | steps.Named) -> bool:
+    own = (it.steps if isinstance(it, steps.Stoppable) else (it,) for it in part.steps)
+    changes = (step for block in own for step in block if isinstance(step, steps.Changed))
+    return any(it.target == part.name and it.verb in ("replace", "remove") for it in changes)
