@@ -16,7 +16,7 @@ dice:
     score: face
 
 sheet:
-  hp: {default: 10, min: 1, about: Hit points when unhurt.}
+  hp: {title: HP, default: 10, min: 1, about: Hit points when unhurt.}
   armor_class: {default: 10, about: An attack must reach this to hit.}
   initiative_bonus: 0
   attack_bonus: 0
@@ -32,13 +32,17 @@ fight_state:
   round: 0
 
 formulas:
-  hp_left: max(0, hp - damage_taken)
+  hp_left:
+    title: HP left
+    formula: max(0, hp - damage_taken)
   out: damage_taken >= hp
   usual_action:
     about: What a character does when nobody chooses.
+    hidden: yes
     formula: main_action
   usual_target:
     about: And to whom.
+    hidden: yes
     formula: first(enemy in self.enemies where not enemy.out)
 
   # An attack reads these, so that a house rule can make a number depend on the opponent.
@@ -68,6 +72,8 @@ actions:
       - step: attack_roll
         title: Roll to attack
         about: Advantage and disadvantage cancel each other.
+        in_words: >-
+          Roll a d20 and add your attack bonus. Advantage and disadvantage cancel each other.
         steps:
           - if: advantage == disadvantage
             then:
@@ -83,6 +89,9 @@ actions:
 
       - step: hit_or_miss
         title: Compare with armor class
+        in_words: >-
+          You hit if the total reaches the target's armor class. A natural {critical_from} or more
+          always hits and is critical, and a natural {fumble_up_to} or less always misses.
         steps:
           - set:
               critical: rolled(attack) >= critical_from
@@ -91,6 +100,7 @@ actions:
                 and attack_total >= target.armor_class_against(actor))
 
       - step: announce
+        hidden: yes
         steps:
           - let: {needed: target.armor_class_against(actor)}
           - if: hit
@@ -109,6 +119,9 @@ actions:
 
       - step: damage_roll
         title: Roll damage
+        in_words: >-
+          On a hit, roll your weapon's dice, or {critical_multiplier} times as many for a critical
+          hit, and add your damage bonus.
         when: hit
         steps:
           - roll: damage
@@ -120,6 +133,7 @@ actions:
 
       - step: take_damage
         title: Take damage
+        in_words: The target loses that many hit points, down to 0.
         when: hit
         steps:
           - {do: wound, with: {amount: damage}, as: wound}
@@ -128,6 +142,7 @@ actions:
 procedures:
   wound:
     about: The target loses hit points, down to 0.
+    hidden: yes
     values:
       amount: 0
     results:
@@ -143,6 +158,7 @@ procedures:
           - say: "{target} takes {amount} and has {target.hp_left} of {target.hp} hp left."
 
   roll_initiative:
+    in_words: Roll a d20 and add your initiative bonus.
     steps:
       - {roll: initiative, die: d20}
       - set:
@@ -151,6 +167,7 @@ procedures:
 
   take_turn:
     about: One character's turn.
+    hidden: yes
     steps:
       - let: {whom: actor.usual_target}
       - if: whom != nobody
@@ -159,6 +176,7 @@ procedures:
 
   see_who_is_left:
     about: Ends the fight if no more than one side stands.
+    in_words: The last side standing wins. If nobody stands, it is a draw.
     steps:
       - let:
           survivor: first(fighter in everyone where not fighter.out)
@@ -188,6 +206,9 @@ fight:
         - add: {round: 1}
     - step: everyone_acts
       about: On equal initiative, whoever is listed first goes first.
+      in_words: >-
+        Everyone who is not out takes an action, highest initiative first. On a tie, whoever is
+        listed first goes first.
       steps:
         - for_each: actor
           in: everyone
@@ -199,6 +220,7 @@ fight:
                 - do: take_turn
     - do: see_who_is_left
     - step: time_limit
+      in_words: A fight still open after round {last_round} is a stalemate.
       when: round >= last_round
       steps:
         - end: stalemate

@@ -12,7 +12,7 @@ settings:
     about: A side is beaten when nobody on it is left, or as soon as anyone on it is out.
 
 scene:
-  first: {type: side, about: "The side that goes first, if a GM says so."}
+  first: {title: The GM's word, type: side, about: "The side that goes first, if a GM says so."}
   seconds_to_react:
     type: decimal
     default: 60
@@ -49,8 +49,8 @@ tables:
     rows: {none: 0, normal: 1, double: 2}
 
 sheet:
-  hp: {required: yes, min: 0, about: More damage than this puts a character out.}
-  physical_ability: {default: 3, min: 0}
+  hp: {title: HP, required: yes, min: 0, about: More damage than this puts a character out.}
+  physical_ability: {title: Physical Ability, default: 3, min: 0}
   celerity: {min: 0, about: The Discipline that wins initiative.}
   potence: {min: 0, about: The Discipline that adds melee damage.}
   defense: {min: 0, about: Comes off the damage that the whole side receives.}
@@ -68,47 +68,66 @@ state:
 fight_state:
   round: 0
   initiative: {type: side, about: The side that won initiative.}
-  leading_side: {type: side, about: The side that goes first in this round.}
+  leading_side: {type: side, hidden: yes, about: The side that goes first in this round.}
   damage_this_round: 0
 
 formulas:
   full_hp: hp
-  hp_left: hp - damage_taken
+  hp_left:
+    title: HP left
+    in_words: HP less the damage taken.
+    formula: hp - damage_taken
   out:
     about: A character with exactly as much damage as hp still stands.
+    in_words: A character is out once their HP left is below 0. At exactly 0 they still stand.
     formula: hp_left < 0
 
-  discipline_bonus: potence * damage_per_potence
-  melee_damage: (if weapon.kind == unarmed then unarmed_damage else weapon.damage) + discipline_bonus
-  effect_at_range: >
-    if range == melee then weapon.at_melee
-    else if range == close then weapon.at_close
-    else if range == long then weapon.at_long
-    else weapon.at_beyond
-  ranged_damage: weapon.damage * multiplier(effect_at_range)
+  discipline_bonus:
+    in_words: "{damage_per_potence} for each level of Potence."
+    formula: potence * damage_per_potence
+  melee_damage:
+    in_words: The weapon's damage, or unarmed damage with no weapon, plus the Discipline bonus.
+    on_card: weapon.kind != ranged
+    formula: (if weapon.kind == unarmed then unarmed_damage else weapon.damage) + discipline_bonus
+  effect_at_range:
+    hidden: yes
+    formula: >
+      if range == melee then weapon.at_melee
+      else if range == close then weapon.at_close
+      else if range == long then weapon.at_long
+      else weapon.at_beyond
+  ranged_damage:
+    in_words: The weapon's damage times the multiplier for its effect at the character's range.
+    on_card: weapon.kind == ranged
+    formula: weapon.damage * multiplier(effect_at_range)
 
   # An exchange reads these, so that a house rule can make a number depend on the opponent.
   melee_damage_against(foe): melee_damage
   ranged_damage_against(foe): ranged_damage
   defense_against(attacker): defense
 
-  side_celerity: sum(ally.celerity for ally in self.side where not ally.out)
-  side_ability: sum(ally.physical_ability for ally in self.side where not ally.out)
+  side_celerity: {formula: sum(ally.celerity for ally in self.side where not ally.out), hidden: yes}
+  side_ability:
+    hidden: yes
+    formula: sum(ally.physical_ability for ally in self.side where not ally.out)
   side_is_beaten: >
     if ends_when == first_falls then any(ally.out for ally in self.side)
     else all(ally.out for ally in self.side)
 
   attacker:
     about: Stands for the first side listed.
+    hidden: yes
     formula: first(fighter in side(1))
   defender:
     about: Stands for the second side listed.
+    hidden: yes
     formula: first(fighter in side(2))
-  usual_target: first(enemy in self.enemies where not enemy.out)
+  usual_target: {formula: first(enemy in self.enemies where not enemy.out), hidden: yes}
 
 actions:
   exchange:
     about: The actor's whole side deals its damage to the target's whole side.
+    in_words: One whole side deals its damage to the other.
     whole_sides: yes
     values:
       receivers: {about: How many share the damage.}
@@ -123,6 +142,9 @@ actions:
     steps:
       - step: sum_damage
         title: Sum the damage
+        in_words: >-
+          Add up what each character on the dealing side strikes for. Those who are out add
+          nothing.
         steps:
           - for_each: fighter
             in: actor.side
@@ -135,6 +157,7 @@ actions:
 
       - step: sum_defense
         title: Sum the Defense
+        in_words: Add up the Defense of everyone on the other side who is not out.
         steps:
           - set:
               total_defense: >
@@ -142,6 +165,8 @@ actions:
 
       - step: divide_damage
         title: Divide the damage
+        in_words: >-
+          Take the Defense off the damage, and share what is left evenly among them, rounding up.
         steps:
           - set:
               receivers: count(fighter in target.side where not fighter.out)
@@ -151,6 +176,7 @@ actions:
 
       - step: take_damage
         title: Take the damage
+        in_words: Each of them adds that share to their damage taken.
         steps:
           - say: >-
               {total_damage} damage less {total_defense} Defense,
@@ -166,6 +192,7 @@ actions:
 
       - step: see_if_beaten
         title: See if the side is beaten
+        in_words: A beaten side loses at once, and gives no answer.
         steps:
           - set: {victory: target.side_is_beaten}
 
@@ -176,6 +203,9 @@ procedures:
       damage: 0
     steps:
       - step: melee_attack
+        in_words: >-
+          A character without a ranged weapon strikes for their melee damage, if they are at melee
+          range.
         when: actor.weapon.kind != ranged
         steps:
           - if: actor.range != melee
@@ -185,6 +215,9 @@ procedures:
           - set: {damage: actor.melee_damage_against(target)}
           - say: "{actor} strikes for {damage}."
       - step: ranged_attack
+        in_words: >-
+          A character with a ranged weapon strikes for their ranged damage, if they are proficient
+          with it.
         when: actor.weapon.kind == ranged
         steps:
           - if: not actor.proficient
@@ -200,6 +233,7 @@ procedures:
 
   take_share:
     about: One character takes their share.
+    hidden: yes
     values:
       damage: 0
     steps:
@@ -212,18 +246,23 @@ procedures:
 
   decide_initiative:
     about: The first test that picks a side decides it for the whole fight.
+    title: Initiative
     steps:
       - step: gm_decides
+        in_words: If a GM says who goes first, that side does.
         when: first != nobody
         steps:
           - set: {initiative: first}
           - say: "Initiative goes to {initiative} on the GM's word."
       - step: surprise
+        in_words: >-
+          Attackers go first if the defenders had less than {surprise_seconds} seconds to react.
         when: initiative == nobody and seconds_to_react < surprise_seconds
         steps:
           - set: {initiative: attacker.side}
           - say: "Initiative goes to {initiative} by surprise."
       - step: more_celerity
+        in_words: The side with more Celerity in all goes first.
         when: initiative == nobody and attacker.side_celerity != defender.side_celerity
         steps:
           - set:
@@ -232,6 +271,7 @@ procedures:
               Initiative goes to {initiative} on Celerity:
               {attacker.side} {attacker.side_celerity}, {defender.side} {defender.side_celerity}.
       - step: more_physical_ability
+        in_words: The side with more Physical Ability in all goes first.
         when: initiative == nobody and attacker.side_ability != defender.side_ability
         steps:
           - set:
@@ -241,6 +281,7 @@ procedures:
               {attacker.side} {attacker.side_ability}, {defender.side} {defender.side_ability}.
       - step: coin_flip
         about: 1 is the attacker and 2 the defender. Enter rock-paper-scissors as this roll.
+        in_words: Flip a coin, or play rock-paper-scissors.
         when: initiative == nobody
         steps:
           - say: "A coin decides: 1 for {attacker.side}, 2 for {defender.side}."
@@ -253,12 +294,14 @@ procedures:
 
   deal_for_side:
     about: The actor's side deals its damage. A beaten side gives no answer.
+    hidden: yes
     steps:
       - act: actor
         target: actor.usual_target
       - do: see_who_is_beaten
 
   see_who_is_beaten:
+    hidden: yes
     steps:
       - if: attacker.side_is_beaten and defender.side_is_beaten
         then:
@@ -280,21 +323,26 @@ fight:
 
   turn:
     - step: open_round
+      hidden: yes
       steps:
         - add: {round: 1}
         - set: {damage_this_round: 0}
     - step: order_of_sides
+      in_words: The side that won initiative leads.
       steps:
         - set: {leading_side: initiative}
     - step: first_exchange
+      in_words: The leading side deals its damage in an exchange.
       steps:
         - do: deal_for_side
           actor: first(fighter in leading_side where not fighter.out)
     - step: second_exchange
+      in_words: Then the other side does, unless it is beaten.
       steps:
         - do: deal_for_side
           actor: first(fighter in everyone where fighter.side != leading_side and not fighter.out)
     - step: deadlock
+      in_words: If nobody took damage in the whole round, the fight is a stalemate.
       when: damage_this_round == 0
       steps:
         - end: stalemate

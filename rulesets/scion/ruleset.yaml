@@ -74,10 +74,10 @@ sheet:
   dexterity: {default: 2, min: 0}
   stamina: {default: 2, min: 0}
   wits: {default: 2, min: 0}
-  epic_strength: {min: 0, max: 10}
-  epic_dexterity: {min: 0, max: 10}
-  epic_stamina: {min: 0, max: 10}
-  epic_wits: {min: 0, max: 10}
+  epic_strength: {title: Epic Strength, min: 0, max: 10}
+  epic_dexterity: {title: Epic Dexterity, min: 0, max: 10}
+  epic_stamina: {title: Epic Stamina, min: 0, max: 10}
+  epic_wits: {title: Epic Wits, min: 0, max: 10}
   athletics: {min: 0}
   awareness: {min: 0}
   brawl: {min: 0}
@@ -96,7 +96,7 @@ state:
   bashing: {min: 0, deferred: add}
   lethal: {min: 0, deferred: add}
   aggravated: {min: 0, deferred: add}
-  dv_penalty: {min: 0, deferred: max, about: DV lost until the next action.}
+  dv_penalty: {title: DV penalty, min: 0, deferred: max, about: DV lost until the next action.}
   prone: {default: no, deferred: any, about: Being floored beats standing up on the same tick.}
   aiming: {default: no, about: The next attack gets the dice for aiming.}
   poison_doses: {min: 0, deferred: max}
@@ -110,29 +110,56 @@ fight_state:
 
 formulas:
   wounds: bashing + lethal + aggravated
-  health_levels: >
-    base_health_levels + (if epic_stamina >= epic_health_from then epic(epic_stamina) else 0)
+  health_levels:
+    on_card: yes
+    formula: >
+      base_health_levels + (if epic_stamina >= epic_health_from then epic(epic_stamina) else 0)
   out: wounds >= health_levels
   wound_penalty: max(0, penalty_for_wounds(wounds) - epic(epic_stamina))
 
-  join_pool: wits + awareness
-  weapon_skill: self.(weapon.ability)
-  attack_pool: dexterity + weapon_skill + weapon.accuracy
-  base_damage: strength + weapon.damage
+  join_pool:
+    title: Join Battle dice
+    on_card: yes
+    formula: wits + awareness
+  weapon_skill:
+    in_words: Melee or Brawl, whichever the weapon uses.
+    formula: self.(weapon.ability)
+  attack_pool:
+    on_card: yes
+    formula: dexterity + weapon_skill + weapon.accuracy
+  base_damage:
+    on_card: yes
+    formula: strength + weapon.damage
 
   dodge_rating: dexterity + athletics + legend
   parry_rating: dexterity + weapon_skill + weapon.defense
-  dodge_dv: round_up(dodge_rating / 2) + epic(epic_dexterity)
-  parry_dv: round_up(parry_rating / 2) + epic(epic_dexterity)
-  chosen_dv(way, may_parry, attacker): >
-    if way == dodge or not may_parry then dodge_dv_against(attacker)
-    else if way == parry then parry_dv_against(attacker)
-    else max(dodge_dv_against(attacker), parry_dv_against(attacker))
-  dv_modifier: cover - dv_penalty - wound_penalty - (if prone then prone_dv_drop else 0)
+  dodge_dv:
+    title: Dodge DV
+    on_card: yes
+    formula: round_up(dodge_rating / 2) + epic(epic_dexterity)
+  parry_dv:
+    title: Parry DV
+    on_card: yes
+    formula: round_up(parry_rating / 2) + epic(epic_dexterity)
+  chosen_dv(way, may_parry, attacker):
+    hidden: yes
+    formula: >
+      if way == dodge or not may_parry then dodge_dv_against(attacker)
+      else if way == parry then parry_dv_against(attacker)
+      else max(dodge_dv_against(attacker), parry_dv_against(attacker))
+  dv_modifier:
+    title: DV modifier
+    formula: cover - dv_penalty - wound_penalty - (if prone then prone_dv_drop else 0)
 
-  bashing_soak: stamina + epic(epic_stamina) + armor_bashing
-  lethal_soak: round_up(stamina / 2) + epic(epic_stamina) + armor_lethal
-  aggravated_soak: epic_stamina + armor_lethal
+  bashing_soak:
+    on_card: yes
+    formula: stamina + epic(epic_stamina) + armor_bashing
+  lethal_soak:
+    on_card: yes
+    formula: round_up(stamina / 2) + epic(epic_stamina) + armor_lethal
+  aggravated_soak:
+    on_card: yes
+    formula: epic_stamina + armor_lethal
 
   # An attack reads these, so that a house rule can make a rating depend on the opponent.
   attack_pool_against(foe): attack_pool
@@ -141,8 +168,10 @@ formulas:
   parry_dv_against(attacker): parry_dv
   dv_modifier_against(attacker): dv_modifier
   hardness_against(attacker): hardness
-  soak_against(attacker, type): >
-    if type == bashing then bashing_soak else if type == lethal then lethal_soak else aggravated_soak
+  soak_against(attacker, type):
+    hidden: yes
+    formula: >
+      if type == bashing then bashing_soak else if type == lethal then lethal_soak else aggravated_soak
 
   knockback_threshold:
     about: More raw damage than this can knock a character back.
@@ -158,13 +187,17 @@ formulas:
 
   usual_action:
     about: What a character does when nobody chooses.
+    hidden: yes
     formula: if prone then stand else main_action
-  usual_target: first(enemy in self.enemies where not enemy.out)
-  next_busy_tick: lowest(fighter.next_tick for fighter in everyone where not fighter.out)
+  usual_target: {formula: first(enemy in self.enemies where not enemy.out), hidden: yes}
+  next_busy_tick:
+    hidden: yes
+    formula: lowest(fighter.next_tick for fighter in everyone where not fighter.out)
 
 actions:
   attack:
     about: One blow, in nine steps.
+    in_words: One blow, in nine steps.
     options:
       pulled: {default: no, about: "Pull the blow: harder to land, weaker, and only bashing."}
     values:
@@ -185,7 +218,7 @@ actions:
       check_difficulty: {default: knockdown_difficulty, about: Successes to stay standing.}
     results:
       pool: {about: Attack dice.}
-      dv: {about: The target's Defense Value.}
+      dv: {title: DV, about: The target's Defense Value.}
       auto_miss: no
       hit: no
       extra_successes: {about: Successes beyond the DV and the difficulty.}
@@ -202,6 +235,10 @@ actions:
     steps:
       - step: declare_attack
         title: 1. Declare attack
+        in_words: >-
+          Take your attack pool, less your wound penalty, plus {aim_dice} if you aimed. The
+          difficulty is {pulled_difficulty} for a pulled blow, and {prone_difficulty} more if you
+          are prone. A pulled blow is bashing.
         steps:
           - set:
               speed: actor.weapon.speed
@@ -215,9 +252,13 @@ actions:
 
       - step: declare_defense
         title: 2. Declare defense
+        in_words: The target's DV is their defense plus their DV modifier, and at least 0.
         steps:
           - step: dodge_or_parry
             about: Bare hands can parry only a bashing weapon.
+            in_words: >-
+              They defend with their Dodge DV or their Parry DV. Bare hands can parry only a
+              bashing weapon.
             steps:
               - let:
                   can_parry: target.weapon.ability != brawl or actor.weapon.damage_type == bashing
@@ -234,14 +275,17 @@ actions:
 
       - step: attack_roll
         title: 3. Attack roll vs defense
+        in_words: See whether the blow lands.
         steps:
           - set:
               pool: if is_second_blow then first_pool else max(0, pool)
           - step: automatic_miss
+            in_words: It misses with no roll if the DV is at least {auto_miss_ratio} times the dice.
             steps:
               - set:
                   auto_miss: auto_miss_ratio * pool <= dv
           - step: attack_dice
+            in_words: Roll the dice, and add the automatic successes of Epic Dexterity.
             when: not auto_miss
             steps:
               - roll: attack
@@ -250,6 +294,9 @@ actions:
               - set:
                   attack_successes: rolled(attack) + epic(actor.epic_dexterity)
           - step: hit_or_miss
+            in_words: >-
+              Take off the DV and the difficulty. What is left are the extra successes, and a hit
+              needs {successes_to_hit}.
             when: not auto_miss
             steps:
               - set:
@@ -267,9 +314,14 @@ actions:
 
       - step: raw_damage
         title: 4. Calculate raw damage
+        in_words: >-
+          After a hit, raw damage is the damage dice plus the automatic successes of Epic Strength.
         when: hit
         steps:
           - step: damage_pool
+            in_words: >-
+              The damage dice are your base damage plus the extra successes, less {pulled_dice} for
+              a pulled blow.
             steps:
               - set:
                   damage_dice: base_dice + extra_successes
@@ -279,6 +331,7 @@ actions:
 
       - step: hardness
         title: 5. Apply Hardness
+        in_words: Raw damage up to the target's Hardness does nothing.
         when: hit
         steps:
           - if: raw_damage <= target.hardness_against(actor)
@@ -289,9 +342,11 @@ actions:
 
       - step: roll_damage
         title: 6. Roll damage, apply soak
+        in_words: This is for a hit that gets past Hardness.
         when: hit and not turned_aside
         steps:
           - step: damage_roll
+            in_words: Roll the damage dice, and add the automatic successes of Epic Strength.
             steps:
               - roll: damage
                 dice: damage_dice
@@ -300,10 +355,12 @@ actions:
                   damage_successes: rolled(damage) + epic(actor.epic_strength)
                   soak: target.soak_against(actor, damage_type)
           - step: apply_soak
+            in_words: Take off the target's soak for that type of damage.
             steps:
               - set:
                   damage: max(0, damage_successes - soak)
           - step: take_wounds
+            in_words: The target takes what is left as wounds of that type.
             steps:
               - add:
                   target.(damage_type): damage
@@ -313,10 +370,14 @@ actions:
 
       - step: effects
         title: 7. Additional effects
+        in_words: These follow any hit that gets past Hardness.
         when: hit and not turned_aside
         steps:
           - step: poison
             title: Poison
+            in_words: >-
+              A wound from a poisoned weapon leaves its doses and toxicity, unless the target
+              already has more doses.
             when: actor.weapon.poison > 0 and damage > 0
             steps:
               - if: actor.weapon.poison >= target.poison_doses
@@ -328,10 +389,14 @@ actions:
           - step: knockback
             title: Knockback
             about: Works out the yards and the fall, even when soak stopped all the damage.
+            in_words: >-
+              Raw damage above the target's knockback threshold can floor them, even if soak
+              stopped it all.
             steps:
               - if: raw_damage > target.knockback_threshold
                 then:
                   - step: knockdown_check
+                    in_words: They roll to keep their feet, and are knocked down if they fail.
                     steps:
                       - do: keep_feet
                         actor: target
@@ -339,11 +404,14 @@ actions:
                         as: check
                       - set: {knocked_down: check_failed}
                   - step: knockback_distance
+                    in_words: >-
+                      If knocked down, they fly a yard for every {damage_per_yard} raw damage.
                     when: knocked_down
                     steps:
                       - set:
                           knockback: round_down(raw_damage / damage_per_yard)
           - step: fall
+            in_words: Whoever is knocked down is prone.
             steps:
               - if: knocked_down
                 then:
@@ -355,24 +423,30 @@ actions:
                       - say: "{target} is driven back {knockback} yd but stays up."
 
       - step: spend_aim
+        in_words: Your aim is spent.
         when: actor.aiming
         steps:
           - set: {actor.aiming: no}
 
       - step: defense_drop
         title: 8. Defense drop
+        in_words: Your DV penalty is at least {attack_dv_drop} until your next action.
         steps:
           - set:
               actor.dv_penalty: max(actor.dv_penalty, dv_drop)
 
       - step: next_tick
         title: 9. Move to next tick
+        in_words: You act again after as many ticks as your weapon's speed.
         steps:
           - add:
               actor.next_tick: speed
 
   double_attack:
     about: One attack roll with fewer dice, held against two targets or twice against one.
+    in_words: >-
+      Make one attack roll with {double_attack_dice} fewer dice, and hold it against two targets,
+      or twice against one. Each blow rolls its own damage. It costs {double_attack_dv_drop} DV.
     options:
       second_target: {type: character, default: target, about: By default the same one again.}
     steps:
@@ -396,6 +470,7 @@ actions:
 
   stand:
     about: Get up from the ground.
+    in_words: Get up from the ground. It takes {stand_speed} ticks and costs {stand_dv_drop} DV.
     offered_when: actor.prone
     targets: nobody
     results:
@@ -409,6 +484,7 @@ actions:
 
   guard:
     about: Wait with your full DV.
+    in_words: Wait {guard_speed} ticks with your full DV.
     targets: nobody
     results:
       speed: {default: guard_speed}
@@ -418,6 +494,9 @@ actions:
 
   aim:
     about: Take time now for more dice on the next attack.
+    in_words: >-
+      Take {aim_speed} ticks and lose {aim_dv_drop} DV, for {aim_dice} more dice on your next
+      attack.
     targets: nobody
     results:
       speed: {default: aim_speed}
@@ -431,6 +510,9 @@ actions:
 procedures:
   keep_feet:
     about: The check against being knocked down.
+    in_words: >-
+      Roll your knockdown pool and add your knockdown bonus. It usually takes
+      {knockdown_difficulty} successes to stay up.
     values:
       difficulty: {default: knockdown_difficulty}
     results:
@@ -446,6 +528,8 @@ procedures:
 
   roll_join_battle:
     about: One character's Join Battle roll.
+    title: Roll Join Battle
+    in_words: Roll your Join Battle dice, and add the automatic successes of Epic Wits.
     steps:
       - roll: join_battle
         dice: actor.join_pool
@@ -455,14 +539,17 @@ procedures:
 
   take_place:
     about: Wait a tick for each success short of the best Join Battle.
+    in_words: Find the tick on which you first act.
     values:
       wait: 0
     steps:
       - step: first_wait
+        in_words: Wait a tick for each success short of the best Join Battle, up to {longest_wait}.
         steps:
           - set:
               wait: min(longest_wait, max(0, best_join_result - actor.join_result))
       - step: place_on_wheel
+        in_words: Your first action comes after that wait.
         steps:
           - set:
               actor.next_tick: tick + wait
@@ -470,12 +557,16 @@ procedures:
 
   refresh:
     about: What a character gets back as their action comes round.
+    in_words: Your DV penalty goes back to 0.
     steps:
       - set: {actor.dv_penalty: 0}
         at_once: yes
 
   resist_poison:
     about: A poisoned character spends a dose and rolls against it.
+    in_words: >-
+      Spend a dose, roll your poison pool and add the automatic successes of Epic Stamina. If that
+      falls short of the toxicity, take {poison_damage} lethal.
     steps:
       - if: actor.poison_doses > 0
         then:
@@ -492,6 +583,7 @@ procedures:
 
   take_action:
     about: One character's turn.
+    in_words: Roll to resist poison, if there is any in you, and take an action.
     steps:
       - do: resist_poison
       - step: choose_action
@@ -502,6 +594,8 @@ procedures:
 
   close_tick:
     about: Everything done on this tick now counts.
+    in_words: >-
+      Actions on one tick happen at once, so their wounds, falls and penalties count only now.
     steps:
       - for_each: fighter
         in: everyone
@@ -512,6 +606,7 @@ procedures:
 
   see_who_is_left:
     about: Ends the fight if no more than one side stands.
+    in_words: The last side standing wins. If nobody stands, it is a draw.
     steps:
       - let:
           survivor: first(fighter in everyone where not fighter.out)
@@ -534,6 +629,7 @@ fight:
   setup:
     - step: join_battle
       title: Join Battle
+      in_words: Everyone rolls Join Battle, and then takes their place.
       steps:
         - for_each: actor
           in: everyone
@@ -551,6 +647,7 @@ fight:
 
   turn:
     - step: open_tick
+      in_words: Move on to the next tick on which anyone acts. Those who are due refresh.
       steps:
         - set:
             tick: max(tick, next_busy_tick)
@@ -561,6 +658,7 @@ fight:
             - set: {actor.next_tick: tick}  # Someone who was out, and is back, is overdue.
             - do: refresh
     - step: everyone_due_acts
+      in_words: Everyone who is due takes their action.
       steps:
         - for_each: actor
           in: everyone
@@ -570,6 +668,7 @@ fight:
     - do: close_tick
     - do: see_who_is_left
     - step: time_limit
+      in_words: A fight that would go past tick {last_tick} is a stalemate.
       when: next_busy_tick > last_tick
       steps:
         - end: stalemate

@@ -5,6 +5,9 @@ summary: Damage beyond what drops a target passes on to other enemies whom the s
 
 changes:
   - after: take_damage
+    in_words: >-
+      Damage beyond what drops the target passes to the next enemy listed whom the same roll would
+      hit, and so on.
     steps:
       - repeat:
           - let:

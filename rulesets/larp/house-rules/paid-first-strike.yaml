@@ -11,10 +11,13 @@ state:
   paid_in_round: {hidden: yes}
 
 formulas:
-  side_paid: any(ally.paid_in_round == round for ally in self.side)
+  side_paid: {formula: any(ally.paid_in_round == round for ally in self.side), hidden: yes}
 
 changes:
   - after: order_of_sides
+    in_words: >-
+      Anyone standing who has Celerity may spend {first_strike_cost} blood. If only one side pays,
+      it leads this round.
     steps:
       - for_each: actor
         in: everyone

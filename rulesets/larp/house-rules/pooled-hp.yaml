@@ -4,8 +4,13 @@ for: larp
 summary: A side is one body with summed hp, and falls together when its damage exceeds that.
 
 formulas:
-  full_hp: sum(ally.hp for ally in self.side)
-  hp_left: full_hp - sum(ally.damage_taken for ally in self.side)
+  full_hp:
+    title: Full HP
+    in_words: The HP of everyone on the side, added up.
+    formula: sum(ally.hp for ally in self.side)
+  hp_left:
+    in_words: The side's full HP, less all the damage that the side has taken.
+    formula: full_hp - sum(ally.damage_taken for ally in self.side)
 
 examples:
   - name: Six damage is all of a pool of 1 + 5, and both still stand

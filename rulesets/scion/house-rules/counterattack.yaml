@@ -14,6 +14,10 @@ state:
 
 changes:
   - after: attack_roll
+    in_words: >-
+      A target with Retaliation may pay {counter_cost} Legend points to attack back. It takes no
+      ticks, cannot be countered, and its wounds count at once: if the attacker is out, the first
+      blow never lands.
     steps:
       - step: offer_counter
         when: >

@@ -5,6 +5,8 @@ summary: An attack goes unrolled only when no roll could hit, counting Epic Dext
 
 changes:
   - replace: automatic_miss
+    in_words: >-
+      It misses with no roll only if even a 10 on every die, with Epic Dexterity, could not hit.
     with:
       - let:
           best_possible: pool * successes(10) + epic(actor.epic_dexterity)

@@ -16,13 +16,16 @@ fight:
 changes:
   - remove: defense_drop
   - replace: place_on_wheel
+    in_words: "Nobody waits: the Join Battle results are the order of every round."
     with:
       - say: "{actor} joins battle with {actor.join_result}."
   - before: choose_action
+    in_words: Poison counts before its victim acts.
     steps:
       - do: close_tick  # so that poison counts before its victim acts
       - {if: actor.out, then: stop}
   - replace: next_tick
+    in_words: The blow counts at once. A weapon of speed {fast_speed} or less attacks once more.
     with:
       - do: close_tick  # so that the first blow counts before the second
       - if: speed <= fast_speed and not actor.out and actor.usual_target != nobody
@@ -32,6 +35,10 @@ changes:
             same_options: yes
             skip: next_tick
   - replace: turn
+    in_words: >-
+      Highest Join Battle first, everyone standing refreshes and takes an action, which counts at
+      once. The last side standing wins, and a fight still open after round {last_round} is a
+      stalemate.
     with:
       - add: {round: 1}
       - for_each: actor

@@ -11,6 +11,7 @@ state:
 
 changes:
   - after: hit_or_miss
+    in_words: A roll with more 1s than successes is a botch, and misses.
     when: showing(attack, 1) > rolled(attack)
     steps:
       - set:
@@ -18,10 +19,12 @@ changes:
           extra_successes: min(0, extra_successes)
       - say: "{actor} botches: the 1s outnumber the successes, {showing(attack, 1)} to {rolled(attack)}."
   - after: roll_join_battle
+    in_words: A roll with more 1s than successes is a botch.
     steps:
       - set:
           actor.botched_join: showing(join_battle, 1) > rolled(join_battle)
   - after: first_wait
+    in_words: After a botch, the wait is {botched_wait} ticks.
     when: actor.botched_join
     steps:
       - set: {wait: botched_wait}

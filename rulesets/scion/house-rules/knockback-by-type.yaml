@@ -9,10 +9,12 @@ settings:
 
 changes:
   - replace: knockdown_check
+    in_words: "There is no roll: they are knocked down."
     when: damage_type == bashing
     with:
       - set: {knocked_down: yes}
   - after: knockback_distance
+    in_words: A lethal or aggravated blow throws a yard for every {lethal_damage_per_yard}.
     when: damage_type != bashing
     steps:
       - set:

@@ -11,6 +11,10 @@ state:
 
 changes:
   - replace: declare_defense
+    in_words: >-
+      The target rolls Dexterity plus Athletics for their DV, and adds the automatic successes of
+      Epic Dexterity, halved for each defense since they last acted. Their DV modifier counts:
+      {dv_modifiers_count}.
     with:
       - {roll: defense, by: target, dice: target.dexterity + target.athletics, die: d10}
       - let:

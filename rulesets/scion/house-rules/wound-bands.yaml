@@ -15,6 +15,7 @@ formulas:
 
 changes:
   - after: apply_soak
+    in_words: Damage beyond the target's room in band is lost.
     when: damage > pending(target.room_in_band)
     steps:
       - say: "Only {pending(target.room_in_band)} of {damage} damage fits the wound band."
