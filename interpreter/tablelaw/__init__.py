@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from tablelaw.api.encounter import Encounter, side_by_side
     from tablelaw.api.faults import Fault, TablelawError
     from tablelaw.api.files import CheckedFile, Draft, Listed, available, check
+    from tablelaw.api.publishing import Published
     from tablelaw.api.results import (
         Chances,
         Comparison,
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from tablelaw.api.rules import Rules
     from tablelaw.api.workspace import SaveConflictError, Workspace
 
-_API_FILES = ("faults", "results", "files", "encounter", "rules", "workspace")
+_API_FILES = ("faults", "results", "files", "encounter", "rules", "publishing", "workspace")
 
 __all__ = [
     "Chances",
@@ -45,6 +46,7 @@ __all__ = [
     "Listed",
     "Measure",
     "Odds",
+    "Published",
     "Resolution",
     "Rules",
     "SaveConflictError",

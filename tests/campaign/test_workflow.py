@@ -46,7 +46,9 @@ def test_the_workflow_passes_actionlint(run):
         pytest.skip("actionlint is not on PATH")
     assert actionlint, "actionlint is not on PATH"
     run(f"init . --source https://{REPOSITORY}")
-    linted = subprocess.run([actionlint, WORKFLOW], capture_output=True, text=True)
+    linted = subprocess.run(
+        [actionlint, *WORKFLOW.parent.iterdir()], capture_output=True, text=True
+    )
     assert (linted.returncode, linted.stdout) == (0, "")
 
 
@@ -120,3 +122,14 @@ def test_with_no_known_source_the_install_step_says_what_to_fill_in(run, monkeyp
     workflow = loaded(WORKFLOW)
     failed = in_a_shell(workflow["jobs"]["check"]["steps"][-2]["run"], **workflow["env"])
     assert "TABLELAW_SOURCE: must be filled in" in failed.stderr
+
+
+def test_the_pages_workflow_publishes_no_cards_and_only_when_asked(run, tmp_path):
+    run("init . --for larp")
+    workflow = loaded(WORKFLOW.with_name("pages.yml"))
+    assert list(workflow[True]) == ["workflow_dispatch"]  # YAML reads the key `on` as true.
+    *_, write, upload = workflow["jobs"]["build"]["steps"]
+    assert in_a_shell(write["run"], RUNNER_TEMP=str(tmp_path), **workflow["env"]).returncode == 0
+    uploaded = Path(upload["with"]["path"].replace("${{ runner.temp }}", str(tmp_path)))
+    assert (uploaded / "rules.html").exists()
+    assert not (uploaded / "cards.html").exists()

@@ -1,12 +1,16 @@
 """The rules in force, to be read rather than played."""
 
 from collections.abc import Iterable, Mapping
+from os import PathLike
 
 from tablelaw.api.arguments import Reference, names_given, rules_given, values_given
 from tablelaw.api.files import Draft
+from tablelaw.api.publishing import Published, publish
 from tablelaw.build.finder import Finder
 from tablelaw.faults import Fault
+from tablelaw.handout.markdown import markdown
 from tablelaw.handout.page import handout
+from tablelaw.handout.players import players_rules
 from tablelaw.loading import load_rules
 from tablelaw.program.vocabulary import Plain
 from tablelaw.read.arguments import argument
@@ -47,3 +51,21 @@ class Rules:
     def handout(self, only_changes: bool = False) -> str:
         """As Markdown."""
         return handout(self.loaded.prepared.encounter, only_changes)
+
+    def for_players(self) -> str:
+        """In plain sentences, as Markdown. It holds nobody's sheet."""
+        return markdown(players_rules(self.loaded.prepared))
+
+    def publish(
+        self,
+        folder: str | PathLike[str],
+        *,
+        url: str | None = None,
+        cards: bool = True,
+        sheets: bool = False,
+    ) -> Published:
+        """Writes the players' pages. Only the cards hold any sheet, unless `sheets` is asked for.
+
+        `url` is where the pages will live, which gives each card a QR code.
+        """
+        return publish(self.loaded.prepared, folder, url, cards, sheets)

@@ -11,6 +11,7 @@ from tablelaw.api.arguments import Reference
 from tablelaw.api.encounter import Encounter, encounter_given
 from tablelaw.api.files import CheckedFile, Draft, Kind, Listed, as_written, listing, named_files
 from tablelaw.api.own_files import OwnFiles, SaveConflictError, kind_by_place
+from tablelaw.api.publishing import Published
 from tablelaw.api.rules import Rules
 from tablelaw.build.finder import namesakes
 from tablelaw.build.stack import check_is_for
@@ -116,6 +117,13 @@ class Workspace:
         return Rules(
             ruleset, house_rules=house_rules, without=without, values=values, finder=self._finder
         )
+
+    def publish(
+        self, encounter: Reference, *, house_rules: Iterable[Reference] = (), url: str | None = None
+    ) -> Published:
+        """The pages for players, into the folder `published`. A ruleset gets no cards."""
+        rules = self.rules(encounter, house_rules=house_rules)
+        return rules.publish(self.disk.writable_path("published"), url=url)
 
     def check(self, file: str | Draft) -> CheckedFile:
         """Every fault in one file, with its examples run. Faults are returned, not raised."""

@@ -9,6 +9,7 @@ from tablelaw.campaign.writing import filled_in, save_if_new
 from tablelaw.shipped_files import SCHEMAS
 
 WORKFLOW = ".github/workflows/check.yml"
+PAGES_WORKFLOW = ".github/workflows/pages.yml"
 FIRST_RULE = "lucky-break"
 FIRST_ENCOUNTER = "first-fight"
 
@@ -30,5 +31,8 @@ def write_campaign(folder: Path, source: InstallSource, ruleset: str | None) -> 
         ".vscode/extensions.json": filled_in("extensions.json"),
         ".pre-commit-config.yaml": filled_in("pre-commit-config.yaml"),
         WORKFLOW: filled_in("workflow.yml", source=source.requirement),
+        PAGES_WORKFLOW: filled_in(
+            "pages.yml", source=source.requirement, encounter=FIRST_ENCOUNTER
+        ),
     }
     return {name: save_if_new(folder / name, text) for name, text in files.items()}

@@ -16,7 +16,7 @@ from tablelaw.cli.flag_names import with_flags
 
 _COMMANDS = (
     *("list", "check", "resolve", "fight", "odds", "simulate", "compare"),
-    *("show", "init", "new", "serve"),
+    *("show", "publish", "init", "new", "serve"),
 )
 
 

@@ -49,12 +49,16 @@ class Folder:
             new.parent.mkdir(parents=True, exist_ok=True)
             return move(self.root / relative, new, only_if_new=True)
 
-    @contextmanager
-    def _changing(self, relative: str, verb: str) -> Iterator[Path]:
+    def writable_path(self, relative: str) -> Path:
         path = self.path(relative)
         if path.is_relative_to(RULESETS):
             advice = "Serve a folder of your own."
             raise error(NOWHERE, f"'{relative}' is among tablelaw's own files. {advice}")
+        return path
+
+    @contextmanager
+    def _changing(self, relative: str, verb: str) -> Iterator[Path]:
+        path = self.writable_path(relative)
         try:
             yield path
         except OSError as failure:

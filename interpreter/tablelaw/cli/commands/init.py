@@ -56,5 +56,6 @@ def _describe(source: InstallSource) -> None:
         say(f"The workflow {problem}.", fg="yellow")
         say(f"Before you push to GitHub, set TABLELAW_SOURCE in {WORKFLOW}", fg="yellow")
         say("to an address such as git+https://HOST/OWNER/tablelaw.", fg="yellow")
+        say("The workflow beside it, which publishes for players, needs the same.", fg="yellow")
     if source.lost_credentials:
         say("The address had a password, token or query in it, which was left out.", fg="yellow")

@@ -1,0 +1,19 @@
+"""The pages for one encounter, each under the name of its file."""
+
+from tablelaw.handout.players import players_rules
+from tablelaw.publish.cards import cards
+from tablelaw.publish.edition import Edition
+from tablelaw.publish.rendering import rendered
+from tablelaw.run.prepared import PreparedEncounter
+
+REFEREE, RULES, CARDS = "index.html", "rules.html", "cards.html"
+
+
+def pages(
+    prepared: PreparedEncounter, address: str | None, with_cards: bool, with_sheets: bool
+) -> dict[str, str]:
+    edition = Edition.of(prepared.encounter)
+    made = {RULES: rendered(RULES, edition=edition, blocks=players_rules(prepared))}
+    if with_cards and prepared.size:
+        made[CARDS] = rendered(CARDS, edition=edition, cards=cards(prepared, address))
+    return made

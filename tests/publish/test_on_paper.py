@@ -1,0 +1,40 @@
+"""The rules and the cards, as they come out of a printer."""
+
+from urllib.parse import parse_qsl, urlsplit
+
+import pypdfium2
+import pytest
+import zxingcpp
+
+from publish.conftest import ADDRESS
+
+
+def printed(phone, path, paper="A4"):
+    phone.goto(path.as_uri())
+    return list(pypdfium2.PdfDocument(phone.pdf(format=paper)))
+
+
+def scanned(sheets):
+    """Each card's link by its character's name, read from pictures of about 180 dots an inch."""
+    pictures = (sheet.render(scale=2.5).to_pil() for sheet in sheets)
+    links = (code.text for picture in pictures for code in zxingcpp.read_barcodes(picture))
+    return {dict(parse_qsl(urlsplit(link).fragment))["name"]: link for link in links}
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_the_larp_rules_fit_on_two_pages_with_both_house_rules(published, phone, paper):
+    site = published("larp", house_rules=["paid-first-strike", "pooled-hp"])
+    assert len(printed(phone, site / "rules.html", paper)) <= 2
+
+
+def test_each_card_carries_its_own_sheet_after_the_address(published, phone):
+    links = scanned(printed(phone, published("larp/ambush", url=ADDRESS[:-1]) / "cards.html"))
+    assert sorted(links) == ["Ines", "Joss", "Kell", "Mina", "Otto"]
+    assert links["Kell"] == f"{ADDRESS}#name=Kell&hp=6&weapon=*&weapon.damage=2&side=hunters"
+
+
+def test_a_card_shows_the_numbers_that_the_ruleset_picks(published, phone):
+    phone.goto((published("larp/ambush") / "cards.html").as_uri())
+    ines, _, _, otto, _ = phone.locator(".worked-out").all_inner_texts()
+    assert ines.split() == ["Ranged", "damage", "6"]  # A shotgun's 3, doubled at close range.
+    assert otto.split() == ["Melee", "damage", "5"]  # 9 / 3, and 2 for Potence.
