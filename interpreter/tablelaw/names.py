@@ -2,12 +2,15 @@
 
 import difflib
 import heapq
+import os
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, MutableMapping
 from functools import lru_cache
 from itertools import islice, pairwise
 from typing import TypeVar
+
+from tablelaw.faults import printable
 
 T = TypeVar("T")
 
@@ -16,12 +19,24 @@ _MOST_LISTED = 12
 _MOST_SEARCHED = 2_000
 _MOST_COMPARED = 100
 
+CURSOR = f"cursor{os.urandom(8).hex()}"
+"""A name that no file holds. An editor writes it at the cursor, to learn what could stand there."""
+
+
+class CursorReachedError(Exception):
+    """Checking has come to `CURSOR`, and these are the names that it would have taken."""
+
+    def __init__(self, asked: str, known: list[str]) -> None:
+        self.asked, self.known = asked, known
+
 
 @lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """Case, spaces, hyphens and underscores do not tell names apart."""
     # NFKC makes one letter of an accent that was saved apart, as macOS does in file names.
-    return _SEPARATORS.sub("", unicodedata.normalize("NFKC", name)).casefold()
+    joined = _SEPARATORS.sub("", unicodedata.normalize("NFKC", name))
+    # A page shows a name with its control characters replaced, and posts it back that way.
+    return (joined if joined.isprintable() else printable(joined)).casefold()
 
 
 def identifier(name: str) -> str:
@@ -43,6 +58,8 @@ def counted(number: int, noun: str) -> str:
 
 
 def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    if CURSOR in name:
+        raise CursorReachedError(name, list(islice(known, _MOST_SEARCHED)))
     wanted = fold(name)[:80]
     spellings = {fold(each): each for each in islice(known, _MOST_SEARCHED)}
     # Comparing in full is slow, so only those that share the most pairs of letters get that far.

@@ -1,5 +1,6 @@
 """A caller's Python values, turned into what the packages below take."""
 
+import re
 import secrets
 import threading
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,6 +8,7 @@ from numbers import Integral
 from os import PathLike
 from typing import TypeAlias, TypeVar
 
+from tablelaw import limits
 from tablelaw.api.files import Draft
 from tablelaw.build.finder import Finder
 from tablelaw.faults import Place, argument_error
@@ -25,6 +27,8 @@ Reference: TypeAlias = str | PathLike[str] | Draft
 Rolls: TypeAlias = Mapping[str, int | str | Sequence[int | str | Sequence[int | str]]]
 """For each roll, a score or a list of them in order. An inner list gives faces, not a score."""
 Choices: TypeAlias = Mapping[str, Plain | Sequence[Plain]]
+
+_RANGE = re.compile(r"\s*([+-]?\d{1,16})\s*\.\.\s*([+-]?\d{1,16})\s*")
 
 FACES = "rolls (faces)"
 """How a message names an item of `rolls` that gives faces."""
@@ -50,6 +54,24 @@ def one_or_more(given: Iterable[T]) -> list[T]:
 
 def values_given(values: Mapping[str, Plain] | None) -> list[tuple[Scalar, Scalar]]:
     return [named_argument("values", name, value) for name, value in (values or {}).items()]
+
+
+def values_to_sweep(name: str, listed: str) -> list[str]:
+    """From text such as `1..5` or `10,20,30`."""
+    values: list[str] = []
+    for item in listed.split(","):
+        if not (ends := _RANGE.fullmatch(item)):
+            values.append(item.strip())
+            continue
+        first, last = map(int, ends.groups())
+        if abs(last - first) >= limits.VARIANTS:
+            message = f"This makes more variants than the limit of {limits.VARIANTS}."
+            raise argument_error(
+                "vary", f"{name}={listed}", f"{message} List a few, as in 10,20,30."
+            )
+        step = 1 if first <= last else -1
+        values += map(str, range(first, last + step, step))
+    return values
 
 
 def seed_given(seed: int | None) -> int:

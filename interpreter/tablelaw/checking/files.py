@@ -66,7 +66,7 @@ def check_text(source: Source, finder: Finder) -> CheckedFile:
         return CheckedFile(source.name, raised.faults)
 
 
-def _check_document(document: Document, finder: Finder) -> CheckedFile:
+def check_document(document: Document, finder: Finder) -> CheckedFile:
     checked = _check(document, finder)
     faults = Faults()
     faults.add([*checked.faults, *_beyond_slips(document, checked.faults, finder)])
@@ -128,7 +128,7 @@ def _check_file(
 
 def _checked(name: str, read: Callable[[], Document], finder: Finder) -> CheckedFile:
     try:
-        return _check_document(read(), finder)
+        return check_document(read(), finder)
     except NotTablelawError:
         raise
     except StructureError as raised:

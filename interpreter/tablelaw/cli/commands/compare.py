@@ -1,35 +1,20 @@
 """`tablelaw compare`."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 import click
 
-from tablelaw.api.faults import argument_error
+from tablelaw.api.arguments import values_to_sweep
 from tablelaw.api.output_file import OutputFile
-from tablelaw.api.results import MOST_VARIANTS
 from tablelaw.cli import figures, flags
 from tablelaw.cli.output import say, show_faults, show_json, show_rules_in_force
 from tablelaw.cli.waiting import progress_bar, stop_on_interrupt
 
-_RANGE = re.compile(r"\s*([+-]?\d{1,16})\s*\.\.\s*([+-]?\d{1,16})\s*")
-
 
 def _sweep(written: str) -> tuple[str, list[str]]:
     name, listed = flags.name_and_value(written)
-    values: list[str] = []
-    for item in listed.split(","):
-        if not (ends := _RANGE.fullmatch(item)):
-            values.append(item.strip())
-            continue
-        first, last = map(int, ends.groups())
-        if abs(last - first) >= MOST_VARIANTS:
-            message = f"This makes more variants than the limit of {MOST_VARIANTS}."
-            raise argument_error("vary", written, f"{message} List a few, as in 10,20,30.")
-        step = 1 if first <= last else -1
-        values += map(str, range(first, last + step, step))
-    return name, values
+    return name, values_to_sweep(name, listed)
 
 
 @click.command(cls=flags.TakesAnswers)

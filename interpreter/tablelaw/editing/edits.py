@@ -1,0 +1,182 @@
+"""Small changes to a YAML text that leave every other character, comments too, as it was.
+
+Each result is read again. If it does not say just what was meant, the change is refused.
+"""
+
+import textwrap
+from collections.abc import Callable
+from typing import Any
+
+from tablelaw.editing.layout import Extent, Route, layout_of
+from tablelaw.editing.yaml_text import Data, as_lines, on_one_line
+from tablelaw.faults import NOWHERE, TablelawError, error
+
+_INDENT = 2
+
+
+def with_value(text: str, route: Route, value: Data) -> str:
+    """Adds whichever keys of the route are missing."""
+    trail, keys = _trail(text, route)
+    for key in reversed(route[len(keys) :]):
+        if isinstance(key, int):
+            raise _refusal()
+        value = {key: value}
+    here = trail[-1]
+    if len(keys) < len(route) and here.kind == "mapping" and isinstance(value, dict):
+        added = value
+        return _checked(_extended(text, here, added, not keys), trail, keys, lambda it: it | added)
+    if len(keys) < len(route) and not here.is_blank:
+        raise _refusal()
+    return _checked(_replaced(text, trail, value), trail, keys, lambda _: value)
+
+
+def with_item(text: str, route: Route, item: Data) -> str:
+    """At the end of a list. A lone value that stood for a list becomes its first item."""
+    trail, keys = _trail(text, route)
+    here = trail[-1]
+    if len(keys) < len(route) or here.is_blank or not (here.children or here.text):
+        return with_value(text, route, [item])
+    if here.kind != "list":
+        listed = _checked(_as_list(text, trail), trail, keys, lambda it: [it])
+        return with_item(listed, route, item)
+    return _checked(_extended(text, here, [item], False), trail, keys, lambda it: [*it, item])
+
+
+def without(text: str, route: Route) -> str:
+    trail, keys = _trail(text, route)
+    if len(keys) < len(route):
+        return text
+    *_, parent, here = trail
+    last = _position(parent, here)
+    first = last - (parent.kind == "mapping")
+    start, end = parent.children[first].start, here.end
+    if parent.kind == "list" and not parent.has_brackets:
+        start = text.rfind("-", 0, start)
+    if not parent.has_brackets and not text[_line_start(text, start) : start].strip():
+        start, end = _line_start(text, start), _line_end(text, end) + 1
+    elif last + 1 < len(parent.children):
+        end = parent.children[last + 1].start
+    elif first:
+        start = parent.children[first - 1].end
+
+    def remove(data: Any) -> Any:
+        del data[keys[-1]]
+        return data
+
+    return _checked(text[:start] + text[end:], trail, keys[:-1], remove)
+
+
+def with_key_renamed(text: str, route: Route, name: str) -> str:
+    trail, keys = _trail(text, route)
+    if len(keys) < len(route):
+        raise _refusal()
+    key = trail[-2].children[_position(trail[-2], trail[-1]) - 1]
+    changed = text[: key.start] + on_one_line(name) + text[key.end :]
+
+    def rename(data: Any) -> Any:
+        return {name if old == keys[-1] else old: value for old, value in data.items()}
+
+    return _checked(changed, trail, keys[:-1], rename)
+
+
+def _trail(text: str, route: Route) -> tuple[list[Extent], Route]:
+    """The values from the top down, as far as the route leads, and their keys as spelt."""
+    if (top := layout_of(text)) is None:
+        raise _refusal()
+    trail, keys = [top], list[str | int]()
+    for step in route:
+        if (position := trail[-1].position_of(step)) is None:
+            break
+        keys.append(step if isinstance(step, int) else trail[-1].children[position - 1].text)
+        trail.append(trail[-1].children[position])
+    return trail, tuple(keys)
+
+
+def _replaced(text: str, trail: list[Extent], value: Data) -> str:
+    here = trail[-1]
+    if here.is_in_brackets or isinstance(value, str) or _is_flat_list(value):
+        start = _after_its_mark(text, trail)
+        gap = text[start : here.start]
+        gap = gap if gap.isspace() and "\n" not in gap else " "
+        return text[:start] + gap + on_one_line(value, here.is_in_brackets) + text[here.end :]
+    start, end = _after_its_mark(text, trail), _line_end(text, here.end)
+    lines = as_lines(value, _column_of_children(text, trail[-2]) + _INDENT)
+    return f"{text[:start]}{text[here.end : end]}\n{lines}{text[end:]}"
+
+
+def _extended(text: str, here: Extent, more: Data, is_top: bool) -> str:
+    if here.has_brackets:
+        at = here.children[-1].end if here.children else here.end - 1
+        return text[:at] + ", " * bool(here.children) + on_one_line(more)[1:-1] + text[at:]
+    at, column = _line_end(text, here.end), _column_of_children(text, here)
+    lines = as_lines(more, column)
+    if isinstance(more, list) and isinstance(more[0], str):
+        lines = f"{' ' * column}- {on_one_line(more[0], in_brackets=False)}"
+    return text[:at] + "\n" * (1 + is_top) + lines + text[at:]
+
+
+def _as_list(text: str, trail: list[Extent]) -> str:
+    here = trail[-1]
+    written = text[here.start : here.end]
+    if here.is_in_brackets:
+        return f"{text[: here.start]}[{written}]{text[here.end :]}"
+    first, line_break, rest = written.partition("\n")
+    item = f"- {first}{line_break}{textwrap.indent(rest, ' ' * _INDENT)}{text[here.end :]}"
+    if not text[_line_start(text, here.start) : here.start].strip():
+        return text[: here.start] + item
+    indent = " " * (_column_of_children(text, trail[-2]) + _INDENT)
+    return f"{text[: here.start].rstrip()}\n{indent}{item}"
+
+
+def _after_its_mark(text: str, trail: list[Extent]) -> int:
+    """Just past the colon, dash, comma or bracket that the last value follows."""
+    *_, parent, here = trail
+    if parent.kind == "mapping":
+        return text.find(":", parent.children[_position(parent, here) - 1].end) + 1
+    return len(text[: here.start].rstrip())
+
+
+def _column_of_children(text: str, block: Extent) -> int:
+    first = block.children[0].start
+    at = text.rfind("-", 0, first) if block.kind == "list" else first
+    return at - _line_start(text, at)
+
+
+def _checked(changed: str, trail: list[Extent], keys: Route, change: Callable[[Any], Any]) -> str:
+    holder: Any = [trail[0].data()]
+    meant, last = holder, 0
+    for key in keys:
+        holder, last = holder[last], key  # type: ignore[assignment]
+    holder[last] = change(holder[last])
+    found = layout_of(changed)
+    if found is None or _meaning(found.data()) != _meaning(meant[0]):
+        raise _refusal()
+    return changed
+
+
+def _meaning(data: Data) -> object:
+    """An empty list or mapping says the same as a value left out."""
+    if isinstance(data, dict):
+        return [(key, _meaning(value)) for key, value in data.items()] or ""
+    return [_meaning(it) for it in data] or "" if isinstance(data, list) else data
+
+
+def _is_flat_list(value: Data) -> bool:
+    return isinstance(value, list) and all(isinstance(it, str) for it in value)
+
+
+def _position(parent: Extent, child: Extent) -> int:
+    return next(index for index, it in enumerate(parent.children) if it is child)
+
+
+def _line_start(text: str, offset: int) -> int:
+    return text.rfind("\n", 0, offset) + 1
+
+
+def _line_end(text: str, offset: int) -> int:
+    return found if (found := text.find("\n", offset)) >= 0 else len(text)
+
+
+def _refusal() -> TablelawError:
+    message = "This part of the file is laid out in a way that only a person can change safely."
+    return error(NOWHERE, f"{message} Change it in the text.")
