@@ -24,6 +24,23 @@ sheet:
   damage_sides: {default: 6, min: 1, about: The 8 in 1d8 + 3.}
   damage_bonus: {about: The 3 in 1d8 + 3.}
 
+dice_fields:
+  damage: {dice: damage_dice, sides: damage_sides, bonus: damage_bonus}
+
+other_names:
+  name: [monster, monster name, creature, creature name, combatant, npc, npc name, pc]
+  hp:
+    [hit points, hit point, hit pts, health, max hp, hp max, maximum hp, max hit points,
+     hit point maximum, hit points max, average hp, avg hp, hp avg, hp average, total hp]
+  armor_class: [ac, armour class]
+  initiative_bonus: [initiative, init, init bonus, init mod, initiative modifier, initiative mod]
+  attack_bonus:
+    [to hit, to hit bonus, hit bonus, attack, atk, attack mod, attack modifier, atk bonus, atk mod]
+  damage: [dmg, damage roll, weapon damage, attack damage]
+  damage_dice: [dmg dice]
+  damage_sides: [damage die, dmg die]
+  damage_bonus: [damage mod, damage modifier, dmg bonus, dmg mod]
+
 state:
   damage_taken: {min: 0}
   initiative: {hidden: yes, about: The highest acts first.}

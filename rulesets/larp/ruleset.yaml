@@ -62,6 +62,28 @@ sheet:
   proficient: {default: no, about: Can use the ranged weapon.}
   range: {type: distance, default: melee, about: The distance to the other side.}
 
+other_names:
+  name: [npc, npc name, pc]
+  hp: [hit points, hit point, health, health points, max hp]
+  physical_ability: [pa, physical, phys, phys ability]
+  celerity: [cel]
+  potence: [pot]
+  defense: [def, defence]
+  unarmed_damage: [unarmed, unarmed dmg]
+  proficient: [proficiency, prof, weapon proficiency]
+  range: [distance]
+
+checks:
+  ranges_agree:
+    about: Whoever is nearest on one side is just as near to the other.
+    when: >
+      not any(enemy.range == melee or enemy.range == range
+      or (range != melee and enemy.range == close)
+      or (range == beyond and enemy.range == long) for enemy in self.enemies)
+    warn: >-
+      The ranges contradict each other: {self} is at {range} range, but nobody on the other side
+      is that near. Each plays at the range given.
+
 state:
   damage_taken: {min: 0}
 
@@ -77,6 +99,10 @@ formulas:
     title: HP left
     in_words: HP less the damage taken.
     formula: hp - damage_taken
+  hp_is_pooled:
+    about: The log then leaves what is left of a pool to the rule that makes it.
+    hidden: yes
+    formula: no
   out:
     about: A character with exactly as much damage as hp still stands.
     in_words: A character is out once their HP left is below 0. At exactly 0 they still stand.
@@ -238,11 +264,15 @@ procedures:
       damage: 0
     steps:
       - add: {target.damage_taken: damage}
-      - if: target.out
+      - if: hp_is_pooled
         then:
-          - say: "{target} takes {damage} and is out."
+          - say: "{target} takes {damage}."
         else:
-          - say: "{target} takes {damage} and has {target.hp_left} of {target.full_hp} hp left."
+          - if: target.out
+            then:
+              - say: "{target} takes {damage} and is out."
+            else:
+              - say: "{target} takes {damage} and has {target.hp_left} of {target.full_hp} hp left."
 
   decide_initiative:
     about: The first test that picks a side decides it for the whole fight.

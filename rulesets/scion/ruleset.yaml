@@ -91,6 +91,24 @@ sheet:
   defense: {type: defense, default: best, about: The usual way to defend.}
   weapon: {type: weapon, default: unarmed_light}
 
+other_names:
+  name: [scion, npc, npc name, pc]
+  strength: [str]
+  dexterity: [dex]
+  stamina: [sta, stam]
+  wits: [wit]
+  epic_strength: [estr, epic str, e strength]
+  epic_dexterity: [edex, epic dex, e dexterity]
+  epic_stamina: [esta, estam, epic sta, epic stam, e stamina]
+  epic_wits: [ewits, ewit, epic wit]
+  athletics: [ath, athl]
+  awareness: [aware, awa]
+  fortitude: [fort]
+  legend: [legend rating]
+  armor_bashing: [bashing armor, bashing armour, armour bashing, armor b, armour b]
+  armor_lethal: [lethal armor, lethal armour, armour lethal, armor l, armour l]
+  defense: [defence]
+
 # Actions on one tick are simultaneous, so what they do waits until the tick closes.
 state:
   bashing: {min: 0, deferred: add}

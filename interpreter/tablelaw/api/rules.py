@@ -11,6 +11,7 @@ from tablelaw.faults import Fault
 from tablelaw.handout.markdown import markdown
 from tablelaw.handout.page import handout
 from tablelaw.handout.players import players_rules
+from tablelaw.handout.sheets import CharacterSheet, character_sheets, sheet_blocks
 from tablelaw.loading import load_rules
 from tablelaw.program.vocabulary import Plain
 from tablelaw.read.arguments import argument
@@ -48,9 +49,16 @@ class Rules:
     def remarks(self) -> tuple[str, ...]:
         return self.loaded.remarks
 
+    @property
+    def sheets(self) -> list[CharacterSheet]:
+        """Each character of an encounter, as they will play."""
+        return character_sheets(self.loaded.prepared)
+
     def handout(self, only_changes: bool = False) -> str:
-        """As Markdown."""
-        return handout(self.loaded.prepared.encounter, only_changes)
+        """As Markdown. That of an encounter ends with its sheets."""
+        rules = handout(self.loaded.prepared.encounter, only_changes)
+        sheets = [] if only_changes else self.sheets
+        return f"{rules}\n{markdown(sheet_blocks(sheets))}" if sheets else rules
 
     def for_players(self) -> str:
         """In plain sentences, as Markdown. It holds nobody's sheet."""

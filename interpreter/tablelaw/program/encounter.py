@@ -18,7 +18,7 @@ class Character:
     name: str
     side: int
     sheet: Mapping
-    """As it was written, without the name and count."""
+    """What was given, under the fields' own names, in a form that needs no other file."""
     place: Place
     group: int
     """Shared by all that one `count` made: the place in the list, from 1, of the first of them."""

@@ -47,6 +47,8 @@ class Catalogue:
     rows: list[dict[Field, Value]] = field(default_factory=list)
     """The named entries, and after them any that were written out in place."""
     row_names: dict[int, str] = field(default_factory=dict)
+    written_out: dict[tuple[Value, ...], int] = field(default_factory=dict)
+    """The rows with no name, by their columns."""
 
 
 @dataclass(frozen=True)
@@ -89,12 +91,16 @@ class Vocabulary:
     def add_named_entry(self, catalogue: Catalogue, name: str, columns: Mapping) -> None:
         self.holders.setdefault(name, []).append(Entry(catalogue.name))
         catalogue.named[name] = 0  # Its name is known even if its columns have a fault.
-        catalogue.named[name] = row = self.add_entry(catalogue, columns)
+        catalogue.rows.append(self._row(catalogue, columns))
+        catalogue.named[name] = row = len(catalogue.rows) - 1
         catalogue.row_names[row] = name
 
     def peopled(self, sides: Sequence[str], characters: Sequence[str]) -> "Vocabulary":
         """A copy for one encounter, which may write out catalogue entries of its own."""
-        own = Names((name, replace(it, rows=[*it.rows])) for name, it in self.catalogues.items())
+        own = Names(
+            (name, replace(it, rows=[*it.rows], written_out=dict(it.written_out)))
+            for name, it in self.catalogues.items()
+        )
         copy = replace(self, catalogues=own, warnings=Faults(), _cells=replace(self._cells))
         return replace(copy, sides=tuple(sides), characters=tuple(characters))
 
@@ -185,14 +191,22 @@ class Vocabulary:
         return values
 
     def add_entry(self, catalogue: Catalogue, columns: Mapping) -> int:
+        """Those written out with equal columns are one entry. A named one is always its own."""
+        row = self._row(catalogue, columns)
+        values = tuple(row[column] for column in catalogue.fields.values())
+        if values not in catalogue.written_out:
+            catalogue.written_out[values] = len(catalogue.rows)
+            catalogue.rows.append(row)
+        return catalogue.written_out[values]
+
+    def _row(self, catalogue: Catalogue, columns: Mapping) -> dict[Field, Value]:
         self._cells.spend(len(catalogue.fields), columns.place)
         given = self.read_fields(columns, catalogue.fields, f"{catalogue.name} field")
         require_fields(given, catalogue.fields, columns, f"This {catalogue.name}")
         for column in catalogue.fields.values():
             assert isinstance(column.default, Constant)
             given.setdefault(column, column.default.value)
-        catalogue.rows.append(given)
-        return len(catalogue.rows) - 1
+        return given
 
     def plain(self, value: Value, of_type: Type) -> Plain:
         match of_type:

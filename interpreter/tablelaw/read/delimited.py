@@ -2,59 +2,85 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache, partial
+from itertools import islice
 
 from tablelaw import limits
-from tablelaw.faults import Place, Source, error
-from tablelaw.read.cells import Row
-from tablelaw.read.nodes import Scalar
+from tablelaw.faults import Fault, Place, Source
+from tablelaw.read.cells import MOST_TITLE_ROWS, ROWS_WORTH_READING, Row
+from tablelaw.read.offsets import Offsets
+from tablelaw.read.records import MeaningOf, RosterLimits, fields_among, too_many
 
-DELIMITERS = (",", ";", "\t")
+_DELIMITERS = (",", ";", "\t")
+_QUOTED = r'"((?:[^"]++|"")*+)"'
+_FILLED_LINE = re.compile(r"[^\s,;][^\n]*+")
 
-_QUOTED = re.compile(r'"((?:[^"]++|"")*+)"')
 
-
-def delimited_rows(source: Source, delimiter: str, first_line: int = 1) -> Iterator[Row]:
+def delimited_rows(source: Source, meaning_of: MeaningOf, allowed: RosterLimits) -> list[Row]:
     """Leaves out blank rows."""
-    text = "\n".join(source.lines)
-    gap = re.compile(rf"[\s{delimiter}]*")
-    rest_of_cell = re.compile(f"[^{delimiter}\n]*")
-    row: Row = {}
-    line, column, cells = first_line, 0, 0
-    end = line_start = previous_start = sum(len(each) + 1 for each in source.lines[: line - 1])
-    while (start := _end_of(gap, text, end)) < len(text):
-        if (row_start := text.rfind("\n", end, start) + 1) > 0:
-            if row:
-                yield row
-            row, column, end = {}, 0, row_start
-        column += text.count(delimiter, end, start)
-        line += text.count("\n", previous_start, start)
-        line_start = text.rfind("\n", previous_start, start) + 1 or line_start
-        previous_start = start
-
-        cell, end = _cell(text, start, Place(source, line, start - line_start + 1), rest_of_cell)
-        cells += 1
-        if cells > limits.FILE_VALUES:
-            raise error(cell.place, f"This roster has more than {limits.FILE_VALUES:,} cells.")
-        if cell.text:
-            row[column] = cell
-    if row:
-        yield row
+    text = _DelimitedText(source, _delimiter(source.text, meaning_of))
+    return list(islice(text.rows(allowed), ROWS_WORTH_READING))
 
 
-def _cell(text: str, start: int, place: Place, rest_of_cell: re.Pattern[str]) -> tuple[Scalar, int]:
-    """The cell that starts here, and where it ends."""
-    if text[start] == '"':
-        quoted = _QUOTED.match(text, start)
-        end = _end_of(rest_of_cell, text, quoted.end()) if quoted else start
-        if quoted and not text[quoted.end() : end].strip():
-            return Scalar(quoted[1].replace('""', '"').strip(), place, '"'), end
-        if not quoted or "\n" in quoted[0]:
-            message = f"A quotation mark in row {place.line} is never closed. Add its partner."
-            raise error(place, message)
-    end = _end_of(rest_of_cell, text, start)
-    return Scalar(text[start:end].strip(), place), end
+def _delimiter(text: str, meaning_of: MeaningOf) -> str:
+    """The one that shows the most fields, in the first line that shows several or else in all."""
+    in_all = dict.fromkeys(_DELIMITERS, 0)
+    for line in islice(_FILLED_LINE.finditer(text), MOST_TITLE_ROWS):
+        shown = {}
+        for delimiter in _DELIMITERS:
+            cells = line[0].split(delimiter, limits.ROSTER_COLUMNS)
+            fields = fields_among((it.strip().strip('"') for it in cells), meaning_of)
+            shown[delimiter] = len(fields) if len(cells) > 1 else 0
+            in_all[delimiter] += shown[delimiter]
+        if max(shown.values()) > 1:
+            return max(shown, key=shown.__getitem__)
+    return max(in_all, key=in_all.__getitem__)
 
 
-def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
-    found = pattern.match(text, start)
-    return found.end() if found else start
+class _DelimitedText:
+    def __init__(self, source: Source, delimiter: str) -> None:
+        self._text, self._delimiter = source.text, delimiter
+        self._offsets = Offsets(source)
+        self._blank = re.compile(rf"[\s{delimiter}]*+")
+        self._cell = re.compile(
+            rf"(?:[^\S\n]++|{delimiter}++)*+"
+            rf"({_QUOTED}[^\S\n{delimiter}]*+(?![^{delimiter}\n])|[^{delimiter}\n]*+)"
+        )
+        self._starts = cache(lambda row: {at: cell.start(1) for at, cell in self._cells(row)})
+
+    def rows(self, allowed: RosterLimits) -> Iterator[Row]:
+        end = filled = 0
+        while (blank := self._blank.match(self._text, end)) and blank.end() < len(self._text):
+            start = self._text.rfind("\n", 0, blank.end()) + 1
+            texts: dict[int, str] = {}
+            faults: tuple[Fault, ...] = ()
+            for column, cell in self._cells(start):
+                end, filled = cell.end(), filled + 1
+                if filled > allowed.cells:
+                    raise too_many(self._offsets.place(start), allowed.cells, "cells", allowed)
+                text = cell[1] if cell[2] is None else cell[2].replace('""', '"')
+                if text := text.strip():
+                    texts[column] = text
+                if cell[2] is None and text.startswith('"'):
+                    faults = faults or self._unclosed(cell.start(1))
+            if texts:
+                yield Row(texts, partial(self._place, start), faults=faults)
+
+    def _cells(self, row_start: int) -> Iterator[tuple[int, re.Match[str]]]:
+        column, end = 0, row_start
+        while (cell := self._cell.match(self._text, end)) and cell[1]:
+            column += self._text.count(self._delimiter, end, cell.start(1))
+            end = cell.end()
+            yield column, cell
+
+    def _place(self, row_start: int, column: int) -> Place:
+        return self._offsets.place(self._starts(row_start)[column])
+
+    def _unclosed(self, start: int) -> tuple[Fault, ...]:
+        """A cell such as `"Big" Jim` is no fault."""
+        quoted = re.compile(_QUOTED).match(self._text, start)
+        if quoted and "\n" not in quoted[0]:
+            return ()
+        place = self._offsets.place(start)
+        message = f"A quotation mark in row {place.line} is never closed. Add its partner."
+        return (Fault(place, message),)

@@ -169,7 +169,7 @@ def _wrong_shape(value: LocatedValue, schema: Schema) -> str:
     if schema.get("title") == "a character" and isinstance(node, Scalar):
         return (
             "A character is 'name: value' lines, starting like '- name: Ava'. "
-            "For a roster, put its path straight after the side's name, with no '-'."
+            "For a file of characters, write '- from:' before its name."
         )
     if isinstance(node, Sequence) and "string" in types:
         if _opens_with(node.place, "[") and len(node.items) == 1:

@@ -11,9 +11,9 @@ from tablelaw.faults import Place, Source, error
 
 TOO_DEEP = f"This is nested more than {limits.FILE_LEVELS} levels deep. Flatten it."
 _TOO_MANY = (
-    f"This file holds more than {limits.FILE_VALUES:,} values, counting every copy made "
-    "with '*'. Make it smaller."
+    "This file holds more than {:,} values, counting every copy made with '*'. Make it smaller."
 )
+_TOO_LONG = "This list has more than the limit of {:,} items. Split the file."
 # Long text counts as several values, so that aliases cannot multiply it without limit either.
 _CHARACTERS_IN_A_VALUE = 100
 
@@ -24,10 +24,12 @@ class _MeasuredCollection:
     is_mapping: bool
     values_before: int
     levels_below: int = 0
-    expects_key: bool = True
+    children: int = 0
 
 
-def refuse_past_limits(events: Iterable[Any], source: Source) -> None:
+def refuse_past_limits(
+    events: Iterable[Any], source: Source, most_values: int, most_items: int
+) -> None:
     nesting = [_MeasuredCollection(None, False, 0)]
     anchored: dict[str, tuple[int, int]] = {}
     total = 0
@@ -35,7 +37,7 @@ def refuse_past_limits(events: Iterable[Any], source: Source) -> None:
         parent, levels = nesting[-1], 0
         if isinstance(event, yaml.ScalarEvent):
             values = 1 + len(event.value) // _CHARACTERS_IN_A_VALUE
-            total += 0 if parent.is_mapping and parent.expects_key else values
+            total += 0 if parent.is_mapping and parent.children % 2 == 0 else values
             if event.anchor:
                 anchored[event.anchor] = (values, 0)
         elif isinstance(event, yaml.AliasEvent):
@@ -52,10 +54,16 @@ def refuse_past_limits(events: Iterable[Any], source: Source) -> None:
                 anchored[closed.anchor] = (total - closed.values_before, levels)
 
         if parent is nesting[-1]:  # One of its children is complete.
-            parent.expects_key = not parent.expects_key
+            parent.children += 1
             if levels > parent.levels_below:
                 parent.levels_below = levels
-        if total > limits.FILE_VALUES or len(nesting) - 1 + levels > limits.FILE_LEVELS:
-            mark: Any = event.start_mark
-            message = _TOO_MANY if total > limits.FILE_VALUES else TOO_DEEP
-            raise error(Place(source, mark.line + 1, mark.column + 1), message)
+        if total > most_values:
+            raise error(_place(event, source), _TOO_MANY.format(most_values))
+        if len(nesting) - 1 + levels > limits.FILE_LEVELS:
+            raise error(_place(event, source), TOO_DEEP)
+        if parent.children > most_items and not parent.is_mapping:
+            raise error(_place(event, source), _TOO_LONG.format(most_items))
+
+
+def _place(event: Any, source: Source) -> Place:
+    return Place(source, event.start_mark.line + 1, event.start_mark.column + 1)

@@ -11,6 +11,7 @@ from typing import Any
 
 import yaml
 
+from tablelaw import limits
 from tablelaw.faults import Fault, Faults, Place, Source, error
 from tablelaw.names import suggestion
 from tablelaw.read import misreadings
@@ -23,13 +24,18 @@ _LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 _PAST_ANCHOR_AND_TAG = re.compile(r"(?:\s+|[&!]\S*|#.*)*+")
 
 
-def build_nodes(source: Source, faults: Faults) -> Node:
+def build_nodes(
+    source: Source,
+    faults: Faults,
+    most_values: int = limits.FILE_VALUES,
+    most_items: int = limits.FILE_VALUES,
+) -> Node:
     """Raises what makes the text unreadable, and adds lesser faults to `faults`."""
     refuse_stray_characters(source)
     # YAML takes a line that holds only a tab for an indent.
     text = "\n".join(line.rstrip(" \t") for line in source.text.split("\n"))
     with suppress(yaml.YAMLError, UnicodeError):  # Building stops at the same place, and explains.
-        refuse_past_limits(yaml.parse(text, _LOADER), source)
+        refuse_past_limits(yaml.parse(text, _LOADER), source, most_values, most_items)
 
     builder = _Builder(source, faults)
     try:

@@ -11,6 +11,17 @@ formulas:
   hp_left:
     in_words: The side's full HP, less all the damage that the side has taken.
     formula: full_hp - sum(ally.damage_taken for ally in self.side)
+  hp_is_pooled: yes
+
+changes:
+  - after: take_damage
+    when: hp_is_pooled and share > 0
+    steps:
+      - if: target.out
+        then:
+          - say: "The pool of {target.side} is spent, and all of them are out."
+        else:
+          - say: "The pool of {target.side} has {target.hp_left} of {target.full_hp} hp left."
 
 examples:
   - name: Six damage is all of a pool of 1 + 5, and both still stand

@@ -24,7 +24,9 @@ def show(
     players: bool,
     as_json: bool,
 ) -> None:
-    """The rules in force, as a Markdown handout. RULESET may also be an encounter."""
+    """The rules in force, as a Markdown handout. RULESET may also be an encounter, and then
+    each character's sheet is shown as it will play.
+    """
     if diff and players:
         raise click.UsageError("Give --diff or --players. The players' rules mark each house rule.")
     rules = Rules(ruleset, house_rules=house_rules, without=without, values=dict(values))
@@ -33,6 +35,7 @@ def show(
         say(remark, err=True)
     page = rules.for_players() if players else rules.handout(only_changes=diff)
     if as_json:
-        show_json({"markdown": page})
+        sheets = [] if players else [it.to_json() for it in rules.sheets]
+        show_json({"markdown": page, "characters": sheets})
     else:
         click.echo(page, nl=False)

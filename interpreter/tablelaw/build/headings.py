@@ -1,0 +1,132 @@
+"""Which field a heading in a file, or a key of a written character, means."""
+
+import re
+from collections.abc import Collection
+from functools import cache, cached_property
+
+from tablelaw.faults import Faults
+from tablelaw.formulas.types import Entry, WordList
+from tablelaw.names import Names, fold, nearest
+from tablelaw.program.fields import Field
+from tablelaw.program.model import Program
+from tablelaw.program.naming import look_up
+from tablelaw.program.overwritten import overwritten_by_setup
+from tablelaw.program.sheet_names import DiceField
+from tablelaw.read.nodes import Mapping, Scalar, as_scalar
+from tablelaw.read.notation import without_remarks
+from tablelaw.read.records import Match, Meaning
+
+_IN_ANY_GAME = {
+    **dict.fromkeys(("character", "character name"), "name"),
+    **dict.fromkeys(("quantity", "qty", "how many"), "count"),
+}
+_PERHAPS_COUNT = ("number", "amount", "copies", "times", "total")
+_PUNCTUATION = re.compile(r"[.,:;*?/()\[\]]")
+_LONGEST_HEADING = 200
+# Close enough for a slip of the hand, but not for a column such as Notes or Player.
+_NEAR_MISS = 0.8
+
+
+class Headings:
+    """Besides a field, one can mean `name`, `count`, a dice field, or a column of a catalogue
+    entry that is written out, such as `weapon.damage`."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.fields = Names((it.name, it) for it in program.fields_in("sheet", "state"))
+        self.dice_fields = Names(
+            it for it in program.sheet_names.dice_fields.items() if it[0] not in self.fields
+        )
+        self.entry_columns = Names(
+            (f"{field.name}.{column.name}", column)
+            for field in self.fields.values()
+            if isinstance(field.type, Entry) and not isinstance(field.type, WordList)
+            for column in program.vocabulary.catalogues[field.type.catalogue].fields.values()
+        )
+        self.chosen = Names[Scalar]()
+        """The headings that the encounter's `columns` give a meaning."""
+        self.ignored = Names[Scalar]()
+        self.meaning = cache(self._meaning)
+
+    @cached_property
+    def overwritten(self) -> set[Field]:
+        return overwritten_by_setup(self.program)
+
+    @cached_property
+    def _known(self) -> Names[Meaning]:
+        own = Names((it, it) for it in ("name", "count", *self.fields))
+        meanings = Names([*own.items(), *((it, it) for it in self.dice_fields)])
+        others = [
+            *_IN_ANY_GAME.items(),
+            *((it.replace(".", " "), it) for it in self.entry_columns),
+            *meanings.items(),
+            *(it for it in self.program.sheet_names.others.items() if it[1] in meanings),
+        ]
+        known = Names((other, Meaning(Match.OTHER_NAME, field)) for other, field in others)
+        for name in own:
+            # Giving a value that the set-up overwrites is of no use, so another name can win.
+            if known[name].field == name or self.fields.get(name) not in self.overwritten:
+                known[name] = Meaning(Match.OWN_NAME, name)
+        return known
+
+    def choose(self, columns: Mapping, idle: Collection[str], faults: Faults) -> None:
+        """Comes before any heading is looked up. `idle` fields belong to rules not in force."""
+        chosen = Names[Meaning]()
+        for heading, node in columns.entries:
+            with faults.collecting():
+                field = as_scalar(node)
+                if fold(field.text) in ("", "ignore", *idle) and field.text not in self.fields:
+                    self.ignored[heading.text] = heading
+                else:
+                    meaning = self._meaning(field.text) or look_up(field, self._known, "field")
+                    chosen[heading.text] = Meaning(Match.CHOSEN, meaning.field)
+                    self.chosen[heading.text] = heading
+        self._known.update(chosen)
+
+    def dice_of(self, name: str) -> DiceField | None:
+        """The dice field that this is, or is a part of."""
+        for each in self.dice_fields.values():
+            if name in (each.name, *(it.name for it in (each.dice, each.sides, each.bonus) if it)):
+                return each
+        return None
+
+    def field_of(self, meaning: Meaning) -> Field | None:
+        return self.fields.get(meaning.field) or self.entry_columns.get(meaning.field)
+
+    def misspelt(self, heading: str) -> Meaning | None:
+        """What the heading would mean but for a slip of the hand."""
+        letters = sorted(fold(heading))
+        alike = [
+            name
+            for name in self._known
+            if abs(len(fold(name)) - len(letters)) <= 2 and len(fold(name)) > 3
+        ]
+        jumbled = (name for name in alike if sorted(fold(name)) == letters)
+        found = nearest(heading, alike, _NEAR_MISS) or next(jumbled, None)
+        # 'Damage 2' is not 'Damage' mistyped.
+        return self._known[found] if found and not heading[-1].isdigit() else None
+
+    def suggested(self, key: str) -> str | None:
+        """For a key of a written character that means nothing."""
+        if fold(key) in _PERHAPS_COUNT:
+            return "count"
+        meant = self.misspelt(key)
+        return meant.field if meant and meant.match is Match.OTHER_NAME else None
+
+    def _meaning(self, heading: str) -> Meaning | None:
+        if len(heading) > _LONGEST_HEADING or heading in self.ignored:
+            return None
+        if heading in self._known:
+            return self._known[heading]
+        plain, remarks = without_remarks(heading)
+        spellings = (_PUNCTUATION.sub(" ", it) for it in (heading, " ".join([*remarks, plain])))
+        if found := next((self._known[it] for it in spellings if it in self._known), None):
+            return Meaning(Match.OTHER_NAME, found.field)
+        if not (found := self._known.get(_PUNCTUATION.sub(" ", plain))):
+            return None
+        # 'Armor (AC)' and 'Wits (1-5)' leave no doubt, as 'Armor (touch)' does.
+        is_sure = all(
+            not any(map(str.isalpha, it)) or self._known.get(it, (None, ""))[1] == found.field
+            for it in remarks
+        )
+        return Meaning(Match.OTHER_NAME if is_sure else Match.WITHOUT_ITS_REMARK, found.field)

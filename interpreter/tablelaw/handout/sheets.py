@@ -1,0 +1,82 @@
+"""Each character's sheet as it will play, so that a GM can see what was read from their files."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from tablelaw.columns import take
+from tablelaw.formulas.tree import Value
+from tablelaw.formulas.types import Entry, WordList
+from tablelaw.handout.document import Block, Grid, grid, section
+from tablelaw.names import spoken
+from tablelaw.program.encounter import stem_and_number
+from tablelaw.program.fields import Field
+from tablelaw.program.vocabulary import Plain, Vocabulary, plain_text
+from tablelaw.run.prepared import PreparedEncounter
+
+_CHARACTERS_IN_A_TABLE = 4
+
+
+@dataclass(frozen=True)
+class CharacterSheet:
+    name: str
+    side: str
+    values: dict[str, Plain]
+    """The whole sheet, and any state that was given. An entry that was written out is followed by
+    its columns, as `weapon.damage`."""
+    defaults: tuple[str, ...]
+    """The fields that nothing gave a value."""
+
+    def to_json(self) -> dict[str, object]:
+        return {**vars(self), "defaults": list(self.defaults)}
+
+
+def character_sheets(prepared: PreparedEncounter) -> list[CharacterSheet]:
+    vocabulary, characters = prepared.vocabulary, prepared.encounter.characters
+    fields = prepared.program.fields_in("sheet") if characters else []
+    sheets = []
+    for index, character in enumerate(characters):
+        own = {it: take(prepared.sheets.traits(it), index) for it in fields} | character.given
+        values = dict(it for field in own for it in _values(field, own[field], vocabulary))
+        defaults = tuple(it.name for it in fields if it not in character.given)
+        side = vocabulary.sides[character.side]
+        sheets.append(CharacterSheet(character.name, side, values, defaults))
+    return sheets
+
+
+def sheet_blocks(sheets: list[CharacterSheet]) -> Iterator[Block]:
+    sides = groupby(sheets, lambda it: it.side)
+    blocks = (it for side, members in sides for it in section(3, side, _grids(members)))
+    return section(2, "The characters", blocks)
+
+
+def _values(field: Field, value: Value, vocabulary: Vocabulary) -> Iterator[tuple[str, Plain]]:
+    yield field.name, vocabulary.plain(value, field.type)
+    if isinstance(field.type, Entry) and not isinstance(field.type, WordList):
+        catalogue = vocabulary.catalogues[field.type.catalogue]
+        if value not in catalogue.row_names:
+            for column in catalogue.fields.values():
+                held = catalogue.rows[int(value)][column]
+                yield f"{field.name}.{column.name}", vocabulary.plain(held, column.type)
+
+
+def _but_for_the_number(sheet: CharacterSheet) -> object:
+    return stem_and_number(sheet.name)[0], sheet.values, sheet.defaults
+
+
+def _grids(sheets: Iterable[CharacterSheet]) -> Iterator[Grid]:
+    """One for every few characters. Those of a group who are alike share a column."""
+    alike = [list(run) for _, run in groupby(sheets, _but_for_the_number)]
+    for start in range(0, len(alike), _CHARACTERS_IN_A_TABLE):
+        runs = alike[start : start + _CHARACTERS_IN_A_TABLE]
+        titles = [run[0].name + f" to {run[-1].name}" * (len(run) > 1) for run in runs]
+        names = dict.fromkeys(name for run in runs for name in run[0].values)
+        rows = ([spoken(name), *(_cell(run[0], name) for run in runs)] for name in names)
+        yield grid(["Field", *titles], rows)
+
+
+def _cell(sheet: CharacterSheet, name: str) -> str:
+    if name not in sheet.values:
+        return ""
+    shown = plain_text(sheet.values[name])
+    return f"{shown} (default)" if name in sheet.defaults else shown

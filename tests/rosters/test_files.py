@@ -1,0 +1,172 @@
+"""How a file is saved and laid out, and what is no roster at all."""
+
+import json
+import re
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+PARTY = {"Zoë": {"strength": 3}, "Bo": {"epic_strength": 1}}
+CLEAN = "name,strength,epic_strength\nZoë,3,\nBo,,1\n"
+IN_COLUMNS = "Name,Zoë,Bo\nStrength,3,\nEStr,,1\n"
+OBJECTS = [{"Name": "Zoë", "Strength": 3.0}, {"name": "Bo", "strength": None, "EStr": "1"}]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(
+            saved
+            for text in (CLEAN, IN_COLUMNS)
+            for saved in (
+                text,
+                text.replace(",", ";"),
+                text.replace(",", "\t").encode("utf-16"),
+                text.replace("\n", "\r\n").encode("cp1252"),
+                text.encode("utf-8-sig"),
+                '"Our party, Tuesdays\n\n,,\n' + text,
+                "Character\n" + text,
+                [["Our party"], [], *([None, *it.split(",")] for it in text.splitlines())],
+            )
+        ),
+        IN_COLUMNS.replace("Name", ""),
+        IN_COLUMNS.replace("Name", "Trait"),
+        ",Name,,STRENGTH,Epic Strength,\n,,,,,\n,Zoë,,3,,\n\n,Bo,,,1,",
+        '"name" , "strength","epic-strength"\n Zoë , "3" ,""\n"Bo",  , 1\n',
+        "Name,Str.,Strength (Epic)\nZoë,3,\nName,Str.,Strength (Epic)\nBo,,1\n",
+        [["Name", "Strength", "Epic Strength"], ["Zoë", 3.0], [], [" Bo ", None, 1]],
+    ],
+)
+def test_every_way_of_saving_reads_the_same(take, content):
+    taken = take(content, ruleset="scion")
+    assert (taken.given, taken.warnings) == (PARTY, [])
+
+
+@pytest.mark.parametrize("name", ["roster.json", "roster.yaml"])
+@pytest.mark.parametrize(
+    "data",
+    [
+        OBJECTS,
+        {"count": 2, "results": OBJECTS},
+        {"name": "Our band", "data": {"members": OBJECTS}},
+        {"Zoë": {"Str": 3}, "Bo": {"EStr": 1}},
+    ],
+)
+def test_a_list_is_found_however_it_is_wrapped(take, name, data):
+    taken = take(json.dumps(data, indent=1).encode("utf-16"), name=name, ruleset="scion")
+    assert (taken.given, taken.warnings) == (PARTY, [])
+
+
+def test_a_file_may_hold_just_one_character(take):
+    assert take('{"name": "Imp", "hp": 4}', name="imp.json").given == {"Imp": {"hp": 4}}
+
+
+def test_cells_keep_commas_quotes_and_decimal_commas(take):
+    taken = take('name;hp\n"Bo; the ""Tall""";3,0\n"Big" Jim;1\n')
+    assert taken.given == {'Bo; the "Tall"': {"hp": 3}, '"Big" Jim': {"hp": 1}}
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "place"),
+    [
+        ('name,hp\n"Two\nlines",1\nBo,  x\n', "roster.csv", (4, 6)),
+        ("name,Ava,Bo\nhp,1,x\n", "roster.csv", (2, 6)),
+        ([["name", "hp"], [], ["Bo", "x"]], "roster.xlsx", (3, 2)),
+        ('[{"name": "A, [b]"},\n {"name": "Bo", "hp": "x"}]', "roster.json", (2, 23)),
+        ("- name: Ava\n- name: Bo\n  hp: x\n", "roster.yaml", (3, 7)),
+    ],
+)
+def test_a_fault_points_at_its_cell(refusal, content, name, place):
+    found = refusal(content, name=name).place
+    assert (found.source.name, found.line, found.column) == (name, *place)
+
+
+@pytest.mark.parametrize(
+    ("content", "line", "message"),
+    [
+        ("name,strenght\nBo,1\n", 1, "Did you mean 'strength'?"),
+        ("name,wist\nBo,1\n", 1, "Did you mean 'wits'?"),
+        ("name,Wits,wits\nBo,1,2\n", 1, "in row 1 twice"),
+        ("name,wits\nAva,1\nBo,3,0\n", 3, "Row 3 has more cells"),
+        ('name,wits\n"Ava,1\nBo,2\n', 2, "in row 2 is never closed"),
+        ('name,wits\n"Ava,1\n"Bo",2\n', 2, "in row 2 is never closed"),
+        ([["name", "wits"], ["Bo", "=1+1"]], 2, "result is not saved"),
+        ("name,wits\nAva,1\n,2\n", 3, "in row 3 has no name"),
+        ("wits,melee\n1,2\n", 1, "No column is headed 'name'"),
+        ("NPC,PC,wits\nAva,Bo,1\n", 1, "'NPC' and 'PC' could each hold the name"),
+        ("name,Legend\nWits,1\nMelee,2\n", 1, "could be rows or columns"),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_a_mistake_is_an_error_with_its_row(refusal, content, line, message):
+    fault = refusal(content, ruleset="scion")
+    assert (fault.place.line, message in fault.message) == (line, True)
+
+
+def test_a_formula_with_a_namespace_prefix_and_no_result_is_refused(take, refusal):
+    refusal([["name", "hp"], ["Bo", "=1+1"]])
+    with zipfile.ZipFile("roster.xlsx") as old, zipfile.ZipFile("prefixed.xlsx", "w") as new:
+        for part in old.namelist():
+            xml = old.read(part)
+            if "worksheets/sheet" in part:
+                xml = re.sub(rb"<(/?)(?=\w)", rb"<\1x:", xml).replace(b"xmlns=", b"xmlns:x=")
+            new.writestr(part, xml)
+    assert "result is not saved" in refusal(Path("prefixed.xlsx")).message
+
+
+def test_a_pick_searches_every_sheet_and_the_whole_file_is_its_first(take):
+    book = openpyxl.Workbook()
+    book.active.append(["Read me"])
+    for title, row in (("Party", ["Ava", 7]), ("Foes", ["Imp", 4])):
+        sheet = book.create_sheet(title)
+        sheet.append(["Name", "HP"])
+        sheet.append(row)
+    book.save("book.xlsx")
+    taken = take(Path("book.xlsx"), {}, {"name": "Imp"})
+    assert taken.given == {"Ava": {"hp": 7}, "Imp": {"hp": 4}}
+    assert [it.partition(".")[0] for it in taken.warnings] == [
+        "Only 'Party' is read, and not 'Foes'"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "message"),
+    [
+        ('user,"SECRET\nroot,SECRET\n', "accounts.csv", "no header row"),
+        ([["SECRET"]], "accounts.xlsx", "no header row"),
+        ("name\nSECRET\n", "notes.txt", "must be a .csv, .tsv, .xlsx, .json"),
+        ("SECRET", "damaged.xlsx", "cannot be read as a workbook"),
+        ('{"name": "SECRET", "key": "SECRET"}', "keys.json", "no list of characters"),
+        ('[{"SECRET": 1,}]', "keys.json", "stops being JSON at line 1"),
+        ("[" * 100_000, "deep.json", "nested too deeply"),
+        ("SECRET: [", "keys.yaml", "cannot be read as YAML"),
+        (None, "missing.csv", "no file"),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_what_is_no_roster_is_never_quoted(refusal, content, name, message):
+    fault = refusal(content, name=name)
+    assert (fault.place.source.name, message in fault.message) == ("fight.yaml", True)
+    assert "SECRET" not in str(fault)
+
+
+def rows(number):
+    return "Name,HP,Lore\n" + "".join(f"Beast {it},{it},{'x' * 100}\n" for it in range(number))
+
+
+def test_one_is_picked_from_as_many_rows_as_the_limit(take):
+    assert take(rows(20_000), {"name": "Beast 19999"}).given == {"Beast 19999": {"hp": 19_999}}
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("roster.csv", lambda: rows(20_001)),
+        ("roster.json", lambda: json.dumps([{"name": "Beast 1"}] * 20_001)),
+        ("roster.yaml", lambda: "- name: Beast 1\n" * 20_001),
+    ],
+)
+def test_one_row_more_is_refused(refusal, name, content):
+    assert "20,000" in refusal(content(), {"name": "Beast 1"}, name=name).message
