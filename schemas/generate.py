@@ -27,6 +27,7 @@ from shapes import (
     ref,
 )
 from steps import BARE_STEP, CHANGE, STEP
+from tactics import TACTIC_DEFINITIONS
 
 FIELD_KEYS = {
     "type": key(
@@ -75,6 +76,12 @@ CLOCK_KEYS = {
     "order": key("A formula that orders the characters on the table's screen, highest first."),
 }
 
+POSITION_KEYS = {
+    "at": key("A formula for where a character stands on a line."),
+    "unit": key("What that is measured in.", examples="yd m"),
+    "edge": key("A formula for how far either side of 0 the ground ends, or 0 if it does not."),
+}
+
 HEALTH_KEYS = {
     "left": key("A formula for the health that a character has left."),
     "full": key("A formula for a character's full health."),
@@ -96,6 +103,10 @@ CHECK_KEYS = {
 ENCOUNTER_KEYS = {
     "house_rules": key("House rules in force, by name or path, in order.", SCALARS),
     "settings": key("Settings of the ruleset or of its house rules.", VALUES),
+    "tactics": key(
+        "For everyone, a side or a character: tactics, by name or written out.",
+        named(list_of("given_tactic")),
+    ),
     "scene": key("Facts of this fight that the ruleset asks for.", VALUES),
     "sides": key("Each side by name: its characters, or the path of a roster.", named(ref("side"))),
     "columns": key("Headings in your files, each with the field that it means.", named(SCALAR)),
@@ -128,7 +139,7 @@ CHARACTER = VALUES | {
     },
 }
 
-CHARACTER_DEFINITIONS = {
+CHARACTER_DEFINITIONS = TACTIC_DEFINITIONS | {
     "value": VALUES | SCALARS | {"type": ["object", *SCALARS["type"]]},
     "character": CHARACTER,
     "side": {"items": ref("character"), "if": {"type": "object"}, "then": ref("character")},
@@ -155,7 +166,16 @@ def declarations(*, whole: bool) -> Schema:
             "Numbers or words, each with its value or its columns.", named(or_scalar(FORMULAS))
         ),
     }
-    formula = {"about": ABOUT, "formula": key("The formula."), **TITLE, **FOR_PLAYERS, **ON_CARD}
+    formula = {
+        "about": ABOUT,
+        "formula": key("The formula."),
+        "unless_declared": key(
+            "yes uses it only if the ruleset has no such formula.", examples="yes no"
+        ),
+        **TITLE,
+        **FOR_PLAYERS,
+        **ON_CARD,
+    }
     health = part("'health'", HEALTH_KEYS, "left full") | {"type": ["object", "null"]}
     fight = {
         "setup": key("Steps that run once.", STEPS),
@@ -165,6 +185,9 @@ def declarations(*, whole: bool) -> Schema:
         "sides": key("The number of sides, if the rules need an exact one."),
         "clock": key("How time is told.", part("'clock'", CLOCK_KEYS, "unit now")),
         "health": key("What the table's screen shows as health.", health),
+        "position": key(
+            "Where characters stand, for the table to draw.", record("'position'", POSITION_KEYS)
+        ),
         "fates": key(
             "Ways for a character to end, each with its test. The first that holds is theirs.",
             FORMULAS,
@@ -192,6 +215,7 @@ def declarations(*, whole: bool) -> Schema:
         ),
         "actions": key("What a character can do; the first is the main one.", named(ref("action"))),
         "main_action": key("The main action, if it is not the first."),
+        "tactics": key("Named ways to decide, for encounters to pick from.", named(ref("tactic"))),
         "procedures": key("Step lists for 'do', which nobody can choose.", named(ref("action"))),
         "fight": key("How a fight runs.", part("'fight'", fight, "turn clock")),
         "examples": key("Checks of the rules, which 'tablelaw check' runs.", list_of("example")),

@@ -80,6 +80,12 @@ STEP = one_kind_of(
             "target": key("Their target when nobody chooses."),
         }
     ),
+    variant(
+        {
+            "tally": key("Adds to what a simulation counts.", FORMULAS),
+            "for": key("Whose tally it is; by default the actor's."),
+        }
+    ),
     variant({"leave": key("This character leaves the fight unhurt, and counts as out.")}),
     variant(
         {

@@ -7,13 +7,15 @@ from pathlib import Path
 from tablelaw.build.cache import Cache
 from tablelaw.build.encounter import build_encounter, with_values, without_characters
 from tablelaw.build.finder import Finder
+from tablelaw.build.given_tactics import with_tactics
 from tablelaw.build.program import build_program
 from tablelaw.build.stack import choose_rules, few_enough
+from tablelaw.build.tactics import own_tactics
 from tablelaw.faults import Fault, Faults
 from tablelaw.program.house_rule import HouseRule
 from tablelaw.program.model import Program
 from tablelaw.read.document import Document
-from tablelaw.read.nodes import Scalar
+from tablelaw.read.nodes import Mapping, Scalar
 from tablelaw.run.prepared import PreparedEncounter, prepare
 
 _PROGRAMS = Cache[Program]()
@@ -29,11 +31,15 @@ class Loaded:
     """Every file that was read for it."""
 
 
-def program_for(ruleset: Document, rules: Sequence[HouseRule] = ()) -> Program:
+def program_for(
+    ruleset: Document, rules: Sequence[HouseRule] = (), tactics: tuple[Mapping, ...] = ()
+) -> Program:
     """The same documents give the very same program, with whatever has been compiled from it."""
     documents = (ruleset, *(rule.document for rule in rules))
     characters = sum(len(it.source.text) for it in documents)
-    return _PROGRAMS.get(documents, characters, lambda: build_program(ruleset, rules))
+    return _PROGRAMS.get(
+        (*documents, *tactics), characters, lambda: build_program(ruleset, rules, tactics)
+    )
 
 
 def load_encounter(
@@ -43,17 +49,19 @@ def load_encounter(
     without: Sequence[Scalar] = (),
     values: Sequence[tuple[Scalar, Scalar]] = (),
     to_compare: Sequence[Scalar | Document] = (),
+    tactics: Sequence[tuple[Scalar, Scalar]] = (),
 ) -> Loaded:
     """The file may give settings and traits for rules `to_compare`, though none is in force."""
     written, finder = document.root, finder.noting_paths()
     ruleset = finder.ruleset(written.scalar("ruleset"))
     listed = open_rules(written.scalars("house_rules"), ruleset, finder, document)
     rules, remarks = choose_rules(listed, open_rules(added, ruleset, finder, document), without)
-    program = program_for(ruleset, rules)
+    program = program_for(ruleset, rules, own_tactics(written))
     known = [*listed, *open_rules(to_compare, ruleset, finder, document)]
     in_force = [rule.document for rule in program.house_rules]
     left_out = [rule.document for rule in known if rule.document not in in_force]
-    encounter = with_values(build_encounter(program, written, finder, left_out), values)
+    encounter = with_tactics(build_encounter(program, written, finder, left_out), tactics)
+    encounter = with_values(encounter, values)
     warnings = (
         *document.warnings,
         *program.warnings,

@@ -57,10 +57,11 @@ formulas:
     about: What a character does when nobody chooses.
     hidden: yes
     formula: main_action
+  would_attack(foe): {formula: not foe.out, hidden: yes}
   usual_target:
     about: And to whom.
     hidden: yes
-    formula: first(enemy in self.enemies where not enemy.out)
+    formula: first(enemy in self.enemies where would_attack(enemy))
 
   # An attack reads these, so that a house rule can make a number depend on the opponent.
   attack_bonus_against(foe): attack_bonus
@@ -168,6 +169,7 @@ procedures:
       - set:
           spare: max(0, amount - target.hp_left)
       - add: {target.damage_taken: amount - spare}
+      - {tally: {damage_taken: amount - spare}, for: target}
       - if: target.out
         then:
           - say: "{target} takes {amount} and is out."
@@ -204,6 +206,27 @@ procedures:
         then:
           - end: victory
             winner: survivor.side
+
+tactics:
+  first_target:
+    about: The first enemy listed.
+    target: first(foe in actor.enemies where actor.would_attack(foe))
+  random_target:
+    about: Any enemy, evenly, afresh for each action.
+    target: first(foe in actor.enemies where actor.would_attack(foe))
+    ties: random
+  weakest_target:
+    about: The enemy with the least health left.
+    target: >
+      with_lowest(foe.hp_left for foe in actor.enemies where actor.would_attack(foe))
+    ties: random
+  spread_out:
+    about: An enemy whom the fewest allies are on, until that enemy is out.
+    target: >
+      with_lowest(count(ally in actor.allies where ally.last_target == foe and not ally.out)
+      for foe in actor.enemies where actor.would_attack(foe))
+    ties: random
+    keep_target: yes
 
 fight:
   clock: {unit: round, now: round, order: initiative}

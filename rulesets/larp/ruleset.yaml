@@ -180,6 +180,7 @@ actions:
                 actor: fighter
                 as: own
               - add: {total_damage: own_damage}
+              - {tally: {damage_dealt: own_damage}, for: fighter}
 
       - step: sum_defense
         title: Sum the Defense
@@ -264,6 +265,7 @@ procedures:
       damage: 0
     steps:
       - add: {target.damage_taken: damage}
+      - {tally: {damage_taken: damage}, for: target}
       - if: hp_is_pooled
         then:
           - say: "{target} takes {damage}."

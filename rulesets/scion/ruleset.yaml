@@ -186,10 +186,19 @@ formulas:
   parry_dv_against(attacker): parry_dv
   dv_modifier_against(attacker): dv_modifier
   hardness_against(attacker): hardness
+  epic_damage_against(foe): {formula: epic(epic_strength), hidden: yes}
+  can_parry_against(attacker):
+    hidden: yes
+    formula: weapon.ability != brawl or attacker.weapon.damage_type == bashing
   soak_against(attacker, type):
     hidden: yes
     formula: >
       if type == bashing then bashing_soak else if type == lethal then lethal_soak else aggravated_soak
+
+  # These rules have no map. A house rule can give them one.
+  yards_to(foe): {formula: 0, hidden: yes}
+  reach_of(arm): {formula: 1, hidden: yes}
+  can_reach(foe): {formula: yes, hidden: yes}
 
   knockback_threshold:
     about: More raw damage than this can knock a character back.
@@ -207,7 +216,8 @@ formulas:
     about: What a character does when nobody chooses.
     hidden: yes
     formula: if prone then stand else main_action
-  usual_target: {formula: first(enemy in self.enemies where not enemy.out), hidden: yes}
+  would_attack(foe): {formula: not foe.out, hidden: yes}
+  usual_target: {formula: first(enemy in self.enemies where would_attack(enemy)), hidden: yes}
   next_busy_tick:
     hidden: yes
     formula: lowest(fighter.next_tick for fighter in everyone where not fighter.out)
@@ -250,6 +260,7 @@ actions:
       attacks: 1
       hits: hit
       knockdowns: knocked_down
+      damage_dealt: damage
     steps:
       - step: declare_attack
         title: 1. Declare attack
@@ -279,7 +290,7 @@ actions:
               bashing weapon.
             steps:
               - let:
-                  can_parry: target.weapon.ability != brawl or actor.weapon.damage_type == bashing
+                  can_parry: target.can_parry_against(actor)
               - choose: defense
                 by: target
                 ask: "How does {target} defend against {actor}?"
@@ -345,7 +356,7 @@ actions:
                   damage_dice: base_dice + extra_successes
           - set:
               damage_dice: max(0, damage_dice)
-              raw_damage: damage_dice + epic(actor.epic_strength)
+              raw_damage: damage_dice + actor.epic_damage_against(target)
 
       - step: hardness
         title: 5. Apply Hardness
@@ -370,7 +381,7 @@ actions:
                 dice: damage_dice
                 die: damage_d10
               - set:
-                  damage_successes: rolled(damage) + epic(actor.epic_strength)
+                  damage_successes: rolled(damage) + actor.epic_damage_against(target)
                   soak: target.soak_against(actor, damage_type)
           - step: apply_soak
             in_words: Take off the target's soak for that type of damage.
@@ -382,6 +393,7 @@ actions:
             steps:
               - add:
                   target.(damage_type): damage
+              - {tally: {damage_taken: damage}, for: target}
               - say: >-
                   {target} takes {damage} {damage_type}
                   (raw damage {raw_damage}, successes {damage_successes}, soak {soak}).
@@ -595,6 +607,7 @@ procedures:
           - if: rolled(poison) + epic(actor.epic_stamina) < actor.poison_toxicity
             then:
               - add: {actor.lethal: poison_damage}
+              - tally: {damage_taken: poison_damage}
               - say: "Poison costs {actor} {poison_damage} lethal."
             else:
               - say: "{actor} resists the poison."
@@ -636,6 +649,38 @@ procedures:
             then:
               - end: victory
                 winner: survivor.side
+
+tactics:
+  first_target:
+    about: The first enemy listed.
+    target: first(foe in actor.enemies where actor.would_attack(foe))
+  random_target:
+    about: Any enemy, evenly, afresh for each action.
+    target: first(foe in actor.enemies where actor.would_attack(foe))
+    ties: random
+  weakest_target:
+    about: The enemy with the least health left.
+    target: >
+      with_lowest(foe.health_levels - foe.wounds
+      for foe in actor.enemies where actor.would_attack(foe))
+    ties: random
+  spread_out:
+    about: An enemy whom the fewest allies are on, until that enemy is out.
+    target: >
+      with_lowest(count(ally in actor.allies where ally.last_target == foe and not ally.out)
+      for foe in actor.enemies where actor.would_attack(foe))
+    ties: random
+    keep_target: yes
+  aim_first:
+    about: Stands if prone, aims if not aiming, and otherwise attacks.
+    actions:
+      - {action: stand, when: actor.prone}
+      - {action: aim, when: not actor.aiming}
+  always_double:
+    about: Stands if prone, and otherwise makes a double attack on one target.
+    actions:
+      - {action: stand, when: actor.prone}
+      - {action: double_attack}
 
 fight:
   clock: {unit: tick, now: tick, due: next_tick}

@@ -27,6 +27,8 @@ Reference: TypeAlias = str | PathLike[str] | Draft
 Rolls: TypeAlias = Mapping[str, int | str | Sequence[int | str | Sequence[int | str]]]
 """For each roll, a score or a list of them in order. An inner list gives faces, not a score."""
 Choices: TypeAlias = Mapping[str, Plain | Sequence[Plain]]
+NamedTactics: TypeAlias = Mapping[str, str | Sequence[str]]
+"""For `everyone`, a side or a character: the name of a tactic, or several."""
 
 _RANGE = re.compile(r"\s*([+-]?\d{1,16})\s*\.\.\s*([+-]?\d{1,16})\s*")
 
@@ -72,6 +74,13 @@ def values_to_sweep(name: str, listed: str) -> list[str]:
         step = 1 if first <= last else -1
         values += map(str, range(first, last + step, step))
     return values
+
+
+def tactics_given(tactics: NamedTactics | None) -> list[tuple[Scalar, Scalar]]:
+    given = (tactics or {}).items()
+    return [
+        named_argument("tactics", who, name) for who, names in given for name in one_or_more(names)
+    ]
 
 
 def seed_given(seed: int | None) -> int:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tablelaw.api.arguments import (
     Choices,
+    NamedTactics,
     Reference,
     Rolls,
     effort_given,
@@ -16,6 +17,7 @@ from tablelaw.api.arguments import (
     request_given,
     rules_given,
     seed_given,
+    tactics_given,
     values_given,
 )
 from tablelaw.api.files import Draft
@@ -45,6 +47,7 @@ class Encounter:
         house_rules: Iterable[Reference] = (),
         without: Iterable[str] = (),
         values: Mapping[str, Plain] | None = None,
+        tactics: NamedTactics | None = None,
         to_compare: Iterable[Reference] = (),
         finder: Finder | None = None,
     ) -> None:
@@ -63,6 +66,7 @@ class Encounter:
             names_given("without", without),
             values_given(values),
             compared,  # type: ignore[arg-type]
+            tactics_given(tactics),
         )
         self.loaded = load_encounter(*self._recipe)
         """For the rest of the API. Front ends and scripts have no use for it."""
@@ -108,6 +112,16 @@ class Encounter:
     def actions(self) -> tuple[str, ...]:
         """The main action comes first."""
         return tuple(self._prepared.program.actions)
+
+    @property
+    def tactics(self) -> dict[str, tuple[str, ...]]:
+        """`everyone`, a side or a character, with the tactics that they follow."""
+        return self._prepared.encounter.tactics_in_force()
+
+    @property
+    def named_tactics(self) -> dict[str, str]:
+        """Those that the rules offer, each with what it does."""
+        return {it.name: it.about for it in self._prepared.program.tactics.named.values()}
 
     def resolve(
         self,

@@ -7,7 +7,7 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path, PurePath
 
-from tablelaw.api.arguments import Reference
+from tablelaw.api.arguments import NamedTactics, Reference
 from tablelaw.api.encounter import Encounter, encounter_given
 from tablelaw.api.files import CheckedFile, Draft, Kind, Listed, as_written, listing, named_files
 from tablelaw.api.own_files import OwnFiles, SaveConflictError, kind_by_place
@@ -95,6 +95,7 @@ class Workspace:
         house_rules: Iterable[Reference] = (),
         without: Iterable[str] = (),
         values: Mapping[str, Plain] | None = None,
+        tactics: NamedTactics | None = None,
         to_compare: Iterable[Reference] = (),
     ) -> Encounter:
         return Encounter(
@@ -102,6 +103,7 @@ class Workspace:
             house_rules=house_rules,
             without=without,
             values=values,
+            tactics=tactics,
             to_compare=to_compare,
             finder=self._finder,
         )

@@ -72,9 +72,10 @@ class Changes:
             self._lost.update((inner, hooks.instead) for inner in step_names(own_steps))
         return hooks
 
-    def on_roll(self, roll: str, die: str) -> list[Change]:
+    def on_roll(self, roll: str, dice: Iterable[str]) -> list[Change]:
         """In the order that they apply: a replacement that always holds goes under the others."""
-        reaching = [it for it in self._on_rolls if fold(it.target.text) in (fold(roll), fold(die))]
+        names = {fold(name) for name in (roll, *dice)}
+        reaching = [it for it in self._on_rolls if fold(it.target.text) in names]
         # A change that names both the roll and its die still counts once.
         found = list({(it.verb, it.when, it.steps): it for it in reaching}.values())
         always = [it for it in found if it.verb == "replace_roll" and not it.when]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from tablelaw.build.finder import Finder
+from tablelaw.build.given_tactics import tactics_apart, with_tactics, written_tactics
 from tablelaw.build.headings import Headings
 from tablelaw.build.members import (
     Group,
@@ -65,7 +66,8 @@ def build_encounter(
             require_fields(facts, known, written.mapping(section), f"'{section}'")
     faults.raise_if_any()
     facts = _default_facts(program) | facts
-    return CheckedEncounter(program, vocabulary, tuple(characters), facts, {}, tuple(faults))
+    encounter = CheckedEncounter(program, vocabulary, tuple(characters), facts, {}, tuple(faults))
+    return with_tactics(encounter, written_tactics(written, program, left_out))
 
 
 def with_values(
@@ -81,6 +83,7 @@ def with_values(
     for action in encounter.program.actions.values():
         for option in action.options:
             settable.setdefault(option.name, []).append(option)
+    values, tactics = tactics_apart(values, encounter.program)
     for name, value in values:
         if "." in name.text:
             encounter = _with_field(encounter, name, value)
@@ -90,7 +93,7 @@ def with_values(
             changed = options if each.section == "options" else facts
             changed[each] = encounter.vocabulary.read_field(value, each)
         encounter = replace(encounter, facts=facts, options=options)
-    return encounter
+    return with_tactics(encounter, tactics)
 
 
 def with_latecomer(encounter: CheckedEncounter, sheet: Mapping, side: int) -> CheckedEncounter:
@@ -104,7 +107,8 @@ def with_latecomer(encounter: CheckedEncounter, sheet: Mapping, side: int) -> Ch
         encounter.vocabulary.sides, [it.name for it in everyone]
     )
     added = [_filled_in(it, headings, vocabulary) for it in everyone[so_far:]]
-    return replace(encounter, vocabulary=vocabulary, characters=(*encounter.characters, *added))
+    characters = (*encounter.characters, *added)
+    return with_tactics(replace(encounter, vocabulary=vocabulary, characters=characters))
 
 
 def _groups(

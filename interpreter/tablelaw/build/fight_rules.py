@@ -3,13 +3,14 @@
 from tablelaw.build.leaving import has_left
 from tablelaw.build.routines import Routines
 from tablelaw.build.scope import Scope
+from tablelaw.build.step_keys import formula_at
 from tablelaw.build.written_steps import FIGHT_LISTS
 from tablelaw.faults import error
-from tablelaw.formulas.tree import SELF, Constant, Formula, Local
+from tablelaw.formulas.tree import SELF, Constant, Formula, Local, Logic
 from tablelaw.formulas.types import CHARACTER, DECIMAL, WHOLE, YES_NO, Type
 from tablelaw.names import fold
 from tablelaw.program.fields import ACTOR
-from tablelaw.program.model import Clock, FightRules, Health
+from tablelaw.program.model import Clock, FightRules, Health, Position
 from tablelaw.program.naming import new_name, short_text
 from tablelaw.program.steps import Routine
 from tablelaw.read import nodes
@@ -59,10 +60,19 @@ def build_fight(declared: Mapping, routines: Routines) -> FightRules:
             optional(clock, "order", DECIMAL),
         ),
         Health(left, full) if left and full else None,
+        _position(declared.mapping("position"), about_self),
         out,
         side,
         _fates(declared.mapping("fates"), out, about_self),
     )
+
+
+def _position(declared: Mapping, about_self: Scope) -> Position | None:
+    if not declared.entries:
+        return None
+    at = about_self.check(declared.scalar("at"), WHOLE)
+    edge = formula_at(declared, "edge", Scope(about_self.declarations), WHOLE)
+    return Position(at, short_text(declared.optional("unit")), edge)
 
 
 def _fates(declared: Mapping, out: Formula, scope: Scope) -> dict[str, Formula]:
@@ -72,8 +82,10 @@ def _fates(declared: Mapping, out: Formula, scope: Scope) -> dict[str, Formula]:
     for name, written in declared.entries:
         fates = added if scope.declarations.authors(name) else own
         fates[new_name(name)] = scope.check(as_scalar(written), YES_NO)
-    if scope.declarations.can_leave and "gone" not in added | own:
-        added["gone"] = has_left(Local(CHARACTER, declared.place, SELF), scope)
+    if scope.declarations.can_leave:
+        left = has_left(Local(CHARACTER, declared.place, SELF), scope)
+        gone = added.get("gone") or own.pop("gone", None)
+        added["gone"] = Logic(YES_NO, declared.place, "or", (gone, left)) if gone else left
     fates = added | own
     if not any(fold(declared.text(name.text)) == "out" for name, _ in declared.entries):
         fates.setdefault("out", out)

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from tablelaw.build.implied import HAS_LEFT
 from tablelaw.build.scope import Scope
+from tablelaw.build.unwritten import both, branch, is_somebody, negated
 from tablelaw.faults import error
 from tablelaw.formulas import tree
-from tablelaw.formulas.functions import Function
 from tablelaw.formulas.tree import Formula
-from tablelaw.formulas.types import CHARACTER, NOBODY, YES_NO
-from tablelaw.program.steps import Act, Branch, Set, Step
+from tablelaw.formulas.types import CHARACTER, YES_NO
+from tablelaw.program.steps import Set, Step
 from tablelaw.read.nodes import Mapping
 
 
@@ -21,17 +21,11 @@ def build_leave(step: Mapping, scope: Scope) -> Iterator[Step]:
         yield Set(place, out, yes, at_once=True)
 
 
-def unless_gone(act: Act, scope: Scope) -> Step:
+def unless_gone(actor: Formula, act: Step, scope: Scope) -> Step:
     """Someone who leaves after their turn has come round still does not take it."""
     if not scope.declarations.can_leave:
         return act
-    place = act.place
-    nobody = tree.Constant(CHARACTER, place, NOBODY, "nobody")
-    is_somebody = tree.Comparison(YES_NO, place, "!=", act.actor, nobody)
-    stays = tree.Call(YES_NO, place, Function.NOT, (has_left(act.actor, scope),))
-    return Branch(
-        place, tree.Logic(YES_NO, place, "and", (is_somebody, stays)), (act,), explained=False
-    )
+    return branch(both(is_somebody(actor), negated(has_left(actor, scope))), (act,))
 
 
 def has_left(who: Formula, scope: Scope) -> tree.State:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from tablelaw.build.fields import flag
 from tablelaw.build.stack import second_wins
 from tablelaw.faults import Faults, error, note
 from tablelaw.names import Names, fold
@@ -51,10 +52,24 @@ def merge_declarations(ruleset: Mapping, rules: Sequence[HouseRule], faults: Fau
     merged = _declarations(ruleset, faults)
     for rule in rules:
         laid_over = _declarations(rule.document.root, faults)
+        laid_over = _without_idle_fallbacks(laid_over, merged)
         merged = merger.merge_mappings(merger.make_room(merged, laid_over), laid_over, "")
     with faults.collecting():
         return _main_action_first(merged)
     return merged
+
+
+def _without_idle_fallbacks(over: Mapping, base: Mapping) -> Mapping:
+    """A formula marked `unless_declared` lets a rule lean on one that an older ruleset lacks."""
+    for section in ("formulas", CALLED):
+        known = {fold(name.text) for name, _ in base.mapping(section).entries}
+        needed = (
+            (name, node)
+            for name, node in over.mapping(section).entries
+            if not (fold(name.text) in known and flag(as_mapping(node), "unless_declared"))
+        )
+        over = over.with_entry(section, Mapping(tuple(needed), over.place))
+    return over
 
 
 def _main_action_first(merged: Mapping) -> Mapping:
@@ -72,7 +87,7 @@ def _declarations(root: Mapping, faults: Faults) -> Mapping:
         if (other := seen.setdefault(fold(name.text), name)) is not name:
             message = f"'{name.text}' is declared twice. Rename one of them."
             faults.add(error(name.place, message, note(other.place, "This is the other.")).faults)
-    wanted = (*_SECTIONS, "checks", "fight", MAIN_ACTION)
+    wanted = (*_SECTIONS, "checks", "tactics", "fight", MAIN_ACTION)
     kept = tuple((key, value) for key, value in root.entries if key.text in wanted)
     return _calls_apart(as_mapping(_long_form(Mapping(kept, root.place), "")), faults)
 

@@ -18,6 +18,7 @@ from tablelaw.build.scope import Scope
 from tablelaw.build.sheet_names import declare_sheet_names
 from tablelaw.build.stack import rules_in_force
 from tablelaw.build.step_builder import build_steps
+from tablelaw.build.tactics import TacticsBuilder
 from tablelaw.build.unused import report_near_misses, report_unused
 from tablelaw.build.values import declare_value
 from tablelaw.faults import Faults, error
@@ -29,12 +30,17 @@ from tablelaw.read.document import Document
 from tablelaw.read.nodes import Mapping, as_mapping
 
 
-def build_program(ruleset: Document, house_rules: Sequence[HouseRule] = ()) -> Program:
+def build_program(
+    ruleset: Document, house_rules: Sequence[HouseRule] = (), own_tactics: Sequence[Mapping] = ()
+) -> Program:
+    """`own_tactics` are those that an encounter writes out."""
     rules = in_order(rules_in_force(house_rules, ruleset))
-    return blaming_house_rules(partial(_build, ruleset), rules, ruleset.source)
+    return blaming_house_rules(partial(_build, ruleset, own_tactics), rules, ruleset.source)
 
 
-def _build(ruleset: Document, rules: Sequence[HouseRule]) -> Program:
+def _build(
+    ruleset: Document, own_tactics: Sequence[Mapping], rules: Sequence[HouseRule]
+) -> Program:
     faults = Faults()
     for document in (ruleset, *(rule.document for rule in rules)):
         faults.add(document.warnings)
@@ -47,19 +53,21 @@ def _build(ruleset: Document, rules: Sequence[HouseRule]) -> Program:
     )
     fields, formulas = declarations.check_all()
     dice = _dice(merged, declarations, faults)
-    routines = Routines(declarations, dice, Changes(rules, faults), faults, build_steps)
+    if not declarations.actions.words:
+        faults.raise_if_any()
+        raise error(ruleset.root.place, "A ruleset needs at least one action, under 'actions'.")
+    planned = TacticsBuilder(merged.mapping("tactics"), own_tactics, declarations, faults)
+    routines = Routines(declarations, dice, Changes(rules, faults), faults, build_steps, planned)
     for name, node in merged.mapping("actions").entries:
         with faults.collecting():
             routines.declare_action(name, as_mapping(node))
     for name, node in merged.mapping("procedures").entries:
         with faults.collecting():
             routines.declare_procedure(name, as_mapping(node))
-    if not routines.actions:
-        faults.raise_if_any()
-        raise error(ruleset.root.place, "A ruleset needs at least one action, under 'actions'.")
     with faults.collecting():
         fight = build_fight(merged.mapping("fight"), routines)
     routines.build_all()
+    tactics = planned.finish(routines.actions)
     checks = declare_checks(merged, Scope(declarations, about_self=True), faults)
     sheet_names = declare_sheet_names(files, fields, faults)
     for_players = declare_for_players(merged, rules, Scope(declarations), faults)
@@ -80,6 +88,7 @@ def _build(ruleset: Document, rules: Sequence[HouseRule]) -> Program:
         routines.actions,
         routines.procedures,
         fight,
+        tactics,
         sheet_names,
         tuple(checks),
         for_players,

@@ -8,7 +8,8 @@ from dataclasses import replace
 
 from tablelaw.build.changes import Change, Changes
 from tablelaw.build.scope import THIS_ROLL, Scope
-from tablelaw.formulas.tree import Formula, Local, Variable
+from tablelaw.build.unwritten import let, local, number
+from tablelaw.formulas.tree import Arithmetic, Formula, Local, Variable
 from tablelaw.formulas.types import CHARACTER, WHOLE, YES_NO, Type
 from tablelaw.names import Names, fold
 from tablelaw.program import steps
@@ -30,12 +31,8 @@ class RollHooker:
 
     def hooked(self, roll: Roll, scope: Scope) -> Step:
         # A hook never reaches the rolls that it makes itself, or that its fellows make.
-        reaching = {
-            (it.verb, it.when, it.steps): it
-            for handful in roll.handfuls
-            for it in self._changes.on_roll(roll.name.name, handful.die.name)
-        }
-        hooks = [it for it in reaching.values() if it not in self._under_way]
+        reaching = self._changes.on_roll(roll.name.name, (it.die.name for it in roll.handfuls))
+        hooks = [it for it in reaching if it not in self._under_way]
         if not hooks:
             return roll
         outer, self._under_way = self._under_way, [*self._under_way, *hooks]
@@ -47,6 +44,7 @@ class RollHooker:
     def _wrapped(self, roll: Roll, hooks: list[Change], scope: Scope) -> Step:
         scopes = [scope.inner() for _ in roll.handfuls]
         lets, thrown = _opened_up(roll, scope, scopes)
+        scope.own["extra_score"] = extra = Variable("extra_score", WHOLE)
 
         def seen_by(change: Change) -> list[Scope]:
             """A hook on a die sees the handfuls of that die, and a hook on a roll its first."""
@@ -66,6 +64,9 @@ class RollHooker:
         for change in (it for it in hooks if it.verb == "replace_roll"):
             made = _replaced(change, made, thrown, seen_by(change)[0])
         this_roll = steps.Named(roll.place, THIS_ROLL, "", "", None, (made,))
+        if any(extra in steps.values_written_by(it) for it in steps.walk(before)):
+            this_roll = replace(this_roll, steps=(made, _added(extra, roll)))
+        lets.append(let(extra, number(0, roll.place)))
         scope.own["score"] = roll.name.score
         for change in (it for it in hooks if it.verb == "after_roll"):
             # As with a step, a hook that redoes the roll gets it as far as that hook.
@@ -100,9 +101,16 @@ def _opened_up(roll: Roll, scope: Scope, scopes: list[Scope]) -> tuple[list[Step
     return lets, replace(roll, by=by, handfuls=tuple(map(opened, roll.handfuls, scopes)))
 
 
+def _added(extra: Variable, roll: Roll) -> Step:
+    score = local(roll.name.score, roll.place)
+    return steps.Set(
+        roll.place, score, Arithmetic(WHOLE, roll.place, score, (("+", local(extra, roll.place)),))
+    )
+
+
 def _replaced(change: Change, otherwise: Step, roll: Roll, scope: Scope) -> Step:
-    number = scope.check(as_scalar(change.steps[0]), WHOLE)
-    score = steps.Score(number.place, roll.name, roll.by, number)
+    value = scope.check(as_scalar(change.steps[0]), WHOLE)
+    score = steps.Score(value.place, roll.name, roll.by, value)
     instead = steps.Changed(
         change.target.place, change.rule.name, change.verb, roll.name.name, (score,)
     )

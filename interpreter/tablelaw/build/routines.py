@@ -10,16 +10,18 @@ from tablelaw.build.declarations import Declarations
 from tablelaw.build.fields import declare_field, flag
 from tablelaw.build.roll_names import RollsOfRoutine
 from tablelaw.build.scope import Scope
+from tablelaw.build.step_keys import check_tally
+from tablelaw.build.tactics import TacticsBuilder
 from tablelaw.faults import Fault, Faults, error
 from tablelaw.formulas.tree import Variable
-from tablelaw.formulas.types import WHOLE, YES_NO
+from tablelaw.formulas.types import YES_NO
 from tablelaw.names import Names, suggestion, surely_meant
 from tablelaw.program import steps
 from tablelaw.program.dice import Die, RollName
 from tablelaw.program.fields import ACTOR, TARGET
 from tablelaw.program.naming import look_up, new_name, one_of
 from tablelaw.program.steps import Routine, Targets
-from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping, as_scalar
+from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping
 
 BuildSteps = Callable[["Routines", Routine, Scalar, tuple[Node, ...], Scope], steps.Steps]
 """Builds a routine's steps. It may come back here for the routines that they call."""
@@ -44,7 +46,9 @@ class Routines:
         changes: Changes,
         faults: Faults,
         build_steps: BuildSteps,
+        tactics: TacticsBuilder,
     ) -> None:
+        self.tactics = tactics
         self._build_steps = build_steps
         self.declarations = declarations
         self.dice = dice
@@ -141,10 +145,7 @@ class Routines:
             routine.steps = self._build_steps(self, routine, unbuilt.name, unbuilt.steps, scope)
         for name, written in unbuilt.tallies.entries:
             with self.faults.collecting():
-                tally = scope.check(as_scalar(written))
-                if tally.type not in (WHOLE, YES_NO):
-                    raise error(tally.place, "A tally counts a whole number, or a yes or no.")
-                routine.tallies[new_name(name)] = tally
+                routine.tallies[new_name(name)] = check_tally(written, scope)
         for name in unbuilt.withdrawn:
             with self.faults.collecting():
                 results = Names((it.name, it) for it in routine.handed_back)

@@ -22,6 +22,7 @@ from tablelaw.program.fields import Field
 THIS_ROLL = "this_roll"
 
 _ON_EVERY_SHEET = Names((it.name, it) for it in (tree.OWN_SIDE, tree.LIST_POSITION, tree.GROUP))
+_ON_EVERY_SHEET["starting_side"] = tree.OWN_SIDE
 _ROLE_CALLED = {
     **dict.fromkeys(("attacker", "me", "my", "self"), "actor"),
     **dict.fromkeys(("defender", "victim", "enemy", "opponent"), "target"),
@@ -39,6 +40,8 @@ class Scope:
     rolls: RollsOfRoutine | None = None
     hooked_roll: str = ""
     """The roll that `this_roll` means, inside a hook on a roll."""
+    extra_member: Field | None = None
+    """State that only these formulas can see."""
     outer: Scope | None = None
     own: Names[Variable | None] = field(default_factory=Names)
     """None marks a name whose own formula had a fault."""
@@ -67,6 +70,8 @@ class Scope:
         if isinstance(owner.type, Entry):
             column = self.declarations.vocabulary.catalogues[owner.type.catalogue].fields.get(name)
             return tree.Trait(column.type, place, column, owner) if column else None
+        if self.extra_member and fold(name) == fold(self.extra_member.name):
+            return tree.State(self.extra_member.type, place, self.extra_member, owner)
         if name in self.declarations.members:
             return self._declared(name, place, owner)
         built_in = _ON_EVERY_SHEET.get(name)

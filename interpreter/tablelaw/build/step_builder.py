@@ -1,6 +1,6 @@
 """A routine's step list, with the house rules' changes in it, to checked steps."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import get_args
 
@@ -13,7 +13,7 @@ from tablelaw.build.roll_hooks import RollHooker
 from tablelaw.build.rolls import build_roll
 from tablelaw.build.routines import Routines
 from tablelaw.build.scope import Scope
-from tablelaw.build.step_keys import character_at, formula_at, nobody
+from tablelaw.build.step_keys import character_at, check_tally, formula_at, nobody
 from tablelaw.build.templates import build_template
 from tablelaw.faults import error
 from tablelaw.formulas import tree
@@ -28,7 +28,7 @@ from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping, is_blank
 
 _KINDS = (
     *("step", "let", "set", "add", "roll", "if", "say"),
-    *("for_each", "repeat", "choose", "do", "redo", "refuse", "act", "leave", "end"),
+    *("for_each", "repeat", "choose", "do", "redo", "refuse", "act", "leave", "tally", "end"),
 )
 
 
@@ -105,7 +105,9 @@ class StepBuilder:
             case "repeat":
                 return self._repeat(step, scope)
             case "choose":
-                return build_choose(step, scope, self._by(step, scope))
+                choose, *keep = build_choose(step, scope, self._by(step, scope))
+                assert isinstance(choose, steps.Choose)
+                return [self._routines.tactics.before_choice(choose, scope), *keep]
             case "do":
                 return build_do(step, scope, self._routine, self._routines)
             case "redo":
@@ -113,7 +115,10 @@ class StepBuilder:
             case "refuse":
                 return [steps.Refuse(step.place, build_template(step.scalar("refuse"), scope))]
             case "act":
-                return [unless_gone(self._act(step, scope), scope)]
+                act = self._act(step, scope)
+                return [unless_gone(act.actor, self._routines.tactics.before_act(act), scope)]
+            case "tally":
+                return _tallies(step, scope)
             case "leave":
                 return build_leave(step, scope)
             case "end":
@@ -174,6 +179,12 @@ class StepBuilder:
         assert action is not None
         actor = scope.check(step.scalar("act"), CHARACTER)
         return steps.Act(step.place, actor, action, character_at(step, "target", scope, "target"))
+
+
+def _tallies(step: Mapping, scope: Scope) -> Iterator[Step]:
+    who = character_at(step, "for", scope)
+    for name, written in step.mapping("tally").entries:
+        yield steps.Tally(name.place, new_name(name), who, check_tally(written, scope))
 
 
 def _end(step: Mapping, scope: Scope) -> Step:

@@ -2,11 +2,11 @@
 
 from tablelaw.build.assignments import check_value
 from tablelaw.build.scope import Scope
-from tablelaw.faults import Place
+from tablelaw.faults import Place, error
 from tablelaw.formulas import tree
 from tablelaw.formulas.tree import Formula
-from tablelaw.formulas.types import CHARACTER, NOBODY, Basic, Type
-from tablelaw.read.nodes import Mapping
+from tablelaw.formulas.types import CHARACTER, NOBODY, WHOLE, YES_NO, Basic, Type
+from tablelaw.read.nodes import Mapping, Node, as_scalar
 
 
 def formula_at(step: Mapping, key: str, scope: Scope, wanted: Type) -> Formula | None:
@@ -22,3 +22,10 @@ def character_at(step: Mapping, key: str, scope: Scope, usually: str = "actor") 
 
 def nobody(place: Place) -> Formula:
     return tree.Constant(Basic.NOBODY, place, NOBODY, "nobody")
+
+
+def check_tally(written: Node, scope: Scope) -> Formula:
+    tally = scope.check(as_scalar(written))
+    if tally.type not in (WHOLE, YES_NO):
+        raise error(tally.place, "A tally counts a whole number, or a yes or no.")
+    return tally

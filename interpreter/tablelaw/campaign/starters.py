@@ -100,6 +100,10 @@ def _about(program: Program, finder: Finder) -> dict[str, object]:
         "ruleset": _reference_to(program, finder),
         "action": program.main_action.name,
         "steps": _as_comment(step.name for step in named),
+        "tactics": _as_comment(program.tactics.named),
+        "tactic": next(
+            (it.name for it in program.tactics.named.values() if it.picks_at_random), ""
+        ),
         "fields": _as_comment(field.name for field in sheet if not field.hidden),
         "required": _samples(required, program),
         "shown": _samples([*required, *optional[:_FIELDS_SHOWN]], program),

@@ -10,6 +10,7 @@ from tablelaw.build.cache import document_at, document_from
 from tablelaw.build.encounter import without_characters
 from tablelaw.build.finder import Finder, namesakes, same_name_message
 from tablelaw.build.stack import few_enough, with_requirements
+from tablelaw.build.tactics import own_tactics
 from tablelaw.checking.examples import run_example
 from tablelaw.faults import Fault, Faults, Place, Source, TablelawError, in_reading_order, note
 from tablelaw.loading import load_encounter, program_for
@@ -159,7 +160,7 @@ def _check_rules(document: Document, finder: Finder, faults: Faults) -> list[tup
         try:
             names = few_enough(example.scalars("house_rules"))
             more = [HouseRule(finder.house_rule(name, ruleset, None)) for name in names]
-            in_force = program_for(ruleset, [*more, *rules]) if more else program
+            in_force = program_for(ruleset, [*more, *rules], own_tactics(example))
             found = run_example(example, in_force, finder)
         except TablelawError as raised:
             found = [_seen_from(example, fault, ruleset) for fault in raised.faults]

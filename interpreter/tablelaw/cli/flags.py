@@ -39,7 +39,13 @@ house_rule_flags = _flags(
     click.option("--without", multiple=True, metavar="RULE", help="Leave out a house rule."),
     _pairs("--set", "values", "NAME=VALUE", "A setting, scene fact, option, or CHARACTER.field."),
 )
-encounter_flags = _flags(click.argument("encounter"), house_rule_flags)
+encounter_flags = _flags(
+    click.argument("encounter"),
+    house_rule_flags,
+    _pairs(
+        "--tactic", "tactics", "WHO=NAME", "A named tactic for everyone, a side or a character."
+    ),
+)
 move_flags = _flags(
     click.option("--action", metavar="NAME", help="By default, the ruleset's main action."),
     click.option("--actor", metavar="NAME", help="By default, the first character."),
@@ -105,6 +111,7 @@ def open_encounter(
     house_rules: Sequence[str],
     without: Sequence[str],
     values: Pairs,
+    tactics: Pairs,
     to_compare: Sequence[str] = (),
 ) -> Encounter:
     opened = Encounter(
@@ -112,6 +119,7 @@ def open_encounter(
         house_rules=house_rules,
         without=without,
         values=dict(values),
+        tactics={who: [name for each, name in tactics if each == who] for who, _ in tactics},
         to_compare=to_compare,
     )
     show_faults(opened.warnings)

@@ -75,7 +75,7 @@ class Outliner(ABC):
     def lines(self, block: Steps) -> tuple[Line, ...]:
         return tuple(
             line if line.place else replace(line, place=step.place)
-            for before, step in pairwise((None, *block))
+            for before, step in pairwise((None, *map(shorthand.without_tactics, block)))
             if step and not shorthand.keeps_the_answer(step, before)
             for line in self.step(step)
         )
@@ -90,6 +90,10 @@ class Outliner(ABC):
                 return self.lines(step.steps)
             case steps.HookedRoll():
                 return self.lines(shorthand.unhooked(step))
+            case steps.WithTactics():
+                return self.step(step.usual)
+            case steps.Tally():
+                return []  # It changes nothing in the fight.
             case steps.Branch():
                 return self.branch(step)
             case steps.ForEach():

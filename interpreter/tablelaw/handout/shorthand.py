@@ -103,6 +103,11 @@ def passes_an_option(step: steps.Do, value: Formula) -> bool:
     return isinstance(value, tree.Local) and value.place is step.place
 
 
+def without_tactics(step: steps.Step) -> steps.Step:
+    """Tactics are how someone plays, and no part of the rules."""
+    return step.usual if isinstance(step, steps.WithTactics) else step
+
+
 def unhooked(hooked: steps.HookedRoll) -> steps.Steps:
     """Its steps, with the roll as it was written and not in terms of what the hooks can change."""
     values = {it.variable: it.value for it in hooked.steps if isinstance(it, steps.Let)}

@@ -9,6 +9,7 @@ from tablelaw.names import Names
 from tablelaw.program.fields import Field
 from tablelaw.program.model import Program
 from tablelaw.program.steps import Routine
+from tablelaw.program.tactics import Breadth, GivenTactic
 from tablelaw.program.vocabulary import Vocabulary
 from tablelaw.read.nodes import Mapping, Scalar
 
@@ -35,6 +36,7 @@ class CheckedEncounter:
     options: dict[Field, Value] = field(default_factory=dict)
     """Options that are set whenever their action is taken."""
     warnings: tuple[Fault, ...] = ()
+    tactics: tuple[GivenTactic, ...] = ()
 
     def options_for(self, action: Routine, chosen: Mapping | None = None) -> dict[Field, Value]:
         if not self.options and not chosen:
@@ -44,6 +46,31 @@ class CheckedEncounter:
             option: self.options[option] for option in action.options if option in self.options
         }
         return given | (self.vocabulary.read_fields(chosen, known, "option") if chosen else {})
+
+    def tactics_of(self, character: Character) -> dict[Field, GivenTactic]:
+        """For each part, the narrowest that reaches them, and of those the last given."""
+        stem, side = stem_and_number(character.name)[0], self.vocabulary.sides[character.side]
+        # A sweep of counts can make a group of a lone character, who keeps their tactics.
+        own = (
+            (character.name, stem) if stem not in self.vocabulary.characters else (character.name,)
+        )
+        called = {Breadth.SIDE: (side,), Breadth.GROUP: (stem,), Breadth.CHARACTER: own}
+        reaching = [it for it in self.tactics if it.who in called.get(it.breadth, (it.who,))]
+        return {
+            part: it
+            for it in sorted(reaching, key=lambda it: it.breadth)
+            for part in it.tactic.parts
+        }
+
+    def tactics_in_force(self) -> dict[str, tuple[str, ...]]:
+        """Whoever was given any, and those of them that no other has wholly replaced."""
+        followed = {
+            it for character in self.characters for it in self.tactics_of(character).values()
+        }
+        found: dict[str, tuple[str, ...]] = {}
+        for it in sorted(followed, key=lambda it: (it.breadth, self.tactics.index(it))):
+            found[it.who] = (*found.get(it.who, ()), it.tactic.name)
+        return found
 
     def index_of(self, name: Scalar) -> int:
         index = int(self.vocabulary.read(name, CHARACTER, "A character"))

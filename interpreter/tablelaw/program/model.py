@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from tablelaw.faults import Fault
 from tablelaw.formulas.tree import Formula, NamedFormula, Table
@@ -12,7 +13,8 @@ from tablelaw.program.fields import Field
 from tablelaw.program.for_players import ForPlayers
 from tablelaw.program.house_rule import HouseRule
 from tablelaw.program.sheet_names import SheetNames
-from tablelaw.program.steps import Routine, Step, walk
+from tablelaw.program.steps import Routine, Step, Tally, walk
+from tablelaw.program.tactics import Tactics
 from tablelaw.program.vocabulary import Vocabulary
 from tablelaw.read.document import Document
 
@@ -32,6 +34,16 @@ class Health:
 
 
 @dataclass(frozen=True)
+class Position:
+    """Where characters stand on a line, for the table to draw."""
+
+    at: Formula
+    unit: str
+    edge: Formula | None
+    """The ground ends this far either side of 0. Where this is 0, it does not end."""
+
+
+@dataclass(frozen=True)
 class FightRules:
     setup: Routine
     turn: Routine
@@ -40,6 +52,7 @@ class FightRules:
     sides: int | None
     clock: Clock
     health: Health | None
+    position: Position | None
     out: Formula
     side: Formula
     """The side that a character is on now."""
@@ -64,6 +77,7 @@ class Program:
     actions: Names[Routine]
     procedures: Names[Routine]
     fight: FightRules
+    tactics: Tactics
     sheet_names: SheetNames
     checks: tuple[EncounterCheck, ...]
     for_players: ForPlayers
@@ -72,10 +86,19 @@ class Program:
     def fields_in(self, *sections: str) -> list[Field]:
         return [each for each in self.fields.values() if each.section in sections]
 
-    @property
+    def stored_fields(self, *sections: str) -> list[Field]:
+        """With those that tactics keep to themselves."""
+        return [
+            *self.fields_in(*sections),
+            *(it for it in self.tactics.fields if it.section in sections),
+        ]
+
+    @cached_property
     def tallies(self) -> list[str]:
         """Those of one name are counted together, whichever routine they belong to."""
-        return list(dict.fromkeys(name for routine in self.routines for name in routine.tallies))
+        declared = (name for routine in self.routines for name in routine.tallies)
+        by_steps = (step.name for step in every_step(self) if isinstance(step, Tally))
+        return list(dict.fromkeys([*declared, *by_steps]))
 
     @property
     def main_action(self) -> Routine:
@@ -84,7 +107,13 @@ class Program:
     @property
     def routines(self) -> list[Routine]:
         fight = self.fight
-        lists = [fight.setup, fight.turn, fight.join, fight.alone]
+        lists = [
+            fight.setup,
+            fight.turn,
+            fight.join,
+            fight.alone,
+            *filter(None, [self.tactics.routine]),
+        ]
         return [*self.actions.values(), *self.procedures.values(), *lists]
 
 

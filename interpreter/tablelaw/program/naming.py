@@ -16,7 +16,7 @@ T = TypeVar("T")
 Word = TypeVar("Word", bound=str)
 
 _TAKEN = KEYWORDS | set(LITERALS) | {"everyone", "self"}
-_ADDED_BY_HOUSE_RULES = ("setting", "scene fact", "field")
+_ADDED_BY_HOUSE_RULES = ("setting", "scene fact", "field", "tactic")
 
 
 def short_text(name: Scalar | None) -> str:

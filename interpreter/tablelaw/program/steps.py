@@ -64,6 +64,7 @@ class Set(StepNode):
     target: Local | State
     value: Formula
     at_once: bool = False
+    explained: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +74,8 @@ class Roll(StepNode):
     handfuls: tuple[Handful, ...]
     keep: Formula
     keeps_lowest: bool
+    by_the_rules: bool = False
+    """A lot that no person is asked to throw, and that the log leaves out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,6 +169,22 @@ class Act(StepNode):
 
 
 @dataclass(frozen=True, eq=False)
+class WithTactics(StepNode):
+    """Steps that find a tactic's answer, and last the question with that as its default."""
+
+    steps: Steps
+    usual: Act | Choose
+    """The question as it was written, for showing the rules."""
+
+
+@dataclass(frozen=True, eq=False)
+class Tally(StepNode):
+    name: str
+    who: Formula
+    amount: Formula
+
+
+@dataclass(frozen=True, eq=False)
 class Say(StepNode):
     text: Template
 
@@ -226,7 +245,7 @@ class Changed(StepNode):
 
 Step: TypeAlias = (
     Let | Set | Roll | Branch | ForEach | Repeat | Choose | Do | Act | Say | Stop | Stoppable
-    | Redo | Refuse | Settle | End | Named | Changed | HookedRoll | Score
+    | Redo | Refuse | Settle | End | Named | Changed | HookedRoll | Score | WithTactics | Tally
 )  # fmt: skip
 """Closed: whatever walks the steps ends in `assert_never`, so mypy finds a forgotten kind."""
 Steps: TypeAlias = tuple[Step, ...]
@@ -269,7 +288,16 @@ def blocks_in(step: Step) -> tuple[Steps, ...]:
     match step:
         case Branch(then=then, otherwise=otherwise):
             return then, otherwise
-        case ForEach() | Repeat() | Named() | Changed() | Redo() | Stoppable() | HookedRoll():
+        case (
+            ForEach()
+            | Repeat()
+            | Named()
+            | Changed()
+            | Redo()
+            | Stoppable()
+            | HookedRoll()
+            | WithTactics()
+        ):
             return (step.steps,)
         case (
             Let()
@@ -283,6 +311,7 @@ def blocks_in(step: Step) -> tuple[Steps, ...]:
             | Stop()
             | Refuse()
             | Settle()
+            | Tally()
             | End()
         ):
             return ()
@@ -316,11 +345,13 @@ def values_written_by(step: Step) -> tuple[Variable, ...]:
             | Changed()
             | Stoppable()
             | HookedRoll()
+            | WithTactics()
             | Act()
             | Say()
             | Stop()
             | Refuse()
             | Settle()
+            | Tally()
             | End()
         ):
             return ()

@@ -147,6 +147,10 @@ class Interpreter:
                 self._repeat(step, worlds)
             case steps.Changed():
                 self._section(step.target, step, step.steps, worlds)
+            case steps.WithTactics():
+                self._run(step.steps, worlds)
+            case steps.Tally(name=tally, who=who, amount=amount):
+                self.state.count(worlds, tally, self.value(who, worlds), self.value(amount, worlds))
             case steps.Settle():
                 self.state.settle(worlds)
             case steps.Stop():

@@ -34,7 +34,8 @@ class PreparedEncounter:
     @cached_property
     def _starting_cells(self) -> dict[Cell, Column]:
         values = {
-            field: self.sheets.given_or_default(field) for field in self.program.fields_in("state")
+            field: self.sheets.given_or_default(field)
+            for field in self.program.stored_fields("state")
         }
         for field in self.program.fields_in("fight_state"):
             values[field] = np.array([self.evaluator.outside_a_fight(field.default, {})])

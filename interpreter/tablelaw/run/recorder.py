@@ -71,6 +71,8 @@ class Recorder(Observer):
     def rolled(
         self, step: steps.Roll, pools: Sequence[Pool], rolled: RollResult, context: Context
     ) -> None:
+        if step.by_the_rules:
+            return
         event = Event("roll", step.name.name)
         counts = [it.dice for it in step.handfuls if not isinstance(it.dice, tree.Constant)]
         if self._detailed and counts:
@@ -102,6 +104,8 @@ class Recorder(Observer):
                 self._add(self._worked("value", spoken(variable.name), value, context))
             case steps.Score(name=roll, value=value):
                 self._add(self._worked("value", f"{spoken(roll.name)}, not rolled", value, context))
+            case steps.Set(explained=False):
+                pass
             case steps.Set(target=tree.Local(variable=variable), value=value):
                 self._add(self._worked("value", spoken(variable.name), value, context))
             case steps.Set(target=target, value=value):
@@ -126,6 +130,7 @@ class Recorder(Observer):
                 | steps.Repeat()
                 | steps.Redo()
                 | steps.HookedRoll()
+                | steps.WithTactics()
             ):
                 pass  # The steps inside it speak for it.
             case (
@@ -137,6 +142,7 @@ class Recorder(Observer):
                 | steps.Stop()
                 | steps.Refuse()
                 | steps.Settle()
+                | steps.Tally()
                 | steps.End()
             ):
                 pass  # It has an event of its own, or no working.

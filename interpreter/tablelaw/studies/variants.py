@@ -34,6 +34,7 @@ class Recipe(NamedTuple):
     without: Sequence[Scalar]
     values: Sequence[Setting]
     to_compare: Sequence[Scalar]
+    tactics: Sequence[Setting] = ()
 
 
 def make_variants(

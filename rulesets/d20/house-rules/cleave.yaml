@@ -3,6 +3,10 @@ house_rule: cleave
 for: d20
 summary: Damage beyond what drops a target passes on to other enemies whom the same roll would hit.
 
+formulas:
+  # An older copy of the ruleset lacks this.
+  armor_class_against(attacker): {formula: armor_class, unless_declared: yes}
+
 changes:
   - after: take_damage
     in_words: >-

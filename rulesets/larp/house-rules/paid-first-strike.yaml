@@ -29,6 +29,7 @@ changes:
           - if: first_strike
             then:
               - add: {actor.blood: -first_strike_cost}
+              - tally: {blood_spent: first_strike_cost}
               - set: {actor.paid_in_round: round}
               - say: "{actor} spends {first_strike_cost} blood to go first."
       - if: attacker.side_paid != defender.side_paid

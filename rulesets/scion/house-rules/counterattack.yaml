@@ -12,6 +12,10 @@ sheet:
 state:
   legend_points: {min: 0}
 
+formulas:
+  # An older copy of the ruleset lacks this.
+  can_reach(foe): {formula: yes, unless_declared: yes}
+
 changes:
   - after: attack_roll
     in_words: >-
@@ -22,7 +26,7 @@ changes:
       - step: offer_counter
         when: >
           target.retaliation and target.legend_points >= counter_cost
-          and not target.out and not actor.out
+          and not target.out and not actor.out and target.can_reach(actor)
         steps:
           - choose: counterattack
             by: target
@@ -31,6 +35,7 @@ changes:
           - if: counterattack
             then:
               - add: {target.legend_points: -counter_cost}
+              - {tally: {legend_spent: counter_cost}, for: target}
               - say: "{target} pays {counter_cost} Legend points and strikes back."
               - do: attack
                 actor: target

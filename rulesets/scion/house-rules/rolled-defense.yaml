@@ -9,6 +9,10 @@ settings:
 state:
   defenses_made: {min: 0, about: Defenses since this character last acted.}
 
+formulas:
+  # An older copy of the ruleset lacks this.
+  dv_modifier_against(attacker): {formula: dv_modifier, unless_declared: yes}
+
 changes:
   - replace: declare_defense
     in_words: >-

@@ -40,6 +40,7 @@ def compare(
     house_rules: Sequence[str],
     without: Sequence[str],
     values: flags.Pairs,
+    tactics: flags.Pairs,
     rules: Sequence[str],
     vary: Sequence[tuple[str, list[str]]],
     report: str | None,
@@ -50,7 +51,7 @@ def compare(
     """The encounter as it stands, beside itself with each RULE. Stack two as a+b."""
     page = None if report is None else OutputFile("report", report)
     sheet = None if csv is None else OutputFile("csv", csv)
-    opened = flags.open_encounter(as_json, encounter, house_rules, without, (), rules)
+    opened = flags.open_encounter(as_json, encounter, house_rules, without, (), tactics, rules)
     for file in filter(None, (page, sheet)):
         file.spare(opened.files, "a file that the encounter reads")
     if page and sheet:

@@ -23,11 +23,12 @@ def simulate(
     house_rules: Sequence[str],
     without: Sequence[str],
     values: flags.Pairs,
+    tactics: flags.Pairs,
     as_json: bool,
     **how: Any,
 ) -> None:
     """Many fights, summed up."""
-    opened = flags.open_encounter(as_json, encounter, house_rules, without, values)
+    opened = flags.open_encounter(as_json, encounter, house_rules, without, values, tactics)
     with stop_on_interrupt() as stop, progress_bar() as progress:
         found = opened.simulate(progress=progress, stop=stop, **how)
     show_faults(found.warnings)

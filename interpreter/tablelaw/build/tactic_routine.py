@@ -1,0 +1,191 @@
+"""The procedure that picks a character's target, and then their action, by their tactics."""
+
+from dataclasses import replace
+
+from tablelaw.build import unwritten
+from tablelaw.build.declarations import Declarations
+from tablelaw.build.fields import flag
+from tablelaw.build.rolls import declare_die
+from tablelaw.build.scope import Scope
+from tablelaw.build.step_keys import formula_at
+from tablelaw.build.unwritten import both, branch, compare, follows, is_somebody, let, local
+from tablelaw.faults import Faults, Place, TablelawError, error
+from tablelaw.formulas import tree
+from tablelaw.formulas.group_functions import GroupFunction
+from tablelaw.formulas.tree import Formula, Variable
+from tablelaw.formulas.types import CHARACTER, WHOLE, YES_NO
+from tablelaw.names import Names
+from tablelaw.program import steps
+from tablelaw.program.dice import Handful, RollName
+from tablelaw.program.fields import ACTOR, TARGET, Field
+from tablelaw.program.naming import look_up, one_of
+from tablelaw.program.steps import Routine, Set, Steps
+from tablelaw.program.tactics import Tactic
+from tablelaw.read.nodes import Mapping, Scalar, as_mapping
+
+_BEST_OF = {
+    GroupFunction.FIRST: None,
+    GroupFunction.WITH_HIGHEST: GroupFunction.HIGHEST,
+    GroupFunction.WITH_LOWEST: GroupFunction.LOWEST,
+}
+
+
+class TacticRoutine:
+    """It is called with the rules' usual action and target, which stand unless a tactic differs."""
+
+    def __init__(self, declarations: Declarations, place: Place, faults: Faults) -> None:
+        self._place, self._faults = place, faults
+        nobody = unwritten.nobody(place)
+        self.last_target = Field("last_target", CHARACTER, "state", place, nobody, hidden=True)
+        self._scope = Scope(declarations, extra_member=self.last_target).inner(ACTOR, TARGET)
+        actions = declarations.actions
+        first = tree.Constant(actions, place, declarations.vocabulary.blank(actions, place), "")
+        self._action = Field("action", actions, "results", place, first)
+        self._whom = Field("whom", CHARACTER, "results", place, nobody)
+        self._lot = RollName("lot for a tie", Variable("lot", WHOLE), Variable("drawn", YES_NO))
+        self._actor, self._target = local(ACTOR, place), local(TARGET, place)
+        results = Names((it.name, it) for it in (self._action, self._whom))
+        self.routine = Routine("tactics", place, fields=results, rolls=frozenset([self._lot]))
+
+    def build(
+        self,
+        tactics: dict[Tactic, Mapping],
+        for_target: Field,
+        for_action: Field,
+        actions: Names[Routine],
+    ) -> None:
+        place, usual = self._place, Variable("usual target", CHARACTER)
+        targets: Steps = ()
+        deeds: Steps = ()
+        for tactic, written in tactics.items():
+            with self._faults.collecting():
+                if for_target in tactic.parts:
+                    targets = (
+                        branch(
+                            self._follows(for_target, tactic), self._pick_target(written), targets
+                        ),
+                    )
+                if for_action in tactic.parts:
+                    deeds = (
+                        branch(
+                            self._follows(for_action, tactic),
+                            self._pick_action(written, actions),
+                            deeds,
+                        ),
+                    )
+        remembered = tree.State(CHARACTER, place, self.last_target, self._actor)
+        self.routine.steps = (
+            let(usual, self._target),
+            *targets,
+            Set(place, remembered, self._target, explained=False),
+            branch(
+                is_somebody(self._target),
+                (*deeds, *self._spare_enemies(local(usual, place), actions)),
+            ),
+            Set(place, local(self._whom, place), self._target, explained=False),
+        )
+
+    def _follows(self, part: Field, tactic: Tactic) -> Formula:
+        return follows(tree.Trait(WHOLE, self._place, part, self._actor), tactic.number)
+
+    def _pick_target(self, written: Mapping) -> Steps:
+        formula = self._scope.check(written.scalar("target"), CHARACTER)
+        ties = written.optional("ties")
+        if ties and one_of(ties, ("first", "random"), "way to break ties") == "random":
+            pick = self._at_random(formula, ties)
+        else:
+            pick = self._aim_at(formula)
+        if not flag(written, "keep_target"):
+            return pick
+        last = tree.State(CHARACTER, formula.place, self.last_target, self._actor)
+        stands = unwritten.negated(self._member(last, "out"))
+        keeps = both(is_somebody(last), stands, self._is_enemy(last))
+        return (branch(keeps, (Set(formula.place, self._target, last),), pick),)
+
+    def _aim_at(self, who: Formula) -> Steps:
+        """Where a formula finds nobody, the target stays as it is."""
+        found = local(Variable("target", CHARACTER), who.place)
+        aim = Set(who.place, self._target, found, explained=False)
+        return steps.Let(who.place, found.variable, who), branch(is_somebody(found), (aim,))
+
+    def _at_random(self, pick: Formula, blame: Scalar) -> Steps:
+        if not isinstance(pick, tree.OverGroup) or pick.function not in _BEST_OF:
+            raise error(
+                blame.place,
+                "For ties, 'target' must be first(...), with_lowest(...) or with_highest(...).",
+            )
+        place, tied, lets = pick.place, pick, list[steps.Step]()
+        if function := _BEST_OF[pick.function]:
+            best = Variable("best", pick.value.type)
+            lets.append(let(best, replace(pick, type=best.type, function=function)))
+            tied = replace(
+                pick, included=both(pick.included, compare(pick.value, "==", local(best, place)))
+            )
+        yes = tree.Constant(YES_NO, place, True, "yes")
+        many, one = local(Variable("tied", WHOLE), place), unwritten.number(1, place)
+        lets.append(
+            let(many.variable, replace(tied, type=WHOLE, function=GroupFunction.COUNT, value=yes))
+        )
+        die = declare_die(Scalar("lot", place), Mapping((), place), self._scope.declarations)
+        lot = steps.Roll(
+            place,
+            self._lot,
+            self._actor,
+            (Handful(die, one, many, ()),),
+            one,
+            False,
+            by_the_rules=True,
+        )
+        drawn = local(self._lot.score, place)
+        draw = branch(compare(many, ">", one), (lot,), (Set(place, drawn, one, explained=False),))
+        nth = replace(
+            tied, function=GroupFunction.NTH, value=drawn, text=f"{pick.text}, ties at random:"
+        )
+        return (*lets, draw, *self._aim_at(nth))
+
+    def _pick_action(self, written: Mapping, actions: Names[Routine]) -> Steps:
+        otherwise: Steps = ()
+        for entry in map(as_mapping, reversed(written.items("actions"))):
+            with self._faults.collecting():
+                action = look_up(entry.scalar("action"), actions, "action")
+                take: Steps = (
+                    Set(
+                        entry.place,
+                        local(self._action, entry.place),
+                        self._word(action, entry.place),
+                    ),
+                )
+                if whom := formula_at(entry, "target", self._scope, CHARACTER):
+                    take += self._aim_at(whom)
+                # An action that the rules would not offer a player is not open to a tactic either.
+                tests = [
+                    *filter(None, (formula_at(entry, "when", self._scope, YES_NO), action.offered))
+                ]
+                otherwise = (branch(both(*tests), take, otherwise),) if tests else take
+        return otherwise
+
+    def _spare_enemies(self, usual: Formula, actions: Names[Routine]) -> Steps:
+        """A healer who also has a tactic for picking enemies still heals whom the rules pick."""
+        place, chosen = self._place, local(self._action, self._place)
+        back = (Set(place, self._target, usual),)
+        return tuple(
+            branch(
+                both(compare(chosen, "==", self._word(it, place)), self._is_enemy(self._target)),
+                back,
+            )
+            for it in actions.values()
+            if it.targets == "ally"
+        )
+
+    def _word(self, action: Routine, place: Place) -> Formula:
+        word = self._scope.word(action.name, place, self._action.type)
+        assert word is not None
+        return word
+
+    def _is_enemy(self, who: Formula) -> Formula:
+        return compare(self._member(who, "side"), "!=", self._member(self._actor, "side"))
+
+    def _member(self, who: Formula, name: str) -> Formula:
+        if (found := self._scope.member(who, name, who.place)) is None:
+            raise TablelawError  # The rules have been told that they need it.
+        return found
