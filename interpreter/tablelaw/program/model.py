@@ -107,15 +107,14 @@ class Program:
     @property
     def routines(self) -> list[Routine]:
         fight = self.fight
-        lists = [
-            fight.setup,
-            fight.turn,
-            fight.join,
-            fight.alone,
-            *filter(None, [self.tactics.routine]),
-        ]
+        lists = [fight.setup, fight.turn, fight.join, fight.alone]
         return [*self.actions.values(), *self.procedures.values(), *lists]
+
+    @property
+    def every_routine(self) -> list[Routine]:
+        """With the one that nobody wrote, for tactics."""
+        return [*self.routines, *filter(None, [self.tactics.routine])]
 
 
 def every_step(program: Program) -> Iterator[Step]:
-    return walk(step for routine in program.routines for step in routine.steps)
+    return walk(step for routine in program.every_routine for step in routine.steps)

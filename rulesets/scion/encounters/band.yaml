@@ -68,10 +68,10 @@ sides:
     - name: Thrall
       count: 8
       strength: 4
-      dexterity: 3
+      dexterity: 4
       stamina: 3
       athletics: 2
-      melee: 3
+      melee: 4
       weapon: spear
     - name: Archer
       count: 2
