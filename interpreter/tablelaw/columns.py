@@ -58,6 +58,10 @@ def both(left: Column, right: Column) -> Column:
     return left & right if isinstance(right, Array) else right and left
 
 
+def either(left: Column, right: Column) -> Column:
+    return negated(both(negated(left), negated(right)))
+
+
 def negated(test: Column) -> Column:
     return ~test if isinstance(test, Array) else not test
 

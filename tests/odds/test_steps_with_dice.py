@@ -3,9 +3,9 @@
 import icepool
 import pytest
 
-import tablelaw
 from odds.agreement import assert_exact
-from odds.tiny_game import game
+from odds.tiny_game import exactly, game
+from tablelaw.odds.exact import TooManyWorldsError
 
 pytestmark = pytest.mark.usefixtures("either_way")
 d = icepool.d
@@ -118,6 +118,6 @@ def test_a_given_roll_is_used_once_and_then_dice_are_rolled(tmp_path):
     ],
 )
 def test_too_many_ways_are_refused_at_the_roll(tmp_path, steps):
-    with pytest.raises(tablelaw.TablelawError, match=r"rules\.yaml:\d+.*Use 'simulate'") as raised:
-        game(tmp_path, steps).odds()
+    with pytest.raises(TooManyWorldsError, match=r"rules\.yaml:\d+.*too many ways") as raised:
+        exactly(game(tmp_path, steps))
     assert "roll: it" in str(raised.value)

@@ -3,6 +3,9 @@
 import yaml
 
 import tablelaw
+from tablelaw.odds.exact import exact_odds
+from tablelaw.run.answers import Answers
+from tablelaw.run.play import plan_move
 
 SIDES = {
     "red": [{"name": "Ann", "might": 3}, {"name": "Bo", "might": 2}],
@@ -36,3 +39,10 @@ def write_game(folder, steps, *, results=None, sides=SIDES, turn=None, tallies=N
 
 def game(folder, steps, **declared):
     return tablelaw.Encounter(write_game(folder, steps, **declared))
+
+
+def exactly(encounter, **more):
+    """The main action's odds, with no sampling to fall back on."""
+    prepared = encounter.loaded.prepared
+    move = plan_move(prepared, None, None, None)
+    return exact_odds(prepared, move, Answers(prepared.program), **more)

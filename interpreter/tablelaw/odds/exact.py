@@ -5,18 +5,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
+from threading import Event
 from typing import Any
 
 import numpy as np
 
 from tablelaw.columns import Column
-from tablelaw.faults import Fault
+from tablelaw.faults import Fault, error
+from tablelaw.formulas.tree import Formula
 from tablelaw.formulas.types import WHOLE, YES_NO
+from tablelaw.odds.effort import Effort
+from tablelaw.odds.effort import OddsStoppedError as OddsStoppedError
+from tablelaw.odds.effort import TooManyWorldsError as TooManyWorldsError
 from tablelaw.odds.forked_state import ForkedState
 from tablelaw.odds.liveness import Liveness
-from tablelaw.odds.splitting import WEIGHT, Splitting
-from tablelaw.odds.splitting import TooManyWorldsError as TooManyWorldsError
-from tablelaw.program.fields import Field
+from tablelaw.odds.results import WEIGHT, Results
+from tablelaw.odds.splitting import Splitting
+from tablelaw.program.fields import ACTOR, TARGET, Field
 from tablelaw.program.model import Program
 from tablelaw.program.steps import Routine
 from tablelaw.program.vocabulary import Plain
@@ -68,11 +73,15 @@ class Odds:
     samples: int | None = None
     """None when the odds are exact."""
     warnings: tuple[Fault, ...] = ()
+    given_chance: float | None = None
+    """The chance of the condition, if the odds are for just the outcomes in which one holds."""
 
     def to_json(self) -> dict[str, Any]:
         results = {name: chances.to_json() for name, chances in self.results.items()}
         move = {"action": self.action, "actor": self.actor, "target": self.target}
-        return {"results": results, **move, "exact": not self.samples, "samples": self.samples}
+        method = {"exact": not self.samples, "samples": self.samples}
+        given = {} if self.given_chance is None else {"given_chance": self.given_chance}
+        return {"results": results, **move, **method, **given}
 
 
 def exact_odds(
@@ -80,25 +89,37 @@ def exact_odds(
     move: Move,
     answers: Answers,
     midway: dict[Cell, Column] | None = None,
+    given: Formula | None = None,
+    stop: Event | None = None,
 ) -> Odds:
-    """`midway` is the state of a fight under way. Without it, the action is taken alone."""
-    liveness = _liveness(prepared.program, move.action)
+    """`midway` is the state of a fight under way. Without it, the action is taken alone.
+
+    `given` is a condition on the action's results. Setting `stop` raises `OddsStoppedError`.
+    """
+    liveness, effort = (
+        _liveness(prepared.program, move.action, given),
+        Effort(move.action.place, stop),
+    )
     worlds = Worlds(1)
-    worlds.declare(WEIGHT, np.ones(1))
+    worlds.own.update({WEIGHT: np.ones(1), ACTOR: move.actor, TARGET: move.target})
     state = ForkedState(midway or prepared.starting_cells(), worlds, liveness)
-    splitting = Splitting(prepared, state, liveness, move.action)
+    results = Results(move.action, given, prepared.evaluator, state, liveness, effort)
+    splitting = Splitting(prepared, state, liveness, results, effort)
     interpreter = Interpreter(prepared, state, splitting, answers, Deaf())
     if midway:
         interpreter.perform(move.action, worlds, move.actor, move.target, dict(move.options))
     else:
         act_alone(interpreter, move, worlds)
-    results = {
-        it.name: Chances.of(it, splitting.weights_of(it, worlds), prepared)
+    given_chance = results.chance_of_condition(worlds) if given else None
+    if given and not given_chance:
+        raise error(given.place, "This never holds, so it leaves no outcomes to give odds for.")
+    chances = {
+        it.name: Chances.of(it, results.weights_of(it, worlds), prepared)
         for it in move.action.results
     }
-    return Odds(results, *move.names(prepared), warnings=answers.finish())
+    return Odds(chances, *move.names(prepared), None, answers.finish(), given_chance)
 
 
 @lru_cache(maxsize=16)
-def _liveness(program: Program, action: Routine) -> Liveness:
-    return Liveness(program, [program.fight.alone, action])
+def _liveness(program: Program, action: Routine, given: Formula | None) -> Liveness:
+    return Liveness(program, [program.fight.alone, action], given)

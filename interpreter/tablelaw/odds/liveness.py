@@ -1,17 +1,19 @@
-"""Which columns a later step may still read. Odds stay small by dropping the rest."""
+"""What the steps that an action can reach read and change. Odds stay small by ignoring the rest."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
 
 from tablelaw.formulas import tree
 from tablelaw.formulas.tree import Formula, Variable
+from tablelaw.odds.lookahead import Ahead, Lookahead
 from tablelaw.program import steps
+from tablelaw.program.dice import RollName
 from tablelaw.program.model import Program
 from tablelaw.program.steps import Routine, Step, Steps
 
 
 class Liveness:
-    def __init__(self, program: Program, roots: Iterable[Routine]) -> None:
+    def __init__(self, program: Program, roots: Iterable[Routine], at_end: Formula | None) -> None:
         self._program = program
         self.routines = self._reached_from(roots)
         self._mentions: dict[Step, frozenset[Variable]] = {}
@@ -24,6 +26,7 @@ class Liveness:
             )
         self.steps_of = {it: frozenset(steps.walk(it.steps)) for it in self.routines}
         formulas = [it for routine in self.routines for it in self._formulas_in(routine)]
+        formulas += filter(None, [at_end])
         self.read_anywhere = frozenset[Variable]().union(*(it.reads for it in formulas))
         self.over_groups = {
             step
@@ -35,6 +38,29 @@ class Liveness:
             it for it in self.routines if self._has(steps.Roll, self._reached_from([it]))
         }
         self.touched_by = cache(self._touched_by)
+        self._routine_of = {step: it for it in self.routines for step in self.steps_of[it]}
+        calls = [step for step in self._routine_of if isinstance(step, steps.Do)]
+        self._shared = {roll for call in calls for roll in call.same_rolls}
+        self._skipped = {name for call in calls for name in call.skip}
+        self._lookahead = cache(self._look_ahead)
+        self.may_wait = {it: self._rolls_that_may_wait(it) for it in self.routines}
+        """The rolls whose dice need not be thrown until a step asks about them."""
+        self.rolls_asked_about = cache(self._rolls_asked_about)
+
+    def ahead(self, step: Step) -> Ahead:
+        return self._lookahead(self._routine_of[step]).at[step]
+
+    def _look_ahead(self, routine: Routine) -> Lookahead:
+        return Lookahead(routine, _tallies_that_can_fail(routine), self._shared, self._skipped)
+
+    def _rolls_that_may_wait(self, routine: Routine) -> frozenset[RollName]:
+        tallied = _rolls_read(routine, _tallies_that_can_fail(routine))
+        return frozenset(it for it in routine.rolls - self._shared - tallied if it.reads_faces)
+
+    def _rolls_asked_about(self, step: Step) -> list[RollName]:
+        routine = self._routine_of[step]
+        asked = _rolls_read(routine, _formulas_read(step)) & self.may_wait[routine]
+        return sorted(asked, key=lambda it: it.name)
 
     def _touched_by(self, routine: Routine) -> set[Variable]:
         """Among others, all the state that a call may read or change."""
@@ -84,6 +110,11 @@ class Liveness:
             reads = (formula.reads for formula in _formulas_read(step))
             self._mentions[step] = frozenset(steps.values_written_by(step)).union(*reads, *inner)
         return self._mentions[step]
+
+
+def _rolls_read(routine: Routine, formulas: Iterable[Formula]) -> frozenset[RollName]:
+    read = frozenset[Variable]().union(*(formula.reads for formula in formulas))
+    return frozenset(it for it in routine.rolls if not read.isdisjoint(it.variables))
 
 
 def _formulas_read(step: Step) -> Iterable[Formula]:

@@ -47,6 +47,17 @@ class DiceBag:
         distinct = zip(*(as_list(take(it, rows), len(rows)) for it in columns), strict=True)
         return [self._pool(step, iter(values), context.budget) for values in distinct], which
 
+    def counting_only(self, wanted: Sequence[bool], pool: Pool) -> Pool:
+        """The same pool with 0 for each other part of its outcome, so that it has fewer."""
+        mask = [wanted[0] or pool.keep < pool.dice, *wanted[1:]]
+
+        def masked(it: Faces) -> Faces:
+            outcomes = tuple(map(tuple, (np.array(it.outcomes) * mask).tolist()))
+            repeats = (it.explodes, it.rerolls, it.rerolls_once)
+            return self._same_faces(outcomes, *repeats, it.listed, it.name)
+
+        return pool._replace(handfuls=tuple((masked(it), dice) for it, dice in pool.handfuls))
+
     def refuse_endless_dice(self) -> None:
         """Where a die's size comes from a sheet, it is refused if no common size would stop."""
         rolls = [

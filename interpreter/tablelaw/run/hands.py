@@ -4,7 +4,8 @@ A column holds only the number of a hand. Hand 0 is empty.
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -66,6 +67,13 @@ class Hands:
 
     def add_one(self, dice: Sequence[tuple[int, ...]]) -> int:
         return self.add(HandTable(dice, np.ones((1, len(dice)), dtype=np.int16)))
+
+    @contextmanager
+    def for_now(self) -> Iterator[None]:
+        """Afterwards, forgets the hands that were added meanwhile."""
+        count = len(self._tables)
+        yield
+        del self._tables[count:], self._starts[count + 1 :]
 
     def ask(self, hands: Column, question: Callable[[HandTable, Column], Column]) -> Column:
         """Puts a question to each table about its own hands."""

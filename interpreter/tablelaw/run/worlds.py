@@ -36,6 +36,9 @@ class Worlds:
             self._borrowed[key] = self.from_parent(self.parent[key])
         return self._borrowed[key]
 
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self.own or (self.parent is not None and key in self.parent)
+
     @property
     def hands(self) -> Hands:
         """One for all the tables under a root."""

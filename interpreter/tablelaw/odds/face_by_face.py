@@ -1,0 +1,133 @@
+"""Rolls that the rules read face by face, which have far too many outcomes to list.
+
+Such a roll waits until a formula asks about it. Its dice are then dealt out a face at a time,
+along with those of any roll that it is read with, and after each face the ways that no formula
+can tell apart are merged. Eleven dice against eleven need some thousands of rows, not millions.
+"""
+
+import heapq
+from collections.abc import Iterator, Sequence, Set
+from typing import NamedTuple
+
+import numpy as np
+
+from tablelaw.columns import Column, Rows, group_rows
+from tablelaw.formulas.tree import Variable
+from tablelaw.odds.distinctions import Distinctions
+from tablelaw.odds.effort import Effort
+from tablelaw.odds.lookahead import Reading
+from tablelaw.odds.part_roll import CHANCE, PartRoll
+from tablelaw.program.dice import RollName
+from tablelaw.run.context import Context
+from tablelaw.run.evaluate import Evaluator
+from tablelaw.run.pools import Pool
+from tablelaw.run.worlds import Worlds
+
+_FEWEST_COUNTS = 3
+_MOST_WAYS_FOR_A_COUNT = 4
+_WORK_OF_A_FACE = 50_000
+
+
+class Waiting(NamedTuple):
+    """The column of the pools that a roll has yet to throw, by number. 0 is none."""
+
+    roll: RollName
+
+
+class Dealt(NamedTuple):
+    """Lists of outcomes, end to end."""
+
+    sizes: Rows
+    chances: Column
+    values: dict[Variable, Column]
+    which: Rows
+    """The list for each world."""
+
+
+def is_read_face_by_face(name: RollName, pools: Sequence[Pool], read: Set[Variable]) -> bool:
+    """Otherwise it is quicker to add up its dice one at a time."""
+    counts = sum(variable in read for variable in name.counts.values())
+    if name.hand in read or counts < _FEWEST_COUNTS:
+        return name.hand in read
+    kinds = {faces for pool in pools for faces in pool.kinds}
+    has_few_ways = (len(set(it.outcomes)) <= _MOST_WAYS_FOR_A_COUNT * counts for it in kinds)
+    return all(has_few_ways) and not any(any(it.explodes) for it in kinds)
+
+
+class Dealer:
+    def __init__(self, evaluator: Evaluator, effort: Effort) -> None:
+        self._evaluator, self._effort = evaluator, effort
+        self._numbers: dict[Pool, int] = {}
+
+    def numbered(self, pools: Sequence[Pool]) -> Rows:
+        return np.array([self._numbers.setdefault(it, len(self._numbers) + 1) for it in pools])
+
+    def deal(
+        self, pools: dict[RollName, Column], readings: Sequence[Reading], context: Context
+    ) -> Dealt:
+        """`pools` are by number. Worlds that look alike to `readings` share their outcomes."""
+        worlds, known = context.worlds, [*self._numbers]
+        pools = {name: np.broadcast_to(it, worlds.size) for name, it in pools.items()}
+        variables = [it for name in pools for it in name.variables if it is not name.made]
+        alike = Distinctions(self._evaluator, context, self._effort)
+        alike.add(*pools.values(), *(worlds[it] for it in variables))
+        alike.add_readings(readings, frozenset(variables))
+        stand_ins, which = alike.groups()
+        kinds: dict[object, int] = {}
+        kind_of = np.array([-1, *(kinds.setdefault(_kind(it), len(kinds)) for it in known)])
+        _, batches = group_rows([kind_of.take(it.take(stand_ins)) for it in pools.values()])
+        tables = []
+        for batch in range(batches.max() + 1):
+            table = Worlds(int((batches == batch).sum()), worlds, stand_ins[batches == batch])
+            self._deal_to(table, pools, readings, context)
+            tables.append(table)
+            self._effort.make_room(sum(it.size for it in tables) * (2 * len(variables) + 4))
+
+        def joined(columns: Iterator[Column]) -> Column:
+            pairs = zip(columns, tables, strict=True)
+            return np.concatenate([np.broadcast_to(it, table.size) for it, table in pairs])
+
+        lists = which.take(joined(it.origin for it in tables))
+        order = lists.argsort(kind="stable")
+        values = {key: joined(it[key] for it in tables).take(order) for key in (*variables, CHANCE)}
+        chances = values.pop(CHANCE)
+        return Dealt(np.bincount(lists), chances, {it: values[it] for it in variables}, which)
+
+    def _deal_to(
+        self,
+        table: Worlds,
+        pools: dict[RollName, Column],
+        readings: Sequence[Reading],
+        outside: Context,
+    ) -> None:
+        read = frozenset[Variable]().union(*(it.present_values for it in readings))
+        context, known, rolls = self._evaluator.context(table, outside.state), [*self._numbers], []
+        table.declare(CHANCE, np.ones(table.size))
+        for name, column in pools.items():
+            numbers, which = np.unique(table.from_parent(column), return_inverse=True)
+            if numbers[0]:
+                thrown = [known[it - 1] for it in numbers]
+                rolls.append(PartRoll(name, thrown, which, read, table, self._effort))
+        turns = ([(-sum(way.numbers), roll) for way in roll.ways] for roll in rolls)
+        for _, roll in heapq.merge(*turns, key=lambda it: it[0]):
+            self._effort.charge(_WORK_OF_A_FACE)
+            roll.deal()
+            with table.hands.for_now():
+                self._merge(rolls, readings, context)
+        for roll in rolls:
+            roll.lay_out_hands()
+
+    def _merge(self, rolls: list[PartRoll], readings: Sequence[Reading], context: Context) -> None:
+        table, kinds = context.worlds, Distinctions(self._evaluator, context, self._effort, rolls)
+        for roll in rolls:
+            roll.lay_out_hands()
+        kinds.add_readings(readings)
+        kinds.add(table.origin, *(column for roll in rolls for column in roll.progress()))
+        rows, groups = kinds.groups()
+        chances = np.bincount(groups, table[CHANCE])
+        table.reshape(rows)
+        table.declare(CHANCE, chances)
+
+
+def _kind(pool: Pool) -> object:
+    return tuple(faces for faces, _ in pool.handfuls), pool.keeps_lowest
