@@ -24,6 +24,7 @@ class _String(LocatedValue, str):
     pass
 
 
+_STOCK = jsonschema.Draft7Validator.VALIDATORS
 _TYPES = jsonschema.Draft7Validator.TYPE_CHECKER.redefine(
     "null", lambda _, instance: type(instance) is LocatedValue
 )
@@ -39,26 +40,41 @@ def _errors(root: LocatedValue, whole: Schema) -> Iterator[jsonschema.Validation
 
     That is sound because the schemas never put a `$ref` inside a condition.
     """
-    waiting: list[tuple[LocatedValue, Schema]] = []
-    validator_class = jsonschema.validators.extend(  # type: ignore[no-untyped-call]
-        jsonschema.Draft7Validator, type_checker=_TYPES
-    )
-    descend_now = validator_class.descend
+    waiting: list[tuple[LocatedValue, str]] = []
 
-    def descend(validator: Any, instance: LocatedValue, schema: Any, **where: Any) -> Any:
+    def queue(_: Any, reference: str, instance: LocatedValue, __: Schema) -> None:
+        waiting.append((instance, reference.rpartition("/")[2]))
+
+    def needs_checking(instance: LocatedValue, schema: Any) -> bool:
+        """Most values are text where any text will do, and visiting each is what takes the time."""
         if schema and "$ref" in schema:
-            waiting.append((instance, whole["definitions"][schema["$ref"].rpartition("/")[2]]))
-            return ()
-        # Most values are text where any text will do, and descending is what takes the time.
-        if schema and isinstance(instance, str) and _takes_any_text(schema):
-            return ()
-        return descend_now(validator, instance, schema, **where)
+            queue(None, schema["$ref"], instance, schema)
+            return False
+        return not (schema and isinstance(instance, str) and _takes_any_text(schema))
 
-    validator_class.descend = descend
-    validator = validator_class(whole, registry=Registry())
+    def properties(validator: Any, keys: Schema, instance: Any, schema: Schema) -> Any:
+        given = instance.items() if isinstance(instance, dict) else ()
+        left = {
+            key: keys[key] for key, it in given if key in keys and needs_checking(it, keys[key])
+        }
+        return _STOCK["properties"](validator, left, instance, schema)
+
+    def other_properties(validator: Any, shape: Any, instance: Any, schema: Schema) -> Any:
+        if shape and isinstance(instance, dict):
+            own = schema.get("properties", ())
+            instance = {
+                k: it for k, it in instance.items() if k not in own and needs_checking(it, shape)
+            }
+        return _STOCK["additionalProperties"](validator, shape, instance, schema)
+
+    keywords = {"$ref": queue, "properties": properties, "additionalProperties": other_properties}
+    validator = jsonschema.validators.extend(  # type: ignore[no-untyped-call]
+        jsonschema.Draft7Validator, keywords, type_checker=_TYPES
+    )(whole, registry=Registry())
+    by_name = {name: validator.evolve(schema=it) for name, it in whole["definitions"].items()}
     yield from validator.iter_errors(root)
-    for instance, definition in waiting:
-        yield from validator.descend(instance, definition)
+    for instance, name in waiting:
+        yield from by_name[name].iter_errors(instance)
 
 
 def _takes_any_text(schema: Schema) -> bool:

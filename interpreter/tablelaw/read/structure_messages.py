@@ -70,17 +70,24 @@ def _unknown_keys(mapping: Mapping, schema: Schema) -> Iterator[Fault]:
         return
 
     unused = [name for name in known if not mapping.key(name)]
-    left_open = None
+    left_open = above = None
     for key, value in mapping.entries:
         if key.text in known:
             takes_lines = "string" not in known[key.text].get("type", ())
             left_open = key if takes_lines and is_blank(value) else None
+            above = (key, value)
             continue
         meant = surely_meant(key.text, unused)
         if missing := _stands_for(key.text, mapping, schema):
             advice, meant = f" Did you mean '{missing}'?", missing
         elif noun == "change" and key.text == "if":
             advice = " To test something first, write 'when'."
+        elif above and _is_part_of_last_step(key, above[1]):
+            advice, meant = " If it is part of the step above, indent it further.", ""
+        elif (
+            above and _is_like_those_under(value, above[1]) and not nearest(key.text, unused, 0.75)
+        ):
+            advice = f" If it belongs under '{above[0].text}', indent it further."
         elif left_open and not nearest(key.text, unused, 0.75):
             advice = f" If it belongs under '{left_open.text}', indent it further."
         else:
@@ -90,6 +97,21 @@ def _unknown_keys(mapping: Mapping, schema: Schema) -> Iterator[Fault]:
             advice = suggestion(key.text, choices) or " Remove it, or check its indent."
         message = f"'{key.text}' does not belong in {title}.{advice}"
         yield Fault(key.place, message, meant=meant)
+
+
+def _is_part_of_last_step(stray: Scalar, above: Node) -> bool:
+    last = above.items[-1] if isinstance(above, Sequence) and above.items else None
+    heads = (key.text for key, _ in last.entries) if isinstance(last, Mapping) else ()
+    kind = next(filter(None, map(_kinds("step").get, heads)), None)
+    return kind is not None and stray.text in kind["properties"]
+
+
+def _is_like_those_under(stray: Node, above: Node) -> bool:
+    """Such as a list of characters, after the lists under `sides`."""
+    if not isinstance(above, Mapping) or not above.entries:
+        return False
+    sibling = above.entries[-1][1]
+    return not (isinstance(stray, Scalar) and not isinstance(sibling, Scalar))
 
 
 def _stands_for(stray: str, mapping: Mapping, schema: Schema) -> str | None:

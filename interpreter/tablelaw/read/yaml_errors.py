@@ -5,6 +5,7 @@ The parser says where it gave up, in its own terms. The line that it gave up on 
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 import yaml
 
@@ -24,11 +25,15 @@ _MISPLACED_SPACE = re.compile(
     rf"|[ -]*+([{_ODD_SPACES}])"
     rf"|[ -]*+[\w.]++:([{_ODD_SPACES}])"
 )
-_KEY_AND_VALUE = re.compile(r" *+(?:- ++)*+(?:[^\s:{\[\"'#][^:]*+: ++)?(.*)")
+_KEY_AND_VALUE = re.compile(r" *+(?:- ++)*+(?:[^\s:{\[\"'#][^:]*+:(?: ++|$))?(.*)")
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*+"|(?<!\w)'[^']*+'| #.*""")
+_DASH_AND_KEY = re.compile(r" *+(?=-[^\W\d][\w ]*+:(\s|$))")
+_KEY = re.compile(r"(\w[\w .]{0,60}+):(\s|$)")
 _LONGEST_STUDIED = 1_000
+_LINES_STUDIED = 200
 
 _NO_COLON = "This line needs a ':' and a space after its name, as in 'count: 3'."
+_SPACE_AFTER_DASH = "Put a space after the '-' that starts an item."
 _OPEN_QUOTE = "This quotation mark is never closed. Add its partner."
 _CHOICE_OF_TWO = "For one of two values, write 'if a then b else c' in place of 'a ? b : c'."
 # Each pattern is tried at the start of a line's value.
@@ -84,6 +89,8 @@ def explain_yaml_error(source: Source, failure: yaml.MarkedYAMLError) -> Tablela
         return error(began, _OPEN_QUOTE)
     if "simple key" in context:
         return error(began, _NO_COLON)
+    if "flow" not in context and (dash := _dash_without_space(stopped)):
+        return error(dash, _SPACE_AFTER_DASH)
     if "mapping values" in problem and (above := _line_above_without_colon(stopped)):
         return error(above, _NO_COLON)
     suspects = [began.line, stopped.line] if "flow" in context else [stopped.line]
@@ -129,7 +136,7 @@ def _unfinished_brackets(began: Place, stopped: Place) -> TablelawError:
 
 def _open_quote_above(stopped: Place) -> Fault | None:
     """An unclosed quote runs on to the next one, and YAML stumbles only there."""
-    for number in range(stopped.line - 1, max(0, stopped.line - 200), -1):
+    for number in range(stopped.line - 1, max(0, stopped.line - _LINES_STUDIED), -1):
         parts = _KEY_AND_VALUE.match(_line(stopped.source, number))
         if parts and '"' in parts[0]:
             if parts[1].startswith('"') and parts[1].count('"') == 1:
@@ -145,12 +152,18 @@ def _layout_mistake(stopped: Place, problem: str) -> Fault:
     indent = len(line) - len(line.lstrip())
     start = Place(source, stopped.line, indent + 1)
     if re.match(r"-[^\s\d-]", line[indent:]):
-        return Fault(start, "Put a space after the '-' that starts an item.")
+        return Fault(start, _SPACE_AFTER_DASH)
     if line[stopped.column - 1 : stopped.column] in ("}", "]"):
         return Fault(stopped, "This bracket closes nothing. Remove it, or add its partner.")
     if line[indent:].startswith("- ") and (stopped.column == indent + 1 or "values" in problem):
         return Fault(
             start, "This item's indent is off. Line its '-' up with the others in its list."
+        )
+    if (key := _KEY.match(line, indent)) and _is_level_with_a_dash(start):
+        return Fault(
+            start,
+            f"'{key[1]}' is level with the '-' above. If it is part of that item, indent it two "
+            "more spaces. If it starts an item, put '- ' before it; otherwise move it left.",
         )
     if stopped.column == indent + 1 or "mapping values" in problem:
         return Fault(
@@ -159,6 +172,31 @@ def _layout_mistake(stopped: Place, problem: str) -> Fault:
             "belongs beside; only a line that ends in ':' can have lines indented under it.",
         )
     return Fault(stopped, "YAML cannot read this. If it is text, put all of it in quotes.")
+
+
+def _lines_outward(start: Place) -> Iterator[tuple[int, str]]:
+    """Upward from the line before, leaving out those indented further than any met so far."""
+    line = _line(start.source, start.line)
+    margin = len(line) - len(line.lstrip())
+    for number in range(start.line - 1, max(0, start.line - _LINES_STUDIED), -1):
+        line = _line(start.source, number)
+        indent = len(line) - len(line.lstrip())
+        if indent <= margin and line.strip()[:1] not in ("", "#"):
+            margin = indent
+            yield number, line
+
+
+def _dash_without_space(stopped: Place) -> Place | None:
+    """YAML takes `-add:` for a key, and stumbles only at a later line."""
+    for number, line in islice(_lines_outward(stopped), 2):
+        if found := _DASH_AND_KEY.match(line):
+            return Place(stopped.source, number, found.end() + 1)
+    return None
+
+
+def _is_level_with_a_dash(start: Place) -> bool:
+    _, above = next(_lines_outward(start), (0, ""))
+    return above.startswith(" " * (start.column - 1) + "- ")
 
 
 def _line_above_without_colon(stopped: Place) -> Place | None:
