@@ -75,6 +75,15 @@ def test_a_yaml_list_by_name_whose_soak_is_not_taken_for_wounds(take):
     assert "lethal" not in thrall
 
 
+def test_one_character_on_a_form(take):
+    assert take(FILES / "form.csv", ruleset="scion").given == {
+        "Ava": {
+            **{"strength": 4, "dexterity": 3, "stamina": 2, "wits": 3, "melee": 4, "legend": 2},
+            "weapon": "xiphos",
+        }
+    }
+
+
 def test_a_sign_up_sheet(take):
     taken = take(FILES / "sign-up.csv", ruleset="larp")
     assert taken.playing(

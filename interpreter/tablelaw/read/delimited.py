@@ -1,5 +1,6 @@
-"""CSV and TSV text to rows of cells. The standard `csv` module cannot say where a cell stood."""
+"""CSV and TSV text to rows of cells. The `csv` module alone cannot say where a cell stood."""
 
+import csv
 import re
 from collections.abc import Iterator
 from functools import cache, partial
@@ -13,13 +14,14 @@ from tablelaw.read.records import MeaningOf, RosterLimits, fields_among, too_man
 
 _DELIMITERS = (",", ";", "\t")
 _QUOTED = r'"((?:[^"]++|"")*+)"'
+_LONGEST_TIDY_ROW = 100_000
 _FILLED_LINE = re.compile(r"[^\s,;][^\n]*+")
 
 
 def delimited_rows(source: Source, meaning_of: MeaningOf, allowed: RosterLimits) -> list[Row]:
     """Leaves out blank rows."""
-    text = _DelimitedText(source, _delimiter(source.text, meaning_of))
-    return list(islice(text.rows(allowed), ROWS_WORTH_READING))
+    text = _DelimitedText(source, _delimiter(source.text, meaning_of), allowed)
+    return list(islice(text.rows(), ROWS_WORTH_READING))
 
 
 def _delimiter(text: str, meaning_of: MeaningOf) -> str:
@@ -38,7 +40,8 @@ def _delimiter(text: str, meaning_of: MeaningOf) -> str:
 
 
 class _DelimitedText:
-    def __init__(self, source: Source, delimiter: str) -> None:
+    def __init__(self, source: Source, delimiter: str, allowed: RosterLimits) -> None:
+        self._allowed, self._filled = allowed, 0
         self._text, self._delimiter = source.text, delimiter
         self._offsets = Offsets(source)
         self._blank = re.compile(rf"[\s{delimiter}]*+")
@@ -46,25 +49,46 @@ class _DelimitedText:
             rf"(?:[^\S\n]++|{delimiter}++)*+"
             rf"({_QUOTED}[^\S\n{delimiter}]*+(?![^{delimiter}\n])|[^{delimiter}\n]*+)"
         )
+        tidy_cell = rf'(?:{_QUOTED}|[^"{delimiter}\n]*+)'
+        self._tidy = re.compile(rf"{tidy_cell}(?:{delimiter}{tidy_cell})*+")
         self._starts = cache(lambda row: {at: cell.start(1) for at, cell in self._cells(row)})
 
-    def rows(self, allowed: RosterLimits) -> Iterator[Row]:
-        end = filled = 0
+    def rows(self) -> Iterator[Row]:
+        end = 0
         while (blank := self._blank.match(self._text, end)) and blank.end() < len(self._text):
             start = self._text.rfind("\n", 0, blank.end()) + 1
-            texts: dict[int, str] = {}
-            faults: tuple[Fault, ...] = ()
-            for column, cell in self._cells(start):
-                end, filled = cell.end(), filled + 1
-                if filled > allowed.cells:
-                    raise too_many(self._offsets.place(start), allowed.cells, "cells", allowed)
-                text = cell[1] if cell[2] is None else cell[2].replace('""', '"')
-                if text := text.strip():
-                    texts[column] = text
-                if cell[2] is None and text.startswith('"'):
-                    faults = faults or self._unclosed(cell.start(1))
-            if texts:
-                yield Row(texts, partial(self._place, start), faults=faults)
+            row, end = self._tidy_row(start) or self._any_row(start)
+            if row.texts:
+                yield row
+
+    def _tidy_row(self, start: int) -> tuple[Row, int] | None:
+        """A row with no stray quotes is left to `csv`, which is many times as fast."""
+        tidy = self._tidy.match(self._text, start, start + _LONGEST_TIDY_ROW)
+        if not tidy or self._text[tidy.end() : tidy.end() + 1] not in ("\n", ""):
+            return None
+        cells = map(str.strip, next(csv.reader([tidy[0]], delimiter=self._delimiter)))
+        texts = {column: text for column, text in enumerate(cells) if text}
+        self._count(len(texts) or 1, start)
+        return Row(texts, partial(self._place, start)), tidy.end()
+
+    def _any_row(self, start: int) -> tuple[Row, int]:
+        """The row, and where it ends."""
+        texts: dict[int, str] = {}
+        faults: tuple[Fault, ...] = ()
+        for column, cell in self._cells(start):
+            self._count(1, start)
+            text = cell[1] if cell[2] is None else cell[2].replace('""', '"')
+            if text := text.strip():
+                texts[column] = text
+            if cell[2] is None and text.startswith('"'):
+                faults = faults or self._unclosed(cell.start(1))
+        return Row(texts, partial(self._place, start), faults=faults), cell.end()
+
+    def _count(self, cells: int, row_start: int) -> None:
+        self._filled += cells
+        if self._filled > self._allowed.cells:
+            place = self._offsets.place(row_start)
+            raise too_many(place, self._allowed.cells, "cells", self._allowed)
 
     def _cells(self, row_start: int) -> Iterator[tuple[int, re.Match[str]]]:
         column, end = 0, row_start

@@ -8,6 +8,7 @@ from tablelaw import limits
 from tablelaw.faults import Fault, Place, TablelawError, error, note
 from tablelaw.names import fold
 from tablelaw.read.cells import MOST_TITLE_ROWS, Row
+from tablelaw.read.forms import character_in_form
 from tablelaw.read.nodes import Mapping, Scalar
 from tablelaw.read.records import (
     CharacterList,
@@ -32,6 +33,10 @@ def characters_in_rows(
 ) -> CharacterList | None:
     """None if no row or column holds headings."""
     top = _header_row(rows, meaning_of)
+    if _has_fields_down_a_column(rows, top, meaning_of) and (
+        form := character_in_form(title, rows, meaning_of)
+    ):
+        return form
     if (column := _column_of_headings(rows[:_ROWS_STUDIED], top, meaning_of)) is not None:
         return _by_column(title, rows, column, meaning_of, allowed)
     return None if top is None else _by_row(title, rows[top], rows[top + 1 :], meaning_of, allowed)
@@ -48,6 +53,12 @@ def _header_row(rows: list[Row], meaning_of: MeaningOf) -> int | None:
         if "name" in fields and (fallback is None or len(rows[fallback].texts) == 1):
             fallback = index
     return fallback
+
+
+def _has_fields_down_a_column(rows: list[Row], top: int | None, meaning_of: MeaningOf) -> bool:
+    """In a table of characters, the rows under the header start with names and never so."""
+    firsts = (next(iter(row.texts.values())) for row in rows[(top or 0) + 1 : _ROWS_STUDIED])
+    return len(fields_among(firsts, meaning_of)) > 1
 
 
 def _column_of_headings(rows: list[Row], top: int | None, meaning_of: MeaningOf) -> int | None:

@@ -39,6 +39,10 @@ def starts_like_a_number(cell: Scalar) -> bool:
     return bool(_STARTS_LIKE_A_NUMBER.match(bare(cell)))
 
 
+def is_one_dot(text: str) -> bool:
+    return len(text) == 1 and text in _FILLED_DOTS + _EMPTY_DOTS
+
+
 def without_remarks(text: str) -> tuple[str, list[str]]:
     """The text outside brackets, less any mark of a footnote, and what each pair holds."""
     if len(text) > _LONGEST:
