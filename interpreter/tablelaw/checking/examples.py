@@ -6,6 +6,7 @@ from dataclasses import replace
 from tablelaw.build.encounter import build_encounter
 from tablelaw.build.fields import flag
 from tablelaw.build.finder import Finder
+from tablelaw.checking.example_recorder import ExampleRecorder
 from tablelaw.faults import Fault, Faults, error
 from tablelaw.formulas.tree import NamedFormula
 from tablelaw.formulas.types import SIDE, WHOLE, Type
@@ -32,11 +33,11 @@ _ROLES = ("actor", "target")
 def run_example(example: Mapping, program: Program, finder: Finder) -> list[Fault]:
     prepared = PreparedEncounter(build_encounter(program, _with_sides(example), finder))
     answers = Answers(program, _rolls(example), _in_order(example.mapping("choices")))
-    move = _move(example, prepared)
+    move, recorder = _move(example, prepared), ExampleRecorder(prepared, example.place)
     outcome, state = (
-        play_fight(prepared, answers, _SEED, detailed=True)
+        play_fight(prepared, answers, _SEED, detailed=True, recorder=recorder)
         if flag(example, "fight")
-        else resolve_action(prepared, move, answers, _SEED)
+        else resolve_action(prepared, move, answers, _SEED, recorder)
     )
     faults, compared = Faults(), list[Compared]()
     for key, written in example.mapping("expect").entries:

@@ -140,9 +140,8 @@ class Distinctions:
             case tree.Comparison(left=left, right=right):
                 self._add_compared(left, right, view, matters)
                 self._add_compared(right, left, view, matters)
-            case tree.Arithmetic(first=first, rest=rest) if rest[0][0] in "+-":
-                terms = [(1, first), *((1 if sign == "+" else -1, it) for sign, it in rest)]
-                self.add(sum(sign * self._so_far(it, view, matters) for sign, it in terms))
+            case tree.Arithmetic(rest=rest) if rest[0][0] in "+-":
+                self.add(self._so_far(formula, view, matters))
             case tree.Call(function=Function.MAX | Function.MIN as function, arguments=arguments):
                 beaten = BEYOND_ANY_NUMBER * (1 if function is Function.MIN else -1)
                 values = (self._known_or(beaten, it, view, matters) for it in arguments)
@@ -194,7 +193,10 @@ class Distinctions:
         self._add(group.value, inner, is_open)
 
     def _so_far(self, term: Formula, view: _View, matters: Column) -> Column:
-        """A term of a sum. Dice that are still to come only add to a count."""
+        """A sum, or a term of one. Dice that are still to come only add to a count."""
+        if isinstance(term, tree.Arithmetic) and term.rest[0][0] in "+-":
+            terms = [(1, term.first), *((1 if sign == "+" else -1, it) for sign, it in term.rest)]
+            return sum(sign * self._so_far(it, view, matters) for sign, it in terms)
         if isinstance(term, tree.Local) and term.variable in self._rolls.keys() - view.unknown:
             if not self._is_known(term, view):
                 self._note_need_of(self._rolls[term.variable], matters)

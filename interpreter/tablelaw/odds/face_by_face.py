@@ -7,12 +7,13 @@ can tell apart are merged. Eleven dice against eleven need some thousands of row
 
 import heapq
 from collections.abc import Iterator, Sequence, Set
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from tablelaw.columns import Column, Rows, group_rows
-from tablelaw.formulas.tree import Variable
+from tablelaw.formulas.tree import Formula, OverGroup, Variable
 from tablelaw.odds.distinctions import Distinctions
 from tablelaw.odds.effort import Effort
 from tablelaw.odds.lookahead import Reading
@@ -109,7 +110,8 @@ class Dealer:
                 thrown = [known[it - 1] for it in numbers]
                 rolls.append(PartRoll(name, thrown, which, read, table, self._effort))
         turns = ([(-sum(way.numbers), roll) for way in roll.ways] for roll in rolls)
-        for _, roll in heapq.merge(*turns, key=lambda it: it[0]):
+        in_step = sum(_meetings(it.formula, [*pools]) for it in readings) > 1
+        for _, roll in heapq.merge(*turns, key=lambda it: it[0]) if in_step else chain(*turns):
             self._effort.charge(_WORK_OF_A_FACE)
             roll.deal()
             with table.hands.for_now():
@@ -127,6 +129,14 @@ class Dealer:
         chances = np.bincount(groups, table[CHANCE])
         table.reshape(rows)
         table.declare(CHANCE, chances)
+
+
+def _meetings(formula: Formula, rolls: Sequence[RollName]) -> int:
+    """In how many places it brings two rolls together. If just one, they may go one by one."""
+    if sum(not formula.reads.isdisjoint(roll.variables) for roll in rolls) < 2:
+        return 0
+    inside = max(1, sum(_meetings(part, rolls) for part in formula.parts))
+    return 2 * inside if isinstance(formula, OverGroup) else inside
 
 
 def _kind(pool: Pool) -> object:

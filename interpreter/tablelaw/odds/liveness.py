@@ -47,11 +47,11 @@ class Liveness:
         """The rolls whose dice need not be thrown until a step asks about them."""
         self.rolls_asked_about = cache(self._rolls_asked_about)
 
-    def ahead(self, step: Step) -> Ahead:
-        return self._lookahead(self._routine_of[step]).at[step]
+    def ahead(self, step: Step, outlive_the_call: frozenset[Variable]) -> Ahead:
+        return self._lookahead(self._routine_of[step], outlive_the_call).at[step]
 
-    def _look_ahead(self, routine: Routine) -> Lookahead:
-        return Lookahead(routine, _tallies_that_can_fail(routine), self._shared, self._skipped)
+    def _look_ahead(self, routine: Routine, outlive_it: frozenset[Variable]) -> Lookahead:
+        return Lookahead(routine, _tallies_that_can_fail(routine), outlive_it, self._skipped)
 
     def _rolls_that_may_wait(self, routine: Routine) -> frozenset[RollName]:
         tallied = _rolls_read(routine, _tallies_that_can_fail(routine))

@@ -1,7 +1,7 @@
 """For each step, the formulas that may yet read the values that it finds."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeAlias, assert_never
@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias, assert_never
 from tablelaw.faults import Place
 from tablelaw.formulas.tree import LOOKS_AHEAD, Formula, Local, Variable
 from tablelaw.names import fold
+from tablelaw.odds.inlining import inlined, is_plain_arithmetic
 from tablelaw.program import steps
 from tablelaw.program.dice import RollName
 from tablelaw.program.fields import is_state
@@ -16,6 +17,7 @@ from tablelaw.program.steps import Routine, Step, Steps
 from tablelaw.run.sheets import is_fixed
 
 _MOST_READINGS_OF_A_FORMULA = 24
+_MOST_TO_INLINE = 100
 
 
 class Reading(NamedTuple):
@@ -61,16 +63,31 @@ class Lookahead:
     """Goes backwards through one routine, and round each loop until it finds nothing new."""
 
     def __init__(
-        self, routine: Routine, at_end: Iterable[Formula], shared: Set[RollName], skipped: Set[str]
+        self,
+        routine: Routine,
+        at_end: Iterable[Formula],
+        outlive_it: Set[Variable],
+        skipped: Set[str],
     ) -> None:
-        """`shared` and `skipped` are the rolls and named steps that some call may leave out."""
-        self._place, self._shared, self._skipped = routine.place, shared, skipped
+        """`outlive_it` has what the caller keeps, and `skipped` the steps that it may leave out."""
+        self._place, self._skipped = routine.place, skipped
+        self._shared = {roll for roll in routine.rolls if roll.made in outlive_it}
+        self._of_dice = {variable for roll in routine.rolls for variable in roll.variables}
+        self._in_a_straight_line = set(self._straight_through(routine.steps))
         self._found: dict[Step, Readings] = {}
         self._paths: dict[Formula, set[Reading]] = defaultdict(set)
         self._in_full: dict[Variable, Reading] = {}
-        last = _readings(at_end)
+        last = _readings(at_end) | self._whole(outlive_it)
         self._block(routine.steps, last, last)
         self.at = {step: Ahead(readings) for step, readings in self._found.items()}
+
+    def _straight_through(self, block: Steps) -> Iterator[Step]:
+        """Inlining any others would double the readings at each branch, and never end in a loop."""
+        for step in block:
+            if isinstance(step, steps.Named | steps.Changed | steps.Stoppable):
+                yield from self._straight_through(step.steps)
+            else:
+                yield step
 
     def _block(self, block: Steps, after: Readings, at_stop: Readings) -> Readings:
         for step in reversed(block):
@@ -83,6 +100,9 @@ class Lookahead:
     def _before(self, step: Step, after: Readings, at_stop: Readings) -> Readings:
         own, written = _readings(steps.formulas_read_by(step)), steps.values_written_by(step)
         match step:
+            case steps.Let(value=value) | steps.Set(value=value) if written:
+                through = self._seen_through(step, written[0], value, after)
+                return own | self._overwriting(written, after) if through is None else through
             case steps.Let() | steps.Set() | steps.Score():
                 return own | self._overwriting(written, after)
             case steps.Roll(name=name):
@@ -123,6 +143,24 @@ class Lookahead:
                 return own | after
             case _:
                 assert_never(step)
+
+    def _seen_through(
+        self, step: Step, variable: Variable, value: Formula, after: Readings
+    ) -> Readings | None:
+        """What is made of dice matters only as far as the formulas that use it can tell."""
+        if step not in self._in_a_straight_line or step in self._found:
+            return None
+        if self._of_dice.isdisjoint(value.reads) or not is_plain_arithmetic(value):
+            return None
+        using, through = {it for it in after if variable in it.present_values}, set()
+        if not 0 < len(using) <= _MOST_TO_INLINE:
+            return None
+        for formula, overwritten in using:
+            longer = inlined(formula, variable, value)
+            if longer is None or not overwritten.isdisjoint(value.reads):
+                return None
+            through.add(Reading(longer, overwritten))
+        return (after - using) | through
 
     def _overwriting(self, written: Iterable[Variable], after: Readings) -> Readings:
         variables = frozenset(written)

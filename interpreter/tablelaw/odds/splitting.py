@@ -146,7 +146,7 @@ class Splitting(Chance):
         for roll in self._liveness.rolls_asked_about(step):
             if anywhere(worlds[Waiting(roll)]):
                 self._thin_out(step, worlds)
-                rolls, readings = self._liveness.ahead(step).about(roll, self._waiting(worlds))
+                rolls, readings = self._ahead(step).about(roll, self._waiting(worlds))
                 self._deal(worlds, {it: worlds[Waiting(it)] for it in rolls}, readings)
                 for each in rolls:
                     worlds.assign(Waiting(each), 0)
@@ -240,9 +240,10 @@ class Splitting(Chance):
             return
         if worlds is self._calls[0].frame and step in self._liveness.mentioned_from:
             self._results.close(step, worlds)
-        ahead = self._liveness.ahead(step)
-        needed = ahead.live | self._calls[-1].outlive_it
-        for key in [key for key in worlds.own if isinstance(key, Variable) and key not in needed]:
+        ahead = self._ahead(step)
+        for key in [
+            key for key in worlds.own if isinstance(key, Variable) and key not in ahead.live
+        ]:
             worlds.own[key] = False
         self._merge_equal_rows(worlds)
         if worlds.size >= _WORTH_LOOKING_AHEAD and worlds.origin is not None:
@@ -259,7 +260,7 @@ class Splitting(Chance):
     def _merge_rows_that_read_alike(self, worlds: Worlds, ahead: Ahead) -> None:
         unrolled = {variable for roll in self._waiting(worlds) for variable in roll.variables}
         varying = {key for key, column in worlds.own.items() if isinstance(column, Array)}
-        in_part = (varying & ahead.live) - self._calls[-1].outlive_it - unrolled
+        in_part = (varying & ahead.live) - unrolled
         readings = [it for it in ahead.readings if not in_part.isdisjoint(it.present_values)]
         if readings:
             kinds = Distinctions(self._prepared.evaluator, self._context(worlds), self._effort)
@@ -271,6 +272,9 @@ class Splitting(Chance):
         evaluator, context = self._prepared.evaluator, self._context(worlds)
         widths = (widest_group(it, evaluator, context) for it in step.formulas)
         return max(self._prepared.size * isinstance(step, ForEach), *widths)
+
+    def _ahead(self, step: Step) -> Ahead:
+        return self._liveness.ahead(step, self._calls[-1].outlive_it)
 
     def _context(self, worlds: Worlds) -> Context:
         return self._prepared.evaluator.context(worlds, self._state)

@@ -49,11 +49,15 @@ class Fight:
 
 
 def resolve_action(
-    prepared: PreparedEncounter, move: Move, answers: Answers, seed: int
+    prepared: PreparedEncounter,
+    move: Move,
+    answers: Answers,
+    seed: int,
+    recorder: Recorder | None = None,
 ) -> tuple[Resolution, GridState]:
     """One action outside a fight, and how things stand afterwards."""
     state, worlds = GridState(prepared.starting_cells()), Worlds(1)
-    recorder = Recorder(prepared, detailed=True)
+    recorder = recorder or Recorder(prepared, detailed=True)
     act_alone(Interpreter(prepared, state, ThrownDice(seed), answers, recorder), move, worlds)
     state.settle(worlds)
     plain = prepared.vocabulary.plain
@@ -68,10 +72,15 @@ def resolve_action(
 
 
 def play_fight(
-    prepared: PreparedEncounter, answers: Answers, seed: int, detailed: bool
+    prepared: PreparedEncounter,
+    answers: Answers,
+    seed: int,
+    detailed: bool,
+    recorder: Recorder | None = None,
 ) -> tuple[Fight, GridState]:
     """One fight from start to end, and how things stand afterwards."""
-    rules, recorder, trace = prepared.program.fight, Recorder(prepared, detailed), list[Event]()
+    rules, trace = prepared.program.fight, list[Event]()
+    recorder = recorder or Recorder(prepared, detailed)
     fight = RunningFight(Checkpoint.at_start(prepared), ThrownDice(seed), answers, recorder)
     while not (ending := fight.ending):
         routine = fight.advance()
