@@ -31,10 +31,10 @@ from tablelaw.formulas import tree
 from tablelaw.formulas.functions import Function
 from tablelaw.formulas.group_functions import BEYOND_ANY_NUMBER, GroupFunction
 from tablelaw.formulas.tree import Formula, Variable
-from tablelaw.odds.effort import Effort, TooManyWorldsError
 from tablelaw.odds.grid_width import widest_group
 from tablelaw.odds.lookahead import Reading
 from tablelaw.odds.part_roll import PartRoll
+from tablelaw.odds.workload import TooManyWorldsError, Workload
 from tablelaw.run.context import Context, OverBudgetError
 from tablelaw.run.evaluate import Evaluator
 from tablelaw.run.sheets import is_fixed
@@ -60,9 +60,13 @@ class _View:
 
 class Distinctions:
     def __init__(
-        self, evaluator: Evaluator, context: Context, effort: Effort, rolls: Sequence[PartRoll] = ()
+        self,
+        evaluator: Evaluator,
+        context: Context,
+        workload: Workload,
+        rolls: Sequence[PartRoll] = (),
     ) -> None:
-        self._evaluator, self._context, self._effort = evaluator, context, effort
+        self._evaluator, self._context, self._workload = evaluator, context, workload
         self._rolls = {variable: roll for roll in rolls for variable in roll.name.variables}
         self._columns: list[Column] = [np.zeros(context.worlds.size, dtype=np.intp)]
         for roll in rolls:
@@ -72,7 +76,7 @@ class Distinctions:
         """A grid counts as a column for each of its members."""
         for grid in columns:
             if isinstance(grid, Array) and grid.shape[-1] > 1:
-                self._effort.charge(grid.size)
+                self._workload.charge(grid.size)
                 varying = map(single_if_uniform, np.atleast_2d(grid))
                 self._columns += [it for it in varying if isinstance(it, Array)]
                 if len(self._columns) > _MOST_COLUMNS_HELD:
@@ -96,7 +100,7 @@ class Distinctions:
 
     def groups(self) -> tuple[Rows, Rows]:
         """One world of each kind, and each world's kind."""
-        self._effort.charge(10 * self._context.worlds.size)
+        self._workload.charge(10 * self._context.worlds.size)
         rows, groups = group_rows(self._columns)
         # Going by first appearance keeps the last digits of the odds the same from run to run.
         rows[groups[::-1]] = np.arange(len(groups))[::-1]
@@ -221,18 +225,18 @@ class Distinctions:
     def _value(self, formula: Formula, view: _View, wanted: Column) -> Column:
         if not anywhere(wanted):
             return 0
-        self._effort.charge(formula.size * (_WORK_OF_A_PART + self._values_in(formula, view)))
+        self._workload.charge(formula.size * (_WORK_OF_A_PART + self._values_in(formula, view)))
         context = view.context if wanted is True else view.context.only_where(wanted)
         return where(wanted, self._evaluator.compiled(formula)(context), 0)
 
     def _values_in(self, formula: Formula, view: _View) -> int:
         members = widest_group(formula, self._evaluator, view.context) or view.members
-        self._effort.make_room(_GRIDS_AT_ONCE * members * self._context.worlds.size)
+        self._workload.make_room(_GRIDS_AT_ONCE * members * self._context.worlds.size)
         return members * self._context.worlds.size // 2
 
     def _is_known(self, formula: Formula, view: _View) -> Column:
         if formula not in view.known:
-            self._effort.charge(_WORK_OF_A_PART)
+            self._workload.charge(_WORK_OF_A_PART)
             view.known[formula] = single_if_uniform(self._find_if_known(formula, view))
         return view.known[formula]
 
@@ -278,7 +282,7 @@ class Distinctions:
                 return None
             members = first + np.arange(max(count, 1))[:, None]
             is_member = members <= last
-        self._effort.make_room(_GRIDS_AT_ONCE * len(members) * self._context.worlds.size)
+        self._workload.make_room(_GRIDS_AT_ONCE * len(members) * self._context.worlds.size)
         inner = view.context.binding(group.each, members).only_where(is_member)
         return _View(inner, view.unknown, len(members)), is_member
 

@@ -14,13 +14,13 @@ from tablelaw.columns import Column
 from tablelaw.faults import Fault, error
 from tablelaw.formulas.tree import Formula
 from tablelaw.formulas.types import WHOLE, YES_NO
-from tablelaw.odds.effort import Effort
-from tablelaw.odds.effort import OddsStoppedError as OddsStoppedError
-from tablelaw.odds.effort import TooManyWorldsError as TooManyWorldsError
 from tablelaw.odds.forked_state import ForkedState
 from tablelaw.odds.liveness import Liveness
 from tablelaw.odds.results import WEIGHT, Results
 from tablelaw.odds.splitting import Splitting
+from tablelaw.odds.workload import OddsStoppedError as OddsStoppedError
+from tablelaw.odds.workload import TooManyWorldsError as TooManyWorldsError
+from tablelaw.odds.workload import Workload
 from tablelaw.program.fields import ACTOR, TARGET, Field
 from tablelaw.program.model import Program
 from tablelaw.program.steps import Routine
@@ -79,7 +79,7 @@ class Odds:
     def to_json(self) -> dict[str, Any]:
         results = {name: chances.to_json() for name, chances in self.results.items()}
         move = {"action": self.action, "actor": self.actor, "target": self.target}
-        method = {"exact": not self.samples, "samples": self.samples}
+        method = {"exact": self.samples is None, "samples": self.samples}
         given = {} if self.given_chance is None else {"given_chance": self.given_chance}
         return {"results": results, **move, **method, **given}
 
@@ -96,15 +96,15 @@ def exact_odds(
 
     `given` is a condition on the action's results. Setting `stop` raises `OddsStoppedError`.
     """
-    liveness, effort = (
+    liveness, workload = (
         _liveness(prepared.program, move.action, given),
-        Effort(move.action.place, stop),
+        Workload(move.action.place, stop),
     )
     worlds = Worlds(1)
     worlds.own.update({WEIGHT: np.ones(1), ACTOR: move.actor, TARGET: move.target})
     state = ForkedState(midway or prepared.starting_cells(), worlds, liveness)
-    results = Results(move.action, given, prepared.evaluator, state, liveness, effort)
-    splitting = Splitting(prepared, state, liveness, results, effort)
+    results = Results(move.action, given, prepared.evaluator, state, liveness, workload)
+    splitting = Splitting(prepared, state, liveness, results, workload)
     interpreter = Interpreter(prepared, state, splitting, answers, Deaf())
     if midway:
         interpreter.perform(move.action, worlds, move.actor, move.target, dict(move.options))

@@ -15,9 +15,9 @@ import numpy as np
 from tablelaw.columns import Column, Rows, group_rows
 from tablelaw.formulas.tree import Formula, OverGroup, Variable
 from tablelaw.odds.distinctions import Distinctions
-from tablelaw.odds.effort import Effort
 from tablelaw.odds.lookahead import Reading
 from tablelaw.odds.part_roll import CHANCE, PartRoll
+from tablelaw.odds.workload import Workload
 from tablelaw.program.dice import RollName
 from tablelaw.run.context import Context
 from tablelaw.run.evaluate import Evaluator
@@ -56,8 +56,8 @@ def is_read_face_by_face(name: RollName, pools: Sequence[Pool], read: Set[Variab
 
 
 class Dealer:
-    def __init__(self, evaluator: Evaluator, effort: Effort) -> None:
-        self._evaluator, self._effort = evaluator, effort
+    def __init__(self, evaluator: Evaluator, workload: Workload) -> None:
+        self._evaluator, self._workload = evaluator, workload
         self._numbers: dict[Pool, int] = {}
 
     def numbered(self, pools: Sequence[Pool]) -> Rows:
@@ -70,7 +70,7 @@ class Dealer:
         worlds, known = context.worlds, [*self._numbers]
         pools = {name: np.broadcast_to(it, worlds.size) for name, it in pools.items()}
         variables = [it for name in pools for it in name.variables if it is not name.made]
-        alike = Distinctions(self._evaluator, context, self._effort)
+        alike = Distinctions(self._evaluator, context, self._workload)
         alike.add(*pools.values(), *(worlds[it] for it in variables))
         alike.add_readings(readings, frozenset(variables))
         stand_ins, which = alike.groups()
@@ -82,7 +82,7 @@ class Dealer:
             table = Worlds(int((batches == batch).sum()), worlds, stand_ins[batches == batch])
             self._deal_to(table, pools, readings, context)
             tables.append(table)
-            self._effort.make_room(sum(it.size for it in tables) * (2 * len(variables) + 4))
+            self._workload.make_room(sum(it.size for it in tables) * (2 * len(variables) + 4))
 
         def joined(columns: Iterator[Column]) -> Column:
             pairs = zip(columns, tables, strict=True)
@@ -108,11 +108,11 @@ class Dealer:
             numbers, which = np.unique(table.from_parent(column), return_inverse=True)
             if numbers[0]:
                 thrown = [known[it - 1] for it in numbers]
-                rolls.append(PartRoll(name, thrown, which, read, table, self._effort))
+                rolls.append(PartRoll(name, thrown, which, read, table, self._workload))
         turns = ([(-sum(way.numbers), roll) for way in roll.ways] for roll in rolls)
         in_step = sum(_meetings(it.formula, [*pools]) for it in readings) > 1
         for _, roll in heapq.merge(*turns, key=lambda it: it[0]) if in_step else chain(*turns):
-            self._effort.charge(_WORK_OF_A_FACE)
+            self._workload.charge(_WORK_OF_A_FACE)
             roll.deal()
             with table.hands.for_now():
                 self._merge(rolls, readings, context)
@@ -120,7 +120,7 @@ class Dealer:
             roll.lay_out_hands()
 
     def _merge(self, rolls: list[PartRoll], readings: Sequence[Reading], context: Context) -> None:
-        table, kinds = context.worlds, Distinctions(self._evaluator, context, self._effort, rolls)
+        table, kinds = context.worlds, Distinctions(self._evaluator, context, self._workload, rolls)
         for roll in rolls:
             roll.lay_out_hands()
         kinds.add_readings(readings)

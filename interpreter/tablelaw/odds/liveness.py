@@ -5,7 +5,7 @@ from functools import cache
 
 from tablelaw.formulas import tree
 from tablelaw.formulas.tree import Formula, Variable
-from tablelaw.odds.lookahead import Ahead, Lookahead
+from tablelaw.odds.lookahead import Ahead, Lookahead, formulas_that_matter
 from tablelaw.program import steps
 from tablelaw.program.dice import RollName
 from tablelaw.program.model import Program
@@ -31,7 +31,8 @@ class Liveness:
         self.over_groups = {
             step
             for step in self._mentions
-            if isinstance(step, steps.ForEach) or any(it.group_depth for it in _formulas_read(step))
+            if isinstance(step, steps.ForEach)
+            or any(it.group_depth for it in formulas_that_matter(step))
         }
         self.settles = self._has(steps.Settle, self.routines)
         self.rolling = {
@@ -59,7 +60,7 @@ class Liveness:
 
     def _rolls_asked_about(self, step: Step) -> list[RollName]:
         routine = self._routine_of[step]
-        asked = _rolls_read(routine, _formulas_read(step)) & self.may_wait[routine]
+        asked = _rolls_read(routine, formulas_that_matter(step)) & self.may_wait[routine]
         return sorted(asked, key=lambda it: it.name)
 
     def _touched_by(self, routine: Routine) -> set[Variable]:
@@ -78,7 +79,7 @@ class Liveness:
         yield from (field.default for field in routine.fields.values())
         yield from _tallies_that_can_fail(routine)
         for step in self.steps_of[routine]:
-            yield from _formulas_read(step)
+            yield from formulas_that_matter(step)
 
     def _reached_from(self, roots: Iterable[Routine]) -> list[Routine]:
         reached = list(roots)
@@ -107,7 +108,7 @@ class Liveness:
     def _mentioned_in(self, step: Step) -> frozenset[Variable]:
         if step not in self._mentions:
             inner = (self._mentioned_in(it) for block in steps.blocks_in(step) for it in block)
-            reads = (formula.reads for formula in _formulas_read(step))
+            reads = (formula.reads for formula in formulas_that_matter(step))
             self._mentions[step] = frozenset(steps.values_written_by(step)).union(*reads, *inner)
         return self._mentions[step]
 
@@ -115,10 +116,6 @@ class Liveness:
 def _rolls_read(routine: Routine, formulas: Iterable[Formula]) -> frozenset[RollName]:
     read = frozenset[Variable]().union(*(formula.reads for formula in formulas))
     return frozenset(it for it in routine.rolls if not read.isdisjoint(it.variables))
-
-
-def _formulas_read(step: Step) -> Iterable[Formula]:
-    return () if step.only_speaks else steps.formulas_read_by(step)
 
 
 def _tallies_that_can_fail(routine: Routine) -> list[Formula]:

@@ -98,7 +98,7 @@ class Lookahead:
         return after
 
     def _before(self, step: Step, after: Readings, at_stop: Readings) -> Readings:
-        own, written = _readings(steps.formulas_read_by(step)), steps.values_written_by(step)
+        own, written = _readings(formulas_that_matter(step)), steps.values_written_by(step)
         match step:
             case steps.Let(value=value) | steps.Set(value=value) if written:
                 through = self._seen_through(step, written[0], value, after)
@@ -124,7 +124,7 @@ class Lookahead:
             case steps.HookedRoll(name=name):
                 inside = self._block(step.steps, after, at_stop)
                 return inside | after if name in self._shared else inside
-            case steps.Changed() | steps.Redo():
+            case steps.Changed() | steps.Redo() | steps.WithTactics():
                 return self._block(step.steps, after, at_stop)
             case steps.Stoppable():
                 return self._block(step.steps, after, after)
@@ -139,7 +139,7 @@ class Lookahead:
                     start |= again
             case steps.Stop() | steps.End():
                 return own | at_stop
-            case steps.Act() | steps.Say() | steps.Refuse() | steps.Settle():
+            case steps.Act() | steps.Say() | steps.Refuse() | steps.Settle() | steps.Tally():
                 return own | after
             case _:
                 assert_never(step)
@@ -183,6 +183,13 @@ class Lookahead:
         return frozenset(
             self._in_full.setdefault(it, Reading.of(it, self._place)) for it in variables
         )
+
+
+def formulas_that_matter(step: Step) -> Iterable[Formula]:
+    """Odds keep no log and no tallies, so a tally matters only if it can fail."""
+    if isinstance(step, steps.Tally):
+        return [it for it in step.formulas if not isinstance(it, Local)]
+    return () if step.only_speaks else steps.formulas_read_by(step)
 
 
 def _readings(formulas: Iterable[Formula]) -> Readings:

@@ -8,7 +8,7 @@ import numpy as np
 from tablelaw import limits
 from tablelaw.columns import Array, Column, Rows, most, smaller, where
 from tablelaw.formulas.tree import Variable
-from tablelaw.odds.effort import Effort
+from tablelaw.odds.workload import Workload
 from tablelaw.program.dice import RollName
 from tablelaw.run.distributions import Distribution, Job, ranks
 from tablelaw.run.hands import HandTable
@@ -42,9 +42,9 @@ class PartRoll:
         which: Rows,
         read: Set[Variable],
         table: Worlds,
-        effort: Effort,
+        workload: Workload,
     ) -> None:
-        self.name, self._table, self._effort = name, table, effort
+        self.name, self._table, self._workload = name, table, workload
         self._counted = (name.score, *name.counts.values())
         drops = any(pool.keep < pool.dice for pool in pools)
         self._lowest_first = drops and pools[0].keeps_lowest
@@ -95,7 +95,7 @@ class PartRoll:
     def lay_out_hands(self) -> None:
         """A die that is still to come stands in its place, with a number that no formula has."""
         if self.name.hand:
-            self._effort.charge(self._table.size * self._dealt * 3)
+            self._workload.charge(self._table.size * self._dealt * 3)
             unseen = (limits.WHOLE_NUMBER + 1) * (1 if self._lowest_first else -1)
             dice = [*(way.numbers for way in self.ways[: self._dealt]), (unseen,)]
             counts = np.stack([*self.hand(), self._to_come.astype(np.int16)], axis=1)
@@ -143,8 +143,8 @@ class PartRoll:
             it.itemsize / 8 for it in table.own.values() if isinstance(it, Array)
         )
         values = int(ways.sum() * width) + (most(dice) + 1) ** 2
-        self._effort.make_room(values)
-        self._effort.charge(values)
+        self._workload.make_room(values)
+        self._workload.charge(values)
         rows = np.arange(table.size).repeat(ways)
         others = np.arange(len(rows)) - (ways.cumsum() - ways).take(rows)
         table.reshape(rows)
@@ -164,7 +164,7 @@ class PartRoll:
         sides = [scores, numbers, *counted.T]
         if self.name.hand in read and any(faces.explodes):
             sides += [numbers == number for number in sorted(set(faces.numbers))]
-        return Job(self._effort.charge_for_dice).one_die(faces, np.stack(sides, axis=1))
+        return Job(self._workload.charge_for_dice).one_die(faces, np.stack(sides, axis=1))
 
     def _ways(self, kinds: dict[int, Distribution], pool: Pool) -> Iterator[Way]:
         for handful, chance_of_rank, (outcomes, chances) in ranks(kinds, self._lowest_first):

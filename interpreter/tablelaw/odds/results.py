@@ -5,8 +5,8 @@ import numpy as np
 from tablelaw import limits
 from tablelaw.columns import Array, Column, group_rows
 from tablelaw.formulas.tree import Formula
-from tablelaw.odds.effort import Effort
 from tablelaw.odds.liveness import Liveness
+from tablelaw.odds.workload import Workload
 from tablelaw.program.fields import Field
 from tablelaw.program.steps import Routine, Step
 from tablelaw.run.evaluate import Evaluator
@@ -25,10 +25,10 @@ class Results:
         evaluator: Evaluator,
         state: FightState,
         liveness: Liveness,
-        effort: Effort,
+        workload: Workload,
     ) -> None:
         self._action, self._given, self._evaluator = action, given, evaluator
-        self._state, self._liveness, self._effort = state, liveness, effort
+        self._state, self._liveness, self._workload = state, liveness, workload
         self._tested = {it for it in given.reads if not is_fixed(it)} if given else set()
         self._closed: dict[Field, list[tuple[Column, float]]] = {}
 
@@ -50,7 +50,7 @@ class Results:
             return [(column, 1.0)]
         rows, groups = group_rows([column])
         if len(rows) > limits.ODDS_OUTCOMES:
-            raise self._effort.refusal()
+            raise self._workload.refusal()
         totals = np.bincount(groups, self._weights(worlds))
         return list(zip(column[rows].tolist(), totals.tolist(), strict=True))
 

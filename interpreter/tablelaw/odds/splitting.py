@@ -14,14 +14,14 @@ from tablelaw import limits
 from tablelaw.columns import Array, Column, Rows, anywhere, group_rows, take
 from tablelaw.formulas.tree import Variable
 from tablelaw.odds.distinctions import Distinctions
-from tablelaw.odds.effort import Effort
-from tablelaw.odds.effort import TooManyWorldsError as TooManyWorldsError
 from tablelaw.odds.face_by_face import Dealer, Waiting, is_read_face_by_face
 from tablelaw.odds.forked_state import ForkedState
 from tablelaw.odds.grid_width import widest_group
 from tablelaw.odds.liveness import Liveness
 from tablelaw.odds.lookahead import Ahead, Reading
 from tablelaw.odds.results import WEIGHT, Results
+from tablelaw.odds.workload import TooManyWorldsError as TooManyWorldsError
+from tablelaw.odds.workload import Workload
 from tablelaw.program.dice import RollName
 from tablelaw.program.steps import ForEach, Roll, Routine, Score, Step
 from tablelaw.run.chance import Chance, RollResult
@@ -59,17 +59,17 @@ class Splitting(Chance):
         state: ForkedState,
         liveness: Liveness,
         results: Results,
-        effort: Effort,
+        workload: Workload,
     ) -> None:
         self._prepared, self._state, self._liveness = prepared, state, liveness
-        self._results, self._effort = results, effort
-        self._dealer = Dealer(prepared.evaluator, effort)
+        self._results, self._workload = results, workload
+        self._dealer = Dealer(prepared.evaluator, workload)
         self._calls: list[_OpenCall] = []
         self._weight_to_spare = _MOST_WEIGHT_LOST
 
     def roll(self, step: Roll, worlds: Worlds, pools: Sequence[Pool], which: Column) -> RollResult:
         name, read, dice = step.name, self._liveness.read_anywhere, self._prepared.dice
-        self._effort.blamed = step.place
+        self._workload.blamed = step.place
         counted = (name.score, *name.counts.values())
         if name.counts and not read.issuperset(counted):
             pools = [dice.counting_only([it in read for it in counted], pool) for pool in pools]
@@ -90,13 +90,13 @@ class Splitting(Chance):
         if self._calls[-1].may_wait:
             self._throw_what_is_asked_about(step, worlds)
         if worlds.size < _WORTH_MERGING:
-            self._effort.charge(0)
+            self._workload.charge(0)
             return
         is_later_pass = isinstance(step, ForEach) and step.each in worlds.own
         needs_grids = step in self._liveness.over_groups and not is_later_pass
         grids = _GRIDS_FOR_A_GROUP * self._widest_group(step, worlds) if needs_grids else 0
-        self._effort.charge(worlds.size * (step.cost + grids))
-        self._effort.make_room(worlds.size * (_width(worlds) + grids + _SCRATCH_COLUMNS))
+        self._workload.charge(worlds.size * (step.cost + grids))
+        self._workload.make_room(worlds.size * (_width(worlds) + grids + _SCRATCH_COLUMNS))
         if step in self._liveness.mentioned_from:
             self._thin_out(step, worlds)
 
@@ -106,10 +106,10 @@ class Splitting(Chance):
         # Calls that dice make ever rarer are not endless, so sampling may still manage.
         is_deepest = len(self._calls) == limits.CALL_DEPTH - 1
         if is_deepest and NEGLIGIBLE <= frame[WEIGHT].sum() < _DWINDLING:
-            raise self._effort.refusal()
+            raise self._workload.refusal()
         stand_ins = None
         if frame.size >= _WORTH_SHARING and routine in self._liveness.rolling:
-            self._effort.charge(frame.size * _WORK_TO_MERGE_A_ROW)
+            self._workload.charge(frame.size * _WORK_TO_MERGE_A_ROW)
             state = self._state.columns(frame, self._liveness.touched_by(routine))
             seen = [*frame.own.values(), *(frame[it] for it in shared), *state]
             rows, groups = _grouped([np.zeros(frame.size, dtype=np.intp), *seen])
@@ -134,9 +134,9 @@ class Splitting(Chance):
     ) -> list[Column]:
         distributions = self._prepared.dice.distributions
         try:
-            known = [distributions.of(pool, self._effort.charge_for_dice) for pool in pools]
+            known = [distributions.of(pool, self._workload.charge_for_dice) for pool in pools]
         except TooManyOutcomesError:
-            raise self._effort.refusal() from None
+            raise self._workload.refusal() from None
         sizes, chances = np.array([it.size for it in known]), [it.chances for it in known]
         which = which + np.zeros(worlds.size, dtype=np.intp)
         picks = self._split(worlds, sizes, np.concatenate(chances), which)
@@ -162,7 +162,7 @@ class Splitting(Chance):
         try:
             dealt = self._dealer.deal(pools, readings, self._context(worlds))
         except TooManyOutcomesError:
-            raise self._effort.refusal() from None
+            raise self._workload.refusal() from None
         picks = self._split(worlds, dealt.sizes, dealt.chances, dealt.which, len(dealt.values))
         for variable, column in dealt.values.items():
             worlds.assign(variable, column.take(picks))
@@ -198,13 +198,13 @@ class Splitting(Chance):
         The lists have these sizes, and their chances stand end to end.
         """
         ways = sizes.take(which)
-        self._effort.make_room((pairs := int(ways.sum())) * _COLUMNS_TO_PAIR)
+        self._workload.make_room((pairs := int(ways.sum())) * _COLUMNS_TO_PAIR)
         first_item = (sizes.cumsum() - sizes).take(which)
         picks = (first_item - (ways.cumsum() - ways)).repeat(ways) + np.arange(pairs)
         rows = np.arange(len(which)).repeat(ways)
         weights = weights.take(rows) * chances.take(picks)
         if pairs > _WORTH_THINNING:
-            self._effort.charge(pairs * _COLUMNS_TO_PAIR)
+            self._workload.charge(pairs * _COLUMNS_TO_PAIR)
             kept = self._likely_enough(weights)
             rows, picks, weights = rows[kept], picks[kept], weights[kept]
         return rows, picks, weights
@@ -230,8 +230,8 @@ class Splitting(Chance):
             table = table.parent
         waiting = sum(it.frame.size * _width(it.frame) for it in self._calls[:-1])
         values = rows * (len(columns) + new_columns + _SCRATCH_COLUMNS)
-        self._effort.make_room(values + waiting)
-        self._effort.charge(values)
+        self._workload.make_room(values + waiting)
+        self._workload.charge(values)
 
     # Merging
 
@@ -251,7 +251,7 @@ class Splitting(Chance):
 
     def _merge_equal_rows(self, worlds: Worlds) -> None:
         if worlds.origin is not None:
-            self._effort.charge(worlds.size * _WORK_TO_MERGE_A_ROW)
+            self._workload.charge(worlds.size * _WORK_TO_MERGE_A_ROW)
             own = (column for key, column in worlds.own.items() if key != WEIGHT)
             rows, groups = _grouped([worlds.origin, *own])
             if len(rows) < worlds.size:
@@ -263,7 +263,7 @@ class Splitting(Chance):
         in_part = (varying & ahead.live) - unrolled
         readings = [it for it in ahead.readings if not in_part.isdisjoint(it.present_values)]
         if readings:
-            kinds = Distinctions(self._prepared.evaluator, self._context(worlds), self._effort)
+            kinds = Distinctions(self._prepared.evaluator, self._context(worlds), self._workload)
             kinds.add(worlds.origin, *(worlds[key] for key in varying - in_part - {WEIGHT}))
             kinds.add_readings(readings, unrolled)
             _keep_one_of_each(worlds, *kinds.groups())

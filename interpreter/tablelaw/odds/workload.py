@@ -16,7 +16,7 @@ class OddsStoppedError(Exception):
     """Whoever asked for the odds no longer wants them."""
 
 
-class Effort:
+class Workload:
     def __init__(self, blamed: Place, stop: Event | None) -> None:
         self.blamed = blamed
         """The latest roll."""
