@@ -14,12 +14,14 @@ if TYPE_CHECKING:
     from tablelaw.api.publishing import Published
     from tablelaw.api.results import (
         Chances,
+        CharacterFigures,
         Comparison,
         Estimate,
         Event,
         Fight,
         IdleStep,
         Measure,
+        NotableFight,
         Odds,
         Resolution,
         Share,
@@ -34,6 +36,7 @@ _API_FILES = ("faults", "results", "files", "encounter", "rules", "publishing", 
 
 __all__ = [
     "Chances",
+    "CharacterFigures",
     "CheckedFile",
     "Comparison",
     "Draft",
@@ -45,6 +48,7 @@ __all__ = [
     "IdleStep",
     "Listed",
     "Measure",
+    "NotableFight",
     "Odds",
     "Published",
     "Resolution",

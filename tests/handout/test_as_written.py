@@ -9,7 +9,7 @@ from tablelaw.handout.as_written import written
 from tablelaw.handout.gm_outline import step_tree
 from tablelaw.handout.page import handout
 from tablelaw.loading import load_rules
-from tablelaw.read.typed import typed
+from tablelaw.read.arguments import argument
 
 
 @pytest.fixture
@@ -19,9 +19,9 @@ def scion_with(tmp_path, monkeypatch):
     def load(rule):
         Path("mine.yaml").write_text(f"format: 1\nhouse_rule: mine\nfor: scion\n{rule}", "utf-8")
         finder = Finder()
-        ruleset = finder.ruleset_or_encounter(typed("ruleset", "scion"))
+        ruleset = finder.ruleset_or_encounter(argument("ruleset", "scion"))
         return load_rules(
-            ruleset, finder, [typed("--with", "mine.yaml")], [], []
+            ruleset, finder, [argument("--with", "mine.yaml")], [], []
         ).prepared.encounter
 
     return load

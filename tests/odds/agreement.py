@@ -5,6 +5,10 @@ import math
 import icepool
 import pytest
 
+from tablelaw.simulation.effort import Deadline, Effort
+from tablelaw.simulation.sampled_odds import sampled_odds
+from tablelaw.wasm.scenario import Scenario
+
 
 def assert_exact(chances, expected):
     """`expected` is an icepool die, or a mapping from value to chance."""
@@ -26,3 +30,9 @@ def assert_close_to_sample(exact, sampled):
                 name,
                 value,
             )
+
+
+def sample_of(encounter, request, seed):
+    prepared, effort = encounter.loaded.prepared, Effort(seed, 40_000)
+    scenario = Scenario(prepared, request, move=request.move(prepared))
+    return sampled_odds(scenario, 40_000, effort, Deadline(effort)).odds

@@ -6,10 +6,9 @@ from itertools import product
 import icepool
 import pytest
 
-from odds.agreement import assert_close_to_sample, assert_exact
+from odds.agreement import assert_close_to_sample, assert_exact, sample_of
 from odds.tiny_game import game
 from tablelaw.run.request import Request
-from tablelaw.simulation.sampled_odds import sampled_odds
 
 d = icepool.d
 
@@ -74,11 +73,7 @@ def test_special_dice(tmp_path, kind, keep):
     encounter = rolling(tmp_path, f"dice: 3, sides: 6, keep_highest: {keep}", die)
     odds = encounter.odds()
     assert_exact(odds.results["x"], theirs.highest(3, keep))
-    prepared, request = encounter._prepared, Request()
-    sample = sampled_odds(
-        prepared, request.move(prepared), request.answers(prepared.program), 40_000, seed=1
-    )
-    assert_close_to_sample(odds, sample)
+    assert_close_to_sample(odds, sample_of(encounter, Request(), seed=1))
 
 
 def test_the_largest_pool_of_successes(tmp_path):

@@ -6,9 +6,9 @@ import icepool
 import pytest
 
 import tablelaw
-from odds.agreement import assert_close_to_sample, assert_exact
+from odds.agreement import assert_close_to_sample, assert_exact, sample_of
 from odds.icepool_models import d20_attack, scion_attack
-from tablelaw.read.typed import typed
+from tablelaw.read.arguments import argument
 from tablelaw.run.chance import Chance, RollResult
 from tablelaw.run.interpreter import Interpreter
 from tablelaw.run.observer import Observer
@@ -17,7 +17,6 @@ from tablelaw.run.request import Request
 from tablelaw.run.state import GridState
 from tablelaw.run.worlds import Worlds
 from tablelaw.shipped_files import RULESETS
-from tablelaw.simulation.sampled_odds import sampled_odds
 
 ENCOUNTERS = {"scion": "scion/duel", "larp": "larp/ambush", "d20": "d20/horde"}
 RULES = [(game, None) for game in ENCOUNTERS] + [
@@ -93,7 +92,7 @@ def test_odds_match_playing_every_path(game, rule):
 def test_a_counterattack_matches_playing_every_path():
     values = WEAKLINGS | {"Ava.brawl": 1, "Brute.brawl": 1, "Ava.strength": 0, "Brute.lethal": 5}
     encounter = encounter_with("scion", "counterattack", values=values)
-    expected = play_every_path(encounter._prepared, Request(actor=typed("actor", "Brute")))
+    expected = play_every_path(encounter._prepared, Request(actor=argument("actor", "Brute")))
     assert 0 < expected["hit"][True] < 1
     for name, chances in encounter.odds(actor="Brute").results.items():
         assert_exact(chances, expected[name])
@@ -124,11 +123,8 @@ CASES += [("scion", ["counterattack", "harsh-botches", "wound-bands"], "double_a
 @pytest.mark.parametrize(("game", "rules", "action"), CASES, ids=str)
 def test_odds_match_sampling(game, rules, action):
     encounter, actor = encounter_with(game, *rules), "Brute" if game == "scion" else None
-    request = Request(action and typed("action", action), actor and typed("actor", actor))
-    prepared = encounter._prepared
-    sample = sampled_odds(
-        prepared, request.move(prepared), request.answers(prepared.program), 40_000, seed=2
-    )
+    request = Request(action and argument("action", action), actor and argument("actor", actor))
+    sample = sample_of(encounter, request, seed=2)
     assert_close_to_sample(encounter.odds(action, actor=actor), sample)
 
 

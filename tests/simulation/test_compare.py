@@ -62,14 +62,11 @@ def test_a_sweep_shows_real_differences_and_no_others(tmp_path, run_json, values
     assert stronger["wins", "red"]["exceeds_noise"]
 
 
-def test_a_difference_in_luck_alone_is_noise(tmp_path, run_json):
+def test_a_roll_that_nothing_reads_leaves_the_other_dice_alone(tmp_path, run_json):
     write_coin_game(tmp_path)
     write_rule(tmp_path, "idle", "changes: [{after: outcome, steps: [{roll: spare, sides: 6}]}]")
-    wins = differences(run_json("compare fight.yaml idle.yaml --seed 1")["variants"][1])[
-        "wins", "red"
-    ]
-    assert 0 < abs(wins["difference"]) < wins["margin"]
-    assert not wins["exceeds_noise"]
+    found = differences(run_json("compare fight.yaml idle.yaml --seed 1")["variants"][1])
+    assert not any(it["difference"] or it["exceeds_noise"] for it in found.values())
 
 
 def test_what_only_one_variant_has_is_given_only_to_that_one(run_json):

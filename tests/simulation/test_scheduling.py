@@ -1,6 +1,5 @@
 """Cores, time limits and interruptions change how many fights run, and never what they show."""
 
-import json
 import os
 import subprocess
 import sys
@@ -11,43 +10,30 @@ import pytest
 
 import tablelaw
 from simulation.coin_game import write_coin_game
-from tablelaw.simulation.scheduling import Effort
+from tablelaw.simulation.effort import Effort
 from tablelaw.simulation.summary import simulate
 
-UNDER_SPAWN = """
-import json, multiprocessing, tablelaw
-multiprocessing.set_start_method("spawn")
-found = tablelaw.Encounter("d20/horde").compare("cleave", fights=300, seed=4, jobs=2)
-print(json.dumps(found.to_json()))
-"""
 INTERRUPTED = """
 import os, signal, sys
 from contextlib import nullcontext
-from tablelaw.cli import main, weighing
+from tablelaw.cli import main, waiting
+pressed = []
 def press_control_c(done, wanted):
-    if done == 40_000:
-        os.killpg(0, signal.SIGINT)
-weighing.progress_bar = lambda: nullcontext(press_control_c)
+    if done >= 40_000 and not pressed:
+        pressed.append(os.killpg(0, signal.SIGINT))
+waiting.progress_bar = lambda: nullcontext(press_control_c)
 main(sys.argv[1:])
 """
 
 
-@pytest.mark.usefixtures("small_batches")
 def test_jobs_never_change_the_result():
     encounter = tablelaw.Encounter("scion/duel", house_rules=["harsh-botches"])
-    alone, shared = (encounter.simulate(450, seed=3, jobs=jobs) for jobs in (1, 3))
+    alone, shared = (encounter.simulate(45_000, seed=3, jobs=jobs) for jobs in (1, 3))
     assert alone == shared
-    assert alone.fights == 450
-    assert encounter.simulate(450, seed=4).length != alone.length
+    assert alone.fights == 45_000
+    assert encounter.simulate(45_000, seed=4).length != alone.length
 
 
-def test_workers_that_start_afresh_give_the_same_result():
-    printed = subprocess.check_output([sys.executable, "-c", UNDER_SPAWN])
-    here = tablelaw.Encounter("d20/horde").compare("cleave", fights=300, seed=4)
-    assert json.loads(printed) == here.to_json()
-
-
-@pytest.mark.usefixtures("small_batches")
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_run_that_time_cuts_short_can_be_repeated(tmp_path, jobs):
     encounter = tablelaw.Encounter(write_coin_game(tmp_path))
@@ -61,15 +47,16 @@ def test_the_time_limit_does_not_apply_to_a_number_that_was_asked_for(tmp_path):
     assert simulate(prepared, Effort(seed=5, fights=50_000, seconds=-1)).fights == 50_000
 
 
-@pytest.mark.usefixtures("small_batches")
 def test_a_stopped_comparison_has_as_many_fights_for_each_variant(tmp_path):
     stop, encounter = threading.Event(), tablelaw.Encounter(write_coin_game(tmp_path))
     found = encounter.compare(
-        vary={"Ann.might": [1]}, stop=stop, progress=lambda done, _: done == 300 and stop.set()
+        vary={"Ann.might": [1]},
+        fights=10**9,
+        stop=stop,
+        progress=lambda done, _: done > 300 and stop.set(),
     )
-    assert {(it.simulation.fights, it.simulation.cut_short) for it in found.variants} == {
-        (100, "stopped")
-    }
+    ((fights, why),) = {(it.simulation.fights, it.simulation.cut_short) for it in found.variants}
+    assert (100 <= fights < 10**9, why) == (True, "stopped")
 
 
 @pytest.mark.skipif(not hasattr(os, "killpg"), reason="needs process groups")
@@ -80,7 +67,7 @@ def test_control_c_reports_what_was_finished(tmp_path, jobs):
         [sys.executable, "-c", INTERRUPTED, *command],
         capture_output=True,
         text=True,
-        start_new_session=True,  # So that the signal reaches only this command and its workers.
+        start_new_session=True,  # So that the signal reaches only this command.
         timeout=120,
     )
     assert (ended.returncode, ended.stderr) == (0, "")
@@ -88,8 +75,7 @@ def test_control_c_reports_what_was_finished(tmp_path, jobs):
     assert "Stopped early" in ended.stdout
 
 
-@pytest.mark.usefixtures("small_batches")
-def test_a_fault_in_a_worker_is_a_located_message(tmp_path, run):
+def test_a_fault_on_another_thread_is_a_located_message(tmp_path, run):
     write_coin_game(tmp_path, "[{roll: it, sides: 4}, set: {x: round(1 / (rolled(it) - 1))}]")
     alone, shared = (run(f"simulate fight.yaml --fights 400 --jobs {jobs}") for jobs in (1, 2))
     assert (shared.exit_code, shared.stderr) == (1, alone.stderr)

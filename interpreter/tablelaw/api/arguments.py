@@ -18,7 +18,7 @@ from tablelaw.read.document import Document
 from tablelaw.read.nodes import Scalar
 from tablelaw.run.answers import TypedFaces
 from tablelaw.run.request import Request
-from tablelaw.simulation.scheduling import Effort, Progress
+from tablelaw.simulation.effort import Effort, Progress
 
 T = TypeVar("T")
 

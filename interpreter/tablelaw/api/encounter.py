@@ -19,19 +19,22 @@ from tablelaw.api.arguments import (
     seed_given,
     tactics_given,
     values_given,
+    whole_number_given,
 )
 from tablelaw.api.files import Draft
 from tablelaw.api.reach import how_far, options_of_other_actions
 from tablelaw.build.finder import Finder
 from tablelaw.faults import Fault, argument_error
 from tablelaw.loading import load_encounter
-from tablelaw.odds.exact import Odds, exact_odds
+from tablelaw.odds.exact import Odds
 from tablelaw.program.vocabulary import Plain
 from tablelaw.read.arguments import argument
 from tablelaw.read.document import Document
 from tablelaw.read.nodes import Scalar
 from tablelaw.run.outcomes import Fight, Resolution, play_fight, resolve_action
-from tablelaw.simulation.scheduling import Progress
+from tablelaw.simulation.effort import Effort, Progress
+from tablelaw.simulation.replay import replay_fight
+from tablelaw.simulation.sampled_odds import best_odds
 from tablelaw.simulation.summary import Simulation, simulate
 from tablelaw.studies.comparison import Comparison, compare
 from tablelaw.studies.variants import Recipe, make_variants, names_in
@@ -65,7 +68,7 @@ class Encounter:
             rules_given("house_rules", house_rules, finder),
             names_given("without", without),
             values_given(values),
-            compared,  # type: ignore[arg-type]
+            compared,
             tactics_given(tactics),
         )
         self.loaded = load_encounter(*self._recipe)
@@ -147,10 +150,19 @@ class Encounter:
         choices: Choices | None = None,
         seed: int | None = None,
         detailed: bool = False,
+        replay: int | None = None,
     ) -> Fight:
-        """One whole fight. With `detailed`, its trace holds every formula too."""
+        """One whole fight. With `detailed`, its trace holds every formula too.
+
+        With `replay`, it is the fight of that number, from 1, that `simulate` plays for this seed.
+        """
         answers = request_given(rolls, choices).answers(self._prepared.program)
-        return play_fight(self._prepared, answers, seed_given(seed), detailed)[0]
+        if replay is None:
+            return play_fight(self._prepared, answers, seed_given(seed), detailed)[0]
+        number = whole_number_given("replay", replay, 1)
+        if seed is None:
+            raise argument_error("replay", number, "Give the seed of the simulation too.")
+        return replay_fight(self._prepared, answers, seed_given(seed), number, detailed)
 
     def odds(
         self,
@@ -160,12 +172,12 @@ class Encounter:
         target: str | None = None,
         rolls: Rolls | None = None,
         choices: Choices | None = None,
+        seed: int = 0,
     ) -> Odds:
-        """The exact chances of one action's results."""
+        """The chances of one action's results. Past the limit of exact odds, they are sampled."""
         request = request_given(rolls, choices, action, actor, target)
-        move = request.move(self._prepared)
-        found = exact_odds(self._prepared, move, request.answers(self._prepared.program))
-        return replace(found, warnings=(*self._idle_options(move.action.name), *found.warnings))
+        found = best_odds(self._prepared, request, Effort(seed_given(seed))).odds
+        return replace(found, warnings=(*self._idle_options(found.action), *found.warnings))
 
     def simulate(
         self,

@@ -3,21 +3,24 @@
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import click
 from rich.cells import cell_len
 
+from tablelaw.api.results import (
+    Chances,
+    CharacterFigures,
+    Comparison,
+    Odds,
+    Share,
+    Simulation,
+    Spread,
+)
+from tablelaw.api.text import plain_text, printable, spoken
 from tablelaw.cli.output import say
-from tablelaw.faults import printable
-from tablelaw.names import spoken
-from tablelaw.odds.exact import Chances, Odds
-from tablelaw.program.vocabulary import plain_text
 from tablelaw.reports import tables
-from tablelaw.reports.wording import move_of, percent, size_of
-from tablelaw.simulation.estimates import Spread
-from tablelaw.simulation.summary import Simulation
-from tablelaw.studies.comparison import Comparison
+from tablelaw.reports.wording import how_it_ended, method_of, move_of, percent, size_of
 
 _FULL_BAR = 30
 _WIDEST_PAGE = 100
@@ -27,10 +30,18 @@ _MOST_LENGTH_ROWS = 10
 
 
 def show_odds(odds: Odds) -> None:
-    say(f"{move_of(odds)} (exact odds)", bold=True)
+    say(f"{move_of(odds)} ({method_of(odds)})", bold=True)
+    if odds.samples is not None:
+        points = 100 * Share.of(odds.samples // 2, odds.samples).estimate.margin
+        why = "This action has too many ways to go for exact odds."
+        _show_notes([f"{why} Each chance is within {points:.1f} points (95% interval)."])
     certain = {name: it for name, it in odds.results.items() if len(it.distribution) == 1}
     facts = [f"{spoken(name)} {plain_text(it.distribution[0][0])}" for name, it in certain.items()]
-    _show_notes([f"Always: {', '.join(facts)}."] if facts else [])
+    _show_notes(
+        [f"{'Always' if odds.samples is None else 'In every sample'}: {', '.join(facts)}."]
+        if facts
+        else []
+    )
     if not odds.results:
         _show_notes(["This action has no results."])
     for name, chances in odds.results.items():
@@ -47,10 +58,14 @@ def show_odds(odds: Odds) -> None:
 
 
 def show_simulation(fights: Simulation) -> None:
+    if not fights.fights:
+        say(size_of(fights))
+        return
     say("Who wins", bold=True)
     shares = [*fights.wins.items(), ("a draw", fights.draws), ("a stalemate", fights.stalemates)]
     rows = [(name, percent(it.share), f"{it.low:.1%} to {it.high:.1%}") for name, it in shares]
-    _show_rows(rows, [it.share for _, it in shares], ("", "share", "95% interval"))
+    bars, shown = [it.share for _, it in shares], 2 if fights.exact else 3
+    _show_rows([row[:shown] for row in rows], bars, ("", "share", "95% interval")[:shown])
     say()
     say(f"Length in {fights.unit}s: mean {fights.length.mean:,.1f}", bold=True)
     _show_lengths(fights.length)
@@ -62,12 +77,53 @@ def show_simulation(fights: Simulation) -> None:
         say()
         say("In an average fight", bold=True)
         _show_rows([(spoken(name), f"{it.mean:,.2f}") for name, it in fights.tallies.items()])
+    _show_characters(fights.characters)
     if fights.never_ran:
         say()
         say("House-rule steps that never ran", bold=True)
         _show_notes(map(str, fights.never_ran))
     say()
+    say("Fights to read, with tablelaw fight and the same rules", bold=True)
+    notable = [("typical", fights.notable["typical"])] if fights.exact else fights.notable.items()
+    columns = zip(
+        *(
+            (name, f"--seed {fights.seed} --replay {it.number}", how_it_ended(it, fights.unit))
+            for name, it in notable
+        ),
+        strict=True,
+    )
+    for cells in zip(*map(_padded, columns), strict=True):
+        say(f"  {'  '.join(cells)}".rstrip())
+    say()
     say(size_of(fights))
+
+
+def _show_characters(characters: Mapping[str, CharacterFigures]) -> None:
+    """Being out or standing has been shown already, unless the rules tell more fates apart."""
+    everyone, columns = list(characters.values()), dict[str, list[str]]()
+    if healths := [f"{it.health_left.mean:z,.1f}" for it in everyone if it.health_left]:
+        columns["health left"] = healths
+    for name in everyone[0].tallies:
+        if any(it.tallies[name].mean for it in everyone):
+            columns[spoken(name)] = [f"{it.tallies[name].mean:z,.2f}" for it in everyone]
+    _show_by_character("Each character, in an average fight", list(characters), columns)
+    fates = [name for name in everyone[0].fates if any(it.fates[name].share for it in everyone)]
+    if set(fates) - {"out", "standing"}:
+        shares = {
+            spoken(name): [percent(it.fates[name].share) for it in everyone] for name in fates
+        }
+        _show_by_character("How each one ends", list(characters), shares)
+
+
+def _show_by_character(title: str, names: Sequence[str], columns: Mapping[str, list[str]]) -> None:
+    if not columns:
+        return
+    say()
+    say(title, bold=True)
+    cells = ([tables.Cell(it) for it in row] for row in zip(*columns.values(), strict=True))
+    rows = list(zip(names, cells, strict=True))
+    for line in _lines_of(tables.FigureTable(title, list(columns), rows, [])):
+        click.echo(line)
 
 
 def show_comparison(comparison: Comparison) -> None:

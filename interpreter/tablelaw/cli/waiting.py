@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tablelaw.simulation.scheduling import Progress
+from tablelaw.api.results import Progress
 
 
 @contextmanager
@@ -34,7 +34,6 @@ def progress_bar() -> Iterator[Progress | None]:
     from rich.console import Console
     from rich.progress import Progress as Bar
 
-    # No thread refreshes it, because a process that has threads cannot safely fork.
-    with Bar(console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
+    with Bar(console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Fighting (Ctrl-C stops early)", total=None)
-        yield lambda done, wanted: bar.update(task, completed=done, total=wanted, refresh=True)
+        yield lambda done, wanted: bar.update(task, completed=done, total=wanted)

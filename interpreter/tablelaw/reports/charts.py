@@ -14,11 +14,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from tablelaw.faults import printable
-from tablelaw.names import listed, spoken
+from tablelaw.api.results import Comparison, Measure, Variant
+from tablelaw.api.text import listed, printable, spoken
 from tablelaw.reports.tables import is_changed
 from tablelaw.reports.wording import percent
-from tablelaw.studies.comparison import Comparison, Measure, Variant
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")

@@ -4,19 +4,20 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from tablelaw.faults import printable
+from tablelaw.api.results import Comparison
+from tablelaw.api.text import printable
 from tablelaw.reports import charts, tables
-from tablelaw.studies.comparison import Comparison
 
 
 def comparison_fragment(comparison: Comparison) -> str:
     """Charts and tables in a `div.comparison`, which `comparison_styles` lays out."""
+    has_fights = comparison.variants[0].simulation.fights > 0
     return (
         _templates()
         .get_template("comparison.html")
         .render(
-            wins=charts.wins_chart(comparison),
-            lengths=charts.length_chart(comparison),
+            wins=has_fights and charts.wins_chart(comparison),
+            lengths=has_fights and charts.length_chart(comparison),
             action_charts=charts.action_charts(comparison),
             action_table=tables.action_table(comparison),
             fight_tables=list(tables.fight_tables(comparison)),

@@ -3,8 +3,8 @@
 import csv
 import io
 
-from tablelaw.faults import printable
-from tablelaw.studies.comparison import Comparison
+from tablelaw.api.results import Comparison
+from tablelaw.api.text import printable
 
 _HEADINGS = (
     "variant", "section", "name", "kind", "value", "margin",

@@ -3,11 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from tablelaw.names import listed, spoken
-from tablelaw.program.vocabulary import plain_text
+from tablelaw.api.results import Comparison, Estimate, Measure, Variant
+from tablelaw.api.text import listed, plain_text, spoken
 from tablelaw.reports.wording import move_of, percent, size_of
-from tablelaw.simulation.estimates import Estimate
-from tablelaw.studies.comparison import Comparison, Measure, Variant
 
 _MOST_CHARACTERS = 12
 
@@ -33,10 +31,11 @@ def action_table(comparison: Comparison) -> FigureTable:
     changed = [it for it in measures if is_changed(comparison, it)]
     same = [_unchanged(baseline, it) for it in measures if it not in changed]
     notes = [f"The same in every variant: {', '.join(same)}."] if same else []
-    sampled = [it for it in comparison.variants if it.odds.samples]
+    sampled = [it for it in comparison.variants if it.odds.samples is not None]
     if sampled:
+        fewest = min(it.odds.samples or 0 for it in sampled)
         notes.append(
-            f"Too many ways to go for exact odds, so {sampled[0].odds.samples:,} actions were "
+            f"Exact odds were too much work, so {fewest:,} actions were "
             f"sampled for {listed(it.name for it in sampled)}."
         )
     title = f"{move_of(baseline.odds)} ({'sampled' if sampled else 'exact'} odds)"
@@ -44,6 +43,8 @@ def action_table(comparison: Comparison) -> FigureTable:
 
 
 def fight_tables(comparison: Comparison) -> Iterator[FigureTable]:
+    if not comparison.variants[0].simulation.fights:
+        return
     endings = [it for it in _in(comparison, "endings") if _ever_happens(comparison, it)]
     outcomes = [*_in(comparison, "wins"), *endings, *_in(comparison, "length")]
     yield _table(comparison, "Whole fights", outcomes, [])
@@ -59,11 +60,14 @@ def fight_tables(comparison: Comparison) -> Iterator[FigureTable]:
 
 def footnotes(comparison: Comparison) -> list[str]:
     variants = comparison.variants
+    sampled = [it.simulation for it in variants if not it.simulation.exact]
+    if not sampled or not sampled[0].fights:
+        return [*comparison.remarks, size_of((sampled or [variants[0].simulation])[0])]
     margin = max(it.estimate.margin for each in variants for it in each.simulation.wins.values())
     points = max(0.1, margin * 100)
     return [
         *comparison.remarks,
-        size_of(variants[0].simulation, " for each variant"),
+        size_of(sampled[0], " for each variant"),
         f"Each win share is within {points:.1f} points of the true one (95% interval).",
         "Beside each figure is its difference from the baseline. A * means more than noise.",
         *dict.fromkeys(

@@ -1,8 +1,7 @@
 """How figures are put into words, the same in the terminal and on the page."""
 
-from tablelaw.names import counted, spoken
-from tablelaw.odds.exact import Odds
-from tablelaw.simulation.summary import Simulation
+from tablelaw.api.results import NotableFight, Odds, Simulation
+from tablelaw.api.text import counted, spoken
 
 _WHY_FEWER = {
     None: "",
@@ -26,6 +25,20 @@ def move_of(odds: Odds) -> str:
     return f"{odds.actor}: {spoken(odds.action)}{on}"
 
 
+def method_of(odds: Odds) -> str:
+    return "exact odds" if odds.samples is None else f"sampled {counted(odds.samples, 'time')}"
+
+
 def size_of(fights: Simulation, each: str = "") -> str:
+    if fights.exact:
+        return "No dice are thrown, so one fight was played, and its figures are exact."
+    if not fights.fights:
+        why = "Stopped" if fights.cut_short == "stopped" else "The time ran out"
+        return f"{why} before any fight was finished, so there are no figures for whole fights."
     how_many = counted(fights.fights, "fight")
     return f"{how_many}{each}, seed {fights.seed}.{_WHY_FEWER[fights.cut_short]}"
+
+
+def how_it_ended(fight: NotableFight, unit: str) -> str:
+    ending = f"victory for {fight.winner}" if fight.winner else f"a {fight.ending}"
+    return f"{ending} at {unit} {fight.length}"

@@ -7,7 +7,7 @@ from tablelaw.faults import Fault
 from tablelaw.program.steps import Ending
 from tablelaw.program.vocabulary import Plain
 from tablelaw.run.answers import Answers
-from tablelaw.run.chance import ThrownDice
+from tablelaw.run.chance import Chance, ThrownDice
 from tablelaw.run.fight import Checkpoint, RunningFight
 from tablelaw.run.interpreter import Interpreter
 from tablelaw.run.play import Move, act_alone, state_of_everyone
@@ -41,9 +41,11 @@ class Fight:
     trace: list[Event] = field(repr=False)
     seed: int
     warnings: tuple[Fault, ...] = ()
+    replay: int | None = None
+    """Its number, if it is a fight of the simulation with this seed."""
 
     def to_json(self) -> dict[str, Any]:
-        keys = ("winner", "ending", "length", "unit", "state")
+        keys = ("winner", "ending", "length", "unit", "state", "replay")
         trace = [event.to_json() for event in self.trace]
         return {key: getattr(self, key) for key in keys} | {"trace": trace, "seed": self.seed}
 
@@ -77,11 +79,12 @@ def play_fight(
     seed: int,
     detailed: bool,
     recorder: Recorder | None = None,
+    dice: Chance | None = None,
 ) -> tuple[Fight, GridState]:
     """One fight from start to end, and how things stand afterwards."""
     rules, trace = prepared.program.fight, list[Event]()
     recorder = recorder or Recorder(prepared, detailed)
-    fight = RunningFight(Checkpoint.at_start(prepared), ThrownDice(seed), answers, recorder)
+    fight = RunningFight(Checkpoint.at_start(prepared), dice or ThrownDice(seed), answers, recorder)
     while not (ending := fight.ending):
         routine = fight.advance()
         now = f"{rules.clock.unit.capitalize()} {fight.time}"

@@ -1,10 +1,10 @@
 """Figures that come from a sample, and how far each can be trusted."""
 
 import math
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import Any
 
 _Z_95 = 1.959964
 _ROUNDING = 1e-12
@@ -18,11 +18,21 @@ class Estimate:
 
     @staticmethod
     def mean_of(distribution: Sequence[tuple[int, float]], samples: int) -> "Estimate":
+        """The margin allows for what is too rare to have come up often, or at all.
+
+        As in Wilson's interval, the sample is taken to have missed a few departures from the
+        mean. Their size is that of the rare ones that it did meet, and at least 1.
+        """
+        if not samples:
+            return Estimate(0.0)
         mean = math.fsum(value * share for value, share in distribution)
         variance = math.fsum((value - mean) ** 2 * share for value, share in distribution)
-        return Estimate(mean, _Z_95 * math.sqrt(variance / max(1, samples - 1)))
+        skew = math.fsum((value - mean) ** 3 * share for value, share in distribution)
+        missed = _Z_95 * max(1.0, abs(skew) / variance if variance else 0.0) / samples
+        return Estimate(mean, _Z_95 * math.sqrt(variance / max(1, samples - 1) + missed**2))
 
     def __sub__(self, other: "Estimate") -> "Estimate":
+        """For figures that share no dice."""
         return Estimate(self.value - other.value, math.hypot(self.margin, other.margin))
 
     @property
@@ -44,9 +54,11 @@ class Share:
     high: float
 
     @staticmethod
-    def of(count: int, total: int) -> "Share":
+    def of(count: int, total: int, is_exact: bool = False) -> "Share":
         """Wilson's interval, which stays honest near 0 and 1."""
-        share, widened = count / total, total + _Z_95**2
+        share, widened = count / max(1, total), total + _Z_95**2
+        if is_exact:
+            return Share(share, share, share)
         centre = (count + _Z_95**2 / 2) / widened
         spread = _Z_95 * math.sqrt(count * (1 - share) + _Z_95**2 / 4) / widened
         low, high = min(share, centre - spread), max(share, centre + spread)
@@ -67,11 +79,11 @@ class Spread:
     distribution: list[tuple[int, float]]
 
     @staticmethod
-    def of(counts: Counter[int]) -> "Spread":
-        total = counts.total()
+    def of(counts: Mapping[int, int], is_exact: bool = False) -> "Spread":
+        total = sum(counts.values())
         shares = [(value, count / total) for value, count in sorted(counts.items())]
         mean = Estimate.mean_of(shares, total)
-        return Spread(mean.value, mean.margin, shares)
+        return Spread(mean.value, 0.0 if is_exact else mean.margin, shares)
 
     @property
     def estimate(self) -> Estimate:
@@ -83,3 +95,16 @@ class Spread:
         reached = zip(values, accumulate(shares), strict=True)
         wanted = percent / 100 - _ROUNDING
         return int(next((value for value, share in reached if share >= wanted), values[-1]))
+
+    def to_json(self) -> dict[str, Any]:
+        ends = (
+            (self.percentile(0), self.percentile(50), self.distribution[-1][0])
+            if self.distribution
+            else [None] * 3
+        )
+        return {
+            "mean": self.mean,
+            "margin": self.margin,
+            **dict(zip(("min", "median", "max"), ends, strict=True)),
+            "distribution": [list(pair) for pair in self.distribution],
+        }

@@ -1,6 +1,6 @@
 """The steps of house rules that no fight reached: a rule that never runs changes nothing."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from tablelaw.names import spoken
@@ -21,15 +21,18 @@ class IdleStep:
         return f"{self.house_rule}, line {self.line} ({spoken(self.step)})"
 
 
-def idle_steps(program: Program, places_run: Set[str]) -> tuple[IdleStep, ...]:
+def idle_steps(program: Program, steps_run: Iterable[Step]) -> tuple[IdleStep, ...]:
     """Only the first of a row of idle steps is named, and none of those inside it."""
+    if not program.house_rules:
+        return ()
+    places_run = {step.place for step in steps_run}
 
     def search(block: Steps, within: str) -> Iterator[IdleStep]:
         for step in block:
             if step.only_speaks:
                 continue  # Simulated fights keep no log.
             name, rule = _name(step) or within, rule_at(step.place, program.house_rules)
-            if rule and str(step.place) not in places_run:
+            if rule and step.place not in places_run:
                 yield IdleStep(rule.name, name, step.place.line)
                 if not isinstance(step, steps.Named | steps.Changed):
                     return

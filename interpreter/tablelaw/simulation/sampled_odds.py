@@ -1,34 +1,85 @@
-"""The chances of an action that has too many ways to go for exact odds."""
+"""The chances of one action: exact if that can be done, and otherwise from a sample."""
 
-from collections import Counter, defaultdict
+import threading
+from contextlib import closing, suppress
+from typing import NamedTuple
 
 import numpy as np
 
-from tablelaw.odds.exact import Chances, Odds
-from tablelaw.program.fields import Field
-from tablelaw.run.answers import Answers
-from tablelaw.run.interpreter import Interpreter
-from tablelaw.run.observer import Deaf
-from tablelaw.run.play import Move, act_alone
+from tablelaw.faults import error
+from tablelaw.formulas.tree import Formula
+from tablelaw.formulas.types import WHOLE, YES_NO
+from tablelaw.odds.exact import Chances, Odds, OddsStoppedError, TooManyWorldsError, exact_odds
+from tablelaw.program.vocabulary import plain_text
 from tablelaw.run.prepared import PreparedEncounter
-from tablelaw.run.state import GridState
-from tablelaw.run.worlds import Worlds
-from tablelaw.simulation.batch import batches
-from tablelaw.simulation.sampling import SampledDice
+from tablelaw.run.request import Request
+from tablelaw.simulation.effort import Deadline, Effort
+from tablelaw.simulation.measures import Measure, Samples
+from tablelaw.wasm.records import Recorded, Records
+from tablelaw.wasm.scenario import Scenario
+
+SAMPLED_ACTIONS = 40_000
 
 
-def sampled_odds(
-    prepared: PreparedEncounter, move: Move, answers: Answers, samples: int, seed: int
-) -> Odds:
-    counts: dict[Field, Counter[int]] = defaultdict(Counter)
-    for batch in batches([prepared], samples, seed):
-        worlds, state = Worlds(batch.fights), GridState(prepared.starting_cells(), batch.fights)
-        dice = SampledDice(prepared, seed, batch.number)
-        act_alone(Interpreter(prepared, state, dice, answers, Deaf()), move, worlds)
-        for result in move.action.results:
-            counts[result].update(np.broadcast_to(worlds[result], worlds.size).tolist())
-    results = {
-        result.name: Chances.of(result, sorted(times.items()), prepared)
-        for result, times in counts.items()
-    }
-    return Odds(results, *move.names(prepared), samples=samples, warnings=answers.finish())
+class BestOdds(NamedTuple):
+    odds: Odds
+    samples: Samples
+    """Action by action, for pairing with another variant's. Empty if there are none to pair."""
+
+
+def best_odds(
+    prepared: PreparedEncounter,
+    request: Request,
+    effort: Effort,
+    deadline: Deadline | None = None,
+    given: Formula | None = None,
+) -> BestOdds:
+    """Against a deadline, exact odds get half of the time, since there is more to do."""
+    move, answers = request.move(prepared), request.answers(prepared.program)
+    stop = _HalfTime(deadline) if deadline else None
+    if not (stop and stop.is_set()):
+        with suppress(TooManyWorldsError, OddsStoppedError):
+            return BestOdds(exact_odds(prepared, move, answers, given=given, stop=stop), {})
+    scenario = Scenario(prepared, request, move=move, condition=given)
+    return sampled_odds(scenario, SAMPLED_ACTIONS, effort, deadline or Deadline(effort))
+
+
+def sampled_odds(scenario: Scenario, wanted: int, effort: Effort, deadline: Deadline) -> BestOdds:
+    # Loading wasmtime takes a while, which exact odds should not wait for.
+    from tablelaw.simulation.scheduling import rounds
+
+    prepared, move = scenario.prepared, scenario.move
+    assert move is not None
+    with closing(rounds([scenario], wanted, effort, deadline, next)) as finished:
+        parts = list(finished)
+    if not parts:
+        return BestOdds(Odds({}, *move.names(prepared), samples=0), {})
+    records = Records.joined(parts)
+    holds = records[Recorded("condition")] != 0
+    if scenario.condition and not holds.any():
+        message = f"This held in none of {records.fights:,} sampled actions, so it leaves no odds."
+        raise error(scenario.condition.place, message)
+    chances, samples = {}, {}
+    for result in move.action.results:
+        values = records[Recorded("result", result.name)][holds]
+        seen, times = (it.tolist() for it in np.unique(values, return_counts=True))
+        chances[result.name] = Chances.of(result, list(zip(seen, times, strict=True)), prepared)
+        if result.type in (WHOLE, YES_NO):
+            samples[Measure("action", result.name, result.type is YES_NO)] = values
+            continue
+        for code in seen:
+            word = plain_text(prepared.vocabulary.plain(code, result.type))
+            samples[Measure("action", f"{result.name}: {word}", True)] = values == code
+    warnings = (*dict.fromkeys(records.warnings), *scenario.unused(records.answers_used))
+    given_chance = float(holds.mean()) if scenario.condition else None
+    odds = Odds(chances, *move.names(prepared), int(holds.sum()), warnings, given_chance)
+    return BestOdds(odds, samples if holds.all() and records.fights == wanted else {})
+
+
+class _HalfTime(threading.Event):
+    def __init__(self, deadline: Deadline) -> None:
+        super().__init__()
+        self._deadline = deadline
+
+    def is_set(self) -> bool:
+        return bool(self._deadline.reason) or self._deadline.is_half_gone

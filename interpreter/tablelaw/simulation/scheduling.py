@@ -1,78 +1,98 @@
-"""Runs batch after batch, here or on other cores, until there are enough fights or time is up.
+"""Plays round after round on other threads, until there are enough fights or time is up.
 
-Batches are added up in order, so the totals never depend on which process finished first.
+A round is the same stretch of fights for every scenario. Only whole rounds count, and they count
+in order, so the figures are always those of the first so many fights.
 """
 
-import os
-import threading
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing
-from dataclasses import dataclass, field
-from itertools import islice
-from typing import Literal, TypeAlias
+from typing import TypeVar
 
-from tablelaw.simulation.batch import Matchup, Task, Totals, batches, run_batch
+from tablelaw.simulation.effort import USUAL_FIGHTS, Deadline, Effort, usable_cores
+from tablelaw.simulation.measures import differences, in_each_fight
+from tablelaw.simulation.totals import Totals
+from tablelaw.wasm.halting import Halt
+from tablelaw.wasm.player import FightPlayer
+from tablelaw.wasm.records import Records
+from tablelaw.wasm.scenario import Scenario
 
-USUAL_FIGHTS = 40_000
-USUAL_SECONDS = 20
+T = TypeVar("T")
 
-_MOST_PROCESSES = 61  # Windows allows no more.
-
-CutShort: TypeAlias = Literal["time", "stopped"]
-Progress: TypeAlias = Callable[[int, int], object]
-"""Is told how many fights are done, and of how many."""
-
-
-@dataclass(frozen=True)
-class Effort:
-    seed: int
-    fights: int | None = None
-    """By default the usual number, or as many as `seconds` allow."""
-    jobs: int = 1
-    progress: Progress | None = None
-    stop: threading.Event = field(default_factory=threading.Event)
-    """Set it to make do with the fights that are finished."""
-    seconds: float = USUAL_SECONDS
+_SECONDS_BETWEEN_LOOKS = 0.02
+_SECONDS_FOR_A_SCENARIO = 0.05
+_LONGEST_ROUND = 2.0
+_MOST_NUMBERS_AT_ONCE = 250_000
+_MOST_THREADS = 16  # Each needs some 10 MB.
 
 
-def run_fights(matchups: Sequence[Matchup], effort: Effort) -> tuple[list[Totals], CutShort | None]:
-    """Raises KeyboardInterrupt if it is stopped before every matchup has something to show."""
-    wanted = effort.fights or USUAL_FIGHTS
-    totals, started = [Totals() for _ in matchups], time.monotonic()
+def run_fights(
+    scenarios: Sequence[Scenario], effort: Effort, deadline: Deadline, paired: bool
+) -> list[Totals]:
+    """With `paired`, each is also measured against the first."""
 
-    def tasks() -> Iterator[Task]:
-        for batch in batches([prepared for prepared, _ in matchups], wanted, effort.seed):
-            yield from (Task(matchup, batch) for matchup in range(len(matchups)))
+    def count_up(played: Iterator[Records]) -> list[Totals]:
+        found, baseline = [], None
+        for scenario, records in zip(scenarios, played, strict=True):
+            found.append(Totals(scenario))
+            found[-1].add(records)
+            own = in_each_fight(scenario.prepared, records) if paired else None
+            if own and baseline:
+                found[-1].differences = differences(own, baseline)
+            baseline = baseline or own
+        return found
 
-    def is_called_off() -> bool:
-        is_late = effort.fights is None and time.monotonic() - started > effort.seconds
-        return effort.stop.is_set() or (is_late and totals[-1].fights > 0)
-
-    jobs = len(list(islice(tasks(), min(effort.jobs, _MOST_PROCESSES))))
-    if jobs > 1:
-        from tablelaw.simulation.workers import in_workers
-
-        results = in_workers(matchups, tasks(), is_called_off, jobs)
-    else:
-        results = (run_batch(*matchups[it.matchup], it.batch, is_called_off) for it in tasks())
-    # A round is a batch of each matchup. Only whole rounds count, so all have the same fights.
-    this_round: list[Totals] = []
-    with closing(results):
-        for result in iter(lambda: next(results, None), None):
-            this_round.append(result)
+    wanted, totals = effort.fights or USUAL_FIGHTS, [Totals(it) for it in scenarios]
+    with closing(rounds(scenarios, wanted, effort, deadline, count_up)) as finished:
+        for parts in finished:
+            for total, part in zip(totals, parts, strict=True):
+                total.merge(part)
+            is_exact = all(it.is_exact for it in totals)
             if effort.progress:
-                done = sum(it.fights for it in totals + this_round)
-                effort.progress(done, wanted * len(matchups))
-            if len(this_round) == len(matchups):
-                for total in totals:
-                    total.add(this_round.pop(0))
-    if not totals[0].fights:
-        raise KeyboardInterrupt
-    if totals[0].fights == wanted:
-        return totals, None
-    return totals, "stopped" if effort.stop.is_set() else "time"
+                done = wanted if is_exact else totals[0].fights
+                effort.progress(done * len(totals), wanted * len(totals))
+            if is_exact:
+                break
+    return totals
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def rounds(
+    scenarios: Sequence[Scenario],
+    wanted: int,
+    effort: Effort,
+    deadline: Deadline,
+    count_up: Callable[[Iterator[Records]], T],
+) -> Generator[T, None, None]:
+    """`count_up` runs on the thread that plays the round, and gets each scenario's in turn."""
+    halt, jobs = Halt(), min(effort.jobs, usable_cores(), _MOST_THREADS)
+    players = [FightPlayer(it, effort.seed, halt) for it in scenarios]
+    largest = max(1, _MOST_NUMBERS_AT_ONCE // max(len(it.rows) for it in players))
+
+    def play(fights: range) -> tuple[T, float]:
+        seconds = []
+
+        def each() -> Iterator[Records]:
+            for player in players:
+                seconds.append((records := player.play(fights)).seconds)
+                yield records
+
+        return count_up(each()), sum(seconds) / len(fights)
+
+    # The first round is one fight, which compiles the rules and shows how long they take.
+    unplayed, size, has_any = range(1, wanted + 1), 1, False
+    under_way: deque[Future[tuple[T, float]]] = deque()
+    threads = ThreadPoolExecutor(jobs)
+    try:
+        while (unplayed or under_way) and not deadline.has_passed(has_any):
+            while unplayed and len(under_way) < (2 * jobs if has_any else 1):
+                under_way.append(threads.submit(play, unplayed[:size]))
+                unplayed = unplayed[size:]
+            if wait([under_way[0]], _SECONDS_BETWEEN_LOOKS).done:
+                (counted, seconds_each), has_any = under_way.popleft().result(), True
+                seconds = min(_SECONDS_FOR_A_SCENARIO * len(players), _LONGEST_ROUND)
+                size = max(1, min(largest, int(seconds / max(seconds_each, 1e-9))))
+                yield counted
+    finally:
+        halt.set()
+        threads.shutdown(wait=False, cancel_futures=True)

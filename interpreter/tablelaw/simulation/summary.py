@@ -1,22 +1,44 @@
 """Many fights, summed up."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from tablelaw.faults import Fault
+from tablelaw.program.steps import Step
 from tablelaw.run.interpreter import ENDINGS
 from tablelaw.run.prepared import PreparedEncounter
 from tablelaw.run.request import NOTHING_SPECIAL, Request
-from tablelaw.run.state import ENDING, WINNER, TallyTotal
-from tablelaw.simulation.batch import LENGTH, OUT, Totals
-from tablelaw.simulation.estimates import Share, Spread
+from tablelaw.simulation.effort import USUAL_FIGHTS, CutShort, Deadline, Effort
+from tablelaw.simulation.estimates import Estimate, Share, Spread
 from tablelaw.simulation.idle_steps import IdleStep, idle_steps
-from tablelaw.simulation.scheduling import CutShort, Effort, run_fights
+from tablelaw.simulation.measures import Measure
+from tablelaw.simulation.notable import NotableFight, notable_fights
+from tablelaw.simulation.totals import Totals
+from tablelaw.wasm.records import Recorded
+from tablelaw.wasm.scenario import Scenario
+
+
+@dataclass(frozen=True)
+class CharacterFigures:
+    health_left: Spread | None
+    """At the end. None if the rules do not say what health is."""
+    tallies: dict[str, Spread]
+    """Of their own actions."""
+    fates: dict[str, Share]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "health_left": self.health_left and self.health_left.to_json(),
+            "tallies": {name: spread.to_json() for name, spread in self.tallies.items()},
+            "fates": _shares_json(self.fates),
+        }
 
 
 @dataclass(frozen=True)
 class Simulation:
     fights: int
+    """0 if it was stopped before any was finished."""
     seed: int
     wins: dict[str, Share]
     draws: Share
@@ -31,17 +53,29 @@ class Simulation:
     cut_short: CutShort | None
     """Why there are fewer fights than were wanted."""
     warnings: tuple[Fault, ...] = ()
+    characters: dict[str, CharacterFigures] = field(default_factory=dict, repr=False)
+    exact: bool = False
+    """No dice are thrown, so one fight was played, and stands for all that were asked for."""
+    notable: dict[str, NotableFight] = field(default_factory=dict)
+    """A `typical` fight, an `upset` if there was one, and the `longest`."""
+    steps_run: Mapping[Step, float] = field(default_factory=dict, repr=False, compare=False)
+    """How often each step came up in an average fight, whether or not its `when` held."""
+    differences: Mapping[Measure, Estimate] = field(default_factory=dict, repr=False, compare=False)
+    """From a baseline that was played with the same dice."""
 
     def to_json(self) -> dict[str, Any]:
         return {
             "fights": self.fights,
             "seed": self.seed,
-            "wins": {side: asdict(share) for side, share in self.wins.items()},
+            "exact": self.exact,
+            "wins": _shares_json(self.wins),
             "draws": asdict(self.draws),
             "stalemates": asdict(self.stalemates),
-            "length": {**_spread_json(self.length), "unit": self.unit},
-            "out": {name: asdict(share) for name, share in self.out.items()},
-            "tallies": {name: _spread_json(spread) for name, spread in self.tallies.items()},
+            "length": {**self.length.to_json(), "unit": self.unit},
+            "out": _shares_json(self.out),
+            "tallies": {name: spread.to_json() for name, spread in self.tallies.items()},
+            "characters": {name: it.to_json() for name, it in self.characters.items()},
+            "notable": {name: asdict(fight) for name, fight in self.notable.items()},
             "never_ran": [asdict(step) for step in self.never_ran],
             "cut_short": self.cut_short,
         }
@@ -50,38 +84,78 @@ class Simulation:
 def simulate(
     prepared: PreparedEncounter, effort: Effort, request: Request = NOTHING_SPECIAL
 ) -> Simulation:
-    (totals,), cut_short = run_fights([(prepared, request)], effort)
-    return summed_up(prepared, totals, effort.seed, cut_short)
+    return simulate_all([Scenario(prepared, request)], effort)[0]
 
 
-def summed_up(
-    prepared: PreparedEncounter, totals: Totals, seed: int, cut_short: CutShort | None
-) -> Simulation:
-    def share(what: object, code: int) -> Share:
-        return Share.of(totals.counts[what][code], totals.fights)
+def simulate_all(
+    scenarios: Sequence[Scenario],
+    effort: Effort,
+    paired: bool = False,
+    deadline: Deadline | None = None,
+) -> list[Simulation]:
+    """Each gets as many fights, and the same dice. `paired` measures them against the first."""
+    deadline = deadline or Deadline(effort)
+    # Loading wasmtime takes a while, which a command that simulates nothing should not wait for.
+    from tablelaw.simulation.scheduling import run_fights
 
+    all_totals = run_fights(scenarios, effort, deadline, paired)
+    baseline, is_exact = all_totals[0], all(it.is_exact for it in all_totals)
+    is_whole = is_exact or baseline.fights == (effort.fights or USUAL_FIGHTS)
+    found = []
+    for totals in all_totals:
+        summary = summed_up(totals, effort.seed, None if is_whole else deadline.reason or "stopped")
+        counts = totals.differences.counts() if totals.differences else {}
+        both_exact = totals.is_exact and baseline.is_exact
+        paired_up = {it: Spread.of(times, both_exact).estimate for it, times in counts.items()}
+        fights = (effort.fights or 1) if is_exact else totals.fights
+        found.append(replace(summary, fights=fights, differences=paired_up))
+    return found
+
+
+def summed_up(totals: Totals, seed: int, cut_short: CutShort | None = None) -> Simulation:
+    prepared, counts = totals.scenario.prepared, totals.histograms.counts()
+    program, names = prepared.program, prepared.vocabulary
+
+    def share(recorded: Recorded, code: int) -> Share:
+        return Share.of(counts[recorded].get(code, 0), totals.fights, totals.is_exact)
+
+    def spread(recorded: Recorded) -> Spread:
+        return Spread.of(counts[recorded], totals.is_exact)
+
+    def character(who: int) -> CharacterFigures:
+        fates = enumerate(program.fight.fates)
+        return CharacterFigures(
+            spread(Recorded("health", who=who)) if program.fight.health else None,
+            {name: spread(Recorded("tally", name, who)) for name in program.tallies},
+            {name: share(Recorded("fate", who=who), code) for code, name in fates},
+        )
+
+    ending, winner, length = Recorded("ending"), Recorded("winner"), spread(Recorded("length"))
+    notable = {}
+    if totals.fights:
+        median = length.percentile(50)
+        notable = notable_fights(
+            totals.first_of, counts[ending], counts[winner], median, names.sides
+        )
     return Simulation(
         fights=totals.fights,
         seed=seed,
-        wins={name: share(WINNER, side) for side, name in enumerate(prepared.vocabulary.sides)},
-        draws=share(ENDING, ENDINGS.index("draw")),
-        stalemates=share(ENDING, ENDINGS.index("stalemate")),
-        length=Spread.of(totals.counts[LENGTH]),
-        unit=prepared.program.fight.clock.unit,
-        out={name: share(OUT, who) for who, name in enumerate(prepared.vocabulary.characters)},
-        tallies={it: Spread.of(totals.counts[TallyTotal(it)]) for it in prepared.program.tallies},
-        never_ran=idle_steps(prepared.program, totals.places_run),
+        wins={name: share(winner, side) for side, name in enumerate(names.sides)},
+        draws=share(ending, ENDINGS.index("draw")),
+        stalemates=share(ending, ENDINGS.index("stalemate")),
+        length=length,
+        unit=program.fight.clock.unit,
+        out={name: share(Recorded("out", who=who), 1) for who, name in enumerate(names.characters)},
+        tallies={name: spread(Recorded("tally", name)) for name in program.tallies},
+        never_ran=idle_steps(program, totals.steps_run) if totals.fights else (),
         cut_short=cut_short,
-        warnings=tuple(totals.warnings.values()),
+        warnings=totals.warnings,
+        characters={name: character(who) for who, name in enumerate(names.characters)},
+        exact=totals.is_exact,
+        notable=notable,
+        steps_run={step: times / totals.fights for step, times in totals.steps_run.items()},
     )
 
 
-def _spread_json(spread: Spread) -> dict[str, Any]:
-    return {
-        "mean": spread.mean,
-        "margin": spread.margin,
-        "min": spread.percentile(0),
-        "median": spread.percentile(50),
-        "max": spread.distribution[-1][0],
-        "distribution": [list(pair) for pair in spread.distribution],
-    }
+def _shares_json(shares: Mapping[str, Share]) -> dict[str, Any]:
+    return {name: asdict(share) for name, share in shares.items()}

@@ -1,31 +1,23 @@
 """Variants of one encounter side by side: one action's odds, whole fights, and the differences."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from tablelaw.faults import Fault
-from tablelaw.odds.exact import Chances, Odds, TooManyWorldsError, exact_odds
+from tablelaw.odds.exact import Chances, Odds
 from tablelaw.program.vocabulary import plain_text
 from tablelaw.run.prepared import PreparedEncounter
 from tablelaw.run.request import NOTHING_SPECIAL, Request
-from tablelaw.simulation.estimates import Estimate, Share
-from tablelaw.simulation.sampled_odds import sampled_odds
-from tablelaw.simulation.scheduling import Effort, run_fights
-from tablelaw.simulation.summary import Simulation, summed_up
+from tablelaw.simulation.effort import Deadline, Effort
+from tablelaw.simulation.estimates import Estimate, Share, Spread
+from tablelaw.simulation.measures import Measure, differences
+from tablelaw.simulation.sampled_odds import best_odds
+from tablelaw.simulation.summary import Simulation, simulate_all
+from tablelaw.wasm.scenario import Scenario
 
 BASELINE = "baseline"
-_SAMPLED_ACTIONS = 40_000
-
-Section = Literal["action", "wins", "endings", "length", "out", "tallies"]
-
-
-class Measure(NamedTuple):
-    section: Section
-    name: str
-    is_chance: bool
-    """Otherwise it is a mean."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +26,8 @@ class Variant:
     house_rules: tuple[str, ...]
     odds: Odds
     simulation: Simulation
+    paired: Mapping[Measure, Estimate] = field(default_factory=dict, repr=False)
+    """Differences from the baseline, for the figures that were sampled with the same dice."""
 
     @cached_property
     def figures(self) -> dict[Measure, Estimate]:
@@ -59,13 +53,16 @@ class Comparison:
     def difference(self, variant: Variant, measure: Measure) -> Estimate | None:
         """From the baseline. None for the baseline itself, or if either lacks the measure."""
         own, base = variant.figures.get(measure), self.variants[0].figures.get(measure)
-        return own - base if own and base and variant is not self.variants[0] else None
+        if not own or not base or variant is self.variants[0]:
+            return None
+        apart = own - base
+        return Estimate(apart.value, variant.paired.get(measure, apart).margin)
 
     def to_json(self) -> dict[str, Any]:
         return {"variants": [self._variant_json(variant) for variant in self.variants]}
 
     def _variant_json(self, variant: Variant) -> dict[str, Any]:
-        differences = [
+        changes = [
             {
                 "section": measure.section,
                 "name": measure.name,
@@ -81,7 +78,7 @@ class Comparison:
             "house_rules": list(variant.house_rules),
             "odds": variant.odds.to_json(),
             "simulation": variant.simulation.to_json(),
-            "differences": differences,
+            "differences": changes,
         }
 
 
@@ -90,28 +87,32 @@ def compare(
     effort: Effort,
     request: Request = NOTHING_SPECIAL,
 ) -> Comparison:
-    """The first is the baseline. All get the same seed, so an idle rule shows no change at all."""
-    programs = [prepared.program for _, prepared in variants]
-    matchups = [(prepared, request.among(programs, prepared.program)) for _, prepared in variants]
-    all_odds = [_best_odds(prepared, asked, effort.seed) for prepared, asked in matchups]
-    all_totals, cut_short = run_fights(matchups, effort)
+    """The first is the baseline. All get the same dice, so an idle rule shows no change at all."""
+    deadline = Deadline(effort)
+    programs = list(dict.fromkeys(prepared.program for _, prepared in variants))
+    requests = {it: request.among(programs, it) for it in programs}
+    scenarios = [Scenario(prepared, requests[prepared.program]) for _, prepared in variants]
+    actions = list(_actions(scenarios, effort, deadline))
+    simulations = simulate_all(scenarios, effort, paired=True, deadline=deadline)
     found = []
-    for (name, prepared), odds, totals in zip(variants, all_odds, all_totals, strict=True):
+    for (name, prepared), (odds, paired), fights in zip(
+        variants, actions, simulations, strict=True
+    ):
         rules = tuple(rule.name for rule in prepared.program.house_rules)
-        found.append(
-            Variant(name, rules, odds, summed_up(prepared, totals, effort.seed, cut_short))
-        )
+        found.append(Variant(name, rules, odds, fights, {**paired, **fights.differences}))
     return Comparison(tuple(found))
 
 
-def _best_odds(prepared: PreparedEncounter, request: Request, seed: int) -> Odds:
-    move = request.move(prepared)
-    try:
-        return exact_odds(prepared, move, request.answers(prepared.program))
-    except TooManyWorldsError:
-        return sampled_odds(
-            prepared, move, request.answers(prepared.program), _SAMPLED_ACTIONS, seed
-        )
+def _actions(
+    scenarios: Sequence[Scenario], effort: Effort, deadline: Deadline
+) -> Iterator[tuple[Odds, dict[Measure, Estimate]]]:
+    """Each one's odds, and the differences of those that can be paired with the baseline's."""
+    baseline = None
+    for scenario in scenarios:
+        odds, samples = best_odds(scenario.prepared, scenario.request, effort, deadline)
+        baseline = samples if baseline is None else baseline
+        counts = differences(samples, baseline).counts()
+        yield odds, {measure: Spread.of(times).estimate for measure, times in counts.items()}
 
 
 def _figures_of_action(odds: Odds) -> Iterator[tuple[Measure, Estimate]]:
@@ -135,6 +136,8 @@ def _mean(chances: Chances, samples: int | None) -> Estimate:
 
 
 def _figures_of_fights(fights: Simulation) -> Iterator[tuple[Measure, Estimate]]:
+    if not fights.fights:
+        return
     for side, share in fights.wins.items():
         yield Measure("wins", side, True), share.estimate
     yield Measure("endings", "draws", True), fights.draws.estimate

@@ -15,10 +15,10 @@ from tablelaw.faults import TablelawError, error
 from tablelaw.loading import load_encounter, open_rules
 from tablelaw.program.encounter import CheckedEncounter
 from tablelaw.program.vocabulary import Plain, plain_text
+from tablelaw.read.arguments import argument, named_argument
 from tablelaw.read.document import Document
 from tablelaw.read.files import YAML_SUFFIXES
 from tablelaw.read.nodes import Scalar
-from tablelaw.read.typed import typed, typed_pair
 from tablelaw.run.prepared import PreparedEncounter, prepare
 from tablelaw.studies.comparison import BASELINE
 
@@ -33,7 +33,7 @@ class Recipe(NamedTuple):
     added: Sequence[Scalar | Document]
     without: Sequence[Scalar]
     values: Sequence[Setting]
-    to_compare: Sequence[Scalar]
+    to_compare: Sequence[Scalar | Document]
     tactics: Sequence[Setting] = ()
 
 
@@ -53,7 +53,7 @@ def make_variants(
     variants = [(BASELINE, encounters[0])]
     for point in product(*sweeps.values()):
         swept = [
-            typed_pair("--vary", name, plain_text(it))
+            named_argument("vary", name, plain_text(it))
             for name, it in zip(sweeps, point, strict=True)
         ]
         labels = [f"{name.text}={value.text}" for name, value in swept]
@@ -67,7 +67,7 @@ def make_variants(
 def _check_number(stacks: Sequence[str], sweeps: Mapping[str, Sequence[Plain]]) -> None:
     points = prod(map(len, sweeps.values()))
     if (number := points * (len(stacks) + 1) - (not sweeps)) > limits.VARIANTS:
-        blamed = typed("--vary", list(sweeps)[-1]) if sweeps else typed("RULE", stacks[-1])
+        blamed = argument("vary", list(sweeps)[-1]) if sweeps else argument("rules", stacks[-1])
         message = f"This makes {number:,} variants, past the limit of {limits.VARIANTS}."
         raise error(blamed.place, message)
 
@@ -85,7 +85,7 @@ def _with_stack(recipe: Recipe, stack: str) -> tuple[CheckedEncounter, list[str]
 
 def names_in(stack: str, finder: Finder) -> list[Scalar]:
     """`a+b` is two rules, unless a file has that very name."""
-    whole = typed("RULE", stack)
+    whole = argument("rules", stack)
     with suppress(OSError):
         if PurePath(stack).suffix.lower() in YAML_SUFFIXES and finder.path(whole).is_file():
             return [whole]

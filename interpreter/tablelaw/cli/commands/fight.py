@@ -21,14 +21,25 @@ from tablelaw.cli.output import (
 @flags.encounter_flags
 @flags.answer_flags
 @click.option("--explain", "detailed", is_flag=True, help="Show every formula and every die.")
+@click.option(
+    "--replay", type=int, metavar="N", help="Fight number N of simulate with the same --seed."
+)
 @flags.seed_flag
 @flags.json_flag
 def fight(
-    rolls: Rolls, choices: Choices, detailed: bool, seed: int | None, as_json: bool, **which: Any
+    rolls: Rolls,
+    choices: Choices,
+    detailed: bool,
+    replay: int | None,
+    seed: int | None,
+    as_json: bool,
+    **which: Any,
 ) -> None:
     """A whole fight, unattended, as a log."""
     encounter = flags.open_encounter(as_json, **which)
-    fought = encounter.fight(rolls=rolls, choices=choices, seed=seed, detailed=detailed)
+    fought = encounter.fight(
+        rolls=rolls, choices=choices, seed=seed, detailed=detailed, replay=replay
+    )
     show_faults(fought.warnings)
     if as_json:
         show_json(fought.to_json())

@@ -13,7 +13,7 @@ from tablelaw.cli.output import show_faults, show_json, show_rules_in_force
 @flags.encounter_flags
 @flags.move_flags
 @flags.answer_flags
-@click.option("--seed", type=int, hidden=True, expose_value=False)  # Harmless: nothing is rolled.
+@click.option("--seed", type=int, default=0, metavar="N", help="Matters only if it has to sample.")
 @flags.json_flag
 def odds(
     action: str | None,
@@ -21,12 +21,15 @@ def odds(
     target: str | None,
     rolls: Rolls,
     choices: Choices,
+    seed: int,
     as_json: bool,
     **which: Any,
 ) -> None:
     """The exact chances of one action's results."""
     encounter = flags.open_encounter(as_json, **which)
-    found = encounter.odds(action, actor=actor, target=target, rolls=rolls, choices=choices)
+    found = encounter.odds(
+        action, actor=actor, target=target, rolls=rolls, choices=choices, seed=abs(seed)
+    )
     show_faults(found.warnings)
     if as_json:
         show_json(found.to_json())

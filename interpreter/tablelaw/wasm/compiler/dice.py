@@ -1,0 +1,263 @@
+"""The code for rolls. It makes a table for each kind of die, which `runtime/dice.wat` throws."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from tablelaw import limits
+from tablelaw.formulas.tree import Constant, Formula, Local, Variable
+from tablelaw.formulas.types import CHARACTER
+from tablelaw.program.dice import FACE, SIDES, Die, Handful
+from tablelaw.program.fields import ACTOR
+from tablelaw.program.steps import Roll
+from tablelaw.run.sheets import is_fixed
+from tablelaw.wasm.compiler import arithmetic
+from tablelaw.wasm.compiler.formulas import value_as, value_of
+from tablelaw.wasm.compiler.layout import FIGHT, DiceStream, Slot
+from tablelaw.wasm.compiler.module import ModuleText
+from tablelaw.wasm.compiler.scope import CodeScope
+from tablelaw.wasm.compiler.state import record_even_of_nobody
+from tablelaw.wasm.compiler.text import (
+    TRAP,
+    Code,
+    FunctionText,
+    Register,
+    i32,
+    i64,
+    kind_of,
+    lines,
+    select,
+    when,
+    widened,
+)
+from tablelaw.wasm.generator import NEXT_ROLL
+
+DICE_THROWN = "dice thrown"
+
+# The head of a table, as runtime/dice.wat describes it.
+EVER_STOPS, EXPLODES = Slot(20, "i32"), Slot(40, "i32")
+LOWEST_SCORE, HIGHEST_SCORE = Slot(24, "i64"), Slot(32, "i64")
+_SUMS, _SUMS_BYTES = Slot(44, "i32"), 9344
+
+
+class DieKind(NamedTuple):
+    die: Die
+    counted: tuple[range | str, ...]
+    is_summed: bool
+    """Whether its table adds up several dice at a stroke."""
+
+
+class FixedTable(NamedTuple):
+    """The key of the address of a table that is the same at every roll."""
+
+    kind: DieKind
+    sides: Formula
+    inputs: tuple[Formula, ...]
+
+
+class HeldHandful(NamedTuple):
+    """A handful whose formulas have been worked out."""
+
+    written: Handful
+    dice: Register
+    sides: Register
+    inputs: tuple[Register, ...]
+
+
+class PoolCode:
+    """`worked_out` must run first. The pool can then be thrown, or asked about."""
+
+    def __init__(self, step: Roll, scope: CodeScope) -> None:
+        register = scope.function.register
+        self._step, self._scope = step, scope
+        self.keep, self._in_all = register("i64"), register("i64")
+        self.handfuls = [
+            HeldHandful(
+                it,
+                register("i64"),
+                register("i64"),
+                tuple(register(kind_of(each.type)) for each in it.die.inputs.values()),
+            )
+            for it in step.handfuls
+        ]
+        keeps_all = isinstance(step.keep, Constant) and step.keep.value >= limits.POOL_DICE
+        is_a_sum = keeps_all and len(step.handfuls) == 1 and not step.name.hand
+        self._is_summed = scope.takes_shortcuts and is_a_sum and _is_plain(step.handfuls[0].die)
+
+    def worked_out(self) -> Iterator[Code]:
+        scope, in_all = self._scope, self._in_all
+        yield in_all.set(i64(0))
+        for written, dice, sides, inputs in self.handfuls:
+            yield dice.set(
+                arithmetic.extreme(value_of(written.dice, scope), ">", i64(0), "i64", scope)
+            )
+            yield in_all.add(str(dice))
+            too_many = f"(i64.gt_u {in_all} {i64(limits.POOL_DICE)})"
+            message = f"This is past the limit of {limits.POOL_DICE:,} dice."
+            yield scope.module.fail_if(too_many, written.dice.place, message)
+            yield sides.set(value_of(written.sides, scope))
+            if len(self.handfuls) > 1:  # A sheet may say 0 sides for a die that it lacks.
+                any_size = i64(len(written.die.faces) or 1)
+                yield sides.set(select(f"(i64.eqz {dice})", any_size, str(sides)))
+            for held, formula in zip(inputs, written.inputs, strict=True):
+                yield held.set(value_as(held.kind, formula, scope))
+        keep = arithmetic.extreme(value_of(self._step.keep, scope), "<", str(in_all), "i64", scope)
+        yield self.keep.set(arithmetic.extreme(keep, ">", i64(0), "i64", scope))
+
+    def table_of(self, handful: HeldHandful) -> Code:
+        written, scope = handful.written, self._scope
+        kind = DieKind(written.die, tuple(self._step.name.counts), self._is_summed)
+        formulas = (written.sides, *written.inputs)
+        if scope.takes_shortcuts and all(map(_never_changes, formulas)):
+            return scope.slot(FixedTable(kind, written.sides, written.inputs), "i32", False).load(
+                FIGHT
+            )
+        return _table(kind, [str(it) for it in (handful.sides, *handful.inputs)], scope.module)
+
+    def thrown(self) -> Iterator[Code]:
+        scope, name = self._scope, self._step.name
+        key, in_all = scope.function.register("i64"), f"(i32.wrap_i64 {self._in_all})"
+        if not scope.module.purpose.is_referee:
+            yield from self._next_key(key)
+        totals = [scope.register(it) for it in (name.score, *name.counts.values())]
+        yield scope.register(name.made).set(i32(1))
+        yield from (
+            self._summed(totals, key, in_all)
+            if self._is_summed
+            else self._die_by_die(totals, key, in_all)
+        )
+
+    def _next_key(self, key: Register) -> Iterator[Code]:
+        scope, roller = self._scope, self._scope.function.register("i32")
+        stream = scope.slot(DiceStream(self._step.name.name), "i64", is_personal=True)
+        yield roller.set(record_even_of_nobody(Local(CHARACTER, self._step.place, ACTOR), scope))
+        yield stream.store(
+            str(roller), key.tee(f"(i64.add {stream.load(str(roller))} {i64(NEXT_ROLL)})")
+        )
+        yield key.add("(global.get $fight_key)")
+        yield scope.slot(DICE_THROWN, "i64", False).add(FIGHT, str(self._in_all))
+
+    def _summed(self, totals: Sequence[Register], key: Register, dice: Code) -> Iterator[Code]:
+        sums = self._scope.function.register("i32")
+        yield sums.set(_SUMS.load(self.table_of(self.handfuls[0])))
+        for column, total in enumerate(totals):
+            own = f"(i32.add {sums} {i32(column * _SUMS_BYTES)})"
+            yield total.set(f"(call $sum_dice {own} {dice} {key})")
+        yield self._scope.function.spend(f"(i32.div_u {dice} {i32(limits.PARTS_IN_A_STEP)})")
+
+    def _die_by_die(self, totals: Sequence[Register], key: Register, dice: Code) -> Iterator[Code]:
+        scope, step, function = self._scope, self._step, self._scope.function
+        hand, table = function.register("i32"), function.register("i32")
+        yield hand.set(f"(call $new_hand {dice} {key} {i32(limits.THROWS_IN_A_ROLL)})")
+        for handful in self.handfuls:
+            die, its_dice = handful.written.die, f"(i32.wrap_i64 {handful.dice})"
+            yield table.set(self.table_of(handful))
+            is_endless = (
+                f"(i32.and (i32.ne {its_dice} {i32(0)}) (i32.eqz {EVER_STOPS.load(str(table))}))"
+            )
+            message = f"The die '{die.name}' would never stop rolling."
+            yield scope.module.fail_if(is_endless, die.place, message)
+            yield f"(call $throw_handful {hand} {table} {its_dice} {i32(int(step.keeps_lowest))})"
+        yield f"(call $keep_dice {hand} (i32.wrap_i64 {self.keep}))"
+        for column, total in enumerate(totals):
+            yield total.set(f"(call $kept_total {hand} {i32(column)})")
+        if step.name.hand:
+            yield scope.register(step.name.hand).set(f"(call $hold_hand {hand})")
+        else:
+            yield f"(global.set $hands_end {hand})"
+        throws = f"(i32.sub {i32(limits.THROWS_IN_A_ROLL)} (global.get $throws_left))"
+        yield function.spend(f"(i32.div_u {throws} {i32(limits.PARTS_IN_A_STEP)})")
+        yield scope.module.check_budget(function)
+
+
+def fixed_table(key: FixedTable, scope: CodeScope) -> Code:
+    kinds = [kind_of(each.type) for each in (SIDES, *key.kind.die.inputs.values())]
+    values = [value_as(*it, scope) for it in zip(kinds, (key.sides, *key.inputs), strict=True)]
+    table = scope.function.register("i32")
+    will_not_last = (
+        f"(i32.eq {table.tee(_table(key.kind, values, scope.module))} (global.get $spare_table))"
+    )
+    return f"{when(will_not_last, TRAP)} {table}"
+
+
+def signature(start: Code, values: Sequence[Register]) -> Code:
+    """One number that stands for all these, to find what was worked out for them before."""
+    code = f"(call $mix (i64.extend_i32_u {start}))"
+    for value in values:
+        is_fraction = value.kind == "v128"
+        lanes = [f"(i64x2.extract_lane {lane} {value})" for lane in (0, 1)]
+        for word in lanes if is_fraction else [widened(str(value), value.kind, "i64")]:
+            code += f"{word} (i64.add) (call $mix)"
+    return code
+
+
+def _table(kind: DieKind, values: Sequence[Code], module: ModuleText) -> Code:
+    name = module.function(kind, "die", partial(_table_function, kind, module))
+    return f"(call ${name} {' '.join(values)})"
+
+
+def _table_function(kind: DieKind, module: ModuleText, function: FunctionText) -> Code:
+    """From its sides and inputs to a die's table, which it makes if it has not met those."""
+    die, columns = kind.die, 1 + len(kind.counted)
+    bound = {it: function.parameter(kind_of(it.type)) for it in (SIDES, *die.inputs.values())}
+    scope = CodeScope(module, function, takes_shortcuts=False, variables=dict(bound))
+    found, table, row, side = (
+        function.register("i64"),
+        *(function.register("i32") for _ in range(3)),
+    )
+    sides, again = f"(i32.wrap_i64 {bound[SIDES]})", function.label()
+    is_odd = f"(i64.ge_u (i64.sub {bound[SIDES]} {i64(1)}) {i64(limits.DIE_SIDES)})"
+    sums_bytes = i32(columns * _SUMS_BYTES * kind.is_summed)
+    made = [
+        module.fail_if(is_odd, die.place, f"A die has from 1 to {limits.DIE_SIDES:,} sides."),
+        table.set(f"(call $new_table {found} {sides} {i32(columns)} {sums_bytes})"),
+        f"(loop {again} {row.set(f'(call $row_of_side {table} {side})')}",
+        *_row(kind, row, side, scope),
+        f"(br_if {again} (i32.lt_u {side.tee(f'(i32.add {side} {i32(1)})')} {sides})))",
+        f"(call $survey_table {table})",
+        f"(call $add_sums {table} {i32(columns)})" if kind.is_summed else "",
+        function.spend(
+            f"(i32.div_u (i32.mul {sides} {i32(columns)}) {i32(limits.PARTS_IN_A_STEP)})"
+        ),
+    ]
+    own_number = i32(int(function.name.rpartition("_")[2]))
+    known = table.tee(f"(call $look_up {found.tee(signature(own_number, [*bound.values()]))})")
+    return module.finish(function, f"{when(f'(i32.eqz {known})', lines(made))} {table}", ["i32"])
+
+
+def _row(kind: DieKind, row: Register, side: Register, scope: CodeScope) -> Iterator[Code]:
+    die, face, score = kind.die, scope.register(FACE), scope.function.register("i64")
+
+    def listed(numbers: Iterator[int]) -> Code:
+        return f"(i64.load offset={scope.module.layout.array(numbers)} (i32.shl {side} {i32(3)}))"
+
+    def count_of(wanted: range | str) -> Code:
+        if isinstance(wanted, range):
+            above_start = f"(i64.sub {face} {i64(wanted.start)})"
+            return f"(i64.extend_i32_u (i64.lt_u {above_start} {i64(len(wanted))}))"
+        return listed(it.symbols.count(wanted) for it in die.faces) if die.faces else i64(0)
+
+    numbered = f"(i64.extend_i32_u (i32.add {side} {i32(1)}))"
+    yield face.set(listed(it.number for it in die.faces) if die.faces else numbered)
+    yield from (scope.register(it).set(count_of(it.name)) for it in die.symbols.values())
+    shifted = f"(i64.add {score.tee(value_of(die.score, scope))} {i64(limits.FACE_SCORE)})"
+    message = f"A face can score at most {limits.FACE_SCORE:,}."
+    yield scope.module.fail_if(
+        f"(i64.gt_u {shifted} {i64(2 * limits.FACE_SCORE)})", die.score.place, message
+    )
+    for offset, flag in enumerate((die.explode, die.reroll, die.reroll_once)):
+        yield f"(i32.store8 offset={offset} {row} {value_of(flag, scope)})"
+    for column, value in enumerate([str(face), str(score), *map(count_of, kind.counted)], start=1):
+        yield Slot(8 * column, "i64").store(str(row), value)
+
+
+def _is_plain(die: Die) -> bool:
+    flags = (die.explode, die.reroll, die.reroll_once)
+    return all(isinstance(it, Constant) and not it.value for it in flags)
+
+
+def _never_changes(formula: Formula) -> bool:
+    def is_settled(variable: Variable) -> bool:
+        return is_fixed(variable) and variable.type is not CHARACTER
+
+    return not formula.group_depth and all(map(is_settled, formula.reads))

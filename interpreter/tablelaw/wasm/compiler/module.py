@@ -1,0 +1,145 @@
+"""A module while it is being written: its functions, its memory, and what its host must know."""
+
+import re
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from tablelaw.faults import Place
+from tablelaw.formulas.tree import Formula
+from tablelaw.program.model import Program
+from tablelaw.program.steps import Routine, Step
+from tablelaw.wasm.compiler.layout import PAGE_BYTES, STOP_FLAG, Layout
+from tablelaw.wasm.compiler.text import TRAP, Code, FunctionText, Kind, i32, lines, when
+
+_MOST_LETTERS = 3_000_000
+_NAME = re.compile(r"\$([a-z]\w*)")
+_DEFINITION = re.compile(r"^\((?:func|global) \$(\w+).*?(?=^\S|\Z)", re.MULTILINE | re.DOTALL)
+
+
+class TooLargeToCompileError(Exception):
+    """The interpreter has to play these rules."""
+
+
+@dataclass(frozen=True)
+class Purpose:
+    """What a module is built for. The usual one plays many whole fights."""
+
+    takes_shortcuts: bool = False
+    """It is then faster, but may trap in a fight that has no fault: see `shortcuts.py`."""
+    takes_answers: bool = False
+    is_referee: bool = False
+    """It plays one fight for a host, who hears its log, answers it and throws its dice."""
+    action: Routine | None = None
+    """It takes this one action many times."""
+    condition: Formula | None = None
+    """Worked out from the results of that action."""
+
+
+@dataclass(frozen=True)
+class PossibleFault:
+    place: Place
+    message: str
+
+
+class ModuleText:
+    def __init__(self, program: Program, purpose: Purpose) -> None:
+        self.program = program
+        self.purpose = purpose
+        self.layout = Layout()
+        self.spoken_steps: dict[Step, int] = {}
+        """Those that the host hears of, each with its number."""
+        self.faults: dict[PossibleFault, int] = {}
+        self.counted_steps: list[Sequence[Step]] = []
+        """For each counter, the steps that always run together."""
+        self.steps_inlined = 0
+        self._names: dict[Hashable, str] = {}
+        self._unwritten: deque[tuple[str, Callable[[FunctionText], Code]]] = deque()
+        self._written: list[Code] = []
+
+    def function(self, key: Hashable, stem: str, write: Callable[[FunctionText], Code]) -> str:
+        """The name of a function, which is written once for each key, and later."""
+        if key not in self._names:
+            self._names[key] = f"{stem}_{len(self._names)}"
+            self._unwritten.append((self._names[key], write))
+        return self._names[key]
+
+    def write_functions(self) -> None:
+        """Those that have been asked for, and any that they ask for."""
+        letters = 0
+        while self._unwritten:
+            name, write = self._unwritten.popleft()
+            self._written.append(write(FunctionText(name)))
+            if (letters := letters + len(self._written[-1])) > _MOST_LETTERS:
+                raise TooLargeToCompileError
+
+    def export(self, name: str, write: Callable[[FunctionText], Code]) -> None:
+        self._unwritten.append((name, write))
+        self._written.append(f'(export "{name}" (func ${name}))')
+        self.write_functions()
+
+    def finish(self, function: FunctionText, body: Code, results: Iterable[Kind] = ()) -> Code:
+        """The whole function, which takes what it spent off the budget as it returns."""
+        if function.spent:
+            paid = f"(global.set $budget (i32.sub (global.get $budget) {function.spent}))"
+            body = lines([body, self.check_budget(function), paid])
+        return function.finished(body, results)
+
+    def check_budget(self, function: FunctionText) -> Code:
+        left = f"(i32.sub (global.get $budget) {function.spent or i32(0)})"
+        return self.fail_if(
+            f"(i32.lt_s (i32.or {left} (i32.load {i32(STOP_FLAG)})) (i32.const 0))",
+            self.program.fight.turn.place,
+            "This turn runs on far past any real rule. Look for loops that never end.",
+        )
+
+    def fail_if(self, test: Code, place: Place, message: str) -> Code:
+        if not self.purpose.is_referee:
+            return when(test, TRAP)
+        number = self.faults.setdefault(PossibleFault(place, message), len(self.faults))
+        return when(test, f"(call $fault {i32(number)}) {TRAP}")
+
+    def number_of(self, step: Step) -> Code:
+        return i32(self.spoken_steps.setdefault(step, len(self.spoken_steps)))
+
+    def count(self, steps: Sequence[Step]) -> Code:
+        """Code that notes one more run of these steps."""
+        if self.purpose.is_referee:
+            return ""
+        counter = f"offset={8 * len(self.counted_steps)} (global.get $counters)"
+        self.counted_steps.append(steps)
+        self.layout.counters += 1
+        return f"(i64.store {counter} (i64.add (i64.load {counter}) (i64.const 1)))"
+
+    def text(self, imports: dict[str, str]) -> Code:
+        """`imports` has the signature of each function that the host supplies."""
+        layout, code = self.layout, lines(self._written)
+        numbers = layout.regions() | {"character_bytes": layout.character.size}
+        constants = "".join(f"\\{byte:02x}" for byte in layout.constants)
+        parts = [
+            *(f'(import "host" "{name}" (func ${name} {it}))' for name, it in imports.items()),
+            f'(memory (export "memory") {numbers["free"] // PAGE_BYTES + 1})',
+            *(f"(global ${name} i32 {i32(number)})" for name, number in numbers.items()),
+            f'(data (i32.const 0) "{constants}")',
+            *_runtime_for(code, without=imports),
+            code,
+        ]
+        return f"(module\n{lines(parts)})"
+
+
+def _runtime_for(code: Code, without: Iterable[str]) -> list[Code]:
+    """Just the parts that this code needs, since each takes time to compile."""
+    left = {name: it for name, it in _runtime().items() if name not in without}
+    needed = [code]
+    for text in needed:
+        needed += (left.pop(name) for name in _NAME.findall(text) if name in left)
+    return needed[1:]
+
+
+@cache
+def _runtime() -> dict[str, Code]:
+    """The functions and globals in `runtime/`, by name."""
+    sources = (it.read_text("utf-8") for it in (files("tablelaw.wasm") / "runtime").iterdir())
+    return {found[1]: found[0] for source in sources for found in _DEFINITION.finditer(source)}

@@ -1,0 +1,180 @@
+"""The code for what a person can answer or hear: rolls, choices, actions and the log.
+
+The module puts what is needed to ask in its slots. It gets back the address of a reply, or 0 to
+leave the matter to the dice or the default. A referee asks its host each time. Any other module
+looks through the answers that it was given: see `runtime/answers.wat`.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeAlias
+
+from tablelaw.formulas.tree import Formula
+from tablelaw.formulas.types import NOBODY
+from tablelaw.program.steps import Act, Choose, Refuse, Roll, Routine, Say, Score, Template
+from tablelaw.run.answers import AskingStep, question_key
+from tablelaw.wasm.compiler import dice
+from tablelaw.wasm.compiler.formulas import value_as, value_of
+from tablelaw.wasm.compiler.scope import CodeScope
+from tablelaw.wasm.compiler.text import (
+    TRAP,
+    Code,
+    Kind,
+    Register,
+    either,
+    i32,
+    kind_of,
+    lines,
+    when,
+    whole_constant,
+)
+from tablelaw.wasm.generator import number_for
+
+UNSAID = -2
+"""For an action or a target that a reply leaves to the default."""
+
+_ANYONE = i32(NOBODY)
+
+Passed: TypeAlias = tuple[Code, Kind]
+
+
+def say(step: Say | Refuse, scope: CodeScope) -> Code:
+    if not scope.module.purpose.is_referee:
+        return ""
+    values = _values(formulas_of(step.text if isinstance(step, Say) else step.reason), scope)
+    return f"{_into_slots(values, scope)} (call $say {scope.module.number_of(step)})"
+
+
+def formulas_of(template: Template) -> list[Formula]:
+    return [part for part in template if not isinstance(part, str)]
+
+
+def roll(step: Roll, scope: CodeScope) -> Code:
+    pool, purpose = dice.PoolCode(step, scope), scope.module.purpose
+    code = lines(pool.worked_out())
+    if step.by_the_rules or not purpose.takes_answers:
+        return lines([code, *pool.thrown()])
+    held = [it for each in pool.handfuls for it in (each.dice, each.sides, *each.inputs)]
+    if purpose.is_referee:
+        asked = _ask_host(step, _about_pool(step, pool, scope), scope)
+    else:
+        asked = _ask_answers(step, [*held, pool.keep], scope)
+    reply = scope.function.register("i32")
+    variables = [scope.register(it) for it in step.name.variables]
+    taken = (it.set(_from(reply, index, it.kind, scope)) for index, it in enumerate(variables))
+    code += when(reply.tee(asked), lines(taken), lines(pool.thrown()))
+    if purpose.is_referee:
+        code += _into_slots([(str(variables[0]), "i64")], scope)
+        code += f"(call $rolled {scope.module.number_of(step)})"
+    return code
+
+
+def score(step: Score, scope: CodeScope) -> Code:
+    total, made, *others = (scope.register(it) for it in step.name.variables)
+    nothing = (it.set(whole_constant(0, it.kind)) for it in others)
+    return lines([total.set(value_of(step.value, scope)), made.set(i32(1)), *nothing])
+
+
+def choose(step: Choose, scope: CodeScope) -> Code:
+    answer, purpose = scope.register(step.answer), scope.module.purpose
+    default = answer.set(value_as(answer.kind, step.default, scope))
+    if not purpose.takes_answers:
+        return default
+    reply = scope.function.register("i32")
+    taken = answer.set(_from(reply, 0, answer.kind, scope))
+    if not purpose.is_referee:
+        checked = taken + when(f"(i32.eqz {value_of(step.allowed, scope)})", TRAP)
+        return when(reply.tee(_ask_answers(step, [], scope)), checked, default)
+    # The host is asked again, and told the verdict, until it means an answer that is allowed.
+    verdict, again = scope.function.register("i32"), scope.function.label()
+    ends = [it for it in (step.minimum, step.maximum) if it]
+    about = _values([step.by, *ends, *formulas_of(step.question)], scope)
+    asked = _ask_host(step, [(str(verdict), "i32"), (str(answer), answer.kind), *about], scope)
+    is_only_a_test = _from(reply, 1, "i32", scope)
+    is_refused = f"(i32.eqz {verdict.tee(value_of(step.allowed, scope))})"
+    judged = f"{taken} (br_if {again} (i32.or {is_refused} {is_only_a_test}))"
+    return f"{verdict.set(i32(UNSAID))} (loop {again} {default} {when(reply.tee(asked), judged)})"
+
+
+class DecisionCode:
+    """`made` must run first. The rest then give what was decided, or else the defaults."""
+
+    def __init__(self, step: Act, actor: Register, scope: CodeScope) -> None:
+        self._step, self._actor, self._scope = step, actor, scope
+        self.action, self._target, self.options = (scope.function.register("i32") for _ in range(3))
+
+    def made(self) -> Iterator[Code]:
+        step, scope = self._step, self._scope
+        yield self.options.set("(global.get $options)")
+        if not scope.module.purpose.takes_answers:
+            yield self.action.set(value_of(step.action, scope))
+            return
+        yield self.action.set(i32(UNSAID)) + self._target.set(i32(UNSAID))
+        reply, parts = scope.function.register("i32"), (self.action, self._target, self.options)
+        taken = lines(it.set(_from(reply, index, "i32", scope)) for index, it in enumerate(parts))
+        yield when(reply.tee(self._asked()), taken)
+        yield self.action.set(self._said_or(self.action, step.action))
+
+    def target(self) -> Code:
+        if not self._scope.module.purpose.takes_answers:
+            return value_of(self._step.target, self._scope)
+        return self._said_or(self._target, self._step.target)
+
+    def _asked(self) -> Code:
+        step, scope = self._step, self._scope
+        if not scope.module.purpose.is_referee:
+            return _ask_answers(step, [], scope, str(self._actor))
+        usual, program = scope.function.register("i32"), scope.module.program
+        aims = [
+            is_action(usual, it, scope) for it in program.actions.values() if it.targets != "nobody"
+        ]
+        is_aimed = i32(0) + "".join(f"{test} (i32.or)" for test in aims)
+        target = either(is_aimed, value_of(step.target, scope), i32(NOBODY), "i32")
+        about = (str(self._actor), usual.tee(value_of(step.action, scope)), target)
+        return _ask_host(step, [(it, "i32") for it in about], scope)
+
+    def _said_or(self, said: Register, default: Formula) -> Code:
+        is_unsaid = f"(i32.eq {said} {i32(UNSAID)})"
+        return either(is_unsaid, value_of(default, self._scope), str(said), "i32")
+
+
+def is_action(word: Register, action: Routine, scope: CodeScope) -> Code:
+    return f"(i32.eq {word} {i32(scope.module.program.vocabulary.words[action.name])})"
+
+
+def _about_pool(step: Roll, pool: dice.PoolCode, scope: CodeScope) -> Iterator[Passed]:
+    yield value_of(step.by, scope), "i32"
+    yield str(pool.keep), "i64"
+    for handful in pool.handfuls:
+        table = scope.function.register("i32")
+        yield f"{table.set(pool.table_of(handful))} {handful.dice}", "i64"
+        yield str(handful.sides), "i64"
+        for slot in (dice.LOWEST_SCORE, dice.HIGHEST_SCORE, dice.EXPLODES):
+            yield slot.load(str(table)), slot.kind
+
+
+def _ask_host(step: AskingStep, values: Iterable[Passed], scope: CodeScope) -> Code:
+    return f"{_into_slots(values, scope)} (call $ask {scope.module.number_of(step)})"
+
+
+def _ask_answers(
+    step: AskingStep, depends_on: Sequence[Register], scope: CodeScope, actor: Code = _ANYONE
+) -> Code:
+    number, key = scope.module.number_of(step), number_for(str(question_key(step)))
+    slots = _into_slots(((str(it), it.kind) for it in depends_on), scope)
+    asked = f"(call $given {number} (i64.const {key}) {actor} {dice.signature(number, depends_on)})"
+    return either("(global.get $answers_left)", slots + asked, i32(0), "i32")
+
+
+def _values(formulas: Iterable[Formula], scope: CodeScope) -> list[Passed]:
+    return [(value_of(it, scope), kind_of(it.type)) for it in formulas]
+
+
+def _into_slots(values: Iterable[Passed], scope: CodeScope) -> Code:
+    return lines(
+        scope.module.layout.passed(index, kind).store("(global.get $slots)", value)
+        for index, (value, kind) in enumerate(values)
+    )
+
+
+def _from(reply: Register, index: int, kind: Kind, scope: CodeScope) -> Code:
+    return scope.module.layout.passed(index, kind).load(str(reply))

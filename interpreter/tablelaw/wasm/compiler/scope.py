@@ -1,0 +1,53 @@
+"""What the code can see at one point in a function."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
+
+from tablelaw.formulas.tree import Formula, Local, Variable
+from tablelaw.wasm.compiler.layout import CHARACTER_BYTES, FIRST_CHARACTER, Slot
+from tablelaw.wasm.compiler.module import ModuleText
+from tablelaw.wasm.compiler.text import Code, FunctionText, Kind, Register, kind_of
+
+
+@dataclass(frozen=True, slots=True)
+class CodeScope:
+    module: ModuleText
+    function: FunctionText
+    takes_shortcuts: bool
+    variables: dict[Variable, Register] = field(default_factory=dict)
+    somebody: frozenset[Variable] = frozenset()
+    """The characters that cannot be nobody here."""
+    looks_ahead: bool = False
+
+    @staticmethod
+    def of(module: ModuleText, function: FunctionText) -> "CodeScope":
+        return CodeScope(module, function, module.purpose.takes_shortcuts)
+
+    def register(self, variable: Variable) -> Register:
+        if variable not in self.variables:
+            self.variables[variable] = self.function.register(kind_of(variable.type))
+        return self.variables[variable]
+
+    def binding(self, bound: Mapping[Variable, Register], *somebody: Variable) -> "CodeScope":
+        known = self.somebody.difference(bound).union(somebody)
+        return replace(self, variables={**self.variables, **bound}, somebody=known)
+
+    def is_somebody(self, who: Formula) -> bool:
+        return isinstance(who, Local) and who.variable in self.somebody
+
+    def slot(self, key: Hashable, kind: Kind, is_personal: bool) -> Slot:
+        layout = self.module.layout
+        return (layout.character if is_personal else layout.fight).slot(key, kind)
+
+    def for_everyone(self, who: Register, body: Code) -> Code:
+        again = self.function.label()
+        following = who.tee(f"(i32.add {who} {CHARACTER_BYTES})")
+        return (
+            f"{who.set(FIRST_CHARACTER)}\n(loop {again} {body}\n"
+            f"(br_if {again} (i32.ne {following} (global.get $after_last))))"
+        )
+
+
+WriteFormula: TypeAlias = Callable[[Formula, CodeScope], Code]
+"""Gives code that leaves the formula's value. Parts of a formula come back through it."""

@@ -1,0 +1,157 @@
+"""Compiled modules, and running them with `wasmtime`. Each instance is for one thread at a time."""
+
+import sys
+import threading
+import time
+from collections import Counter, deque
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from functools import cache, lru_cache
+from typing import Any
+
+import wasmtime
+
+from tablelaw.formulas.types import CHARACTER, NOBODY
+from tablelaw.program.model import Program
+from tablelaw.program.steps import Act, Choose, Roll, Step
+from tablelaw.wasm.compiler.entries import MOVE, compile_program
+from tablelaw.wasm.compiler.layout import FIGHT_UNDER_WAY, ROWS_BYTES, STOP_FLAG
+from tablelaw.wasm.compiler.module import Purpose, TooLargeToCompileError
+from tablelaw.wasm.generator import seed_key
+from tablelaw.wasm.halting import Halt
+from tablelaw.wasm.memory import ModuleMemory
+from tablelaw.wasm.records import Recorded, Records
+from tablelaw.wasm.replies import Replies
+from tablelaw.wasm.scenario import Scenario
+
+_MOST_MODULES_KEPT = 24
+_MOST_IDLE_INSTANCES = 2
+
+_compiling = threading.Lock()
+"""So that threads that want one module compile it once."""
+_instantiating = threading.Lock()
+
+
+class TrappedError(Exception):
+    """Compiled code cannot finish this fight, though it finished those before."""
+
+    def __init__(self, number: int) -> None:
+        super().__init__(number)
+        self.number = number
+
+
+class CompiledRules:
+    def __init__(self, program: Program, purpose: Purpose) -> None:
+        self.text, code = compile_program(program, purpose)
+        self.module = wasmtime.Module(engine(), code)
+        self._idle = deque[RulesInstance](maxlen=_MOST_IDLE_INSTANCES)
+
+    @contextmanager
+    def instance(self) -> Iterator["RulesInstance"]:
+        with _instantiating:
+            instance = self._idle.pop() if self._idle else RulesInstance(self)
+        try:
+            yield instance
+        finally:
+            self._idle.append(instance)
+
+
+def compiled(program: Program, purpose: Purpose) -> CompiledRules | None:
+    """None for rules too large or too deep to compile."""
+    with _compiling:
+        return _compiled(program, purpose)
+
+
+@lru_cache(maxsize=_MOST_MODULES_KEPT)
+def _compiled(program: Program, purpose: Purpose) -> CompiledRules | None:
+    try:
+        return CompiledRules(program, purpose)
+    except (TooLargeToCompileError, RecursionError):
+        return None
+
+
+@cache
+def engine() -> wasmtime.Engine:
+    config = wasmtime.Config()
+    config.parallel_compilation = False  # A module is too small to gain from it.
+    if sys.platform != "win32":
+        import resource
+
+        # An instance usually reserves 4 GB of addresses, which spares it a test at each load.
+        if resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY:
+            config.memory_reservation = config.memory_guard_size = 0
+            config.memory_reservation_for_growth = 1 << 24
+    return wasmtime.Engine(config)
+
+
+class RulesInstance:
+    def __init__(self, rules: CompiledRules) -> None:
+        self._text, self._store = rules.text, wasmtime.Store(engine())
+        self._steps = list(rules.text.spoken_steps)
+        self._loaded: tuple[Scenario, Replies] | None = None
+        word = wasmtime.ValType.i32()
+        signature = wasmtime.FuncType([word, word], [word])
+        imports = [
+            wasmtime.Func(self._store, signature, self._read_answer) for _ in rules.module.imports
+        ]
+        exports: Any = wasmtime.Instance(self._store, rules.module, imports).exports(self._store)
+        self._prepare, self._play = exports["prepare"], exports["play"]
+        self.memory = ModuleMemory(self._store, exports["memory"], rules.text.layout)
+
+    def play(
+        self, scenario: Scenario, rows: dict[Recorded, int], seed: int, fights: range, halt: Halt
+    ) -> Records:
+        """As many of the fights as its memory has room for."""
+        memory, count = self.memory, min(len(fights), ROWS_BYTES // (8 * len(rows)))
+        memory.numbers(STOP_FLAG, 1)[:] = 0
+        memory.numbers(FIGHT_UNDER_WAY, 1)[:] = fights.start
+        if not count:
+            raise TrappedError(fights.start)
+        try:
+            with halt.telling(lambda: memory.numbers(STOP_FLAG, 1).fill(-1)):
+                replies = self._load(scenario)
+                memory.numbers(memory.regions["counters"], memory.layout.counters)[:] = 0
+                started = time.thread_time()
+                self._play(self._store, seed_key(seed), fights.start, count)
+        except (wasmtime.Trap, OverflowError):
+            halt.check()
+            raise TrappedError(memory.numbers(FIGHT_UNDER_WAY, 1).item()) from None
+        seconds = time.thread_time() - started
+        table = memory.numbers(memory.regions["rows"], count * len(rows)).reshape(-1, count).copy()
+        for row, result in enumerate(scenario.move.action.results if scenario.move else (), 1):
+            if result.type is CHARACTER:
+                table[row] = memory.character_at(table[row])
+        warnings = tuple(replies.answers.warnings)
+        return Records(
+            fights.start, rows, table, self._steps_run(), replies.used(), warnings, seconds
+        )
+
+    def _load(self, scenario: Scenario) -> Replies:
+        if self._loaded and self._loaded[0] is scenario:
+            return self._loaded[1]
+        self._loaded, memory, prepared, move = None, self.memory, scenario.prepared, scenario.move
+        roles: dict[Hashable, int] = {}
+        for role, who in zip(
+            MOVE.values(), (move.actor, move.target) if move else (), strict=False
+        ):
+            roles[role] = NOBODY if who == NOBODY else memory.address_of(who)
+        memory.write_start(scenario.start, roles)
+        memory.write_options(memory.regions["options"], prepared.encounter.options)
+        replies, sides = Replies(scenario, memory), len(prepared.vocabulary.sides)
+        self._prepare(self._store, prepared.size, sides, replies.address, len(scenario.answers))
+        self._loaded = scenario, replies
+        return replies
+
+    def _read_answer(self, step_number: int, answer_number: int) -> int:
+        step = self._steps[step_number]
+        assert self._loaded and isinstance(step, Roll | Choose | Act)
+        with self._loaded[0].interpreting:
+            return self._loaded[1].read(step, answer_number)
+
+    def _steps_run(self) -> Counter[Step]:
+        memory, steps_run = self.memory, Counter[Step]()
+        counts = memory.numbers(memory.regions["counters"], memory.layout.counters).tolist()
+        for steps, times in zip(self._text.counted_steps, counts, strict=True):
+            for step in steps if times else ():
+                steps_run[step] = steps_run.get(step, 0) + times
+        return steps_run
