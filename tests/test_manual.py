@@ -2,7 +2,7 @@
 
 - The `tablelaw` and `cd` lines of an `sh` block are run, and a `text` block after it is output.
 - A `yaml` block that starts `# from PATH` is an excerpt, and one that starts `# PATH` is saved.
-- Any other `yaml` block is a whole file that must pass `check`, or a piece of a ruleset that must
+- Any other `yaml` block is a whole file that must pass `check`, or a piece of the rules that must
   have the right shape. A `python` block is run.
 """
 
@@ -30,6 +30,7 @@ SMALLEST_RULESET = {
     "actions": {"wait": {"steps": ["stop"]}},
     "fight": {"clock": {"unit": "round", "now": 1}, "turn": ["stop"]},
 }
+SMALLEST_HOUSE_RULE = {"format": 1, "house_rule": "piece", "for": "piece"}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda it: it.name)
@@ -103,4 +104,9 @@ def try_yaml(text):
     else:
         piece = yaml.load(text, yaml.BaseLoader)
         piece = {"actions": {"shown": {"steps": piece}}} if isinstance(piece, list) else piece
-        parse_document(Source("piece", yaml.safe_dump(SMALLEST_RULESET | piece)))
+        around = (
+            SMALLEST_HOUSE_RULE
+            if "changes" in piece or "main_action" in piece
+            else SMALLEST_RULESET
+        )
+        parse_document(Source("piece", yaml.safe_dump(around | piece)))
