@@ -86,3 +86,12 @@ groups follow a change of side:
     - {if: n > 2, then: [{set: {target.side: actor.side}}]}
     - set: {x: 10 * sum(one.might for one in actor.allies) + count(foe in target.enemies)}
   gives: [52, 52, 101, 101]
+
+an extra score is added to each throw:
+  house_rules:
+    - house_rule: lucky
+      changes:
+        - {before_roll: a, steps: [{add: {extra_score: 10}}]}
+        - {after_roll: a, when: score < 13, steps: [{set: {dice: 7}}, {redo: this_roll}]}
+  steps: [{roll: a, sides: 1, dice: n}, {set: {x: rolled(a)}}]
+  gives: [17, 17, 13, 14]

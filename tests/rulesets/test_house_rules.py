@@ -16,10 +16,11 @@ UNSHIPPED = sorted(Path(__file__).with_name("unshipped").glob("*.yaml"))
 # The only true clashes: these are alternatives for one step.
 KNOCKBACK = ("knockback-after-roll", "knockback-by-type", "knockback-diceless", "knockback-scaled")
 CLASHES = list(permutations(KNOCKBACK, 2))
+CONFLICTS = list(permutations(("distance", "fixed-turn-order")))
 PAIRS = [
     (one, other)
     for one, other in permutations(RULESET_OF, 2)
-    if RULESET_OF[one] == RULESET_OF[other] and (one, other) not in CLASHES
+    if RULESET_OF[one] == RULESET_OF[other] and (one, other) not in CLASHES + CONFLICTS
 ]
 
 # Short fights, with sheets that give each rule something to do.
@@ -32,6 +33,8 @@ TRAITS = {
     "counterattack": {"retaliation": True, "legend_points": 3},
     "knockback-after-roll": {"cats_grace": True},
     "paid-first-strike": {"blood": 1},
+    "legend-spending": {"willpower": 1, "athletics": 1},
+    "ranged-weapons": {"marksmanship": 4, "weapon": "pistol"},
 }
 
 
@@ -99,6 +102,12 @@ def test_a_true_clash_shows_both_places(under, one, other):
     (fault,) = raised.value.faults
     places = [it.place.source.path.stem for it in (fault, *fault.related)]
     assert places == [other, one]
+
+
+@pytest.mark.parametrize(("one", "other"), CONFLICTS)
+def test_rules_that_cannot_go_together_say_so(under, one, other):
+    with pytest.raises(tablelaw.TablelawError, match="cannot go together"):
+        under(one, other)
 
 
 def test_the_median_house_rule_is_under_25_lines():
