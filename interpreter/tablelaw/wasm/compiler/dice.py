@@ -149,7 +149,8 @@ class PoolCode:
         scope, step, function = self._scope, self._step, self._scope.function
         hand, table = function.register("i32"), function.register("i32")
         yield hand.set(f"(call $new_hand {dice} {key} {i32(limits.THROWS_IN_A_ROLL)})")
-        for handful in self.handfuls:
+        for index, handful in enumerate(self.handfuls):
+            yield f"(global.set $handful {i32(-1 if step.by_the_rules else index)})"
             die, its_dice = handful.written.die, f"(i32.wrap_i64 {handful.dice})"
             yield table.set(self.table_of(handful))
             is_endless = (

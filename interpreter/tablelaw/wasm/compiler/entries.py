@@ -37,7 +37,7 @@ MOVE = {ACTOR: "actor of the move", TARGET: "target of the move"}
 _OF_A_REFEREE = {
     "say": "(param i32)",
     "ask": "(param i32) (result i32)",
-    "side": "(param i32) (result i32)",
+    "side": "(param i32 i32) (result i32)",
     "rolled": "(param i32)",
     "fault": "(param i32)",
 }
@@ -185,7 +185,7 @@ def _one_action(
 
 def _value(module: ModuleText, formulas: Sequence[Formula], function: FunctionText) -> Code:
     wanted, who = function.parameter("i32"), function.parameter("i32")
-    scope = CodeScope.of(module, function).binding({SELF: who})
+    scope = CodeScope.of(module, function).binding({SELF: who, ACTOR: who})
     code = [f"(global.set $budget {_limit(limits.steps_in_a_turn)})"]
     for index, formula in enumerate(formulas):
         slot = module.layout.passed(0, kind_of(formula.type))

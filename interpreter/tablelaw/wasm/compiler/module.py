@@ -6,17 +6,20 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from typing import TypeAlias
 
 from tablelaw.faults import Place
 from tablelaw.formulas.tree import Formula
 from tablelaw.program.model import Program
-from tablelaw.program.steps import Routine, Step
+from tablelaw.program.steps import Act, Choose, Refuse, Roll, Routine, Say, Step
 from tablelaw.wasm.compiler.layout import PAGE_BYTES, STOP_FLAG, Layout
 from tablelaw.wasm.compiler.text import TRAP, Code, FunctionText, Kind, i32, lines, when
 
 _MOST_LETTERS = 3_000_000
 _NAME = re.compile(r"\$([a-z]\w*)")
 _DEFINITION = re.compile(r"^\((?:func|global) \$(\w+).*?(?=^\S|\Z)", re.MULTILINE | re.DOTALL)
+
+SpokenStep: TypeAlias = Say | Refuse | Roll | Choose | Act
 
 
 class TooLargeToCompileError(Exception):
@@ -49,7 +52,7 @@ class ModuleText:
         self.program = program
         self.purpose = purpose
         self.layout = Layout()
-        self.spoken_steps: dict[Step, int] = {}
+        self.spoken_steps: dict[SpokenStep, int] = {}
         """Those that the host hears of, each with its number."""
         self.faults: dict[PossibleFault, int] = {}
         self.counted_steps: list[Sequence[Step]] = []
@@ -101,7 +104,7 @@ class ModuleText:
         number = self.faults.setdefault(PossibleFault(place, message), len(self.faults))
         return when(test, f"(call $fault {i32(number)}) {TRAP}")
 
-    def number_of(self, step: Step) -> Code:
+    def number_of(self, step: SpokenStep) -> Code:
         return i32(self.spoken_steps.setdefault(step, len(self.spoken_steps)))
 
     def count(self, steps: Sequence[Step]) -> Code:

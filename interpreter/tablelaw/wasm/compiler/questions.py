@@ -84,15 +84,38 @@ def choose(step: Choose, scope: CodeScope) -> Code:
     if not purpose.is_referee:
         checked = taken + when(f"(i32.eqz {value_of(step.allowed, scope)})", TRAP)
         return when(reply.tee(_ask_answers(step, [], scope)), checked, default)
-    # The host is asked again, and told the verdict, until it means an answer that is allowed.
-    verdict, again = scope.function.register("i32"), scope.function.label()
-    ends = [it for it in (step.minimum, step.maximum) if it]
-    about = _values([step.by, *ends, *formulas_of(step.question)], scope)
-    asked = _ask_host(step, [(str(verdict), "i32"), (str(answer), answer.kind), *about], scope)
-    is_only_a_test = _from(reply, 1, "i32", scope)
-    is_refused = f"(i32.eqz {verdict.tee(value_of(step.allowed, scope))})"
-    judged = f"{taken} (br_if {again} (i32.or {is_refused} {is_only_a_test}))"
-    return f"{verdict.set(i32(UNSAID))} (loop {again} {default} {when(reply.tee(asked), judged)})"
+    return _choose_with_host(step, reply, default, taken, scope)
+
+
+def asked_with(step: Choose) -> list[Formula]:
+    """What a host is told after the verdict and the default."""
+    return [step.by, *filter(None, (step.minimum, step.maximum)), *formulas_of(step.question)]
+
+
+def shown_with(step: Choose) -> list[Formula]:
+    """What it is told after those, about an answer that it has tested and that is allowed."""
+    return [*filter(None, [step.display.offered]), *formulas_of(step.display.hint)]
+
+
+def _choose_with_host(
+    step: Choose, reply: Register, default: Code, taken: Code, scope: CodeScope
+) -> Code:
+    """The host is asked again, and told the verdict, until it means an answer that is allowed."""
+    answer, verdict = scope.register(step.answer), scope.function.register("i32")
+    about: list[Passed] = [
+        (str(verdict), "i32"),
+        (str(answer), answer.kind),
+        *_values(asked_with(step), scope),
+    ]
+    shown = _into_slots(_values(shown_with(step), scope), scope, first=len(about))
+    again, is_only_a_test = scope.function.label(), _from(reply, 1, "i32", scope)
+    judged = [
+        taken,
+        f"(br_if {again} (i32.eqz {verdict.tee(value_of(step.allowed, scope))}))",
+        when(is_only_a_test, f"{shown} (br {again})"),
+    ]
+    asked = when(reply.tee(_ask_host(step, about, scope)), lines(judged))
+    return f"{verdict.set(i32(UNSAID))} (loop {again} {default} {asked})"
 
 
 class DecisionCode:
@@ -169,10 +192,10 @@ def _values(formulas: Iterable[Formula], scope: CodeScope) -> list[Passed]:
     return [(value_of(it, scope), kind_of(it.type)) for it in formulas]
 
 
-def _into_slots(values: Iterable[Passed], scope: CodeScope) -> Code:
+def _into_slots(values: Iterable[Passed], scope: CodeScope, first: int = 0) -> Code:
     return lines(
         scope.module.layout.passed(index, kind).store("(global.get $slots)", value)
-        for index, (value, kind) in enumerate(values)
+        for index, (value, kind) in enumerate(values, first)
     )
 
 

@@ -12,6 +12,8 @@
 (global $tables_end (mut i32) (i32.const 0))
 (global $hands_end (mut i32) (i32.const 0))
 (global $throws_left (mut i32) (i32.const 0))
+;; For a referee: which of its roll's handfuls is being thrown, or -1 in a roll that nobody is asked for.
+(global $handful (mut i32) (i32.const 0))
 
 ;; When there is no more room, the spare table is used, and lasts only until the next is made.
 (func $new_table (param $signature i64) (param $of_sides i32) (param $columns i32) (param $more i32) (result i32)
@@ -74,7 +76,7 @@
   (local $number i32)
   (if (i32.eqz (global.get $throws_left)) (then (unreachable)))
   (global.set $throws_left (i32.sub (global.get $throws_left) (i32.const 1)))
-  (local.set $number (call $side (i32.load offset=12 (local.get $table))))
+  (local.set $number (call $side (i32.load offset=12 (local.get $table)) (global.get $handful)))
   (if (i32.ge_u (local.get $number) (i32.load offset=12 (local.get $table))) (then (unreachable)))
   (call $row_of_side (local.get $table) (local.get $number)))
 

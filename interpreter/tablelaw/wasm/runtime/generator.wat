@@ -17,7 +17,7 @@
     (i32.le_u (local.get $of_sides) (i32.const 10)) (i32.le_u (local.get $of_sides) (i32.const 32)))))
 
 ;; One throw, from 0. A referee imports this in its place.
-(func $side (param $of_sides i32) (result i32)
+(func $side (param $of_sides i32) (param $which_handful i32) (result i32)
   (local $product i64)
   (if (i32.or (i32.eqz (global.get $throws_in_word)) (i32.ne (local.get $of_sides) (global.get $word_sides))) (then
     (global.set $word (i64.shr_u (call $mix (global.get $word_key)) (i64.const 12)))
