@@ -16,6 +16,10 @@ DICE = {
     "again": {"sides": 2, "reroll_once": "face == 1"},
 }
 KINDS = [{"sides": 3}, {"sides": 3}, {"sides": 2}, *({"die": name} for name in DICE)]
+HELPER = {
+    "values": {"y": 0},
+    "steps": [{"roll": "b", "sides": 2}, {"add": {"target.hp": "showing(b, y) - highest_die(b)"}}],
+}
 MOST_DICE = 5
 
 
@@ -73,8 +77,8 @@ class Author:
         return [self.step(depth, passes) for _ in range(self.pick(1, 2))]
 
     def step(self, depth, passes):
-        kinds = ("roll", "set", "set", "if", "repeat", "stop")
-        match self.pick(*kinds[: 6 if depth else 3]):
+        kinds = ("roll", "set", "set", "if", "repeat", "stop", "do")
+        match self.pick(*kinds[: 7 if depth else 3]):
             case "roll":
                 return self.roll(self.pick("a", "b"), passes)
             case "set":
@@ -85,18 +89,23 @@ class Author:
             case "repeat":
                 steps = self.steps(depth - 1, 2 * passes)
                 return {"repeat": steps, "times": 2, "until": self.pick("no", self.test(0))}
+            case "do" if self.dice_left >= passes:
+                self.dice_left -= passes
+                return {"do": "helper", "with": {"y": "y"}, **self.pick({}, {"same_roll": "b"})}
         return {"if": self.test(0), "then": ["stop"]}
 
     def action(self):
         first = [self.roll("a"), *self.pick([], self.steps(1)), self.roll("b")]
-        return [*first, *self.steps(2), {"set": {"x": self.number(3)}}]
+        named = {"let": {"z": self.number(1)}}
+        return [*first, named, *self.steps(2), {"set": {"x": f"{self.number(3)} + max(z, 1)"}}]
 
 
 @pytest.mark.usefixtures("either_way")
 @pytest.mark.parametrize("seed", range(15))
 def test_odds_match_playing_every_throw(tmp_path, seed):
     steps = json.dumps(Author(seed).action())
-    encounter = game(tmp_path, steps, results={"x": 0, "y": 1}, dice=DICE)
+    declared = {"dice": DICE, "procedures": {"helper": HELPER}}
+    encounter = game(tmp_path, steps, results={"x": 0, "y": 1}, **declared)
     odds = encounter.odds()
     assert odds.samples is None
     for name, expected in play_every_throw(encounter).items():
