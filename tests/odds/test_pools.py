@@ -81,3 +81,30 @@ def test_the_largest_pool_of_successes(tmp_path):
         tmp_path, "dice: 1000, sides: 10", {"score": "if face >= 7 then 1 else 0"}
     ).odds()
     assert odds.results["x"].mean == pytest.approx(400, abs=1e-9)
+
+
+@pytest.mark.parametrize(("end", "chance"), [("highest", 0.01), ("lowest", 0.19)])
+@pytest.mark.parametrize("say", ["Hello", "{showing(it, 2, 6)} {highest_die(it)}"])
+@pytest.mark.parametrize("one", ["1", "2 - 1"])
+def test_equal_scores_are_ranked_by_face_whatever_is_said(tmp_path, end, chance, say, one):
+    steps = f"""
+    - {{roll: it, die: d10, dice: 2, keep_{end}: 1}}
+    - say: "{say}"
+    - set: {{x: "showing(it, {one})"}}
+    """
+    d10 = {"sides": 10, "score": "if face >= 7 then 1 else 0"}
+    odds = game(tmp_path, steps, dice={"d10": d10}).odds()
+    assert_exact(odds.results["x"], {0: 1 - chance, 1: chance})
+
+
+@pytest.mark.parametrize("face", ["4", "2 + 2"])
+def test_exploding_dice_that_tie_are_kept_in_the_order_thrown(tmp_path, face):
+    # A 1 and a 3 tie with a 4, so which of them is kept decides whether a 4 shows.
+    throws = [
+        ((*[1] * ones, last), 6.0 ** -(ones + 1)) for ones in range(21) for last in range(2, 7)
+    ]
+    expected = Counter()
+    for (first, chance), (second, other) in product(throws, repeat=2):
+        expected[max(first, second, key=sum).count(4)] += chance * other
+    roll, die = "dice: 2, sides: 6, keep_highest: 1", {"explode": "face == 1"}
+    assert_exact(rolling(tmp_path, roll, die, f"showing(it, {face})").odds().results["x"], expected)

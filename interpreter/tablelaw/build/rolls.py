@@ -59,6 +59,8 @@ def _face(written: Node, symbols: Names[str]) -> Face:
     for part in (as_scalar(it) for it in parts if not is_blank(it)):
         if number_in(part) is not None:
             numbers.append(whole_number(part, "The number on a face"))
+        elif not part.text.strip("+- "):
+            raise error(part.place, "Write a plus as 1, and a minus as -1.")
         elif "+" in part.text:
             example = f"[{', '.join(it.strip() for it in part.text[:60].split('+'))}]"
             raise error(part.place, f"List what is on one face in brackets, as in: {example}")

@@ -8,6 +8,7 @@ from tablelaw.faults import TablelawError, error
 from tablelaw.formulas import syntax, tree
 from tablelaw.formulas.functions import PREFIXES, Function
 from tablelaw.formulas.group_functions import GroupFunction
+from tablelaw.formulas.group_wording import group_in_words
 from tablelaw.formulas.tree import Formula, Variable
 from tablelaw.formulas.types import CHARACTER, SIDE, WHOLE, YES_NO, Type, WordList
 from tablelaw.names import Names, suggestion, surely_meant
@@ -179,7 +180,7 @@ def check_over_group(checker: Checker, call: syntax.GroupCall) -> Formula:
     if call.where:
         included = tree.Logic(YES_NO, place, "and", (included, inside.check(call.where, YES_NO)))
     value = inside.check(call.value, takes) if call.value and takes else _yes(checker, call)
-    text = _written(checker.source.text[call.offset :])
+    text = group_in_words(function, call, checker.source.text)
     return tree.OverGroup(
         gives or value.type, place, function, each, included, value, text, numbers
     )
@@ -226,16 +227,6 @@ def membership(checker: Checker, group: syntax.Syntax, each: Variable) -> Formul
 
 def _yes(checker: Checker, node: syntax.Syntax) -> Formula:
     return tree.Constant(YES_NO, checker.place(node), True, "yes")
-
-
-def _written(text: str) -> str:
-    """The call that the text starts with, on one line."""
-    depth = 0
-    for index, character in enumerate(text):
-        depth += {"(": 1, ")": -1}.get(character, 0)
-        if character == ")" and depth == 0:
-            return " ".join(text[: index + 1].split())
-    return text
 
 
 def _misused_over_group(

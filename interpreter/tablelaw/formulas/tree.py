@@ -265,6 +265,7 @@ class OverGroup(FormulaNode):
     """Whether `each` is in the group and passes its `where`."""
     value: Formula
     text: str
+    """In words, for explanations."""
     numbers: tuple[Formula, Formula] | None = None
     """The first and last of a range, for a group of numbers and not of characters."""
 

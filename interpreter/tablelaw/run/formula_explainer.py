@@ -124,7 +124,7 @@ class FormulaExplainer:
                 which = "" if (text := self.of(rank)) == "1" else f", {text}"
                 return f"{end} die({spoken(hand.variable.name)}{which})"
             case tree.OverGroup(text=text):
-                return text
+                return f"({text})"
             case (
                 tree.Constant()
                 | tree.Arithmetic()
