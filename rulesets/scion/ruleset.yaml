@@ -108,6 +108,7 @@ other_names:
   armor_bashing: [bashing armor, bashing armour, armour bashing, armor b, armour b]
   armor_lethal: [lethal armor, lethal armour, armour lethal, armor l, armour l]
   defense: [defence]
+  weapon: [weapon 1, main weapon, primary weapon]
 
 # Actions on one tick are simultaneous, so what they do waits until the tick closes.
 state:

@@ -136,6 +136,15 @@ def test_mistakes_in_columns(take, refusal):
     assert "No file has a column 'Gaurd'. Did you mean 'Guard'?" in taken.warnings
 
 
+def test_a_list_of_words_may_be_a_cell_or_a_list(take):
+    rule = house_rule("sheet: {traits: {list_of: [swift, tough]}}")
+    assert take('name,traits\nIt,"swift, tough"', house_rules=rule).playing("traits") == {
+        "It": ("swift, tough",)
+    }
+    listed = '[{"name": "It", "traits": ["tough"]}]'
+    assert take(listed, name="it.json", house_rules=rule).given == {"It": {"traits": "tough"}}
+
+
 def test_a_declared_field_keeps_its_name(take):
     rule = house_rule("sheet: {ac: 0, damage: 0}")
     taken = take("name,AC,Damage\nIt,3,4", house_rules=rule)

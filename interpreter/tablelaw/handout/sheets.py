@@ -6,7 +6,7 @@ from itertools import groupby
 
 from tablelaw.columns import take
 from tablelaw.formulas.tree import Value
-from tablelaw.formulas.types import Entry, WordList
+from tablelaw.formulas.types import CHARACTER, NOBODY, SIDE, Entry, WordList
 from tablelaw.handout.document import Block, Grid, grid, section
 from tablelaw.names import spoken
 from tablelaw.program.encounter import stem_and_number
@@ -22,8 +22,8 @@ class CharacterSheet:
     name: str
     side: str
     values: dict[str, Plain]
-    """The whole sheet, and any state that was given. An entry that was written out is followed by
-    its columns, as `weapon.damage`."""
+    """The whole sheet, and any state that was given or does not start at nothing. An entry that
+    was written out is followed by its columns, as `weapon.damage`."""
     defaults: tuple[str, ...]
     """The fields that nothing gave a value."""
 
@@ -33,12 +33,14 @@ class CharacterSheet:
 
 def character_sheets(prepared: PreparedEncounter) -> list[CharacterSheet]:
     vocabulary, characters = prepared.vocabulary, prepared.encounter.characters
-    fields = prepared.program.fields_in("sheet") if characters else []
+    fields = prepared.program.fields_in("sheet", "state") if characters else []
+    starting = {it: prepared.sheets.given_or_default(it) for it in fields}
     sheets = []
     for index, character in enumerate(characters):
-        own = {it: take(prepared.sheets.traits(it), index) for it in fields} | character.given
-        values = dict(it for field in own for it in _values(field, own[field], vocabulary))
-        defaults = tuple(it.name for it in fields if it not in character.given)
+        own = {it: take(starting[it], index) for it in fields}
+        shown = [it for it in fields if it in character.given or _is_worth_showing(it, own[it])]
+        values = dict(it for field in shown for it in _values(field, own[field], vocabulary))
+        defaults = tuple(it.name for it in shown if it not in character.given)
         side = vocabulary.sides[character.side]
         sheets.append(CharacterSheet(character.name, side, values, defaults))
     return sheets
@@ -48,6 +50,13 @@ def sheet_blocks(sheets: list[CharacterSheet]) -> Iterator[Block]:
     sides = groupby(sheets, lambda it: it.side)
     blocks = (it for side, members in sides for it in section(3, side, _grids(members)))
     return section(2, "The characters", blocks)
+
+
+def _is_worth_showing(field: Field, default: Value) -> bool:
+    """Most state starts at nothing, which goes without saying."""
+    is_nothing = default == (NOBODY if field.type in (CHARACTER, SIDE) else 0)
+    is_telling = isinstance(field.type, Entry) or not is_nothing
+    return field.section == "sheet" or (is_telling and not field.hidden)
 
 
 def _values(field: Field, value: Value, vocabulary: Vocabulary) -> Iterator[tuple[str, Plain]]:

@@ -9,6 +9,10 @@ state:
   willpower: {min: 0, about: Points left to spend.}
   successes_needed: {hidden: yes, about: "During an attack roll, what the dice must score to hit."}
 
+other_names:
+  legend_points: [lp, legend pts, legend pool]
+  willpower: [wp, will, willpower points]
+
 actions:
   attack:
     options:

@@ -33,6 +33,11 @@ state:
   weapon: {}
   second_weapon: {type: weapon, default: unarmed_light, about: The one that is not in hand.}
 
+other_names:
+  marksmanship: [marks, marksman]
+  thrown: [throw, throwing]
+  second_weapon: [weapon 2, secondary weapon, backup weapon, sidearm]
+
 formulas:
   base_damage: base_damage - (if weapon.firearm then strength else 0)
   epic_damage_against(foe): if weapon.firearm then 0 else epic_damage_against(foe)
