@@ -59,6 +59,11 @@ def test_a_list_is_found_however_it_is_wrapped(take, name, data):
     assert (taken.given, taken.warnings) == (PARTY, [])
 
 
+def test_a_column_of_notes_among_characters_can_be_ignored(take):
+    taken = take("Name,Ava,Notes\nHP,4,tough\nAC,12,mail", columns={"Notes": "ignore"})
+    assert taken.given == {"Ava": {"hp": 4, "armor_class": 12}}
+
+
 def test_a_file_may_hold_just_one_character(take):
     assert take('{"name": "Imp", "hp": 4}', name="imp.json").given == {"Imp": {"hp": 4}}
 

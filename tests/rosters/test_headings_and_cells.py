@@ -43,6 +43,7 @@ def test_a_field_goes_by_its_other_names(take, ruleset, content, given):
         ("2d8+2 (11)", 11),
         ("14 [5]", 14),
         ("9*", 9),
+        ("\uff11\uff12", 12),
         ("9 hit points", 9),
         ("●●●○○", 3),
         ("•••", 3),
@@ -98,11 +99,11 @@ def test_a_bonus_may_stand_beside_its_dice_or_beside_a_pick(take):
         ("name,damage_dice,Damage\nIt,2,1d4 or 1d6", {"damage_dice": 2}, "'Damage' is ignored"),
         ("name,AC,AC (touch)\nIt,15,11", {"armor_class": 15}, "'AC (touch)' is ignored"),
         ("name,AC (touch)\nIt,11", {"armor_class": 11}, "'AC (touch)' is read as 'armor_class'"),
-        ("name,Attack\nIt,Scimitar", {}, "The column 'Attack' is not a field"),
+        ("name,Attack\nIt,Scimitar", {}, "'Attack' is ignored, as it holds no value for"),
         ("name,Mount\nIt,Pony", {}, "The column 'Mount' is not a field"),
         ("name,Spell Attack Bonus\nIt,4", {}, "'Spell Attack Bonus' is not a field"),
         ("name,Hit Pionts\nIt,4", {}, "Did you mean 'hp' by 'Hit Pionts'?"),
-        ("name,AC\nIt,—\n", {}, "'AC' is not a field"),
+        ("name,AC\nIt,—\n", {}, "'AC' is ignored"),
         ("name,hp\nIt,n/a\n", {}, "'n/a' counts as empty"),
         ("Who,hp,AC\nIt,4,9", {"hp": 4, "armor_class": 9}, "names are taken from the first"),
         ("name,hp,AC,Init,Dmg\nIt", {}, "'It' is read as a character"),
@@ -143,6 +144,14 @@ def test_a_list_of_words_may_be_a_cell_or_a_list(take):
     }
     listed = '[{"name": "It", "traits": ["tough"]}]'
     assert take(listed, name="it.json", house_rules=rule).given == {"It": {"traits": "tough"}}
+
+
+def test_nested_values_that_are_plainly_something_else_are_left_out(take):
+    actions = '[{"name": "Howl", "attack_bonus": 0}, {"attack_bonus": 4, "damage": "2d4"}]'
+    wolf = f'[{{"name": "It", "hp": {{"current": 3, "max": 9}}, "actions": {actions}}}]'
+    assert take(wolf, name="it.json").playing("hp", "attack_bonus", *DAMAGE) == {
+        "It": (9, 4, 2, 4, 0)
+    }
 
 
 def test_a_declared_field_keeps_its_name(take):

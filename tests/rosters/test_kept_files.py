@@ -34,7 +34,7 @@ def test_json_gives_values_from_inside_others(take):
 def test_attacks_that_differ_are_named_and_one_can_be_chosen(take):
     taken = take(FILES / "monsters.json", {"name": "Reed Ogre"})
     assert taken.given == {"Reed Ogre": {"hp": 59, "armor_class": 11}}
-    assert "'actions.1.attack_bonus' or 'actions.2.attack_bonus'" in taken.warnings[1]
+    assert "'actions.1.attack_bonus' or 'actions.2.attack_bonus'" in " ".join(taken.warnings)
     columns = {f"actions.1.{it}": it for it in ("attack_bonus", "damage_dice", "damage_bonus")}
     taken = take(FILES / "monsters.json", {"name": "Reed Ogre"}, columns=columns)
     assert taken.playing(*D20, *DAMAGE) == {"Reed Ogre": (59, 11, 0, 6, 2, 8, 4)}

@@ -1,5 +1,6 @@
 """The values inside other values of a JSON or YAML character, as cells with dotted headings."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -9,10 +10,14 @@ from tablelaw.build.sheets import Cell
 from tablelaw.read.nodes import Mapping, Node, Scalar, Sequence, is_blank
 from tablelaw.read.records import Match, Meaning
 
+_ITEM_OF_A_LIST = re.compile(r".*?\.\d+\.")
+
 
 def nested_cells(heading: Scalar, node: Node, headings: Headings) -> Iterator[Cell]:
     """Those that mean something, such as `hp.average` or `attributes.wits`."""
     outer = headings.meaning(heading.text)
+    if outer and outer.match is not Match.CHOSEN:
+        outer = Meaning(Match.WITHOUT_ITS_REMARK, outer.field)  # 'hp.max' is surer than 'hp.now'.
     for path, key, value in _leaves(heading.text, heading, node):
         meaning, inner = headings.meaning(path), headings.meaning(key.text)
         if path in headings.ignored or (heading.text in headings.ignored and not meaning):
@@ -38,8 +43,8 @@ def agreeing(cells: list[Cell], headings: Headings) -> tuple[list[Cell], list[li
     sure = [cell for cell in cells if cell.meaning.match is not Match.NESTED]
     given = {family(cell) for cell in sure if not is_blank(cell.value)}
     found = defaultdict[str, list[Cell]](list)
-    for cell in cells:
-        if cell.meaning.match is Match.NESTED and family(cell) not in given:
+    for cell in _of_fullest_items([it for it in cells if it.meaning.match is Match.NESTED]):
+        if family(cell) not in given:
             found[cell.meaning.field].append(cell)
     differing = [group for group in found.values() if len(set(map(_text, group))) > 1]
     unsure = {family(group[0]) for group in differing}
@@ -50,6 +55,22 @@ def agreeing(cells: list[Cell], headings: Headings) -> tuple[list[Cell], list[li
         if isinstance(it.value, Scalar) and is_readable(it.value, it.meaning, headings)
     ]
     return sure + readable, differing
+
+
+def _of_fullest_items(cells: list[Cell]) -> list[Cell]:
+    """In a list of things that a character can do, one that gives only some of the fields that
+    another gives is a different kind of thing."""
+    items = [_ITEM_OF_A_LIST.match(it.heading.text) for it in cells]
+    fields = defaultdict[str, set[str]](set)
+    for item, cell in zip(items, cells, strict=True):
+        if item:
+            fields[item[0]].add(cell.meaning.field)
+    kinds = {frozenset(it) for it in fields.values()}
+    return [
+        cell
+        for item, cell in zip(items, cells, strict=True)
+        if not item or not any(fields[item[0]] < kind for kind in kinds)
+    ]
 
 
 def _text(cell: Cell) -> str:

@@ -27,6 +27,7 @@ class RosterReading:
         self._unread: dict[str, Scalar] = {}
         self._given: set[str] = set()
         self._defaulted: set[str] = set()
+        self._guesses: dict[str, Cell] = {}
         self._remarks: dict[object, Fault] = {}
 
     def sheet(self, record: Record, overrides: Sheet, faults: Faults) -> Sheet | None:
@@ -68,23 +69,26 @@ class RosterReading:
         if ignored:
             message = f"{_ignoring(ignored)}{self._defaults()}{hints}"
             yield Fault(ignored[0].place, message, "warning")
+        if self._guesses:
+            yield _guessing(list(self._guesses.values()))
         yield from self._remarks.values()
 
     def _cells(self, heading: Scalar, value: Node) -> list[Cell]:
         self.seen[heading.text] = None
         meaning = self._headings.meaning(heading.text)
-        if meaning and not self._holds(heading, value, meaning):
-            meaning = None
         field = self._headings.field_of(meaning) if meaning else None
         if isinstance(value, Scalar) or (field and isinstance(field.type, WordList)):
-            cells = [Cell(heading, value, meaning)] if meaning else []
+            holds = meaning is not None and self._holds(heading, value, meaning)
+            cells = [Cell(heading, value, meaning)] if meaning and holds else []
         else:
             cells = list(nested_cells(heading, value, self._headings))
             self.seen.update((it.heading.text, None) for it in cells)
-        is_read = any(it.meaning.match is not Match.NESTED for it in cells)
-        if not is_read and heading.text not in self._headings.ignored:
+        if meaning and not cells:
+            message = f"'{heading.text}' is ignored, as it holds no value for '{meaning.field}'."
+            self._remark(heading.text, value.place, message)
+        elif not cells and heading.text not in self._headings.ignored:
             self._unread.setdefault(fold(heading.text), heading)
-        if meaning and isinstance(value, Scalar) and says_nothing(value):
+        if meaning and cells and isinstance(value, Scalar) and says_nothing(value):
             message = f"'{value.text}' counts as empty, so '{meaning.field}' has its default."
             self._remark(("nothing", meaning.field), value.place, message)
             return []
@@ -116,7 +120,7 @@ class RosterReading:
 
     def _meant_by(self, heading: Scalar) -> Meaning | None:
         meant = self._headings.misspelt(heading.text)
-        if meant is None or meant.field in self._given or self._headings.meaning(heading.text):
+        if meant is None or meant.field in self._given:
             return None
         cells = self._studied.get(heading.text, ())
         return meant if any(could_be(it, meant, self._headings) for it in cells) else None
@@ -138,13 +142,8 @@ class RosterReading:
                 f"'{rival.meaning.field}'. To choose, use 'columns' in the encounter."
             )
             self._remark(cell.heading.text, cell.value.place, message)
-        for cell in sheet.origins.values():
-            if self._is_a_guess(cell):
-                message = (
-                    f"'{cell.heading.text}' is read as '{cell.meaning.field}'. Under 'columns' in "
-                    "the encounter, say that this is so, or 'ignore' it."
-                )
-                self._remark(cell.heading.text, cell.heading.place, message)
+        guesses = filter(self._is_a_guess, sheet.origins.values())
+        self._guesses |= {cell.heading.text: cell for cell in guesses}
         for first, *others in differing:
             headings = listed((f"'{it.heading.text}'" for it in (first, *others[:3])), "or")
             message = (
@@ -154,10 +153,10 @@ class RosterReading:
             self._remark(first.value.place, first.value.place, message)
 
     def _is_a_guess(self, cell: Cell) -> bool:
-        if cell.meaning.match >= Match.WITHOUT_ITS_REMARK:
+        if cell.meaning.match is not Match.WITHOUT_ITS_REMARK:
+            return cell.meaning.match is Match.NESTED
+        if self._headings.meaning(cell.heading.text):
             return True
-        if cell.meaning.field == "name" or self._headings.meaning(cell.heading.text):
-            return False
         key = cell.heading.text.rpartition(".")[2]  # It took its meaning from the heading above.
         is_plain = key.isdecimal() or fold(key) in _KEYS_OF_A_PLAIN_VALUE
         return not (is_plain or self._headings.meaning(key))
@@ -172,6 +171,13 @@ _NEAR_MISS = (
     "No field is called '{0}'. Did you mean '{1}'? If it is something else, add to the "
     "encounter: columns: {{{0}: ignore}}"
 )
+
+
+def _guessing(cells: list[Cell]) -> Fault:
+    cells.sort(key=lambda it: (it.heading.place.line, it.heading.place.column))
+    read = (f"'{it.heading.text}' is read as '{it.meaning.field}'" for it in cells)
+    advice = "Under 'columns' in the encounter, you can say that this is so, or 'ignore' it."
+    return Fault(cells[0].heading.place, f"{listed(read)}. {advice}", "warning")
 
 
 def _ignoring(headings: list[Scalar]) -> str:

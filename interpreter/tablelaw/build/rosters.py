@@ -36,6 +36,8 @@ class Rosters:
             advice = "To take someone from there, add their 'name'."
             self._faults.warn(file.place, f"{message} {advice}")
         for listing in first.characters.listings:
+            if listing.name in self._headings.ignored:  # A column of notes among the characters.
+                continue
             record, sheet = listing.record(), None
             with self._faults.collecting():
                 sheet = first.sheet(record, overrides, self._faults)

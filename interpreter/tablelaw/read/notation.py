@@ -20,6 +20,7 @@ _TICKS = {
     **dict.fromkeys(("y", "x", "1", "✓", "✔", "☑", "☒", "✅"), "yes"),
     **dict.fromkeys(("n", "0", "☐"), "no"),
 }
+_FROM_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _LONGEST = 1_000
 
 
@@ -47,6 +48,7 @@ def without_remarks(text: str) -> tuple[str, list[str]]:
     """The text outside brackets, less any mark of a footnote, and what each pair holds."""
     if len(text) > _LONGEST:
         return text, []
+    text = text.translate(_FROM_FULL_WIDTH)
     remarks = [(found[1] or found[2] or "").strip() for found in _REMARK.finditer(text)]
     return _REMARK.sub(" ", text).strip().rstrip("*†‡ "), remarks
 
