@@ -8,6 +8,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+import tablelaw
+
 PARTY = {"Zoë": {"strength": 3}, "Bo": {"epic_strength": 1}}
 CLEAN = "name,strength,epic_strength\nZoë,3,\nBo,,1\n"
 IN_COLUMNS = "Name,Zoë,Bo\nStrength,3,\nEStr,,1\n"
@@ -62,6 +64,11 @@ def test_a_list_is_found_however_it_is_wrapped(take, name, data):
 def test_a_column_of_notes_among_characters_can_be_ignored(take):
     taken = take("Name,Ava,Notes\nHP,4,tough\nAC,12,mail", columns={"Notes": "ignore"})
     assert taken.given == {"Ava": {"hp": 4, "armor_class": 12}}
+
+
+def test_checking_a_folder_passes_over_a_yaml_roster(take):
+    take("- name: Imp\n  sides: 6\n", name="roster.yaml")
+    assert [(it.name, it.is_ok) for it in tablelaw.check(".")] == [("fight.yaml", True)]
 
 
 def test_a_file_may_hold_just_one_character(take):

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from tablelaw import limits
 from tablelaw.faults import Fault, Faults, Place, Source, TablelawError, error, in_reading_order
+from tablelaw.names import fold
 from tablelaw.read.files import TOO_LARGE, YAML_SUFFIXES, decode, normalise, read_bytes
 from tablelaw.read.kinds import Kind, apparent_keys, kind_of
-from tablelaw.read.nodes import Mapping, Node, Scalar, is_blank
+from tablelaw.read.nodes import Mapping, Node, Scalar, Sequence, is_blank
 from tablelaw.read.structure import structural_faults
 from tablelaw.read.yaml_nodes import build_nodes
 
@@ -84,7 +85,7 @@ def _document(source: Source, size: int) -> Document:
         raise TablelawError(*islice(faults, _MOST_FAULTS), *unreadable.faults) from None
 
     if not isinstance(root, Mapping):
-        if kind_of(apparent_keys(source.text)):
+        if kind_of(apparent_keys(source.text)) and not _lists_characters(root):
             raise error(root.place, "Each line at the top is 'key: value', with a space after ':'.")
         raise _not_tablelaw(source, "is empty" if is_blank(root) else "")
     kind = kind_of(key.text for key, _ in root.entries)
@@ -112,6 +113,12 @@ def _nodes(source: Source, size: int, faults: Faults) -> Node:
     if size > limits.FILE_BYTES:
         raise error(Place(replace(source, text="")), f"This file {TOO_LARGE}.")
     return build_nodes(source, faults)
+
+
+def _lists_characters(root: Node) -> bool:
+    """A roster's own keys, such as `sides`, can look like those of a tablelaw file."""
+    first = root.items[0] if isinstance(root, Sequence) and root.items else None
+    return isinstance(first, Mapping) and any(fold(it.text) == "name" for it, _ in first.entries)
 
 
 def _refuse_newer_format(root: Mapping) -> None:
