@@ -3,11 +3,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from tablelaw.session import stand_in
+from tablelaw.api import session
 
 
 @pytest.fixture(autouse=True)
 def same_dice_at_the_table(monkeypatch):
-    """The table takes no seed, and a lucky first blow would end a test's fight early."""
+    """The pages take no seed, and a lucky first blow would end a test's fight early."""
     seeds = map(str, itertools.count())
-    monkeypatch.setattr(stand_in, "secrets", SimpleNamespace(token_hex=seeds.__next__))
+    monkeypatch.setattr(session, "secrets", SimpleNamespace(token_hex=seeds.__next__))

@@ -30,14 +30,36 @@ if TYPE_CHECKING:
         Variant,
     )
     from tablelaw.api.rules import Rules
+    from tablelaw.api.session import Session
+    from tablelaw.api.session_saves import NoSuchFightError, OutOfDateError
+    from tablelaw.api.session_types import (
+        ActionQuestion,
+        ChoiceQuestion,
+        Question,
+        RollQuestion,
+        TurnQuestion,
+    )
     from tablelaw.api.workspace import SaveConflictError, Workspace
 
-_API_FILES = ("faults", "results", "files", "encounter", "rules", "publishing", "workspace")
+_API_FILES = (
+    "faults",
+    "results",
+    "files",
+    "encounter",
+    "rules",
+    "publishing",
+    "session_types",
+    "session",
+    "session_saves",
+    "workspace",
+)
 
 __all__ = [
+    "ActionQuestion",
     "Chances",
     "CharacterFigures",
     "CheckedFile",
+    "ChoiceQuestion",
     "Comparison",
     "Draft",
     "Encounter",
@@ -48,16 +70,22 @@ __all__ = [
     "IdleStep",
     "Listed",
     "Measure",
+    "NoSuchFightError",
     "NotableFight",
     "Odds",
+    "OutOfDateError",
     "Published",
+    "Question",
     "Resolution",
+    "RollQuestion",
     "Rules",
     "SaveConflictError",
+    "Session",
     "Share",
     "Simulation",
     "Spread",
     "TablelawError",
+    "TurnQuestion",
     "Variant",
     "Workspace",
     "available",

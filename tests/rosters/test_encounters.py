@@ -9,7 +9,6 @@ from click.testing import CliRunner
 import tablelaw
 from rosters.taken import DAMAGE, Taken
 from tablelaw.cli import main
-from tablelaw.session.opening import Opening
 
 KOBOLDS = "Name,HP,Count\nKobold,5,2\nImp,3,0\nKobold,7,3\n"
 
@@ -75,10 +74,9 @@ def test_a_fault_in_a_row_that_is_not_picked_does_not_matter(take, name, content
 
 def test_a_saved_fight_needs_neither_the_file_nor_its_columns(take):
     take("Monster,Guard,Dmg\nImp,13 (hide),2d4+1", columns={"Guard": "AC"})
-    loaded = tablelaw.Rules("fight.yaml").loaded
-    opening = Opening.of(loaded.prepared.encounter, loaded.document)
+    saved = tablelaw.Session(tablelaw.Encounter("fight.yaml"), rolls_dice=False).to_text()
     Path("roster.csv").unlink()
-    given = opening.prepared().encounter.characters[0].given
+    given = tablelaw.Session.from_text(saved).played.now.prepared.encounter.characters[0].given
     expected = dict(zip(("armor_class", *DAMAGE), (13, 2, 4, 1), strict=True))
     assert {field.name: value for field, value in given.items()} == expected
 

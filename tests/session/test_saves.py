@@ -4,83 +4,104 @@ import errno
 import json
 import os
 import shutil
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
-from session.sittings import begin, blow, duel, everything, play, state
-from tablelaw import TablelawError
-from tablelaw.disk.folder import Folder
-from tablelaw.session.entries import Acted, Corrected
-from tablelaw.session.save_format import to_text
-from tablelaw.session.saves import OutOfDateError, Saves
+from session.fights import begin, blow, duel, everything, said
+from tablelaw import Encounter, OutOfDateError, Session, TablelawError, Workspace
 from tablelaw.shipped_files import RULESETS
 
 FORMAT_1 = Path(__file__).with_name("format-1.json")
 
 
 @pytest.fixture
-def folder(tmp_path):
-    (tmp_path / "campaign").mkdir()
-    return Folder((tmp_path / "campaign").resolve())
+def fights(workspace):
+    workspace.fights.add(duel("knockback-diceless"))
+    return workspace.fights
 
 
-@pytest.fixture
-def saves(folder):
-    saves = Saves(folder)
-    saves.add("duel", duel("knockback-diceless"))
-    return saves
+def guard(fights, *moment):
+    with fights.changing("duel", *moment) as fight:
+        fight.act("guard")
 
 
-def guard(sitting):
-    return play(sitting, Acted(sitting.question.name, "guard"))
-
-
-def test_a_save_of_format_1_still_opens(folder):
+def test_a_save_of_format_1_still_opens():
     """Never write this file again: it stands for the saves that GMs already have."""
-    folder.write("fights/old.json", FORMAT_1.read_text("utf-8"))
-    sitting = Saves(folder).open("old")
-    after = state(sitting)
-    assert (after["Ava"]["bashing"], after["Brute"]["lethal"]) == (1, 3)
-    assert after["Cato"]["next_tick"] == 5
-    assert (sitting.now.time, sitting.question.name) == ("Tick 4", "Ava")
-    assert state(sitting.redone())["Ava"]["prone"] is False
+    fight = Session.load(FORMAT_1)
+    assert (fight.state["Ava"]["bashing"], fight.state["Brute"]["lethal"]) == (1, 3)
+    assert fight.state["Cato"]["next_tick"] == 5
+    assert (fight.time, fight.question.name) == ("Tick 4", "Ava")
+    fight.redo()
+    assert fight.state["Ava"]["prone"] is False
 
 
-def test_saving_and_loading_ten_times_gives_the_same_sheets(folder):
-    sitting = play(duel("extra-health"), Corrected("Ava", {"cover": "2"}), *blow("Ava", 9, 9))
-    first, text = everything(sitting), to_text(sitting.record)
-    for number in range(10):
-        Saves(folder).add(f"copy {number}", sitting)
-        sitting = Saves(folder).open(f"copy {number}")
-    assert (everything(sitting), to_text(sitting.record)) == (first, text)
+def test_a_correction_of_format_1_keeps_its_meaning_when_it_is_saved_again():
+    """It settled a pending wound at once, and left someone who was out to act."""
+    saved = json.loads(FORMAT_1.read_text("utf-8"))
+    joining = [[{"roll": "join_battle", "score": "2"}]] * 2
+    rolls = [{"roll": "attack", "score": "9"}, {"roll": "damage", "score": "7"}]
+    steps = [*joining, [{"act": "Ava"}, {"choose": "defense"}, *rolls]]
+    steps.append([{"correct": "Brute", "values": {"lethal": "7"}}])
+    fight = Session.from_text(json.dumps(saved | {"steps": steps, "done": 4}))
+    for each in (fight, Session.from_text(fight.to_text())):
+        assert (each.state["Brute"]["out"], each.question.text) == (True, "Brute acts")
 
 
-def test_a_save_needs_none_of_the_files_that_it_began_with(folder, tmp_path):
-    files = Folder(tmp_path.resolve() / "files")
+def test_saving_and_loading_ten_times_gives_the_same_sheets(tmp_path):
+    fight = duel("extra-health")
+    fight.correct("Ava", {"cover": 2})
+    first, text = everything(blow(fight, 9, 9)), fight.to_text()
+    for _ in range(10):
+        fight.save(tmp_path / "fight.json")
+        fight = Session.load(tmp_path / "fight.json")
+    assert (everything(fight), fight.to_text()) == (first, text)
+
+
+def test_a_save_needs_none_of_the_files_that_it_began_with(workspace, tmp_path):
+    files = workspace.disk
     files.write("band.csv", "name,hp\nZoë 🎲,5\n")
     files.write("rulesets/mine/ruleset.yaml", (RULESETS / "larp/ruleset.yaml").read_text("utf-8"))
     foe = "{name: Otto, hp: 9, celerity: 1, weapon: {damage: 4}}"
     files.write("encounters/e.yaml", f"ruleset: mine\nsides: {{a: ../band.csv, b: [{foe}]}}")
-    Saves(folder).add("raid", begin("e", finder=files.finder))
+    text = begin("e", workspace=workspace).to_text()
     shutil.rmtree(files.root)
-    assert state(play(Saves(folder).open("raid"), Acted("Otto")))["Zoë 🎲"]["damage_taken"] == 4
-    assert str(tmp_path) not in folder.path("fights/raid.json").read_text()
+    fight = Session.from_text(text)
+    fight.act()
+    assert (fight.state["Zoë 🎲"]["damage_taken"], str(tmp_path) in text) == (4, False)
 
 
-def test_a_write_that_fails_half_way_leaves_the_earlier_save(saves, folder, monkeypatch):
+def test_a_save_keeps_values_groups_and_tactics_without_those_who_are_absent():
+    values = {"Ava.melee": 5, "guard_speed": 9, "pulled": True}
+    encounter = Encounter("scion/band", values=values, tactics={"Bjorn": "aim_first"})
+    fight = Session(encounter, seed=3, absent=["Chiyo", "Gunslinger", "Thrall 1"])
+    resumed = Session.from_text(fight.to_text())
+    kept = resumed.played.now.prepared.encounter
+    assert [it.group for it in kept.characters] == [1, 2, *[3] * 7, 10, 10]
+    assert {it.name: value for it, value in kept.options.items()} == {"pulled": True}
+    assert list(kept.tactics_in_force()) == ["band", "mob", "Bjorn"]
+    shown = {it.name: it.value for it in (*resumed.fields(), *resumed.fields("Ava"))}
+    assert (shown["melee"], shown["guard_speed"]) == ("5", "9")
+    for each in (fight, resumed):
+        for _ in range(12):
+            each.leave_turn()
+    assert said(fight) == said(resumed)
+
+
+def test_a_write_that_fails_half_way_leaves_the_earlier_save(fights, workspace, monkeypatch):
     def disk_fills(descriptor):
         os.ftruncate(descriptor, 1000)
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    before = saves.open("duel")
+    before = everything(fights.open("duel"))
     monkeypatch.setattr(os, "fsync", disk_fills)
     with pytest.raises(TablelawError, match="No space left"):
-        saves.change("duel", before.record.revision, guard)
-    assert saves.open("duel") is before
-    assert everything(Saves(folder).open("duel")) == everything(before)
-    assert [it.name for it in folder.path("fights").iterdir()] == ["duel.json"]
+        guard(fights)
+    for each in (fights, Workspace(workspace.folder).fights):
+        assert everything(each.open("duel")) == before
+    assert [it.name for it in (workspace.folder / "fights").iterdir()] == ["duel.json"]
 
 
 def edited(**changes):
@@ -100,54 +121,67 @@ def edited(**changes):
         (lambda text: text.replace('"roll": "join', '"roll": "jion'), "does not play through"),
         (lambda text: text.replace("let:", "lte:"), "does not play through"),
         (lambda text: text.replace("Ava", "\\ud800"), "damaged"),
-        (edited(format=2), "needs a newer tablelaw"),
+        (edited(format=3), "needs a newer tablelaw"),
         (edited(done=3), "damaged"),
         (edited(steps=[[{"act": "Ava", "options": "x"}], [7]]), "damaged"),
         (edited(sides={"a": ["roster.csv"], "b": []}), "not a saved fight"),
         (edited(settings={"last_tick": None}), "damaged"),
+        (edited(step_details={"0": {"amends": None, "kept": [4]}}), "damaged"),
+        (edited(screens={"players": [], "colour": True}), "damaged"),
     ],
 )
-def test_a_damaged_save_is_refused_and_left_untouched(saves, folder, damage, message):
-    path = folder.path("fights/duel.json")
+def test_a_damaged_save_is_refused_and_left_untouched(fights, workspace, damage, message):
+    path = workspace.folder / "fights/duel.json"
     path.write_text(damaged := damage(path.read_text()))
     with pytest.raises(TablelawError, match=message):
-        saves.change("duel", 2, guard)
+        guard(fights)
     with pytest.raises(TablelawError, match="already a fight"):
-        saves.add("duel", begin("larp/ambush"))
+        fights.add(begin("larp/ambush"))
     assert path.read_text() == damaged
+    assert [it.state for it in fights.listed()] == ["damaged"]
 
 
-def test_of_several_posts_for_one_moment_only_one_counts(saves):
+def test_of_several_servers_posting_for_one_moment_only_one_counts(fights, workspace):
+    servers, all_ready = (
+        [Workspace(workspace.folder).fights for _ in range(4)],
+        threading.Barrier(4),
+    )
+
+    def post(server):
+        server.open("duel")
+        all_ready.wait()
+        guard(server, 2)
+
     with ThreadPoolExecutor(4) as pool:
-        tries = [pool.submit(saves.change, "duel", 2, guard) for _ in range(4)]
+        tries = [pool.submit(post, server) for server in servers]
     assert sum(isinstance(each.exception(), OutOfDateError) for each in tries) == 3
-    assert saves.open("duel").record.done == 3
+    assert (fights.open("duel").revision, fights.open("duel").question.name) == (3, "Brute")
 
 
-def test_a_screen_from_before_an_undo_is_out_of_date(saves):
-    saves.change("duel", 2, guard)
-    saves.change("duel", 3, lambda sitting: sitting.undone())
+def test_a_screen_from_before_an_undo_is_out_of_date(fights):
+    guard(fights, 2)
+    with fights.changing("duel", 3) as fight:
+        fight.undo()
     with pytest.raises(OutOfDateError):
-        saves.change("duel", 2, guard)
+        guard(fights, 2)
 
 
-def test_a_step_taken_by_another_server_is_seen(saves, folder):
-    Saves(folder).change("duel", 2, lambda it: play(it, *blow("Ava", 9, 9)))
-    assert state(saves.open("duel"))["Brute"]["lethal"] == 5
+def test_a_step_for_a_deleted_fight_is_not_applied_to_its_namesake(fights, workspace):
+    old = fights.open("duel")
+    (workspace.folder / "fights/duel.json").unlink()
+    fights.add(duel())
+    with pytest.raises(OutOfDateError, match="another fight"):
+        guard(fights, old.revision, old.fight_id)
 
 
-@pytest.mark.parametrize(
-    "path", ["../x.yaml", "/x.yaml", "a/../../x", ".git/config", "a\0", "out/x"]
-)
-def test_nothing_is_written_outside_the_folder(folder, tmp_path, path):
-    (folder.root / "out").symlink_to(tmp_path)
-    with pytest.raises(TablelawError):
-        folder.write(path, "text")
-    assert [it.name for it in tmp_path.iterdir()] == ["campaign"]
-
-
-def test_a_shipped_file_is_never_written_even_from_its_own_folder(folder, monkeypatch):
-    monkeypatch.setattr("tablelaw.disk.folder.RULESETS", folder.root / "rulesets")
-    with pytest.raises(TablelawError, match="tablelaw's own files"):
-        folder.write("rulesets/scion/house-rules/no-hardness.yaml", "text")
-    assert not list(folder.root.iterdir())
+def test_any_title_can_be_given_and_any_file_name_opened(fights, workspace):
+    titles = ["Act 3: the bridge", "Act 3? The bridge", "../..", "nul", "橋" * 90]
+    names = [fights.add(begin("larp/ambush", title=title)) for title in titles]
+    assert [fights.open(name).title for name in names] == titles
+    (workspace.folder / "fights/duel.json").rename(workspace.folder / "fights/Who won?.json")
+    with fights.changing("Who won?") as fight:
+        fight.play_out()
+    listed = {it.title: (it.encounter, it.state, it.standing) for it in fights.listed()}
+    assert listed["Who won?"] == ("scion/duel", "finished", fight.verdict)
+    assert listed["../.."] == ("larp/ambush", "open", "Round 1")
+    assert [it.name for it in workspace.folder.iterdir()] == ["fights"]

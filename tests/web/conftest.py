@@ -27,6 +27,12 @@ def folder(tmp_path):
 
 
 @pytest.fixture
+def workspace(folder):
+    """Not the server's own, so it sees only what is on disk."""
+    return Workspace(folder.root)
+
+
+@pytest.fixture
 def client(folder):
     app = create_app(Workspace(folder.root))
     app.testing = True

@@ -5,10 +5,9 @@ import json
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
-from session.sittings import begin, duel, play, score, state
+from session.fights import begin, duel, scores
 from tablelaw.cli import main
-from tablelaw.session.entries import Acted
-from tablelaw.session.saves import Saves
+from tablelaw.web.forms import values_in
 
 TIED_RIVALS = """
 ruleset: larp
@@ -21,11 +20,11 @@ house_rules: [paid-first-strike]
 
 def start(page, encounter, *house_rules, dice="I type them in"):
     page.reload()
-    page.get_by_role("link", name=encounter).click()
+    page.get_by_role("link", name=encounter).first.click()
     page.get_by_label("Name of this fight").fill("tonight")
     page.get_by_label(dice).check()
     for rule in house_rules:
-        page.get_by_label(rule).check()
+        page.locator(f"[name=house_rule][value={rule}]").check()
     press(page, "Start the fight")
 
 
@@ -60,7 +59,7 @@ def fighter(page, name):
     return page.locator(".fighter", has_text=name)
 
 
-def test_a_scion_fight_by_keyboard_with_an_undo_and_a_crash(page, server, folder):
+def test_a_scion_fight_by_keyboard_with_an_undo_and_a_crash(page, server, workspace):
     start(page, "scion/duel", "knockback-scaled", "knockback-diceless")
     key(page, "Ava rolls 6d10 for join battle", typing="10 9 8 1 2 3")
     type_score(page, "Brute rolls 4d10 for join battle", 0)
@@ -76,7 +75,7 @@ def test_a_scion_fight_by_keyboard_with_an_undo_and_a_crash(page, server, folder
     expect(fighter(page, "Brute")).to_contain_text("1 of 7")
     key(page, "Ava acts", "u")
     expect(fighter(page, "Brute")).to_contain_text("7 of 7")
-    type_score(page, "Ava rolls 10d10 for damage", 7)
+    key(page, "Ava rolls 10d10 for damage", "Control+a", "Enter", typing="7")
     page.get_by_text("Explain").first.click()
     expect(page.locator(".working").first).to_contain_text("10 10 9 8 7 7 3 1")
 
@@ -88,13 +87,13 @@ def test_a_scion_fight_by_keyboard_with_an_undo_and_a_crash(page, server, folder
     key(page, "How does Brute defend against Ava?")
     type_score(page, "Ava rolls 8d10 for attack", 8)
     type_score(page, "Ava rolls 10d10 for damage", 9)
-    expect(fighter(page, "Brute")).to_contain_text("4 → -1 of 7")
+    expect(fighter(page, "Brute")).to_contain_text("4 → 0 of 7")
     key(page, "Brute acts")
     key(page, "How does Ava defend against Brute?")
     type_score(page, "Brute rolls 10d10 for attack", 0)
 
     expect(page.locator("#asked")).to_have_text("Victory for heroes")
-    assert state(Saves(folder).open("tonight")) == fought_unattended(
+    assert workspace.fights.open("tonight").state == fought_unattended(
         "scion/duel",
         "--with knockback-diceless --faces join_battle=10,9,8,1,2,3 --roll join_battle=0 "
         "--choose defense=dodge --faces attack=10,10,9,8,7,7,3,1 --roll damage=7 "
@@ -105,7 +104,7 @@ def test_a_scion_fight_by_keyboard_with_an_undo_and_a_crash(page, server, folder
     assert download.value.path().read_text("utf-8").endswith("**Victory for heroes.**\n")
 
 
-def test_a_larp_fight_with_a_coin_a_choice_and_a_crash(page, server, folder):
+def test_a_larp_fight_with_a_coin_a_choice_and_a_crash(page, server, folder, workspace):
     folder.write("encounters/rivals.yaml", TIED_RIVALS)
     start(page, "rivals")
     key(page, "Nia rolls 1d2 for coin", typing="2")
@@ -119,26 +118,26 @@ def test_a_larp_fight_with_a_coin_a_choice_and_a_crash(page, server, folder):
     server.start()
     press(page, "Redo")
     key(page, "Spend 1 blood to go first?")
-    key(page, "Nia acts", "l")
+    key(page, "North to act", "l")
 
     expect(page.locator("#asked")).to_have_text("Victory for north")
     flags = "--roll coin=2 --choose first_strike=no --choose first_strike=yes"
     unattended = fought_unattended(str(folder.path("encounters/rivals.yaml")), flags)
-    assert state(Saves(folder).open("tonight")) == unattended
+    assert workspace.fights.open("tonight").state == unattended
 
 
-def test_two_tabs_a_correction_and_a_latecomer_on_a_phone(page, folder):
+def test_two_tabs_a_correction_and_a_latecomer_on_a_phone(page, workspace):
     page.set_viewport_size({"width": 360, "height": 740})
     start(page, "scion/duel", dice="The page rolls")
     page.get_by_label("Guard", exact=True).check()
-    expect(page.locator("#odds")).to_have_text("Certain: speed 3")
+    expect(page.locator("#odds")).to_have_text("speed 3")
     other_tab = page.context.new_page()
     other_tab.goto(page.url)
     with page.expect_navigation():
         page.get_by_role("button", name="Take the action").dblclick()
     press(other_tab, "Leave this turn to the rules")
-    expect(other_tab.locator(".notice")).to_contain_text("already moved on")
-    assert Saves(folder).open("tonight").record.done == 2
+    expect(other_tab.locator(".notice.warning")).to_contain_text("already moved on")
+    assert workspace.fights.open("tonight").revision == 2
 
     page.get_by_role("link", name="Correct Ava").click()
     page.get_by_label("Lethal", exact=True).fill("2")
@@ -152,7 +151,7 @@ def test_two_tabs_a_correction_and_a_latecomer_on_a_phone(page, folder):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
-def test_a_rule_is_edited_compared_saved_and_then_played(page, server, folder):
+def test_a_rule_is_edited_compared_saved_and_then_played(page, server, folder, workspace):
     page.get_by_role("link", name="Workshop", exact=True).click()
     page.get_by_role("link", name="knockback-diceless").click()
     editor, messages = page.get_by_label("The file's text"), page.locator("#checked")
@@ -175,11 +174,13 @@ def test_a_rule_is_edited_compared_saved_and_then_played(page, server, folder):
     expect(page.locator("#saved")).to_contain_text("Saved as house-rules/gentler.yaml")
     page.goto(server.address)
     start(page, "scion/duel", "gentler")
-    assert [it.text for it in Saves(folder).open("tonight").record.opening.house_rules] == [gentler]
+    assert [
+        it.text for it in workspace.fights.open("tonight").played.record.encounter.house_rules
+    ] == [gentler]
 
 
-def test_enter_answers_from_a_list_and_a_refusal_can_be_reloaded(page, server, folder):
-    Saves(folder).add("tonight", duel())
+def test_enter_answers_from_a_list_and_a_refusal_can_be_reloaded(page, server, workspace):
+    workspace.fights.add(duel(title="tonight"))
     page.goto(address := f"{server.address}fights/tonight")
     key(page, "Ava acts", "Tab", "Enter")
     key(page, "How does Brute defend against Ava?")
@@ -189,12 +190,13 @@ def test_enter_answers_from_a_list_and_a_refusal_can_be_reloaded(page, server, f
     assert page.reload().status == 200
 
 
-def test_a_required_option_holds_up_only_its_own_action(page, server, folder):
+def test_a_required_option_holds_up_only_its_own_action(page, server, folder, workspace):
     shove = "{targets: nobody, options: {effort: {required: yes}}, steps: [say: 'At {effort}.']}"
     rule = f"format: 1\nhouse_rule: shoves\nfor: d20\nactions:\n  shove: {shove}"
     folder.write("house-rules/shoves.yaml", rule)
-    sitting = begin("d20/duel", "shoves", finder=folder.finder)
-    Saves(folder).add("tonight", play(sitting, score("initiative", 20), score("initiative", 1)))
+    workspace.fights.add(
+        scores(begin("d20/duel", "shoves", workspace=workspace, title="tonight"), 20, 1)
+    )
     page.goto(f"{server.address}fights/tonight")
     key(page, "Knight acts")
     key(page, "Knight rolls 1d20 for attack", typing="1")
@@ -203,17 +205,17 @@ def test_a_required_option_holds_up_only_its_own_action(page, server, folder):
     key(page, "Knight acts", "ArrowRight", "l")
 
 
-def test_a_latecomer_can_copy_a_sheet_with_an_entry_written_out(page, server, folder):
+def test_a_latecomer_can_copy_a_sheet_with_an_entry_written_out(page, server, workspace):
     foes = "[{name: Thug, count: 2, melee: 3, weapon: {accuracy: 2, speed: 7}}]"
-    sitting = begin(f"ruleset: scion\nsides: {{heroes: [name: Al], foes: {foes}}}")
-    Saves(folder).add("tonight", play(sitting, *[score("join_battle", 1)] * 3))
+    fight = begin(f"ruleset: scion\nsides: {{heroes: [name: Al], foes: {foes}}}", title="tonight")
+    workspace.fights.add(scores(fight, 1, 1, 1))
     page.goto(f"{server.address}fights/tonight/join")
     expect(page.get_by_label("Accuracy")).to_be_hidden()
     page.get_by_label("Start from the sheet of").select_option("Thug 2")
-    press(page, "Copy the sheet")
     page.get_by_label("Accuracy").fill("4")
     press(page, "Bring them in")
     type_score(page, "Thug 3 rolls 2d10 for join battle", 0)
-    odds = Saves(folder).open("tonight").odds(Acted("Thug 3", "attack"))
-    assert (odds.target, odds.results["speed"].mean) == ("Al", 7)
-    assert odds.results["pool"].mean == 2 + 3 + 4
+    fight = workspace.fights.open("tonight")
+    values = values_in(fight.fields("Thug 3"))
+    assert [values[it] for it in ("melee", "weapon.accuracy", "weapon.speed")] == ["3", "4", "7"]
+    assert "Thug 3" in fight.sides["foes"]

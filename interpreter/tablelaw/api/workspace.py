@@ -13,6 +13,7 @@ from tablelaw.api.files import CheckedFile, Draft, Kind, Listed, as_written, lis
 from tablelaw.api.own_files import OwnFiles, SaveConflictError, kind_by_place
 from tablelaw.api.publishing import Published
 from tablelaw.api.rules import Rules
+from tablelaw.api.session_saves import SavedFights
 from tablelaw.build.finder import namesakes
 from tablelaw.build.stack import check_is_for
 from tablelaw.campaign.starters import FOLDER_OF, file_stem, starter_text
@@ -24,7 +25,6 @@ from tablelaw.names import Names
 from tablelaw.program.house_rule import HouseRule
 from tablelaw.program.vocabulary import Plain
 from tablelaw.read.arguments import argument
-from tablelaw.session.saves import Saves
 from tablelaw.shipped_files import RULESETS
 
 __all__ = ["SaveConflictError", "Workspace"]
@@ -43,7 +43,7 @@ class Workspace:
         self.folder = Path(folder).resolve()
         self.disk = Folder(self.folder)
         """For the rest of the API. Front ends and scripts have no use for it."""
-        self.fights = Saves(self.disk)
+        self.fights = SavedFights(self.disk)
         self._finder = self.disk.finder
         self._own = OwnFiles(self.disk)
 

@@ -35,7 +35,6 @@ class Decision:
 Answer: TypeAlias = Scalar | TypedFaces | Decision
 """A scalar is a roll's score, or the answer to a choice."""
 AskingStep: TypeAlias = Roll | Choose | Act
-Question: TypeAlias = AskingStep
 
 
 class Answers:

@@ -7,7 +7,7 @@ from tablelaw.program.vocabulary import Plain
 
 EventKind = Literal[
     "turn", "action", "procedure", "step", "skipped", "house_rule",
-    "value", "change", "test", "roll", "choice", "say",
+    "value", "change", "test", "roll", "choice", "say", "note",
 ]  # fmt: skip
 
 _HAVE_A_VALUE = ("value", "change", "test", "roll", "choice")
@@ -25,9 +25,13 @@ class Event:
     actor: str | None = None
     target: str | None = None
     dice: int | None = None
-    faces: tuple[int, ...] | None = None
+    faces: tuple[int | str, ...] | None = None
     house_rules: tuple[str, ...] = ()
     steps: list["Event"] = field(default_factory=list)
+    entry: int | None = None
+    """At the table: the number of the entry that it came of."""
+    is_resumed: bool = False
+    """At the table: it is the rest of an event that a "note" from the GM broke into."""
 
     def to_json(self) -> dict[str, Any]:
         shown: dict[str, Any] = {"kind": self.kind, "name": self.name, "text": self.text}

@@ -30,30 +30,54 @@ class Line(NamedTuple):
         return "  ".join(filter(None, (self.head, self.working, self.credit)))
 
 
+class WorkingRow(NamedTuple):
+    """A line of an explanation before it is laid out."""
+
+    style: Literal["heading", "value", "test", "aside", "say"]
+    depth: int
+    label: str
+    value: str = ""
+    working: str = ""
+    credit: str = ""
+
+
 def explain(events: Iterable[Event], depth: int = 0) -> Iterator[Line]:
-    indent = "  " * depth
+    for row in working_rows(events, depth):
+        label = "  " * row.depth + row.label
+        if row.style == "value" or row.style == "test":
+            head = f"{label:<{_VALUE_COLUMN - 1}} {row.value:>7}"
+            yield Line("value", head, row.working, row.credit)
+        else:
+            yield Line(row.style, label, "", row.credit)
+
+
+def working_rows(events: Iterable[Event], depth: int = 0) -> Iterator[WorkingRow]:
     for event in events:
         text, credit = printable(event.text), _credit(event.house_rules)
         match event.kind:
-            case "step" if not text:
-                yield from explain(event.steps, depth)
+            case "step" | "note" if not text:
+                yield from working_rows(event.steps, depth)
                 continue
             case "turn" | "step":
-                yield Line("heading", indent + text)
+                yield WorkingRow("heading", depth, text)
             case "action" | "procedure":
-                yield Line("heading", indent + printable(_heading(event)))
+                yield WorkingRow("heading", depth, heading_of(event))
             case "house_rule":
-                yield Line("aside", f"{indent}{_CHANGES[text]} {spoken(event.name)}", "", credit)
+                label = f"{_CHANGES[text]} {spoken(event.name)}"
+                yield WorkingRow("aside", depth, label, credit=credit)
             case "skipped":
-                yield Line("aside", indent + text)
-            case "say":
-                yield Line("say", indent + text)
+                yield WorkingRow("aside", depth, text)
+            case "say" | "note":
+                yield WorkingRow("say", depth, text)
             case _:
                 name = {"roll": "roll {}", "choice": "choose {}"}.get(event.kind, "{}")
-                label = indent + name.format(event.name)
-                head = f"{label:<{_VALUE_COLUMN - 1}} {plain_text(event.value):>7}"
-                yield Line("value", printable(head), text, credit)
-        yield from explain(event.steps, depth + 1)
+                label, value = (
+                    printable(name.format(event.name)),
+                    printable(plain_text(event.value)),
+                )
+                style: Literal["test", "value"] = "test" if event.kind == "test" else "value"
+                yield WorkingRow(style, depth, label, value, text, credit)
+        yield from working_rows(event.steps, depth + 1)
 
 
 def log(turns: Iterable[Event]) -> Iterator[Line]:
@@ -69,15 +93,15 @@ def log(turns: Iterable[Event]) -> Iterator[Line]:
 
 def _said(events: Iterable[Event], house_rules: tuple[str, ...]) -> Iterator[Line]:
     for event in events:
-        if event.kind == "say":
+        if event.kind == "say" or (event.kind == "note" and event.text):
             yield Line("say", f"  {printable(event.text)}", "", _credit(house_rules))
         responsible = {"house_rule": event.house_rules, "action": ()}.get(event.kind, house_rules)
         yield from _said(event.steps, responsible)
 
 
-def _heading(call: Event) -> str:
+def heading_of(call: Event) -> str:
     on = f" on {call.target}" if call.target and call.kind == "action" else ""
-    return f"{call.actor}: {call.text}{on}" if call.actor else call.text.capitalize()
+    return printable(f"{call.actor}: {call.text}{on}" if call.actor else call.text.capitalize())
 
 
 def _credit(house_rules: tuple[str, ...]) -> str:

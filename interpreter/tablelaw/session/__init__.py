@@ -1,4 +1,4 @@
-"""A fight at the table: it waits for people, can be taken back, and is kept in a file.
+"""A fight that waits for people: it asks, can be undone and amended, and is kept in a file.
 
-Nothing here knows about browsers. Start reading at `sitting.py`.
+Start reading at `playthrough.py`. `api/session.py` is its public face.
 """

@@ -1,123 +1,228 @@
-"""A record as JSON. docs/table.md describes it, and every later release must still read it."""
+"""A record as JSON. docs/session.md describes it, and every later release must still read it."""
 
+import hashlib
 import json
+from dataclasses import asdict
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
-from tablelaw.session.entries import Acted, Chose, Continued, Corrected, Entry, Joined, Rolled, Step
-from tablelaw.session.opening import Opening, RulesFile
-from tablelaw.session.sitting import Record
+from tablelaw.session import entries
+from tablelaw.session.entries import RecordEntry
+from tablelaw.session.kept import PlacedEntry
+from tablelaw.session.question_keys import QuestionKey
+from tablelaw.session.record import Record, ScreenSettings, UndoStep
+from tablelaw.session.saved_encounter import RulesFile, SavedEncounter
 
-FORMAT = 1
+T = TypeVar("T")
 
-_KINDS: dict[str, type[Entry]] = {
-    "act": Acted,
-    "roll": Rolled,
-    "choose": Chose,
-    "continue": Continued,
-    "correct": Corrected,
-    "join": Joined,
+FORMAT = 2
+
+_KINDS: dict[str, type[RecordEntry]] = {
+    "act": entries.ActionAnswer,
+    "pass": entries.PassAnswer,
+    "roll": entries.RollAnswer,
+    "choose": entries.ChoiceAnswer,
+    "continue": entries.TurnAnswer,
+    "correct": entries.Correction,
+    "join": entries.Arrival,
+    "end_turn": entries.EarlyEnd,
 }
 _KEY_OF = {kind: key for key, kind in _KINDS.items()}
 _HOLD_FIELDS = ("options", "values", "sheet")
+_YES_OR_NO = ("automatic", "at_once")
 
 
 class UnreadableSaveError(Exception):
     """Its text ends a sentence that starts with the name of the file."""
 
 
-def to_text(record: Record) -> str:
-    opening = record.opening
+def to_text(record: Record, standing: str, is_over: bool) -> str:
+    """`standing` and `is_over` let a list of saves describe this one without playing it."""
+    encounter = record.encounter
+    kept = list(dict.fromkeys(it for step in record.steps for it in step.kept))
+    numbers = {placed: number for number, placed in enumerate(kept)}
     head = {
         "format": FORMAT,
-        "revision": record.revision,
-        "rolls_dice": record.rolls_dice,
-        "ruleset": vars(opening.ruleset),
-        "house_rules": [vars(file) for file in opening.house_rules],
-        "settings": opening.settings,
-        "scene": opening.scene,
-        "sides": opening.sides,
-        "done": record.done,
+        **{key: getattr(record, key) for key in ("title", "fight_id", "begun", "revision")},
+        "standing": standing,
+        "is_over": is_over,
+        **{key: getattr(record, key) for key in ("rolls_dice", "seed", "remarks", "done")},
+        "screens": asdict(record.screens),
+        "encounter": encounter.name,
+        "ruleset": vars(encounter.ruleset),
+        "house_rules": [vars(file) for file in encounter.house_rules],
+        **{
+            key: getattr(encounter, key)
+            for key in ("settings", "scene", "sides", "groups", "options", "tactics")
+        },
+        "kept": list(map(_kept_to_json, kept)),
+        "step_details": {
+            index: {"amends": step.amends, "kept": [numbers[it] for it in step.kept]}
+            for index, step in enumerate(record.steps)
+            if step.kept or step.amends is not None
+        },
     }
     lines = [f'"{key}": {json.dumps(value)},' for key, value in head.items()]
-    return "\n".join(["{", *lines, '"steps": [', ",\n".join(map(_line, record.steps)), "]}\n"])
+    body = "\n".join([*lines, '"steps": [', ",\n".join(map(_line, record.steps)), "]}\n"])
+    return f'{{"checksum": "{_checksum(body.encode())}",\n{body}'
 
 
-def from_text(text: bytes) -> Record:
+def from_text(text: bytes) -> tuple[Record, tuple[str, bool] | None]:
+    """With how it stands and whether it is over, if the file says and nobody has edited it."""
     try:
-        saved = json.loads(text)
+        saved = _checked(json.loads(text), dict)
         json.dumps(saved, ensure_ascii=False).encode()  # Refuses half of a character.
-        return _record(saved)
+        version = _checked(saved["format"], int)
+        if version > FORMAT:
+            raise UnreadableSaveError(f"is in format {version}, which needs a newer tablelaw")
+        if version == 1:
+            return _record(_from_format_1(saved, text)), None
+        if version != FORMAT:
+            raise ValueError(version)
+        said = _checked(saved["standing"], str), _checked(saved["is_over"], bool)
+        is_as_written = saved.get("checksum") == _checksum(text.partition(b"\n")[2])
+        return _record(saved), said if is_as_written else None
     except json.JSONDecodeError as failure:
         raise UnreadableSaveError(f"is cut short or damaged at line {failure.lineno}") from None
-    except (ValueError, TypeError, RecursionError):
+    except (ValueError, TypeError, LookupError, RecursionError):
         raise UnreadableSaveError("is damaged, or is not a saved fight") from None
 
 
+def _from_format_1(saved: dict[str, Any], text: bytes) -> dict[str, Any]:
+    """There a correction always counted at once, and only a step's first entry was typed."""
+
+    def migrated(entry: Any, is_first: bool) -> Any:
+        if "correct" in entry:
+            return entry | {"at_once": True}
+        return entry if is_first or "join" in entry else entry | {"automatic": True}
+
+    steps = [[migrated(it, not at) for at, it in enumerate(step)] for step in saved["steps"]]
+    added: dict[str, Any] = {
+        "title": "",
+        "begun": "",
+        "encounter": "",
+        "seed": None,
+        "remarks": [],
+        "groups": [],
+    }
+    added |= {
+        "screens": {"players": []},
+        "options": {},
+        "tactics": {},
+        "kept": [],
+        "step_details": {},
+    }
+    return saved | added | {"fight_id": _checksum(text), "steps": steps}
+
+
+def _checksum(text: bytes) -> str:
+    return hashlib.sha256(text).hexdigest()[:16]
+
+
 @lru_cache(maxsize=20_000)
-def _line(step: Step) -> str:
+def _line(step: UndoStep) -> str:
     """Cached because each save writes every step again."""
     return json.dumps([_entry_to_json(entry) for entry in step.entries])
 
 
-def _entry_to_json(entry: Entry) -> dict[str, Any]:
+def _entry_to_json(entry: RecordEntry) -> dict[str, Any]:
     details = {key: value for key, value in vars(entry).items() if key != "name" and value}
     return {_KEY_OF[type(entry)]: entry.name, **details}
 
 
-def _record(saved: Any) -> Record:
-    match saved:
-        case {"format": int(version)} if version > FORMAT:
-            raise UnreadableSaveError(f"is in format {version}, which needs a newer tablelaw")
-        case {
-            "format": 1,
-            "revision": int(revision),
-            "rolls_dice": bool(rolls_dice),
-            "done": int(done),
-            "steps": list(steps),
-        } if 0 <= done <= len(steps):
-            taken = tuple(Step(tuple(map(_entry, step))) for step in steps)
-            return Record(_opening(saved), taken, done, revision, rolls_dice)
-    raise ValueError(saved)
+def _kept_to_json(kept: PlacedEntry) -> list[Any]:
+    return [_entry_to_json(kept.entry), kept.key, kept.time, kept.asked, kept.is_offered]
 
 
-def _opening(saved: Any) -> Opening:
-    match saved:
-        case {
-            "ruleset": ruleset,
-            "house_rules": list(rules),
-            "settings": dict(settings),
-            "scene": dict(scene),
-            "sides": dict(sides),
-        } if _is_written([settings, scene, sides]) and all(map(_is_sheets, sides.values())):
-            return Opening(_file(ruleset), tuple(map(_file, rules)), settings, scene, sides)
-    raise ValueError(saved)
+def _record(saved: dict[str, Any]) -> Record:
+    kept, steps = list(map(_kept, saved["kept"])), []
+    for index, step in enumerate(_checked(saved["steps"], list)):
+        details = _checked(saved["step_details"], dict).get(
+            str(index), {"amends": None, "kept": []}
+        )
+        amends = None if details["amends"] is None else _checked(details["amends"], int)
+        waiting = tuple(kept[it] for it in details["kept"])
+        steps.append(UndoStep(tuple(map(_entry, step)), amends, waiting))
+    if not 0 <= _checked(saved["done"], int) <= len(steps):
+        raise ValueError(saved)
+    switches = {
+        key: _checked(it, bool) for key, it in dict(saved["screens"]).items() if key != "players"
+    }
+    return Record(
+        _encounter(saved),
+        tuple(steps),
+        saved["done"],
+        _checked(saved["revision"], int),
+        _checked(saved["rolls_dice"], bool),
+        None if saved["seed"] is None else _checked(saved["seed"], int),
+        _checked(saved["fight_id"], str),
+        _checked(saved["title"], str),
+        _checked(saved["begun"], str),
+        ScreenSettings(_each(saved["screens"]["players"], str), **switches),
+        _each(saved["remarks"], str),
+    )
 
 
-def _file(saved: Any) -> RulesFile:
-    match saved:
-        case {"name": str(name), "text": str(text)}:
-            return RulesFile(name, text)
-    raise ValueError(saved)
+def _encounter(saved: dict[str, Any]) -> SavedEncounter:
+    parts = [_checked(saved[key], dict) for key in ("settings", "scene", "sides", "tactics")]
+    settings, scene, sides, tactics = parts
+    if not _is_written(parts):
+        raise ValueError(saved)
+    for side in sides.values():
+        _each(side, dict)  # Text here would be taken for the path of a roster.
+    ruleset, *rules = (
+        RulesFile(_checked(file["name"], str), _checked(file["text"], str))
+        for file in (saved["ruleset"], *_checked(saved["house_rules"], list))
+    )
+    name, groups = _checked(saved["encounter"], str), _each(saved["groups"], int)
+    return SavedEncounter(
+        ruleset,
+        tuple(rules),
+        settings,
+        scene,
+        sides,
+        name,
+        groups,
+        _texts(saved["options"]),
+        tactics,
+    )
 
 
-def _entry(saved: Any) -> Entry:
+def _kept(saved: Any) -> PlacedEntry:
+    entry, key, time, asked, is_offered = saved
+    parts = zip(key, (str, int, bool, str, str, str, int), strict=True)
+    key = QuestionKey._make(_checked(part, of_type) for part, of_type in parts)
+    time, asked = _each([time, asked], str)
+    return PlacedEntry(_entry(entry), key, time, asked, is_offered=_checked(is_offered, bool))
+
+
+def _entry(saved: Any) -> RecordEntry:
     details = dict(saved)
     (key,) = details.keys() & _KINDS.keys()
     details["name"] = details.pop(key)
     for name, value in details.items():
-        texts = dict.values(value) if name in _HOLD_FIELDS else [value]
-        if not all(isinstance(text, str) for text in texts):
-            raise ValueError(saved)
+        if name in _HOLD_FIELDS:
+            _texts(value)
+        else:
+            _checked(value, bool if name in _YES_OR_NO else str)
     return _KINDS[key](**details)
+
+
+def _checked(value: object, of_type: type[T]) -> T:
+    if not isinstance(value, of_type):
+        raise TypeError(value)
+    return value
+
+
+def _each(values: object, of_type: type[T]) -> tuple[T, ...]:
+    return tuple(_checked(it, of_type) for it in _checked(values, list))
+
+
+def _texts(values: object) -> dict[str, str]:
+    return {name: _checked(text, str) for name, text in _checked(values, dict).items()}
 
 
 def _is_written(value: Any) -> bool:
     if isinstance(value, dict | list):
         return all(map(_is_written, value.values() if isinstance(value, dict) else value))
     return isinstance(value, str)
-
-
-def _is_sheets(side: Any) -> bool:
-    """Text here would be taken for the path of a roster."""
-    return isinstance(side, list) and all(isinstance(sheet, dict) for sheet in side)

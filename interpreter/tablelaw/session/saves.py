@@ -2,108 +2,186 @@
 
 import re
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
 from pathlib import Path
+from typing import Literal
 
 from tablelaw.disk.folder import Folder
-from tablelaw.faults import Fault, TablelawError, error
-from tablelaw.session.entries import TYPED
+from tablelaw.disk.writing import write_whole
+from tablelaw.faults import NOWHERE, Fault, TablelawError, error
+from tablelaw.names import listed
+from tablelaw.session.playthrough import Playthrough
+from tablelaw.session.record import Record
 from tablelaw.session.save_format import UnreadableSaveError, from_text, to_text
-from tablelaw.session.sitting import Sitting
+from tablelaw.shipped_files import RULESETS
 
-_NAME = re.compile(r"\w([\w '\-]{0,58}\w)?")
-_NOT_IN_A_NAME = re.compile(r"[^\w]+")
+_PLAIN_NAME = re.compile(r"\w([\w '\-]{0,58}\w)?")
+_NOT_IN_A_NAME = re.compile(r"[^\w'\-]+")
+_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+_LONGEST_STEM = 40
+_LONGEST_TITLE = 200
 
 
 class NoSuchFightError(TablelawError):
     pass
 
 
-class OutOfDateError(TablelawError):
-    """The step was meant for an earlier moment of the fight."""
+@dataclass(frozen=True)
+class ListedFight:
+    name: str
+    """That of its file, which opens it."""
+    title: str
+    encounter: str
+    state: Literal["open", "finished", "damaged"]
+    standing: str
+    """Its time, its verdict, or what is wrong with it."""
+    last_played: datetime
 
 
-class Saves:
+def save_text(played: Playthrough) -> str:
+    return to_text(played.record, played.verdict or played.turns[-1].heading, played.open is None)
+
+
+def write_save(path: Path, played: Playthrough) -> None:
+    try:
+        write_whole(path, save_text(played))
+    except OSError as failure:
+        message = f"'{path.name}' could not be saved: {failure.strerror}. Nothing has changed."
+        raise error(NOWHERE, message) from None
+
+
+def resumed(text: bytes, file: str) -> Playthrough:
+    try:
+        return Playthrough.of(from_text(text)[0])
+    except UnreadableSaveError as unreadable:
+        raise _refused(file, str(unreadable)) from None
+    except TablelawError as raised:
+        raise _refused(file, "is damaged: it does not play through", *raised.faults) from None
+
+
+def title_of(record: Record, name: str) -> str:
+    """A file that the GM has renamed goes by its new name."""
+    is_named_for_it = re.fullmatch(rf"{re.escape(stem_for(record.title))}(-\d+)?", name)
+    return record.title if record.title and is_named_for_it else name
+
+
+def stem_for(title: str) -> str:
+    stem = title
+    if not _PLAIN_NAME.fullmatch(title) or len(title.encode()) > 4 * _LONGEST_STEM:
+        stem = _NOT_IN_A_NAME.sub(" ", title)[:_LONGEST_STEM].strip(" '-") or "fight"
+    return f"{stem} fight" if _RESERVED_ON_WINDOWS.fullmatch(stem) else stem
+
+
+class SaveFiles:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self._lock = threading.RLock()
-        self._open: dict[str, tuple[tuple[int, ...], Sitting]] = {}
+        self._open: dict[str, tuple[tuple[int, ...], Playthrough]] = {}
+        self._listed: dict[str, tuple[tuple[int, ...], ListedFight]] = {}
 
-    def listed(self) -> list[tuple[str, datetime]]:
-        """Each fight's name and when it was last played, the latest first."""
+    def locked(self) -> AbstractContextManager[None]:
+        return self._folder.locked()
+
+    def listed(self) -> list[ListedFight]:
         found = []
-        for path in (self._folder.root / "fights").glob("*.json"):
-            with suppress(TablelawError, OSError):
-                played = datetime.fromtimestamp(self._path(path.stem).stat().st_mtime)
-                found.append((path.stem, played))
-        return sorted(found, key=lambda fight: fight[1], reverse=True)
+        for path in self._files():
+            with suppress(OSError):
+                stamp = _stamp(path, of_link=True)
+                if self._listed.get(path.stem, (None,))[0] != stamp:
+                    self._listed[path.stem] = stamp, self._described(path)
+                found.append(self._listed[path.stem][1])
+        return sorted(found, key=lambda fight: fight.last_played, reverse=True)
 
-    def free_name(self, like: str) -> str:
-        stem = _NOT_IN_A_NAME.sub("-", like)[:50].strip("-") or "fight"
-        taken = {name.casefold() for name, _ in self.listed()}
+    def free_name(self, stem: str) -> str:
+        taken = {path.stem.casefold() for path in self._files()}
         return next(name for n in count(1) if (name := f"{stem}-{n}").casefold() not in taken)
 
-    def add(self, name: str, sitting: Sitting) -> None:
-        if not _NAME.fullmatch(name):
-            raise error(TYPED, "Name the fight with up to 60 letters, digits, spaces and hyphens.")
-        with self._lock:
-            if self._path(name).exists():
-                raise error(TYPED, f"There is already a fight called '{name}'. Pick another name.")
-            self._keep(name, sitting)
+    def add(self, played: Playthrough) -> str:
+        title = played.record.title
+        if not 0 < len(title) <= _LONGEST_TITLE:
+            raise error(NOWHERE, f"Give the fight a title of up to {_LONGEST_TITLE} characters.")
+        name = stem_for(title)
+        with self.locked():
+            if any(path.stem.casefold() == name.casefold() for path in self._files()):
+                if name == title or any(it.title == title for it in self.listed()):
+                    advice = "Pick another name."
+                    raise error(NOWHERE, f"There is already a fight called '{title}'. {advice}")
+                name = self.free_name(name)
+            self.keep(name, played)
+        return name
 
-    def open(self, name: str) -> Sitting:
+    def open(self, name: str) -> Playthrough:
         """Reads the file again if anything else has written it."""
         with self._lock:
             path = self._path(name)
             try:
                 stamp = _stamp(path)
                 if name not in self._open or self._open[name][0] != stamp:
-                    self._open[name] = (stamp, _resumed(name, path))
+                    self._open[name] = (stamp, resumed(_bytes_of(path, name), _file_of(name)))
             except (FileNotFoundError, NotADirectoryError):
-                raise NoSuchFightError(Fault(TYPED, f"There is no fight '{name}'.")) from None
+                raise NoSuchFightError(Fault(NOWHERE, f"There is no fight '{name}'.")) from None
             except OSError as failure:
-                raise _refused(name, f"cannot be opened: {failure.strerror}") from None
+                raise _refused(_file_of(name), f"cannot be opened: {failure.strerror}") from None
             return self._open[name][1]
 
-    def change(self, name: str, revision: int, step: Callable[[Sitting], Sitting]) -> None:
+    def keep(self, name: str, played: Playthrough) -> None:
+        """Only while the folder is locked."""
         with self._lock:
-            sitting = self.open(name)
-            if revision != sitting.record.revision:
-                message = "The fight had already moved on, so that was not applied a second time."
-                raise OutOfDateError(Fault(TYPED, f"{message} This is how it stands.", "note"))
-            self._keep(name, step(sitting))
-
-    def _keep(self, name: str, sitting: Sitting) -> None:
-        self._folder.write(_file_of(name), to_text(sitting.record))
-        self._open[name] = (_stamp(self._path(name)), sitting)
+            write_save(path := self._path(name), played)
+            self._open[name] = (_stamp(path), played)
 
     def _path(self, name: str) -> Path:
+        """A file that the GM has renamed is opened even if tablelaw would not have named it so."""
+        home = self._folder.path("fights")
+        if home.is_relative_to(RULESETS):
+            raise error(NOWHERE, "This folder is among tablelaw's own. Serve one of your own.")
+        if not _PLAIN_NAME.fullmatch(name):
+            for path in self._files():
+                if path.stem == name and not path.is_symlink():
+                    return home / path.name
         return self._folder.path(_file_of(name))
+
+    def _files(self) -> Iterator[Path]:
+        return (self._folder.root / "fights").glob("*.json")
+
+    def _described(self, path: Path) -> ListedFight:
+        name, when = path.stem, datetime.fromtimestamp(path.lstat().st_mtime)
+        try:
+            record, said = from_text(_bytes_of(self._path(name), name))
+            if said is None:
+                played = Playthrough.of(record)
+                said = played.verdict or played.turns[-1].heading, played.open is None
+        except UnreadableSaveError as unreadable:
+            return ListedFight(name, name, "", "damaged", f"It {unreadable}.", when)
+        except OSError as failure:
+            return ListedFight(name, name, "", "damaged", f"{failure.strerror}.", when)
+        except TablelawError as raised:
+            return ListedFight(name, name, "", "damaged", raised.faults[0].message, when)
+        standing, is_over = said
+        encounter = record.encounter.name or listed(record.encounter.sides)
+        state: Literal["finished", "open"] = "finished" if is_over else "open"
+        return ListedFight(name, title_of(record, name), encounter, state, standing, when)
 
 
 def _file_of(name: str) -> str:
     return f"fights/{name}.json"
 
 
-def _stamp(path: Path) -> tuple[int, ...]:
-    status = path.stat()
+def _stamp(path: Path, of_link: bool = False) -> tuple[int, ...]:
+    status = path.lstat() if of_link else path.stat()
     return status.st_ino, status.st_mtime_ns, status.st_size
 
 
-def _resumed(name: str, path: Path) -> Sitting:
+def _bytes_of(path: Path, name: str) -> bytes:
     if not path.is_file():
-        raise _refused(name, "is not an ordinary file")
-    try:
-        return Sitting.resume(from_text(path.read_bytes()))
-    except UnreadableSaveError as unreadable:
-        raise _refused(name, str(unreadable)) from None
-    except TablelawError as raised:
-        raise _refused(name, "is damaged: it does not play through", *raised.faults) from None
+        raise _refused(_file_of(name), "is not an ordinary file")
+    return path.read_bytes()
 
 
-def _refused(name: str, why: str, *causes: Fault) -> TablelawError:
-    message = f"The save '{_file_of(name)}' {why}. It has been left as it is."
-    return TablelawError(Fault(TYPED, message), *causes)
+def _refused(file: str, why: str, *causes: Fault) -> TablelawError:
+    message = f"The save '{file}' {why}. It has been left as it is."
+    return TablelawError(Fault(NOWHERE, message), *causes)

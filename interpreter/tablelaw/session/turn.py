@@ -1,4 +1,4 @@
-"""One turn, played from its snapshot with the entries so far.
+"""One turn, played from its checkpoint with the entries so far.
 
 The interpreter cannot wait. At a question that has no answer yet the turn is abandoned, and it
 is played again from its start when there is one. Corrections and latecomers are entries too, so
@@ -6,127 +6,145 @@ each takes effect at the very question where it was made, however often the turn
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-import numpy as np
-
-from tablelaw.build.encounter import with_values
 from tablelaw.columns import Column
-from tablelaw.faults import error
-from tablelaw.names import Names, listed, spoken
+from tablelaw.faults import NOWHERE, error
+from tablelaw.formulas import tree
+from tablelaw.formulas.types import NOBODY, SIDE
 from tablelaw.program import steps
-from tablelaw.program.encounter import CheckedEncounter
-from tablelaw.program.fields import Field, is_state
+from tablelaw.program.fields import Field
 from tablelaw.program.model import Program, every_step
-from tablelaw.program.steps import Routine
-from tablelaw.run import answers, chance
-from tablelaw.run.answers import Answer, Answers, Decision, TypedFaces
+from tablelaw.run import chance
+from tablelaw.run.answers import Answer, Answers, TypedFaces
 from tablelaw.run.context import Context
 from tablelaw.run.distributions import Distributions
-from tablelaw.run.interpreter import Interpreter
+from tablelaw.run.fight import Checkpoint, RunningFight
 from tablelaw.run.pools import Pool
-from tablelaw.run.prepared import PreparedEncounter, prepare
-from tablelaw.run.recorder import Recorder
-from tablelaw.run.state import WHOLE_FIGHT, GridState, starting_cells
+from tablelaw.run.snapshot import Snapshot
 from tablelaw.run.trace import Event
-from tablelaw.run.trace_lines import explain
 from tablelaw.run.worlds import Worlds
+from tablelaw.session.corrections import ReplacedValue, correct
+from tablelaw.session.dropped_turns import DroppedTurns
 from tablelaw.session.entries import (
-    TYPED,
-    Acted,
-    Chose,
-    Corrected,
-    Entry,
-    Joined,
+    Arrival,
+    Correction,
+    Interruption,
+    PassAnswer,
+    RecordEntry,
     Reply,
-    Rolled,
-    typed,
-    typed_fields,
 )
+from tablelaw.session.kept import PlacedEntry
 from tablelaw.session.latecomers import with_latecomers
-from tablelaw.session.questions import Question, question_at
-from tablelaw.session.snapshot import Snapshot
-from tablelaw.session.stand_in import StandIn
+from tablelaw.session.prompts import ActionPrompt, ChoicePrompt, Prompt, prompt_at
+from tablelaw.session.question_keys import NO_OWNER, Horizon, KeyCounter, QuestionKey
+from tablelaw.session.replies import as_answer, require_reply_to, taken_for_granted
+from tablelaw.session.table_recorder import TableRecorder
 
 
 @dataclass(frozen=True)
-class Turn:
-    tell: Callable[[], Event]
-    after: Snapshot
-    entries_used: int
-    """Counted from the start of the fight."""
-    question: Question | None
-    """What the turn is waiting for. None once it is over."""
+class TurnStart:
+    checkpoint: Checkpoint
+    counter: KeyCounter
+    entries_used: int = 0
+
+
+@dataclass(frozen=True)
+class OpenQuestion:
+    prompt: Prompt
+    horizon: Horizon
+
+
+@dataclass(frozen=True)
+class PlayedTurn:
+    start: TurnStart
+    heading: str
+    placed: tuple[PlacedEntry, ...]
+    replaced: tuple[ReplacedValue, ...]
+    """By corrections."""
+    now: Snapshot
+    outcome: "TurnStart | OpenQuestion"
+    """The start of the next turn, or what this one is waiting for."""
+    tell: Callable[[], list[Event]]
 
     @cached_property
-    def event(self) -> Event:
+    def events(self) -> list[Event]:
         return self.tell()
 
+    @property
+    def entries_used(self) -> int:
+        """Counted from the start of the fight."""
+        return self.start.entries_used + len(self.placed)
 
-def replayed(start: Snapshot, entries: list[Entry], used: int, routine: Routine) -> Turn:
+
+Supplier = Callable[[OpenQuestion, RunningFight], RecordEntry | None]
+"""Gives the next entry once those of the record have run out, or None to wait for a person."""
+
+
+def replayed(start: TurnStart, entries: list[RecordEntry]) -> PlayedTurn:
     """Workings take most of the time and few are read, so they wait until they are asked for."""
-
-    def played(detailed: bool) -> Turn:
-        return TurnPlayer(start, entries, used, None, detailed).play(routine)
-
-    return replace(played(detailed=False), tell=lambda: played(detailed=True).event)
+    played = TurnPlayer(start, entries, detailed=False).play()
+    return replace(played, tell=lambda: TurnPlayer(start, entries).play().events)
 
 
 class _UnansweredError(Exception):
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: OpenQuestion) -> None:
         self.question = question
 
 
-class _Scribe(Recorder):
-    def note(self, text: str) -> None:
-        self._add(Event("say", "", text))
-
-    def action_under_way(self) -> str:
-        actions = (event for event in reversed(self._open) if event.kind == "action")
-        return next((line.head for line in explain(actions)), "")
-
-
 class TurnPlayer(Answers):
-    """Reads `entries` from `used` onwards, and adds to them whatever the stand-in answers."""
+    """Reads `entries` from where the turn starts, and adds to them whatever `supply` gives."""
 
     def __init__(
         self,
-        start: Snapshot,
-        entries: list[Entry],
-        used: int,
-        stand_in: StandIn | None,
+        start: TurnStart,
+        entries: list[RecordEntry],
+        supply: Supplier | None = None,
         detailed: bool = True,
     ) -> None:
-        super().__init__(start.prepared.program)
-        self._entries, self._next, self._stand_in = entries, used, stand_in
-        self._scribe = _Scribe(start.prepared, detailed)
-        never_thrown = chance.ThrownDice(0)
-        state = GridState(start.cells)
-        self._interpreter = Interpreter(start.prepared, state, never_thrown, self, self._scribe)
+        prepared, never_thrown = start.checkpoint.prepared, chance.ThrownDice(0)
+        super().__init__(prepared.program)
+        self._start, self._entries, self._supply = start, entries, supply
+        self._counter, self._placed = start.counter.copy(), list[PlacedEntry]()
+        self._recorder, self._dropped = TableRecorder(prepared, detailed), DroppedTurns()
+        self._fight = RunningFight(start.checkpoint, never_thrown, self, self._recorder)
+        self._replaced: list[ReplacedValue] = []
+        self._has_acts = _has_an_act_step(prepared.program)
 
-    def play(self, routine: Routine) -> Turn:
-        program, question = self._prepared.program, None
+    def play(self) -> PlayedTurn:
+        outcome: TurnStart | OpenQuestion
+        fight = self._fight
         try:
-            if routine is program.fight.turn and not _has_an_act_step(program):
+            if self._start.checkpoint.turns_played and not self._has_acts:
                 self._reply_at(None, Worlds(1))
-            self._interpreter.perform(routine, Worlds(1))
+            fight.advance()
+            outcome = TurnStart(fight.checkpoint(), self._counter.for_next_turn(), self._next)
         except _UnansweredError as unanswered:
-            question = unanswered.question
-        after = self._snapshot()
-        heading = "Start" if routine is program.fight.setup else after.time
+            outcome = unanswered.question
         events = [
             event
-            for top in self._scribe.take_events()
-            for event in (top.steps if top.name == routine.name else [top])
+            for top in self._recorder.take_events()
+            for event in (top.steps if top.kind == "procedure" else [top])
         ]
-        told = Event("turn", routine.name, heading, steps=events)
-        return Turn(lambda: told, after, self._next, question)
+        now = outcome.checkpoint if isinstance(outcome, TurnStart) else fight.snapshot()
+        made = tuple(self._placed), tuple(self._replaced)
+        return PlayedTurn(self._start, fight.heading, *made, now, outcome, lambda: events)
 
-    def to(
-        self, question: answers.Question, context: Context
-    ) -> Sequence[tuple[Column, Answer | None]]:
-        return [(True, _as_answer(self._reply_at(question, context.worlds)))]
+    def to(self, question: steps.Step, context: Context) -> Sequence[tuple[Column, Answer | None]]:
+        prompt, reply = self._reply_at(question, context.worlds)
+        if isinstance(reply, PassAnswer):
+            self._pass(prompt)
+        if reply is None or isinstance(reply, PassAnswer):
+            return []
+        self._recorder.answered(prompt.kind, self._next - 1)
+        return [
+            (True, as_answer(reply, prompt.default if isinstance(prompt, ChoicePrompt) else ""))
+        ]
+
+    def leaves_out(self, loop: Worlds, who: Column) -> bool:
+        return self._dropped.leaves_out(loop, int(who))
 
     def rolled(
         self, answer: Answer, pools: Sequence[Pool], which: Column, known: Distributions
@@ -135,96 +153,95 @@ class TurnPlayer(Answers):
         earlier = len(self.finish())
         rolled = super().rolled(answer, pools, which, known)
         if isinstance(answer, TypedFaces) and self.finish()[earlier:]:
-            raise error(TYPED, f"This is more faces than a roll of {pools[0]} can use.")
+            raise error(NOWHERE, f"This is more faces than a roll of {pools[0]} can use.")
         return rolled
 
     @property
-    def _prepared(self) -> PreparedEncounter:
-        return self._interpreter.prepared
+    def _next(self) -> int:
+        return self._start.entries_used + len(self._placed)
 
-    def _snapshot(self) -> Snapshot:
-        assert isinstance(self._interpreter.state, GridState)
-        return Snapshot(self._prepared, self._interpreter.state.cells())
+    def _reply_at(self, step: steps.Step | None, worlds: Worlds) -> tuple[Prompt, Reply | None]:
+        """No reply means that a correction has dropped the action."""
+        fight = self._fight
+        while True:
+            during = self._recorder.action_under_way
+            prompt = prompt_at(step, during, fight.prepared, fight.context(worlds))
+            if isinstance(prompt, ActionPrompt) and self._dropped.drops(prompt, fight, worlds):
+                return prompt, None
+            key = self._key_of(prompt)
+            entry = self._entry_for(prompt, key)
+            if not isinstance(entry, Interruption):
+                break
+            self._placed.append(PlacedEntry(entry, key, fight.heading))
+            self._interrupt(entry, worlds)
+        require_reply_to(prompt, entry)
+        asked = taken_for_granted(entry, prompt, fight)
+        self._placed.append(PlacedEntry(entry, key, fight.heading, asked, prompt.is_forced))
+        self._counter.count(key)
+        return prompt, entry
 
-    def _reply_at(self, step: steps.Step | None, worlds: Worlds) -> Reply:
-        entry = self._take_entry()
-        while isinstance(entry, Corrected | Joined):
-            if isinstance(entry, Corrected):
-                self._correct(entry)
-            else:
-                self._bring_in(entry)
-            entry = self._take_entry()
-        at = self._prepared.evaluator.context(worlds, self._interpreter.state)
-        question = question_at(step, self._scribe.action_under_way(), self._scribe, at)
-        if entry is None:
-            if self._stand_in is None or not self._stand_in.answers(question):
-                raise _UnansweredError(question)
-            self._entries.append(entry := self._stand_in.reply_to(question))
-            self._next += 1
-        if not isinstance(entry, question.reply) or entry.name != question.name:
-            raise error(TYPED, f"This answers '{entry.name}', but '{question.name}' comes next.")
-        return entry
-
-    def _take_entry(self) -> Entry | None:
+    def _entry_for(self, prompt: Prompt, key: QuestionKey) -> RecordEntry:
         if self._next == len(self._entries):
-            return None
-        self._next += 1
-        return self._entries[self._next - 1]
+            now, everyone = self._fight.snapshot(), self._fight.prepared.vocabulary.characters
+            horizon = Horizon(
+                self._counter,
+                key,
+                self._recorder.has_open_action,
+                lambda name: name in everyone and now.is_out(everyone.index(name)),
+            )
+            question = OpenQuestion(prompt, horizon)
+            if (entry := self._supply and self._supply(question, self._fight)) is None:
+                raise _UnansweredError(question)
+            self._entries.append(entry)
+        return self._entries[self._next]
 
-    def _correct(self, entry: Corrected) -> None:
-        encounter = self._prepared.encounter
-        who = encounter.index_of(typed(entry.name)) if entry.name else WHOLE_FIGHT
-        known = Names((it.name, it) for it in correctable(encounter.program, bool(entry.name)))
-        values = encounter.vocabulary.read_fields(typed_fields(entry.values), known, "field")
-        for field, value in values.items():
-            if is_state(field):
-                # The GM's word also takes the place of any change that has yet to settle.
-                for cell, column in starting_cells({field: np.array([value])}).items():
-                    self._interpreter.state.write(Worlds(1), cell, who, column.item())
-            else:
-                name = f"{entry.name}.{field.name}" if entry.name else field.name
-                text = encounter.vocabulary.text(value, field.type)
-                self._go_on_with(
-                    with_values(self._prepared.encounter, [(typed(name), typed(text))])
-                )
-        changes = listed(f"{spoken(name)} to {text}" for name, text in entry.values.items())
-        whose = f"{entry.name}'s " if entry.name else ""
-        self._scribe.note(f"The GM sets {whose}{changes}.")
+    def _key_of(self, prompt: Prompt) -> QuestionKey:
+        vocabulary = self._fight.prepared.vocabulary
+        who = "" if prompt.who == NOBODY else vocabulary.characters[prompt.who]
+        if isinstance(prompt, ActionPrompt):
+            if prompt.usual_action.whole_sides and who:
+                who = vocabulary.text(self._fight.snapshot().side_of(prompt.who), SIDE)
+            return self._counter.key_of_action(who)
+        between = who if self._has_acts else NO_OWNER
+        return self._counter.key_of(prompt.kind, prompt.name, who, bool(prompt.during), between)
 
-    def _bring_in(self, entry: Joined) -> None:
-        encounter, first = self._prepared.encounter, self._prepared.size
-        self._go_on_with(with_latecomers(encounter, entry))
-        for who in range(first, self._prepared.size):
-            name = self._prepared.encounter.characters[who].name
-            self._scribe.note(f"{name} arrives, on the side of {entry.side}.")
-            self._interpreter.perform(encounter.program.fight.join, Worlds(1), who)
+    def _interrupt(self, entry: Interruption, worlds: Worlds) -> None:
+        fight = self._fight
+        if isinstance(entry, Arrival):
+            self._bring_in(entry)
+        elif isinstance(entry, Correction):
+            with nullcontext() if entry.at_once else self._dropped.watching(fight, worlds):
+                with self._recorder.note("correction", self._next - 1) as note:
+                    note.text, replaced = correct(fight, entry)
+                self._replaced += replaced
+                self._recorder.prepared = fight.prepared
+        else:
+            self._dropped.everyone = True
 
-    def _go_on_with(self, encounter: CheckedEncounter) -> None:
-        """Goes on with other sheets or more characters, and the state as it stands."""
-        prepared, cells = prepare(encounter), self._snapshot().cells
-        for cell, fresh in prepared.starting_cells().items():
-            cells[cell] = np.concatenate([cells[cell], fresh[len(cells[cell]) :]])
-        self._interpreter.prepared = self._scribe.prepared = prepared
-        self._interpreter.state = GridState(cells)
+    def _bring_in(self, entry: Arrival) -> None:
+        fight, first, number = self._fight, self._fight.prepared.size, self._next - 1
+        fight.go_on_with(with_latecomers(fight.prepared.encounter, entry))
+        self._recorder.prepared = fight.prepared
+        for who in range(first, fight.prepared.size):
+            with self._recorder.note("arrival", number) as note:
+                name = fight.prepared.vocabulary.characters[who]
+                note.text = f"{name} arrives, on the side of {entry.side}."
+                fight.admit(who)
 
-
-def correctable(program: Program, of_a_character: bool) -> list[Field]:
-    sections = ("state", "sheet") if of_a_character else ("fight_state", "scene", "settings")
-    return [field for section in sections for field in program.fields_in(section)]
+    def _pass(self, prompt: Prompt) -> None:
+        """Where the clock says when each is due, one who passed would be due again at once."""
+        with self._recorder.note("pass", self._next - 1) as note:
+            note.text = f"No action from {self._placed[-1].key.owner}."
+        due, now = self._fight.prepared.program.fight.clock.due, self._fight.snapshot()
+        if (
+            isinstance(due, tree.State)
+            and due.owner
+            and now.value(due, prompt.who, True) <= now.time
+        ):
+            assert isinstance(due.variable, Field)
+            self._fight.overwrite(due.variable, prompt.who, now.time + 1)
 
 
 @lru_cache(maxsize=16)
 def _has_an_act_step(program: Program) -> bool:
     return any(isinstance(step, steps.Act) for step in every_step(program))
-
-
-def _as_answer(reply: Reply) -> Answer | None:
-    match reply:
-        case Acted(action=action, target=target, options=options):
-            named = (typed(name) if name else None for name in (action, target))
-            return Decision(next(named), next(named), TYPED, typed_fields(options))
-        case Rolled(score="", faces=faces):
-            return TypedFaces(tuple(map(typed, faces.replace(",", " ").split())), TYPED)
-        case Rolled(score=text) | Chose(answer=text) if text:
-            return typed(text)
-    return None

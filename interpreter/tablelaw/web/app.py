@@ -8,13 +8,24 @@ from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
 from tablelaw.api.faults import NOWHERE, Fault, TablelawError
+from tablelaw.api.session_saves import NoSuchFightError
+from tablelaw.api.session_types import WRITTEN_OUT
 from tablelaw.api.text import printable, spoken
 from tablelaw.api.workspace import Workspace
 from tablelaw.reports.wording import percent
-from tablelaw.session.entries import TYPED
-from tablelaw.session.saves import NoSuchFightError
-from tablelaw.web import guards, home, served, table, workshop
-from tablelaw.web.controls import WRITTEN_OUT
+from tablelaw.web import (
+    amend,
+    correct,
+    guards,
+    home,
+    join,
+    log,
+    players,
+    served,
+    survivors,
+    table,
+    workshop,
+)
 from tablelaw.web.notices import address_for_mending, short_name
 
 _LINE = re.compile(r"[^\n\t\r]+")
@@ -39,15 +50,15 @@ def create_app(workspace: Workspace) -> Flask:
     app.jinja_env.filters.update(short_name=short_name, address_for_mending=address_for_mending)
     app.jinja_env.globals.update(WRITTEN_OUT=WRITTEN_OUT)
     app.jinja_env.tests["in_a_file"] = lambda it: (
-        not (it.place.source.is_argument or it.place == TYPED)
+        not (it.place.source.is_argument or it.place == NOWHERE)
     )
     served.attach(app, workspace)
     app.before_request(guards.refuse_strangers)
     app.after_request(guards.with_safety_headers)
     app.register_error_handler(TablelawError, _faults_page)
     app.register_error_handler(HTTPException, _http_error_page)
-    for pages in (home.pages, table.pages, workshop.pages):
-        app.register_blueprint(pages)
+    for page in (home, table, amend, correct, join, log, players, survivors, workshop):
+        app.register_blueprint(page.pages)
     return app
 
 

@@ -1,24 +1,10 @@
 """How a fault is put to the GM."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-
 from flask import request, url_for
 
-from tablelaw.api.faults import Fault, Source
+from tablelaw.api.faults import Source
 from tablelaw.api.own_files import kind_by_place
-from tablelaw.program import steps
-from tablelaw.program.model import Program, every_step
-from tablelaw.session.entries import TYPED
 from tablelaw.web import served
-
-
-def with_plain_refusals(faults: Sequence[Fault], program: Program) -> list[Fault]:
-    """A `refuse` step is the rules at work. Quoting its line would make it look like a slip."""
-    if not faults:
-        return []
-    refusals = {step.place for step in every_step(program) if isinstance(step, steps.Refuse)}
-    return [replace(it, place=TYPED) if it.place in refusals else it for it in faults]
 
 
 def short_name(source: Source) -> str:

@@ -4,11 +4,13 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from tablelaw.api.session_types import Board, Fighter
+
 _FEWEST_WEDGES, _MOST_WEDGES = 8, 12
 _HUB, _RIM, _LABELS = 30, 100, 112
-_TOKEN_SPOTS = ((0.5, 84), (0.5, 59))
-_CROWDED_SPOTS = ((0.28, 85), (0.72, 85), (0.5, 65), (0.5, 43))
+_SPOTS = ((0.5, 87), (0.5, 64.5), (0.5, 42))
 """How far round the wedge, and how far from the centre."""
+_SPOTS_IN_A_WIDE_WEDGE = ((0.28, 85), (0.72, 85), (0.5, 65), (0.5, 42))
 
 
 class Point(NamedTuple):
@@ -22,8 +24,7 @@ class Wedge:
     outline: str
     """An SVG path."""
     label_at: Point
-    tokens: list[tuple[int, Point]]
-    """Characters, and where each stands."""
+    tokens: list[tuple[Fighter, Point]]
     more: tuple[int, Point] | None
     """How many do not fit, and where to say so."""
 
@@ -34,16 +35,18 @@ class Wheel:
     wedges: list[Wedge]
 
 
-def wheel_of(now: int, due: dict[int, int]) -> Wheel:
+def wheel_of(board: Board) -> Wheel | None:
     """A time keeps its wedge, so that the tokens stand still while the present moves round."""
-    due = {who: max(time, now) for who, time in due.items()}
+    now = board.time
+    if not (due := {it: max(it.due, now) for it in board.order if it.due is not None}):
+        return None
     furthest = max(due.values(), default=now) - now
     size = _FEWEST_WEDGES if furthest < _FEWEST_WEDGES else _MOST_WEDGES
     times = range(now, now + size)
     return Wheel(now, [_wedge(t, size, [who for who in due if due[who] == t]) for t in times])
 
 
-def _wedge(time: int, size: int, characters: list[int]) -> Wedge:
+def _wedge(time: int, size: int, characters: list[Fighter]) -> Wedge:
     def at(across: float, radius: float) -> Point:
         angle = math.tau * (time % size + across - 0.5) / size
         return Point(round(radius * math.sin(angle), 1), round(-radius * math.cos(angle), 1))
@@ -52,8 +55,8 @@ def _wedge(time: int, size: int, characters: list[int]) -> Wedge:
         start, end = at(1 - clockwise, radius), at(clockwise, radius)
         return f"{start.x} {start.y} A {radius} {radius} 0 0 {clockwise} {end.x} {end.y}"
 
-    is_crowded = len(characters) > len(_TOKEN_SPOTS)
-    spots = [at(*spot) for spot in (_CROWDED_SPOTS if is_crowded else _TOKEN_SPOTS)]
+    is_wide = len(characters) > len(_SPOTS) and size == _FEWEST_WEDGES
+    spots = [at(*spot) for spot in (_SPOTS_IN_A_WIDE_WEDGE if is_wide else _SPOTS)]
     shown = characters if len(characters) <= len(spots) else characters[: len(spots) - 1]
     more = (len(characters) - len(shown), spots[-1]) if shown != characters else None
     outline = f"M {arc(_RIM, 1)} L {arc(_HUB, 0)} Z"

@@ -1,45 +1,46 @@
-// The table's keys, and the odds of whatever action is picked.
+// The table's keys, the odds of whatever action is picked, and keeping up with the fight.
 
 import { filler } from "./page.js";
+import "./question.js";
+
+const table = document.querySelector("[data-fight]");
 
 document.addEventListener("keydown", (event) => {
-  const isWriting = event.target.matches("select, input:not([type], [data-digits-only])");
-  if (isWriting || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  const isWriting = event.target.matches("select, input:not([type])");
+  if ((isWriting && !event.altKey) || event.repeat || event.ctrlKey || event.metaKey) return;
+  // With Alt held, some keyboards give another sign in place of the letter.
+  const letter = (event.altKey ? event.code.replace("Key", "") : event.key).toLowerCase();
   const buttons = [...document.querySelectorAll("[aria-keyshortcuts]")];
-  const button = buttons.find((each) => each.ariaKeyShortcuts === event.key.toLowerCase());
+  const button = buttons.find((each) => each.ariaKeyShortcuts === letter);
   if (button) {
     event.preventDefault();
     button.click();
   }
 });
 
-// Browsers submit on Enter from every control but a list.
-document.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.repeat || !event.target.matches("#question select")) return;
-  event.preventDefault();
-  event.target.form.querySelector(".primary").click();
-});
-
 // A refused step is shown at the address that it was posted to, which cannot be opened again.
-history.replaceState(null, "", document.querySelector("[data-fight]").dataset.fight);
+history.replaceState(null, "", table.dataset.fight);
 
-// The second half of a double click can land on the next question, if that loads fast enough.
-document.addEventListener("click", (event) => {
-  if (event.detail > 1 && event.target.closest("#question button")) event.preventDefault();
+// Back can bring a page out of the browser's cache, with a question that was answered long ago.
+addEventListener("pageshow", async ({ persisted }) => {
+  if (!persisted && performance.getEntriesByType("navigation")[0]?.type !== "back_forward") return;
+  const moment = await fetch(`${table.dataset.fight}/moment`).then((it) => it.text(), () => null);
+  if (moment !== null && moment !== table.dataset.moment) location.reload();
 });
 
 const odds = document.querySelector("#odds");
 if (odds) {
   const form = odds.closest("form");
   const fillOdds = filler(odds);
-  const showPlan = () => {
-    const action = new FormData(form).get("action");
-    for (const plan of form.querySelectorAll("[data-action]")) {
-      // A field that is merely hidden would still hold up the form if it is required.
-      plan.hidden = plan.disabled = plan.dataset.action !== action;
-    }
-    fillOdds(`${odds.dataset.from}?${new URLSearchParams(new FormData(form))}`);
+  const showOdds = () => {
+    const plan = new FormData(form);
+    const blanks = [...form.querySelectorAll("template")];
+    odds.innerHTML = blanks.find((it) => it.dataset.action === plan.get("action")).innerHTML;
+    // A refusal in place of the tiles takes up the same room.
+    odds.style.minHeight = "";
+    odds.style.minHeight = `${odds.getBoundingClientRect().height}px`;
+    fillOdds(`${odds.dataset.from}?${new URLSearchParams(plan)}`);
   };
-  form.addEventListener("change", ({ target }) => target.name === "dice" || showPlan());
-  showPlan();
+  form.addEventListener("change", ({ target }) => target.name === "dice" || showOdds());
+  showOdds();
 }

@@ -1,0 +1,165 @@
+"""Everyone in the fight at a glance: health, conditions and the order of play."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from tablelaw.formulas.tree import State
+from tablelaw.formulas.types import CHARACTER, DECIMAL, SIDE, WHOLE, Type, WordList
+from tablelaw.names import spoken
+from tablelaw.program.fields import Field
+from tablelaw.run.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class HealthBar:
+    left: int
+    """Never below 0."""
+    coming: int
+    """What will be left once deferred changes settle."""
+    full: int
+
+    def __str__(self) -> str:
+        coming = f" → {self.coming}" if self.coming != self.left else ""
+        return f"{self.left}{coming} of {self.full}"
+
+    def share(self, of: int) -> float:
+        return min(1, of / self.full) if self.full > 0 else 0
+
+
+@dataclass(frozen=True)
+class Condition:
+    text: str
+    about: str
+    is_coming: bool
+    is_a_number: bool
+
+
+@dataclass(frozen=True)
+class Fighter:
+    name: str
+    initials: str
+    """No two fighters have the same."""
+    side: str
+    fate: str
+    """Empty while they are in the fight. Otherwise "out", or the rules' own word for it."""
+    health: HealthBar | None
+    conditions: tuple[Condition, ...]
+    due: int | None
+    """When they next act, if the rules' clock says."""
+    position: int | None
+    """Where they stand, if the rules declare that."""
+
+    @property
+    def is_out(self) -> bool:
+        return bool(self.fate)
+
+
+@dataclass(frozen=True)
+class Ground:
+    """The line on which the fighters stand."""
+
+    unit: str
+    edge: int
+    """It ends this far either side of 0. At 0, it does not end."""
+
+
+@dataclass(frozen=True)
+class Board:
+    unit: str
+    time: int
+    sides: tuple[str, ...]
+    fighters: tuple[Fighter, ...]
+    order: tuple[Fighter, ...]
+    """Those still fighting. Empty if the clock declares no order, since a guess could be wrong."""
+    ground: Ground | None
+
+
+def board_of(now: Snapshot) -> Board:
+    clock, vocabulary = now.prepared.program.fight.clock, now.prepared.vocabulary
+    initials = distinct_initials(vocabulary.characters)
+    fighters = [_fighter(who, initials[who], now) for who in range(now.prepared.size)]
+    order = [who for who, fighter in enumerate(fighters) if not fighter.is_out]
+    if due := clock.due:
+        order.sort(key=lambda who: now.value(due, who))
+    elif rank := clock.order:
+        order.sort(key=lambda who: -now.value(rank, who))
+    else:
+        order = []
+    in_order = tuple(fighters[who] for who in order)
+    ground = None
+    if position := now.prepared.program.fight.position:
+        ground = Ground(position.unit, int(now.value(position.edge)) if position.edge else 0)
+    return Board(clock.unit, now.time, vocabulary.sides, tuple(fighters), in_order, ground)
+
+
+def health_of(who: int, now: Snapshot) -> HealthBar | None:
+    if (rules := now.prepared.program.fight.health) is None:
+        return None
+    left, coming = (max(0, int(now.value(rules.left, who, ahead))) for ahead in (False, True))
+    return HealthBar(left, coming, int(now.value(rules.full, who)))
+
+
+def fate_of(who: int, now: Snapshot) -> str:
+    if not now.is_out(who):
+        return ""
+    *fates, _ = now.prepared.program.fight.fates.items()
+    return next((spoken(name) for name, holds in fates if now.value(holds, who)), "out")
+
+
+def as_read(value: str, of_type: Type) -> str:
+    """Names that the GM gave stay as they were typed."""
+    return value if of_type in (CHARACTER, SIDE) else spoken(value)
+
+
+def distinct_initials(names: Sequence[str]) -> list[str]:
+    """Each keeps theirs when others arrive."""
+    taken: dict[str, str] = {}
+    for name in names:
+        initials = next(it for it in _possible_initials(name) if it.casefold() not in taken)
+        taken[initials.casefold()] = initials
+    return list(taken.values())
+
+
+def _possible_initials(name: str) -> Iterator[str]:
+    first, *others = name.split()
+    number = others.pop()[-2:] if others and others[-1].isdecimal() else ""
+    letters = [it for it in (*(word[0] for word in reversed(others)), *first[1:]) if it.isalnum()]
+    if number or not letters:
+        yield first[0] + number
+    yield from (first[0] + letter + number for letter in letters)
+    yield from (f"{first[0]}{number}{n}" for n in count(2))
+
+
+def _fighter(who: int, initials: str, now: Snapshot) -> Fighter:
+    program, vocabulary = now.prepared.program, now.prepared.vocabulary
+    due, at = program.fight.clock.due, program.fight.position and program.fight.position.at
+    drawn = at.variable if isinstance(at, State) else None
+    shown = (_condition(it, who, now) for it in program.fields_in("state") if it is not drawn)
+    return Fighter(
+        vocabulary.characters[who],
+        initials,
+        vocabulary.text(now.side_of(who), SIDE),
+        fate_of(who, now),
+        health_of(who, now),
+        tuple(filter(None, shown)),
+        int(now.value(due, who)) if due else None,
+        int(now.value(at, who)) if at else None,
+    )
+
+
+def _condition(field: Field, who: int, now: Snapshot) -> Condition | None:
+    """A field that is 0, no or nobody, and will stay so, is not worth a glance."""
+    vocabulary = now.prepared.vocabulary
+    held = [now.field(field, who, ahead) for ahead in (False, True)]
+    value, coming = (vocabulary.plain(it, field.type) for it in held)
+    is_empty_list = isinstance(field.type, WordList) and not any(held)
+    if field.hidden or is_empty_list or not (value or coming):
+        return None
+    text = spoken(field.name) + (":" if isinstance(value or coming, str) else "")
+    old, new = (as_read(vocabulary.text(it, field.type), field.type) for it in held)
+    if value != coming:
+        text += f" {old} → {new}"
+    elif value is not True:
+        text += f" {old}"
+    return Condition(text, field.about, value != coming, field.type in (WHOLE, DECIMAL))

@@ -1,0 +1,64 @@
+"""What can be corrected, and a correction made from what was typed."""
+
+from dataclasses import replace
+
+from tablelaw.formulas.tree import Value
+from tablelaw.formulas.types import Entry
+from tablelaw.names import Names, spoken
+from tablelaw.program.fields import Field
+from tablelaw.run.state import WHOLE_FIGHT
+from tablelaw.session.corrections import correctable, read_only_by_set_up
+from tablelaw.session.entries import Correction
+from tablelaw.session.form_fields import WRITTEN_OUT, FormField, holding, with_columns
+from tablelaw.session.playthrough import Playthrough
+from tablelaw.session.written import typed
+
+_SPENT = "This can no longer matter: only the set-up looks at it."
+
+
+def correction_form(played: Playthrough, character: str) -> list[FormField]:
+    """Each value is the one that deferred changes will leave."""
+    now, prepared = played.now, played.now.prepared
+    who = prepared.encounter.index_of(typed(character)) if character else WHOLE_FIGHT
+    spent, form = read_only_by_set_up(prepared.program), []
+    for field in correctable(prepared.program, bool(character)):
+        value = now.field(field, who, ahead=True)
+        shown = holding(field, value, prepared.vocabulary)
+        shown = with_columns(shown, field, _own_row(played, field, who, value), prepared.vocabulary)
+        form.append(replace(shown, caution=_SPENT) if field in spent else shown)
+    return form
+
+
+def correction_of(played: Playthrough, character: str, values: dict[str, str]) -> Correction:
+    """An entry of their own goes in whole, with the columns that were not typed."""
+    form = Names((it.name, it) for it in correction_form(played, character))
+    completed: dict[str, str] = {}
+    for key, value in values.items():
+        name, dot, _ = key.partition(".")
+        if name in form and (dot or value == WRITTEN_OUT):
+            completed |= {f"{name}.{it.name}": it.value for it in form[name].columns}
+    completed |= {key: value for key, value in values.items() if value != WRITTEN_OUT}
+    encounter = played.now.prepared.encounter
+    name = character and encounter.characters[encounter.index_of(typed(character))].name
+    return Correction(name, completed)
+
+
+def cautions_about(played: Playthrough, correction: Correction) -> list[str]:
+    spent = Names((it.name, it) for it in read_only_by_set_up(played.now.prepared.program))
+    advice = "To play with another value, start the fight again."
+    return [
+        f"Only the set-up looks at '{spoken(name)}', and it is not run again. {advice}"
+        for name in correction.values
+        if name in spent and not correction.name
+    ]
+
+
+def _own_row(played: Playthrough, field: Field, who: int, held: Value) -> Value:
+    """The entry of their own that they had most lately, or else the one that they hold."""
+    if not isinstance(field.type, Entry):
+        return held
+    named = played.now.prepared.vocabulary.catalogues[field.type.catalogue].row_names
+    replaced = (it for turn in played.turns for it in turn.replaced)
+    earlier = (it.value for it in replaced if it.field is field and it.who == who)
+    own = [row for row in (*earlier, held) if row not in named]
+    return own[-1] if own else held

@@ -1,0 +1,130 @@
+"""The log of a fight so far, cut into passages that each open into their explanation."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from tablelaw.formulas.tree import Constant
+from tablelaw.formulas.types import YES_NO
+from tablelaw.names import fold, spoken
+from tablelaw.program.vocabulary import plain_text
+from tablelaw.run.trace import Event
+from tablelaw.run.trace_lines import Line, WorkingRow, heading_of, log, working_rows
+from tablelaw.session.board import as_read
+from tablelaw.session.entries import ActionAnswer, is_typed
+from tablelaw.session.playthrough import Playthrough
+from tablelaw.session.turn import PlayedTurn
+
+
+@dataclass(frozen=True)
+class LoggedAnswer:
+    number: int
+    """By which it can be amended."""
+    kind: str
+    name: str
+    who: str | None
+    value: str
+    faces: tuple[int | str, ...]
+    was_typed: bool
+
+
+@dataclass(frozen=True)
+class Passage:
+    """One action, one correction or arrival, or whatever happened between them."""
+
+    time: str
+    heading: str
+    """That of an action, with the options that were declared for it. Otherwise empty."""
+    lines: tuple[Line, ...]
+    answers: tuple[LoggedAnswer, ...]
+    events: tuple[Event, ...] = field(repr=False)
+
+    @property
+    def explanation(self) -> list[WorkingRow]:
+        rows = list(working_rows(self.events))
+        return rows if any(row.style != "say" for row in rows) else []
+
+    @property
+    def begins_an_action(self) -> bool:
+        first = self.events[0]
+        return (first.kind == "action" or first.name == "pass") and not first.is_resumed
+
+
+def passages(played: Playthrough, latest_first: bool = False) -> Iterator[Passage]:
+    for turn in reversed(played.turns) if latest_first else played.turns:
+        found = list(_passages(turn))
+        yield from reversed(found) if latest_first else found
+
+
+def latest_passages(played: Playthrough) -> list[Passage]:
+    """From the start of the latest action that has said anything, in order."""
+    found: list[Passage] = []
+    for passage in passages(played, latest_first=True):
+        found.insert(0, passage)
+        if passage.begins_an_action and any(it.lines for it in found):
+            break
+    return found
+
+
+def events_within(events: Iterable[Event]) -> Iterator[Event]:
+    for event in events:
+        yield event
+        yield from events_within(event.steps)
+
+
+def _passages(turn: PlayedTurn) -> Iterator[Passage]:
+    for stands_alone, run in groupby(_unwrapped(turn.events), _stands_alone):
+        for events in [(it,) for it in run] if stands_alone else [tuple(run)]:
+            said = log([Event("turn", "", steps=list(events))])
+            lines = tuple(it._replace(head=it.head.strip()) for it in said if it.style == "say")
+            answers = tuple(_answers(events, turn))
+            heading = _heading(events[0], turn) if events[0].kind == "action" else ""
+            if lines or answers or (heading and not events[0].is_resumed):
+                yield Passage(turn.heading, heading, lines, answers, events)
+
+
+def _stands_alone(event: Event) -> bool:
+    return event.kind in ("action", "note")
+
+
+def _unwrapped(events: Iterable[Event]) -> Iterator[Event]:
+    """Opens up each step that holds an action, so that the action stands by itself."""
+    for event in events:
+        if not _stands_alone(event) and any(map(_stands_alone, events_within(event.steps))):
+            yield from _unwrapped(event.steps)
+        else:
+            yield event
+
+
+def _answers(events: Iterable[Event], turn: PlayedTurn) -> Iterator[LoggedAnswer]:
+    for event in events_within(events):
+        kind = "action" if event.name == "pass" and event.kind == "note" else event.kind
+        if event.entry is None or kind == "note":
+            continue
+        placed = turn.placed[event.entry - turn.start.entries_used]
+        if not placed.was_forced:
+            value = event.name if kind == "action" else plain_text(event.value)
+            faces, was_typed = event.faces or (), is_typed(placed.entry)
+            yield LoggedAnswer(event.entry, kind, event.name, event.actor, value, faces, was_typed)
+
+
+def _heading(event: Event, turn: PlayedTurn) -> str:
+    prepared, heading = turn.now.prepared, heading_of(event)
+    action, everyone = prepared.program.actions[event.name], prepared.vocabulary.characters
+    if action.whole_sides and event.actor:
+        actor, target = (
+            name and prepared.vocabulary.sides[turn.now.side_of(everyone.index(name))]
+            for name in (event.actor, event.target)
+        )
+        heading = heading_of(Event("action", "", event.text, actor=actor, target=target))
+    declared = ["continued"] if event.is_resumed else []
+    if event.entry is not None:
+        entry = turn.placed[event.entry - turn.start.entries_used].entry
+        for name, text in entry.options.items() if isinstance(entry, ActionAnswer) else ():
+            option = action.fields[name]
+            default = option.default.text if isinstance(option.default, Constant) else ""
+            if text and (option.required or fold(text) != fold(default)):
+                is_ticked = option.type is YES_NO and text == "yes"
+                value = "" if is_ticked else f" {as_read(text, option.type)}"
+                declared.append(spoken(option.name) + value)
+    return f"{heading} ({', '.join(declared)})" if declared else heading

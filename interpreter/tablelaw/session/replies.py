@@ -1,0 +1,79 @@
+"""From the table's replies to the interpreter's answers, and whether an old one still fits."""
+
+from dataclasses import replace
+
+from tablelaw.faults import NOWHERE, error
+from tablelaw.run.answers import Answer, Decision, TypedFaces
+from tablelaw.run.fight import RunningFight
+from tablelaw.session.entries import (
+    ActionAnswer,
+    ChoiceAnswer,
+    PassAnswer,
+    Reply,
+    RollAnswer,
+    TurnAnswer,
+)
+from tablelaw.session.prompts import ActionPrompt, ChoicePrompt, Prompt, RollPrompt
+from tablelaw.session.written import typed, typed_fields
+
+_KINDS: dict[type[Reply], str] = {
+    ActionAnswer: "action",
+    PassAnswer: "action",
+    RollAnswer: "roll",
+    ChoiceAnswer: "choice",
+    TurnAnswer: "turn",
+}
+
+
+def require_reply_to(prompt: Prompt, reply: Reply) -> None:
+    if _KINDS[type(reply)] != prompt.kind or reply.name != prompt.name:
+        raise error(NOWHERE, f"This answers '{reply.name}', but '{prompt.name}' comes next.")
+
+
+def as_answer(reply: Reply, default: str = "") -> Answer | None:
+    """A choice's `default` is always open, even where the rules would not allow it by name."""
+    match reply:
+        case ActionAnswer(action=action, target=target, options=options):
+            named = (typed(name) if name else None for name in (action, target))
+            return Decision(next(named), next(named), NOWHERE, typed_fields(options))
+        case RollAnswer(score="", faces=faces):
+            return TypedFaces(tuple(map(typed, faces.replace(",", " ").split())), NOWHERE)
+        case RollAnswer(score=text):
+            return typed(text)
+        case ChoiceAnswer(answer=text) if text not in ("", default):
+            return typed(text)
+    return None
+
+
+def taken_for_granted(reply: Reply, prompt: Prompt, fight: RunningFight) -> str:
+    """If this is no longer the same, the reply was given to a different question."""
+    if isinstance(prompt, RollPrompt):
+        return str(prompt.pool)
+    if not isinstance(reply, ActionAnswer) or not (reply.action or reply.target):
+        return ""
+    now, everyone = fight.snapshot(), fight.prepared.vocabulary.characters
+    named = (name for name in (reply.target, *reply.options.values()) if name in everyone)
+    doubts = [f"{name} is out" for name in named if now.is_out(everyone.index(name))]
+    action = fight.prepared.program.actions.get(reply.action)
+    if action and action.offered and not now.value(action.offered, prompt.who):
+        doubts.append("it is not on offer")
+    return ", ".join(doubts)
+
+
+def refitted(
+    reply: Reply, asked: str, prompt: Prompt, fight: RunningFight, fresh: list[str]
+) -> Reply | None:
+    """A kept reply as it can be used now, or None if the question must be put again.
+
+    `fresh` is a new throw of the roll. It makes up for dice that the page's old roll lacks.
+    """
+    reply, now = replace(reply, name=prompt.name), taken_for_granted(reply, prompt, fight)
+    match prompt, reply:
+        case ActionPrompt(), _ if now not in ("", asked):
+            return None
+        case RollPrompt(), RollAnswer(automatic=True) if now != asked:
+            old = reply.faces.split()[: len(fresh)]
+            return replace(reply, faces=" ".join([*old, *fresh[len(old) :]]))
+        case ((RollPrompt() | ChoicePrompt()), _) if prompt.is_forced:
+            return None
+    return reply

@@ -1,0 +1,60 @@
+"""Those who are left, as a file of characters for the next encounter's `from`."""
+
+from collections.abc import Collection
+
+import yaml
+
+from tablelaw.formulas import tree
+from tablelaw.formulas.types import CHARACTER, SIDE
+from tablelaw.program import steps
+from tablelaw.program.fields import Field
+from tablelaw.program.model import Program
+from tablelaw.run.snapshot import Snapshot
+from tablelaw.session.corrections import routines_reached
+from tablelaw.session.written import Written, written_value
+
+
+def lasting_state(program: Program) -> list[Field]:
+    """What can mean something in another fight: no names, and nothing that the set-up sets."""
+    set_afresh = {
+        step.target.variable
+        for routine in routines_reached([program.fight.setup])
+        for step in steps.walk(routine.steps)
+        if isinstance(step, steps.Set) and step.target.variable not in step.value.reads
+    }
+    when_and_where = (program.fight.clock.due, program.fight.position and program.fight.position.at)
+    of_this_fight = set_afresh | {
+        it.variable for it in when_and_where if isinstance(it, tree.State)
+    }
+    return [it for it in program.fields_in("state") if it not in of_this_fight and not _names(it)]
+
+
+def roster_text(now: Snapshot, characters: Collection[int], state: Collection[Field]) -> str:
+    sheets = [_sheet(now, who, state) for who in characters]
+    # Every value is text, and YAML's own reader would put quotes round each number.
+    return yaml.dump(sheets, Dumper=_PlainDumper, sort_keys=False, allow_unicode=True)
+
+
+class _PlainDumper(yaml.SafeDumper):
+    yaml_implicit_resolvers = {}  # noqa: RUF012
+
+
+def _sheet(now: Snapshot, who: int, state: Collection[Field]) -> dict[str, Written]:
+    character, vocabulary = now.prepared.encounter.characters[who], now.prepared.vocabulary
+    fixed = now.prepared.program.fields_in("sheet")
+    values = {it: held for it, held in character.given.items() if it in fixed or it.required}
+    for field in state:
+        value = now.field(field, who, ahead=True)
+        value = value if field.minimum is None else max(value, field.minimum)
+        value = value if field.maximum is None else min(value, field.maximum)
+        if field.required or not (
+            isinstance(field.default, tree.Constant) and field.default.value == value
+        ):
+            values[field] = value
+    kept = (it for it in values.items() if not _names(it[0]))
+    written = {field.name: written_value(value, field.type, vocabulary) for field, value in kept}
+    return {"name": character.name, **written}
+
+
+def _names(field: Field) -> bool:
+    return field.type in (CHARACTER, SIDE)

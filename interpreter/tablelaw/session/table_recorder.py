@@ -1,0 +1,84 @@
+"""A recorder that also knows which entry each event came of, and what the GM broke in with."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from tablelaw.formulas.tree import Constant
+from tablelaw.formulas.types import CHARACTER, DECIMAL, SIDE, WHOLE
+from tablelaw.program import steps
+from tablelaw.run.context import Context
+from tablelaw.run.prepared import PreparedEncounter
+from tablelaw.run.recorder import Recorder
+from tablelaw.run.trace import Event
+from tablelaw.run.trace_lines import heading_of
+
+HIDDEN_NUMBER = "\N{OBJECT REPLACEMENT CHARACTER}"
+
+
+@dataclass
+class SaidEvent(Event):
+    """A line of the log, with what it takes to show it to those who may not see every number."""
+
+    numberless: str = ""
+    about: frozenset[str] = frozenset()
+    """The characters and sides that it names, and those of the routine that says it."""
+
+
+class TableRecorder(Recorder):
+    def __init__(self, prepared: PreparedEncounter, detailed: bool) -> None:
+        super().__init__(prepared, detailed)
+        self._answered_by: tuple[str, int] | None = None
+        self._broken_into: list[Event] = []
+
+    def starting(self, step: steps.Step, context: Context) -> None:
+        if isinstance(step, steps.Say):
+            self._add(self._said(step.text, context))
+        else:
+            super().starting(step, context)
+
+    def answered(self, kind: str, entry: int) -> None:
+        """The next event of this kind comes of that entry."""
+        self._answered_by = kind, entry
+
+    @contextmanager
+    def note(self, name: str, entry: int | None) -> Iterator[Event]:
+        """What happens inside stands by itself, and whatever was under way then goes on."""
+        (root, *under_way), outside = self._open, self._broken_into
+        root.steps.append(note := Event("note", name, entry=entry))
+        self._open, self._broken_into = [root, note], [*outside, *under_way]
+        yield note
+        self._open, self._broken_into = [root], outside
+        for event in under_way:
+            text = "" if event.kind == "note" else event.text
+            self._add(rest := replace(event, text=text, steps=[], entry=None, is_resumed=True))
+            self._open.append(rest)
+
+    @property
+    def action_under_way(self) -> str:
+        actions = (event for event in reversed(self._open) if event.kind == "action")
+        return next(map(heading_of, actions), "")
+
+    @property
+    def has_open_action(self) -> bool:
+        """Even one that is waiting for a latecomer to come in."""
+        return any(event.kind == "action" for event in (*self._open, *self._broken_into))
+
+    def _add(self, event: Event) -> None:
+        if self._answered_by and self._answered_by[0] == event.kind:
+            event.entry, self._answered_by = self._answered_by[1], None
+        super()._add(event)
+
+    def _said(self, template: steps.Template, context: Context) -> SaidEvent:
+        calls = (it for it in reversed(self._open) if it.kind in ("action", "procedure"))
+        about = {name for call in calls for name in (call.actor, call.target) if name}
+        whole, numberless = [], []
+        for piece in template:
+            text = piece if isinstance(piece, str) else self.text((piece,), context)
+            of_type = None if isinstance(piece, str | Constant) else piece.type
+            whole.append(text)
+            numberless.append(HIDDEN_NUMBER if of_type in (WHOLE, DECIMAL) else text)
+            about |= {text} if of_type in (CHARACTER, SIDE) else set()
+        return SaidEvent(
+            "say", "", "".join(whole), numberless="".join(numberless), about=frozenset(about)
+        )

@@ -1,0 +1,61 @@
+"""Between plain text, which a save holds, and the located values that the builders read."""
+
+from decimal import Decimal
+from fractions import Fraction
+from typing import TypeAlias
+
+from tablelaw.faults import NOWHERE
+from tablelaw.formulas.tree import Value
+from tablelaw.formulas.types import Entry, Type, WordList
+from tablelaw.program.vocabulary import Vocabulary
+from tablelaw.read.nodes import Mapping, Node, Scalar, Sequence
+
+Written: TypeAlias = "str | list[Written] | dict[str, Written]"
+"""A YAML value without its places."""
+
+
+def typed(text: str) -> Scalar:
+    return Scalar(text, NOWHERE)
+
+
+def typed_fields(values: "dict[str, str] | dict[str, Written]") -> Mapping:
+    return Mapping(tuple((typed(name), _node(value)) for name, value in values.items()), NOWHERE)
+
+
+def as_written(node: Node) -> Written:
+    if isinstance(node, Sequence):
+        return [as_written(item) for item in node.items]
+    if isinstance(node, Mapping):
+        return {name.text: as_written(value) for name, value in node.entries}
+    return node.text
+
+
+def written_value(value: Value, of_type: Type, vocabulary: Vocabulary) -> Written:
+    """What reads back as just this value. An entry that has no name is written out."""
+    if isinstance(of_type, Entry) and not isinstance(of_type, WordList):
+        catalogue = vocabulary.catalogues[of_type.catalogue]
+        if value not in catalogue.row_names:
+            columns = catalogue.rows[int(value)].items()
+            return {it.name: written_value(held, it.type, vocabulary) for it, held in columns}
+    if isinstance(value, Fraction):
+        return f"{Decimal(value.numerator) / value.denominator:f}"
+    return vocabulary.text(value, of_type)
+
+
+def with_columns_nested(values: dict[str, str]) -> dict[str, Written]:
+    """Keys of the form `field.column` write out a catalogue entry in place."""
+    plain: dict[str, Written] = {}
+    entries: dict[str, dict[str, Written]] = {}
+    for key, value in values.items():
+        field, dot, column = key.partition(".")
+        if dot:
+            entries.setdefault(field, {})[column] = value
+        else:
+            plain[field] = value
+    return {**plain, **entries}
+
+
+def _node(value: Written) -> Node:
+    if isinstance(value, list):
+        return Sequence(tuple(map(_node, value)), NOWHERE)
+    return typed(value) if isinstance(value, str) else typed_fields(value)

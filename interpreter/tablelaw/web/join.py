@@ -1,0 +1,48 @@
+"""Bringing in a latecomer."""
+
+from collections.abc import Sequence
+
+from flask import request
+from flask.typing import ResponseReturnValue
+
+from tablelaw.api.faults import Fault
+from tablelaw.api.session import Session
+from tablelaw.api.session_types import WRITTEN_OUT
+from tablelaw.web import forms
+from tablelaw.web.fight_pages import blueprint, change, opened, page
+
+pages = blueprint("join")
+
+
+@pages.get("/join")
+def form(name: str, faults: Sequence[Fault] = ()) -> str:
+    fight = opened(name)
+    side_of = {each: side for side, members in fight.sides.items() for each in members}
+    like = _like() if _like() in side_of else ""
+    stem, _, number = like.rpartition(" ")
+    start = {"like": like, "name": stem if number.isdecimal() else "", "side": side_of.get(like)}
+    fields = fight.latecomer_fields(like)
+    edits = {f"field:{key}": text for key, text in forms.edits(request.form, fields).items()}
+    typed_in = {key: request.form[key] for key in ("name", "side") if key in request.form}
+    return page("join.html", name, fight, faults, fields=fields, typed_in=start | typed_in | edits)
+
+
+@pages.post("/join")
+def join(name: str) -> ResponseReturnValue:
+    return change(name, _join, form)
+
+
+def _like() -> str:
+    return request.form.get("like", request.args.get("like", ""))
+
+
+def _join(fight: Session) -> None:
+    """The sheet that was picked counts, even if the page had no time to show it."""
+    fields, blank = fight.latecomer_fields(_like()), forms.values_in(fight.latecomer_fields())
+    values = forms.values_in(fields) | forms.edits(request.form, fields)
+    sheet = {
+        key: value
+        for key, value in forms.without_idle_columns(values, {}).items()
+        if value not in ("", WRITTEN_OUT) and ("." in key or value != blank.get(key))
+    }
+    fight.join(request.form["name"], request.form["side"], sheet)

@@ -1,0 +1,23 @@
+// One press makes one step, even when the next page loads while the press is still going on.
+
+const DOUBLE_CLICK_MILLISECONDS = 550;
+const LAST_CLICK = "tablelaw-last-click";
+
+// The second half of a double click would land on whatever the new page has in that place.
+const left = Number(sessionStorage.getItem(LAST_CLICK)) + DOUBLE_CLICK_MILLISECONDS - Date.now();
+if (left > 0 && left <= DOUBLE_CLICK_MILLISECONDS) {
+  document.documentElement.classList.add("settling");
+  setTimeout(() => document.documentElement.classList.remove("settling"), left);
+}
+
+document.addEventListener("click", (event) => {
+  if (!event.detail || !event.target.closest("button")) return; // A key makes a click of no detail.
+  if (event.detail > 1) event.preventDefault();
+  else sessionStorage.setItem(LAST_CLICK, Date.now());
+});
+
+// A held key would answer question after question.
+document.addEventListener("keydown", (event) => {
+  const presses = event.key === "Enter" || (event.key === " " && event.target.matches("button"));
+  if (event.repeat && presses) event.preventDefault();
+});

@@ -1,0 +1,80 @@
+"""What a session shows: its log, its export, its board, the players' view and the survivors."""
+
+import re
+from dataclasses import replace
+from datetime import date
+
+import tablelaw
+from session.fights import begin, blow, duel, scores
+from tablelaw.session.board import distinct_initials
+
+
+def test_the_export_is_a_record_that_a_player_can_follow():
+    fight = duel()
+    fight.act("double_attack", "Brute", {"pulled": True, "second_target": "Brute"})
+    fight.choose("dodge")
+    fight.join("Cato", "foes")
+    scores(fight, 0, 0).choose()
+    fight.correct("Ava", {"lethal": 2})
+    text = fight.to_markdown()
+    assert text.startswith(f"# duel\n\nRules: scion.\n\nBegun on {date.today()}.")
+    assert "* **heroes:** Ava\n* **foes:** Brute\n" in text
+    assert "**Ava: double attack on Brute (pulled, second target Brute)**" in text
+    assert "*Choices: Brute's defense dodge.*\n\n- Cato arrives, on the side of foes.\n" in text
+    assert "**Ava: double attack on Brute (continued)**" in text
+    assert "- The GM sets Ava's lethal to 2. It was 0." in text
+    assert "| Ava | heroes | 5 of 7 | lethal 2, dv penalty 2 |" in text
+    assert text.endswith("**This fight is not finished. The record stops at tick 2.**\n")
+
+
+def test_the_news_is_the_whole_of_the_last_action():
+    sides = "{a: [{name: Al, damage_bonus: 30}], b: [{name: Rat, count: 5, hp: 1}, {name: Og, hp: 99}]}"
+    fight = scores(begin(f"ruleset: d20\nsides: {sides}", "cleave"), 20, *[1] * 6)
+    fight.act()
+    scores(fight, 15, 1)
+    assert fight.news[0].startswith("Al hits Rat 1")
+    assert sum("is out" in line for line in fight.news) == 5
+
+
+def test_health_is_never_shown_below_nothing():
+    assert str(blow(duel(), 9, 20, 5).board.fighters[1].health) == "0 of 7"
+
+
+def test_initials_are_distinct_and_stay_when_others_arrive():
+    names = ["Marcus", "Maria", "Magnus", "Thrall 1", "Troll 1", "Mad Anne", "X", "x"]
+    assert distinct_initials(names) == ["Ma", "Mr", "Mg", "T1", "Tr1", "Md", "X", "x2"]
+
+
+def test_the_players_see_the_foes_numbers_only_if_the_gm_says_so():
+    sides = "{party: [{name: Al, hp: 12}], foes: [{name: Ogre, hp: 59, armor_class: 17}]}"
+    fight = scores(begin(f"ruleset: d20\nsides: {sides}"), 20, 1)
+    fight.act()
+    scores(fight, 19, 6).correct("Ogre", {"hp": 58})
+    view = fight.players_view
+    assert view.news == ("Al hits Ogre.", "Ogre takes ? and has ? of ? hp left.")
+    assert (view.acting, str(view.board.fighters[0].health)) == ("Ogre", "12 of 12")
+    assert not re.search(r"\b(6|17|5\d)\b", repr(view))
+    fight.set_screens(replace(fight.screens, shows_foes_numbers=True))
+    assert fight.players_view.news[0] == "Al hits Ogre: 19 against armor class 17."
+    assert str(fight.players_view.board.fighters[1].health) == "52 of 58"
+
+
+def test_survivors_carry_their_sheets_and_wounds_into_the_next_encounter(workspace):
+    own = "{name: 'No: 1 #', melee: 3, lethal: 1, weapon: {damage: 5, speed: 3}}"
+    fight = scores(begin(f"ruleset: scion\nsides: {{a: [{own}], b: [name: Bo]}}"), 0, 1)
+    fight.correct("No: 1 #", {"lethal": 3, "prone": True})
+    fight.correct("Bo", {"lethal": 7})
+    file = workspace.fights.save_survivors(fight, state=["lethal"])
+    assert workspace.fights.save_survivors(fight) != file
+    text = f"ruleset: scion\nsides: {{a: [from: {file}], b: [name: Cy]}}"
+    following = workspace.encounter(tablelaw.Draft("next.yaml", text))
+    assert following.warnings == ()
+    next_fight = tablelaw.Session(following, rolls_dice=False)
+    carried = next_fight.state["No: 1 #"]
+    assert (list(next_fight.state), carried["lethal"], carried["prone"]) == (
+        ["No: 1 #", "Cy"],
+        3,
+        False,
+    )
+    assert following.odds().results["speed"].mean == 3
+    assert "next_tick" not in fight.lasting_state
