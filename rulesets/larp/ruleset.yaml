@@ -335,6 +335,10 @@ procedures:
   see_who_is_beaten:
     hidden: yes
     steps:
+      - if: attacker == nobody or defender == nobody  # A house rule has won them all over.
+        then:
+          - end: victory
+            winner: side(if attacker == nobody then 2 else 1)
       - if: attacker.side_is_beaten and defender.side_is_beaten
         then:
           - end: draw

@@ -685,7 +685,7 @@ tactics:
 
 fight:
   clock: {unit: tick, now: tick, due: next_tick}
-  health: {left: health_levels - wounds, full: health_levels}
+  health: {left: "max(0, health_levels - wounds)", full: health_levels}
   fates:
     dead_or_dying: lethal + aggravated >= health_levels
     knocked_out: out

@@ -1,6 +1,7 @@
 """The shipped rulesets under rules that use the language's hooks."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -95,3 +96,33 @@ def test_a_list_of_words_reads_as_people_write_it(under, knacks):
         under("scion", pair({}, {"knacks": "cats grase"}), **declared)
     (warning,) = under("scion", pair({}, {"knacks": "Holy Bound"}), **declared).warnings
     assert "No rule in force knows 'Holy Bound'" in warning.message
+
+
+def test_a_larp_side_that_is_wholly_won_over_has_lost(under):
+    turn = {"after": "take_share", "steps": [{"set": {"target.side": "actor.side"}}]}
+    sides = pair({"hp": 9}, {"hp": 9, "celerity": 1})
+    fight = under("larp", sides, changes=[turn]).fight()
+    assert (fight.winner, fight.length) == ("b", 1)
+
+
+def test_has_left_is_no_where_nobody_can_leave(under):
+    formulas = {"armor_class_against(foe)": "if foe.has_left then 1 else 21"}
+    encounter = under("d20", pair({}, {}), formulas=formulas)
+    assert encounter.odds().results["hit"].mean == pytest.approx(1 / 20)
+
+
+def test_nobody_starts_beyond_the_ground():
+    values = {"ground": "walled", "starting_gap": 25}
+    with pytest.raises(tablelaw.TablelawError, match="Brute starts at 25, but the ground ends"):
+        tablelaw.Encounter("scion/duel", house_rules=["distance"], values=values)
+
+
+@pytest.mark.parametrize("rule", ["cleave", "counterattack", "rolled-defense"])
+def test_a_shipped_rule_still_plays_on_a_copy_of_the_released_ruleset(tmp_path, rule):
+    name = "d20" if rule == "cleave" else "scion"
+    (old,) = Path(__file__).parents[1].glob(f"released/v1/**/{name}/ruleset.yaml")
+    (tmp_path / "copy.yaml").write_bytes(old.read_bytes())
+    encounter = {"ruleset": "copy.yaml", "house_rules": [rule], "sides": pair({}, {})}
+    (tmp_path / "fight.yaml").write_text(json.dumps(encounter))
+    loaded = tablelaw.Encounter(tmp_path / "fight.yaml")
+    assert (loaded.house_rules, loaded.warnings) == ((rule,), ())

@@ -28,7 +28,9 @@ def test_the_export_is_a_record_that_a_player_can_follow():
 
 
 def test_the_news_is_the_whole_of_the_last_action():
-    sides = "{a: [{name: Al, damage_bonus: 30}], b: [{name: Rat, count: 5, hp: 1}, {name: Og, hp: 99}]}"
+    sides = (
+        "{a: [{name: Al, damage_bonus: 30}], b: [{name: Rat, count: 5, hp: 1}, {name: Og, hp: 99}]}"
+    )
     fight = scores(begin(f"ruleset: d20\nsides: {sides}", "cleave"), 20, *[1] * 6)
     fight.act()
     scores(fight, 15, 1)

@@ -16,8 +16,15 @@ HAS_LEFT = "has_left"
 
 
 def first_leave(files: Sequence[Mapping]) -> Scalar | None:
+    """A `leave` step, or else a step that brings someone in."""
     keys = (step.key("leave") for root in files for step in steps_of_file(root))
-    return next(filter(None, keys), None)
+    return next(filter(None, keys), None) or _first_to_set(HAS_LEFT, files)
+
+
+def _first_to_set(field: str, files: Sequence[Mapping]) -> Scalar | None:
+    steps = (step for root in files for step in steps_of_file(root))
+    changed = (name for step in steps for name, _ in step.mapping("set").entries)
+    return next((name for name in changed if fold(name.text).endswith(f".{fold(field)}")), None)
 
 
 def with_implied_state(merged: Mapping, files: Sequence[Mapping]) -> Mapping:
@@ -26,9 +33,7 @@ def with_implied_state(merged: Mapping, files: Sequence[Mapping]) -> Mapping:
             merged, HAS_LEFT, leave.place, default="no", about="Has left the fight."
         )
         merged = _out_once_gone(merged, leave.place)
-    steps = (step for root in files for step in steps_of_file(root))
-    changed = (name for step in steps for name, _ in step.mapping("set").entries)
-    if side := next((name for name in changed if fold(name.text).endswith(".side")), None):
+    if side := _first_to_set("side", files):
         merged = _with_state(merged, "side", side.place, about="The side that they are on now.")
     return merged
 

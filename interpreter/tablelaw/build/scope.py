@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from tablelaw.build.called_formulas import Layer
 from tablelaw.build.declarations import Declarations
 from tablelaw.build.fields import widened
+from tablelaw.build.implied import HAS_LEFT
 from tablelaw.build.merge import MAIN_ACTION
 from tablelaw.build.roll_names import RollsOfRoutine
 from tablelaw.faults import Place, TablelawError, error
@@ -15,7 +16,7 @@ from tablelaw.formulas import tree
 from tablelaw.formulas.check import check_formula
 from tablelaw.formulas.syntax import Located
 from tablelaw.formulas.tree import SELF, Formula, NamedFormula, Table, Variable
-from tablelaw.formulas.types import CHARACTER, Entry, Type, Words
+from tablelaw.formulas.types import CHARACTER, YES_NO, Entry, Type, Words
 from tablelaw.names import Names, fold, listed, nearest, suggestion
 from tablelaw.program.fields import Field
 
@@ -74,6 +75,8 @@ class Scope:
             return tree.State(self.extra_member.type, place, self.extra_member, owner)
         if name in self.declarations.members:
             return self._declared(name, place, owner)
+        if fold(name) == fold(HAS_LEFT):  # It is state only where some rule lets them leave.
+            return tree.Constant(YES_NO, place, False, "no")
         built_in = _ON_EVERY_SHEET.get(name)
         return tree.Trait(built_in.type, place, built_in, owner) if built_in else None
 

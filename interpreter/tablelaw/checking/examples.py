@@ -60,7 +60,24 @@ def run_example(example: Mapping, program: Program, finder: Finder) -> list[Faul
     ]
     if failures:
         failures[-1] = replace(failures[-1], details=tuple(map(str, explain(outcome.trace))))
-    return [*failures, *outcome.warnings, *_empty_expectations(example)]
+    return [
+        *failures,
+        *outcome.warnings,
+        *_empty_expectations(example),
+        *_idle_target(example, move),
+    ]
+
+
+def _idle_target(example: Mapping, move: Move) -> Iterator[Fault]:
+    if (
+        move.action.targets == "ally"
+        and not example.get("sides")
+        and (key := example.key("target"))
+    ):
+        message = (
+            f"'{move.action.name}' is for allies, so the actor is its target, and not this enemy."
+        )
+        yield Fault(key.place, f"{message} To give them an ally, use 'sides'.", "warning")
 
 
 def _empty_expectations(example: Mapping) -> Iterator[Fault]:

@@ -35,7 +35,8 @@ formulas:
   yards_to(foe): abs(foe.position - position)
   reach_of(arm): arm.reach
   yards_short_of(foe): max(0, yards_to(foe) - reach_of(weapon))
-  can_reach(foe): yards_short_of(foe) <= free_yards
+  is_dashing: moved_until > tick
+  can_reach(foe): yards_short_of(foe) <= free_yards and not is_dashing
   reaches_anyone: any(can_reach(foe) for foe in self.enemies where not foe.out)
   way_to(foe):
     about: 1 up the line and -1 down it. On one spot, the first side faces up.
@@ -90,8 +91,10 @@ changes:
     in_words: If you cannot come within reach of your target, you dash toward them instead.
     when: not actor.can_reach(target)
     steps:
-      - say: "{actor} cannot reach {target}, {actor.yards_to(target)} yd away."
-      - do: dash
+      - if: not actor.is_dashing  # An action of several attacks dashes only once.
+        then:
+          - say: "{actor} cannot reach {target}, {actor.yards_to(target)} yd away."
+          - do: dash
       - stop
   - before: declare_attack
     in_words: First close to within reach, by up to your pace for each tick since you last acted.

@@ -57,7 +57,7 @@ changes:
         then:
           - add: {roller.willpower: -1, extra_score: 1}
           - {tally: {willpower_spent: 1}, for: roller}
-          - say: "{roller} spends Willpower."
+          - say: "{roller} spends Willpower for a success, and has {roller.willpower} left."
 
   - after_roll: attack
     in_words: After a miss, 1 Legend point rolls the attack again, once.
@@ -87,7 +87,7 @@ changes:
         then:
           - {do: spend_legend, actor: roller}
           - add: {roller.deeds_left: -1, score: roller.legend}
-          - say: "{roller} does a Legendary Deed."
+          - say: "{roller} does a Legendary Deed for {roller.legend} successes."
 
   - after: hit_or_miss
     in_words: Against a hit, the target may pay 1 Legend point to add half their Athletics to the DV.
