@@ -18,6 +18,7 @@ from tablelaw.run.worlds import Worlds
 CHANCE = "chance"
 
 _COLUMNS_TO_SPLIT = 8
+_THROWS_OF_AN_EXPLODING_DIE = 100
 
 
 class Way(NamedTuple):
@@ -163,6 +164,7 @@ class PartRoll:
             numbers = np.array([highest[tuple(it)] for it in counted.tolist()])
         sides = [scores, numbers, *counted.T]
         if self.name.hand in read and any(faces.explodes):
+            self._workload.make_room(_THROWS_OF_AN_EXPLODING_DIE * faces.sides**2)
             sides += [numbers == number for number in sorted(set(faces.numbers))]
         return Job(self._workload.charge_for_dice).one_die(faces, np.stack(sides, axis=1))
 

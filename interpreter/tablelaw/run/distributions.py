@@ -1,9 +1,10 @@
 """The exact chance of each outcome of a pool, built up from the chances of one die."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, reduce
+from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -104,6 +105,8 @@ class Distributions:
         """Each with the work that it took in all."""
 
     def of(self, pool: Pool, watcher: Watcher = lambda _: None) -> Distribution:
+        if known := self._known.get(pool):
+            return known
         method = self._sum if pool.keep == pool.dice else self._kept
         return self._remembered(pool, lambda: method(pool, watcher))
 
@@ -123,21 +126,20 @@ class Distributions:
         )
 
     def _sum(self, pool: Pool, watcher: Watcher) -> Distribution:
-        job, nothing = Job(watcher), _certain(pool.nothing)
-        total, *others = (self._alike(*it, nothing, watcher) for it in pool.handfuls)
-        for other in others:
-            total = job.add(total, other)
-        return total
+        return reduce(Job(watcher).add, [self._alike(*it, watcher) for it in pool.handfuls])
 
-    def _alike(
-        self, faces: Faces, dice: int, nothing: Distribution, watcher: Watcher
-    ) -> Distribution:
-        known = next((n for n in range(dice, 0, -1) if (faces, n) in self._sums), 0)
-        total, work = self._sums.get((faces, known), (nothing, 0))
-        job = Job(watcher, work)
-        for count in range(known + 1, dice + 1):
-            total = job.add(total, self._die(faces, watcher))
-            self._sums[faces, count] = total, job.work
+    def _alike(self, faces: Faces, dice: int, watcher: Watcher) -> Distribution:
+        if (faces, 0) not in self._sums:
+            self._sums[faces, 0] = _certain((0,) * len(faces.outcomes[0])), 0
+        known = dice
+        while (faces, known) not in self._sums:
+            known -= 1
+        total, work = self._sums[faces, known]
+        if known < dice:
+            job, die = Job(watcher, work), self._die(faces, watcher)
+            for count in range(known + 1, dice + 1):
+                total = job.add(total, die)
+                self._sums[faces, count] = total, job.work
         return total
 
     def _kept(self, pool: Pool, watcher: Watcher) -> Distribution:
@@ -149,8 +151,8 @@ class Distributions:
             sums = [nothing]
             for kept, so_far in unfinished.items():
                 left, wanted = pool.handfuls[handful][1] - kept[handful], pool.keep - sum(kept)
-                exactly = binomial(left, chance)
-                job.charge(50 * len(exactly))
+                exactly = _binomial(left, chance)
+                job.charge(5 * len(exactly) + _WORK_OF_A_STEP // 20)
                 for showing, likelihood in enumerate([*exactly[:wanted], sum(exactly[wanted:])]):
                     if likelihood <= 0:
                         continue
@@ -203,9 +205,17 @@ def ranks(dice: dict[int, Distribution], lowest_first: bool) -> list[Rank]:
     return [rank for _, rank in sorted(found, key=lambda it: it[0])]
 
 
-def binomial(dice: int, chance: float) -> list[float]:
+def _binomial(dice: int, chance: float) -> list[float]:
     """The chance that none, one, two ... of the dice show something that has this chance."""
-    return [math.comb(dice, n) * chance**n * (1 - chance) ** (dice - n) for n in range(dice + 1)]
+    showing = np.arange(dice + 1)
+    chances = _ways_to_choose(dice) * chance**showing * (1 - chance) ** (dice - showing)
+    return list(chances.tolist())
+
+
+@cache
+def _ways_to_choose(dice: int) -> NDArray[np.float64]:
+    ways = accumulate(range(dice), lambda so_far, n: so_far * (dice - n) // (n + 1), initial=1)
+    return np.array(list(map(float, ways)))
 
 
 def _alike_joined(in_order: Iterator[Rank]) -> Iterator[Rank]:
