@@ -3,7 +3,7 @@
 import numpy as np
 
 from tablelaw import limits
-from tablelaw.columns import Array, Column, group_rows
+from tablelaw.columns import Array, Column, group_rows, least, most
 from tablelaw.formulas.tree import Formula
 from tablelaw.odds.liveness import Liveness
 from tablelaw.odds.workload import Workload
@@ -15,6 +15,8 @@ from tablelaw.run.state import FightState
 from tablelaw.run.worlds import Worlds
 
 WEIGHT = "weight"
+
+_FEW_VALUES = 200
 
 
 class Results:
@@ -29,6 +31,7 @@ class Results:
     ) -> None:
         self._action, self._given, self._evaluator = action, given, evaluator
         self._state, self._liveness, self._workload = state, liveness, workload
+        self._results = frozenset(action.results)
         self._tested = {it for it in given.reads if not is_fixed(it)} if given else set()
         self._closed: dict[Field, list[tuple[Column, float]]] = {}
 
@@ -36,7 +39,7 @@ class Results:
         """Results are reported one by one, so a final one need not tell worlds apart any more."""
         if step not in self._liveness.steps_of[self._action]:
             return
-        final = set(self._action.results) - self._liveness.mentioned_from[step]
+        final = self._results - self._liveness.mentioned_from[step]
         if self._tested <= final:
             for result in final - self._tested - self._closed.keys():
                 self._closed[result] = self.weights_of(result, frame)
@@ -48,6 +51,8 @@ class Results:
             return self._closed[result]
         if not isinstance(column := worlds[result], Array):
             return [(column, 1.0)]
+        if column.dtype != object and least(column) >= 0 and most(column) < _FEW_VALUES:
+            return list(enumerate(np.bincount(column, self._weights(worlds)).tolist()))
         rows, groups = group_rows([column])
         if len(rows) > limits.ODDS_OUTCOMES:
             raise self._workload.refusal()

@@ -32,7 +32,7 @@ from tablelaw.run.prepared import PreparedEncounter
 from tablelaw.run.worlds import Worlds
 
 _WORTH_MERGING = 500
-_WORTH_LOOKING_AHEAD = 2_000
+_WORTH_LOOKING_AHEAD = 6_000
 _WORTH_SHARING = 50
 _WORTH_THINNING = 100_000
 _FAINTEST_WEIGHT = 1e-19

@@ -30,7 +30,7 @@ from tablelaw.formulas.types import CHARACTER
 from tablelaw.program.encounter import CheckedEncounter
 from tablelaw.program.fields import Field, is_state
 from tablelaw.program.steps import Template
-from tablelaw.run import arithmetic
+from tablelaw.run import arithmetic, hand_formulas
 from tablelaw.run.context import Budget, Compiled, Context, OverBudgetError
 from tablelaw.run.formula_cache import remembering
 from tablelaw.run.groups import over_group
@@ -152,9 +152,9 @@ def compile_formula(formula: Formula, evaluator: Evaluator) -> Compiled:
         case tree.OverGroup():
             return over_group(formula, evaluator.compiled, evaluator.everyone)
         case tree.Showing():
-            return _showing(formula, evaluator)
+            return hand_formulas.showing(formula, evaluator.compiled)
         case tree.NthDie():
-            return _nth_die(formula, evaluator)
+            return hand_formulas.nth_die(formula, evaluator.compiled)
         case tree.SideNumbered(number=number):
             return _side(evaluator.compiled(number), formula.place, len(evaluator.vocabulary.sides))
         case _:
@@ -311,32 +311,6 @@ def _rounding(formula: tree.Call, evaluator: Evaluator) -> Compiled:
         return rounding(dividend, divisor)
 
     return rounded_division
-
-
-def _showing(formula: tree.Showing, evaluator: Evaluator) -> Compiled:
-    hands, lowest = evaluator.compiled(formula.hand), evaluator.compiled(formula.lowest)
-    highest = evaluator.compiled(formula.highest) if formula.highest else None
-
-    def showing(context: Context) -> Column:
-        first = lowest(context)
-        last = highest(context) if highest else first
-        return context.worlds.hands.ask(
-            hands(context), lambda table, hand: table.showing(hand, first, last)
-        )
-
-    return showing
-
-
-def _nth_die(formula: tree.NthDie, evaluator: Evaluator) -> Compiled:
-    hands, rank_of = evaluator.compiled(formula.hand), evaluator.compiled(formula.rank)
-
-    def nth_die(context: Context) -> Column:
-        rank = rank_of(context)
-        return context.worlds.hands.ask(
-            hands(context), lambda table, hand: table.nth_die(hand, rank, formula.from_lowest)
-        )
-
-    return nth_die
 
 
 def _side(number_of: Compiled, place: Place, sides: int) -> Compiled:

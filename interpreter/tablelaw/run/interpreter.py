@@ -21,12 +21,12 @@ from tablelaw.read.nodes import Scalar
 from tablelaw.run import groups
 from tablelaw.run.answers import Answer, Answers, AskingStep, Decision
 from tablelaw.run.arithmetic import within_limit
-from tablelaw.run.chance import Chance, RollResult
+from tablelaw.run.chance import Chance
 from tablelaw.run.context import Budget, Context, OverBudgetError
 from tablelaw.run.evaluate import somebody
 from tablelaw.run.observer import Observer
-from tablelaw.run.pools import Pool
 from tablelaw.run.prepared import PreparedEncounter
+from tablelaw.run.rolling import Rolling
 from tablelaw.run.state import ENDING, WHOLE_FIGHT, WINNER, FightState
 from tablelaw.run.worlds import Worlds
 
@@ -260,32 +260,11 @@ class Interpreter:
         worlds.split([(rows, partial(answered, answer)) for rows, answer in answers])
 
     def _roll(self, step: steps.Roll, answer: Answer | None, worlds: Worlds) -> None:
-        pools, which = self.prepared.dice.pools(step, self.context(worlds))
+        rolling = Rolling(step, self.prepared.dice, self.context(worlds), self.observer)
         if answer is None:
-            self._keep(step, pools, self.chance.roll(step, worlds, pools, which), worlds)
+            rolling.by_chance(self.chance)
         else:
-            given = partial(self._given_roll, step, answer)
-            worlds.split([(which == n, partial(given, pool)) for n, pool in enumerate(pools)])
-
-    def _given_roll(self, step: steps.Roll, answer: Answer, pool: Pool, worlds: Worlds) -> None:
-        rolled = self.answers.rolled(answer, [pool], 0, self.prepared.dice.distributions)
-        if step.name.hand and rolled.kept is None:
-            message = f"The rules read the roll '{step.name.name}' die by die, so give its faces."
-            raise error(answer.place, message)
-        self._keep(step, [pool], rolled, worlds)
-
-    def _keep(
-        self, step: steps.Roll, pools: Sequence[Pool], rolled: RollResult, worlds: Worlds
-    ) -> None:
-        throws = max(pools[-1].dice, len(rolled.faces or ()))
-        self._budget.spend(throws // limits.PARTS_IN_A_STEP)
-        self.observer.rolled(step, pools, rolled, self.context(worlds))
-        score, *others = rolled.outcome
-        if step.name.hand:
-            kept = None if rolled.kept is None else [die.numbers for die in rolled.kept]
-            others.append(rolled.hands if kept is None else worlds.hands.add_one(kept))
-        for variable, column in zip(step.name.variables, (score, True, *others), strict=True):
-            worlds.assign(variable, column)
+            rolling.as_given(answer, self.answers)
 
     def _choose(self, step: steps.Choose, answer: Answer | None, worlds: Worlds) -> None:
         if isinstance(answer, Scalar):
