@@ -101,7 +101,10 @@ def test_a_counterattack_matches_playing_every_path():
 @pytest.mark.usefixtures("either_way")
 @pytest.mark.parametrize("rule", SCION_RULES)
 def test_scion_odds_match_icepool(rule):
-    odds = encounter_with("scion", rule).odds(actor="Brute")
+    nothing_to_spend = (
+        {"Brute.legend_points": 0, "Ava.legend_points": 0} if rule == "legend-spending" else {}
+    )
+    odds = encounter_with("scion", rule, values=nothing_to_spend).odds(actor="Brute")
     for name, expected in scion_attack(rule).items():
         assert_exact(odds.results[name], expected)
 

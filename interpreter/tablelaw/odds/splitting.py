@@ -20,7 +20,6 @@ from tablelaw.odds.grid_width import widest_group
 from tablelaw.odds.liveness import Liveness
 from tablelaw.odds.lookahead import Ahead, Reading
 from tablelaw.odds.results import WEIGHT, Results
-from tablelaw.odds.workload import TooManyWorldsError as TooManyWorldsError
 from tablelaw.odds.workload import Workload
 from tablelaw.program.dice import RollName
 from tablelaw.program.steps import ForEach, Roll, Routine, Score, Step

@@ -99,10 +99,6 @@ class Pool(NamedTuple):
         return sum(dice for _, dice in self.handfuls)
 
     @property
-    def faces(self) -> Faces:
-        return self.handfuls[0][0]
-
-    @property
     def nothing(self) -> Outcome:
         return (0,) * len(self.handfuls[0][0].outcomes[0])
 
