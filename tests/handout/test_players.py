@@ -88,3 +88,10 @@ def test_a_replacement_that_has_a_condition_keeps_it(rules_with):
 def test_a_sentence_can_fill_in_only_settings(rules_with):
     with pytest.raises(tablelaw.TablelawError, match=r"mine.yaml:4:\d+: .* only settings"):
         rules_with('changes: [{after: announce, in_words: "In {round}.", steps: [stop]}]')
+
+
+def test_a_hook_on_many_rolls_is_told_once(rules_with):
+    rule = "changes: [{before_roll: d20, in_words: Add a die., steps: [{add: {dice: 1}}]}]"
+    page = rules_with(rule)
+    assert page.count("Add a die.") == 1
+    assert "Add a die. It applies to “d20”." in page

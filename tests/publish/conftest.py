@@ -1,8 +1,7 @@
-from pathlib import Path
-
 import pytest
 
 import tablelaw
+from publish.player import Player
 from web.conftest import browser  # noqa: F401
 
 ADDRESS = "https://example.org/game/"
@@ -10,12 +9,9 @@ ADDRESS = "https://example.org/game/"
 
 @pytest.fixture
 def published(tmp_path, monkeypatch):
-    """Publishes into an empty folder, after writing any files that are given by name."""
     monkeypatch.chdir(tmp_path)
 
-    def publish(name, files=(), house_rules=(), values=None, **how):
-        for file, text in dict(files).items():
-            Path(file).write_text(text, "utf-8")
+    def publish(name, house_rules=(), values=None, **how):
         rules = tablelaw.Rules(name, house_rules=house_rules, values=values)
         return rules.publish(tmp_path / "site", **how).folder
 
@@ -26,9 +22,16 @@ def published(tmp_path, monkeypatch):
 def phone(browser):  # noqa: F811
     """With the network off. A script that goes wrong, or a request that leaves, fails the test."""
     context = browser.new_context(viewport={"width": 360, "height": 720}, offline=True)
+    context.set_default_timeout(10_000)
     problems, own = [], ("file:", "data:", "http://127.0.0.1:")
     context.on("weberror", lambda it: problems.append(it.error))
     context.on("request", lambda it: it.url.startswith(own) or problems.append(it.url))
     yield context.new_page()
     context.close()
     assert not problems
+
+
+@pytest.fixture
+def player(published, phone):
+    """At the referee of these rules, opened from the disk."""
+    return lambda *what, **how: Player(phone, (published(*what, **how) / "index.html").as_uri())

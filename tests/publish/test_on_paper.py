@@ -7,6 +7,7 @@ import pytest
 import zxingcpp
 
 from publish.conftest import ADDRESS
+from publish.player import Player
 
 
 def printed(phone, path, paper="A4"):
@@ -31,6 +32,18 @@ def test_each_card_carries_its_own_sheet_after_the_address(published, phone):
     links = scanned(printed(phone, published("larp/ambush", url=ADDRESS[:-1]) / "cards.html"))
     assert sorted(links) == ["Ines", "Joss", "Kell", "Mina", "Otto"]
     assert links["Kell"] == f"{ADDRESS}#name=Kell&hp=6&weapon=*&weapon.damage=2&side=hunters"
+
+
+def test_a_printed_card_opens_its_character_in_the_referee(published, phone):
+    site = published("scion/duel", url=ADDRESS)
+    link = scanned(printed(phone, site / "cards.html"))["Brute"]
+    me = Player(phone, (site / "index.html").as_uri())
+    me.open_card(link.removeprefix(f"{ADDRESS}#"))
+    shown = [me.value(it) for it in ("name", "strength", "epic_strength", "wits", "weapon")]
+    assert shown == ["Brute", "5", "2", "2", "flail"]
+    me.press("Add")
+    assert (me.texts(".person button"), me.page.url) == (["Brute"], me.address)
+    assert me.page.get_by_label("Name of side 1").input_value() == "foes"
 
 
 def test_a_card_shows_the_numbers_that_the_ruleset_picks(published, phone):

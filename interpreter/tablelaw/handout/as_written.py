@@ -7,6 +7,7 @@ from typing import assert_never
 from tablelaw.formulas import tree
 from tablelaw.formulas.functions import Function
 from tablelaw.formulas.tree import OWN_SIDE, SELF, Formula
+from tablelaw.formulas.types import WordList
 from tablelaw.handout.shorthand import Group, group_in, is_variable, owner_of
 
 
@@ -49,6 +50,8 @@ def written(formula: Formula) -> str:
             return variable.name
         case tree.Trait(variable=variable, owner=owner) if variable is OWN_SIDE:
             return f"{_inside(owner, Binding.SIGN)}.side"
+        case tree.Trait(variable=word, owner=owner) if isinstance(owner.type, WordList):
+            return f"has({written(owner)}, {word.name})"
         case tree.Trait(variable=variable, owner=owner):
             return _whose(owner) + variable.name
         case tree.State(variable=variable, owner=owner):

@@ -59,6 +59,7 @@ class _Rules:
             yield from self._section_for(action)
         yield from section(2, "Joining a fight late", self._routine(fight.join))
         yield from self._procedures()
+        yield from section(2, "When you roll", [Listing(self._outliner.hooks_on_many_rolls())])
         yield from section(2, "The sheet", [self._fields("sheet")])
         yield from section(2, "Keep track of", [self._fields("state")])
         formulas = (*program.formulas.values(), *program.formulas_with_arguments.values())

@@ -23,7 +23,7 @@ from tablelaw.handout.in_words import InWords
 from tablelaw.handout.outline import VERBS, Outliner
 from tablelaw.handout.shorthand import Assignment, Group, assignment, is_constant
 from tablelaw.handout.terms import Terms
-from tablelaw.names import Names, spoken
+from tablelaw.names import Names, listed, spoken
 from tablelaw.program import steps
 from tablelaw.program.fields import Field
 from tablelaw.program.model import every_step
@@ -136,7 +136,30 @@ class PlayersOutliner(Outliner):
         title = self._title(step) or ("" if has_its_own else spoken(step.name))
         return self._labelled(step, title, sentence, lines)
 
+    def hooks_on_many_rolls(self) -> tuple[Line, ...]:
+        """Those that are told once, and not at each roll."""
+        lines = []
+        for first, *others in self._repeated_hooks.values():
+            rolls = listed(dict.fromkeys(quoted(spoken(it.target)) for it in (first, *others)))
+            said = [
+                marked([first.house_rule]),
+                self._own_sentence(first),
+                f"It applies to {rolls}.",
+            ]
+            lines.append(Line(joined(said), house_rule=first.house_rule))
+        return tuple(lines)
+
+    @cached_property
+    def _repeated_hooks(self) -> dict[tuple[str, str], list[steps.Changed]]:
+        found = defaultdict[tuple[str, str], list[steps.Changed]](list)
+        for step in dict.fromkeys(every_step(self.program)):
+            if isinstance(step, steps.Changed) and step.verb not in _BESIDE_ITS_STEP:
+                found[step.house_rule, self._own_sentence(step)].append(step)
+        return {key: hooks for key, hooks in found.items() if key[1] and len(hooks) > 1}
+
     def changed(self, step: steps.Changed) -> Iterable[Line]:
+        if any(step in hooks for hooks in self._repeated_hooks.values()):
+            return []
         where = _BESIDE_ITS_STEP.get(step.verb) if step.target == self._under else None
         if where is None:
             ending = "." if step.verb == "remove" else ":"

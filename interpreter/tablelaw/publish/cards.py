@@ -101,7 +101,7 @@ class _CardMaker:
         return Trait(label, text, ", ".join(details))
 
     def _code(self, character: Character, address: str) -> QrCode:
-        link = card_link(address, typed_sheet(character, self._prepared.vocabulary))
+        link = card_link(address, typed_sheet(character, self._prepared.encounter))
         try:
             code = segno.make_qr(link, error="m")
         except segno.DataOverflowError:

@@ -3,6 +3,7 @@
 from tablelaw.handout.players import players_rules
 from tablelaw.publish.cards import cards
 from tablelaw.publish.edition import Edition
+from tablelaw.publish.referee import referee_page, script_called
 from tablelaw.publish.rendering import rendered
 from tablelaw.run.prepared import PreparedEncounter
 
@@ -13,7 +14,11 @@ def pages(
     prepared: PreparedEncounter, address: str | None, with_cards: bool, with_sheets: bool
 ) -> dict[str, str]:
     edition = Edition.of(prepared.encounter)
-    made = {RULES: rendered(RULES, edition=edition, blocks=players_rules(prepared))}
+    made = {
+        REFEREE: referee_page(prepared, edition, with_sheets),
+        "offline.js": script_called("offline"),
+        RULES: rendered(RULES, edition=edition, blocks=players_rules(prepared)),
+    }
     if with_cards and prepared.size:
         made[CARDS] = rendered(CARDS, edition=edition, cards=cards(prepared, address))
     return made

@@ -9,14 +9,17 @@ from tablelaw.faults import argument_error
 from tablelaw.formulas.tree import Value
 from tablelaw.formulas.types import Entry
 from tablelaw.handout.shorthand import is_constant
-from tablelaw.program.encounter import Character
+from tablelaw.program.encounter import Character, CheckedEncounter
 from tablelaw.program.fields import Field
 from tablelaw.program.vocabulary import Vocabulary
 
 
-def typed_sheet(character: Character, vocabulary: Vocabulary) -> dict[str, str]:
-    """Only what was given, since the referee works out the defaults."""
-    values = typed_values(character.given, vocabulary)
+def typed_sheet(character: Character, encounter: CheckedEncounter) -> dict[str, str]:
+    """Only what was given, since the referee works out the defaults. Tactics are left out."""
+    declared, vocabulary = encounter.program.fields_in("sheet", "state"), encounter.vocabulary
+    values = typed_values(
+        {it: character.given[it] for it in declared if it in character.given}, vocabulary
+    )
     return {"name": character.name, **values, "side": vocabulary.sides[character.side]}
 
 

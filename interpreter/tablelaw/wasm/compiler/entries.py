@@ -38,7 +38,8 @@ _OF_A_REFEREE = {
     "say": "(param i32)",
     "ask": "(param i32) (result i32)",
     "side": "(param i32 i32) (result i32)",
-    "rolled": "(param i32)",
+    "calling": "(param i32)",
+    "returned": "",
     "fault": "(param i32)",
 }
 _FOR_ANSWERS = {"read_answer": "(param i32 i32) (result i32)"}

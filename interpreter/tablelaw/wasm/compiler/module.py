@@ -11,7 +11,7 @@ from typing import TypeAlias
 from tablelaw.faults import Place
 from tablelaw.formulas.tree import Formula
 from tablelaw.program.model import Program
-from tablelaw.program.steps import Act, Choose, Refuse, Roll, Routine, Say, Step
+from tablelaw.program.steps import Act, Choose, Do, Refuse, Roll, Routine, Say, Step
 from tablelaw.wasm.compiler.layout import PAGE_BYTES, STOP_FLAG, Layout
 from tablelaw.wasm.compiler.text import TRAP, Code, FunctionText, Kind, i32, lines, when
 
@@ -19,7 +19,7 @@ _MOST_LETTERS = 3_000_000
 _NAME = re.compile(r"\$([a-z]\w*)")
 _DEFINITION = re.compile(r"^\((?:func|global) \$(\w+).*?(?=^\S|\Z)", re.MULTILINE | re.DOTALL)
 
-SpokenStep: TypeAlias = Say | Refuse | Roll | Choose | Act
+SpokenStep: TypeAlias = Say | Refuse | Roll | Choose | Act | Do
 
 
 class TooLargeToCompileError(Exception):

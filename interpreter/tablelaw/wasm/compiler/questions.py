@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from tablelaw.formulas.tree import Formula
 from tablelaw.formulas.types import NOBODY
-from tablelaw.program.steps import Act, Choose, Refuse, Roll, Routine, Say, Score, Template
+from tablelaw.program.steps import Act, Choose, Do, Refuse, Roll, Routine, Say, Score, Template
 from tablelaw.run.answers import AskingStep, question_key
 from tablelaw.wasm.compiler import dice
 from tablelaw.wasm.compiler.formulas import value_as, value_of
@@ -44,6 +44,13 @@ def say(step: Say | Refuse, scope: CodeScope) -> Code:
     return f"{_into_slots(values, scope)} (call $say {scope.module.number_of(step)})"
 
 
+def announced(step: Do | Act, code: Code, scope: CodeScope) -> Code:
+    """A referee follows the calls, to know which house rule a line of the log comes from."""
+    if not scope.module.purpose.is_referee:
+        return code
+    return f"(call $calling {scope.module.number_of(step)}) {code} (call $returned)"
+
+
 def formulas_of(template: Template) -> list[Formula]:
     return [part for part in template if not isinstance(part, str)]
 
@@ -61,11 +68,7 @@ def roll(step: Roll, scope: CodeScope) -> Code:
     reply = scope.function.register("i32")
     variables = [scope.register(it) for it in step.name.variables]
     taken = (it.set(_from(reply, index, it.kind, scope)) for index, it in enumerate(variables))
-    code += when(reply.tee(asked), lines(taken), lines(pool.thrown()))
-    if purpose.is_referee:
-        code += _into_slots([(str(variables[0]), "i64")], scope)
-        code += f"(call $rolled {scope.module.number_of(step)})"
-    return code
+    return code + when(reply.tee(asked), lines(taken), lines(pool.thrown()))
 
 
 def score(step: Score, scope: CodeScope) -> Code:

@@ -86,9 +86,9 @@ def _step(step: Step, frame: Frame) -> Code:
         case steps.Choose():
             return questions.choose(step, scope)
         case steps.Act():
-            return _act(step, frame)
+            return questions.announced(step, _act(step, frame), scope)
         case steps.Do():
-            return _do(step, frame)
+            return questions.announced(step, _do(step, frame), scope)
         case steps.ForEach():
             return loops.for_each(step, frame, block)
         case steps.Repeat():

@@ -1,0 +1,196 @@
+// A fight is kept as its answers, and played again from the start after each tap. So stepping back
+// is just dropping an answer.
+
+const MOST_LINES = 50000;
+const UNEXPLAINED = "A number or a roll grew too large for a phone. Tell the GM.";
+
+// Thrown out through the compiled rules, to leave them where they stand.
+class Waiting extends Error {
+  constructor(question) {
+    super();
+    this.question = question;
+  }
+}
+class WrongAnswer extends Error {}
+
+// A hint that cannot be worked out must not stop the fight, so then it goes without.
+function replay(fight) {
+  const played = new Replay(fight, true);
+  return played.brokeWhileTrying ? new Replay(fight, false) : played;
+}
+
+const newSeed = () => crypto.getRandomValues(new Uint32Array(1))[0] || 1;
+
+// The same seed throws the same dice at every replay. This is the generator SplitMix32.
+function diceFrom(seed) {
+  return (sides) => {
+    seed = (seed + 0x9e3779b9) | 0;
+    let mixed = Math.imul(seed ^ (seed >>> 16), 0x21f0aaad);
+    mixed = Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97);
+    return Math.floor((((mixed ^ (mixed >>> 15)) >>> 0) / 2 ** 32) * sides);
+  };
+}
+
+class Replay {
+  log = [];
+  alreadySeen = 0;
+  warnings = [];
+  fighters = [];
+  #said = [];
+  #houseRules = [""];
+  #answersUsed = 0;
+  #turns = 0;
+  #heading;
+  #roll = null;
+  #choice = null;
+
+  constructor(fight, triesAnswers) {
+    Object.assign(this, { fight, triesAnswers, ownDice: diceFrom(fight.seed) });
+    try {
+      machine.start(fight, this);
+      this.atStart = fight.characters.map((_, who) => stateOf(who));
+      this.#check();
+      this.#play();
+    } catch (stopped) {
+      this.#note(stopped);
+    }
+    try {
+      if (this.atStart) this.fighters = fight.characters.map((_, who) => this.#fighter(who));
+    } catch (stopped) {
+      this.#note(stopped);
+    }
+  }
+
+  // The next answer. Once the rest is left to the phone, there is only null.
+  answerTo(question) {
+    if (this.isUnattended) return null;
+    if (this.#answersUsed === this.fight.answers.length) throw new Waiting(question());
+    const given = this.fight.answers[this.#answersUsed++];
+    this.alreadySeen = this.log.length + this.#said.length;
+    if (!given.rest) return given;
+    Object.assign(this, { isUnattended: true, ownDice: diceFrom(given.rest) });
+    return null;
+  }
+
+  get hasAnswersLeft() {
+    return this.isUnattended || this.#answersUsed < this.fight.answers.length;
+  }
+
+  #check() {
+    for (const { when, text, values, refuses } of RULES.checks) {
+      for (const who of this.fight.characters.keys()) {
+        if (!machine.value(when, SMALL, who)) continue;
+        const formulas = values.values();
+        const message = text
+          .map((part) => {
+            if (!part.kind) return part;
+            machine.value(formulas.next().value, part, who);
+            return machine.slotText(0, part);
+          })
+          .join("");
+        if (refuses) throw new Fault(message);
+        if (!this.warnings.includes(message)) this.warnings.push(message);
+      }
+    }
+  }
+
+  // The start, and a turn that asks nothing, wait to be read. Or a fight could pass all at once.
+  #play() {
+    while (!machine.ending) {
+      const [answersBefore, linesBefore] = [this.#answersUsed, this.log.length];
+      try {
+        machine.exports.advance();
+      } finally {
+        this.#writeDown();
+      }
+      const isStart = this.#turns === 1;
+      const isUnread =
+        this.log.length > linesBefore && (isStart || this.#answersUsed === answersBefore);
+      if (isUnread && !machine.ending) {
+        this.answerTo(() => ({
+          kind: "turn",
+          label: `${isStart ? "First" : "Next"} ${RULES.unit}`,
+        }));
+      }
+    }
+    const ending =
+      machine.ending === "victory" ? `Victory for ${machine.winner}` : `A ${machine.ending}`;
+    this.verdict = `${ending}, at ${RULES.unit} ${machine.value(RULES.now, WHOLE)}.`;
+  }
+
+  #writeDown() {
+    const isStart = this.#turns++ === 0;
+    if (!this.#said.length) return;
+    const heading = isStart
+      ? "Start"
+      : `${capitalised(RULES.unit)} ${machine.value(RULES.now, WHOLE)}`;
+    if (heading !== this.#heading) this.log.push({ text: heading, isHeading: true });
+    this.#heading = heading;
+    this.log.push(...this.#said.splice(0));
+  }
+
+  #note(stopped) {
+    if (stopped instanceof Waiting) this.question = stopped.question;
+    else if (stopped instanceof WrongAnswer) this.refusal = stopped.message;
+    else if (stopped instanceof Fault) this.fault ??= stopped.message;
+    else if (stopped instanceof WebAssembly.RuntimeError) this.fault ??= UNEXPLAINED;
+    else throw stopped;
+    this.brokeWhileTrying = this.triesAnswers && this.fault && this.#choice?.isTrying;
+  }
+
+  #fighter(who) {
+    const holds = (formula) => Boolean(machine.value(formula, SMALL, who));
+    const [left, full] = RULES.health?.map((it) => machine.value(it, WHOLE, who)) ?? [];
+    const state = stateOf(who).map((values, index) => ({
+      field: RULES.state[index],
+      values,
+      hasChanged: JSON.stringify(values) !== JSON.stringify(this.atStart[who][index]),
+      isUsual: values[RULES.state[index].name] === RULES.state[index].usual,
+    }));
+    const { name, side } = this.fight.characters[who];
+    return {
+      name,
+      side: [machine.value(RULES.side, SMALL, who), side].find((it) => it >= 0),
+      health: RULES.health && { left, full },
+      isOut: holds(RULES.out),
+      fate: RULES.fates.find(([, test]) => holds(test))[0],
+      state,
+    };
+  }
+
+  // The compiled rules call the rest.
+
+  say(number) {
+    const step = RULES.steps[number];
+    const text = machine.filledIn(step.text);
+    if (step.kind === "refuse") throw new Fault(text);
+    this.#said.push({ text, houseRule: step.houseRule || this.#houseRules.at(-1) });
+    if (this.log.length + this.#said.length > MOST_LINES) {
+      throw new Fault("The fight goes on far past any real one. Tell the GM.");
+    }
+  }
+
+  ask(number) {
+    const step = RULES.steps[number];
+    if (step.kind === "action") return replyAboutAction(this);
+    if (step.kind === "roll") return (this.#roll = new Roll(step, this)).reply();
+    if (machine.slot(0, SMALL) === NOT_YET_JUDGED) this.#choice = new Choice(step, this);
+    return this.#choice.reply();
+  }
+
+  side(sides, handful) {
+    return handful < 0 ? this.ownDice(sides) : this.#roll.nextSide(sides, handful);
+  }
+
+  // What a procedure says is credited to the house rule that called it. An action starts afresh.
+  calling(number) {
+    const { kind, houseRule } = RULES.steps[number];
+    this.#houseRules.push(kind === "action" ? "" : houseRule || this.#houseRules.at(-1));
+  }
+
+  returned() {
+    this.#houseRules.pop();
+  }
+}
+
+const stateOf = (who) => RULES.state.map((field) => machine.memory.valuesAt(addressOf(who), field));

@@ -1,0 +1,155 @@
+// Before a fight: who is on which side, and the facts of the scene.
+
+function showScene() {
+  const scrolled = document.querySelector(".scene")?.scrollTop ?? 0;
+  const form = new Form((kept.scene = texts(kept.scene)), namesOnThePhone(), { changed: save });
+  const problem = element("p", { class: "problem", role: "alert" });
+  const bench = membersOf(BENCH);
+  const facts = form.fields(RULES.scene);
+  const body = box(
+    "scrolls scene",
+    title("Who is fighting?"),
+    kept.beforeTheEnd &&
+      box("row", button("Back to the last fight", undoTheEnd, { class: "minor" })),
+    !kept.characters.length &&
+      paragraph("quiet", "Point your phone's camera at each card, or type the sheets in."),
+    kept.sides.map((_, side) => sidePanel(side)),
+    box(
+      "row",
+      button("Swap the sides", swapSides, { class: "minor" }),
+      !RULES.sides && button("One more side", addSide, { class: "minor" }),
+    ),
+    bench.length > 0 && [element("h2", {}, "Not fighting"), bench.map(personRow)],
+    facts.length > 0 && [element("h2", {}, "The scene"), facts],
+    RULES.edition.house_rules.length > 0 &&
+      paragraph("quiet", `House rules: ${RULES.edition.house_rules.join(", ")}.`),
+    paragraph("quiet", "Sheets stay on this phone. Nothing is sent anywhere."),
+  );
+
+  function start() {
+    const problems = problemsIn(RULES.scene, kept.scene);
+    form.mark(problems);
+    problem.textContent = whyNoFight() ?? [...problems.values()][0] ?? "";
+    if (problem.textContent) return;
+    kept.fight = newFight();
+    goOn();
+  }
+
+  show(body, box("thumbs", problem, button("Fight", start, { class: "primary" })));
+  body.scrollTop = scrolled;
+}
+
+function sidePanel(side) {
+  const name = element("input", {
+    value: kept.sides[side],
+    placeholder: `Side ${side + 1}`,
+    maxlength: RULES.limits.name,
+    "aria-label": `Name of side ${side + 1}`,
+    oninput: () => renameSide(side, cleaned(name.value)),
+  });
+  const add = button("Type a sheet", () => newSheet(side));
+  return element(
+    "section",
+    {},
+    element("h2", { class: "row side" }, name, add),
+    membersOf(side).map(personRow),
+  );
+}
+
+// Showing the screen anew would close the keyboard, so the name is changed where it stands.
+function renameSide(side, name) {
+  const old = sideName(side);
+  kept.sides[side] = name;
+  for (const field of RULES.scene.filter((it) => it.kind === "side")) {
+    if (kept.scene[field.name] === old) kept.scene[field.name] = sideName(side);
+    const option = document.getElementsByName(field.name)[0]?.options[side + 1];
+    if (option) option.value = option.text = sideName(side);
+  }
+  for (const picker of document.querySelectorAll(".person select"))
+    picker.options[side].text = sideName(side);
+  save();
+}
+
+function personRow(character) {
+  const soFar = RULES.state
+    .filter((field) => Object.hasOwn(character.carried, field.name))
+    .map((field) => stateInWords(field, character.carried[field.name]));
+  const remark = problemsOf(character).size
+    ? element("small", { class: "problem" }, "The sheet needs mending")
+    : element("small", {}, soFar.join(", "));
+  const side = sidePicker(sideNames(), character.side, {
+    "aria-label": `Side of ${character.name}`,
+    onchange() {
+      character.side = Number(side.value);
+      goOn();
+    },
+  });
+  return box(
+    "person row",
+    button([character.name, remark], () => showSheet(character, character).check()),
+    side,
+  );
+}
+
+function stateInWords(field, text) {
+  if (field.kind === "yes_no") return text === "yes" ? field.label : `${field.label}: no`;
+  if (text === OWN_ENTRY) return `${field.label} of their own`;
+  return `${field.label} ${field.choices ? spoken(text) : text}`;
+}
+
+// The first side goes last. The order can matter: in some rules the first side attacks.
+function swapSides() {
+  const count = kept.sides.length;
+  for (const it of kept.characters) if (it.side !== BENCH) it.side = (it.side + count - 1) % count;
+  const before = sideNames();
+  kept.sides.push(kept.sides.shift());
+  for (const { name, kind } of RULES.scene) {
+    const side = kind === "side" ? before.indexOf(kept.scene[name]) : -1;
+    if (side >= 0) kept.scene[name] = sideName((side + count - 1) % count);
+  }
+  goOn();
+}
+
+function undoTheEnd() {
+  const { fight, characters } = kept.beforeTheEnd;
+  Object.assign(kept, { fight, beforeTheEnd: null });
+  for (const { name, carried, leftByRules } of characters) {
+    Object.assign(characterCalled(name) ?? {}, { carried, leftByRules });
+  }
+  goOn();
+}
+
+function addSide() {
+  kept.sides.push("");
+  goOn();
+}
+
+const sidesInUse = () => [...kept.sides.keys()].filter((side) => membersOf(side).length);
+
+function whyNoFight() {
+  const fighters = sidesInUse().flatMap(membersOf);
+  const faulty = fighters.find((it) => problemsOf(it).size);
+  if (sidesInUse().length < (RULES.sides ?? 2)) return "Each side needs someone on it.";
+  if (new Set(sidesInUse().map(sideName)).size < sidesInUse().length)
+    return "Two sides have one name.";
+  if (fighters.length > RULES.limits.characters)
+    return `At most ${RULES.limits.characters} can fight.`;
+  return faulty && `${faulty.name}: ${[...problemsOf(faulty).values()][0]}`;
+}
+
+// It has its own copy of everything, so that editing a sheet cannot change what has happened.
+function newFight() {
+  const sides = sidesInUse();
+  const characters = sides.flatMap((side, index) =>
+    membersOf(side).map((it) => ({ name: it.name, side: index, values: valuesOf(it) })),
+  );
+  const scene = { ...kept.scene };
+  return {
+    build: RULES.build,
+    sides: sides.map(sideName),
+    characters,
+    scene,
+    seed: newSeed(),
+    answers: [],
+  };
+}

@@ -1,0 +1,119 @@
+"""Answering the referee, stepping back, and what stays on the phone."""
+
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+import tablelaw
+from odds.tiny_game import write_game
+from publish.player import Player
+
+ONE_ACTION = "[{act: first(it in side(1)), target: first(it in side(2))}, end: draw]"
+
+
+def twins(me):
+    for name in ("Ann", "Bo"):
+        me.scan(name=name, hp=1, side=f"{name}'s lot")
+        me.press("Add")
+
+
+def test_a_real_coin_a_step_back_and_damage_that_lasts(player):
+    me = player("larp")
+    twins(me)
+    me.press("Fight", "1", "Step back")
+    assert me.asked == "Flip a coin"
+    me.press("2", "First round")
+    me.page.reload()
+    me.press("Next round")
+    assert me.asked == "Victory for Bo's lot, at round 2."
+    me.press("Keep the damage")
+    me.page.reload()
+    me.press("Back to the last fight", "Keep the damage")
+    assert me.texts(".person small") == ["Damage taken 2", "Damage taken 1"]
+    me.scan(name="Bo", hp=9)
+    me.press("Save", "Ann", "Heal and reset", "Save", "Fight")
+    assert me.texts(".fighter span") == ["1 / 1", "8 / 9"]
+
+
+def test_scores_choices_options_and_actions_other_than_the_usual(player):
+    me = player("scion/duel", sheets=True)
+    me.press("Fight", "Just the score")
+    for score in ("13", "5"):
+        me.page.get_by_label("Score").fill(score)
+        me.press("Enter")
+        assert me.texts("#notice") == ["The score can be at most 12." if score == "13" else ""]
+    me.press("3", "Step back", "7", "2", "2", "2", "First tick", "Aim", "Take the action")
+    me.fill(pulled=True)
+    me.press("Take the action", "Dodge", *["10"] * 11)
+    rolls = {"join_battle": [5, 1], "attack": [[10] * 11]}
+    choices = {"action": ["aim", "attack"], "defense": "dodge"}
+    fight = tablelaw.Encounter("scion/duel", values={"pulled": True}).fight(
+        rolls=rolls, choices=choices
+    )
+    wanted = [str(line).strip() for line in tablelaw.api.text.log(fight.trace)]
+    assert me.texts(".log > *") == wanted[:7]
+
+
+def test_a_number_that_the_rules_do_not_allow_is_asked_for_again(player, tmp_path):
+    steps = "[{choose: n, default: 2, min: 1, max: 3}, say: 'Took {n}.']"
+    me = player(write_game(tmp_path, steps, turn=ONE_ACTION), sheets=True)
+    me.press("Fight", "Take the action")
+    for typed, notice in (("4", "At most 3."), ("1.5", "must be a whole number."), ("3", "")):
+        me.page.get_by_label("N?").fill(typed)
+        me.press("Enter")
+        assert me.texts("#notice")[0].endswith(notice)
+    assert me.texts(".log p") == ["Took 3."]
+
+
+def test_a_hint_that_cannot_be_worked_out_does_not_stop_the_fight(player, tmp_path):
+    steps = "[{choose: go, default: yes, hint: '{1 / x}'}, say: 'Went: {go}.']"
+    me = player(write_game(tmp_path, steps, turn=ONE_ACTION), sheets=True)
+    me.press("Fight", "Take the action", "No")
+    assert me.texts(".log p") == ["Went: no."]
+
+
+@pytest.mark.parametrize(
+    ("steps", "turn", "message"),
+    [
+        ("[{repeat: [add: {x: 1}], until: x < 0}]", ONE_ACTION, "runs on far past any real rule"),
+        ("[stop]", "[{repeat: [act: first(it in side(1))], until: round < 0}]", "runs on far past"),
+        ("[do: test]", ONE_ACTION, "lead back to it without end. (rules.yaml, line"),
+        ("[stop]", "[say: Again., {if: round > 0, then: [end: draw]}]", "far past any real one"),
+        ("[set: {x: round(1 / x)}]", ONE_ACTION, "nothing can be divided by 0"),
+        ("[refuse: '{actor} cannot.']", ONE_ACTION, "Ann cannot."),
+    ],
+)
+def test_rules_that_cannot_go_on_stop_with_a_message(player, tmp_path, steps, turn, message):
+    me = player(write_game(tmp_path, steps, turn=turn), sheets=True)
+    me.press("Fight", "Play it out")
+    assert message in me.texts(".thumbs .problem")[0]
+    me.press("Step back")
+    assert not me.texts(".thumbs .problem")
+
+
+def test_once_opened_from_a_host_it_works_with_none(published, phone):
+    site = published("larp")
+    host = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=site))
+    threading.Thread(target=host.serve_forever, daemon=True).start()
+    phone.context.set_offline(False)
+    try:
+        me = Player(phone, f"http://127.0.0.1:{host.server_port}/")
+        phone.evaluate("navigator.serviceWorker.ready.then(() => {})")
+        twins(me)
+        me.press("Fight")
+        version = tablelaw.Rules("larp", house_rules=["pooled-hp"]).publish(site).version
+        phone.reload()
+        phone.wait_for_selector(".scene")
+        assert me.texts("#version") == [f"version {version}"]
+        assert "must start again" in me.texts("#notice")[0]
+    finally:
+        host.shutdown()
+        host.server_close()
+    phone.context.set_offline(True)
+    phone.get_by_role("link", name="Rules").click()
+    phone.wait_for_selector("text=House rule: pooled hp.")
+    me.scan(name="Cy", hp=3, side="Bo's lot")
+    me.press("Add", "Fight", "Play it out")
+    assert me.asked == "Victory for Bo's lot, at round 1."
