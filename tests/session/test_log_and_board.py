@@ -61,6 +61,16 @@ def test_the_players_see_the_foes_numbers_only_if_the_gm_says_so():
     assert str(fight.players_view.board.fighters[1].health) == "52 of 58"
 
 
+def test_the_players_are_told_what_befell_them_but_not_how():
+    fight = duel()
+    fight.act("guard")
+    assert blow(fight, 8, 7, 5).players_view.news == (
+        "Brute hits Ava.",
+        "Ava takes 3 bashing.",
+        "Ava needs 2 to stay up and gets 6.",
+    )
+
+
 def test_survivors_carry_their_sheets_and_wounds_into_the_next_encounter(workspace):
     own = "{name: 'No: 1 #', melee: 3, lethal: 1, weapon: {damage: 5, speed: 3}}"
     fight = scores(begin(f"ruleset: scion\nsides: {{a: [{own}], b: [name: Bo]}}"), 0, 1)

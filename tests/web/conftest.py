@@ -74,7 +74,11 @@ def browser():
 
     expect.set_options(timeout=PATIENCE_MILLISECONDS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
+        yield playwright.chromium.launch(
+            executable_path=chromium,
+            args=QUIET_BROWSER,
+            ignore_default_args=["--disable-back-forward-cache"],
+        )
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from session.fights import begin, duel, scores
 from tablelaw.cli import main
 from tablelaw.web.forms import values_in
+from web.browsing import press
 
 TIED_RIVALS = """
 ruleset: larp
@@ -26,11 +27,6 @@ def start(page, encounter, *house_rules, dice="I type them in"):
     for rule in house_rules:
         page.locator(f"[name=house_rule][value={rule}]").check()
     press(page, "Start the fight")
-
-
-def press(page, button):
-    with page.expect_navigation():
-        page.get_by_role("button", name=button).click()
 
 
 def key(page, asked, *keys, typing=""):

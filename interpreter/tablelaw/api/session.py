@@ -157,6 +157,8 @@ class Session(SessionView):
 
     def use_waiting(self) -> None:
         """Uses each waiting answer as its question comes up, without asking."""
+        if not self.waiting:
+            raise error(NOWHERE, "No answers are waiting.")
         self._take(None)
 
     def drop_waiting(self) -> None:

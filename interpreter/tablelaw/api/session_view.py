@@ -18,7 +18,7 @@ from tablelaw.run.play import plan_move, state_of_everyone
 from tablelaw.session.asking import question_for
 from tablelaw.session.board import Board, board_of
 from tablelaw.session.correction_form import correction_form
-from tablelaw.session.entries import Reply, is_typed
+from tablelaw.session.entries import Reply
 from tablelaw.session.form_fields import FormField, latecomer_sheet
 from tablelaw.session.log import Passage, latest_passages, passages
 from tablelaw.session.players_view import PlayersView, acting, players_view
@@ -140,8 +140,8 @@ class SessionView:
 
     @property
     def waiting(self) -> tuple[str, ...]:
-        """What was typed before an undo or an amendment, and waits for its question."""
-        return tuple(str(it) for it in self.played.record.kept if is_typed(it.entry))
+        """What was answered before an undo or an amendment, and waits for its question."""
+        return tuple(str(it) for it in self.played.waiting)
 
     def odds(
         self, action: str | None = None, target: str | None = None, options: Values | None = None

@@ -36,22 +36,21 @@ class Differences:
     values: tuple[ChangedValue, ...]
     """Empty while answers are waiting, since the fight has yet to catch up."""
     kept: int
-    """How many typed answers were used again."""
+    """How many later answers were used again."""
     waiting: int
     """How many more will be, once what is new has been answered."""
     remarks: tuple[str, ...]
 
 
 def differences(old: Playthrough, new: Playthrough, number: int) -> Differences:
-    waiting = sum(is_typed(it.entry) for it in new.record.kept)
-    is_behind = any(not it.is_offered or is_typed(it.entry) for it in new.record.kept)
+    is_behind, asked_before = bool(new.waiting), {it.key for it in old.placed[number + 1 :]}
     return Differences(
         _standing(old),
         _standing(new),
         tuple(_changed_lines(old, new, is_behind)),
         () if is_behind else tuple(_changed_values(old.now, new.now)),
-        sum(is_typed(it.entry) for it in new.placed[number + 1 :]),
-        waiting,
+        sum(it.key in asked_before and not it.was_forced for it in new.placed[number + 1 :]),
+        len(new.waiting),
         (*new.record.remarks[1:], *_on_other_dice(old, new, number)),
     )
 

@@ -62,6 +62,11 @@ class Playthrough:
         return self.record.done > (1 if self.placed and self.placed[0].was_forced else 0)
 
     @property
+    def waiting(self) -> list[PlacedEntry]:
+        """What is kept and worth telling of: not the page's own dice from before an undo."""
+        return [it for it in self.record.kept if is_typed(it.entry) or not it.is_offered]
+
+    @property
     def earlier_answer(self) -> Reply | None:
         """What was typed at the open question before it was undone or set aside."""
         undone = self.record.steps[self.record.done :]
@@ -90,10 +95,12 @@ class Playthrough:
         return stepped.remarking(f"Amended {self.placed[number]}.", *stepped.record.remarks)
 
     def without_kept(self) -> "Playthrough":
-        record, typed = self.record, [it for it in self.record.kept if is_typed(it.entry)]
+        if not (waiting := self.waiting):
+            raise error(NOWHERE, "No answers are waiting.")
+        record = self.record
         steps = (*record.steps[: record.done], UndoStep(()))
         record = replace(record, steps=steps, done=len(steps), revision=record.revision + 1)
-        return replace(self, record=record).remarking(f"Let go of {_named(typed)}.")
+        return replace(self, record=record).remarking(f"Let go of {_named(waiting)}.")
 
     def undone(self) -> "Playthrough":
         if not self.can_undo:

@@ -3,26 +3,34 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
-from tablelaw.formulas.tree import Constant
+from tablelaw.formulas.tree import Constant, Formula
 from tablelaw.formulas.types import CHARACTER, DECIMAL, SIDE, WHOLE
 from tablelaw.program import steps
+from tablelaw.program.fields import ACTOR, TARGET
 from tablelaw.run.context import Context
 from tablelaw.run.prepared import PreparedEncounter
 from tablelaw.run.recorder import Recorder
 from tablelaw.run.trace import Event
 from tablelaw.run.trace_lines import heading_of
 
-HIDDEN_NUMBER = "\N{OBJECT REPLACEMENT CHARACTER}"
+
+class SaidPiece(NamedTuple):
+    text: str
+    kind: Literal["words", "name", "number"]
+    whose: frozenset[str] | None = None
+    """For a number, the characters whose fields it reads. None if that could be anyone."""
 
 
 @dataclass
 class SaidEvent(Event):
     """A line of the log, with what it takes to show it to those who may not see every number."""
 
-    numberless: str = ""
-    about: frozenset[str] = frozenset()
-    """The characters and sides that it names, and those of the routine that says it."""
+    pieces: tuple[SaidPiece, ...] = ()
+    actors: frozenset[str] = frozenset()
+    targets: frozenset[str] = frozenset()
+    """Those of the routine that says it, and of its callers."""
 
 
 class TableRecorder(Recorder):
@@ -70,15 +78,27 @@ class TableRecorder(Recorder):
         super()._add(event)
 
     def _said(self, template: steps.Template, context: Context) -> SaidEvent:
-        calls = (it for it in reversed(self._open) if it.kind in ("action", "procedure"))
-        about = {name for call in calls for name in (call.actor, call.target) if name}
-        whole, numberless = [], []
-        for piece in template:
-            text = piece if isinstance(piece, str) else self.text((piece,), context)
-            of_type = None if isinstance(piece, str | Constant) else piece.type
-            whole.append(text)
-            numberless.append(HIDDEN_NUMBER if of_type in (WHOLE, DECIMAL) else text)
-            about |= {text} if of_type in (CHARACTER, SIDE) else set()
+        pieces = tuple(self._piece(it, context) for it in template)
+        calls = [it for it in self._open if it.kind in ("action", "procedure")]
         return SaidEvent(
-            "say", "", "".join(whole), numberless="".join(numberless), about=frozenset(about)
+            "say",
+            "",
+            "".join(it.text for it in pieces),
+            pieces=pieces,
+            actors=frozenset(it.actor for it in calls if it.actor),
+            targets=frozenset(it.target for it in calls if it.target),
         )
+
+    def _piece(self, piece: str | Formula, context: Context) -> SaidPiece:
+        if isinstance(piece, str):
+            return SaidPiece(piece, "words")
+        text = self.text((piece,), context)
+        if piece.type in (CHARACTER, SIDE):
+            return SaidPiece(text, "name")
+        if piece.type not in (WHOLE, DECIMAL) or isinstance(piece, Constant):
+            return SaidPiece(text, "words")
+        characters = [it for it in piece.reads if it.type is CHARACTER]
+        if piece.group_depth or any(it not in (ACTOR, TARGET) for it in characters):
+            return SaidPiece(text, "number")
+        names = (self._name(context.worlds[it]) for it in characters)
+        return SaidPiece(text, "number", frozenset(filter(None, names)))

@@ -116,7 +116,11 @@ def _answer(fight: Session) -> None:
 def _show_refused_answer(name: str, faults: Sequence[Fault]) -> str:
     fight, advice = opened(name), ""
     if not is_current(fight):
-        typed = [text for key in ("faces", "score", "answer") if (text := request.form.get(key))]
+        typed = [
+            text
+            for key in ("faces", "score", "answer", "action")
+            if (text := request.form.get(key))
+        ]
         advice = f"What you gave was: {typed[0]}" if typed else ""
     elif (
         (question := fight.question)

@@ -4,11 +4,12 @@ const DOUBLE_CLICK_MILLISECONDS = 550;
 const LAST_CLICK = "tablelaw-last-click";
 
 // The second half of a double click would land on whatever the new page has in that place.
-const left = Number(sessionStorage.getItem(LAST_CLICK)) + DOUBLE_CLICK_MILLISECONDS - Date.now();
-if (left > 0 && left <= DOUBLE_CLICK_MILLISECONDS) {
-  document.documentElement.classList.add("settling");
-  setTimeout(() => document.documentElement.classList.remove("settling"), left);
+const clickedAt = Number(sessionStorage.getItem(LAST_CLICK));
+function settle() {
+  const left = DOUBLE_CLICK_MILLISECONDS - Math.abs(Date.now() - clickedAt);
+  if (document.documentElement.classList.toggle("settling", left > 0)) setTimeout(settle, left);
 }
+settle();
 
 document.addEventListener("click", (event) => {
   if (!event.detail || !event.target.closest("button")) return; // A key makes a click of no detail.

@@ -28,6 +28,20 @@ addEventListener("pageshow", async ({ persisted }) => {
   if (moment !== null && moment !== table.dataset.moment) location.reload();
 });
 
+// Faces that are half typed are still there after a correction, a latecomer or a look at the log.
+const HALF_TYPED = "tablelaw-half-typed";
+const boxes = [...document.querySelectorAll("#question :is([name=faces], [name=score])")];
+const textOf = (selector) => document.querySelector(selector).textContent;
+const asked = [table.dataset.fight, ...[".eyebrow", "#asked"].map(textOf)].join();
+const [askedThen, ...typedThen] = JSON.parse(sessionStorage.getItem(HALF_TYPED) ?? "[]");
+boxes.forEach((box, index) => {
+  if (asked === askedThen && boxes.every((it) => !it.defaultValue)) box.value = typedThen[index];
+  box.addEventListener("input", () => {
+    sessionStorage.setItem(HALF_TYPED, JSON.stringify([asked, ...boxes.map((it) => it.value)]));
+  });
+});
+boxes[0]?.form.addEventListener("submit", () => sessionStorage.removeItem(HALF_TYPED));
+
 const odds = document.querySelector("#odds");
 if (odds) {
   const form = odds.closest("form");
