@@ -67,6 +67,18 @@ def test_a_number_that_the_rules_do_not_allow_is_asked_for_again(player, tmp_pat
     assert me.texts(".log p") == ["Took 3."]
 
 
+def test_a_large_die_is_typed_and_the_phone_shows_what_it_rolls(player, tmp_path):
+    steps = "[{roll: luck, dice: 2, sides: 100}, say: '{rolled(luck)}']"
+    me = player(write_game(tmp_path, steps, turn=ONE_ACTION), sheets=True)
+    me.press("Fight", "Take the action")
+    for typed in ("101", "57"):
+        me.page.get_by_label("Face").fill(typed)
+        me.press("Enter")
+    me.press("Roll for me")
+    rest = int(me.texts(".log p")[0]) - 57
+    assert me.texts(".thumbs .quiet") == [f"The phone rolled 57, {rest}."]
+
+
 def test_a_hint_that_cannot_be_worked_out_does_not_stop_the_fight(player, tmp_path):
     steps = "[{choose: go, default: yes, hint: '{1 / x}'}, say: 'Went: {go}.']"
     me = player(write_game(tmp_path, steps, turn=ONE_ACTION), sheets=True)

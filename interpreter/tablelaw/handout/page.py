@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-from tablelaw.build.program import build_program
 from tablelaw.faults import TablelawError
 from tablelaw.handout.authors import authors, authors_of_steps, changes_in, path_of
 from tablelaw.handout.declarations import ROUTINE_PARTS, Declared, declared_by, declared_in
@@ -28,6 +27,7 @@ from tablelaw.handout.document import (
 from tablelaw.handout.gm_outline import GmOutliner, routine_title
 from tablelaw.handout.markdown import markdown
 from tablelaw.handout.shorthand import is_constant
+from tablelaw.loading import program_for
 from tablelaw.names import spoken
 from tablelaw.program.encounter import CheckedEncounter
 from tablelaw.program.model import Program
@@ -126,7 +126,7 @@ class _Page:
     @cached_property
     def _without_house_rules(self) -> Program | None:
         try:
-            return build_program(self.program.ruleset)
+            return program_for(self.program.ruleset)
         except TablelawError:
             return None  # A ruleset may lean on something that only its house rules declare.
 

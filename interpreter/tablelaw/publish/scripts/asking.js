@@ -43,15 +43,18 @@ class Roll {
   nextSide(sides, ofHandful) {
     const handful = this.handfuls[ofHandful];
     const tapped = this.given?.faces[this.#shown.length];
-    if (tapped === undefined && this.dice) return this.dice(sides);
-    if (tapped !== undefined) {
-      this.#shown.push(handful.faces[tapped] ?? tapped + 1);
-      return tapped;
+    if (tapped === undefined && !this.dice) {
+      // This waits, unless the rest of the fight was left to the phone in the middle of the roll.
+      this.played.answerTo(() => this.#question(handful));
+      this.dice = this.played.ownDice;
     }
-    // Someone may leave the rest to the phone in the middle of a roll.
-    this.played.answerTo(() => this.#question(handful));
-    this.dice = this.played.ownDice;
-    return this.dice(sides);
+    const side = tapped ?? this.dice(sides);
+    this.#shown.push(handful.faces[side] ?? side + 1);
+    return side;
+  }
+
+  get faces() {
+    return this.#shown.join(", ");
   }
 
   #range() {

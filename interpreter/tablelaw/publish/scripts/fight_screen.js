@@ -9,7 +9,8 @@ function showFight() {
     now.warnings.map((it) => paragraph("problem", it)),
     logLines(now),
   );
-  show(board(now), log, box("thumbs", whatComesNext(now), stepButtons(now)));
+  const rolled = now.rolledForThem && paragraph("quiet", `The phone rolled ${now.rolledForThem}.`);
+  show(board(now), log, box("thumbs", rolled, whatComesNext(now), stepButtons(now)));
   log.scrollTop = log.scrollHeight;
   document.querySelector("main h1")?.focus({ preventScroll: true });
 }

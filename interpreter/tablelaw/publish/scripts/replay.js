@@ -41,7 +41,7 @@ class Replay {
   #answersUsed = 0;
   #turns = 0;
   #heading;
-  #roll = null;
+  #rolls = [];
   #choice = null;
 
   constructor(fight, triesAnswers) {
@@ -70,6 +70,12 @@ class Replay {
     if (!given.rest) return given;
     Object.assign(this, { isUnattended: true, ownDice: diceFrom(given.rest) });
     return null;
+  }
+
+  // What the dice showed, if the last tap left a roll to the phone.
+  get rolledForThem() {
+    const last = this.fight.answers.at(-1);
+    return last?.seed && this.#rolls.findLast((it) => it.given === last)?.faces;
   }
 
   get hasAnswersLeft() {
@@ -173,13 +179,16 @@ class Replay {
   ask(number) {
     const step = RULES.steps[number];
     if (step.kind === "action") return replyAboutAction(this);
-    if (step.kind === "roll") return (this.#roll = new Roll(step, this)).reply();
+    if (step.kind === "roll") {
+      this.#rolls.push(new Roll(step, this));
+      return this.#rolls.at(-1).reply();
+    }
     if (machine.slot(0, SMALL) === NOT_YET_JUDGED) this.#choice = new Choice(step, this);
     return this.#choice.reply();
   }
 
   side(sides, handful) {
-    return handful < 0 ? this.ownDice(sides) : this.#roll.nextSide(sides, handful);
+    return handful < 0 ? this.ownDice(sides) : this.#rolls.at(-1).nextSide(sides, handful);
   }
 
   // What a procedure says is credited to the house rule that called it. An action starts afresh.
