@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tablelaw.api.encounter import Encounter, side_by_side
+    from tablelaw.api.experiment import Experiment
     from tablelaw.api.faults import Fault, TablelawError
     from tablelaw.api.files import CheckedFile, Draft, Listed, available, check
     from tablelaw.api.publishing import Published
@@ -52,6 +53,7 @@ _API_FILES = (
     "session",
     "session_saves",
     "workspace",
+    "experiment",
 )
 
 __all__ = [
@@ -65,6 +67,7 @@ __all__ = [
     "Encounter",
     "Estimate",
     "Event",
+    "Experiment",
     "Fault",
     "Fight",
     "IdleStep",

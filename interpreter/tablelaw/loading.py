@@ -16,6 +16,7 @@ from tablelaw.program.house_rule import HouseRule
 from tablelaw.program.model import Program
 from tablelaw.read.document import Document
 from tablelaw.read.nodes import Mapping, Scalar
+from tablelaw.run.checks import checked_by_its_rules
 from tablelaw.run.prepared import PreparedEncounter, prepare
 
 _PROGRAMS = Cache[Program]()
@@ -62,14 +63,16 @@ def load_encounter(
     left_out = [rule.document for rule in known if rule.document not in in_force]
     encounter = with_tactics(build_encounter(program, written, finder, left_out), tactics)
     encounter = with_values(encounter, values)
+    prepared = prepare(encounter)
     warnings = (
         *document.warnings,
         *program.warnings,
         *encounter.warnings,
         *encounter.vocabulary.warnings,
+        *checked_by_its_rules(prepared),
     )
     files = frozenset(filter(None, (document.source.path, *(finder.paths_given or ()))))
-    return Loaded(prepare(encounter), tuple(remarks), warnings, document, files)
+    return Loaded(prepared, tuple(remarks), warnings, document, files)
 
 
 def load_rules(

@@ -58,10 +58,11 @@ def counted(number: int, noun: str) -> str:
 
 
 def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
-    if CURSOR in name:
-        raise CursorReachedError(name, list(islice(known, _MOST_SEARCHED)))
+    known = list(islice(known, _MOST_SEARCHED))
+    if known and CURSOR in name:
+        raise CursorReachedError(name, known)
     wanted = fold(name)[:80]
-    spellings = {fold(each): each for each in islice(known, _MOST_SEARCHED)}
+    spellings = {fold(each): each for each in known}
     # Comparing in full is slow, so only those that share the most pairs of letters get that far.
     pairs = set(pairwise(wanted))
     likely = heapq.nsmallest(

@@ -1,9 +1,10 @@
-"""Where the shipped rulesets and schemas are: inside a wheel, or at the top of a checkout."""
+"""Where the shipped rulesets, schemas and manual are: in a wheel, or at the top of a checkout."""
 
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
 _ROOT = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parents[1]
 
+DOCS = _ROOT / "docs"
 RULESETS = _ROOT / "rulesets"
 SCHEMAS = _ROOT / "schemas"

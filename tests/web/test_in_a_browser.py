@@ -1,4 +1,4 @@
-"""Whole evenings at the table and in the workshop, in Chromium against a real server."""
+"""Whole evenings at the table, in Chromium against a real server."""
 
 import json
 
@@ -145,34 +145,6 @@ def test_two_tabs_a_correction_and_a_latecomer_on_a_phone(page, workspace):
     expect(page.locator("#log")).to_contain_text("Cato joins battle with")
     page.get_by_text("Explain").first.click()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-
-
-def test_a_rule_is_edited_compared_saved_and_then_played(page, server, folder, workspace):
-    page.get_by_role("link", name="Workshop", exact=True).click()
-    page.get_by_role("link", name="knockback-diceless").click()
-    editor, messages = page.get_by_label("The file's text"), page.locator("#checked")
-    shipped = editor.input_value()
-
-    editor.fill(shipped.replace("target.strength", "target.strenth"))
-    expect(messages).to_contain_text("Did you mean 'strength'?")
-    messages.get_by_role("button", name="Go to line").click()
-    assert editor.evaluate("it => it.value.slice(it.selectionStart)").startswith("strenth")
-    editor.fill(gentler := shipped.replace("- grit)", "- grit - 1)"))
-    expect(messages).to_contain_text("Fails A heavy punch floors a mortal")
-
-    page.get_by_label("Fights").select_option("2000")
-    page.get_by_role("button", name="Compare").click()
-    expect(page.get_by_role("img", name="Who wins")).to_contain_text("knockback-diceless")
-    expect(page.locator("#comparison")).to_contain_text("2,000 fights")
-
-    page.get_by_label("File in your folder").fill("house-rules/gentler.yaml")
-    page.keyboard.press("Control+s")
-    expect(page.locator("#saved")).to_contain_text("Saved as house-rules/gentler.yaml")
-    page.goto(server.address)
-    start(page, "scion/duel", "gentler")
-    assert [
-        it.text for it in workspace.fights.open("tonight").played.record.encounter.house_rules
-    ] == [gentler]
 
 
 def test_enter_answers_from_a_list_and_a_refusal_can_be_reloaded(page, server, workspace):

@@ -6,18 +6,10 @@ import re
 import pytest
 
 from tablelaw.shipped_files import RULESETS
+from workshop_forms import opened
 
 FILE = "house-rules/tough.yaml"
 TOUGH = "format: 1\nhouse_rule: tough\nfor: larp\nsettings: {damage_per_potence: 5}\n"
-
-
-def opened(client, address):
-    """The editor's form, as a browser would post it."""
-    page = client.get(address).text
-    form = dict(re.findall(r'name="(file|seen)" value="([^"]*)"', page))
-    return form | {
-        "text": html.unescape(re.search(r"<textarea.*?>\n(.*)</textarea", page, re.S)[1])
-    }
 
 
 def save(client, form, **changes):
@@ -74,17 +66,6 @@ def test_a_comparison_that_cannot_run_says_why(client):
     assert "is for 'larp', not for 'scion'" in html.unescape(response.text)
 
 
-def test_a_comparison_says_when_the_baseline_has_the_rule_already(client, folder):
-    sides = "sides: {a: [{name: Al, hp: 4}], b: [{name: Bo, hp: 4}]}"
-    rule = "format: 1\nhouse_rule: idle\nfor: larp\nsettings: {unused: 1}"
-    folder.write("house-rules/idle.yaml", rule)
-    folder.write("encounters/mine.yaml", f"ruleset: larp\nhouse_rules: [idle]\n{sides}")
-    form = {"file": "house-rules/idle.yaml", "text": rule, "fights": 2000}
-    for baseline, has_it in (("mine", True), ("larp/ambush", False)):
-        page = client.post("/workshop/compare", data={**form, "baseline": baseline})
-        assert (page.status_code, "already uses idle" in page.text) == (200, has_it)
-
-
 def test_control_characters_in_names_are_replaced_on_every_page(client, folder):
     sides = '{"a\\u202e": [{name: "Ida\\e[2J"}], b: [{name: "Orc\\u202e"}]}'
     folder.write("encounters/odd.yaml", f'ruleset: d20\nsummary: "x\\u202ey"\nsides: {sides}')
@@ -93,3 +74,56 @@ def test_control_characters_in_names_are_replaced_on_every_page(client, folder):
         page = client.get(address, follow_redirects=True).text
         assert "\ufffd" in page
         assert not {"\x1b", "\u202e"} & set(page)
+
+
+def test_the_editor_holds_a_files_very_text(client, folder):
+    folder.write(FILE, text := f"\n{TOUGH}# <b> &amp; \u202e\ttab\n")
+    assert opened(client, f"/workshop/edit?file={FILE}")["text"] == text
+
+
+def test_two_new_rules_have_two_names_inside(client, folder):
+    for _ in range(2):
+        save(client, opened(client, "/workshop/new?ruleset=d20"))
+    save(client, opened(client, "/workshop/new?ruleset=d20&name=Big Hit"))
+    inside = {
+        it.stem: re.search("house_rule: (.*)", it.read_text())[1]
+        for it in folder.path("house-rules").iterdir()
+    }
+    assert inside == {name: name for name in ("my-rule", "my-rule-2", "big-hit")}
+
+
+def test_a_shipped_file_opens_as_the_copy_that_was_saved(client):
+    address = "/workshop/edit?shipped=d20/house-rules/cleave.yaml"
+    form = opened(client, address)
+    save(client, form, text=form["text"] + "# Mine\n")
+    assert opened(client, address)["text"].endswith("# Mine\n")
+    assert client.get("/workshop").cache_control.no_store
+
+
+def test_whatever_is_saved_is_listed_with_its_faults_marked(client):
+    files = {"old/house-rules/a.yaml": TOUGH, "house-rules/b.yaml": TOUGH.replace("larp", "scoin")}
+    for file, text in files.items():
+        save(client, {"file": file, "text": text})
+        assert f"file={file}" in client.get("/workshop").text
+    assert client.get("/workshop/faults").json == {
+        "house-rules/b.yaml": "There is no ruleset 'scoin'. Did you mean 'scion'?"
+    }
+
+
+def test_a_conflict_shows_the_other_version_and_both_can_be_kept(client, folder):
+    folder.write(FILE, f"{TOUGH}# Theirs\n")
+    mine = {"file": FILE, "text": f"{TOUGH}# Mine\n"}
+    conflict = save(client, mine).json["conflict"]
+    assert all(it in conflict for it in ("already has this name", "-# Theirs", "+# Mine"))
+    copy = client.post("/workshop/save-copy", data=mine).json
+    assert (copy["file"], "house_rule: tough-2\n" in copy["text"]) == (
+        "house-rules/tough-2.yaml",
+        True,
+    )
+    assert folder.path(FILE).read_text().endswith("# Theirs\n")
+
+
+def test_the_manual_is_in_the_page(client):
+    assert '<h2 id="formulas">' in client.get("/workshop/manual/language.md").text
+    assert client.get("/workshop/manual/images/workshop.png").mimetype == "image/png"
+    assert client.get("/workshop/manual/../pyproject.toml").status_code == 404

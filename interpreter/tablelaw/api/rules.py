@@ -2,17 +2,23 @@
 
 from collections.abc import Iterable, Mapping
 from os import PathLike
+from typing import get_args
 
 from tablelaw.api.arguments import Reference, names_given, rules_given, values_given
 from tablelaw.api.files import Draft
 from tablelaw.api.publishing import Published, publish
 from tablelaw.build.finder import Finder
-from tablelaw.faults import Fault
+from tablelaw.campaign.starters import FOLDER_OF, file_stem, reference_to
+from tablelaw.editing.rulebook import Rulebook, rulebook_of
+from tablelaw.editing.smallest_rules import StepChange, rule_at_step, rule_changing
+from tablelaw.editing.yaml_text import Data
+from tablelaw.faults import Fault, argument_error
 from tablelaw.handout.markdown import markdown
 from tablelaw.handout.page import handout
 from tablelaw.handout.players import players_rules
 from tablelaw.handout.sheets import CharacterSheet, character_sheets, sheet_blocks
 from tablelaw.loading import load_rules
+from tablelaw.program.naming import one_of
 from tablelaw.program.vocabulary import Plain
 from tablelaw.read.arguments import argument
 
@@ -29,7 +35,7 @@ class Rules:
         values: Mapping[str, Plain] | None = None,
         finder: Finder | None = None,
     ) -> None:
-        finder = finder or Finder()
+        self._finder = finder = finder or Finder()
         self.loaded = load_rules(
             ruleset.document(finder, "ruleset", "encounter")
             if isinstance(ruleset, Draft)
@@ -77,3 +83,31 @@ class Rules:
         `url` is where the pages will live, which gives each card a QR code.
         """
         return publish(self.loaded.prepared, folder, url, cards, sheets)
+
+    def rulebook(self) -> Rulebook:
+        return rulebook_of(self.loaded.prepared.program)
+
+    def rule_at_step(self, name: str, change: StepChange, step: str) -> Draft:
+        """A new house rule at a step. `change` is `before`, `after`, `replace` or `remove`."""
+        verb = one_of(argument("change", change), get_args(StepChange), "change")
+        program = self.loaded.prepared.program
+        text = rule_at_step(program, self._heading(name), verb, argument("step", step))
+        return self._draft(name, text)
+
+    def rule_changing(self, name: str, values: Mapping[tuple[str, ...], str]) -> Draft:
+        """The smallest house rule that gives these values, each by the `route` of its `Part`."""
+        declarations = (it for chapter in self.rulebook().chapters.values() for it in chapter)
+        parts = {part.route: part for it in declarations for part in it.parts}
+        if not values or not values.keys() <= parts.keys():
+            raise argument_error(
+                "values", list(values), "Give the routes of parts of the rulebook."
+            )
+        changes = {parts[route]: str(value) for route, value in values.items()}
+        return self._draft(name, rule_changing(self._heading(name), changes))
+
+    def _heading(self, name: str) -> dict[str, Data]:
+        ruleset = reference_to(self.loaded.prepared.program, self._finder)
+        return {"house_rule": file_stem(name), "for": ruleset}
+
+    def _draft(self, name: str, text: str) -> Draft:
+        return Draft(f"{FOLDER_OF['house_rule']}/{file_stem(name)}.yaml", text)

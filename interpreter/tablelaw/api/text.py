@@ -4,6 +4,7 @@ from tablelaw.faults import printable
 from tablelaw.handout.markdown import text as markdown_text
 from tablelaw.names import counted, fold, listed, spoken, suggestion
 from tablelaw.program.vocabulary import Plain, plain_text
+from tablelaw.run.snapshot import verdict
 from tablelaw.run.trace_lines import Line, explain, log
 
 __all__ = [
@@ -19,4 +20,5 @@ __all__ = [
     "printable",
     "spoken",
     "suggestion",
+    "verdict",
 ]

@@ -1,11 +1,13 @@
 """A GM's folder, and everything that can be done in it."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain, count
 from os import PathLike
-from pathlib import Path, PurePath
+from pathlib import Path, PurePath, PurePosixPath
 
 from tablelaw.api.arguments import NamedTactics, Reference
 from tablelaw.api.encounter import Encounter, encounter_given
@@ -19,12 +21,17 @@ from tablelaw.build.stack import check_is_for
 from tablelaw.campaign.starters import FOLDER_OF, file_stem, starter_text
 from tablelaw.checking.files import check_text
 from tablelaw.disk.folder import Folder
-from tablelaw.faults import TablelawError, argument_error
+from tablelaw.editing import edits
+from tablelaw.editing.completion import Completion, completions
+from tablelaw.editing.encounter_editor import EncounterEditor
+from tablelaw.faults import NOWHERE, Place, Source, TablelawError, argument_error, error
 from tablelaw.loading import open_rules
-from tablelaw.names import Names
+from tablelaw.names import Names, fold
 from tablelaw.program.house_rule import HouseRule
 from tablelaw.program.vocabulary import Plain
 from tablelaw.read.arguments import argument
+from tablelaw.read.document import StructureError
+from tablelaw.read.nodes import Scalar
 from tablelaw.shipped_files import RULESETS
 
 __all__ = ["SaveConflictError", "Workspace"]
@@ -156,3 +163,56 @@ class Workspace:
     def save(self, draft: Draft) -> Draft:
         """Raises `SaveConflictError` rather than replace or hide what the draft has not seen."""
         return self._own.save(draft)
+
+    def named(self, draft: Draft, name: str) -> Draft:
+        """A copy that is not yet saved, with the name for its file and for a house rule inside."""
+        stem, text = file_stem(name), draft.text
+        if self.describe(draft).kind == "house_rule":
+            text = edits.with_value(text, ("house_rule",), stem)
+        return Draft(PurePosixPath(draft.file).with_name(f"{stem}.yaml").as_posix(), text)
+
+    def rename(self, draft: Draft, name: str) -> Draft:
+        """Saves it under the new name, and mends the folder's files that name a house rule."""
+        if self.describe(draft).kind == "ruleset":
+            raise error(NOWHERE, "Every file for a ruleset names it, so save a copy instead.")
+        return self._own.rename(draft, self.named(draft, name))
+
+    def delete(self, file: str) -> str:
+        """Moves it to the folder `deleted`, and gives its path there."""
+        return self._own.delete(file)
+
+    def free_name(self, kind: Kind, like: str) -> str:
+        taken = {fold(it.path.stem) for it in self.available(kind) if not it.is_shipped}
+        stem = re.sub(r"-\d+$", "", file_stem(like))[:55]
+        names = chain([file_stem(like)], (f"{stem}-{number}" for number in count(2)))
+        return next(it for it in names if fold(it) not in taken)
+
+    def encounters_for(self, rule: Draft) -> list[Listed]:
+        """Those that a house rule can be tried in: the GM's own, and then the simplest."""
+        wanted = self._name_of_ruleset(self.describe(rule))
+        found = [it for it in self.available("encounter") if self._name_of_ruleset(it) == wanted]
+        found.sort(key=lambda it: it.path.stat().st_size if it.is_shipped else 0)
+        return found if wanted else []
+
+    def rosters(self, near: Draft) -> list[str]:
+        """The folder's spreadsheets and lists, by their paths from the draft's file."""
+        start = (self.folder / near.file).parent
+        return [PurePath(os.path.relpath(it, start)).as_posix() for it in self._own.rosters()]
+
+    def completions(self, draft: Draft, offset: int) -> list[Completion]:
+        """The keys and names that can stand at this many characters into the text."""
+        return completions(draft.source(self._finder), offset, self._finder)
+
+    def editor(self, encounter: Draft) -> EncounterEditor:
+        try:
+            document = encounter.document(self._finder, "encounter")
+        except StructureError as raised:  # Such as a side that has nobody on it yet.
+            document = raised.document
+        return EncounterEditor(document, self._finder)
+
+    def _name_of_ruleset(self, file: Listed) -> str:
+        """The name inside it, which is the same for a copy and by whatever path."""
+        with suppress(TablelawError):
+            cited = Scalar(file.ruleset, Place(Source(file.file, path=file.path)))
+            return fold(self._finder.ruleset(cited).root.text("ruleset"))
+        return ""

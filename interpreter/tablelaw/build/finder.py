@@ -74,6 +74,8 @@ class Finder:
         if written.startswith(("//", "/??/")) and (citing or self.confined):  # As Windows has it.
             raise error(reference.place, "This leads to another computer. Copy the file here.")
         path = (citing.parent if citing else self.folder) / written
+        if citing and not os.path.lexists(citing.parent):  # A draft's folder may be still to come.
+            path = Path(os.path.normpath(path))
         return self._allowed(path, reference.place)
 
     def _allowed(self, path: Path, place: Place) -> Path:

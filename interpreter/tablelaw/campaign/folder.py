@@ -4,9 +4,11 @@ from pathlib import Path
 
 from tablelaw.build.finder import Finder
 from tablelaw.campaign.install_source import InstallSource
-from tablelaw.campaign.starters import DEFAULT_RULESET, starter_text
+from tablelaw.campaign.starters import DEFAULT_RULESET, FOLDER_OF, starter_text
 from tablelaw.campaign.writing import filled_in, save_if_new
-from tablelaw.shipped_files import SCHEMAS
+from tablelaw.editing.schemas import schema_text
+from tablelaw.loading import program_for
+from tablelaw.read.arguments import argument
 
 WORKFLOW = ".github/workflows/check.yml"
 PAGES_WORKFLOW = ".github/workflows/pages.yml"
@@ -19,13 +21,14 @@ def write_campaign(folder: Path, source: InstallSource, ruleset: str | None) -> 
     finder, ruleset = Finder(folder), ruleset or DEFAULT_RULESET
     rule = starter_text(finder, "house_rule", FIRST_RULE, ruleset, has_schemas=True)
     encounter = starter_text(finder, "encounter", FIRST_ENCOUNTER, ruleset, has_schemas=True)
+    program = program_for(finder.ruleset(argument("ruleset", ruleset)))
     files = {
         "README.md": filled_in("README.md", rule=FIRST_RULE, encounter=FIRST_ENCOUNTER),
         f"house-rules/{FIRST_RULE}.yaml": rule,
         f"encounters/{FIRST_ENCOUNTER}.yaml": encounter,
         **{
-            f"schemas/{path.name}": path.read_text(encoding="utf-8")
-            for path in sorted(SCHEMAS.glob("*.schema.json"))
+            f"schemas/{kind.replace('_', '-')}.schema.json": schema_text(kind, program)
+            for kind in sorted(FOLDER_OF)
         },
         ".vscode/settings.json": filled_in("settings.json"),
         ".vscode/extensions.json": filled_in("extensions.json"),

@@ -1,6 +1,5 @@
 """Commented starter files. What they say about a ruleset comes from its own declarations."""
 
-import json
 import re
 import textwrap
 from collections.abc import Iterable
@@ -9,11 +8,12 @@ from pathlib import Path
 from tablelaw.build.cache import document_at
 from tablelaw.build.finder import Finder, namesakes
 from tablelaw.campaign.writing import filled_in, save_if_new
+from tablelaw.editing.yaml_text import on_one_line
 from tablelaw.faults import TablelawError, argument_error
 from tablelaw.formulas.tree import Constant
 from tablelaw.formulas.types import DECIMAL, WHOLE
 from tablelaw.loading import program_for
-from tablelaw.names import identifier
+from tablelaw.names import fold, identifier
 from tablelaw.program import steps
 from tablelaw.program.fields import Field
 from tablelaw.program.model import Program
@@ -97,7 +97,7 @@ def _about(program: Program, finder: Finder) -> dict[str, object]:
     named = (it for it in steps.walk(program.main_action.steps) if isinstance(it, steps.Named))
     side_count = program.fight.sides or len(_SIDE_NAMES)
     return {
-        "ruleset": _reference_to(program, finder),
+        "ruleset": on_one_line(reference_to(program, finder), in_brackets=False),
         "action": program.main_action.name,
         "steps": _as_comment(step.name for step in named),
         "tactics": _as_comment(program.tactics.named),
@@ -115,15 +115,15 @@ def _about(program: Program, finder: Finder) -> dict[str, object]:
     }
 
 
-def _reference_to(program: Program, finder: Finder) -> str:
+def reference_to(program: Program, finder: Finder) -> str:
     """Its name if that finds it, or else its path from the starter's folder."""
     path = Path(program.ruleset.source.name)
     for name, known in finder.rulesets().items():
-        if known.resolve() == path.resolve():
+        if known.resolve() == path.resolve() and fold(name) == fold(program.name):
             return name
     inside = path.resolve().is_relative_to(finder.folder.resolve())
     written = Path("..", path.resolve().relative_to(finder.folder.resolve())) if inside else None
-    return json.dumps((written or path.resolve()).as_posix(), ensure_ascii=False)
+    return (written or path.resolve()).as_posix()
 
 
 def _samples(fields: Iterable[Field], program: Program) -> dict[str, str]:

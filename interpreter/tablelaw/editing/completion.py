@@ -132,6 +132,9 @@ class _Cursor:
             return []
         program = self._program()
         glossary = glossary_of(program) if program else {}
+        for section, name, about in _declared_here(self._source.text):
+            if section in glossary and (about or name not in glossary[section]):
+                glossary[section][name] = about
         names, back = list(reached.known), -len(reached.asked.partition(CURSOR)[0])
         is_bare = f".{CURSOR}" not in self._source.text
         called = self._reach(f"{CURSOR}(1)") if not ending else None
@@ -168,6 +171,15 @@ class _Cursor:
             return raised.document
         except TablelawError:
             return None
+
+
+def _declared_here(text: str) -> Iterator[tuple[str, str, str]]:
+    """The file cannot be checked while it is half typed, but what it says of a name still holds."""
+    top = layout_of(text)
+    for section, names in top.entries if top and top.kind == "mapping" else ():
+        for name, declared in names.entries if names.kind == "mapping" else ():
+            about = declared.position_of("about")
+            yield section.text, name.text, declared.children[about].text if about else ""
 
 
 def _keys(shape: Schema) -> Iterator[Completion]:

@@ -97,10 +97,13 @@ def _replaced(text: str, trail: list[Extent], value: Data) -> str:
     if here.is_in_brackets or isinstance(value, str) or _is_flat_list(value):
         start = _after_its_mark(text, trail)
         gap = text[start : here.start]
-        gap = gap if gap.isspace() and "\n" not in gap else " "
+        is_kept = "\n" not in gap and not gap.strip() and (gap or trail[-2].kind == "list")
+        gap = gap if is_kept else " "
         return text[:start] + gap + on_one_line(value, here.is_in_brackets) + text[here.end :]
     start, end = _after_its_mark(text, trail), _line_end(text, here.end)
     lines = as_lines(value, _column_of_children(text, trail[-2]) + _INDENT)
+    if trail[-2].kind == "list":
+        return f"{text[:start]} {lines.lstrip()}{text[here.end :]}"
     return f"{text[:start]}{text[here.end : end]}\n{lines}{text[end:]}"
 
 

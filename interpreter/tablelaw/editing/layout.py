@@ -58,13 +58,16 @@ def layout_of(text: str) -> Extent | None:
     def offset(mark: Any) -> int:
         return min(len(text), starts[mark.line] + int(mark.column))
 
-    opened = [Extent("list", 0, 0)]
+    opened, anchors = [Extent("list", 0, 0)], set[str | None]()
     try:
         for event in yaml.parse(_TABS_AT_THE_END.sub(" ", text), _LOADER):
             start, end, parent = offset(event.start_mark), offset(event.end_mark), opened[-1]
             if isinstance(event, yaml.CollectionEndEvent):
                 opened.pop().end = end if parent.has_brackets else parent.children[-1].end
+            elif isinstance(event, yaml.AliasEvent) and event.anchor not in anchors:
+                return None
             elif isinstance(event, yaml.NodeEvent):
+                anchors.add(event.anchor)
                 extent = Extent("text", start, start + len(text[start:end].rstrip()))
                 extent.is_in_brackets = parent.has_brackets
                 parent.children.append(extent)

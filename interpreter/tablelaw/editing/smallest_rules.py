@@ -17,6 +17,7 @@ from tablelaw.read.nodes import Node, Scalar, as_mapping
 
 StepChange = Literal["before", "after", "replace", "remove"]
 
+_HINT = "      # Write your own steps here. After a dash, Ctrl+Space lists the kinds of step.\n"
 _SUMMARIES: dict[StepChange, str] = {
     "before": "Something more happens before {}.",
     "after": "Something more happens after {}.",
@@ -36,10 +37,11 @@ def rule_at_step(program: Program, heading: dict[str, Data], verb: StepChange, s
         change["steps"] = [_placeholder(name, verb.capitalize())]
     overridden = [replaced_by] if verb in ("replace", "remove") else []
     summary = _SUMMARIES[verb].format(spoken(name))
-    return _rule(heading, summary, [added_by, *overridden], overridden, {"changes": [change]})
+    text = _rule(heading, summary, [added_by, *overridden], overridden, {"changes": [change]})
+    return text.replace("    steps:\n", f"    steps:\n{_HINT}", 1) if "steps" in change else text
 
 
-def rule_changing(program: Program, heading: dict[str, Data], values: Mapping[Part, str]) -> str:
+def rule_changing(heading: dict[str, Data], values: Mapping[Part, str]) -> str:
     """Only the parts that differ, or the first one if none does."""
     changed = {part: new for part, new in values.items() if new.split() != part.text.split()}
     body: dict[str, Any] = {}

@@ -13,6 +13,10 @@ Data: TypeAlias = "str | list[Data] | dict[str, Data]"
 _WIDEST_ON_ONE_LINE = 70
 
 
+class OneLine(dict[str, "Data"]):
+    """A mapping that is to be written in braces."""
+
+
 class _Writer(yaml.SafeDumper):
     # A tablelaw file keeps `3` and `yes` as text, so neither needs quotes.
     yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
@@ -33,7 +37,11 @@ class _Writer(yaml.SafeDumper):
         )
         return self.represent_sequence("tag:yaml.org,2002:seq", items, is_short or None)
 
+    def represent_in_braces(self, mapping: OneLine) -> yaml.Node:
+        return self.represent_mapping("tag:yaml.org,2002:map", mapping.items(), flow_style=True)
 
+
+_Writer.add_representer(OneLine, _Writer.represent_in_braces)
 _Writer.add_representer(str, _Writer.represent_text)
 _Writer.add_representer(list, _Writer.represent_items)
 

@@ -4,7 +4,7 @@ import re
 
 from flask import Flask, render_template
 from jinja2 import StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from werkzeug.exceptions import HTTPException
 
 from tablelaw.api.faults import NOWHERE, Fault, TablelawError
@@ -46,7 +46,7 @@ def create_app(workspace: Workspace) -> Flask:
         "lstrip_blocks": True,
         "finalize": _without_control_characters,
     }
-    app.jinja_env.filters.update(spoken=spoken, percent=percent)
+    app.jinja_env.filters.update(spoken=spoken, percent=percent, verbatim=_verbatim)
     app.jinja_env.filters.update(short_name=short_name, address_for_mending=address_for_mending)
     app.jinja_env.globals.update(WRITTEN_OUT=WRITTEN_OUT)
     app.jinja_env.tests["in_a_file"] = lambda it: (
@@ -57,7 +57,7 @@ def create_app(workspace: Workspace) -> Flask:
     app.after_request(guards.with_safety_headers)
     app.register_error_handler(TablelawError, _faults_page)
     app.register_error_handler(HTTPException, _http_error_page)
-    for page in (home, table, amend, correct, join, log, players, survivors, workshop):
+    for page in (home, table, amend, correct, join, log, players, survivors, workshop.forms):
         app.register_blueprint(page.pages)
     return app
 
@@ -68,6 +68,13 @@ def _without_control_characters(shown: object) -> object:
         return shown
     cleaned = _LINE.sub(lambda line: printable(line[0]), shown)
     return Markup(cleaned) if isinstance(shown, Markup) else cleaned
+
+
+def _verbatim(text: str) -> Markup:
+    """For a file's own text, which must be posted back unchanged."""
+    return Markup(
+        "".join(it if it.isprintable() or it == "\n" else f"&#{ord(it)};" for it in escape(text))
+    )
 
 
 def _faults_page(raised: TablelawError) -> tuple[str, int]:

@@ -26,7 +26,8 @@ def refuse_strangers() -> None:
 
 
 def with_safety_headers(response: Response) -> Response:
-    response.headers.update(_SAFETY_HEADERS)
+    for name, value in _SAFETY_HEADERS.items():
+        response.headers.setdefault(name, value)
     return response
 
 

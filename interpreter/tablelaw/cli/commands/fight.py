@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from tablelaw.api.arguments import Choices, Rolls
-from tablelaw.api.text import explain, log
+from tablelaw.api.text import explain, log, verdict
 from tablelaw.cli import flags
 from tablelaw.cli.output import (
     say,
@@ -47,6 +47,6 @@ def fight(
     show_rules_in_force(encounter)
     show_lines(explain(fought.trace) if detailed else log(fought.trace))
     say()
-    ending = f"Victory for {fought.winner}" if fought.winner else f"A {fought.ending}"
+    ending = verdict(fought.ending, fought.winner)
     say(f"{ending}, at {fought.unit} {fought.length}.", bold=True)
     show_state(fought, encounter.hidden_state)

@@ -13,6 +13,7 @@ from tablelaw.cli.output import (
 )
 
 _THIS_MACHINE = "127.0.0.1"
+_THREADS = 16  # Several may be waiting for the workshop's slow work.
 
 
 @click.command()
@@ -31,7 +32,14 @@ def serve(folder: str, port: int) -> None:
     from tablelaw.web.app import create_app
 
     workspace, listener = Workspace(folder), _listener_on(port)
-    server = create_server(create_app(workspace), sockets=[listener], ident="tablelaw")
+    # Looking ahead on a connection is how the server learns that a page has stopped waiting.
+    server = create_server(
+        create_app(workspace),
+        sockets=[listener],
+        ident="tablelaw",
+        threads=_THREADS,
+        channel_request_lookahead=1,
+    )
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     say(f"Open http://{_THIS_MACHINE}:{listener.getsockname()[1]}/ in your browser.", bold=True)
     say(f"Fights and rules are saved in {workspace.folder}. Press Ctrl+C to stop.")

@@ -6,7 +6,7 @@ export const SERVER_IS_GONE = "tablelaw does not answer. Start 'tablelaw serve' 
 const DOUBLE_CLICK_MILLISECONDS = 1500;
 let lastPost = -Infinity;
 document.addEventListener("submit", (event) => {
-  if (event.defaultPrevented) return;
+  if (event.defaultPrevented || event.target.method === "dialog") return;
   if (event.timeStamp - lastPost < DOUBLE_CLICK_MILLISECONDS) event.preventDefault();
   else lastPost = event.timeStamp;
 });

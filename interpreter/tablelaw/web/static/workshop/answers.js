@@ -1,0 +1,126 @@
+// The panels that follow the draft: one action, who wins, and the longer questions.
+
+import { announce, ask, askWithProgress, form, onlyTheLatest } from "./server.js";
+import { swap } from "./swapping.js";
+import { become, select } from "./text.js";
+
+const PAUSE_WHILE_SLIDING = 120;
+
+const byId = (id) => document.getElementById(id);
+const [trial, settings, glance, sweeping, answer, underWay] = ["trial", "settings", "glance", "sweeping", "comparison", "under-way"].map(byId);
+const [following, weighing] = [onlyTheLatest(), onlyTheLatest()];
+const lastSent = {};
+let pause;
+
+// One after the other, since they share the machine and the quickest should show first.
+export async function follow({ withControls = true } = {}) {
+  const signal = following();
+  const refill = async (element, address) => {
+    const found = await ask(address, {}, signal);
+    if (found) swap(element, found.notice);
+    if (found) element.ariaBusy = "false";
+  };
+  trial.ariaBusy = glance.ariaBusy = "true";
+  if (withControls) renewControls((await ask("controls", {}, signal)) ?? {});
+  await refill(trial, "try");
+  await refill(glance, "glance");
+}
+
+// The draft has a fault, so the figures stay as they were, dimmed.
+export function hold() {
+  following();
+  trial.ariaBusy = glance.ariaBusy = "true";
+  for (const panel of [trial, glance]) {
+    if (!panel.children.length) panel.innerHTML = '<p class="quiet">This shows once the faults are mended.</p>';
+  }
+}
+
+export function outdate() {
+  answer.classList.toggle("out-of-date", answer.children.length > 0 || !underWay.hidden);
+}
+
+function renewControls(sent) {
+  for (const element of [settings, sweeping]) {
+    if (sent[element.id] === undefined || sent[element.id] === lastSent[element.id]) continue;
+    const chosen = [...element.querySelectorAll("[id][name]")].map((it) => [it.id, it.value]);
+    element.innerHTML = lastSent[element.id] = sent[element.id];
+    for (const [id, value] of chosen) {
+      const control = byId(id);
+      if (!control.options || [...control.options].some((it) => it.value === value)) control.value = value;
+    }
+  }
+  showFieldsOfQuestion();
+}
+
+function showFieldsOfQuestion() {
+  for (const field of sweeping.children) field.hidden = !field.dataset.for.includes(form.elements.question.value);
+  if (byId("whose")) byId("whose").hidden ||= !form.elements.vary.value.startsWith(".");
+}
+
+function forget(...prefixes) {
+  for (const prefix of prefixes) for (const it of trial.querySelectorAll(`[name^="${prefix}"]`)) it.value = "";
+}
+
+async function weigh() {
+  const bar = underWay.querySelector("progress");
+  bar.removeAttribute("value");
+  underWay.hidden = false;
+  answer.replaceChildren();
+  answer.classList.remove("out-of-date");
+  if (!byId("charts")) {
+    document.head.append(Object.assign(document.createElement("link"), { id: "charts", rel: "stylesheet", href: `${form.dataset.home}/charts.css` }));
+  }
+  const found = await askWithProgress(form.elements.question.value, (share) => (bar.value = share), weighing());
+  if (!found) return;
+  underWay.hidden = true;
+  answer.innerHTML = found.notice;
+  if (document.activeElement === byId("weigh")) answer.parentElement.scrollIntoView({ behavior: "smooth" });
+}
+
+function stop() {
+  weighing();
+  underWay.hidden = true;
+  answer.classList.remove("out-of-date");
+  answer.innerHTML = '<p class="quiet" role="status">Stopped.</p>';
+  byId("weigh").focus();
+}
+
+async function writeIntoRule(address) {
+  const found = await ask(address);
+  announce(found.notice);
+  const changed = found.text && become(found.text);
+  if (changed) select(...changed);
+}
+
+function rollAgain() {
+  form.elements.throw.value = Math.floor(Math.random() * 1e6);
+  forget("roll:");
+  follow({ withControls: false });
+}
+
+const buttons = {
+  "weigh": weigh,
+  "stop": stop,
+  "roll-again": rollAgain,
+  "keep-example": () => writeIntoRule("keep-example"),
+  "keep-settings": () => writeIntoRule("keep-settings"),
+};
+form.addEventListener("click", ({ target }) => buttons[target.id]?.());
+
+// A setting is sent only once it has been moved.
+settings.addEventListener("input", ({ target }) => {
+  target.name = `setting:${target.dataset.setting}`;
+  if (target.type === "range") target.nextElementSibling.value = target.value;
+  byId("keep-settings").parentElement.hidden = false;
+  outdate();
+  clearTimeout(pause);
+  pause = setTimeout(() => follow({ withControls: false }), PAUSE_WHILE_SLIDING);
+});
+
+form.addEventListener("change", ({ target }) => {
+  if (["baseline", "action"].includes(target.name)) forget("option:", "choice:");
+  if (["baseline", "action", "actor"].includes(target.name)) forget("roll:", "target");
+  if (["baseline", "action", "actor", "target"].includes(target.name)) outdate();
+  if (target.name === "baseline" || trial.contains(target)) follow({ withControls: target.name === "baseline" });
+  showFieldsOfQuestion();
+});

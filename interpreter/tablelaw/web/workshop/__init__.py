@@ -1,0 +1,13 @@
+"""The pages for reading the rules, writing one's own, and seeing what they do."""
+
+from tablelaw.web.workshop import (  # noqa: F401 (each adds its addresses to `pages`)
+    answers,
+    characters,
+    editor,
+    forms,
+    manual,
+    rulebook,
+    saving,
+    shelf,
+    trials,
+)

@@ -1,0 +1,104 @@
+"""What the draft does to whole fights."""
+
+from typing import Any
+
+from flask import Response, render_template, request
+from flask.typing import ResponseReturnValue
+
+from tablelaw.api.arguments import values_to_sweep
+from tablelaw.api.experiment import Experiment
+from tablelaw.api.results import Comparison
+from tablelaw.api.text import listed
+from tablelaw.reports import tables
+from tablelaw.web import served
+from tablelaw.web.background import effort, in_background
+from tablelaw.web.workshop.forms import (
+    fragment,
+    notices,
+    pages,
+    posted_draft,
+    posted_experiment,
+    posted_move,
+)
+
+_FIGHTS_AT_A_GLANCE = 2_000
+_MOST_FIGHTS = 1_000_000
+
+
+@pages.post("/controls")
+@in_background("quick")
+@fragment
+def controls() -> ResponseReturnValue:
+    """Those that depend on what the draft declares."""
+    experiment = Experiment(served.workspace(), posted_draft(), request.form.get("baseline"))
+    parts = ("settings", "sweeping")
+    return {it: render_template(f"workshop/{it}.html", experiment=experiment) for it in parts}
+
+
+@pages.post("/keep-settings")
+@in_background("quick")
+@fragment
+def keep_settings() -> ResponseReturnValue:
+    return {"text": posted_experiment().with_settings().text, "notice": ""}
+
+
+@pages.post("/glance")
+@in_background("slow")
+@fragment
+def glance() -> str:
+    experiment = posted_experiment()
+    how: dict[str, Any] = _effort() | {"fights": _FIGHTS_AT_A_GLANCE}
+    found = experiment.compare(**posted_move(experiment), **how)
+    return render_template("workshop/glance.html", found=found, odds=tables.action_table(found))
+
+
+@pages.post("/compare")
+@in_background("slow")
+@fragment
+def compare() -> str:
+    experiment = posted_experiment()
+    return _charted(experiment.compare(**posted_move(experiment), **_effort()))
+
+
+@pages.post("/sweep")
+@in_background("slow")
+@fragment
+def sweep() -> str:
+    experiment = posted_experiment()
+    name, values = _swept()
+    return _charted(experiment.sweep(name, values, **posted_move(experiment), **_effort()))
+
+
+@pages.post("/publish")
+@in_background("slow")
+@fragment
+def publish() -> str:
+    published = served.workspace().publish(posted_draft(), url=request.form.get("url") or None)
+    return notices(f"Wrote {listed(published.files)} in {published.folder}.", *published.remarks)
+
+
+@pages.get("/charts.css")
+@in_background("quick")
+def chart_styles() -> Response:
+    from tablelaw.reports.page import comparison_styles
+
+    return Response(comparison_styles(), mimetype="text/css")
+
+
+def _charted(comparison: Comparison) -> str:
+    from tablelaw.reports.page import comparison_fragment  # Matplotlib is slow to import.
+
+    return notices(*comparison.warnings) + comparison_fragment(comparison)
+
+
+def _swept() -> tuple[str, list[str]]:
+    """A field is sent with a dot before it, for its owner to go in front."""
+    name = request.form["vary"]
+    name = request.form.get("whose", "everyone") * name.startswith(".") + name
+    return name, values_to_sweep(name, request.form.get("values", ""))
+
+
+def _effort() -> dict[str, Any]:
+    fights = request.form.get("fights", 0, int)
+    seed = request.form.get("seed", type=int)
+    return {"fights": min(fights, _MOST_FIGHTS) or None, "seed": seed, **effort()}

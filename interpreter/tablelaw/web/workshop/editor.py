@@ -1,0 +1,86 @@
+"""Opening a file, and the help that follows the typing."""
+
+import json
+from dataclasses import asdict
+from typing import cast
+
+from flask import redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from tablelaw.api.editing import KEYWORDS, StepChange
+from tablelaw.api.faults import argument_error
+from tablelaw.api.files import Draft, Kind
+from tablelaw.web import served
+from tablelaw.web.background import in_background
+from tablelaw.web.workshop.forms import USUAL_NAMES, fragment, pages, posted_draft
+
+FIGHTS_ON_OFFER = (2_000, 10_000, 40_000)
+
+
+@pages.get("/edit")
+def edit() -> ResponseReturnValue:
+    workspace = served.workspace()
+    if "shipped" not in request.args:
+        draft = workspace.read(request.args["file"])
+        return _editor(draft, before=draft.text)
+    draft = workspace.copy_of_shipped(request.args["shipped"])
+    ruleset = workspace.describe(draft).ruleset
+    own = (it for it in workspace.available() if not it.is_shipped)
+    if any((it.file, it.ruleset) == (draft.file, ruleset) for it in own):
+        return redirect(url_for(".edit", file=draft.file))
+    return _editor(draft, before=draft.text)
+
+
+@pages.get("/new")
+@in_background("quick")
+def new() -> str:
+    """A starter, or the smallest rule that changes a step or some parts of the rulebook."""
+    workspace, asked = served.workspace(), request.args
+    kind: Kind = next((it for it in USUAL_NAMES if it == asked.get("kind")), "house_rule")
+    name = asked.get("name") or workspace.free_name(kind, USUAL_NAMES[kind])
+    values = {_route(key): text for key, text in asked.items() if key.startswith("[")}
+    if not values and not asked.get("step"):
+        return _editor(workspace.starter(kind, name, asked.get("ruleset")))
+    rules = workspace.rules(asked["ruleset"], house_rules=asked.getlist("with"))
+    if values:
+        return _editor(rules.rule_changing(name, values))
+    return _editor(rules.rule_at_step(name, cast(StepChange, asked["change"]), asked["step"]))
+
+
+@pages.post("/check")
+@in_background("quick")
+def check() -> str:
+    checked = served.workspace().check(posted_draft())
+    return render_template("workshop/checked.html", checked=checked)
+
+
+@pages.post("/complete")
+@in_background("quick")
+@fragment
+def complete() -> ResponseReturnValue:
+    offset = request.form.get("offset", 0, int)
+    return [asdict(it) for it in served.workspace().completions(posted_draft(), offset)]
+
+
+def _editor(draft: Draft, before: str = "") -> str:
+    workspace = served.workspace()
+    about = workspace.describe(draft)
+    is_rule = about.kind == "house_rule"
+    encounters = workspace.encounters_for(draft) if is_rule else []
+    return render_template(
+        "workshop/editor.html",
+        draft=draft,
+        about=about,
+        before=before,
+        encounters=encounters,
+        is_copy="shipped" in request.args,
+        fights=FIGHTS_ON_OFFER,
+        keywords=sorted(KEYWORDS),
+    )
+
+
+def _route(key: str) -> tuple[str, ...]:
+    try:
+        return tuple(map(str, json.loads(key)))
+    except ValueError:
+        raise argument_error("values", key, "This is no part of the rulebook.") from None

@@ -1,0 +1,68 @@
+"""One action with and without the rule, and keeping that as an example."""
+
+from flask import render_template, request
+from flask.typing import ResponseReturnValue
+
+from tablelaw.api.editing import Trial
+from tablelaw.api.experiment import Experiment
+from tablelaw.api.faults import Fault, TablelawError
+from tablelaw.api.text import explain, log
+from tablelaw.web.background import in_background
+from tablelaw.web.workshop.forms import (
+    fragment,
+    notices,
+    pages,
+    posted,
+    posted_experiment,
+    posted_move,
+)
+
+
+@pages.post("/try")
+@in_background("quick")
+@fragment
+def try_it() -> str:
+    """The controls come back even if what was typed in them is refused."""
+    experiment = posted_experiment()
+    move, trial, faults = posted_move(experiment), None, list[Fault]()
+    try:
+        trial = _trial()[1]
+    except TablelawError as raised:
+        faults += raised.faults
+    return render_template(
+        "workshop/trial.html",
+        encounter=experiment.edited,
+        is_rule=experiment.is_rule,
+        move={key: getattr(trial, key) for key in move} if trial else move,
+        options=experiment.options(move["action"]),
+        trial=trial,
+        typed={prefix: posted(prefix) for prefix in ("option", "roll", "choice")},
+        faults=faults,
+        explain=explain,
+        log=log,
+    )
+
+
+@pages.post("/keep-example")
+@in_background("quick")
+@fragment
+def keep_example() -> ResponseReturnValue:
+    experiment, trial = _trial()
+    name = request.form.get("example", "").strip() or trial.description
+    said = "The example is in the text. Read it: if the rule should do just that, save."
+    kept = experiment.with_example(trial, name, posted("choice"))
+    return {"text": kept.text, "notice": notices(said)}
+
+
+def _trial() -> tuple[Experiment, Trial]:
+    experiment = posted_experiment(with_options=True)
+    rolls = {name: _rolls(text) for name, text in posted("roll").items()}
+    seed = max(0, request.form.get("throw", 0, int))
+    move = posted_move(experiment)
+    return experiment, experiment.trial(**move, rolls=rolls, choices=posted("choice"), seed=seed)
+
+
+def _rolls(text: str) -> list[str | list[str]]:
+    """A semicolon comes between two rolls of one name. With commas or spaces, it is faces."""
+    rolls = (it.strip() for it in text.split(";") if it.strip())
+    return [it.replace(",", " ").split() if {",", " "} & set(it) else it for it in rolls]

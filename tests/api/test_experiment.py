@@ -1,0 +1,116 @@
+from dataclasses import replace
+
+import pytest
+import yaml
+
+from tablelaw import Draft, Encounter, Experiment, SaveConflictError
+
+# The shipped knight has +5 to hit for 1d8 + 3, and the orc chief has armor class 15.
+HEAVY = """\
+format: 1
+house_rule: heavy
+for: d20
+settings:
+  extra: 2  # More damage on a hit
+changes:
+  - after: attack
+    steps:
+      - if: hit
+        then:
+          - add: {target.damage_taken: extra}
+"""
+RULE = Draft("house-rules/heavy.yaml", HEAVY)
+FEW = {"fights": 200, "seed": 1}
+
+
+def test_a_trial_shows_what_the_rule_changes_on_the_same_dice(workspace):
+    trial = Experiment(workspace, RULE, "d20/duel").trial(rolls={"attack": 10, "damage": 4})
+    assert [(it.name, it.without, it.with_rule) for it in trial.differences] == [
+        ("damage_taken", "7", "9")
+    ]
+
+
+def test_with_no_dice_given_it_finds_some_on_which_the_rule_matters(workspace):
+    experiment = Experiment(workspace, RULE, "d20/duel")
+    assert all(experiment.trial(seed=seed).with_rule.results["hit"] for seed in range(5))
+
+
+def test_a_kept_example_passes_and_fails_once_the_rule_changes(workspace):
+    experiment = Experiment(workspace, RULE, "d20/duel", values={"extra": 5})
+    kept = experiment.with_example(experiment.trial(rolls={"attack": 10, "damage": 4}), "Ouch")
+    (example,) = yaml.safe_load(kept.text)["examples"]
+    assert list(example["expect_state"].values()) == [{"damage_taken": 12}]
+    assert kept.text.startswith(HEAVY)
+    assert workspace.check(kept).examples == (("Ouch", True),)
+    doubled = replace(kept, text=kept.text.replace(": extra}", ": 2 * extra}"))
+    assert workspace.check(doubled).examples == (("Ouch", False),)
+
+
+def test_every_shipped_rule_can_keep_an_example(workspace):
+    for listed in workspace.available("house_rule"):
+        rule = workspace.copy_of_shipped(listed.file)
+        rule = replace(rule, text=rule.text.partition("\nexamples:")[0])
+        experiment = Experiment(workspace, rule, workspace.encounters_for(rule)[0].name)
+        kept = experiment.with_example(
+            experiment.trial(rolls=None if listed.ruleset == "larp" else {"attack": 8}), "Kept"
+        )
+        assert workspace.check(kept).examples == (("Kept", True),), kept.text
+
+
+def test_an_edit_stands_beside_the_text_before_it_even_once_saved(workspace, put):
+    edited = workspace.save(replace(RULE, text=HEAVY.replace("extra: 2", "extra: 20")))
+    put(
+        "encounters/a.yaml",
+        workspace.copy_of_shipped("d20/encounters/duel.yaml").text + "house_rules: [heavy]",
+    )
+    found = Experiment(workspace, edited, "a", before=HEAVY).compare(**FEW)
+    before, after, without = found.variants
+    assert [it.house_rules for it in found.variants] == [("heavy",), ("heavy",), ()]
+    assert after.simulation.length.mean < before.simulation.length.mean
+    assert without.simulation.wins == Encounter("d20/duel").simulate(**FEW).wins
+
+
+def test_an_encounter_may_give_a_trait_that_only_the_draft_has(workspace):
+    sides = "sides: {a: [{name: Al, rage: 3}], b: [{name: Bo}]}"
+    rule = replace(
+        RULE, text=HEAVY.replace(": extra}", ": extra * actor.rage}") + "sheet: {rage: 0}"
+    )
+    experiment = Experiment(workspace, rule, Draft("encounters/a.yaml", f"ruleset: d20\n{sides}"))
+    assert [it.name for it in experiment.compare(**FEW).variants] == ["without heavy", "heavy"]
+
+
+def test_an_encounter_has_its_own_figures_under_its_own_names(workspace):
+    sides = "sides: {a: [{name: Al}], b: [{name: Bo}], c: [{name: Cy}]}"
+    draft = Draft("encounters/mine.yaml", f"ruleset: d20\n{sides}")
+    for against in (None, "d20/duel"):
+        own = Experiment(workspace, draft, against).compare(**FEW).variants[0]
+        assert (own.name, own.odds.actor, list(own.simulation.wins)) == ("mine", "Al", [*"abc"])
+
+
+def test_moved_settings_can_be_written_into_the_rule(workspace):
+    experiment = Experiment(workspace, RULE, "d20/duel", values={"extra": 4})
+    assert [(it.name, it.usual) for it in experiment.settings] == [("extra", "2")]
+    assert experiment.with_settings().text == HEAVY.replace("extra: 2", "extra: 4")
+
+
+def test_a_renamed_rule_is_followed_by_the_files_that_name_it(workspace, put):
+    sides = "sides: {heavy: [{name: heavy}], b: [{name: B}]}"
+    raid = f"ruleset: d20\nhouse_rules: [Heavy]  # Ours\n{sides}"
+    put("encounters/raid.yaml", raid)
+    workspace.rename(workspace.save(RULE), "Big Hit")
+    assert workspace.read("encounters/raid.yaml").text == raid.replace("Heavy", "big-hit")
+    assert workspace.encounter("raid").house_rules == ("big-hit",)
+    assert [it.name for it in (workspace.folder / "house-rules").iterdir()] == ["big-hit.yaml"]
+
+
+def test_renaming_never_replaces_another_file(workspace, put):
+    other = put("house-rules/Big Hit.yaml", "# Theirs")
+    with pytest.raises(SaveConflictError):
+        workspace.rename(workspace.save(RULE), "big-hit")
+    assert (other.read_text(), workspace.read(RULE.file).text) == ("# Theirs", HEAVY)
+
+
+def test_a_deleted_file_is_unlisted_but_not_lost(workspace):
+    kept = [workspace.delete(workspace.save(RULE).file) for _ in range(2)]
+    assert [(workspace.folder / it).read_text() for it in set(kept)] == [HEAVY, HEAVY]
+    assert all(it.is_shipped for it in workspace.available())

@@ -1,0 +1,3 @@
+from workspaces import put, workspace
+
+__all__ = ["put", "workspace"]
