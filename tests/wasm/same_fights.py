@@ -1,0 +1,68 @@
+"""Holds compiled fights to the interpreter's: every cell of state, figure and count of steps."""
+
+from collections import Counter
+
+from tablelaw import TablelawError
+from tablelaw.program.fields import Field
+from tablelaw.wasm.compiler.module import Purpose
+from tablelaw.wasm.halting import Halt
+from tablelaw.wasm.instances import CompiledRules, TrappedError
+from tablelaw.wasm.interpreted import interpret
+from tablelaw.wasm.records import recorded_in
+
+
+def assert_same_fights(scenario, fights, seed=1):
+    """Counts the fights that `ended` or had a `fault`, and those where shortcuts `gave up`."""
+    rows, seen = {it: row for row, it in enumerate(recorded_in(scenario))}, Counter()
+    action, takes_answers = scenario.move and scenario.move.action, bool(scenario.answers)
+    quick, careful = (
+        CompiledRules(scenario.prepared.program, Purpose(shortcuts, takes_answers, action=action))
+        for shortcuts in (True, False)
+    )
+    for number in range(1, fights + 1):
+        try:
+            records, state = interpret(scenario, rows, seed, number, Halt())
+            wanted = _plain(records), {cell: it.tolist() for cell, it in state.cells().items()}
+        except TablelawError:
+            wanted = None
+        seen["ended" if wanted else "fault"] += 1
+        for rules in (quick, careful):
+            found = _compiled(rules, scenario, rows, seed, number)
+            if wanted and not found and rules is quick:
+                seen["gave up"] += 1
+                continue
+            assert bool(found) == bool(wanted), f"Only one of them finishes fight {number}."
+            if found:
+                assert found[0] == wanted[0], f"Fight {number} differs."
+                assert found[1] == {cell: wanted[1][cell] for cell in found[1]}
+    return seen
+
+
+def _compiled(rules, scenario, rows, seed, number):
+    with rules.instance() as instance:
+        try:
+            records = instance.play(scenario, rows, seed, range(number, number + 1), Halt())
+        except TrappedError:
+            return None
+        return _plain(records), dict(_cells(instance.memory, scenario))
+
+
+def _plain(records):
+    figures = dict(zip(records.rows, records.table[:, 0].tolist(), strict=True))
+    steps = Counter()
+    for step, times in records.steps_run.items():
+        steps[f"{step.place} {type(step).__name__}"] += times
+    return figures, steps, records.answers_used, set(map(str, records.warnings))
+
+
+def _cells(memory, scenario):
+    everyone = [memory.address_of(who) for who in range(scenario.prepared.size)]
+    for cell in scenario.start.cells:
+        field = cell[0] if isinstance(cell, tuple) and cell[-1] == "settled" else cell
+        of_type = field.type if isinstance(field, Field) else None
+        if slot := memory.layout.character.slots.get(cell):
+            yield cell, [memory.read(record, slot, of_type) for record in everyone]
+        elif slot := memory.layout.fight.slots.get(cell):
+            yield cell, [memory.read(memory.regions["fight"], slot, of_type)]
+        else:
+            assert not isinstance(field, Field), "Every field must be there to compare."
