@@ -30,7 +30,8 @@ from tablelaw.wasm.compiler.text import (
     widened,
 )
 
-_LARGEST_TO_INLINE = 50
+_MOST_LETTERS_INLINED = 3_000
+_FEW_LETTERS = 600
 _WIDEST_GAP = 16
 
 
@@ -130,17 +131,19 @@ def _trait(formula: tree.Trait, scope: CodeScope) -> Code:
 
 
 def _derived(formula: tree.Derived, scope: CodeScope) -> Code:
-    named = formula.formula
+    named, module = formula.formula, scope.module
     given: dict[Variable, Code] = {SELF: _somebody(formula.owner, scope)} if formula.owner else {}
     for parameter, argument in zip(named.parameters, formula.arguments, strict=True):
         given[parameter] = value_as(kind_of(parameter.type), argument, scope)
-    if named.body.size > _LARGEST_TO_INLINE:
-        how = (named, tuple(given), scope.looks_ahead, scope.takes_shortcuts)
-        name = scope.module.function(how, "formula", partial(_function, scope.module, *how))
-        return f"(call ${name} {' '.join(given.values())})"
-    bound = {variable: scope.function.register(kind_of(variable.type)) for variable in given}
-    inside = scope.binding(bound, *bound.keys() & {SELF})
-    return lines([*map(Register.set, bound.values(), given.values()), value_of(named.body, inside)])
+    how = (named, tuple(given), scope.looks_ahead, scope.takes_shortcuts)
+    if how not in module.too_long_to_inline:
+        bound = {variable: scope.function.register(kind_of(variable.type)) for variable in given}
+        body = value_of(named.body, scope.binding(bound, *scope.somebody_in(formula)))
+        if len(body) <= (_MOST_LETTERS_INLINED if scope.takes_shortcuts else _FEW_LETTERS):
+            return lines([*map(Register.set, bound.values(), given.values()), body])
+        module.too_long_to_inline.add(how)
+    name = module.function(how, "formula", partial(_function, module, *how))
+    return f"(call ${name} {' '.join(given.values())})"
 
 
 def _function(

@@ -9,7 +9,7 @@ from importlib.resources import files
 from typing import TypeAlias
 
 from tablelaw.faults import Place
-from tablelaw.formulas.tree import Formula
+from tablelaw.formulas.tree import Formula, Variable
 from tablelaw.program.model import Program
 from tablelaw.program.steps import Act, Choose, Do, Refuse, Roll, Routine, Say, Step
 from tablelaw.wasm.compiler.layout import PAGE_BYTES, STOP_FLAG, Layout
@@ -32,6 +32,8 @@ class Purpose:
 
     takes_shortcuts: bool = False
     """It is then faster, but may trap in a fight that has no fault: see `shortcuts.py`."""
+    unused_values: frozenset[tuple[Variable, int]] = frozenset()
+    """What these fields never hold: see `possibilities.py`."""
     takes_answers: bool = False
     is_referee: bool = False
     """It plays one fight for a host, who hears its log, answers it and throws its dice."""
@@ -58,6 +60,7 @@ class ModuleText:
         self.counted_steps: list[Sequence[Step]] = []
         """For each counter, the steps that always run together."""
         self.steps_inlined = 0
+        self.too_long_to_inline: set[Hashable] = set()
         self._names: dict[Hashable, str] = {}
         self._unwritten: deque[tuple[str, Callable[[FunctionText], Code]]] = deque()
         self._written: list[Code] = []

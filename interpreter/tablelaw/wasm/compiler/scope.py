@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
-from tablelaw.formulas.tree import Formula, Local, Variable
+from tablelaw.formulas.tree import SELF, Derived, Formula, Local, Variable
 from tablelaw.wasm.compiler.layout import CHARACTER_BYTES, FIRST_CHARACTER, Slot
 from tablelaw.wasm.compiler.module import ModuleText
 from tablelaw.wasm.compiler.text import Code, FunctionText, Kind, Register, kind_of
@@ -35,6 +35,11 @@ class CodeScope:
 
     def is_somebody(self, who: Formula) -> bool:
         return isinstance(who, Local) and who.variable in self.somebody
+
+    def somebody_in(self, call: Derived) -> list[Variable]:
+        """Who cannot be nobody inside a named formula."""
+        given = zip(call.formula.parameters, call.arguments, strict=True)
+        return [SELF] * bool(call.owner) + [it for it, who in given if self.is_somebody(who)]
 
     def slot(self, key: Hashable, kind: Kind, is_personal: bool) -> Slot:
         layout = self.module.layout

@@ -123,6 +123,11 @@ def _safe_size(formula: Formula, scope: CodeScope) -> int | None:
             return 1
         case tree.Trait(owner=tree.Local() as owner) | tree.State(owner=tree.Local() as owner):
             return 1 if owner.type is not CHARACTER or scope.is_somebody(owner) else None
+        case tree.Derived(formula=named, owner=owner) if not owner or scope.is_somebody(owner):
+            inside = replace(scope, somebody=frozenset(scope.somebody_in(formula)))
+            sizes = [_safe_size(it, scope) for it in formula.arguments]
+            sizes.append(_safe_size(named.body, inside))
+            return None if None in sizes else sum(filter(None, sizes))
         case tree.Pending(inner=inner):
             return _safe_size(inner, replace(scope, looks_ahead=True))
         case tree.Call(function=function) if function in ROUNDINGS:

@@ -5,18 +5,19 @@ from dataclasses import replace
 from typing import assert_never
 
 from tablelaw.formulas import tree
-from tablelaw.formulas.types import NOBODY, Words
+from tablelaw.formulas.types import NOBODY
 from tablelaw.names import fold
 from tablelaw.program import steps
 from tablelaw.program.dice import RollName
 from tablelaw.program.fields import ACTOR, TARGET, Field
-from tablelaw.program.steps import Routine, Step, Steps
+from tablelaw.program.steps import Step, Steps
 from tablelaw.run.interpreter import ENDINGS
 from tablelaw.run.state import ENDING, WINNER
 from tablelaw.wasm.compiler import loops, questions, state
 from tablelaw.wasm.compiler.calls import Frame, WayOfCalling, call
 from tablelaw.wasm.compiler.formulas import record_of, value_as, value_of
 from tablelaw.wasm.compiler.layout import FIGHT
+from tablelaw.wasm.compiler.possibilities import can_be
 from tablelaw.wasm.compiler.scope import CodeScope
 from tablelaw.wasm.compiler.text import TRAP, Code, i32, kind_of, lines, when
 
@@ -72,7 +73,8 @@ def _step(step: Step, frame: Frame) -> Code:
         case steps.Named() | steps.Changed() | steps.WithTactics():
             return block(step.steps, frame)
         case steps.Branch(test=test, then=then, otherwise=otherwise):
-            return when(value_of(test, scope), block(then, frame), block(otherwise, frame))
+            if_so = block(then, frame) if can_be(test, True, scope.module) else TRAP
+            return when(value_of(test, scope), if_so, block(otherwise, frame))
         case steps.Say():
             return questions.say(step, scope)
         case steps.Refuse():
@@ -165,7 +167,12 @@ def _act(step: steps.Act, frame: Frame) -> Code:
     actor, target = scope.function.register("i32"), scope.function.register("i32")
     decision = questions.DecisionCode(step, actor, scope)
     code = list(decision.made())
-    for action in _possible_actions(step, scope):
+    done, words = scope.function.label(), scope.module.program.vocabulary.words
+    for name, action in scope.module.program.actions.items():
+        if not scope.module.purpose.takes_answers and not can_be(
+            step.action, words[name], scope.module
+        ):
+            continue
         has_target = action.targets != "nobody"
         somebody = frozenset({ACTOR, TARGET} if has_target else {ACTOR})
         way = WayOfCalling(action, somebody, takes_options=True, at_once=frame.called.at_once)
@@ -173,14 +180,10 @@ def _act(step: steps.Act, frame: Frame) -> Code:
         taken = call(way, values, frame, block)
         if has_target:
             taken = when(f"(i32.ne {target.tee(decision.target())} {i32(NOBODY)})", taken)
-        code.append(when(questions.is_action(decision.action, action, scope), taken))
+        code.append(
+            when(questions.is_action(decision.action, action, scope), f"{taken} (br {done})")
+        )
     is_somebody = f"(i32.ne {actor.tee(value_of(step.actor, scope))} {i32(NOBODY)})"
-    return when(f"(i32.and {state.goes_on(scope)} {is_somebody})", lines(code))
-
-
-def _possible_actions(step: steps.Act, scope: CodeScope) -> list[Routine]:
-    """The type of the usual action lists the words that it can be."""
-    actions, usual = scope.module.program.actions, step.action.type
-    if scope.module.purpose.takes_answers or not isinstance(usual, Words):
-        return list(actions.values())
-    return [actions[word] for word in usual.words]
+    return when(
+        f"(i32.and {state.goes_on(scope)} {is_somebody})", f"(block {done} {lines(code)} {TRAP})"
+    )

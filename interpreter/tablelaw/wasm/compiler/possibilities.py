@@ -1,0 +1,52 @@
+"""Leaving out the actions and tactics that an encounter never uses, which are most of the code.
+
+What is left out becomes a trap, so a wrong guess here could only make fights slower.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tablelaw.formulas import tree
+from tablelaw.formulas.tree import Formula, Variable
+from tablelaw.formulas.types import YES_NO, Words
+from tablelaw.program.model import Program
+from tablelaw.run.prepared import PreparedEncounter
+from tablelaw.wasm.compiler.module import ModuleText
+
+
+def unused_values(prepared: PreparedEncounter) -> Iterator[tuple[Variable, int]]:
+    """Only of the few fields that pick an action or turn tactics on, so sweeps share a module."""
+    program, sheets = prepared.program, prepared.sheets
+    for field in program.tactics.fields:
+        if field.type is YES_NO and field.section == "sheet" and not sheets.traits(field).any():
+            yield field, True
+    for field in program.fields_in("settings", "scene", "sheet"):
+        if isinstance(field.type, Words) and all(it in program.actions for it in field.type.words):
+            held = sheets.traits(field) if field.section == "sheet" else sheets.fact(field)
+            yield from ((field, it) for it in _all_values(field, program) if not np.any(held == it))
+
+
+def can_be(formula: Formula, value: int, module: ModuleText) -> bool:
+    """For a word, or yes or no."""
+    unused = module.purpose.unused_values
+    if isinstance(formula.type, Words) and value not in _all_values(formula, module.program):
+        return False
+    match formula:
+        case tree.Constant():
+            return formula.value == value
+        case tree.Fact(variable=variable) | tree.Trait(variable=variable):
+            return (variable, value) not in unused
+        case tree.Derived(formula=named):
+            return can_be(named.body, value, module)
+        case tree.Logic(operator="and", operands=operands) if value:
+            return all(can_be(it, True, module) for it in operands)
+        case tree.Conditional(test=test, then=then, otherwise=otherwise):
+            by_then = can_be(test, True, module) and can_be(then, value, module)
+            return by_then or can_be(otherwise, value, module)
+    return True
+
+
+def _all_values(holder: Variable | Formula, program: Program) -> list[int]:
+    assert isinstance(holder.type, Words)
+    return [program.vocabulary.words[it] for it in holder.type.words]
