@@ -1,5 +1,6 @@
 """Cores, time limits and interruptions change how many fights run, and never what they show."""
 
+import json
 import os
 import subprocess
 import sys
@@ -9,7 +10,9 @@ from dataclasses import replace
 import pytest
 
 import tablelaw
+from odds.tiny_game import write_game
 from simulation.coin_game import write_coin_game
+from tablelaw import Share
 from tablelaw.simulation.effort import Effort
 from tablelaw.simulation.summary import simulate
 
@@ -81,3 +84,27 @@ def test_a_fault_on_another_thread_is_a_located_message(tmp_path, run):
     assert (shared.exit_code, shared.stderr) == (1, alone.stderr)
     assert shared.stderr.startswith("rules.yaml:")
     assert "divided by 0" in shared.stderr
+
+
+def test_a_stop_that_comes_first_is_no_error(tmp_path):
+    stop, encounter = threading.Event(), tablelaw.Encounter(write_coin_game(tmp_path))
+    stop.set()
+    assert encounter.simulate(10**9, stop=stop).cut_short == "stopped"
+    found = encounter.compare(vary={"Ann.might": [1]}, fights=10**9, stop=stop)
+    assert [it["simulation"]["cut_short"] for it in found.to_json()["variants"]] == ["stopped"] * 2
+
+
+def test_a_stop_ends_a_fight_that_is_under_way(tmp_path):
+    """Each turn takes seconds, and there are hours of them."""
+    inner = "any(c.hp < b.hp - a.hp for c in everyone)"
+    crowd = f"count(a in everyone where count(b in everyone where {inner}) > 0)"
+    sides = {side: [{"name": side, "count": 250}] for side in ("red", "blue")}
+    path = write_game(tmp_path, "[stop]", sides=sides, turn=f"- add:\n    round: {crowd}")
+    stop, threads = threading.Event(), set(threading.enumerate())
+    stop.set()
+    found = tablelaw.Encounter(path).simulate(10, stop=stop)
+    assert (found.fights, found.cut_short, found.wins["red"]) == (0, "stopped", Share(0, 0, 1))
+    assert json.loads(json.dumps(found.to_json()))["length"]["median"] is None
+    for thread in set(threading.enumerate()) - threads:
+        thread.join(60)
+        assert not thread.is_alive()

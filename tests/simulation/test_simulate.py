@@ -1,5 +1,7 @@
 """What many fights add up to."""
 
+from collections import Counter
+
 import pytest
 
 import tablelaw
@@ -126,3 +128,49 @@ def test_a_remembered_formula_follows_the_state_and_fails_only_where_it_is_asked
     formulas = {"share": "round_down(10 / hp)"}
     found = game(tmp_path, "[stop]", turn=turn, formulas=formulas).simulate(100, seed=1)
     assert list(dict(found.length.distribution)) == [8, 204]
+
+
+def test_each_character_has_their_own_tallies_health_and_fate():
+    found = tablelaw.Encounter("d20/duel", values={"Orc.hp": 1}).simulate(
+        30, rolls={"initiative": [20, 1], "attack": 19}, seed=1
+    )
+    hero, orc = found.characters.values()
+    assert (hero.tallies["hits"].distribution, orc.tallies["attacks"].mean) == ([(1, 1)], 0)
+    assert (orc.health_left.distribution, hero.health_left.mean > 0) == ([(0, 1)], True)
+    assert (orc.fates["out"].share, hero.fates["standing"].share) == (1, 1)
+    shown = found.to_json()
+    assert set(shown["characters"]["Orc"]["health_left"]) == set(shown["tallies"]["hits"])
+
+
+def test_the_notable_fights_can_be_replayed(run, run_json):
+    found = run_json("simulate scion/duel --with knockback-diceless --fights 300 --seed 5")
+    for fight in found["notable"].values():
+        replay = f"--seed 5 --replay {fight.pop('number')}"
+        assert (
+            fight.items()
+            <= run_json(f"fight scion/duel --with knockback-diceless {replay}").items()
+        )
+    typical, upset, longest = found["notable"].values()
+    assert (typical["winner"], upset["winner"]) == ("foes", "heroes")
+    assert (typical["length"], longest["length"]) == (
+        found["length"]["median"],
+        found["length"]["max"],
+    )
+    assert "--replay:1:1: Give the seed" in run("fight scion/duel --replay 2").stderr
+    assert "at least 1" in run("fight scion/duel --seed 1 --replay 0").stderr
+
+
+def test_a_simulation_is_just_its_fights_replayed():
+    duel, given = tablelaw.Encounter("d20/duel"), {"rolls": {"initiative": 20}, "seed": 9}
+    lengths = Counter(duel.fight(replay=number, **given).length for number in range(1, 26))
+    found = duel.simulate(25, **given).length.distribution
+    assert {length: round(25 * share) for length, share in found} == lengths
+
+
+def test_odds_past_their_limit_are_sampled_and_say_so(tmp_path, run, run_json):
+    rolls = "{repeat: [{roll: it, sides: 1000}, set: {x: 1000 * x + rolled(it)}], times: 4}"
+    write_coin_game(tmp_path, f"[{rolls}, set: {{x: round_down(x / 1000000000000)}}]")
+    odds = run_json("odds fight.yaml")
+    assert (odds["exact"], odds["samples"]) == (False, 40_000)
+    assert odds["results"]["x"]["mean"] == pytest.approx(1 / 1000, abs=0.0007)
+    assert "(sampled 40,000 times)" in run("odds fight.yaml").stdout

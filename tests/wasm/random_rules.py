@@ -45,7 +45,7 @@ sheet:
   tool: {type: tool, default: stick}
   rival: {type: character}
 state:
-  hp: {type: number, default: 6 + reach}
+  hp: {type: number, default: 1 + reach - might}
   hurt: {deferred: add}
   worst: {deferred: max}
   latest: {deferred: last}
@@ -128,6 +128,8 @@ class _Steps:
         if name == "echo":
             again = self._do("echo") | {"with": {"left": "left - 1"}, "as": "inner"}
             steps.append({"if": "left > 0", "then": [again, {"add": {"x": "inner_x"}}]})
+        if name == "strike":
+            steps.append({"add": {"target.hurt": "min(3, abs(x))"}})
         steps.append({"if": at_hand.test(), "then": [{"redo": f"{name}_first"}]})
         return declared | {
             "steps": steps + self._block(at_hand, 2, name) + [_noted("rolled(a) + rolled(b)")]

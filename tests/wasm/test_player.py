@@ -1,0 +1,161 @@
+"""Any stretch of fights can be played, from any start, however the rules have to be run."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+import tablelaw
+from odds.tiny_game import game
+from simulation.coin_game import write_coin_game
+from tablelaw.faults import NOWHERE
+from tablelaw.read.arguments import argument
+from tablelaw.run.answers import Answers, Decision
+from tablelaw.run.chance import ThrownDice
+from tablelaw.run.fight import Checkpoint, RunningFight
+from tablelaw.run.observer import Deaf
+from tablelaw.wasm import instances
+from tablelaw.wasm.compiler import module
+from tablelaw.wasm.player import FightPlayer
+from tablelaw.wasm.records import Recorded
+from tablelaw.wasm.scenario import ACTION, Given, Scenario
+from wasm.same_fights import assert_same_fights
+
+ONE_ACTION = "[{act: first(it in side(1)), target: first(it in side(2))}, end: draw]"
+
+
+def one_action(folder, steps, **declared):
+    return game(folder, steps, turn=ONE_ACTION, tallies={"x": "x"}, **declared)
+
+
+def test_a_fight_is_the_same_in_any_stretch():
+    player = FightPlayer(Scenario(tablelaw.Encounter("d20/horde").loaded.prepared), seed=2)
+    assert (
+        player.play(range(1, 9001)).table[:, 8990:] == player.play(range(8991, 9001)).table
+    ).all()
+
+
+def test_a_sweep_compiles_once(monkeypatch):
+    encounter, made = tablelaw.Encounter("scion/duel"), []
+    instances._compiled.cache_clear()
+    compile_program = instances.compile_program
+    monkeypatch.setattr(
+        instances, "compile_program", lambda *it: made.append(it) or compile_program(*it)
+    )
+    encounter.compare(vary={"Brute.strength": [1, 2], "last_tick": [5, 9]}, fights=5)
+    assert len(made) == 1
+
+
+def test_fights_go_on_from_a_checkpoint_with_the_answers_of_a_turn():
+    prepared = tablelaw.Encounter("scion/skirmish", house_rules=["harsh-botches"]).loaded.prepared
+    fight = RunningFight(
+        Checkpoint.at_start(prepared), ThrownDice(1), Answers(prepared.program), Deaf()
+    )
+    for _ in range(4):
+        fight.advance()
+    warlord = prepared.vocabulary.characters.index("Warlord")
+    given = (
+        Given(("roll", "attack"), None),
+        Given(("roll", "attack"), argument("rolls", 4)),
+        Given(("choice", "defense"), argument("choices", "dodge")),
+        Given(
+            ACTION,
+            Decision(argument("it", "double_attack"), argument("it", "Chiyo"), NOWHERE),
+            warlord,
+        ),
+    )
+    scenario = Scenario(prepared, midway=fight.checkpoint(), given=given)
+    assert assert_same_fights(scenario, 2) == {"ended": 2}
+    assert FightPlayer(scenario, 1).play(range(1, 3)).answers_used == {0, 1, 2, 3}
+
+
+def test_given_faces_can_be_read_one_by_one(tmp_path):
+    steps = """
+    - {roll: size, sides: 2}
+    - {roll: it, dice: 3, sides: 4 + 2 * rolled(size), keep_highest: 2}
+    - set: {x: "100 * lowest_die(it) + 10 * showing(it, 3 + 2) + rolled(it)"}
+    """
+    found = one_action(tmp_path, steps).simulate(50, rolls={"it": [[5, 1, 3]]}, seed=1)
+    assert found.tallies["x"].distribution == [(318, 1)]
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"rolls": {"attack": 21}}, "cannot score 21"),
+        ({"rolls": {"damage": [[99]]}}, "cannot show 99"),
+        ({"choices": {"target": "Nemo"}}, "cannot be 'Nemo'"),
+    ],
+)
+def test_an_answer_that_cannot_be_is_refused(given, message):
+    with pytest.raises(tablelaw.TablelawError, match=message):
+        tablelaw.Encounter("d20/duel").simulate(50, seed=1, **given)
+
+
+@pytest.mark.parametrize(
+    ("value", "wanted"),
+    [
+        ("rolled(it) * 3000000000", 3_000_000_000),  # Past the shortcuts' 32 bits.
+        ("round(rolled(it) * (1 + 1 / 99999999977 / 99999999947))", 1),  # Past 64 bits.
+    ],
+)
+def test_a_number_too_large_for_one_way_is_left_to_the_next(tmp_path, value, wanted):
+    encounter = one_action(tmp_path, f"[{{roll: it, sides: 2}}, set: {{x: '{value}'}}]")
+    found = encounter.simulate(20, seed=1)
+    assert [value for value, _ in found.tallies["x"].distribution] == [wanted, 2 * wanted]
+    assert set(found.steps_run.values()) == {1}
+
+
+def test_a_value_that_no_fight_asks_for_may_have_a_fault(tmp_path):
+    steps = (
+        "[{roll: it, sides: 2}, {if: actor.hp > 9, then: [set: {x: round(1 / (actor.might - 3))}]}]"
+    )
+    assert one_action(tmp_path, steps).simulate(20, seed=1).fights == 20
+
+
+def test_rules_too_large_to_compile_are_interpreted(tmp_path, monkeypatch):
+    prepared = tablelaw.Encounter(write_coin_game(tmp_path)).loaded.prepared
+    compiled = FightPlayer(Scenario(prepared), 1).play(range(1, 30))
+    instances._compiled.cache_clear()
+    monkeypatch.setattr(module, "_MOST_LETTERS", 0)
+    assert (FightPlayer(Scenario(prepared), 1).play(range(1, 30)).table == compiled.table).all()
+    instances._compiled.cache_clear()
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "[{repeat: [add: {x: 1}], times: 12100}]",
+        "[do: test]",
+        "[set: {x: 999999999999999 + actor.might}]",
+        "[{roll: it, dice: 998 + actor.might, sides: 6}]",
+        "[{roll: it, sides: 3 - actor.might}]",
+        "[set: {x: count(n in 1 to 98 + actor.might)}]",
+        "[let: {it: side(actor.might)}]",
+        "[{end: victory, winner: nobody}]",
+    ],
+)
+def test_a_limit_gives_the_message_that_a_single_fight_gets(tmp_path, steps):
+    encounter = one_action(tmp_path, steps)
+    with pytest.raises(tablelaw.TablelawError) as played:
+        encounter.fight(seed=1)
+    with pytest.raises(tablelaw.TablelawError) as simulated:
+        encounter.simulate(10, seed=1)
+    assert str(simulated.value) == str(played.value)
+
+
+@pytest.mark.parametrize("sides", [2, 6, 10, 20, 100])
+def test_the_dice_are_fair_alone_in_pairs_and_from_fight_to_fight(tmp_path, sides):
+    """Each die of a pool is read as the step from one size of pool to the next."""
+    steps = f"[{{roll: it, dice: actor.might, sides: {sides}}}, set: {{x: rolled(it)}}]"
+    path, totals = one_action(tmp_path, steps).loaded.document.source.path, []
+    for dice in range(15):
+        prepared = tablelaw.Encounter(path, values={"Ann.might": dice}).loaded.prepared
+        totals.append(
+            FightPlayer(Scenario(prepared), 7).play(range(1, 60_001))[Recorded("tally", "x")]
+        )
+    faces = np.diff(totals, axis=0) - 1
+    for first, second in [*pairwise(faces), (faces[0, 1:], faces[0, :-1])]:
+        counts = np.bincount(first * sides + second, minlength=sides**2)
+        chi_squared, freedom = ((counts - counts.mean()) ** 2 / counts.mean()).sum(), sides**2 - 1
+        assert chi_squared < freedom + 6 * (2 * freedom) ** 0.5 + 6
