@@ -187,7 +187,7 @@ class _Steps:
         at_once = {"at_once": pick((True, False, False))}
 
         def seldom(step):
-            return [{"if": f"ledger > {pick((9000, 9900))}", "then": [step]}]
+            return [{"if": f"ledger > {pick((5000, 9000))}", "then": [step]}]
 
         def inner(hand=at_hand):
             return self._block(hand, depth - 1, routine)
