@@ -1,7 +1,7 @@
 """An unattended `scion` fight as a plain script, which shares no code with the interpreter.
 
 It is written as a careful programmer would write it: what depends only on the sheet is worked out
-once, nothing is logged, and each die is one call of `randint`.
+once, nothing is logged, and each die is one call of `random`.
 """
 
 import random
@@ -29,14 +29,6 @@ WEAPONS = {
 
 
 def roll(dice):
-    successes = 0
-    for _ in range(dice):
-        successes += SUCCESSES[random.randint(1, 10)]
-    return successes
-
-
-def roll_without_randint(dice):
-    """The one change that speeds the script up most. The benchmark shows it too."""
     successes, chance = 0, random.random
     for _ in range(dice):
         successes += SUCCESSES[1 + int(10 * chance())]

@@ -13,7 +13,6 @@ import tempfile
 import time
 from functools import partial
 from pathlib import Path
-from unittest import mock
 
 import icepool_scion
 import numpy
@@ -38,6 +37,15 @@ import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
 print(used.ru_utime + used.ru_stime, used.ru_maxrss / (2**20 if sys.platform == "darwin" else 1024))
+"""
+FIRST_RUN = """
+import importlib, sys, time, tablelaw
+encounter = tablelaw.Encounter("scion/skirmish")
+for name in sys.argv[1:]:
+    importlib.import_module(name)
+start = time.process_time()
+encounter.simulate(1000, seed=1, jobs=1)
+print(time.process_time() - start)
 """
 
 
@@ -66,31 +74,56 @@ def aside(remark):
     print(f"{'':<24}({remark})", flush=True)
 
 
-def tuned_script(everyone, fights):
-    with mock.patch.object(plain_scion, "roll", plain_scion.roll_without_randint):
-        return plain_scion.simulate(everyone, fights, seed=1)
+def rates(path, ours, theirs, runs=3):
+    """Fights a second, ours and the script's, which must agree on who wins."""
+    encounter, everyone = tablelaw.Encounter(path), plain_scion.fighters_in(path)
+    (our_time, found), (their_time, (shares, _)) = best_of(
+        runs,
+        partial(timed, partial(encounter.simulate, ours, seed=1, jobs=1)),
+        partial(timed, partial(plain_scion.simulate, everyone, theirs, seed=1)),
+    )
+    for side, wins in found.wins.items():
+        assert abs(wins.share - shares[side]) < 4 * 0.5 / math.sqrt(theirs), "They disagree."
+    return ours / our_time, theirs / their_time
+
+
+def report_rates(measure, ours, theirs, must):
+    figures = f"{ours:,.0f} fights a second, script {theirs:,.0f}"
+    report(measure, figures, f"{ours / theirs:.0f} times (at least {must})", ours / theirs >= must)
 
 
 def fights():
-    for name, ours, theirs, must in (
-        ("duel", 1_000_000, 10_000, 10),
-        ("skirmish", 200_000, 2_000, 8),
-    ):
-        encounter = tablelaw.Encounter(f"scion/{name}")
-        everyone = plain_scion.fighters_in(ENCOUNTERS / f"{name}.yaml")
-        (our_time, found), (their_time, (shares, _)), (tuned_time, _) = best_of(
-            3,
-            partial(timed, partial(encounter.simulate, ours, seed=1, jobs=1)),
-            partial(timed, partial(plain_scion.simulate, everyone, theirs, seed=1)),
-            partial(timed, partial(tuned_script, everyone, theirs)),
-        )
-        for side, wins in found.wins.items():
-            assert abs(wins.share - shares[side]) < 4 * 0.5 / math.sqrt(theirs), "They disagree."
-        our_rate, their_rate = ours / our_time, theirs / their_time
-        figures = f"{our_rate:,.0f} fights a second, script {their_rate:,.0f}"
-        ratio = our_rate / their_rate
-        report(f"scion/{name}", figures, f"{ratio:.1f} times (at least {must})", ratio >= must)
-        aside(f"{our_rate * tuned_time / theirs:.1f} times the script with random() for randint")
+    report_rates("scion/duel", *rates(ENCOUNTERS / "duel.yaml", 2_000_000, 10_000), must=84)
+    report_rates("scion/skirmish", *rates(ENCOUNTERS / "skirmish.yaml", 300_000, 2_000), must=40)
+
+
+def short_run():
+    def first_run(*imported):
+        command = [sys.executable, "-c", FIRST_RUN, *imported]
+        return (float(subprocess.check_output(command)),)
+
+    everyone = plain_scion.fighters_in(ENCOUNTERS / "skirmish.yaml")
+    script = partial(timed, partial(plain_scion.simulate, everyone, 1000, seed=1))
+    warm = partial(first_run, "tablelaw.simulation.scheduling")
+    (cold,), (warm,), (theirs, _) = best_of(7, first_run, warm, script)
+    figures = f"{cold * 1000:.0f} ms with compiling, script {theirs * 1000:.0f} ms"
+    report(
+        "1,000 skirmishes", figures, f"{theirs / cold:.1f} times (at least 5)", theirs / cold >= 5
+    )
+    aside(f"{warm * 1000:.0f} ms, or {theirs / warm:.1f} times, once wasmtime has been imported")
+
+
+def cores():
+    encounter = tablelaw.Encounter("scion/skirmish")
+
+    def by_the_clock(jobs):
+        start = time.perf_counter()
+        encounter.simulate(400_000, seed=1, jobs=jobs)
+        return (time.perf_counter() - start,)
+
+    (one,), (two,) = best_of(3, partial(by_the_clock, 1), partial(by_the_clock, 2))
+    figures = f"{two:.2f} s, one core {one:.2f} s"
+    report("two cores", figures, f"{one / two:.2f} times (at least 1.7)", one / two >= 1.7)
 
 
 def odds():
@@ -144,6 +177,7 @@ def armies():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "armies.yaml")
         path.write_text(ARMIES, encoding="utf-8")
+        report_rates("100 a side", *rates(path, 1000, 10), must=40)
         for command, *flags in (["fight"], ["simulate", "--jobs", 1, "--fights", 1000]):
             seconds, peak = process(*TABLELAW, command, path, "--seed", 1, *flags)
             figures = f"{seconds:.1f} s for {'1,000 fights' if flags else 'one fight'}"
@@ -160,7 +194,10 @@ def table():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (fights, odds, start_up, scale, armies, table)}
+    parts = {
+        part.__name__: part
+        for part in (fights, short_run, cores, odds, start_up, scale, armies, table)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append", help="by default, every part")
     chosen = parser.parse_args().only or parts

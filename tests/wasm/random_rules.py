@@ -207,7 +207,7 @@ class _Steps:
             lambda: [{"tally": {"marks": at_hand.whole()}, "for": at_hand.maybe_nobody()}],
             lambda: [{"say": "{actor} has {x}."}, "settle"],
             lambda: seldom(
-                pick(("stop", "stop", {"end": "draw"}, {"leave": who}, {"refuse": "No."}))
+                pick(("stop", "stop", {"end": "draw"}, {"leave": who}, *[{"refuse": "No."}] * 2))
             ),
         ]
         if depth:

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import tablelaw
-from odds.tiny_game import game
-from simulation.coin_game import write_coin_game
+from odds.tiny_game import game, write_game
+from simulation.coin_game import write_coin_game, write_rule
 from tablelaw.faults import NOWHERE
 from tablelaw.read.arguments import argument
 from tablelaw.run.answers import Answers, Decision
@@ -16,8 +16,10 @@ from tablelaw.run.fight import Checkpoint, RunningFight
 from tablelaw.run.observer import Deaf
 from tablelaw.wasm import instances
 from tablelaw.wasm.compiler import module
+from tablelaw.wasm.halting import Halt
+from tablelaw.wasm.interpreted import interpret
 from tablelaw.wasm.player import FightPlayer
-from tablelaw.wasm.records import Recorded
+from tablelaw.wasm.records import Recorded, Records
 from tablelaw.wasm.scenario import ACTION, Given, Scenario
 from wasm.same_fights import assert_same_fights
 
@@ -66,7 +68,40 @@ def test_fights_go_on_from_a_checkpoint_with_the_answers_of_a_turn():
     )
     scenario = Scenario(prepared, midway=fight.checkpoint(), given=given)
     assert assert_same_fights(scenario, 2) == {"ended": 2}
-    assert FightPlayer(scenario, 1).play(range(1, 3)).answers_used == {0, 1, 2, 3}
+    assert FightPlayer(scenario, 1).play(range(1, 3)).answers_used == {0: 2, 1: 2, 2: 2, 3: 2}
+
+
+def test_advice_lapses_where_it_is_not_allowed(tmp_path):
+    """On a 1 its target is out, on a 2 it is not offered, and on a 3 it is refused."""
+    turn = f"""
+    - {{roll: it, sides: 4}}
+    - set: {{round: rolled(it)}}
+    - {{for_each: it, in: side(2), where: round == 1, steps: [set: {{it.hp: 0}}]}}
+    - {{repeat: {ONE_ACTION}, times: 1}}
+    """
+    path = write_game(tmp_path, "[stop]", turn=turn, tallies={"usual": 1})
+    rule = """actions:
+      boast:
+        offered_when: round != 2
+        tallies: {boasts: 1}
+        steps: [add: {actor.hp: 1}, {if: round == 3, then: [refuse: Not now.]}]
+    """
+    rules = [write_rule(tmp_path, "boasting", rule)]
+    prepared = tablelaw.Encounter(path, house_rules=rules).loaded.prepared
+    advice = Decision(argument("it", "boast"), argument("it", "Di"), NOWHERE)
+    scenario = Scenario(prepared, given=(Given(ACTION, advice, 0, if_allowed=True),))
+    player = FightPlayer(scenario, 1)
+    records = player.play(range(1, 41))
+    is_allowed = records[Recorded("length")] == 4
+    assert set(records[Recorded("length")]) == {1, 2, 3, 4}
+    assert (records[Recorded("tally", "boasts")] == is_allowed).all()
+    assert (records[Recorded("tally", "usual")] == ~is_allowed).all()
+    assert records.answers_used == {0: is_allowed.sum()}
+    slowly = Records.joined(
+        [interpret(scenario, player.rows, 1, it, Halt())[0] for it in range(1, 41)]
+    )
+    assert (slowly.table == records.table).all()
+    assert slowly.answers_used == records.answers_used
 
 
 def test_given_faces_can_be_read_one_by_one(tmp_path):

@@ -64,13 +64,15 @@ def test_generated_rules(generated):
 
 
 def test_generated_rules_with_given_answers_and_as_one_action(generated):
+    request = request_given(
+        {"c": [7]}, {"action": ["rest", "strike"], "target": ["Cy", "Ann", "Bo"]}
+    )
+    fights, actions = Counter(), Counter()
     for prepared in generated[:4]:
-        request = request_given(
-            {"c": [7]}, {"action": ["rest", "strike"], "target": ["Cy", "Ann", "Bo"]}
-        )
-        assert assert_same_fights(Scenario(prepared, request), 2).total() == 2
-        move = request.move(prepared)
-        assert assert_same_fights(Scenario(prepared, move=move), 4)["ended"]
+        fights += assert_same_fights(Scenario(prepared, request), 2)
+        actions += assert_same_fights(Scenario(prepared, move=request.move(prepared)), 4)
+    assert fights["ended"] >= 4
+    assert actions["ended"] >= 8
 
 
 def test_the_generated_rules_run_every_step_and_function(generated):

@@ -87,10 +87,9 @@ def play_fight(
     fight = RunningFight(Checkpoint.at_start(prepared), dice or ThrownDice(seed), answers, recorder)
     while not (ending := fight.ending):
         routine = fight.advance()
-        now = f"{rules.clock.unit.capitalize()} {fight.time}"
-        heading = "Start" if routine is rules.setup else now
         trace += (
-            Event("turn", routine.name, heading, steps=it.steps) for it in recorder.take_events()
+            Event("turn", routine.name, fight.heading, steps=it.steps)
+            for it in recorder.take_events()
         )
     everyone, warnings = state_of_everyone(prepared, fight.state), answers.finish()
     played = Fight(

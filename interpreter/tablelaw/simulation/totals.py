@@ -22,7 +22,7 @@ class Totals:
         """From a baseline, fight by fight."""
         self.first_of: dict[HowItEnded, int] = {}
         self.steps_run = Counter[Step]()
-        self._answers_used: set[int] = set()
+        self.answers_used = Counter[int]()
         self._warnings: dict[str, Fault] = {}
 
     def add(self, records: Records) -> None:
@@ -32,7 +32,7 @@ class Totals:
         self.histograms.add(records.table)
         self._note_first(first_of_each_kind(records))
         self.steps_run.update(records.steps_run)
-        self._answers_used |= records.answers_used
+        self.answers_used.update(records.answers_used)
         self._warnings |= {str(it): it for it in records.warnings}
 
     def merge(self, other: "Totals") -> None:
@@ -44,12 +44,12 @@ class Totals:
         self.differences = self.differences or other.differences
         self._note_first(other.first_of)
         self.steps_run.update(other.steps_run)
-        self._answers_used |= other._answers_used
+        self.answers_used.update(other.answers_used)
         self._warnings |= other._warnings
 
     @property
     def warnings(self) -> tuple[Fault, ...]:
-        unused = self.scenario.unused(self._answers_used) if self.fights else []
+        unused = self.scenario.unused(self.answers_used) if self.fights else []
         return (*(self._warnings[key] for key in sorted(self._warnings)), *unused)
 
     def _note_first(self, first_of: dict[HowItEnded, int]) -> None:

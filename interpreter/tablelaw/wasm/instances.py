@@ -14,8 +14,8 @@ import wasmtime
 from tablelaw.formulas.types import CHARACTER, NOBODY
 from tablelaw.program.model import Program
 from tablelaw.program.steps import Act, Choose, Roll, Step
-from tablelaw.wasm.compiler.entries import MOVE, compile_program
-from tablelaw.wasm.compiler.layout import FIGHT_UNDER_WAY, ROWS_BYTES, STOP_FLAG
+from tablelaw.wasm.compiler.entries import compile_program
+from tablelaw.wasm.compiler.layout import FIGHT_UNDER_WAY, MOVE, ROWS_BYTES, STOP_FLAG
 from tablelaw.wasm.compiler.module import Purpose, TooLargeToCompileError
 from tablelaw.wasm.generator import seed_key
 from tablelaw.wasm.halting import Halt
@@ -110,6 +110,7 @@ class RulesInstance:
         try:
             with halt.telling(lambda: memory.numbers(STOP_FLAG, 1).fill(-1)):
                 replies = self._load(scenario)
+                replies.forget_uses()
                 memory.numbers(memory.regions["counters"], memory.layout.counters)[:] = 0
                 started = time.thread_time()
                 self._play(self._store, seed_key(seed), fights.start, count)
@@ -131,9 +132,7 @@ class RulesInstance:
             return self._loaded[1]
         self._loaded, memory, prepared, move = None, self.memory, scenario.prepared, scenario.move
         roles: dict[Hashable, int] = {}
-        for role, who in zip(
-            MOVE.values(), (move.actor, move.target) if move else (), strict=False
-        ):
+        for role, who in zip(MOVE, (move.actor, move.target) if move else (), strict=False):
             roles[role] = NOBODY if who == NOBODY else memory.address_of(who)
         memory.write_start(scenario.start, roles)
         memory.write_options(memory.regions["options"], prepared.encounter.options)

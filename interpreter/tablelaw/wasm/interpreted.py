@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from tablelaw.columns import Column
-from tablelaw.program.steps import Step
+from tablelaw.program.steps import Refuse, Routine, Step
 from tablelaw.run.context import Context
 from tablelaw.run.fight import RunningFight
 from tablelaw.run.interpreter import Interpreter
@@ -24,23 +24,64 @@ def interpret(
     scenario: Scenario, rows: dict[Recorded, int], seed: int, number: int, halt: Halt
 ) -> tuple[Records, GridState]:
     """It raises the fault, with its place, that compiled code only traps at."""
-    prepared, started = scenario.prepared, time.thread_time()
+    refused: set[int] = set()
+    while True:
+        try:
+            return _try(
+                scenario, rows, seed, number, _Watcher(GivenAnswers(scenario, refused), halt)
+            )
+        except _RefusedError as refusal:
+            refused.update(refusal.args)
+
+
+class _RefusedError(Exception):
+    """The action of the answer with this number was refused, and so lapses."""
+
+
+class _Watcher(Deaf):
+    def __init__(self, answers: GivenAnswers, halt: Halt) -> None:
+        self.answers, self.steps_run = answers, Counter[Step]()
+        self._halt = halt
+        self._on_trial: list[int | None] = [None]
+        """For each call under way, the answer that a refusal in it would make lapse."""
+
+    def starting(self, step: Step, context: Context) -> None:
+        self._halt.check()
+        self.steps_run[step] += 1
+        self.answers.just_tried = None
+        if isinstance(step, Refuse) and self._on_trial[-1] is not None:
+            raise _RefusedError(self._on_trial[-1])
+
+    def entering(self, part: Step | Routine, context: Context) -> None:
+        if isinstance(part, Routine):
+            tried = self.answers.just_tried
+            self._on_trial.append(self._on_trial[-1] if tried is None else tried)
+
+    def leaving(self, part: Step | Routine, context: Context) -> None:
+        if isinstance(part, Routine):
+            self._on_trial.pop()
+            self.answers.just_tried = None
+
+
+def _try(
+    scenario: Scenario, rows: dict[Recorded, int], seed: int, number: int, watcher: _Watcher
+) -> tuple[Records, GridState]:
+    prepared, answers, started = scenario.prepared, watcher.answers, time.thread_time()
     dice = KeyedDice(seed, number, prepared.vocabulary.characters)
-    answers, counter = GivenAnswers(scenario), _StepCounter(halt)
     if move := scenario.move:
         state, worlds = GridState(scenario.start.cells), Worlds(1)
-        interpreter = Interpreter(prepared, state, dice, answers, counter)
+        interpreter = Interpreter(prepared, state, dice, answers, watcher)
         act_alone(interpreter, move, worlds)
         holds = not scenario.condition or interpreter.value(scenario.condition, worlds)
         numbers = [holds, *(worlds[it] for it in move.action.results)]
     else:
-        fight = RunningFight(scenario.start, dice, answers, counter)
+        fight = RunningFight(scenario.start, dice, answers, watcher)
         while not fight.ending:
             fight.advance()
         state, numbers = fight.state, [_number(it, fight, dice) for it in rows]
     table, seconds = np.array(numbers, dtype=np.int64)[:, None], time.thread_time() - started
     warnings = tuple(answers.warnings)
-    return Records(number, rows, table, counter.steps_run, answers.used, warnings, seconds), state
+    return Records(number, rows, table, watcher.steps_run, answers.used, warnings, seconds), state
 
 
 def _number(recorded: Recorded, fight: RunningFight, dice: KeyedDice) -> Column:
@@ -64,13 +105,3 @@ def _number(recorded: Recorded, fight: RunningFight, dice: KeyedDice) -> Column:
         case ("health", _, int(who)):
             return about(who, rules.health.left, prepared, state) if rules.health else 0
     raise AssertionError(recorded)
-
-
-class _StepCounter(Deaf):
-    def __init__(self, halt: Halt) -> None:
-        self.steps_run = Counter[Step]()
-        self._halt = halt
-
-    def starting(self, step: Step, context: Context) -> None:
-        self._halt.check()
-        self.steps_run[step] += 1

@@ -14,8 +14,16 @@ from tablelaw.formulas.types import CHARACTER, NOBODY, Type
 from tablelaw.program.fields import Field
 from tablelaw.run.fight import Checkpoint
 from tablelaw.run.state import settled
-from tablelaw.wasm.compiler.entries import STEPS_RUN, TURNS_PLAYED
-from tablelaw.wasm.compiler.layout import PAGE_BYTES, DiceStream, IsGiven, Layout, RowsOf, Slot
+from tablelaw.wasm.compiler.layout import (
+    PAGE_BYTES,
+    STEPS_RUN,
+    TURNS_PLAYED,
+    DiceStream,
+    IsGiven,
+    Layout,
+    RowsOf,
+    Slot,
+)
 from tablelaw.wasm.generator import stream_starts
 
 

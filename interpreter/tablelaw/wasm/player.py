@@ -66,6 +66,10 @@ class FightPlayer:
 
 def _repeated(only: Records, fights: range) -> Records:
     """A fight that throws no dice comes out the same every time."""
-    steps_run = Counter({step: times * len(fights) for step, times in only.steps_run.items()})
-    table = only.table.repeat(len(fights), axis=1)
-    return replace(only, first=fights.start, table=table, steps_run=steps_run)
+    return replace(
+        only,
+        first=fights.start,
+        table=only.table.repeat(len(fights), axis=1),
+        steps_run=Counter({it: times * len(fights) for it, times in only.steps_run.items()}),
+        answers_used=Counter(dict.fromkeys(only.answers_used, len(fights))),
+    )

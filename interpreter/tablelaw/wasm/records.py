@@ -47,7 +47,8 @@ class Records:
     table: NDArray[np.int64]
     """A row for each thing that is recorded, and a column for each fight."""
     steps_run: Counter[Step] = field(default_factory=Counter)
-    answers_used: set[int] = field(default_factory=set)
+    answers_used: Counter[int] = field(default_factory=Counter)
+    """In how many of the fights each of the scenario's answers was used."""
     warnings: tuple[Fault, ...] = ()
     seconds: float = 0.0
     """Spent on the fights themselves."""
@@ -69,7 +70,7 @@ class Records:
             parts[0].rows,
             np.concatenate([it.table for it in parts], axis=1),
             sum((it.steps_run for it in parts), Counter()),
-            set().union(*(it.answers_used for it in parts)),
+            sum((it.answers_used for it in parts), Counter()),
             tuple(warning for it in parts for warning in it.warnings),
             sum(it.seconds for it in parts),
         )

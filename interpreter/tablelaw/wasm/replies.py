@@ -1,9 +1,13 @@
 """Given answers, read by the interpreter's own rules and written where compiled code takes them."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import assert_never
+
+import numpy as np
+from numpy.typing import NDArray
 
 from tablelaw.faults import TablelawError
 from tablelaw.formulas.tree import Constant, Formula, Value
@@ -23,7 +27,7 @@ from tablelaw.wasm.generator import number_for
 from tablelaw.wasm.memory import ModuleMemory
 from tablelaw.wasm.scenario import GivenAnswers, Scenario
 
-_ANSWER_WORDS = 3
+_ANSWER_WORDS = 5
 
 
 class Replies:
@@ -33,22 +37,25 @@ class Replies:
         self._prepared, self._memory = scenario.prepared, memory
         self.answers = GivenAnswers(scenario)
         self.address = memory.allot(8 * _ANSWER_WORDS * len(scenario.answers))
-        for index, (key, answer, actor) in enumerate(scenario.answers):
+        for index, (key, answer, actor, _) in enumerate(scenario.answers):
             own = self.address + 8 * _ANSWER_WORDS * index
             memory.write(own, Slot(0, "i64"), number_for(str(key)))
             memory.write(own, Slot(16, "i32"), NOBODY if actor is None else actor, CHARACTER)
             memory.write(own, Slot(20, "i32"), answer is None)
 
-    def used(self) -> set[int]:
-        words = self._memory.numbers(self.address, _ANSWER_WORDS * len(self.answers.given))
-        return set(words[1::_ANSWER_WORDS].nonzero()[0].tolist())
+    def forget_uses(self) -> None:
+        self._words()[:, 3:] = 0
+
+    def used(self) -> Counter[int]:
+        return +Counter(dict(enumerate(self._words()[:, 4].tolist())))
 
     def read(self, step: AskingStep, number: int) -> int:
         """The address of the reply, or 0 if it is no good, which the interpreter will explain."""
-        answer = self.answers.given[number].answer
+        given = self.answers.given[number]
+        answer = given.answer
         assert answer is not None
         try:
-            values = self._values(step, answer)
+            values = self._values(step, answer, given.if_allowed)
             address = self._memory.allot(SLOT_BYTES * (1 + len(values)))
             for index, (value, of_type) in enumerate(values, start=1):
                 self._memory.write(
@@ -58,7 +65,13 @@ class Replies:
             return 0
         return address
 
-    def _values(self, step: AskingStep, answer: Answer) -> list[tuple[Value, Type]]:
+    def _words(self) -> NDArray[np.int64]:
+        words = self._memory.numbers(self.address, _ANSWER_WORDS * len(self.answers.given))
+        return words.reshape(-1, _ANSWER_WORDS)
+
+    def _values(
+        self, step: AskingStep, answer: Answer, if_allowed: bool
+    ) -> list[tuple[Value, Type]]:
         match step:
             case Roll():
                 return [(number, WHOLE) for number in self._rolled(step, answer)]
@@ -67,7 +80,7 @@ class Replies:
                 return [(self._prepared.vocabulary.read(answer, variable.type, ""), variable.type)]
             case Act():
                 assert isinstance(answer, Decision)
-                return [(number, WHOLE) for number in self._decided(answer)]
+                return [(number, WHOLE) for number in (*self._decided(answer), if_allowed)]
             case _:
                 assert_never(step)
 

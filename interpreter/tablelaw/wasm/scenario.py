@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterable, Sequence, Set
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from tablelaw.columns import Column
 from tablelaw.faults import Fault
-from tablelaw.formulas.tree import Formula
+from tablelaw.formulas.tree import SELF, Formula
+from tablelaw.program.fields import ACTOR
+from tablelaw.program.naming import look_up
 from tablelaw.program.steps import Act
-from tablelaw.run.answers import Answer, Answers, AskingStep, question_key
+from tablelaw.run.answers import Answer, Answers, AskingStep, Decision, question_key
 from tablelaw.run.context import Context
 from tablelaw.run.fight import Checkpoint
 from tablelaw.run.play import Move
@@ -31,6 +34,9 @@ class Given(NamedTuple):
     """None leaves that question to the dice or the default."""
     actor: int | None = None
     """For an action, the only character whose action it can be."""
+    if_allowed: bool = False
+    """Such an action lapses, and the usual one is taken, in any fight where it is not offered, its
+    target is out, or it meets a `refuse`. Steps before a refusal may be counted twice."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +61,7 @@ class Scenario:
     def answers(self) -> Sequence[Given]:
         return GivenAnswers(self).given
 
-    def unused(self, used: Set[int]) -> list[Fault]:
+    def unused(self, used: Container[int]) -> list[Fault]:
         """A warning for each of the request's answers that is not among these."""
         asked = list(enumerate(self.answers))[len(self.given) :]
         return [
@@ -68,27 +74,45 @@ class Scenario:
 class GivenAnswers(Answers):
     """For one fight in the interpreter, as `runtime/answers.wat` is for compiled fights."""
 
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: Scenario, refused: Set[int] = frozenset()) -> None:
+        """`refused` are the answers that met a refusal in an earlier try at this fight."""
         super().__init__(
             scenario.prepared.program, scenario.request.rolls, scenario.request.choices
         )
         queued = (Given(key, answer) for key, queue in self._queues.items() for answer in queue)
         self.given = [*scenario.given, *queued]
-        self.used: set[int] = set()
-        self._evaluator = scenario.prepared.evaluator
+        self.used = Counter[int]()
+        self.just_tried: int | None = None
+        """The answer that was last given `if_allowed`, until someone takes note of it."""
+        self._prepared, self._refused, self._met = scenario.prepared, refused, set[int]()
 
     @property
     def warnings(self) -> Iterable[Fault]:
         return self._warnings
 
     def to(self, question: AskingStep, context: Context) -> Sequence[tuple[Column, Answer | None]]:
-        for index, (key, answer, actor) in enumerate(self.given):
-            if index in self.used or key != question_key(question):
+        actor = self._value(question.actor, context) if isinstance(question, Act) else None
+        for index, given in enumerate(self.given):
+            is_for_it = given.key == question_key(question) and given.actor in (None, actor)
+            if index in self._met or not is_for_it:
                 continue
-            if actor is None or self._is_acting(actor, question, context):
-                self.used.add(index)
-                return [(True, answer)]
+            self._met.add(index)
+            if given.if_allowed and isinstance(given.answer, Decision):
+                if index in self._refused or self._is_barred(given.answer, actor, context):
+                    break
+                self.just_tried = index
+            self.used[index] += 1
+            return [(True, given.answer)]
         return [(True, None)]
 
-    def _is_acting(self, who: int, step: AskingStep, context: Context) -> bool:
-        return isinstance(step, Act) and self._evaluator.compiled(step.actor)(context) == who
+    def _is_barred(self, decision: Decision, actor: Column, context: Context) -> bool:
+        program = self._prepared.program
+        if decision.target:
+            target = self._prepared.encounter.index_of(decision.target)
+            if self._value(program.fight.out, context.binding(SELF, target)):
+                return True
+        offered = decision.action and look_up(decision.action, program.actions, "action").offered
+        return bool(offered and not self._value(offered, context.binding(ACTOR, actor)))
+
+    def _value(self, formula: Formula, context: Context) -> Column:
+        return self._prepared.evaluator.compiled(formula)(context)

@@ -13,7 +13,7 @@ from tablelaw.program.steps import Roll
 from tablelaw.run.sheets import is_fixed
 from tablelaw.wasm.compiler import arithmetic
 from tablelaw.wasm.compiler.formulas import value_as, value_of
-from tablelaw.wasm.compiler.layout import FIGHT, DiceStream, Slot
+from tablelaw.wasm.compiler.layout import DICE_THROWN, FIGHT, DiceStream, Slot
 from tablelaw.wasm.compiler.module import ModuleText
 from tablelaw.wasm.compiler.scope import CodeScope
 from tablelaw.wasm.compiler.state import record_even_of_nobody
@@ -31,8 +31,6 @@ from tablelaw.wasm.compiler.text import (
     widened,
 )
 from tablelaw.wasm.generator import NEXT_ROLL
-
-DICE_THROWN = "dice thrown"
 
 # The head of a table, as runtime/dice.wat describes it.
 EVER_STOPS, EXPLODES = Slot(20, "i32"), Slot(40, "i32")

@@ -25,6 +25,10 @@ FIGHT = "(global.get $fight)"
 FIRST_CHARACTER = "(global.get $characters)"
 CHARACTER_BYTES = "(global.get $character_bytes)"
 
+# The keys of some slots of the fight's own record.
+TURNS_PLAYED, STEPS_RUN, DICE_THROWN = "turns played", "steps run", "dice thrown"
+MOVE = ("actor of the move", "target of the move")
+
 _BYTES: dict[Kind, int] = {"i32": 4, "i64": 8, "v128": 16}
 _CACHE_LINE = 64
 

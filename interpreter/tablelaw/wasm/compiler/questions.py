@@ -8,12 +8,16 @@ looks through the answers that it was given: see `runtime/answers.wat`.
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeAlias
 
-from tablelaw.formulas.tree import Formula
+from tablelaw.formulas.tree import SELF, Formula
 from tablelaw.formulas.types import NOBODY
+from tablelaw.program.fields import ACTOR
 from tablelaw.program.steps import Act, Choose, Do, Refuse, Roll, Routine, Say, Score, Template
 from tablelaw.run.answers import AskingStep, question_key
+from tablelaw.run.interpreter import ENDINGS
+from tablelaw.run.state import ENDING
 from tablelaw.wasm.compiler import dice
 from tablelaw.wasm.compiler.formulas import value_as, value_of
+from tablelaw.wasm.compiler.layout import FIGHT
 from tablelaw.wasm.compiler.scope import CodeScope
 from tablelaw.wasm.compiler.text import (
     TRAP,
@@ -49,6 +53,15 @@ def announced(step: Do | Act, code: Code, scope: CodeScope) -> Code:
     if not scope.module.purpose.is_referee:
         return code
     return f"(call $calling {scope.module.number_of(step)}) {code} (call $returned)"
+
+
+def refuse(step: Refuse, stop_label: str, scope: CodeScope) -> Code:
+    """Where it makes a given action lapse, the fight is wound up, to be started again."""
+    purpose = scope.module.purpose
+    if purpose.is_referee or not purpose.takes_answers:
+        return say(step, scope) + TRAP
+    ended = scope.slot(ENDING, "i32", is_personal=False).store(FIGHT, i32(ENDINGS.index("draw")))
+    return f"(call $refuse) {ended} (br {stop_label})"
 
 
 def formulas_of(template: Template) -> list[Formula]:
@@ -127,6 +140,7 @@ class DecisionCode:
     def __init__(self, step: Act, actor: Register, scope: CodeScope) -> None:
         self._step, self._actor, self._scope = step, actor, scope
         self.action, self._target, self.options = (scope.function.register("i32") for _ in range(3))
+        self._outer_trial = scope.function.register("i32")
 
     def made(self) -> Iterator[Code]:
         step, scope = self._step, self._scope
@@ -137,6 +151,9 @@ class DecisionCode:
         yield self.action.set(i32(UNSAID)) + self._target.set(i32(UNSAID))
         reply, parts = scope.function.register("i32"), (self.action, self._target, self.options)
         taken = lines(it.set(_from(reply, index, "i32", scope)) for index, it in enumerate(parts))
+        if not scope.module.purpose.is_referee:
+            yield self._outer_trial.set("(global.get $on_trial)")
+            taken += when(_from(reply, len(parts), "i32", scope), self._tried())
         yield when(reply.tee(self._asked()), taken)
         yield self.action.set(self._said_or(self.action, step.action))
 
@@ -144,6 +161,31 @@ class DecisionCode:
         if not self._scope.module.purpose.takes_answers:
             return value_of(self._step.target, self._scope)
         return self._said_or(self._target, self._step.target)
+
+    def afterwards(self) -> Code:
+        purpose = self._scope.module.purpose
+        can_be_on_trial = purpose.takes_answers and not purpose.is_referee
+        return f"(global.set $on_trial {self._outer_trial})" * can_be_on_trial
+
+    def _tried(self) -> Code:
+        """For an action that is to be taken only if it is allowed."""
+        program = self._scope.module.program
+        scope = self._scope.binding({SELF: self._target, ACTOR: self._actor})
+        is_named = f"(i32.ne {self._target} {i32(UNSAID)})"
+        is_barred = either(is_named, value_of(program.fight.out, scope), i32(0), "i32")
+        for action in program.actions.values():
+            if action.offered:
+                is_missing = f"(i32.eqz {value_of(action.offered, scope)})"
+                is_barred += either(
+                    is_action(self.action, action, scope), is_missing, i32(0), "i32"
+                )
+                is_barred += "(i32.or)"
+        lapses = [
+            "(call $lapse (global.get $last_answer))",
+            self.action.set(self._target.tee(i32(UNSAID))),
+            self.options.set("(global.get $options)"),
+        ]
+        return when(is_barred, lines(lapses), "(global.set $on_trial (global.get $last_answer))")
 
     def _asked(self) -> Code:
         step, scope = self._step, self._scope

@@ -10,7 +10,7 @@ from tablelaw.names import fold
 from tablelaw.program import steps
 from tablelaw.program.dice import RollName
 from tablelaw.program.fields import ACTOR, TARGET, Field
-from tablelaw.program.steps import Step, Steps
+from tablelaw.program.steps import Routine, Step, Steps
 from tablelaw.run.interpreter import ENDINGS
 from tablelaw.run.state import ENDING, WINNER
 from tablelaw.wasm.compiler import loops, questions, state
@@ -18,8 +18,9 @@ from tablelaw.wasm.compiler.calls import Frame, WayOfCalling, call
 from tablelaw.wasm.compiler.formulas import record_of, value_as, value_of
 from tablelaw.wasm.compiler.layout import FIGHT
 from tablelaw.wasm.compiler.possibilities import can_be
+from tablelaw.wasm.compiler.questions import DecisionCode, is_action
 from tablelaw.wasm.compiler.scope import CodeScope
-from tablelaw.wasm.compiler.text import TRAP, Code, i32, kind_of, lines, when
+from tablelaw.wasm.compiler.text import TRAP, Code, Register, i32, kind_of, lines, when
 
 
 def block(written: Steps, frame: Frame) -> Code:
@@ -78,7 +79,7 @@ def _step(step: Step, frame: Frame) -> Code:
         case steps.Say():
             return questions.say(step, scope)
         case steps.Refuse():
-            return questions.say(step, scope) + TRAP
+            return questions.refuse(step, frame.stop_label, scope)
         case steps.Roll(name=name):
             return _if_due(name, questions.roll(step, scope), frame)
         case steps.HookedRoll(name=name):
@@ -163,27 +164,25 @@ def _do(step: steps.Do, frame: Frame) -> Code:
 
 
 def _act(step: steps.Act, frame: Frame) -> Code:
-    scope = frame.scope
-    actor, target = scope.function.register("i32"), scope.function.register("i32")
-    decision = questions.DecisionCode(step, actor, scope)
+    scope, module = frame.scope, frame.scope.module
+    actor, done = scope.function.register("i32"), scope.function.label()
+    decision, words = DecisionCode(step, actor, scope), module.program.vocabulary.words
     code = list(decision.made())
-    done, words = scope.function.label(), scope.module.program.vocabulary.words
-    for name, action in scope.module.program.actions.items():
-        if not scope.module.purpose.takes_answers and not can_be(
-            step.action, words[name], scope.module
-        ):
-            continue
-        has_target = action.targets != "nobody"
-        somebody = frozenset({ACTOR, TARGET} if has_target else {ACTOR})
-        way = WayOfCalling(action, somebody, takes_options=True, at_once=frame.called.at_once)
-        values = [str(actor), str(target) if has_target else i32(NOBODY), str(decision.options)]
-        taken = call(way, values, frame, block)
-        if has_target:
-            taken = when(f"(i32.ne {target.tee(decision.target())} {i32(NOBODY)})", taken)
-        code.append(
-            when(questions.is_action(decision.action, action, scope), f"{taken} (br {done})")
-        )
+    for name, action in module.program.actions.items():
+        if module.purpose.takes_answers or can_be(step.action, words[name], module):
+            taken = f"{_take(action, actor, decision, frame)} (br {done})"
+            code.append(when(is_action(decision.action, action, scope), taken))
     is_somebody = f"(i32.ne {actor.tee(value_of(step.actor, scope))} {i32(NOBODY)})"
-    return when(
-        f"(i32.and {state.goes_on(scope)} {is_somebody})", f"(block {done} {lines(code)} {TRAP})"
-    )
+    acts = f"(block {done} {lines(code)} {TRAP}) {decision.afterwards()}"
+    return when(f"(i32.and {state.goes_on(scope)} {is_somebody})", acts)
+
+
+def _take(action: Routine, actor: Register, decision: DecisionCode, frame: Frame) -> Code:
+    has_target, target = action.targets != "nobody", frame.scope.function.register("i32")
+    somebody = frozenset({ACTOR, TARGET} if has_target else {ACTOR})
+    way = WayOfCalling(action, somebody, takes_options=True, at_once=frame.called.at_once)
+    values = [str(actor), str(target) if has_target else i32(NOBODY), str(decision.options)]
+    taken = call(way, values, frame, block)
+    if not has_target:
+        return taken
+    return when(f"(i32.ne {target.tee(decision.target())} {i32(NOBODY)})", taken)

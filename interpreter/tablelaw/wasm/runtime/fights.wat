@@ -32,4 +32,6 @@
   (global.set $fight_key
     (call $mix (i64.add (local.get $seed) (i64.mul (local.get $number) (i64.const 0x9e3779b97f4a7c15)))))
   (global.set $fights_started (i64.add (global.get $fights_started) (i64.const 1)))
+  (global.set $on_trial (i32.const 0))
+  (global.set $was_refused (i32.const 0))
   (global.set $answers_left (global.get $answers_in_all)))
