@@ -51,3 +51,11 @@ def test_a_card_shows_the_numbers_that_the_ruleset_picks(published, phone):
     ines, _, _, otto, _ = phone.locator(".worked-out").all_inner_texts()
     assert ines.split() == ["Ranged", "damage", "6"]  # A shotgun's 3, doubled at close range.
     assert otto.split() == ["Melee", "damage", "5"]  # 9 / 3, and 2 for Potence.
+
+
+def test_a_card_shows_the_state_that_a_character_starts_with(published):
+    cards = (published("scion/duel", house_rules=["legend-spending"]) / "cards.html").read_text(
+        "utf-8"
+    )
+    assert "<dt>Legend points</dt><dd>9</dd>" in cards  # Ava's Legend of 3, squared.
+    assert "<dt>Lethal</dt>" not in cards

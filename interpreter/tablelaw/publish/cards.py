@@ -19,7 +19,7 @@ from tablelaw.run.play import about
 from tablelaw.run.prepared import PreparedEncounter
 from tablelaw.run.state import GridState
 
-_BLANKS = ("0", "no", "none")
+_BLANKS = ("0", "no", "none", "nobody")
 _MILLIMETRES_A_SQUARE = 0.5
 """Small enough for a card, and large enough for an office printer and a phone in poor light."""
 
@@ -63,7 +63,7 @@ class _CardMaker:
             character.name,
             self._prepared.vocabulary.sides[character.side],
             tuple(self._worked_out(who)),
-            tuple(self._sheet(who, character)),
+            tuple(self._sheet(who)),
             self._code(character, self._address) if self._address else None,
         )
 
@@ -77,12 +77,16 @@ class _CardMaker:
                 text = self._terms.value(value(formula.body), formula.body.type)
                 yield Trait(capitalised(self._terms.label(formula)), text)
 
-    def _sheet(self, who: int, character: Character) -> Iterator[Trait]:
-        """The whole sheet, and any state that the character starts with."""
-        for field in self._prepared.program.fields_in("sheet", "state"):
-            is_wanted = field.section == "sheet" or field in character.given
-            if is_wanted and not self._shown(field).hidden:
-                yield self._trait(field, take(self._prepared.sheets.given_or_default(field), who))
+    def _sheet(self, who: int) -> Iterator[Trait]:
+        """The whole sheet, and any state that they start with some of, such as points to spend."""
+        program = self._prepared.program
+        where_they_stand = program.fight.position.at.reads if program.fight.position else ()
+        for field in program.fields_in("sheet", "state"):
+            if self._shown(field).hidden or field in where_they_stand or field.name == "side":
+                continue
+            trait = self._trait(field, take(self._prepared.sheets.given_or_default(field), who))
+            if field.section == "sheet" or trait.value not in _BLANKS:
+                yield trait
 
     def _trait(self, field: Field, value: Value) -> Trait:
         terms = self._terms
