@@ -8,26 +8,37 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from tablelaw.api.across import compare_across
     from tablelaw.api.encounter import Encounter, side_by_side
     from tablelaw.api.experiment import Experiment
     from tablelaw.api.faults import Fault, TablelawError
     from tablelaw.api.files import CheckedFile, Draft, Listed, available, check
     from tablelaw.api.publishing import Published
     from tablelaw.api.results import (
+        Advice,
+        AdvisedOption,
+        Balance,
         Chances,
         CharacterFigures,
         Comparison,
         Estimate,
         Event,
         Fight,
+        Finding,
         IdleStep,
+        Matchup,
+        Matchups,
         Measure,
         NotableFight,
         Odds,
+        PooledOdds,
+        RankedCharacter,
         Resolution,
         Share,
         Simulation,
         Spread,
+        Survey,
+        TriedValue,
         Variant,
     )
     from tablelaw.api.rules import Rules
@@ -47,6 +58,7 @@ _API_FILES = (
     "results",
     "files",
     "encounter",
+    "across",
     "rules",
     "publishing",
     "session_types",
@@ -58,6 +70,9 @@ _API_FILES = (
 
 __all__ = [
     "ActionQuestion",
+    "Advice",
+    "AdvisedOption",
+    "Balance",
     "Chances",
     "CharacterFigures",
     "CheckedFile",
@@ -70,15 +85,20 @@ __all__ = [
     "Experiment",
     "Fault",
     "Fight",
+    "Finding",
     "IdleStep",
     "Listed",
+    "Matchup",
+    "Matchups",
     "Measure",
     "NoSuchFightError",
     "NotableFight",
     "Odds",
     "OutOfDateError",
+    "PooledOdds",
     "Published",
     "Question",
+    "RankedCharacter",
     "Resolution",
     "RollQuestion",
     "Rules",
@@ -87,12 +107,15 @@ __all__ = [
     "Share",
     "Simulation",
     "Spread",
+    "Survey",
     "TablelawError",
+    "TriedValue",
     "TurnQuestion",
     "Variant",
     "Workspace",
     "available",
     "check",
+    "compare_across",
     "side_by_side",
 ]
 

@@ -29,7 +29,7 @@ THROWS_IN_A_ROLL = 100_000
 HOUSE_RULES = 100
 CHARACTERS = 500
 NAME_CHARACTERS = 100
-VARIANTS = 60
+VARIANTS = 2_000
 
 PARTS_IN_A_STEP = 40
 """So many parts of a formula, letters of the log or dice in a pool count as one more step."""

@@ -10,8 +10,8 @@ import pytest
 import tablelaw
 from odds.tiny_game import write_game
 from simulation.coin_game import write_coin_game, write_rule
+from tablelaw.api.text import percent
 from tablelaw.reports.page import comparison_fragment
-from tablelaw.reports.wording import percent
 
 SIDE = "=<b>$x^$ [red]&名"
 
@@ -62,8 +62,9 @@ def test_names_stay_text_everywhere(tmp_path, run):
     result = run("compare fight.yaml --vary @Ann.might=1 --report page.html --csv figures.csv")
     assert f"won by {SIDE}" in result.stdout
 
-    page = Page((tmp_path / "page.html").read_text(encoding="utf-8"))
-    assert {("th", f"won by {SIDE}"), ("text", SIDE)} <= set(page.texts)
+    run("compare fight.yaml --report plain.html")
+    page = Page("".join(it.read_text(encoding="utf-8") for it in tmp_path.glob("*.html")))
+    assert {("th", f"won by {SIDE}"), ("text", SIDE), ("text", "@Ann.might")} <= set(page.texts)
     assert not {"b", "script", "link", "img"} & set(page.tags)
     assert all(link.startswith("#") for link in page.links)
 

@@ -12,7 +12,7 @@ from tablelaw import limits
 from tablelaw.api.files import Draft
 from tablelaw.build.finder import Finder
 from tablelaw.faults import Place, argument_error
-from tablelaw.program.vocabulary import Plain
+from tablelaw.program.vocabulary import Plain, plain_text
 from tablelaw.read.arguments import argument, named_argument
 from tablelaw.read.document import Document
 from tablelaw.read.nodes import Scalar
@@ -67,13 +67,36 @@ def values_to_sweep(name: str, listed: str) -> list[str]:
             continue
         first, last = map(int, ends.groups())
         if abs(last - first) >= limits.VARIANTS:
-            message = f"This makes more variants than the limit of {limits.VARIANTS}."
+            message = f"This makes more variants than the limit of {limits.VARIANTS:,}."
             raise argument_error(
                 "vary", f"{name}={listed}", f"{message} List a few, as in 10,20,30."
             )
         step = 1 if first <= last else -1
         values += map(str, range(first, last + step, step))
     return values
+
+
+def values_to_search(name: str, values: str | Sequence[Plain]) -> Sequence[Plain]:
+    """Only some of a range are ever tried, so it may be of any length."""
+    if isinstance(values, str) and (ends := _RANGE.fullmatch(values)):
+        low, high = sorted(map(int, ends.groups()))
+        return range(low, high + 1)
+    if isinstance(values, str):
+        values = [_number_or_word(it) for it in values_to_sweep(name, values)]
+    if not values:
+        raise argument_error("vary", name, "Give at least one value to try.")
+    if isinstance(values, range):
+        return values
+    numbers = {it for it in values if isinstance(it, int | float) and not isinstance(it, bool)}
+    if numbers.issuperset(values):
+        return sorted(numbers)
+    return list(dict.fromkeys(map(plain_text, values)))
+
+
+def _number_or_word(text: str) -> Plain:
+    if not (found := re.fullmatch(r"[+-]?\d{1,16}(\.\d{1,6})?", text)):
+        return text
+    return float(text) if found[1] else int(text)
 
 
 def tactics_given(tactics: NamedTactics | None) -> list[tuple[Scalar, Scalar]]:

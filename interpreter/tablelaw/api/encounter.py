@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
 
 from tablelaw.api.arguments import (
@@ -22,25 +21,28 @@ from tablelaw.api.arguments import (
     whole_number_given,
 )
 from tablelaw.api.files import Draft
+from tablelaw.api.questions import Questions
 from tablelaw.api.reach import how_far, options_of_other_actions
 from tablelaw.build.finder import Finder
 from tablelaw.faults import Fault, argument_error
-from tablelaw.loading import load_encounter
 from tablelaw.odds.exact import Odds
-from tablelaw.program.vocabulary import Plain
+from tablelaw.program.vocabulary import Plain, plain_text
 from tablelaw.read.arguments import argument
 from tablelaw.read.document import Document
-from tablelaw.read.nodes import Scalar
 from tablelaw.run.outcomes import Fight, Resolution, play_fight, resolve_action
 from tablelaw.simulation.effort import Effort, Progress
 from tablelaw.simulation.replay import replay_fight
-from tablelaw.simulation.sampled_odds import best_odds
-from tablelaw.simulation.summary import Simulation, simulate
-from tablelaw.studies.comparison import Comparison, compare
-from tablelaw.studies.variants import Recipe, make_variants, names_in
+from tablelaw.simulation.summary import Simulation
+from tablelaw.studies.action_odds import action_odds, require_outcomes
+from tablelaw.studies.comparing import compare
+from tablelaw.studies.comparison import Comparison
+from tablelaw.studies.explained import simulate_and_explain
+from tablelaw.studies.given_formulas import GIVEN_FORMULAS
+from tablelaw.studies.recipe import Recipe
+from tablelaw.studies.variants import PlannedVariant, Stack, make_variants, rules_in
 
 
-class Encounter:
+class Encounter(Questions):
     """Who fights, and under which rules. Running it never changes it."""
 
     def __init__(
@@ -56,28 +58,24 @@ class Encounter:
     ) -> None:
         """Names and paths start from the current folder, unless a workspace gives its `finder`."""
         finder = finder or Finder()
-        compared: list[Scalar | Document] = []
-        for stack in one_or_more(to_compare):
-            if isinstance(stack, Draft):
-                compared.append(stack.document(finder, "house_rule"))
-            else:
-                compared += names_in(str(stack), finder)
+        stacks = _stacks_given(one_or_more(to_compare), finder)
         self._recipe = Recipe(
             encounter_given(encounter, finder),
             finder,
             rules_given("house_rules", house_rules, finder),
             names_given("without", without),
             values_given(values),
-            compared,
+            [rule for stack in stacks for rule in rules_in(stack, finder)],
             tactics_given(tactics),
         )
-        self.loaded = load_encounter(*self._recipe)
+        self.loaded = self._recipe.load()
         """For the rest of the API. Front ends and scripts have no use for it."""
         self._prepared = self.loaded.prepared
 
     @property
     def house_rules(self) -> tuple[str, ...]:
-        return tuple(rule.name for rule in self._prepared.program.house_rules)
+        names = (rule.name for rule in self._prepared.program.house_rules)
+        return tuple(it for it in names if it != GIVEN_FORMULAS)
 
     @property
     def remarks(self) -> tuple[str, ...]:
@@ -173,10 +171,17 @@ class Encounter:
         rolls: Rolls | None = None,
         choices: Choices | None = None,
         seed: int = 0,
+        given: str | None = None,
     ) -> Odds:
-        """The chances of one action's results. Past the limit of exact odds, they are sampled."""
+        """The chances of one action's results. Past the limit of exact odds, they are sampled.
+
+        `given` keeps only the outcomes in which it holds, such as `hit`. The actor and the target
+        can be a side or `everyone`, for the odds over every pair.
+        """
         request = request_given(rolls, choices, action, actor, target)
-        found = best_odds(self._prepared, request, Effort(seed_given(seed))).odds
+        condition = None if given is None else argument("given", given)
+        found = action_odds(self._prepared, request, condition, Effort(seed_given(seed))).odds
+        require_outcomes([found], condition)
         return replace(found, warnings=(*self._idle_options(found.action), *found.warnings))
 
     def simulate(
@@ -196,11 +201,11 @@ class Encounter:
         with those that are finished.
         """
         effort = effort_given(fights, seed, jobs, progress, stop)
-        return simulate(self._prepared, effort, request_given(rolls, choices))
+        return simulate_and_explain(self._prepared, effort, request_given(rolls, choices))
 
     def compare(
         self,
-        *rules: str | PathLike[str],
+        *rules: Reference,
         vary: Mapping[str, Sequence[Plain]] | None = None,
         values: Mapping[str, Plain] | None = None,
         action: str | None = None,
@@ -208,6 +213,7 @@ class Encounter:
         target: str | None = None,
         rolls: Rolls | None = None,
         choices: Choices | None = None,
+        given: str | None = None,
         fights: int | None = None,
         seed: int | None = None,
         jobs: int = 1,
@@ -216,13 +222,15 @@ class Encounter:
     ) -> Comparison:
         """This encounter beside itself with each rule, or `a+b`, and each value of `vary`.
 
-        `values` are set in whichever variants have them.
+        `values` are set in whichever variants have them. `given` is as for `odds`.
         """
-        named, remarks = make_variants(
-            self._recipe, list(map(str, rules)), vary or {}, values_given(values)
-        )
+        sweeps = {name: tuple(map(plain_text, swept)) for name, swept in (vary or {}).items()}
+        stacks = _stacks_given(rules, self._recipe.finder)
+        planned, remarks = make_variants(self._recipe, stacks, sweeps, values_given(values))
         effort = effort_given(fights, seed, jobs, progress, stop)
-        found = compare(named, effort, request_given(rolls, choices, action, actor, target))
+        request = request_given(rolls, choices, action, actor, target)
+        condition = None if given is None else argument("given", given)
+        found = compare(planned, effort, request, condition, sweeps)
         first, *others = found.variants
         idle = self._idle_options(first.odds.action, values)
         first = replace(first, odds=replace(first.odds, warnings=(*idle, *first.odds.warnings)))
@@ -252,9 +260,13 @@ def side_by_side(
     """
     if not encounters:
         raise argument_error("encounters", "{}", "Give at least one encounter.")
-    named = [(name, it.loaded.prepared) for name, it in encounters.items()]
+    named = [PlannedVariant(name, it.loaded.prepared.encounter) for name, it in encounters.items()]
     effort = effort_given(fights, seed, jobs, progress, stop)
     return compare(named, effort, request_given(None, None, action, actor, target))
+
+
+def _stacks_given(rules: Iterable[Reference], finder: Finder) -> list[Stack]:
+    return [it.document(finder, "house_rule") if isinstance(it, Draft) else str(it) for it in rules]
 
 
 def encounter_given(encounter: Reference, finder: Finder) -> Document:

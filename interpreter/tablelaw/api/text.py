@@ -6,16 +6,19 @@ from tablelaw.names import counted, fold, listed, spoken, suggestion
 from tablelaw.program.vocabulary import Plain, plain_text
 from tablelaw.run.snapshot import verdict
 from tablelaw.run.trace_lines import Line, explain, log
+from tablelaw.studies.wording import amount, percent
 
 __all__ = [
     "Line",
     "Plain",
+    "amount",
     "counted",
     "explain",
     "fold",
     "listed",
     "log",
     "markdown_text",
+    "percent",
     "plain_text",
     "printable",
     "spoken",

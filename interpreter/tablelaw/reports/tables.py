@@ -1,13 +1,20 @@
 """A comparison as tables of text, a row for each variant, for the terminal and the page alike."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
-from tablelaw.api.results import Comparison, Estimate, Measure, Variant
-from tablelaw.api.text import listed, plain_text, spoken
-from tablelaw.reports.wording import move_of, percent, size_of
+from tablelaw.api.results import Comparison, Estimate, IdleStep, Measure, Variant
+from tablelaw.api.text import counted, listed, percent, plain_text, spoken
+from tablelaw.reports.wording import move_of, size_of, tactics_of
+
+T = TypeVar("T")
+
+MOST_ROWS = 61
+ALL_IN_A_FILE = "Only some values are shown. The figures for a spreadsheet have them all."
 
 _MOST_CHARACTERS = 12
+_MOST_NAMED = 6
 
 
 @dataclass(frozen=True)
@@ -23,6 +30,10 @@ class FigureTable:
     headings: list[str]
     rows: list[tuple[str, list[Cell]]]
     notes: list[str]
+    corner: str = ""
+    """The heading of the names."""
+    bars: Sequence[float] = ()
+    """For a terminal, a length from 0 to 1 to draw after each row. It shows the first column."""
 
 
 def action_table(comparison: Comparison) -> FigureTable:
@@ -31,15 +42,30 @@ def action_table(comparison: Comparison) -> FigureTable:
     changed = [it for it in measures if is_changed(comparison, it)]
     same = [_unchanged(baseline, it) for it in measures if it not in changed]
     notes = [f"The same in every variant: {', '.join(same)}."] if same else []
-    sampled = [it for it in comparison.variants if it.odds.samples is not None]
-    if sampled:
+    return _table(comparison, action_title(comparison), changed, [*notes, *odds_notes(comparison)])
+
+
+def action_title(comparison: Comparison) -> str:
+    is_sampled = any(it.odds.samples is not None for it in comparison.variants)
+    given = f", given {comparison.given}" if comparison.given else ""
+    method = "sampled" if is_sampled else "exact"
+    return f"{move_of(comparison.variants[0].odds)}{given} ({method} odds)"
+
+
+def odds_notes(comparison: Comparison) -> Iterator[str]:
+    def names(variants: Sequence[Variant]) -> str:
+        if len(variants) <= _MOST_NAMED and is_one_list(comparison):
+            return listed(it.name for it in variants)
+        return counted(len(variants), "variant")
+
+    if sampled := [it for it in comparison.variants if it.odds.samples]:
         fewest = min(it.odds.samples or 0 for it in sampled)
-        notes.append(
-            f"Exact odds were too much work, so {fewest:,} actions were "
-            f"sampled for {listed(it.name for it in sampled)}."
-        )
-    title = f"{move_of(baseline.odds)} ({'sampled' if sampled else 'exact'} odds)"
-    return _table(comparison, title, changed, notes)
+        why = "Exact odds were too much work"
+        yield f"{why}, so {fewest:,} actions were sampled for {names(sampled)}."
+    if missed := [it for it in comparison.variants if it.odds.samples == 0]:
+        yield f"The run ended before there were odds for {names(missed)}."
+    if never := [it for it in comparison.variants if it.odds.given_chance == 0]:
+        yield f"There are no figures for {names(never)}, where {comparison.given} never holds."
 
 
 def fight_tables(comparison: Comparison) -> Iterator[FigureTable]:
@@ -47,7 +73,12 @@ def fight_tables(comparison: Comparison) -> Iterator[FigureTable]:
         return
     endings = [it for it in _in(comparison, "endings") if _ever_happens(comparison, it)]
     outcomes = [*_in(comparison, "wins"), *endings, *_in(comparison, "length")]
-    yield _table(comparison, "Whole fights", outcomes, [])
+    whole = _table(comparison, "Whole fights", outcomes, [])
+    if comparison.sweeps:
+        wins, along = outcomes[0], thinned(comparison.variants, MOST_ROWS)
+        bars = [it.figures[wins].value for it in along]
+        whole = replace(whole, bars=bars)
+    yield whole
     everyone = _in(comparison, "out")
     shown = sorted(everyone, key=lambda it: -_largest_change(comparison, it))[:_MOST_CHARACTERS]
     notes = [f"These {len(shown)} of the {len(everyone)} change most."] * (
@@ -61,19 +92,40 @@ def fight_tables(comparison: Comparison) -> Iterator[FigureTable]:
 def footnotes(comparison: Comparison) -> list[str]:
     variants = comparison.variants
     sampled = [it.simulation for it in variants if not it.simulation.exact]
+    remarks = [*comparison.remarks, *_tactics(comparison)]
     if not sampled or not sampled[0].fights:
-        return [*comparison.remarks, size_of((sampled or [variants[0].simulation])[0])]
+        return [*remarks, size_of((sampled or [variants[0].simulation])[0])]
     margin = max(it.estimate.margin for each in variants for it in each.simulation.wins.values())
     points = max(0.1, margin * 100)
     return [
-        *comparison.remarks,
+        *remarks,
         size_of(sampled[0], " for each variant"),
         f"Each win share is within {points:.1f} points of the true one (95% interval).",
-        "Beside each figure is its difference from the baseline. A * means more than noise.",
-        *dict.fromkeys(
-            f"Never ran: {it}." for each in variants for it in each.simulation.never_ran
-        ),
+        *["Beside each figure is its difference from the baseline. A * means more than noise."]
+        * is_one_list(comparison),
+        *(f"Never ran: {it}." for it in _never_ran(comparison)),
     ]
+
+
+def is_one_list(comparison: Comparison) -> bool:
+    """Otherwise the variants differ in two ways or more, and make grids."""
+    return len(comparison.sweeps) + any(comparison.rules) <= 1
+
+
+def _tactics(comparison: Comparison) -> Iterator[str]:
+    baseline, *others = (it.simulation.tactics for it in comparison.variants)
+    yield tactics_of(baseline) + " Some variants have others." * any(
+        it != baseline for it in others
+    )
+
+
+def _never_ran(comparison: Comparison) -> list[IdleStep]:
+    """In a sweep, only the steps that ran at none of the values."""
+    found: dict[str, list[IdleStep]] = {}
+    for variant in comparison.variants:
+        own, key = variant.simulation.never_ran, variant.rule if comparison.sweeps else variant.name
+        found[key] = [it for it in found.get(key, own) if it in own]
+    return list(dict.fromkeys(it for steps in found.values() for it in steps))
 
 
 def heading(measure: Measure) -> str:
@@ -92,14 +144,21 @@ def is_changed(comparison: Comparison, measure: Measure) -> bool:
     differences = (comparison.difference(it, measure) for it in comparison.variants[1:])
     if not all(it and it.is_zero for it in differences):
         return True
-    # A rule can keep the mean and still change the spread.
-    found = [it.odds.results.get(measure.name) for it in comparison.variants]
-    baseline, *others = (dict(it.distribution) if it else {} for it in found)
-    return any(
-        not Estimate(chances.get(value, 0) - baseline.get(value, 0)).is_zero
-        for chances in others
-        for value in (*chances, *baseline)
-    )
+    baseline, *others = comparison.variants
+    return not all(it.has_the_odds_of(baseline, measure.name) for it in others)
+
+
+def thinned(items: Sequence[T], most: int) -> list[T]:
+    """Evenly spaced, with both ends."""
+    if len(items) <= most:
+        return list(items)
+    return [items[(len(items) - 1) * it // (most - 1)] for it in range(most)]
+
+
+def figure_text(measure: Measure, figure: Estimate) -> str:
+    if measure.is_chance:
+        return percent(figure.value, _places(measure))
+    return f"{figure.value:z,.{_places(measure)}f}"
 
 
 def _unchanged(baseline: Variant, measure: Measure) -> str:
@@ -108,7 +167,7 @@ def _unchanged(baseline: Variant, measure: Measure) -> str:
         return f"{spoken(measure.name)} {plain_text(chances.distribution[0][0])}"
     if baseline.figures[measure].value == 1 and measure.is_chance:
         return spoken(measure.name).replace(":", "")
-    return f"{heading(measure)} {_figure(measure, baseline.figures[measure])}"
+    return f"{heading(measure)} {figure_text(measure, baseline.figures[measure])}"
 
 
 def _in(comparison: Comparison, section: str) -> list[Measure]:
@@ -116,7 +175,7 @@ def _in(comparison: Comparison, section: str) -> list[Measure]:
 
 
 def _ever_happens(comparison: Comparison, measure: Measure) -> bool:
-    return any(variant.figures[measure].value for variant in comparison.variants)
+    return any(it.figures[measure].value for it in comparison.variants)
 
 
 def _largest_change(comparison: Comparison, measure: Measure) -> float:
@@ -128,26 +187,21 @@ def _table(
     comparison: Comparison, title: str, measures: Sequence[Measure], notes: list[str]
 ) -> FigureTable:
     rows = [
-        (variant.name, [_cell(comparison, variant, it) for it in measures])
-        for variant in comparison.variants
+        (variant.name, [cell(comparison, variant, it) for it in measures])
+        for variant in thinned(comparison.variants, MOST_ROWS)
     ]
+    notes = notes + [ALL_IN_A_FILE] * (len(comparison.variants) > MOST_ROWS)
     return FigureTable(title, [heading(it) for it in measures], rows if measures else [], notes)
 
 
-def _cell(comparison: Comparison, variant: Variant, measure: Measure) -> Cell:
+def cell(comparison: Comparison, variant: Variant, measure: Measure) -> Cell:
     if (figure := variant.figures.get(measure)) is None:
         return Cell("-")
     if (difference := comparison.difference(variant, measure)) is None:
-        return Cell(_figure(measure, figure))
+        return Cell(figure_text(measure, figure))
     size = difference.value * (100 if measure.is_chance else 1)
     signed = "same" if difference.is_zero else f"{size:+,.{_places(measure)}f}"
-    return Cell(_figure(measure, figure), signed, difference.exceeds_noise)
-
-
-def _figure(measure: Measure, figure: Estimate) -> str:
-    if measure.is_chance:
-        return percent(figure.value, _places(measure))
-    return f"{figure.value:z,.{_places(measure)}f}"
+    return Cell(figure_text(measure, figure), signed, difference.exceeds_noise)
 
 
 def _places(measure: Measure) -> int:

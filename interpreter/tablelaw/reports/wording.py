@@ -1,23 +1,15 @@
 """How figures are put into words, the same in the terminal and on the page."""
 
-from tablelaw.api.results import NotableFight, Odds, Simulation
-from tablelaw.api.text import counted, spoken
+from collections.abc import Mapping, Sequence
+
+from tablelaw.api.results import CutShort, NotableFight, Odds, Simulation
+from tablelaw.api.text import counted, listed, percent, spoken
 
 _WHY_FEWER = {
     None: "",
     "time": " That is as many as the time allowed; --fights runs more.",
     "stopped": " Stopped early: these are the fights that were finished.",
 }
-
-
-def percent(chance: float, places: int = 1) -> str:
-    """Only what never happens is 0%, and only what always happens is 100%."""
-    least = 10.0**-places
-    if 0 < chance * 100 < least / 2:
-        return f"<{least:.{places}f}%"
-    if 100 - least / 2 <= chance * 100 < 100 - 1e-11:
-        return f">{100 - least:.{places}f}%"
-    return f"{chance:.{places}%}"
 
 
 def move_of(odds: Odds) -> str:
@@ -42,3 +34,19 @@ def size_of(fights: Simulation, each: str = "") -> str:
 def how_it_ended(fight: NotableFight, unit: str) -> str:
     ending = f"victory for {fight.winner}" if fight.winner else f"a {fight.ending}"
     return f"{ending} at {unit} {fight.length}"
+
+
+def why_fewer(cut_short: CutShort | None) -> str:
+    """To follow a sentence."""
+    return _WHY_FEWER[cut_short]
+
+
+def tactics_of(tactics: Mapping[str, Sequence[str]]) -> str:
+    if not tactics:
+        return "Tactics: none. Everyone does what the rules call usual."
+    return f"Tactics: {'; '.join(f'{listed(it)} for {who}' for who, it in tactics.items())}."
+
+
+def condition_of(odds: Odds, given: str | None) -> str:
+    chance = f", which holds {percent(odds.given_chance or 0, 2)} of the time"
+    return f"Only the outcomes with {given}{chance}." if given else ""

@@ -9,11 +9,14 @@ from tablelaw.program.steps import Step
 from tablelaw.run.interpreter import ENDINGS
 from tablelaw.run.prepared import PreparedEncounter
 from tablelaw.run.request import NOTHING_SPECIAL, Request
+from tablelaw.simulation.deferred import Deferred
 from tablelaw.simulation.effort import USUAL_FIGHTS, CutShort, Deadline, Effort
 from tablelaw.simulation.estimates import Estimate, Share, Spread
+from tablelaw.simulation.finding import Finding
 from tablelaw.simulation.idle_steps import IdleStep, idle_steps
 from tablelaw.simulation.measures import Measure
 from tablelaw.simulation.notable import NotableFight, notable_fights
+from tablelaw.simulation.tactics_used import tactics_used
 from tablelaw.simulation.totals import Totals
 from tablelaw.wasm.records import Recorded
 from tablelaw.wasm.scenario import Scenario
@@ -62,6 +65,32 @@ class Simulation:
     """How often each step came up in an average fight, whether or not its `when` held."""
     differences: Mapping[Measure, Estimate] = field(default_factory=dict, repr=False, compare=False)
     """From a baseline that was played with the same dice."""
+    tactics: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """`everyone`, a side or a character, with those that they followed."""
+    answer: str = field(default="", compare=False)
+    """Who wins, in a sentence."""
+    _findings: Deferred[tuple[Finding, ...]] = field(
+        default=Deferred(tuple), repr=False, compare=False
+    )
+    _other_tactics: Deferred[dict[str, "Simulation"]] = field(
+        default_factory=lambda: Deferred(dict), repr=False, compare=False
+    )
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return self._findings.value
+
+    @property
+    def other_tactics(self) -> dict[str, "Simulation"]:
+        """A short run under each named way of picking targets, if none was given and it matters."""
+        return self._other_tactics.value
+
+    @property
+    def wins_under_other_tactics(self) -> dict[str, tuple[float, float]]:
+        """Each side's lowest and highest share."""
+        runs = self.other_tactics.values()
+        shares = {side: [it.wins[side].share for it in runs] for side in self.wins if runs}
+        return {side: (min(found), max(found)) for side, found in shares.items()}
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -78,6 +107,17 @@ class Simulation:
             "notable": {name: asdict(fight) for name, fight in self.notable.items()},
             "never_ran": [asdict(step) for step in self.never_ran],
             "cut_short": self.cut_short,
+            "answer": self.answer,
+            "findings": [asdict(it) for it in self.findings],
+            "tactics": {who: list(names) for who, names in self.tactics.items()},
+            "other_tactics": {
+                name: {"fights": it.fights, "wins": _shares_json(it.wins)}
+                for name, it in self.other_tactics.items()
+            },
+            "wins_under_other_tactics": {
+                side: {"low": low, "high": high}
+                for side, (low, high) in self.wins_under_other_tactics.items()
+            },
         }
 
 
@@ -154,6 +194,7 @@ def summed_up(totals: Totals, seed: int, cut_short: CutShort | None = None) -> S
         exact=totals.is_exact,
         notable=notable,
         steps_run={step: times / totals.fights for step, times in totals.steps_run.items()},
+        tactics=tactics_used(prepared.encounter),
     )
 
 

@@ -1,21 +1,17 @@
 """Variants of one encounter side by side: one action's odds, whole fights, and the differences."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
 from tablelaw.faults import Fault
 from tablelaw.odds.exact import Chances, Odds
 from tablelaw.program.vocabulary import plain_text
-from tablelaw.run.prepared import PreparedEncounter
-from tablelaw.run.request import NOTHING_SPECIAL, Request
-from tablelaw.simulation.effort import Deadline, Effort
-from tablelaw.simulation.estimates import Estimate, Share, Spread
-from tablelaw.simulation.measures import Measure, differences
-from tablelaw.simulation.sampled_odds import best_odds
-from tablelaw.simulation.summary import Simulation, simulate_all
-from tablelaw.wasm.scenario import Scenario
+from tablelaw.simulation.estimates import Estimate, Share
+from tablelaw.simulation.finding import Finding
+from tablelaw.simulation.measures import Measure
+from tablelaw.simulation.summary import Simulation
 
 BASELINE = "baseline"
 
@@ -28,10 +24,20 @@ class Variant:
     simulation: Simulation
     paired: Mapping[Measure, Estimate] = field(default_factory=dict, repr=False)
     """Differences from the baseline, for the figures that were sampled with the same dice."""
+    rule: str = ""
+    """The rule or stack that it adds, as it was asked for."""
+    values: tuple[str, ...] = ()
+    """One for each sweep. The baseline has none."""
 
     @cached_property
     def figures(self) -> dict[Measure, Estimate]:
-        return dict([*_figures_of_action(self.odds), *_figures_of_fights(self.simulation)])
+        return dict([*_figures_of_action(self.odds), *figures_of_fights(self.simulation)])
+
+    def has_the_odds_of(self, other: "Variant", result: str) -> bool:
+        """A rule can keep the mean and still change the spread."""
+        found = (it.odds.results.get(result) for it in (self, other))
+        own, theirs = (dict(it.distribution) if it else {} for it in found)
+        return all(Estimate(own.get(it, 0) - theirs.get(it, 0)).is_zero for it in (*own, *theirs))
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,25 @@ class Comparison:
     """The baseline comes first."""
     remarks: tuple[str, ...] = ()
     """A sentence for each house rule that took the place of another."""
+    sweeps: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """Each name that is varied, with its values."""
+    given: str | None = None
+    """The condition that the odds are for."""
+    answer: str = ""
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def rules(self) -> list[str]:
+        """With "" for none, if any variant but the baseline has none."""
+        return list(dict.fromkeys(it.rule for it in self.variants[1:]))
+
+    def at(self, rule: str, *values: str) -> Variant | None:
+        """The variant with this rule, or "" for none, and these values of the sweeps."""
+        return self._by_place.get((rule, values))
+
+    @cached_property
+    def _by_place(self) -> dict[tuple[str, tuple[str, ...]], Variant]:
+        return {(it.rule, it.values): it for it in reversed(self.variants)}
 
     @property
     def measures(self) -> list[Measure]:
@@ -59,7 +84,13 @@ class Comparison:
         return Estimate(apart.value, variant.paired.get(measure, apart).margin)
 
     def to_json(self) -> dict[str, Any]:
-        return {"variants": [self._variant_json(variant) for variant in self.variants]}
+        return {
+            "variants": [self._variant_json(variant) for variant in self.variants],
+            "answer": self.answer,
+            "findings": [asdict(it) for it in self.findings],
+            "given": self.given,
+            "tactics": self.variants[0].simulation.tactics,
+        }
 
     def _variant_json(self, variant: Variant) -> dict[str, Any]:
         changes = [
@@ -76,43 +107,37 @@ class Comparison:
         return {
             "name": variant.name,
             "house_rules": list(variant.house_rules),
+            "values": dict(zip(self.sweeps, variant.values, strict=False)),
             "odds": variant.odds.to_json(),
             "simulation": variant.simulation.to_json(),
             "differences": changes,
         }
 
 
-def compare(
-    variants: Sequence[tuple[str, PreparedEncounter]],
-    effort: Effort,
-    request: Request = NOTHING_SPECIAL,
-) -> Comparison:
-    """The first is the baseline. All get the same dice, so an idle rule shows no change at all."""
-    deadline = Deadline(effort)
-    programs = list(dict.fromkeys(prepared.program for _, prepared in variants))
-    requests = {it: request.among(programs, it) for it in programs}
-    scenarios = [Scenario(prepared, requests[prepared.program]) for _, prepared in variants]
-    actions = list(_actions(scenarios, effort, deadline))
-    simulations = simulate_all(scenarios, effort, paired=True, deadline=deadline)
-    found = []
-    for (name, prepared), (odds, paired), fights in zip(
-        variants, actions, simulations, strict=True
-    ):
-        rules = tuple(rule.name for rule in prepared.program.house_rules)
-        found.append(Variant(name, rules, odds, fights, {**paired, **fights.differences}))
-    return Comparison(tuple(found))
+@dataclass(frozen=True)
+class Survey:
+    """One comparison, made in each of several encounters."""
 
+    comparisons: dict[str, Comparison]
+    answer: str
 
-def _actions(
-    scenarios: Sequence[Scenario], effort: Effort, deadline: Deadline
-) -> Iterator[tuple[Odds, dict[Measure, Estimate]]]:
-    """Each one's odds, and the differences of those that can be paired with the baseline's."""
-    baseline = None
-    for scenario in scenarios:
-        odds, samples = best_odds(scenario.prepared, scenario.request, effort, deadline)
-        baseline = samples if baseline is None else baseline
-        counts = differences(samples, baseline).counts()
-        yield odds, {measure: Spread.of(times).estimate for measure, times in counts.items()}
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(it for each in self.comparisons.values() for it in each.remarks))
+
+    @property
+    def warnings(self) -> tuple[Fault, ...]:
+        found = (it for each in self.comparisons.values() for it in each.warnings)
+        return tuple({str(it): it for it in found}.values())
+
+    def to_json(self) -> dict[str, Any]:
+        each = {name: it.to_json() for name, it in self.comparisons.items()}
+        variants = [
+            {"encounter": name, **variant}
+            for name, it in each.items()
+            for variant in it.pop("variants")
+        ]
+        return {"variants": variants, "answer": self.answer, "encounters": each}
 
 
 def _figures_of_action(odds: Odds) -> Iterator[tuple[Measure, Estimate]]:
@@ -135,7 +160,7 @@ def _mean(chances: Chances, samples: int | None) -> Estimate:
     return Estimate.mean_of(numbers, samples) if samples else Estimate(chances.mean or 0.0)
 
 
-def _figures_of_fights(fights: Simulation) -> Iterator[tuple[Measure, Estimate]]:
+def figures_of_fights(fights: Simulation) -> Iterator[tuple[Measure, Estimate]]:
     if not fights.fights:
         return
     for side, share in fights.wins.items():

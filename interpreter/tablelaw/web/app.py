@@ -10,9 +10,8 @@ from werkzeug.exceptions import HTTPException
 from tablelaw.api.faults import NOWHERE, Fault, TablelawError
 from tablelaw.api.session_saves import NoSuchFightError
 from tablelaw.api.session_types import WRITTEN_OUT
-from tablelaw.api.text import printable, spoken
+from tablelaw.api.text import percent, printable, spoken
 from tablelaw.api.workspace import Workspace
-from tablelaw.reports.wording import percent
 from tablelaw.web import (
     amend,
     correct,

@@ -1,15 +1,22 @@
 """`tablelaw compare`."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import click
 
+from tablelaw.api.across import compare_across
 from tablelaw.api.arguments import values_to_sweep
 from tablelaw.api.output_file import OutputFile
-from tablelaw.cli import figures, flags
-from tablelaw.cli.output import say, show_faults, show_json, show_rules_in_force
+from tablelaw.api.results import Comparison, Survey
+from tablelaw.api.text import listed
+from tablelaw.cli import flags
+from tablelaw.cli.answers import show_write_up
+from tablelaw.cli.output import say, show_faults, show_json
+from tablelaw.cli.question_flags import given_flag, report_flag
 from tablelaw.cli.waiting import progress_bar, stop_on_interrupt
+from tablelaw.reports.answers import write_up
 
 
 def _sweep(written: str) -> tuple[str, list[str]]:
@@ -25,14 +32,16 @@ def _sweep(written: str) -> tuple[str, list[str]]:
     type=_sweep,
     multiple=True,
     metavar="NAME=1..5",
-    help="Try each value of a setting or CHARACTER.field. Commas list values.",
+    help="Try each value of a setting or WHO.field. Commas list values, and + joins names.",
 )
+@click.option("--also", multiple=True, metavar="ENCOUNTER", help="Compare in this one too.")
 @flags.move_flags
 @flags.answer_flags
+@given_flag
 @flags.fights_flag
 @flags.jobs_flag
 @flags.seed_flag
-@click.option("--report", metavar="FILE.html", help="Write a page with charts.")
+@report_flag
 @click.option("--csv", metavar="FILE.csv", help="Write the figures for a spreadsheet.")
 @flags.json_flag
 def compare(
@@ -43,6 +52,7 @@ def compare(
     tactics: flags.Pairs,
     rules: Sequence[str],
     vary: Sequence[tuple[str, list[str]]],
+    also: Sequence[str],
     report: str | None,
     csv: str | None,
     as_json: bool,
@@ -51,20 +61,26 @@ def compare(
     """The encounter as it stands, beside itself with each RULE. Stack two as a+b."""
     page = None if report is None else OutputFile("report", report)
     sheet = None if csv is None else OutputFile("csv", csv)
-    opened = flags.open_encounter(as_json, encounter, house_rules, without, (), tactics, rules)
-    for file in filter(None, (page, sheet)):
-        file.spare(opened.files, "a file that the encounter reads")
+    opened = {
+        name: flags.open_encounter(as_json, name, house_rules, without, (), tactics, rules)
+        for name in (encounter, *also)
+    }
+    for file, each in product(filter(None, (page, sheet)), opened.values()):
+        file.spare(each.files, "a file that the encounter reads")
     if page and sheet:
         sheet.spare([page.path], "the report")
+    found: Comparison | Survey
     with stop_on_interrupt() as stop, progress_bar() as progress:
-        found = opened.compare(
-            *rules, vary=dict(vary), values=dict(values), progress=progress, stop=stop, **how
-        )
+        how |= {"vary": dict(vary), "values": dict(values), "progress": progress, "stop": stop}
+        if also:
+            found = compare_across(opened, *rules, **how)
+        else:
+            found = opened[encounter].compare(*rules, **how)
     show_faults(found.warnings)
     if page:
-        from tablelaw.reports.page import comparison_page
+        from tablelaw.reports.page import report_page
 
-        page.write(comparison_page(found, f"What changes in {encounter}"))
+        page.write(report_page(found, f"What changes in {listed(opened)}"))
     if sheet:
         from tablelaw.reports.spreadsheet import comparison_csv
 
@@ -76,7 +92,6 @@ def compare(
         for remark in found.remarks:
             say(remark, err=True)
         return
-    show_rules_in_force(opened)
-    figures.show_comparison(found)
+    show_write_up(write_up(found), opened[encounter])
     for path in filter(None, (report, csv)):
         say(f"Wrote {path}.")

@@ -7,6 +7,7 @@ import click
 
 from tablelaw.api.reach import how_far
 from tablelaw.cli import figures, flags
+from tablelaw.cli.layout import show_answer
 from tablelaw.cli.output import say, show_faults, show_json, show_rules_in_force
 from tablelaw.cli.waiting import progress_bar, stop_on_interrupt
 
@@ -31,10 +32,12 @@ def simulate(
     opened = flags.open_encounter(as_json, encounter, house_rules, without, values, tactics)
     with stop_on_interrupt() as stop, progress_bar() as progress:
         found = opened.simulate(progress=progress, stop=stop, **how)
+        in_full = found.to_json()  # Its findings take a moment more, which Ctrl-C can cut short.
     show_faults(found.warnings)
     if as_json:
-        show_json(found.to_json())
+        show_json(in_full)
     else:
+        show_answer(found.answer, found.findings)
         show_rules_in_force(opened)
         figures.show_simulation(found)
     for remark in how_far(how["rolls"], how["choices"]):

@@ -1,0 +1,42 @@
+"""One comparison, made in several encounters."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from tablelaw.api.arguments import Reference, seed_given
+from tablelaw.api.encounter import Encounter
+from tablelaw.faults import TablelawError, argument_error, note
+from tablelaw.program.vocabulary import Plain
+from tablelaw.simulation.effort import Progress
+from tablelaw.studies.comparison import Comparison, Survey
+from tablelaw.studies.comparison_answer import answer_across
+from tablelaw.studies.variants import check_number
+
+
+def compare_across(
+    encounters: Mapping[str, Encounter],
+    *rules: Reference,
+    vary: Mapping[str, Sequence[Plain]] | None = None,
+    seed: int | None = None,
+    progress: Progress | None = None,
+    **how: Any,
+) -> Survey:
+    """`Encounter.compare` in each, under names of your own. It takes the same arguments."""
+    if not encounters:
+        raise argument_error("encounters", "{}", "Give at least one encounter.")
+    check_number(rules, vary or {}, len(encounters))
+    seed, found = seed_given(seed), dict[str, Comparison]()
+
+    def tell(done: int, wanted: int) -> None:
+        if progress:
+            progress(len(found) * wanted + done, len(encounters) * wanted)
+
+    for name, encounter in encounters.items():
+        try:
+            found[name] = encounter.compare(*rules, vary=vary, seed=seed, progress=tell, **how)
+        except TablelawError as raised:
+            where = note(encounter.loaded.document.root.place, f"That is in {name}.")
+            first, *others = raised.faults
+            raise TablelawError(replace(first, related=(*first.related, where)), *others) from None
+    return Survey(found, answer_across(found))

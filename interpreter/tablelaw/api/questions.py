@@ -1,0 +1,87 @@
+"""The questions about an encounter that take many simulations to answer."""
+
+import threading
+from collections.abc import Sequence
+
+from tablelaw.api.arguments import effort_given, values_to_search
+from tablelaw.loading import Loaded
+from tablelaw.program.encounter import CheckedEncounter
+from tablelaw.program.vocabulary import Plain, plain_text
+from tablelaw.read.arguments import argument, named_argument
+from tablelaw.simulation.effort import Progress
+from tablelaw.studies.advice import Advice, advise_action
+from tablelaw.studies.balance import Balance, balance
+from tablelaw.studies.goals import example_goals
+from tablelaw.studies.matchups import Matchups, matchups
+from tablelaw.studies.recipe import Recipe, with_settings
+from tablelaw.wasm.scenario import Scenario
+
+
+class Questions:
+    """Part of `Encounter`. `progress` and `stop` are as for `simulate`."""
+
+    loaded: Loaded
+    _recipe: Recipe
+
+    @property
+    def goals(self) -> tuple[str, ...]:
+        """An example of each goal that `balance` takes."""
+        return tuple(example_goals(self.loaded.prepared.encounter))
+
+    def balance(
+        self,
+        name: str,
+        values: str | Sequence[Plain],
+        goal: str,
+        *,
+        fights: int | None = None,
+        seed: int | None = None,
+        jobs: int = 1,
+        progress: Progress | None = None,
+        stop: threading.Event | None = None,
+    ) -> Balance:
+        """The value of `name` that comes nearest a goal such as `heroes=50%` or `length=20`.
+
+        `values` are a range, a list, or text such as `1..60`. `fights` is for the best value and
+        its neighbours, and the rest get fewer.
+        """
+        effort = effort_given(fights, seed, jobs, progress, stop)
+        encounter = self._recipe.load([argument("vary", name)]).prepared.encounter
+
+        def at(value: Plain) -> CheckedEncounter:
+            return with_settings(encounter, [named_argument("vary", name, plain_text(value))])
+
+        return balance(name, values_to_search(name, values), at, argument("goal", goal), effort)
+
+    def matchups(
+        self,
+        *,
+        fights: int | None = None,
+        seed: int | None = None,
+        jobs: int = 1,
+        progress: Progress | None = None,
+        stop: threading.Event | None = None,
+    ) -> Matchups:
+        """Every character against every other, one on one. `fights` is for each pair."""
+        effort = effort_given(fights, seed, jobs, progress, stop)
+        return matchups(self.loaded.prepared.encounter, effort, self.loaded.document.root.place)
+
+    def advise(
+        self,
+        actor: str | None = None,
+        *,
+        fights: int | None = None,
+        seed: int | None = None,
+        jobs: int = 1,
+        progress: Progress | None = None,
+        stop: threading.Event | None = None,
+    ) -> Advice:
+        """Each first action that the rules allow, with the chance of winning after it.
+
+        The actor is by default the first character. `fights` is for each option.
+        """
+        prepared = self.loaded.prepared
+        named = argument("actor", prepared.vocabulary.characters[0] if actor is None else actor)
+        effort = effort_given(fights, seed, jobs, progress, stop)
+        who = prepared.encounter.index_of(named)
+        return advise_action(Scenario(prepared), who, effort, place=named.place)

@@ -1,0 +1,22 @@
+"""`tablelaw matchups`."""
+
+from typing import Any
+
+import click
+
+from tablelaw.api.encounter import Encounter
+from tablelaw.cli import flags
+from tablelaw.cli.answers import ask_and_show
+from tablelaw.cli.question_flags import fights_for, report_flag
+
+
+@click.command()
+@flags.encounter_flags
+@fights_for("each pair")
+@flags.jobs_flag
+@flags.seed_flag
+@report_flag
+@flags.json_flag
+def matchups(**how: Any) -> None:
+    """Every character against every other, one on one."""
+    ask_and_show(Encounter.matchups, "Who beats whom", **how)

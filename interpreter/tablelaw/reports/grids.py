@@ -1,0 +1,125 @@
+"""One figure over two things that vary: a table, a set of curves or a heat map."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, product
+
+from tablelaw.api.results import Comparison, Estimate, Measure
+from tablelaw.api.text import percent
+from tablelaw.reports import tables
+from tablelaw.reports.tables import Cell, FigureTable
+
+NO_RULE = "as it stands"
+
+_MOST_RESULTS = 4
+MOST_GRIDS = 12
+_FEW_COLUMNS, _MOST_COLUMNS = 7, 24
+_LONGEST_CORNER = 24
+_WORTH_A_GRID = 0.05
+
+
+@dataclass(frozen=True)
+class Grid:
+    title: str
+    measure: Measure
+    row_name: str
+    rows: Sequence[str]
+    column_name: str
+    columns: Sequence[str]
+    cells: Sequence[Sequence[Estimate | None]]
+    is_curves: bool = False
+    """Each column is a curve along the rows."""
+    goal: float | None = None
+
+    def thinned(self, rows: int, columns: int) -> "Grid":
+        return replace(
+            self,
+            rows=tables.thinned(self.rows, rows),
+            columns=tables.thinned(self.columns, columns),
+            cells=[tables.thinned(row, columns) for row in tables.thinned(self.cells, rows)],
+        )
+
+
+def grid_table(grid: Grid) -> FigureTable:
+    def text(figure: Estimate) -> str:
+        is_crowded = grid.measure.is_chance and len(grid.columns) > _FEW_COLUMNS
+        return percent(figure.value, 0) if is_crowded else tables.figure_text(grid.measure, figure)
+
+    shown = grid.thinned(tables.MOST_ROWS, _MOST_COLUMNS)
+    rows = [
+        (name, [Cell(text(it) if it else "-") for it in row])
+        for name, row in zip(shown.rows, shown.cells, strict=True)
+    ]
+    is_whole = (len(shown.rows), len(shown.columns)) == (len(grid.rows), len(grid.columns))
+    title = grid.title if grid.is_curves else f"{grid.title}, with {grid.column_name} across"
+    notes = [] if is_whole else [tables.ALL_IN_A_FILE]
+    if len(grid.row_name) > _LONGEST_CORNER:
+        return FigureTable(f"{title}, by {grid.row_name}", list(shown.columns), rows, notes)
+    return FigureTable(title, list(shown.columns), rows, notes, grid.row_name)
+
+
+def sweep_grids(comparison: Comparison, of_action: bool) -> list[Grid]:
+    measures = _action_measures(comparison) if of_action else _fight_measures(comparison)
+    make = _curves if len(comparison.sweeps) == 1 else _maps
+    return list(islice((it for each in measures for it in make(comparison, each)), MOST_GRIDS))
+
+
+def _curves(comparison: Comparison, measure: Measure) -> Iterator[Grid]:
+    ((name, values),) = comparison.sweeps.items()
+    rules = comparison.rules
+    cells = [[_figure(comparison, measure, rule, it) for rule in rules] for it in values]
+    columns = [it or NO_RULE for it in rules]
+    yield Grid(_title(measure), measure, name, values, "rule", columns, cells, is_curves=True)
+
+
+def _maps(comparison: Comparison, measure: Measure) -> Iterator[Grid]:
+    """The first two sweeps make each grid. Each rule, and each value of a third, has its own."""
+    (down, rows), (across, columns), *others = comparison.sweeps.items()
+    for rule, *rest in product(comparison.rules, *(values for _, values in others)):
+        cells = [[_figure(comparison, measure, rule, a, b, *rest) for b in columns] for a in rows]
+        which = [rule or NO_RULE] * any(comparison.rules)
+        which += (f"{name}={value}" for (name, _), value in zip(others, rest, strict=True))
+        title = _title(measure) + f" ({', '.join(which)})" * bool(which)
+        yield Grid(title, measure, down, rows, across, columns, cells)
+
+
+def _figure(comparison: Comparison, measure: Measure, rule: str, *values: str) -> Estimate | None:
+    variant = comparison.at(rule, *values)
+    return variant.figures.get(measure) if variant else None
+
+
+def _title(measure: Measure) -> str:
+    heading = tables.heading(measure)
+    return heading[:1].upper() + heading[1:]
+
+
+def _fight_measures(comparison: Comparison) -> list[Measure]:
+    """Of two sides, one tells the story."""
+    measures = comparison.measures
+    wins = [it for it in measures if it.section == "wins"]
+    endings = [
+        it
+        for it in measures
+        if it.section == "endings"
+        and any(each.figures[it].value > _WORTH_A_GRID for each in comparison.variants)
+    ]
+    lengths = [it for it in measures if it.section == "length"]
+    return [*(wins if len(wins) > 2 else wins[:1]), *endings, *lengths]
+
+
+def _action_measures(comparison: Comparison) -> list[Measure]:
+    """The last few that a rule changes, or else that a sweep does: later results tell most."""
+
+    def is_changed_by_a_rule(measure: Measure) -> bool:
+        pairs = (
+            (it.figures.get(measure), _figure(comparison, measure, "", *it.values))
+            for it in comparison.variants
+            if it.rule
+        )
+        return any(not (own - base).is_zero if own and base else own != base for own, base in pairs)
+
+    measures = [it for it in comparison.measures if it.section == "action"]
+    changed = list(filter(is_changed_by_a_rule, measures))
+    return (changed or [it for it in measures if tables.is_changed(comparison, it)])[
+        -_MOST_RESULTS:
+    ]

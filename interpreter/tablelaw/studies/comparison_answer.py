@@ -1,0 +1,95 @@
+"""What a comparison comes to, in a sentence or two."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from tablelaw.names import listed
+from tablelaw.simulation.estimates import Estimate
+from tablelaw.simulation.measures import Measure
+from tablelaw.studies.comparison import Comparison, Variant
+from tablelaw.studies.explained import who_wins
+from tablelaw.studies.wording import amount, sentence, subject
+
+_BEYOND_DOUBT_IN_A_SWEEP = 1.5
+"""So many margins. Among dozens of variants, some stray past one margin by luck."""
+
+
+class Change(NamedTuple):
+    measure: Measure
+    variant: Variant
+    base: Variant
+    by: Estimate
+
+    def __str__(self) -> str:
+        before, after = (it.figures[self.measure].value for it in (self.base, self.variant))
+        ends = f"from {amount(self.measure, before)} to {amount(self.measure, after)}"
+        return f"{subject(self.measure)} goes {ends}"
+
+
+def answer_to(comparison: Comparison) -> str:
+    baseline, *others = comparison.variants
+    if not others or not baseline.simulation.fights:
+        return who_wins(baseline.simulation)
+    if comparison.sweeps and comparison.rules == [""]:
+        return _about_a_sweep(comparison)
+    if change := largest_change(comparison):
+        variant, who = change.variant, change.variant.rule or change.variant.name
+        at = variant.name.removeprefix(f"{variant.rule}, ")
+        where = f", at {at}" if variant.values else ""
+        verb = "changes the fight most" if len(others) > 1 else "changes the fight"
+        return f"{who} {verb}{where}: {change}."
+    which = "No rule" if comparison.sweeps else "No variant"
+    nobody = f"{others[0].name} does not change" if len(others) == 1 else f"{which} changes"
+    return f"{nobody} who wins, or how long it takes, by more than noise."
+
+
+def answer_across(comparisons: Mapping[str, Comparison]) -> str:
+    if not any(it.variants[0].simulation.fights for it in comparisons.values()):
+        return "No fight was finished."
+    changes = {name: found for name, it in comparisons.items() if (found := largest_change(it))}
+    if not changes:
+        return "In none of the encounters does any variant change the fight by more than noise."
+    name, most = max(changes.items(), key=lambda it: (it[1].measure.is_chance, abs(it[1].by.value)))
+    unmoved = [it for it in comparisons if it not in changes]
+    rest = f" Nothing clearly changes in {listed(unmoved, 'or')}." * bool(unmoved)
+    return f"{most.variant.name} changes most, in {name}: {most}.{rest}"
+
+
+def largest_change(comparison: Comparison) -> Change | None:
+    """In who wins, or else in the length. A rule is held against none at the same values."""
+    margins = _BEYOND_DOUBT_IN_A_SWEEP if comparison.sweeps else 1
+    baseline, *others = comparison.variants
+    has_rules = any(comparison.rules)
+    for measure in _headline_measures(comparison):
+        changes = []
+        for variant in others:
+            base = comparison.at("", *variant.values) if has_rules else baseline
+            base = base or baseline
+            if variant is base or not all(measure in it.figures for it in (variant, base)):
+                continue
+            by = comparison.difference(variant, measure) if base is baseline else None
+            by = by or variant.figures[measure] - base.figures[measure]
+            if not by.is_zero and abs(by.value) > margins * by.margin:
+                changes.append(Change(measure, variant, base, by))
+        if changes:
+            return max(changes, key=lambda it: abs(it.by.value))
+    return None
+
+
+def _headline_measures(comparison: Comparison) -> Sequence[Measure]:
+    return [it for it in comparison.variants[0].figures if it.section in ("wins", "length")]
+
+
+def _about_a_sweep(comparison: Comparison) -> str:
+    for measure in _headline_measures(comparison):
+        having = [it for it in comparison.variants[1:] if measure in it.figures]
+        ends = [pick(having, key=lambda it: it.figures[measure].value) for pick in (min, max)]
+        low, high = (it.figures[measure] for it in ends)
+        if high.value - low.value > _BEYOND_DOUBT_IN_A_SWEEP * (high - low).margin:
+            ends.sort(key=having.index)
+            first, last = (
+                f"{amount(measure, it.figures[measure].value)} at {it.name}" for it in ends
+            )
+            return sentence(f"{subject(measure)} runs from {first} to {last}")
+    names = listed(comparison.sweeps)
+    return f"Varying {names} does not change who wins, or how long it takes, by more than noise."

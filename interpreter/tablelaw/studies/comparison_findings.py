@@ -1,0 +1,123 @@
+"""What stands out in a comparison: thresholds, rules that change nothing, and stalemates."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, islice
+
+from tablelaw.names import listed, spoken
+from tablelaw.run.prepared import PreparedEncounter
+from tablelaw.simulation.effort import Deadline
+from tablelaw.simulation.estimates import Estimate
+from tablelaw.simulation.finding import Finding
+from tablelaw.simulation.measures import Measure
+from tablelaw.studies.comparison import Comparison, Variant
+from tablelaw.studies.findings import about_stalemates, findings_of, idle_rules
+from tablelaw.studies.wording import percent
+
+_MOST_THRESHOLDS = 5
+_MOST_STRETCHES = 3
+
+
+def findings_in(
+    comparison: Comparison, prepared: Sequence[PreparedEncounter], deadline: Deadline
+) -> tuple[Finding, ...]:
+    baseline = comparison.variants[0]
+    if not baseline.simulation.fights:
+        return ()
+    return (
+        *islice(_thresholds(comparison), _MOST_THRESHOLDS),
+        *_unchanging_rules(comparison, prepared),
+        *findings_of(prepared[0], baseline.simulation, deadline),
+        *_stalemates(comparison, prepared, deadline),
+    )
+
+
+def _stalemates(
+    comparison: Comparison, prepared: Sequence[PreparedEncounter], deadline: Deadline
+) -> Iterator[Finding]:
+    """Of the variant that has most, unless the baseline has been explained already."""
+    shares = [it.simulation.stalemates.share for it in comparison.variants]
+    stuck = [index for index, share in enumerate(shares) if share > 0.5]
+    if not stuck or stuck[0] == 0:
+        return
+    worst = max(stuck, key=lambda index: shares[index])
+    variant = comparison.variants[worst]
+    others = f" Most fights are stalemates in {len(stuck)} variants." * (len(stuck) > 1)
+    for found in about_stalemates(prepared[worst], variant.simulation, deadline):
+        yield replace(found, text=f"With {variant.name}: {found.text}{others}")
+
+
+def _unchanging_rules(
+    comparison: Comparison, prepared: Sequence[PreparedEncounter]
+) -> Iterator[Finding]:
+    for rule in filter(None, comparison.rules):
+        own = [it for it in zip(comparison.variants, prepared, strict=True) if it[0].rule == rule]
+        if not all(_is_same(it, comparison.at("", *it.values)) for it, _ in own):
+            continue
+        (variant, its_rules), in_force = own[0], comparison.variants[0].house_rules
+        idle = [it for it in idle_rules(its_rules, variant.simulation) if it.step]
+        why = " It is in force already." * (variant.house_rules == in_force)
+        why = why or " No fight got as far as any step of it." * bool(idle and not in_force)
+        text = f"{rule} never changed a result: with the same dice, every figure is the same.{why}"
+        yield Finding("no_change", text)
+
+
+def _is_same(variant: Variant, base: Variant | None) -> bool:
+    if base is None:
+        return False
+    shared = (it for it in base.figures if it in variant.figures)
+    return (
+        variant.simulation.length == base.simulation.length
+        and all((variant.figures[it] - base.figures[it]).is_zero for it in shared)
+        and all(variant.has_the_odds_of(base, name) for name in base.odds.results)
+    )
+
+
+def _thresholds(comparison: Comparison) -> Iterator[Finding]:
+    """A yes-or-no result that is certain over one stretch of a sweep, and not over the next."""
+    if len(comparison.sweeps) != 1:
+        return
+    ((name, values),) = comparison.sweeps.items()
+    for measure in comparison.measures:
+        if measure.section != "action" or not measure.is_chance:
+            continue
+        rules_that_say: dict[str, list[str]] = {}
+        for rule in comparison.rules:
+            along = [it for value in values if (it := comparison.at(rule, value))]
+            along = [it for it in along if it.odds.samples is None and it.odds.results]
+            if said := _stretches(along, measure):
+                rules_that_say.setdefault(said, []).append(rule)
+        for said, rules in rules_that_say.items():
+            names = listed(rule or "no added rule" for rule in rules)
+            under = "" if len(rules) == len(comparison.rules) else f"under {names}, "
+            given = f"given {comparison.given}, " if comparison.given else ""
+            text = f"As {name} varies, {under}{given}'{spoken(measure.name)}' holds {said}."
+            yield Finding("threshold", text)
+
+
+def _stretches(along: Sequence[Variant], measure: Measure) -> str:
+    """Such as "every time at 0 to 1, and never at 2 to 9". Empty unless there is a sharp step."""
+    runs = [(how, list(run)) for how, run in groupby(along, lambda it: _how_often(it, measure))]
+    certain = {how for how, _ in runs if how}
+    if len(certain) < 2 or len(runs) > _MOST_STRETCHES:
+        return ""
+    parts = []
+    for how, run in runs:
+        chances = sorted(it.figures[measure].value for it in run if not how)
+        ends = dict.fromkeys(map(percent, chances[:1] + chances[-1:]))
+        values = dict.fromkeys((run[0].values[0], run[-1].values[0]))
+        parts.append(f"{how or ' to '.join(ends) + ' of the time'} at {' to '.join(values)}")
+    return listed(parts)
+
+
+def _how_often(variant: Variant, measure: Measure) -> str:
+    """Empty if it is neither never, nor always, nor just as often as an earlier result."""
+    own = variant.figures.get(measure, Estimate(0.0))
+    if own.is_zero or (own - Estimate(1.0)).is_zero:
+        return "never" if own.is_zero else "every time"
+    for other, figure in variant.figures.items():
+        if other == measure:
+            break
+        if other.is_chance and (own - figure).is_zero:
+            return f"as often as '{spoken(other.name)}'"
+    return ""

@@ -1,0 +1,67 @@
+"""Everything that a character might do with one action."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+from tablelaw.faults import Place
+from tablelaw.formulas.types import YES_NO
+from tablelaw.names import spoken
+from tablelaw.program.steps import Routine
+from tablelaw.program.vocabulary import Plain, plain_text
+from tablelaw.read.nodes import Mapping, Scalar
+from tablelaw.run.answers import Decision
+from tablelaw.run.play import about
+from tablelaw.run.prepared import PreparedEncounter
+from tablelaw.run.state import GridState
+
+_MOST_OPTIONS_COMBINED = 3
+
+
+class Deed(NamedTuple):
+    action: str
+    target: str | None
+    options: dict[str, Plain]
+    text: str
+
+    def decision(self, place: Place) -> Decision:
+        options = tuple(
+            (Scalar(name, place), Scalar(plain_text(value), place))
+            for name, value in self.options.items()
+        )
+        target = None if self.target is None else Scalar(self.target, place)
+        return Decision(Scalar(self.action, place), target, place, Mapping(options, place))
+
+
+def deeds_of(prepared: PreparedEncounter, actor: int, state: GridState) -> Iterator[Deed]:
+    for action in prepared.program.actions.values():
+        for (target, called), options in product(
+            _targets(action, actor, prepared, state), _option_sets(action)
+        ):
+            words = [spoken(action.name) + f" on {called}" * bool(called)]
+            words += (spoken(name) for name, is_set in options.items() if is_set)
+            yield Deed(action.name, target, {**options}, ", ".join(words))
+
+
+def _targets(
+    action: Routine, actor: int, prepared: PreparedEncounter, state: GridState
+) -> list[tuple[str | None, str]]:
+    """Each with what to call them: one character stands for a side that is aimed at as a whole."""
+    if action.targets == "nobody":
+        return [(None, "")]
+    rules, names = prepared.program.fight, prepared.vocabulary
+    own, found = about(actor, rules.side, prepared, state), dict[str, str]()
+    for who, name in enumerate(names.characters):
+        side = int(about(who, rules.side, prepared, state))
+        is_fit = action.targets == "anyone" or (side == own) == (action.targets == "ally")
+        if is_fit and not about(who, rules.out, prepared, state):
+            found.setdefault(names.sides[side] if action.whole_sides else name, name)
+    return [(name, called) for called, name in found.items()]
+
+
+def _option_sets(action: Routine) -> list[dict[str, bool]]:
+    """Every combination of a few yes-or-no options. Of many, none and then each by itself."""
+    names = [it.name for it in action.options if it.type is YES_NO and not it.hidden]
+    if len(names) > _MOST_OPTIONS_COMBINED:
+        return [{name: name == chosen for name in names} for chosen in ("", *names)]
+    return [dict(zip(names, it, strict=True)) for it in product((False, True), repeat=len(names))]

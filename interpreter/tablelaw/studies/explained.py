@@ -1,0 +1,83 @@
+"""A simulation that says who wins, why, and how much of that is down to the choice of targets."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from tablelaw.build.given_tactics import EVERYONE, with_tactics
+from tablelaw.faults import NOWHERE, TablelawError
+from tablelaw.names import fold
+from tablelaw.program.encounter import CheckedEncounter
+from tablelaw.read.nodes import Scalar
+from tablelaw.run.prepared import PreparedEncounter, prepare
+from tablelaw.run.request import Request
+from tablelaw.simulation.deferred import Deferred
+from tablelaw.simulation.effort import Deadline, Effort
+from tablelaw.simulation.summary import Simulation, simulate, simulate_all
+from tablelaw.simulation.tactics_used import WHEN_NOTHING_IS_SAID
+from tablelaw.studies.findings import findings_of
+from tablelaw.studies.wording import percent
+from tablelaw.wasm.scenario import Scenario
+
+_SECONDS_FOR_OTHER_TACTICS = 3.0
+_FEWEST_FIGHTS, _MOST_FIGHTS = 20, 1_000
+_WORK_FOR_A_TACTIC = 400_000
+"""Fights times the square of the characters, since each looks at all the others to pick one."""
+
+
+def simulate_and_explain(
+    prepared: PreparedEncounter, effort: Effort, request: Request
+) -> Simulation:
+    names = _other_ways_to_pick_targets(prepared.encounter)
+    seconds = effort.seconds - _SECONDS_FOR_OTHER_TACTICS * bool(names)
+    found = simulate(prepared, replace(effort, seconds=seconds), request)
+    found = replace(found, answer=who_wins(found))
+    if found.cut_short == "stopped" or not found.fights:
+        return found
+    afterwards = replace(effort, fights=None, progress=None, seconds=_SECONDS_FOR_OTHER_TACTICS)
+    affordable = max(_FEWEST_FIGHTS, _WORK_FOR_A_TACTIC // prepared.size**2)
+    fights = min(_MOST_FIGHTS, affordable, _MOST_FIGHTS if found.exact else found.fights)
+    others = Deferred(lambda: _under_each(names, prepared.encounter, request, afterwards, fights))
+    findings = Deferred(lambda: findings_of(prepared, found, Deadline(afterwards)))
+    return replace(found, _other_tactics=others, _findings=findings)
+
+
+def who_wins(run: Simulation) -> str:
+    if not run.fights:
+        return "No fight was finished."
+    endings = {f"victory for {side}": share for side, share in run.wins.items()}
+    endings |= {"a draw": run.draws, "a stalemate": run.stalemates}
+    (likeliest, share), (runner_up, next_share), *_ = sorted(
+        endings.items(), key=lambda it: -it[1].share
+    )
+    if run.exact:
+        return f"The fight ends in {likeliest}, at {run.unit} {run.length.mean:,.0f}."
+    length = f"after {run.length.mean:,.1f} {run.unit}s on average"
+    if share.share == 1:
+        return f"Every fight ends in {likeliest}, {length}."
+    also = f" and {percent(next_share.share)} in {runner_up}"
+    return f"{percent(share.share)} of fights end in {likeliest}{also}, {length}."
+
+
+def _other_ways_to_pick_targets(encounter: CheckedEncounter) -> list[str]:
+    """None if anyone was told how to pick, or if nobody has a choice of enemies."""
+    named = [it for it in encounter.program.tactics.named.values() if it.picks_target]
+    if not named or len(encounter.characters) < 3:
+        return []
+    (target,) = named[0].parts
+    if any(target in encounter.tactics_of(it) for it in encounter.characters):
+        return []
+    return [it.name for it in named if fold(it.name) != fold(WHEN_NOTHING_IS_SAID)]
+
+
+def _under_each(
+    names: list[str], encounter: CheckedEncounter, request: Request, effort: Effort, fights: int
+) -> dict[str, Simulation]:
+    if not names:
+        return {}
+    given = ((Scalar(EVERYONE, NOWHERE), Scalar(name, NOWHERE)) for name in names)
+    # A fault under a tactic that nobody asked for must not cost the run that was asked for.
+    with suppress(TablelawError):
+        scenarios = [Scenario(prepare(with_tactics(encounter, [it])), request) for it in given]
+        runs = simulate_all(scenarios, replace(effort, fights=fights), deadline=Deadline(effort))
+        return {name: run for name, run in zip(names, runs, strict=True) if run.fights}
+    return {}

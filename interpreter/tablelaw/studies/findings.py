@@ -1,0 +1,177 @@
+"""Why a simulation came out as it did, as far as that can be said without knowing the game."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice, permutations
+
+from tablelaw.faults import TablelawError
+from tablelaw.names import listed, spoken
+from tablelaw.program.encounter import Character
+from tablelaw.program.house_rule import rule_at
+from tablelaw.program.model import every_step
+from tablelaw.program.steps import Routine
+from tablelaw.run.answers import Answers
+from tablelaw.run.fight import Checkpoint, RunningFight
+from tablelaw.run.interpreter import Interpreter
+from tablelaw.run.play import Move, act_alone
+from tablelaw.run.prepared import PreparedEncounter
+from tablelaw.run.state import GridState
+from tablelaw.run.worlds import Worlds
+from tablelaw.simulation.effort import Deadline
+from tablelaw.simulation.finding import Finding
+from tablelaw.simulation.summary import Simulation
+from tablelaw.studies.stopping_point import ActionWatcher
+from tablelaw.studies.wording import percent
+from tablelaw.wasm.generator import KeyedDice
+
+_MOST_STEPS = 12_000
+"""For the interpreter, in each search. It takes about a tenth of a second."""
+_TRIES = 100
+_TRIES_FOR_EACH_HURT = 34
+_MOST_PAIRS = _MOST_STEPS_NAMED = 3
+
+
+def findings_of(
+    prepared: PreparedEncounter, run: Simulation, deadline: Deadline
+) -> tuple[Finding, ...]:
+    if not run.fights:
+        return ()
+    stalemates = list(about_stalemates(prepared, run, deadline))
+    explained = {it.step for it in stalemates if it.step}
+    pairs = islice(_harmless(prepared, run, deadline), _MOST_PAIRS)
+    return (
+        *stalemates,
+        *(it for it in pairs if it.step not in explained),
+        *idle_rules(prepared, run),
+    )
+
+
+def about_stalemates(
+    prepared: PreparedEncounter, run: Simulation, deadline: Deadline
+) -> Iterator[Finding]:
+    """The cause is sought in the typical fight, which is one of them."""
+    if run.stalemates.share <= 0.5:
+        return
+    seen = _Actions(prepared)
+    dice = KeyedDice(run.seed, run.notable["typical"].number, prepared.vocabulary.characters)
+    start, answers = Checkpoint.at_start(prepared), Answers(prepared.program)
+    with suppress(TablelawError):  # The run may have been given answers that this is not.
+        fight = RunningFight(start, dice, answers, seen.watcher)
+        while not fight.ending and seen.watcher.steps_seen < _MOST_STEPS and not deadline.reason:
+            fight.advance()
+    most = f"Most fights are stalemates ({percent(run.stalemates.share)})"
+    most = "Every fight is a stalemate" if run.stalemates.share == 1 else most
+    if not seen.taken or seen.hurts > seen.taken / 2:
+        limit = f"{run.unit} {run.notable['typical'].length}"
+        yield Finding("stalemates", f"{most}. A typical one is called off at {limit}.")
+    else:
+        where, step = seen.where_they_stop("action")
+        yield Finding("stalemates", f"{most}. In a typical one, {where}.", step)
+
+
+def idle_rules(prepared: PreparedEncounter, run: Simulation) -> Iterator[Finding]:
+    """Those that have steps of their own, none of which came up."""
+    rules = prepared.program.house_rules
+    if not run.never_ran:
+        return
+    ran = {rule_at(it.place, rules) for it in every_step(prepared.program) if it in run.steps_run}
+    for rule in rules:
+        first = next((it for it in run.never_ran if it.house_rule == rule.name), None)
+        if first and rule not in ran:
+            text = f"No step of the house rule {rule.name} ever ran: no fight got as far as it."
+            yield Finding("never_ran", text, first.step)
+
+
+class _Actions:
+    """Counts those that are taken."""
+
+    def __init__(self, prepared: PreparedEncounter) -> None:
+        self.watcher = ActionWatcher(prepared, self._heard)
+        self.forget()
+
+    def forget(self) -> None:
+        self.taken = self.hurts = 0
+        self._stops = Counter[tuple[str, str | None]]()
+        self._steps_to: dict[tuple[str, str | None], int] = {}
+
+    def where_they_stop(self, noun: str) -> tuple[str, str | None]:
+        """In words, and the last step that stops many. Getting past an earlier one is no use."""
+        common = self._stops.most_common(_MOST_STEPS_NAMED)
+        common = common[:1] + [it for it in common[1:] if it[1] > self.taken / _TRIES_FOR_EACH_HURT]
+        common.sort(key=lambda it: self._steps_to[it[0]])
+        parts: list[str] = []
+        for (action, step), times in common:
+            is_all, in_all = times == self.taken, f" of {self.taken} {noun}s" * (not parts)
+            how_many = f"every {noun}" if is_all else f"{times}{in_all}"
+            verb = ("stops" if is_all or times == 1 else "stop") + f" at the step '{step}'"
+            idle = f"{'is' if is_all or times == 1 else 'are'} {spoken(action)}, which hurts nobody"
+            parts.append(f"{how_many} {verb if step else idle}")
+        return listed(parts), next((step for (_, step), _ in reversed(common) if step), None)
+
+    def _heard(self, action: Routine, has_hurt: bool, stopped_at: str | None) -> None:
+        self.taken += 1
+        self.hurts += has_hurt
+        if not has_hurt:
+            self._stops[action.name, stopped_at] += 1
+            self._steps_to[action.name, stopped_at] = self.watcher.steps_in_action
+
+
+def _harmless(
+    prepared: PreparedEncounter, run: Simulation, deadline: Deadline
+) -> Iterator[Finding]:
+    """Tries the main action of each kind of character on each kind of enemy."""
+    action, seen = prepared.program.main_action, _Actions(prepared)
+    if action.targets != "enemy" or not seen.watcher.vital:
+        return
+    kinds = _kinds(prepared, action.whole_sides)
+    for (actor, own), (target, foe) in permutations(kinds.items(), 2):
+        if seen.watcher.steps_seen > _MOST_STEPS or deadline.reason:
+            return
+        if own.side == foe.side or _run_says_otherwise(own, foe, list(kinds.values()), run):
+            continue
+        move = Move(action, actor, target, prepared.encounter.options_for(action))
+        if _seldom_hurts(prepared, move, seen, run.seed):
+            where, step = seen.where_they_stop("attempt")
+            sides = prepared.vocabulary.sides
+            who, whom = (sides[it.side] if action.whole_sides else it.name for it in (own, foe))
+            how = "almost never" if seen.taken == _TRIES else "never"
+            what = f"{spoken(action.name)} by {who} {how} hurts {whom}"
+            yield Finding("harmless", f"As the fight starts, {what}: {where}.", step)
+
+
+def _kinds(prepared: PreparedEncounter, by_side: bool) -> dict[int, Character]:
+    """The first of each group, or of each side."""
+    firsts: dict[int, tuple[int, Character]] = {}
+    for who, character in enumerate(prepared.encounter.characters):
+        firsts.setdefault(character.side if by_side else character.group, (who, character))
+    return dict(firsts.values())
+
+
+def _run_says_otherwise(
+    own: Character, foe: Character, kinds: list[Character], run: Simulation
+) -> bool:
+    """If nobody else could have put the foe out, the actor must get somewhere later on."""
+    others = [it for it in kinds if it.side != foe.side and it is not own]
+    return not others and run.out[foe.name].share > 0.05
+
+
+def _seldom_hurts(prepared: PreparedEncounter, move: Move, seen: _Actions, seed: int) -> bool:
+    """One try is enough if it throws no dice."""
+    seen.forget()
+    steps_before = seen.watcher.steps_seen
+    for number in range(1, _TRIES + 1):
+        dice = KeyedDice(seed, number, prepared.vocabulary.characters)
+        state, answers = GridState(prepared.starting_cells()), Answers(prepared.program)
+        try:
+            act_alone(Interpreter(prepared, state, dice, answers, seen.watcher), move, Worlds(1))
+        except TablelawError:  # Such as a refusal, which the fights themselves steer clear of.
+            seen.watcher.abandon()
+            return False
+        if seen.hurts > number // _TRIES_FOR_EACH_HURT:
+            return False
+        if not dice.dice_thrown:
+            return True
+        if seen.watcher.steps_seen - steps_before > _MOST_STEPS:
+            return False
+    return True

@@ -1,0 +1,252 @@
+"""Every character against every other, one on one."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from itertools import combinations
+from math import hypot
+from typing import Any, NamedTuple
+
+from tablelaw.faults import Fault, Place, error
+from tablelaw.formulas.tree import Value
+from tablelaw.formulas.types import CHARACTER, NOBODY, SIDE, Type
+from tablelaw.names import counted, listed
+from tablelaw.program.encounter import Character, CheckedEncounter
+from tablelaw.program.fields import Field
+from tablelaw.run.prepared import prepare
+from tablelaw.simulation.effort import CutShort, Deadline, Effort
+from tablelaw.simulation.estimates import Share
+from tablelaw.simulation.tactics_used import tactics_used
+from tablelaw.studies.wording import percent
+from tablelaw.wasm.records import Recorded, Records
+from tablelaw.wasm.scenario import Scenario
+
+_MOST_CHARACTERS = 150
+_USUAL_FIGHTS_IN_ALL = 450_000
+_FEWEST_FIGHTS, _MOST_FIGHTS = 200, 10_000
+_PAIRS_AT_ONCE = 50
+_CLEAR_ADVANTAGE = 0.1
+
+
+@dataclass(frozen=True)
+class Matchup:
+    first: str
+    """The one who is listed earlier. They take the first side."""
+    second: str
+    first_wins: Share
+    second_wins: Share
+    fights: int
+    exact: bool
+
+    def to_json(self) -> dict[str, Any]:
+        names = {"first": self.first, "second": self.second}
+        more = {"second_share": self.second_wins.share, "fights": self.fights, "exact": self.exact}
+        return names | asdict(self.first_wins) | more
+
+
+@dataclass(frozen=True)
+class RankedCharacter:
+    name: str
+    share: float
+    """Of wins, against an average opponent."""
+    margin: float
+    beats: int
+    """How many of the opponents they clearly beat more often than they lose to."""
+    opponents: int
+
+
+@dataclass(frozen=True)
+class Matchups:
+    pairs: tuple[Matchup, ...]
+    """If it was cut short, only those that were played."""
+    remarks: tuple[str, ...]
+    tactics: dict[str, tuple[str, ...]]
+    seed: int
+    cut_short: CutShort | None
+    warnings: tuple[Fault, ...] = ()
+
+    @cached_property
+    def wins(self) -> dict[str, dict[str, Share]]:
+        """Each character's, against each opponent."""
+        found: dict[str, dict[str, Share]] = {}
+        for pair in self.pairs:
+            found.setdefault(pair.first, {})[pair.second] = pair.first_wins
+            found.setdefault(pair.second, {})[pair.first] = pair.second_wins
+        return found
+
+    @cached_property
+    def ranking(self) -> tuple[RankedCharacter, ...]:
+        """The strongest comes first."""
+        ranked = (
+            RankedCharacter(
+                name,
+                sum(it.share for it in own.values()) / len(own),
+                # All pairs throw the same dice, so their errors need not cancel out.
+                sum(it.estimate.margin for it in own.values()) / len(own),
+                sum(it.low > self.wins[other][name].high for other, it in own.items()),
+                len(own),
+            )
+            for name, own in self.wins.items()
+        )
+        return tuple(sorted(ranked, key=lambda it: (-it.share, -it.beats)))
+
+    @property
+    def answer(self) -> str:
+        if not self.pairs:
+            return "No fight was finished, so nobody is ranked."
+        best, last = self.ranking[0], self.ranking[-1]
+        level = [
+            it for it in self.ranking if best.share - it.share <= hypot(best.margin, it.margin)
+        ]
+        if len(level) == len(self.ranking):
+            return f"Nobody stands out: each wins about {percent(best.share)} of their fights."
+        weakest = f"{last.name} is the weakest, with {percent(last.share)}."
+        if len(level) > 1:
+            names = [it.name for it in level]
+            who = listed(names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} others"])
+            return f"{who} are the strongest, each winning about {percent(best.share)}. {weakest}"
+        return (
+            f"{best.name} is the strongest, winning {percent(best.share)} of fights and beating "
+            f"{best.beats} of {counted(best.opponents, 'opponent')}. {weakest}"
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "pairs": [it.to_json() for it in self.pairs],
+            "ranking": [asdict(it) for it in self.ranking],
+        } | {it: getattr(self, it) for it in ("answer", "remarks", "tactics", "seed", "cut_short")}
+
+
+def matchups(encounter: CheckedEncounter, effort: Effort, place: Place) -> Matchups:
+    """`place` is the encounter's, for a message."""
+    _check_size(encounter, place)
+    everyone = encounter.characters
+    duels = {pair: _Duel.of(encounter, *pair) for pair in combinations(range(len(everyone)), 2)}
+    mirror = _Duel.of(encounter, 0, 0)
+    # Those whom one `count` made would only fight the same fight again.
+    distinct = list({it.sheets: it for it in (mirror, *reversed(duels.values()))}.values())
+    distinct.sort(key=lambda it: it.who)
+    usual = _USUAL_FIGHTS_IN_ALL // len(distinct) // 100 * 100
+    wanted = effort.fights or min(max(usual, _FEWEST_FIGHTS), _MOST_FIGHTS)
+    played = dict(_play(encounter, distinct, replace(effort, fights=wanted)))
+    pairs = tuple(
+        replace(played[duel.sheets], first=everyone[first].name, second=everyone[second].name)
+        for (first, second), duel in duels.items()
+        if duel.sheets in played
+    )
+    is_whole = len(played) == len(distinct) and all(it.fights == wanted for it in played.values())
+    remarks = tuple(_about_going_first(played.get(mirror.sheets)))
+    tactics = tactics_used(encounter)
+    return Matchups(pairs, remarks, tactics, effort.seed, None if is_whole else "stopped")
+
+
+def _check_size(encounter: CheckedEncounter, place: Place) -> None:
+    if (sides := encounter.program.fight.sides) not in (None, 2):
+        message = f"A fight under these rules has {sides} sides, so nobody can fight one on one."
+        raise error(place, message)
+    if (size := len(encounter.characters)) > _MOST_CHARACTERS:
+        message = f"This has {size} characters, and matchups takes at most {_MOST_CHARACTERS}."
+        raise error(place, f"{message} One of each group is enough: set its count to 1.")
+
+
+def _about_going_first(mirror: Matchup | None) -> Iterator[str]:
+    if not mirror:
+        return
+    first, second = mirror.first_wins, mirror.second_wins
+    if max(first.low - second.high, second.low - first.high) > _CLEAR_ADVANTAGE:
+        yield (
+            f"The order of the list matters. Against an exact copy, {mirror.first} wins "
+            f"{percent(first.share)} when listed first, and {percent(second.share)} when second."
+        )
+
+
+class _Duel(NamedTuple):
+    who: tuple[int, int]
+    sheets: Hashable
+    """Equal for two duels that differ only in their names."""
+
+    @staticmethod
+    def of(encounter: CheckedEncounter, first: int, second: int) -> "_Duel":
+        pair = first, second
+        given = (
+            encounter.facts,
+            encounter.options,
+            *(encounter.characters[it].given for it in pair),
+        )
+        return _Duel(pair, tuple(frozenset(_for_two(it, encounter, pair).items()) for it in given))
+
+
+def _for_two(
+    values: dict[Field, Value], encounter: CheckedEncounter, pair: tuple[int, int]
+) -> dict[Field, Value]:
+    """A value that names a character or a side goes on doing so, if it is just one of the two."""
+    sides = tuple(encounter.characters[it].side for it in pair)
+    among: dict[Type, tuple[Value, ...]] = {CHARACTER: pair, SIDE: sides}
+
+    def moved(field: Field, value: Value) -> Value:
+        if (two := among.get(field.type)) is None:
+            return value
+        return two.index(value) if two.count(value) == 1 else NOBODY
+
+    return {field: moved(field, value) for field, value in values.items()}
+
+
+def _one_on_one(encounter: CheckedEncounter, pair: tuple[int, int]) -> CheckedEncounter:
+    two: list[Character] = []
+    for side, who in enumerate(pair):
+        own = encounter.characters[who]
+        name = f"a copy of {own.name}" if side and who == pair[0] else own.name
+        given = _for_two(own.given, encounter, pair)
+        two.append(replace(own, name=name, side=side, group=side + 1, given=given))
+    names = [it.name for it in two]
+    return replace(
+        encounter,
+        vocabulary=encounter.vocabulary.peopled(names, names),
+        characters=tuple(two),
+        facts=_for_two(encounter.facts, encounter, pair),
+        options=_for_two(encounter.options, encounter, pair),
+    )
+
+
+def _play(
+    encounter: CheckedEncounter, duels: Sequence[_Duel], effort: Effort
+) -> Iterator[tuple[Hashable, Matchup]]:
+    """A few duels at a time, so that memory does not grow with their number."""
+    # Loading wasmtime takes a while, which a command that simulates nothing should not wait for.
+    from tablelaw.simulation.scheduling import rounds
+
+    def count_up(played: Iterator[Records]) -> list[tuple[Counter[int], bool]]:
+        return [(_winners(it), not it[Recorded("dice")].any()) for it in played]
+
+    deadline, wanted = Deadline(effort), effort.fights or 1
+    for start in range(0, len(duels), _PAIRS_AT_ONCE):
+        few = duels[start : start + _PAIRS_AT_ONCE]
+        scenarios = [Scenario(prepare(_one_on_one(encounter, it.who))) for it in few]
+        winners, are_exact = [Counter[int]() for _ in few], [False] * len(few)
+        with closing(rounds(scenarios, wanted, effort, deadline, count_up)) as finished:
+            for part in finished:
+                for index, (more, are_exact[index]) in enumerate(part):
+                    winners[index] += more
+                if effort.progress:
+                    done = wanted if all(are_exact) else winners[0].total()
+                    effort.progress(start * wanted + len(few) * done, len(duels) * wanted)
+                if all(are_exact):
+                    break
+        for duel, scenario, won, is_exact in zip(few, scenarios, winners, are_exact, strict=True):
+            if fights := won.total():
+                first, second = scenario.prepared.vocabulary.characters
+                shares = [Share.of(won[side], fights, is_exact) for side in (0, 1)]
+                stands_for = wanted if is_exact else fights
+                yield (
+                    duel.sheets,
+                    Matchup(first, second, shares[0], shares[1], stands_for, is_exact),
+                )
+        if deadline.reason:
+            return
+
+
+def _winners(records: Records) -> Counter[int]:
+    winner = records[Recorded("winner")]
+    return Counter({side: int((winner == side).sum()) for side in (NOBODY, 0, 1)})

@@ -1,0 +1,40 @@
+"""Figures as they stand in a sentence."""
+
+from tablelaw.names import spoken
+from tablelaw.simulation.measures import Measure
+
+
+def percent(chance: float, places: int = 1) -> str:
+    """Only what never happens is 0%, and only what always happens is 100%."""
+    least = 10.0**-places
+    if 0 < chance * 100 < least / 2:
+        return f"<{least:.{places}f}%"
+    if 100 - least / 2 <= chance * 100 < 100 - 1e-11:
+        return f">{100 - least:.{places}f}%"
+    return f"{chance:.{places}%}"
+
+
+def amount(measure: Measure, value: float) -> str:
+    if measure.is_chance:
+        return percent(value)
+    return f"{value:z,.{1 if measure.section == 'length' else 2}f}"
+
+
+def subject(measure: Measure) -> str:
+    """What a figure is of, to go before `is 12.5%`."""
+    match measure.section:
+        case "wins":
+            return f"the share won by {measure.name}"
+        case "endings":
+            return f"the share of {measure.name}"
+        case "length":
+            return f"the mean length in {measure.name}s"
+        case "out":
+            return f"the chance that {measure.name} ends up out"
+        case "tallies":
+            return f"the count of {spoken(measure.name)} in a fight"
+    return f"the {'chance' if measure.is_chance else 'mean'} of '{spoken(measure.name)}'"
+
+
+def sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:]}."
