@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from tablelaw.api import session
+from tiny_ruleset import game  # noqa: F401
 
 
 @pytest.fixture(autouse=True)

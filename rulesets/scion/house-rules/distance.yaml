@@ -133,6 +133,7 @@ changes:
           - say: "{target} hits the wall with {not_flown} yd to go, and takes {harm} bashing."
       - if: ground == ledge and knockback > room
         then:
+          - tally: {thrown_off: 1}
           - say: "{target} goes over the edge."
 
 # Unless an example says otherwise, the actor is at 0 and the target at 1, both with a pace of 2.

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import tablelaw
-from rosters.taken import DAMAGE
+from taken_characters import DAMAGE
 
 
 def house_rule(text, ruleset="d20"):

@@ -1,3 +1,5 @@
+"""The `game` fixture, for tests of the language itself."""
+
 import itertools
 
 import pytest

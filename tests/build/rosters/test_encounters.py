@@ -7,8 +7,8 @@ import pytest
 from click.testing import CliRunner
 
 import tablelaw
-from rosters.taken import DAMAGE, Taken
 from tablelaw.cli import main
+from taken_characters import DAMAGE, Taken
 
 KOBOLDS = "Name,HP,Count\nKobold,5,2\nImp,3,0\nKobold,7,3\n"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import tablelaw
-from rosters.taken import D20, DAMAGE
+from taken_characters import D20, DAMAGE
 
 FILES = Path(__file__).with_name("files")
 

@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 import tablelaw
-from rosters.taken import Taken
+from taken_characters import Taken
 
 
 @pytest.fixture
