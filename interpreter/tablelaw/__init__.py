@@ -41,7 +41,7 @@ if TYPE_CHECKING:
         TriedValue,
         Variant,
     )
-    from tablelaw.api.rules import Rules
+    from tablelaw.api.rules import CharacterSheet, Rules
     from tablelaw.api.session import Session
     from tablelaw.api.session_saves import NoSuchFightError, OutOfDateError
     from tablelaw.api.session_types import (
@@ -75,6 +75,7 @@ __all__ = [
     "Balance",
     "Chances",
     "CharacterFigures",
+    "CharacterSheet",
     "CheckedFile",
     "ChoiceQuestion",
     "Comparison",

@@ -22,6 +22,8 @@ from tablelaw.program.naming import one_of
 from tablelaw.program.vocabulary import Plain
 from tablelaw.read.arguments import argument
 
+__all__ = ["CharacterSheet", "Rules"]
+
 
 class Rules:
     """A ruleset with some house rules, or the rules of an encounter."""
