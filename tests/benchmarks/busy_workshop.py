@@ -21,12 +21,13 @@ def quiet_and_busy_seconds():
     with tempfile.TemporaryDirectory() as made:
         workspace = Workspace(Path(made))
         duel = workspace.copy_of_shipped("scion/encounters/duel.yaml").text
-        endless = workspace.save(Draft("encounters/endless.yaml", duel + ENDLESS))
+        workspace.save(Draft("encounters/endless.yaml", duel + ENDLESS))
+        skirmish = workspace.copy_of_shipped("scion/encounters/skirmish.yaml")
         app = create_app(workspace)
         steps, quiet, busy = steps_of("tonight", app.test_client()), [], []
         for _ in range(ROUNDS):
             quiet += islice(steps, STEPS)
-            with _comparing(app, endless):
+            with _comparing(app, skirmish):
                 busy += islice(steps, STEPS)
     return statistics.median(quiet), statistics.median(busy)
 

@@ -36,7 +36,7 @@ def test_a_party_a_rule_and_a_fight_with_nothing_but_the_page(page, folder):
     page.keyboard.press("Control+s")
     expect(page.locator("#saved")).to_contain_text("Saved as encounters/bar-brawl.yaml")
     saved = folder.path("encounters/bar-brawl.yaml").read_text()
-    assert all(it in saved for it in ("Ida\n      strength: 5", "name: Bo", "# Foe 1 and Foe 2"))
+    assert all(it in saved for it in ("Ida\n      strength: 5", "name: Bo", "# This many"))
 
     page.get_by_role("link", name="Workshop", exact=True).click()
     page.get_by_role("region", name="scion").get_by_role("link", name="Rulebook").click()

@@ -142,8 +142,13 @@ def require_kind(document: Document, kinds: Sequence[Kind], name: str, blame: Pl
 
 def namesakes(path: Path) -> list[Path]:
     """The other files of its folder that go by its name, as `Big Hit.yaml` and `big-hit.yml` do."""
-    beside = (it for it in sorted(path.parent.glob("*")) if it.suffix.lower() in YAML_SUFFIXES)
-    return [it for it in beside if fold(it.stem) == fold(path.stem) and it.name != path.name]
+    wanted, found = fold(path.stem), []
+    with suppress(OSError):
+        for name in sorted(os.listdir(path.parent)):  # noqa: PTH208 (far quicker than paths)
+            stem, dot, suffix = name.rpartition(".")
+            if fold(stem) == wanted and dot + suffix.lower() in YAML_SUFFIXES and name != path.name:
+                found.append(path.with_name(name))
+    return found
 
 
 def same_name_message(paths: Iterable[Path]) -> str:

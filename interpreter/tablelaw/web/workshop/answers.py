@@ -43,7 +43,7 @@ def keep_settings() -> ResponseReturnValue:
 
 
 @pages.post("/glance")
-@in_background("slow")
+@in_background("quick")
 @fragment
 def glance() -> str:
     experiment = posted_experiment()
@@ -70,7 +70,7 @@ def sweep() -> str:
 
 
 @pages.post("/publish")
-@in_background("slow")
+@in_background("quick")
 @fragment
 def publish() -> str:
     published = served.workspace().publish(posted_draft(), url=request.form.get("url") or None)

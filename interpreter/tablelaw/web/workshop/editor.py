@@ -1,6 +1,7 @@
 """Opening a file, and the help that follows the typing."""
 
 import json
+import posixpath
 from dataclasses import asdict
 from typing import cast
 
@@ -9,7 +10,7 @@ from flask.typing import ResponseReturnValue
 
 from tablelaw.api.editing import KEYWORDS, StepChange
 from tablelaw.api.faults import argument_error
-from tablelaw.api.files import Draft, Kind
+from tablelaw.api.files import Draft, Kind, Listed
 from tablelaw.web import served
 from tablelaw.web.background import in_background
 from tablelaw.web.workshop.forms import USUAL_NAMES, fragment, pages, posted_draft
@@ -73,10 +74,19 @@ def _editor(draft: Draft, before: str = "") -> str:
         about=about,
         before=before,
         encounters=encounters,
+        rulebook=url_for(".rulebook", ruleset=_rules_to_read(draft, about)),
         is_copy="shipped" in request.args,
         fights=FIGHTS_ON_OFFER,
         keywords=sorted(KEYWORDS),
     )
+
+
+def _rules_to_read(draft: Draft, about: Listed) -> str:
+    """A saved encounter has its house rules too. A path in a file starts from that file."""
+    if draft.seen and about.kind != "house_rule":
+        return draft.file
+    is_path = "/" in about.ruleset
+    return posixpath.normpath(f"{draft.file}/../{about.ruleset}") if is_path else about.ruleset
 
 
 def _route(key: str) -> tuple[str, ...]:

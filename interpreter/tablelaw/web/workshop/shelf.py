@@ -17,7 +17,7 @@ def index() -> str:
 
 
 @pages.get("/faults")
-@in_background("slow")
+@in_background("quick")
 def faults_of_own_files() -> dict[str, str]:
     """The first error in each file that has one. The page asks once it is showing."""
     workspace = served.workspace()

@@ -8,7 +8,7 @@ import { swap } from "./swapping.js";
 import { become, box } from "./text.js";
 
 const [grid, textView, undo, pick] = ["grid", "text-view", "undo", "pick"].map((id) => document.getElementById(id));
-const earlierTexts = [];
+const texts = [box.value];
 let drawnFor = null;
 let waiting = 0;
 let faultyPlaces = [];
@@ -32,10 +32,8 @@ function change(what) {
     if (!answer.grid && !what.do) return swap(grid, answer.notice);
     if (what.do) announce(answer.notice);
     if (!answer.grid) return void change({}); // Puts back what the cell held.
-    if (answer.text !== box.value) earlierTexts.push(box.value);
     drawnFor = answer.text;
     become(answer.text);
-    undo.disabled = !earlierTexts.length;
     if (waiting) return; // This grid lacks what has been typed since.
     swap(grid, answer.grid);
     markCells();
@@ -88,13 +86,13 @@ grid.addEventListener("keydown", (event) => {
   next?.select?.();
 });
 
-undo.addEventListener("click", () => {
-  become(earlierTexts.pop());
-  undo.disabled = !earlierTexts.length;
-});
+// `texts` ends with the text as it is. Typing has an undo of its own, so it starts the list anew.
+undo.addEventListener("click", () => become(texts.splice(-2)[0]));
 box.addEventListener("input", () => {
-  if (document.activeElement === box) [earlierTexts.length, undo.disabled] = [0, true];
-  else if (!grid.hidden && drawnFor !== box.value) change({});
+  if (grid.hidden) texts.length = 0;
+  texts.push(box.value);
+  undo.disabled = texts.length < 2;
+  if (!grid.hidden && drawnFor !== box.value) change({});
 });
 pick.querySelector("select").addEventListener("change", offerNames);
 document.querySelector("#views").addEventListener("change", ({ target }) => showView(target.value));
