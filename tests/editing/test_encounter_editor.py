@@ -83,6 +83,6 @@ def test_house_rules_and_settings_come_and_go(edit, workspace):
 
 def test_an_entry_of_their_own_starts_as_the_one_that_they_had(edit):
     duel = "ruleset: scion\nsides: {a: [{name: Al, weapon: flail}], b: [{name: Bo}]}\n"
-    own = edit(duel).with_cell("a", 0, "weapon", "their own")
+    own = edit(duel).with_cell("a", 0, "weapon", "(their own)")
     cells = edit(edit(own).with_cell("a", 0, "weapon.speed", "9")).grid().sides["a"][0].cells
     assert (cells["weapon.damage"], cells["weapon.speed"]) == ("6", "9")

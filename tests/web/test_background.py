@@ -6,7 +6,7 @@ from itertools import count
 
 import pytest
 
-from tablelaw.web.background import MOST_AT_ONCE, WORKERS, Job, Reply
+from tablelaw.web.background import MOST_AT_ONCE, WORKERS, ForwardedRequest, Reply
 
 ENDLESS = "ruleset: scion\nsettings: {base_health_levels: 100000, last_tick: 5000}\n"
 SIDES = "sides: {a: [{name: Al, count: 5}], b: [{name: Bo, count: 5}]}\n"
@@ -16,7 +16,7 @@ UNFINISHED = Reply(b"unfinished", 503, [])
 
 @pytest.fixture
 def long_job(folder):
-    return Job(folder.root, "POST", "/workshop/compare", list(LONG.items()))
+    return ForwardedRequest(folder.root, "POST", "/workshop/compare", list(LONG.items()))
 
 
 def test_progress_comes_before_the_answer(client):

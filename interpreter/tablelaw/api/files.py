@@ -83,11 +83,11 @@ def listing(files: Iterable[tuple[Kind, str, Path]], finder: Finder) -> Iterator
         file = (path.relative_to(home) if path.is_relative_to(home) else path).as_posix()
         listed = Listed(kind, name, "", "", path, file, is_shipped)
         with suppress(TablelawError):
-            listed = as_written(listed, document_at(path))
+            listed = with_heading(listed, document_at(path))
         yield listed
 
 
-def as_written(listed: Listed, document: Document) -> Listed:
+def with_heading(listed: Listed, document: Document) -> Listed:
     said = document.root.text
     listed = replace(listed, kind=document.kind, ruleset=said("for") or said("ruleset"))
     return replace(listed, summary=said("summary"), alternative=said("alternative"))

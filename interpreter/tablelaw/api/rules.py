@@ -11,7 +11,6 @@ from tablelaw.build.finder import Finder
 from tablelaw.campaign.starters import FOLDER_OF, file_stem, reference_to
 from tablelaw.editing.rulebook import Rulebook, rulebook_of
 from tablelaw.editing.smallest_rules import StepChange, rule_at_step, rule_changing
-from tablelaw.editing.yaml_text import Data
 from tablelaw.faults import Fault, argument_error
 from tablelaw.handout.markdown import markdown
 from tablelaw.handout.page import handout
@@ -21,6 +20,7 @@ from tablelaw.loading import load_rules
 from tablelaw.program.naming import one_of
 from tablelaw.program.vocabulary import Plain
 from tablelaw.read.arguments import argument
+from tablelaw.session.written import Written
 
 __all__ = ["CharacterSheet", "Rules"]
 
@@ -107,7 +107,7 @@ class Rules:
         changes = {parts[route]: str(value) for route, value in values.items()}
         return self._draft(name, rule_changing(self._heading(name), changes))
 
-    def _heading(self, name: str) -> dict[str, Data]:
+    def _heading(self, name: str) -> dict[str, Written]:
         ruleset = reference_to(self.loaded.prepared.program, self._finder)
         return {"house_rule": file_stem(name), "for": ruleset}
 

@@ -12,7 +12,6 @@ from tablelaw.api.workspace import Workspace
 from tablelaw.editing import edits
 from tablelaw.editing.inputs import Input, choices_for, input_for
 from tablelaw.editing.trial import Trial, events_in, example_of
-from tablelaw.editing.yaml_text import Data
 from tablelaw.faults import TablelawError
 from tablelaw.names import Names
 from tablelaw.program.model import every_step
@@ -21,6 +20,7 @@ from tablelaw.program.vocabulary import plain_text
 from tablelaw.run.outcomes import Resolution
 from tablelaw.run.play import state_of_everyone
 from tablelaw.run.state import GridState
+from tablelaw.session.written import Written
 
 _SEEDS_TRIED = 25
 
@@ -109,7 +109,7 @@ def example_in(
     heading = dict(_circumstances(edited, trial, workspace.describe(draft).name, choices))
     for has_everyone in (False, True):
         example = {"name": name, **heading, **example_of(trial, checked, has_everyone)}
-        written: Data = {key: value for key, value in example.items() if value}
+        written: Written = {key: value for key, value in example.items() if value}
         kept = replace(draft, text=edits.with_item(draft.text, ("examples",), written))
         if workspace.check(kept).examples[-1:] == ((name.strip(), True),):
             break
@@ -118,11 +118,11 @@ def example_in(
 
 def _circumstances(
     edited: Encounter, trial: Trial, own_name: str, choices: Choices
-) -> Iterator[tuple[str, Data]]:
+) -> Iterator[tuple[str, Written]]:
     checked = edited.loaded.prepared.encounter
     program, vocabulary = checked.program, checked.vocabulary
 
-    def unusual(values: Mapping[Any, Any]) -> Data:
+    def unusual(values: Mapping[Any, Any]) -> Written:
         texts = {field: vocabulary.text(value, field.type) for field, value in values.items()}
         return {
             it.name: text for it, text in texts.items() if text != input_for(it, vocabulary).usual

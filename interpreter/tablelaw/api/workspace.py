@@ -11,7 +11,7 @@ from pathlib import Path, PurePath, PurePosixPath
 
 from tablelaw.api.arguments import NamedTactics, Reference
 from tablelaw.api.encounter import Encounter, encounter_given
-from tablelaw.api.files import CheckedFile, Draft, Kind, Listed, as_written, listing, named_files
+from tablelaw.api.files import CheckedFile, Draft, Kind, Listed, listing, named_files, with_heading
 from tablelaw.api.own_files import OwnFiles, SaveConflictError, kind_by_place
 from tablelaw.api.publishing import Published
 from tablelaw.api.rules import Rules
@@ -77,7 +77,9 @@ class Workspace:
             document = draft.document(self._finder)
         except TablelawError:
             return unread
-        return replace(as_written(unread, document), name=document.root.text("house_rule") or stem)
+        return replace(
+            with_heading(unread, document), name=document.root.text("house_rule") or stem
+        )
 
     def house_rules_for(self, encounter: Reference) -> dict[Listed, bool]:
         """Each house rule that can go with the encounter, and whether its file lists it."""

@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 
 from tablelaw.build.headings import Headings
 from tablelaw.editing.inputs import Input, input_for
-from tablelaw.editing.yaml_text import Data, data_of, on_one_line
+from tablelaw.editing.yaml_text import on_one_line
 from tablelaw.names import Names, fold
 from tablelaw.read.nodes import Mapping, Node, Scalar, Sequence, is_blank
-
-OWN_ENTRY = "their own"
-"""The cell of a catalogue entry that is written out. Each of its columns has a cell too."""
+from tablelaw.session.form_fields import WRITTEN_OUT
+from tablelaw.session.written import Written, as_written
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ def grid_of(root: Mapping, headings: Headings) -> CharacterGrid:
         if field.section == "sheet" or field.required or field.name in given or not field.hidden:
             columns = [it for it in headings.entry_columns if it.startswith(f"{field.name}.")]
             row = input_for(field, vocabulary)
-            rows[field.name] = replace(row, choices=(*row.choices, *[OWN_ENTRY] * bool(columns)))
+            rows[field.name] = replace(row, choices=(*row.choices, *[WRITTEN_OUT] * bool(columns)))
             for name in columns if any(it in given for it in columns) else ():
                 rows[name] = replace(input_for(headings.entry_columns[name], vocabulary), name=name)
     for name in (it for it in given if it not in ("name", "count", "from")):
@@ -56,7 +55,7 @@ def grid_of(root: Mapping, headings: Headings) -> CharacterGrid:
         (section, input_for(field, vocabulary), written.get(field.name, ""))
         for section in ("scene", "settings")
         for written in [
-            Names((k.text, _text(data_of(v))) for k, v in root.mapping(section).entries)
+            Names((k.text, _text(as_written(v))) for k, v in root.mapping(section).entries)
         ]
         for field in program.fields_in(section)
     )
@@ -74,7 +73,9 @@ def row_of(key: str, headings: Headings) -> str:
 
 
 def _character(position: int, cells: list[tuple[str, Node]]) -> GridCharacter:
-    texts = {row: OWN_ENTRY if isinstance(it, Mapping) else _text(data_of(it)) for row, it in cells}
+    texts = {
+        row: WRITTEN_OUT if isinstance(it, Mapping) else _text(as_written(it)) for row, it in cells
+    }
     places = {row: (it.place.line, it.place.column) for row, it in cells}
     return GridCharacter(position, texts, places)
 
@@ -89,7 +90,7 @@ def _cells(line: Node, headings: Headings) -> Iterator[tuple[str, Node]]:
             yield known.spelling(name) if name in known else name, cell
 
 
-def _text(value: Data) -> str:
+def _text(value: Written) -> str:
     if isinstance(value, list):
         return ", ".join(map(_text, value))
-    return value if isinstance(value, str) else on_one_line(value)
+    return value.strip() if isinstance(value, str) else on_one_line(value)

@@ -8,13 +8,14 @@ from collections.abc import Callable
 from typing import Any
 
 from tablelaw.editing.layout import Extent, Route, layout_of
-from tablelaw.editing.yaml_text import Data, as_lines, on_one_line
+from tablelaw.editing.yaml_text import as_lines, on_one_line
 from tablelaw.faults import NOWHERE, TablelawError, error
+from tablelaw.session.written import Written
 
 _INDENT = 2
 
 
-def with_value(text: str, route: Route, value: Data) -> str:
+def with_value(text: str, route: Route, value: Written) -> str:
     """Adds whichever keys of the route are missing."""
     trail, keys = _trail(text, route)
     for key in reversed(route[len(keys) :]):
@@ -30,7 +31,7 @@ def with_value(text: str, route: Route, value: Data) -> str:
     return _checked(_replaced(text, trail, value), trail, keys, lambda _: value)
 
 
-def with_item(text: str, route: Route, item: Data) -> str:
+def with_item(text: str, route: Route, item: Written) -> str:
     """At the end of a list. A lone value that stood for a list becomes its first item."""
     trail, keys = _trail(text, route)
     here = trail[-1]
@@ -92,7 +93,7 @@ def _trail(text: str, route: Route) -> tuple[list[Extent], Route]:
     return trail, tuple(keys)
 
 
-def _replaced(text: str, trail: list[Extent], value: Data) -> str:
+def _replaced(text: str, trail: list[Extent], value: Written) -> str:
     here = trail[-1]
     if here.is_in_brackets or isinstance(value, str) or _is_flat_list(value):
         start = _after_its_mark(text, trail)
@@ -107,7 +108,7 @@ def _replaced(text: str, trail: list[Extent], value: Data) -> str:
     return f"{text[:start]}{text[here.end : end]}\n{lines}{text[end:]}"
 
 
-def _extended(text: str, here: Extent, more: Data, is_top: bool) -> str:
+def _extended(text: str, here: Extent, more: Written, is_top: bool) -> str:
     if here.has_brackets:
         at = here.children[-1].end if here.children else here.end - 1
         return text[:at] + ", " * bool(here.children) + on_one_line(more)[1:-1] + text[at:]
@@ -157,14 +158,14 @@ def _checked(changed: str, trail: list[Extent], keys: Route, change: Callable[[A
     return changed
 
 
-def _meaning(data: Data) -> object:
+def _meaning(data: Written) -> object:
     """An empty list or mapping says the same as a value left out."""
     if isinstance(data, dict):
         return [(key, _meaning(value)) for key, value in data.items()] or ""
-    return [_meaning(it) for it in data] or "" if isinstance(data, list) else data
+    return data.strip() if isinstance(data, str) else [_meaning(it) for it in data] or ""
 
 
-def _is_flat_list(value: Data) -> bool:
+def _is_flat_list(value: Written) -> bool:
     return isinstance(value, list) and all(isinstance(it, str) for it in value)
 
 

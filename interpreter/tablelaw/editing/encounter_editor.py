@@ -9,11 +9,10 @@ from tablelaw.build.headings import Headings
 from tablelaw.build.roster_reading import RosterReading
 from tablelaw.build.sheets import Sheet
 from tablelaw.editing import edits
-from tablelaw.editing.character_grid import OWN_ENTRY, CharacterGrid, grid_of, lines_of, row_of
+from tablelaw.editing.character_grid import CharacterGrid, grid_of, lines_of, row_of
 from tablelaw.editing.glossary import rules_under
 from tablelaw.editing.inputs import input_for
 from tablelaw.editing.layout import Route
-from tablelaw.editing.yaml_text import Data, data_of
 from tablelaw.faults import NOWHERE, Fault, Faults, Source, argument_error, error
 from tablelaw.formulas.types import Entry, WordList
 from tablelaw.names import Names, fold
@@ -27,6 +26,8 @@ from tablelaw.read.layout import characters_in_rows
 from tablelaw.read.nodes import Mapping, Node, Scalar, Sequence
 from tablelaw.read.records import PICKED_FROM, TAKEN_WHOLE
 from tablelaw.read.roster import read_roster
+from tablelaw.session.form_fields import WRITTEN_OUT
+from tablelaw.session.written import Written, as_written
 
 
 class EncounterEditor:
@@ -49,7 +50,7 @@ class EncounterEditor:
         route, line = self._line(side, position)
         text, value = self._text, value.strip()
         if isinstance(line, Scalar):
-            picked: Data = {"from": line.text, row: value}
+            picked: Written = {"from": line.text, row: value}
             return edits.with_value(text, route, picked) if value else text
         name, _, column = row.partition(".")
         keys = [key.text for key, _ in line.entries] if isinstance(line, Mapping) else []
@@ -67,7 +68,7 @@ class EncounterEditor:
         return self._with_lines(side, [{"name": self._free_name("Newcomer"), **sheet}])
 
     def with_copy(self, side: str, position: int) -> str:
-        line = data_of(self._line(side, position)[1])
+        line = as_written(self._line(side, position)[1])
         if not isinstance(line, dict) or any(row_of(it, self._headings) == "from" for it in line):
             raise error(NOWHERE, "For more of someone from a roster, raise their count.")
         key = next((it for it in line if row_of(it, self._headings) == "name"), "name")
@@ -145,7 +146,7 @@ class EncounterEditor:
         headings.choose(self._document.root.mapping("columns"), (), Faults())
         return headings
 
-    def _with_lines(self, side: str, lines: Iterable[dict[str, Data]]) -> str:
+    def _with_lines(self, side: str, lines: Iterable[dict[str, Written]]) -> str:
         look_up(argument("side", side), self._sides, "side")
         text = self._text
         for line in lines:
@@ -159,11 +160,11 @@ class EncounterEditor:
         below = [position] if isinstance(members, Sequence) else []
         return ("sides", side, *below), lines_of(members)[position]
 
-    def _as_data(self, row: str, value: str, line: Node) -> Data:
+    def _as_data(self, row: str, value: str, line: Node) -> Written:
         field = self._headings.fields.get(row)
         if field and isinstance(field.type, WordList):
             return [it.strip() for it in value.split(",") if it.strip()]
-        if not (field and isinstance(field.type, Entry) and value == OWN_ENTRY):
+        if not (field and isinstance(field.type, Entry) and value == WRITTEN_OUT):
             return value
         # It starts as a copy of the entry that they had.
         vocabulary = self._headings.program.vocabulary
@@ -200,6 +201,6 @@ def _sample(bounds: tuple[int, int] | None) -> str:
     return str(min(max(low, 1), max(low, high)))
 
 
-def _written(sheet: Sheet, headings: Headings) -> dict[str, Data]:
+def _written(sheet: Sheet, headings: Headings) -> dict[str, Written]:
     order = ("name", "count", *headings.fields)
-    return {name: data_of(sheet.values[name]) for name in order if name in sheet.values}
+    return {name: as_written(sheet.values[name]) for name in order if name in sheet.values}

@@ -8,8 +8,8 @@ from typing import Any, Literal, TypeAlias
 import yaml
 
 from tablelaw import limits
-from tablelaw.editing.yaml_text import Data
 from tablelaw.names import fold
+from tablelaw.session.written import Written
 
 Route: TypeAlias = tuple[str | int, ...]
 """The keys and list positions that lead from the top of a file to a value."""
@@ -45,7 +45,7 @@ class Extent:
         keys = enumerate(self.children[::2] if self.kind == "mapping" else ())
         return next((2 * index + 1 for index, key in keys if _is_same(key.text, step)), None)
 
-    def data(self) -> Data:
+    def data(self) -> Written:
         if self.kind == "mapping":
             return {key.text: value.data() for key, value in self.entries}
         return [it.data() for it in self.children] if self.kind == "list" else self.text

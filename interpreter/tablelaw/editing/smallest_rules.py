@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from tablelaw.build.written_steps import FIGHT_LISTS, steps_of_file
 from tablelaw.editing.rulebook import Part
-from tablelaw.editing.yaml_text import Data, as_lines, data_of
+from tablelaw.editing.yaml_text import as_lines
 from tablelaw.handout.document import Line
 from tablelaw.handout.gm_outline import step_tree
 from tablelaw.names import Names, fold, listed, spoken
@@ -14,6 +14,7 @@ from tablelaw.program.model import Program
 from tablelaw.program.naming import look_up
 from tablelaw.read.document import Document
 from tablelaw.read.nodes import Node, Scalar, as_mapping
+from tablelaw.session.written import Written, as_written
 
 StepChange = Literal["before", "after", "replace", "remove"]
 
@@ -26,13 +27,15 @@ _SUMMARIES: dict[StepChange, str] = {
 }
 
 
-def rule_at_step(program: Program, heading: dict[str, Data], verb: StepChange, step: Scalar) -> str:
+def rule_at_step(
+    program: Program, heading: dict[str, Written], verb: StepChange, step: Scalar
+) -> str:
     """A replacement starts as a copy of the step, so that the GM edits and need not retype."""
     name, added_by = look_up(step, Names(_steps_in(step_tree(program), "")), "step")
-    change: dict[str, Data] = {verb: name}
+    change: dict[str, Written] = {verb: name}
     own_steps, replaced_by = _as_it_stands(program, name)
     if verb == "replace":
-        change["with"] = [data_of(it) for it in own_steps] or [_placeholder(name, "In place of")]
+        change["with"] = [as_written(it) for it in own_steps] or [_placeholder(name, "In place of")]
     elif verb != "remove":
         change["steps"] = [_placeholder(name, verb.capitalize())]
     overridden = [replaced_by] if verb in ("replace", "remove") else []
@@ -41,7 +44,7 @@ def rule_at_step(program: Program, heading: dict[str, Data], verb: StepChange, s
     return text.replace("    steps:\n", f"    steps:\n{_HINT}", 1) if "steps" in change else text
 
 
-def rule_changing(heading: dict[str, Data], values: Mapping[Part, str]) -> str:
+def rule_changing(heading: dict[str, Written], values: Mapping[Part, str]) -> str:
     """Only the parts that differ, or the first one if none does."""
     changed = {part: new for part, new in values.items() if new.split() != part.text.split()}
     body: dict[str, Any] = {}
@@ -64,20 +67,20 @@ def _builds_on_itself(name: str, formula: str) -> bool:
 
 
 def _rule(
-    heading: dict[str, Data],
+    heading: dict[str, Written],
     summary: str,
     requires: Iterable[str],
     overrides: Iterable[str],
-    body: dict[str, Data],
+    body: dict[str, Written],
 ) -> str:
-    top: dict[str, Data] = {"format": "1", **heading, "summary": summary}
+    top: dict[str, Written] = {"format": "1", **heading, "summary": summary}
     for key, rules in (("requires", requires), ("overrides", overrides)):
-        if named := list[Data](dict.fromkeys(filter(None, rules))):
+        if named := list[Written](dict.fromkeys(filter(None, rules))):
             top[key] = named
     return f"{as_lines(top)}\n\n{as_lines(body)}\n"
 
 
-def _placeholder(step: str, where: str) -> Data:
+def _placeholder(step: str, where: str) -> Written:
     return {"say": f"{where} {spoken(step)}."}
 
 

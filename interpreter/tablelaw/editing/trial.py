@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from tablelaw.editing.inputs import Input
-from tablelaw.editing.yaml_text import Data, OneLine, data_of
+from tablelaw.editing.yaml_text import OneLine
 from tablelaw.names import spoken
 from tablelaw.program.encounter import Character, CheckedEncounter
 from tablelaw.program.vocabulary import Plain, plain_text
 from tablelaw.run.outcomes import Resolution
 from tablelaw.run.trace import Event
+from tablelaw.session.written import Written, as_written
 
 
 @dataclass(frozen=True)
@@ -76,10 +77,10 @@ def events_in(events: Iterable[Event], kind: str) -> Iterator[Event]:
             yield event
 
 
-def example_of(trial: Trial, encounter: CheckedEncounter, has_everyone: bool) -> dict[str, Data]:
+def example_of(trial: Trial, encounter: CheckedEncounter, has_everyone: bool) -> dict[str, Written]:
     """The characters, dice and outcome. It expects what the rule changed, or else every result."""
     roles = {"actor": trial.actor, **({"target": trial.target} if trial.target else {})}
-    example: dict[str, Data] = {}
+    example: dict[str, Written] = {}
     if has_everyone:
         example["sides"] = {
             side: [_sheet(it) for it in encounter.characters if it.side == index]
@@ -89,16 +90,16 @@ def example_of(trial: Trial, encounter: CheckedEncounter, has_everyone: bool) ->
     else:
         by_name = {it.name: it for it in encounter.characters}
         example |= {role: _sheet(by_name[name]) for role, name in roles.items()}
-    scores: dict[str, Data] = {}
-    faces: dict[str, Data] = {}
+    scores: dict[str, Written] = {}
+    faces: dict[str, Written] = {}
     for name, rolled in trial.rolls.items():
-        written: list[Data] = [
+        written: list[Written] = [
             [*map(str, it)] if isinstance(it, list) else str(it) for it in rolled
         ]
         holder = faces if isinstance(rolled[0], list) else scores
         holder[name] = written[0] if len(written) == 1 and written[0] else written
-    results: dict[str, Data] = {}
-    states: dict[str, dict[str, Data]] = {}
+    results: dict[str, Written] = {}
+    states: dict[str, dict[str, Written]] = {}
     for it in trial.differences:
         (states.setdefault(it.who, {}) if it.who else results)[it.name] = it.with_rule
     if not results and not states:
@@ -114,9 +115,9 @@ def _spelt(rolled: int | list[int | str]) -> str:
     return " ".join(map(str, rolled)) if isinstance(rolled, list) else str(rolled)
 
 
-def _sheet(character: Character) -> Data:
+def _sheet(character: Character) -> Written:
     entries = sorted(character.sheet.entries, key=lambda it: (it[0].place.line, it[0].place.column))
-    return OneLine([("name", character.name), *((key.text, data_of(it)) for key, it in entries)])
+    return OneLine([("name", character.name), *((key.text, as_written(it)) for key, it in entries)])
 
 
 def _facts(

@@ -1,19 +1,16 @@
 """Values written out as YAML that a person would have typed."""
 
 import sys
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar
 
 import yaml
 
-from tablelaw.read.nodes import Node, Scalar, Sequence
-
-Data: TypeAlias = "str | list[Data] | dict[str, Data]"
-"""What a file says, with every single value as text."""
+from tablelaw.session.written import Written
 
 _WIDEST_ON_ONE_LINE = 70
 
 
-class OneLine(dict[str, "Data"]):
+class OneLine(dict[str, Written]):
     """A mapping that is to be written in braces."""
 
 
@@ -28,10 +25,11 @@ class _Writer(yaml.SafeDumper):
         return True
 
     def represent_text(self, text: str) -> yaml.Node:
+        text = text.strip()
         needs_quotes = not text.isprintable() or text == "~" or "{" in text
         return self.represent_scalar("tag:yaml.org,2002:str", text, '"' if needs_quotes else None)
 
-    def represent_items(self, items: list[Data]) -> yaml.Node:
+    def represent_items(self, items: list[Written]) -> yaml.Node:
         is_short = (
             all(isinstance(it, str) for it in items) and len(str(items)) < _WIDEST_ON_ONE_LINE
         )
@@ -46,28 +44,20 @@ _Writer.add_representer(str, _Writer.represent_text)
 _Writer.add_representer(list, _Writer.represent_items)
 
 
-def data_of(node: Node) -> Data:
-    if isinstance(node, Scalar):
-        return node.text.strip()
-    if isinstance(node, Sequence):
-        return [data_of(item) for item in node.items]
-    return {key.text: data_of(value) for key, value in node.entries}
-
-
-def as_lines(data: Data, indent: int = 0) -> str:
+def as_lines(data: Written, indent: int = 0) -> str:
     """With no line break at the end."""
     lines = _dumped(data, in_brackets=False).splitlines()
     return "\n".join(" " * indent + line for line in lines)
 
 
-def on_one_line(data: Data, in_brackets: bool = True) -> str:
+def on_one_line(data: Written, in_brackets: bool = True) -> str:
     """`in_brackets` says that it will stand inside some, where more signs have a meaning."""
     if isinstance(data, str) and not in_brackets:
         return _dumped({"key": data}, in_brackets=False).removeprefix("key:").strip()
     return _dumped([data], in_brackets=True).strip()[1:-1]
 
 
-def _dumped(data: Data, in_brackets: bool) -> str:
+def _dumped(data: Written, in_brackets: bool) -> str:
     return yaml.dump(
         data,
         Dumper=_Writer,

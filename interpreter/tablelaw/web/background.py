@@ -35,7 +35,7 @@ _SECONDS_TO_STOP_BY_ITSELF = 1.0
 _UNFINISHED = "This was stopped, since newer work took its place or the machine ran out of memory."
 
 
-class Job(NamedTuple):
+class ForwardedRequest(NamedTuple):
     folder: Path
     method: str
     address: str
@@ -74,7 +74,9 @@ def in_background(lane: Lane) -> Callable[[View], View]:
             if "tablelaw.effort" in request.environ:
                 return view(**arguments)
             form = list(request.form.items(multi=True))
-            job = Job(served.workspace().folder, request.method, request.full_path, form)
+            job = ForwardedRequest(
+                served.workspace().folder, request.method, request.full_path, form
+            )
             has_left = request.environ.get("waitress.client_disconnected", lambda: False)
             notice = render_template("notice.html", faults=[Fault(NOWHERE, _UNFINISHED)])
             news = WORKERS.run(job, lane, has_left, Reply(notice.encode(), 503, []))
@@ -115,7 +117,7 @@ class _Worker:
         self.is_wanted = True
         threading.Thread(target=self._listen, daemon=True).start()
 
-    def tell(self, job: Job | None) -> None:
+    def tell(self, job: ForwardedRequest | None) -> None:
         """None asks it to stop the job that it has."""
         with suppress(OSError, ValueError):  # `_listen` reports that it has gone.
             send(job, cast(IO[bytes], self.process.stdin))
@@ -149,7 +151,7 @@ class _Workers:
                 self.idle.append(_Worker())
 
     def run(
-        self, job: Job, lane: Lane, has_left: Callable[[], bool], unfinished: Reply
+        self, job: ForwardedRequest, lane: Lane, has_left: Callable[[], bool], unfinished: Reply
     ) -> Iterator[Headway | Reply]:
         """It ends with a reply. If nobody waits for that any more, the work ends too."""
         worker, news = self._take(lane), None
