@@ -5,6 +5,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from tablelaw.api.text import percent
 from tablelaw.cli import main
 from workshop_forms import opened, words
 
@@ -56,7 +57,7 @@ def party(client, post, game):
 
 
 def shares(simulation):
-    return [f"{it['share']:.1%}" for it in simulation["wins"].values()]
+    return [percent(it["share"]) for it in simulation["wins"].values()]
 
 
 def in_order(parts, text):
@@ -74,6 +75,13 @@ def test_an_untouched_encounter_starter_is_played_and_weighed(client, post, game
     assert "won by foes" in words(post("compare", form, **FEW).text)
 
 
+def test_an_edit_that_renames_a_side_stands_beside_the_text_before_it(client, post, game):
+    form = opened(client, "/workshop/new", kind="encounter", ruleset=game)
+    form |= {"before": form["text"], "text": form["text"].replace("foes:", "monsters:")}
+    post("glance", form)
+    assert in_order(["won by foes", "won by monsters"], words(post("compare", form, **FEW).text))
+
+
 def test_an_encounter_of_ones_own_has_the_commands_figures(client, post, command, party):
     simulated = command("simulate bar-brawl")
     page = post("compare", party, **FEW).text
@@ -86,6 +94,13 @@ def test_an_encounter_of_ones_own_has_the_commands_figures(client, post, command
     variants = command("compare bar-brawl --vary Foe.count=1..3")["variants"]
     expected = [share for it in variants for share in shares(it["simulation"])]
     assert in_order(expected, words(post("sweep", party, **sweep, **FEW).text))
+
+    goal = {"goal": "monsters={}%", "figure": "50"}
+    balanced = command("balance bar-brawl --vary Foe.count=1..3 --goal monsters=50%")
+    page = words(post("balance", party, **sweep, **goal, **FEW).text)
+    assert all(percent(it["figure"]) in page for it in balanced["tried"])
+    page = words(post("matchups", party, **FEW).text)
+    assert command("matchups bar-brawl")["answer"] in page
 
     assert client.get("/start", query_string={"encounter": party["file"]}).status_code == 200
     renamed = post("rename", party, name="Tavern").json
@@ -112,6 +127,8 @@ def test_a_rule_starter_goes_through_everything(client, post, command, game, par
     variants = command("compare bar-brawl lucky")["variants"]
     expected = [share for it in variants for share in shares(it["simulation"])]
     assert in_order(expected, words(post("compare", form, **FEW).text))
+    post("matchups", form, **FEW)
+    post("balance", form, vary="lucky_needs", values="1..6", goal="length={}", figure=9, **FEW)
     swept = post("sweep", form, vary="lucky_needs", values="2,6", **FEW).text
     assert {"16.67%", "83.33%"} <= set(words(swept).split())  # One face of six, and five.
 

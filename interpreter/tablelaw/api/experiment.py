@@ -88,8 +88,10 @@ class Experiment:
         return list(dict.fromkeys([*names, *self.edited.sides, "everyone"]))
 
     def sweep(self, name: str, values: Sequence[Plain], **how: Any) -> Comparison:
-        """`how` takes the keywords of `Encounter.compare`."""
-        return self.edited.compare(vary={name: values}, **how)
+        """A rule stands beside its absence at each value. `how` is as for `Encounter.compare`."""
+        if not self.is_rule:
+            return self.edited.compare(vary={name: values}, **how)
+        return self.without().compare(self._draft, vary={name: values}, values=self._values, **how)
 
     def without(self) -> Encounter:
         """The encounter with the house rule left out, even if its file lists it."""

@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from tablelaw.api.arguments import values_to_sweep
 from tablelaw.api.experiment import Experiment
-from tablelaw.api.results import Comparison
+from tablelaw.api.results import Balance, Comparison, Matchups
 from tablelaw.api.text import listed
 from tablelaw.reports import tables
 from tablelaw.web import served
@@ -65,8 +65,25 @@ def compare() -> str:
 @fragment
 def sweep() -> str:
     experiment = posted_experiment()
-    name, values = _swept()
+    values = values_to_sweep(name := _varied(), request.form["values"])
     return _charted(experiment.sweep(name, values, **posted_move(experiment), **_effort()))
+
+
+@pages.post("/balance")
+@in_background("slow")
+@fragment
+def balance() -> str:
+    """The goal is sent with {} where its figure goes."""
+    goal = request.form["figure"].join(request.form["goal"].rsplit("{}", 1))
+    encounter = posted_experiment().edited
+    return _charted(encounter.balance(_varied(), request.form["values"], goal, **_effort()))
+
+
+@pages.post("/matchups")
+@in_background("slow")
+@fragment
+def matchups() -> str:
+    return _charted(posted_experiment().edited.matchups(**_effort()))
 
 
 @pages.post("/publish")
@@ -85,17 +102,16 @@ def chart_styles() -> Response:
     return Response(comparison_styles(), mimetype="text/css")
 
 
-def _charted(comparison: Comparison) -> str:
-    from tablelaw.reports.page import comparison_fragment  # Matplotlib is slow to import.
+def _charted(found: Comparison | Balance | Matchups) -> str:
+    from tablelaw.reports.page import answer_fragment  # Matplotlib is slow to import.
 
-    return notices(*comparison.warnings) + comparison_fragment(comparison)
+    return notices(*found.warnings) + answer_fragment(found)
 
 
-def _swept() -> tuple[str, list[str]]:
+def _varied() -> str:
     """A field is sent with a dot before it, for its owner to go in front."""
     name = request.form["vary"]
-    name = request.form.get("whose", "everyone") * name.startswith(".") + name
-    return name, values_to_sweep(name, request.form.get("values", ""))
+    return request.form.get("whose", "everyone") * name.startswith(".") + name
 
 
 def _effort() -> dict[str, Any]:
