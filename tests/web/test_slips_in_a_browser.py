@@ -12,6 +12,7 @@ sides:
   travellers: [{name: Marcus, brawl: 6}, name: Maria, name: Magnus, name: Old Wen, name: Zoë]
   collectors: [{name: Drowned, count: 5}]
 """
+BUTTON_PLACES = "[...document.querySelectorAll('button, a')].map((it) => it.offsetTop)"
 CUT_OFF = """() => [...document.querySelectorAll("main *")].filter((it) => {
   const box = it.getBoundingClientRect();
   if (!it.checkVisibility() || it.closest(".unseen, svg, pre, select")) return false;
@@ -115,19 +116,17 @@ def test_a_tab_that_is_behind_gets_no_odds_and_keeps_its_latecomer(page, show, w
 
 
 def test_what_is_picked_stays_picked_and_late_odds_move_nothing(page, show):
-    held = []
-    page.route("**/odds?*", lambda route: held.append(route))
+    page.route("**/odds?*", lambda route: None)
     show(scores(begin(TEN), 2, *[0] * 9))
     page.get_by_label("Target").first.select_option("Drowned 3")
     page.get_by_label("Pulled").first.check()
     page.get_by_label("Double attack", exact=True).check()
     expect(page.locator("[name='target:double_attack']")).to_have_value("Drowned 3")
     expect(page.get_by_label("Pulled").last).to_be_checked()
-    places = "[...document.querySelectorAll('button, a')].map((it) => it.offsetTop)"
-    before = page.evaluate(places)
+    before = page.evaluate(BUTTON_PLACES)
     page.unroute("**/odds?*")
     expect(page.locator("#odds")).to_contain_text("%")
-    assert page.evaluate(places) == before
+    assert page.evaluate(BUTTON_PLACES) == before
 
 
 def test_ten_fighters_and_every_turn_are_in_view_at_1280_by_800(page, show):
@@ -177,3 +176,24 @@ def test_an_old_roll_is_amended_while_the_players_screen_follows(page, show):
         press(page, "Enter the roll")
     expect(page.locator("#news")).to_contain_text("Brute misses Ava")
     expect(page.locator("#waiting")).to_have_count(0)
+
+
+def test_chances_and_advice_hold_up_no_answer_move_no_button_and_can_be_switched_off(page, show):
+    page.set_viewport_size({"width": 390, "height": 700})
+    page.route("**/chances?*", lambda route: None)
+    show(duel())
+    press(page, "Take the action")
+    before = page.evaluate(BUTTON_PLACES)
+    page.unroute("**/chances?*")
+    expect(page.locator("#chances polyline")).to_have_count(2)
+    page.get_by_role("button", name="What would help most").click()
+    expect(page.locator("#advice li")).to_have_count(3)
+    assert page.evaluate(BUTTON_PLACES)[: len(before)] == before
+    page.get_by_role("button", name="parry").click()
+    expect(page.get_by_label("Parry")).to_be_checked()
+
+    page.get_by_role("link", name="Screens").click()
+    page.get_by_label("chance of winning").uncheck()
+    page.get_by_label("what would help most").uncheck()
+    press(page, "Save")
+    expect(page.locator("#standing")).to_have_count(0)

@@ -1,10 +1,17 @@
 """All that can be read from a session. `session.py` adds what changes one."""
 
+import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from tablelaw.api.arguments import one_or_more, whole_number_given
-from tablelaw.api.session_arguments import Values, action_given, open_prompt, plain_refusals
+from tablelaw.api.arguments import effort_given, one_or_more, whole_number_given
+from tablelaw.api.session_arguments import (
+    Values,
+    action_given,
+    open_prompt,
+    open_question,
+    plain_refusals,
+)
 from tablelaw.api.session_export import markdown_log
 from tablelaw.faults import NOWHERE, argument_error, error
 from tablelaw.names import Names
@@ -15,6 +22,7 @@ from tablelaw.program.vocabulary import Plain
 from tablelaw.read.arguments import argument
 from tablelaw.run.answers import Answers
 from tablelaw.run.play import plan_move, state_of_everyone
+from tablelaw.session import outlook
 from tablelaw.session.asking import question_for
 from tablelaw.session.board import Board, board_of
 from tablelaw.session.correction_form import correction_form
@@ -29,6 +37,8 @@ from tablelaw.session.record import ScreenSettings
 from tablelaw.session.saves import save_text
 from tablelaw.session.survivors import lasting_state, roster_text
 from tablelaw.session.written import typed, typed_fields
+from tablelaw.simulation.estimates import Share
+from tablelaw.studies.advice import Advice
 
 
 class SessionView:
@@ -160,6 +170,32 @@ class SessionView:
                 return exact_odds(prepared, replace(move, options=chosen), answers, now.cells)
         except TooManyWorldsError:
             raise error(NOWHERE, "This can go too many ways to give exact odds.") from None
+
+    # How it may go
+
+    def chances(
+        self, fights: int | None = None, *, seed: int = 0, stop: threading.Event | None = None
+    ) -> dict[str, Share]:
+        """Each side's chance of winning, if everyone does the usual thing from here on."""
+        with plain_refusals(self.played):
+            return outlook.chances_now(self.played, effort_given(fights, seed, 1, None, stop))
+
+    def past_chances(self, *, stop: threading.Event | None = None) -> list[outlook.PastChances]:
+        """The same, at up to a dozen earlier moments."""
+        return outlook.chances_so_far(self.played, effort_given(None, 0, 1, None, stop))
+
+    def advise(
+        self,
+        actor: str | None = None,
+        fights: int | None = None,
+        *,
+        seed: int = 0,
+        stop: threading.Event | None = None,
+    ) -> Advice:
+        """Each answer to the open choice, or else each thing to do with the next action."""
+        played, effort = self.played, effort_given(fights, seed, 1, None, stop)
+        who = played.now.prepared.encounter.index_of(argument("actor", actor)) if actor else None
+        return outlook.advice(played, open_question(played), who, effort)
 
     # What has happened
 

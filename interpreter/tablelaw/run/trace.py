@@ -29,7 +29,7 @@ class Event:
     house_rules: tuple[str, ...] = ()
     steps: list["Event"] = field(default_factory=list)
     entry: int | None = None
-    """At the table: the number of the entry that it came of."""
+    """At the table: the entry that it came of, counted from the start of the turn."""
     is_resumed: bool = False
     """At the table: it is the rest of an event that a "note" from the GM broke into."""
 

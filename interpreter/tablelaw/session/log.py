@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import count, groupby, islice
 
 from tablelaw.formulas.tree import Constant
 from tablelaw.formulas.types import YES_NO
@@ -38,10 +38,13 @@ class Passage:
     lines: tuple[Line, ...]
     answers: tuple[LoggedAnswer, ...]
     events: tuple[Event, ...] = field(repr=False)
+    _turn: PlayedTurn = field(repr=False, compare=False)
+    _place_in_turn: int = field(repr=False)
 
     @property
     def explanation(self) -> list[WorkingRow]:
-        rows = list(working_rows(self.events))
+        in_full = _passages(self._turn, self._turn.events_with_workings)
+        rows = list(working_rows(next(islice(in_full, self._place_in_turn, None)).events))
         return rows if any(row.style != "say" for row in rows) else []
 
     @property
@@ -52,7 +55,7 @@ class Passage:
 
 def passages(played: Playthrough, latest_first: bool = False) -> Iterator[Passage]:
     for turn in reversed(played.turns) if latest_first else played.turns:
-        found = list(_passages(turn))
+        found = list(_passages(turn, turn.events))
         yield from reversed(found) if latest_first else found
 
 
@@ -72,15 +75,16 @@ def events_within(events: Iterable[Event]) -> Iterator[Event]:
         yield from events_within(event.steps)
 
 
-def _passages(turn: PlayedTurn) -> Iterator[Passage]:
-    for stands_alone, run in groupby(_unwrapped(turn.events), _stands_alone):
+def _passages(turn: PlayedTurn, all_events: list[Event]) -> Iterator[Passage]:
+    places = count()
+    for stands_alone, run in groupby(_unwrapped(all_events), _stands_alone):
         for events in [(it,) for it in run] if stands_alone else [tuple(run)]:
             said = log([Event("turn", "", steps=list(events))])
             lines = tuple(it._replace(head=it.head.strip()) for it in said if it.style == "say")
             answers = tuple(_answers(events, turn))
             heading = _heading(events[0], turn) if events[0].kind == "action" else ""
             if lines or answers or (heading and not events[0].is_resumed):
-                yield Passage(turn.heading, heading, lines, answers, events)
+                yield Passage(turn.heading, heading, lines, answers, events, turn, next(places))
 
 
 def _stands_alone(event: Event) -> bool:
@@ -101,11 +105,11 @@ def _answers(events: Iterable[Event], turn: PlayedTurn) -> Iterator[LoggedAnswer
         kind = "action" if event.name == "pass" and event.kind == "note" else event.kind
         if event.entry is None or kind == "note":
             continue
-        placed = turn.placed[event.entry - turn.start.entries_used]
+        placed, number = turn.placed[event.entry], turn.start.entries_used + event.entry
         if not placed.was_forced:
             value = event.name if kind == "action" else plain_text(event.value)
             faces, was_typed = event.faces or (), is_typed(placed.entry)
-            yield LoggedAnswer(event.entry, kind, event.name, event.actor, value, faces, was_typed)
+            yield LoggedAnswer(number, kind, event.name, event.actor, value, faces, was_typed)
 
 
 def _heading(event: Event, turn: PlayedTurn) -> str:
@@ -119,7 +123,7 @@ def _heading(event: Event, turn: PlayedTurn) -> str:
         heading = heading_of(Event("action", "", event.text, actor=actor, target=target))
     declared = ["continued"] if event.is_resumed else []
     if event.entry is not None:
-        entry = turn.placed[event.entry - turn.start.entries_used].entry
+        entry = turn.placed[event.entry].entry
         for name, text in entry.options.items() if isinstance(entry, ActionAnswer) else ():
             option = action.fields[name]
             default = option.default.text if isinstance(option.default, Constant) else ""

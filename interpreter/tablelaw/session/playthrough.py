@@ -20,7 +20,7 @@ from tablelaw.session.kept import KeptEntries, PlacedEntry
 from tablelaw.session.question_keys import KeyCounter
 from tablelaw.session.record import Record, UndoStep
 from tablelaw.session.supply import EntrySupply
-from tablelaw.session.turn import OpenQuestion, PlayedTurn, TurnStart, replayed
+from tablelaw.session.turn import OpenQuestion, PlayedTurn, TurnPlayer, TurnStart
 
 _MOST_NAMED = 12
 
@@ -194,7 +194,7 @@ class Playthrough:
         played = [it for it in self.turns[:still_stand] if isinstance(it.outcome, TurnStart)]
         start = played[-1].outcome if played else self.start
         while isinstance(start, TurnStart) and not start.checkpoint.ending:
-            played.append(supply.play(start) if supply else replayed(start, entries))
+            played.append(supply.play(start) if supply else TurnPlayer(start, entries).play())
             start = played[-1].outcome
         if played[-1].entries_used < len(entries):
             raise error(NOWHERE, "There are steps after the end of the fight.")

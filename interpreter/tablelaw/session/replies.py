@@ -1,8 +1,10 @@
 """From the table's replies to the interpreter's answers, and whether an old one still fits."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from tablelaw.faults import NOWHERE, error
+from tablelaw.formulas.types import NOBODY
 from tablelaw.run.answers import Answer, Decision, TypedFaces
 from tablelaw.run.fight import RunningFight
 from tablelaw.session.entries import (
@@ -43,6 +45,15 @@ def as_answer(reply: Reply, default: str = "") -> Answer | None:
         case ChoiceAnswer(answer=text) if text not in ("", default):
             return typed(text)
     return None
+
+
+def spelt_out(reply: Reply, prompt: Prompt, everyone: Sequence[str]) -> Reply:
+    """An action that was left to a tactic, as it fell this time."""
+    if not isinstance(reply, ActionAnswer) or not isinstance(prompt, ActionPrompt):
+        return reply
+    usual = "" if prompt.usual_target == NOBODY else everyone[prompt.usual_target]
+    action = reply.action or prompt.usual_action.name
+    return replace(reply, action=action, target=reply.target or usual)
 
 
 def taken_for_granted(reply: Reply, prompt: Prompt, fight: RunningFight) -> str:

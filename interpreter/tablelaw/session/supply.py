@@ -14,7 +14,7 @@ from tablelaw.session.entries import (
 from tablelaw.session.kept import KeptEntries, PlacedEntry
 from tablelaw.session.prompts import ActionPrompt, RollPrompt
 from tablelaw.session.replies import refitted
-from tablelaw.session.turn import OpenQuestion, PlayedTurn, TurnPlayer, TurnStart, replayed
+from tablelaw.session.turn import OpenQuestion, PlayedTurn, TurnPlayer, TurnStart
 
 
 class EntrySupply:
@@ -67,7 +67,7 @@ class EntrySupply:
         start, entries = self._start, self._entries
         if len(entries) == start.entries_used or not isinstance(entries[-1], Correction):
             return False
-        before, after = (replayed(start, it).now for it in (entries[:-1], entries[:]))
+        before, after = (TurnPlayer(start, it).play().now for it in (entries[:-1], entries))
         standing = [who for who in range(after.prepared.size) if not after.is_out(who)]
         if all(who in standing or before.is_out(who) for who in range(after.prepared.size)):
             return False
@@ -86,7 +86,7 @@ def _ends_unaided(start: TurnStart, entries: list[RecordEntry]) -> bool:
         return auto.own_reply(question.prompt, question.horizon.open)
 
     try:
-        played = TurnPlayer(start, [*entries, EarlyEnd()], default, detailed=False).play()
+        played = TurnPlayer(start, [*entries, EarlyEnd()], default).play()
     except TablelawError:
         return False
     return played.now.ending in ("victory", "draw")

@@ -18,7 +18,7 @@ from tablelaw.program import steps
 from tablelaw.program.fields import Field
 from tablelaw.program.model import Program, every_step
 from tablelaw.run import chance
-from tablelaw.run.answers import Answer, Answers, TypedFaces
+from tablelaw.run.answers import Answer, Answers, AskingStep, TypedFaces
 from tablelaw.run.context import Context
 from tablelaw.run.distributions import Distributions
 from tablelaw.run.fight import Checkpoint, RunningFight
@@ -40,7 +40,7 @@ from tablelaw.session.kept import PlacedEntry
 from tablelaw.session.latecomers import with_latecomers
 from tablelaw.session.prompts import ActionPrompt, ChoicePrompt, Prompt, prompt_at
 from tablelaw.session.question_keys import NO_OWNER, Horizon, KeyCounter, QuestionKey
-from tablelaw.session.replies import as_answer, require_reply_to, taken_for_granted
+from tablelaw.session.replies import as_answer, require_reply_to, spelt_out, taken_for_granted
 from tablelaw.session.table_recorder import TableRecorder
 
 
@@ -64,14 +64,18 @@ class PlayedTurn:
     placed: tuple[PlacedEntry, ...]
     replaced: tuple[ReplacedValue, ...]
     """By corrections."""
+    answers: tuple[tuple[AskingStep, Answer | None], ...]
+    """As the interpreter was given them."""
     now: Snapshot
     outcome: "TurnStart | OpenQuestion"
     """The start of the next turn, or what this one is waiting for."""
-    tell: Callable[[], list[Event]]
+    events: list[Event]
 
     @cached_property
-    def events(self) -> list[Event]:
-        return self.tell()
+    def events_with_workings(self) -> list[Event]:
+        """Workings take most of the time and few are read, so they wait until they are wanted."""
+        start, entries = replace(self.start, entries_used=0), [it.entry for it in self.placed]
+        return TurnPlayer(start, entries, detailed=True).play().events
 
     @property
     def entries_used(self) -> int:
@@ -81,12 +85,6 @@ class PlayedTurn:
 
 Supplier = Callable[[OpenQuestion, RunningFight], RecordEntry | None]
 """Gives the next entry once those of the record have run out, or None to wait for a person."""
-
-
-def replayed(start: TurnStart, entries: list[RecordEntry]) -> PlayedTurn:
-    """Workings take most of the time and few are read, so they wait until they are asked for."""
-    played = TurnPlayer(start, entries, detailed=False).play()
-    return replace(played, tell=lambda: TurnPlayer(start, entries).play().events)
 
 
 class _UnansweredError(Exception):
@@ -102,7 +100,7 @@ class TurnPlayer(Answers):
         start: TurnStart,
         entries: list[RecordEntry],
         supply: Supplier | None = None,
-        detailed: bool = True,
+        detailed: bool = False,
     ) -> None:
         prepared, never_thrown = start.checkpoint.prepared, chance.ThrownDice(0)
         super().__init__(prepared.program)
@@ -111,6 +109,7 @@ class TurnPlayer(Answers):
         self._recorder, self._dropped = TableRecorder(prepared, detailed), DroppedTurns()
         self._fight = RunningFight(start.checkpoint, never_thrown, self, self._recorder)
         self._replaced: list[ReplacedValue] = []
+        self._answers: list[tuple[AskingStep, Answer | None]] = []
         self._has_acts = _has_an_act_step(prepared.program)
 
     def play(self) -> PlayedTurn:
@@ -129,19 +128,20 @@ class TurnPlayer(Answers):
             for event in (top.steps if top.kind == "procedure" else [top])
         ]
         now = outcome.checkpoint if isinstance(outcome, TurnStart) else fight.snapshot()
-        made = tuple(self._placed), tuple(self._replaced)
-        return PlayedTurn(self._start, fight.heading, *made, now, outcome, lambda: events)
+        made = tuple(self._placed), tuple(self._replaced), tuple(self._answers)
+        return PlayedTurn(self._start, fight.heading, *made, now, outcome, events)
 
-    def to(self, question: steps.Step, context: Context) -> Sequence[tuple[Column, Answer | None]]:
+    def to(self, question: AskingStep, context: Context) -> Sequence[tuple[Column, Answer | None]]:
         prompt, reply = self._reply_at(question, context.worlds)
         if isinstance(reply, PassAnswer):
             self._pass(prompt)
         if reply is None or isinstance(reply, PassAnswer):
             return []
-        self._recorder.answered(prompt.kind, self._next - 1)
-        return [
-            (True, as_answer(reply, prompt.default if isinstance(prompt, ChoicePrompt) else ""))
-        ]
+        self._recorder.answered(prompt.kind, len(self._placed) - 1)
+        reply = spelt_out(reply, prompt, self._fight.prepared.vocabulary.characters)
+        answer = as_answer(reply, prompt.default if isinstance(prompt, ChoicePrompt) else "")
+        self._answers.append((question, answer))
+        return [(True, answer)]
 
     def leaves_out(self, loop: Worlds, who: Column) -> bool:
         return self._dropped.leaves_out(loop, int(who))
@@ -211,7 +211,7 @@ class TurnPlayer(Answers):
             self._bring_in(entry)
         elif isinstance(entry, Correction):
             with nullcontext() if entry.at_once else self._dropped.watching(fight, worlds):
-                with self._recorder.note("correction", self._next - 1) as note:
+                with self._recorder.note("correction", len(self._placed) - 1) as note:
                     note.text, replaced = correct(fight, entry)
                 self._replaced += replaced
                 self._recorder.prepared = fight.prepared
@@ -219,7 +219,7 @@ class TurnPlayer(Answers):
             self._dropped.everyone = True
 
     def _bring_in(self, entry: Arrival) -> None:
-        fight, first, number = self._fight, self._fight.prepared.size, self._next - 1
+        fight, first, number = self._fight, self._fight.prepared.size, len(self._placed) - 1
         fight.go_on_with(with_latecomers(fight.prepared.encounter, entry))
         self._recorder.prepared = fight.prepared
         for who in range(first, fight.prepared.size):
@@ -230,7 +230,7 @@ class TurnPlayer(Answers):
 
     def _pass(self, prompt: Prompt) -> None:
         """Where the clock says when each is due, one who passed would be due again at once."""
-        with self._recorder.note("pass", self._next - 1) as note:
+        with self._recorder.note("pass", len(self._placed) - 1) as note:
             note.text = f"No action from {self._placed[-1].key.owner}."
         due, now = self._fight.prepared.program.fight.clock.due, self._fight.snapshot()
         if (

@@ -21,6 +21,7 @@ from tablelaw.web import (
     log,
     players,
     served,
+    standing,
     survivors,
     table,
     workshop,
@@ -56,7 +57,8 @@ def create_app(workspace: Workspace) -> Flask:
     app.after_request(guards.with_safety_headers)
     app.register_error_handler(TablelawError, _faults_page)
     app.register_error_handler(HTTPException, _http_error_page)
-    for page in (home, table, amend, correct, join, log, players, survivors, workshop.forms):
+    of_a_fight = (table, amend, correct, join, log, players, standing, survivors)
+    for page in (home, *of_a_fight, workshop.forms):
         app.register_blueprint(page.pages)
     return app
 

@@ -6,10 +6,10 @@ from typing import TypeAlias
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from tablelaw.api.faults import Fault, TablelawError
+from tablelaw.api.faults import NOWHERE, Fault, TablelawError
 from tablelaw.api.session import Session
 from tablelaw.api.session_saves import OutOfDateError
-from tablelaw.web import served
+from tablelaw.web import served, side_work
 
 FightPage: TypeAlias = Callable[[str, Sequence[Fault]], str]
 
@@ -38,9 +38,18 @@ def is_current(fight: Session) -> bool:
     return revision == fight.revision and fight_id in (None, fight.fight_id)
 
 
+def require_shown(fight: Session) -> None:
+    """For a part of the page that is fetched later, which must be about the same question."""
+    revision = request.args.get("revision", fight.revision, int)
+    if (revision, request.args.get("fight", fight.fight_id)) != (fight.revision, fight.fight_id):
+        message = "The fight has moved on since this page was drawn. Reload it."
+        raise TablelawError(Fault(NOWHERE, message, "warning"))
+
+
 def change(
     name: str, step: Callable[[Session], object], if_refused: FightPage
 ) -> ResponseReturnValue:
+    side_work.stop_all()
     try:
         with served.workspace().fights.changing(name, *moment_posted()) as fight:
             step(fight)

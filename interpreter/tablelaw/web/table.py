@@ -10,7 +10,7 @@ from tablelaw.api.faults import NOWHERE, Fault, TablelawError, error
 from tablelaw.api.session import Session
 from tablelaw.api.session_types import ActionQuestion, ChoiceQuestion, RollQuestion
 from tablelaw.web import forms
-from tablelaw.web.fight_pages import blueprint, change, is_current, opened, page
+from tablelaw.web.fight_pages import blueprint, change, is_current, opened, page, require_shown
 from tablelaw.web.forecasts import Forecast
 from tablelaw.web.wheel import wheel_of
 
@@ -74,15 +74,9 @@ def waiting(name: str) -> ResponseReturnValue:
 @pages.get("/odds")
 def odds(name: str) -> str:
     fight, forecasts, faults = opened(name), [], list[Fault]()
-    asked_at = (
-        request.args.get("revision", fight.revision, int),
-        request.args.get("fight", fight.fight_id),
-    )
     try:
-        if asked_at != (fight.revision, fight.fight_id):
-            message = "The fight has moved on since this page was drawn. Reload it for the odds."
-            faults = [Fault(NOWHERE, message, "warning")]
-        elif isinstance(fight.question, ActionQuestion):
+        require_shown(fight)
+        if isinstance(fight.question, ActionQuestion):
             results = fight.odds(*forms.plan_in(request.args)).results
             forecasts = [Forecast(*result) for result in results.items()]
     except TablelawError as raised:

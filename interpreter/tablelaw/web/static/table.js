@@ -2,6 +2,7 @@
 
 import { filler } from "./page.js";
 import "./question.js";
+import "./standing.js";
 
 const table = document.querySelector("[data-fight]");
 
