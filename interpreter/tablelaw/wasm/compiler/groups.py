@@ -32,8 +32,7 @@ class _Loop(NamedTuple):
 def over_group(formula: OverGroup, scope: CodeScope, write: WriteFormula) -> Code:
     function, done = scope.function, scope.function.label()
     member = function.register(kind_of(formula.each.type))
-    inside = scope.binding({formula.each: member}, *([] if formula.numbers else [formula.each]))
-    inside = shortcuts.trusting_owners(formula.included, inside)
+    inside = shortcuts.trusting_owners(formula.included, scope.for_member(formula.each, member))
     loop = _Summary(formula, inside, member, done, write).loop()
     body = loop.for_each_member
     if formula.included.group_depth or formula.value.group_depth:

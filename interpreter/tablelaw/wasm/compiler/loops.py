@@ -16,7 +16,7 @@ def for_each(step: ForEach, frame: Frame, write: WriteSteps) -> Code:
     """It lists its characters first, since its steps may change who would be picked."""
     scope, function = frame.scope, frame.scope.function
     who, entry, end = (function.register("i32") for _ in range(3))
-    picking = scope.binding({step.each: who}, step.each)
+    picking = scope.for_member(step.each, who)
     included, listed = value_of(step.included, picking), _CHARACTER.store(str(end), str(who))
     if order := step.highest_first:
         kind = kind_of(order.type)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from tablelaw.formulas.tree import SELF, Derived, Formula, Local, Variable
+from tablelaw.formulas.types import CHARACTER
 from tablelaw.wasm.compiler.layout import CHARACTER_BYTES, FIRST_CHARACTER, Slot
 from tablelaw.wasm.compiler.module import ModuleText
 from tablelaw.wasm.compiler.text import Code, FunctionText, Kind, Register, kind_of
@@ -19,6 +20,8 @@ class CodeScope:
     somebody: frozenset[Variable] = frozenset()
     """The characters that cannot be nobody here."""
     looks_ahead: bool = False
+    is_about_a_member: bool = False
+    """Whether this is worked out for each of a group in turn."""
 
     @staticmethod
     def of(module: ModuleText, function: FunctionText) -> "CodeScope":
@@ -32,6 +35,10 @@ class CodeScope:
     def binding(self, bound: Mapping[Variable, Register], *somebody: Variable) -> "CodeScope":
         known = self.somebody.difference(bound).union(somebody)
         return replace(self, variables={**self.variables, **bound}, somebody=known)
+
+    def for_member(self, each: Variable, held: Register) -> "CodeScope":
+        somebody = [each] * (each.type is CHARACTER)
+        return replace(self.binding({each: held}, *somebody), is_about_a_member=True)
 
     def is_somebody(self, who: Formula) -> bool:
         return isinstance(who, Local) and who.variable in self.somebody

@@ -56,8 +56,12 @@ def kept_values(scope: CodeScope) -> dict[KeptValue, Slot]:
 
 
 def is_worth_wasting(formula: Formula, scope: CodeScope) -> bool:
-    """Whether to work it out even when it is not wanted, which saves a branch."""
-    return scope.takes_shortcuts and (_safe_size(formula, scope) or 1000) <= _LARGEST_TO_WASTE
+    """Whether to work it out even when it is not wanted, which saves a branch.
+
+    That pays from member to member of a group, where the processor cannot guess the branch.
+    """
+    size = scope.takes_shortcuts and scope.is_about_a_member and _safe_size(formula, scope)
+    return bool(size and size <= _LARGEST_TO_WASTE)
 
 
 def cannot_fail(formula: Formula, scope: CodeScope) -> bool:
