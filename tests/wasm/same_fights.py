@@ -5,7 +5,7 @@ from collections import Counter
 from tablelaw import TablelawError
 from tablelaw.program.fields import Field
 from tablelaw.wasm.compiler.module import Purpose
-from tablelaw.wasm.compiler.possibilities import unused_values
+from tablelaw.wasm.compiler.possibilities import with_shortcuts
 from tablelaw.wasm.halting import Halt
 from tablelaw.wasm.instances import CompiledRules, TrappedError
 from tablelaw.wasm.interpreted import interpret
@@ -16,11 +16,12 @@ def assert_same_fights(scenario, fights, seed=1):
     """Counts the fights that `ended` or had a `fault`, and those where shortcuts `gave up`."""
     rows, seen = {it: row for row, it in enumerate(recorded_in(scenario))}, Counter()
     action, takes_answers = scenario.move and scenario.move.action, bool(scenario.answers)
-    unused = frozenset(unused_values(scenario.prepared))
-    quick, careful = (
-        CompiledRules(scenario.prepared.program, Purpose(*how, takes_answers, action=action))
-        for how in ((True, unused), (False, frozenset()))
+    program, purpose = (
+        scenario.prepared.program,
+        Purpose(takes_answers=takes_answers, action=action),
     )
+    careful = CompiledRules(program, purpose)
+    quick = CompiledRules(program, with_shortcuts(purpose, scenario.prepared))
     for number in range(1, fights + 1):
         try:
             records, state = interpret(scenario, rows, seed, number, Halt())

@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import replace
 
 from tablelaw.wasm.compiler.module import Purpose
-from tablelaw.wasm.compiler.possibilities import unused_values
+from tablelaw.wasm.compiler.possibilities import with_shortcuts
 from tablelaw.wasm.halting import Halt
 from tablelaw.wasm.instances import TrappedError, compiled
 from tablelaw.wasm.interpreted import interpret
@@ -26,8 +26,7 @@ class FightPlayer:
         self._careful = Purpose(
             takes_answers=bool(scenario.answers), action=action, condition=scenario.condition
         )
-        unused = frozenset(unused_values(scenario.prepared))
-        self._usual = replace(self._careful, takes_shortcuts=True, unused_values=unused)
+        self._usual = with_shortcuts(self._careful, scenario.prepared)
         self._only_fight: Records | None = None
 
     def play(self, fights: range) -> Records:

@@ -67,7 +67,7 @@ def _lay_out_state(scope: CodeScope) -> None:
 def _value(module: ModuleText, formulas: Sequence[Formula], function: FunctionText) -> Code:
     wanted, who = function.parameter("i32"), function.parameter("i32")
     scope = CodeScope.of(module, function).binding({SELF: who, ACTOR: who})
-    code = [turns.fresh_budget()]
+    code = [turns.fresh_budget(scope)]
     for index, formula in enumerate(formulas):
         slot = module.layout.passed(0, kind_of(formula.type))
         found = slot.store("(global.get $slots)", value_of(formula, scope))

@@ -34,6 +34,8 @@ class Purpose:
     """It is then faster, but may trap in a fight that has no fault: see `shortcuts.py`."""
     unused_values: frozenset[tuple[Variable, int]] = frozenset()
     """What these fields never hold: see `possibilities.py`."""
+    is_duel: bool = False
+    """With just two characters, a loop through everyone costs more than what is in it."""
     takes_answers: bool = False
     is_referee: bool = False
     """It plays one fight for a host, who hears its log, answers it and throws its dice."""
@@ -88,10 +90,13 @@ class ModuleText:
 
     def finish(self, function: FunctionText, body: Code, results: Iterable[Kind] = ()) -> Code:
         """The whole function, which takes what it spent off the budget as it returns."""
-        if function.spent:
-            paid = f"(global.set $budget (i32.sub (global.get $budget) {function.spent}))"
-            body = lines([body, self.check_budget(function), paid])
-        return function.finished(body, results)
+        return function.finished(lines([body, self.pay(function)]), results)
+
+    def pay(self, function: FunctionText) -> Code:
+        if not function.spent:
+            return ""
+        paid = f"(global.set $budget (i32.sub (global.get $budget) {function.spent}))"
+        return lines([self.check_budget(function), paid])
 
     def check_budget(self, function: FunctionText) -> Code:
         left = f"(i32.sub (global.get $budget) {function.spent or i32(0)})"

@@ -4,6 +4,7 @@ What is left out becomes a trap, so a wrong guess here could only make fights sl
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,10 +13,15 @@ from tablelaw.formulas.tree import Formula, Variable
 from tablelaw.formulas.types import YES_NO, Words
 from tablelaw.program.model import Program
 from tablelaw.run.prepared import PreparedEncounter
-from tablelaw.wasm.compiler.module import ModuleText
+from tablelaw.wasm.compiler.module import ModuleText, Purpose
 
 
-def unused_values(prepared: PreparedEncounter) -> Iterator[tuple[Variable, int]]:
+def with_shortcuts(purpose: Purpose, prepared: PreparedEncounter) -> Purpose:
+    unused = frozenset(_unused_values(prepared))
+    return replace(purpose, takes_shortcuts=True, unused_values=unused, is_duel=prepared.size == 2)
+
+
+def _unused_values(prepared: PreparedEncounter) -> Iterator[tuple[Variable, int]]:
     """Only of the few fields that pick an action or turn tactics on, so sweeps share a module."""
     program, sheets = prepared.program, prepared.sheets
     for field in program.tactics.fields:

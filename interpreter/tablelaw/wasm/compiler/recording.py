@@ -7,13 +7,12 @@ from tablelaw.formulas.types import NOBODY
 from tablelaw.program.fields import ACTOR, TARGET
 from tablelaw.program.steps import Routine
 from tablelaw.run.state import ENDING, WINNER, TallyTotal, tally_of_each
-from tablelaw.wasm.compiler import state
 from tablelaw.wasm.compiler.calls import WayOfCalling
 from tablelaw.wasm.compiler.formulas import value_as, value_of
 from tablelaw.wasm.compiler.layout import DICE_THROWN, FIGHT, FIGHT_UNDER_WAY, MOVE
 from tablelaw.wasm.compiler.module import ModuleText
 from tablelaw.wasm.compiler.scope import CodeScope
-from tablelaw.wasm.compiler.text import Code, FunctionText, either, i32, i64, lines, when, widened
+from tablelaw.wasm.compiler.text import Code, FunctionText, either, i32, i64, lines, widened
 from tablelaw.wasm.compiler.turns import fresh_budget, performed
 
 
@@ -29,8 +28,7 @@ def play(module: ModuleText, function: FunctionText) -> Code:
     if action:
         played, recorded = lines(_one_action(action, scope)), record(_of_action(action, scope))
     else:
-        turn = function.label()
-        played = f"(loop {turn} {when(state.goes_on(scope), f'(call $advance) (br {turn})')})"
+        played = "(call $advance)"
         of_each = record(_of_character(scope.binding({SELF: who}, SELF)))
         recorded = record(_of_fight(scope)) + scope.for_everyone(who, of_each)
     if module.purpose.takes_answers:
@@ -39,8 +37,7 @@ def play(module: ModuleText, function: FunctionText) -> Code:
         f"(i64.store {i32(FIGHT_UNDER_WAY)} {number})",
         f"(call $start_fight {seed} {number})",
         played,
-        fresh_budget(),
-        function.spent.set(i32(0)) if function.spent else "",
+        fresh_budget(scope),
         cell.set(f"(i32.add (global.get $rows) {column})"),
         recorded,
         module.check_budget(function),
@@ -79,11 +76,9 @@ def _one_action(action: Routine, scope: CodeScope) -> Iterator[Code]:
     for role, key in zip((ACTOR, TARGET), MOVE, strict=True):
         yield scope.register(role).set(scope.slot(key, "i32", is_personal=False).load(FIGHT))
     actor, target = str(scope.register(ACTOR)), str(scope.register(TARGET))
-    yield performed(
-        WayOfCalling(module.program.fight.alone, somebody), [actor, i32(NOBODY)], module
-    )
+    yield performed(WayOfCalling(module.program.fight.alone, somebody), [actor, i32(NOBODY)], scope)
     way = WayOfCalling(action, somebody, outputs=tuple(action.results), takes_options=True)
-    yield performed(way, [actor, target, "(global.get $options)"], module)
+    yield performed(way, [actor, target, "(global.get $options)"], scope)
     yield from (scope.register(result).set("") for result in reversed(action.results))
 
 

@@ -6,9 +6,11 @@ from typing import TypeAlias
 
 from tablelaw.formulas.tree import SELF, Derived, Formula, Local, Variable
 from tablelaw.formulas.types import CHARACTER
-from tablelaw.wasm.compiler.layout import CHARACTER_BYTES, FIRST_CHARACTER, Slot
+from tablelaw.wasm.compiler.layout import CHARACTER_BYTES, FIRST_CHARACTER, Slot, character_at
 from tablelaw.wasm.compiler.module import ModuleText
-from tablelaw.wasm.compiler.text import Code, FunctionText, Kind, Register, kind_of
+from tablelaw.wasm.compiler.text import Code, FunctionText, Kind, Register, kind_of, lines
+
+MOST_LETTERS_TWICE = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +55,8 @@ class CodeScope:
         return (layout.character if is_personal else layout.fight).slot(key, kind)
 
     def for_everyone(self, who: Register, body: Code) -> Code:
+        if self.module.purpose.is_duel and len(body) <= MOST_LETTERS_TWICE:
+            return lines(f"{who.set(character_at(index))} {body}" for index in (0, 1))
         again = self.function.label()
         following = who.tee(f"(i32.add {who} {CHARACTER_BYTES})")
         return (

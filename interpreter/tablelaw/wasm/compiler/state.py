@@ -52,7 +52,7 @@ def change(
         code.append(waiting.store(who, i32(1)))
     if field.section == "state":
         code += kept_values_again(owner, scope, field, is_now)
-        code += [] if is_now else [_join_unsettled(owner, scope)]
+        code += [] if is_now or scope.module.purpose.is_duel else [_join_unsettled(owner, scope)]
     return lines(code)
 
 
@@ -81,16 +81,14 @@ def everyone_unsettled(scope: CodeScope) -> Code:
 
 def settle(scope: CodeScope) -> Code:
     (first, following), who = _chain(scope), scope.function.register("i32")
-    again = scope.function.label()
-    one_character = [
-        first.store(FIGHT, following.load(str(who))),
-        following.store(str(who), i32(0)),
-        *_settled("state", str(who), scope),
-        *_kept_values_now(who, scope),
-        f"(br {again})",
-    ]
-    is_somebody = f"(i32.ne {who.tee(first.load(FIGHT))} {_END_OF_CHAIN})"
-    everyone = f"(loop {again} {when(is_somebody, lines(one_character))})"
+    one_character = lines([*_settled("state", str(who), scope), *_kept_values_now(who, scope)])
+    if scope.module.purpose.is_duel:
+        everyone = scope.for_everyone(who, one_character)
+    else:
+        again = scope.function.label()
+        leaves = first.store(FIGHT, following.load(str(who))) + following.store(str(who), i32(0))
+        is_somebody = f"(i32.ne {who.tee(first.load(FIGHT))} {_END_OF_CHAIN})"
+        everyone = f"(loop {again} {when(is_somebody, f'{leaves} {one_character} (br {again})')})"
     return lines([*_settled("fight_state", FIGHT, scope), everyone])
 
 
