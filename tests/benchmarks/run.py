@@ -14,6 +14,7 @@ import time
 from functools import partial
 from pathlib import Path
 
+import busy_workshop
 import icepool_scion
 import numpy
 import plain_scion
@@ -83,7 +84,7 @@ def rates(path, ours, theirs, runs=3):
         partial(timed, partial(plain_scion.simulate, everyone, theirs, seed=1)),
     )
     for side, wins in found.wins.items():
-        assert abs(wins.share - shares[side]) < 4 * 0.5 / math.sqrt(theirs), "They disagree."
+        assert abs(wins.share - shares.get(side, 0)) < 4 * 0.5 / math.sqrt(theirs), "They disagree."
     return ours / our_time, theirs / their_time
 
 
@@ -191,6 +192,10 @@ def table():
     report(
         "a step at the table", figures, f"{late / early:.2f} times (at most 2)", late <= 2 * early
     )
+    quiet, busy = busy_workshop.quiet_and_busy_seconds()
+    figures = f"{busy * 1000:.0f} ms beside two long comparisons, {quiet * 1000:.0f} ms alone"
+    ratio = f"{busy / quiet:.2f} times (at most 2)"
+    report("a step while the workshop is busy", figures, ratio, busy <= 2 * quiet)
 
 
 if __name__ == "__main__":

@@ -42,11 +42,32 @@ def test_throws_and_new_kinds_of_die_count_as_steps(tmp_path, die, roll, times):
     assert "runs on far past" in fault.message or "still going" in fault.message
 
 
-def test_only_a_battle_that_gets_nowhere_is_stopped(tmp_path, monkeypatch):
+def test_only_a_battle_that_never_ends_is_stopped(tmp_path, monkeypatch):
     monkeypatch.setattr(example_recorder, "_STEPS_WITH_NOBODY_FALLING", 2_000)
     assert faults_in(tmp_path, BATTLE.format(out="out", ending="victory")) == ()
+    assert faults_in(tmp_path, BATTLE.format(out="no", ending="stalemate")) == ()
     (fault,) = faults_in(tmp_path, BATTLE.format(out="no", ending="victory"))
+    assert "expects the ending to be victory, but it is stalemate" in fault.message
+    endless = BATTLE.format(out="no", ending="victory") + "changes: [remove: time_limit]\n"
+    (fault,) = faults_in(tmp_path, endless)
     assert "with nobody going out" in fault.message and fault.place.line == 8
+
+
+def test_a_long_example_throws_the_same_dice_as_a_short_one(tmp_path, monkeypatch):
+    example = """
+settings: {last_round: 40}
+examples:
+  - name: a slog
+    fight: yes
+    sides: {a: {name: A, hp: 999}, b: {name: B, hp: 999}}
+    rolls: {attack: 20, initiative: [3, 2, 1]}
+    expect_state: {A: {damage_taken: 1000}, B: {damage_taken: 1000}}
+"""
+    interpreted = faults_in(tmp_path, example)
+    monkeypatch.setattr(example_recorder, "_STEPS_WITH_NOBODY_FALLING", 100)
+    compiled = faults_in(tmp_path, example)
+    assert [it.message for it in compiled] == [it.message for it in interpreted]
+    assert "(This fight is too long to show.)" in str(compiled)
 
 
 def test_a_long_example_explains_only_its_start(tmp_path):

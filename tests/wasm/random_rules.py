@@ -98,6 +98,11 @@ def random_encounter(folder, seed):
         "house_rules": ["hooks.yaml"],
         "sides": yaml.safe_load(SIDES),
     }
+    if seed % 4 == 1:  # A duel has a module of its own.
+        encounter["sides"] = {
+            "red": [{"name": "Bo", "might": 3}],
+            "blue": [{"name": "Cy", "rival": "Bo"}],
+        }
     encounter["tactics"] = {"Bo": {"target": "first(foe in actor.enemies where not foe.out)"}}
     for name, content in (("rules", ruleset), ("hooks", rule), ("fight", encounter)):
         (folder / f"{name}.yaml").write_text(json.dumps(content, indent=1), encoding="utf-8")

@@ -3,7 +3,6 @@
 from collections import Counter
 
 from tablelaw import TablelawError
-from tablelaw.program.fields import Field
 from tablelaw.wasm.compiler.module import Purpose
 from tablelaw.wasm.compiler.possibilities import with_shortcuts
 from tablelaw.wasm.halting import Halt
@@ -25,7 +24,7 @@ def assert_same_fights(scenario, fights, seed=1):
     for number in range(1, fights + 1):
         try:
             records, state = interpret(scenario, rows, seed, number, Halt())
-            wanted = _plain(records), {cell: it.tolist() for cell, it in state.cells().items()}
+            wanted = _plain(records), _listed(state.cells())
         except TablelawError:
             wanted = None
         seen["ended" if wanted else "fault"] += 1
@@ -37,7 +36,7 @@ def assert_same_fights(scenario, fights, seed=1):
             assert bool(found) == bool(wanted), f"Only one of them finishes fight {number}."
             if found:
                 assert found[0] == wanted[0], f"Fight {number} differs."
-                assert found[1] == {cell: wanted[1][cell] for cell in found[1]}
+                assert found[1] == wanted[1]
     return seen
 
 
@@ -47,7 +46,7 @@ def _compiled(rules, scenario, rows, seed, number):
             records = instance.play(scenario, rows, seed, range(number, number + 1), Halt())
         except TrappedError:
             return None
-        return _plain(records), dict(_cells(instance.memory, scenario))
+        return _plain(records), _listed(instance.memory.read_cells(scenario.start))
 
 
 def _plain(records):
@@ -58,14 +57,6 @@ def _plain(records):
     return figures, steps, records.answers_used, set(map(str, records.warnings))
 
 
-def _cells(memory, scenario):
-    everyone = [memory.address_of(who) for who in range(scenario.prepared.size)]
-    for cell in scenario.start.cells:
-        field = cell[0] if isinstance(cell, tuple) and cell[-1] == "settled" else cell
-        of_type = field.type if isinstance(field, Field) else None
-        if slot := memory.layout.character.slots.get(cell):
-            yield cell, [memory.read(record, slot, of_type) for record in everyone]
-        elif slot := memory.layout.fight.slots.get(cell):
-            yield cell, [memory.read(memory.regions["fight"], slot, of_type)]
-        else:
-            assert not isinstance(field, Field), "Every field must be there to compare."
+def _listed(cells):
+    """A cell that nothing has written is the same as one of zeros."""
+    return {cell: column.tolist() for cell, column in cells.items() if column.any()}

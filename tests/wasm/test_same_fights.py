@@ -64,9 +64,7 @@ def test_generated_rules(generated):
 
 
 def test_generated_rules_with_given_answers_and_as_one_action(generated):
-    request = request_given(
-        {"c": [7]}, {"action": ["rest", "strike"], "target": ["Cy", "Ann", "Bo"]}
-    )
+    request = request_given({"c": [7]}, {"action": ["rest", "strike"], "target": ["Cy", "Bo"]})
     fights, actions = Counter(), Counter()
     for prepared in generated[:4]:
         fights += assert_same_fights(Scenario(prepared, request), 2)

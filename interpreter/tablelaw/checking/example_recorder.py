@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tablelaw.faults import Place, error
+from tablelaw.faults import Fault, Place, TablelawError
 from tablelaw.program.steps import Choose, Roll, Routine, Say, Step
 from tablelaw.run.chance import RollResult
 from tablelaw.run.context import Budget, Context
@@ -13,21 +13,25 @@ from tablelaw.run.recorder import Recorder
 from tablelaw.run.trace import Event
 
 _STEPS_EXPLAINED = 5_000
-_STEPS_WITH_NOBODY_FALLING = 80_000
+_STEPS_WITH_NOBODY_FALLING = 30_000
+
+
+class NoProgressError(TablelawError):
+    """The example may yet end, but not soon enough to interpret."""
 
 
 class ExampleRecorder(Recorder):
-    """Explains only the start of a long example, and stops one that is getting nowhere."""
+    """Explains only the start of a long example, and stops a fight that is getting nowhere."""
 
-    def __init__(self, prepared: PreparedEncounter, example: Place) -> None:
+    def __init__(self, prepared: PreparedEncounter, example: Place, is_a_fight: bool) -> None:
         super().__init__(prepared, detailed=True)
-        self._example, self._explains = example, True
+        self._example, self._explains, self._is_a_fight = example, True, is_a_fight
         self._budget, self._budget_left = Budget(0), 0
         self._steps, self._next_look, self._most_out = 0, _STEPS_WITH_NOBODY_FALLING, 0
 
     def starting(self, step: Step, context: Context) -> None:
         self._count_steps(context.budget)
-        if self._steps > self._next_look:
+        if self._is_a_fight and self._steps > self._next_look:
             self._make_sure_of_progress(context)
         if self._explains and self._steps > _STEPS_EXPLAINED:
             self._add(Event("say", "", "(The rest is too long to show.)"))
@@ -64,9 +68,10 @@ class ExampleRecorder(Recorder):
         prepared, is_out = self.prepared, self.prepared.program.fight.out
         out = sum(about(who, is_out, prepared, context.state) for who in range(prepared.size))
         if out <= self._most_out:
-            raise error(
+            fault = Fault(
                 self._example,
                 f"This example goes on for {_STEPS_WITH_NOBODY_FALLING:,} steps with nobody going "
                 "out of the fight. Make sure that it can end, or give it fewer characters.",
             )
+            raise NoProgressError(fault)
         self._most_out, self._next_look = out, self._steps + _STEPS_WITH_NOBODY_FALLING

@@ -6,7 +6,7 @@ from dataclasses import replace
 from tablelaw.build.encounter import build_encounter
 from tablelaw.build.fields import flag
 from tablelaw.build.finder import Finder
-from tablelaw.checking.example_recorder import ExampleRecorder
+from tablelaw.checking.example_recorder import ExampleRecorder, NoProgressError
 from tablelaw.faults import Fault, Faults, error
 from tablelaw.formulas.tree import NamedFormula
 from tablelaw.formulas.types import SIDE, WHOLE, Type
@@ -17,14 +17,20 @@ from tablelaw.program.naming import look_up, one_of
 from tablelaw.program.vocabulary import Plain, plain_text
 from tablelaw.read import nodes
 from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping, as_scalar, is_blank
-from tablelaw.run.answers import Answers, TypedFaces
+from tablelaw.run.answers import TypedFaces
+from tablelaw.run.chance import ThrownDice
+from tablelaw.run.fight import RunningFight
 from tablelaw.run.interpreter import ENDINGS
+from tablelaw.run.observer import Deaf
 from tablelaw.run.outcomes import Fight, Resolution, play_fight, resolve_action
-from tablelaw.run.play import Move, about, plan_move
+from tablelaw.run.play import Move, about, plan_move, state_of_everyone
 from tablelaw.run.prepared import PreparedEncounter
+from tablelaw.run.request import Request
 from tablelaw.run.state import GridState
+from tablelaw.run.trace import Event
 from tablelaw.run.trace_lines import explain
 from tablelaw.run.worlds import Worlds
+from tablelaw.wasm.scenario import Scenario
 
 _SEED = 1
 _ROLES = ("actor", "target")
@@ -32,11 +38,15 @@ _ROLES = ("actor", "target")
 
 def run_example(example: Mapping, program: Program, finder: Finder) -> list[Fault]:
     prepared = PreparedEncounter(build_encounter(program, _with_sides(example), finder))
-    answers = Answers(program, _rolls(example), _in_order(example.mapping("choices")))
-    move, recorder = _move(example, prepared), ExampleRecorder(prepared, example.place)
+    request = Request(
+        rolls=tuple(_rolls(example)), choices=tuple(_in_order(example.mapping("choices")))
+    )
+    answers = request.answers(program)
+    move, is_a_fight = _move(example, prepared), flag(example, "fight")
+    recorder = ExampleRecorder(prepared, example.place, is_a_fight)
     outcome, state = (
-        play_fight(prepared, answers, _SEED, detailed=True, recorder=recorder)
-        if flag(example, "fight")
+        _fight(prepared, request, recorder)
+        if is_a_fight
         else resolve_action(prepared, move, answers, _SEED, recorder)
     )
     faults, compared = Faults(), list[Compared]()
@@ -66,6 +76,26 @@ def run_example(example: Mapping, program: Program, finder: Finder) -> list[Faul
         *_empty_expectations(example),
         *_idle_target(example, move),
     ]
+
+
+def _fight(
+    prepared: PreparedEncounter, request: Request, recorder: ExampleRecorder
+) -> tuple[Fight, GridState]:
+    answers = request.answers(prepared.program)
+    try:
+        return play_fight(prepared, answers, _SEED, detailed=True, recorder=recorder)
+    except NoProgressError:
+        from tablelaw.wasm.long_fight import end_of_fight  # Loading wasmtime takes a while.
+
+        if not (found := end_of_fight(Scenario(prepared, request), _SEED)):
+            raise
+    (end, warnings), unit = found, prepared.program.fight.clock.unit
+    fight = RunningFight(end, ThrownDice(_SEED), answers, Deaf())
+    assert fight.ending is not None
+    everyone = state_of_everyone(prepared, fight.state)
+    trace = [Event("say", "", "(This fight is too long to show.)")]
+    played = Fight(fight.winner, fight.ending, fight.time, unit, everyone, trace, _SEED, warnings)
+    return played, fight.state
 
 
 def _idle_target(example: Mapping, move: Move) -> Iterator[Fault]:

@@ -136,6 +136,8 @@ class RulesInstance:
             roles[role] = NOBODY if who == NOBODY else memory.address_of(who)
         memory.write_start(scenario.start, roles)
         memory.write_options(memory.regions["options"], prepared.encounter.options)
+        if scenario.fractions is not None:
+            memory.list_throws(scenario.fractions)
         replies, sides = Replies(scenario, memory), len(prepared.vocabulary.sides)
         self._prepare(self._store, prepared.size, sides, replies.address, len(scenario.answers))
         self._loaded = scenario, replies

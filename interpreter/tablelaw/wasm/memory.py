@@ -13,8 +13,9 @@ from tablelaw.formulas.tree import Value, Variable
 from tablelaw.formulas.types import CHARACTER, NOBODY, Type
 from tablelaw.program.fields import Field
 from tablelaw.run.fight import Checkpoint
-from tablelaw.run.state import settled
+from tablelaw.run.state import ENDING, WINNER, Cell, settled
 from tablelaw.wasm.compiler.layout import (
+    LISTED_THROWS,
     PAGE_BYTES,
     STEPS_RUN,
     TURNS_PLAYED,
@@ -109,6 +110,25 @@ class ModuleMemory:
                 self.write(self.address_of(0), slot, start.cells[key], _type_of(key), size)
             elif isinstance(key, Variable):
                 self.write(self.address_of(0), slot, prepared.sheets.traits(key), key.type, size)
+
+    def list_throws(self, fractions: Column) -> None:
+        first = self.allot(8 * len(fractions))
+        self.numbers(first, len(fractions))[:] = fractions.astype("<f8").view("<i8")
+        self.write(LISTED_THROWS, Slot(0, "i32"), [first, self._free], stride=4)
+
+    def read_cells(self, start: Checkpoint) -> dict[Cell, Column]:
+        """The state that the last fight from this start ended in."""
+        cells: dict[Cell, Column] = dict(start.cells)
+        everyone = list(map(self.address_of, range(start.prepared.size)))
+        for layout, records in (
+            (self.layout.fight, [self.regions["fight"]]),
+            (self.layout.character, everyone),
+        ):
+            for key, slot in layout.slots.items():
+                if key in cells or key in (ENDING, WINNER):
+                    values = [self.read(record, slot, _type_of(key)) for record in records]
+                    cells[key] = np.array(values, cells[key].dtype if key in cells else np.int64)
+        return cells
 
     def _catalogue(self, name: str, start: Checkpoint) -> int:
         row, rows = self.layout.catalogues[name], start.prepared.vocabulary.catalogues[name].rows

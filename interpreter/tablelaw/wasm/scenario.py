@@ -50,6 +50,8 @@ class Scenario:
     """With a move, that one action is played, and not a fight."""
     condition: Formula | None = None
     """A test of the move's results."""
+    fractions: Column = None
+    """For just one fight with no shortcuts: its throws in order, each from 0 up to 1."""
     interpreting: threading.Lock = field(default_factory=threading.Lock, init=False)
     """The interpreter's caches are for one thread at a time."""
 

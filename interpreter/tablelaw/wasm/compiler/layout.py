@@ -16,6 +16,8 @@ STOP_FLAG = 0
 """The address at which the host writes -1, from any thread, to end a run."""
 FIGHT_UNDER_WAY = 8
 """The address of its number, which tells the host where a trap came."""
+LISTED_THROWS = 16
+"""The addresses of the next of them and of their end, or zeros for the fight's own dice."""
 SLOT_BYTES = 16
 """For each value that passes between the module and its host."""
 PAGE_BYTES = 65_536
@@ -89,8 +91,8 @@ class Layout:
     character: RecordLayout = field(default_factory=RecordLayout)
     options: RecordLayout = field(default_factory=RecordLayout)
     catalogues: dict[str, RecordLayout] = field(default_factory=dict)
-    constants: bytearray = field(default_factory=lambda: bytearray(16))
-    """From address 0. The stop flag and the fight's number come first."""
+    constants: bytearray = field(default_factory=lambda: bytearray(24))
+    """From address 0. The stop flag, the fight's number and the listed throws come first."""
     most_slots: int = 3
     counters: int = 0
     _arrays: dict[bytes, int] = field(default_factory=dict)

@@ -18,7 +18,12 @@
 
 ;; One throw, from 0. A referee imports this in its place.
 (func $side (param $of_sides i32) (param $which_handful i32) (result i32)
-  (local $product i64)
+  (local $product i64) (local $listed i32)
+  ;; The host may have listed the throws, with the next at address 16 and their end at 20.
+  (if (local.tee $listed (i32.load (i32.const 16))) (then
+    (if (i32.eq (local.get $listed) (i32.load (i32.const 20))) (then (unreachable)))
+    (i32.store (i32.const 16) (i32.add (local.get $listed) (i32.const 8)))
+    (return (i32.trunc_f64_u (f64.mul (f64.load (local.get $listed)) (f64.convert_i32_u (local.get $of_sides)))))))
   (if (i32.or (i32.eqz (global.get $throws_in_word)) (i32.ne (local.get $of_sides) (global.get $word_sides))) (then
     (global.set $word (i64.shr_u (call $mix (global.get $word_key)) (i64.const 12)))
     (global.set $word_key (i64.add (global.get $word_key) (i64.const 0x9e3779b97f4a7c15)))
