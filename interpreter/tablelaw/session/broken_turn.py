@@ -8,6 +8,11 @@ import math
 import statistics
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext, suppress
+from dataclasses import replace
+from itertools import takewhile
+
+import numpy as np
 
 from tablelaw.faults import NOWHERE, TablelawError, error
 from tablelaw.names import spoken
@@ -20,7 +25,8 @@ from tablelaw.session.prompts import ActionPrompt, ChoicePrompt
 from tablelaw.session.turn import OpenQuestion, TurnPlayer
 from tablelaw.simulation.effort import Effort
 from tablelaw.simulation.estimates import Estimate, Share
-from tablelaw.studies.advice import Advice, AdvisedOption
+from tablelaw.studies.advice import Advice, advice_from
+from tablelaw.studies.alternatives import Outcomes
 from tablelaw.studies.deeds import Deed, deeds_of
 from tablelaw.wasm.records import Recorded
 from tablelaw.wasm.scenario import ACTION, Given, Scenario
@@ -37,8 +43,10 @@ def chances(played: Playthrough, effort: Effort) -> dict[str, Share]:
 
 
 def advise_action(played: Playthrough, actor: int, effort: Effort) -> Advice:
-    deeds = deeds_of(played.now.prepared, actor, played.now.state)
-    return _advise(played, actor, list(deeds), effort, None)
+    now, actions = played.now, played.now.prepared.program.actions.values()
+    offered = [it.name for it in actions if not it.offered or now.value(it.offered, actor)]
+    deeds = [it for it in deeds_of(now.prepared, actor, now.state) if it.action in offered]
+    return _advise(played, actor, deeds, effort, None)
 
 
 def advise_choice(
@@ -51,36 +59,37 @@ def advise_choice(
 def _advise(
     played: Playthrough, who: int, deeds: list[Deed], effort: Effort, choice: ChoicePrompt | None
 ) -> Advice:
-    prepared, side = played.now.prepared, played.now.side_of(who)
-    usual, won = list[float](), {index: list[float]() for index in range(len(deeds))}
+    side, ways = played.now.side_of(who), [None, *deeds]
+    won: dict[int, list[float]] = {row: [] for row in range(len(ways))}
     for number in _numbers(effort, _SECONDS_FOR_ADVICE):
-        usual.append(_batch(played, number, effort)[side])
-        for index in list(won):
-            try:
-                won[index].append(_batch(played, number, effort, who, deeds[index], choice)[side])
-            except TablelawError:  # The rules refuse it.
-                del won[index]
-            if effort.stop.is_set():
-                usual, won = [], {}
-                break
-    if usual and not won:
+        found = {}
+        for row in takewhile(lambda _: not effort.stop.is_set(), won):
+            # What the rules refuse is left out. A fault in the usual course of things is told.
+            with suppress(TablelawError) if row else nullcontext():
+                found[row] = _batch(played, number, effort, who, ways[row], choice)[side]
+        if not effort.stop.is_set():
+            won = {row: [*won[row], share] for row, share in found.items()}
+    advice = advice_from(_Batches(won, len(ways)), deeds, played.now.prepared, who, side, effort)
+    if advice.fights and not advice.options:
         raise error(NOWHERE, "There is no advice to give: the rules allow nothing here.")
-    ranked = sorted(won, key=lambda index: (-sum(won[index]), won[index] != usual)) if usual else []
-    options = (
-        AdvisedOption(*deeds[it], _share(won[it]), _lead(won[ranked[0]], won[it]), won[it] == usual)
-        for it in ranked
-    )
-    return Advice(
-        actor=prepared.vocabulary.characters[who],
-        side=prepared.vocabulary.sides[side],
-        options=tuple(options),
-        usual=_share(usual),
-        fights=len(usual) * _BATCH,
-        seed=effort.seed,
-        exact=False,
-        cut_short="stopped" if effort.stop.is_set() else None,
-        tactics=prepared.encounter.tactics_in_force(),
-    )
+    return replace(advice, cut_short="stopped") if effort.stop.is_set() else advice
+
+
+class _Batches(Outcomes):
+    """The fights of a batch share the end of the turn, so only whole batches are independent."""
+
+    def __init__(self, won: dict[int, list[float]], rows: int) -> None:
+        self._won, fights = won, len(won[0]) * _BATCH
+        taken = np.array([fights * (row in won) for row in range(rows)])
+        as_usual = np.array([fights * (won.get(row) == won[0]) for row in range(rows)])
+        super().__init__(fights, np.zeros((0, 0), np.int64), taken, as_usual)
+
+    def wins(self, row: int) -> Share:
+        return _share(self._won[row])
+
+    def lead(self, row: int, other: int) -> Estimate:
+        pairs = zip(self._won[row], self._won[other], strict=True)
+        return _mean([one - another for one, another in pairs])
 
 
 def _numbers(effort: Effort, seconds: float) -> Iterator[int]:
@@ -141,7 +150,3 @@ def _mean(values: Sequence[float]) -> Estimate:
 def _share(values: Sequence[float]) -> Share:
     mean = _mean(values)
     return Share(mean.value, max(0, mean.value - mean.margin), min(1, mean.value + mean.margin))
-
-
-def _lead(best: Sequence[float], other: Sequence[float]) -> Estimate:
-    return _mean([one - another for one, another in zip(best, other, strict=True)])
