@@ -1,7 +1,8 @@
 """A routine's step list, with the house rules' changes in it, to checked steps."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import get_args
 
 from tablelaw.build.assignments import build_choose, build_let, build_set, included
@@ -13,8 +14,9 @@ from tablelaw.build.roll_hooks import RollHooker
 from tablelaw.build.rolls import build_roll
 from tablelaw.build.routines import Routines
 from tablelaw.build.scope import Scope
-from tablelaw.build.step_keys import character_at, check_tally, formula_at, nobody
+from tablelaw.build.step_keys import character_at, check_tally, formula_at
 from tablelaw.build.templates import build_template
+from tablelaw.build.unwritten import nobody
 from tablelaw.faults import error
 from tablelaw.formulas import tree
 from tablelaw.formulas.functions import Function
@@ -25,11 +27,6 @@ from tablelaw.program import steps
 from tablelaw.program.naming import new_name, one_of, short_text
 from tablelaw.program.steps import Routine, Step, Steps
 from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping, is_blank
-
-_KINDS = (
-    *("step", "let", "set", "add", "roll", "if", "say"),
-    *("for_each", "repeat", "choose", "do", "redo", "refuse", "act", "leave", "tally", "end"),
-)
 
 
 def build_steps(
@@ -85,45 +82,43 @@ class StepBuilder:
             word = one_of(node, ("stop", "settle"), "one-word step")
             return [steps.Stop(node.place) if word == "stop" else steps.Settle(node.place)]
         step = as_mapping(node)
-        kind = next((kind for kind in _KINDS if step.key(kind)), None)
-        match kind:
-            case "step":
-                return [self._named(step, scope)]
-            case "let":
-                return build_let(step, scope, self._faults)
-            case "set" | "add":
-                return build_set(step, kind, scope, self._faults)
-            case "roll":
-                roll = build_roll(step, scope, self._routines.dice, self._by(step, scope))
-                return [self._roll_hooker.hooked(roll, scope)]
-            case "if":
-                return self._branch(step, scope)
-            case "say":
-                return [steps.Say(step.place, build_template(step.scalar("say"), scope))]
-            case "for_each":
-                return [self._for_each(step, scope)]
-            case "repeat":
-                return self._repeat(step, scope)
-            case "choose":
-                choose, *keep = build_choose(step, scope, self._by(step, scope))
-                assert isinstance(choose, steps.Choose)
-                return [self._routines.tactics.before_choice(choose, scope), *keep]
-            case "do":
-                return build_do(step, scope, self._routine, self._routines)
-            case "redo":
-                return [build_redo(step, self._earlier, scope)]
-            case "refuse":
-                return [steps.Refuse(step.place, build_template(step.scalar("refuse"), scope))]
-            case "act":
-                act = self._act(step, scope)
-                return [unless_gone(act.actor, self._routines.tactics.before_act(act), scope)]
-            case "tally":
-                return _tallies(step, scope)
-            case "leave":
-                return build_leave(step, scope)
-            case "end":
-                return [_end(step, scope)]
-        raise error(step.place, f"A step starts with one of: {', '.join(_KINDS)}.")
+        for kind, build in self._builders.items():
+            if step.key(kind):
+                return build(step, scope)
+        raise error(step.place, f"A step starts with one of: {', '.join(self._builders)}.")
+
+    @cached_property
+    def _builders(self) -> dict[str, Callable[[Mapping, Scope], Iterable[Step]]]:
+        """Each kind of step, by the key that starts it."""
+        faults = self._faults
+        return {
+            "step": self._named,
+            "let": lambda step, scope: build_let(step, scope, faults),
+            "set": lambda step, scope: build_set(step, "set", scope, faults),
+            "add": lambda step, scope: build_set(step, "add", scope, faults),
+            "roll": self._roll,
+            "if": self._branch,
+            "say": _say,
+            "for_each": self._for_each,
+            "repeat": self._repeat,
+            "choose": self._choose,
+            "do": lambda step, scope: build_do(step, scope, self._routine, self._routines),
+            "redo": lambda step, scope: [build_redo(step, self._earlier, scope)],
+            "refuse": _refuse,
+            "act": self._act,
+            "leave": build_leave,
+            "tally": _tallies,
+            "end": _end,
+        }
+
+    def _roll(self, step: Mapping, scope: Scope) -> Iterator[Step]:
+        roll = build_roll(step, scope, self._routines.dice, self._by(step, scope))
+        yield self._roll_hooker.hooked(roll, scope)
+
+    def _choose(self, step: Mapping, scope: Scope) -> Iterable[Step]:
+        choose, *keep = build_choose(step, scope, self._by(step, scope))
+        assert isinstance(choose, steps.Choose)
+        return [self._routines.tactics.before_choice(choose, scope), *keep]
 
     def _by(self, step: Mapping, scope: Scope) -> Formula:
         """Goes on past a fault, since later steps need the name that this step makes."""
@@ -131,7 +126,7 @@ class StepBuilder:
             return character_at(step, "by", scope)
         return nobody(step.place)
 
-    def _named(self, step: Mapping, scope: Scope) -> Step:
+    def _named(self, step: Mapping, scope: Scope) -> Iterator[Step]:
         name, own = step.scalar("step"), step.items("steps")
         hooks = self._routines.changes.at(name, own)
         body, when = self._up_to_after(hooks, own, scope), None
@@ -144,7 +139,7 @@ class StepBuilder:
             self._earlier[named.name] = named
             named = replace(named, steps=(*named.steps, self._change(change, scope)))
         self._earlier[named.name] = named
-        return named
+        yield named
 
     def _branch(self, step: Mapping, scope: Scope) -> Iterable[Step]:
         test = None
@@ -153,7 +148,7 @@ class StepBuilder:
         then, otherwise = (self._block(step.items(key), scope) for key in ("then", "else"))
         return [steps.Branch(step.place, test, then, otherwise)] if test else []
 
-    def _for_each(self, step: Mapping, scope: Scope) -> Step:
+    def _for_each(self, step: Mapping, scope: Scope) -> Iterator[Step]:
         each = Variable(new_name(step.scalar("for_each")), CHARACTER)
         inside = scope.inner(each)
         body = self._block(step.items("steps"), inside)
@@ -162,7 +157,7 @@ class StepBuilder:
             if order:
                 raise error(lowest.place, "Give either highest_first or lowest_first, not both.")
             order = tree.Call(lowest.type, lowest.place, Function.NEGATIVE, (lowest,))
-        return steps.ForEach(step.place, each, included(step, scope, each), order, body)
+        yield steps.ForEach(step.place, each, included(step, scope, each), order, body)
 
     def _repeat(self, step: Mapping, scope: Scope) -> Iterable[Step]:
         body = self._block(step.items("repeat"), scope)
@@ -172,13 +167,22 @@ class StepBuilder:
             raise error(step.place, "Say when this stops repeating, with 'until' or 'times'.")
         return [steps.Repeat(step.place, until, times, body)]
 
-    def _act(self, step: Mapping, scope: Scope) -> steps.Act:
+    def _act(self, step: Mapping, scope: Scope) -> Iterator[Step]:
         actions = scope.declarations.actions
         action = formula_at(step, "action", scope, actions)
         action = action or scope.word(actions.words[0], step.place, actions)
         assert action is not None
         actor = scope.check(step.scalar("act"), CHARACTER)
-        return steps.Act(step.place, actor, action, character_at(step, "target", scope, "target"))
+        act = steps.Act(step.place, actor, action, character_at(step, "target", scope, "target"))
+        yield unless_gone(actor, self._routines.tactics.before_act(act), scope)
+
+
+def _say(step: Mapping, scope: Scope) -> Iterator[Step]:
+    yield steps.Say(step.place, build_template(step.scalar("say"), scope))
+
+
+def _refuse(step: Mapping, scope: Scope) -> Iterator[Step]:
+    yield steps.Refuse(step.place, build_template(step.scalar("refuse"), scope))
 
 
 def _tallies(step: Mapping, scope: Scope) -> Iterator[Step]:
@@ -187,14 +191,14 @@ def _tallies(step: Mapping, scope: Scope) -> Iterator[Step]:
         yield steps.Tally(name.place, new_name(name), who, check_tally(written, scope))
 
 
-def _end(step: Mapping, scope: Scope) -> Step:
+def _end(step: Mapping, scope: Scope) -> Iterator[Step]:
     ending: steps.Ending = one_of(step.scalar("end"), get_args(steps.Ending), "ending")
     winner = formula_at(step, "winner", scope, SIDE)
     if (ending == "victory") != (winner is not None):
         raise error(
             step.place, "A victory, and only a victory, has a winner: 'winner: actor.side'."
         )
-    return steps.End(step.place, ending, winner or nobody(step.place))
+    yield steps.End(step.place, ending, winner or nobody(step.place))
 
 
 def _unwrapped(change: Change) -> tuple[Node, ...]:

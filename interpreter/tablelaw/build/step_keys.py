@@ -2,10 +2,10 @@
 
 from tablelaw.build.assignments import check_value
 from tablelaw.build.scope import Scope
-from tablelaw.faults import Place, error
-from tablelaw.formulas import tree
+from tablelaw.build.unwritten import nobody
+from tablelaw.faults import error
 from tablelaw.formulas.tree import Formula
-from tablelaw.formulas.types import CHARACTER, NOBODY, WHOLE, YES_NO, Basic, Type
+from tablelaw.formulas.types import CHARACTER, WHOLE, YES_NO, Basic, Type
 from tablelaw.read.nodes import Mapping, Node, as_scalar
 
 
@@ -18,10 +18,6 @@ def character_at(step: Mapping, key: str, scope: Scope, usually: str = "actor") 
     """The character given, or else the one who goes by the usual name here, or else nobody."""
     found = formula_at(step, key, scope, CHARACTER) or scope.value(usually, step.place)
     return found if found and found.type in (CHARACTER, Basic.NOBODY) else nobody(step.place)
-
-
-def nobody(place: Place) -> Formula:
-    return tree.Constant(Basic.NOBODY, place, NOBODY, "nobody")
 
 
 def check_tally(written: Node, scope: Scope) -> Formula:

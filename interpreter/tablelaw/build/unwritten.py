@@ -4,7 +4,7 @@ from tablelaw.faults import Place
 from tablelaw.formulas import tree
 from tablelaw.formulas.functions import Function
 from tablelaw.formulas.tree import Formula, Value, Variable
-from tablelaw.formulas.types import CHARACTER, NOBODY, WHOLE, YES_NO, Type
+from tablelaw.formulas.types import NOBODY, WHOLE, YES_NO, Basic, Type
 from tablelaw.program.fields import Field
 from tablelaw.program.steps import Branch, Let, Steps
 
@@ -14,7 +14,7 @@ def number(value: int, place: Place) -> Formula:
 
 
 def nobody(place: Place) -> Formula:
-    return tree.Constant(CHARACTER, place, NOBODY, "nobody")
+    return tree.Constant(Basic.NOBODY, place, NOBODY, "nobody")
 
 
 def local(variable: Variable, place: Place) -> tree.Local:
