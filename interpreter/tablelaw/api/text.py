@@ -6,7 +6,7 @@ from tablelaw.names import counted, fold, listed, spoken, suggestion
 from tablelaw.program.vocabulary import Plain, plain_text
 from tablelaw.run.snapshot import verdict
 from tablelaw.run.trace_lines import Line, explain, log
-from tablelaw.studies.wording import amount, percent
+from tablelaw.studies.wording import amount, percent, shortened
 
 __all__ = [
     "Line",
@@ -21,6 +21,7 @@ __all__ = [
     "percent",
     "plain_text",
     "printable",
+    "shortened",
     "spoken",
     "suggestion",
     "verdict",

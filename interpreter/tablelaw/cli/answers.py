@@ -13,7 +13,7 @@ from tablelaw.cli.waiting import progress_bar, stop_on_interrupt
 from tablelaw.reports.answers import WriteUp, write_up
 from tablelaw.reports.grids import Grid, grid_table
 
-_MOST_COLUMNS_OF_FIGURES = 12
+_MOST_ROWS_OF_FIGURES, _MOST_COLUMNS_OF_FIGURES = 21, 12
 
 
 def ask_and_show(
@@ -70,7 +70,7 @@ def _show_grid(grid: Grid) -> None:
         or grid.is_curves
         or len(grid.columns) <= _MOST_COLUMNS_OF_FIGURES
     ):
-        show_figure_table(grid_table(grid))
+        show_figure_table(grid_table(grid, (_MOST_ROWS_OF_FIGURES, _MOST_COLUMNS_OF_FIGURES)))
         return
     shades = "·░▒▓█" if has_blocks() else ".:+*#"
     grid = grid.thinned(rows=60, columns=70)
@@ -79,5 +79,5 @@ def _show_grid(grid: Grid) -> None:
         marks = (shades[min(4, int(it.value * 5))] if it else " " for it in row)
         say(f"  {name}  {''.join(marks)}".rstrip())
     key = ", ".join(f"{it} from {20 * index}%" for index, it in enumerate(shades))
-    across = f"{grid.column_name} runs across, from {grid.columns[0]} to {grid.columns[-1]}"
-    show_notes([f"{grid.row_name} runs down and {across}. Key: {key}."])
+    across = f"{grid.column_name}, from {grid.columns[0]} to {grid.columns[-1]}"
+    show_notes([f"Down: {grid.row_name}. Across: {across}.", f"Key: {key}."])

@@ -14,7 +14,7 @@ from tablelaw.api.results import (
     PooledOdds,
     Survey,
 )
-from tablelaw.api.text import amount, counted, percent, plain_text, spoken
+from tablelaw.api.text import amount, counted, percent, plain_text, shortened, spoken
 from tablelaw.reports import tables
 from tablelaw.reports.grids import MOST_GRIDS, Grid, sweep_grids
 from tablelaw.reports.tables import Cell, FigureTable
@@ -97,10 +97,9 @@ def _parts(comparison: Comparison) -> Iterator[Section]:
         yield Section(tables=[tables.action_table(comparison)], curves=of_action)
         yield Section(tables=list(tables.fight_tables(comparison))[1:])
         return
-    for title, notes, grids in (
-        (tables.action_title(comparison), list(tables.odds_notes(comparison)), of_action),
-        ("Whole fights", [], of_fights),
-    ):
+    action = tables.action_title(comparison), list(tables.odds_notes(comparison)), of_action
+    fights = "Whole fights", list[str](), of_fights
+    for title, notes, grids in (action, fights) if comparison.given else (fights, action):
         if grids:
             notes += [tables.ALL_IN_A_FILE] * (len(grids) == MOST_GRIDS)
             yield Section(title, notes, grids=grids)
@@ -125,7 +124,7 @@ def _overview(survey: Survey) -> FigureTable:
         if wins and tables.is_one_list(comparison):
             headings.append(f"{name}: {wins[0].name}")
             shown = tables.thinned(comparison.variants, tables.MOST_ROWS)
-            columns.append({it.name: tables.cell(comparison, it, wins[0]) for it in shown})
+            columns.append({it.label: tables.cell(comparison, it, wins[0]) for it in shown})
     names = dict.fromkeys(name for column in columns for name in column)
     rows = [(name, [it.get(name, Cell("-")) for it in columns]) for name in names]
     return FigureTable("Won by the first side", headings, rows, [])
@@ -143,10 +142,14 @@ def _balance(found: Balance) -> WriteUp:
     longest = 1 if measure.is_chance else max((abs(it.figure) for it in found.tried), default=1)
     bars = [abs(it.figure) / (longest or 1) for it in found.tried]
     headings = [heading, "give or take", "fights", ""]
-    table = FigureTable("The values that were tried", headings, rows, [], found.name, bars)
+    table = FigureTable(
+        "The values that were tried", headings, rows, [], shortened(found.name), bars
+    )
     figures_tried = [[Estimate(it.figure, it.margin)] for it in found.tried]
     title, values = heading[:1].upper() + heading[1:], [name for name, _ in rows]
-    curve = Grid(title, measure, found.name, values, "", [heading], figures_tried, True, found.goal)
+    curve = Grid(
+        title, measure, table.corner, values, "", [heading], figures_tried, True, found.goal
+    )
     size = f"Seed {found.seed}. Each figure is within its margin 95 times in 100."
     is_exact = not any(it.margin for it in found.tried)
     return WriteUp(

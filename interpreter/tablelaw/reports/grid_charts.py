@@ -9,6 +9,7 @@ from matplotlib.axis import Axis
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
+from tablelaw.api.text import amount, percent
 from tablelaw.reports.drawing import (
     GREY,
     INK,
@@ -87,7 +88,8 @@ def _draw_heat_map(grid: Grid, axes: Axes) -> None:
     _name_the_ticks(axes.yaxis, grid.rows, _MOST_ROWS_NAMED, 0.5)
     axes.set(xlabel=label(grid.column_name), ylabel=label(grid.row_name))
     axes.tick_params(length=0)
-    axes.tick_params(axis="x", labelrotation=30 * (max(map(len, grid.columns)) > 5))
+    is_crowded = (longest := max(map(len, grid.columns))) > 4 and longest * len(grid.columns) > 40
+    axes.tick_params(axis="x", labelrotation=30 * is_crowded)
     axes.spines[:].set_visible(False)
     axes.invert_yaxis()
     if max(len(grid.columns), len(grid.rows) // 2) > _MOST_FIGURES_ACROSS:
@@ -99,13 +101,7 @@ def _draw_heat_map(grid: Grid, axes: Axes) -> None:
     pale_from = low + _PALE_FROM * (high - low)
     for (row, column), value in np.ndenumerate(values):
         if not np.isnan(value):
-            text = (
-                f"{value:.0%}"
-                if is_chance
-                else f"{value:.3g}"
-                if abs(value) < 999
-                else f"{value:,.0f}"
-            )
+            text = percent(value, 0) if is_chance else amount(grid.measure, value)
             colour = "black" if value > pale_from else "white"
             axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=colour)
 

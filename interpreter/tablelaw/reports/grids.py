@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import islice, product
 
 from tablelaw.api.results import Comparison, Estimate, Measure
-from tablelaw.api.text import percent
+from tablelaw.api.text import percent, shortened
 from tablelaw.reports import tables
 from tablelaw.reports.tables import Cell, FigureTable
 
@@ -13,7 +13,7 @@ NO_RULE = "as it stands"
 
 _MOST_RESULTS = 4
 MOST_GRIDS = 12
-_FEW_COLUMNS, _MOST_COLUMNS = 7, 24
+_FEW_COLUMNS = 7
 _LONGEST_CORNER = 24
 _WORTH_A_GRID = 0.05
 
@@ -40,12 +40,14 @@ class Grid:
         )
 
 
-def grid_table(grid: Grid) -> FigureTable:
+def grid_table(grid: Grid, most: tuple[int, int] = (tables.MOST_ROWS, 50)) -> FigureTable:
+    """`most` is of rows and of columns, for a map."""
+
     def text(figure: Estimate) -> str:
         is_crowded = grid.measure.is_chance and len(grid.columns) > _FEW_COLUMNS
         return percent(figure.value, 0) if is_crowded else tables.figure_text(grid.measure, figure)
 
-    shown = grid.thinned(tables.MOST_ROWS, _MOST_COLUMNS)
+    shown = grid.thinned(*((tables.MOST_ROWS, len(grid.columns)) if grid.is_curves else most))
     rows = [
         (name, [Cell(text(it) if it else "-") for it in row])
         for name, row in zip(shown.rows, shown.cells, strict=True)
@@ -54,8 +56,16 @@ def grid_table(grid: Grid) -> FigureTable:
     title = grid.title if grid.is_curves else f"{grid.title}, with {grid.column_name} across"
     notes = [] if is_whole else [tables.ALL_IN_A_FILE]
     if len(grid.row_name) > _LONGEST_CORNER:
-        return FigureTable(f"{title}, by {grid.row_name}", list(shown.columns), rows, notes)
-    return FigureTable(title, list(shown.columns), rows, notes, grid.row_name)
+        return FigureTable(f"{title}, by {grid.row_name}", _headings(shown), rows, notes)
+    return FigureTable(title, _headings(shown), rows, notes, grid.row_name)
+
+
+def _headings(grid: Grid) -> list[str]:
+    """Many rules of one family go by what tells them apart, so that they fit side by side."""
+    rules = [it for it in grid.columns if it != NO_RULE] if grid.is_curves else []
+    family = rules[0].partition("-")[0] + "-" if len(rules) > 3 else ""
+    is_shared = all(it.startswith(family) for it in rules)
+    return [it.removeprefix(family * is_shared) for it in grid.columns]
 
 
 def sweep_grids(comparison: Comparison, of_action: bool) -> list[Grid]:
@@ -69,7 +79,9 @@ def _curves(comparison: Comparison, measure: Measure) -> Iterator[Grid]:
     rules = comparison.rules
     cells = [[_figure(comparison, measure, rule, it) for rule in rules] for it in values]
     columns = [it or NO_RULE for it in rules]
-    yield Grid(_title(measure), measure, name, values, "rule", columns, cells, is_curves=True)
+    yield Grid(
+        _title(measure), measure, shortened(name), values, "rule", columns, cells, is_curves=True
+    )
 
 
 def _maps(comparison: Comparison, measure: Measure) -> Iterator[Grid]:
@@ -80,7 +92,7 @@ def _maps(comparison: Comparison, measure: Measure) -> Iterator[Grid]:
         which = [rule or NO_RULE] * any(comparison.rules)
         which += (f"{name}={value}" for (name, _), value in zip(others, rest, strict=True))
         title = _title(measure) + f" ({', '.join(which)})" * bool(which)
-        yield Grid(title, measure, down, rows, across, columns, cells)
+        yield Grid(title, measure, shortened(down), rows, shortened(across), columns, cells)
 
 
 def _figure(comparison: Comparison, measure: Measure, rule: str, *values: str) -> Estimate | None:

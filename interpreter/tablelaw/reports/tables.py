@@ -55,7 +55,7 @@ def action_title(comparison: Comparison) -> str:
 def odds_notes(comparison: Comparison) -> Iterator[str]:
     def names(variants: Sequence[Variant]) -> str:
         if len(variants) <= _MOST_NAMED and is_one_list(comparison):
-            return listed(it.name for it in variants)
+            return listed(it.label for it in variants)
         return counted(len(variants), "variant")
 
     if sampled := [it for it in comparison.variants if it.odds.samples]:
@@ -187,7 +187,7 @@ def _table(
     comparison: Comparison, title: str, measures: Sequence[Measure], notes: list[str]
 ) -> FigureTable:
     rows = [
-        (variant.name, [cell(comparison, variant, it) for it in measures])
+        (variant.label, [cell(comparison, variant, it) for it in measures])
         for variant in thinned(comparison.variants, MOST_ROWS)
     ]
     notes = notes + [ALL_IN_A_FILE] * (len(comparison.variants) > MOST_ROWS)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
-from statistics import NormalDist
 from typing import Any, NamedTuple
 
 from tablelaw.columns import Column
@@ -28,7 +27,6 @@ from tablelaw.wasm.scenario import ACTION, Given, Scenario
 _USUAL_WORK = 220_000
 """Fights times characters, over all the alternatives: an answer to wait for at the table."""
 _FEWEST_FIGHTS, _MOST_FIGHTS = 200, 10_000
-_FIGHTS_TO_SEE_WHAT_IS_ALLOWED = 30
 _SELDOM = 0.25
 _NEARLY_ALWAYS = 0.75
 
@@ -153,17 +151,9 @@ def _advise(question: _Question, ways: Sequence[tuple[Deed, Given]], effort: Eff
     standing, deadline = question.standing, Deadline(effort)
     prepared = standing.prepared
     side = int(about(question.who, prepared.program.fight.side, prepared, question.state))
-
-    def play(effort: Effort, fights: int) -> Outcomes:
-        answers = [question.unanswered, *(answer for _, answer in ways)]
-        return outcomes_of(standing, answers, side, fights, effort, deadline)
-
-    first_look = play(replace(effort, progress=None), _FIGHTS_TO_SEE_WHAT_IS_ALLOWED)
-    if first_look.taken[0] > _NEARLY_ALWAYS * first_look.fights:
-        actions = {deed.action for row, (deed, _) in enumerate(ways, 1) if first_look.taken[row]}
-        ways = [it for it in ways if it[0].action in actions]
-    wanted = effort.fights or _usual_fights(standing, 1 + len(ways))
-    found = play(effort, wanted)
+    answers = [question.unanswered, *(answer for _, answer in ways)]
+    wanted = effort.fights or _usual_fights(standing, len(answers))
+    found = outcomes_of(standing, answers, side, wanted, effort, deadline)
     advice = advice_from(found, [deed for deed, _ in ways], prepared, question.who, side, effort)
     if found.fights and not advice.options:
         why = "allow nothing to" if found.taken[0] else "never give an action to"
@@ -188,6 +178,8 @@ def advice_from(
     usual = max(rows, key=lambda row: found.as_usual[row], default=0)
     usual = usual if found.as_usual[usual] > _NEARLY_ALWAYS * found.fights else 0
     rows.sort(key=lambda row: (-found.wins(row).share, row != usual))
+    from statistics import NormalDist  # Every command would wait for it to load.
+
     # The best of many is partly the luckiest, so its lead has to clear a wider margin.
     spread = NormalDist().inv_cdf
     widening = spread(1 - 0.05 / max(2, len(rows) - 1)) / spread(0.975)

@@ -28,6 +28,12 @@ class Variant:
     """The rule or stack that it adds, as it was asked for."""
     values: tuple[str, ...] = ()
     """One for each sweep. The baseline has none."""
+    short_name: str = ""
+
+    @property
+    def label(self) -> str:
+        """Its name, as a sentence or a table has room for it."""
+        return self.short_name or self.name
 
     @cached_property
     def figures(self) -> dict[Measure, Estimate]:

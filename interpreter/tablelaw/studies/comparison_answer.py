@@ -8,7 +8,7 @@ from tablelaw.simulation.estimates import Estimate
 from tablelaw.simulation.measures import Measure
 from tablelaw.studies.comparison import Comparison, Variant
 from tablelaw.studies.explained import who_wins
-from tablelaw.studies.wording import amount, sentence, subject
+from tablelaw.studies.wording import amount, sentence, shortened, subject
 
 _BEYOND_DOUBT_IN_A_SWEEP = 1.5
 """So many margins. Among dozens of variants, some stray past one margin by luck."""
@@ -33,8 +33,8 @@ def answer_to(comparison: Comparison) -> str:
     if comparison.sweeps and comparison.rules == [""]:
         return _about_a_sweep(comparison)
     if change := largest_change(comparison):
-        variant, who = change.variant, change.variant.rule or change.variant.name
-        at = variant.name.removeprefix(f"{variant.rule}, ")
+        variant, who = change.variant, change.variant.rule or change.variant.label
+        at = variant.label.removeprefix(f"{variant.rule}, ")
         where = f", at {at}" if variant.values else ""
         verb = "changes the fight most" if len(others) > 1 else "changes the fight"
         return f"{who} {verb}{where}: {change}."
@@ -52,7 +52,7 @@ def answer_across(comparisons: Mapping[str, Comparison]) -> str:
     name, most = max(changes.items(), key=lambda it: (it[1].measure.is_chance, abs(it[1].by.value)))
     unmoved = [it for it in comparisons if it not in changes]
     rest = f" Nothing clearly changes in {listed(unmoved, 'or')}." * bool(unmoved)
-    return f"{most.variant.name} changes most, in {name}: {most}.{rest}"
+    return f"{most.variant.label} changes most, in {name}: {most}.{rest}"
 
 
 def largest_change(comparison: Comparison) -> Change | None:
@@ -88,8 +88,8 @@ def _about_a_sweep(comparison: Comparison) -> str:
         if high.value - low.value > _BEYOND_DOUBT_IN_A_SWEEP * (high - low).margin:
             ends.sort(key=having.index)
             first, last = (
-                f"{amount(measure, it.figures[measure].value)} at {it.name}" for it in ends
+                f"{amount(measure, it.figures[measure].value)} at {it.label}" for it in ends
             )
             return sentence(f"{subject(measure)} runs from {first} to {last}")
-    names = listed(comparison.sweeps)
+    names = listed(map(shortened, comparison.sweeps))
     return f"Varying {names} does not change who wins, or how long it takes, by more than noise."

@@ -12,7 +12,7 @@ from tablelaw.simulation.finding import Finding
 from tablelaw.simulation.measures import Measure
 from tablelaw.studies.comparison import Comparison, Variant
 from tablelaw.studies.findings import about_stalemates, findings_of, idle_rules
-from tablelaw.studies.wording import percent
+from tablelaw.studies.wording import percent, shortened
 
 _MOST_THRESHOLDS = 5
 _MOST_STRETCHES = 3
@@ -44,7 +44,7 @@ def _stalemates(
     variant = comparison.variants[worst]
     others = f" Most fights are stalemates in {len(stuck)} variants." * (len(stuck) > 1)
     for found in about_stalemates(prepared[worst], variant.simulation, deadline):
-        yield replace(found, text=f"With {variant.name}: {found.text}{others}")
+        yield replace(found, text=f"With {variant.label}: {found.text}{others}")
 
 
 def _unchanging_rules(
@@ -91,8 +91,8 @@ def _thresholds(comparison: Comparison) -> Iterator[Finding]:
             names = listed(rule or "no added rule" for rule in rules)
             under = "" if len(rules) == len(comparison.rules) else f"under {names}, "
             given = f"given {comparison.given}, " if comparison.given else ""
-            text = f"As {name} varies, {under}{given}'{spoken(measure.name)}' holds {said}."
-            yield Finding("threshold", text)
+            text = f"{under}{given}'{spoken(measure.name)}' holds {said}"
+            yield Finding("threshold", f"As {shortened(name)} varies, {text}.")
 
 
 def _stretches(along: Sequence[Variant], measure: Measure) -> str:

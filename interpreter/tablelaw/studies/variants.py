@@ -20,6 +20,7 @@ from tablelaw.read.nodes import Scalar
 from tablelaw.studies.comparison import BASELINE
 from tablelaw.studies.given_formulas import Setting
 from tablelaw.studies.recipe import Recipe, with_settings
+from tablelaw.studies.wording import shortened
 
 Stack: TypeAlias = str | Document
 """One house rule, or `a+b`."""
@@ -31,6 +32,7 @@ class PlannedVariant(NamedTuple):
     rule: str = ""
     values: tuple[str, ...] = ()
     """One for each sweep."""
+    short_name: str = ""
 
 
 def make_variants(
@@ -52,10 +54,11 @@ def make_variants(
     for point in product(*sweeps.values()):
         swept = [named_argument("vary", *pair) for pair in zip(sweeps, point, strict=True)]
         labels = [f"{name.text}={value.text}" for name, value in swept]
+        short = [f"{shortened(name.text)}={value.text}" for name, value in swept]
         for rule, it in zip(rules, _where_possible(encounters, swept), strict=True):
             if it and (rule or swept):
-                name = ", ".join(filter(None, (rule, *labels)))
-                variants.append(PlannedVariant(name, it, rule, point))
+                name, label = (", ".join(filter(None, (rule, *each))) for each in (labels, short))
+                variants.append(PlannedVariant(name, it, rule, point, label))
     return variants, tuple(dict.fromkeys(remark for _, said in loaded for remark in said))
 
 

@@ -3,6 +3,8 @@
 from tablelaw.names import spoken
 from tablelaw.simulation.measures import Measure
 
+_LONGEST_NAME = 44
+
 
 def percent(chance: float, places: int = 1) -> str:
     """Only what never happens is 0%, and only what always happens is 100%."""
@@ -34,6 +36,12 @@ def subject(measure: Measure) -> str:
         case "tallies":
             return f"the count of {spoken(measure.name)} in a fight"
     return f"the {'chance' if measure.is_chance else 'mean'} of '{spoken(measure.name)}'"
+
+
+def shortened(name: str) -> str:
+    """Many names that move together are too long to say each time."""
+    first, *others = name.split("+")
+    return f"({first} and {len(others)} more)" if others and len(name) > _LONGEST_NAME else name
 
 
 def sentence(text: str) -> str:
