@@ -25,14 +25,14 @@ def early_and_late_seconds():
         duel = (RULESETS / "scion/encounters/duel.yaml").read_text("utf-8")
         folder.write("encounters/endless.yaml", duel + ENDLESS)
         client = create_app(Workspace(folder.root)).test_client()
-        early, late = (_steps_of(name, client) for name in ("early", "late"))
+        early, late = (steps_of(name, client) for name in ("early", "late"))
         for _ in range(ACTIONS - MEASURED):
             next(late)
         times = [(next(early), next(late)) for _ in range(MEASURED)]
     return tuple(map(statistics.median, zip(*times, strict=True)))
 
 
-def _steps_of(name, client):
+def steps_of(name, client):
     client.post("/start?encounter=endless", data={"name": name, "dice": "page"})
     for revision in range(1, ACTIONS + 1):
         start = time.perf_counter()
