@@ -57,7 +57,7 @@ class CompiledRules:
 
 
 def compiled(program: Program, purpose: Purpose) -> CompiledRules | None:
-    """None for rules too large or too deep to compile."""
+    """None for rules too large or too deep to compile, such as 50,000 values in one routine."""
     with _compiling:
         return _compiled(program, purpose)
 
@@ -66,7 +66,7 @@ def compiled(program: Program, purpose: Purpose) -> CompiledRules | None:
 def _compiled(program: Program, purpose: Purpose) -> CompiledRules | None:
     try:
         return CompiledRules(program, purpose)
-    except (TooLargeToCompileError, RecursionError):
+    except (TooLargeToCompileError, RecursionError, wasmtime.WasmtimeError):
         return None
 
 
