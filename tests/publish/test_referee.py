@@ -56,6 +56,44 @@ def test_scores_choices_options_and_actions_other_than_the_usual(player):
     assert me.texts(".log > *") == wanted[:7]
 
 
+@pytest.mark.parametrize(
+    ("die", "impossible", "possible"),
+    [
+        ({"faces": [0, 2, 10]}, "6", "12"),
+        ({"sides": 4, "score": "face * 3"}, "7", "9"),
+        ({"sides": 4, "reroll": "face == 2 or face == 3"}, "4", "5"),
+    ],
+)
+def test_a_score_must_be_one_that_the_dice_can_make(player, tmp_path, die, impossible, possible):
+    steps = "[{roll: luck, die: odd, dice: 3, keep_highest: 2}, say: '{rolled(luck)}']"
+    me = player(write_game(tmp_path, steps, turn=ONE_ACTION, dice={"odd": die}), sheets=True)
+    me.press("Fight", "Take the action", "Just the score")
+    for score, notice in ((impossible, f"These dice cannot score {impossible}."), (possible, "")):
+        me.page.get_by_label("Score").fill(score)
+        me.press("Enter")
+        assert me.texts("#notice") == [notice]
+    assert me.texts(".log p") == [possible]
+
+
+def test_stopping_in_the_middle_of_a_turn_keeps_the_changes_that_were_waiting(player, tmp_path):
+    steps = "[add: {target.hp: -2}, {choose: go, default: yes}]"
+    state = {"hp": {"default": 5, "deferred": "add"}}
+    me = player(write_game(tmp_path, steps, turn=ONE_ACTION, state=state), sheets=True)
+    me.press("Fight", "Take the action", "Stop", "Keep the damage")
+    assert me.texts(".person small") == ["", "", "Hp 3", ""]
+
+
+@pytest.mark.parametrize("name", ["d20/horde", "scion/band"])
+def test_every_button_fits_on_a_small_phone(player, name):
+    me = player(name, sheets=True)
+    me.page.set_viewport_size({"width": 320, "height": 568})
+    me.press("Fight")
+    for _ in range(15):
+        lowest = me.page.locator(".thumbs button").last.bounding_box()
+        assert lowest["y"] + lowest["height"] <= 568
+        me.page.locator(".thumbs .primary, .faces button").first.click()
+
+
 def test_a_number_that_the_rules_do_not_allow_is_asked_for_again(player, tmp_path):
     steps = "[{choose: n, default: 2, min: 1, max: 3}, say: 'Took {n}.']"
     me = player(write_game(tmp_path, steps, turn=ONE_ACTION), sheets=True)

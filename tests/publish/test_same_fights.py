@@ -64,6 +64,18 @@ def test_other_rules(player, name, house_rules):
     me.assert_saw(fight)
 
 
+def test_with_the_sheets_the_usual_answers_follow_the_tactics(player, tmp_path):
+    steps = "[{choose: loud, default: no}, say: '{actor} at {target}: {loud}.']"
+    turn = "[{act: first(it in side(1)), target: first(it in side(2))}, end: draw]"
+    strongest = {"target": "with_highest(it.might for it in actor.enemies)"}
+    file = write_game(tmp_path, steps, turn=turn, tactics={"strongest": strongest})
+    with file.open("a") as encounter:
+        encounter.write("tactics: {red: strongest, Ann: {choices: {loud: yes}}}")
+    me = player(file, sheets=True)
+    me.press("Fight", "Play it out")
+    assert me.texts(".log p") == ["Ann at Di: yes."]
+
+
 EVERY_KIND = """
 - {choose: foe, in: actor.enemies, default: actor.nemesis, ask: "Whom?"}
 - {choose: force, min: 1, max: 3, default: 2}

@@ -57,6 +57,7 @@ BAD_CARDS = {
     "name=Eve&hp=1&weapon=*&weapon.damage=-2": "Damage must be at least 0.",
     "name=Eve&hp=1&proficient=maybe": "Proficient cannot be “maybe”.",
     "name=Eve&hp=1&damage_taken=-5": "Damage taken must be at least 0.",
+    "name=Eve&hp=1&weapon=sw": "This link may have been cut short.",
     "%E0%A4&__proto__=1&hp=1": "Name is needed.",
 }
 

@@ -54,6 +54,6 @@ def publish(
     if CARDS in made and url is None:
         remarks.append("The cards have no QR codes, since no address was given for the pages.")
     if sheets:
-        remarks.append(f"{REFEREE} holds everyone's sheet, for anyone who opens it to read.")
+        remarks.append(f"{REFEREE} holds everyone's sheet and tactics, for anyone to read.")
     version = Edition.of(prepared.encounter).version
     return Published(Path(folder), tuple(made), version, tuple(remarks))

@@ -36,13 +36,15 @@ from tablelaw.wasm.referee import referee_module
 
 # They become one script, in which each can use what stands in those before it.
 _SCRIPTS = (
-    *("elements", "values", "store", "memory", "machine", "replay", "asking"),
+    *("elements", "values", "store", "memory", "machine", "replay", "asking", "dice"),
     *("form", "sheet_screen", "scene_screen", "questions", "fight_screen", "main"),
 )
+# Offsets in a die's table and in each of its rows, as wasm/runtime/dice.wat lays them out.
+_DIE_TABLE = {"rowBytes": 16, "rows": 48, "isRerolled": 1, "score": 16}
 
 
 def referee_page(prepared: PreparedEncounter, edition: Edition, with_sheets: bool) -> str:
-    rules = _Description(prepared).whole() | {"edition": asdict(edition)}
+    rules = _Description(prepared, with_sheets).whole() | {"edition": asdict(edition)}
     # A fight under way is kept as its answers, which mean nothing to any other build.
     rules["build"] = _checksum(json.dumps(rules))
     rules["given"] = _sheets_and_scene(prepared) if with_sheets else None
@@ -70,10 +72,13 @@ def _sheets_and_scene(prepared: PreparedEncounter) -> Json:
 
 
 class _Description:
-    def __init__(self, prepared: PreparedEncounter) -> None:
+    def __init__(self, prepared: PreparedEncounter, with_sheets: bool) -> None:
         self._encounter, self._terms = prepared.encounter, Terms(prepared)
-        # Without the tactics that the encounter gives, which are the GM's to know.
-        self._program = program_for(prepared.program.ruleset, prepared.program.house_rules)
+        self._with_sheets, program = with_sheets, prepared.program
+        # The tactics that an encounter writes out are as secret as its sheets.
+        self._program = (
+            program if with_sheets else program_for(program.ruleset, program.house_rules)
+        )
         self._numbers = {it: number for number, it in enumerate(_wanted(self._program))}
         self._module, self._binary = _compiled(self._program, list(self._numbers))
         self._fields = FieldDescriber(self._program, self._terms, self._module.layout)
@@ -93,6 +98,7 @@ class _Description:
             "scene": fields.fields(program.fields_in("scene"), layout.fight),
             "sheet": fields.fields(program.fields_in("sheet"), layout.character),
             "state": [self._state(it) for it in program.fields_in("state") if it.name != "side"],
+            "tactics": self._tactics(),
             "actions": [self._action(it) for it in program.actions.values()],
             "steps": [self._steps.step(it) for it in self._module.spoken_steps],
             "faults": [_fault(it) for it in self._module.faults],
@@ -107,8 +113,19 @@ class _Description:
     def _settings(self) -> dict[str, str]:
         """One that names a character or a side would give away who is in the encounter."""
         facts, settings = self._encounter.facts, self._encounter.program.fields_in("settings")
-        values = {it: facts[it] for it in settings if it.type not in (CHARACTER, SIDE)}
+        secret = () if self._with_sheets else (CHARACTER, SIDE)
+        values = {it: facts[it] for it in settings if it.type not in secret}
         return typed_values(values, self._encounter.vocabulary)
+
+    def _tactics(self) -> Json:
+        """They decide each usual answer. No form shows them, and no card can set them."""
+        fields = [it for it in self._program.tactics.fields if it.section == "sheet"]
+        by_name = []
+        for character in self._encounter.characters if self._with_sheets else ():
+            own = {it: character.given[it] for it in fields if it in character.given}
+            by_name.append([character.name, typed_values(own, self._encounter.vocabulary)])
+        layout = self._module.layout.character
+        return {"fields": self._fields.fields(fields, layout), "byName": by_name}
 
     def _memory(self) -> Json:
         layout = self._module.layout
@@ -121,6 +138,7 @@ class _Description:
             "side": offset_in(layout.character, OWN_SIDE),
             "listPosition": offset_in(layout.character, LIST_POSITION),
             "group": offset_in(layout.character, GROUP),
+            "dieTable": _DIE_TABLE,
         }
 
     def _fight(self) -> Json:
@@ -133,6 +151,7 @@ class _Description:
             "out": number[fight.out],
             "side": number[fight.side],
             "health": fight.health and [number[fight.health.left], number[fight.health.full]],
+            "position": fight.position and number[fight.position.at],
             "fates": [[name, number[test]] for name, test in fight.fates.items()],
             "checks": [
                 {
@@ -169,6 +188,7 @@ def _wanted(program: Program) -> list[Formula]:
     wanted = (
         (fight.clock.now, fight.out, fight.side, *fight.fates.values()),
         fight.health and (fight.health.left, fight.health.full),
+        fight.position and fight.position.at,
         *(action.offered for action in program.actions.values()),
         *((check.when, check.message) for check in program.checks),
     )

@@ -3,106 +3,10 @@
 
 const LEAVE_IT = 0;
 const NOT_YET_JUDGED = -2;
-const SLOTS_OF_A_HANDFUL = 5;
 
 const nameInSlot = (index) =>
   machine.slot(index, SMALL) < 0 ? "" : machine.slotText(index, CHARACTER);
-const total = (numbers) => numbers.reduce((sum, number) => sum + number, 0);
 
-class Roll {
-  #shown = [];
-
-  constructor(step, played) {
-    Object.assign(this, { step, played, who: nameInSlot(0), keep: machine.slot(1, WHOLE) });
-    this.handfuls = step.dice.map((die, index) => {
-      const at = (slot, type) => machine.slot(2 + index * SLOTS_OF_A_HANDFUL + slot, type);
-      const [count, sides, lowest, highest] = [0, 1, 2, 3].map((slot) => at(slot, WHOLE));
-      return { ...die, count, sides, lowest, highest, explodes: at(4, SMALL) };
-    });
-    this.thrown = this.handfuls.filter((it) => it.count);
-  }
-
-  reply() {
-    this.given = this.thrown.length
-      ? this.played.answerTo(() => this.#question(this.thrown[0]))
-      : null;
-    this.dice = this.given ? this.given.seed && diceFrom(this.given.seed) : this.played.ownDice;
-    if (this.given?.score === undefined) return LEAVE_IT;
-    const field = {
-      name: "score",
-      label: "The score",
-      kind: "whole",
-      required: true,
-      ...this.#range(),
-    };
-    const [problem] = problemsIn([field], { score: this.given.score }).values();
-    if (problem) throw new WrongAnswer(problem);
-    return machine.reply([WHOLE, fractionIn(this.given.score)], [SMALL, held(1)]);
-  }
-
-  nextSide(sides, ofHandful) {
-    const handful = this.handfuls[ofHandful];
-    const tapped = this.given?.faces[this.#shown.length];
-    if (tapped === undefined && !this.dice) {
-      // This waits, unless the rest of the fight was left to the phone in the middle of the roll.
-      this.played.answerTo(() => this.#question(handful));
-      this.dice = this.played.ownDice;
-    }
-    const side = tapped ?? this.dice(sides);
-    this.#shown.push(handful.faces[side] ?? side + 1);
-    return side;
-  }
-
-  get faces() {
-    return this.#shown.join(", ");
-  }
-
-  #range() {
-    const each = (end) =>
-      this.thrown.flatMap((it) => Array(it.count).fill(it[end])).sort((a, b) => a - b);
-    const explodes = this.thrown.some((it) => it.explodes);
-    const least = total(each("lowest").slice(0, this.keep));
-    const most = total(each("highest").reverse().slice(0, this.keep));
-    return {
-      least: explodes && each("lowest")[0] < 0 ? null : least,
-      most: explodes ? null : most,
-    };
-  }
-
-  #question(handful) {
-    const called = (it) => (it.faces.length ? ` ${it.name}` : `d${it.sides}`);
-    const count = total(this.thrown.map((it) => it.count));
-    const keeping = `, keeping the ${this.step.keepsLowest ? "lowest" : "highest"} ${this.keep},`;
-    const isCoin = count === 1 && handful.sides === 2 && !handful.faces.length;
-    const which =
-      this.thrown.length > 1
-        ? `the next ${called(handful).trim()} die`
-        : count > 1
-          ? "each die"
-          : "the die";
-    const again = handful.isPlain ? "" : " If it is to be rolled again, tap that next.";
-    return {
-      kind: "roll",
-      who: this.who,
-      name: this.step.name,
-      isCoin,
-      pool:
-        this.thrown.map((it) => it.count + called(it)).join(" and ") +
-        (this.keep < count ? keeping : ""),
-      faces: this.given?.faces ?? [],
-      shown: this.#shown,
-      takesAScore: !this.step.readsFaces && count > 1,
-      die: {
-        isListed: handful.faces.length > 0,
-        labels: Array.from(
-          { length: handful.sides },
-          (_, side) => handful.faces[side] ?? String(side + 1),
-        ),
-        prompt: isCoin ? "Heads is 1 and tails is 2." : `Tap what ${which} shows.${again}`,
-      },
-    };
-  }
-}
 
 // The rules ask again after each answer that is only tried, and say whether it is allowed.
 class Choice {

@@ -1,5 +1,8 @@
 // Everything on the screen is made here, and never from markup, so that text stays text.
 
+const PRIMARY = { class: "primary" };
+const MINOR = { class: "minor" };
+
 function element(tag, attributes = {}, ...children) {
   const made = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {

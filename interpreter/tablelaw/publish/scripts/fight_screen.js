@@ -4,6 +4,7 @@ const LINES_SHOWN = 1000;
 
 function showFight() {
   const now = replay(kept.fight);
+  const scrolled = document.querySelector(".board")?.scrollTop ?? 0;
   const log = box(
     "scrolls log",
     now.warnings.map((it) => paragraph("problem", it)),
@@ -11,6 +12,7 @@ function showFight() {
   );
   const rolled = now.rolledForThem && paragraph("quiet", `The phone rolled ${now.rolledForThem}.`);
   show(board(now), log, box("thumbs", rolled, whatComesNext(now), stepButtons(now)));
+  document.querySelector(".board").scrollTop = scrolled;
   log.scrollTop = log.scrollHeight;
   document.querySelector("main h1")?.focus({ preventScroll: true });
 }
@@ -24,15 +26,14 @@ function board({ fighters }) {
   );
 }
 
-function fighter({ name, health, isOut, fate, state }) {
+function fighter({ name, health, position, isOut, fate, state }) {
   const figure =
     isOut || fate !== "standing" ? spoken(fate) : health && `${health.left} / ${health.full}`;
   const changes = state
-    .filter(
-      ({ field, hasChanged, isUsual }) =>
-        !field.hidden && !isUsual && (hasChanged || field.usual !== null),
-    )
+    .filter(({ field }) => field.lasts)
+    .filter(({ field, hasChanged, isUsual }) => !isUsual && (hasChanged || isCounted(field)))
     .map(({ field, values }) => stateInWords(field, values[field.name]));
+  if (position !== null) changes.unshift(`At ${position}`);
   const bar = box("");
   if (health)
     bar.style.width = `${Math.min(100, Math.max(0, (100 * health.left) / (health.full || 1)))}%`;
@@ -43,6 +44,9 @@ function fighter({ name, health, isOut, fate, state }) {
     element("small", {}, changes.join(", ")),
   );
 }
+
+// Such as wounds brought to the fight. A weapon in hand is worth a mention only once it changes.
+const isCounted = (field) => field.usual !== null && !field.catalogue;
 
 function logLines({ log, alreadySeen }) {
   const first = Math.max(0, log.length - LINES_SHOWN);
@@ -61,28 +65,24 @@ function logLines({ log, alreadySeen }) {
 function whatComesNext(now) {
   if (now.fault) return [title("The rules cannot go on"), paragraph("problem", now.fault)];
   if (now.question) return QUESTIONS[now.question.kind](now.question);
-  return [
-    title(now.verdict),
-    button("Keep the damage", () => endFight(now.fighters), { class: "primary" }),
-  ];
+  return [title(now.verdict), button("Keep the damage", () => endFight(now.fighters), PRIMARY)];
 }
 
 function stepButtons(now) {
-  const minor = { class: "minor" };
   const isFresh = !kept.fight.answers.length;
   return box(
     "row wraps",
-    button("Step back", isFresh ? () => endFight([]) : stepBack, minor),
-    now.question && button("Play it out", () => answer({ rest: newSeed() }), minor),
-    now.question && !isFresh && button("Stop", () => showStopping(now), minor),
-    !now.question && button("Forget this fight", () => endFight([]), minor),
+    button("Step back", isFresh ? () => endFight([]) : stepBack, MINOR),
+    now.question && button("Play it out", () => answer({ rest: newSeed() }), MINOR),
+    now.question && !isFresh && button("Stop", showStopping, MINOR),
+    !now.question && button("Forget this fight", () => endFight([]), MINOR),
   );
 }
 
-function showStopping(now) {
+function showStopping() {
   document.querySelector(".thumbs").replaceChildren(
     title("Stop the fight here?"),
-    button("Keep the damage", () => endFight(now.fighters), { class: "primary" }),
+    button("Keep the damage", () => endFight(replay(kept.fight).brokenOff()), PRIMARY),
     box(
       "row",
       button("Forget this fight", () => endFight([])),

@@ -1,6 +1,7 @@
 // The compiled rules, playing one fight. They tell a host what is said, and ask it what is not.
 
 const HOST_METHODS = ["say", "ask", "side", "calling", "returned"];
+const TACTICS = new Map(RULES.tactics.byName);
 
 class Machine {
   static async load() {
@@ -25,7 +26,7 @@ class Machine {
     memory.writeFields(AT.fight, RULES.settings, texts(RULES.settingsInForce));
     memory.writeFields(AT.fight, RULES.scene, texts(fight.scene));
     memory.write(AT.fight + AT.winner, SMALL, held(-1));
-    fight.characters.forEach(({ side, values }, who) => {
+    fight.characters.forEach(({ name, side, values }, who) => {
       const builtIn = [
         [AT.side, SMALL, side],
         [AT.listPosition, WHOLE, who + 1],
@@ -35,6 +36,7 @@ class Machine {
         if (offset !== null) memory.write(addressOf(who) + offset, type, held(value));
       }
       memory.writeFields(addressOf(who), CHARACTER_FIELDS, texts(values));
+      memory.writeFields(addressOf(who), RULES.tactics.fields, texts(TACTICS.get(name)));
     });
     this.exports.prepare(fight.characters.length, fight.sides.length);
   }

@@ -58,6 +58,10 @@ class Memory {
     return kind === "whole" ? top : top / Number(view.getBigInt64(address + 8, true));
   }
 
+  byteAt(address) {
+    return new Uint8Array(this.memory.buffer)[address];
+  }
+
   // A field that has no text is left to its default, which the module works out where it can.
   writeFields(record, fields, values) {
     for (const field of fields) {

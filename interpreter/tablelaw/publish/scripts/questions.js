@@ -1,7 +1,6 @@
 // Each kind of question that a fight can wait at, as what to show for it.
 
 const MOST_FACE_BUTTONS = 20;
-const PRIMARY = { class: "primary" };
 
 const QUESTIONS = {
   turn: ({ label }) => button(label, () => answer({}), PRIMARY),

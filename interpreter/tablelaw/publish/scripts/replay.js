@@ -19,18 +19,6 @@ function replay(fight) {
   return played.brokeWhileTrying ? new Replay(fight, false) : played;
 }
 
-const newSeed = () => crypto.getRandomValues(new Uint32Array(1))[0] || 1;
-
-// The same seed throws the same dice at every replay. This is the generator SplitMix32.
-function diceFrom(seed) {
-  return (sides) => {
-    seed = (seed + 0x9e3779b9) | 0;
-    let mixed = Math.imul(seed ^ (seed >>> 16), 0x21f0aaad);
-    mixed = Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97);
-    return Math.floor((((mixed ^ (mixed >>> 15)) >>> 0) / 2 ** 32) * sides);
-  };
-}
-
 class Replay {
   log = [];
   alreadySeen = 0;
@@ -55,10 +43,16 @@ class Replay {
       this.#note(stopped);
     }
     try {
-      if (this.atStart) this.fighters = fight.characters.map((_, who) => this.#fighter(who));
+      if (this.atStart) this.fighters = this.#everyone();
     } catch (stopped) {
       this.#note(stopped);
     }
+  }
+
+  // A blow that has landed counts, even if the rules were holding it back until the turn's end.
+  brokenOff() {
+    machine.exports.settle();
+    return this.#everyone();
   }
 
   // The next answer. Once the rest is left to the phone, there is only null.
@@ -144,6 +138,10 @@ class Replay {
     this.brokeWhileTrying = this.triesAnswers && this.fault && this.#choice?.isTrying;
   }
 
+  #everyone() {
+    return this.fight.characters.map((_, who) => this.#fighter(who));
+  }
+
   #fighter(who) {
     const holds = (formula) => Boolean(machine.value(formula, SMALL, who));
     const [left, full] = RULES.health?.map((it) => machine.value(it, WHOLE, who)) ?? [];
@@ -158,6 +156,7 @@ class Replay {
       name,
       side: [machine.value(RULES.side, SMALL, who), side].find((it) => it >= 0),
       health: RULES.health && { left, full },
+      position: RULES.position === null ? null : machine.value(RULES.position, WHOLE, who),
       isOut: holds(RULES.out),
       fate: RULES.fates.find(([, test]) => holds(test))[0],
       state,

@@ -9,15 +9,14 @@ function showScene() {
   const body = box(
     "scrolls scene",
     title("Who is fighting?"),
-    kept.beforeTheEnd &&
-      box("row", button("Back to the last fight", undoTheEnd, { class: "minor" })),
+    kept.beforeTheEnd && box("row", button("Back to the last fight", undoTheEnd, MINOR)),
     !kept.characters.length &&
       paragraph("quiet", "Point your phone's camera at each card, or type the sheets in."),
     kept.sides.map((_, side) => sidePanel(side)),
     box(
       "row",
-      button("Swap the sides", swapSides, { class: "minor" }),
-      !RULES.sides && button("One more side", addSide, { class: "minor" }),
+      button("Swap the sides", swapSides, MINOR),
+      !RULES.sides && button("One more side", addSide, MINOR),
     ),
     bench.length > 0 && [element("h2", {}, "Not fighting"), bench.map(personRow)],
     facts.length > 0 && [element("h2", {}, "The scene"), facts],
@@ -35,7 +34,7 @@ function showScene() {
     goOn();
   }
 
-  show(body, box("thumbs", problem, button("Fight", start, { class: "primary" })));
+  show(body, box("thumbs", problem, button("Fight", start, PRIMARY)));
   body.scrollTop = scrolled;
 }
 

@@ -35,7 +35,10 @@ function openCard(fragment) {
   const remarks = [
     named &&
       paragraph("problem", `These rules know nothing of ${named}. Is the card for other rules?`),
+    // A card's link ends with its side.
+    !side && paragraph("problem", "This link may have been cut short. Check it against the card."),
     old && paragraph("quiet", "Already on this phone. What they have taken so far is kept."),
+    kept.fight && paragraph("quiet", "A fight is under way. This sheet counts from the next one."),
   ];
   showSheet(character, old, remarks, sideOnCard).check();
 }
@@ -105,7 +108,7 @@ function showSheet(character, old, remarks = [], sideOnCard = "") {
   const buttons = box(
     "row",
     button("Cancel", goOn),
-    element("button", { class: "primary" }, old ? "Save" : "Add"),
+    element("button", PRIMARY, old ? "Save" : "Add"),
   );
   show(
     element(

@@ -43,6 +43,7 @@ def compile_program(
         module.export("advance", partial(turns.advance, module))
     if purpose.is_referee:
         module.export("value", partial(_value, module, formulas))
+        module.export("settle", partial(_settle, module))
     else:
         module.export("play", partial(recording.play, module))
     module.export("prepare", partial(preparation.prepare, module))
@@ -62,6 +63,10 @@ def _lay_out_state(scope: CodeScope) -> None:
         row = scope.module.layout.catalogues[name] = RecordLayout()
         for column in catalogue.fields.values():
             row.slot(column, kind_of(column.type))
+
+
+def _settle(module: ModuleText, function: FunctionText) -> Code:
+    return function.finished(state.settle(CodeScope.of(module, function)))
 
 
 def _value(module: ModuleText, formulas: Sequence[Formula], function: FunctionText) -> Code:

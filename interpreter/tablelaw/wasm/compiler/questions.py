@@ -218,6 +218,7 @@ def _about_pool(step: Roll, pool: dice.PoolCode, scope: CodeScope) -> Iterator[P
         yield str(handful.sides), "i64"
         for slot in (dice.LOWEST_SCORE, dice.HIGHEST_SCORE, dice.EXPLODES):
             yield slot.load(str(table)), slot.kind
+        yield str(table), "i32"
 
 
 def _ask_host(step: AskingStep, values: Iterable[Passed], scope: CodeScope) -> Code:
