@@ -63,9 +63,9 @@ def test_an_edit_stands_beside_the_text_before_it_even_once_saved(workspace, put
         "encounters/a.yaml",
         workspace.copy_of_shipped("d20/encounters/duel.yaml").text + "house_rules: [heavy]",
     )
-    found = Experiment(workspace, edited, "a", before=HEAVY).compare(**FEW)
-    before, after, without = found.variants
-    assert [it.house_rules for it in found.variants] == [("heavy",), ("heavy",), ()]
+    found = Experiment(workspace, edited, "a", before=HEAVY).compare(with_absence=True, **FEW)
+    without, before, after = found.variants
+    assert [it.house_rules for it in found.variants] == [(), ("heavy",), ("heavy",)]
     assert after.simulation.length.mean < before.simulation.length.mean
     assert without.simulation.wins == Encounter("d20/duel").simulate(**FEW).wins
 

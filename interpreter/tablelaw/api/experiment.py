@@ -101,34 +101,21 @@ class Experiment:
         left_out = [it.name for it in in_force if self._stands_for(it)]
         return self._with_values(house_rules=self._required, without=left_out, to_compare=[draft])
 
-    def variants(self) -> tuple[dict[str, Encounter], list[str]]:
-        """What the draft is measured against comes first. The sentences explain the choice."""
-        variants, remarks = dict[str, Encounter](), list[str]()
-        if self._before and self._before.text.split() != self._draft.text.split():
-            try:
-                variants[f"{self.name}, before the edit"] = self._opened(self._before, None)
-            except TablelawError:
-                remarks.append("The text before the edit has a fault, so it is left out.")
-        remarks += self.edited.remarks
-        edited = {f"{self.name}, as edited" if variants else self.name: self.edited}
-        if self.is_rule:
-            without = {f"without {self.name}": self.without()}
-            variants = variants | edited | without if variants else without | edited
-        else:
-            if self._encounter is not self._draft:
-                variants = {BASELINE: self._workspace.encounter(self._encounter)} | variants
-            variants |= edited
-        return variants, remarks
-
     def compare(
         self,
         action: str | None = None,
         actor: str | None = None,
         target: str | None = None,
+        *,
+        with_absence: bool = False,
         **effort: Any,
     ) -> Comparison:
-        """`effort` takes the `fights`, `seed`, `jobs`, `progress` and `stop` of `simulate`."""
-        variants, remarks = self.variants()
+        """Against the text before the edit, or else against the rule's absence.
+
+        `with_absence` shows that beside an edit too. `effort` takes the `fights`, `seed`, `jobs`,
+        `progress` and `stop` of `simulate`.
+        """
+        variants, remarks = self._variants(with_absence)
         move = _move_in(self.edited, action, actor, target)
         if others := [name for name, it in variants.items() if not _can_make(it, move)]:
             # The figures must be under the draft's own names, so it goes first.
@@ -139,7 +126,7 @@ class Experiment:
             )
             move = (None, None, None)
         if len(variants) > 1 and next(iter(variants)) != BASELINE:
-            remarks.insert(0, f"The baseline is {next(iter(variants))}.")
+            remarks.insert(0, f"Differences are from the row '{next(iter(variants))}'.")
         found = side_by_side(variants, action=move[0], actor=move[1], target=move[2], **effort)
         return replace(found, remarks=(*remarks, *found.remarks))
 
@@ -172,6 +159,21 @@ class Experiment:
                 below = ["default"] if isinstance(declared, nodes.Mapping) else []
                 text = edits.with_value(text, ("settings", key.text, *below), str(value))
         return replace(self._draft, text=text)
+
+    def _variants(self, with_absence: bool) -> tuple[dict[str, Encounter], list[str]]:
+        """What the draft is measured against comes first."""
+        earlier, remarks = dict[str, Encounter](), list(self.edited.remarks)
+        if not self.is_rule and self._encounter is not self._draft:
+            earlier[BASELINE] = self._workspace.encounter(self._encounter)
+        if self._before and self._before.text.split() != self._draft.text.split():
+            try:
+                earlier[f"{self.name} before the edit"] = self._opened(self._before, None)
+            except TablelawError:
+                remarks.append("The text before the edit has a fault, so it is left out.")
+        edited = {f"{self.name} as edited" if earlier else self.name: self.edited}
+        if not self.is_rule or (earlier and not with_absence):
+            return earlier | edited, remarks
+        return {f"without {self.name}": self.without()} | earlier | edited, remarks
 
     def _stands_for(self, rule: HouseRule) -> bool:
         return rule.is_called(self.name) or rule.is_called(self._draft.file)

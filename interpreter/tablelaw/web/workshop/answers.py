@@ -48,7 +48,7 @@ def keep_settings() -> ResponseReturnValue:
 def glance() -> str:
     experiment = posted_experiment()
     how: dict[str, Any] = _effort() | {"fights": _FIGHTS_AT_A_GLANCE}
-    found = experiment.compare(**posted_move(experiment), **how)
+    found = experiment.compare(**posted_move(experiment), with_absence=True, **how)
     return render_template("workshop/glance.html", found=found, odds=tables.action_table(found))
 
 

@@ -2,7 +2,7 @@
 
 import { announce, ask, askWithProgress, form, onlyTheLatest } from "./server.js";
 import { swap } from "./swapping.js";
-import { become, select } from "./text.js";
+import { become, box, select } from "./text.js";
 
 const PAUSE_WHILE_SLIDING = 120;
 
@@ -12,18 +12,17 @@ const [following, weighing] = [onlyTheLatest(), onlyTheLatest()];
 const lastSent = {};
 let pause;
 
-// One after the other, since they share the machine and the quickest should show first.
-export async function follow({ withControls = true } = {}) {
+// One after the other, since they share the machine. The one being watched goes first.
+export async function follow({ withControls = true, panels = [trial, glance] } = {}) {
   const signal = following();
-  const refill = async (element, address) => {
-    const found = await ask(address, {}, signal);
-    if (found) swap(element, found.notice);
-    if (found) element.ariaBusy = "false";
-  };
   trial.ariaBusy = glance.ariaBusy = "true";
   if (withControls) renewControls((await ask("controls", {}, signal)) ?? {});
-  await refill(trial, "try");
-  await refill(glance, "glance");
+  for (const panel of panels) {
+    const found = await ask(panel === trial ? "try" : "glance", {}, signal);
+    if (!found) return;
+    swap(panel, found.notice);
+    panel.ariaBusy = "false";
+  }
 }
 
 // The draft has a fault, so the figures stay as they were, dimmed.
@@ -70,7 +69,9 @@ async function weigh() {
   if (!byId("charts")) {
     document.head.append(Object.assign(document.createElement("link"), { id: "charts", rel: "stylesheet", href: `${form.dataset.home}/charts.css` }));
   }
-  const found = await askWithProgress(form.elements.question.value, (share) => (bar.value = share), weighing());
+  const question = form.elements.question.value;
+  const [address, more] = question === "edit" ? ["compare", {}] : [question, { before: "" }];
+  const found = await askWithProgress(address, more, (share) => (bar.value = share), weighing());
   if (!found) return;
   underWay.hidden = true;
   answer.innerHTML = found.notice;
@@ -103,9 +104,18 @@ const buttons = {
   "stop": stop,
   "roll-again": rollAgain,
   "keep-example": () => writeIntoRule("keep-example"),
-  "keep-settings": () => writeIntoRule("keep-settings"),
+  "keep-settings": () => {
+    delete lastSent.settings; // So that the sliders start again from the text.
+    writeIntoRule("keep-settings");
+  },
 };
 form.addEventListener("click", ({ target }) => buttons[target.id]?.());
+
+// After an edit, the likeliest question is what that edit does.
+box.addEventListener("input", () => {
+  const { question, before } = form.elements;
+  if (before.value && question.value === "compare") question.value = "edit";
+}, { once: true });
 
 // A setting is sent only once it has been moved.
 settings.addEventListener("input", ({ target }) => {
@@ -114,7 +124,7 @@ settings.addEventListener("input", ({ target }) => {
   byId("keep-settings").parentElement.hidden = false;
   outdate();
   clearTimeout(pause);
-  pause = setTimeout(() => follow({ withControls: false }), PAUSE_WHILE_SLIDING);
+  pause = setTimeout(() => follow({ withControls: false, panels: [glance, trial] }), PAUSE_WHILE_SLIDING);
 });
 
 form.addEventListener("change", ({ target }) => {

@@ -35,6 +35,7 @@ function linked(place) {
     goTo(line, column);
   });
   place.replaceChildren(link);
+  if (place.nextElementSibling?.matches("pre")) place.nextElementSibling.remove(); // It is underlined.
   return { line, column, severity: place.closest(".error") ? "error" : "warning" };
 }
 
