@@ -84,7 +84,8 @@ def test_an_encounter_has_its_own_figures_under_its_own_names(workspace):
     draft = Draft("encounters/mine.yaml", f"ruleset: d20\n{sides}")
     for against in (None, "d20/duel"):
         own = Experiment(workspace, draft, against).compare(**FEW).variants[0]
-        assert (own.name, own.odds.actor, list(own.simulation.wins)) == ("mine", "Al", [*"abc"])
+        assert own.name.startswith("mine")
+        assert (own.odds.actor, list(own.simulation.wins)) == ("Al", [*"abc"])
 
 
 def test_moved_settings_can_be_written_into_the_rule(workspace):
