@@ -87,3 +87,8 @@ def test_a_stop_keeps_the_fights_so_far(tmp_path):
     fight = blows(tmp_path, {"Ann": {}}, {"Cy": {}})
     advice = fight.advise(fights=10**9, stop=stop, progress=lambda *_: stop.set())
     assert (advice.cut_short, 0 < advice.fights < 10**9) == ("stopped", True)
+
+
+def test_where_sides_act_as_one_anyone_on_the_side_can_ask(run_json):
+    (only,) = run_json("advise larp/ambush --actor Mina")["options"]
+    assert (only["action"], only["target"]) == ("exchange", "Ines")

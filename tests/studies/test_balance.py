@@ -93,6 +93,12 @@ def test_a_stop_keeps_the_values_so_far(duel):
         ("--vary Ann.skill=1..5 --goal red=150%", "from 0% to 100%"),
         ("--vary Ann.skill=1..5 --goal length=5%", "leave out the %"),
         ("--vary Ann.skil=1..5 --goal red=50%", "Did you mean 'skill'?"),
+        ("--vary Ann.covr=1..5 --goal red=50%", "Did you mean 'cover'?"),
+        (
+            "--vary luck=1..5 --goal red=50%",
+            "formula (Ann.cover) or the size of a group (Cy.count)",
+        ),
+        ("--vary Ann.cover=x,y --goal red=50%", "'cover' must be a whole number"),
         ("--vary Cy.count=0..5 --goal red=50%", "at least 1"),
         ("--vary cover=1..5 --goal red=50%", "everyone.cover"),
     ],

@@ -49,6 +49,11 @@ def test_an_ordinary_fight_has_no_findings():
     assert tablelaw.Encounter("scion/duel").simulate(200, seed=1).findings == ()
 
 
+def test_someone_who_must_first_close_in_is_not_called_harmless():
+    found = tablelaw.Encounter("scion/band").simulate(20, seed=1)
+    assert not any("attack by Ava" in it.text for it in found.findings)
+
+
 def test_a_rule_that_never_runs_or_changes_nothing_is_named(tmp_path):
     path = write_blows(tmp_path, {"Ann": {"skill": 0}}, {"Cy": {"skill": 10}})
     for name, step in (("unreached", "pray"), ("idle", "aim")):

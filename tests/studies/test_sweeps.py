@@ -87,7 +87,7 @@ def test_odds_over_every_attacker_and_target(tmp_path):
 def test_several_encounters_each_have_their_own_baseline(tmp_path, run, run_json):
     write_blows(tmp_path, {"Ann": {}}, {"Cy": {}})
     write_blows(tmp_path, {"Ann": {}}, {"Di": {"armor": 20}}, name="hopeless")
-    command = "compare fight.yaml --also hopeless.yaml --vary Ann.skill=9 --fights 5000 --seed 1"
+    command = "compare fight.yaml hopeless.yaml --vary Ann.skill=9 --fights 5000 --seed 1"
     changes = {
         it["encounter"]: change["difference"]
         for it in run_json(command)["variants"]

@@ -6,12 +6,25 @@ from typing import Any
 
 from tablelaw.api.arguments import Reference, seed_given
 from tablelaw.api.encounter import Encounter
+from tablelaw.build.finder import Finder
 from tablelaw.faults import TablelawError, argument_error, note
 from tablelaw.program.vocabulary import Plain
+from tablelaw.read.arguments import argument
 from tablelaw.simulation.effort import Progress
 from tablelaw.studies.comparison import Comparison, Survey
 from tablelaw.studies.comparison_answer import answer_across
 from tablelaw.studies.variants import check_number
+
+
+def names_an_encounter(name: str) -> bool:
+    """For a list that mixes encounters and rules. A name that is both means the rule."""
+    finder = Finder()
+    try:
+        finder.encounter(argument("encounter", name))
+    except TablelawError:
+        return False
+    homes = (None, *finder.rulesets().values())
+    return not any(name in finder.house_rules(ruleset) for ruleset in homes)
 
 
 def compare_across(

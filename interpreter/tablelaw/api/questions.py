@@ -9,12 +9,12 @@ from tablelaw.program.encounter import CheckedEncounter
 from tablelaw.program.vocabulary import Plain, plain_text
 from tablelaw.read.arguments import argument, named_argument
 from tablelaw.simulation.effort import Progress
-from tablelaw.studies.advice import Advice, advise_action
+from tablelaw.studies.advice import Advice, advise_from_the_start
 from tablelaw.studies.balance import Balance, balance
 from tablelaw.studies.goals import example_goals
 from tablelaw.studies.matchups import Matchups, matchups
-from tablelaw.studies.recipe import Recipe, with_settings
-from tablelaw.wasm.scenario import Scenario
+from tablelaw.studies.recipe import Recipe
+from tablelaw.studies.sweep_mistakes import with_swept
 
 
 class Questions:
@@ -49,7 +49,7 @@ class Questions:
         encounter = self._recipe.load([argument("vary", name)]).prepared.encounter
 
         def at(value: Plain) -> CheckedEncounter:
-            return with_settings(encounter, [named_argument("vary", name, plain_text(value))])
+            return with_swept(encounter, [named_argument("vary", name, plain_text(value))])
 
         return balance(name, values_to_search(name, values), at, argument("goal", goal), effort)
 
@@ -83,5 +83,4 @@ class Questions:
         prepared = self.loaded.prepared
         named = argument("actor", prepared.vocabulary.characters[0] if actor is None else actor)
         effort = effort_given(fights, seed, jobs, progress, stop)
-        who = prepared.encounter.index_of(named)
-        return advise_action(Scenario(prepared), who, effort, place=named.place)
+        return advise_from_the_start(prepared, named, effort)

@@ -108,19 +108,31 @@ def chances_of_winning(standing: Scenario, effort: Effort) -> Simulation:
     return replace(found, answer=who_wins(found))
 
 
+def advise_from_the_start(prepared: PreparedEncounter, actor: Scalar, effort: Effort) -> Advice:
+    """What is on offer by their first action may not be so yet, so every action is tried."""
+    standing, who = Scenario(prepared), prepared.encounter.index_of(actor)
+    state, everyone = GridState(standing.start.cells), prepared.encounter.characters
+    if all(it.whole_sides for it in prepared.program.actions.values()):
+        side = (at for at, it in enumerate(everyone) if it.side == everyone[who].side)
+        who = next((it for it in side if not standing.start.is_out(it)), who)
+    deeds = deeds_of(prepared, who, state, only_offered=False)
+    return _advise_on(list(deeds), standing, who, state, effort, actor.place)
+
+
 def advise_action(
-    standing: Scenario,
-    actor: int,
-    effort: Effort,
-    now: dict[Cell, Column] | None = None,
-    place: Place = NOWHERE,
+    standing: Scenario, actor: int, effort: Effort, now: dict[Cell, Column] | None = None
 ) -> Advice:
-    """For the actor's next action. `now` is the state, if the turn is already under way."""
+    """For the action that is being asked for. `now` is the state, if the turn is under way."""
     state = GridState(now or standing.start.cells)
     deeds = list(deeds_of(standing.prepared, actor, state))
-    answers = [Given(ACTION, it.decision(place), actor, if_allowed=True) for it in deeds]
-    question = _Question(standing, Given(ACTION, None, actor), actor, state, place)
-    return _advise(question, list(zip(deeds, answers, strict=True)), effort)
+    return _advise_on(deeds, standing, actor, state, effort, NOWHERE)
+
+
+def _advise_on(
+    deeds: list[Deed], standing: Scenario, who: int, state: GridState, effort: Effort, place: Place
+) -> Advice:
+    ways = [(it, Given(ACTION, it.decision(place), who, if_allowed=True)) for it in deeds]
+    return _advise(_Question(standing, Given(ACTION, None, who), who, state, place), ways, effort)
 
 
 def advise_choice(

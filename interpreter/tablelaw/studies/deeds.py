@@ -13,6 +13,7 @@ from tablelaw.read.nodes import Mapping, Scalar
 from tablelaw.run.answers import Decision
 from tablelaw.run.play import about
 from tablelaw.run.prepared import PreparedEncounter
+from tablelaw.run.snapshot import Snapshot
 from tablelaw.run.state import GridState
 
 _MOST_OPTIONS_COMBINED = 3
@@ -33,8 +34,13 @@ class Deed(NamedTuple):
         return Decision(Scalar(self.action, place), target, place, Mapping(options, place))
 
 
-def deeds_of(prepared: PreparedEncounter, actor: int, state: GridState) -> Iterator[Deed]:
+def deeds_of(
+    prepared: PreparedEncounter, actor: int, state: GridState, only_offered: bool = True
+) -> Iterator[Deed]:
+    now = Snapshot(prepared, state.cells())
     for action in prepared.program.actions.values():
+        if only_offered and action.offered and not now.value(action.offered, actor):
+            continue
         for (target, called), options in product(
             _targets(action, actor, prepared, state), _option_sets(action)
         ):

@@ -131,13 +131,14 @@ def _harmless(
         if own.side == foe.side or _run_says_otherwise(own, foe, list(kinds.values()), run):
             continue
         move = Move(action, actor, target, prepared.encounter.options_for(action))
-        if _seldom_hurts(prepared, move, seen, run.seed):
+        dice = KeyedDice(run.seed, 1, prepared.vocabulary.characters)
+        if _seldom_hurts(prepared, move, seen, dice):
             where, step = seen.where_they_stop("attempt")
             sides = prepared.vocabulary.sides
             who, whom = (sides[it.side] if action.whole_sides else it.name for it in (own, foe))
-            how = "almost never" if seen.taken == _TRIES else "never"
+            how = "almost never" if dice.dice_thrown else "never"
             what = f"{spoken(action.name)} by {who} {how} hurts {whom}"
-            yield Finding("harmless", f"As the fight starts, {what}: {where}.", step)
+            yield Finding("harmless", f"While both are fresh, {what}: {where}.", step)
 
 
 def _kinds(prepared: PreparedEncounter, by_side: bool) -> dict[int, Character]:
@@ -156,22 +157,19 @@ def _run_says_otherwise(
     return not others and run.out[foe.name].share > 0.05
 
 
-def _seldom_hurts(prepared: PreparedEncounter, move: Move, seen: _Actions, seed: int) -> bool:
-    """One try is enough if it throws no dice."""
+def _seldom_hurts(prepared: PreparedEncounter, move: Move, seen: _Actions, dice: KeyedDice) -> bool:
+    """Each try goes on from the last, as the first few may only close in or make ready."""
     seen.forget()
-    steps_before = seen.watcher.steps_seen
+    state, steps_before = GridState(prepared.starting_cells()), seen.watcher.steps_seen
+    interpreter = Interpreter(prepared, state, dice, Answers(prepared.program), seen.watcher)
     for number in range(1, _TRIES + 1):
-        dice = KeyedDice(seed, number, prepared.vocabulary.characters)
-        state, answers = GridState(prepared.starting_cells()), Answers(prepared.program)
         try:
-            act_alone(Interpreter(prepared, state, dice, answers, seen.watcher), move, Worlds(1))
+            act_alone(interpreter, move, Worlds(1))
         except TablelawError:  # Such as a refusal, which the fights themselves steer clear of.
             seen.watcher.abandon()
             return False
-        if seen.hurts > number // _TRIES_FOR_EACH_HURT:
+        state.settle(Worlds(1))
+        is_too_slow = seen.watcher.steps_seen - steps_before > _MOST_STEPS
+        if seen.hurts > number // _TRIES_FOR_EACH_HURT or is_too_slow:
             return False
-        if not dice.dice_thrown:
-            return True
-        if seen.watcher.steps_seen - steps_before > _MOST_STEPS:
-            return False
-    return True
+    return not seen.watcher.depends_on_the_moment

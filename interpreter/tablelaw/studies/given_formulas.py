@@ -51,6 +51,7 @@ def as_fields(settings: Iterable[Setting], program: Program) -> Iterator[Setting
         if (formula := _formula_called(name, program)) is None:
             yield name, value
             continue
+        program.vocabulary.read(value, formula.body.type, f"'{formula.name}'")
         whose = "".join(name.text.rpartition(".")[:2])
         held, is_given = (replace(name, text=whose + it) for it in _fields_for(formula))
         yield held, value

@@ -33,6 +33,8 @@ class ActionWatcher(Deaf):
         self.vital = [it for it in read if isinstance(it, Field) and is_state(it)]
         self.steps_seen = 0
         self.steps_in_action = 0
+        self.depends_on_the_moment = False
+        """Whether it was turned away by a test of some state, such as where people stand."""
         self._prepared, self._heard = prepared, heard
         self._actions = set(prepared.program.actions.values())
         self._can_hurt = cache(self._leads_to_hurt)
@@ -40,7 +42,8 @@ class ActionWatcher(Deaf):
         self._before: list[Column] = []
         self._decided_by: dict[Variable, str | None] = {}
         """In the order of deciding."""
-        self._last_test: str | None = None
+        self._last_test: tuple[str | None, bool] = None, False
+        """The step to blame for it, and whether it read any state."""
         self._turned_away: str | None = None
         self._came_to_nothing: str | None = None
 
@@ -51,7 +54,8 @@ class ActionWatcher(Deaf):
     def entering(self, part: Step | Routine, context: Context) -> None:
         if not self._inside and part in self._actions:
             self._before, self._decided_by = self._vitals(context), {}
-            self._last_test = self._turned_away = self._came_to_nothing = None
+            self._turned_away = self._came_to_nothing = None
+            self._last_test, self.depends_on_the_moment = (None, False), False
             self.steps_in_action = 0
         if self._inside or part in self._actions:
             self._inside.append(part)
@@ -78,11 +82,11 @@ class ActionWatcher(Deaf):
                 skipped = step.otherwise if self._holds(test, context) else step.then
                 self._tested(test, skipped, self._step_name(), context)
             case steps.ForEach() if self._can_hurt(step.steps):
-                self._turned_away = self._turned_away or self._blame(step.included)
+                self._turn_away(self._blame(step.included), False)
             case steps.Set() if self._can_hurt((step,)):
                 self._came_to_nothing = self._blame(step.value) or self._step_name()
             case steps.Stop():
-                self._turned_away = self._turned_away or self._last_test or self._step_name()
+                self._turn_away(self._last_test[0] or self._step_name(), self._last_test[1])
             case steps.Do():
                 for field, value in step.inputs:
                     self._decide(field, self._blame(value) or self._step_name())
@@ -90,13 +94,19 @@ class ActionWatcher(Deaf):
             self._decide(variable, self._step_name())
 
     def _tested(self, test: Formula, skipped: Steps, own: str | None, context: Context) -> None:
-        self._last_test = blamed = self._blame(self._deciding_part(test, context)) or own
+        deciding = self._deciding_part(test, context)
+        blamed = self._blame(deciding) or own
+        self._last_test = blamed, any(map(is_state, deciding.reads))
         for step in steps.walk(skipped):
             for variable in steps.values_written_by(step):
                 if variable not in self._decided_by:
                     self._decide(variable, blamed)
         if self._can_hurt(skipped):
-            self._turned_away = self._turned_away or blamed
+            self._turn_away(*self._last_test)
+
+    def _turn_away(self, blamed: str | None, by_state: bool) -> None:
+        self._turned_away = self._turned_away or blamed
+        self.depends_on_the_moment |= by_state
 
     def _deciding_part(self, test: Formula, context: Context) -> Formula:
         if isinstance(test, tree.Logic):

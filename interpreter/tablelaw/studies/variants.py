@@ -1,6 +1,6 @@
 """The variants that a comparison asks for: each rule or stack of rules, at each value swept."""
 
-from collections.abc import Mapping, Sequence, Sized
+from collections.abc import Callable, Mapping, Sequence, Sized
 from contextlib import suppress
 from itertools import product
 from math import prod
@@ -20,6 +20,7 @@ from tablelaw.read.nodes import Scalar
 from tablelaw.studies.comparison import BASELINE
 from tablelaw.studies.given_formulas import Setting
 from tablelaw.studies.recipe import Recipe, with_settings
+from tablelaw.studies.sweep_mistakes import with_swept
 from tablelaw.studies.wording import shortened
 
 Stack: TypeAlias = str | Document
@@ -48,14 +49,14 @@ def make_variants(
     loaded = [_with_stack(recipe, stack, names) for stack in ("", *stacks)]
     encounters = [encounter for encounter, _ in loaded]
     for setting in values:
-        changed = _where_possible(encounters, [setting])
+        changed = _where_possible(with_settings, encounters, [setting])
         encounters = [new or old for new, old in zip(changed, encounters, strict=True)]
     variants = [PlannedVariant(BASELINE, encounters[0])]
     for point in product(*sweeps.values()):
         swept = [named_argument("vary", *pair) for pair in zip(sweeps, point, strict=True)]
         labels = [f"{name.text}={value.text}" for name, value in swept]
         short = [f"{shortened(name.text)}={value.text}" for name, value in swept]
-        for rule, it in zip(rules, _where_possible(encounters, swept), strict=True):
+        for rule, it in zip(rules, _where_possible(with_swept, encounters, swept), strict=True):
             if it and (rule or swept):
                 name, label = (", ".join(filter(None, (rule, *each))) for each in (labels, short))
                 variants.append(PlannedVariant(name, it, rule, point, label))
@@ -99,13 +100,15 @@ def rules_in(stack: Stack, finder: Finder) -> Sequence[Scalar | Document]:
 
 
 def _where_possible(
-    encounters: Sequence[CheckedEncounter], settings: Sequence[Setting]
+    change: Callable[[CheckedEncounter, Sequence[Setting]], CheckedEncounter],
+    encounters: Sequence[CheckedEncounter],
+    settings: Sequence[Setting],
 ) -> list[CheckedEncounter | None]:
     """A setting may belong to one variant's rule. It is a fault only if no variant takes it."""
     changed: list[CheckedEncounter | None] = []
     for encounter in encounters:
         try:
-            changed.append(with_settings(encounter, settings))
+            changed.append(change(encounter, settings))
         except TablelawError:
             changed.append(None)
             if len(changed) == len(encounters) and not any(changed):

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from tablelaw.api.across import compare_across
+from tablelaw.api.across import compare_across, names_an_encounter
 from tablelaw.api.arguments import values_to_sweep
 from tablelaw.api.output_file import OutputFile
 from tablelaw.api.results import Comparison, Survey
@@ -26,7 +26,7 @@ def _sweep(written: str) -> tuple[str, list[str]]:
 
 @click.command(cls=flags.TakesAnswers)
 @flags.encounter_flags
-@click.argument("rules", nargs=-1, metavar="[RULE]...")
+@click.argument("rules", nargs=-1, metavar="[ENCOUNTER]... [RULE]...")
 @click.option(
     "--vary",
     type=_sweep,
@@ -34,7 +34,6 @@ def _sweep(written: str) -> tuple[str, list[str]]:
     metavar="NAME=1..5",
     help="Try each value of a setting or WHO.field. Commas list values, and + joins names.",
 )
-@click.option("--also", multiple=True, metavar="ENCOUNTER", help="Compare in this one too.")
 @flags.move_flags
 @flags.answer_flags
 @given_flag
@@ -52,13 +51,17 @@ def compare(
     tactics: flags.Pairs,
     rules: Sequence[str],
     vary: Sequence[tuple[str, list[str]]],
-    also: Sequence[str],
     report: str | None,
     csv: str | None,
     as_json: bool,
     **how: Any,
 ) -> None:
-    """The encounter as it stands, beside itself with each RULE. Stack two as a+b."""
+    """The encounter as it stands, beside itself with each RULE. Stack two as a+b.
+
+    With more encounters, the same comparison is made in each.
+    """
+    also = list(filter(names_an_encounter, rules))
+    rules = [it for it in rules if it not in also]
     page = None if report is None else OutputFile("report", report)
     sheet = None if csv is None else OutputFile("csv", csv)
     opened = {

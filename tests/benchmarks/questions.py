@@ -1,0 +1,39 @@
+"""The long questions, each as a whole command, beside the plain script's 40,000 skirmishes."""
+
+import random
+from pathlib import Path
+
+KNOCKBACK = [f"knockback-{it}" for it in ("diceless", "scaled", "by-type", "after-roll")]
+EPICS = "+".join(f"everyone.epic_{it}" for it in ("strength", "dexterity", "stamina"))
+WEAPONS = ("none", "knife", "sword", "great_axe")
+
+
+def commands(folder):
+    """Each with the most that it may take, as a part of the script's time."""
+    return {
+        "knockback, ten tiers": (
+            ["compare", "scion/duel", *KNOCKBACK, "--vary", f"{EPICS}=1..10", "--fights", 2000],
+            1 / 8,
+        ),
+        "balance, 60 thralls": (
+            ["balance", "scion/skirmish", "--vary", "Thrall.count=1..60", "--goal", "heroes=50%"],
+            1 / 8,
+        ),
+        "matchups, 30 in larp": (["matchups", thirty_for_larp(folder)], 1 / 8),
+        "advise, skirmish": (["advise", "scion/skirmish", "--actor", "Ava"], 1 / 32),
+    }
+
+
+def thirty_for_larp(folder):
+    pick = random.Random(1)
+    lines = ["ruleset: larp", "sides:"]
+    for number in range(30):
+        lines += [f"  side_{number}:"] * (number % 15 == 0)
+        lines.append(
+            f"    - {{name: No. {number}, hp: {pick.randint(5, 18)}, potence: {number % 4}, "
+            f"celerity: {number % 3}, physical_ability: {pick.randint(3, 9)}, "
+            f"defense: {pick.randint(0, 2)}, weapon: {pick.choice(WEAPONS)}}}"
+        )
+    path = Path(folder, "thirty.yaml")
+    path.write_text("\n".join(lines), encoding="utf-8")
+    return path
