@@ -134,7 +134,9 @@ formulas:
     formula: >
       base_health_levels + (if epic_stamina >= epic_health_from then epic(epic_stamina) else 0)
   out: wounds >= health_levels
-  wound_penalty: max(0, penalty_for_wounds(wounds) - epic(epic_stamina))
+  wound_penalty:
+    in_words: The penalty for their wounds, less the automatic successes of Epic Stamina, down to 0.
+    formula: max(0, penalty_for_wounds(wounds) - epic(epic_stamina))
 
   join_pool:
     title: Join Battle dice
@@ -153,10 +155,12 @@ formulas:
   dodge_rating: dexterity + athletics + legend
   parry_rating: dexterity + weapon_skill + weapon.defense
   dodge_dv:
+    in_words: Half their dodge rating, rounded up, plus the automatic successes of Epic Dexterity.
     title: Dodge DV
     on_card: yes
     formula: round_up(dodge_rating / 2) + epic(epic_dexterity)
   parry_dv:
+    in_words: Half their parry rating, rounded up, plus the automatic successes of Epic Dexterity.
     title: Parry DV
     on_card: yes
     formula: round_up(parry_rating / 2) + epic(epic_dexterity)
@@ -171,9 +175,13 @@ formulas:
     formula: cover - dv_penalty - wound_penalty - (if prone then prone_dv_drop else 0)
 
   bashing_soak:
+    in_words: Stamina, plus the automatic successes of Epic Stamina, plus bashing armor.
     on_card: yes
     formula: stamina + epic(epic_stamina) + armor_bashing
   lethal_soak:
+    in_words: >-
+      Half their Stamina, rounded up, plus the automatic successes of Epic Stamina, plus lethal
+      armor.
     on_card: yes
     formula: round_up(stamina / 2) + epic(epic_stamina) + armor_lethal
   aggravated_soak:
@@ -205,12 +213,19 @@ formulas:
     about: More raw damage than this can knock a character back.
     formula: stamina + fortitude
   keeps_feet_by_agility:
+    hidden: yes
     about: The knockdown check uses the pool with the higher average, at half a success a die.
     formula: >
       dexterity + athletics + 2 * epic(epic_dexterity)
       >= stamina + fortitude + 2 * epic(epic_stamina)
-  knockdown_pool: if keeps_feet_by_agility then dexterity + athletics else stamina + fortitude
-  knockdown_bonus: epic(if keeps_feet_by_agility then epic_dexterity else epic_stamina)
+  knockdown_pool:
+    in_words: >-
+      Dexterity plus Athletics, or Stamina plus Fortitude: whichever does better on average, with
+      its bonus.
+    formula: if keeps_feet_by_agility then dexterity + athletics else stamina + fortitude
+  knockdown_bonus:
+    in_words: The automatic successes of Epic Dexterity or Epic Stamina, to go with that pool.
+    formula: epic(if keeps_feet_by_agility then epic_dexterity else epic_stamina)
   poison_pool: stamina + fortitude
 
   usual_action:

@@ -9,7 +9,7 @@ from tablelaw.formulas.group_functions import GroupFunction
 from tablelaw.formulas.tree import SELF, Formula, Variable
 from tablelaw.formulas.types import CHARACTER, YES_NO, WordList
 from tablelaw.handout.as_written import Binding, binding
-from tablelaw.handout.grammar import possessive, quoted, statement
+from tablelaw.handout.grammar import applied_to, is_plural, possessive, quoted, statement
 from tablelaw.handout.shorthand import (
     Group,
     group_in,
@@ -30,12 +30,12 @@ _OPERATORS: dict[tree.ArithmeticOperator, str] = {
 _CHANGES_NOTHING = {"+": 0, "-": 0, "*": 1, "/": 1}
 # Each with its opposite.
 _COMPARISONS: dict[tree.ComparisonOperator, tuple[str, str]] = {
-    "==": ("is", "is not"),
-    "!=": ("is not", "is"),
-    "<": ("is less than", "is at least"),
-    "<=": ("is at most", "is more than"),
-    ">": ("is more than", "is at most"),
-    ">=": ("is at least", "is less than"),
+    "==": ("", "not"),
+    "!=": ("not", ""),
+    "<": ("less than", "at least"),
+    "<=": ("at most", "more than"),
+    ">": ("more than", "at most"),
+    ">=": ("at least", "less than"),
 }
 
 
@@ -93,6 +93,9 @@ class InWords:
                 it := only_passes_on(named)
             ):
                 return self._phrase(replace(it, owner=owner), holds)
+            case tree.Derived() if _is_the_earlier_result(formula):
+                is_so = f"that is {'so' if holds else 'not so'}"
+                return _Phrase(is_so if formula.type is YES_NO else "that")
             case tree.Local() | tree.Fact() | tree.Trait() | tree.State() | tree.Derived():
                 return _Phrase(self._name(formula, holds))
             case tree.NamedByWord(word=word):
@@ -108,14 +111,8 @@ class InWords:
                 )
             case tree.Arithmetic():
                 return self._arithmetic(formula)
-            case tree.Comparison(operator=operator, left=left, right=right) if left.type is YES_NO:
-                one, other = (self._inside(it, Binding.BOTH) for it in (left, right))
-                which = "both or neither" if (operator == "==") == holds else "just one"
-                return _loose(f"{which} of these is so: {one}; {other}")
-            case tree.Comparison(operator=operator, left=left, right=right):
-                sides = (self._inside(it, Binding.COMPARISON) for it in (left, right))
-                verb = _COMPARISONS[operator][not holds]
-                return _Phrase(f" {verb} ".join(sides), Binding.COMPARISON)
+            case tree.Comparison():
+                return self._comparison(formula, holds)
             case tree.Logic():
                 return self._logic(formula, holds)
             case tree.Conditional():
@@ -158,7 +155,7 @@ class InWords:
             label = self.terms.label(formula.formula)
             label += " without this house rule" if formula.formula.overridden_by else ""
             if given := [self._inside(it, Binding.SIGN) for it in formula.arguments]:
-                label += f" for {listed(given)}"
+                label = applied_to(label, listed(given))
         else:
             label = self.terms.label(formula.variable)
         if owner and isinstance(owner.type, WordList):
@@ -183,6 +180,18 @@ class InWords:
         terms = (f"{_OPERATORS[sign]} {self._inside(it, Binding.PRODUCT)}" for sign, it in rest)
         first = self._inside(formula.first, Binding.PRODUCT)
         return _Phrase(" ".join([first, *terms]), binding(formula))
+
+    def _comparison(self, formula: tree.Comparison, holds: bool) -> _Phrase:
+        left, right = formula.left, formula.right
+        if left.type is YES_NO:
+            one, other = (self._inside(it, Binding.BOTH) for it in (left, right))
+            which = "both or neither" if (formula.operator == "==") == holds else "just one"
+            return _loose(f"{which} of these is so: {one}; {other}")
+        one, other = (self._inside(it, Binding.COMPARISON) for it in (left, right))
+        label = self.terms.label_of(left)
+        verb = "are" if label and label in one and is_plural(label) else "is"
+        words = (one, verb, _COMPARISONS[formula.operator][not holds], other)
+        return _Phrase(" ".join(filter(None, words)), Binding.COMPARISON)
 
     def _logic(self, formula: tree.Logic, holds: bool) -> _Phrase:
         decisive = formula.operator == "or"
@@ -270,6 +279,14 @@ class InWords:
         if claim.startswith(subject) and subject not in claim[1:]:
             return f"{how_many} {members} {claim.removeprefix(subject)}"
         return f"for {how_many} {members}, {claim}"
+
+
+def _is_the_earlier_result(use: tree.Derived) -> bool:
+    """Of the formula that a house rule builds on, which is always told just before."""
+    is_about_the_same = use.owner is None or is_variable(use.owner, SELF)
+    given = [it.variable.name if isinstance(it, tree.Local) else None for it in use.arguments]
+    takes = [it.name for it in use.formula.parameters]
+    return bool(use.formula.overridden_by) and is_about_the_same and given == takes
 
 
 def _affirmed(text: str, formula: Formula, holds: bool) -> _Phrase:

@@ -69,8 +69,17 @@ class Outliner(ABC):
     def step_name(self, name: str) -> Wording:
         return self.name(name)
 
-    def dice(self, how_many: Formula) -> Wording:
-        return filled("{} dice", self.formula(how_many))
+    def rolling(self, name: str) -> Wording:
+        return filled("Roll {}", self.name(name))
+
+    def dice(self, handful: Handful) -> Wording:
+        die, dice, sides, _ = handful
+        parts = [
+            "one die" if is_constant(dice, 1) else self._part("{} dice", dice),
+            filled("of the kind {}", self.name(die.name)) if self.is_declared(die) else "",
+            "" if sides is die.sides else self._part("of {} sides", sides),
+        ]
+        return joined(parts)
 
     def lines(self, block: Steps) -> tuple[Line, ...]:
         return tuple(
@@ -114,7 +123,7 @@ class Outliner(ABC):
                     "Count {} as {}, with no dice.", self.name(roll.name), self.formula(value)
                 )
             case steps.Choose():
-                said = _closed(self._choose(step))
+                said = _closed(self.choice(step))
             case steps.Do():
                 said = _closed(
                     [filled("Do {}", self.step_name(step.routine.name)), *self.particulars(step)]
@@ -162,29 +171,20 @@ class Outliner(ABC):
         return filled("For each {}{}", members, order)
 
     def _roll(self, step: steps.Roll) -> Iterator[Wording]:
-        yield filled("Roll {}", self.name(step.name.name))
+        yield self.rolling(step.name.name)
         yield self._who(" for {}", step.by, ACTOR)
         for index, handful in enumerate(step.handfuls):
-            yield from self._handful(" and" if index else " with", handful)
+            yield filled(" and {}" if index else " with {}", self.dice(handful))
+            inputs = zip(handful.die.inputs.values(), handful.inputs, strict=True)
+            yield self._inputs((it, value) for it, value in inputs if value is not it.default)
         if not is_constant(step.keep, limits.POOL_DICE):
             end = "lowest" if step.keeps_lowest else "highest"
             yield self._part(f", keeping the {end} {{}}", step.keep)
 
-    def _handful(self, joiner: str, handful: Handful) -> Iterator[Wording]:
-        die, dice, sides, given = handful
-        yield joiner
-        yield " one die" if is_constant(dice, 1) else filled(" {}", self.dice(dice))
-        if self.is_declared(die):
-            yield filled(" of the kind {}", self.name(die.name))
-        if sides is not die.sides:
-            yield self._part(" of {} sides", sides)
-        inputs = zip(die.inputs.values(), given, strict=True)
-        yield self._inputs((it, value) for it, value in inputs if value is not it.default)
-
     def is_declared(self, die: Die) -> bool:
         return self.program.dice.get(die.name) is die
 
-    def _choose(self, step: steps.Choose) -> Iterator[Wording]:
+    def choice(self, step: steps.Choose) -> Iterator[Wording]:
         yield filled("Ask for {}", self.name(step.name))
         yield self._who(" from {}", step.by, ACTOR)
         yield from self.answers(step)

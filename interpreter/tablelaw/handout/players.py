@@ -23,10 +23,11 @@ from tablelaw.handout.document import (
     section,
     styled,
 )
-from tablelaw.handout.grammar import unhyphenated
+from tablelaw.handout.grammar import applied_to, face_called, natural_statement, unhyphenated
 from tablelaw.handout.in_words import InWords
 from tablelaw.handout.players_outline import PlayersOutliner, marked
-from tablelaw.handout.shorthand import is_constant, is_variable, only_passes_on
+from tablelaw.handout.rewritten import explained_formulas
+from tablelaw.handout.shorthand import is_constant, is_variable
 from tablelaw.handout.terms import Terms
 from tablelaw.names import listed, spoken
 from tablelaw.program.dice import FACE, Die
@@ -62,11 +63,8 @@ class _Rules:
         yield from section(2, "When you roll", [Listing(self._outliner.hooks_on_many_rolls())])
         yield from section(2, "The sheet", [self._fields("sheet")])
         yield from section(2, "Keep track of", [self._fields("state")])
-        formulas = (*program.formulas.values(), *program.formulas_with_arguments.values())
-        shown = (
-            it for it in formulas if not (program.for_players.of(it).hidden or only_passes_on(it))
-        )
-        yield from section(2, "Working things out", [listing(map(self._formula, shown))])
+        formulas = map(self._formula, explained_formulas(program))
+        yield from section(2, "Working things out", [listing(formulas)])
         yield from section(2, "Agree before the fight", [self._fields("scene")])
         yield from section(2, "Dice", [listing(map(self._die, program.dice.values()))])
         yield from section(2, "Tables", chain(*map(self._table, program.tables.values())))
@@ -137,17 +135,24 @@ class _Rules:
         stacked = layers(formula)
         label = self._terms.label(formula)
         if formula.parameters:
-            label += f" for {listed(map(self._terms.phrase, formula.parameters))}"
-        meanings = (capitalised(f"{self._words.answer(it.body)}.") for it in stacked)
-        worked_out = [" Then, with the house rule: ".join(meanings), formula.about]
-        rules = dict.fromkeys(rule for it in stacked for rule in it.house_rules)
-        own = self._terms.own_sentence(formula)
-        return _entry(label, *([own] if own else worked_out), marked(rules))
+            label = applied_to(label, listed(map(self._terms.phrase, formula.parameters)))
+        rules = marked(dict.fromkeys(rule for it in stacked for rule in it.house_rules))
+        if own := self._terms.own_sentence(formula):
+            return _entry(label, own, rules, *self._outliner.caveats(formula))
+        meanings = " Then, with the house rule: ".join(self._meaning(it, label) for it in stacked)
+        return _entry(label, meanings, formula.about, rules)
+
+    def _meaning(self, formula: NamedFormula, label: str) -> str:
+        said = self._words.answer(formula.body)
+        subject = "the character" if formula.is_about_a_character or formula.parameters else ""
+        if said.startswith("yes if ") and (claim := natural_statement(subject, label, True)):
+            said = claim + said.removeprefix("yes")
+        return capitalised(f"{said}.")
 
     def _die(self, die: Die) -> Sentence:
         remarks = [f"It has {self._words.of(die.sides)} sides." if die.sides else ""]
         if die.faces:
-            faces = (spoken(str(it.written)).replace("+", " + ") for it in die.faces)
+            faces = (face_called(it.written) for it in die.faces)
             remarks.append(f"They show {listed(faces)}.")
         if not is_variable(die.score, FACE):
             remarks.append(f"It scores {self._words.of(die.score)}.")
@@ -160,6 +165,8 @@ class _Rules:
         for field in die.inputs.values():
             usual = f"{self._terms.phrase(field)} is usually {self._words.answer(field.default)}."
             remarks.append(capitalised(usual))
+        if not any(remarks):
+            return Sentence()
         return _entry(spoken(die.name), *remarks, marked(die.house_rules))
 
     def _table(self, table: Table) -> Iterator[Block]:

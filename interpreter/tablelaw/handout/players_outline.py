@@ -1,13 +1,11 @@
-"""Steps for players: in words, without the bookkeeping, and in the ruleset's own sentences."""
+"""Which steps players are told: not the bookkeeping, and in the ruleset's own sentences if any."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
 from tablelaw.formulas import tree
-from tablelaw.formulas.functions import Function
-from tablelaw.formulas.tree import Formula, Variable
-from tablelaw.formulas.types import YES_NO
+from tablelaw.formulas.tree import NamedFormula, Variable
 from tablelaw.handout.authors import changes_in
 from tablelaw.handout.document import (
     Line,
@@ -19,15 +17,16 @@ from tablelaw.handout.document import (
     joined,
 )
 from tablelaw.handout.grammar import quoted, unhyphenated
-from tablelaw.handout.in_words import InWords
-from tablelaw.handout.outline import VERBS, Outliner
-from tablelaw.handout.shorthand import Assignment, Group, assignment, is_constant
+from tablelaw.handout.outline import VERBS
+from tablelaw.handout.plain_steps import PlainSteps
+from tablelaw.handout.rewritten import Rewritten
+from tablelaw.handout.shorthand import Assignment, assignment, is_constant
 from tablelaw.handout.terms import Terms
 from tablelaw.names import Names, listed, spoken
 from tablelaw.program import steps
 from tablelaw.program.fields import Field
 from tablelaw.program.model import every_step
-from tablelaw.program.steps import Routine, Step, Template
+from tablelaw.program.steps import Routine, Step, Verb
 
 _BESIDE_ITS_STEP = {
     "before": "First:",
@@ -41,10 +40,9 @@ def marked(house_rules: Iterable[str]) -> Sentence:
     return house_ruled([*map(unhyphenated, house_rules)])
 
 
-class PlayersOutliner(Outliner):
+class PlayersOutliner(PlainSteps):
     def __init__(self, terms: Terms) -> None:
-        super().__init__(terms.program)
-        self._terms, self._words = terms, InWords(terms)
+        super().__init__(terms)
         self._shown = terms.program.for_players.of
         everything = dict.fromkeys(every_step(terms.program))
         self._calls = defaultdict[Routine, set[steps.Do]](set)
@@ -56,63 +54,20 @@ class PlayersOutliner(Outliner):
             for it in (*terms.program.routines, *everything)
             if isinstance(it, Routine | steps.Named) and (title := self._title(it))
         )
+        self._rewritten = Rewritten(terms.program)
         self._under = ""
 
     def needs_a_section(self, procedure: Routine) -> bool:
         """Not if it has been set out at each place that calls it."""
         return not self._calls[procedure] <= self._told_in_place
 
-    def formula(self, formula: Formula) -> Wording:
-        return self._words.of(formula)
-
-    def value(self, formula: Formula) -> Wording:
-        return self._words.answer(formula)
-
-    def name(self, name: str) -> Wording:
-        return quoted(spoken(name))
-
     def step_name(self, name: str) -> Wording:
         return quoted(self._titles.get(name, spoken(name)))
 
-    def dice(self, how_many: Formula) -> Wording:
-        is_a_number = self._terms.settled(how_many) is not None
-        number = self._words.of(how_many)
-        return f"{number} dice" if is_a_number else f"dice (as many as {number})"
-
-    def members(self, each: Variable, group: Group) -> Wording:
-        return self._words.members(each, group)
-
-    def quotation(self, text: Template) -> Wording:
-        return quoted("".join(it if isinstance(it, str) else self._words.of(it) for it in text))
-
-    def kept_as(self, step: steps.Do) -> Wording:
-        return ""
-
-    def assignment(self, assignment: Assignment) -> Wording:
-        words, target, value = self._words, assignment.target, assignment.value
-        if target.type is YES_NO and (settled := self._terms.settled(value)) is not None:
-            return f"Now {words.of(target, bool(settled))}."
-        if target.type is YES_NO:
-            return f"{capitalised(words.of(target))} if {words.of(value)}, and otherwise not."
-        if not assignment.adds:
-            return f"{capitalised(words.of(target))} becomes {words.of(value)}."
-        if isinstance(value, tree.Call) and value.function is Function.NEGATIVE:
-            return f"{capitalised(words.of(target))} goes down by {words.of(value.arguments[0])}."
-        return f"{capitalised(words.of(target))} goes up by {words.of(value)}."
-
     def step(self, step: Step) -> Iterable[Line]:
         match step:
-            case steps.Say():
-                return []
             case steps.Set() if self._is_bookkeeping(assignment(step)):
                 return []
-            case steps.Let(variable=variable, value=value, explained=True):
-                made = Assignment(
-                    tree.Local(variable.type, step.place, variable), value, False, False
-                )
-                return [Line(joined([self.assignment(made)]))]
-            case steps.Branch(test=test) if (settled := self._terms.settled(test)) is not None:
-                return self.lines(step.then if settled else step.otherwise)
             case steps.Do(routine=called) if self._is_hidden(called):
                 return []
             case steps.Do(routine=called) if self._is_told_in_place(step):
@@ -131,7 +86,8 @@ class PlayersOutliner(Outliner):
         if self._shown(step).hidden:
             return lines
         has_its_own = bool(self._own_sentence(step))
-        if step.when and settled is None and not has_its_own and (sentence or lines):
+        tells_when = has_its_own or _changed_by(step, "remove")
+        if step.when and settled is None and not tells_when and (sentence or lines):
             sentence = f"{sentence} Only when {self._words.of(step.when)}.".strip()
         title = self._title(step) or ("" if has_its_own else spoken(step.name))
         return self._labelled(step, title, sentence, lines)
@@ -141,7 +97,7 @@ class PlayersOutliner(Outliner):
         lines = []
         for first, *others in self._repeated_hooks.values():
             rolls = listed(dict.fromkeys(quoted(spoken(it.target)) for it in (first, *others)))
-            said = [
+            said: list[Wording] = [
                 marked([first.house_rule]),
                 self._own_sentence(first),
                 f"It applies to {rolls}.",
@@ -183,11 +139,24 @@ class PlayersOutliner(Outliner):
             lines = self.lines(changes_in(part.steps))
         elif sentence:
             lines = self.lines(changes_in(part.steps, also=self._has_a_sentence))
+            lines = (*map(Line, self.caveats(part)), *lines)
         else:
             lines = self.lines(part.steps)
             sentence = "" if isinstance(part, steps.Changed) or _is_replaced(part) else part.about
         self._under = outside
         return sentence, lines
+
+    def caveats(self, part: Routine | steps.Named | steps.Changed | NamedFormula) -> list[Sentence]:
+        """Its own sentence may no longer be the whole truth, so these say where the rest is."""
+        return [
+            joined(
+                [
+                    marked(it.house_rules),
+                    f"It changes {quoted(self._terms.label(it))}, under Working things out.",
+                ]
+            )
+            for it in self._rewritten.behind(part)
+        ]
 
     def _has_a_sentence(self, step: Step) -> bool:
         return isinstance(step, steps.Named) and bool(self._shown(step).in_words)
@@ -249,6 +218,10 @@ class PlayersOutliner(Outliner):
 
 
 def _is_replaced(part: Routine | steps.Named) -> bool:
+    return _changed_by(part, "replace", "remove")
+
+
+def _changed_by(part: Routine | steps.Named, *verbs: Verb) -> bool:
     own = (it.steps if isinstance(it, steps.Stoppable) else (it,) for it in part.steps)
     changes = (step for block in own for step in block if isinstance(step, steps.Changed))
-    return any(it.target == part.name and it.verb in ("replace", "remove") for it in changes)
+    return any(it.target == part.name and it.verb in verbs for it in changes)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from tablelaw.faults import TablelawError
-from tablelaw.formulas.tree import SELF, Formula, NamedFormula, Value, Variable
+from tablelaw.formulas.tree import SELF, Derived, Formula, NamedFormula, Reference, Value, Variable
 from tablelaw.formulas.types import CHARACTER, SIDE, Type
 from tablelaw.handout.grammar import quoted
 from tablelaw.names import spoken
@@ -29,6 +29,12 @@ class Terms:
 
     def label(self, part: Variable | NamedFormula | Routine | steps.Named) -> str:
         return self.program.for_players.of(part).title or spoken(part.name)
+
+    def label_of(self, formula: Formula) -> str:
+        """Nothing, unless the formula is just one name."""
+        if isinstance(formula, Reference) and formula.variable not in self._phrases:
+            return self.label(formula.variable)
+        return self.label(formula.formula) if isinstance(formula, Derived) else ""
 
     def phrase(self, variable: Variable) -> str:
         return self._phrases.get(variable) or f"the {self.label(variable)}"
@@ -59,6 +65,9 @@ def _parts_of(roll: RollName) -> dict[Variable, str]:
     name = spoken(roll.name)
     phrases = dict.fromkeys(roll.variables, f"the {name} dice")
     for faces, count in roll.counts.items():
-        ends = sorted({faces[0], faces[-1]}) if isinstance(faces, range) else [spoken(faces)]
-        phrases[count] = f"the number of {name} dice showing {' to '.join(map(str, ends))}"
+        if isinstance(faces, range):
+            ends = " to ".join(map(str, sorted({faces[0], faces[-1]})))
+            phrases[count] = f"the number of {name} dice showing {ends}"
+        else:  # One side can have a symbol twice.
+            phrases[count] = f"the number of {spoken(faces)} symbols in the {name} roll"
     return phrases | {roll.score: f"the {name} roll"}

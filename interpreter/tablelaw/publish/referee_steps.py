@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import assert_never
 
 from tablelaw.formulas.tree import Constant
+from tablelaw.handout.grammar import face_called
 from tablelaw.names import spoken
 from tablelaw.program import steps
 from tablelaw.program.dice import Die
@@ -68,6 +69,6 @@ def _die(die: Die) -> Json:
     again = (die.explode, die.reroll, die.reroll_once)
     return {
         "name": spoken(die.name),
-        "faces": [spoken(str(face.written)).replace("+", " + ") for face in die.faces],
+        "faces": [face_called(face.written) for face in die.faces],
         "isPlain": all(isinstance(it, Constant) and not it.value for it in again),
     }

@@ -11,7 +11,9 @@ formulas:
   hp_left:
     in_words: The side's full HP, less all the damage that the side has taken.
     formula: full_hp - sum(ally.damage_taken for ally in self.side)
-  hp_is_pooled: yes
+  hp_is_pooled:
+    hidden: yes
+    formula: yes
 
 changes:
   - after: take_damage

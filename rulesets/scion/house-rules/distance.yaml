@@ -32,22 +32,34 @@ formulas:
     on_card: yes
     formula: if prone then 0 else dexterity + epic(epic_dexterity)
   free_yards: pace * max(0, tick - moved_until)
-  yards_to(foe): abs(foe.position - position)
-  reach_of(arm): arm.reach
+  yards_to(foe):
+    in_words: The difference between their positions.
+    formula: abs(foe.position - position)
+  reach_of(arm):
+    hidden: yes
+    formula: arm.reach
   yards_short_of(foe): max(0, yards_to(foe) - reach_of(weapon))
   is_dashing: moved_until > tick
   can_reach(foe): yards_short_of(foe) <= free_yards and not is_dashing
-  reaches_anyone: any(can_reach(foe) for foe in self.enemies where not foe.out)
+  reaches_anyone:
+    hidden: yes
+    formula: any(can_reach(foe) for foe in self.enemies where not foe.out)
   way_to(foe):
     about: 1 up the line and -1 down it. On one spot, the first side faces up.
     hidden: yes
     formula: >
       if foe.position > position or (foe.position == position and starting_side == side(1))
       then 1 else -1
-  is_past_the_end: ground != open and abs(position) > ground_ends_at
+  is_past_the_end:
+    in_words: The ground has walls or ledges, and the character is beyond them.
+    formula: ground != open and abs(position) > ground_ends_at
   out: out or is_past_the_end
-  would_attack(foe): would_attack(foe) and (can_reach(foe) or not reaches_anyone)
-  usual_action: if prone or reaches_anyone then usual_action else dash
+  would_attack(foe):
+    hidden: yes
+    formula: would_attack(foe) and (can_reach(foe) or not reaches_anyone)
+  usual_action:
+    hidden: yes
+    formula: if prone or reaches_anyone then usual_action else dash
 
 checks:
   starts_off_the_ground:

@@ -40,15 +40,24 @@ other_names:
 
 formulas:
   base_damage: base_damage - (if weapon.firearm then strength else 0)
-  epic_damage_against(foe): if weapon.firearm then 0 else epic_damage_against(foe)
-  can_parry_against(attacker): >
-    can_parry_against(attacker) and weapon.range == 0
-    and (weapon.ability != brawl or attacker.weapon.range == 0)
-  reach_of(arm): if arm.range > 0 then most_ranges * arm.range else reach_of(arm)
+  epic_damage_against(foe):
+    in_words: The automatic successes of Epic Strength, but none with a firearm.
+    formula: if weapon.firearm then 0 else epic_damage_against(foe)
+  can_parry_against(attacker):
+    in_words: A ranged weapon cannot parry. Bare hands parry only a bashing weapon with no range.
+    formula: >
+      can_parry_against(attacker) and weapon.range == 0
+      and (weapon.ability != brawl or attacker.weapon.range == 0)
+  reach_of(arm):
+    in_words: "A ranged weapon carries {most_ranges} times its range. Any other has its own reach."
+    formula: if arm.range > 0 then most_ranges * arm.range else reach_of(arm)
 
 actions:
   change_weapon:
     about: Put one weapon away and take up the other.
+    in_words: >-
+      Put one weapon away and take up the other. It takes {change_speed} ticks and costs
+      {change_dv_drop} DV.
     targets: nobody
     results:
       speed: {default: change_speed}

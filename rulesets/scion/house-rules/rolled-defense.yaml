@@ -32,6 +32,7 @@ changes:
           dv: max(0, rolled(defense) + automatic + modifier)
       - add: {target.defenses_made: 1}
   - after: refresh
+    in_words: Your count of defenses goes back to 0.
     steps:
       - set: {actor.defenses_made: 0}
 
