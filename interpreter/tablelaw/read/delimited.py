@@ -18,13 +18,12 @@ _LONGEST_TIDY_ROW = 100_000
 _FILLED_LINE = re.compile(r"[^\s,;][^\n]*+")
 
 
-def delimited_rows(source: Source, meaning_of: MeaningOf, allowed: RosterLimits) -> list[Row]:
+def delimited_rows(source: Source, delimiter: str, allowed: RosterLimits) -> list[Row]:
     """Leaves out blank rows."""
-    text = _DelimitedText(source, _delimiter(source.text, meaning_of), allowed)
-    return list(islice(text.rows(), ROWS_WORTH_READING))
+    return list(islice(_DelimitedText(source, delimiter, allowed).rows(), ROWS_WORTH_READING))
 
 
-def _delimiter(text: str, meaning_of: MeaningOf) -> str:
+def delimiter_of(text: str, meaning_of: MeaningOf) -> str:
     """The one that shows the most fields, in the first line that shows several or else in all."""
     in_all = dict.fromkeys(_DELIMITERS, 0)
     for line in islice(_FILLED_LINE.finditer(text), MOST_TITLE_ROWS):

@@ -1,37 +1,73 @@
 """A file of characters, of any kind, to the lists that it holds."""
 
+from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from tablelaw.faults import Place, Source, TablelawError, error
-from tablelaw.read.delimited import delimited_rows
+from tablelaw.read.cells import Row
+from tablelaw.read.delimited import delimited_rows, delimiter_of
 from tablelaw.read.files import YAML_SUFFIXES, decode, read_bytes
 from tablelaw.read.layout import characters_in_rows
-from tablelaw.read.lists import characters_in_tree
+from tablelaw.read.lists import Tree, characters_in_tree
 from tablelaw.read.records import CharacterList, MeaningOf, RosterLimits
 from tablelaw.read.trees import json_tree, yaml_tree
 
-ROSTER_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", *YAML_SUFFIXES)
+_DELIMITED_SUFFIXES = (".csv", ".tsv")
+ROSTER_SUFFIXES = (*_DELIMITED_SUFFIXES, ".xlsx", ".json", *YAML_SUFFIXES)
+_FILES_KEPT = 4
+
+
+@dataclass(frozen=True)
+class _RosterFile:
+    """Equal to another that would read the same. A file's clock can miss a quick edit."""
+
+    path: Path
+    data: bytes
+    delimiter: str
+    allowed: RosterLimits
+    cited_at: Place = field(compare=False)
 
 
 def read_roster(
     path: Path, cited_at: Place, meaning_of: MeaningOf, allowed: RosterLimits
 ) -> list[CharacterList]:
     """At least one. A file that is no roster is refused without being quoted."""
-    suffix = path.suffix.lower()
-    if suffix in (".json", *YAML_SUFFIXES):
-        read_tree = json_tree if suffix == ".json" else yaml_tree
-        tree = read_tree(_text(path, cited_at, allowed), cited_at, allowed)
-        if lists := characters_in_tree(tree, meaning_of, cited_at, allowed):
-            return lists
-        raise error(cited_at, f"'{path}' holds no list of characters. Each needs a 'name'.")
+    data = read_bytes(path, cited_at, ROSTER_SUFFIXES, allowed.file_bytes)
+    if len(data) > allowed.file_bytes:
+        limit = f"the limit of {allowed.file_bytes // 1_000_000} MB"
+        raise error(cited_at, f"'{path}' is larger than {limit}. {allowed.advice}")
+    is_delimited = path.suffix.lower() in _DELIMITED_SUFFIXES
+    delimiter = delimiter_of(decode(data), meaning_of) if is_delimited else ""
+    contents = _contents(_RosterFile(path, data, delimiter, allowed, cited_at))
+    if isinstance(contents, Tree):
+        lists = characters_in_tree(contents, meaning_of, cited_at, allowed)
+        lack = "holds no list of characters. Each needs a 'name'."
+    else:
+        lists = _characters_in_sheets(contents, meaning_of, allowed)
+        lack = "has no header row. Its columns need titles, and one must be 'name'."
+    if not lists:
+        raise error(cited_at, f"'{path}' {lack}")
+    return lists
 
+
+@lru_cache(maxsize=_FILES_KEPT)
+def _contents(file: _RosterFile) -> Tree | dict[str, list[Row]]:
+    """The slow part, which is the same under any rules. Sheets come by their titles."""
+    path, suffix = file.path, file.path.suffix.lower()
     if suffix == ".xlsx":
         from tablelaw.read.workbook import workbook_sheets  # openpyxl is slow to import.
 
-        source = Source(str(path), path=path)
-        sheets = workbook_sheets(_bytes(path, cited_at, allowed), source, cited_at, allowed)
-    else:
-        sheets = {"": delimited_rows(_text(path, cited_at, allowed), meaning_of, allowed)}
+        return workbook_sheets(file.data, Source(str(path), path=path), file.cited_at, file.allowed)
+    source = Source(str(path), decode(file.data), path)
+    if file.delimiter:
+        return {"": delimited_rows(source, file.delimiter, file.allowed)}
+    return (json_tree if suffix == ".json" else yaml_tree)(source, file.cited_at, file.allowed)
+
+
+def _characters_in_sheets(
+    sheets: dict[str, list[Row]], meaning_of: MeaningOf, allowed: RosterLimits
+) -> list[CharacterList]:
     lists = []
     for title, rows in sheets.items():
         try:
@@ -40,19 +76,4 @@ def read_roster(
         except TablelawError:
             if not lists:  # A later sheet may be anything, and must not spoil the roster.
                 raise
-    if lists:
-        return lists
-    message = f"'{path}' has no header row. Its columns need titles, and one must be 'name'."
-    raise error(cited_at, message)
-
-
-def _bytes(path: Path, cited_at: Place, allowed: RosterLimits) -> bytes:
-    data = read_bytes(path, cited_at, ROSTER_SUFFIXES, allowed.file_bytes)
-    if len(data) > allowed.file_bytes:
-        limit = f"the limit of {allowed.file_bytes // 1_000_000} MB"
-        raise error(cited_at, f"'{path}' is larger than {limit}. {allowed.advice}")
-    return data
-
-
-def _text(path: Path, cited_at: Place, allowed: RosterLimits) -> Source:
-    return Source(str(path), decode(_bytes(path, cited_at, allowed)), path)
+    return lists
