@@ -31,12 +31,15 @@ other_names:
   name: [monster, monster name, creature, creature name, combatant, npc, npc name, pc]
   hp:
     [hit points, hit point, hit pts, health, max hp, hp max, maximum hp, max hit points,
-     hit point maximum, hit points max, average hp, avg hp, hp avg, hp average, total hp]
-  armor_class: [ac, armour class]
+     hit point maximum, hit points max, average hp, avg hp, hp avg, hp average, total hp, hps]
+  armor_class: [ac, armour class, ascending ac, aac]
   initiative_bonus: [initiative, init, init bonus, init mod, initiative modifier, initiative mod]
   attack_bonus:
-    [to hit, to hit bonus, hit bonus, attack, atk, attack mod, attack modifier, atk bonus, atk mod]
-  damage: [dmg, damage roll, weapon damage, attack damage]
+    [to hit, to hit bonus, hit bonus, attack, atk, attack mod, attack modifier, atk bonus, atk mod,
+     att bonus, attack 1, attack 1 bonus, attack 1 to hit, melee, melee attack, attack roll]
+  damage:
+    [dmg, dam, damage roll, weapon damage, attack damage, atk dmg, attack 1 damage, atk 1 dmg,
+     damage 1, melee damage]
   damage_dice: [dmg dice]
   damage_sides: [damage die, dmg die]
   damage_bonus: [damage mod, damage modifier, dmg bonus, dmg mod]

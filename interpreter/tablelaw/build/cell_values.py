@@ -38,6 +38,8 @@ def cell_values(node: Node, meaning: Meaning, headings: Headings) -> CellValues:
             f"not '{as_scalar(node).text[:60]}'.",
         )
     if isinstance(node, Scalar):
+        if with_kind := _number_and_kind(node, name, headings):
+            return with_kind
         node = Scalar(_plain_text(node, meaning, headings), node.place, node.style)
     return CellValues({name: node})
 
@@ -72,6 +74,11 @@ def is_readable(cell: Scalar, meaning: Meaning, headings: Headings) -> bool:
     return could_be(cell, meaning, headings)
 
 
+def says_nothing(cell: Scalar, meaning: Meaning, headings: Headings) -> bool:
+    is_number = _type_of(meaning, headings) in (WHOLE, DECIMAL)
+    return notation.says_nothing(cell) or (is_number and notation.says_no_number(cell))
+
+
 def are_same(one: Node, other: Node) -> bool:
     if not (isinstance(one, Scalar) and isinstance(other, Scalar)):
         return one is other
@@ -99,12 +106,34 @@ def _spread(dice: notation.Dice, into: DiceField, cell: Scalar) -> CellValues:
     )
 
 
+def _number_and_kind(cell: Scalar, name: str, headings: Headings) -> CellValues | None:
+    """Under `weapon.damage`, `4L` or `4 lethal` also gives a `weapon.damage_type` of lethal."""
+    number, letters = notation.digits(cell) or ("", "")
+    kinds = [
+        (other, word)
+        for other, column in headings.entry_columns.items()
+        if letters and other.startswith(f"{name}_") and isinstance(column.type, Words)
+        for word in column.type.words
+        if fold(word).startswith(fold(letters))
+    ]
+    if len(kinds) != 1:
+        return None
+    parts = ((name, number), *kinds)
+    return CellValues({field: Scalar(text, cell.place) for field, text in parts})
+
+
 def _plain_text(cell: Scalar, meaning: Meaning, headings: Headings) -> str:
     of_type = _type_of(meaning, headings)
     if of_type in (WHOLE, DECIMAL):
         number, words = notation.digits(cell) or (cell.text, "")
         unit = headings.meaning(words) if words else meaning
         is_unit = (unit and unit.field == meaning.field) or fold(words) in _UNITS_OF_ANY_FIELD
+        if number == cell.text and notation.could_be_several_numbers(cell):
+            raise error(
+                cell.place,
+                f"'{meaning.field}' must be {'a whole' if of_type is WHOLE else 'one'} number, and "
+                f"'{cell.text[:60]}' could be several. Keep one, and put the rest in brackets.",
+            )
         plain = Scalar(number if is_unit else cell.text, cell.place)
         read = scalars.whole_number if of_type is WHOLE else scalars.decimal
         read(plain, f"'{meaning.field}'")

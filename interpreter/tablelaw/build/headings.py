@@ -22,6 +22,7 @@ _IN_ANY_GAME = {
 }
 _PERHAPS_COUNT = ("number", "amount", "copies", "times", "total")
 _PUNCTUATION = re.compile(r"[.,:;*?/()\[\]]")
+_BETWEEN_WORDS = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 _LONGEST_HEADING = 200
 # Close enough for a slip of the hand, but not for a column such as Notes or Player.
 _NEAR_MISS = 0.8
@@ -92,6 +93,33 @@ class Headings:
 
     def field_of(self, meaning: Meaning) -> Field | None:
         return self.fields.get(meaning.field) or self.entry_columns.get(meaning.field)
+
+    def family(self, name: str) -> str:
+        """The parts of a dice field stand or fall together."""
+        dice_field = self.dice_of(name)
+        return dice_field.name if dice_field else name
+
+    def together(self, outer: str, inner: str) -> Meaning | None:
+        """What two headings mean as one, in either order: `Weapons` and `Speed`; `Wits` and `Epic`.
+
+        Before a field, any one word of a title will do, as in `Epic Attributes` and `Wits`.
+        """
+        is_title = self.meaning(inner) and not self.meaning(outer)
+        words = _BETWEEN_WORDS.split(outer[:_LONGEST_HEADING]) if is_title else ()
+        for word in filter(None, (outer, outer.rstrip("sS"), *words)):
+            for both in (f"{word} {inner}", f"{inner} {word}"):
+                found = self._known.get(_PUNCTUATION.sub(" ", both))
+                if found and found.field not in ("name", "count"):
+                    return Meaning(Match.OTHER_NAME, found.field)
+        return None
+
+    def dice_named_after(self, heading: str) -> str | None:
+        """The dice field that is also called so: `damage` for `Attack`, by `attack damage`."""
+        for name in self.dice_fields:
+            found = (self.together(it, name) for it in (heading, *heading.split("_")))
+            if any(it and it.field == name for it in found):
+                return name
+        return None
 
     def misspelt(self, heading: str) -> Meaning | None:
         """What the heading would mean but for a slip of the hand."""

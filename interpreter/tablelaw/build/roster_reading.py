@@ -1,22 +1,21 @@
 """The characters taken from one file, as sheets, and what their GM should know of that reading."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from itertools import accumulate
 
-from tablelaw.build.cell_values import could_be, refuse_unsaved
+from tablelaw.build.cell_choice import choose_cells
+from tablelaw.build.cell_values import refuse_unsaved
 from tablelaw.build.headings import Headings
-from tablelaw.build.nested_cells import agreeing, nested_cells
+from tablelaw.build.record_cells import Columns, FoundCells
 from tablelaw.build.sheets import Cell, Sheet, sheet_from
 from tablelaw.faults import Fault, Faults, Place, error
-from tablelaw.formulas.types import WordList
-from tablelaw.names import Names, fold, listed
-from tablelaw.read.nodes import Node, Scalar, is_blank
-from tablelaw.read.notation import says_nothing
+from tablelaw.names import Names, listed
+from tablelaw.read.nodes import Scalar, as_scalar, is_blank
+from tablelaw.read.notation import has_second_number
 from tablelaw.read.records import CharacterList, Match, Meaning, Record
 
-_RECORDS_STUDIED = 30
 _LETTERS_OF_HEADINGS = 550
-_KEYS_OF_A_PLAIN_VALUE = ("value", "average", "name")
+_MOST_LEFT_OUT = 6
 
 
 class RosterReading:
@@ -24,7 +23,13 @@ class RosterReading:
         self.characters, self._headings = characters, headings
         self.seen = Names[None]()
         """Every heading met so far."""
-        self._unread: dict[str, Scalar] = {}
+        self._columns = Columns(characters, headings)
+        self._unread = Names[Scalar]()
+        """Headings that are no field, over a value that gave none."""
+        self._blank = Names[Scalar]()
+        """Headings that are no field, over nothing."""
+        self._put_to_use = Names[None]()
+        """Headings that are no field, over a value that gave one."""
         self._given: set[str] = set()
         self._defaulted: set[str] = set()
         self._guesses: dict[str, Cell] = {}
@@ -35,21 +40,26 @@ class RosterReading:
         faults.add(it for it in record.faults if it.severity == "error")
         for warning in (it for it in record.faults if it.severity != "error"):
             self._remarks.setdefault(warning.message, warning)
-        found = [it for entry in record.cells.entries for it in self._cells(*entry)]
-        settled = overrides.settled()
-        cells, differing = agreeing(found, self._headings)
-        cells = [it for it in cells if not self._is_settled(it, settled)]
+        found, settled = self._columns.cells_of(record), overrides.settled()
+        chosen = choose_cells(found.outer, found.inner, self._headings)
+        self._note_headings(record, found, {*chosen.read, *chosen.left_out})
+        cells = [it for it in chosen.read if not self._is_settled(it, settled)]
         if is_blank(record.name):
             if any(not is_blank(cell.value) for cell in cells):
                 raise error(record.cells.place, _NO_NAME.format(record.cells.place.line))
             return None
         refuse_unsaved(record.name)
-        name = Cell(record.name, record.name, Meaning(Match.CHOSEN, "name"))
+        name = Cell(Scalar("name", record.name.place), record.name, Meaning(Match.CHOSEN, "name"))
         own = sheet_from([name, *cells], self._headings, faults)
         sheet = own.under(overrides)
-        self._given |= own.values.keys()
+        self._given |= {it.meaning.field for it in cells if not is_blank(it.value)} | own.settled()
         self._defaulted |= self._headings.fields.keys() - sheet.values.keys()
-        self._remark_on(own, [it for it in differing if not self._is_settled(it[0], settled)])
+        self._remark_on(own)
+        self._remark_on_lacking(found, sheet)
+        if left_out := [it for it in chosen.left_out if not self._is_settled(it, settled)]:
+            others = listed(f"'{it.heading.text}'" for it in left_out[:_MOST_LEFT_OUT])
+            message = _LEFT_OUT.format(record.name.text, others)
+            self._remark(record.name.place, left_out[0].value.place, message)
         return sheet
 
     def faults(self) -> Iterator[Fault]:
@@ -59,7 +69,8 @@ class RosterReading:
         yield from self.characters.warnings
         ignored = []
         hints = ""
-        for heading in self._unread.values():
+        idle = [it for it in self._blank.items() if it[0] not in self._put_to_use]
+        for heading in sorted(Names([*idle, *self._unread.items()]).values(), key=_position):
             meant = self._meant_by(heading)
             if meant and meant.match is Match.OWN_NAME:
                 yield Fault(heading.place, _NEAR_MISS.format(heading.text, meant.field))
@@ -73,42 +84,16 @@ class RosterReading:
             yield _guessing(list(self._guesses.values()))
         yield from self._remarks.values()
 
-    def _cells(self, heading: Scalar, value: Node) -> list[Cell]:
-        self.seen[heading.text] = None
-        meaning = self._headings.meaning(heading.text)
-        field = self._headings.field_of(meaning) if meaning else None
-        if isinstance(value, Scalar) or (field and isinstance(field.type, WordList)):
-            holds = meaning is not None and self._holds(heading, value, meaning)
-            cells = [Cell(heading, value, meaning)] if meaning and holds else []
-        else:
-            cells = list(nested_cells(heading, value, self._headings))
-            self.seen.update((it.heading.text, None) for it in cells)
-        if meaning and not cells:
-            message = f"'{heading.text}' is ignored, as it holds no value for '{meaning.field}'."
-            self._remark(heading.text, value.place, message)
-        elif not cells and heading.text not in self._headings.ignored:
-            self._unread.setdefault(fold(heading.text), heading)
-        if meaning and cells and isinstance(value, Scalar) and says_nothing(value):
-            message = f"'{value.text}' counts as empty, so '{meaning.field}' has its default."
-            self._remark(("nothing", meaning.field), value.place, message)
-            return []
-        return cells
-
-    def _holds(self, heading: Scalar, value: Node, meaning: Meaning) -> bool:
-        """A column under a field's other name is something else if no cell in it fits the field."""
-        if meaning.match <= Match.OWN_NAME or not isinstance(value, Scalar):
-            return True
-        cells = [it for it in (value, *self._studied.get(heading.text, ())) if it.text]
-        return not cells or any(could_be(it, meaning, self._headings) for it in cells)
-
-    @cached_property
-    def _studied(self) -> Names[list[Scalar]]:
-        columns = Names[list[Scalar]]()
-        for listing in self.characters.listings[:_RECORDS_STUDIED]:
-            for heading, value in listing.record().cells.entries:
-                if isinstance(value, Scalar) and value.text:
-                    columns.setdefault(heading.text, []).append(value)
-        return columns
+    def _note_headings(self, record: Record, found: FoundCells, used: set[Cell]) -> None:
+        self.seen.update((heading.text, None) for heading, _ in record.cells.entries)
+        self.seen.update((cell.heading.text, None) for cell in found.inner)
+        for heading, value, cells in found.strangers:
+            if used.intersection(cells):
+                self._put_to_use[heading.text] = None
+            elif is_blank(value):
+                self._blank.setdefault(heading.text, heading)
+            else:
+                self._unread.setdefault(heading.text, heading)
 
     def _is_settled(self, cell: Cell, settled: set[str]) -> bool:
         """What the encounter gives in its place need not be readable."""
@@ -122,8 +107,7 @@ class RosterReading:
         meant = self._headings.misspelt(heading.text)
         if meant is None or meant.field in self._given:
             return None
-        cells = self._studied.get(heading.text, ())
-        return meant if any(could_be(it, meant, self._headings) for it in cells) else None
+        return meant if self._columns.could_hold(heading, meant) else None
 
     def _defaults(self) -> str:
         fields = self._headings.program.fields_in("sheet")
@@ -135,31 +119,29 @@ class RosterReading:
             "If a column holds one, say so under 'columns' in the encounter."
         )
 
-    def _remark_on(self, sheet: Sheet, differing: list[list[Cell]]) -> None:
+    def _remark_on(self, sheet: Sheet) -> None:
         for cell, rival in sheet.passed_over:
             message = (
                 f"'{cell.heading.text}' is ignored, as '{rival.heading.text}' already gives "
                 f"'{rival.meaning.field}'. To choose, use 'columns' in the encounter."
             )
             self._remark(cell.heading.text, cell.value.place, message)
-        guesses = filter(self._is_a_guess, sheet.origins.values())
-        self._guesses |= {cell.heading.text: cell for cell in guesses}
-        for first, *others in differing:
-            headings = listed((f"'{it.heading.text}'" for it in (first, *others[:3])), "or")
-            message = (
-                f"'{first.meaning.field}' is not read, as it could be {headings}, which differ. "
-                "Give it beside 'from', or choose one under 'columns' in the encounter."
-            )
-            self._remark(first.value.place, first.value.place, message)
+        for cell in sheet.origins.values():
+            if cell.is_guess:
+                self._guesses[cell.heading.text] = cell
+            elif cell.meaning.field != "name" and has_second_number(cell.value):
+                message = _SECOND_NUMBER.format(cell.meaning.field)
+                self._remark(("brackets", cell.meaning.field), cell.value.place, message)
 
-    def _is_a_guess(self, cell: Cell) -> bool:
-        if cell.meaning.match is not Match.WITHOUT_ITS_REMARK:
-            return cell.meaning.match is Match.NESTED
-        if self._headings.meaning(cell.heading.text):
-            return True
-        key = cell.heading.text.rpartition(".")[2]  # It took its meaning from the heading above.
-        is_plain = key.isdecimal() or fold(key) in _KEYS_OF_A_PLAIN_VALUE
-        return not (is_plain or self._headings.meaning(key))
+    def _remark_on_lacking(self, found: FoundCells, sheet: Sheet) -> None:
+        for cell in found.empty:
+            if (field := cell.meaning.field) not in sheet.settled():
+                text = as_scalar(cell.value).text
+                message = f"'{text}' counts as empty, so '{field}' has its default."
+                self._remark(("nothing", field), cell.value.place, message)
+        for heading, value, meaning, *_ in found.unfit:
+            message = f"'{heading.text}' is ignored, as it holds no value for '{meaning.field}'."
+            self._remark(heading.text, value.place, message)
 
     def _remark(self, about: object, place: Place, message: str) -> None:
         """Once, however many rows give cause."""
@@ -167,25 +149,43 @@ class RosterReading:
 
 
 _NO_NAME = "The character in row {} has no name. Give them one, or remove them."
+_SECOND_NUMBER = (
+    "'{}' is read from the first number here. If another matters, give it beside 'from', or in a "
+    "column of its own."
+)
+_LEFT_OUT = (
+    "{} has other values too, which are left out: {}. To use one, give it beside 'from', or "
+    "choose it under 'columns' in the encounter."
+)
 _NEAR_MISS = (
     "No field is called '{0}'. Did you mean '{1}'? If it is something else, add to the "
     "encounter: columns: {{{0}: ignore}}"
 )
 
 
+def _position(heading: Scalar) -> tuple[int, int]:
+    return heading.place.line, heading.place.column
+
+
 def _guessing(cells: list[Cell]) -> Fault:
-    cells.sort(key=lambda it: (it.heading.place.line, it.heading.place.column))
-    read = (f"'{it.heading.text}' is read as '{it.meaning.field}'" for it in cells)
+    cells.sort(key=lambda it: _position(it.heading))
+    read = [f"'{it.heading.text[:60]}' as '{it.meaning.field}'" for it in cells]
+    read[0] = read[0].replace("' as '", "' is read as '")
     advice = "Under 'columns' in the encounter, you can say that this is so, or 'ignore' it."
-    return Fault(cells[0].heading.place, f"{listed(read)}. {advice}", "warning")
+    return Fault(cells[0].heading.place, f"{_some(read)}. {advice}", "warning")
 
 
 def _ignoring(headings: list[Scalar]) -> str:
     names = [f"'{heading.text[:40]}'" for heading in headings]
     if len(names) == 1:
         return f"The column {names[0]} is not a field of these rules, so it is ignored."
-    shown = [*names]
-    while sum(len(name) + 2 for name in shown) > _LETTERS_OF_HEADINGS:
-        shown = shown[: min(len(shown) - 1, _LETTERS_OF_HEADINGS // 5)]
-    more = [f"{len(names) - len(shown)} more"] * (len(shown) < len(names))
-    return f"The columns {listed(shown + more)} are not fields of these rules, so they are ignored."
+    return f"The columns {_some(names)} are not fields of these rules, so they are ignored."
+
+
+def _some(items: list[str]) -> str:
+    """As many as leave room in a message for its advice."""
+    lengths = accumulate(len(it) + 2 for it in items)
+    shown = [
+        it for it, length in zip(items, lengths, strict=True) if length <= _LETTERS_OF_HEADINGS
+    ]
+    return listed(shown + [f"{len(items) - len(shown)} more"] * (len(shown) < len(items)))

@@ -18,6 +18,9 @@ class Cell(NamedTuple):
     heading: Scalar
     value: Node
     meaning: Meaning
+    is_guess: bool = False
+    item: str = ""
+    """The way to the thing that it belongs to, such as one attack, if not to the character."""
 
 
 @dataclass

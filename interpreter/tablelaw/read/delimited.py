@@ -18,7 +18,11 @@ _LONGEST_TIDY_ROW = 100_000
 _FILLED_LINE = re.compile(r"[^\s,;][^\n]*+")
 
 
-def delimited_rows(source: Source, delimiter: str, allowed: RosterLimits) -> list[Row]:
+def delimited_rows(source: Source, meaning_of: MeaningOf, allowed: RosterLimits) -> list[Row]:
+    return rows_split_at(source, delimiter_of(source.text, meaning_of), allowed)
+
+
+def rows_split_at(source: Source, delimiter: str, allowed: RosterLimits) -> list[Row]:
     """Leaves out blank rows."""
     return list(islice(_DelimitedText(source, delimiter, allowed).rows(), ROWS_WORTH_READING))
 

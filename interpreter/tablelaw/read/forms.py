@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from tablelaw.faults import error
+from tablelaw.faults import Fault, error
 from tablelaw.read.cells import Row
 from tablelaw.read.nodes import Mapping, Scalar
 from tablelaw.read.notation import is_one_dot, starts_like_a_number
@@ -38,9 +38,18 @@ def character_in_form(title: str, rows: list[Row], meaning_of: MeaningOf) -> Cha
         advice = "It must hold one character, with their name beside one label 'Name'."
         raise error(place, f"This is laid out as a form, with labels beside values. {advice}")
     _, name = pairs.pop(named_at[0])
-    faults = tuple(fault for row in rows[1:] for fault in row.faults)
+    faults = (*(it for row in rows[1:] for it in row.faults), *_unlabelled(labelled, meaning_of))
     record = Record(name, Mapping(tuple(pairs), name.place), faults)
     return CharacterList(title, [Listing(name.text, lambda: record)])
+
+
+def _unlabelled(labelled: list[tuple[Row, int, Scalar]], meaning_of: MeaningOf) -> Iterator[Fault]:
+    """A second row of dots or a second number after a field's value."""
+    for row, column, _ in labelled:
+        after = [row.cell(it) for it in row.texts if it > column and not is_one_dot(row.texts[it])]
+        if meaning_of(row.texts[column]) and sum(map(starts_like_a_number, after[:2])) == 2:
+            message = "This value has no label of its own, so it is ignored."
+            yield Fault(after[1].place, message, "warning")
 
 
 def _labelled(row: Row, meaning_of: MeaningOf) -> Iterator[tuple[int, Scalar]]:

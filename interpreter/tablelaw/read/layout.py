@@ -23,6 +23,7 @@ from tablelaw.read.records import (
     name_headings,
     too_many,
 )
+from tablelaw.read.sections import under_sections
 
 _ROWS_STUDIED = 200
 _COLUMNS_STUDIED = 3
@@ -33,13 +34,13 @@ def characters_in_rows(
 ) -> CharacterList | None:
     """None if no row or column holds headings."""
     top = _header_row(rows, meaning_of)
-    if _has_fields_down_a_column(rows, top, meaning_of) and (
+    if _has_fields_down_a_column(rows, meaning_of) and (
         form := character_in_form(title, rows, meaning_of)
     ):
         return form
     if (column := _column_of_headings(rows[:_ROWS_STUDIED], top, meaning_of)) is not None:
         return _by_column(title, rows, column, meaning_of, allowed)
-    return None if top is None else _by_row(title, rows[top], rows[top + 1 :], meaning_of, allowed)
+    return None if top is None else _by_row(title, rows, top, meaning_of, allowed)
 
 
 def _header_row(rows: list[Row], meaning_of: MeaningOf) -> int | None:
@@ -49,16 +50,25 @@ def _header_row(rows: list[Row], meaning_of: MeaningOf) -> int | None:
         meanings = {it for it in map(meaning_of, row.texts.values()) if it}
         fields = {it.field for it in meanings}
         if len(fields) > 1 or Meaning(Match.OWN_NAME, "name") in meanings:
-            return index
+            return index + _goes_on(row, rows[index + 1 : index + 2], meaning_of)
         if "name" in fields and (fallback is None or len(rows[fallback].texts) == 1):
             fallback = index
     return fallback
 
 
-def _has_fields_down_a_column(rows: list[Row], top: int | None, meaning_of: MeaningOf) -> bool:
-    """In a table of characters, the rows under the header start with names and never so."""
-    firsts = (next(iter(row.texts.values())) for row in rows[(top or 0) + 1 : _ROWS_STUDIED])
-    return len(fields_among(firsts, meaning_of)) > 1
+def _goes_on(header: Row, below: list[Row], meaning_of: MeaningOf) -> bool:
+    """A header of two rows has fields in the lower one, and nothing under `Name`."""
+    named_at = name_headings(header.texts, meaning_of)
+    return any(
+        len(fields_among(it.texts.values(), meaning_of)) > 1 and named_at[0] not in it.texts
+        for it in (below if named_at else ())
+    )
+
+
+def _has_fields_down_a_column(rows: list[Row], meaning_of: MeaningOf) -> bool:
+    """In a table of characters, only the header can start with a field."""
+    firsts = (next(iter(row.texts.values())) for row in rows[:_ROWS_STUDIED])
+    return len(fields_among(firsts, meaning_of) - {"name"}) > 1
 
 
 def _column_of_headings(rows: list[Row], top: int | None, meaning_of: MeaningOf) -> int | None:
@@ -100,13 +110,18 @@ class _Headings:
 
 
 def _by_row(
-    title: str, header: Row, rows: list[Row], meaning_of: MeaningOf, allowed: RosterLimits
+    title: str, all_rows: list[Row], top: int, meaning_of: MeaningOf, allowed: RosterLimits
 ) -> CharacterList:
+    header, rows = all_rows[top], all_rows[top + 1 :]
     if len(rows) > limits.ROSTER_ROWS:
         raise too_many(rows[limits.ROSTER_ROWS].place, limits.ROSTER_ROWS, "rows", allowed)
     if len(header.texts) > limits.ROSTER_COLUMNS:
         raise too_many(header.place, limits.ROSTER_COLUMNS, "columns", allowed)
     titles = {column: header.cell(column) for column in header.texts}
+    if top and len((above := all_rows[top - 1]).texts) > 1:
+        if _goes_on(above, [header], meaning_of):
+            titles = {column: above.cell(column) for column in above.texts} | titles
+        titles = under_sections(titles, above.texts, meaning_of)
     name_at = _name_at(titles, meaning_of, header.faults)
     warnings: tuple[Fault, ...] = ()
     if name_at is None:
@@ -161,8 +176,11 @@ def _by_column(
 ) -> CharacterList:
     if len(rows) > limits.ROSTER_COLUMNS:
         raise too_many(rows[limits.ROSTER_COLUMNS].place, limits.ROSTER_COLUMNS, "fields", allowed)
-    rows = [row for row in rows if max(row.texts) > at]  # The rest are titles of sections.
-    titles = {index: row.cell(at) for index, row in enumerate(rows) if at in row.texts}
+    firsts = {index: row.cell(at) for index, row in enumerate(rows) if at in row.texts}
+    titles = {index: it for index, it in firsts.items() if max(rows[index].texts) > at}
+    alone = ((index, it.text) for index, it in firsts.items() if index not in titles)
+    sections = {index: text for index, text in alone if not meaning_of(text)}
+    titles = under_sections(titles, sections, meaning_of)
     first_field = min(index for index, it in titles.items() if meaning_of(it.text))
     name_at = _name_at(titles, meaning_of, ())
     if name_at is None:
@@ -182,9 +200,9 @@ def _by_column(
 
 def _row_of_names(above: list[Row], at: int, first_field: Place) -> int:
     """With no heading to mark it, it is the first of the widest rows above the fields."""
-    if not above:
-        raise error(first_field, "These characters need names. Add a row 'Name' above this one.")
     widths = [sum(column > at for column in row.texts) for row in above]
+    if not any(widths):
+        raise error(first_field, "These characters need names. Add a row 'Name' above this one.")
     return widths.index(max(widths))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from math import inf
 from typing import TypeAlias
 
 from tablelaw import limits
@@ -40,9 +41,13 @@ class Tree:
 def characters_in_tree(
     tree: Tree, meaning_of: MeaningOf, cited_at: Place, allowed: RosterLimits
 ) -> list[CharacterList]:
-    found = list(_Search(tree, meaning_of).lists(tree.data, (), ""))
+    search = _Search(tree, meaning_of)
+    found = list(search.lists(tree.data, (), ""))
+    # One character may hold lists of things with names, such as gear.
+    if search.fields_of_one(tree.data) >= max([1, *(fields for _, fields in found)]):
+        return [CharacterList("", [search.listing(tree.data, (), "")])]
     # A list of things that have only names, such as authors or books, may stand beside it.
-    lists = [it for it, has_fields in found if has_fields] or [it for it, _ in found]
+    lists = [it for it, fields in found if fields] or [it for it, _ in found]
     if sum(len(it.listings) for it in lists) > limits.ROSTER_ROWS:
         raise too_many(cited_at, limits.ROSTER_ROWS, "characters", allowed)
     return lists
@@ -53,25 +58,45 @@ class _Search:
     tree: Tree
     meaning_of: MeaningOf
 
-    def lists(self, data: Data, route: Route, title: str) -> Iterator[tuple[CharacterList, bool]]:
-        """Each with whether it gives any field besides names."""
+    def lists(self, data: Data, route: Route, title: str) -> Iterator[tuple[CharacterList, int]]:
+        """Each with the number of fields that it gives, besides names."""
         if isinstance(data, list):
-            fields = self._fields(data)
+            fields = self._fields([self._unwrapped(it, ())[0] for it in data[:_ITEMS_STUDIED]])
             if "name" in fields or len(fields) > 1:
-                yield self._listed(data, route, title, ()), len(fields) > 1
+                yield self._listed(data, route, title, ()), len(fields - {"name"})
         elif isinstance(data, tuple):
-            own, values = self._fields([data]) - {"count"}, [value for _, value in data]
-            below = (
-                found
-                for index, (key, value) in enumerate(data if len(route) < _DEEPEST_LIST else ())
-                for found in self.lists(value, (*route, index), key)
-            )
-            if "name" in own and len(own) > 1 and not route:
-                yield CharacterList(title, [self._listing(data, route, "")]), True
-            elif self._is_keyed_by_name(values):
-                yield self._listed(values, route, title, tuple(key for key, _ in data)), True
-            else:
-                yield from below
+            keys, values = tuple(key for key, _ in data), [value for _, value in data]
+            if self._is_keyed_by_name(values):
+                yield self._listed(values, route, title, keys), len(self._fields(values) - {"name"})
+            elif len(route) < _DEEPEST_LIST:
+                for index, (key, value) in enumerate(data):
+                    yield from self.lists(value, (*route, index), key)
+
+    def fields_of_one(self, data: Data) -> float:
+        """How many it gives, if it is a character. With one beside its name, it surely is."""
+        own = self._fields([data]) - {"count"}
+        if "name" not in own:
+            return 0
+        return inf if len(own) > 1 else len(self._fields_below(data, _DEEPEST_LIST))
+
+    def _fields_below(self, data: Data, levels: int) -> set[str]:
+        """Unlike characters, sections such as `physical` have no name and share no field."""
+        if not (levels and isinstance(data, tuple)):
+            return set()
+        inner = ((it, self._fields([it]) - {"count"}) for _, it in data if isinstance(it, tuple))
+        sections = [(it, fields) for it, fields in inner if "name" not in fields]
+        each = [fields for _, fields in sections]
+        if len(each) == len(data) > 1 and set.intersection(*each):
+            return set()
+        return set[str]().union(*each, *(self._fields_below(it, levels - 1) for it, _ in sections))
+
+    def _unwrapped(self, item: Data, route: Route) -> tuple[Data, Route]:
+        """A database's dump keeps each character under a key, beside its number."""
+        if isinstance(item, tuple) and not self._fields([item]) - {"count"}:
+            named = [at for at, (_, it) in enumerate(item) if "name" in self._fields([it])]
+            if len(named) == 1:
+                return item[named[0]][1], (*route, named[0])
+        return item, route
 
     def _is_keyed_by_name(self, values: list[Data]) -> bool:
         studied = values[:_ITEMS_STUDIED]
@@ -86,13 +111,13 @@ class _Search:
         self, items: list[Data], route: Route, title: str, keys: tuple[str, ...]
     ) -> CharacterList:
         listings = [
-            self._listing(item, (*route, index), keys[index] if keys else "")
+            self.listing(*self._unwrapped(item, (*route, index)), keys[index] if keys else "")
             for index, item in enumerate(items[: limits.ROSTER_ROWS + 1])
             if item
         ]
         return CharacterList(title, listings)
 
-    def _listing(self, item: Data, route: Route, key: str) -> Listing:
+    def listing(self, item: Data, route: Route, key: str) -> Listing:
         pairs = item if isinstance(item, tuple) else ()
         texts = {at: heading for at, (heading, it) in enumerate(pairs) if isinstance(it, str)}
         named_at = name_headings(texts, self.meaning_of)

@@ -2,9 +2,10 @@
 
 import re
 from decimal import Decimal
+from itertools import zip_longest
 from typing import NamedTuple
 
-from tablelaw.read.nodes import Scalar
+from tablelaw.read.nodes import Node, Scalar
 from tablelaw.read.scalars import bare, number_in
 
 _FILLED_DOTS, _EMPTY_DOTS = "●•⬤⚫◉∙★■◆", "○◦◯⚪☆□◇"
@@ -16,12 +17,22 @@ _WORDS = re.compile(r"(?:[\s,]++[^\W\d_]{2,}+[./]?)*+")
 _LEADING_NUMBER = re.compile(r"([+-]?\s*+\d++)\s*+(\D++)")
 _STARTS_LIKE_A_NUMBER = re.compile(rf"[(+\-\s]*+(?:[dD.]?\d|[{_FILLED_DOTS}{_EMPTY_DOTS}])")
 _NOTHING = re.compile(r"-++|n/a", re.IGNORECASE)
+_NO_NUMBER = re.compile(r"na|nan|nil|none|null|\?++", re.IGNORECASE)
+_SEVERAL_NUMBERS = re.compile(r"[+-]?\d++(?![.,]\d)\D++\d")
+_NUMBERS_UNDER_LABELS = re.compile(r"(?:\s*+[,;]\s*+[^\W\d][^\d,;]*+\d++)++$")
+_RANGE_OR_MULTIPLIER = re.compile(r"\s*+/\s*+(?:\d++-\d++|[x×]\d)")
+_LABEL = r"[^\W\d_][^\d,;:/+()●•○]*?"
+_RATING = rf"[+-]?\d{{1,9}}|[{_FILLED_DOTS}]++[{_EMPTY_DOTS}]*+"
+_RATED = re.compile(rf"({_LABEL})\s*+:?\s*+({_RATING})|({_RATING})\s*+({_LABEL})")
+_BETWEEN_RATINGS = re.compile(r"[,;/\n]")
+_BONUS_IN_WORDS = re.compile(r"(?<![\w+-])(?<!\d )([+-]\d{1,3})\b ?((?:[^\W\d]++ ?){0,3})")
 _TICKS = {
     **dict.fromkeys(("y", "x", "1", "✓", "✔", "☑", "☒", "✅"), "yes"),
     **dict.fromkeys(("n", "0", "☐"), "no"),
 }
 _FROM_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _LONGEST = 1_000
+_LONGEST_PROSE = 10_000
 
 
 class Dice(NamedTuple):
@@ -32,8 +43,60 @@ class Dice(NamedTuple):
     bonus: int | None
 
 
+class RollInWords(NamedTuple):
+    """As in `Claw +7 to hit, for 1d6+5`."""
+
+    bonus: Scalar
+    label: str
+    """The words straight after the bonus."""
+    dice: Scalar | None
+
+
 def says_nothing(cell: Scalar) -> bool:
     return bool(_NOTHING.fullmatch(bare(cell)))
+
+
+def says_no_number(cell: Scalar) -> bool:
+    return bool(_NO_NUMBER.fullmatch(bare(cell)))
+
+
+def could_be_several_numbers(cell: Scalar) -> bool:
+    """`5/12`, `2d8` or `11 on foot, 12 mounted`."""
+    return bool(_SEVERAL_NUMBERS.match(without_remarks(bare(cell))[0]))
+
+
+def has_second_number(cell: Node) -> bool:
+    """`7 [12]` or `17, touch 12`, of which only the first is read."""
+    text, remarks = without_remarks(_short(cell))
+    is_in_brackets = any(it.lstrip("+-").isdecimal() for it in remarks) and not _DICE.match(text)
+    return is_in_brackets or bool(text[:1].isdecimal() and _NUMBERS_UNDER_LABELS.search(text))
+
+
+def is_only_dice(cell: Node) -> bool:
+    return bool(_DICE.fullmatch(_short(cell)))
+
+
+def ratings(cell: Scalar) -> list[tuple[str, Scalar]]:
+    """Each label with its number, in `Brawl 2, Melee 3`, in `2L/3B` or in `4 (Epic 2)`."""
+    text, remarks = without_remarks(_short(cell))
+    found = []
+    for each in (text, *remarks):
+        parts = [_RATED.fullmatch(it.strip()) for it in _BETWEEN_RATINGS.split(each) if it.strip()]
+        found += [it for it in parts if it] if all(parts) else []
+    return [(it[1] or it[4], Scalar(it[2] or it[3], cell.place)) for it in found]
+
+
+def rolls_in_words(cell: Scalar) -> list[RollInWords]:
+    """Each signed number, with the first dice between it and the next."""
+    text = bare(cell)[:_LONGEST_PROSE]
+    bonuses, rolls = list(_BONUS_IN_WORDS.finditer(text)), []
+    for bonus, following in zip_longest(bonuses, bonuses[1:]):
+        dice = _DICE.search(text, bonus.end(1), following.start() if following else len(text))
+        # In '1d8+1d6', the 1 after the plus is no bonus.
+        is_whole = dice and not _DICE.match(text, dice.end())
+        written = Scalar(dice[0].strip(), cell.place) if dice and is_whole else None
+        rolls.append(RollInWords(Scalar(bonus[1], cell.place), bonus[2].strip(), written))
+    return rolls
 
 
 def starts_like_a_number(cell: Scalar) -> bool:
@@ -55,11 +118,12 @@ def without_remarks(text: str) -> tuple[str, list[str]]:
 
 def digits(cell: Scalar) -> tuple[str, str] | None:
     """The number in digits, and any words after it: `59 (7d10+21)`, `●●○`, `4E+00`, `9 hp`."""
-    text, remarks = without_remarks(bare(cell))
+    text, remarks = without_remarks(_short(cell))
     if not text or not starts_like_a_number(cell):
         return None
     if number_in(Scalar(text, cell.place)) is not None:
         return text, ""
+    text = _NUMBERS_UNDER_LABELS.sub("", text)  # As in '17, touch 12'.
     if _DOTS.fullmatch(text):
         return str(sum(map(text.count, _FILLED_DOTS))), ""
     if _EXPONENT.fullmatch(text):
@@ -68,12 +132,12 @@ def digits(cell: Scalar) -> tuple[str, str] | None:
         text = remarks[0]
     if found := _LEADING_NUMBER.fullmatch(text):
         return found[1], found[2]
-    return (text, "") if text.isdecimal() else None
+    return (text, "") if text.lstrip("+-").isdecimal() else None
 
 
 def dice_in(cell: Scalar) -> Dice | None:
-    """`2d8+4`, `d8 - 1` or `13 (2d8 + 4)`, perhaps with words after it; or a bare number."""
-    text, remarks = without_remarks(bare(cell))
+    """`2d8+4`, `d8 - 1`, `13 (2d8 + 4)` or `1d8/x3`, perhaps with words after it; or a number."""
+    text, remarks = without_remarks(_RANGE_OR_MULTIPLIER.sub("", _short(cell)))
     if not (found := _DICE.match(text)):
         number, words = digits(cell) or ("", "")
         flat = number_in(Scalar(number, cell.place))
@@ -94,3 +158,8 @@ def tick(cell: Scalar) -> str:
     """A tick, a letter or a digit as yes or no. Anything else loses only its remark."""
     text, _ = without_remarks(bare(cell))
     return _TICKS.get(text.lower().rstrip("\ufe0f"), text or cell.text)
+
+
+def _short(cell: Node) -> str:
+    """Nothing, for what is too long to be a number with a remark."""
+    return bare(cell) if isinstance(cell, Scalar) and len(cell.text) <= _LONGEST else ""

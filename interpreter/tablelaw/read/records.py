@@ -16,8 +16,15 @@ class Match(IntEnum):
     CHOSEN = 0
     OWN_NAME = 1
     OTHER_NAME = 2
-    WITHOUT_ITS_REMARK = 3
-    NESTED = 4
+    PLAIN_VALUE = 3
+    """As in `hp.average`."""
+    WITHOUT_ITS_REMARK = 4
+    NESTED = 5
+    """By an inner key alone, as in `attributes.wits`."""
+    IN_WORDS = 6
+    """As in `Claw +7 to hit`."""
+    BY_ITS_HOLDER = 7
+    """By an outer key alone, as in `hp.current`."""
 
 
 class Meaning(NamedTuple):

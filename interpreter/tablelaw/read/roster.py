@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tablelaw.faults import Place, Source, TablelawError, error
 from tablelaw.read.cells import Row
-from tablelaw.read.delimited import delimited_rows, delimiter_of
+from tablelaw.read.delimited import delimiter_of, rows_split_at
 from tablelaw.read.files import YAML_SUFFIXES, decode, read_bytes
 from tablelaw.read.layout import characters_in_rows
 from tablelaw.read.lists import Tree, characters_in_tree
@@ -61,7 +61,7 @@ def _contents(file: _RosterFile) -> Tree | dict[str, list[Row]]:
         return workbook_sheets(file.data, Source(str(path), path=path), file.cited_at, file.allowed)
     source = Source(str(path), decode(file.data), path)
     if file.delimiter:
-        return {"": delimited_rows(source, file.delimiter, file.allowed)}
+        return {"": rows_split_at(source, file.delimiter, file.allowed)}
     return (json_tree if suffix == ".json" else yaml_tree)(source, file.cited_at, file.allowed)
 
 

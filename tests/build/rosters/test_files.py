@@ -1,5 +1,6 @@
 """How a file is saved and laid out, and what is no roster at all."""
 
+import datetime
 import json
 import re
 import zipfile
@@ -7,8 +8,11 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 
 import tablelaw
+from tablelaw.read import roster
 
 PARTY = {"Zoë": {"strength": 3}, "Bo": {"epic_strength": 1}}
 CLEAN = "name,strength,epic_strength\nZoë,3,\nBo,,1\n"
@@ -37,6 +41,9 @@ OBJECTS = [{"Name": "Zoë", "Strength": 3.0}, {"name": "Bo", "strength": None, "
         IN_COLUMNS.replace("Name", "Trait"),
         ",Name,,STRENGTH,Epic Strength,\n,,,,,\n,Zoë,,3,,\n\n,Bo,,,1,",
         '"name" , "strength","epic-strength"\n Zoë , "3" ,""\n"Bo",  , 1\n',
+        "Name,Zoë,Bo\nATTRIBUTES\nStrength,3,\nEPIC ATTRIBUTES\nStrength,,1\n",
+        ",Attributes,Epic attributes\nName,Strength,Strength\nZoë,3,\nBo,,1\n",
+        "Name,Attributes,\n,Str,EStr\nZoë,3,\nBo,,1\n",
         "Name,Str.,Strength (Epic)\nZoë,3,\nName,Str.,Strength (Epic)\nBo,,1\n",
         [["Name", "Strength", "Epic Strength"], ["Zoë", 3.0], [], [" Bo ", None, 1]],
     ],
@@ -54,6 +61,7 @@ def test_every_way_of_saving_reads_the_same(take, content):
         {"count": 2, "results": OBJECTS},
         {"name": "Our band", "data": {"members": OBJECTS}},
         {"Zoë": {"Str": 3}, "Bo": {"EStr": 1}},
+        [{"pk": number, "fields": it} for number, it in enumerate(OBJECTS)],
     ],
 )
 def test_a_list_is_found_however_it_is_wrapped(take, name, data):
@@ -126,6 +134,34 @@ def test_a_formula_with_a_namespace_prefix_and_no_result_is_refused(take, refusa
                 xml = re.sub(rb"<(/?)(?=\w)", rb"<\1x:", xml).replace(b"xmlns=", b"xmlns:x=")
             new.writestr(part, xml)
     assert "result is not saved" in refusal(Path("prefixed.xlsx")).message
+
+
+def test_a_workbook_cell_reads_as_the_spreadsheet_shows_it(take, refusal):
+    name = CellRichText("Bog ", TextBlock(InlineFont(b=True), "Imp"))
+    rows = [["Name", "HP", "Proficient"], [name, 0.1 * 3 * 10, True]]
+    assert take(rows, ruleset="larp").given == {"Bog Imp": {"hp": 3, "proficient": True}}
+    assert "2024-03-05" in refusal([["Name", "HP"], ["Imp", datetime.date(2024, 3, 5)]]).message
+
+
+def test_a_file_is_parsed_once_until_it_changes(take, monkeypatch):
+    parsed, parse = [], roster.json_tree
+    monkeypatch.setattr(roster, "json_tree", lambda *it: parsed.append(it) or parse(*it))
+    for hp in (41, 41, 42):
+        assert take(f'[{{"name": "Imp", "hp": {hp}}}]', name="it.json").given["Imp"] == {"hp": hp}
+    assert len(parsed) == 2
+
+
+def test_a_title_is_no_section_for_headings_that_are_clear(take):
+    taken = take("Epic heroes,Tuesdays\nName,Strength\nAva,3", ruleset="scion")
+    assert taken.given == {"Ava": {"strength": 3}}
+
+
+def test_a_form_says_which_value_has_no_label(take):
+    form = "Name:,Ida\nStrength,●●●○○,■□□□□,Stamina,●○○○○\nDexterity,●●●●○,,Wits,3\nMelee,2"
+    taken = take(form, ruleset="scion")
+    given = {"strength": 3, "dexterity": 4, "stamina": 1, "wits": 3, "melee": 2}
+    assert taken.given == {"Ida": given}
+    assert taken.warnings == ["This value has no label of its own, so it is ignored."]
 
 
 def test_a_pick_searches_every_sheet_and_the_whole_file_is_its_first(take):

@@ -56,7 +56,8 @@ def test_a_number_as_it_is_kept(take, cell, number):
 
 
 @pytest.mark.parametrize(
-    "cell", ["2d8", "5/12", "(3)", "3 thousand", "3k", "4E-01", "●○●", "14 (hide); 11 if prone"]
+    "cell",
+    ["2d8", "5/12", "(3)", "3 thousand", "3k", "4E-01", "●○●", "14 (hide); 11 if prone", "9 or +2"],
 )
 def test_a_cell_that_could_be_several_numbers_is_refused(refusal, cell):
     assert "'hp' must be a whole number" in refusal(f"name,hp\nIt,{cell}").message
@@ -70,6 +71,8 @@ def test_a_cell_that_could_be_several_numbers_is_refused(refusal, cell):
         ("d8 - 1", (1, 8, -1)),
         ("3D4 − 2", (3, 4, -2)),
         ("5", (0, 6, 5)),
+        ("1d8+3/19-20", (1, 8, 3)),
+        ("1d12/x3", (1, 12, 0)),
         ("13 (2d8 + 4) slashing", (2, 8, 4)),
         ("1d8+3 (1d10+3 in two hands)", (1, 8, 3)),
     ],
@@ -103,7 +106,10 @@ def test_a_bonus_may_stand_beside_its_dice_or_beside_a_pick(take):
         ("name,Mount\nIt,Pony", {}, "The column 'Mount' is not a field"),
         ("name,Spell Attack Bonus\nIt,4", {}, "'Spell Attack Bonus' is not a field"),
         ("name,Hit Pionts\nIt,4", {}, "Did you mean 'hp' by 'Hit Pionts'?"),
-        ("name,AC\nIt,—\n", {}, "'AC' is ignored"),
+        ("name,AC\nIt,—\n", {}, "'—' counts as empty"),
+        ("name,AC\nIt,NA\n", {}, "'NA' counts as empty"),
+        ("name,AC\nIt,7 [12]", {"armor_class": 7}, "read from the first number"),
+        ('name,AC\nIt,"17 (+2 Dex), touch 12"', {"armor_class": 17}, "read from the first number"),
         ("name,hp\nIt,n/a\n", {}, "'n/a' counts as empty"),
         ("Who,hp,AC\nIt,4,9", {"hp": 4, "armor_class": 9}, "names are taken from the first"),
         ("name,hp,AC,Init,Dmg\nIt", {}, "'It' is read as a character"),

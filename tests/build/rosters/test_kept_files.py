@@ -31,20 +31,19 @@ def test_json_gives_values_from_inside_others(take):
     assert any("'actions.1.attack_bonus' is read as" in it for it in taken.warnings)
 
 
-def test_attacks_that_differ_are_named_and_one_can_be_chosen(take):
+def test_the_first_of_several_attacks_is_read_and_the_others_are_named(take):
     taken = take(FILES / "monsters.json", {"name": "Reed Ogre"})
-    assert taken.given == {"Reed Ogre": {"hp": 59, "armor_class": 11}}
-    assert "'actions.1.attack_bonus' or 'actions.2.attack_bonus'" in " ".join(taken.warnings)
-    columns = {f"actions.1.{it}": it for it in ("attack_bonus", "damage_dice", "damage_bonus")}
-    taken = take(FILES / "monsters.json", {"name": "Reed Ogre"}, columns=columns)
     assert taken.playing(*D20, *DAMAGE) == {"Reed Ogre": (59, 11, 0, 6, 2, 8, 4)}
+    assert "left out: 'actions.2.attack_bonus'" in " ".join(taken.warnings)
 
 
-def test_two_armor_classes_need_a_choice(take, refusal):
-    fault = refusal(FILES / "monsters.json", {"name": "Hedge Mage"})
-    assert "'ac.1' and 'ac.2.ac' both give 'armor_class'" in fault.message
+def test_the_first_of_two_armor_classes_is_read_unless_another_is_given(take):
+    taken = take(FILES / "monsters.json", {"name": "Hedge Mage"})
+    assert taken.given == {"Hedge Mage": {"hp": 40, "armor_class": 12}}
+    assert "left out: 'ac.2.ac'" in " ".join(taken.warnings)
     taken = take(FILES / "monsters.json", {"name": "Hedge Mage", "AC": 15})
     assert taken.given == {"Hedge Mage": {"hp": 40, "armor_class": 15}}
+    assert "left out" not in " ".join(taken.warnings)
 
 
 def test_a_party_in_columns(take):
