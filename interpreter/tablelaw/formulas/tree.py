@@ -1,7 +1,7 @@
 """A checked formula: every name is resolved and every part has a type.
 
 Words, characters, sides and catalogue entries are all held as small whole numbers, so that a
-value for many fights at once is one array.
+value for many worlds at once is one array.
 """
 
 from __future__ import annotations
@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 from tablelaw.faults import Place
@@ -36,24 +36,13 @@ class Variable:
         return 0
 
 
-class _BuiltIn(Variable):
-    def __reduce__(self) -> tuple[object, ...]:
-        return built_in, (self.name, self.type)
-
-
-@cache
-def built_in(name: str, value_type: Type) -> Variable:
-    """A variable of the language itself, which stays one object in a worker process too."""
-    return _BuiltIn(name, value_type)
-
-
-SELF = built_in("self", CHARACTER)
+SELF = Variable("self", CHARACTER)
 """The character whom a named formula is about."""
-OWN_SIDE = built_in("side", SIDE)
-LIST_POSITION = built_in("list_position", WHOLE)
-GROUP = built_in("group", WHOLE)
+OWN_SIDE = Variable("side", SIDE)
+LIST_POSITION = Variable("list_position", WHOLE)
+GROUP = Variable("group", WHOLE)
 """The fields that every sheet has. Those whom one `count` made have the same group."""
-LOOKS_AHEAD = built_in("pending", YES_NO)
+LOOKS_AHEAD = Variable("pending", YES_NO)
 """Stands among a formula's `reads` when it asks for a pending value."""
 
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tablelaw.faults import Place
-from tablelaw.formulas.tree import Formula, Variable, built_in
+from tablelaw.formulas.tree import Formula, Variable
 from tablelaw.formulas.types import WHOLE
 from tablelaw.names import Names
 from tablelaw.program.fields import Field
 
-FACE = built_in("face", WHOLE)
-SIDES = built_in("sides", WHOLE)
+FACE = Variable("face", WHOLE)
+SIDES = Variable("sides", WHOLE)
 
 
 class Face(NamedTuple):

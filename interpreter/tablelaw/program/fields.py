@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tablelaw.faults import Place
-from tablelaw.formulas.tree import Formula, Value, Variable, built_in
+from tablelaw.formulas.tree import Formula, Value, Variable
 from tablelaw.formulas.types import CHARACTER
 
-ACTOR = built_in("actor", CHARACTER)
-TARGET = built_in("target", CHARACTER)
+ACTOR = Variable("actor", CHARACTER)
+TARGET = Variable("target", CHARACTER)
 
 STATE_SECTIONS = ("state", "fight_state")
 

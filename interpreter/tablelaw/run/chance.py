@@ -1,4 +1,4 @@
-"""Where dice come from: the one thing in which play, simulation and odds differ."""
+"""Where dice come from: the one thing in which play and odds differ."""
 
 import random
 from abc import ABC, abstractmethod

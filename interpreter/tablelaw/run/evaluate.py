@@ -25,14 +25,13 @@ from tablelaw.columns import (
 from tablelaw.faults import Place, TablelawError
 from tablelaw.formulas import tree
 from tablelaw.formulas.functions import ROUNDINGS
-from tablelaw.formulas.tree import Constant, Formula, Local, Variable
+from tablelaw.formulas.tree import SELF, Constant, Formula, Local, Variable
 from tablelaw.formulas.types import CHARACTER
 from tablelaw.program.encounter import CheckedEncounter
 from tablelaw.program.fields import Field, is_state
 from tablelaw.program.steps import Template
 from tablelaw.run import arithmetic, hand_formulas
 from tablelaw.run.context import Budget, Compiled, Context, OverBudgetError
-from tablelaw.run.formula_cache import remembering
 from tablelaw.run.groups import over_group
 from tablelaw.run.sheets import Sheets, is_fixed
 from tablelaw.run.state import WHOLE_FIGHT, FightState, GridState, settled
@@ -182,14 +181,14 @@ def somebody(owner: Formula | None, evaluator: Evaluator) -> Compiled:
 
 def _derived(formula: tree.Derived, evaluator: Evaluator) -> Compiled:
     named, whose = formula.formula, somebody(formula.owner, evaluator)
-    about = remembering(named, evaluator.compiled(named.body), evaluator.everyone)
+    body, is_personal = evaluator.compiled(named.body), named.is_about_a_character
     arguments = dict(zip(named.parameters, map(evaluator.compiled, formula.arguments), strict=True))
 
     def derived(context: Context) -> Column:
         who, inner = whose(context), context
         for parameter, argument in arguments.items():
             inner = inner.binding(parameter, argument(context))
-        return about(inner, who)
+        return body(inner.binding(SELF, who) if is_personal else inner)
 
     return derived
 

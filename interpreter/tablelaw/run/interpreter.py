@@ -1,4 +1,4 @@
-"""What each step means: written once, for play, simulation and odds alike."""
+"""What each step means: the definition, for play and odds, that compiled fights are held to."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -7,8 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from tablelaw.columns import Array, Column, Rows, distinct, everyone, larger, take, where
-from tablelaw.formulas.tree import Formula
+from tablelaw.columns import Column, distinct, larger, take, where
 from tablelaw.formulas.types import NOBODY
 from tablelaw.program.fields import Field
 from tablelaw.run.worlds import Worlds
@@ -106,74 +105,23 @@ class FightState(ABC):
 
 
 class GridState(FightState):
-    """The state of one fight or of many, as a grid of characters by fights for each cell.
+    """The state of one fight, as a column of its characters for each cell."""
 
-    A grid stays one column wide until the fights come to differ in it.
-    """
-
-    def __init__(self, cells: dict[Cell, Column], fights: int = 1) -> None:
+    def __init__(self, cells: dict[Cell, Column]) -> None:
         super().__init__(cells)
-        self.fights = fights
-        self._capacity = fights
-        self._grids: dict[Cell, Column] = defaultdict(lambda: np.zeros((1, 1), dtype=np.int64))
-        self._grids.update((cell, column[:, None].copy()) for cell, column in cells.items())
-        self.remembered: dict[Formula, Column] = {}
-        """Grids for formulas, each kept until a field that it reads is written."""
+        self._columns: dict[Cell, Column] = defaultdict(lambda: np.zeros(1, dtype=np.int64))
+        self._columns.update((cell, column.copy()) for cell, column in cells.items())
 
     def read(self, worlds: Worlds, cell: Cell, who: Column) -> Column:
-        return self._read(worlds, self._grids[cell], who)
-
-    def recall(self, worlds: Worlds, formula: Formula, who: Column) -> Column:
-        return self._read(worlds, self.remembered[formula], who)
-
-    def remember(self, formula: Formula, value: Column, characters: int) -> None:
-        grid = np.atleast_2d(value)
-        self.remembered[formula] = np.array(np.broadcast_to(grid, (characters, grid.shape[1])))
+        return take(self._columns[cell], who)
 
     def write(self, worlds: Worlds, cell: Cell, who: Column, value: Column) -> None:
-        grid, rows = self._grids[cell], worlds.rows_of_root
-        for formula in [it for it in self.remembered if cell in it.reads]:
-            del self.remembered[formula]
-        if grid.shape[1] < self._capacity:
-            is_single = not isinstance(who, Array) and not isinstance(value, Array)
-            if is_single and (rows is None or grid.item(who) == value):
-                grid[who] = value
-                return
-            grid = self._grids[cell] = grid.repeat(self._capacity, axis=1)
-        if isinstance(who, Array):
-            grid.reshape(-1)[self._flat(grid, who, rows)] = value
-        else:
-            grid[who][slice(self.fights) if rows is None else rows] = value
+        self._columns[cell][who] = value
 
     def settle(self, worlds: Worlds) -> None:
         super().settle(worlds)
-        if worlds.rows_of_root is None:
-            self._unsettled.clear()
-
-    def drop(self, finished: Rows) -> None:
-        """Fills the gaps with the last fights, so the cost follows the number dropped."""
-        self.fights -= len(finished)
-        gaps = finished[finished < self.fights]
-        goes_on = np.ones(len(finished), dtype=bool)
-        goes_on[finished[len(gaps) :] - self.fights] = False
-        last = goes_on.nonzero()[0] + self.fights
-        for grid in (*self._grids.values(), *self.remembered.values()):
-            if grid.shape[1] > 1:
-                grid[:, gaps] = grid.take(last, axis=1)
+        self._unsettled.clear()
 
     def cells(self) -> dict[Cell, Column]:
-        """A copy of a single fight's state, from which it can be taken up again."""
-        return {cell: grid[:, 0].copy() for cell, grid in self._grids.items()}
-
-    def _read(self, worlds: Worlds, grid: Column, who: Column) -> Column:
-        if grid.shape[1] == 1:
-            return take(grid, who)
-        rows = worlds.rows_of_root
-        if not isinstance(who, Array):
-            return grid[who, : self.fights].copy() if rows is None else grid[who].take(rows)
-        if who is everyone(len(grid)):
-            return grid[:, : self.fights] if rows is None else grid.take(rows, axis=1)
-        return grid.take(self._flat(grid, who, rows))
-
-    def _flat(self, grid: Column, who: Column, rows: Rows | None) -> Column:
-        return who * grid.shape[1] + (np.arange(self.fights) if rows is None else rows)
+        """A copy, from which the fight can be taken up again."""
+        return {cell: column.copy() for cell, column in self._columns.items()}

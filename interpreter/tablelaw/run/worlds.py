@@ -1,7 +1,8 @@
 """The table that steps run over. Each row is one way that things could be going.
 
-Play has one row. Simulation has a row for each fight. Odds start with one and split it at each
-roll. A branch, a loop or a call runs on a *part*: a table of some of the rows, which borrows a
+Play has one row. Odds start with one and split it at each roll.
+
+A branch, a loop or a call runs on a *part*: a table of some of the rows, which borrows a
 column only when it is read, and hands back only the columns that it changed.
 """
 
@@ -25,7 +26,6 @@ class Worlds:
         self._borrowed: dict[Hashable, Column] = {}
         self._taken = rows
         self._was_reshaped = False
-        self._rows_of_root: Rows | None = None
         self._hands: Hands | None = None
 
     def __getitem__(self, key: Hashable) -> Column:
@@ -63,14 +63,6 @@ class Worlds:
         """Changes the parent's column, even if this table has one of its own by that key."""
         self.own[key] = column
         self.changed.add(key)
-
-    @property
-    def rows_of_root(self) -> Rows | None:
-        """For tables that are never reshaped. None when this holds all the root's rows."""
-        if self._rows_of_root is None and self.parent:
-            above = self.parent.rows_of_root
-            self._rows_of_root = self.origin if above is None else self.from_parent(above)
-        return self._rows_of_root
 
     def part(self, wanted: Column = True) -> "Worlds | None":
         """The rows where `wanted` holds, or None if there are none."""
