@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from tablelaw.api.experiment import Experiment
     from tablelaw.api.faults import Fault, TablelawError
     from tablelaw.api.files import CheckedFile, Draft, Listed, available, check
+    from tablelaw.api.played import Event, Fight, Resolution
     from tablelaw.api.publishing import Published
     from tablelaw.api.results import (
         Advice,
@@ -22,8 +23,6 @@ if TYPE_CHECKING:
         CharacterFigures,
         Comparison,
         Estimate,
-        Event,
-        Fight,
         Finding,
         IdleStep,
         Matchup,
@@ -33,7 +32,6 @@ if TYPE_CHECKING:
         Odds,
         PooledOdds,
         RankedCharacter,
-        Resolution,
         Share,
         Simulation,
         Spread,
@@ -55,6 +53,7 @@ if TYPE_CHECKING:
 
 _API_FILES = (
     "faults",
+    "played",
     "results",
     "files",
     "encounter",

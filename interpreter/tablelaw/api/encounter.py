@@ -1,9 +1,12 @@
 """An encounter, and every way to play or weigh it."""
 
+from __future__ import annotations
+
 import threading
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tablelaw.api.arguments import (
     Choices,
@@ -25,21 +28,19 @@ from tablelaw.api.questions import Questions
 from tablelaw.api.reach import how_far, options_of_other_actions
 from tablelaw.build.finder import Finder
 from tablelaw.faults import Fault, argument_error
-from tablelaw.odds.exact import Odds
 from tablelaw.program.vocabulary import Plain, plain_text
 from tablelaw.read.arguments import argument
 from tablelaw.read.document import Document
 from tablelaw.run.outcomes import Fight, Resolution, play_fight, resolve_action
 from tablelaw.simulation.effort import Effort, Progress
-from tablelaw.simulation.replay import replay_fight
-from tablelaw.simulation.summary import Simulation
-from tablelaw.studies.action_odds import action_odds, require_outcomes
-from tablelaw.studies.comparing import compare
-from tablelaw.studies.comparison import Comparison
-from tablelaw.studies.explained import simulate_and_explain
 from tablelaw.studies.given_formulas import GIVEN_FORMULAS
-from tablelaw.studies.recipe import Recipe
-from tablelaw.studies.variants import PlannedVariant, Stack, make_variants, rules_in
+from tablelaw.studies.recipe import Recipe, Stack, rules_in
+
+# What weighs a fight is imported when it is asked for, so that playing one starts quickly.
+if TYPE_CHECKING:
+    from tablelaw.odds.exact import Odds
+    from tablelaw.simulation.summary import Simulation
+    from tablelaw.studies.comparison import Comparison
 
 
 class Encounter(Questions):
@@ -157,6 +158,8 @@ class Encounter(Questions):
         answers = request_given(rolls, choices).answers(self._prepared.program)
         if replay is None:
             return play_fight(self._prepared, answers, seed_given(seed), detailed)[0]
+        from tablelaw.simulation.replay import replay_fight
+
         number = whole_number_given("replay", replay, 1)
         if seed is None:
             raise argument_error("replay", number, "Give the seed of the simulation too.")
@@ -178,6 +181,8 @@ class Encounter(Questions):
         `given` keeps only the outcomes in which it holds, such as `hit`. The actor and the target
         can be a side or `everyone`, for the odds over every pair.
         """
+        from tablelaw.studies.action_odds import action_odds, require_outcomes
+
         request = request_given(rolls, choices, action, actor, target)
         condition = None if given is None else argument("given", given)
         found = action_odds(self._prepared, request, condition, Effort(seed_given(seed))).odds
@@ -200,6 +205,8 @@ class Encounter(Questions):
         `progress` is told how many fights are done, and of how many. Setting `stop` makes do
         with those that are finished.
         """
+        from tablelaw.studies.explained import simulate_and_explain
+
         effort = effort_given(fights, seed, jobs, progress, stop)
         return simulate_and_explain(self._prepared, effort, request_given(rolls, choices))
 
@@ -224,6 +231,9 @@ class Encounter(Questions):
 
         `values` are set in whichever variants have them. `given` is as for `odds`.
         """
+        from tablelaw.studies.comparing import compare
+        from tablelaw.studies.variants import make_variants
+
         sweeps = {name: tuple(map(plain_text, swept)) for name, swept in (vary or {}).items()}
         stacks = _stacks_given(rules, self._recipe.finder)
         planned, remarks = make_variants(self._recipe, stacks, sweeps, values_given(values))
@@ -258,6 +268,9 @@ def side_by_side(
 
     The others are measured against the first.
     """
+    from tablelaw.studies.comparing import compare
+    from tablelaw.studies.variants import PlannedVariant
+
     if not encounters:
         raise argument_error("encounters", "{}", "Give at least one encounter.")
     named = [PlannedVariant(name, it.loaded.prepared.encounter) for name, it in encounters.items()]

@@ -1,7 +1,10 @@
 """The questions about an encounter that take many simulations to answer."""
 
+from __future__ import annotations
+
 import threading
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from tablelaw.api.arguments import effort_given, values_to_search
 from tablelaw.loading import Loaded
@@ -9,12 +12,14 @@ from tablelaw.program.encounter import CheckedEncounter
 from tablelaw.program.vocabulary import Plain, plain_text
 from tablelaw.read.arguments import argument, named_argument
 from tablelaw.simulation.effort import Progress
-from tablelaw.studies.advice import Advice, advise_from_the_start
-from tablelaw.studies.balance import Balance, balance
-from tablelaw.studies.goals import example_goals
-from tablelaw.studies.matchups import Matchups, matchups
 from tablelaw.studies.recipe import Recipe
 from tablelaw.studies.sweep_mistakes import with_swept
+
+# What weighs a fight is imported when it is asked for, so that playing one starts quickly.
+if TYPE_CHECKING:
+    from tablelaw.studies.advice import Advice
+    from tablelaw.studies.balance import Balance
+    from tablelaw.studies.matchups import Matchups
 
 
 class Questions:
@@ -26,6 +31,8 @@ class Questions:
     @property
     def goals(self) -> tuple[str, ...]:
         """An example of each goal that `balance` takes."""
+        from tablelaw.studies.goals import example_goals
+
         return tuple(example_goals(self.loaded.prepared.encounter))
 
     def balance(
@@ -45,6 +52,8 @@ class Questions:
         `values` are a range, a list, or text such as `1..60`. `fights` is for the best value and
         its neighbours, and the rest get fewer.
         """
+        from tablelaw.studies.balance import balance
+
         effort = effort_given(fights, seed, jobs, progress, stop)
         encounter = self._recipe.load([argument("vary", name)]).prepared.encounter
 
@@ -63,6 +72,8 @@ class Questions:
         stop: threading.Event | None = None,
     ) -> Matchups:
         """Every character against every other, one on one. `fights` is for each pair."""
+        from tablelaw.studies.matchups import matchups
+
         effort = effort_given(fights, seed, jobs, progress, stop)
         return matchups(self.loaded.prepared.encounter, effort, self.loaded.document.root.place)
 
@@ -80,6 +91,8 @@ class Questions:
 
         The actor is by default the first character. `fights` is for each option.
         """
+        from tablelaw.studies.advice import advise_from_the_start
+
         prepared = self.loaded.prepared
         named = argument("actor", prepared.vocabulary.characters[0] if actor is None else actor)
         effort = effort_given(fights, seed, jobs, progress, stop)

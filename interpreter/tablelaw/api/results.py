@@ -1,11 +1,7 @@
-"""What playing and weighing give back, and the bounds on how much is asked for."""
+"""What weighing gives back."""
 
-from tablelaw.limits import VARIANTS as MOST_VARIANTS
-from tablelaw.limits import WHOLE_NUMBER as LARGEST_NUMBER
 from tablelaw.odds.exact import Chances, Odds
-from tablelaw.run.outcomes import Fight, Resolution
-from tablelaw.run.trace import Event
-from tablelaw.simulation.effort import USUAL_FIGHTS, USUAL_SECONDS, CutShort, Progress, usable_cores
+from tablelaw.simulation.effort import CutShort, Progress
 from tablelaw.simulation.estimates import Estimate, Share, Spread
 from tablelaw.simulation.finding import Finding
 from tablelaw.simulation.idle_steps import IdleStep
@@ -20,10 +16,6 @@ from tablelaw.studies.matchups import Matchup, Matchups, RankedCharacter
 
 __all__ = [
     "BASELINE",
-    "LARGEST_NUMBER",
-    "MOST_VARIANTS",
-    "USUAL_FIGHTS",
-    "USUAL_SECONDS",
     "Advice",
     "AdvisedOption",
     "Balance",
@@ -32,8 +24,6 @@ __all__ = [
     "Comparison",
     "CutShort",
     "Estimate",
-    "Event",
-    "Fight",
     "Finding",
     "IdleStep",
     "Matchup",
@@ -44,12 +34,10 @@ __all__ = [
     "PooledOdds",
     "Progress",
     "RankedCharacter",
-    "Resolution",
     "Share",
     "Simulation",
     "Spread",
     "Survey",
     "TriedValue",
     "Variant",
-    "usable_cores",
 ]

@@ -1,6 +1,5 @@
 """The command line: flags in, text or JSON out, by way of the Python API."""
 
-import gc
 import io
 import os
 import signal
@@ -76,9 +75,6 @@ def main() -> None:
     """
     if signal.getsignal(signal.SIGINT) is signal.SIG_DFL:  # As `__main__.py` left it.
         signal.signal(signal.SIGINT, signal.default_int_handler)
-    # Hardly anything loaded so far is garbage, and looking for it takes a tenth of a short run.
-    gc.freeze()
-    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         # A name that the terminal cannot show must not end the run.
         if isinstance(stream, io.TextIOWrapper):

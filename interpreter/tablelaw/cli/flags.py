@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
+from tablelaw.api.bounds import LARGEST_NUMBER, USUAL_FIGHTS, USUAL_SECONDS, usable_cores
 from tablelaw.api.encounter import Encounter
-from tablelaw.api.results import LARGEST_NUMBER, USUAL_FIGHTS, USUAL_SECONDS, usable_cores
 from tablelaw.cli.output import say, show_faults
 
 Command = TypeVar("Command", bound=Callable[..., Any])

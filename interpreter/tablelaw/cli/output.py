@@ -8,7 +8,7 @@ import click
 
 from tablelaw.api.encounter import Encounter
 from tablelaw.api.faults import Fault
-from tablelaw.api.results import Fight, Resolution
+from tablelaw.api.played import Fight, Resolution
 from tablelaw.api.text import Line, Plain, listed, plain_text, printable, spoken
 from tablelaw.cli.flag_names import with_flags
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from tablelaw.api.results import LARGEST_NUMBER
+from tablelaw.api.bounds import LARGEST_NUMBER
 
 given_flag = click.option(
     "--given", metavar="FORMULA", help="Odds for only the outcomes in which this holds, as in: hit"

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from contextlib import suppress
+from pathlib import PurePath
+from typing import NamedTuple, TypeAlias
 
 from tablelaw.build.encounter import with_values
 from tablelaw.build.finder import Finder
@@ -12,11 +14,16 @@ from tablelaw.loading import Loaded, load_encounter, open_rules, program_for
 from tablelaw.program.encounter import CheckedEncounter
 from tablelaw.program.house_rule import HouseRule
 from tablelaw.program.model import Program
+from tablelaw.read.arguments import argument
 from tablelaw.read.document import Document
+from tablelaw.read.files import YAML_SUFFIXES
 from tablelaw.read.nodes import Scalar
 from tablelaw.studies.given_formulas import Setting, as_fields, rule_for_giving
 
 _ENDS_IN_A_FIELD = re.compile(r".\.\w[\w ]*$")
+
+Stack: TypeAlias = str | Document
+"""One rule, or several written as `a+b`."""
 
 
 class Recipe(NamedTuple):
@@ -71,3 +78,18 @@ def _each_name(name: Scalar, program: Program) -> Iterator[Scalar]:
             yield Scalar(before, name.place_at(start))
             start = plus.end()
     yield Scalar(name.text[start:].strip(), name.place_at(start)) if start else name
+
+
+def rules_in(stack: Stack, finder: Finder) -> Sequence[Scalar | Document]:
+    """`a+b` is two rules, unless a file has that very name."""
+    if isinstance(stack, Document):
+        return [stack]
+    whole = argument("rules", stack)
+    with suppress(OSError):
+        if PurePath(stack).suffix.lower() in YAML_SUFFIXES and finder.path(whole).is_file():
+            return [whole]
+    names, offset = [], 0
+    for name in stack.split("+") if stack else ():
+        names.append(Scalar(name, whole.place_at(offset)))
+        offset += len(name) + 1
+    return names

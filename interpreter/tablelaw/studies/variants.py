@@ -1,30 +1,23 @@
 """The variants that a comparison asks for: each rule or stack of rules, at each value swept."""
 
 from collections.abc import Callable, Mapping, Sequence, Sized
-from contextlib import suppress
 from itertools import product
 from math import prod
-from pathlib import PurePath
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from tablelaw import limits
-from tablelaw.build.finder import Finder
 from tablelaw.build.stack import choose_rules
 from tablelaw.faults import TablelawError, error
 from tablelaw.program.encounter import CheckedEncounter
 from tablelaw.program.house_rule import HouseRule
 from tablelaw.read.arguments import argument, named_argument
 from tablelaw.read.document import Document
-from tablelaw.read.files import YAML_SUFFIXES
 from tablelaw.read.nodes import Scalar
 from tablelaw.studies.comparison import BASELINE
 from tablelaw.studies.given_formulas import Setting
-from tablelaw.studies.recipe import Recipe, with_settings
+from tablelaw.studies.recipe import Recipe, Stack, rules_in, with_settings
 from tablelaw.studies.sweep_mistakes import with_swept
 from tablelaw.studies.wording import shortened
-
-Stack: TypeAlias = str | Document
-"""One house rule, or `a+b`."""
 
 
 class PlannedVariant(NamedTuple):
@@ -82,21 +75,6 @@ def _with_stack(
     rules, remarks = choose_rules(recipe.rules(recipe.added), stacked, ())
     loaded = recipe._replace(added=[it.document for it in rules]).load(to_be_set)
     return loaded.prepared.encounter, [*remarks, *loaded.remarks]
-
-
-def rules_in(stack: Stack, finder: Finder) -> Sequence[Scalar | Document]:
-    """`a+b` is two rules, unless a file has that very name."""
-    if isinstance(stack, Document):
-        return [stack]
-    whole = argument("rules", stack)
-    with suppress(OSError):
-        if PurePath(stack).suffix.lower() in YAML_SUFFIXES and finder.path(whole).is_file():
-            return [whole]
-    names, offset = [], 0
-    for name in stack.split("+") if stack else ():
-        names.append(Scalar(name, whole.place_at(offset)))
-        offset += len(name) + 1
-    return names
 
 
 def _where_possible(
