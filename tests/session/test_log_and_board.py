@@ -76,8 +76,9 @@ def test_survivors_carry_their_sheets_and_wounds_into_the_next_encounter(workspa
     fight = scores(begin(f"ruleset: scion\nsides: {{a: [{own}], b: [name: Bo]}}"), 0, 1)
     fight.correct("No: 1 #", {"lethal": 3, "prone": True})
     fight.correct("Bo", {"lethal": 7})
-    file = workspace.fights.save_survivors(fight, state=["lethal"])
-    assert workspace.fights.save_survivors(fight) != file
+    file = workspace.fights.save_survivors(fight)
+    other = workspace.fights.save_survivors(fight, state=["prone"])
+    assert "prone: yes" in (workspace.folder / other).read_text()
     text = f"ruleset: scion\nsides: {{a: [from: {file}], b: [name: Cy]}}"
     following = workspace.encounter(tablelaw.Draft("next.yaml", text))
     assert following.warnings == ()

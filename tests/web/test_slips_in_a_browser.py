@@ -196,4 +196,4 @@ def test_chances_and_advice_hold_up_no_answer_move_no_button_and_can_be_switched
     page.get_by_label("chance of winning").uncheck()
     page.get_by_label("what would help most").uncheck()
     press(page, "Save")
-    expect(page.locator("#standing")).to_have_count(0)
+    expect(page.locator("#chances, #help")).to_have_count(0)

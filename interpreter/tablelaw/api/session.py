@@ -33,7 +33,7 @@ from tablelaw.session.entries import Arrival, PassAnswer, RecordEntry, Reply, Tu
 from tablelaw.session.form_fields import FormField, Offer, starting_facts
 from tablelaw.session.playthrough import Playthrough
 from tablelaw.session.prompts import ActionPrompt, ChoicePrompt, RollPrompt, TurnPrompt
-from tablelaw.session.record import Record, ScreenSettings, new_fight_id
+from tablelaw.session.record import FightRecord, ScreenSettings, new_fight_id
 from tablelaw.session.saved_encounter import SavedEncounter
 from tablelaw.session.saves import resumed, write_save
 
@@ -54,7 +54,9 @@ class Session(SessionView):
         checked = encounter.loaded.prepared.encounter
         left_out = {checked.index_of(name) for name in names_given("absent", absent)}
         name = encounter_name(encounter)
-        record = Record(SavedEncounter.of(checked, name, left_out), rolls_dice=bool(rolls_dice))
+        record = FightRecord(
+            SavedEncounter.of(checked, name, left_out), rolls_dice=bool(rolls_dice)
+        )
         seed = None if seed is None else whole_number_given("seed", seed, 0)
         self.played = Playthrough.of(replace(record, seed=seed, title=title.strip() or name))
         self.rolls_dice = record.rolls_dice

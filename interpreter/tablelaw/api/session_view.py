@@ -35,7 +35,7 @@ from tablelaw.session.prompts import ActionPrompt
 from tablelaw.session.questions import Question
 from tablelaw.session.record import ScreenSettings
 from tablelaw.session.saves import save_text
-from tablelaw.session.survivors import lasting_state, roster_text
+from tablelaw.session.survivors import lasting_state, roster_text, usually_carried
 from tablelaw.session.written import typed, typed_fields
 from tablelaw.simulation.estimates import Share
 from tablelaw.studies.advice import Advice
@@ -233,14 +233,15 @@ class SessionView:
         )
 
     @property
-    def lasting_state(self) -> dict[str, str]:
-        """The state that can be carried into another fight, with what the rules say of each."""
-        return {it.name: it.about for it in lasting_state(self.played.now.prepared.program)}
+    def lasting_state(self) -> dict[str, bool]:
+        """The state that can be carried into another fight, and whether it is by default."""
+        program = self.played.now.prepared.program
+        return {it.name: it in usually_carried(program) for it in lasting_state(program)}
 
     def survivors(
         self, characters: Iterable[str] | None = None, state: Iterable[str] | None = None
     ) -> str:
-        """A YAML list for an encounter's `from`. By default all who stand, and all that lasts."""
+        """A YAML list for an encounter's `from`. By default it has all who stand."""
         now, prepared = self.played.now, self.played.now.prepared
         chosen = [who for who in range(prepared.size) if not now.is_out(who)]
         if characters is not None:
@@ -249,7 +250,8 @@ class SessionView:
         if not chosen:
             raise error(NOWHERE, "There is nobody to save. Pick at least one character.")
         lasting = Names((it.name, it) for it in lasting_state(prepared.program))
-        wanted = lasting if state is None else one_or_more(state)
+        usual = (it.name for it in usually_carried(prepared.program))
+        wanted = usual if state is None else one_or_more(state)
         fields = [look_up(argument("state", it), lasting, "lasting state") for it in wanted]
         return roster_text(now, chosen, fields)
 

@@ -18,7 +18,7 @@ from tablelaw.session.auto_answers import AutoAnswers
 from tablelaw.session.entries import EarlyEnd, Interruption, RecordEntry, Reply, is_typed
 from tablelaw.session.kept import KeptEntries, PlacedEntry
 from tablelaw.session.question_keys import KeyCounter
-from tablelaw.session.record import Record, UndoStep
+from tablelaw.session.record import FightRecord, UndoStep
 from tablelaw.session.supply import EntrySupply
 from tablelaw.session.turn import OpenQuestion, PlayedTurn, TurnPlayer, TurnStart
 
@@ -27,12 +27,12 @@ _MOST_NAMED = 12
 
 @dataclass(frozen=True)
 class Playthrough:
-    record: Record
+    record: FightRecord
     start: TurnStart
     turns: tuple[PlayedTurn, ...] = ()
 
     @staticmethod
-    def of(record: Record) -> "Playthrough":
+    def of(record: FightRecord) -> "Playthrough":
         start = TurnStart(Checkpoint.at_start(record.encounter.prepared()), KeyCounter())
         return Playthrough(record, start)._moved_to(record)
 
@@ -180,7 +180,7 @@ class Playthrough:
     def _with_done(self, done: int) -> "Playthrough":
         return self._moved_to(replace(self.record, done=done, revision=self.record.revision + 1))
 
-    def _moved_to(self, record: Record) -> "Playthrough":
+    def _moved_to(self, record: FightRecord) -> "Playthrough":
         entries = record.entries()
         pairs = zip(self.placed, entries, strict=False)
         shared = sum(1 for _ in takewhile(lambda pair: pair[0].entry is pair[1], pairs))

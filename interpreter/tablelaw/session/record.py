@@ -36,7 +36,7 @@ def new_fight_id() -> str:
 
 
 @dataclass(frozen=True)
-class Record:
+class FightRecord:
     encounter: SavedEncounter
     steps: tuple[UndoStep, ...] = ()
     done: int = 0

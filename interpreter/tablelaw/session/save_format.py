@@ -10,7 +10,7 @@ from tablelaw.session import entries
 from tablelaw.session.entries import RecordEntry
 from tablelaw.session.kept import PlacedEntry
 from tablelaw.session.question_keys import QuestionKey
-from tablelaw.session.record import Record, ScreenSettings, UndoStep
+from tablelaw.session.record import FightRecord, ScreenSettings, UndoStep
 from tablelaw.session.saved_encounter import RulesFile, SavedEncounter
 
 T = TypeVar("T")
@@ -36,7 +36,7 @@ class UnreadableSaveError(Exception):
     """Its text ends a sentence that starts with the name of the file."""
 
 
-def to_text(record: Record, standing: str, is_over: bool) -> str:
+def to_text(record: FightRecord, standing: str, is_over: bool) -> str:
     """`standing` and `is_over` let a list of saves describe this one without playing it."""
     encounter = record.encounter
     kept = list(dict.fromkeys(it for step in record.steps for it in step.kept))
@@ -67,7 +67,7 @@ def to_text(record: Record, standing: str, is_over: bool) -> str:
     return f'{{"checksum": "{_checksum(body.encode())}",\n{body}'
 
 
-def from_text(text: bytes) -> tuple[Record, tuple[str, bool] | None]:
+def from_text(text: bytes) -> tuple[FightRecord, tuple[str, bool] | None]:
     """With how it stands and whether it is over, if the file says and nobody has edited it."""
     try:
         saved = _checked(json.loads(text), dict)
@@ -134,7 +134,7 @@ def _kept_to_json(kept: PlacedEntry) -> list[Any]:
     return [_entry_to_json(kept.entry), kept.key, kept.time, kept.asked, kept.is_offered]
 
 
-def _record(saved: dict[str, Any]) -> Record:
+def _record(saved: dict[str, Any]) -> FightRecord:
     kept, steps = list(map(_kept, saved["kept"])), []
     for index, step in enumerate(_checked(saved["steps"], list)):
         details = _checked(saved["step_details"], dict).get(
@@ -148,7 +148,7 @@ def _record(saved: dict[str, Any]) -> Record:
     switches = {
         key: _checked(it, bool) for key, it in dict(saved["screens"]).items() if key != "players"
     }
-    return Record(
+    return FightRecord(
         _encounter(saved),
         tuple(steps),
         saved["done"],

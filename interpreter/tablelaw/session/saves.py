@@ -15,7 +15,7 @@ from tablelaw.disk.writing import write_whole
 from tablelaw.faults import NOWHERE, Fault, TablelawError, error
 from tablelaw.names import listed
 from tablelaw.session.playthrough import Playthrough
-from tablelaw.session.record import Record
+from tablelaw.session.record import FightRecord
 from tablelaw.session.save_format import UnreadableSaveError, from_text, to_text
 from tablelaw.shipped_files import RULESETS
 
@@ -63,7 +63,7 @@ def resumed(text: bytes, file: str) -> Playthrough:
         raise _refused(file, "is damaged: it does not play through", *raised.faults) from None
 
 
-def title_of(record: Record, name: str) -> str:
+def title_of(record: FightRecord, name: str) -> str:
     """A file that the GM has renamed goes by its new name."""
     is_named_for_it = re.fullmatch(rf"{re.escape(stem_for(record.title))}(-\d+)?", name)
     return record.title if record.title and is_named_for_it else name

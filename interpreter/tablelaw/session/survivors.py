@@ -8,7 +8,7 @@ from tablelaw.formulas import tree
 from tablelaw.formulas.types import CHARACTER, SIDE
 from tablelaw.program import steps
 from tablelaw.program.fields import Field
-from tablelaw.program.model import Program
+from tablelaw.program.model import Program, every_step
 from tablelaw.run.snapshot import Snapshot
 from tablelaw.session.corrections import routines_reached
 from tablelaw.session.written import Written, written_value
@@ -27,6 +27,23 @@ def lasting_state(program: Program) -> list[Field]:
         it.variable for it in when_and_where if isinstance(it, tree.State)
     }
     return [it for it in program.fields_in("state") if it not in of_this_fight and not _names(it)]
+
+
+def usually_carried(program: Program) -> list[Field]:
+    """Without what the rules put back to its default by themselves, such as lying prone."""
+    cleared = {
+        (step.target.variable, step.value.value)
+        for step in every_step(program)
+        if isinstance(step, steps.Set) and isinstance(step.value, tree.Constant)
+    }
+    vital = program.fight.out.reads | (
+        program.fight.health.left.reads if program.fight.health else set()
+    )
+
+    def is_cleared(field: Field) -> bool:
+        return isinstance(field.default, tree.Constant) and (field, field.default.value) in cleared
+
+    return [it for it in lasting_state(program) if it in vital or not is_cleared(it)]
 
 
 def roster_text(now: Snapshot, characters: Collection[int], state: Collection[Field]) -> str:

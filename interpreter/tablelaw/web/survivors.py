@@ -17,7 +17,10 @@ pages = blueprint("survivors")
 def form(name: str, faults: Sequence[Fault] = (), file: str = "") -> str:
     fight = opened(name)
     fighters, state = fight.board.fighters, fight.lasting_state
-    ticked = {"character": [it.name for it in fighters if not it.is_out], "state": list(state)}
+    ticked = {
+        "character": [it.name for it in fighters if not it.is_out],
+        "state": [it for it in state if state[it]],
+    }
     if request.method == "POST":
         ticked = {key: request.form.getlist(key) for key in ticked}
     shown = {"fighters": fighters, "state": state, "ticked": ticked, "file": file}

@@ -4,7 +4,7 @@ import { filler } from "./page.js";
 
 const chances = document.querySelector("#chances");
 if (chances) {
-  chances.style.minHeight = `${chances.getBoundingClientRect().height}px`;
+  chances.style.height = `${chances.getBoundingClientRect().height}px`;
   filler(chances)(chances.dataset.from);
 }
 
