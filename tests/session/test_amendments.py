@@ -223,7 +223,7 @@ def test_an_amended_fight_ends_as_if_the_answer_had_been_right_from_the_start(se
 @pytest.mark.parametrize("seed", range(4))
 def test_with_a_seed_amending_one_action_is_the_same_as_taking_it(seed):
     def played(first_target):
-        fight = begin("d20/horde", rolls_dice=True, seed=seed)
+        fight = begin(SMALL_FIGHTS[1], rolls_dice=True, seed=seed)
         fight.act("attack", fight.question.actions[0].targets[first_target].value)
         return fight
 
