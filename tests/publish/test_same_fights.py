@@ -64,6 +64,12 @@ def test_other_rules(player, name, house_rules):
     me.assert_saw(fight)
 
 
+def test_the_board_shows_where_everyone_stands(player):
+    me = player("scion/duel", house_rules=["distance"], values={"starting_gap": 9}, sheets=True)
+    me.press("Fight")
+    assert me.texts(".fighter small") == ["At 0 yd", "At 9 yd"]
+
+
 def test_with_the_sheets_the_usual_answers_follow_the_tactics(player, tmp_path):
     steps = "[{choose: loud, default: no}, say: '{actor} at {target}: {loud}.']"
     turn = "[{act: first(it in side(1)), target: first(it in side(2))}, end: draw]"

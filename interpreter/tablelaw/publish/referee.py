@@ -152,6 +152,7 @@ class _Description:
             "side": number[fight.side],
             "health": fight.health and [number[fight.health.left], number[fight.health.full]],
             "position": fight.position and number[fight.position.at],
+            "positionUnit": fight.position and fight.position.unit,
             "fates": [[name, number[test]] for name, test in fight.fates.items()],
             "checks": [
                 {

@@ -33,7 +33,7 @@ function fighter({ name, health, position, isOut, fate, state }) {
     .filter(({ field }) => field.lasts)
     .filter(({ field, hasChanged, isUsual }) => !isUsual && (hasChanged || isCounted(field)))
     .map(({ field, values }) => stateInWords(field, values[field.name]));
-  if (position !== null) changes.unshift(`At ${position}`);
+  if (position !== null) changes.unshift(`At ${position} ${RULES.positionUnit}`.trim());
   const bar = box("");
   if (health)
     bar.style.width = `${Math.min(100, Math.max(0, (100 * health.left) / (health.full || 1)))}%`;
