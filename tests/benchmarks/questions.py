@@ -13,14 +13,14 @@ def commands(folder):
     return {
         "knockback, ten tiers": (
             ["compare", "scion/duel", *KNOCKBACK, "--vary", f"{EPICS}=1..10", "--fights", 2000],
-            1 / 8,
+            1 / 3,
         ),
         "balance, 60 thralls": (
             ["balance", "scion/skirmish", "--vary", "Thrall.count=1..60", "--goal", "heroes=50%"],
-            1 / 8,
+            1 / 3,
         ),
-        "matchups, 30 in larp": (["matchups", thirty_for_larp(folder)], 1 / 8),
-        "advise, skirmish": (["advise", "scion/skirmish", "--actor", "Ava"], 1 / 32),
+        "matchups, 30 in larp": (["matchups", thirty_for_larp(folder)], 1 / 3),
+        "advise, skirmish": (["advise", "scion/skirmish", "--actor", "Ava"], 1 / 12),
     }
 
 

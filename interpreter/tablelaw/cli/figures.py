@@ -116,9 +116,14 @@ def _show_tactics(fights: Simulation) -> None:
         for side, (low, high) in ranges.items()
     ]
     show_rows(rows, headings=("", *runs, "range"))
+    points = 100 * max(it.estimate.margin for run in runs.values() for it in run.wins.values())
     size = counted(next(iter(runs.values())).fights, "fight")
-    advice = "No tactic for targets was named. If these differ, name the one that your table uses."
-    show_notes([f"{size} each. {advice}"])
+    show_notes(
+        [
+            f"{size} each, so give or take {points:.0f} points.",
+            "No tactic for targets was named. If these differ, name the one that your table uses.",
+        ]
+    )
 
 
 def _range(low: float, high: float) -> str:

@@ -19,9 +19,9 @@ from tablelaw.studies.wording import percent
 from tablelaw.wasm.scenario import Scenario
 
 _SECONDS_FOR_OTHER_TACTICS = 3.0
-_FEWEST_FIGHTS, _MOST_FIGHTS = 20, 1_000
-_WORK_FOR_A_TACTIC = 400_000
-"""Fights times the square of the characters, since each looks at all the others to pick one."""
+_FEWEST_FIGHTS, _MOST_FIGHTS = 5, 1_000
+_WORK_FOR_A_TACTIC = 20_000_000
+"""Fights times the cube of the characters, as each may count the allies who are on each foe."""
 
 
 def simulate_and_explain(
@@ -34,7 +34,7 @@ def simulate_and_explain(
     if found.cut_short == "stopped" or not found.fights:
         return found
     afterwards = replace(effort, fights=None, progress=None, seconds=_SECONDS_FOR_OTHER_TACTICS)
-    affordable = max(_FEWEST_FIGHTS, _WORK_FOR_A_TACTIC // prepared.size**2)
+    affordable = max(_FEWEST_FIGHTS, _WORK_FOR_A_TACTIC // prepared.size**3, found.fights // 200)
     fights = min(_MOST_FIGHTS, affordable, _MOST_FIGHTS if found.exact else found.fights)
     others = Deferred(lambda: _under_each(names, prepared.encounter, request, afterwards, fights))
     findings = Deferred(lambda: findings_of(prepared, found, Deadline(afterwards)))

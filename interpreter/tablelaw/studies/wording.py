@@ -1,5 +1,7 @@
 """Figures as they stand in a sentence."""
 
+from os.path import commonprefix
+
 from tablelaw.names import spoken
 from tablelaw.simulation.measures import Measure
 
@@ -41,7 +43,10 @@ def subject(measure: Measure) -> str:
 def shortened(name: str) -> str:
     """Many names that move together are too long to say each time."""
     first, *others = name.split("+")
-    return f"({first} and {len(others)} more)" if others and len(name) > _LONGEST_NAME else name
+    if not others or len(name) <= _LONGEST_NAME:
+        return name
+    family, underscore, _ = commonprefix([first, *others]).rpartition("_")
+    return f"{family}_*" if underscore else f"({first} and {len(others)} more)"
 
 
 def sentence(text: str) -> str:
