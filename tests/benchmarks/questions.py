@@ -5,6 +5,14 @@ from pathlib import Path
 
 KNOCKBACK = [f"knockback-{it}" for it in ("diceless", "scaled", "by-type", "after-roll")]
 EPICS = "+".join(f"everyone.epic_{it}" for it in ("strength", "dexterity", "stamina"))
+LONGEST_SWEEP = [
+    "compare",
+    "scion/duel",
+    "--vary",
+    "Ava.melee=1..40",
+    "--vary",
+    "Brute.melee=1..50",
+]
 WEAPONS = ("none", "knife", "sword", "great_axe")
 
 

@@ -18,6 +18,7 @@ import busy_workshop
 import icepool_scion
 import numpy
 import plain_scion
+import questions
 import table_steps
 
 import tablelaw
@@ -186,6 +187,20 @@ def armies():
             report(f"100 a side, {command}", figures, memory, peak < MOST_MEGABYTES)
 
 
+def long_questions():
+    everyone = plain_scion.fighters_in(ENCOUNTERS / "skirmish.yaml")
+    script = partial(timed, partial(plain_scion.simulate, everyone, 4_000, seed=1))
+    with tempfile.TemporaryDirectory() as folder:
+        for measure, (command, most) in questions.commands(folder).items():
+            ours = partial(process, *TABLELAW, *command, "--seed", 1, "--jobs", 1)
+            (seconds, _), (tenth, _) = best_of(3, ours, script)
+            figures, ratio = f"{seconds:.1f} s, script {10 * tenth:.1f} s", seconds / (10 * tenth)
+            report(measure, figures, f"{ratio:.2f} times (at most {most:.2f})", ratio <= most)
+    seconds, peak = process(*TABLELAW, *questions.LONGEST_SWEEP, "--seed", 1, "--jobs", 1)
+    memory = f"{peak:.0f} MB (under {MOST_MEGABYTES})"
+    report("2,000 variants", f"{seconds:.0f} s", memory, peak < MOST_MEGABYTES)
+
+
 def table():
     early, late = table_steps.early_and_late_seconds()
     figures = f"{late * 1000:.0f} ms at action 500, {early * 1000:.0f} ms at the start"
@@ -201,7 +216,7 @@ def table():
 if __name__ == "__main__":
     parts = {
         part.__name__: part
-        for part in (fights, short_run, cores, odds, start_up, scale, armies, table)
+        for part in (fights, short_run, cores, odds, start_up, scale, armies, long_questions, table)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append", help="by default, every part")
