@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tablelaw.api.across import compare_across
+    from tablelaw.api.checks import CheckedFile, check
     from tablelaw.api.encounter import Encounter, side_by_side
     from tablelaw.api.experiment import Experiment
     from tablelaw.api.faults import Fault, TablelawError
-    from tablelaw.api.files import CheckedFile, Draft, Listed, available, check
+    from tablelaw.api.files import Draft, Listed, available
     from tablelaw.api.played import Event, Fight, Resolution
     from tablelaw.api.publishing import Published
     from tablelaw.api.results import (
@@ -54,9 +55,10 @@ if TYPE_CHECKING:
 _API_FILES = (
     "faults",
     "played",
-    "results",
     "files",
     "encounter",
+    "checks",
+    "results",
     "across",
     "rules",
     "publishing",

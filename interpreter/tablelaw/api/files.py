@@ -1,21 +1,19 @@
-"""Rulesets, house rules and encounters as files: listed, checked, or held as text."""
+"""Rulesets, house rules and encounters as files: listed, or held as text."""
 
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from os import PathLike
 from pathlib import Path
 
 from tablelaw.build.cache import document_at, document_from
 from tablelaw.build.finder import Finder, require_kind
-from tablelaw.checking.files import CheckedFile, check_paths
 from tablelaw.faults import Source, TablelawError
 from tablelaw.read.arguments import argument
 from tablelaw.read.document import Document, Kind
 from tablelaw.shipped_files import RULESETS
 
-__all__ = ["CheckedFile", "Draft", "Kind", "Listed", "available", "check"]
+__all__ = ["Draft", "Kind", "Listed", "available"]
 
 
 @dataclass(frozen=True)
@@ -57,11 +55,6 @@ def available() -> list[Listed]:
     finder = Finder()
     # `check` says what is wrong with one that cannot be read.
     return [it for it in listing(named_files(finder), finder) if it.ruleset]
-
-
-def check(*paths: str | PathLike[str]) -> list[CheckedFile]:
-    """Checks files and folders, and runs their examples. Faults are returned, not raised."""
-    return check_paths(map(Path, paths), Finder())
 
 
 def named_files(finder: Finder) -> list[tuple[Kind, str, Path]]:

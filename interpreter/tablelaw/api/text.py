@@ -1,7 +1,6 @@
 """Names, values and traces put into words, so that every front end words them alike."""
 
 from tablelaw.faults import printable
-from tablelaw.handout.markdown import text as markdown_text
 from tablelaw.names import counted, fold, listed, spoken, suggestion
 from tablelaw.program.vocabulary import Plain, plain_text
 from tablelaw.run.snapshot import verdict
@@ -17,7 +16,6 @@ __all__ = [
     "fold",
     "listed",
     "log",
-    "markdown_text",
     "percent",
     "plain_text",
     "printable",

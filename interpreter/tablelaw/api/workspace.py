@@ -10,8 +10,9 @@ from os import PathLike
 from pathlib import Path, PurePath, PurePosixPath
 
 from tablelaw.api.arguments import NamedTactics, Reference
+from tablelaw.api.checks import CheckedFile
 from tablelaw.api.encounter import Encounter, encounter_given
-from tablelaw.api.files import CheckedFile, Draft, Kind, Listed, listing, named_files, with_heading
+from tablelaw.api.files import Draft, Kind, Listed, listing, named_files, with_heading
 from tablelaw.api.own_files import OwnFiles, SaveConflictError, kind_by_place
 from tablelaw.api.publishing import Published
 from tablelaw.api.rules import Rules

@@ -30,7 +30,7 @@ _FIELD = re.compile(
 _FORMULA = re.compile(f"(formulas|{CALLED})/[^/]*")
 _GATHERED = re.compile(r"words/[^/]*|\w+/[^/]*/(withdraw|list_of)")
 """Lists that every rule adds to."""
-_ONLY_WORDING = ("about", "title", "in_words")
+_ONLY_WORDING = ("about", "title", "in_words", "hidden")
 """House rules never clash over these: the last one listed wins."""
 _NAME_IN_FORMULA = re.compile(r"[^\W\d]\w*\b(?!\s*\()")
 _CALL_IN_FORMULA = re.compile(r"[^\W\d]\w*(?=\s*\()")

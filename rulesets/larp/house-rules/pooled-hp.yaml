@@ -3,6 +3,9 @@ house_rule: pooled-hp
 for: larp
 summary: A side is one body with summed hp, and falls together when its damage exceeds that.
 
+sheet:
+  hp: {about: Goes into the pool of the character's side.}
+
 formulas:
   full_hp:
     title: Full HP

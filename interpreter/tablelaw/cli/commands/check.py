@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from tablelaw.api import files
+from tablelaw.api import checks
 from tablelaw.api.faults import Fault, Faults
 from tablelaw.api.text import counted
 from tablelaw.cli import flags, github
@@ -26,7 +26,7 @@ def check(paths: Sequence[str], style: str, as_json: bool) -> None:
     """Find every fault in files or folders, and run their examples."""
     if as_json and style != "text":
         raise click.UsageError("Give either --json or --format, not both.")
-    checked = files.check(*paths)
+    checked = checks.check(*paths)
     faults = Faults()  # A fault in a rule comes up again in each encounter that uses it.
     faults.add(with_flags(fault) for file in checked for fault in file.faults)
     is_ok = all(file.is_ok for file in checked)
@@ -45,7 +45,7 @@ def check(paths: Sequence[str], style: str, as_json: bool) -> None:
         raise SystemExit(1)
 
 
-def _summary(checked: Sequence[files.CheckedFile], faults: Sequence[Fault]) -> str:
+def _summary(checked: Sequence[checks.CheckedFile], faults: Sequence[Fault]) -> str:
     examples = sum(len(file.examples) for file in checked)
     errors = sum(fault.severity == "error" for fault in faults)
     verdict = counted(errors, "fault") if errors else "no faults"
