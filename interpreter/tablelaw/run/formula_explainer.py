@@ -12,6 +12,7 @@ from tablelaw.formulas.types import CHARACTER, YES_NO, Entry
 from tablelaw.names import spoken
 from tablelaw.program.fields import ACTOR, TARGET, Field
 from tablelaw.run.context import Context
+from tablelaw.run.group_wording import group_in_words
 from tablelaw.run.prepared import PreparedEncounter
 
 _OPPOSITE: dict[tree.ComparisonOperator, tree.ComparisonOperator] = {
@@ -123,8 +124,8 @@ class FormulaExplainer:
                 end = "lowest" if from_lowest else "highest"
                 which = "" if (text := self.of(rank)) == "1" else f", {text}"
                 return f"{end} die({spoken(hand.variable.name)}{which})"
-            case tree.OverGroup(text=text):
-                return f"({text})"
+            case tree.OverGroup():
+                return f"({group_in_words(formula, self.prepared, self.context)})"
             case (
                 tree.Constant()
                 | tree.Arithmetic()

@@ -52,12 +52,11 @@ def targets_for(
     action: Routine, actor: int, prepared: PreparedEncounter, state: FightState
 ) -> list[int]:
     """In listed order, but with those who are out, and then the actor, last."""
-    characters = prepared.encounter.characters
+    sides = [about(it, prepared.program.fight.side, prepared, state) for it in range(prepared.size)]
     fit = [
-        index
-        for index, character in enumerate(characters)
-        if action.targets == "anyone"
-        or (character.side == characters[actor].side) == (action.targets == "ally")
+        who
+        for who, side in enumerate(sides)
+        if action.targets == "anyone" or (side == sides[actor]) == (action.targets == "ally")
     ]
     out = prepared.program.fight.out
     return sorted(fit, key=lambda who: (who == actor, about(who, out, prepared, state)))
