@@ -9,7 +9,7 @@ import pytest
 from odds.agreement import assert_exact
 from odds.tiny_game import exactly, game
 from tablelaw import TablelawError
-from tablelaw.formulas.tree import Comparison, Constant, Local
+from tablelaw.formulas.tree import Constant, Local, Relation
 from tablelaw.formulas.types import WHOLE, YES_NO
 from tablelaw.odds.exact import OddsStoppedError
 
@@ -27,7 +27,7 @@ def given(folder, name, at_least):
     encounter = game(folder, THREE_ROLLS, results=dict.fromkeys("xyz", 0))
     result = encounter.loaded.prepared.program.main_action.fields[name]
     left, right = Local(WHOLE, result.place, result), Constant(WHOLE, result.place, at_least, "")
-    return exactly(encounter, given=Comparison(YES_NO, result.place, ">=", left, right))
+    return exactly(encounter, given=Relation(YES_NO, result.place, ">=", left, right))
 
 
 @pytest.mark.usefixtures("either_way")

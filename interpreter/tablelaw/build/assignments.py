@@ -64,7 +64,7 @@ def build_set(step: Mapping, verb: str, scope: Scope, faults: Faults) -> Iterato
             otherwise: tuple[Step, ...] = ()
             for code, field in reversed(target.fields):
                 word = tree.Constant(target.word.type, name.place, code, "")
-                is_named = tree.Comparison(YES_NO, name.place, "==", target.word, word)
+                is_named = tree.Relation(YES_NO, name.place, "==", target.word, word)
                 change = _set(name, field, written, verb, scope, at_once)
                 scope.expand(change.value.size, name.place)
                 otherwise = (Branch(name.place, is_named, (change,), otherwise, explained=False),)
@@ -132,7 +132,7 @@ def build_choose(step: Mapping, scope: Scope, by: Formula) -> Iterator[Step]:
     ends: dict[tree.ComparisonOperator, Formula | None] = {">=": minimum, "<=": maximum}
     for operator, bound in ends.items():
         if bound:
-            tests.append(tree.Comparison(YES_NO, place, operator, require(given, WHOLE), bound))
+            tests.append(tree.Relation(YES_NO, place, operator, require(given, WHOLE), bound))
     allowed = tree.Logic(YES_NO, place, "and", tuple(tests))
     display = _display(step, scope.inner(answer))
     yield Choose(place, name, answer, by, question, default, allowed, minimum, maximum, display)

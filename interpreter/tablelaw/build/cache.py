@@ -19,7 +19,7 @@ _LEAST_WEIGHT = 4_000
 
 
 @dataclass
-class _Slot(Generic[T]):
+class _Kept(Generic[T]):
     weight: int
     made: T | None = None
     making: threading.Lock = field(default_factory=threading.Lock)
@@ -33,14 +33,14 @@ class Cache(Generic[T]):
 
     def __init__(self, room: int = limits.FILE_BYTES) -> None:
         self._room = room
-        self._slots: OrderedDict[Hashable, _Slot[T]] = OrderedDict()
+        self._slots: OrderedDict[Hashable, _Kept[T]] = OrderedDict()
         self._lock = threading.Lock()
 
     def get(self, key: Hashable, characters: int, make: Callable[[], T]) -> T:
         """`characters` is the length of the text that it is made from."""
         with self._lock:
             if (slot := self._slots.get(key)) is None:
-                slot = self._slots[key] = _Slot(max(characters, _LEAST_WEIGHT))
+                slot = self._slots[key] = _Kept(max(characters, _LEAST_WEIGHT))
                 self._room -= slot.weight
             self._slots.move_to_end(key)
             while self._room < 0 and len(self._slots) > 1:

@@ -22,7 +22,7 @@ def local(variable: Variable, place: Place) -> tree.Local:
 
 
 def compare(left: Formula, operator: tree.ComparisonOperator, right: Formula) -> Formula:
-    return tree.Comparison(YES_NO, left.place, operator, left, right)
+    return tree.Relation(YES_NO, left.place, operator, left, right)
 
 
 def is_somebody(who: Formula) -> Formula:

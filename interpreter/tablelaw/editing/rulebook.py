@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tablelaw.editing.glossary import glossary_of
 from tablelaw.handout.declarations import Declared, declared_in
-from tablelaw.handout.document import Line, code
+from tablelaw.handout.document import Bullet, code
 from tablelaw.handout.gm_outline import step_tree
 from tablelaw.names import Names, fold, spoken
 from tablelaw.program.model import Program
@@ -47,7 +47,7 @@ class Rulebook:
     name: str
     summary: str
     house_rules: tuple[str, ...]
-    routines: tuple[Line, ...]
+    routines: tuple[Bullet, ...]
     """Each action, procedure and list of the fight, with its steps under it."""
     chapters: dict[str, tuple[Declaration, ...]]
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from tablelaw.build.written_steps import FIGHT_LISTS, steps_of_file
 from tablelaw.editing.rulebook import Part
 from tablelaw.editing.yaml_text import as_lines
-from tablelaw.handout.document import Line
+from tablelaw.handout.document import Bullet
 from tablelaw.handout.gm_outline import step_tree
 from tablelaw.names import Names, fold, listed, spoken
 from tablelaw.program.model import Program
@@ -84,7 +84,7 @@ def _placeholder(step: str, where: str) -> Written:
     return {"say": f"{where} {spoken(step)}."}
 
 
-def _steps_in(lines: Sequence[Line], house_rule: str) -> Iterator[tuple[str, tuple[str, str]]]:
+def _steps_in(lines: Sequence[Bullet], house_rule: str) -> Iterator[tuple[str, tuple[str, str]]]:
     """Each named step, with the house rule that brought it."""
     for line in lines:
         author = line.house_rule or house_rule

@@ -204,7 +204,7 @@ def membership(checker: Checker, group: syntax.Syntax, each: Variable) -> Formul
         return side
 
     def compare(operator: tree.ComparisonOperator, left: Formula, right: Formula) -> Formula:
-        return tree.Comparison(YES_NO, place, operator, left, right)
+        return tree.Relation(YES_NO, place, operator, left, right)
 
     match group:
         case syntax.Name(name="everyone"):

@@ -220,10 +220,10 @@ class Checker:
         if operators[0] in ("==", "!="):
             left, right = self._alike(node.operands[0], node.operands[1], None)
             _check_comparable(left, right)
-            return tree.Comparison(YES_NO, place, operators[0], left, right)
+            return tree.Relation(YES_NO, place, operators[0], left, right)
         first, *others = [self.check(operand, DECIMAL) for operand in node.operands]
         if operators[0] in ("<", "<=", ">", ">="):
-            return tree.Comparison(YES_NO, place, operators[0], first, others[0])
+            return tree.Relation(YES_NO, place, operators[0], first, others[0])
         result = DECIMAL if "/" in operators else _common_type([first, *others])
         return tree.Arithmetic(result, place, first, tuple(zip(operators, others, strict=True)))
 

@@ -55,7 +55,9 @@ def _parse_text(text: str) -> Syntax:
 def _parser() -> Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
     # The basic lexer reads whole words; Lark's default would split `a order` into `a or der`.
-    return Lark(grammar, start="formula", parser="lalr", lexer="basic", transformer=_Builder())
+    return Lark(
+        grammar, start="formula", parser="lalr", lexer="basic", transformer=_SyntaxBuilder()
+    )
 
 
 def _start(token: Token) -> int:
@@ -67,7 +69,7 @@ def _levels(*parts: syntax.SyntaxNode | None) -> int:
 
 
 @v_args(inline=True)
-class _Builder(Transformer[Token, Syntax]):
+class _SyntaxBuilder(Transformer[Token, Syntax]):
     """Runs as the parser goes, so no formula is too long for Python's stack."""
 
     def number(self, digits: Token) -> Syntax:

@@ -190,7 +190,7 @@ class Arithmetic(FormulaNode):
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison(FormulaNode):
+class Relation(FormulaNode):
     operator: ComparisonOperator
     left: Formula
     right: Formula
@@ -261,7 +261,7 @@ class OverGroup(FormulaNode):
 
 Formula: TypeAlias = (
     Constant | Local | Fact | Trait | State | Derived | NamedByWord | Lookup | Arithmetic
-    | Comparison | Logic | Conditional | Call | SideNumbered | Pending | OverGroup
+    | Relation | Logic | Conditional | Call | SideNumbered | Pending | OverGroup
     | Showing | NthDie
 )  # fmt: skip
 """Closed: whatever walks a formula ends in `assert_never`, so mypy finds a forgotten kind."""

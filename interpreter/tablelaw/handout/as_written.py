@@ -8,7 +8,7 @@ from tablelaw.formulas import tree
 from tablelaw.formulas.functions import Function
 from tablelaw.formulas.tree import OWN_SIDE, SELF, Formula
 from tablelaw.formulas.types import WordList
-from tablelaw.handout.shorthand import Group, group_in, is_variable, owner_of
+from tablelaw.handout.shorthand import NamedGroup, group_in, is_variable, owner_of
 
 
 class Binding(IntEnum):
@@ -33,7 +33,7 @@ def binding(formula: Formula) -> Binding:
             return Binding.EITHER if operator == "or" else Binding.BOTH
         case tree.Call(function=Function.NOT):
             return Binding.NEGATION
-        case tree.Comparison():
+        case tree.Relation():
             return Binding.COMPARISON
         case tree.Arithmetic(rest=rest):
             return Binding.SUM if rest[0][0] in "+-" else Binding.PRODUCT
@@ -65,7 +65,7 @@ def written(formula: Formula) -> str:
         case tree.Arithmetic(first=first, rest=rest):
             terms = (f"{symbol} {_inside(it, binding(formula))}" for symbol, it in rest)
             return " ".join([_inside(first, binding(formula)), *terms])
-        case tree.Comparison(operator=symbol, left=left, right=right):
+        case tree.Relation(operator=symbol, left=left, right=right):
             return f" {symbol} ".join(_inside(it, Binding.COMPARISON) for it in (left, right))
         case tree.Logic(operator=word, operands=operands):
             return f" {word} ".join(_inside(it, binding(formula)) for it in operands)
@@ -97,7 +97,7 @@ def with_values(name: str, values: Iterable[str]) -> str:
     return f"{name}({inside})" if inside else name
 
 
-def written_group(group: Group) -> str:
+def written_group(group: NamedGroup) -> str:
     if group.of is None:
         return "everyone"
     return _inside(group.of, Binding.SIGN) + ("" if group.kind == "side" else f".{group.kind}")

@@ -33,11 +33,11 @@ Wording: TypeAlias = Sentence | str
 
 
 @dataclass(frozen=True)
-class Line:
+class Bullet:
     """An item of a list, with the items under it."""
 
     sentence: Sentence
-    lines: tuple["Line", ...] = ()
+    lines: tuple["Bullet", ...] = ()
     step: str = ""
     """The name that a house rule can hook onto, if this line is a named step."""
     house_rule: str = ""
@@ -52,8 +52,8 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Listing:
-    lines: tuple[Line, ...]
+class Bullets:
+    lines: tuple[Bullet, ...]
 
     def __bool__(self) -> bool:
         return bool(self.lines)
@@ -68,7 +68,7 @@ class Grid:
         return bool(self.rows)
 
 
-Block: TypeAlias = Heading | Sentence | Listing | Grid
+Block: TypeAlias = Heading | Sentence | Bullets | Grid
 
 
 def styled(text: str, style: Style = "plain") -> Sentence:
@@ -109,8 +109,8 @@ def house_ruled(names: Sequence[str]) -> Sentence:
     return bold(styled(f"House rule: {listed(names)}." if names else "", "house_rule"))
 
 
-def listing(sentences: Iterable[Sentence]) -> Listing:
-    return Listing(tuple(Line(each) for each in sentences if each))
+def listing(sentences: Iterable[Sentence]) -> Bullets:
+    return Bullets(tuple(Bullet(each) for each in sentences if each))
 
 
 def grid(header: Iterable[Wording], rows: Iterable[Iterable[Wording]]) -> Grid:

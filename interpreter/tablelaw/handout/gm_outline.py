@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from tablelaw.formulas.tree import Formula, Variable
 from tablelaw.handout.as_written import written, written_conditions, written_group
 from tablelaw.handout.document import (
-    Line,
+    Bullet,
     Wording,
     bold,
     capitalised,
@@ -16,7 +16,7 @@ from tablelaw.handout.document import (
     styled,
 )
 from tablelaw.handout.outline import VERBS, Outliner
-from tablelaw.handout.shorthand import Assignment, Group
+from tablelaw.handout.shorthand import Assignment, NamedGroup
 from tablelaw.names import spoken
 from tablelaw.program import steps
 from tablelaw.program.model import Program
@@ -30,11 +30,11 @@ _FIGHT_TITLES = {
 }
 
 
-def step_tree(program: Program) -> tuple[Line, ...]:
+def step_tree(program: Program) -> tuple[Bullet, ...]:
     """A line for each action, procedure and list of the fight, with its steps under it."""
     outliner = GmOutliner(program)
     return tuple(
-        Line(
+        Bullet(
             joined([_labelled(routine_title(program, it), it.name), it.about]),
             outliner.lines(it.steps),
             step=it.name,
@@ -60,7 +60,7 @@ class GmOutliner(Outliner):
     def name(self, name: str) -> Wording:
         return code(name)
 
-    def members(self, each: Variable, group: Group) -> Wording:
+    def members(self, each: Variable, group: NamedGroup) -> Wording:
         where = filled(" where {}", code(written_conditions(group.where))) if group.where else ""
         return filled("{} in {}{}", code(each.name), code(written_group(group)), where)
 
@@ -84,13 +84,13 @@ class GmOutliner(Outliner):
         called = filled(", and call it {}", code(prefix)) if prefix else ""
         return joined([called, "" if first.is_new else ", reporting its results"], "")
 
-    def named(self, step: steps.Named) -> Iterable[Line]:
+    def named(self, step: steps.Named) -> Iterable[Bullet]:
         label = _labelled(step.title or capitalised(spoken(step.name)), step.name)
         when = filled("Only when {}.", self.formula(step.when)) if step.when else ""
-        return [Line(joined([label, step.about, when]), self.lines(step.steps), step=step.name)]
+        return [Bullet(joined([label, step.about, when]), self.lines(step.steps), step=step.name)]
 
-    def changed(self, step: steps.Changed) -> Iterable[Line]:
+    def changed(self, step: steps.Changed) -> Iterable[Bullet]:
         inner = self.lines(step.steps)
         what = filled("{} {}{}", VERBS[step.verb], code(step.target), ":" if inner else ".")
         said = joined([house_ruled([step.house_rule]), what])
-        return [Line(said, inner, house_rule=step.house_rule, place=step.place)]
+        return [Bullet(said, inner, house_rule=step.house_rule, place=step.place)]

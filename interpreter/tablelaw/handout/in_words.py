@@ -11,7 +11,7 @@ from tablelaw.formulas.types import CHARACTER, YES_NO, WordList
 from tablelaw.handout.as_written import Binding, binding
 from tablelaw.handout.grammar import applied_to, is_plural, possessive, quoted, statement
 from tablelaw.handout.shorthand import (
-    Group,
+    NamedGroup,
     group_in,
     is_constant,
     is_variable,
@@ -64,7 +64,7 @@ class InWords:
         settled = self.terms.settled(formula)
         return f"yes if {self.of(formula)}" if settled is None else "yes" if settled else "no"
 
-    def members(self, each: Variable, group: Group) -> str:
+    def members(self, each: Variable, group: NamedGroup) -> str:
         """What follows "each" or "the first"."""
         whose = self._inside(group.of, Binding.SIGN) if group.of else ""
         among = {"everyone": "", "side": f" on {whose}"}.get(
@@ -111,7 +111,7 @@ class InWords:
                 )
             case tree.Arithmetic():
                 return self._arithmetic(formula)
-            case tree.Comparison():
+            case tree.Relation():
                 return self._comparison(formula, holds)
             case tree.Logic():
                 return self._logic(formula, holds)
@@ -181,7 +181,7 @@ class InWords:
         first = self._inside(formula.first, Binding.PRODUCT)
         return _Phrase(" ".join([first, *terms]), binding(formula))
 
-    def _comparison(self, formula: tree.Comparison, holds: bool) -> _Phrase:
+    def _comparison(self, formula: tree.Relation, holds: bool) -> _Phrase:
         left, right = formula.left, formula.right
         if left.type is YES_NO:
             one, other = (self._inside(it, Binding.BOTH) for it in (left, right))

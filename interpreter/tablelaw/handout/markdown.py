@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import assert_never
 
 from tablelaw.faults import printable
-from tablelaw.handout.document import Block, Grid, Heading, Line, Listing, Sentence, Span
+from tablelaw.handout.document import Block, Bullet, Bullets, Grid, Heading, Sentence, Span
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|#~&]")
 _WHITE_SPACE = re.compile(r"\s+")
@@ -30,7 +30,7 @@ def _block(block: Block) -> Iterable[str]:
             return [f"{'#' * level} {_sentence(title)}"]
         case Sentence():
             return [_sentence(block)]
-        case Listing(lines=lines):
+        case Bullets(lines=lines):
             return _lines(lines)
         case Grid(header=header, rows=rows):
             head, *body = ([*map(_sentence, row)] for row in (header, *rows))
@@ -39,7 +39,7 @@ def _block(block: Block) -> Iterable[str]:
             assert_never(block)
 
 
-def _lines(lines: Iterable[Line], indent: str = "") -> Iterator[str]:
+def _lines(lines: Iterable[Bullet], indent: str = "") -> Iterator[str]:
     for line in lines:
         yield f"{indent}- {_sentence(line.sentence)}"
         yield from _lines(line.lines, f"{indent}  ")

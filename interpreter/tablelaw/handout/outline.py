@@ -12,8 +12,8 @@ from tablelaw.formulas.functions import Function
 from tablelaw.formulas.tree import Formula, Variable
 from tablelaw.formulas.types import CHARACTER, NOBODY, Words
 from tablelaw.handout import shorthand
-from tablelaw.handout.document import Line, Sentence, Wording, filled, joined
-from tablelaw.handout.shorthand import Assignment, Group, group_in, is_constant
+from tablelaw.handout.document import Bullet, Sentence, Wording, filled, joined
+from tablelaw.handout.shorthand import Assignment, NamedGroup, group_in, is_constant
 from tablelaw.names import fold
 from tablelaw.program import steps
 from tablelaw.program.dice import Die, Handful
@@ -43,7 +43,7 @@ class Outliner(ABC):
     def name(self, name: str) -> Wording: ...
 
     @abstractmethod
-    def members(self, each: Variable, group: Group) -> Wording:
+    def members(self, each: Variable, group: NamedGroup) -> Wording:
         """What follows "for each"."""
 
     @abstractmethod
@@ -57,10 +57,10 @@ class Outliner(ABC):
         """Where the results of a call go."""
 
     @abstractmethod
-    def named(self, step: steps.Named) -> Iterable[Line]: ...
+    def named(self, step: steps.Named) -> Iterable[Bullet]: ...
 
     @abstractmethod
-    def changed(self, step: steps.Changed) -> Iterable[Line]: ...
+    def changed(self, step: steps.Changed) -> Iterable[Bullet]: ...
 
     def value(self, formula: Formula) -> Wording:
         """Where a yes or no is an answer, and not a condition."""
@@ -81,7 +81,7 @@ class Outliner(ABC):
         ]
         return joined(parts)
 
-    def lines(self, block: Steps) -> tuple[Line, ...]:
+    def lines(self, block: Steps) -> tuple[Bullet, ...]:
         return tuple(
             line if line.place else replace(line, place=step.place)
             for before, step in pairwise((None, *map(shorthand.without_tactics, block)))
@@ -89,7 +89,7 @@ class Outliner(ABC):
             for line in self.step(step)
         )
 
-    def step(self, step: Step) -> Iterable[Line]:
+    def step(self, step: Step) -> Iterable[Bullet]:
         match step:
             case steps.Named():
                 return self.named(step)
@@ -145,15 +145,15 @@ class Outliner(ABC):
                 said = _closed([f"The fight ends in a {ending}", self._who(" for {}", winner)])
             case _:
                 assert_never(step)
-        return [Line(said)]
+        return [Bullet(said)]
 
-    def above(self, opening: Wording, block: Steps) -> Iterable[Line]:
+    def above(self, opening: Wording, block: Steps) -> Iterable[Bullet]:
         inner = self.lines(block)
-        return [Line(filled("{}:", opening), inner)] if inner else []
+        return [Bullet(filled("{}:", opening), inner)] if inner else []
 
-    def branch(self, step: steps.Branch) -> Iterable[Line]:
+    def branch(self, step: steps.Branch) -> Iterable[Bullet]:
         if by_word := shorthand.assignment_by_word(step):
-            return [Line(joined([self.assignment(by_word)]))]
+            return [Bullet(joined([self.assignment(by_word)]))]
         if not step.explained:  # Nobody wrote this test: the language adds it.
             return self.lines(step.then)
         test = self.formula(step.test)

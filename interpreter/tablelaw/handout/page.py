@@ -9,9 +9,9 @@ from tablelaw.handout.authors import authors, authors_of_steps, changes_in, path
 from tablelaw.handout.declarations import ROUTINE_PARTS, Declared, declared_by, declared_in
 from tablelaw.handout.document import (
     Block,
+    Bullets,
     Grid,
     Heading,
-    Listing,
     Sentence,
     Wording,
     bold,
@@ -57,7 +57,7 @@ def handout(encounter: CheckedEncounter, only_changes: bool) -> str:
     return markdown(_Page(encounter, encounter.program, only_changes).blocks())
 
 
-def house_rule_summaries(program: Program) -> Listing:
+def house_rule_summaries(program: Program) -> Bullets:
     return listing(
         joined([bold(f"{rule.name}."), rule.document.root.text("summary")])
         for rule in program.house_rules
@@ -100,17 +100,17 @@ class _Page:
         rules = authors_of_steps(self.program, routine)
         if rules or not self.only_changes:
             yield joined([routine.about, house_ruled(rules)])
-            yield Listing(GmOutliner(self.program).lines(routine.steps))
+            yield Bullets(GmOutliner(self.program).lines(routine.steps))
         for part in ROUTINE_PARTS:
             if entries := self._entries(partial(_declared_by_name, name=routine.name, part=part)):
                 yield from (styled(f"{part.capitalize()}:"), entries)
 
-    def _changed_steps(self) -> Listing:
+    def _changed_steps(self) -> Bullets:
         hooked = (it for it in self.program.routines if not authors_of_steps(self.program, it))
         changes = changes_in(tuple(step for routine in hooked for step in routine.steps))
-        return Listing(GmOutliner(self.program).lines(changes))
+        return Bullets(GmOutliner(self.program).lines(changes))
 
-    def _entries(self, declared: Callable[[Program], list[Declared]]) -> Listing:
+    def _entries(self, declared: Callable[[Program], list[Declared]]) -> Bullets:
         shown = [it for it in declared(self.program) if it.house_rules or not self.only_changes]
         base = any(it.house_rules for it in shown) and self._without_house_rules
         before = {it.name: it.description for it in declared(base)} if base else {}

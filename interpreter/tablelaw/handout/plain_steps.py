@@ -7,11 +7,11 @@ from tablelaw.formulas import tree
 from tablelaw.formulas.functions import Function
 from tablelaw.formulas.tree import Formula, Variable
 from tablelaw.formulas.types import NOBODY, YES_NO
-from tablelaw.handout.document import Line, Wording, capitalised, filled, joined
+from tablelaw.handout.document import Bullet, Wording, capitalised, filled, joined
 from tablelaw.handout.grammar import quoted
 from tablelaw.handout.in_words import InWords
 from tablelaw.handout.outline import Outliner
-from tablelaw.handout.shorthand import Assignment, Group, is_constant
+from tablelaw.handout.shorthand import Assignment, NamedGroup, is_constant
 from tablelaw.handout.terms import Terms
 from tablelaw.names import spoken
 from tablelaw.program import steps
@@ -33,7 +33,7 @@ class PlainSteps(Outliner):
     def name(self, name: str) -> Wording:
         return quoted(spoken(name))
 
-    def members(self, each: Variable, group: Group) -> Wording:
+    def members(self, each: Variable, group: NamedGroup) -> Wording:
         return self._words.members(each, group)
 
     def quotation(self, text: Template) -> Wording:
@@ -42,23 +42,23 @@ class PlainSteps(Outliner):
     def kept_as(self, step: steps.Do) -> Wording:
         return ""
 
-    def step(self, step: Step) -> Iterable[Line]:
+    def step(self, step: Step) -> Iterable[Bullet]:
         match step:
             case steps.Say():
                 return []
             case steps.Let(variable=variable, value=value, explained=True):
                 target = tree.Local(variable.type, step.place, variable)
                 made = Assignment(target, value, adds=False, at_once=False)
-                return [Line(joined([self.assignment(made)]))]
+                return [Bullet(joined([self.assignment(made)]))]
             case steps.Branch(test=test) if (settled := self._terms.settled(test)) is not None:
                 return self.lines(step.then if settled else step.otherwise)
         return super().step(step)
 
-    def above(self, opening: Wording, block: Steps) -> Iterable[Line]:
+    def above(self, opening: Wording, block: Steps) -> Iterable[Bullet]:
         """One plain step is run on in the same sentence."""
         is_flat = not any(steps.blocks_in(it) or isinstance(it, steps.Do) for it in block)
         match tuple(super().above(opening, block)):
-            case (Line(lines=(only,)),) if is_flat:
+            case (Bullet(lines=(only,)),) if is_flat:
                 text = str(only.sentence)
                 return [
                     replace(only, sentence=filled("{}, {}", opening, text[0].lower() + text[1:]))

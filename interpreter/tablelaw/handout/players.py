@@ -10,9 +10,9 @@ from tablelaw.handout.authors import authors, authors_of_steps
 from tablelaw.handout.declarations import layers
 from tablelaw.handout.document import (
     Block,
+    Bullets,
     Grid,
     Heading,
-    Listing,
     Sentence,
     Wording,
     bold,
@@ -41,10 +41,10 @@ _FITS_ACROSS = 30
 
 
 def players_rules(prepared: PreparedEncounter) -> list[Block]:
-    return [block for block in _Rules(Terms(prepared)).blocks() if block]
+    return [block for block in _RulesPage(Terms(prepared)).blocks() if block]
 
 
-class _Rules:
+class _RulesPage:
     def __init__(self, terms: Terms) -> None:
         self._terms, self._program = terms, terms.program
         self._words, self._outliner = InWords(terms), PlayersOutliner(terms)
@@ -60,7 +60,7 @@ class _Rules:
             yield from self._section_for(action)
         yield from section(2, "Joining a fight late", self._routine(fight.join))
         yield from self._procedures()
-        yield from section(2, "When you roll", [Listing(self._outliner.hooks_on_many_rolls())])
+        yield from section(2, "When you roll", [Bullets(self._outliner.hooks_on_many_rolls())])
         yield from section(2, "The sheet", [self._fields("sheet")])
         yield from section(2, "Keep track of", [self._fields("state")])
         formulas = map(self._formula, explained_formulas(program))
@@ -99,7 +99,7 @@ class _Rules:
         yield listing(self._field(it, "Option: ") for it in routine.options)
         if not self._terms.own_sentence(routine):
             yield listing(self._starting_values(routine))
-        yield Listing(lines)
+        yield Bullets(lines)
 
     def _starting_values(self, routine: Routine) -> Iterator[Sentence]:
         for field in routine.fields.values():
@@ -109,7 +109,7 @@ class _Rules:
                 said = f"{self._terms.phrase(field)} starts as {self._words.answer(field.default)}."
                 yield joined([capitalised(said), marked(field.house_rules)])
 
-    def _fields(self, section_name: str) -> Listing:
+    def _fields(self, section_name: str) -> Bullets:
         """Those that need no remark share one line."""
         fields = self._program.fields_in(section_name)
         entries = {it: entry for it in fields if (entry := self._field(it))}

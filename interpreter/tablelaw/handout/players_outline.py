@@ -8,7 +8,7 @@ from tablelaw.formulas import tree
 from tablelaw.formulas.tree import NamedFormula, Variable
 from tablelaw.handout.authors import changes_in
 from tablelaw.handout.document import (
-    Line,
+    Bullet,
     Sentence,
     Wording,
     bold,
@@ -64,7 +64,7 @@ class PlayersOutliner(PlainSteps):
     def step_name(self, name: str) -> Wording:
         return quoted(self._titles.get(name, spoken(name)))
 
-    def step(self, step: Step) -> Iterable[Line]:
+    def step(self, step: Step) -> Iterable[Bullet]:
         match step:
             case steps.Set() if self._is_bookkeeping(assignment(step)):
                 return []
@@ -78,7 +78,7 @@ class PlayersOutliner(PlainSteps):
                 return self._labelled(called, title, *self.told(called))
         return super().step(step)
 
-    def named(self, step: steps.Named) -> Iterable[Line]:
+    def named(self, step: steps.Named) -> Iterable[Bullet]:
         settled = self._terms.settled(step.when) if step.when else True
         if settled is not None and not settled:
             return []
@@ -92,7 +92,7 @@ class PlayersOutliner(PlainSteps):
         title = self._title(step) or ("" if has_its_own else spoken(step.name))
         return self._labelled(step, title, sentence, lines)
 
-    def hooks_on_many_rolls(self) -> tuple[Line, ...]:
+    def hooks_on_many_rolls(self) -> tuple[Bullet, ...]:
         """Those that are told once, and not at each roll."""
         lines = []
         for first, *others in self._repeated_hooks.values():
@@ -102,7 +102,7 @@ class PlayersOutliner(PlainSteps):
                 self._own_sentence(first),
                 f"It applies to {rolls}.",
             ]
-            lines.append(Line(joined(said), house_rule=first.house_rule))
+            lines.append(Bullet(joined(said), house_rule=first.house_rule))
         return tuple(lines)
 
     @cached_property
@@ -113,7 +113,7 @@ class PlayersOutliner(PlainSteps):
                 found[step.house_rule, self._own_sentence(step)].append(step)
         return {key: hooks for key, hooks in found.items() if key[1] and len(hooks) > 1}
 
-    def changed(self, step: steps.Changed) -> Iterable[Line]:
+    def changed(self, step: steps.Changed) -> Iterable[Bullet]:
         if any(step in hooks for hooks in self._repeated_hooks.values()):
             return []
         where = _BESIDE_ITS_STEP.get(step.verb) if step.target == self._under else None
@@ -128,9 +128,9 @@ class PlayersOutliner(PlainSteps):
         elif not (sentence or lines or step.verb == "remove"):
             return []
         said = joined([marked([step.house_rule]), sentence or where])
-        return [Line(said, lines, house_rule=step.house_rule)]
+        return [Bullet(said, lines, house_rule=step.house_rule)]
 
-    def told(self, part: Routine | steps.Named | steps.Changed) -> tuple[str, tuple[Line, ...]]:
+    def told(self, part: Routine | steps.Named | steps.Changed) -> tuple[str, tuple[Bullet, ...]]:
         """Its own sentence or else its `about`, and the lines that go under that."""
         outside, is_hidden = self._under, self._is_hidden(part)
         self._under = "" if is_hidden or isinstance(part, steps.Changed) else part.name
@@ -139,7 +139,7 @@ class PlayersOutliner(PlainSteps):
             lines = self.lines(changes_in(part.steps))
         elif sentence:
             lines = self.lines(changes_in(part.steps, also=self._has_a_sentence))
-            lines = (*map(Line, self.caveats(part)), *lines)
+            lines = (*map(Bullet, self.caveats(part)), *lines)
         else:
             lines = self.lines(part.steps)
             sentence = "" if isinstance(part, steps.Changed) or _is_replaced(part) else part.about
@@ -169,12 +169,14 @@ class PlayersOutliner(PlainSteps):
         return self._shown(part).title
 
     def _labelled(
-        self, part: Routine | steps.Named, title: str, sentence: str, lines: tuple[Line, ...]
-    ) -> list[Line]:
+        self, part: Routine | steps.Named, title: str, sentence: str, lines: tuple[Bullet, ...]
+    ) -> list[Bullet]:
         label = bold(f"{capitalised(title)}.") if title else ""
         if not sentence and len(lines) == 1 and not lines[0].step:
-            return [Line(joined([label, lines[0].sentence]), lines[0].lines, step=part.name)]
-        return [Line(joined([label, sentence]), lines, step=part.name)] if sentence or lines else []
+            return [Bullet(joined([label, lines[0].sentence]), lines[0].lines, step=part.name)]
+        return (
+            [Bullet(joined([label, sentence]), lines, step=part.name)] if sentence or lines else []
+        )
 
     def _is_hidden(self, part: Routine | steps.Named | steps.Changed) -> bool:
         """A procedure comes out of hiding when a house rule puts it to a new use."""

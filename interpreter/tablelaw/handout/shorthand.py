@@ -10,29 +10,29 @@ from tablelaw.program.dice import Handful
 
 
 @dataclass(frozen=True)
-class Group:
+class NamedGroup:
     kind: Literal["everyone", "enemies", "allies", "side"]
     of: Formula | None
     """The character whose enemies or allies these are, or the side."""
     where: tuple[Formula, ...]
 
 
-def group_in(included: Formula, each: Variable) -> Group:
+def group_in(included: Formula, each: Variable) -> NamedGroup:
     """`included` tests first for the group, and then for its `where`."""
     first, *others = _conditions(included)
     match first:
         case tree.Constant(value=True):
-            return Group("everyone", None, tuple(others))
-        case tree.Comparison(operator=operator, left=left, right=right) if is_variable(
+            return NamedGroup("everyone", None, tuple(others))
+        case tree.Relation(operator=operator, left=left, right=right) if is_variable(
             whose_side(left), each
         ):
             friend = whose_side(right)
             if operator == "!=" and friend:
-                return Group("enemies", friend, tuple(others))
+                return NamedGroup("enemies", friend, tuple(others))
             if friend and others and _leaves_out(others[0], friend):
-                return Group("allies", friend, tuple(others[1:]))
-            return Group("side", right, tuple(others))
-    return Group("everyone", None, (first, *others))
+                return NamedGroup("allies", friend, tuple(others[1:]))
+            return NamedGroup("side", right, tuple(others))
+    return NamedGroup("everyone", None, (first, *others))
 
 
 def _conditions(test: Formula) -> list[Formula]:
@@ -42,7 +42,7 @@ def _conditions(test: Formula) -> list[Formula]:
 
 
 def _leaves_out(test: Formula, friend: Formula) -> bool:
-    return isinstance(test, tree.Comparison) and test.right is friend
+    return isinstance(test, tree.Relation) and test.right is friend
 
 
 def whose_side(side: Formula) -> Formula | None:
@@ -83,7 +83,7 @@ def assignment_by_word(step: steps.Branch) -> Assignment | None:
     """`target.(word): value` is checked into a branch for each word, and the first tells all."""
     match step:
         case steps.Branch(
-            explained=False, test=tree.Comparison(left=word), then=(steps.Set() as first,)
+            explained=False, test=tree.Relation(left=word), then=(steps.Set() as first,)
         ):
             one = assignment(first)
             target = tree.NamedByWord(one.target.type, step.place, word, ((0, one.target),))

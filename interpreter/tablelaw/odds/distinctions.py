@@ -141,7 +141,7 @@ class Distinctions:
                 for operand in operands:
                     self._add(operand, view, matters)
                     matters = self._unless(operand, operator == "or", view, matters)
-            case tree.Comparison(left=left, right=right):
+            case tree.Relation(left=left, right=right):
                 self._add_compared(left, right, view, matters)
                 self._add_compared(right, left, view, matters)
             case tree.Arithmetic(rest=rest) if rest[0][0] in "+-":

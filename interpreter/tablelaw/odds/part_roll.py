@@ -21,7 +21,7 @@ _COLUMNS_TO_SPLIT = 8
 _THROWS_OF_AN_EXPLODING_DIE = 100
 
 
-class Way(NamedTuple):
+class Fall(NamedTuple):
     """One way for a die to fall."""
 
     handful: int
@@ -168,7 +168,7 @@ class PartRoll:
             sides += [numbers == number for number in sorted(set(faces.numbers))]
         return Job(self._workload.charge_for_dice).one_die(faces, np.stack(sides, axis=1))
 
-    def _ways(self, kinds: dict[int, Distribution], pool: Pool) -> Iterator[Way]:
+    def _ways(self, kinds: dict[int, Distribution], pool: Pool) -> Iterator[Fall]:
         for handful, chance_of_rank, (outcomes, chances) in ranks(kinds, self._lowest_first):
             distinct = sorted(set(pool.handfuls[handful][0].numbers))
             this_or_later = chances[::-1].cumsum()[::-1]
@@ -176,7 +176,7 @@ class PartRoll:
                 counted, times = rest[: len(self._counted)], rest[len(self._counted) :]
                 numbers = tuple(np.repeat(distinct, times).tolist()) if times else (shown,)
                 chance = chances[index] / this_or_later[index] if this_or_later[index] else 1
-                yield Way(handful, None if index else chance_of_rank, chance, counted, numbers)
+                yield Fall(handful, None if index else chance_of_rank, chance, counted, numbers)
 
 
 def _binomials(dice: int, chance: float) -> Column:

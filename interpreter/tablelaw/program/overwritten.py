@@ -26,13 +26,13 @@ _Everyone = frozenset[Variable] | None
 
 
 def overwritten_by_setup(program: Program) -> set[Field]:
-    search = _Search(program)
+    search = _StepSurvey(program)
     search.steps(program.fight.setup.steps, frozenset())
     return search.overwritten
 
 
 @dataclass
-class _Search:
+class _StepSurvey:
     program: Program
     overwritten: set[Field] = field(default_factory=set)
     read: set[Variable] = field(default_factory=set)

@@ -24,7 +24,7 @@ _MILLIMETRES_A_SQUARE = 0.5
 """Small enough for a card, and large enough for an office printer and a phone in poor light."""
 
 
-class Trait(NamedTuple):
+class CardLine(NamedTuple):
     label: str
     value: str
     details: str = ""
@@ -40,8 +40,8 @@ class QrCode(NamedTuple):
 class Card:
     name: str
     side: str
-    worked_out: tuple[Trait, ...]
-    sheet: tuple[Trait, ...]
+    worked_out: tuple[CardLine, ...]
+    sheet: tuple[CardLine, ...]
     code: QrCode | None
 
 
@@ -67,7 +67,7 @@ class _CardMaker:
             self._code(character, self._address) if self._address else None,
         )
 
-    def _worked_out(self, who: int) -> Iterator[Trait]:
+    def _worked_out(self, who: int) -> Iterator[CardLine]:
         def value(formula: Formula) -> Value:
             found: Value = take(about(who, formula, self._prepared, self._start), 0)
             return found
@@ -75,9 +75,9 @@ class _CardMaker:
         for formula in self._prepared.program.formulas.values():
             if (is_wanted := self._shown(formula).on_card) and value(is_wanted):
                 text = self._terms.value(value(formula.body), formula.body.type)
-                yield Trait(capitalised(self._terms.label(formula)), text)
+                yield CardLine(capitalised(self._terms.label(formula)), text)
 
-    def _sheet(self, who: int) -> Iterator[Trait]:
+    def _sheet(self, who: int) -> Iterator[CardLine]:
         """The whole sheet, and any state that they start with some of, such as points to spend."""
         program = self._prepared.program
         where_they_stand = program.fight.position.at.reads if program.fight.position else ()
@@ -88,13 +88,13 @@ class _CardMaker:
             if field.section == "sheet" or trait.value not in _BLANKS:
                 yield trait
 
-    def _trait(self, field: Field, value: Value) -> Trait:
+    def _trait(self, field: Field, value: Value) -> CardLine:
         terms = self._terms
         label, text = capitalised(terms.label(field)), terms.value(value, field.type)
         if isinstance(field.type, WordList):
-            return Trait(label, "", text)
+            return CardLine(label, "", text)
         if not isinstance(field.type, Entry):
-            return Trait(label, text)
+            return CardLine(label, text)
         catalogue = self._prepared.vocabulary.catalogues[field.type.catalogue]
         row = catalogue.rows[int(value)]
         details = (
@@ -102,7 +102,7 @@ class _CardMaker:
             for column in catalogue.fields.values()
             if not (self._shown(column).hidden or _is_blank(column, row[column]))
         )
-        return Trait(label, text, ", ".join(details))
+        return CardLine(label, text, ", ".join(details))
 
     def _code(self, character: Character, address: str) -> QrCode:
         link = card_link(address, typed_sheet(character, self._prepared.encounter))

@@ -5,7 +5,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tablelaw.faults import printable
-from tablelaw.handout.document import Grid, Heading, Listing
+from tablelaw.handout.document import Bullets, Grid, Heading
 
 
 def rendered(template: str, **values: object) -> str:
@@ -25,7 +25,7 @@ def _templates() -> Environment:
     )
     environment.tests.update(
         heading=lambda block: isinstance(block, Heading),
-        listing=lambda block: isinstance(block, Listing),
+        listing=lambda block: isinstance(block, Bullets),
         grid=lambda block: isinstance(block, Grid),
     )
     return environment

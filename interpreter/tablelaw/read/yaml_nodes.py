@@ -37,7 +37,7 @@ def build_nodes(
     with suppress(yaml.YAMLError, UnicodeError):  # Building stops at the same place, and explains.
         refuse_past_limits(yaml.parse(text, _LOADER), source, most_values, most_items)
 
-    builder = _Builder(source, faults)
+    builder = _NodeBuilder(source, faults)
     try:
         for event in yaml.parse(text, _LOADER):
             builder.take(event)
@@ -56,7 +56,7 @@ class _OpenCollection:
     children: list[Node] = field(default_factory=list)
 
 
-class _Builder:
+class _NodeBuilder:
     def __init__(self, source: Source, faults: Faults) -> None:
         self.root: Node | None = None
         self._source = source

@@ -129,7 +129,7 @@ def compile_formula(formula: Formula, evaluator: Evaluator) -> Compiled:
         case tree.Pending(inner=inner):
             body = evaluator.compiled(inner)
             return lambda context: body(context.looking_ahead())
-        case tree.Comparison(operator=symbol, left=left, right=right):
+        case tree.Relation(operator=symbol, left=left, right=right):
             compare, one, other = (
                 _COMPARISONS[symbol],
                 evaluator.compiled(left),

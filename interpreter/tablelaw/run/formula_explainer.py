@@ -78,7 +78,7 @@ class FormulaExplainer:
         """Why a test came out as it did, as a statement that is true."""
         holds = self.value(test)
         match test:
-            case tree.Comparison(operator=symbol, left=left, right=right):
+            case tree.Relation(operator=symbol, left=left, right=right):
                 symbol = symbol if holds else _OPPOSITE[symbol]
                 one, other = (self._operand(side, True, "+") for side in (left, right))
                 if symbol == "==" and isinstance(right, tree.Constant):
@@ -129,7 +129,7 @@ class FormulaExplainer:
             case (
                 tree.Constant()
                 | tree.Arithmetic()
-                | tree.Comparison()
+                | tree.Relation()
                 | tree.Logic()
                 | tree.Conditional()
                 | tree.Call()

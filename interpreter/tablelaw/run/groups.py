@@ -7,7 +7,7 @@ import numpy as np
 from tablelaw import limits
 from tablelaw.columns import Array, Column, everyone, most, single_if_uniform, where
 from tablelaw.formulas.group_functions import BEYOND_ANY_NUMBER, GroupFunction
-from tablelaw.formulas.tree import Comparison, Formula, Local, Logic, OverGroup, Variable
+from tablelaw.formulas.tree import Formula, Local, Logic, OverGroup, Relation, Variable
 from tablelaw.formulas.types import CHARACTER, NOBODY, WHOLE, YES_NO
 from tablelaw.run.arithmetic import within_limit
 from tablelaw.run.context import Compiled, Context
@@ -57,7 +57,7 @@ def _over_numbers(
 ) -> Compiled:
     # The range may be shorter in some worlds, so each member is tested against its end.
     end, place = Variable("end", WHOLE), formula.place
-    is_inside = Comparison(
+    is_inside = Relation(
         YES_NO, place, "<=", Local(WHOLE, place, formula.each), Local(WHOLE, place, end)
     )
     test = Logic(YES_NO, place, "and", (is_inside, formula.included))

@@ -62,7 +62,7 @@ def worked_out(formula: Formula, scope: CodeScope) -> Code:
             return _derived(formula, scope)
         case tree.Pending(inner=inner):
             return value_of(inner, replace(scope, looks_ahead=True))
-        case tree.Comparison(operator=operator, left=left, right=right):
+        case tree.Relation(operator=operator, left=left, right=right):
             shared = "v128" if kind_of(left.type) != kind_of(right.type) else kind_of(left.type)
             one, other = value_as(shared, left, scope), value_as(shared, right, scope)
             return arithmetic.compared(one, operator, other, shared)

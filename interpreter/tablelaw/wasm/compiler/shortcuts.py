@@ -136,7 +136,7 @@ def _safe_size(formula: Formula, scope: CodeScope) -> int | None:
             return _safe_size(inner, replace(scope, looks_ahead=True))
         case tree.Call(function=function) if function in ROUNDINGS:
             return None
-        case tree.Comparison() | tree.Logic() | tree.Conditional() | tree.Call():
+        case tree.Relation() | tree.Logic() | tree.Conditional() | tree.Call():
             sizes = [_safe_size(part, scope) for part in formula.parts]
             return None if None in sizes else 1 + sum(filter(None, sizes))
     return None
@@ -148,5 +148,5 @@ def _owners_always_read(formula: Formula) -> Iterator[Variable]:
             yield from [owner.variable] * (owner.type is CHARACTER)
         case tree.Logic(operands=operands):
             yield from _owners_always_read(operands[0])
-        case tree.Comparison(left=left, right=right):
+        case tree.Relation(left=left, right=right):
             yield from (*_owners_always_read(left), *_owners_always_read(right))
