@@ -1,20 +1,17 @@
-"""Checks whatever is written as `name(...)`. With `check.py`, this is one recursive checker."""
+"""Checks whatever is written as `name(...)`."""
 
-from __future__ import annotations
+from collections.abc import Mapping
+from typing import Protocol
 
-from typing import TYPE_CHECKING
-
-from tablelaw.faults import TablelawError, error
+from tablelaw.faults import Place, TablelawError, error
 from tablelaw.formulas import syntax, tree
+from tablelaw.formulas.environment import Environment
 from tablelaw.formulas.functions import PREFIXES, Function
 from tablelaw.formulas.group_functions import GroupFunction
 from tablelaw.formulas.group_wording import group_in_words
 from tablelaw.formulas.tree import Formula, Variable
 from tablelaw.formulas.types import CHARACTER, SIDE, WHOLE, YES_NO, Type, WordList
 from tablelaw.names import Names, suggestion, surely_meant
-
-if TYPE_CHECKING:
-    from tablelaw.formulas.check import Checker
 
 GROUPS = ("enemies", "allies")
 
@@ -43,7 +40,24 @@ _ELSEWHERE_CALLED = {
 }
 
 
-def check_call(checker: Checker, call: syntax.FunctionCall, hint: Type | None) -> Formula:
+class InnerChecker(Protocol):
+    """Checks the formulas inside a call. The checker in `check.py` hands itself over for this."""
+
+    @property
+    def source(self) -> syntax.Located: ...
+    @property
+    def names(self) -> Environment: ...
+    @property
+    def group_members(self) -> Mapping[str, Variable]: ...
+    def place(self, node: syntax.SyntaxNode) -> Place: ...
+    def naming(self, each: Variable) -> "InnerChecker": ...
+    def check(self, node: syntax.Syntax, wanted: Type) -> Formula: ...
+    def infer(self, node: syntax.Syntax, hint: Type | None = None) -> Formula: ...
+    def member(self, owner: Formula, name: str, place: Place) -> Formula: ...
+    def member_named_by(self, owner: Formula, word: Formula) -> Formula: ...
+
+
+def check_call(checker: InnerChecker, call: syntax.FunctionCall, hint: Type | None) -> Formula:
     place = checker.place(call)
     # A GM's own names come first, so that a function added later never takes one.
     if parameters := checker.names.parameters(call.function):
@@ -70,7 +84,7 @@ def check_call(checker: Checker, call: syntax.FunctionCall, hint: Type | None) -
 
 
 def _named_formula(
-    checker: Checker, call: syntax.FunctionCall, parameters: tuple[str, ...]
+    checker: InnerChecker, call: syntax.FunctionCall, parameters: tuple[str, ...]
 ) -> Formula:
     example = f"{call.function}({', '.join(parameters)})"
     _count_values(checker, call, example, len(parameters), len(parameters))
@@ -81,7 +95,7 @@ def _named_formula(
     return checker.names.call(call.function, owner, arguments, checker.place(call))
 
 
-def _function(checker: Checker, call: syntax.FunctionCall, function: Function) -> Formula:
+def _function(checker: InnerChecker, call: syntax.FunctionCall, function: Function) -> Formula:
     signature = function.value
     _count_values(checker, call, signature.example, signature.fewest, signature.most)
     values = tuple(checker.check(argument, signature.takes) for argument in call.arguments)
@@ -89,7 +103,9 @@ def _function(checker: Checker, call: syntax.FunctionCall, function: Function) -
     return tree.Call(signature.gives or taken, checker.place(call), function, values)
 
 
-def _form(checker: Checker, call: syntax.FunctionCall, name: str, hint: Type | None) -> Formula:
+def _form(
+    checker: InnerChecker, call: syntax.FunctionCall, name: str, hint: Type | None
+) -> Formula:
     example, fewest, most = _FORMS[name]
     _count_values(checker, call, example, fewest, most)
     place, first = checker.place(call), call.arguments[0]
@@ -103,7 +119,7 @@ def _form(checker: Checker, call: syntax.FunctionCall, name: str, hint: Type | N
     return _about_a_roll(checker, call, name, example)
 
 
-def _has(checker: Checker, words: Formula, wanted: syntax.Syntax) -> Formula:
+def _has(checker: InnerChecker, words: Formula, wanted: syntax.Syntax) -> Formula:
     if not isinstance(words.type, WordList):
         raise error(words.place, f"This is {words.type}, but a field with 'list_of' is needed.")
     if isinstance(wanted, syntax.Name):
@@ -114,14 +130,16 @@ def _has(checker: Checker, words: Formula, wanted: syntax.Syntax) -> Formula:
 
 
 def _count_values(
-    checker: Checker, call: syntax.FunctionCall, example: str, fewest: int, most: int
+    checker: InnerChecker, call: syntax.FunctionCall, example: str, fewest: int, most: int
 ) -> None:
     if not fewest <= len(call.arguments) <= most:
         message = f"'{call.function}' has the wrong number of values. Write it as: {example}"
         raise error(checker.place(call), message)
 
 
-def _about_a_roll(checker: Checker, call: syntax.FunctionCall, form: str, example: str) -> Formula:
+def _about_a_roll(
+    checker: InnerChecker, call: syntax.FunctionCall, form: str, example: str
+) -> Formula:
     (roll, *rest), place, names = call.arguments, checker.place(call), checker.names
     if not isinstance(roll, syntax.Name):
         raise error(checker.place(roll), f"The name of a roll belongs here, as in: {example}")
@@ -137,7 +155,7 @@ def _about_a_roll(checker: Checker, call: syntax.FunctionCall, form: str, exampl
     return tree.NthDie(WHOLE, place, hand, first, from_lowest=form == "lowest_die")
 
 
-def _always_counted(checker: Checker, faces: list[syntax.Syntax]) -> range | str | None:
+def _always_counted(checker: InnerChecker, faces: list[syntax.Syntax]) -> range | str | None:
     """A symbol, or faces in digits. These can be counted as the dice are rolled."""
     symbols, numbers = checker.names.symbols(), []
     for face in faces:
@@ -160,7 +178,7 @@ def _always_counted(checker: Checker, faces: list[syntax.Syntax]) -> range | str
     return range(min(numbers), max(numbers) + 1) if len(numbers) == len(faces) else None
 
 
-def check_over_group(checker: Checker, call: syntax.GroupCall) -> Formula:
+def check_over_group(checker: InnerChecker, call: syntax.GroupCall) -> Formula:
     place = checker.place(call)
     if call.function not in _OVER_GROUPS:
         advice = suggestion(_ELSEWHERE_CALLED.get(call.function, call.function), _OVER_GROUPS)
@@ -186,14 +204,14 @@ def check_over_group(checker: Checker, call: syntax.GroupCall) -> Formula:
     )
 
 
-def _ends_of(checker: Checker, numbers: syntax.NumberRange) -> tuple[Formula, Formula]:
+def _ends_of(checker: InnerChecker, numbers: syntax.NumberRange) -> tuple[Formula, Formula]:
     if (word := numbers.joining_word).name != "to":
         advice = "Narrow a group with 'where', or write a range of numbers as: 1 to 10"
         raise error(checker.place(word), f"'{word.name}' does not belong here. {advice}")
     return checker.check(numbers.first, WHOLE), checker.check(numbers.last, WHOLE)
 
 
-def membership(checker: Checker, group: syntax.Syntax, each: Variable) -> Formula:
+def membership(checker: InnerChecker, group: syntax.Syntax, each: Variable) -> Formula:
     """A group is only ever a test of who is in it."""
     place = checker.place(group)
     character = tree.Local(CHARACTER, place, each)
@@ -225,12 +243,12 @@ def membership(checker: Checker, group: syntax.Syntax, each: Variable) -> Formul
         ) from None
 
 
-def _yes(checker: Checker, node: syntax.Syntax) -> Formula:
+def _yes(checker: InnerChecker, node: syntax.Syntax) -> Formula:
     return tree.Constant(YES_NO, checker.place(node), True, "yes")
 
 
 def _misused_over_group(
-    checker: Checker, call: syntax.Syntax, function: GroupFunction
+    checker: InnerChecker, call: syntax.Syntax, function: GroupFunction
 ) -> TablelawError:
     name, takes = function.value.name, function.value.takes
     value = "" if takes is None else "foe.out for " if takes is YES_NO else "foe.hp for "

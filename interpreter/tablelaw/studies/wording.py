@@ -1,7 +1,5 @@
 """Figures as they stand in a sentence."""
 
-from os.path import commonprefix
-
 from tablelaw.names import spoken
 from tablelaw.simulation.measures import Measure
 
@@ -45,8 +43,10 @@ def shortened(name: str) -> str:
     first, *others = name.split("+")
     if not others or len(name) <= _LONGEST_NAME:
         return name
-    family, underscore, _ = commonprefix([first, *others]).rpartition("_")
-    return f"{family}_*" if underscore else f"({first} and {len(others)} more)"
+    family = first
+    while family and not all(it.startswith(f"{family}_") for it in (first, *others)):
+        family = family.rpartition("_")[0]
+    return f"{family}_*" if family else f"({first} and {len(others)} more)"
 
 
 def sentence(text: str) -> str:
