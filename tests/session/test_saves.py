@@ -185,3 +185,11 @@ def test_any_title_can_be_given_and_any_file_name_opened(fights, workspace):
     assert listed["Who won?"] == ("scion/duel", "finished", fight.verdict)
     assert listed["../.."] == ("larp/ambush", "open", "Round 1")
     assert [it.name for it in workspace.folder.iterdir()] == ["fights"]
+
+
+def test_a_field_that_names_someone_absent_holds_nobody(workspace):
+    rule = "format: 1\nhouse_rule: feuds\nfor: d20\nstate: {rival: {type: character}}"
+    workspace.disk.write("house-rules/feuds.yaml", rule)
+    sides = "{a: [{name: Al, rival: Bo}], b: [name: Bo, {name: Cy, rival: Al}]}"
+    fight = begin(f"ruleset: d20\nsides: {sides}", "feuds", workspace=workspace, absent="Bo")
+    assert [it["rival"] for it in fight.state.values()] == [None, "Al"]

@@ -23,8 +23,8 @@ P = TypeVar("P", bound=Prompt)
 
 _RULES = Place(Source("the rules", is_argument=True))
 
-Values: TypeAlias = Mapping[str, "Plain | Mapping[str, Plain]"]
-"""Fields by name. An inner mapping writes out a catalogue entry, column by column."""
+Values: TypeAlias = Mapping[str, "Plain | list[str] | tuple[str, ...] | Mapping[str, Plain]"]
+"""Fields by name. A list is of words, and an inner mapping writes out a catalogue entry."""
 TypedDice: TypeAlias = str | Sequence[int | str]
 
 
@@ -33,6 +33,8 @@ def texts(values: Values | None) -> dict[str, str]:
     for name, value in (values or {}).items():
         if isinstance(value, Mapping):
             found |= {f"{name}.{column}": _text(held) for column, held in value.items()}
+        elif isinstance(value, list | tuple):
+            found[str(name)] = ", ".join(map(_text, value)) or "none"
         else:
             found[str(name)] = _text(value)
     return found

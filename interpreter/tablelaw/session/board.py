@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
+from tablelaw.build.implied import HAS_LEFT
 from tablelaw.formulas.tree import State
-from tablelaw.formulas.types import CHARACTER, DECIMAL, SIDE, WHOLE, Type, WordList
+from tablelaw.formulas.types import CHARACTER, DECIMAL, SIDE, WHOLE, Type
 from tablelaw.names import spoken
 from tablelaw.program.fields import Field
 from tablelaw.run.snapshot import Snapshot
@@ -153,8 +154,8 @@ def _condition(field: Field, who: int, now: Snapshot) -> Condition | None:
     vocabulary = now.prepared.vocabulary
     held = [now.field(field, who, ahead) for ahead in (False, True)]
     value, coming = (vocabulary.plain(it, field.type) for it in held)
-    is_empty_list = isinstance(field.type, WordList) and not any(held)
-    if field.hidden or is_empty_list or not (value or coming):
+    is_told_by_fate = field.name == HAS_LEFT and now.is_out(who)
+    if field.hidden or is_told_by_fate or not (value or coming):
         return None
     text = spoken(field.name) + (":" if isinstance(value or coming, str) else "")
     old, new = (as_read(vocabulary.text(it, field.type), field.type) for it in held)

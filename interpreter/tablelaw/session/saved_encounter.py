@@ -11,6 +11,7 @@ from tablelaw.build.given_tactics import EVERYONE
 from tablelaw.build.tactics import own_tactics
 from tablelaw.faults import Source, error
 from tablelaw.formulas.tree import Constant, Value
+from tablelaw.formulas.types import CHARACTER, NOBODY
 from tablelaw.loading import program_for
 from tablelaw.program.encounter import Character, CheckedEncounter, stem_and_number
 from tablelaw.program.fields import Field
@@ -55,9 +56,11 @@ class SavedEncounter:
         program, vocabulary = encounter.program, encounter.vocabulary
 
         def written(values: dict[Field, Value]) -> dict[str, Written]:
-            return {
-                it.name: written_value(held, it.type, vocabulary) for it, held in values.items()
-            }
+            found = {}
+            for it, held in values.items():
+                is_absent = it.type is CHARACTER and held in absent
+                found[it.name] = written_value(NOBODY if is_absent else held, it.type, vocabulary)
+            return found
 
         def facts(section: str) -> dict[str, Written]:
             given = {it: encounter.facts[it] for it in program.fields_in(section)}

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import yaml
 
+from tablelaw.build.implied import HAS_LEFT
 from tablelaw.formulas import tree
 from tablelaw.formulas.types import CHARACTER, SIDE
 from tablelaw.program import steps
@@ -26,7 +27,8 @@ def lasting_state(program: Program) -> list[Field]:
     of_this_fight = set_afresh | {
         it.variable for it in when_and_where if isinstance(it, tree.State)
     }
-    return [it for it in program.fields_in("state") if it not in of_this_fight and not _names(it)]
+    state = (it for it in program.fields_in("state") if it.name != HAS_LEFT)
+    return [it for it in state if it not in of_this_fight and not _names(it)]
 
 
 def usually_carried(program: Program) -> list[Field]:

@@ -2,10 +2,13 @@
 
 import { filler } from "./page.js";
 
+// For the odds of the action, which matter more, and for a GM who answers at once.
+const HEAD_START_MILLISECONDS = 300;
+
 const chances = document.querySelector("#chances");
 if (chances) {
   chances.style.height = `${chances.getBoundingClientRect().height}px`;
-  filler(chances)(chances.dataset.from);
+  setTimeout(filler(chances), HEAD_START_MILLISECONDS, chances.dataset.from);
 }
 
 const advice = document.querySelector("#advice");
