@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from functools import cache, cached_property
 
-from tablelaw.faults import Faults
+from tablelaw.faults import Faults, error
 from tablelaw.formulas.types import Entry, WordList
 from tablelaw.names import Names, fold, nearest
 from tablelaw.program.fields import Field
@@ -79,10 +79,19 @@ class Headings:
                 if fold(field.text) in ("", "ignore", *idle) and field.text not in self.fields:
                     self.ignored[heading.text] = heading
                 else:
-                    meaning = self._meaning(field.text) or look_up(field, self._known, "field")
-                    chosen[heading.text] = Meaning(Match.CHOSEN, meaning.field)
+                    chosen[heading.text] = Meaning(Match.CHOSEN, self._field_for(heading, field))
                     self.chosen[heading.text] = heading
         self._known.update(chosen)
+
+    def _field_for(self, heading: Scalar, field: Scalar) -> str:
+        if meaning := self._meaning(field.text):
+            return meaning.field
+        if heading.text in self.fields and not nearest(field.text, self._known):
+            fixed = f"{field.text[:60]}: {heading.text}"
+            raise error(
+                heading.place, f"The file's heading comes first, then the field: '{fixed}'."
+            )
+        return look_up(field, self.fields, "field", ("name", "count", *self.dice_fields)).name
 
     def dice_of(self, name: str) -> DiceField | None:
         """The dice field that this is, or is a part of."""

@@ -46,7 +46,9 @@ class RosterReading:
         cells = [it for it in chosen.read if not self._is_settled(it, settled)]
         if is_blank(record.name):
             if any(not is_blank(cell.value) for cell in cells):
-                raise error(record.cells.place, _NO_NAME.format(record.cells.place.line))
+                place = record.cells.place
+                where = f"in row {place.line}" if self.characters.is_by_row else "here"
+                raise error(place, _NO_NAME.format(where))
             return None
         refuse_unsaved(record.name)
         name = Cell(Scalar("name", record.name.place), record.name, Meaning(Match.CHOSEN, "name"))
@@ -148,7 +150,7 @@ class RosterReading:
         self._remarks.setdefault(about, Fault(place, message, "warning"))
 
 
-_NO_NAME = "The character in row {} has no name. Give them one, or remove them."
+_NO_NAME = "The character {} has no name. Give them one, or remove them."
 _SECOND_NUMBER = (
     "'{}' is read from the first number here. If another matters, give it beside 'from', or in a "
     "column of its own."

@@ -10,6 +10,7 @@ from tablelaw.names import fold
 from tablelaw.read.cells import MOST_TITLE_ROWS, Row
 from tablelaw.read.forms import character_in_form
 from tablelaw.read.nodes import Mapping, Scalar
+from tablelaw.read.notation import starts_like_a_number
 from tablelaw.read.records import (
     CharacterList,
     Listing,
@@ -80,12 +81,20 @@ def _column_of_headings(rows: list[Row], top: int | None, meaning_of: MeaningOf)
     for column in named_at or leftmost:
         filled = [row for row in rows if column in row.texts and max(row.texts) > column]
         down = fields_among((row.texts[column] for row in filled), meaning_of) - {"name"}
-        is_enough = len(down) > 1 or (named_at and len(filled) <= 3)
+        # One field is thin evidence, as a character may be called Legend.
+        is_enough = len(down) > 1 or (
+            named_at and len(filled) <= 3 and any(_rates(it, column, meaning_of) for it in filled)
+        )
         if len(down) > len(across) and is_enough:
             if top is not None and named_at and across:
                 raise _either_way(rows[top].place, min(across), min(down))
             return column
     return None
+
+
+def _rates(row: Row, column: int, meaning_of: MeaningOf) -> bool:
+    values = (row.cell(it) for it in row.texts if it > column)
+    return bool(meaning_of(row.texts[column])) and any(map(starts_like_a_number, values))
 
 
 def _either_way(place: Place, across: str, down: str) -> TablelawError:
@@ -134,7 +143,7 @@ def _by_row(
         for row in rows
         if row.texts != header.texts  # A long table may repeat its header.
     ]
-    return CharacterList(title, listings, warnings)
+    return CharacterList(title, listings, warnings, is_by_row=True)
 
 
 def _first_column_of_text(header: Row, rows: list[Row], meaning_of: MeaningOf) -> int:

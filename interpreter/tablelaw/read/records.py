@@ -59,6 +59,7 @@ class CharacterList:
     title: str
     listings: list[Listing]
     warnings: tuple[Fault, ...] = ()
+    is_by_row: bool = False
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,11 @@
 
 import re
 from bisect import bisect_right
+from functools import partial
+from itertools import groupby
 
 from tablelaw.read.nodes import Scalar
-from tablelaw.read.records import Match, MeaningOf
+from tablelaw.read.records import Match, MeaningOf, fields_among
 
 _WORD = re.compile(r"[^\W\d_]+")
 _WORDS_TRIED = 5
@@ -15,20 +17,20 @@ def under_sections(
 ) -> dict[int, Scalar]:
     """Both are keyed by column, or both by row. A section lasts until the next.
 
-    A heading that is no field, or that repeats one, takes the word of its section that makes it a
-    new one. So does every heading after it in that section.
+    Its title joins its headings only if they need it: one repeats a field, or several are no field.
     """
-    starts, given, result = sorted(sections), set[str](), {}
-    in_force = None
-    for at, heading in sorted(headings.items()):
-        start = starts[index - 1] if (index := bisect_right(starts, at)) else None
-        meaning = meaning_of(heading.text)
-        is_open = start == in_force or not meaning or meaning.field in given
-        section = sections[start] if start is not None and is_open else ""
-        if text := _with_a_word_of(section, heading.text, meaning_of):
-            heading, meaning, in_force = Scalar(text, heading.place), meaning_of(text), start
-        given.update([meaning.field] if meaning else ())
-        result[at] = heading
+    starts, given, result = sorted(sections), set[str](), dict(headings)
+    for index, section in groupby(sorted(headings), partial(bisect_right, starts)):
+        title, members = sections[starts[index - 1]] if index else "", list(section)
+        joined = {
+            at: Scalar(text, headings[at].place)
+            for at in members
+            if (text := _with_a_word_of(title, headings[at].text, meaning_of))
+        }
+        alone = [meaning_of(headings[at].text) for at in joined]
+        if alone.count(None) > 1 or any(it.field in given for it in alone if it):
+            result |= joined
+        given |= fields_among((result[at].text for at in members), meaning_of)
     return result
 
 

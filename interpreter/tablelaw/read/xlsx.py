@@ -7,12 +7,14 @@ that has no result.
 import posixpath
 import zipfile
 from collections.abc import Iterator
-from functools import lru_cache
-from xml.etree.ElementTree import Element, fromstring, iterparse
+from functools import partial
+from xml.etree.ElementTree import Element, TreeBuilder, XMLParser, fromstring
 
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
 from openpyxl.utils.cell import column_index_from_string
 from openpyxl.utils.datetime import from_excel
+
+_BYTES_AT_A_TIME = 16_384
 
 
 class Xlsx:
@@ -28,37 +30,33 @@ class Xlsx:
             sheet.attrib["name"]: worksheets[key]
             for sheet in self._tree(book).iterfind("{*}sheets/{*}sheet")
             for attribute, key in sheet.items()
-            if _local(attribute) == "id" and key in worksheets
+            if attribute.endswith("}id") and key in worksheets
             if sheet.get("state", "visible") == "visible"
         }
         """The path of each, by its title."""
-        self._strings = [_string(it) for it in self._each("si", paths.get("sharedStrings"))]
+        shared = self._children(paths["sharedStrings"], ".") if "sharedStrings" in paths else ()
+        self._strings = [_string(it, _namespace(it)) for it in shared]
         self._date_styles = _date_styles(self._tree(paths["styles"])) if "styles" in paths else ()
 
     def rows(self, path: str) -> Iterator[tuple[int, dict[int, str | None]]]:
         """Each row's number, and its cells by column from 0. None is a formula with no result."""
         number = 0
-        for row in self._each("row", path):
+        for row in self._children(path, "{*}sheetData"):
             number, column, cells = int(float(row.get("r", number + 1))), -1, {}
+            namespace = _namespace(row)
             for cell in row:
                 letters = cell.get("r", "").rstrip("0123456789")
                 column = column_index_from_string(letters) - 1 if letters else column + 1
-                cells[column] = self._text(cell)
+                cells[column] = self._text(cell, namespace)
             yield number, cells
 
-    def _text(self, cell: Element) -> str | None:
-        value, has_formula = "", False
-        for part in cell:
-            match _local(part.tag):
-                case "is":
-                    return _string(part)
-                case "v":
-                    value = (part.text or "").strip()
-                case "f":
-                    has_formula = True
+    def _text(self, cell: Element, namespace: str) -> str | None:
         kind = cell.get("t", "n")
-        if not value:  # A formula whose result is empty text has no value, but keeps its type.
-            return None if has_formula and kind != "str" else ""
+        if kind == "inlineStr" and (item := cell.find(namespace + "is")) is not None:
+            return _string(item, namespace)
+        if not (value := cell.findtext(namespace + "v", "").strip()):
+            # A formula whose result is empty text has no value, but keeps its type.
+            return None if kind != "str" and cell.find(namespace + "f") is not None else ""
         match kind:
             case "s":
                 return self._strings[int(value)]
@@ -70,15 +68,21 @@ class Xlsx:
                 return f"{float(value):.15g}"  # The digits that a spreadsheet itself shows.
         return value
 
-    def _each(self, name: str, path: str | None) -> Iterator[Element]:
-        """Only one is held at a time."""
-        if path is None:
-            return
+    def _children(self, path: str, of: str) -> Iterator[Element]:
+        """Only a few are held at a time. `iterparse` would stop at every element inside them."""
+        builder = TreeBuilder()
+        document, parser = builder.start("document", {}), XMLParser(target=builder)
+        parent = None
         with self._archive.open(path) as file:
-            for _, element in iterparse(file):
-                if _local(element.tag) == name:
-                    yield element
-                    element.clear()
+            for chunk in iter(partial(file.read, _BYTES_AT_A_TIME), b""):
+                parser.feed(chunk)
+                if parent is None:
+                    parent = document.find(f"*/{of}")
+                if parent is not None:
+                    yield from parent[:-1]  # The last may not be whole yet.
+                    del parent[:-1]
+        parser.close()
+        yield from document.iterfind(f"*/{of}/*")
 
     def _tree(self, path: str) -> Element:
         return fromstring(self._archive.read(path))
@@ -91,16 +95,16 @@ class Xlsx:
             yield link.attrib["Id"], posixpath.basename(link.attrib["Type"]), target.lstrip("/")
 
 
-@lru_cache(maxsize=256)
-def _local(tag: str) -> str:
-    return tag.rpartition("}")[2]
+def _namespace(element: Element) -> str:
+    return element.tag[: element.tag.find("}") + 1]
 
 
-def _string(item: Element) -> str:
-    """Its runs of text, without any guide to their pronunciation."""
-    runs = (run for run in item if _local(run.tag) != "rPh")
-    texts = (it.text or "" for run in runs for it in run.iter() if _local(it.tag) == "t")
-    return "".join(texts).replace("_x000D_", "").strip()
+def _string(item: Element, namespace: str) -> str:
+    """Text in several styles comes in runs."""
+    text = item.findtext(namespace + "t", "")
+    for run in item.findall(namespace + "r"):
+        text += run.findtext(namespace + "t", "")
+    return text.replace("_x000D_", "").strip()
 
 
 def _date_styles(styles: Element) -> set[str]:

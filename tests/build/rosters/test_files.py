@@ -151,9 +151,43 @@ def test_a_file_is_parsed_once_until_it_changes(take, monkeypatch):
     assert len(parsed) == 2
 
 
-def test_a_title_is_no_section_for_headings_that_are_clear(take):
-    taken = take("Epic heroes,Tuesdays\nName,Strength\nAva,3", ruleset="scion")
+def test_a_title_is_no_section_for_headings_that_do_not_need_it(take):
+    taken = take("Weapon list,Epic heroes\nSpeed,Name,Strength\n30,Ava,3", ruleset="scion")
     assert taken.given == {"Ava": {"strength": 3}}
+
+
+def test_a_character_may_be_called_after_a_field(take):
+    assert take("Name,Notes\nAva,tall\nLegend,old", ruleset="scion").given == {
+        "Ava": {},
+        "Legend": {},
+    }
+
+
+def test_a_nameless_character_is_called_a_row_only_in_a_table(refusal):
+    fault = refusal('[{"name": "Imp"}, {"hp": 3}]', name="it.json")
+    assert fault.message.startswith("The character here has no name.")
+
+
+def test_a_workbook_may_share_its_text_between_cells(take):
+    take([["Name", "HP"], *([f"Beast {it}", it + 1] for it in range(2_000))], {"name": "Beast 0"})
+    texts = []
+
+    def shared(cell):
+        texts.append(b"<si>" + cell[1] + b"</si>")
+        return b't="s"><v>%d</v>' % (len(texts) - 1)
+
+    link = b'<Relationship Id="texts" Type="any/sharedStrings" Target="texts.xml"/></Relationships>'
+    with zipfile.ZipFile("roster.xlsx") as old, zipfile.ZipFile("shared.xlsx", "w") as new:
+        for part in old.namelist():
+            xml = re.sub(rb't="inlineStr"><is>(.*?)</is>', shared, old.read(part))
+            is_linking = texts and part.endswith("workbook.xml.rels")
+            new.writestr(part, xml.replace(b"</Relationships>", link) if is_linking else xml)
+        new.writestr("xl/texts.xml", b"<sst>" + b"".join(texts) + b"</sst>")
+    picks = [{"name": "Beast 7"}, {"name": "Beast 1999"}]
+    assert take(Path("shared.xlsx"), *picks).playing("hp") == {
+        "Beast 7": (8,),
+        "Beast 1999": (2000,),
+    }
 
 
 def test_a_form_says_which_value_has_no_label(take):

@@ -139,6 +139,7 @@ def test_columns_give_a_heading_its_meaning(take, refusal):
 
 def test_mistakes_in_columns(take, refusal):
     assert "Did you mean 'armor_class'?" in refusal("name\nIt", columns={"G": "armr_class"}).message
+    assert "the field: 'Guard: hp'" in refusal("name,Guard\nIt,3", columns={"hp": "Guard"}).message
     taken = take("name,Guard\nIt,3", columns={"Gaurd": "AC"})
     assert "No file has a column 'Gaurd'. Did you mean 'Guard'?" in taken.warnings
 
