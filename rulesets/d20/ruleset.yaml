@@ -40,7 +40,7 @@ other_names:
   damage:
     [dmg, dam, damage roll, weapon damage, attack damage, atk dmg, attack 1 damage, atk 1 dmg,
      damage 1, melee damage]
-  damage_dice: [dmg dice]
+  damage_dice: [dmg dice, damage count, damage dice count]
   damage_sides: [damage die, dmg die]
   damage_bonus: [damage mod, damage modifier, dmg bonus, dmg mod]
 

@@ -48,6 +48,7 @@ class Headings:
         """The headings that the encounter's `columns` give a meaning."""
         self.ignored = Names[Scalar]()
         self.meaning = cache(self._meaning)
+        self.together = cache(self._together)
 
     @cached_property
     def overwritten(self) -> set[Field]:
@@ -108,7 +109,7 @@ class Headings:
         dice_field = self.dice_of(name)
         return dice_field.name if dice_field else name
 
-    def together(self, outer: str, inner: str) -> Meaning | None:
+    def _together(self, outer: str, inner: str) -> Meaning | None:
         """What two headings mean as one, in either order: `Weapons` and `Speed`; `Wits` and `Epic`.
 
         Before a field, any one word of a title will do, as in `Epic Attributes` and `Wits`.

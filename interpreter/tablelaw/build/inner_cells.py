@@ -10,41 +10,46 @@ from dataclasses import dataclass, replace
 from tablelaw.build.cell_values import is_readable
 from tablelaw.build.headings import Headings
 from tablelaw.build.sheets import Cell
+from tablelaw.faults import Place
 from tablelaw.names import fold
 from tablelaw.read import notation
 from tablelaw.read.nodes import Mapping, Node, Scalar, Sequence, is_blank
 from tablelaw.read.records import Match, Meaning
 
 _KEYS_OF_A_PLAIN_VALUE = ("value", "total", "average", "score", "rating", "dots", "level", "name")
+_KEYS_HEEDED = 4
 
 
 def inner_cells(heading: Scalar, node: Node, headings: Headings) -> Iterator[Cell]:
     """Those that mean something, with no regard to one another."""
-    return _Way(headings, heading, (heading.text,)).within(node)
+    path = _Path(headings, heading, (heading.text,), is_ignored=heading.text in headings.ignored)
+    return path.within(node)
 
 
 @dataclass(frozen=True)
-class _Way:
+class _Path:
     """From a character's heading down to one value."""
 
     headings: Headings
-    path: Scalar
+    heading: Scalar
     """Items of a list are numbered from 1."""
     keys: tuple[str, ...]
-    """The path without those numbers."""
+    """The heading without those numbers."""
     item: str = ""
+    is_ignored: bool = False
+    """Under `columns`, here or further up."""
 
     def within(self, node: Node) -> Iterator[Cell]:
         match node:
             case Mapping(entries):
                 is_a_thing = node.get("name") and not self.headings.meaning(self.keys[-1])
-                way = self._as_item() if is_a_thing else self
+                inner = self._as_item() if is_a_thing else self
                 for key, value in entries:
-                    yield from way._under(key)._cells(value)
+                    yield from inner._under(key)._cells(value)
             case Sequence(items):
                 for number, value in enumerate(items, 1):
                     yield from self._to_item(number, value)._cells(value)
-            case Scalar() if not self._is_ignored():
+            case Scalar() if not self.is_ignored:
                 for label, rating in notation.ratings(node):
                     cell = self._under(Scalar(label, node.place))._cell(rating)
                     if cell and cell.meaning.match is not Match.BY_ITS_HOLDER:
@@ -57,37 +62,42 @@ class _Way:
             yield cell
         yield from self.within(node)
 
-    def _under(self, key: Scalar) -> "_Way":
-        path = Scalar(f"{self.path.text}.{key.text}", key.place)
-        return replace(self, path=path, keys=(*self.keys, key.text))
+    def _under(self, key: Scalar) -> "_Path":
+        return replace(self._longer(key.text, key.place), keys=(*self.keys, key.text))
 
-    def _as_item(self) -> "_Way":
-        return replace(self, item=self.item or self.path.text)
+    def _longer(self, step: str, place: Place) -> "_Path":
+        heading = Scalar(f"{self.heading.text}.{step}", place)
+        is_ignored = self.is_ignored or heading.text in self.headings.ignored
+        return replace(self, heading=heading, is_ignored=is_ignored)
 
-    def _to_item(self, number: int, node: Node) -> "_Way":
+    def _as_item(self) -> "_Path":
+        return replace(self, item=self.item or self.heading.text)
+
+    def _to_item(self, number: int, node: Node) -> "_Path":
         """An item named after a field, as `{name: Melee, dots: 3}` is, gives that field."""
         name = node.get("name") if isinstance(node, Mapping) else None
         if isinstance(name, Scalar) and self._on_sheet(name.text):
             return self._under(name)
-        way = replace(self, path=Scalar(f"{self.path.text}.{number}", node.place))
-        return way._as_item() if isinstance(node, Mapping) else way
-
-    def _is_ignored(self) -> bool:
-        steps = self.path.text.split(".")
-        above = (".".join(steps[: it + 1]) for it in range(len(steps)))
-        return any(it in self.headings.ignored for it in above)
+        inner = self._longer(str(number), node.place)
+        return inner._as_item() if isinstance(node, Mapping) else inner
 
     def _cell(self, value: Scalar) -> Cell | None:
         if is_blank(value):
             return None
-        if (named := self.headings.meaning(self.path.text)) and named.match <= Match.OTHER_NAME:
-            return Cell(self.path, value, named, item=self.item)
-        meaning = None if self._is_ignored() else self._meaning(self.keys)
+        named = self.headings.meaning(self.heading.text)
+        if named and named.match <= (Match.CHOSEN if self.is_ignored else Match.OTHER_NAME):
+            return Cell(self.heading, value, named, item=self.item)
+        meaning = None if self.is_ignored else self._meaning(self.keys[-_KEYS_HEEDED:])
         if meaning is None or not is_readable(value, meaning, self.headings):
             return None
+        if meaning.field in self.headings.dice_fields and meaning.match is not Match.NESTED:
+            if notation.is_only_dice(value):  # Surer than their average.
+                meaning = Meaning(Match.OTHER_NAME, meaning.field)
+            elif meaning.match is Match.BY_ITS_HOLDER:  # It could be how many dice there are.
+                return None
         outer = self.headings.meaning(self.keys[0])
         is_sure = outer and outer.field == meaning.field and meaning.match <= Match.PLAIN_VALUE
-        return Cell(self.path, value, meaning, not is_sure, self.item)
+        return Cell(self.heading, value, meaning, not is_sure, self.item)
 
     def _meaning(self, keys: tuple[str, ...]) -> Meaning | None:
         *outer, key = keys
@@ -126,5 +136,6 @@ class _Way:
         for name, value in ((field, roll.bonus), (dice_field, roll.dice)):
             meaning = Meaning(Match.IN_WORDS, name)
             if value and is_readable(value, meaning, self.headings):
-                heading = Scalar(f"{value.text} in {self.path.text}", value.place)
-                yield Cell(heading, value, meaning, True, f"{self.path.text} {number}")
+                heading = Scalar(f"{value.text} in {self.heading.text}", value.place)
+                is_guess = self.keys[-1] not in self.headings.chosen
+                yield Cell(heading, value, meaning, is_guess, f"{self.heading.text} {number}")

@@ -100,6 +100,8 @@ def _uncontradicted(cell: Cell, sheet: Sheet, headings: Headings) -> CellValues 
             return found
         if rival.meaning.match == cell.meaning.match:
             advice = f"Keep one, or add to the encounter: columns: {{{cell.heading.text}: ignore}}"
+            if fold(cell.heading.text) == fold(rival.heading.text):
+                advice = "Rename the one that is not to be read."
             raise TablelawError(_contradiction(cell, rival, advice))
     sheet.passed_over.append((cell, rival))
     return None

@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import zip_longest
 from typing import NamedTuple
 
-from tablelaw.read.nodes import Node, Scalar
+from tablelaw.read.nodes import Node, Scalar, as_scalar
 from tablelaw.read.scalars import bare, number_in
 
 _FILLED_DOTS, _EMPTY_DOTS = "●•⬤⚫◉∙★■◆", "○◦◯⚪☆□◇"
@@ -16,6 +16,7 @@ _DICE = re.compile(r"(\d{1,9})?\s*+d\s*+(\d{1,9})(?:\s*+([+-])\s*+(\d{1,15}))?",
 _WORDS = re.compile(r"(?:[\s,]++[^\W\d_]{2,}+[./]?)*+")
 _LEADING_NUMBER = re.compile(r"([+-]?\s*+\d++)\s*+(\D++)")
 _STARTS_LIKE_A_NUMBER = re.compile(rf"[(+\-\s]*+(?:[dD.]?\d|[{_FILLED_DOTS}{_EMPTY_DOTS}])")
+_SPACES = re.compile(r"[^\S\n]++")
 _NOTHING = re.compile(r"-++|n/a", re.IGNORECASE)
 _NO_NUMBER = re.compile(r"na|nan|nil|none|null|\?++", re.IGNORECASE)
 _SEVERAL_NUMBERS = re.compile(r"[+-]?\d++(?![.,]\d)\D++\d")
@@ -33,6 +34,7 @@ _TICKS = {
 _FROM_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _LONGEST = 1_000
 _LONGEST_PROSE = 10_000
+_MOST_ROLLS = 12
 
 
 class Dice(NamedTuple):
@@ -90,7 +92,7 @@ def rolls_in_words(cell: Scalar) -> list[RollInWords]:
     """Each signed number, with the first dice between it and the next."""
     text = bare(cell)[:_LONGEST_PROSE]
     bonuses, rolls = list(_BONUS_IN_WORDS.finditer(text)), []
-    for bonus, following in zip_longest(bonuses, bonuses[1:]):
+    for bonus, following in zip_longest(bonuses[:_MOST_ROLLS], bonuses[1 : _MOST_ROLLS + 1]):
         dice = _DICE.search(text, bonus.end(1), following.start() if following else len(text))
         # In '1d8+1d6', the 1 after the plus is no bonus.
         is_whole = dice and not _DICE.match(text, dice.end())
@@ -162,4 +164,5 @@ def tick(cell: Scalar) -> str:
 
 def _short(cell: Node) -> str:
     """Nothing, for what is too long to be a number with a remark."""
-    return bare(cell) if isinstance(cell, Scalar) and len(cell.text) <= _LONGEST else ""
+    is_short = isinstance(cell, Scalar) and len(cell.text) <= _LONGEST
+    return _SPACES.sub(" ", bare(as_scalar(cell))) if is_short else ""

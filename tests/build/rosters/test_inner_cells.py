@@ -32,6 +32,18 @@ def test_the_surest_of_several_values_is_read_and_the_rest_are_named(take_one, s
     assert "has other values too" in taken.warnings[-1]
 
 
+@pytest.mark.parametrize(
+    ("damage", "parts"),
+    [
+        ({"average": 7, "formula": "2d4+2"}, (2, 4, 2)),
+        ({"count": 3, "die": 8, "modifier": 1}, (3, 8, 1)),
+        ({"number": 3, "faces": 4}, (1, 6, 0)),
+    ],
+)
+def test_a_number_among_dice_is_not_taken_for_all_the_damage(take_one, damage, parts):
+    assert take_one({"damage": damage}).playing(*DAMAGE) == {"It": parts}
+
+
 def test_a_field_with_no_value_inside_is_not_left_silently(take_one):
     taken = take_one({"hp": {"special": "varies", "note": "AC 13"}})
     assert "'hp' is ignored, as it holds no value for 'hp'." in taken.warnings
@@ -73,6 +85,12 @@ def test_an_attack_in_words(take, heading, cell, attack):
     taken = take(f'Name,{heading}\nIt,"{cell}"')
     assert taken.playing(*ATTACK) == {"It": attack}
     assert heading in taken.warnings[0]
+
+
+def test_a_guess_that_is_confirmed_gets_no_warning(take):
+    content = "Name,Attack,HD\nIt,Claw +7 (1d6+5),4d8 (18 hp)"
+    taken = take(content, columns={"Attack": "attack_bonus", "HD.hp": "hp"})
+    assert (taken.playing("hp", *ATTACK), taken.warnings) == ({"It": (18, 7, 1, 6, 5)}, [])
 
 
 def test_dice_for_hit_points_are_not_damage(take):
