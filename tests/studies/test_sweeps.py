@@ -112,10 +112,14 @@ def test_a_long_sweep_shows_progress_to_the_end(duel):
     assert (told == sorted(told), told[-1]) == (True, (71 * 20, 71 * 20))
 
 
-def test_a_long_sweep_that_is_stopped_has_fights_for_every_variant(duel):
+def test_a_long_sweep_that_is_stopped_keeps_the_variants_that_are_finished(duel):
     stop = threading.Event()
-    how = {"fights": 10**9, "stop": stop, "progress": lambda *_: stop.set()}
-    found = duel.compare(vary={"Ann.skill": range(100)}, **how)
-    assert {(it.simulation.cut_short, it.simulation.fights > 0) for it in found.variants} == {
-        ("stopped", True)
-    }
+
+    def stop_in_the_second_batch(done, _):
+        if done > 61 * 20:
+            stop.set()
+
+    vary = {"Ann.skill": range(200)}
+    found = duel.compare(vary=vary, fights=20, stop=stop, progress=stop_in_the_second_batch)
+    assert {it.simulation.fights for it in found.variants} == {20}
+    assert found.remarks == ("The run ended after 60 of the 200 variants.",)

@@ -245,7 +245,7 @@ class Encounter(Questions):
         idle = self._idle_options(first.odds.action, values)
         first = replace(first, odds=replace(first.odds, warnings=(*idle, *first.odds.warnings)))
         reach = how_far(rolls, choices, action, actor=actor, target=target)
-        return replace(found, variants=(first, *others), remarks=(*remarks, *reach))
+        return replace(found, variants=(first, *others), remarks=(*remarks, *reach, *found.remarks))
 
     def _idle_options(self, action: str, more: Mapping[str, Plain] | None = None) -> list[Fault]:
         values = [*self._recipe.values, *values_given(more)]

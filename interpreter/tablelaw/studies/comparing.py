@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import TypeAlias
 
-from tablelaw.odds.exact import Odds
+from tablelaw.program.model import Program
 from tablelaw.read.nodes import Scalar
-from tablelaw.run.prepared import PreparedEncounter, prepare
+from tablelaw.run.prepared import prepare
 from tablelaw.run.request import Request
 from tablelaw.simulation.effort import Deadline, Effort
-from tablelaw.simulation.estimates import Estimate, Spread
-from tablelaw.simulation.measures import Measure, differences
-from tablelaw.simulation.summary import Simulation, simulate_all
+from tablelaw.simulation.estimates import Spread
+from tablelaw.simulation.measures import differences
+from tablelaw.simulation.summary import simulate_all
 from tablelaw.studies.action_odds import action_odds, require_outcomes
 from tablelaw.studies.comparison import Comparison, Variant
 from tablelaw.studies.comparison_answer import answer_to
@@ -20,11 +19,10 @@ from tablelaw.studies.given_formulas import GIVEN_FORMULAS
 from tablelaw.studies.variants import PlannedVariant
 from tablelaw.wasm.scenario import Scenario
 
-_FEW_VARIANTS = 61
+_MOST_AT_ONCE = 60
+"""Besides the baseline."""
 _USUAL_FIGHTS_IN_A_LONG_SWEEP = 2_000_000
-_SECONDS_FOR_A_VARIANT = 0.1
-
-_Action: TypeAlias = tuple[Odds, dict[Measure, Estimate]]
+_SECONDS_FOR_A_VARIANT = 0.15
 
 
 def compare(
@@ -35,58 +33,67 @@ def compare(
     sweeps: Mapping[str, tuple[str, ...]] | None = None,
 ) -> Comparison:
     """The first is the baseline. All get the same dice, so an idle rule shows no change at all."""
-    seconds = max(effort.seconds, _SECONDS_FOR_A_VARIANT * len(planned))
-    deadline = Deadline(replace(effort, seconds=seconds))
     programs = list(dict.fromkeys(it.encounter.program for it in planned))
     requests = {it: request.among(programs, it) for it in programs}
-    scenarios = [Scenario(prepare(it.encounter), requests[it.encounter.program]) for it in planned]
-    each_action = _actions(scenarios, given, effort, deadline)
-    if len(planned) <= _FEW_VARIANTS:
-        actions = list(each_action)
-        require_outcomes([odds for odds, _ in actions], given)
-        simulations = simulate_all(scenarios, effort, paired=True, deadline=deadline)
+    if len(planned) - 1 <= _MOST_AT_ONCE:
+        variants = list(_together(planned, requests, given, effort, Deadline(effort)))
     else:
-        actions, simulations = _long_sweep(scenarios, each_action, effort, deadline)
-        require_outcomes([odds for odds, _ in actions], given)
-    variants = []
-    for plan, (odds, paired), fights in zip(planned, actions, simulations, strict=True):
-        names = (rule.name for rule in plan.encounter.program.house_rules)
-        rules = tuple(it for it in names if it != GIVEN_FORMULAS)
-        paired |= fights.differences
-        where = plan.rule, plan.values, plan.short_name
-        variants.append(Variant(plan.name, rules, odds, fights, paired, *where))
-    found = Comparison(tuple(variants), (), dict(sweeps or {}), given.text if given else None)
-    findings = findings_in(found, [it.prepared for it in scenarios], Deadline(effort))
+        variants = _few_at_a_time(planned, requests, given, effort)
+    require_outcomes([it.odds for it in variants], given)
+    ended = f"The run ended after {len(variants) - 1:,} of the {len(planned) - 1:,} variants."
+    remarks = (ended,) * (len(variants) < len(planned))
+    found = Comparison(tuple(variants), remarks, dict(sweeps or {}), given.text if given else None)
+    encounters = [it.encounter for it in planned[: len(variants)]]
+    findings = findings_in(found, encounters, Deadline(effort))
     return replace(found, answer=answer_to(found), findings=findings)
 
 
-def _long_sweep(
-    scenarios: Sequence[Scenario],
-    each_action: Iterator[_Action],
+def _few_at_a_time(
+    planned: Sequence[PlannedVariant],
+    requests: Mapping[Program, Request],
+    given: Scalar | None,
+    effort: Effort,
+) -> list[Variant]:
+    """So that memory stays small. A stop keeps those that have had all of their fights."""
+    seconds = max(effort.seconds, _SECONDS_FOR_A_VARIANT * len(planned))
+    deadline, variants = Deadline(replace(effort, seconds=seconds)), list[Variant]()
+    fights = effort.fights or _USUAL_FIGHTS_IN_A_LONG_SWEEP // len(planned) // 100 * 100
+
+    def tell(done: int, wanted: int) -> None:
+        if effort.progress:  # The baseline is played again each time, but counts once.
+            again = done * fights // wanted if variants else 0
+            effort.progress(fights * len(variants) + done - again, fights * len(planned))
+
+    each_time = replace(effort, fights=fights, progress=tell)
+    for start in range(1, len(planned), _MOST_AT_ONCE):
+        few = [planned[0], *planned[start : start + _MOST_AT_ONCE]]
+        baseline, *others = _together(few, requests, given, each_time, deadline)
+        if not variants:
+            variants += (baseline, *others)
+        elif not baseline.simulation.cut_short:
+            variants += others
+        if deadline.reason:
+            break
+    return variants
+
+
+def _together(
+    planned: Sequence[PlannedVariant],
+    requests: Mapping[Program, Request],
+    given: Scalar | None,
     effort: Effort,
     deadline: Deadline,
-) -> tuple[list[_Action], list[Simulation]]:
-    """Fights come first, as a stop then leaves a whole curve. Odds count as half of the work."""
-    fights = effort.fights or _USUAL_FIGHTS_IN_A_LONG_SWEEP // len(scenarios) // 100 * 100
-    in_all, tell = fights * len(scenarios), effort.progress or (lambda done, wanted: None)
-    actions = [next(each_action)]  # A mistake in the request shows at once.
-    halved = replace(effort, fights=fights, progress=lambda done, _: tell(done // 2, in_all))
-    simulations = simulate_all(scenarios, halved, paired=True, deadline=deadline)
-    for action in each_action:
-        actions.append(action)
-        tell((in_all + fights * len(actions)) // 2, in_all)
-    return actions, simulations
-
-
-def _actions(
-    scenarios: Sequence[Scenario], given: Scalar | None, effort: Effort, deadline: Deadline
-) -> Iterator[_Action]:
-    """Each one's odds, and the differences of those that can be paired with the baseline's."""
-    baseline = None
+) -> Iterator[Variant]:
+    scenarios = [Scenario(prepare(it.encounter), requests[it.encounter.program]) for it in planned]
+    actions, first_samples = [], None
     for scenario in scenarios:
-        # The tables of dice that odds leave behind would add up over a long sweep.
-        passing = PreparedEncounter(scenario.prepared.encounter)
-        odds, samples = action_odds(passing, scenario.request, given, effort, deadline)
-        baseline = samples if baseline is None else baseline
-        counts = differences(samples, baseline).counts()
-        yield odds, {measure: Spread.of(times).estimate for measure, times in counts.items()}
+        odds, samples = action_odds(scenario.prepared, scenario.request, given, effort, deadline)
+        first_samples = samples if first_samples is None else first_samples
+        counts = differences(samples, first_samples).counts()
+        actions.append((odds, {it: Spread.of(times).estimate for it, times in counts.items()}))
+    simulations = simulate_all(scenarios, effort, paired=True, deadline=deadline)
+    for plan, (odds, paired), fights in zip(planned, actions, simulations, strict=True):
+        names = (rule.name for rule in plan.encounter.program.house_rules)
+        rules = tuple(it for it in names if it != GIVEN_FORMULAS)
+        where = plan.rule, plan.values, plan.short_name
+        yield Variant(plan.name, rules, odds, fights, {**paired, **fights.differences}, *where)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import groupby, islice
 
 from tablelaw.names import listed, spoken
-from tablelaw.run.prepared import PreparedEncounter
+from tablelaw.program.encounter import CheckedEncounter
+from tablelaw.run.prepared import prepare
 from tablelaw.simulation.effort import Deadline
 from tablelaw.simulation.estimates import Estimate
 from tablelaw.simulation.finding import Finding
@@ -19,21 +20,21 @@ _MOST_STRETCHES = 3
 
 
 def findings_in(
-    comparison: Comparison, prepared: Sequence[PreparedEncounter], deadline: Deadline
+    comparison: Comparison, encounters: Sequence[CheckedEncounter], deadline: Deadline
 ) -> tuple[Finding, ...]:
     baseline = comparison.variants[0]
     if not baseline.simulation.fights:
         return ()
     return (
         *islice(_thresholds(comparison), _MOST_THRESHOLDS),
-        *_unchanging_rules(comparison, prepared),
-        *findings_of(prepared[0], baseline.simulation, deadline),
-        *_stalemates(comparison, prepared, deadline),
+        *_unchanging_rules(comparison, encounters),
+        *findings_of(prepare(encounters[0]), baseline.simulation, deadline),
+        *_stalemates(comparison, encounters, deadline),
     )
 
 
 def _stalemates(
-    comparison: Comparison, prepared: Sequence[PreparedEncounter], deadline: Deadline
+    comparison: Comparison, encounters: Sequence[CheckedEncounter], deadline: Deadline
 ) -> Iterator[Finding]:
     """Of the variant that has most, unless the baseline has been explained already."""
     shares = [it.simulation.stalemates.share for it in comparison.variants]
@@ -43,19 +44,19 @@ def _stalemates(
     worst = max(stuck, key=lambda index: shares[index])
     variant = comparison.variants[worst]
     others = f" Most fights are stalemates in {len(stuck)} variants." * (len(stuck) > 1)
-    for found in about_stalemates(prepared[worst], variant.simulation, deadline):
+    for found in about_stalemates(prepare(encounters[worst]), variant.simulation, deadline):
         yield replace(found, text=f"With {variant.label}: {found.text}{others}")
 
 
 def _unchanging_rules(
-    comparison: Comparison, prepared: Sequence[PreparedEncounter]
+    comparison: Comparison, encounters: Sequence[CheckedEncounter]
 ) -> Iterator[Finding]:
     for rule in filter(None, comparison.rules):
-        own = [it for it in zip(comparison.variants, prepared, strict=True) if it[0].rule == rule]
+        own = [it for it in zip(comparison.variants, encounters, strict=True) if it[0].rule == rule]
         if not all(_is_same(it, comparison.at("", *it.values)) for it, _ in own):
             continue
-        (variant, its_rules), in_force = own[0], comparison.variants[0].house_rules
-        idle = [it for it in idle_rules(its_rules, variant.simulation) if it.step]
+        (variant, encounter), in_force = own[0], comparison.variants[0].house_rules
+        idle = [it for it in idle_rules(encounter.program, variant.simulation) if it.step]
         why = " It is in force already." * (variant.house_rules == in_force)
         why = why or " No fight got as far as any step of it." * bool(idle and not in_force)
         text = f"{rule} never changed a result: with the same dice, every figure is the same.{why}"

@@ -9,7 +9,7 @@ from tablelaw.faults import TablelawError
 from tablelaw.names import listed, spoken
 from tablelaw.program.encounter import Character
 from tablelaw.program.house_rule import rule_at
-from tablelaw.program.model import every_step
+from tablelaw.program.model import Program, every_step
 from tablelaw.program.steps import Routine
 from tablelaw.run.answers import Answers
 from tablelaw.run.fight import Checkpoint, RunningFight
@@ -43,7 +43,7 @@ def findings_of(
     return (
         *stalemates,
         *(it for it in pairs if it.step not in explained),
-        *idle_rules(prepared, run),
+        *idle_rules(prepared.program, run),
     )
 
 
@@ -70,12 +70,12 @@ def about_stalemates(
         yield Finding("stalemates", f"{most}. In a typical one, {where}.", step)
 
 
-def idle_rules(prepared: PreparedEncounter, run: Simulation) -> Iterator[Finding]:
+def idle_rules(program: Program, run: Simulation) -> Iterator[Finding]:
     """Those that have steps of their own, none of which came up."""
-    rules = prepared.program.house_rules
+    rules = program.house_rules
     if not run.never_ran:
         return
-    ran = {rule_at(it.place, rules) for it in every_step(prepared.program) if it in run.steps_run}
+    ran = {rule_at(it.place, rules) for it in every_step(program) if it in run.steps_run}
     for rule in rules:
         first = next((it for it in run.never_ran if it.house_rule == rule.name), None)
         if first and rule not in ran:
