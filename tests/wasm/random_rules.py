@@ -103,7 +103,8 @@ def random_encounter(folder, seed):
             "red": [{"name": "Bo", "might": 3}],
             "blue": [{"name": "Cy", "rival": "Bo"}],
         }
-    encounter["tactics"] = {"Bo": {"target": "first(foe in actor.enemies where not foe.out)"}}
+    if seed % 3:
+        encounter["tactics"] = {"Bo": {"target": "first(foe in actor.enemies where not foe.out)"}}
     for name, content in (("rules", ruleset), ("hooks", rule), ("fight", encounter)):
         (folder / f"{name}.yaml").write_text(json.dumps(content, indent=1), encoding="utf-8")
     values = {"windy": seed % 3 == 0} | ({"hard": True} if seed % 2 else {})
@@ -225,7 +226,7 @@ class _Steps:
                     loop
                     | {
                         "where": each.test(),
-                        "steps": [_noted(f"{name}.list_position"), *inner(each)],
+                        "steps": [*inner(each), _noted(f"{name}.list_position")],
                     }
                 ],
                 lambda: [

@@ -194,3 +194,20 @@ def test_the_dice_are_fair_alone_in_pairs_and_from_fight_to_fight(tmp_path, side
         counts = np.bincount(first * sides + second, minlength=sides**2)
         chi_squared, freedom = ((counts - counts.mean()) ** 2 / counts.mean()).sum(), sides**2 - 1
         assert chi_squared < freedom + 6 * (2 * freedom) ** 0.5 + 6
+
+
+@pytest.mark.parametrize("blue", [["Bo"], ["Bo", "Cy"]])
+def test_the_character_of_a_loop_is_known_inside_a_group(tmp_path, blue):
+    """Everyone takes 1 from their first enemy, so Ann loses 1 for each of the others."""
+    turn = """
+    - for_each: actor
+      in: everyone
+      steps: [{act: actor, target: first(foe in actor.enemies)}]
+    - end: draw
+    """
+    sides = {"red": [{"name": "Ann"}], "blue": [{"name": name} for name in blue]}
+    steps = "[{tally: {struck: 1}, for: target}]"
+    encounter = game(tmp_path, steps, sides=sides, turn=turn)
+    assert assert_same_fights(Scenario(encounter.loaded.prepared), 1) == {"ended": 1}
+    struck = [it.tallies["struck"].mean for it in encounter.simulate(1).characters.values()]
+    assert struck == [len(blue), 1, 0][: 1 + len(blue)]

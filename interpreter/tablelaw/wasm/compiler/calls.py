@@ -106,7 +106,8 @@ def _body(
 ) -> Iterator[Code]:
     routine, outer = way.routine, caller.scope
     variables = dict(zip(way.takes, held, strict=False))
-    scope = replace(outer, variables=variables, somebody=way.somebody - set_by(routine.steps))
+    somebody = way.somebody - set_by(routine.steps)
+    scope = replace(outer, variables=variables, bound={}, somebody=somebody)
     too_deep = f"(i32.ge_u {caller.depth} {i32(limits.CALL_DEPTH)})"
     message = f"The calls of '{routine.name}' lead back to it without end."
     yield scope.module.fail_if(too_deep, routine.place, message)

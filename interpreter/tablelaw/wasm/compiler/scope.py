@@ -19,24 +19,29 @@ class CodeScope:
     function: FunctionText
     takes_shortcuts: bool
     variables: dict[Variable, Register] = field(default_factory=dict)
+    """Shared by the whole routine, since code is not always written in the order that it runs."""
     somebody: frozenset[Variable] = frozenset()
     """The characters that cannot be nobody here."""
     looks_ahead: bool = False
     is_about_a_member: bool = False
     """Whether this is worked out for each of a group in turn."""
+    bound: Mapping[Variable, Register] = field(default_factory=dict)
+    """What a formula names for itself: its parameters, or the member of a group."""
 
     @staticmethod
     def of(module: ModuleText, function: FunctionText) -> "CodeScope":
         return CodeScope(module, function, module.purpose.takes_shortcuts)
 
     def register(self, variable: Variable) -> Register:
+        if variable in self.bound:
+            return self.bound[variable]
         if variable not in self.variables:
             self.variables[variable] = self.function.register(kind_of(variable.type))
         return self.variables[variable]
 
     def binding(self, bound: Mapping[Variable, Register], *somebody: Variable) -> "CodeScope":
         known = self.somebody.difference(bound).union(somebody)
-        return replace(self, variables={**self.variables, **bound}, somebody=known)
+        return replace(self, bound={**self.bound, **bound}, somebody=known)
 
     def for_member(self, each: Variable, held: Register) -> "CodeScope":
         somebody = [each] * (each.type is CHARACTER)
