@@ -90,6 +90,12 @@ def test_the_narrowest_tactic_wins_part_by_part(written):
     ]
 
 
+def test_a_side_and_a_character_of_one_name_are_told_apart_by_spelling(written):
+    sides = {"dragon": [{"name": "Dragon"}, {"name": "Imp"}], "blue": [{"name": "Bob"}]}
+    assert written(sides, {"dragon": "aim_first"}).tactics.keys() == {"dragon"}
+    assert written(sides, {"Dragon": "aim_first"}).tactics.keys() == {"Dragon"}
+
+
 def test_a_tactic_given_beside_the_file_wins_over_its_equal(written):
     sides = {"red": [{"name": "Ann"}], "blue": [{"name": "Bob"}]}
     encounter = written(sides, {"Ann": "aim_first"}, tactics={"ann": "always_double"})
@@ -136,6 +142,7 @@ def test_under_distance_a_tactic_picks_among_those_in_reach(written):
         ({"Ann": {"about": "Nothing."}}, "decides nothing"),
         ({"Ann": {"target": "actor.strength"}}, "but a character is needed"),
         ({"Ann": {"target": "actor.usual_target", "ties": "random"}}, "must be first"),
+        ({"Ann": {"ties": "random", "actions": {"action": "aim"}}}, "needs a 'target'"),
         ({"Ann": {"actions": [{"action": "gaurd"}]}}, "Did you mean 'guard'"),
         ({"Ann": {"choices": {"defence": "dodge"}}}, "Did you mean 'defense'"),
         ({"Ann": {"choices": {"defense": "duck"}}}, "Nothing here is called 'duck'"),

@@ -70,14 +70,18 @@ def with_tactics(
 
 
 def _called(who: Scalar, encounter: CheckedEncounter) -> tuple[str, Breadth]:
-    known = Names([(EVERYONE, (EVERYONE, Breadth.EVERYONE))])
-    known.update((side, (side, Breadth.SIDE)) for side in encounter.vocabulary.sides)
-    stems = (stem_and_number(name)[0] for name in encounter.vocabulary.characters)
-    known.update((stem, (stem, Breadth.GROUP)) for stem in stems if stem not in known)
-    known.update((name, (name, Breadth.CHARACTER)) for name in encounter.vocabulary.characters)
-    if who.text.strip() in encounter.vocabulary.characters:
-        return who.text.strip(), Breadth.CHARACTER
+    """Where a side `dragon` has a character `Dragon`, the exact spelling tells them apart."""
+    characters, sides = encounter.vocabulary.characters, encounter.vocabulary.sides
+    stems = (stem_and_number(name)[0] for name in characters)
+    the_later_wins = [
+        *((stem, Breadth.GROUP) for stem in stems),
+        (EVERYONE, Breadth.EVERYONE),
+        *((side, Breadth.SIDE) for side in sides),
+        *((name, Breadth.CHARACTER) for name in characters),
+    ]
+    spelled = {it[0]: it for it in the_later_wins}
+    known = Names((it[0], it) for it in the_later_wins)
     if who.text not in known:
         message = f"No side or character is called '{who.text[:60]}'."
         raise error(who.place, message + suggestion(who.text, known))
-    return known[who.text]
+    return spelled.get(who.text.strip()) or known[who.text]

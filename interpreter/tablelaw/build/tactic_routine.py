@@ -8,7 +8,16 @@ from tablelaw.build.fields import flag
 from tablelaw.build.rolls import declare_die
 from tablelaw.build.scope import Scope
 from tablelaw.build.step_keys import formula_at
-from tablelaw.build.unwritten import both, branch, compare, follows, is_somebody, let, local
+from tablelaw.build.unwritten import (
+    both,
+    branch,
+    compare,
+    follows,
+    is_somebody,
+    let,
+    local,
+    negated,
+)
 from tablelaw.faults import Faults, Place, TablelawError, error
 from tablelaw.formulas import tree
 from tablelaw.formulas.group_functions import GroupFunction
@@ -44,6 +53,7 @@ class TacticRoutine:
         self._whom = Field("whom", CHARACTER, "results", place, nobody)
         self._lot = RollName("lot for a tie", Variable("lot", WHOLE), Variable("drawn", YES_NO))
         self._actor, self._target = local(ACTOR, place), local(TARGET, place)
+        self._usual = local(Variable("usual target", CHARACTER), place)
         results = Names((it.name, it) for it in (self._action, self._whom))
         self.routine = Routine("tactics", place, fields=results, rolls=frozenset([self._lot]))
 
@@ -54,7 +64,7 @@ class TacticRoutine:
         for_action: Field,
         actions: Names[Routine],
     ) -> None:
-        place, usual = self._place, Variable("usual target", CHARACTER)
+        place = self._place
         targets: Steps = ()
         deeds: Steps = ()
         for tactic, written in tactics.items():
@@ -75,13 +85,11 @@ class TacticRoutine:
                     )
         remembered = tree.State(CHARACTER, place, self.last_target, self._actor)
         self.routine.steps = (
-            let(usual, self._target),
+            let(self._usual.variable, self._target),
             *targets,
             Set(place, remembered, self._target, explained=False),
-            branch(
-                is_somebody(self._target),
-                (*deeds, *self._spare_enemies(local(usual, place), actions)),
-            ),
+            *deeds,
+            *self._spare_enemies(actions),
             Set(place, local(self._whom, place), self._target, explained=False),
         )
 
@@ -98,8 +106,7 @@ class TacticRoutine:
         if not flag(written, "keep_target"):
             return pick
         last = tree.State(CHARACTER, formula.place, self.last_target, self._actor)
-        stands = unwritten.negated(self._member(last, "out"))
-        keeps = both(is_somebody(last), stands, self._is_enemy(last))
+        keeps = both(self._is_enemy(last), negated(self._member(last, "out")))
         return (branch(keeps, (Set(formula.place, self._target, last),), pick),)
 
     def _aim_at(self, who: Formula) -> Steps:
@@ -148,26 +155,41 @@ class TacticRoutine:
         for entry in map(as_mapping, reversed(written.items("actions"))):
             with self._faults.collecting():
                 action = look_up(entry.scalar("action"), actions, "action")
-                take: Steps = (
-                    Set(
-                        entry.place,
-                        local(self._action, entry.place),
-                        self._word(action, entry.place),
-                    ),
-                )
-                if whom := formula_at(entry, "target", self._scope, CHARACTER):
-                    take += self._aim_at(whom)
+                when = formula_at(entry, "when", self._scope, YES_NO)
+                whom = formula_at(entry, "target", self._scope, CHARACTER)
                 # An action that the rules would not offer a player is not open to a tactic either.
-                tests = [
-                    *filter(None, (formula_at(entry, "when", self._scope, YES_NO), action.offered))
-                ]
+                tests = [*filter(None, (when, action.offered, whom and is_somebody(whom)))]
+                if any(TARGET in it.reads for it in tests):
+                    tests.insert(0, is_somebody(self._target))
+                place = entry.place
+                take = (
+                    Set(place, local(self._action, place), self._word(action, place)),
+                    *(self._aim_at(whom) if whom else self._aim_to_suit(action)),
+                )
                 otherwise = (branch(both(*tests), take, otherwise),) if tests else take
         return otherwise
 
-    def _spare_enemies(self, usual: Formula, actions: Names[Routine]) -> Steps:
+    def _aim_to_suit(self, action: Routine) -> Steps:
+        """The usual target was picked for the usual action, which may be of another kind."""
+        place, target, usual = self._place, self._target, self._usual
+        if action.targets == "nobody":
+            return ()
+        if action.targets == "ally":
+            ally = tree.Conditional(CHARACTER, place, self._is_ally(usual), usual, self._actor)
+            return (branch(negated(self._is_ally(target)), self._aim_at(ally)),)
+        foe = local(Variable("foe", CHARACTER), place)
+        stands = both(self._is_enemy(foe), negated(self._member(foe, "out")))
+        yes = tree.Constant(YES_NO, place, True, "yes")
+        first = tree.OverGroup(
+            CHARACTER, place, GroupFunction.FIRST, foe.variable, stands, yes, "the first enemy"
+        )
+        suits = self._is_enemy(target) if action.targets == "enemy" else is_somebody(target)
+        return (branch(both(compare(target, "==", usual), negated(suits)), self._aim_at(first)),)
+
+    def _spare_enemies(self, actions: Names[Routine]) -> Steps:
         """A healer who also has a tactic for picking enemies still heals whom the rules pick."""
         place, chosen = self._place, local(self._action, self._place)
-        back = (Set(place, self._target, usual),)
+        back = (Set(place, self._target, self._usual),)
         return tuple(
             branch(
                 both(compare(chosen, "==", self._word(it, place)), self._is_enemy(self._target)),
@@ -183,7 +205,14 @@ class TacticRoutine:
         return word
 
     def _is_enemy(self, who: Formula) -> Formula:
-        return compare(self._member(who, "side"), "!=", self._member(self._actor, "side"))
+        return self._by_side(who, "!=")
+
+    def _is_ally(self, who: Formula) -> Formula:
+        return self._by_side(who, "==")
+
+    def _by_side(self, who: Formula, operator: tree.ComparisonOperator) -> Formula:
+        theirs, own = self._member(who, "side"), self._member(self._actor, "side")
+        return both(is_somebody(who), compare(theirs, operator, own))
 
     def _member(self, who: Formula, name: str) -> Formula:
         if (found := self._scope.member(who, name, who.place)) is None:

@@ -146,6 +146,9 @@ class TacticsBuilder:
             raise error(
                 place, "This tactic decides nothing. Give it 'target', 'actions' or 'choices'."
             )
+        for key in ("ties", "keep_target"):
+            if (idle := written.get(key)) and self._target not in parts:
+                raise error(idle.place, f"'{key}' needs a 'target' in the same tactic.")
         number = len(self._written) + 1
         tactic = Tactic(
             name,
