@@ -71,7 +71,14 @@ def _headings(grid: Grid) -> list[str]:
 def sweep_grids(comparison: Comparison, of_action: bool) -> list[Grid]:
     measures = _action_measures(comparison) if of_action else _fight_measures(comparison)
     make = _curves if len(comparison.sweeps) == 1 else _maps
-    return list(islice((it for each in measures for it in make(comparison, each)), MOST_GRIDS))
+    grids = (_as_far_as_it_goes(it) for each in measures for it in make(comparison, each))
+    return list(islice((it for it in grids if it.rows), MOST_GRIDS))
+
+
+def _as_far_as_it_goes(grid: Grid) -> Grid:
+    """Without the empty rows at its end, such as a stop leaves."""
+    end = max((index for index, row in enumerate(grid.cells, start=1) if any(row)), default=0)
+    return replace(grid, rows=grid.rows[:end], cells=grid.cells[:end])
 
 
 def _curves(comparison: Comparison, measure: Measure) -> Iterator[Grid]:

@@ -1,5 +1,6 @@
 """Playing the variants of a comparison."""
 
+import gc
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -74,6 +75,7 @@ def _few_at_a_time(
             variants += others
         if deadline.reason:
             break
+        gc.collect()  # Prepared encounters refer to themselves, and would pile up until it ran.
     return variants
 
 
