@@ -129,10 +129,10 @@ def test_a_message_that_the_server_has_gone_leaves_when_it_is_back(page, text, s
     expect(page.get_by_text("does not answer")).to_have_count(0)
 
 
-def test_long_work_shows_progress_and_stops(page, text):
+def test_long_work_shows_progress_and_keeps_its_figures_when_stopped(page, text):
     page.locator("[name=fights]").evaluate("it => it.add(new Option('', 1e6, true, true))")
     page.get_by_label("Encounter").select_option("d20/horde")
     button(page, "Work it out").click()
     expect(page.locator("progress[value]")).to_be_visible()
     button(page, "Stop").click()
-    expect(page.locator("#comparison")).to_have_text("Stopped.")
+    expect(page.locator("#comparison")).to_contain_text("Stopped early")

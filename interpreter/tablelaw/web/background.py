@@ -41,6 +41,11 @@ class ForwardedRequest(NamedTuple):
     address: str
     form: list[tuple[str, str]]
 
+    @property
+    def ticket(self) -> str | None:
+        """What the page that waits for it calls it."""
+        return dict(self.form).get("progress")
+
 
 class Headway(NamedTuple):
     done: int
@@ -115,6 +120,7 @@ class _Worker:
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.news = queue.SimpleQueue[Headway | Reply | None]()
         self.is_wanted = True
+        self.ticket: str | None = None
         threading.Thread(target=self._listen, daemon=True).start()
 
     def tell(self, job: ForwardedRequest | None) -> None:
@@ -150,6 +156,13 @@ class _Workers:
             if not self.idle:
                 self.idle.append(_Worker())
 
+    def cut_short(self, ticket: str) -> None:
+        """That work replies with what it has so far."""
+        with self._lock:
+            for worker in self.busy["slow"]:
+                if worker.ticket == ticket:
+                    worker.tell(None)
+
     def run(
         self, job: ForwardedRequest, lane: Lane, has_left: Callable[[], bool], unfinished: Reply
     ) -> Iterator[Headway | Reply]:
@@ -157,6 +170,7 @@ class _Workers:
         worker, news = self._take(lane), None
         try:
             worker.tell(job)
+            worker.ticket = job.ticket
             while worker.is_wanted and not has_left() and not isinstance(news, Reply):
                 with suppress(queue.Empty):
                     if (news := worker.news.get(timeout=_SECONDS_BETWEEN_LOOKS)) is None:
@@ -164,7 +178,7 @@ class _Workers:
                     if isinstance(news, Headway):
                         yield news
         finally:
-            worker.is_wanted = False
+            worker.is_wanted, worker.ticket = False, None
             self._give_back(worker, lane, isinstance(news, Reply) or worker.stops_by_itself())
         yield news if isinstance(news, Reply) else unfinished
 

@@ -11,7 +11,7 @@ from tablelaw.api.results import Balance, Comparison, Matchups
 from tablelaw.api.text import listed
 from tablelaw.reports import tables
 from tablelaw.web import served
-from tablelaw.web.background import effort, in_background
+from tablelaw.web.background import WORKERS, effort, in_background
 from tablelaw.web.workshop.forms import (
     fragment,
     notices,
@@ -23,6 +23,7 @@ from tablelaw.web.workshop.forms import (
 
 _FIGHTS_AT_A_GLANCE = 2_000
 _MOST_FIGHTS = 1_000_000
+_STOPPED = "You stopped this, so the figures may be rougher than you asked for."
 
 
 @pages.post("/controls")
@@ -86,6 +87,12 @@ def matchups() -> str:
     return _charted(posted_experiment().edited.matchups(**_effort()))
 
 
+@pages.post("/stop")
+def stop() -> ResponseReturnValue:
+    WORKERS.cut_short(request.form["ticket"])
+    return {}
+
+
 @pages.post("/publish")
 @in_background("quick")
 @fragment
@@ -105,7 +112,8 @@ def chart_styles() -> Response:
 def _charted(found: Comparison | Balance | Matchups) -> str:
     from tablelaw.reports.page import answer_fragment  # Matplotlib is slow to import.
 
-    return notices(*found.warnings) + answer_fragment(found)
+    stopped = [_STOPPED] if effort()["stop"].is_set() else []
+    return notices(*stopped, *found.warnings) + answer_fragment(found)
 
 
 def _varied() -> str:

@@ -5,12 +5,15 @@ import { swap } from "./swapping.js";
 import { become, box, select } from "./text.js";
 
 const PAUSE_WHILE_SLIDING = 120;
+const SECONDS_TO_WIND_UP = 20;
 
 const byId = (id) => document.getElementById(id);
 const [trial, settings, glance, sweeping, answer, underWay] = ["trial", "settings", "glance", "sweeping", "comparison", "under-way"].map(byId);
 const [following, weighing] = [onlyTheLatest(), onlyTheLatest()];
 const lastSent = {};
 let pause;
+let ticket; // Of the long question, until it is told to stop.
+let windingUp;
 
 // One after the other, since they share the machine. The one being watched goes first.
 export async function follow({ withControls = true, panels = [trial, glance] } = {}) {
@@ -63,6 +66,8 @@ function forget(...prefixes) {
 async function weigh() {
   const bar = underWay.querySelector("progress");
   bar.removeAttribute("value");
+  ticket = String(Math.random());
+  clearTimeout(windingUp);
   underWay.hidden = false;
   answer.replaceChildren();
   answer.classList.remove("out-of-date");
@@ -71,15 +76,26 @@ async function weigh() {
   }
   const question = form.elements.question.value;
   const [address, more] = question === "edit" ? ["compare", {}] : [question, { before: "" }];
-  const found = await askWithProgress(address, more, (share) => (bar.value = share), weighing());
+  const found = await askWithProgress(address, ticket, more, (share) => (bar.value = share), weighing());
   if (!found) return;
+  clearTimeout(windingUp);
   underWay.hidden = true;
   answer.innerHTML = found.notice;
   if (document.activeElement === byId("weigh")) answer.parentElement.scrollIntoView({ behavior: "smooth" });
 }
 
+// The fights that are finished are still shown. A second click does not wait for them.
 function stop() {
+  if (!ticket || !underWay.querySelector("progress").value) return abandon();
+  ask("stop", { ticket });
+  ticket = null;
+  answer.innerHTML = '<p class="quiet" role="status">Stopping, and drawing what there is…</p>';
+  windingUp = setTimeout(abandon, SECONDS_TO_WIND_UP * 1000);
+}
+
+function abandon() {
   weighing();
+  clearTimeout(windingUp);
   underWay.hidden = true;
   answer.classList.remove("out-of-date");
   answer.innerHTML = '<p class="quiet" role="status">Stopped.</p>';

@@ -25,9 +25,10 @@ export async function ask(address, more = {}, signal = undefined) {
 }
 
 // The same for slow work, which sends a line now and then to say how far it has come.
-export async function askWithProgress(address, more, onProgress, signal) {
+// `ticket` is the name by which it can be stopped.
+export async function askWithProgress(address, ticket, more, onProgress, signal) {
   try {
-    const response = await post(address, { ...more, progress: "yes" }, signal);
+    const response = await post(address, { ...more, progress: ticket }, signal);
     if (!response.ok) return { notice: withoutPage(await response.text()) };
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     for (let unread = "", part; !(part = await reader.read()).done; ) {
