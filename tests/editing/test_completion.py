@@ -44,6 +44,10 @@ def offered(workspace):
         (f"{STEPS}- if: any(foe.| for foe in actor.enemies)", "prone", "mine"),
         (f"{STEPS}- let: {{x: if hit then |}}\n      - let: {{later: 1}}", "mine", "later x"),
         (f"{STEPS}- add: {{target.ne|}}", "next_tick", "prone_never strength"),
+        (f"{STEPS}- add: {{|}}", "mine target.next_tick", "longest_wait target.strength"),
+        (f"{RULE}formulas:\n  edge(foe, by): by + |", "foe by strength", "damage"),
+        (f"{RULE}formulas:\n  edge(foe): foe.|", "strength", "foe"),
+        (f"{PARTY}tactics:\n  |", "everyone a Ida", "strength"),
         (f'{STEPS}- say: "Ouch, {{mi|', "mine", "damage"),
         (f"{STEPS}- if: da|\nbroken: [", "damage", "mine"),
         (f"{PARTY}      |", "count strength", "name dodge_dv"),
@@ -99,3 +103,18 @@ def test_the_schemas_of_a_campaign_name_its_steps_and_fields(tmp_path):
         validator = jsonschema.Draft7Validator(schema)
         for path in RULESETS.glob(f"*/{folder}/*.yaml"):
             validator.validate(yaml.safe_load(path.read_text("utf-8")))
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "taken"),
+    [
+        (f"{STEPS}- |", "add", "add:\n          "),
+        (f"{STEPS}- |", "if", "if: "),
+        (f"{STEPS}- {{|}}", "add", "add: "),
+        (f"{STEPS}- if: hit\n        |", "then", "then:\n          - "),
+        (f"{RULE.replace('scion', 'd20')}formulas:\n  |", "would_attack", "would_attack(foe): "),
+        (f"{RULE}|", "changes", "changes:\n  - "),
+    ],
+)
+def test_a_key_comes_with_the_start_of_what_goes_under_it(offered, text, name, taken):
+    assert offered(text)[name].text == taken

@@ -31,7 +31,7 @@ end: here
             "  # Hurt\n        x: 1",
         ),
         (with_item, [("sides", "a"), {"name": "Cy"}], "Bo\n", "Bo\n    - name: Cy\n"),
-        (without, [("sides", "a", 0, "hp")], "      hp:   9  # Hurt\n", ""),
+        (without, [("sides", "a", 0, "hp")], "hp:   9  # Hurt", "# Hurt"),
         (without, [("sides", "a", 1)], "    - name: Bo\n", ""),
         (with_key_renamed, [("sides", "a"), "the party"], "  a:", "  the party:"),
     ],
@@ -45,6 +45,14 @@ def test_only_what_was_asked_for_changes(edit, arguments, old, new):
     [
         ("a: {b: 1} # c", with_value, [("a", "d"), "x, y"], "a: {b: 1, d: 'x, y'} # c"),
         ("a: {b: 1, c: 2}", without, [("a", "b")], "a: {c: 2}"),
+        (
+            "a:\n  - n: 1 # c\n    # d\n    m: 2",
+            without,
+            [("a", 0, "n")],
+            "a:\n  - # c\n    # d\n    m: 2",
+        ),
+        ("a: 1\nb: 'Orc #2' # c\n", without, [("b",)], "a: 1\n# c\n"),
+        ("a: # c\n  n: 1 # d\n  m: 2 # e", with_value, [("a",), "b"], "a: b # e\n# c\n# d"),
         ("a: [b, c]", without, [("a", 1)], "a: [b]"),
         ("a: [] # c", with_item, [("a",), "b"], "a: [b] # c"),
         ("a: [{n: 1}]", with_item, [("a",), {"n": "2"}], "a: [{n: 1}, {n: 2}]"),

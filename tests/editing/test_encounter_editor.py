@@ -86,3 +86,10 @@ def test_an_entry_of_their_own_starts_as_the_one_that_they_had(edit):
     own = edit(duel).with_cell("a", 0, "weapon", "(their own)")
     cells = edit(edit(own).with_cell("a", 0, "weapon.speed", "9")).grid().sides["a"][0].cells
     assert (cells["weapon.damage"], cells["weapon.speed"]) == ("6", "9")
+
+
+def test_tactics_follow_a_new_name_and_go_with_whoever_is_removed(edit):
+    text = f"{RAID}tactics:\n  party: spread_out\n  Ida: weakest_target\n  orcs: first_target\n"
+    assert edit(text).with_cell("party", 0, "name", "Una") == text.replace("Ida", "Una")
+    assert "Ida" not in edit(text).without_character("party", 0)
+    assert edit(text).without_side("party").endswith("tactics:\n  orcs: first_target\n")

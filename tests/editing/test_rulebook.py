@@ -1,3 +1,5 @@
+from textwrap import indent
+
 import pytest
 import yaml
 
@@ -85,3 +87,14 @@ def test_a_copy_of_a_ruleset_under_another_file_name_gets_rules_that_fit(workspa
 def test_an_unknown_step_is_refused(workspace):
     with pytest.raises(TablelawError, match="Did you mean 'attack'"):
         workspace.rules("d20").rule_at_step("Mine", "after", "atack")
+
+
+def test_a_replacement_keeps_the_comments_and_layout_of_the_step(workspace, put):
+    steps = "# Why\n- let: {a: 1}  # One\n\n# And then\n- say: Ouch\n"
+    heading = "format: 1\nhouse_rule: a\nfor: d20\nprocedures:\n  mine:\n    steps:\n"
+    put(
+        "house-rules/a.yaml",
+        f"{heading}{indent(steps, '    ')}  # Of the next\n  next:\n    steps: [stop]\n",
+    )
+    rule = workspace.rules("d20", house_rules=["a"]).rule_at_step("b", "replace", "mine")
+    assert rule.text.endswith(f"    with:\n{indent(steps, '      ')}")

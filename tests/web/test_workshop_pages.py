@@ -127,3 +127,9 @@ def test_the_manual_is_in_the_page(client):
     assert '<h2 id="formulas">' in client.get("/workshop/manual/language.md").text
     assert client.get("/workshop/manual/images/workshop.png").mimetype == "image/png"
     assert client.get("/workshop/manual/../pyproject.toml").status_code == 404
+
+
+def test_a_rule_saved_with_a_fault_opens_with_its_rulebook_and_encounters(client, folder):
+    folder.write("house-rules/a.yaml", "format: 1\nhouse_rule: a\nfor: d20 # Ours\nchanges: [\n")
+    page = client.get("/workshop/edit?file=house-rules/a.yaml").text
+    assert all(it in page for it in ("rulebook?ruleset=d20", "d20/duel", "Start a fight"))

@@ -1,7 +1,7 @@
 """What the editor's help, the rulebook and the grid of characters are made of."""
 
 from tablelaw.editing.character_grid import CharacterGrid, GridCharacter
-from tablelaw.editing.completion import Completion
+from tablelaw.editing.cursor import Completion
 from tablelaw.editing.encounter_editor import EncounterEditor
 from tablelaw.editing.inputs import Input
 from tablelaw.editing.rulebook import Declaration, Part, Rulebook

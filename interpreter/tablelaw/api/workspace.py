@@ -23,8 +23,10 @@ from tablelaw.campaign.starters import FOLDER_OF, file_stem, starter_text
 from tablelaw.checking.files import check_text
 from tablelaw.disk.folder import Folder
 from tablelaw.editing import edits
-from tablelaw.editing.completion import Completion, completions
+from tablelaw.editing.completion import completions
+from tablelaw.editing.cursor import Completion
 from tablelaw.editing.encounter_editor import EncounterEditor
+from tablelaw.editing.layout import top_value
 from tablelaw.faults import NOWHERE, Place, Source, TablelawError, argument_error, error
 from tablelaw.loading import open_rules
 from tablelaw.names import Names, fold
@@ -71,13 +73,14 @@ class Workspace:
         return sorted(found, key=lambda it: it.is_shipped)
 
     def describe(self, draft: Draft) -> Listed:
-        """As it would be listed, but with the name inside it. Faults leave `ruleset` empty."""
+        """As it would be listed, but with the name inside it."""
         kind, stem = kind_by_place(draft.file) or "house_rule", PurePath(draft.file).stem
         unread = Listed(kind, stem, "", "", self.folder / draft.file, draft.file)
         try:
             document = draft.document(self._finder)
         except TablelawError:
-            return unread
+            ruleset = top_value(draft.text, "for" if kind == "house_rule" else "ruleset")
+            return replace(unread, ruleset=ruleset)
         return replace(
             with_heading(unread, document), name=document.root.text("house_rule") or stem
         )

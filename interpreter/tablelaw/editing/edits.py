@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Callable
 from typing import Any
 
-from tablelaw.editing.layout import Extent, Route, layout_of
+from tablelaw.editing.layout import Extent, Route, comments_between, layout_of, meaning_of
 from tablelaw.editing.yaml_text import as_lines, on_one_line
 from tablelaw.faults import NOWHERE, TablelawError, error
 from tablelaw.session.written import Written
@@ -43,7 +43,8 @@ def with_item(text: str, route: Route, item: Written) -> str:
     return _checked(_extended(text, here, [item], False), trail, keys, lambda it: [*it, item])
 
 
-def without(text: str, route: Route) -> str:
+def without(text: str, route: Route, *, with_its_comments: bool = False) -> str:
+    """Comments on the lines that go are left in their place, unless they are to go too."""
     trail, keys = _trail(text, route)
     if len(keys) < len(route):
         return text
@@ -53,18 +54,26 @@ def without(text: str, route: Route) -> str:
     start, end = parent.children[first].start, here.end
     if parent.kind == "list" and not parent.has_brackets:
         start = text.rfind("-", 0, start)
-    if not parent.has_brackets and not text[_line_start(text, start) : start].strip():
+    indent = " " * (start - _line_start(text, start))
+    has_own_lines = not parent.has_brackets and text.startswith(indent, start - len(indent))
+    if has_own_lines:
         start, end = _line_start(text, start), _line_end(text, end) + 1
     elif last + 1 < len(parent.children):
         end = parent.children[last + 1].start
     elif first:
         start = parent.children[first - 1].end
+    comments = [] if with_its_comments else comments_between(text, trail[0], start, end)
+    if has_own_lines:
+        left = "".join(f"{indent}{it}\n" for it in comments)
+    else:
+        left = "".join(f"{it}\n{indent}" for it in comments)
+        left = f" {left}" if left and not text[start - 1].isspace() else left
 
     def remove(data: Any) -> Any:
         del data[keys[-1]]
         return data
 
-    return _checked(text[:start] + text[end:], trail, keys[:-1], remove)
+    return _checked(text[:start] + left + text[end:], trail, keys[:-1], remove)
 
 
 def with_key_renamed(text: str, route: Route, name: str) -> str:
@@ -96,16 +105,26 @@ def _trail(text: str, route: Route) -> tuple[list[Extent], Route]:
 def _replaced(text: str, trail: list[Extent], value: Written) -> str:
     here = trail[-1]
     if here.is_in_brackets or isinstance(value, str) or _is_flat_list(value):
-        start = _after_its_mark(text, trail)
-        gap = text[start : here.start]
-        is_kept = "\n" not in gap and not gap.strip() and (gap or trail[-2].kind == "list")
-        gap = gap if is_kept else " "
-        return text[:start] + gap + on_one_line(value, here.is_in_brackets) + text[here.end :]
+        return _replaced_on_one_line(text, trail, value)
     start, end = _after_its_mark(text, trail), _line_end(text, here.end)
     lines = as_lines(value, _column_of_children(text, trail[-2]) + _INDENT)
     if trail[-2].kind == "list":
         return f"{text[:start]} {lines.lstrip()}{text[here.end :]}"
     return f"{text[:start]}{text[here.end : end]}\n{lines}{text[end:]}"
+
+
+def _replaced_on_one_line(text: str, trail: list[Extent], value: Written) -> str:
+    """Comments that stood among the lines of the old value follow the new one."""
+    here, start = trail[-1], _after_its_mark(text, trail)
+    gap = text[start : here.start]
+    is_kept = "\n" not in gap and not gap.strip() and (gap or trail[-2].kind == "list")
+    written = (gap if is_kept else " ") + on_one_line(value, here.is_in_brackets)
+    indent = " " * _column_of_children(text, trail[-2])
+    comments = "".join(
+        f"\n{indent}{it}" for it in comments_between(text, trail[0], start, here.end)
+    )
+    end = _line_end(text, here.end)
+    return text[:start] + written + text[here.end : end] + comments + text[end:]
 
 
 def _extended(text: str, here: Extent, more: Written, is_top: bool) -> str:
@@ -153,16 +172,9 @@ def _checked(changed: str, trail: list[Extent], keys: Route, change: Callable[[A
         holder, last = holder[last], key  # type: ignore[assignment]
     holder[last] = change(holder[last])
     found = layout_of(changed)
-    if found is None or _meaning(found.data()) != _meaning(meant[0]):
+    if found is None or meaning_of(found.data()) != meaning_of(meant[0]):
         raise _refusal()
     return changed
-
-
-def _meaning(data: Written) -> object:
-    """An empty list or mapping says the same as a value left out."""
-    if isinstance(data, dict):
-        return [(key, _meaning(value)) for key, value in data.items()] or ""
-    return data.strip() if isinstance(data, str) else [_meaning(it) for it in data] or ""
 
 
 def _is_flat_list(value: Written) -> bool:

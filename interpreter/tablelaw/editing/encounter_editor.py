@@ -59,6 +59,8 @@ class EncounterEditor:
         route = (*route, *below, *([column] if column and not key else []))
         if not value:
             return edits.without(text, route)
+        if row == "name":
+            text = self._with_tactics_moved(text, self._name_at(side, position), value)
         return edits.with_value(text, route, self._as_data(row, value, line))
 
     def with_character(self, side: str) -> str:
@@ -76,12 +78,10 @@ class EncounterEditor:
 
     def without_character(self, side: str, position: int) -> str:
         route, _ = self._line(side, position)
-        is_alone = len(route) == 2
-        return (
-            edits.with_value(self._text, route, "")
-            if is_alone
-            else edits.without(self._text, route)
-        )
+        text = self._with_tactics_moved(self._text, self._name_at(side, position), None)
+        if route == ("sides", side):
+            return edits.with_value(text, route, "")
+        return edits.without(text, route, with_its_comments=True)
 
     def with_side(self, name: str) -> str:
         return edits.with_value(self._text, ("sides", self._new_side(name)), "")
@@ -89,11 +89,14 @@ class EncounterEditor:
     def with_side_renamed(self, side: str, name: str) -> str:
         name = name.strip() if fold(name) == fold(side) else self._new_side(name)
         text = edits.with_key_renamed(self._text, ("sides", side), name)
-        has_tactics = self._document.root.mapping("tactics").key(side)
-        return edits.with_key_renamed(text, ("tactics", side), name) if has_tactics else text
+        return self._with_tactics_moved(text, side, name)
 
     def without_side(self, side: str) -> str:
-        return edits.without(self._text, ("sides", side))
+        text = edits.without(self._text, ("sides", side), with_its_comments=True)
+        members = Names(self.grid().sides.items()).get(side, ())
+        for name in (side, *(it.cells.get("name", "") for it in members)):
+            text = self._with_tactics_moved(text, name, None)
+        return text
 
     def with_fact(self, section: str, name: str, value: str) -> str:
         """`section` is `scene` or `settings`."""
@@ -140,6 +143,17 @@ class EncounterEditor:
         faults.raise_if_any()
         lines = (_written(it, headings) for it in sheets if it)
         return self._with_lines(side, (it for it in lines if it.get("count") != "0")), tuple(faults)
+
+    def _with_tactics_moved(self, text: str, old: str, new: str | None) -> str:
+        """Tactics are given by name, so they follow a new one, and go with whoever goes."""
+        if not self._document.root.mapping("tactics").key(old):
+            return text
+        route = ("tactics", old)
+        return edits.with_key_renamed(text, route, new) if new else edits.without(text, route)
+
+    def _name_at(self, side: str, position: int) -> str:
+        members = Names(self.grid().sides.items())[side]
+        return next((it.cells.get("name", "") for it in members if it.position == position), "")
 
     def _headings_in_files(self) -> Headings:
         headings = Headings(self._headings.program)

@@ -23,6 +23,14 @@ BUILT_IN = Names(
         "enemies": "Everyone on the other sides, as in: count(foe in actor.enemies)",
         "allies": "The others on their side, as in: count(ally in actor.allies)",
         "side": "The side that they are on.",
+        "starting_side": "The side that they were on when the fight began.",
+        "group": "Everyone who came from the same line of the encounter, by its count.",
+        "roller": "Whoever makes the roll.",
+        "dice": "How many dice are thrown.",
+        "sides": "How many sides each die has.",
+        "extra_score": "Added to what the dice score.",
+        "score": "What the roll came to.",
+        "this_roll": "The roll that was just made.",
         "list_position": "1 for the first character listed, 2 for the next.",
         **{it.value.name: f"As in: {it.value.example}" for it in Function},
     }.items()
@@ -57,6 +65,7 @@ def glossary_of(program: Program) -> Glossary:
         (name, it.about) for each in catalogues.values() for name, it in each.fields.items()
     )
     glossary["steps"] = Names(_named_steps(program))
+    glossary["tactics"] = Names((name, it.about) for name, it in program.tactics.named.items())
     glossary["rolls"] = Names((name, "") for name in program.rolls)
     glossary["word"] = Names((name, "") for name in program.vocabulary.words)
     for name in catalogues:

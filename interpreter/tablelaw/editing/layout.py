@@ -84,6 +84,14 @@ def layout_of(text: str) -> Extent | None:
     return next(iter(opened[0].children), None)
 
 
+def top_value(text: str, key: str) -> str:
+    """Read from its own line, so that a fault on any other does not hide it."""
+    for line in re.findall(rf"^{key} *:.*", text, re.MULTILINE | re.IGNORECASE):
+        if (found := layout_of(line)) and found.kind == "mapping":
+            return found.children[1].text
+    return ""
+
+
 def ways_down(extent: Extent, route: Route = ()) -> Iterator[tuple[Route, Extent, bool]]:
     """Each piece of text, its route, and whether it is a key. A key's route is its mapping's."""
     if extent.kind == "text":
@@ -95,6 +103,36 @@ def ways_down(extent: Extent, route: Route = ()) -> Iterator[tuple[Route, Extent
         for key, value in extent.entries:
             yield route, key, True
             yield from ways_down(value, (*route, key.text))
+
+
+def comments_between(text: str, top: Extent, start: int, end: int) -> list[str]:
+    """A # within a value, as in "Orc #2", starts none."""
+    values = [it for _, it, _ in ways_down(top) if start <= it.start and it.end <= end]
+    gaps = zip(
+        [start, *(it.end for it in values)], [*(it.start for it in values), end], strict=True
+    )
+    return [it for left, right in gaps for it in re.findall("#.*", text[left:right])]
+
+
+def meaning_of(data: Written) -> object:
+    """An empty list or mapping says the same as a value left out."""
+    if isinstance(data, dict):
+        return [(key, meaning_of(value)) for key, value in data.items()] or ""
+    return data.strip() if isinstance(data, str) else [meaning_of(it) for it in data] or ""
+
+
+def list_as_written(lines: list[str], first_item: int) -> str:
+    """The list that starts on this line, counted from 1, with the comments at its head."""
+    start, end = first_item - 1, first_item
+    margin = lines[start].removesuffix(lines[start].lstrip())
+    while start and lines[start - 1].lstrip().startswith("#"):
+        start -= 1
+    for number, line in enumerate(lines[first_item:], first_item + 1):
+        if line.startswith((f"{margin}-", f"{margin} ", f"{margin}#")):
+            end = number
+        elif line.strip() and not line.lstrip().startswith("#"):
+            break
+    return "\n".join(line.removeprefix(margin) for line in lines[start:end])
 
 
 def _is_same(key: str, other: str) -> bool:

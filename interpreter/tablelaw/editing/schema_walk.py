@@ -1,6 +1,7 @@
 """What the schemas say of one place in a file."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from tablelaw.editing.layout import Extent, Route
 from tablelaw.read.kinds import Kind, Schema, schema_of
@@ -15,6 +16,13 @@ def shapes_at(kind: Kind, top: Extent, route: Route) -> tuple[list[Schema], Exte
         below = (it for shape in shapes if isinstance(it := _below(shape, step), dict))
         shapes = [each for it in below for each in _unfolded(it, here, whole)]
     return shapes, here
+
+
+def what_key_holds(shape: Schema, key: str) -> Literal["list", "keys", "value"]:
+    held = shape.get("dependencies", {}).get(key, shape)["properties"][key]
+    if held.get("$ref", "").endswith("/steps") or "items" in held.get("then", {}):
+        return "list"
+    return "keys" if held.get("type") in ("object", ["object", "null"]) else "value"
 
 
 def _below(shape: Schema, step: str | int) -> object:

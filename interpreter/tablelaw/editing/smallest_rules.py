@@ -1,10 +1,12 @@
 """The shortest house rule that makes one change."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal
 
 from tablelaw.build.written_steps import FIGHT_LISTS, steps_of_file
+from tablelaw.editing.layout import layout_of, list_as_written, meaning_of
 from tablelaw.editing.rulebook import Part
 from tablelaw.editing.yaml_text import as_lines
 from tablelaw.handout.document import Bullet
@@ -18,7 +20,8 @@ from tablelaw.session.written import Written, as_written
 
 StepChange = Literal["before", "after", "replace", "remove"]
 
-_HINT = "      # Write your own steps here. After a dash, Ctrl+Space lists the kinds of step.\n"
+_STEP_INDENT = " " * 6
+_HINT = "# Your steps go here. Start each with a dash and a space."
 _SUMMARIES: dict[StepChange, str] = {
     "before": "Something more happens before {}.",
     "after": "Something more happens after {}.",
@@ -32,16 +35,17 @@ def rule_at_step(
 ) -> str:
     """A replacement starts as a copy of the step, so that the GM edits and need not retype."""
     name, added_by = look_up(step, Names(_steps_in(step_tree(program), "")), "step")
-    change: dict[str, Written] = {verb: name}
     own_steps, replaced_by = _as_it_stands(program, name)
-    if verb == "replace":
-        change["with"] = [as_written(it) for it in own_steps] or [_placeholder(name, "In place of")]
-    elif verb != "remove":
-        change["steps"] = [_placeholder(name, verb.capitalize())]
     overridden = [replaced_by] if verb in ("replace", "remove") else []
     summary = _SUMMARIES[verb].format(spoken(name))
-    text = _rule(heading, summary, [added_by, *overridden], overridden, {"changes": [change]})
-    return text.replace("    steps:\n", f"    steps:\n{_HINT}", 1) if "steps" in change else text
+    text = _rule(heading, summary, [added_by, *overridden], overridden, {"changes": [{verb: name}]})
+    if verb == "remove":
+        return text
+    if verb == "replace":
+        key, steps = "with", _copy_of(own_steps) if own_steps else _placeholder(name, "In place of")
+    else:
+        key, steps = "steps", _placeholder(name, verb.capitalize())
+    return f"{text}    {key}:\n{textwrap.indent(steps, _STEP_INDENT)}\n"
 
 
 def rule_changing(heading: dict[str, Written], values: Mapping[Part, str]) -> str:
@@ -80,8 +84,16 @@ def _rule(
     return f"{as_lines(top)}\n\n{as_lines(body)}\n"
 
 
-def _placeholder(step: str, where: str) -> Written:
-    return {"say": f"{where} {spoken(step)}."}
+def _placeholder(step: str, where: str) -> str:
+    return f"{_HINT}\n{as_lines([{'say': f'{where} {spoken(step)}.'}])}"
+
+
+def _copy_of(steps: Sequence[Node]) -> str:
+    """With their comments and layout, unless they need the rest of their file, as aliases do."""
+    data, place = [as_written(it) for it in steps], steps[0].place
+    lines = list_as_written(place.source.lines, place.line)
+    found = layout_of(lines)
+    return lines if found and meaning_of(found.data()) == meaning_of(data) else as_lines(data)
 
 
 def _steps_in(lines: Sequence[Bullet], house_rule: str) -> Iterator[tuple[str, tuple[str, str]]]:

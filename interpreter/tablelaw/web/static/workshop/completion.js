@@ -37,7 +37,7 @@ function narrow() {
   const starts = (it) => it.name.split(".").some((part) => fold(part).startsWith(fold(typed)));
   const rank = (it) => (it.name === typed ? 0 : starts(it) ? 1 : 2);
   shown = serves ? offered.found.filter((it) => fold(it.name).includes(fold(typed))).sort((a, b) => rank(a) - rank(b)) : [];
-  if (shown.length === 1 && shown[0].text === typed) shown = [];
+  if (/^\d/.test(typed) || (shown.length === 1 && shown[0].text === typed)) shown = [];
   popup.hidden = !shown.length;
   if (shown.length) draw();
   return serves;
@@ -70,6 +70,7 @@ function accept(index) {
   const [start, end] = [offered.before.length, box.selectionStart + offered.rest];
   type(text, start, end);
   close();
+  if (text.endsWith(" ")) open(); // A key leads on to what goes under it.
 }
 
 function close() {
@@ -83,7 +84,8 @@ box.addEventListener("input", ({ inputType, data }) => {
   if (narrow()) return;
   const soFar = box.value.slice(Math.max(0, box.selectionStart - 60), box.selectionStart);
   const isNaming = /\p{L}/u.test(WORD.exec(soFar)[0]) || /[\p{L})]\.$/u.test(soFar);
-  if (inputType !== "insertText" || data?.length !== 1 || !isNaming) return close();
+  const isNewItem = /\n *- $/.test(soFar);
+  if (inputType !== "insertText" || data?.length !== 1 || !(isNaming || isNewItem)) return close();
   clearTimeout(pause);
   pause = setTimeout(open, PAUSE_BEFORE_ASKING);
 });
@@ -106,6 +108,11 @@ list.addEventListener("mousedown", (event) => {
   event.preventDefault();
   const item = event.target.closest("li");
   if (item) accept([...list.children].indexOf(item));
+});
+// For a phone, and wherever the system keeps Ctrl+Space for itself.
+document.querySelector("#what-can-go-here").addEventListener("click", () => {
+  box.focus();
+  open();
 });
 for (const name of ["blur", "mousedown"]) box.addEventListener(name, close);
 box.closest(".source").addEventListener("wheel", close, { passive: true });
