@@ -98,3 +98,12 @@ def test_a_replacement_keeps_the_comments_and_layout_of_the_step(workspace, put)
     )
     rule = workspace.rules("d20", house_rules=["a"]).rule_at_step("b", "replace", "mine")
     assert rule.text.endswith(f"    with:\n{indent(steps, '      ')}")
+
+
+def test_a_setting_that_was_given_no_default_can_be_changed(workspace, put):
+    put("house-rules/a.yaml", "format: 1\nhouse_rule: a\nfor: d20\nsettings: {luck: {min: 0}}\n")
+    rules = workspace.rules("d20", house_rules=["a"])
+    (part,) = rules.rulebook().chapters["Settings"][-1].parts
+    rule = rules.rule_changing("b", {part.route: "3"})
+    assert (part.text, yaml.safe_load(rule.text)["settings"]) == ("0", {"luck": 3})
+    assert errors(workspace, rule) == []

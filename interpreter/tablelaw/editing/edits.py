@@ -63,11 +63,9 @@ def without(text: str, route: Route, *, with_its_comments: bool = False) -> str:
     elif first:
         start = parent.children[first - 1].end
     comments = [] if with_its_comments else comments_between(text, trail[0], start, end)
-    if has_own_lines:
-        left = "".join(f"{indent}{it}\n" for it in comments)
-    else:
-        left = "".join(f"{it}\n{indent}" for it in comments)
-        left = f" {left}" if left and not text[start - 1].isspace() else left
+    left = "".join(f"{indent}{it}\n" if has_own_lines else f"{it}\n{indent}" for it in comments)
+    if left and not text[start - 1].isspace() and not has_own_lines:
+        left = f" {left}"  # A comment needs a space before it.
 
     def remove(data: Any) -> Any:
         del data[keys[-1]]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tablelaw.editing.glossary import glossary_of
+from tablelaw.editing.inputs import input_for
 from tablelaw.handout.declarations import Declared, declared_in
 from tablelaw.handout.document import Bullet, code
 from tablelaw.handout.gm_outline import step_tree
@@ -89,7 +90,16 @@ def parts_of(program: Program, section: str, name: str) -> tuple[Part, ...]:
             label = spoken(" ".join(it for it in below if it != "rows")) or spoken(key)
             text = " ".join(leaf.text.split())
             found[below] = Part((section, key, *below), label, text, rule)
-    return tuple(found.values())
+    return tuple(found.values()) or _unwritten_default(program, section, name)
+
+
+def _unwritten_default(program: Program, section: str, name: str) -> tuple[Part, ...]:
+    """A field that was declared with no default has one all the same, such as 0."""
+    field = program.fields.get(name)
+    if not field or field.section != section or field.required:
+        return ()
+    usual = input_for(field, program.vocabulary).usual
+    return (Part((section, name), spoken(name), usual, *field.house_rules[-1:]),) if usual else ()
 
 
 def _columns(program: Program, name: str, entry: str) -> tuple[Part, ...]:

@@ -72,6 +72,7 @@ def _editor(draft: Draft, before: str = "") -> str:
         "workshop/editor.html",
         draft=draft,
         about=about,
+        folder=workspace.folder,
         before=before,
         encounters=encounters,
         rulebook=url_for(".rulebook", ruleset=_rules_to_read(draft, about)),

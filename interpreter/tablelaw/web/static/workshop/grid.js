@@ -54,6 +54,7 @@ grid.addEventListener("click", async ({ target }) => {
   if (dialog === pick) {
     const rosters = JSON.parse(grid.querySelector("[data-rosters]").dataset.rosters);
     pick.querySelector("select").replaceChildren(...rosters.map((it) => new Option(it.replace(/^(\.\.\/)+/, ""), it)));
+    pick.querySelector("#no-rosters").hidden = rosters.length > 0;
     offerNames();
   }
   const what = { ...target.dataset };
