@@ -68,3 +68,14 @@ def test_a_run_with_no_fight_finished_still_makes_a_page(fight, monkeypatch):
     ):
         assert "No fight was finished" in answer_fragment(found)
         assert found.to_json()["answer"].startswith("No fight was finished")
+
+
+def test_a_sweep_of_a_rules_own_setting_shows_the_fight_without_the_rule(tmp_path, run):
+    rule = "format: 1\nhouse_rule: fog\nfor: blows\nsettings: {fog: 0}\nformulas: {cover: fog}"
+    (tmp_path / "fog.yaml").write_text(rule, "utf-8")
+    lines = run("compare fight.yaml fog.yaml --vary fog=1,2 --fights 9").stdout.splitlines()
+    start = lines.index("Hit")
+    assert [line.split() for line in lines[start + 2 : start + 4]] == [
+        ["1", "50.00%", "40.00%"],
+        ["2", "50.00%", "30.00%"],
+    ]

@@ -63,7 +63,8 @@ def _draw_curves(grid: Grid, width: float, axes: Axes) -> None:
         style = line_style(index)
         marker = _MARKERS[index % len(_MARKERS)] if len(along) <= _MOST_POINTS_MARKED else ""
         axes.plot(along, value, marker=marker, ms=4, fillstyle="none", **style)
-        band = value - margin, value + margin
+        ends = (0, 1) if grid.measure.is_chance else (-np.inf, np.inf)
+        band = np.clip([value - margin, value + margin], *ends)
         axes.fill_between(along, *band, color=style["color"], alpha=0.15, linewidth=0)
     if len(grid.columns) > 1:
         names = [label(it) for it in grid.columns]

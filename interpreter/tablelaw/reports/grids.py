@@ -86,6 +86,9 @@ def _curves(comparison: Comparison, measure: Measure) -> Iterator[Grid]:
     rules = comparison.rules
     cells = [[_figure(comparison, measure, rule, it) for rule in rules] for it in values]
     columns = [it or NO_RULE for it in rules]
+    if "" not in rules:  # The sweep is of the rules' own setting, so the baseline is level.
+        level = comparison.variants[0].figures.get(measure)
+        cells, columns = [[level, *row] for row in cells], [NO_RULE, *columns]
     yield Grid(
         _title(measure), measure, shortened(name), values, "rule", columns, cells, is_curves=True
     )
@@ -131,7 +134,7 @@ def _action_measures(comparison: Comparison) -> list[Measure]:
 
     def is_changed_by_a_rule(measure: Measure) -> bool:
         pairs = (
-            (it.figures.get(measure), _figure(comparison, measure, "", *it.values))
+            (it.figures.get(measure), comparison.without_its_rule(it).figures.get(measure))
             for it in comparison.variants
             if it.rule
         )

@@ -35,6 +35,10 @@ class FigureTable:
     bars: Sequence[float] = ()
     """For a terminal, a length from 0 to 1 to draw after each row. It shows the first column."""
 
+    @property
+    def has_differences(self) -> bool:
+        return any(it.difference for _, cells in self.rows for it in cells)
+
 
 def action_table(comparison: Comparison) -> FigureTable:
     """Only what some variant changes gets a column."""

@@ -68,6 +68,10 @@ class Comparison:
         """The variant with this rule, or "" for none, and these values of the sweeps."""
         return self._by_place.get((rule, values))
 
+    def without_its_rule(self, variant: Variant) -> Variant:
+        """At the same values. If those belong to the rule, that is the baseline."""
+        return self.at("", *variant.values) or self.variants[0]
+
     @cached_property
     def _by_place(self) -> dict[tuple[str, tuple[str, ...]], Variant]:
         return {(it.rule, it.values): it for it in reversed(self.variants)}

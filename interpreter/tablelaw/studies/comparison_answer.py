@@ -63,8 +63,7 @@ def largest_change(comparison: Comparison) -> Change | None:
     for measure in _headline_measures(comparison):
         changes = []
         for variant in others:
-            base = comparison.at("", *variant.values) if has_rules else baseline
-            base = base or baseline
+            base = comparison.without_its_rule(variant) if has_rules else baseline
             if variant is base or not all(measure in it.figures for it in (variant, base)):
                 continue
             by = comparison.difference(variant, measure) if base is baseline else None

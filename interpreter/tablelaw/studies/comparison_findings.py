@@ -53,7 +53,7 @@ def _unchanging_rules(
 ) -> Iterator[Finding]:
     for rule in filter(None, comparison.rules):
         own = [it for it in zip(comparison.variants, encounters, strict=True) if it[0].rule == rule]
-        if not all(_is_same(it, comparison.at("", *it.values)) for it, _ in own):
+        if not all(_is_same(it, comparison.without_its_rule(it)) for it, _ in own):
             continue
         (variant, encounter), in_force = own[0], comparison.variants[0].house_rules
         idle = [it for it in idle_rules(encounter.program, variant.simulation) if it.step]
@@ -63,9 +63,7 @@ def _unchanging_rules(
         yield Finding("no_change", text)
 
 
-def _is_same(variant: Variant, base: Variant | None) -> bool:
-    if base is None:
-        return False
+def _is_same(variant: Variant, base: Variant) -> bool:
     shared = (it for it in base.figures if it in variant.figures)
     return (
         variant.simulation.length == base.simulation.length
