@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -22,35 +22,39 @@ class NotableFight:
     length: int
 
 
-class HowItEnded(NamedTuple):
+class _HowItEnded(NamedTuple):
     ending: int
     winner: int
     length: int
 
 
-def first_of_each_kind(records: Records) -> dict[HowItEnded, int]:
-    """The number of the first fight to end in each way."""
+FirstFights: TypeAlias = dict[tuple[int, int, int], int]
+"""The number of the first fight with each ending, winner and length."""
+
+
+def first_of_each_kind(records: Records) -> FirstFights:
     rows = [records[Recorded(what)] for what in ("ending", "winner", "length")]
     kinds, groups = group_rows(rows)
     first = np.full(len(kinds), records.fights)
     np.minimum.at(first, groups, np.arange(records.fights))
-    endings = map(HowItEnded, *(row[kinds].tolist() for row in rows))
+    endings = zip(*(row[kinds].tolist() for row in rows), strict=True)
     return dict(zip(endings, (first + records.first).tolist(), strict=True))
 
 
 def notable_fights(
-    first_of: Mapping[HowItEnded, int],
+    first_fights: FirstFights,
     endings: Mapping[int, int],
     winners: Mapping[int, int],
     median: int,
     sides: Sequence[str],
 ) -> dict[str, NotableFight]:
     """A typical fight, an upset if there was one, and the longest."""
+    first_of = {_HowItEnded(*kind): number for kind, number in first_fights.items()}
 
-    def times_seen(kind: HowItEnded) -> int:
+    def times_seen(kind: _HowItEnded) -> int:
         return endings[kind.ending] if kind.winner == NOBODY else winners[kind.winner]
 
-    def usualness(kind: HowItEnded) -> tuple[int, int]:
+    def usualness(kind: _HowItEnded) -> tuple[int, int]:
         return abs(kind.length - median), first_of[kind]
 
     picked = {"typical": min(first_of, key=lambda it: (-times_seen(it), *usualness(it)))}
@@ -61,7 +65,7 @@ def notable_fights(
     return {name: _fight(kind, first_of[kind], sides) for name, kind in picked.items()}
 
 
-def _fight(kind: HowItEnded, number: int, sides: Sequence[str]) -> NotableFight:
+def _fight(kind: _HowItEnded, number: int, sides: Sequence[str]) -> NotableFight:
     ending = ENDINGS[kind.ending]
     assert ending is not None
     return NotableFight(

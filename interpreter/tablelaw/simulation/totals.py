@@ -6,7 +6,7 @@ from tablelaw.faults import Fault
 from tablelaw.program.steps import Step
 from tablelaw.simulation.histograms import Histograms
 from tablelaw.simulation.measures import Measure
-from tablelaw.simulation.notable import HowItEnded, first_of_each_kind
+from tablelaw.simulation.notable import FirstFights, first_of_each_kind
 from tablelaw.wasm.records import Recorded, Records, recorded_in
 from tablelaw.wasm.scenario import Scenario
 
@@ -20,17 +20,17 @@ class Totals:
         self.histograms = Histograms[Recorded](recorded_in(scenario))
         self.differences: Histograms[Measure] | None = None
         """From a baseline, fight by fight."""
-        self.first_of: dict[HowItEnded, int] = {}
+        self.first_of: FirstFights = {}
         self.steps_run = Counter[Step]()
         self.answers_used = Counter[int]()
         self._warnings: dict[str, Fault] = {}
 
     def add(self, records: Records) -> None:
-        """Any fights of the scenario that have not been added yet."""
+        """Fights of the scenario that come after those added so far."""
         self.fights += records.fights
         self.is_exact = not records[Recorded("dice")][0]
         self.histograms.add(records.table)
-        self._note_first(first_of_each_kind(records))
+        self.first_of = first_of_each_kind(records) | self.first_of
         self.steps_run.update(records.steps_run)
         self.answers_used.update(records.answers_used)
         self._warnings |= {str(it): it for it in records.warnings}
@@ -42,7 +42,7 @@ class Totals:
         if self.differences and other.differences:
             self.differences.merge(other.differences)
         self.differences = self.differences or other.differences
-        self._note_first(other.first_of)
+        self.first_of = other.first_of | self.first_of
         self.steps_run.update(other.steps_run)
         self.answers_used.update(other.answers_used)
         self._warnings |= other._warnings
@@ -51,7 +51,3 @@ class Totals:
     def warnings(self) -> tuple[Fault, ...]:
         unused = self.scenario.unused(self.answers_used) if self.fights else []
         return (*(self._warnings[key] for key in sorted(self._warnings)), *unused)
-
-    def _note_first(self, first_of: dict[HowItEnded, int]) -> None:
-        for kind, number in first_of.items():
-            self.first_of[kind] = min(number, self.first_of.get(kind, number))

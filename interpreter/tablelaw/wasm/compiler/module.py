@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import TypeAlias
 
 from tablelaw.faults import Place
@@ -15,6 +15,7 @@ from tablelaw.program.steps import Act, Choose, Do, Refuse, Roll, Routine, Say, 
 from tablelaw.wasm.compiler.layout import PAGE_BYTES, STOP_FLAG, Layout
 from tablelaw.wasm.compiler.text import TRAP, Code, FunctionText, Kind, i32, lines, when
 
+_RUNTIME = Path(__file__).parents[1] / "runtime"
 _MOST_LETTERS = 3_000_000
 _NAME = re.compile(r"\$([a-z]\w*)")
 _DEFINITION = re.compile(r"^\((?:func|global) \$(\w+).*?(?=^\S|\Z)", re.MULTILINE | re.DOTALL)
@@ -152,5 +153,5 @@ def _runtime_for(code: Code, without: Iterable[str]) -> list[Code]:
 @cache
 def _runtime() -> dict[str, Code]:
     """The functions and globals in `runtime/`, by name."""
-    sources = (it.read_text("utf-8") for it in (files("tablelaw.wasm") / "runtime").iterdir())
+    sources = (it.read_text("utf-8") for it in _RUNTIME.glob("*.wat"))
     return {found[1]: found[0] for source in sources for found in _DEFINITION.finditer(source)}
