@@ -107,7 +107,12 @@ def count(tally: str, who: Formula, amount: Formula, scope: CodeScope) -> Code:
     worked_out = record.set(record_even_of_nobody(who, scope)) + held.set(
         value_as("i64", amount, scope)
     )
-    return lines([worked_out, total.add(FIGHT, str(held)), own.add(str(record), str(held))])
+
+    def added(slot: Slot, owner: Code) -> Code:
+        so_far = f"(i64.add {slot.load(owner)} {held})"
+        return slot.store(owner, arithmetic.within_limit(so_far, amount.place, scope))
+
+    return lines([worked_out, added(total, FIGHT), added(own, str(record))])
 
 
 def record_even_of_nobody(who: Formula, scope: CodeScope) -> Code:
