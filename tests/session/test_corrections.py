@@ -2,8 +2,8 @@
 
 import pytest
 
-from session.fights import begin, blow, duel, said, scores
-from tablelaw import TablelawError
+from session.fights import begin, blow, duel, everything, said, scores
+from tablelaw import Session, TablelawError
 
 THREE = "ruleset: {}\nsides: {{a: [name: Al], b: [name: Bo, name: Cy]}}"
 
@@ -131,3 +131,59 @@ def test_a_weapon_of_their_own_can_be_edited_put_down_and_taken_up_again():
         fight.correct("Al", {"weapon": weapon})
     results = fight.odds().results
     assert (results["pool"].mean, results["speed"].mean) == (2 + 4, 7)
+
+
+@pytest.mark.parametrize(
+    "start, wounds, steps",
+    [
+        (all_on_one_tick, {"lethal": 7}, 0),
+        (all_on_one_tick, {"lethal": 7}, 1),
+        (all_on_one_tick, {"lethal": 7}, 2),
+        (in_listed_order, {"damage_taken": 10}, 0),
+        (in_listed_order, {"damage_taken": 10}, 1),
+    ],
+)
+def test_an_action_goes_no_further_once_its_actor_is_put_out(start, wounds, steps):
+    fight = start()
+    fight.pass_turn()
+    fight.act()
+    for _ in range(steps):
+        fight.roll(15 if start is in_listed_order else 5) if is_roll(fight) else fight.choose()
+    asked, unhurt = fight.question.text, fight.board.fighters[0].health
+    fight.correct("Bo", wounds)
+    assert (fight.question.text, fight.board.fighters[0].health) == ("Cy acts", unhurt)
+    assert fight.news[-1] == "Bo's action goes no further."
+    fight.leave_turn()
+    assert everything(Session.from_text(fight.to_text())) == everything(fight)
+    assert all(it.explanation is not None for it in fight.log())
+    fight.undo(), fight.undo()
+    assert fight.question.text == asked
+
+
+def is_roll(fight):
+    return fight.question.kind == "roll"
+
+
+def test_a_roll_between_actions_is_not_made_for_someone_who_is_put_out():
+    fight = all_on_one_tick()
+    fight.correct("Bo", {"poison_doses": 2})
+    fight.pass_turn()
+    assert (fight.question.name, fight.question.who) == ("poison", "Bo")
+    fight.correct("Bo", {"bashing": 7})
+    assert (fight.question.text, fight.state["Bo"]["lethal"]) == ("Cy acts", 0)
+
+
+def test_a_target_who_is_put_out_is_not_asked_and_the_attack_goes_on():
+    fight = all_on_one_tick()
+    fight.act("attack", "Bo")
+    assert fight.question.who == "Bo"
+    fight.correct("Bo", {"lethal": 7})
+    assert (fight.question.name, fight.question.who) == ("attack", "Al")
+
+
+def test_the_last_foe_put_out_in_the_middle_of_an_attack_ends_the_fight():
+    fight = in_listed_order()
+    fight.correct("Bo", {"damage_taken": 10})
+    fight.act()
+    fight.correct("Cy", {"damage_taken": 10})
+    assert fight.verdict == "Victory for a"

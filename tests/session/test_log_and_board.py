@@ -53,7 +53,7 @@ def test_the_players_see_the_foes_numbers_only_if_the_gm_says_so():
     fight.act()
     scores(fight, 19, 6).correct("Ogre", {"hp": 58})
     view = fight.players_view
-    assert view.news == ("Al hits Ogre.", "Ogre takes ? and has ? of ? hp left.")
+    assert view.news == ("Al hits Ogre.", "Ogre is hurt.")
     assert (view.acting, str(view.board.fighters[0].health)) == ("Ogre", "12 of 12")
     assert not re.search(r"\b(6|17|5\d)\b", repr(view))
     fight.set_screens(replace(fight.screens, shows_foes_numbers=True))

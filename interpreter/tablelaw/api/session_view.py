@@ -34,6 +34,7 @@ from tablelaw.session.playthrough import Playthrough
 from tablelaw.session.prompts import ActionPrompt
 from tablelaw.session.questions import Question
 from tablelaw.session.record import ScreenSettings
+from tablelaw.session.sampled_now import sampled_odds_now
 from tablelaw.session.saves import save_text
 from tablelaw.session.survivors import lasting_state, roster_text, usually_carried
 from tablelaw.session.written import typed, typed_fields
@@ -156,7 +157,10 @@ class SessionView:
     def odds(
         self, action: str | None = None, target: str | None = None, options: Values | None = None
     ) -> Odds:
-        """Of an action taken now, with each choice inside it left to its default."""
+        """Of an action taken now, with each choice inside it left to its default.
+
+        They are exact unless it can go too many ways, and then `samples` says how many were tried.
+        """
         now, prompt = self.played.now, open_prompt(self.played, ActionPrompt)
         plan, prepared = action_given(self.played, action, target, options), now.prepared
         everyone = prepared.vocabulary.characters
@@ -164,12 +168,12 @@ class SessionView:
         named = typed(plan.action or prompt.usual_action.name), typed(plan.name)
         move = plan_move(prepared, *named, typed(whom) if whom else None)
         chosen = prepared.encounter.options_for(move.action, typed_fields(plan.options))
-        try:
-            with plain_refusals(self.played):
-                answers = Answers(prepared.program)
-                return exact_odds(prepared, replace(move, options=chosen), answers, now.cells)
-        except TooManyWorldsError:
-            raise error(NOWHERE, "This can go too many ways to give exact odds.") from None
+        move = replace(move, options=chosen)
+        with plain_refusals(self.played):
+            try:
+                return exact_odds(prepared, move, Answers(prepared.program), now.cells)
+            except TooManyWorldsError:
+                return sampled_odds_now(now, move)
 
     # How it may go
 

@@ -44,10 +44,15 @@ class RunningFight:
     """
 
     def __init__(
-        self, start: Checkpoint, chance: Chance, answers: Answers, observer: Observer
+        self,
+        start: Checkpoint,
+        chance: Chance,
+        answers: Answers,
+        observer: Observer,
+        interpreter: type[Interpreter] = Interpreter,
     ) -> None:
         self.prepared, self.state = start.prepared, GridState(start.cells)
-        self._interpreter = Interpreter(
+        self._interpreter = interpreter(
             self.prepared, self.state, chance, answers, observer, start.steps_run
         )
         self._turns_played = start.turns_played

@@ -28,6 +28,7 @@ class ReplacedValue(NamedTuple):
     field: Field
     who: int
     value: Value
+    corrected_to: Value
 
 
 def correctable(program: Program, of_a_character: bool) -> list[Field]:
@@ -56,9 +57,10 @@ def correct(fight: RunningFight, entry: Correction) -> tuple[str, list[ReplacedV
             fight.overwrite_pending(field, who, value)
         else:
             fight.overwrite(field, who, value)
+    after = fight.snapshot()
     old, new = (
         [written_value(it.field(f, who, True), f.type, it.prepared.vocabulary) for f in fields]
-        for it in (before, fight.snapshot())
+        for it in (before, after)
     )
     changes = (f"{spoken(f.name)} to {_in_words(it)}" for f, it in zip(fields, new, strict=True))
     whose, was = (
@@ -66,7 +68,10 @@ def correct(fight: RunningFight, entry: Correction) -> tuple[str, list[ReplacedV
         "It was" if len(old) == 1 else "They were",
     )
     line = f"The GM sets {whose}{listed(changes)}. {was} {listed(map(_in_words, old))}."
-    return line, [ReplacedValue(it, who, before.field(it, who, ahead=True)) for it in fields]
+    return line, [
+        ReplacedValue(it, who, before.field(it, who, True), after.field(it, who, True))
+        for it in fields
+    ]
 
 
 @lru_cache(maxsize=16)

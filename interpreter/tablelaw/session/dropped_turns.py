@@ -11,10 +11,13 @@ from functools import lru_cache
 from tablelaw.faults import TablelawError
 from tablelaw.formulas.tree import Variable
 from tablelaw.program import steps
+from tablelaw.program.fields import ACTOR
 from tablelaw.program.model import Program, every_step
 from tablelaw.run.fight import RunningFight
 from tablelaw.run.snapshot import Snapshot
+from tablelaw.run.trace import Event
 from tablelaw.run.worlds import Worlds
+from tablelaw.session.cutting_short import CutShortError
 from tablelaw.session.prompts import ActionPrompt
 
 
@@ -43,13 +46,34 @@ class DroppedTurns:
         if prompt.who < 0:
             return True
         if prompt.usual_action.whole_sides:
-            now = fight.snapshot()
-            side = (
-                it for it in range(now.prepared.size) if now.side_of(it) == now.side_of(prompt.who)
-            )
-            return all(map(now.is_out, side))
+            return _side_is_out(fight.snapshot(), prompt.who)
         passes = ((loop, int(loop[step.each])) for step, loop in _loops_around(worlds, fight))
         return any(each in self._dropped for each in ((None, prompt.who), *passes))
+
+    def part_to_cut(
+        self, before: Snapshot, fight: RunningFight, worlds: Worlds, actions: list[Event]
+    ) -> CutShortError | None:
+        """What is under way and can go no further, now that the fight is no longer as `before`."""
+        now, program = fight.snapshot(), fight.prepared.program
+
+        def has_fallen(who: int) -> bool:
+            return now.is_out(who) and not before.is_out(who)
+
+        for step, loop in reversed(list(_loops_around(worlds, fight))):
+            if has_fallen(who := int(loop[step.each])) and self.leaves_out(loop, who):
+                return CutShortError(step.steps, step.each, who)
+        for event in (it for it in actions if it.actor):
+            action = program.actions[event.name]
+            who = now.prepared.vocabulary.characters.index(event.actor)
+            cannot_go_on = has_fallen(who) and (not action.whole_sides or _side_is_out(now, who))
+            if self.everyone or cannot_go_on:
+                return CutShortError(action.steps, ACTOR, who)
+        return None
+
+
+def _side_is_out(now: Snapshot, who: int) -> bool:
+    side = (it for it in range(now.prepared.size) if now.side_of(it) == now.side_of(who))
+    return all(map(now.is_out, side))
 
 
 def _included(fight: RunningFight, worlds: Worlds) -> set[tuple[Worlds | None, int]]:

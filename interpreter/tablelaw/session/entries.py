@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 
 @dataclass(frozen=True)
-class _Reply:
+class _AnswerToQuestion:
     name: str
     """That of the question which it answers."""
     automatic: bool = field(default=False, kw_only=True)
@@ -13,7 +13,7 @@ class _Reply:
 
 
 @dataclass(frozen=True)
-class ActionAnswer(_Reply):
+class ActionAnswer(_AnswerToQuestion):
     """What is left empty falls to the rules' default."""
 
     action: str = ""
@@ -22,12 +22,12 @@ class ActionAnswer(_Reply):
 
 
 @dataclass(frozen=True)
-class PassAnswer(_Reply):
+class PassAnswer(_AnswerToQuestion):
     """Takes no action."""
 
 
 @dataclass(frozen=True)
-class RollAnswer(_Reply):
+class RollAnswer(_AnswerToQuestion):
     """The score counts if there is one, and otherwise the faces."""
 
     faces: str = ""
@@ -35,12 +35,12 @@ class RollAnswer(_Reply):
 
 
 @dataclass(frozen=True)
-class ChoiceAnswer(_Reply):
+class ChoiceAnswer(_AnswerToQuestion):
     answer: str = ""
 
 
 @dataclass(frozen=True)
-class TurnAnswer(_Reply):
+class TurnAnswer(_AnswerToQuestion):
     """Starts the next turn, in rules with no `act` step."""
 
 

@@ -8,6 +8,7 @@ from tablelaw.formulas.tree import Constant
 from tablelaw.formulas.types import YES_NO
 from tablelaw.names import fold, spoken
 from tablelaw.program.vocabulary import plain_text
+from tablelaw.run.snapshot import Snapshot
 from tablelaw.run.trace import Event
 from tablelaw.run.trace_lines import Line, WorkingRow, heading_of, log, working_rows
 from tablelaw.session.board import as_read
@@ -46,6 +47,12 @@ class Passage:
         in_full = _passages(self._turn, self._turn.events_with_workings)
         rows = list(working_rows(next(islice(in_full, self._place_in_turn, None)).events))
         return rows if any(row.style != "say" for row in rows) else []
+
+    @property
+    def before(self) -> Snapshot:
+        """How the fight stood before this action, or else before this turn."""
+        entry, turn = self.events[0].entry, self._turn
+        return turn.before_actions.get(-1 if entry is None else entry, turn.start.checkpoint)
 
     @property
     def begins_an_action(self) -> bool:

@@ -2,6 +2,7 @@
 
 from tablelaw.faults import TablelawError
 from tablelaw.run.fight import RunningFight
+from tablelaw.run.snapshot import Snapshot
 from tablelaw.session.auto_answers import AutoAnswers
 from tablelaw.session.entries import (
     Correction,
@@ -41,7 +42,8 @@ class EntrySupply:
 
     def _next_entry(self, question: OpenQuestion, fight: RunningFight) -> RecordEntry | None:
         prompt, key = question.prompt, question.horizon.open
-        if self._was_just_decided():
+        fallen = self._just_put_out()
+        if fallen and self._was_just_decided(fight.snapshot()):
             return EarlyEnd()
         if due := self._kept.interruption_due(question.horizon):
             return self._take(due, due.entry)
@@ -51,6 +53,8 @@ class EntrySupply:
             fresh = self._auto.faces(prompt, key) if isinstance(prompt, RollPrompt) else []
             if reply := refitted(kept.entry, kept.asked, prompt, fight, fresh):
                 return self._take(kept, reply)
+        if prompt.who in fallen and not isinstance(prompt, ActionPrompt):
+            return self._auto.own_reply(prompt, key)  # Someone else's action still needs it.
         return self._auto.reply(prompt, key, was_typed=kept is not None and is_typed(kept.entry))
 
     def _take(self, kept: PlacedEntry, entry: RecordEntry) -> RecordEntry:
@@ -62,17 +66,20 @@ class EntrySupply:
         """Dice that the page rolled before an undo may have been read out, so they stand."""
         return isinstance(kept.entry, RollAnswer) and kept.entry.automatic and self._auto.rolls_dice
 
-    def _was_just_decided(self) -> bool:
-        """Whether the last entry put someone out, and the rules would end the fight for that."""
+    def _just_put_out(self) -> list[int]:
+        """By a correction that is the last entry."""
         start, entries = self._start, self._entries
         if len(entries) == start.entries_used or not isinstance(entries[-1], Correction):
-            return False
+            return []
         before, after = (TurnPlayer(start, it).play().now for it in (entries[:-1], entries))
-        standing = [who for who in range(after.prepared.size) if not after.is_out(who)]
-        if all(who in standing or before.is_out(who) for who in range(after.prepared.size)):
-            return False
+        everyone = range(after.prepared.size)
+        return [who for who in everyone if after.is_out(who) and not before.is_out(who)]
+
+    def _was_just_decided(self, now: Snapshot) -> bool:
+        """Whether the rules would end the fight because of the last entry."""
+        start, entries, everyone = self._start, self._entries, range(now.prepared.size)
         # Whoever is only about to fall still has their simultaneous action.
-        if any(after.is_out(who, ahead=True) for who in standing):
+        if any(now.is_out(who, ahead=True) and not now.is_out(who) for who in everyone):
             return False
         return _ends_unaided(start, entries) and not _ends_unaided(start, entries[:-1])
 

@@ -64,8 +64,12 @@ class TableRecorder(Recorder):
 
     @property
     def action_under_way(self) -> str:
-        actions = (event for event in reversed(self._open) if event.kind == "action")
-        return next(map(heading_of, actions), "")
+        return next(map(heading_of, reversed(self.open_actions)), "")
+
+    @property
+    def open_actions(self) -> list[Event]:
+        """The outermost first."""
+        return [event for event in self._open if event.kind == "action"]
 
     @property
     def has_open_action(self) -> bool:

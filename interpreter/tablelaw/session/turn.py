@@ -27,6 +27,7 @@ from tablelaw.run.snapshot import Snapshot
 from tablelaw.run.trace import Event
 from tablelaw.run.worlds import Worlds
 from tablelaw.session.corrections import ReplacedValue, correct
+from tablelaw.session.cutting_short import TableInterpreter
 from tablelaw.session.dropped_turns import DroppedTurns
 from tablelaw.session.entries import (
     Arrival,
@@ -66,6 +67,8 @@ class PlayedTurn:
     """By corrections."""
     answers: tuple[tuple[AskingStep, Answer | None], ...]
     """As the interpreter was given them."""
+    before_actions: dict[int, Snapshot]
+    """By the entry that began each, counted from the start of the turn."""
     now: Snapshot
     outcome: "TurnStart | OpenQuestion"
     """The start of the next turn, or what this one is waiting for."""
@@ -107,9 +110,12 @@ class TurnPlayer(Answers):
         self._start, self._entries, self._supply = start, entries, supply
         self._counter, self._placed = start.counter.copy(), list[PlacedEntry]()
         self._recorder, self._dropped = TableRecorder(prepared, detailed), DroppedTurns()
-        self._fight = RunningFight(start.checkpoint, never_thrown, self, self._recorder)
+        self._fight = RunningFight(
+            start.checkpoint, never_thrown, self, self._recorder, TableInterpreter
+        )
         self._replaced: list[ReplacedValue] = []
         self._answers: list[tuple[AskingStep, Answer | None]] = []
+        self._before_actions: dict[int, Snapshot] = {}
         self._has_acts = _has_an_act_step(prepared.program)
 
     def play(self) -> PlayedTurn:
@@ -129,7 +135,9 @@ class TurnPlayer(Answers):
         ]
         now = outcome.checkpoint if isinstance(outcome, TurnStart) else fight.snapshot()
         made = tuple(self._placed), tuple(self._replaced), tuple(self._answers)
-        return PlayedTurn(self._start, fight.heading, *made, now, outcome, events)
+        return PlayedTurn(
+            self._start, fight.heading, *made, self._before_actions, now, outcome, events
+        )
 
     def to(self, question: AskingStep, context: Context) -> Sequence[tuple[Column, Answer | None]]:
         prompt, reply = self._reply_at(question, context.worlds)
@@ -137,6 +145,8 @@ class TurnPlayer(Answers):
             self._pass(prompt)
         if reply is None or isinstance(reply, PassAnswer):
             return []
+        if isinstance(prompt, ActionPrompt):
+            self._before_actions[len(self._placed) - 1] = self._fight.snapshot()
         self._recorder.answered(prompt.kind, len(self._placed) - 1)
         reply = spelt_out(reply, prompt, self._fight.prepared.vocabulary.characters)
         answer = as_answer(reply, prompt.default if isinstance(prompt, ChoicePrompt) else "")
@@ -173,7 +183,11 @@ class TurnPlayer(Answers):
             if not isinstance(entry, Interruption):
                 break
             self._placed.append(PlacedEntry(entry, key, fight.heading))
+            before = fight.snapshot()
             self._interrupt(entry, worlds)
+            is_as_in_format_1 = isinstance(entry, Correction) and entry.at_once
+            if not is_as_in_format_1 and not isinstance(prompt, ActionPrompt):
+                self._cut_short_if_need_be(before, worlds)
         require_reply_to(prompt, entry)
         asked = taken_for_granted(entry, prompt, fight)
         self._placed.append(PlacedEntry(entry, key, fight.heading, asked, prompt.is_forced))
@@ -217,6 +231,15 @@ class TurnPlayer(Answers):
                 self._recorder.prepared = fight.prepared
         else:
             self._dropped.everyone = True
+
+    def _cut_short_if_need_be(self, before: Snapshot, worlds: Worlds) -> None:
+        actions = self._recorder.open_actions
+        if cut := self._dropped.part_to_cut(before, self._fight, worlds, actions):
+            name = self._fight.prepared.vocabulary.characters[cut.who]
+            if any(it.actor == name for it in actions):
+                with self._recorder.note("cut_short", None) as note:
+                    note.text = f"{name}'s action goes no further."
+            raise cut
 
     def _bring_in(self, entry: Arrival) -> None:
         fight, first, number = self._fight, self._fight.prepared.size, len(self._placed) - 1

@@ -73,15 +73,15 @@ def waiting(name: str) -> ResponseReturnValue:
 
 @pages.get("/odds")
 def odds(name: str) -> str:
-    fight, forecasts, faults = opened(name), [], list[Fault]()
+    fight, forecasts, faults, samples = opened(name), [], list[Fault](), None
     try:
         require_shown(fight)
         if isinstance(fight.question, ActionQuestion):
-            results = fight.odds(*forms.plan_in(request.args)).results
-            forecasts = [Forecast(*result) for result in results.items()]
+            found = fight.odds(*forms.plan_in(request.args))
+            forecasts, samples = [Forecast(*it) for it in found.results.items()], found.samples
     except TablelawError as raised:
         faults = list(raised.faults)
-    return render_template("odds.html", forecasts=forecasts, faults=faults)
+    return render_template("odds.html", forecasts=forecasts, samples=samples, faults=faults)
 
 
 def _answer(fight: Session) -> None:
