@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tablelaw import limits
 from tablelaw.build.headings import Headings
@@ -27,6 +27,7 @@ class Group:
     size: int
     count: Node | None
     """As it was written, if it was."""
+    others: dict[str, Node] = field(default_factory=dict)
 
     @staticmethod
     def of(sheet: Sheet, place: Place, side: int, fewest: int) -> "Group":
@@ -35,7 +36,8 @@ class Group:
         if count and size < fewest:
             raise error(count.place, f"'count' must be at least {fewest}.")
         name = as_scalar(sheet.values["name"])
-        return Group(Scalar(short_text(name), name.place), side, sheet.fields(place), size, count)
+        name = Scalar(short_text(name), name.place)
+        return Group(name, side, sheet.fields(place), size, count, sheet.others)
 
 
 @dataclass
@@ -133,7 +135,8 @@ def characters_in(groups: Sequence[Group], so_far: int = 0) -> list[Character]:
             if group.size > 1 or (group.count and stem in clashing):
                 last[stem] += 1
                 name = f"{stem} {last[stem]}"
-            characters.append(Character(name, group.side, group.sheet, group.name.place, first))
+            place, others = group.name.place, group.others
+            characters.append(Character(name, group.side, group.sheet, place, first, {}, others))
     return characters
 
 

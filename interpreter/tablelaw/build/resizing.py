@@ -25,7 +25,7 @@ def resized(
     if (size := whole_number(count, "'count'")) < fewest:
         raise error(count.place, f"'count' must be at least {fewest} here.")
     stem = stem_and_number(first.name)[0] if len(members) > 1 else first.name
-    group = Group(Scalar(stem, first.place), first.side, first.sheet, size, count)
+    group = Group(Scalar(stem, first.place), first.side, first.sheet, size, count, first.others)
     require_room(len(before) + len(after), group)
     added = [replace(it, given=first.given) for it in characters_in([group], len(before))]
     moved = [replace(it, group=it.group + size - len(members)) for it in after]

@@ -10,7 +10,7 @@ from tablelaw.build.sheets import Cell, Sheet, sheet_from
 from tablelaw.build.unread_columns import UnreadColumns, listed_in_part
 from tablelaw.faults import Fault, Faults, Place, error
 from tablelaw.names import Names
-from tablelaw.read.nodes import Scalar, as_scalar, is_blank
+from tablelaw.read.nodes import Node, Scalar, as_scalar, is_blank
 from tablelaw.read.notation import has_second_number
 from tablelaw.read.records import CharacterList, Match, Meaning, Record
 
@@ -57,6 +57,7 @@ class RosterReading:
         refuse_unsaved(record.name)
         name = Cell(Scalar("name", record.name.place), record.name, Meaning(Match.CHOSEN, "name"))
         own = sheet_from([name, *cells], self._headings, faults)
+        own.others = self._others(record, found, {*chosen.read, *chosen.left_out})
         sheet = own.under(overrides)
         unreadable_too = {it.meaning.field for it in cells if not is_blank(it.value)}
         self._unread.note_sheet(own.settled() | unreadable_too, sheet)
@@ -77,6 +78,15 @@ class RosterReading:
         if self._guesses:
             yield _guessing(list(self._guesses.values()))
         yield from self._remarks.values()
+
+    def _others(self, record: Record, found: FoundCells, used: set[Cell]) -> dict[str, Node]:
+        unread = {heading.text for heading, _, cells in found.strangers if used.isdisjoint(cells)}
+        return {
+            heading.text: value
+            for heading, value in record.cells.entries
+            if (heading.text in unread or heading.text in self._headings.ignored)
+            and not is_blank(value)
+        }
 
     def _is_settled(self, cell: Cell, settled: set[str]) -> bool:
         """What the encounter gives in its place need not be readable."""

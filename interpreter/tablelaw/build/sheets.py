@@ -31,12 +31,15 @@ class Sheet:
     origins: dict[str, Cell] = field(default_factory=dict)
     passed_over: list[tuple[Cell, Cell]] = field(default_factory=list)
     """Each cell that a surer one contradicts, with that one."""
+    others: dict[str, Node] = field(default_factory=dict)
+    """What was given under names that no rule in force knows."""
 
     def settled(self) -> set[str]:
         return {*self.values, *(cell.meaning.field for cell in self.origins.values())}
 
     def under(self, over: "Sheet") -> "Sheet":
-        return Sheet(self.values | over.values, self.origins | over.origins)
+        others = self.others | over.others
+        return Sheet(self.values | over.values, self.origins | over.origins, others=others)
 
     def is_like(self, other: "Sheet") -> bool:
         return self.values.keys() == other.values.keys() and all(
@@ -62,6 +65,7 @@ def written_sheet(
             with faults.collecting():
                 cells.append(Cell(key, value, _meaning_of_key(key, headings)))
     sheet = sheet_from(cells, headings, faults)
+    sheet.others = {key.text: value for key, value in written.entries if fold(key.text) in idle}
     faults.add(_contradiction(*pair, "Keep one.") for pair in sheet.passed_over)
     return sheet
 

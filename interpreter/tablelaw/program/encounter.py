@@ -11,7 +11,7 @@ from tablelaw.program.model import Program
 from tablelaw.program.steps import Routine
 from tablelaw.program.tactics import Breadth, GivenTactic
 from tablelaw.program.vocabulary import Vocabulary
-from tablelaw.read.nodes import Mapping, Scalar
+from tablelaw.read.nodes import Mapping, Node, Scalar
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,8 @@ class Character:
     group: int
     """Shared by all that one `count` made: the place in the list, from 1, of the first of them."""
     given: dict[Field, Value] = field(default_factory=dict)
+    others: dict[str, Node] = field(default_factory=dict)
+    """What was given under names that no rule in force knows, such as a column of notes."""
 
 
 @dataclass(frozen=True, eq=False)
