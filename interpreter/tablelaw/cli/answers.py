@@ -11,7 +11,7 @@ from tablelaw.cli.layout import has_blocks, padded, show_answer, show_figure_tab
 from tablelaw.cli.output import say, show_faults, show_json, show_rules_in_force
 from tablelaw.cli.waiting import progress_bar, stop_on_interrupt
 from tablelaw.reports.answers import WriteUp, write_up
-from tablelaw.reports.grids import Grid, grid_table
+from tablelaw.reports.grids import SweepGrid, grid_table
 
 _MOST_ROWS_OF_FIGURES, _MOST_COLUMNS_OF_FIGURES = 21, 12
 
@@ -64,7 +64,7 @@ def show_write_up(written: WriteUp, encounter: Encounter) -> None:
     show_notes(written.footnotes, indent="")
 
 
-def _show_grid(grid: Grid) -> None:
+def _show_grid(grid: SweepGrid) -> None:
     if (
         not grid.measure.is_chance
         or grid.is_curves

@@ -151,7 +151,7 @@ def _show_by_character(title: str, names: Sequence[str], columns: Mapping[str, l
     if not columns:
         return
     say()
-    cells = ([tables.Cell(it) for it in row] for row in zip(*columns.values(), strict=True))
+    cells = ([tables.ShownFigure(it) for it in row] for row in zip(*columns.values(), strict=True))
     rows = list(zip(names, cells, strict=True))
     show_figure_table(tables.FigureTable(title, list(columns), rows, []))
 

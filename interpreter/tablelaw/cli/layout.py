@@ -12,7 +12,7 @@ from rich.cells import cell_len
 from tablelaw.api.results import Finding
 from tablelaw.api.text import printable
 from tablelaw.cli.output import say
-from tablelaw.reports.tables import Cell, FigureTable
+from tablelaw.reports.tables import FigureTable, ShownFigure
 
 _FULL_BAR = 30
 _WIDEST_PAGE = 100
@@ -78,7 +78,7 @@ def _lines_of(table: FigureTable) -> Iterator[str]:
     yield from map(str.rstrip, lines)
 
 
-def _column(heading: str, cells: Sequence[Cell]) -> list[str]:
+def _column(heading: str, cells: Sequence[ShownFigure]) -> list[str]:
     figures = padded([it.figure for it in cells], to_right=True)
     marked = (it.difference and f"({it.difference}){'*' * it.exceeds_noise}" for it in cells)
     heading, *texts = padded([heading, *map(" ".join, zip(figures, marked, strict=True))])

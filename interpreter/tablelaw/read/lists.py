@@ -41,7 +41,7 @@ class Tree:
 def characters_in_tree(
     tree: Tree, meaning_of: MeaningOf, cited_at: Place, allowed: RosterLimits
 ) -> list[CharacterList]:
-    search = _Search(tree, meaning_of)
+    search = _ListSearch(tree, meaning_of)
     found = list(search.lists(tree.data, (), ""))
     # One character may hold lists of things with names, such as gear.
     if search.fields_of_one(tree.data) >= max([1, *(fields for _, fields in found)]):
@@ -54,7 +54,7 @@ def characters_in_tree(
 
 
 @dataclass(frozen=True)
-class _Search:
+class _ListSearch:
     tree: Tree
     meaning_of: MeaningOf
 

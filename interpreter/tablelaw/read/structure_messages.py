@@ -84,6 +84,8 @@ def _unknown_keys(mapping: Mapping, schema: Schema) -> Iterator[Fault]:
             advice = " To test something first, write 'when'."
         elif above and _is_part_of_last_step(key, above[1]):
             advice, meant = " If it is part of the step above, indent it further.", ""
+        elif noun == "step" and key.text == "when":
+            advice = " To test something first, put this step under '- if:' and 'then:'."
         elif (
             above and _is_like_those_under(value, above[1]) and not nearest(key.text, unused, 0.75)
         ):

@@ -26,7 +26,7 @@ from tablelaw.read.sections import under_sections
 
 
 @dataclass(frozen=True)
-class _Headings:
+class _Titles:
     """By their column, or by their row where each character has a column."""
 
     titles: dict[int, Scalar]
@@ -58,13 +58,13 @@ def by_row(
         name_at = _first_column_of_text(header, body, meaning_of)
         message = "No column is headed 'name', so the names are taken from the first one."
         warnings = (Fault(header.place, message, "warning"),)
-    first = headings = _Headings({name_at: header.cell(name_at)} | titles, name_at)
+    first = headings = _Titles({name_at: header.cell(name_at)} | titles, name_at)
     listings = []
     for row in body:
         if row.texts == header.texts:
             headings = first
         elif _is_another_header(row, name_at, meaning_of):
-            headings = _Headings(_titles(row, None, meaning_of, allowed), name_at)
+            headings = _Titles(_titles(row, None, meaning_of, allowed), name_at)
         else:
             listings.append(
                 Listing(row.texts.get(name_at, ""), partial(_row_record, row, headings))
@@ -106,7 +106,7 @@ def _first_column_of_text(header: Row, rows: list[Row], meaning_of: MeaningOf) -
     return column
 
 
-def _row_record(row: Row, headings: _Headings) -> Record:
+def _row_record(row: Row, headings: _Titles) -> Record:
     faults = [*row.faults]
     last = max(headings.titles)
     for column in row.texts.keys() - headings.titles.keys():
@@ -155,7 +155,7 @@ def _in_block(rows: list[Row], at: int, meaning_of: MeaningOf) -> list[Listing]:
     if name_at is None:
         name_at = _row_of_names(rows[:first_field], at, rows[first_field].place)
     titles = {index: it for index, it in titles.items() if index >= min(name_at, first_field)}
-    headings = _Headings({name_at: rows[name_at].cell(at)} | titles, name_at)
+    headings = _Titles({name_at: rows[name_at].cell(at)} | titles, name_at)
     names = rows[name_at]
     columns = sorted({it for index in headings.titles for it in rows[index].texts if it > at})
     return [
@@ -172,7 +172,7 @@ def _row_of_names(above: list[Row], at: int, first_field: Place) -> int:
     return widths.index(max(widths))
 
 
-def _column_record(rows: list[Row], column: int, headings: _Headings) -> Record:
+def _column_record(rows: list[Row], column: int, headings: _Titles) -> Record:
     cells = {index: rows[index].cell(column) for index in headings.titles}
     faults = [fault for index in headings.titles for fault in rows[index].faults]
     return headings.record(cells, next(it.place for it in cells.values() if it.text), faults)

@@ -16,8 +16,8 @@ from tablelaw.api.results import (
 )
 from tablelaw.api.text import amount, counted, percent, plain_text, shortened, spoken
 from tablelaw.reports import tables
-from tablelaw.reports.grids import MOST_GRIDS, Grid, sweep_grids
-from tablelaw.reports.tables import Cell, FigureTable
+from tablelaw.reports.grids import MOST_GRIDS, SweepGrid, sweep_grids
+from tablelaw.reports.tables import FigureTable, ShownFigure
 from tablelaw.reports.wording import tactics_of, why_fewer
 
 Answered: TypeAlias = Comparison | Survey | Balance | Matchups | Advice
@@ -30,9 +30,9 @@ class Section:
     title: str = ""
     notes: Sequence[str] = ()
     tables: Sequence[FigureTable] = ()
-    grids: Sequence[Grid] = ()
+    grids: Sequence[SweepGrid] = ()
     """Figures that are in none of the tables."""
-    curves: Sequence[Grid] = ()
+    curves: Sequence[SweepGrid] = ()
     """Figures of the tables, for a page to draw."""
 
 
@@ -70,9 +70,9 @@ def pairs_table(odds: PooledOdds) -> FigureTable:
         if len({round(it[name] or 0, 9) for it in means if name in it}) > 1
     ]
 
-    def cell(name: str, mean: float | None) -> Cell:
+    def cell(name: str, mean: float | None) -> ShownFigure:
         measure = Measure("action", name, odds.results[name].is_yes_or_no)
-        return Cell("-" if mean is None else amount(measure, mean))
+        return ShownFigure("-" if mean is None else amount(measure, mean))
 
     rows = [
         (
@@ -126,7 +126,7 @@ def _overview(survey: Survey) -> FigureTable:
             shown = tables.thinned(comparison.variants, tables.MOST_ROWS)
             columns.append({it.label: tables.cell(comparison, it, wins[0]) for it in shown})
     names = dict.fromkeys(name for column in columns for name in column)
-    rows = [(name, [it.get(name, Cell("-")) for it in columns]) for name in names]
+    rows = [(name, [it.get(name, ShownFigure("-")) for it in columns]) for name in names]
     return FigureTable("Won by the first side", headings, rows, [])
 
 
@@ -136,7 +136,7 @@ def _balance(found: Balance) -> WriteUp:
     for it in found.tried:
         margin = f"{100 * it.margin:.1f}" if measure.is_chance else amount(measure, it.margin)
         figures = amount(measure, it.figure), margin, f"{it.fights:,}"
-        cells = [*map(Cell, figures), Cell("nearest" * (it is found.best))]
+        cells = [*map(ShownFigure, figures), ShownFigure("nearest" * (it is found.best))]
         rows.append((plain_text(it.value), cells))
     heading += " out" * (measure.section == "out")
     longest = 1 if measure.is_chance else max((abs(it.figure) for it in found.tried), default=1)
@@ -147,7 +147,7 @@ def _balance(found: Balance) -> WriteUp:
     )
     figures_tried = [[Estimate(it.figure, it.margin)] for it in found.tried]
     title, values = heading[:1].upper() + heading[1:], [name for name, _ in rows]
-    curve = Grid(
+    curve = SweepGrid(
         title, measure, table.corner, values, "", [heading], figures_tried, True, found.goal
     )
     size = f"Seed {found.seed}. Each figure is within its margin 95 times in 100."
@@ -167,7 +167,7 @@ def _matchups(found: Matchups) -> WriteUp:
     ranking = found.ranking
     names = [f"{rank}. {it.name}" for rank, it in enumerate(ranking, start=1)]
     rows = [
-        (name, [Cell(percent(it.share)), Cell(f"{it.beats} of {it.opponents}")])
+        (name, [ShownFigure(percent(it.share)), ShownFigure(f"{it.beats} of {it.opponents}")])
         for name, it in zip(names, ranking, strict=True)
     ]
     bars = [it.share for it in ranking]
@@ -178,7 +178,9 @@ def _matchups(found: Matchups) -> WriteUp:
     ]
     ranks = [str(rank) for rank in range(1, len(names) + 1)]
     measure = Measure("wins", "", True)
-    grid = Grid("How often each wins", measure, "character", names, "the foe's rank", ranks, cells)
+    grid = SweepGrid(
+        "How often each wins", measure, "character", names, "the foe's rank", ranks, cells
+    )
     size = _EXACT
     if sampled := [it for it in found.pairs if not it.exact]:
         points = max(0.1, 100 * max(it.first_wins.estimate.margin for it in sampled))
@@ -195,11 +197,14 @@ def _advice(found: Advice) -> WriteUp:
     for it in found.options:
         interval = f"{it.wins.low:.1%} to {it.wins.high:.1%}"
         behind = "same" if it.behind.is_zero else f"{-100 * it.behind.value:+.1f}"
-        wins = Cell(percent(it.wins.share))
+        wins = ShownFigure(percent(it.wins.share))
         if it is not found.options[0]:
             wins = replace(wins, difference=behind, exceeds_noise=not it.is_as_good)
         rows.append(
-            (it.text + " (usual)" * it.is_usual, [wins, *[Cell(interval)] * (not found.exact)])
+            (
+                it.text + " (usual)" * it.is_usual,
+                [wins, *[ShownFigure(interval)] * (not found.exact)],
+            )
         )
     headings = [f"won by {found.side}", *["95% interval"] * (not found.exact)]
     bars = [it.wins.share for it in found.options]

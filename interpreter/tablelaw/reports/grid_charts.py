@@ -22,7 +22,7 @@ from tablelaw.reports.drawing import (
     legend_columns,
     line_style,
 )
-from tablelaw.reports.grids import Grid
+from tablelaw.reports.grids import SweepGrid
 
 _MOST_POINTS_MARKED = 30
 _MOST_POINTS = 400
@@ -34,7 +34,7 @@ _MARKERS = "osD^vP"
 _PALE_FROM = 0.6
 
 
-def grid_chart(grid: Grid, is_wide: bool = False) -> Chart:
+def grid_chart(grid: SweepGrid, is_wide: bool = False) -> Chart:
     is_wide = is_wide or (not grid.is_curves and len(grid.columns) > _MOST_NARROW_COLUMNS)
     width = WIDE if is_wide else NARROW
     if grid.is_curves:
@@ -48,7 +48,7 @@ def grid_chart(grid: Grid, is_wide: bool = False) -> Chart:
     return Chart(grid.title, svg, is_wide)
 
 
-def _draw_curves(grid: Grid, width: float, axes: Axes) -> None:
+def _draw_curves(grid: SweepGrid, width: float, axes: Axes) -> None:
     """The band around a curve is its 95% interval."""
     values, margins = _numbers(grid)
     try:
@@ -81,7 +81,7 @@ def _draw_curves(grid: Grid, width: float, axes: Axes) -> None:
     axes.grid(axis="y", color=GREY, alpha=0.35)
 
 
-def _draw_heat_map(grid: Grid, axes: Axes) -> None:
+def _draw_heat_map(grid: SweepGrid, axes: Axes) -> None:
     values, is_chance = _numbers(grid)[0], grid.measure.is_chance
     ends = (0, 1) if is_chance else (None, None)
     cells = axes.pcolormesh(values, cmap="cividis", vmin=ends[0], vmax=ends[1], edgecolors="face")
@@ -107,7 +107,7 @@ def _draw_heat_map(grid: Grid, axes: Axes) -> None:
             axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=colour)
 
 
-def _numbers(grid: Grid) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _numbers(grid: SweepGrid) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """The figures and their margins, with NaN where there are none."""
     pairs = [[(it.value, it.margin) if it else (np.nan, 0) for it in row] for row in grid.cells]
     both = np.array(pairs, dtype=np.float64)

@@ -7,7 +7,7 @@ from itertools import islice, product
 from tablelaw.api.results import Comparison, Estimate, Measure
 from tablelaw.api.text import percent, shortened
 from tablelaw.reports import tables
-from tablelaw.reports.tables import Cell, FigureTable
+from tablelaw.reports.tables import FigureTable, ShownFigure
 
 NO_RULE = "as it stands"
 
@@ -19,7 +19,7 @@ _WORTH_A_GRID = 0.05
 
 
 @dataclass(frozen=True)
-class Grid:
+class SweepGrid:
     title: str
     measure: Measure
     row_name: str
@@ -31,7 +31,7 @@ class Grid:
     """Each column is a curve along the rows."""
     goal: float | None = None
 
-    def thinned(self, rows: int, columns: int) -> "Grid":
+    def thinned(self, rows: int, columns: int) -> "SweepGrid":
         return replace(
             self,
             rows=tables.thinned(self.rows, rows),
@@ -40,7 +40,7 @@ class Grid:
         )
 
 
-def grid_table(grid: Grid, most: tuple[int, int] = (tables.MOST_ROWS, 50)) -> FigureTable:
+def grid_table(grid: SweepGrid, most: tuple[int, int] = (tables.MOST_ROWS, 50)) -> FigureTable:
     """`most` is of rows and of columns, for a map."""
 
     def text(figure: Estimate) -> str:
@@ -49,7 +49,7 @@ def grid_table(grid: Grid, most: tuple[int, int] = (tables.MOST_ROWS, 50)) -> Fi
 
     shown = grid.thinned(*((tables.MOST_ROWS, len(grid.columns)) if grid.is_curves else most))
     rows = [
-        (name, [Cell(text(it) if it else "-") for it in row])
+        (name, [ShownFigure(text(it) if it else "-") for it in row])
         for name, row in zip(shown.rows, shown.cells, strict=True)
     ]
     is_whole = (len(shown.rows), len(shown.columns)) == (len(grid.rows), len(grid.columns))
@@ -60,7 +60,7 @@ def grid_table(grid: Grid, most: tuple[int, int] = (tables.MOST_ROWS, 50)) -> Fi
     return FigureTable(title, _headings(shown), rows, notes, grid.row_name)
 
 
-def _headings(grid: Grid) -> list[str]:
+def _headings(grid: SweepGrid) -> list[str]:
     """Many rules of one family go by what tells them apart, so that they fit side by side."""
     rules = [it for it in grid.columns if it != NO_RULE] if grid.is_curves else []
     family = rules[0].partition("-")[0] + "-" if len(rules) > 3 else ""
@@ -68,20 +68,20 @@ def _headings(grid: Grid) -> list[str]:
     return [it.removeprefix(family * is_shared) for it in grid.columns]
 
 
-def sweep_grids(comparison: Comparison, of_action: bool) -> list[Grid]:
+def sweep_grids(comparison: Comparison, of_action: bool) -> list[SweepGrid]:
     measures = _action_measures(comparison) if of_action else _fight_measures(comparison)
     make = _curves if len(comparison.sweeps) == 1 else _maps
     grids = (_as_far_as_it_goes(it) for each in measures for it in make(comparison, each))
     return list(islice((it for it in grids if it.rows), MOST_GRIDS))
 
 
-def _as_far_as_it_goes(grid: Grid) -> Grid:
+def _as_far_as_it_goes(grid: SweepGrid) -> SweepGrid:
     """Without the empty rows at its end, such as a stop leaves."""
     end = max((index for index, row in enumerate(grid.cells, start=1) if any(row)), default=0)
     return replace(grid, rows=grid.rows[:end], cells=grid.cells[:end])
 
 
-def _curves(comparison: Comparison, measure: Measure) -> Iterator[Grid]:
+def _curves(comparison: Comparison, measure: Measure) -> Iterator[SweepGrid]:
     ((name, values),) = comparison.sweeps.items()
     rules = comparison.rules
     cells = [[_figure(comparison, measure, rule, it) for rule in rules] for it in values]
@@ -89,12 +89,12 @@ def _curves(comparison: Comparison, measure: Measure) -> Iterator[Grid]:
     if "" not in rules:  # The sweep is of the rules' own setting, so the baseline is level.
         level = comparison.variants[0].figures.get(measure)
         cells, columns = [[level, *row] for row in cells], [NO_RULE, *columns]
-    yield Grid(
+    yield SweepGrid(
         _title(measure), measure, shortened(name), values, "rule", columns, cells, is_curves=True
     )
 
 
-def _maps(comparison: Comparison, measure: Measure) -> Iterator[Grid]:
+def _maps(comparison: Comparison, measure: Measure) -> Iterator[SweepGrid]:
     """The first two sweeps make each grid. Each rule, and each value of a third, has its own."""
     (down, rows), (across, columns), *others = comparison.sweeps.items()
     for rule, *rest in product(comparison.rules, *(values for _, values in others)):
@@ -102,7 +102,7 @@ def _maps(comparison: Comparison, measure: Measure) -> Iterator[Grid]:
         which = [rule or NO_RULE] * any(comparison.rules)
         which += (f"{name}={value}" for (name, _), value in zip(others, rest, strict=True))
         title = _title(measure) + f" ({', '.join(which)})" * bool(which)
-        yield Grid(title, measure, shortened(down), rows, shortened(across), columns, cells)
+        yield SweepGrid(title, measure, shortened(down), rows, shortened(across), columns, cells)
 
 
 def _figure(comparison: Comparison, measure: Measure, rule: str, *values: str) -> Estimate | None:

@@ -18,7 +18,7 @@ _MOST_NAMED = 6
 
 
 @dataclass(frozen=True)
-class Cell:
+class ShownFigure:
     figure: str
     difference: str = ""
     exceeds_noise: bool = False
@@ -28,7 +28,7 @@ class Cell:
 class FigureTable:
     title: str
     headings: list[str]
-    rows: list[tuple[str, list[Cell]]]
+    rows: list[tuple[str, list[ShownFigure]]]
     notes: list[str]
     corner: str = ""
     """The heading of the names."""
@@ -198,14 +198,14 @@ def _table(
     return FigureTable(title, [heading(it) for it in measures], rows if measures else [], notes)
 
 
-def cell(comparison: Comparison, variant: Variant, measure: Measure) -> Cell:
+def cell(comparison: Comparison, variant: Variant, measure: Measure) -> ShownFigure:
     if (figure := variant.figures.get(measure)) is None:
-        return Cell("-")
+        return ShownFigure("-")
     if (difference := comparison.difference(variant, measure)) is None:
-        return Cell(figure_text(measure, figure))
+        return ShownFigure(figure_text(measure, figure))
     size = difference.value * (100 if measure.is_chance else 1)
     signed = "same" if difference.is_zero else f"{size:+,.{_places(measure)}f}"
-    return Cell(figure_text(measure, figure), signed, difference.exceeds_noise)
+    return ShownFigure(figure_text(measure, figure), signed, difference.exceeds_noise)
 
 
 def _places(measure: Measure) -> int:

@@ -132,7 +132,7 @@ def _advise_on(
     deeds: list[Deed], standing: Scenario, who: int, state: GridState, effort: Effort, place: Place
 ) -> Advice:
     ways = [(it, Given(ACTION, it.decision(place), who, if_allowed=True)) for it in deeds]
-    return _advise(_Question(standing, Given(ACTION, None, who), who, state, place), ways, effort)
+    return _advise(_OpenChoice(standing, Given(ACTION, None, who), who, state, place), ways, effort)
 
 
 def advise_choice(
@@ -148,10 +148,10 @@ def advise_choice(
         (Deed(step.name, None, {step.name: it}, spoken(it)), Given(key, Scalar(it, step.place)))
         for it in answers
     ]
-    return _advise(_Question(standing, Given(key, None), who, state, NOWHERE), ways, effort)
+    return _advise(_OpenChoice(standing, Given(key, None), who, state, NOWHERE), ways, effort)
 
 
-class _Question(NamedTuple):
+class _OpenChoice(NamedTuple):
     standing: Scenario
     unanswered: Given
     who: int
@@ -159,7 +159,7 @@ class _Question(NamedTuple):
     place: Place
 
 
-def _advise(question: _Question, ways: Sequence[tuple[Deed, Given]], effort: Effort) -> Advice:
+def _advise(question: _OpenChoice, ways: Sequence[tuple[Deed, Given]], effort: Effort) -> Advice:
     standing, deadline = question.standing, Deadline(effort)
     prepared = standing.prepared
     side = int(about(question.who, prepared.program.fight.side, prepared, question.state))

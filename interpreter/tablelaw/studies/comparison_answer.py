@@ -14,7 +14,7 @@ _BEYOND_DOUBT_IN_A_SWEEP = 1.5
 """So many margins. Among dozens of variants, some stray past one margin by luck."""
 
 
-class Change(NamedTuple):
+class Shift(NamedTuple):
     measure: Measure
     variant: Variant
     base: Variant
@@ -55,7 +55,7 @@ def answer_across(comparisons: Mapping[str, Comparison]) -> str:
     return f"{most.variant.label} changes most, in {name}: {most}.{rest}"
 
 
-def largest_change(comparison: Comparison) -> Change | None:
+def largest_change(comparison: Comparison) -> Shift | None:
     """In who wins, or else in the length. A rule is held against none at the same values."""
     margins = _BEYOND_DOUBT_IN_A_SWEEP if comparison.sweeps else 1
     baseline, *others = comparison.variants
@@ -69,7 +69,7 @@ def largest_change(comparison: Comparison) -> Change | None:
             by = comparison.difference(variant, measure) if base is baseline else None
             by = by or variant.figures[measure] - base.figures[measure]
             if not by.is_zero and abs(by.value) > margins * by.margin:
-                changes.append(Change(measure, variant, base, by))
+                changes.append(Shift(measure, variant, base, by))
         if changes:
             return max(changes, key=lambda it: abs(it.by.value))
     return None

@@ -9,3 +9,5 @@ changes:
     steps:
       - set: harm = harm + 2  # error: as 'harm: harm + 2'
       - harm: harm + 2  # error: write '- set:'
+      - add: {harm: 1}
+        when: hit  # error: put this step under '- if:' and 'then:'
