@@ -4,6 +4,8 @@ import re
 from dataclasses import replace
 from datetime import date
 
+import yaml
+
 import tablelaw
 from session.fights import begin, blow, duel, scores
 from tablelaw.session.board import distinct_initials
@@ -91,3 +93,21 @@ def test_survivors_carry_their_sheets_and_wounds_into_the_next_encounter(workspa
     )
     assert following.odds().results["speed"].mean == 3
     assert "next_tick" not in fight.lasting_state
+
+
+def test_survivors_keep_what_no_rule_in_force_knows(workspace):
+    workspace.disk.write("crew.csv", "Name,HP,Notes,AC\nAl,12,owes: 5 gold,old\nDi,9,,\n")
+    workspace.disk.write("luck.yaml", "format: 1\nhouse_rule: luck\nfor: d20\nsheet: {luck: 0}\n")
+    text = "ruleset: d20\nsides: {a: [from: crew.csv, {name: Cy, luck: 3}], b: [name: Bo]}\n"
+    text += "house_rules: [luck.yaml]\ncolumns: {AC: ignore}"
+    unlucky = workspace.encounter(tablelaw.Draft("now.yaml", text), without=["luck"])
+    fight = tablelaw.Session.from_text(tablelaw.Session(unlucky).to_text())
+    assert yaml.safe_load(fight.survivors(["Al", "Di", "Cy"])) == [
+        {"name": "Al", "hp": 12, "Notes": "owes: 5 gold", "unused column AC": "old"},
+        {"name": "Di", "hp": 9},
+        {"name": "Cy", "luck": 3},
+    ]
+    file = workspace.fights.save_survivors(fight, ["Al", "Cy"])
+    text = f"ruleset: d20\nhouse_rules: [luck.yaml]\nsides: {{a: {file}, b: [name: Bo]}}"
+    following = begin(text, workspace=workspace)
+    assert {it.name: it.value for it in following.fields("Cy")}["luck"] == "3"

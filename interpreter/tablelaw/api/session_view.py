@@ -257,7 +257,7 @@ class SessionView:
         usual = (it.name for it in usually_carried(prepared.program))
         wanted = usual if state is None else one_or_more(state)
         fields = [look_up(argument("state", it), lasting, "lasting state") for it in wanted]
-        return roster_text(now, chosen, fields)
+        return roster_text(self.played, chosen, fields)
 
     def _rewound(self, number: int) -> Playthrough:
         placed, number = self.played.placed, whole_number_given("number", number, 0)

@@ -55,6 +55,7 @@ def to_text(record: FightRecord, standing: str, is_over: bool) -> str:
             key: getattr(encounter, key)
             for key in ("settings", "scene", "sides", "groups", "options", "tactics")
         },
+        "other_traits": encounter.other_traits,
         "kept": list(map(_kept_to_json, kept)),
         "step_details": {
             index: {"amends": step.amends, "kept": [numbers[it] for it in step.kept]}
@@ -166,7 +167,8 @@ def _record(saved: dict[str, Any]) -> FightRecord:
 def _encounter(saved: dict[str, Any]) -> SavedEncounter:
     parts = [_checked(saved[key], dict) for key in ("settings", "scene", "sides", "tactics")]
     settings, scene, sides, tactics = parts
-    if not _is_written(parts):
+    others = _checked(saved.get("other_traits", {}), dict)
+    if not _is_written([*parts, *_each([*others.values()], dict)]):
         raise ValueError(saved)
     for side in sides.values():
         _each(side, dict)  # Text here would be taken for the path of a roster.
@@ -185,6 +187,7 @@ def _encounter(saved: dict[str, Any]) -> SavedEncounter:
         groups,
         _texts(saved["options"]),
         tactics,
+        others,
     )
 
 

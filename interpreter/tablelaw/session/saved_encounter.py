@@ -50,6 +50,8 @@ class SavedEncounter:
     options: dict[str, str] = field(default_factory=dict)
     """Those that are set whenever their action is taken."""
     tactics: dict[str, Written] = field(default_factory=dict)
+    other_traits: dict[str, dict[str, Written]] = field(default_factory=dict)
+    """By character: what no rule in force knows. It plays no part, but goes with the survivors."""
 
     @staticmethod
     def of(encounter: CheckedEncounter, name: str, absent: Collection[int]) -> "SavedEncounter":
@@ -85,6 +87,11 @@ class SavedEncounter:
             tuple(groups.index(group) + 1 for group in groups),
             {option: str(text) for option, text in written(encounter.options).items()},
             _tactics(encounter, present),
+            {
+                each.name: {name: as_written(value) for name, value in each.others.items()}
+                for each in present
+                if each.others
+            },
         )
 
     def prepared(self) -> PreparedEncounter:

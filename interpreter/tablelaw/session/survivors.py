@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import yaml
 
+from tablelaw.build.headings import Headings
 from tablelaw.build.implied import HAS_LEFT
 from tablelaw.formulas import tree
 from tablelaw.formulas.types import CHARACTER, SIDE
@@ -12,6 +13,7 @@ from tablelaw.program.fields import Field
 from tablelaw.program.model import Program, every_step
 from tablelaw.run.snapshot import Snapshot
 from tablelaw.session.corrections import routines_reached
+from tablelaw.session.playthrough import Playthrough
 from tablelaw.session.written import Written, written_value
 
 
@@ -48,8 +50,14 @@ def usually_carried(program: Program) -> list[Field]:
     return [it for it in lasting_state(program) if it in vital or not is_cleared(it)]
 
 
-def roster_text(now: Snapshot, characters: Collection[int], state: Collection[Field]) -> str:
-    sheets = [_sheet(now, who, state) for who in characters]
+def roster_text(played: Playthrough, characters: Collection[int], state: Collection[Field]) -> str:
+    headings, others = Headings(played.now.prepared.program), played.record.encounter.other_traits
+    sheets = [_sheet(played.now, who, state) for who in characters]
+    for sheet in sheets:
+        for name, value in others.get(str(sheet["name"]), {}).items():
+            # A column that the encounter ignored must not be taken for a field by the next one.
+            looks_like_a_field = headings.meaning(name) or headings.misspelt(name)
+            sheet[f"unused column {name}" if looks_like_a_field else name] = value
     # Every value is text, and YAML's own reader would put quotes round each number.
     return yaml.dump(sheets, Dumper=_PlainDumper, sort_keys=False, allow_unicode=True)
 
