@@ -40,8 +40,9 @@ class ForkedState(FightState):
                 self._written[cell].add(character)
             worlds.assign(key, where(who == character, value, worlds[key]))
 
-    def count(self, worlds: Worlds, tally: str, actor: Column, amount: Column) -> None:
+    def count(self, worlds: Worlds, tally: str, actor: Column, amount: Column) -> list[Column]:
         """Odds report no tallies, and keeping them would tell worlds apart."""
+        return []
 
     def columns(self, worlds: Worlds, fields: Set[Variable]) -> list[Column]:
         """All that has been written to these fields, or to any bookkeeping."""

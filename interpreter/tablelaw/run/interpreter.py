@@ -150,7 +150,7 @@ class Interpreter:
             case steps.WithTactics():
                 self._run(step.steps, worlds)
             case steps.Tally(name=tally, who=who, amount=amount):
-                self.state.count(worlds, tally, self.value(who, worlds), self.value(amount, worlds))
+                self._count(tally, self.value(who, worlds), amount, worlds)
             case steps.Settle():
                 self.state.settle(worlds)
             case steps.Stop():
@@ -191,6 +191,10 @@ class Interpreter:
         coming = self.state.change(worlds, field, who, value, at_once)
         if field.deferred == "add":
             within_limit(context, coming, step.place)
+
+    def _count(self, tally: str, who: Column, amount: Formula, worlds: Worlds) -> None:
+        for total in self.state.count(worlds, tally, who, self.value(amount, worlds)):
+            within_limit(self.context(worlds), total, amount.place)
 
     def _is_due(self, roll: RollName, worlds: Worlds) -> Column:
         """A roll that is shared with the caller is made only once."""
@@ -345,7 +349,7 @@ class Interpreter:
             self._calls.append(call)
             self._section(routine.name, routine, routine.steps, frame)
             for name, tally in routine.tallies.items():
-                self.state.count(frame, name, frame[ACTOR], self.value(tally, frame))
+                self._count(name, frame[ACTOR], tally, frame)
             self._calls.pop()
         for output, column in [(output, frame[output.result]) for output in outputs]:
             if output.is_new:

@@ -91,10 +91,12 @@ class FightState(ABC):
             self._unsettled[field].update(distinct(who))
         return coming
 
-    def count(self, worlds: Worlds, tally: str, actor: Column, amount: Column) -> None:
+    def count(self, worlds: Worlds, tally: str, actor: Column, amount: Column) -> list[Column]:
+        """Returns the totals that it has added to."""
         total, own, who = TallyTotal(tally), tally_of_each(tally), larger(actor, 0)
         self.write(worlds, total, WHOLE_FIGHT, self.read(worlds, total, WHOLE_FIGHT) + amount)
         self.write(worlds, own, who, self.read(worlds, own, who) + amount * (actor != NOBODY))
+        return [self.read(worlds, total, WHOLE_FIGHT), self.read(worlds, own, who)]
 
     def settle(self, worlds: Worlds) -> None:
         for field, characters in self._unsettled.items():
