@@ -102,7 +102,10 @@ def _number_or_word(text: str) -> Plain:
 def tactics_given(tactics: NamedTactics | None) -> list[tuple[Scalar, Scalar]]:
     given = (tactics or {}).items()
     return [
-        named_argument("tactics", who, name) for who, names in given for name in one_or_more(names)
+        named_argument("tactics", who, name)
+        for who, names in given
+        for joined in one_or_more(names)
+        for name in str(joined).split("+")
     ]
 
 

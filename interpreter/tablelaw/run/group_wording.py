@@ -24,7 +24,7 @@ def group_in_words(group: tree.OverGroup, prepared: PreparedEncounter, context: 
         if group.numbers:
             candidates = range(value(group.numbers[0]), value(group.numbers[1]) + 1)
         members = [it for it in candidates if value(group.included, it)]
-        return _worded(group, members, value, prepared)
+        return _worded(group, members, value, prepared) if members else group.text
     except TablelawError:  # It stands in a part of the formula that did not count.
         return group.text
 
@@ -41,7 +41,7 @@ def _worded(
             own = f": {text(value(group.value, it), group.value.type)}" if with_values else ""
             named.append(text(it, group.each.type) + own)
         more = [f"{len(members) - len(named)} more"] if len(members) > len(named) else []
-        return listed([*named, *more]) if members else "nobody"
+        return listed([*named, *more])
 
     what = _name_of(group.value)
     match group.function:
@@ -50,8 +50,7 @@ def _worded(
         case GroupFunction.FIRST:
             return f"the first of {roll_call(False)}"
         case GroupFunction.NTH:
-            place = f"number {value(group.value, members[0])}" if members else "one"
-            return f"{place} of {roll_call(False)}"
+            return f"number {value(group.value, members[0])} of {roll_call(False)}"
         case GroupFunction.SUM:
             return f"the total {what} of {roll_call(True)}"
         case GroupFunction.HIGHEST | GroupFunction.LOWEST:
