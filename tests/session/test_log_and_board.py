@@ -111,3 +111,13 @@ def test_survivors_keep_what_no_rule_in_force_knows(workspace):
     text = f"ruleset: d20\nhouse_rules: [luck.yaml]\nsides: {{a: {file}, b: [name: Bo]}}"
     following = begin(text, workspace=workspace)
     assert {it.name: it.value for it in following.fields("Cy")}["luck"] == "3"
+
+
+def test_a_word_is_a_tag_only_while_it_is_not_the_default(workspace):
+    rule = "format: 1\nhouse_rule: moods\nfor: d20\n"
+    rule += "state: {mood: {one_of: [calm, wild], default: calm}}"
+    workspace.disk.write("moods.yaml", rule)
+    fight = begin("d20/duel", "moods.yaml", workspace=workspace)
+    fight.correct("Orc", {"mood": "wild"})
+    tags = [[tag.text for tag in it.conditions] for it in fight.board.fighters]
+    assert tags == [[], ["mood: wild"]]

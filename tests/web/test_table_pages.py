@@ -339,3 +339,11 @@ def test_the_survivors_are_saved_in_the_folder(post, workspace):
     workspace.fights.add(blow(duel(), 9, 12, 5))
     assert "from: ../rosters/after-duel.yaml" in words(post("survivors", {"character": "Ava"}))
     assert (workspace.folder / "rosters/after-duel.yaml").read_text().startswith("- name: Ava\n")
+
+
+def test_sampled_odds_are_marked(client, workspace, monkeypatch):
+    workspace.fights.add(fight := duel())
+    address = f"/fights/duel/odds?revision={fight.revision}&fight={fight.fight_id}&action=attack"
+    assert "≈" not in client.get(address).text
+    monkeypatch.setattr("tablelaw.limits.ODDS_WORK", 1)
+    assert re.search(r"hit ≈\d", words(client.get(address)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from tablelaw.build.implied import HAS_LEFT
-from tablelaw.formulas.tree import State
+from tablelaw.formulas.tree import Constant, State
 from tablelaw.formulas.types import CHARACTER, DECIMAL, SIDE, WHOLE, Type
 from tablelaw.names import spoken
 from tablelaw.program.fields import Field
@@ -150,12 +150,14 @@ def _fighter(who: int, initials: str, now: Snapshot) -> Fighter:
 
 
 def _condition(field: Field, who: int, now: Snapshot) -> Condition | None:
-    """A field that is 0, no or nobody, and will stay so, is not worth a glance."""
+    """A field that stays 0, no, nobody or its usual word is not worth a glance."""
     vocabulary = now.prepared.vocabulary
     held = [now.field(field, who, ahead) for ahead in (False, True)]
     value, coming = (vocabulary.plain(it, field.type) for it in held)
     is_told_by_fate = field.name == HAS_LEFT and now.is_out(who)
-    if field.hidden or is_told_by_fate or not (value or coming):
+    usual = field.default.value if isinstance(field.default, Constant) else None
+    is_usual_word = isinstance(value, str) and held == [usual, usual]
+    if field.hidden or is_told_by_fate or is_usual_word or not (value or coming):
         return None
     text = spoken(field.name) + (":" if isinstance(value or coming, str) else "")
     old, new = (as_read(vocabulary.text(it, field.type), field.type) for it in held)
