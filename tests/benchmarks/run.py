@@ -69,11 +69,11 @@ def best_of(runs, *contenders):
 
 
 def report(measure, figures, ratio, holds):
-    print(f"{measure:<24}{figures:<50}{ratio:<36}{'ok' if holds else 'SHORT'}", flush=True)
+    print(f"{measure:<36}{figures:<50}{ratio:<36}{'ok' if holds else 'SHORT'}", flush=True)
 
 
 def aside(remark):
-    print(f"{'':<24}({remark})", flush=True)
+    print(f"{'':<36}({remark})", flush=True)
 
 
 def rates(path, ours, theirs, runs=3):
