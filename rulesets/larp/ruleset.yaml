@@ -72,6 +72,7 @@ other_names:
   unarmed_damage: [unarmed, unarmed dmg]
   proficient: [proficiency, prof, weapon proficiency]
   range: [distance]
+  weapon.kind: [weapon type]
 
 checks:
   ranges_agree:

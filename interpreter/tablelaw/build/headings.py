@@ -62,7 +62,11 @@ class Headings:
             *_IN_ANY_GAME.items(),
             *((it.replace(".", " "), it) for it in self.entry_columns),
             *meanings.items(),
-            *(it for it in self.program.sheet_names.others.items() if it[1] in meanings),
+            *(
+                (other, field)
+                for other, field in self.program.sheet_names.others.items()
+                if field in meanings or field in self.entry_columns
+            ),
         ]
         known = Names((other, Meaning(Match.OTHER_NAME, field)) for other, field in others)
         for name in own:

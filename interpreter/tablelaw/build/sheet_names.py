@@ -1,11 +1,11 @@
 """The `other_names` and `dice_fields` of a ruleset and its house rules, to `SheetNames`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from tablelaw.build.merge import value_names
 from tablelaw.faults import Faults, error
 from tablelaw.formulas.types import WHOLE
-from tablelaw.names import Names
+from tablelaw.names import Names, fold
 from tablelaw.program.fields import Field
 from tablelaw.program.naming import look_up, new_name, short_text
 from tablelaw.program.sheet_names import DiceField, SheetNames
@@ -34,9 +34,26 @@ def declare_sheet_names(
                 meanings[name.text] = new_name(name)
                 if found := _dice_field(name, as_mapping(node), declared, on_sheet):
                     names.dice_fields[found.name] = found
+    meanings.update(Names((it, it) for it in _entry_columns(files)))
     for file in files:
         names.others.update(_other_names(file.mapping("other_names"), meanings, faults))
     return names
+
+
+def _entry_columns(files: Sequence[Mapping]) -> Iterator[str]:
+    """Such as `weapon.damage`, for each field that any of the files gives a catalogue's type."""
+    holders = [
+        (name.text, fold(node.text("type")))
+        for file in files
+        for section in ("sheet", "state")
+        for name, node in file.mapping(section).entries
+        if isinstance(node, Mapping)
+    ]
+    for file in files:
+        for catalogue, node in file.mapping("catalogues").entries:
+            columns = node.mapping("fields").entries if isinstance(node, Mapping) else ()
+            for holder in (name for name, kind in holders if kind == fold(catalogue.text)):
+                yield from (f"{holder}.{column.text}" for column, _ in columns)
 
 
 def _dice_field(

@@ -25,7 +25,7 @@ def under_sections(
         joined = {
             at: Scalar(text, headings[at].place)
             for at in members
-            if (text := _with_a_word_of(title, headings[at].text, meaning_of))
+            if (text := with_a_word_of(title, headings[at].text, meaning_of))
         }
         alone = [meaning_of(headings[at].text) for at in joined]
         if alone.count(None) > 1 or any(it.field in given for it in alone if it):
@@ -34,7 +34,8 @@ def under_sections(
     return result
 
 
-def _with_a_word_of(section: str, heading: str, meaning_of: MeaningOf) -> str | None:
+def with_a_word_of(section: str, heading: str, meaning_of: MeaningOf) -> str | None:
+    """The heading joined to the title, if the two mean a field that it alone does not."""
     alone = meaning_of(heading)
     for word in _WORD.findall(section)[:_WORDS_TRIED]:
         for text in (f"{heading} ({word})", f"{heading} ({word.rstrip('sS')})"):

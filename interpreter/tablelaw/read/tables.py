@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, product
 
 from tablelaw import limits
 from tablelaw.faults import Fault, Place, TablelawError, error, note
@@ -22,7 +22,7 @@ from tablelaw.read.records import (
     name_headings,
     too_many,
 )
-from tablelaw.read.sections import under_sections
+from tablelaw.read.sections import under_sections, with_a_word_of
 
 
 @dataclass(frozen=True)
@@ -156,12 +156,24 @@ def _in_block(rows: list[Row], at: int, meaning_of: MeaningOf) -> list[Listing]:
         name_at = _row_of_names(rows[:first_field], at, rows[first_field].place)
     titles = {index: it for index, it in titles.items() if index >= min(name_at, first_field)}
     headings = _Titles({name_at: rows[name_at].cell(at)} | titles, name_at)
-    names = rows[name_at]
-    columns = sorted({it for index in headings.titles for it in rows[index].texts if it > at})
-    return [
-        Listing(names.texts.get(column, ""), partial(_column_record, rows, column, headings))
-        for column in columns
-    ]
+    names = rows[name_at].texts
+    traits = (index for index, it in titles.items() if index != name_at and meaning_of(it.text))
+    first_trait = min(traits, default=0)
+    characters: dict[int, dict[int, str]] = {}
+    for column in sorted({it for index in headings.titles for it in rows[index].texts if it > at}):
+        title = _title_over(column, rows[:first_trait])
+        is_nameless = column not in names or (names[column] == title and title.isalpha())
+        joins = (with_a_word_of(title, it.text, meaning_of) for it in titles.values())
+        if characters and is_nameless and any(joins):
+            characters[next(reversed(characters))][column] = title
+        else:
+            characters[column] = {}
+    record = partial(_column_record, rows, headings, meaning_of)
+    return [Listing(names.get(it, ""), partial(record, it, characters[it])) for it in characters]
+
+
+def _title_over(column: int, above: list[Row]) -> str:
+    return next((row.texts[column] for row in reversed(above) if column in row.texts), "")
 
 
 def _row_of_names(above: list[Row], at: int, first_field: Place) -> int:
@@ -172,10 +184,24 @@ def _row_of_names(above: list[Row], at: int, first_field: Place) -> int:
     return widths.index(max(widths))
 
 
-def _column_record(rows: list[Row], column: int, headings: _Titles) -> Record:
-    cells = {index: rows[index].cell(column) for index in headings.titles}
-    faults = [fault for index in headings.titles for fault in rows[index].faults]
-    return headings.record(cells, next(it.place for it in cells.values() if it.text), faults)
+def _column_record(
+    rows: list[Row], headings: _Titles, meaning_of: MeaningOf, column: int, further: dict[int, str]
+) -> Record:
+    """`further` has the title of each other column of this character, such as `Epic`."""
+    titles = dict(headings.titles)
+    cells = {index: rows[index].cell(column) for index in titles}
+    faults = [fault for index in titles for fault in rows[index].faults]
+    for (index, heading), (at, title) in product(headings.titles.items(), further.items()):
+        if (cell := rows[index].cell(at)).text in ("", title):
+            continue
+        if joined := with_a_word_of(title, heading.text, meaning_of):
+            after_all = len(rows) + len(titles)
+            titles[after_all], cells[after_all] = Scalar(joined, heading.place), cell
+        else:
+            message = f"These rules have no '{title}' for '{heading.text}', so this is ignored."
+            faults.append(Fault(cell.place, message, "warning"))
+    place = next(it.place for it in cells.values() if it.text)
+    return _Titles(titles, headings.name_at).record(cells, place, faults)
 
 
 def _name_at(

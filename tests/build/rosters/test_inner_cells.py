@@ -134,3 +134,25 @@ def test_a_speed_beside_no_weapon_is_not_a_weapons(take):
     taken = take("Name,Weapon,Speed\nIt,,30", ruleset="scion")
     assert taken.given == {"It": {}}
     assert "'Speed' is not a field" in taken.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "top", ["Name,Ava,,Bo,\nTrait,Rating,Epic,Rating,Epic", "Trait,,Epic,,Epic\nName,Ava,,Bo,"]
+)
+def test_a_character_with_a_second_column(take, top):
+    taken = take(f"{top}\nStrength,3,1,2,\nDexterity,4,2,5,3\nMelee,4,1,2,", ruleset="scion")
+    assert taken.playing("strength", "epic_strength", "dexterity", "epic_dexterity", "melee") == {
+        "Ava": (3, 1, 4, 2, 4),
+        "Bo": (2, 0, 5, 3, 2),
+    }
+    assert "These rules have no 'Epic' for 'Melee', so this is ignored." in taken.warnings
+
+
+def test_a_character_called_epic_something_keeps_their_column(take):
+    taken = take("Name,Ava,Epic Brute\nStrength,3,5\nDexterity,4,2", ruleset="scion")
+    assert taken.playing("strength", "epic_strength") == {"Ava": (3, 0), "Epic Brute": (5, 0)}
+
+
+def test_another_name_for_a_part_of_a_weapon(take):
+    taken = take("Name,HP,Weapon,Weapon Type,Weapon Damage\nIt,8,Bow,ranged,3", ruleset="larp")
+    assert taken.playing("weapon.kind", "weapon.damage") == {"It": ("ranged", 3)}
