@@ -200,9 +200,9 @@ def test_no_order_of_play_is_shown_unless_the_clock_declares_one(client, folder)
 def test_tags_spell_out_words_but_leave_names_alone(client, folder):
     fields = "state: {weapon: {deferred: last}, rival: {type: character}}"
     folder.write("house-rules/tags.yaml", f"format: 1\nhouse_rule: tags\nfor: scion\n{fields}")
-    sides = "sides: {a: [{name: Al, rival: B_9}], b: [name: B_9]}"
+    sides = "sides: {a: [{name: Al, rival: B_9, weapon: unarmed_heavy}], b: [name: B_9]}"
     folder.write("encounters/odd.yaml", f"ruleset: scion\n{sides}")
-    assert "weapon: unarmed light" in words(page := start(client, "odd", house_rule="tags"))
+    assert "weapon: unarmed heavy" in words(page := start(client, "odd", house_rule="tags"))
     assert "rival: B_9" in words(page)
     assert "B 9" not in words(client.get("/fights/duel/correct?character=Al"))
 
