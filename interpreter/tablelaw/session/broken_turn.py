@@ -43,9 +43,7 @@ def chances(played: Playthrough, effort: Effort) -> dict[str, Share]:
 
 
 def advise_action(played: Playthrough, actor: int, effort: Effort) -> Advice:
-    now, actions = played.now, played.now.prepared.program.actions.values()
-    offered = [it.name for it in actions if not it.offered or now.value(it.offered, actor)]
-    deeds = [it for it in deeds_of(now.prepared, actor, now.state) if it.action in offered]
+    deeds = list(deeds_of(played.now.prepared, actor, played.now.state))
     return _advise(played, actor, deeds, effort, None)
 
 
