@@ -152,3 +152,8 @@ def test_a_faulty_tactic_is_located_in_the_encounter(written, tactics, message):
     with pytest.raises(tablelaw.TablelawError, match=message) as raised:
         written({"red": [{"name": "Ann"}], "blue": [{"name": "Bob"}]}, tactics)
     assert raised.value.faults[0].place.source.path.name == "encounter.yaml"
+
+
+def test_a_plus_gives_someone_both_tactics():
+    duel = tablelaw.Encounter("scion/duel", tactics={"Ava": "aim_first+spread_out"})
+    assert sorted(duel.tactics["Ava"]) == ["aim_first", "spread_out"]

@@ -11,6 +11,7 @@ from typing import TypeAlias, TypeVar
 from tablelaw import limits
 from tablelaw.api.files import Draft
 from tablelaw.build.finder import Finder
+from tablelaw.build.given_tactics import each_tactic
 from tablelaw.faults import Place, argument_error
 from tablelaw.program.vocabulary import Plain, plain_text
 from tablelaw.read.arguments import argument, named_argument
@@ -102,10 +103,10 @@ def _number_or_word(text: str) -> Plain:
 def tactics_given(tactics: NamedTactics | None) -> list[tuple[Scalar, Scalar]]:
     given = (tactics or {}).items()
     return [
-        named_argument("tactics", who, name)
+        pair
         for who, names in given
         for joined in one_or_more(names)
-        for name in str(joined).split("+")
+        for pair in each_tactic(*named_argument("tactics", who, joined))
     ]
 
 

@@ -41,9 +41,13 @@ def tactics_apart(values: Iterable[_Pair], program: Program) -> tuple[list[_Pair
         if fold(key) not in ("tactic", "tactics") or key in program.fields or is_option:
             others.append((name, value))
         else:
-            whose = replace(name, text=who or EVERYONE)
-            tactics += ((whose, replace(value, text=it)) for it in value.text.split("+"))
+            tactics += each_tactic(replace(name, text=who or EVERYONE), value)
     return others, tactics
+
+
+def each_tactic(who: Scalar, joined: Scalar) -> list[_Pair]:
+    """`a+b` gives someone both."""
+    return [(who, replace(joined, text=it)) for it in joined.text.split("+")]
 
 
 def with_tactics(
