@@ -1,4 +1,4 @@
-"""A value in place of a named formula, as in `Ava.bashing_soak=4`.
+"""A value in place of a named formula, given as `CHARACTER.FORMULA=VALUE`.
 
 A house rule is written for the purpose. It adds two fields for each such formula: the value, and
 whether one was given. So a whole sweep runs on one program, which is like any other.
