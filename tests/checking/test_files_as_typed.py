@@ -98,7 +98,7 @@ SAME = {
     "crlf": saved_as(lambda text: text.replace("\n", "\r\n")),
     **{
         encoding: saved_as(lambda text, encoding=encoding: text.encode(encoding))
-        for encoding in ("utf-8-sig", "utf-16", "cp1252")
+        for encoding in ("utf-8-sig", "utf-16")
     },
     "no final newline": saved_as(str.rstrip),
     "dashes": saved_as("---\n{}---\n".format),
@@ -128,7 +128,6 @@ SAME = {
     "csv": roster(ROSTER),
     "semicolons": roster(ROSTER.replace(",", ";").replace("3", "3,0")),
     "tsv": roster(ROSTER.replace(",", "\t").encode("utf-16"), "heroes.tsv"),
-    "csv in cp1252": roster(ROSTER.replace("\n", "\r\n").encode("cp1252")),
     "csv with a bom": roster(ROSTER.encode("utf-8-sig")),
     "title and blanks": roster(
         "Our heroes\n\n,name,,strength,epic_strength,prone,weapon\n,,,\n,Zoë,,3,10,yes,war_hammer\n"

@@ -39,12 +39,11 @@ OTHER_FILES = {
         ENCOUNTER.encode("utf-8-sig"),
         ENCOUNTER.encode("utf-16"),
         ("\ufeff" + ENCOUNTER).encode("utf-16-be"),
-        ENCOUNTER.encode("cp1252"),
         ENCOUNTER.rstrip().encode(),
         f"---\n{ENCOUNTER}---\n".encode(),
         ENCOUNTER.replace("\n", " \t\n").encode(),
     ],
-    ids=["crlf", "bom", "utf-16", "big-endian", "cp1252", "no newline", "dashes", "trailing tabs"],
+    ids=["crlf", "bom", "utf-16", "big-endian", "no newline", "dashes", "trailing tabs"],
 )
 def test_every_way_of_saving_reads_the_same(tmp_path, data):
     path = tmp_path / "fight.yml"
@@ -53,6 +52,16 @@ def test_every_way_of_saving_reads_the_same(tmp_path, data):
     (character,) = document.root.mapping("sides").items("heroes")
     assert (character.text("name"), character.text("might")) == ("Zoë", "3")
     assert (document.source.name, document.warnings) == (str(path), ())
+
+
+def test_a_file_that_is_not_unicode_is_read_with_a_warning_at_its_first_accent(tmp_path):
+    path = tmp_path / "fight.yml"
+    path.write_bytes(ENCOUNTER.encode("cp1252"))
+    document = read_document(path)
+    (warning,) = document.warnings
+    assert document.source.text == ENCOUNTER
+    assert (warning.place.line, warning.place.column) == (4, 15)
+    assert "Windows-1252" in warning.message
 
 
 @pytest.mark.parametrize(

@@ -9,11 +9,16 @@ from tablelaw.formulas.types import DECIMAL, WHOLE, YES_NO, Entry, Type, WordLis
 from tablelaw.names import fold
 from tablelaw.program.sheet_names import DiceField
 from tablelaw.read import notation, scalars
-from tablelaw.read.cells import Unsaved
+from tablelaw.read.cells import SpreadsheetDate, Unsaved
 from tablelaw.read.nodes import Node, Scalar, as_scalar
 from tablelaw.read.records import Meaning
 
 _UNITS_OF_ANY_FIELD = ("dot", "dots", "point", "points")
+_DATE_AS_SHOWN = re.compile(
+    r"\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(19|20)\d\d"
+    r"|\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(-\d+)?"
+    r"|(\d+[年년] ?)?\d\d?[月월] ?\d\d?[日일]"
+)
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,7 @@ class CellValues:
 
 def cell_values(node: Node, meaning: Meaning, headings: Headings) -> CellValues:
     refuse_unsaved(node)
+    _refuse_date(node, meaning, headings)
     name, dice_field = meaning.field, headings.dice_of(meaning.field)
     if dice_field and isinstance(node, Scalar):
         dice = notation.dice_in(node)
@@ -50,6 +56,19 @@ def refuse_unsaved(node: Node) -> None:
             node.place,
             f"Row {node.place.line} has a formula whose result is not saved. "
             "Open the workbook in a spreadsheet program and save it again.",
+        )
+
+
+def _refuse_date(node: Node, meaning: Meaning, headings: Headings) -> None:
+    """A CSV file keeps only the text that the spreadsheet showed."""
+    if not isinstance(node, Scalar) or (of_type := _type_of(meaning, headings)) is None:
+        return
+    is_number = of_type in (WHOLE, DECIMAL)
+    if isinstance(node, SpreadsheetDate) or (is_number and _DATE_AS_SHOWN.fullmatch(node.text)):
+        raise error(
+            node.place,
+            f"The spreadsheet made this a date or a time ({node.text}), and '{meaning.field}' "
+            "cannot be one. Format the column as Text, and type the value again.",
         )
 
 

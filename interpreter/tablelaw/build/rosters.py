@@ -83,7 +83,8 @@ class Rosters:
         key = (self._finder.path(file), allowed)
         if key not in self._read:
             try:
-                lists = read_roster(key[0], file.place, self._headings.meaning, allowed)
+                meaning_of = self._headings.meaning
+                lists = read_roster(key[0], file.place, meaning_of, allowed, self._faults)
             except TablelawError:
                 self._has_failed = True
                 raise

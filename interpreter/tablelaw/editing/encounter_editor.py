@@ -125,7 +125,7 @@ class EncounterEditor:
     def names_in(self, roster: str) -> list[str]:
         cited = Scalar(roster, self._document.root.place)
         path, headings = self._finder.path(cited), self._headings_in_files()
-        lists = read_roster(path, NOWHERE, headings.meaning, PICKED_FROM)
+        lists = read_roster(path, NOWHERE, headings.meaning, PICKED_FROM, Faults())
         return list(dict.fromkeys(it.name for each in lists for it in each.listings if it.name))
 
     def with_pasted(self, side: str, cells: str) -> tuple[str, tuple[Fault, ...]]:

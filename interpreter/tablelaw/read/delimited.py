@@ -1,4 +1,4 @@
-"""CSV and TSV text to rows of cells. The `csv` module alone cannot say where a cell stood."""
+"""CSV and TSV text to rows of cells, each with its line and column."""
 
 import csv
 import re
@@ -10,12 +10,13 @@ from tablelaw import limits
 from tablelaw.faults import Fault, Place, Source
 from tablelaw.read.cells import MOST_TITLE_ROWS, ROWS_WORTH_READING, Row
 from tablelaw.read.offsets import Offsets
-from tablelaw.read.records import MeaningOf, RosterLimits, fields_among, too_many
+from tablelaw.read.records import PICKED_FROM, MeaningOf, RosterLimits, fields_among, too_many
 
-_DELIMITERS = (",", ";", "\t")
-_QUOTED = r'"((?:[^"]++|"")*+)"'
-_LONGEST_TIDY_ROW = 100_000
+DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs"}
+_QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 _FILLED_LINE = re.compile(r"[^\s,;][^\n]*+")
+
+csv.field_size_limit(max(csv.field_size_limit(), PICKED_FROM.file_bytes))
 
 
 def delimited_rows(source: Source, meaning_of: MeaningOf, allowed: RosterLimits) -> list[Row]:
@@ -29,85 +30,85 @@ def rows_split_at(source: Source, delimiter: str, allowed: RosterLimits) -> list
 
 def delimiter_of(text: str, meaning_of: MeaningOf) -> str:
     """The one that shows the most fields, in the first line that shows several or else in all."""
-    in_all = dict.fromkeys(_DELIMITERS, 0)
+    in_all = dict.fromkeys(DELIMITERS, 0)
     for line in islice(_FILLED_LINE.finditer(text), MOST_TITLE_ROWS):
-        shown = {}
-        for delimiter in _DELIMITERS:
-            cells = line[0].split(delimiter, limits.ROSTER_COLUMNS)
-            fields = fields_among((it.strip().strip('"') for it in cells), meaning_of)
-            shown[delimiter] = len(fields) if len(cells) > 1 else 0
-            in_all[delimiter] += shown[delimiter]
+        shown = {each: fields_shown(line[0], each, meaning_of) for each in DELIMITERS}
         if max(shown.values()) > 1:
             return max(shown, key=shown.__getitem__)
+        in_all = {each: in_all[each] + shown[each] for each in DELIMITERS}
     return max(in_all, key=in_all.__getitem__)
+
+
+def fields_shown(line: str, delimiter: str, meaning_of: MeaningOf) -> int:
+    """How many fields the line would name as a header. Quotes may be stray, so none is heeded."""
+    cells = next(csv.reader([line], delimiter=delimiter, quoting=csv.QUOTE_NONE))
+    headings = (cell.strip().strip('"') for cell in cells[: limits.ROSTER_COLUMNS])
+    return len(fields_among(headings, meaning_of)) if len(cells) > 1 else 0
 
 
 class _DelimitedText:
     def __init__(self, source: Source, delimiter: str, allowed: RosterLimits) -> None:
-        self._allowed, self._filled = allowed, 0
-        self._text, self._delimiter = source.text, delimiter
+        self._text = source.text
+        self._delimiter = delimiter
+        self._allowed = allowed
         self._offsets = Offsets(source)
-        self._blank = re.compile(rf"[\s{delimiter}]*+")
-        self._cell = re.compile(
-            rf"(?:[^\S\n]++|{delimiter}++)*+"
-            rf"({_QUOTED}[^\S\n{delimiter}]*+(?![^{delimiter}\n])|[^{delimiter}\n]*+)"
-        )
-        tidy_cell = rf'(?:{_QUOTED}|[^"{delimiter}\n]*+)'
-        self._tidy = re.compile(rf"{tidy_cell}(?:{delimiter}{tidy_cell})*+")
-        self._starts = cache(lambda row: {at: cell.start(1) for at, cell in self._cells(row)})
+        self._end = 0
+        """Of what has been read."""
+        self._filled = 0
 
     def rows(self) -> Iterator[Row]:
-        end = 0
-        while (blank := self._blank.match(self._text, end)) and blank.end() < len(self._text):
-            start = self._text.rfind("\n", 0, blank.end()) + 1
-            row, end = self._tidy_row(start) or self._any_row(start)
+        blank = re.compile(rf"[\s{self._delimiter}]*+")
+        while (gap := blank.match(self._text, self._end)) and gap.end() < len(self._text):
+            row = self._row(self._text.rfind("\n", 0, gap.end()) + 1)
             if row.texts:
                 yield row
 
-    def _tidy_row(self, start: int) -> tuple[Row, int] | None:
-        """A row with no stray quotes is left to `csv`, which is many times as fast."""
-        tidy = self._tidy.match(self._text, start, start + _LONGEST_TIDY_ROW)
-        if not tidy or self._text[tidy.end() : tidy.end() + 1] not in ("\n", ""):
-            return None
-        cells = map(str.strip, next(csv.reader([tidy[0]], delimiter=self._delimiter)))
-        texts = {column: text for column, text in enumerate(cells) if text}
-        self._count(len(texts) or 1, start)
-        return Row(texts, partial(self._place, start)), tidy.end()
-
-    def _any_row(self, start: int) -> tuple[Row, int]:
-        """The row, and where it ends."""
-        texts: dict[int, str] = {}
+    def _row(self, start: int) -> Row:
+        cells = self._cells(start, heed_quotes=True)
         faults: tuple[Fault, ...] = ()
-        for column, cell in self._cells(start):
-            self._count(1, start)
-            text = cell[1] if cell[2] is None else cell[2].replace('""', '"')
-            if text := text.strip():
-                texts[column] = text
-            if cell[2] is None and text.startswith('"'):
-                faults = faults or self._unclosed(cell.start(1))
-        return Row(texts, partial(self._place, start), faults=faults), cell.end()
+        if self._text.find('"', start, self._end) >= 0:
+            for column, (offset, typed) in enumerate(self._as_typed(start, self._end, cells)):
+                if not typed.startswith('"') or _QUOTED.fullmatch(typed):
+                    continue
+                if _QUOTED.match(typed.partition("\n")[0]):
+                    cells[column] = typed  # The quotes of `"Big" Jim` are part of the name.
+                else:
+                    faults = (_unclosed(self._offsets.place(offset)),)
+                    cells = self._cells(start, heed_quotes=False)  # The next rows may be sound.
+                    break
+        texts = {column: text for column, text in enumerate(map(str.strip, cells)) if text}
+        located = cache(partial(self._as_typed, start, self._end, cells))
+        return Row(texts, lambda column: self._offsets.place(located()[column][0]), faults=faults)
 
-    def _count(self, cells: int, row_start: int) -> None:
-        self._filled += cells
-        if self._filled > self._allowed.cells:
-            place = self._offsets.place(row_start)
-            raise too_many(place, self._allowed.cells, "cells", self._allowed)
+    def _cells(self, start: int, heed_quotes: bool) -> list[str]:
+        self._end = start
+        reader = csv.reader(
+            iter(self._next_line, ""),
+            delimiter=self._delimiter,
+            skipinitialspace=True,
+            quoting=csv.QUOTE_MINIMAL if heed_quotes else csv.QUOTE_NONE,
+        )
+        cells = next(reader)
+        self._filled += len(cells) - cells.count("") or 1
+        if max(self._filled, len(cells)) > self._allowed.cells:
+            raise too_many(self._offsets.place(start), self._allowed.cells, "cells", self._allowed)
+        return cells
 
-    def _cells(self, row_start: int) -> Iterator[tuple[int, re.Match[str]]]:
-        column, end = 0, row_start
-        while (cell := self._cell.match(self._text, end)) and cell[1]:
-            column += self._text.count(self._delimiter, end, cell.start(1))
-            end = cell.end()
-            yield column, cell
+    def _next_line(self) -> str:
+        start = self._end
+        self._end = self._text.find("\n", start) + 1 or len(self._text)
+        return self._text[start : self._end]
 
-    def _place(self, row_start: int, column: int) -> Place:
-        return self._offsets.place(self._starts(row_start)[column])
+    def _as_typed(self, start: int, end: int, cells: list[str]) -> list[tuple[int, str]]:
+        """Where each cell of a row starts, which `csv` does not say, and its text with quotes."""
+        pieces = iter(self._text[start:end].split(self._delimiter))
+        found = []
+        for cell in cells:
+            typed = self._delimiter.join(islice(pieces, cell.count(self._delimiter) + 1))
+            found.append((start + len(typed) - len(typed.lstrip()), typed.strip()))
+            start += len(typed) + 1
+        return found
 
-    def _unclosed(self, start: int) -> tuple[Fault, ...]:
-        """A cell such as `"Big" Jim` is no fault."""
-        quoted = re.compile(_QUOTED).match(self._text, start)
-        if quoted and "\n" not in quoted[0]:
-            return ()
-        place = self._offsets.place(start)
-        message = f"A quotation mark in row {place.line} is never closed. Add its partner."
-        return (Fault(place, message),)
+
+def _unclosed(place: Place) -> Fault:
+    return Fault(place, f"A quotation mark in row {place.line} is never closed. Add its partner.")

@@ -1,5 +1,6 @@
 """A ruleset, house rule or encounter, read and found to have the right structure."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -7,7 +8,14 @@ from pathlib import Path
 from tablelaw import limits
 from tablelaw.faults import Fault, Faults, Place, Source, TablelawError, error, in_reading_order
 from tablelaw.names import fold
-from tablelaw.read.files import TOO_LARGE, YAML_SUFFIXES, decode, normalise, read_bytes
+from tablelaw.read.files import (
+    TOO_LARGE,
+    YAML_SUFFIXES,
+    decode,
+    encoding_warnings,
+    normalise,
+    read_bytes,
+)
 from tablelaw.read.kinds import Kind, apparent_keys, kind_of
 from tablelaw.read.nodes import Mapping, Node, Scalar, Sequence, is_blank
 from tablelaw.read.structure import structural_faults
@@ -53,7 +61,7 @@ def read_document(path: Path, cited_at: Place | None = None) -> Document:
     data = read_bytes(path, blame, YAML_SUFFIXES if cited_at else ())
     source = Source(str(path), decode(data), path)
     try:
-        return _document(source, len(data))
+        return _document(source, len(data), encoding_warnings(data, source))
     except NotTablelawError:
         if cited_at is None:
             raise
@@ -74,8 +82,9 @@ def parse_value(source: Source) -> Node:
     return node
 
 
-def _document(source: Source, size: int) -> Document:
+def _document(source: Source, size: int, warnings: Iterable[Fault] = ()) -> Document:
     faults = Faults()
+    faults.add(warnings)
     try:
         root = _nodes(source, size, faults)
     except TablelawError as unreadable:

@@ -1,24 +1,30 @@
 """Files to text, however an editor or a spreadsheet saved them."""
 
-import codecs
+import re
 import stat
+from codecs import BOM_UTF8
 from collections.abc import Collection
 from pathlib import Path
 
+import chardet
+
 from tablelaw import limits
-from tablelaw.faults import Place, error
+from tablelaw.faults import Fault, Place, Source, error
 from tablelaw.names import listed
+from tablelaw.read.offsets import Offsets
 
 YAML_SUFFIXES = (".yaml", ".yml")
 TOO_LARGE = f"is larger than the limit of {limits.FILE_BYTES // 1_000_000} MB"
 
-# The UTF-32 marks come first because one of them starts like a UTF-16 mark.
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+# A roster is too short to tell one old code page from another: given the choice, a detector takes
+# "José" for Cyrillic. So the commonest is assumed, with a warning.
+_ASSUMED = "Windows-1252"
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", _ASSUMED)
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_NOT_UNICODE = (
+    f"This file is not all UTF-8, so it is read as {_ASSUMED} (Western European). If any letters "
+    "look wrong, save it again as UTF-8, which a spreadsheet calls 'CSV UTF-8'."
+)
 
 
 def read_bytes(
@@ -43,13 +49,20 @@ def read_bytes(
 
 
 def decode(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return normalise(data.decode(encoding, errors="replace"))
-    try:
-        return normalise(data.decode("utf-8"))
-    except UnicodeDecodeError:
-        return normalise(data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace"))
+    return normalise(data.removeprefix(BOM_UTF8).decode(_encoding_of(data), errors="replace"))
+
+
+def encoding_warnings(data: bytes, source: Source) -> list[Fault]:
+    """`source` holds the decoded text. A warning stands at the first letter that is in doubt."""
+    doubtful = _NOT_ASCII.search(source.text)
+    if doubtful and _encoding_of(data) == _ASSUMED:
+        return [Fault(Offsets(source).place(doubtful.start()), _NOT_UNICODE, "warning")]
+    return []
+
+
+def _encoding_of(data: bytes) -> str:
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    return found["encoding"] or _ASSUMED
 
 
 def normalise(text: str) -> str:

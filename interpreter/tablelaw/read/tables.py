@@ -117,7 +117,10 @@ def _row_record(row: Row, headings: _Titles) -> Record:
         elif column == min(it for it in row.texts if it > last):
             faults.append(_too_many_cells(place))
             break
-    return headings.record({at: row.cell(at) for at in headings.titles}, row.place, faults)
+    cells = {at: row.cell(at) for at in headings.titles}
+    if headings.name_at in row.texts:
+        cells |= row.merged_from_above
+    return headings.record(cells, row.place, faults)
 
 
 def _too_many_cells(place: Place) -> Fault:
@@ -190,6 +193,8 @@ def _column_record(
     """`further` has the title of each other column of this character, such as `Epic`."""
     titles = dict(headings.titles)
     cells = {index: rows[index].cell(column) for index in titles}
+    if cells[headings.name_at].text:
+        cells = {at: rows[at].merged_from_left.get(column, cell) for at, cell in cells.items()}
     faults = [fault for index in titles for fault in rows[index].faults]
     for (index, heading), (at, title) in product(headings.titles.items(), further.items()):
         if (cell := rows[index].cell(at)).text in ("", title):

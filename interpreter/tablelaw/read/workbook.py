@@ -1,92 +1,82 @@
-"""An Excel workbook to rows of cells. A cell's line is its row, and its column its column."""
+"""A workbook to rows of cells. A cell's line is its row, and its column its column."""
 
 import io
-import re
+import json
+import subprocess
+import sys
 import zipfile
-from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from pathlib import Path
+from typing import Any
 
-from tablelaw import limits
-from tablelaw.faults import Place, Source, TablelawError, error
-from tablelaw.read.cells import ROWS_WORTH_READING, Row
-from tablelaw.read.records import PICKED_FROM, RosterLimits, too_many
-from tablelaw.read.xlsx import Xlsx
+from tablelaw.faults import Place, Source, error
+from tablelaw.read.cells import ROWS_WORTH_READING, Row, SpreadsheetDate, Unsaved
+from tablelaw.read.nodes import Scalar
+from tablelaw.read.records import RosterLimits, too_many
 
-# Formatting alone can stretch a sheet a long way, so empty cells have a limit too.
-_EMPTY_CELLS = 2_000_000
-_FILLED_ROW = re.compile(
-    rb"(?:v|is)></(?:\w++:)?c>(?:<(?:\w++:)?c [^<>]*+(?<=/)>)*+</(?:\w++:)?row>"
-)
+WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods")
+_PROGRAM = Path(__file__).with_name("workbook_process.py")
+_MEMORY_FOR_EACH_BYTE_UNPACKED = 10
+_SECONDS = 120
 
 
 def workbook_sheets(
     data: bytes, source: Source, cited_at: Place, allowed: RosterLimits
 ) -> dict[str, list[Row]]:
     """The visible sheets by title, without their blank rows."""
+    if _unpacked_size(data) > allowed.unpacked_bytes:
+        limit = f"the limit of {allowed.unpacked_bytes // 1_000_000} MB"
+        raise error(cited_at, f"'{source.name}' unpacks to more than {limit}. {allowed.advice}")
+    sheets: dict[str, list[Row]] = {}
+    room = allowed.cells
+    for title, filled, merges in _sheets_in(data, source, cited_at, allowed):
+        room -= sum(len(texts) for _, texts, _ in filled)
+        room -= sum(bottom - top + right - left for (top, left), (bottom, right) in merges)
+        if room < 0:
+            raise too_many(cited_at, allowed.cells, "cells", allowed)
+        name = f"{source.name} ({title})" if sheets else source.name
+        sheets[title] = _rows(filled, merges, replace(source, name=name))
+    return sheets
+
+
+def _unpacked_size(data: bytes) -> int:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return _Workbook(source, cited_at, allowed).sheets(archive)
-    except TablelawError:
-        raise
-    except Exception:  # A damaged workbook can fail anywhere in zip or XML code.
-        message = f"'{source.name}' cannot be read as a workbook. Save it again as .xlsx or .csv."
-        raise error(cited_at, message) from None
+            return sum(part.file_size for part in archive.infolist())
+    except Exception:  # An .xls file is no archive, and damage is for the reader to find.
+        return len(data)
 
 
-class _Workbook:
-    def __init__(self, source: Source, cited_at: Place, allowed: RosterLimits) -> None:
-        self._source, self._cited_at, self._allowed = source, cited_at, allowed
-        self._filled = self._empty = 0
+def _sheets_in(data: bytes, source: Source, cited_at: Place, allowed: RosterLimits) -> Any:
+    memory = allowed.unpacked_bytes * _MEMORY_FOR_EACH_BYTE_UNPACKED
+    command = [sys.executable, "-P", str(_PROGRAM), str(memory), str(ROWS_WORTH_READING)]
+    with suppress(subprocess.TimeoutExpired):
+        ended = subprocess.run(command, input=data, capture_output=True, timeout=_SECONDS)
+        if ended.returncode == 0:
+            return json.loads(ended.stdout)
+    raise error(
+        cited_at,
+        f"'{source.name}' cannot be read as a workbook. It is damaged, has a password, or has a "
+        "stray cell very far below and beside the rest. Copy the characters to a new file.",
+    )
 
-    def sheets(self, archive: zipfile.ZipFile) -> dict[str, list[Row]]:
-        self._refuse_past_limits(archive)
-        book = Xlsx(archive)
-        sheets: dict[str, list[Row]] = {}
-        if len(set(book.visible_sheets.values())) < len(book.visible_sheets):
-            raise ValueError("sheets that share a part would multiply its size")
-        for title, path in book.visible_sheets.items():
-            name = f"{self._source.name} ({title})" if sheets else self._source.name
-            rows = self._rows(book, path, replace(self._source, name=name))
-            sheets[title] = list(islice(rows, ROWS_WORTH_READING))
-        return sheets
 
-    def _refuse_past_limits(self, archive: zipfile.ZipFile) -> None:
-        if sum(part.file_size for part in archive.infolist()) > self._allowed.unpacked_bytes:
-            limit = f"the limit of {self._allowed.unpacked_bytes // 1_000_000} MB"
-            message = f"'{self._source.name}' unpacks to more than {limit}."
-            raise error(self._cited_at, f"{message} {self._allowed.advice}")
-        for part in archive.infolist():
-            if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise ValueError("only these methods stop unpacking at the size asked for")
-            with archive.open(part) as file:
-                content = file.read(part.file_size + 1).replace(b"\0", b"")
-            if b"<!ENTITY" in content:
-                raise ValueError("XML entities can expand far past the unpacked size")
-            self._refuse_long_sheet(content)
-
-    def _refuse_long_sheet(self, content: bytes) -> None:
-        """Reading so many rows, only to refuse them, would take seconds."""
-        if self._allowed is PICKED_FROM and content.count(b"row>") > limits.ROSTER_ROWS:
-            past_the_limit = islice(_FILLED_ROW.finditer(content), ROWS_WORTH_READING, None)
-            if any(past_the_limit):
-                raise too_many(self._cited_at, limits.ROSTER_ROWS, "rows", self._allowed)
-
-    def _rows(self, book: Xlsx, path: str, source: Source) -> Iterator[Row]:
-        for number, cells in book.rows(path):
-            texts = {column: text or "=" for column, text in sorted(cells.items()) if text != ""}
-            self._count(len(texts), len(cells) - len(texts) + 1)
-            if texts:
-                unsaved = tuple(column for column, text in cells.items() if text is None)
-                yield Row(texts, partial(_place, source, number), unsaved)
-
-    def _count(self, filled: int, empty: int) -> None:
-        self._filled += filled
-        self._empty += empty
-        if self._filled > self._allowed.cells or self._empty > _EMPTY_CELLS:
-            raise too_many(self._cited_at, self._allowed.cells, "cells", self._allowed)
+def _rows(filled: Any, merges: Any, source: Source) -> list[Row]:
+    rows = {}
+    for number, texts, dates in filled:
+        kinds: dict[int, type[Scalar]] = dict.fromkeys(dates, SpreadsheetDate)
+        kinds |= {column: Unsaved for column, text in texts if text == "="}
+        rows[number] = Row(dict(texts), partial(_place, source, number), kinds)
+    for (top, left), (bottom, right) in merges:
+        if top in rows and left in rows[top].texts:
+            cell = rows[top].cell(left)
+            rows[top].merged_from_left.update(dict.fromkeys(range(left + 1, right + 1), cell))
+            for number in filter(rows.__contains__, range(top + 1, bottom + 1)):
+                rows[number].merged_from_above[left] = cell
+    return list(rows.values())
 
 
 def _place(source: Source, row: int, column: int) -> Place:
-    return Place(source, row, column + 1)
+    return Place(source, row + 1, column + 1)

@@ -1,6 +1,5 @@
 """How a file is saved and laid out, and what is no roster at all."""
 
-import datetime
 import json
 import re
 import zipfile
@@ -30,7 +29,7 @@ OBJECTS = [{"Name": "Zoë", "Strength": 3.0}, {"name": "Bo", "strength": None, "
                 text,
                 text.replace(",", ";"),
                 text.replace(",", "\t").encode("utf-16"),
-                text.replace("\n", "\r\n").encode("cp1252"),
+                text.replace("\n", "\r\n").encode(),
                 text.encode("utf-8-sig"),
                 '"Our party, Tuesdays\n\n,,\n' + text,
                 "Character\n" + text,
@@ -71,6 +70,46 @@ def test_a_list_is_found_however_it_is_wrapped(take, name, data):
     assert (taken.given, taken.warnings) == (PARTY, [])
 
 
+@pytest.mark.parametrize("name", ["Zoë", "Björn", "José", "Éowyn", "Þórr", "Bo’s “Axe”", "Šárka"])
+def test_windows_1252_is_read_with_a_warning_and_utf_8_with_none(take, name):
+    text = f"name,hp\n{name},7\n"
+    old = take(text.encode("cp1252"))
+    new = take(text.encode())
+    assert old.given == new.given == {name: {"hp": 7}}
+    assert ["Windows-1252" in it for it in old.warnings] == [True]
+    assert new.warnings == []
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        ("name,hp\nЗоя,7\n".encode("cp1251"), "roster.csv"),
+        ('[{"name": "Зоя", "hp": 7}]'.encode("cp1251"), "roster.json"),
+        ("name,hp\nZoë,7\n".encode() + b"Bo\x92,3\n", "roster.csv"),
+        ("name,hp\nZoë,7\n".encode("utf-8-sig") + b"Bo\x92,3\n", "roster.csv"),
+        (b"name,hp" + b"\n" * 300_000 + b"Zo\xeb,7", "roster.csv"),
+    ],
+    ids=["cyrillic", "json", "stray byte", "stray byte after a mark", "late accent"],
+)
+def test_doubtful_letters_get_a_warning_that_names_the_encoding(take, content, name):
+    (warning,) = take(content, name=name).warnings
+    assert "read as Windows-1252" in warning
+    assert "save it again as UTF-8" in warning
+
+
+def test_a_pick_that_fails_for_the_encoding_comes_with_its_warning(take):
+    with pytest.raises(tablelaw.TablelawError, match="Windows-1252"):
+        take("name,hp\nЗоя,7\n".encode("cp1251"), {"name": "Зоя"})
+
+
+def test_an_unclosed_quote_spoils_only_its_own_row(take):
+    assert take('name,hp\n"Ava,1\n"Bo",2\n', {"name": "Bo"}).given == {"Bo": {"hp": 2}}
+
+
+def test_a_cell_may_be_very_long(take):
+    assert take(f'name,lore,hp\nBo,"{"x" * 200_000}",2').given == {"Bo": {"hp": 2}}
+
+
 def test_a_column_of_notes_among_characters_can_be_ignored(take):
     taken = take("Name,Ava,Notes\nHP,4,tough\nAC,12,mail", columns={"Notes": "ignore"})
     assert taken.given == {"Ava": {"hp": 4, "armor_class": 12}}
@@ -94,6 +133,7 @@ def test_cells_keep_commas_quotes_and_decimal_commas(take):
     ("content", "name", "place"),
     [
         ('name,hp\n"Two\nlines",1\nBo,  x\n', "roster.csv", (4, 6)),
+        ('name,notes,hp\n"Bo, ""Tall""","a,\nb", x\n', "roster.csv", (3, 5)),
         ("name,Ava,Bo\nhp,1,x\n", "roster.csv", (2, 6)),
         ([["name", "hp"], [], ["Bo", "x"]], "roster.xlsx", (3, 2)),
         ('[{"name": "A, [b]"},\n {"name": "Bo", "hp": "x"}]', "roster.json", (2, 23)),
@@ -143,7 +183,7 @@ def test_a_workbook_cell_reads_as_the_spreadsheet_shows_it(take, refusal):
     name = CellRichText("Bog ", TextBlock(InlineFont(b=True), "Imp"))
     rows = [["Name", "HP", "Proficient"], [name, 0.1 * 3 * 10, True]]
     assert take(rows, ruleset="larp").given == {"Bog Imp": {"hp": 3, "proficient": True}}
-    assert "2024-03-05" in refusal([["Name", "HP"], ["Imp", datetime.date(2024, 3, 5)]]).message
+    assert "#DIV/0!" in refusal([["Name", "HP"], ["Imp", "#DIV/0!"]]).message
 
 
 def test_a_file_is_parsed_once_until_it_changes(take, monkeypatch):
@@ -179,13 +219,14 @@ def test_a_workbook_may_share_its_text_between_cells(take):
         texts.append(b"<si>" + cell[1] + b"</si>")
         return b't="s"><v>%d</v>' % (len(texts) - 1)
 
-    link = b'<Relationship Id="texts" Type="any/sharedStrings" Target="texts.xml"/></Relationships>'
+    link = b'<Relationship Id="texts" Type="any/sharedStrings" Target="sharedStrings.xml"/>'
+    link += b"</Relationships>"
     with zipfile.ZipFile("roster.xlsx") as old, zipfile.ZipFile("shared.xlsx", "w") as new:
         for part in old.namelist():
             xml = re.sub(rb't="inlineStr"><is>(.*?)</is>', shared, old.read(part))
             is_linking = texts and part.endswith("workbook.xml.rels")
             new.writestr(part, xml.replace(b"</Relationships>", link) if is_linking else xml)
-        new.writestr("xl/texts.xml", b"<sst>" + b"".join(texts) + b"</sst>")
+        new.writestr("xl/sharedStrings.xml", b"<sst>" + b"".join(texts) + b"</sst>")
     picks = [{"name": "Beast 7"}, {"name": "Beast 1999"}]
     assert take(Path("shared.xlsx"), *picks).playing("hp") == {
         "Beast 7": (8,),
@@ -221,7 +262,7 @@ def test_a_pick_searches_every_sheet_and_the_whole_file_is_its_first(take):
     [
         ('user,"SECRET\nroot,SECRET\n', "accounts.csv", "no header row"),
         ([["SECRET"]], "accounts.xlsx", "no header row"),
-        ("name\nSECRET\n", "notes.txt", "must be a .csv, .tsv, .xlsx, .json"),
+        ("name\nSECRET\n", "notes.txt", "must be a .csv, .tsv, .xlsx, .xls, .ods, .json"),
         ("SECRET", "damaged.xlsx", "cannot be read as a workbook"),
         ('{"name": "SECRET", "key": "SECRET"}', "keys.json", "no list of characters"),
         ('[{"SECRET": 1,}]', "keys.json", "stops being JSON at line 1"),
