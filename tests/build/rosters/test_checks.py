@@ -58,4 +58,29 @@ def test_a_house_rule_can_lift_a_check_or_make_it_refuse():
 
 def test_a_check_sees_the_starting_state():
     rule = 'checks: {hurt: {when: hp_left < 6, warn: "{self} has {hp_left}."}}'
-    assert [it.message for it in larp(["melee"], ["melee"], rule).warnings] == ["A0 has 5."]
+    (warning,) = larp(["melee"], ["melee"], rule).warnings
+    assert warning.message.startswith("A0 has 5.")
+
+
+@pytest.mark.parametrize("verb", ["warn", "refuse"])
+def test_one_message_names_every_offender(verb):
+    rule = f'checks: {{near: {{when: range == melee, {verb}: "{{self}} is near."}}}}'
+    try:
+        (fault,) = larp(["melee", "long", "melee"], ["melee"], rule).warnings
+    except tablelaw.TablelawError as refusal:
+        (fault,) = refusal.faults
+    assert fault.severity == {"warn": "warning", "refuse": "error"}[verb]
+    assert fault.message == "A0 is near. This check also finds A2 and B0."
+    notes = [(note.place.line, note.message) for note in fault.related[:2]]
+    assert notes == [(4, "A2 is near."), (5, "B0 is near.")]
+
+
+def test_a_crowd_of_offenders_is_counted_and_each_line_is_shown_once():
+    Path("mine.yaml").write_text(
+        "format: 1\nhouse_rule: mine\nfor: d20\nchecks: {weak: {when: hp < 11, warn: Weak.}}\n"
+    )
+    sides = "{a: [{name: Rat, count: 99}], b: [{name: Ann}]}"
+    Path("fight.yaml").write_text(f"ruleset: d20\nhouse_rules: mine.yaml\nsides: {sides}\n")
+    (warning,) = tablelaw.Encounter("fight.yaml").warnings
+    assert warning.message.endswith("Rat 30, Rat 31 and 69 more.")
+    assert len(warning.related) == 1
