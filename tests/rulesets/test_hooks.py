@@ -126,3 +126,14 @@ def test_a_shipped_rule_still_plays_on_a_copy_of_the_released_ruleset(tmp_path, 
     (tmp_path / "fight.yaml").write_text(json.dumps(encounter))
     loaded = tablelaw.Encounter(tmp_path / "fight.yaml")
     assert (loaded.house_rules, loaded.warnings) == ((rule,), ())
+
+
+def test_too_many_redos_on_one_roll_are_named_as_the_cause(under):
+    hooks = [
+        {"after_roll": "d20", "when": f"score == {face}", "steps": [{"redo": "this_roll"}]}
+        for face in range(1, 13)
+    ]
+    with pytest.raises(tablelaw.TablelawError) as refusal:
+        under("d20", pair({}, {}), changes=hooks)
+    (fault,) = refusal.value.faults
+    assert "Use one 'redo' for several rules" in fault.message

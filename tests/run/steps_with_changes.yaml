@@ -95,3 +95,25 @@ an extra score is added to each throw:
         - {after_roll: a, when: score < 13, steps: [{set: {dice: 7}}, {redo: this_roll}]}
   steps: [{roll: a, sides: 1, dice: n}, {set: {x: rolled(a)}}]
   gives: [17, 17, 13, 14]
+
+a mixed pool is rolled again whole:
+  dice: {pip: {sides: 1}, gem: {sides: 1, inputs: {worth: 1}, score: worth}}
+  house_rules:
+    - house_rule: again
+      changes:
+        - {after_roll: a, when: score < 23, steps: [{set: {dice: 7}}, {redo: this_roll}]}
+  steps:
+    - {roll: a, pool: [{die: pip, dice: n}, {die: gem, dice: 2, with: {worth: 10}}]}
+    - set: {x: rolled(a)}
+  gives: [27, 27, 23, 24]
+
+a hook on the second die of a mixed pool rolls the pool again:
+  dice: {pip: {sides: 1}, gem: {sides: 1, score: 10}}
+  house_rules:
+    - house_rule: again
+      changes:
+        - {after_roll: gem, when: score < 23, steps: [{set: {dice: 5}}, {redo: this_roll}]}
+  steps:
+    - {roll: a, pool: [{die: pip, dice: n}, {die: gem, dice: 2}]}
+    - set: {x: rolled(a)}
+  gives: [51, 52, 23, 24]

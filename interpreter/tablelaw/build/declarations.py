@@ -23,6 +23,11 @@ _TOO_MANY_EXPANSIONS = (
     "Counting each result that a 'do' hands back, and each field that a word can name, these "
     f"rules pass the limit of {limits.EXPANSIONS:,} here. Use fewer of them."
 )
+_TOO_MUCH_REDONE = (
+    "A 'redo' also runs each 'redo' hooked on above it, so every further one doubles the steps, "
+    f"and here they pass the limit of {limits.EXPANSIONS:,}. Use one 'redo' for several rules, and "
+    "join their conditions with 'or'."
+)
 
 
 class Declarations:
@@ -55,6 +60,7 @@ class Declarations:
         )
         self.used: set[Use] = set()
         self.expansions = Allowance(limits.EXPANSIONS, _TOO_MANY_EXPANSIONS)
+        self.redone = Allowance(limits.EXPANSIONS, _TOO_MUCH_REDONE)
         self.private = Names[Place]()
         """Where each name that a 'let' step has made so far was made."""
         self.symbols = Names[str]()

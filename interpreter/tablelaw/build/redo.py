@@ -16,7 +16,7 @@ def build_redo(step: Mapping, earlier: Names[steps.Named], scope: Scope) -> Step
     assert scope.rolls is not None
     again = tuple(look_up(name, earlier, "earlier step") for name in step.scalars("redo"))
     inside = list(steps.walk(again))
-    scope.expand(len(inside), step.place)
+    scope.declarations.redone.spend(len(inside), step.place)
     makers = (each for each in inside if not isinstance(each, steps.Set))
     made = {variable for each in makers for variable in steps.values_written_by(each)}
     at_hand = scope.variables() | scope.rolls.variables() | made

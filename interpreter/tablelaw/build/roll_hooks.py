@@ -44,6 +44,10 @@ class RollHooker:
     def _wrapped(self, roll: Roll, hooks: list[Change], scope: Scope) -> Step:
         scopes = [scope.inner() for _ in roll.handfuls]
         lets, thrown = _opened_up(roll, scope, scopes)
+        # A hook names the numbers of one handful, but a `redo` in it throws them all.
+        numbers = (variable for step in lets for variable in steps.values_written_by(step))
+        unnamed = (*scope.unnamed, *numbers)
+        scopes = [replace(own, unnamed=unnamed) for own in scopes]
         scope.own["extra_score"] = extra = Variable("extra_score", WHOLE)
 
         def seen_by(change: Change) -> list[Scope]:

@@ -46,6 +46,8 @@ class Scope:
     outer: Scope | None = None
     own: Names[Variable | None] = field(default_factory=Names)
     """None marks a name whose own formula had a fault."""
+    unnamed: tuple[Variable, ...] = ()
+    """Values that last here though no name reaches them, so that `redo` can still use them."""
 
     def inner(self, *variables: Variable) -> Scope:
         return replace(self, outer=self, own=Names((each.name, each) for each in variables))
@@ -172,7 +174,8 @@ class Scope:
         return [*self.declarations.tables, *self.declarations.called.top_layers]
 
     def variables(self) -> set[Variable | None]:
-        return {variable for scope in self._chain() for variable in scope.own.values()}
+        named = (variable for scope in self._chain() for variable in scope.own.values())
+        return {*named, *self.unnamed}
 
     def _unless_taken(self, name: str, place: Place, own_self: Formula | None) -> Formula | None:
         """The built-in names that give way to a GM's own, even to a word."""
