@@ -99,6 +99,20 @@ fight:
     gone: is_past_the_end
 
 changes:
+  - before: attack
+    in_words: >-
+      The second blow of a double attack is lost if you cannot reach its target. You still pay for
+      the whole attack.
+    when: is_second_blow and not actor.can_reach(target)
+    steps:
+      - say: "{actor} cannot reach {target}, {actor.yards_to(target)} yd away, and loses that blow."
+      - stop
+  - after: attack
+    hidden: yes
+    when: is_second_blow and speed == 0  # A lost blow stopped short of its costs.
+    steps:
+      - set: {speed: actor.weapon.speed}
+      - redo: [spend_aim, defense_drop, next_tick]
   - before: [attack, double_attack]
     in_words: If you cannot come within reach of your target, you dash toward them instead.
     when: not actor.can_reach(target)
@@ -164,6 +178,17 @@ examples:
     expect: {hit: no}
     expect_state:
       actor: {position: 6, next_tick: 3, dv_penalty: 2}
+
+  - name: A second blow that cannot reach is lost, and the double attack costs its usual 5 ticks
+    sides:
+      heroes: [{name: Ava, weapon: flail, dexterity: 4, melee: 4, aiming: yes}]
+      foes: [{name: Near}, {name: Far, position: 30}]
+    action: double_attack
+    options: {second_target: Far}
+    rolls: {attack: 3, damage: 0, knockdown: 2}
+    expect: {hit: yes, second_hit: no}
+    expect_state:
+      Ava: {position: 0, next_tick: 5, dv_penalty: 2, aiming: no}
 
   - name: A long weapon need not close as far
     settings: {starting_gap: 4}
