@@ -37,3 +37,19 @@ def test_users_text_stays_text(run):
     rule = 'format: 1\nhouse_rule: x\nfor: d20\nsummary: "<b>*hi*</b> [a](b) \\e[2J"\n'
     Path("x.yaml").write_text(rule, "utf-8")
     assert "\\<b\\>\\*hi\\*\\</b\\> \\[a\\](b) \ufffd\\[2J" in run("show d20 --with x.yaml").stdout
+
+
+def test_a_sheet_shows_no_points_as_0_and_marks_columns_that_were_left_out(run):
+    Path("two.yaml").write_text(
+        "ruleset: scion\nhouse_rules: legend-spending\nsides:\n"
+        "  a:\n"
+        "    - {name: Ann, legend: 2, willpower: 1, weapon: {Damage: 4, speed: 5}}\n"
+        "    - {name: Bob, weapon: {accuracy: 2}}\n"
+        "  b: [{name: Cy}]\n"
+    )
+    lines = run("show two.yaml").stdout.splitlines()
+    assert "| legend points | 4 (default) | 0 (default) |" in lines
+    assert "| legend points | 0 (default) |" in lines
+    assert "| willpower | 1 | 0 (default) |" in lines
+    assert "| weapon.damage | 4 | 0 (default) |" in lines
+    assert "| weapon.speed | 5 | 5 (default) |" in lines

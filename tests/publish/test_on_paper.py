@@ -59,3 +59,8 @@ def test_a_card_shows_the_state_that_a_character_starts_with(published):
     )
     assert "<dt>Legend points</dt><dd>9</dd>" in cards  # Ava's Legend of 3, squared.
     assert "<dt>Lethal</dt>" not in cards
+
+
+def test_a_card_shows_no_points_as_0(published):
+    site = published("scion/duel", house_rules=["legend-spending"], values={"Brute.legend": 0})
+    assert "<dt>Legend points</dt><dd>0</dd>" in (site / "cards.html").read_text("utf-8")

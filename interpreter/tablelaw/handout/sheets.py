@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from tablelaw.columns import take
-from tablelaw.formulas.tree import Value
+from tablelaw.formulas.tree import Constant, Value
 from tablelaw.formulas.types import CHARACTER, NOBODY, SIDE, Entry, WordList
 from tablelaw.handout.document import Block, Grid, grid, section
 from tablelaw.names import spoken
-from tablelaw.program.encounter import stem_and_number
+from tablelaw.program.encounter import Character, stem_and_number
 from tablelaw.program.fields import Field
 from tablelaw.program.vocabulary import Plain, Vocabulary, plain_text
+from tablelaw.read.nodes import Mapping, is_blank
 from tablelaw.run.prepared import PreparedEncounter
 
 _CHARACTERS_IN_A_TABLE = 4
@@ -22,10 +23,10 @@ class CharacterSheet:
     name: str
     side: str
     values: dict[str, Plain]
-    """The whole sheet, and any state that was given or does not start at nothing. An entry that
-    was written out is followed by its columns, as `weapon.damage`."""
+    """The whole sheet, and any state that someone was given or that may not start at nothing.
+    An entry that was written out is followed by its columns, as `weapon.damage`."""
     defaults: tuple[str, ...]
-    """The fields that nothing gave a value."""
+    """The fields and columns that nothing gave a value."""
 
     def to_json(self) -> dict[str, object]:
         return {**vars(self), "defaults": list(self.defaults)}
@@ -35,12 +36,15 @@ def character_sheets(prepared: PreparedEncounter) -> list[CharacterSheet]:
     vocabulary, characters = prepared.vocabulary, prepared.encounter.characters
     fields = prepared.program.fields_in("sheet", "state") if characters else []
     starting = {it: prepared.sheets.given_or_default(it) for it in fields}
+    given = {field for character in characters for field in character.given}
+    shown = [field for field in fields if field in given or _is_worth_showing(field)]
     sheets = []
     for index, character in enumerate(characters):
-        own = {it: take(starting[it], index) for it in fields}
-        shown = [it for it in fields if it in character.given or _is_worth_showing(it, own[it])]
-        values = dict(it for field in shown for it in _values(field, own[field], vocabulary))
-        defaults = tuple(it.name for it in shown if it not in character.given)
+        values: dict[str, Plain] = {}
+        for field in shown:
+            values.update(_values(field, take(starting[field], index), vocabulary))
+        written = set(_names_given(character, vocabulary))
+        defaults = tuple(name for name in values if name not in written)
         side = vocabulary.sides[character.side]
         sheets.append(CharacterSheet(character.name, side, values, defaults))
     return sheets
@@ -52,9 +56,21 @@ def sheet_blocks(sheets: list[CharacterSheet]) -> Iterator[Block]:
     return section(2, "The characters", blocks)
 
 
-def _is_worth_showing(field: Field, default: Value) -> bool:
-    """Most state starts at nothing, which goes without saying."""
-    is_nothing = default == (NOBODY if field.type in (CHARACTER, SIDE) else 0)
+def _names_given(character: Character, vocabulary: Vocabulary) -> Iterator[str]:
+    for field in character.given:
+        yield field.name
+        entry = character.sheet.get(field.name)
+        if isinstance(field.type, Entry) and isinstance(entry, Mapping):
+            columns = vocabulary.catalogues[field.type.catalogue].fields
+            for key, value in entry.entries:
+                if not is_blank(value):
+                    yield f"{field.name}.{columns[key.text].name}"
+
+
+def _is_worth_showing(field: Field) -> bool:
+    """Most state starts at nothing for everyone, which goes without saying."""
+    nothing = NOBODY if field.type in (CHARACTER, SIDE) else 0
+    is_nothing = isinstance(field.default, Constant) and field.default.value == nothing
     is_telling = isinstance(field.type, Entry) or not is_nothing
     return field.section == "sheet" or (is_telling and not field.hidden)
 

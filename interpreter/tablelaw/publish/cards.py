@@ -78,14 +78,16 @@ class _CardMaker:
                 yield CardLine(capitalised(self._terms.label(formula)), text)
 
     def _sheet(self, who: int) -> Iterator[CardLine]:
-        """The whole sheet, and any state that they start with some of, such as points to spend."""
+        """The whole sheet, and any state that does not go without saying, as points to spend."""
         program = self._prepared.program
         where_they_stand = program.fight.position.at.reads if program.fight.position else ()
         for field in program.fields_in("sheet", "state"):
             if self._shown(field).hidden or field in where_they_stand or field.name == "side":
                 continue
-            trait = self._trait(field, take(self._prepared.sheets.given_or_default(field), who))
-            if field.section == "sheet" or trait.value not in _BLANKS:
+            value = take(self._prepared.sheets.given_or_default(field), who)
+            trait = self._trait(field, value)
+            has_run_out = trait.value == "0" and not _is_blank(field, value)
+            if field.section == "sheet" or trait.value not in _BLANKS or has_run_out:
                 yield trait
 
     def _trait(self, field: Field, value: Value) -> CardLine:
