@@ -16,7 +16,8 @@ FORMULA_DEPTH = 160
 FIELDS_NAMED_BY_A_WORD = 100
 NUMBERS_IN_A_RANGE = 100
 EXPANSIONS = 20_000
-"""Results that `do` hands back, and fields that `owner.(word)` may name, in all the rules."""
+"""Results that `do` hands back, and fields that `owner.(word)` may name, in all the rules.
+The steps that `redo` runs again may come to as many."""
 TEXT_CHARACTERS = 1_000
 
 WHOLE_NUMBER = 10**15
@@ -33,6 +34,8 @@ VARIANTS = 2_000
 
 PARTS_IN_A_STEP = 40
 """So many parts of a formula, letters of the log or dice in a pool count as one more step."""
+MEMBERS_IN_A_STEP = 10
+"""So many characters count as one step, in a group that has another group inside it."""
 CALL_DEPTH = 25
 PASSES_OF_A_REAL_LOOP = 100
 """When the steps run out, a repeat that has gone round this often is the one to blame."""

@@ -157,3 +157,13 @@ def test_a_faulty_tactic_is_located_in_the_encounter(written, tactics, message):
 def test_a_plus_gives_someone_both_tactics():
     duel = tablelaw.Encounter("scion/duel", tactics={"Ava": "aim_first+spread_out"})
     assert sorted(duel.tactics["Ava"]) == ["aim_first", "spread_out"]
+
+
+def test_the_most_characters_allowed_can_all_spread_out(written):
+    # Nobody falls in the one round, so each has an enemy to themselves.
+    sheet = {"count": 250, "hp": 1000}
+    sides = {"red": [{"name": "Red", **sheet}], "blue": [{"name": "Blue", **sheet}]}
+    encounter = written(sides, {"everyone": "spread_out"}, "d20", values={"last_round": 1})
+    targets = [target for _, _, target in actions_in(encounter.fight(seed=1).trace)]
+    assert len(set(targets)) == 500
+    assert encounter.simulate(2, seed=1).stalemates.share == 1

@@ -86,3 +86,17 @@ a list of words is asked about by name and by a value:
   steps:
     - set: {x: "(if has(actor.gifts, gift(n)) then 1 else 0) + (if has(target.gifts, keen) then 10 else 0)"}
   gives: [11, 10, 11, 11]
+
+a group inside a group can ask about the dice:
+  steps:
+    - {roll: a, sides: 1, dice: 3}
+    - set:
+        x: sum(showing(a, one.might) * count(foe in one.enemies where foe.might >= n) for one in everyone)
+  gives: [6, 6, 6, 3]
+
+a default can hold a group inside a group:
+  sheet:
+    weaker:
+      default: count(one in everyone where one.might < might and any(foe.might > 1 for foe in one.enemies))
+  steps: [{set: {x: 10 * actor.weaker + n * target.weaker}}]
+  gives: [12, 14, 16, 18]

@@ -12,6 +12,10 @@ ENDLESS_ACTIONS = {
     "long loop": ruleset("[{repeat: [{add: {harm: 1}}], times: 1000000000000}]"),
     "loop with dice": ruleset("[{repeat: [{roll: it, sides: 2}], until: rolled(it) > 2}]"),
     "loops in loops": ruleset("[{times: 50, repeat: " * 6 + "[{add: {harm: 1}}]" + "}]" * 6),
+    "loop over pairs": ruleset(
+        "[{repeat: [{set: {harm: sum(count(b in everyone where b.hp > a.hp) for a in everyone)}}],"
+        " until: harm < 0}]"
+    ),
     "recursion": ruleset("[{do: strike}]"),
     "recursion by act": ruleset("[{act: target, target: actor}]"),
     "mutual recursion": ruleset(

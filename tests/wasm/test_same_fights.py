@@ -57,6 +57,16 @@ def test_the_shipped_tactics():
     assert assert_same_fights(Scenario(prepared), 2) == {"ended": 2}
 
 
+def test_a_group_inside_a_group_stays_within_budget_with_the_most_characters(tmp_path):
+    sides = {side: [{"name": side.title(), "count": 250}] for side in ("red", "blue")}
+    path = tmp_path / "encounter.yaml"
+    path.write_text(json.dumps({"ruleset": "d20", "sides": sides}), encoding="utf-8")
+    encounter = tablelaw.Encounter(
+        path, tactics={"everyone": "spread_out"}, values={"last_round": 1}
+    )
+    assert assert_same_fights(Scenario(encounter.loaded.prepared), 1) == {"ended": 1}
+
+
 def test_generated_rules(generated):
     seen = sum((assert_same_fights(Scenario(it), 3) for it in generated), Counter())
     assert seen["ended"] > 10 * seen["fault"] > 0

@@ -11,6 +11,7 @@ from tablelaw.formulas.tree import Formula, Local, Logic, OverGroup, Relation, V
 from tablelaw.formulas.types import CHARACTER, NOBODY, WHOLE, YES_NO
 from tablelaw.run.arithmetic import within_limit
 from tablelaw.run.context import Compiled, Context
+from tablelaw.run.state import GridState
 
 _MOST_WORLDS_TO_SORT = 5_000
 _TOO_MANY_NUMBERS = f"This range has more numbers than the limit of {limits.NUMBERS_IN_A_RANGE}."
@@ -21,7 +22,8 @@ def grids(
 ) -> Callable[[Context, Column], tuple[Column, Column]]:
     """From an upright column of members to the grids of who is included and of their values."""
     is_included, value_of = compiled(test), compiled(value) if value else None
-    is_nested = test.group_depth or (value and value.group_depth)
+    depth_inside = max(test.group_depth, value.group_depth if value else 0)
+    is_pairwise = depth_inside == 1 and each.type is CHARACTER
 
     def included_and_value(context: Context, member: Column) -> tuple[Column, Column]:
         context.budget.spend()
@@ -30,7 +32,11 @@ def grids(
         return included, value_of(inner.only_where(included)) if value_of else 0
 
     def both_grids(context: Context, members: Column) -> tuple[Column, Column]:
-        if is_nested:  # The inner group needs the grid, so this one goes a member at a time.
+        if is_pairwise and _is_one_world(context):
+            # The members stand in for worlds, so that the inner group meets them all in one grid.
+            context.budget.spend(len(members) // limits.MEMBERS_IN_A_STEP)
+            included, values = map(_upright, included_and_value(context, members[:, 0]))
+        elif depth_inside:  # The inner group needs the grid, so this one goes a member at a time.
             rows = [included_and_value(context, single_if_uniform(row)) for row in members]
             included, values = (_stacked(grid) for grid in zip(*rows, strict=True))
         else:
@@ -104,6 +110,16 @@ def _is_sparse(included: Column) -> bool:
     if not 1 < included.shape[1] <= _MOST_WORLDS_TO_SORT:
         return False
     return bool(2 * included.sum(axis=0).max() <= included.any(axis=1).sum() - 2)
+
+
+def _is_one_world(context: Context) -> bool:
+    """A sheet's defaults are worked out for everyone at once, which is as many worlds."""
+    is_played = isinstance(context.state, GridState) and context.worlds.size == 1
+    return is_played and not any(isinstance(column, Array) for column in context.bound.values())
+
+
+def _upright(column: Column) -> Column:
+    return column[:, None] if isinstance(column, Array) and column.size > 1 else column
 
 
 def _stacked(rows: tuple[Column, ...]) -> Column:

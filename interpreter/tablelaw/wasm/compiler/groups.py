@@ -35,14 +35,31 @@ def over_group(formula: OverGroup, scope: CodeScope, write: WriteFormula) -> Cod
     inside = shortcuts.trusting_owners(formula.included, scope.for_member(formula.each, member))
     loop = _Summary(formula, inside, member, done, write).loop()
     body = loop.for_each_member
-    if formula.included.group_depth or formula.value.group_depth:
+    depth_inside = max(formula.included.group_depth, formula.value.group_depth)
+    is_pairwise = depth_inside == 1 and not formula.numbers
+    if depth_inside and not is_pairwise:
         body = lines([function.spend(i32(1)), scope.module.check_budget(function), body])
     if formula.numbers:
         first, last = (write(end, scope) for end in formula.numbers)
         members = _for_numbers(formula, first, last, member, body, scope)
     else:
         members = scope.for_everyone(member, body)
-    return lines([function.spend(i32(1)), loop.before, f"(block {done} {members})", loop.result])
+    whole = f"(block {done} {members})"
+    if is_pairwise:
+        whole = _priced_as_one_grid(whole, scope)
+    return lines([function.spend(i32(1)), loop.before, whole, loop.result])
+
+
+def _priced_as_one_grid(loop: Code, scope: CodeScope) -> Code:
+    """As in the interpreter, the inner group is not paid for again with each member."""
+    function = scope.function
+    price = function.spend(f"(i32.div_u (global.get $size) {i32(limits.MEMBERS_IN_A_STEP)})")
+    assert function.spent is not None
+    budget = function.register("i32")
+    spent = function.register("i32")
+    before = [budget.set("(global.get $budget)"), spent.set(str(function.spent))]
+    after = [f"(global.set $budget {budget})", function.spent.set(str(spent))]
+    return lines([price, scope.module.check_budget(function), *before, loop, *after])
 
 
 def _for_numbers(
