@@ -64,3 +64,13 @@ def test_a_card_shows_the_state_that_a_character_starts_with(published):
 def test_a_card_shows_no_points_as_0(published):
     site = published("scion/duel", house_rules=["legend-spending"], values={"Brute.legend": 0})
     assert "<dt>Legend points</dt><dd>0</dd>" in (site / "cards.html").read_text("utf-8")
+
+
+def test_a_card_keeps_the_words_of_its_sheet(published, tmp_path):
+    rule = "format: 1\nhouse_rule: knacks\nfor: scion\nsheet: {knacks: {list_of: [cats_grace]}}"
+    sig = "{name: Sig, knacks: [Moon Howl], weapon: Gram, weapon damage: 5}"
+    fight = f"ruleset: scion\nhouse_rules: knacks.yaml\nsides: {{a: [{sig}], b: [name: Bo]}}"
+    (tmp_path / "knacks.yaml").write_text(rule, "utf-8")
+    (tmp_path / "fight.yaml").write_text(fight, "utf-8")
+    cards = (published("fight.yaml") / "cards.html").read_text("utf-8")
+    assert ("Gram" in cards, "Moon Howl" in cards, "own weapon" in cards) == (True, True, False)

@@ -113,6 +113,35 @@ def test_survivors_keep_what_no_rule_in_force_knows(workspace):
     assert {it.name: it.value for it in following.fields("Cy")}["luck"] == "3"
 
 
+def test_a_note_that_was_ignored_stays_ignored_among_survivors(workspace):
+    workspace.disk.write("crew.csv", 'Name,HP,Notes\nAva,20,"Familiar: bite +4 to hit, 1d4+2"\n')
+    file = "crew.csv"
+    for columns in ("{Notes: ignore}", "{}", "{}"):
+        text = f"ruleset: d20\ncolumns: {columns}\nsides: {{a: {file}, b: [name: Bo]}}"
+        fight = begin(text, workspace=workspace)
+        assert yaml.safe_load(fight.survivors(["Ava"])) == [
+            {"name": "Ava", "hp": 20, "unused column Notes": "Familiar: bite +4 to hit, 1d4+2"}
+        ]
+        file = workspace.fights.save_survivors(fight, ["Ava"])
+
+
+def test_survivors_keep_unknown_words_and_the_name_of_their_own_entry(workspace):
+    rule = "format: 1\nhouse_rule: knacks\nfor: scion\nsheet: {knacks: {list_of: [cats_grace]}}"
+    workspace.disk.write("knacks.yaml", rule)
+    roster = "Name,Knacks,Weapon,Weapon Damage\nSig,Cat's Grace; Moon Howl,Gram,5L\n"
+    workspace.disk.write("crew.csv", roster)
+    file = "crew.csv"
+    for _ in range(2):
+        text = f"ruleset: scion\nhouse_rules: [knacks.yaml]\nsides: {{a: {file}, b: [name: Bo]}}"
+        fight = tablelaw.Session.from_text(begin(text, workspace=workspace).to_text())
+        (sig,) = yaml.safe_load(fight.survivors(["Sig"]))
+        assert (sig["knacks"], sig["weapon"]) == ("Cat's Grace; Moon Howl", "Gram")
+        assert (sig["weapon.damage"], sig["weapon.damage_type"]) == (5, "lethal")
+        file = workspace.fights.save_survivors(fight, ["Sig"])
+    fight.correct("Sig", {"weapon": "xiphos"})
+    assert yaml.safe_load(fight.survivors(["Sig"]))[0]["weapon"] == "xiphos"
+
+
 def test_a_word_is_a_tag_only_while_it_is_not_the_default(workspace):
     rule = "format: 1\nhouse_rule: moods\nfor: d20\n"
     rule += "state: {mood: {one_of: [calm, wild], default: calm}}"

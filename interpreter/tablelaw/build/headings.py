@@ -16,6 +16,8 @@ from tablelaw.read.nodes import Mapping, Scalar, as_scalar
 from tablelaw.read.notation import without_remarks
 from tablelaw.read.records import Match, Meaning
 
+UNUSED_COLUMN = "unused column "
+"""A file of survivors puts this before a heading that is to stay ignored."""
 _IN_ANY_GAME = {
     **dict.fromkeys(("character", "character name"), "name"),
     **dict.fromkeys(("quantity", "qty", "how many"), "count"),
@@ -88,6 +90,10 @@ class Headings:
                     self.chosen[heading.text] = heading
         self._known.update(chosen)
 
+    def is_ignored(self, heading: str) -> bool:
+        is_marked = heading.startswith(UNUSED_COLUMN) and heading not in self.chosen
+        return is_marked or heading in self.ignored
+
     def _field_for(self, heading: Scalar, field: Scalar) -> str:
         if meaning := self._meaning(field.text):
             return meaning.field
@@ -156,7 +162,7 @@ class Headings:
         return meant.field if meant and meant.match is Match.OTHER_NAME else None
 
     def _meaning(self, heading: str) -> Meaning | None:
-        if len(heading) > _LONGEST_HEADING or heading in self.ignored:
+        if len(heading) > _LONGEST_HEADING or self.is_ignored(heading):
             return None
         if heading in self._known:
             return self._known[heading]

@@ -22,7 +22,7 @@ _KEYS_HEEDED = 4
 
 def inner_cells(heading: Scalar, node: Node, headings: Headings) -> Iterator[Cell]:
     """Those that mean something, with no regard to one another."""
-    path = _Path(headings, heading, (heading.text,), is_ignored=heading.text in headings.ignored)
+    path = _Path(headings, heading, (heading.text,), is_ignored=headings.is_ignored(heading.text))
     return path.within(node)
 
 

@@ -41,7 +41,7 @@ class Columns:
     def cells_of(self, record: Record) -> FoundCells:
         found, before = FoundCells(), ""
         for heading, value in record.cells.entries:
-            if heading.text in self.headings.ignored and isinstance(value, Scalar):
+            if self.headings.is_ignored(heading.text) and isinstance(value, Scalar):
                 continue
             meaning = self.headings.meaning(heading.text)
             inside = list(inner_cells(heading, value, self.headings))
@@ -53,7 +53,7 @@ class Columns:
             if meaning:
                 before = "" if is_blank(value) else heading.text
                 self._sort(Cell(heading, value, meaning), inside, found)
-            elif heading.text not in self.headings.ignored:
+            elif not self.headings.is_ignored(heading.text):
                 found.strangers.append((heading, value, inside))
         return found
 

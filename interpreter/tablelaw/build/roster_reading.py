@@ -9,15 +9,21 @@ from tablelaw.build.record_cells import Columns, FoundCells
 from tablelaw.build.sheets import Cell, Sheet, sheet_from
 from tablelaw.build.unread_columns import UnreadColumns, listed_in_part
 from tablelaw.faults import Fault, Faults, Place, error
-from tablelaw.names import Names
+from tablelaw.names import Names, listed
 from tablelaw.read.nodes import Node, Scalar, as_scalar, is_blank
 from tablelaw.read.notation import has_second_number
 from tablelaw.read.records import CharacterList, Match, Meaning, Record
+from tablelaw.read.scalars import number_in
 
 _NO_NAME = "The character {} has no name. Give them one, or remove them."
 _SECOND_NUMBER = (
     "'{}' is read from the first number here. If another matters, give it beside 'from', or in a "
     "column of its own."
+)
+_COUNTING = (
+    "'{0}' is read as how many there are of each character: here, {2} of {1}. A row with 0 is "
+    "left out, unless it is picked by name. If it belongs to {3}, add to the encounter: "
+    "columns: {{{0}: ignore}}. If it is right, add: columns: {{{0}: count}}"
 )
 _LEFT_OUT = (
     "{} has other values too, which are left out: {}. To use one, give it beside 'from', or "
@@ -62,6 +68,7 @@ class RosterReading:
         unreadable_too = {it.meaning.field for it in cells if not is_blank(it.value)}
         self._unread.note_sheet(own.settled() | unreadable_too, sheet)
         self._remark_on(own)
+        self._remark_on_count(record, own)
         self._remark_on_lacking(found, sheet)
         if left_out := [it for it in chosen.left_out if not self._is_settled(it, settled)]:
             others = listed_in_part([f"'{it.heading.text[:60]}'" for it in left_out])
@@ -84,7 +91,7 @@ class RosterReading:
         return {
             heading.text: value
             for heading, value in record.cells.entries
-            if (heading.text in unread or heading.text in self._headings.ignored)
+            if (heading.text in unread or self._headings.is_ignored(heading.text))
             and not is_blank(value)
         }
 
@@ -109,6 +116,22 @@ class RosterReading:
             elif cell.meaning.field != "name" and has_second_number(cell.value):
                 message = _SECOND_NUMBER.format(cell.meaning.field)
                 self._remark(("brackets", cell.meaning.field), cell.value.place, message)
+
+    def _remark_on_count(self, record: Record, sheet: Sheet) -> None:
+        """Beside a column that is no field, such as Item, a count may be of those things."""
+        count = sheet.origins.get("count")
+        if count is None or count.meaning.match is Match.CHOSEN:
+            return
+        headings = [heading.text for heading, _ in record.cells.entries]
+        if count.meaning.match is Match.OWN_NAME and count.heading.text in headings:
+            headings = headings[: headings.index(count.heading.text)][-1:]
+        strangers = [f"'{each[:40]}'" for each in headings if not self._headings.meaning(each)]
+        number = as_scalar(sheet.values["count"])
+        if strangers and number_in(number) != 1:
+            message = _COUNTING.format(
+                count.heading.text, record.name.text, number.text, listed(strangers[:5], "or")
+            )
+            self._remark(("count", count.heading.text), count.value.place, message)
 
     def _remark_on_lacking(self, found: FoundCells, sheet: Sheet) -> None:
         for cell in found.empty:

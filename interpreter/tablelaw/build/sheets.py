@@ -8,6 +8,7 @@ from tablelaw.build.cell_values import CellValues, are_same, cell_values, could_
 from tablelaw.build.headings import Headings
 from tablelaw.faults import Fault, Faults, Place, TablelawError, error, note
 from tablelaw.names import fold
+from tablelaw.program.encounter import LabelledEntry
 from tablelaw.program.naming import look_up
 from tablelaw.read.nodes import Mapping, Node, Scalar, is_blank
 from tablelaw.read.records import Match, Meaning
@@ -92,7 +93,7 @@ def _uncontradicted(cell: Cell, sheet: Sheet, headings: Headings) -> CellValues 
     except TablelawError as unreadable:
         dice_field = headings.dice_fields.get(cell.meaning.field)
         rival = sheet.origins.get(dice_field.dice.name if dice_field else cell.meaning.field)
-        if rival is None or rival.meaning.match == cell.meaning.match:
+        if rival is None or _must_agree(cell, rival):
             raise TablelawError(*(_explained(it, cell) for it in unreadable.faults)) from None
     else:
         clashing = (
@@ -102,13 +103,20 @@ def _uncontradicted(cell: Cell, sheet: Sheet, headings: Headings) -> CellValues 
         )
         if (rival := next(clashing, None)) is None:
             return found
-        if rival.meaning.match == cell.meaning.match:
+        if _must_agree(cell, rival):
             advice = f"Keep one, or add to the encounter: columns: {{{cell.heading.text}: ignore}}"
             if fold(cell.heading.text) == fold(rival.heading.text):
                 advice = "Rename the one that is not to be read."
             raise TablelawError(_contradiction(cell, rival, advice))
     sheet.passed_over.append((cell, rival))
     return None
+
+
+def _must_agree(cell: Cell, rival: Cell) -> bool:
+    """Of two other names the first is read, since a release may teach them to an older file."""
+    is_repeated = fold(cell.heading.text) == fold(rival.heading.text)
+    is_as_sure = cell.meaning.match == rival.meaning.match
+    return is_as_sure and (is_repeated or cell.meaning.match <= Match.OWN_NAME)
 
 
 def _is_an_entry(cell: Cell, headings: Headings) -> bool:
@@ -125,6 +133,8 @@ def _with_entries_written_out(sheet: Sheet, passed_over: list[tuple[Cell, Cell]]
             so_far = whole.values.get(holder)
             entry = so_far if isinstance(so_far, Mapping) else Mapping((), value.place)
             value = entry.with_entry(column, value)
+            if isinstance(label := sheet.values.get(holder), Scalar):
+                value = LabelledEntry(value.entries, value.place, label.text.strip())
         whole.values[holder], whole.origins[holder] = value, cell
     return whole
 

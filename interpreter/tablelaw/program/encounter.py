@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from tablelaw.faults import Fault, Place, error
 from tablelaw.formulas.tree import Value
-from tablelaw.formulas.types import CHARACTER
+from tablelaw.formulas.types import CHARACTER, WordList
 from tablelaw.names import Names
 from tablelaw.program.fields import Field
 from tablelaw.program.model import Program
@@ -12,6 +12,14 @@ from tablelaw.program.steps import Routine
 from tablelaw.program.tactics import Breadth, GivenTactic
 from tablelaw.program.vocabulary import Vocabulary
 from tablelaw.read.nodes import Mapping, Node, Scalar
+from tablelaw.read.word_lists import listed_words
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledEntry(Mapping):
+    """The columns of a character's own catalogue entry, with what their sheet calls it."""
+
+    label: str
 
 
 @dataclass(frozen=True)
@@ -26,6 +34,18 @@ class Character:
     given: dict[Field, Value] = field(default_factory=dict)
     others: dict[str, Node] = field(default_factory=dict)
     """What was given under names that no rule in force knows, such as a column of notes."""
+
+    def own_words(self, of: Field, value: Value, vocabulary: Vocabulary) -> str:
+        """As typed, where the value drops it: an entry's label, or a list with unknown words."""
+        given = self.sheet.get(of.name) if self.given.get(of) == value else None
+        if isinstance(given, LabelledEntry):
+            return given.label
+        if given is None or isinstance(given, Mapping) or not isinstance(of.type, WordList):
+            return ""
+        known = vocabulary.catalogues[of.type.catalogue].fields
+        if all(word.text in known for word in listed_words(given)):
+            return ""
+        return ", ".join(each.text.strip() for each in self.sheet.scalars(of.name))
 
 
 @dataclass(frozen=True, eq=False)

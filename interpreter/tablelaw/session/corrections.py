@@ -125,9 +125,11 @@ def _with_fixed_value(
         return replace(encounter, facts=encounter.facts | {field: fact})
     characters = list(encounter.characters)
     given = {it: held for it, held in characters[who].given.items() if it is not field}
-    characters[who] = replace(
-        characters[who], given=given | ({} if value is None else {field: value})
-    )
+    given |= {} if value is None else {field: value}
+    sheet = characters[who].sheet
+    if characters[who].given.get(field) != value:  # What was typed no longer describes it.
+        sheet = sheet.with_entry(field.name, typed(""))
+    characters[who] = replace(characters[who], given=given, sheet=sheet)
     return replace(encounter, characters=tuple(characters))
 
 

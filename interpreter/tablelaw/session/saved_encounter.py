@@ -18,7 +18,14 @@ from tablelaw.program.fields import Field
 from tablelaw.program.house_rule import HouseRule
 from tablelaw.read.document import Document, Kind
 from tablelaw.run.prepared import PreparedEncounter, prepare
-from tablelaw.session.written import Written, as_written, typed, typed_fields, written_value
+from tablelaw.session.written import (
+    Written,
+    as_written,
+    typed,
+    typed_fields,
+    written_fields,
+    written_value,
+)
 
 
 @dataclass(frozen=True)
@@ -57,12 +64,15 @@ class SavedEncounter:
     def of(encounter: CheckedEncounter, name: str, absent: Collection[int]) -> "SavedEncounter":
         program, vocabulary = encounter.program, encounter.vocabulary
 
+        def without_absent(values: dict[Field, Value]) -> dict[Field, Value]:
+            return {
+                each: NOBODY if each.type is CHARACTER and held in absent else held
+                for each, held in values.items()
+            }
+
         def written(values: dict[Field, Value]) -> dict[str, Written]:
-            found = {}
-            for it, held in values.items():
-                is_absent = it.type is CHARACTER and held in absent
-                found[it.name] = written_value(NOBODY if is_absent else held, it.type, vocabulary)
-            return found
+            pairs = without_absent(values).items()
+            return {each.name: written_value(held, each.type, vocabulary) for each, held in pairs}
 
         def facts(section: str) -> dict[str, Written]:
             given = {it: encounter.facts[it] for it in program.fields_in(section)}
@@ -74,7 +84,7 @@ class SavedEncounter:
             given = {
                 it: held for it, held in each.given.items() if it not in program.tactics.fields
             }
-            sheet = {"name": each.name, **written(given)}
+            sheet = {"name": each.name, **written_fields(each, without_absent(given), vocabulary)}
             sheets.setdefault(vocabulary.sides[each.side], []).append(sheet)
         groups = [each.group for each in present]
         return SavedEncounter(

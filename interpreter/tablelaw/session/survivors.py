@@ -4,8 +4,9 @@ from collections.abc import Collection
 
 import yaml
 
-from tablelaw.build.headings import Headings
+from tablelaw.build.headings import UNUSED_COLUMN, Headings
 from tablelaw.build.implied import HAS_LEFT
+from tablelaw.build.inner_cells import inner_cells
 from tablelaw.formulas import tree
 from tablelaw.formulas.types import CHARACTER, SIDE
 from tablelaw.program import steps
@@ -14,7 +15,7 @@ from tablelaw.program.model import Program, every_step
 from tablelaw.run.snapshot import Snapshot
 from tablelaw.session.corrections import routines_reached
 from tablelaw.session.playthrough import Playthrough
-from tablelaw.session.written import Written, written_value
+from tablelaw.session.written import Written, typed_fields, written_fields
 
 
 def lasting_state(program: Program) -> list[Field]:
@@ -55,11 +56,21 @@ def roster_text(played: Playthrough, characters: Collection[int], state: Collect
     sheets = [_sheet(played.now, who, state) for who in characters]
     for sheet in sheets:
         for name, value in others.get(str(sheet["name"]), {}).items():
-            # A column that the encounter ignored must not be taken for a field by the next one.
-            looks_like_a_field = headings.meaning(name) or headings.misspelt(name)
-            sheet[f"unused column {name}" if looks_like_a_field else name] = value
+            is_risky = _could_be_read(name, value, headings)
+            sheet[f"{UNUSED_COLUMN}{name}" if is_risky else name] = value
     # Every value is text, and YAML's own reader would put quotes round each number.
     return yaml.dump(sheets, Dumper=_PlainDumper, sort_keys=False, allow_unicode=True)
+
+
+def _could_be_read(name: str, value: Written, headings: Headings) -> bool:
+    """What this encounter passed over must not give a field in the next one."""
+    ((heading, node),) = typed_fields({name: value}).entries
+    return not headings.is_ignored(name) and bool(
+        headings.meaning(name)
+        or headings.misspelt(name)
+        or any(headings.together(field, name) for field in headings.fields)
+        or any(inner_cells(heading, node, headings))
+    )
 
 
 class _PlainDumper(yaml.SafeDumper):
@@ -78,9 +89,8 @@ def _sheet(now: Snapshot, who: int, state: Collection[Field]) -> dict[str, Writt
             isinstance(field.default, tree.Constant) and field.default.value == value
         ):
             values[field] = value
-    kept = (it for it in values.items() if not _names(it[0]))
-    written = {field.name: written_value(value, field.type, vocabulary) for field, value in kept}
-    return {"name": character.name, **written}
+    kept = {field: value for field, value in values.items() if not _names(field)}
+    return {"name": character.name, **written_fields(character, kept, vocabulary)}
 
 
 def _names(field: Field) -> bool:

@@ -7,6 +7,8 @@ from typing import TypeAlias
 from tablelaw.faults import NOWHERE
 from tablelaw.formulas.tree import Value
 from tablelaw.formulas.types import Entry, Type, WordList
+from tablelaw.program.encounter import Character
+from tablelaw.program.fields import Field
 from tablelaw.program.vocabulary import Vocabulary
 from tablelaw.read.nodes import Mapping, Node, Scalar, Sequence
 
@@ -40,6 +42,20 @@ def written_value(value: Value, of_type: Type, vocabulary: Vocabulary) -> Writte
     if isinstance(value, Fraction):
         return f"{Decimal(value.numerator) / value.denominator:f}"
     return vocabulary.text(value, of_type)
+
+
+def written_fields(
+    character: Character, values: dict[Field, Value], vocabulary: Vocabulary
+) -> dict[str, Written]:
+    """An entry with a label is followed by its columns, as `field.column`."""
+    written: dict[str, Written] = {}
+    for field, value in values.items():
+        plain = written_value(value, field.type, vocabulary)
+        own_words = character.own_words(field, value, vocabulary)
+        written[field.name] = own_words or plain
+        if own_words and isinstance(plain, dict):
+            written |= {f"{field.name}.{column}": held for column, held in plain.items()}
+    return written
 
 
 def with_columns_nested(values: dict[str, str]) -> dict[str, Written]:

@@ -131,7 +131,8 @@ def test_many_columns_get_one_warning_that_names_the_defaults(take):
 
 def test_columns_give_a_heading_its_meaning(take, refusal):
     content = "Name,Alias,Guard,AC,Armour Class,Notes\nSam,It,17,1,2,tall"
-    assert "'AC' and 'Armour Class' both give 'armor_class'" in refusal(content).message
+    twice = {"Guard": "armor_class", "AC": "armor_class"}
+    assert "'Guard' and 'AC' both give 'armor_class'" in refusal(content, columns=twice).message
     ignored = dict.fromkeys(["Name", "AC", "Armour Class", "Notes"], "ignore")
     taken = take(content, columns={"Alias": "name", "Guard": "armor_class", **ignored})
     assert (taken.given, taken.warnings) == ({"It": {"armor_class": 17}}, [])
@@ -206,3 +207,25 @@ def test_names_of_a_field_lapse_when_it_becomes_a_formula(take):
 def test_a_wrong_declaration_is_refused(take, text, message):
     with pytest.raises(tablelaw.TablelawError, match=message):
         take("name\nIt", house_rules=house_rule(text))
+
+
+@pytest.mark.parametrize("heading", ["Qty", "Quantity", "Count"])
+def test_a_count_that_may_belong_to_another_column_gets_a_warning(take, heading):
+    roster = f"Name,HP,Item,{heading}\nAva,9,arrows,20\nBo,8,potions,0\n"
+    taken = take(roster, columns={"Item": "ignore"})
+    assert list(taken.given) == [f"Ava {number}" for number in range(1, 21)]
+    (warning,) = taken.warnings
+    assert all(part in warning for part in ("20 of Ava", "'Item'", f"{{{heading}: ignore}}"))
+    assert list(take(roster, columns={heading: "ignore"}).given) == ["Ava", "Bo"]
+    assert take(roster, columns={"Item": "ignore", heading: "count"}).warnings == []
+
+
+def test_a_count_among_fields_alone_gets_no_warning(take):
+    assert take("Name,HP,Qty\nImp,9,2").warnings == []
+
+
+def test_of_two_other_names_that_differ_the_first_is_read_with_a_warning(take):
+    taken = take("Name,Attack,Melee\nAva,4,6")
+    assert taken.given == {"Ava": {"attack_bonus": 4}}
+    (warning,) = taken.warnings
+    assert warning.startswith("'Melee' is ignored, as 'Attack' already gives 'attack_bonus'.")
