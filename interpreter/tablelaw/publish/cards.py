@@ -85,14 +85,9 @@ class _CardMaker:
             if self._shown(field).hidden or field in where_they_stand or field.name == "side":
                 continue
             value = take(self._prepared.sheets.given_or_default(field), who)
-<<<<<<< HEAD
-            trait = self._trait(field, value)
+            trait = self._trait(self._prepared.encounter.characters[who], field, value)
             has_run_out = trait.value == "0" and not _is_blank(field, value)
             if field.section == "sheet" or trait.value not in _BLANKS or has_run_out:
-=======
-            trait = self._trait(self._prepared.encounter.characters[who], field, value)
-            if field.section == "sheet" or trait.value not in _BLANKS:
->>>>>>> 28e4d3a (Keep what a roster said, and warn where a column may mislead)
                 yield trait
 
     def _trait(self, character: Character, field: Field, value: Value) -> CardLine:
