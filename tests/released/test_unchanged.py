@@ -3,8 +3,13 @@
 import hashlib
 from pathlib import Path
 
+import pytest
+
 HERE = Path(__file__).parent
-CHECKSUM_OF_THE_LIST = "ad66fca18245106ca018d9a23b0ebb87a68772685323acef748762a779d2a923"
+CHECKSUMS_OF_THE_LISTS = {
+    "v1.sha256": "ad66fca18245106ca018d9a23b0ebb87a68772685323acef748762a779d2a923",
+    "v1_1.sha256": "f0dc3db0866a3c4e96c90cc8d13aee565c8993f3201952c68dbf82848f74f73d",
+}
 
 
 def checksum(path):
@@ -12,12 +17,14 @@ def checksum(path):
     return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
 
 
-def test_the_list_of_checksums_is_unchanged():
-    assert checksum(HERE / "v1.sha256") == CHECKSUM_OF_THE_LIST
+@pytest.mark.parametrize("checksums", CHECKSUMS_OF_THE_LISTS)
+def test_the_list_of_checksums_is_unchanged(checksums):
+    assert checksum(HERE / checksums) == CHECKSUMS_OF_THE_LISTS[checksums]
 
 
-def test_every_listed_file_is_unchanged():
-    listed = (line.split(maxsplit=1) for line in (HERE / "v1.sha256").read_text().splitlines())
+@pytest.mark.parametrize("checksums", CHECKSUMS_OF_THE_LISTS)
+def test_every_listed_file_is_unchanged(checksums):
+    listed = (line.split(maxsplit=1) for line in (HERE / checksums).read_text().splitlines())
     changed = [
         name
         for expected, name in listed

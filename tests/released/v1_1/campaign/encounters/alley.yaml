@@ -1,0 +1,4 @@
+ruleset: larp
+sides:
+  watch: ../rosters/watch.tsv
+  night folk: ../rosters/coterie.yaml

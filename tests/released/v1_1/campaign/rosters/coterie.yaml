@@ -1,0 +1,2 @@
+- {Name: Søren & Co, Hit Points: 14, Physical: 6, Cel: 1, Def: 1, Weapon: {kind: melee, damage: 5}}
+- {Name: Vesna, Hit Points: 11, Physical: 9, Pot: 2}

@@ -1,0 +1,36 @@
+// Keeps the referee and the rules on the phone. A browser takes this only as a file of its own.
+
+const PAGES = ["index.html", "rules.html"].map((name) => new URL(name, location).href);
+const CACHE = `tablelaw:${registration.scope}`;
+// A venue's signal is more often feeble than absent.
+const PATIENCE_MILLISECONDS = 2000;
+
+async function refreshed() {
+  const pages = await Promise.all(PAGES.map((page) => fetch(page, { cache: "no-cache" })));
+  const texts = await Promise.all(pages.map((page) => page.text()));
+  // A network's sign-in page, or a host's error, must not take the place of the real ones.
+  if (!texts.every((text) => text.includes("Written by tablelaw publish"))) throw new Error();
+  const cache = await caches.open(CACHE);
+  const headers = { "Content-Type": "text/html; charset=utf-8" };
+  await Promise.all(
+    PAGES.map((page, index) => cache.put(page, new Response(texts[index], { headers }))),
+  );
+}
+
+async function answer(request, page, refreshing) {
+  await Promise.race([refreshing, new Promise((done) => setTimeout(done, PATIENCE_MILLISECONDS))]);
+  return (await caches.match(page, { cacheName: CACHE })) ?? fetch(request);
+}
+
+addEventListener("install", (event) => event.waitUntil(refreshed().then(() => skipWaiting())));
+addEventListener("activate", (event) => event.waitUntil(clients.claim()));
+
+addEventListener("fetch", (event) => {
+  const { origin, pathname } = new URL(event.request.url);
+  const page = origin + pathname.replace(/\/$/, "/index.html").replace(/\/rules$/, "/rules.html");
+  if (!PAGES.includes(page)) return;
+  const refreshing = refreshed().catch(() => {});
+  event.waitUntil(refreshing);
+  event.respondWith(answer(event.request, page, refreshing));
+});
+// Written by tablelaw publish: b66d9b2fdb51efcf

@@ -1,0 +1,323 @@
+format: 1
+ruleset: d20
+summary: A small game of rounds, armor class and hit points.
+
+settings:
+  critical_from: {default: 20, about: A natural roll this high always hits and is critical.}
+  fumble_up_to: {default: 1, about: A natural roll this low always misses.}
+  critical_multiplier: {default: 2, min: 0, about: A critical hit multiplies the damage dice.}
+  last_round: {default: 200, min: 1, about: A fight still open after this round is a stalemate.}
+
+dice:
+  d20:
+    sides: 20
+  weapon_die:
+    about: Its size comes from the sheet.
+    score: face
+
+sheet:
+  hp: {title: HP, default: 10, min: 1, about: Hit points when unhurt.}
+  armor_class: {default: 10, about: An attack must reach this to hit.}
+  initiative_bonus: 0
+  attack_bonus: 0
+  damage_dice: {default: 1, min: 0, about: The 1 in 1d8 + 3.}
+  damage_sides: {default: 6, min: 1, about: The 8 in 1d8 + 3.}
+  damage_bonus: {about: The 3 in 1d8 + 3.}
+
+dice_fields:
+  damage: {dice: damage_dice, sides: damage_sides, bonus: damage_bonus}
+
+other_names:
+  name: [monster, monster name, creature, creature name, combatant, npc, npc name, pc]
+  hp:
+    [hit points, hit point, hit pts, health, max hp, hp max, maximum hp, max hit points,
+     hit point maximum, hit points max, average hp, avg hp, hp avg, hp average, total hp, hps]
+  armor_class: [ac, armour class, ascending ac, aac]
+  initiative_bonus: [initiative, init, init bonus, init mod, initiative modifier, initiative mod]
+  attack_bonus:
+    [to hit, to hit bonus, hit bonus, attack, atk, attack mod, attack modifier, atk bonus, atk mod,
+     att bonus, attack 1, attack 1 bonus, attack 1 to hit, melee, melee attack, attack roll]
+  damage:
+    [dmg, dam, damage roll, weapon damage, attack damage, atk dmg, attack 1 damage, atk 1 dmg,
+     damage 1, melee damage]
+  damage_dice: [dmg dice, damage count, damage dice count]
+  damage_sides: [damage die, dmg die]
+  damage_bonus: [damage mod, damage modifier, dmg bonus, dmg mod]
+
+state:
+  damage_taken: {min: 0}
+  initiative: {hidden: yes, about: The highest acts first.}
+
+fight_state:
+  round: 0
+
+formulas:
+  hp_left:
+    title: HP left
+    formula: max(0, hp - damage_taken)
+  out: damage_taken >= hp
+  usual_action:
+    about: What a character does when nobody chooses.
+    hidden: yes
+    formula: main_action
+  would_attack(foe): {formula: not foe.out, hidden: yes}
+  usual_target:
+    about: And to whom.
+    hidden: yes
+    formula: first(enemy in self.enemies where would_attack(enemy))
+
+  # An attack reads these, so that a house rule can make a number depend on the opponent.
+  attack_bonus_against(foe): attack_bonus
+  damage_bonus_against(foe): damage_bonus
+  armor_class_against(attacker): armor_class
+
+actions:
+  attack:
+    about: A d20 and a bonus against armor class, then the weapon's dice.
+    options:
+      advantage: {default: no, about: Roll two d20 and keep the higher.}
+      disadvantage: {default: no, about: Roll two d20 and keep the lower.}
+    values:
+      spare_damage: {about: Damage beyond what dropped the target.}
+    results:
+      attack_total: {about: The d20 and the bonus.}
+      hit: no
+      critical: no
+      damage: 0
+    tallies:
+      attacks: 1
+      hits: hit
+      critical_hits: critical
+      damage_dealt: damage
+    steps:
+      - step: attack_roll
+        title: Roll to attack
+        about: Advantage and disadvantage cancel each other.
+        in_words: >-
+          Roll a d20 and add your attack bonus. Advantage and disadvantage cancel each other.
+        steps:
+          - if: advantage == disadvantage
+            then:
+              - {roll: attack, die: d20}
+            else:
+              - if: advantage
+                then:
+                  - {roll: attack, dice: 2, die: d20, keep_highest: 1}
+                else:
+                  - {roll: attack, dice: 2, die: d20, keep_lowest: 1}
+          - set:
+              attack_total: rolled(attack) + actor.attack_bonus_against(target)
+
+      - step: hit_or_miss
+        title: Compare with armor class
+        in_words: >-
+          You hit if the total reaches the target's armor class. A natural {critical_from} or more
+          always hits and is critical, and a natural {fumble_up_to} or less always misses.
+        steps:
+          - set:
+              critical: rolled(attack) >= critical_from
+              hit: >
+                critical or (rolled(attack) > fumble_up_to
+                and attack_total >= target.armor_class_against(actor))
+
+      - step: announce
+        hidden: yes
+        steps:
+          - let: {needed: target.armor_class_against(actor)}
+          - if: hit
+            then:
+              - if: critical
+                then:
+                  - say: "{actor} rolls a natural {rolled(attack)}: a critical hit on {target}."
+                else:
+                  - say: "{actor} hits {target}: {attack_total} against armor class {needed}."
+            else:
+              - if: rolled(attack) <= fumble_up_to
+                then:
+                  - say: "{actor} rolls a natural {rolled(attack)} and misses {target}."
+                else:
+                  - say: "{actor} misses {target}: {attack_total} against armor class {needed}."
+
+      - step: damage_roll
+        title: Roll damage
+        in_words: >-
+          On a hit, roll your weapon's dice, or {critical_multiplier} times as many for a critical
+          hit, and add your damage bonus.
+        when: hit
+        steps:
+          - roll: damage
+            dice: actor.damage_dice * (if critical then critical_multiplier else 1)
+            die: weapon_die
+            sides: actor.damage_sides
+          - set:
+              damage: max(0, rolled(damage) + actor.damage_bonus_against(target))
+
+      - step: take_damage
+        title: Take damage
+        in_words: The target loses that many hit points, down to 0.
+        when: hit
+        steps:
+          - {do: wound, with: {amount: damage}, as: wound}
+          - set: {spare_damage: wound_spare}
+
+procedures:
+  wound:
+    about: The target loses hit points, down to 0.
+    hidden: yes
+    values:
+      amount: 0
+    results:
+      spare: {about: What was left over.}
+    steps:
+      - set:
+          spare: max(0, amount - target.hp_left)
+      - add: {target.damage_taken: amount - spare}
+      - {tally: {damage_taken: amount - spare}, for: target}
+      - if: target.out
+        then:
+          - say: "{target} takes {amount} and is out."
+        else:
+          - say: "{target} takes {amount} and has {target.hp_left} of {target.hp} hp left."
+
+  roll_initiative:
+    in_words: Roll a d20 and add your initiative bonus.
+    steps:
+      - {roll: initiative, die: d20}
+      - set:
+          actor.initiative: rolled(initiative) + actor.initiative_bonus
+      - say: "{actor} has initiative {actor.initiative}."
+
+  take_turn:
+    about: One character's turn.
+    hidden: yes
+    steps:
+      - let: {whom: actor.usual_target}
+      - if: whom != nobody
+        then:
+          - {act: actor, action: actor.usual_action, target: whom}
+
+  see_who_is_left:
+    about: Ends the fight if no more than one side stands.
+    in_words: The last side standing wins. If nobody stands, it is a draw.
+    steps:
+      - let:
+          survivor: first(fighter in everyone where not fighter.out)
+      - if: survivor == nobody
+        then:
+          - end: draw
+      - if: all(enemy.out for enemy in survivor.enemies)
+        then:
+          - end: victory
+            winner: survivor.side
+
+tactics:
+  first_target:
+    about: The first enemy listed.
+    target: first(foe in actor.enemies where actor.would_attack(foe))
+  random_target:
+    about: Any enemy, evenly, afresh for each action.
+    target: first(foe in actor.enemies where actor.would_attack(foe))
+    ties: random
+  weakest_target:
+    about: The enemy with the least health left.
+    target: >
+      with_lowest(foe.hp_left for foe in actor.enemies where actor.would_attack(foe))
+    ties: random
+  spread_out:
+    about: An enemy whom the fewest allies are on, until that enemy is out.
+    target: >
+      with_lowest(count(ally in actor.allies where ally.last_target == foe and not ally.out)
+      for foe in actor.enemies where actor.would_attack(foe))
+    ties: random
+    keep_target: yes
+
+fight:
+  clock: {unit: round, now: round, order: initiative}
+  health: {left: hp_left, full: hp}
+
+  setup:
+    - for_each: actor
+      in: everyone
+      where: not actor.out
+      steps:
+        - do: roll_initiative
+    - do: see_who_is_left
+
+  turn:
+    - step: open_round
+      steps:
+        - add: {round: 1}
+    - step: everyone_acts
+      about: On equal initiative, whoever is listed first goes first.
+      in_words: >-
+        Everyone who is not out takes an action, highest initiative first. On a tie, whoever is
+        listed first goes first.
+      steps:
+        - for_each: actor
+          in: everyone
+          where: not actor.out
+          highest_first: actor.initiative
+          steps:
+            - if: not actor.out  # They may have fallen earlier in this round.
+              then:
+                - do: take_turn
+    - do: see_who_is_left
+    - step: time_limit
+      in_words: A fight still open after round {last_round} is a stalemate.
+      when: round >= last_round
+      steps:
+        - end: stalemate
+
+  join:
+    - do: roll_initiative
+
+examples:
+  - name: A tie with armor class hits
+    actor: {attack_bonus: 5, damage_sides: 8, damage_bonus: 3}
+    target: {armor_class: 15}
+    rolls: {attack: 10, damage: 4}
+    expect: {attack_total: 15, hit: yes, critical: no, damage: 7}
+    expect_state:
+      target: {hp_left: 3, out: no}
+
+  - name: A natural 1 misses whatever the bonus
+    actor: {attack_bonus: 20}
+    rolls: {attack: 1}
+    expect: {hit: no, damage: 0}
+
+  - name: A natural 20 hits anything, and doubles the dice but not the bonus
+    actor: {damage_dice: 2, damage_bonus: 1}
+    target: {armor_class: 30}
+    faces: {attack: [20], damage: [1, 2, 3, 3]}
+    expect: {critical: yes, damage: 10}
+    expect_state:
+      target: {out: yes}
+
+  - name: Advantage keeps the higher die
+    options: {advantage: yes}
+    faces: {attack: [4, 12]}
+    expect: {attack_total: 12}
+
+  - name: Disadvantage keeps the lower die
+    options: {disadvantage: yes}
+    faces: {attack: [4, 12]}
+    expect: {attack_total: 4}
+
+  - name: Both together are one plain die
+    options: {advantage: yes, disadvantage: yes}
+    faces: {attack: [9]}
+    expect: {attack_total: 9}
+
+  - name: Damage is never below 0
+    actor: {damage_bonus: -3}
+    rolls: {attack: 15, damage: 1}
+    expect: {hit: yes, damage: 0}
+
+  - name: The higher initiative acts first, and the fallen do not answer
+    fight: yes
+    actor: {hp: 3}
+    target: {initiative_bonus: 3}
+    rolls: {initiative: [12, 10], attack: 15, damage: 3}
+    expect: {winner: targets, length: 1}
+    expect_state:
+      target: {damage_taken: 0}

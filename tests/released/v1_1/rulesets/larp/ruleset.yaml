@@ -1,0 +1,471 @@
+format: 1
+ruleset: larp
+summary: Diceless rounds between two sides, after The Nightly Grind (unofficial).
+
+settings:
+  surprise_seconds: {type: decimal, default: 2, about: Less time than this to react is a surprise.}
+  ability_per_damage: {default: 3, min: 1, about: Physical Ability for each point of unarmed damage.}
+  damage_per_potence: {default: 1, about: Melee damage for each level of Potence.}
+  ends_when:
+    one_of: [side_falls, first_falls]
+    default: side_falls
+    about: A side is beaten when nobody on it is left, or as soon as anyone on it is out.
+
+scene:
+  first: {title: The GM's word, type: side, about: "The side that goes first, if a GM says so."}
+  seconds_to_react:
+    type: decimal
+    default: 60
+    min: 0
+    about: How long the defenders saw the attack coming. The first side listed attacks.
+
+words:
+  weapon_kind: [melee, ranged, unarmed]
+  distance: [melee, close, long, beyond]
+  effect: [none, normal, double]
+
+catalogues:
+  weapon:
+    fields:
+      kind: {type: weapon_kind, default: melee}
+      damage: {min: 0}
+      at_melee: {type: effect, default: none}
+      at_close: {type: effect, default: none}
+      at_long: {type: effect, default: none}
+      at_beyond: {type: effect, default: none}
+    entries:
+      none: {kind: unarmed}
+      knife: {damage: 2}
+      club: {damage: 2}
+      sword: {damage: 3}
+      great_axe: {damage: 4}
+      handgun: {kind: ranged, damage: 1, at_melee: double, at_close: double, at_long: normal}
+      rifle: {kind: ranged, damage: 2, at_close: double, at_long: normal}
+      shotgun: {kind: ranged, damage: 3, at_close: double, at_long: normal}
+
+tables:
+  multiplier:
+    about: How many times a ranged weapon's damage counts.
+    rows: {none: 0, normal: 1, double: 2}
+
+sheet:
+  hp: {title: HP, required: yes, min: 0, about: More damage than this puts a character out.}
+  physical_ability: {title: Physical Ability, default: 3, min: 0}
+  celerity: {min: 0, about: The Discipline that wins initiative.}
+  potence: {min: 0, about: The Discipline that adds melee damage.}
+  defense: {min: 0, about: Comes off the damage that the whole side receives.}
+  unarmed_damage:
+    type: number
+    default: round_down(physical_ability / ability_per_damage)
+    min: 0
+  weapon: {type: weapon, default: none}
+  proficient: {default: no, about: Can use the ranged weapon.}
+  range: {type: distance, default: melee, about: The distance to the other side.}
+
+other_names:
+  name: [npc, npc name, pc]
+  hp: [hit points, hit point, health, health points, max hp]
+  physical_ability: [pa, physical, phys, phys ability]
+  celerity: [cel]
+  potence: [pot]
+  defense: [def, defence]
+  unarmed_damage: [unarmed, unarmed dmg]
+  proficient: [proficiency, prof, weapon proficiency]
+  range: [distance]
+  weapon.kind: [weapon type]
+
+checks:
+  ranges_agree:
+    about: Whoever is nearest on one side is just as near to the other.
+    when: >
+      not any(enemy.range == melee or enemy.range == range
+      or (range != melee and enemy.range == close)
+      or (range == beyond and enemy.range == long) for enemy in self.enemies)
+    warn: >-
+      The ranges contradict each other: {self} is at {range} range, but nobody on the other side
+      is that near. Each plays at the range given.
+
+state:
+  damage_taken: {min: 0}
+
+fight_state:
+  round: 0
+  initiative: {type: side, about: The side that won initiative.}
+  leading_side: {type: side, hidden: yes, about: The side that goes first in this round.}
+  damage_this_round: 0
+
+formulas:
+  full_hp: hp
+  hp_left:
+    title: HP left
+    in_words: HP less the damage taken.
+    formula: hp - damage_taken
+  hp_is_pooled:
+    about: The log then leaves what is left of a pool to the rule that makes it.
+    hidden: yes
+    formula: no
+  out:
+    about: A character with exactly as much damage as hp still stands.
+    in_words: A character is out once their HP left is below 0. At exactly 0 they still stand.
+    formula: hp_left < 0
+
+  discipline_bonus:
+    in_words: "{damage_per_potence} for each level of Potence."
+    formula: potence * damage_per_potence
+  melee_damage:
+    in_words: The weapon's damage, or unarmed damage with no weapon, plus the Discipline bonus.
+    on_card: weapon.kind != ranged
+    formula: (if weapon.kind == unarmed then unarmed_damage else weapon.damage) + discipline_bonus
+  effect_at_range:
+    hidden: yes
+    formula: >
+      if range == melee then weapon.at_melee
+      else if range == close then weapon.at_close
+      else if range == long then weapon.at_long
+      else weapon.at_beyond
+  ranged_damage:
+    in_words: The weapon's damage times the multiplier for its effect at the character's range.
+    on_card: weapon.kind == ranged
+    formula: weapon.damage * multiplier(effect_at_range)
+
+  # An exchange reads these, so that a house rule can make a number depend on the opponent.
+  melee_damage_against(foe): melee_damage
+  ranged_damage_against(foe): ranged_damage
+  defense_against(attacker): defense
+
+  side_celerity: {formula: sum(ally.celerity for ally in self.side where not ally.out), hidden: yes}
+  side_ability:
+    hidden: yes
+    formula: sum(ally.physical_ability for ally in self.side where not ally.out)
+  side_is_beaten: >
+    if ends_when == first_falls then any(ally.out for ally in self.side)
+    else all(ally.out for ally in self.side)
+
+  attacker:
+    about: Stands for the first side listed.
+    hidden: yes
+    formula: first(fighter in side(1))
+  defender:
+    about: Stands for the second side listed.
+    hidden: yes
+    formula: first(fighter in side(2))
+  usual_target: {formula: first(enemy in self.enemies where not enemy.out), hidden: yes}
+
+actions:
+  exchange:
+    about: The actor's whole side deals its damage to the target's whole side.
+    in_words: One whole side deals its damage to the other.
+    whole_sides: yes
+    values:
+      receivers: {about: How many share the damage.}
+    results:
+      total_damage: {about: Summed over the dealing side.}
+      total_defense: {about: Summed over the receiving side.}
+      share: {about: What each receiver takes.}
+      victory: {default: no, about: The receiving side is beaten.}
+    tallies:
+      exchanges: 1
+      exchanges_that_hurt: share > 0
+    steps:
+      - step: sum_damage
+        title: Sum the damage
+        in_words: >-
+          Add up what each character on the dealing side strikes for. Those who are out add
+          nothing.
+        steps:
+          - for_each: fighter
+            in: actor.side
+            where: not fighter.out
+            steps:
+              - do: strike
+                actor: fighter
+                as: own
+              - add: {total_damage: own_damage}
+              - {tally: {damage_dealt: own_damage}, for: fighter}
+
+      - step: sum_defense
+        title: Sum the Defense
+        in_words: Add up the Defense of everyone on the other side who is not out.
+        steps:
+          - set:
+              total_defense: >
+                sum(fighter.defense_against(actor) for fighter in target.side where not fighter.out)
+
+      - step: divide_damage
+        title: Divide the damage
+        in_words: >-
+          Take the Defense off the damage, and share what is left evenly among them, rounding up.
+        steps:
+          - set:
+              receivers: count(fighter in target.side where not fighter.out)
+              share: >
+                if receivers == 0 then 0
+                else round_up(max(0, total_damage - total_defense) / receivers)
+
+      - step: take_damage
+        title: Take the damage
+        in_words: Each of them adds that share to their damage taken.
+        steps:
+          - say: >-
+              {total_damage} damage less {total_defense} Defense,
+              shared by {receivers}, is {share} each.
+          - add: {damage_this_round: share}
+          - for_each: fighter
+            in: target.side
+            where: share > 0 and not fighter.out
+            steps:
+              - do: take_share
+                target: fighter
+                with: {damage: share}
+
+      - step: see_if_beaten
+        title: See if the side is beaten
+        in_words: A beaten side loses at once, and gives no answer.
+        steps:
+          - set: {victory: target.side_is_beaten}
+
+procedures:
+  strike:
+    about: What one character adds to their side's damage.
+    results:
+      damage: 0
+    steps:
+      - step: melee_attack
+        in_words: >-
+          A character without a ranged weapon strikes for their melee damage, if they are at melee
+          range.
+        when: actor.weapon.kind != ranged
+        steps:
+          - if: actor.range != melee
+            then:
+              - say: "{actor} adds 0: melee needs reach, and the range is {actor.range}."
+              - stop
+          - set: {damage: actor.melee_damage_against(target)}
+          - say: "{actor} strikes for {damage}."
+      - step: ranged_attack
+        in_words: >-
+          A character with a ranged weapon strikes for their ranged damage, if they are proficient
+          with it.
+        when: actor.weapon.kind == ranged
+        steps:
+          - if: not actor.proficient
+            then:
+              - say: "{actor} adds 0: not proficient with the weapon."
+              - stop
+          - if: actor.effect_at_range == none
+            then:
+              - say: "{actor} adds 0: the weapon does nothing at {actor.range} range."
+              - stop
+          - set: {damage: actor.ranged_damage_against(target)}
+          - say: "{actor} shoots for {damage} at {actor.range} range."
+
+  take_share:
+    about: One character takes their share.
+    hidden: yes
+    values:
+      damage: 0
+    steps:
+      - add: {target.damage_taken: damage}
+      - {tally: {damage_taken: damage}, for: target}
+      - if: hp_is_pooled
+        then:
+          - say: "{target} takes {damage}."
+        else:
+          - if: target.out
+            then:
+              - say: "{target} takes {damage} and is out."
+            else:
+              - say: "{target} takes {damage} and has {target.hp_left} of {target.full_hp} hp left."
+
+  decide_initiative:
+    about: The first test that picks a side decides it for the whole fight.
+    title: Initiative
+    steps:
+      - step: gm_decides
+        in_words: If a GM says who goes first, that side does.
+        when: first != nobody
+        steps:
+          - set: {initiative: first}
+          - say: "Initiative goes to {initiative} on the GM's word."
+      - step: surprise
+        in_words: >-
+          Attackers go first if the defenders had less than {surprise_seconds} seconds to react.
+        when: initiative == nobody and seconds_to_react < surprise_seconds
+        steps:
+          - set: {initiative: attacker.side}
+          - say: "Initiative goes to {initiative} by surprise."
+      - step: more_celerity
+        in_words: The side with more Celerity in all goes first.
+        when: initiative == nobody and attacker.side_celerity != defender.side_celerity
+        steps:
+          - set:
+              initiative: side(if attacker.side_celerity > defender.side_celerity then 1 else 2)
+          - say: >-
+              Initiative goes to {initiative} on Celerity:
+              {attacker.side} {attacker.side_celerity}, {defender.side} {defender.side_celerity}.
+      - step: more_physical_ability
+        in_words: The side with more Physical Ability in all goes first.
+        when: initiative == nobody and attacker.side_ability != defender.side_ability
+        steps:
+          - set:
+              initiative: side(if attacker.side_ability > defender.side_ability then 1 else 2)
+          - say: >-
+              Initiative goes to {initiative} on Physical Ability:
+              {attacker.side} {attacker.side_ability}, {defender.side} {defender.side_ability}.
+      - step: coin_flip
+        about: 1 is the attacker and 2 the defender. Enter rock-paper-scissors as this roll.
+        in_words: Flip a coin, or play rock-paper-scissors.
+        when: initiative == nobody
+        steps:
+          - say: "A coin decides: 1 for {attacker.side}, 2 for {defender.side}."
+          - roll: coin
+            by: attacker
+            sides: 2
+          - set:
+              initiative: side(rolled(coin))
+          - say: "Initiative goes to {initiative} on the toss of a coin."
+
+  deal_for_side:
+    about: The actor's side deals its damage. A beaten side gives no answer.
+    hidden: yes
+    steps:
+      - act: actor
+        target: actor.usual_target
+      - do: see_who_is_beaten
+
+  see_who_is_beaten:
+    hidden: yes
+    steps:
+      - if: attacker == nobody or defender == nobody  # A house rule has won them all over.
+        then:
+          - end: victory
+            winner: side(if attacker == nobody then 2 else 1)
+      - if: attacker.side_is_beaten and defender.side_is_beaten
+        then:
+          - end: draw
+      - if: attacker.side_is_beaten or defender.side_is_beaten
+        then:
+          - end: victory
+            winner: if attacker.side_is_beaten then defender.side else attacker.side
+
+fight:
+  sides: 2
+  clock: {unit: round, now: round, order: if self.side == leading_side then 1 else 0}
+  health: {left: hp_left, full: full_hp}
+
+  setup:
+    - do: decide_initiative
+    - set: {leading_side: initiative}
+    - do: see_who_is_beaten
+
+  turn:
+    - step: open_round
+      hidden: yes
+      steps:
+        - add: {round: 1}
+        - set: {damage_this_round: 0}
+    - step: order_of_sides
+      in_words: The side that won initiative leads.
+      steps:
+        - set: {leading_side: initiative}
+    - step: first_exchange
+      in_words: The leading side deals its damage in an exchange.
+      steps:
+        - do: deal_for_side
+          actor: first(fighter in leading_side where not fighter.out)
+    - step: second_exchange
+      in_words: Then the other side does, unless it is beaten.
+      steps:
+        - do: deal_for_side
+          actor: first(fighter in everyone where fighter.side != leading_side and not fighter.out)
+    - step: deadlock
+      in_words: If nobody took damage in the whole round, the fight is a stalemate.
+      when: damage_this_round == 0
+      steps:
+        - end: stalemate
+
+  join:
+    - say: "{actor} joins the fight for {actor.side}."
+
+examples:
+  - name: Fists do a third of Physical Ability, plus Potence (8 / 3 is 2, + 2 - 1)
+    actor: {hp: 6, physical_ability: 8, potence: 2}
+    target: {hp: 6, defense: 1}
+    expect: {total_damage: 4, total_defense: 1, share: 3, victory: no}
+
+  - name: A shotgun does double at close range, and Potence adds nothing
+    actor: {hp: 6, weapon: shotgun, proficient: yes, range: close, potence: 2}
+    target: {hp: 6}
+    expect: {share: 6, victory: no}
+    expect_state:
+      target: {damage_taken: 6, out: no}
+
+  - name: Out of reach, untrained or at a useless range, a character adds nothing
+    sides:
+      mob:
+        - {name: Far, hp: 6, weapon: sword, range: close}
+        - {name: Untrained, hp: 6, weapon: handgun}
+        - {name: Crowded, hp: 6, weapon: rifle, proficient: yes}
+      prey: [{name: Prey, hp: 6, defense: 2}]
+    expect: {total_damage: 0, share: 0}
+
+  - name: Shares round up, and those who are out neither defend nor share (8 - 1, by 2)
+    sides:
+      vampires: [{name: Otto, hp: 9, weapon: great_axe, potence: 4}]
+      hunters:
+        - {name: Ines, hp: 3, defense: 1}
+        - {name: Joss, hp: 6}
+        - {name: Kell, hp: 6, defense: 5, damage_taken: 7}
+    expect: {total_damage: 8, total_defense: 1, share: 4, victory: no}
+    expect_state:
+      Ines: {out: yes}
+      Kell: {damage_taken: 7}
+
+  - name: With first_falls, one character going out loses the fight
+    settings: {ends_when: first_falls}
+    sides:
+      vampires: [{name: Otto, hp: 9, weapon: great_axe}]
+      hunters: [{name: Ines, hp: 1}, {name: Joss, hp: 6}]
+    expect: {share: 2, victory: yes}
+
+  - name: Surprise beats Celerity, and a beaten side gives no answer
+    fight: yes
+    scene: {seconds_to_react: 1.9}
+    actor: {hp: 1}
+    target: {hp: 1, celerity: 3}
+    expect: {winner: actors, length: 2}
+    expect_state:
+      actor: {damage_taken: 1}
+
+  - name: Exactly two seconds is no surprise, and Celerity beats Physical Ability
+    fight: yes
+    scene: {seconds_to_react: 2}
+    actor: {hp: 1, physical_ability: 5}
+    target: {hp: 1, celerity: 1}
+    expect: {winner: targets}
+
+  - name: Physical Ability breaks a tie on Celerity
+    fight: yes
+    actor: {hp: 1}
+    target: {hp: 1, physical_ability: 4}
+    expect: {winner: targets}
+
+  - name: A coin breaks a full tie
+    fight: yes
+    actor: {hp: 1}
+    target: {hp: 1}
+    rolls: {coin: 2}
+    expect: {winner: targets}
+
+  - name: The GM's word beats surprise
+    fight: yes
+    scene: {first: targets, seconds_to_react: 0}
+    actor: {hp: 1}
+    target: {hp: 1}
+    expect: {winner: targets}
+
+  - name: A round with no damage is a stalemate
+    fight: yes
+    actor: {hp: 6, defense: 1}
+    target: {hp: 6, defense: 1}
+    expect: {ending: stalemate, length: 1}
