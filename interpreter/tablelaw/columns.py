@@ -120,11 +120,11 @@ def group_rows(columns: Sequence[Column]) -> tuple[Rows, Rows]:
 
 
 def _packed(columns: Sequence[Column]) -> tuple[Rows, int]:
+    """One number for each row, and how many there could be. A narrow column would overflow."""
     key: Column = 0
     span = 1
     for column in columns:
-        if column.dtype == object:
-            column = _ranks(column)
+        column = as_whole(_ranks(column) if column.dtype == object else column)
         low = int(least(column))
         width = int(most(column)) - low + 1
         if span * width > _WIDEST_KEY:
@@ -135,7 +135,7 @@ def _packed(columns: Sequence[Column]) -> tuple[Rows, int]:
 
 
 def _ranks(column: Column) -> Column:
-    return np.unique(column, return_inverse=True)[1]
+    return as_whole(np.unique(column, return_inverse=True)[1])
 
 
 def as_whole(number: Column) -> Column:
