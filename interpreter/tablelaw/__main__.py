@@ -1,6 +1,5 @@
 """Where the `tablelaw` command starts."""
 
-import atexit
 import gc
 import signal
 
@@ -11,7 +10,6 @@ def main() -> None:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Hardly anything loaded at the start is garbage, and looking for it slows a short run.
     gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
     from tablelaw import cli
 
     cli.main()

@@ -1,12 +1,14 @@
 """Compiled modules, and running them with `wasmtime`. Each instance is for one thread at a time."""
 
+import atexit
 import sys
 import threading
 import time
+import weakref
 from collections import Counter, deque
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import wasmtime
@@ -70,6 +72,10 @@ def _compiled(program: Program, purpose: Purpose) -> CompiledRules | None:
         return None
 
 
+# A store calls back into Python as it is freed, which crashes once Python has begun to shut down.
+atexit.register(_compiled.cache_clear)
+
+
 @cache
 def engine() -> wasmtime.Engine:
     config = wasmtime.Config()
@@ -91,9 +97,9 @@ class RulesInstance:
         self._loaded: tuple[Scenario, Replies] | None = None
         word = wasmtime.ValType.i32()
         signature = wasmtime.FuncType([word, word], [word])
-        imports = [
-            wasmtime.Func(self._store, signature, self._read_answer) for _ in rules.module.imports
-        ]
+        # wasmtime keeps a callback as long as its store, so a strong one would keep both for ever.
+        read_answer = partial(RulesInstance._read_answer, weakref.proxy(self))
+        imports = [wasmtime.Func(self._store, signature, read_answer) for _ in rules.module.imports]
         exports: Any = wasmtime.Instance(self._store, rules.module, imports).exports(self._store)
         self._prepare, self._play = exports["prepare"], exports["play"]
         self.memory = ModuleMemory(self._store, exports["memory"], rules.text.layout)
