@@ -194,6 +194,13 @@ def declarations(*, whole: bool) -> Schema:
         ),
     }
     return {
+        "written_for": key(
+            "The release of tablelaw whose names this file knows.", examples="1.1.0"
+        ),
+        "added_in": key(
+            "For each release, the names that it added here. Older files keep theirs apart.",
+            named(SCALARS),
+        ),
         "settings": key("Numbers and switches that an encounter can change.", FIELDS),
         "scene": key("Facts of one fight.", FIELDS),
         "words": key("Named lists of words.", named(SCALARS)),

@@ -48,6 +48,7 @@ if TYPE_CHECKING:
         ChoiceQuestion,
         Question,
         RollQuestion,
+        ScreenSettings,
         TurnQuestion,
     )
     from tablelaw.api.workspace import SaveConflictError, Workspace
@@ -105,6 +106,7 @@ __all__ = [
     "RollQuestion",
     "Rules",
     "SaveConflictError",
+    "ScreenSettings",
     "Session",
     "Share",
     "Simulation",

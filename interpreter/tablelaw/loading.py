@@ -72,6 +72,7 @@ def load_encounter(
         *checked_by_its_rules(prepared),
     )
     files = frozenset(filter(None, (document.source.path, *(finder.paths_given or ()))))
+    remarks += finder.stand_ins([document, ruleset, *in_force], ruleset)
     return Loaded(prepared, tuple(remarks), warnings, document, files)
 
 
@@ -88,7 +89,8 @@ def load_rules(
     rules, _ = choose_rules((), open_rules(added, document, finder, document), without)
     program = program_for(document, rules)
     prepared = prepare(with_values(without_characters(program), values))
-    return Loaded(prepared, (), program.warnings, document)
+    remarks = finder.stand_ins([document, *(rule.document for rule in rules)], document)
+    return Loaded(prepared, tuple(remarks), program.warnings, document)
 
 
 def open_rules(

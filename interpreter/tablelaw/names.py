@@ -19,6 +19,9 @@ _MOST_LISTED = 12
 _MOST_SEARCHED = 2_000
 _MOST_COMPARED = 100
 
+PRIME = "\u02b9"
+"""Ends a later release's name, where a GM's file has taken that name for itself."""
+
 CURSOR = f"cursor{os.urandom(8).hex()}"
 """A name that no file holds. An editor writes it at the cursor, to learn what could stand there."""
 
@@ -42,6 +45,11 @@ def fold(name: str) -> str:
 def identifier(name: str) -> str:
     """The spelling that a formula can use: `Long Sword` becomes `long_sword`."""
     return _SEPARATORS.sub("_", name.strip()).lower()
+
+
+def unprimed(name: str) -> str:
+    """The language answers to its own names with or without the mark."""
+    return name.removesuffix(PRIME)
 
 
 def spoken(name: str) -> str:

@@ -271,6 +271,12 @@ fight:
   join:
     - do: roll_initiative
 
+# An older house rule that has one of these names keeps it for itself.
+added_in:
+  1.1.0:
+    [attack_bonus_against, damage_bonus_against, armor_class_against, would_attack, first_target,
+     random_target, weakest_target, spread_out]
+
 examples:
   - name: A tie with armor class hits
     actor: {attack_bonus: 5, damage_sides: 8, damage_bonus: 3}

@@ -387,6 +387,11 @@ fight:
   join:
     - say: "{actor} joins the fight for {actor.side}."
 
+# An older house rule that has one of these names keeps it for itself.
+added_in:
+  1.1.0:
+    [melee_damage_against, ranged_damage_against, defense_against, hp_is_pooled, ranges_agree]
+
 examples:
   - name: Fists do a third of Physical Ability, plus Potence (8 / 3 is 2, + 2 - 1)
     actor: {hp: 6, physical_ability: 8, potence: 2}

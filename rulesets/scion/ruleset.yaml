@@ -760,6 +760,14 @@ fight:
     - do: refresh
     - do: resist_poison
 
+# An older house rule that has one of these names keeps it for itself.
+added_in:
+  1.1.0:
+    [attack_pool_against, base_damage_against, dodge_dv_against, parry_dv_against,
+     dv_modifier_against, hardness_against, epic_damage_against, can_parry_against, soak_against,
+     chosen_dv, yards_to, reach_of, can_reach, would_attack, aim_first, always_double, first_target,
+     random_target, weakest_target, spread_out]
+
 # Unless an example says otherwise, both have 2 in each Attribute and fight bare-handed:
 # 3 attack dice against DV 2, and a soak of 2 bashing or 1 lethal.
 examples:

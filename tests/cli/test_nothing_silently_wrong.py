@@ -166,3 +166,22 @@ main()
     command = [sys.executable, "-c", script, "resolve", "d20/duel"]
     ran = subprocess.run(command, capture_output=True, text=True)
     assert (ran.returncode, ran.stderr) == (-signal.SIGINT, "")
+
+
+@pytest.mark.parametrize(
+    ("file", "shipped", "remark"),
+    [
+        ("house-rules/cleave.yaml", "d20/house-rules/cleave.yaml", "house rule cleave"),
+        ("rulesets/d20.yaml", "d20/ruleset.yaml", "ruleset d20"),
+    ],
+)
+def test_a_file_that_stands_in_for_a_shipped_one_is_named(run, tmp_path, file, shipped, remark):
+    night = tmp_path / "a/b/c/night.yaml"
+    night.parent.mkdir(parents=True)
+    night.write_text("ruleset: d20\nhouse_rules: [cleave]\nsides: {a: {name: A}, b: {name: B}}")
+    assert "in place of" not in run("fight a/b/c/night.yaml").output
+    (tmp_path / file).parent.mkdir()
+    (tmp_path / file).write_bytes((RULESETS / shipped).read_bytes())
+    expected = f"{Path(file)} is used in place of the shipped {remark}."
+    for command in ("fight", "odds", "show"):
+        assert expected in run(f"{command} a/b/c/night.yaml").output

@@ -80,7 +80,7 @@ class Encounter(Questions):
 
     @property
     def remarks(self) -> tuple[str, ...]:
-        """A sentence for each house rule that took the place of another."""
+        """A sentence for each house rule or file that took the place of another."""
         return self.loaded.remarks
 
     @property

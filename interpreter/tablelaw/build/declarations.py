@@ -37,11 +37,11 @@ class Declarations:
         rules: Sequence[HouseRule],
         faults: Faults,
         declare: Declare,
-        can_leave: bool,
+        has_left: str | None,
     ) -> None:
         self._declare = declare
-        self.can_leave = can_leave
-        """Whether any step is `leave`."""
+        self.has_left = has_left
+        """The name of the state that `leave` sets, if anyone can leave."""
         self._rules = rules
         self._faults = faults
         self.vocabulary = declare_vocabulary(merged, faults)

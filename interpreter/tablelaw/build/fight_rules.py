@@ -47,6 +47,9 @@ def build_fight(declared: Mapping, routines: Routines) -> FightRules:
         )
     side = about_self.value("side", declared.place)
     assert side is not None
+    gone = None
+    if routines.declarations.has_left:
+        gone = has_left(Local(CHARACTER, declared.place, SELF), about_self)
     return FightRules(
         setup,
         turn,
@@ -63,7 +66,8 @@ def build_fight(declared: Mapping, routines: Routines) -> FightRules:
         _position(declared.mapping("position"), about_self),
         out,
         side,
-        _fates(declared.mapping("fates"), out, about_self),
+        _fates(declared.mapping("fates"), out, gone, about_self),
+        gone.variable if gone else None,
     )
 
 
@@ -75,15 +79,16 @@ def _position(declared: Mapping, about_self: Scope) -> Position | None:
     return Position(at, short_text(declared.optional("unit")), edge)
 
 
-def _fates(declared: Mapping, out: Formula, scope: Scope) -> dict[str, Formula]:
+def _fates(
+    declared: Mapping, out: Formula, left: Formula | None, scope: Scope
+) -> dict[str, Formula]:
     """A house rule's own come first, since they are the exceptions."""
     added: dict[str, Formula] = {}
     own: dict[str, Formula] = {}
     for name, written in declared.entries:
         fates = added if scope.declarations.authors(name) else own
         fates[new_name(name)] = scope.check(as_scalar(written), YES_NO)
-    if scope.declarations.can_leave:
-        left = has_left(Local(CHARACTER, declared.place, SELF), scope)
+    if left:
         gone = added.get("gone") or own.pop("gone", None)
         added["gone"] = Logic(YES_NO, declared.place, "or", (gone, left)) if gone else left
     fates = added | own

@@ -1,7 +1,7 @@
 """Finds a ruleset, house rule or encounter from its name or its path."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -64,6 +64,27 @@ class Finder:
     def ruleset_or_encounter(self, reference: Scalar) -> Document:
         known = Names([*self.encounters().items(), *self.rulesets().items()])
         return self._open(reference, "ruleset", known, also="encounter")
+
+    def stand_ins(self, files: Sequence[Document], ruleset: Document) -> Iterator[str]:
+        """A remark on each file that a shipped one's name leads to. The first cites the others."""
+        near = files[0].source.path
+        for file in files:
+            path = file.source.path
+            if path is None or path.is_relative_to(RULESETS):
+                continue
+            if file.kind == "house_rule":
+                known = self.house_rules(ruleset.source.path, near)
+                homes = _homes_of(ruleset.source.path) if ruleset.source.path else []
+                shipped = _files_in(
+                    home / "house-rules" for home in homes if home.parent == RULESETS
+                )
+            elif file.kind == "ruleset":
+                known, shipped = self.rulesets(near), Finder(RULESETS).rulesets()
+            else:
+                known, shipped = self.encounters(), Finder(RULESETS).encounters()
+            for name in shipped:
+                if name in known and os.path.realpath(known[name]) == os.path.realpath(path):
+                    yield f"{path} is used in place of the shipped {spoken(file.kind)} {name}."
 
     def path(self, reference: Scalar) -> Path:
         """A path in a file starts from that file, and any other from the GM's folder."""

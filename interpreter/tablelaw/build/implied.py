@@ -12,13 +12,11 @@ from tablelaw.names import fold
 from tablelaw.read import nodes
 from tablelaw.read.nodes import Mapping, Scalar, as_mapping
 
-HAS_LEFT = "has_left"
 
-
-def first_leave(files: Sequence[Mapping]) -> Scalar | None:
+def first_leave(files: Sequence[Mapping], has_left: str) -> Scalar | None:
     """A `leave` step, or else a step that brings someone in."""
     keys = (step.key("leave") for root in files for step in steps_of_file(root))
-    return next(filter(None, keys), None) or _first_to_set(HAS_LEFT, files)
+    return next(filter(None, keys), None) or _first_to_set(has_left, files)
 
 
 def _first_to_set(field: str, files: Sequence[Mapping]) -> Scalar | None:
@@ -27,12 +25,13 @@ def _first_to_set(field: str, files: Sequence[Mapping]) -> Scalar | None:
     return next((name for name in changed if fold(name.text).endswith(f".{fold(field)}")), None)
 
 
-def with_implied_state(merged: Mapping, files: Sequence[Mapping]) -> Mapping:
-    if leave := first_leave(files):
+def with_implied_state(merged: Mapping, files: Sequence[Mapping], has_left: str) -> Mapping:
+    """`has_left` is the spelling of that field in these rules."""
+    if leave := first_leave(files, has_left):
         merged = _with_state(
-            merged, HAS_LEFT, leave.place, default="no", about="Has left the fight."
+            merged, has_left, leave.place, default="no", about="Has left the fight."
         )
-        merged = _out_once_gone(merged, leave.place)
+        merged = _out_once_gone(merged, has_left, leave.place)
     if side := _first_to_set("side", files):
         merged = _with_state(merged, "side", side.place, about="The side that they are on now.")
     return merged
@@ -47,14 +46,14 @@ def _with_state(merged: Mapping, name: str, place: Place, **keys: str) -> Mappin
     return merged.with_entry("state", merged.mapping("state").with_entry(name, field))
 
 
-def _out_once_gone(merged: Mapping, place: Place) -> Mapping:
+def _out_once_gone(merged: Mapping, has_left: str, place: Place) -> Mapping:
     """Where `out` is state and not a formula, the `leave` step sets it."""
     formulas = merged.mapping("formulas")
     for name, node in formulas.entries:
         if fold(name.text) == "out":
             out = as_mapping(node)
             layers = nodes.Sequence(
-                (*out.items("formula"), Scalar(f"out or {HAS_LEFT}", place)), place
+                (*out.items("formula"), Scalar(f"out or {has_left}", place)), place
             )
             return merged.with_entry(
                 "formulas", formulas.with_entry(name.text, out.with_entry("formula", layers))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from tablelaw.build.implied import HAS_LEFT
 from tablelaw.build.scope import Scope
 from tablelaw.build.unwritten import both, branch, is_somebody, negated
 from tablelaw.faults import error
@@ -23,15 +22,15 @@ def build_leave(step: Mapping, scope: Scope) -> Iterator[Step]:
 
 def unless_gone(actor: Formula, act: Step, scope: Scope) -> Step:
     """Someone who leaves after their turn has come round still does not take it."""
-    if not scope.declarations.can_leave:
+    if not scope.declarations.has_left:
         return act
     return branch(both(is_somebody(actor), negated(has_left(actor, scope))), (act,))
 
 
 def has_left(who: Formula, scope: Scope) -> tree.State:
-    found = scope.member(who, HAS_LEFT, who.place)
+    name = scope.declarations.has_left
+    assert name is not None
+    found = scope.member(who, name, who.place)
     if not isinstance(found, tree.State) or found.type is not YES_NO:
-        raise error(
-            who.place, f"'leave' needs '{HAS_LEFT}' to be state, and yes or no. Rename yours."
-        )
+        raise error(who.place, f"'leave' needs '{name}' to be state, and yes or no. Rename yours.")
     return found

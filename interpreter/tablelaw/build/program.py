@@ -1,6 +1,8 @@
 """A ruleset and its house rules to one `Program`, or to every fault in them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from tablelaw.build.blame import blaming_house_rules
@@ -11,6 +13,7 @@ from tablelaw.build.fight_rules import build_fight
 from tablelaw.build.for_players import declare_for_players
 from tablelaw.build.implied import first_leave, with_implied_state
 from tablelaw.build.merge import merge_declarations
+from tablelaw.build.own_names import HAS_LEFT, OwnNames, find_own_names
 from tablelaw.build.rolls import declare_die
 from tablelaw.build.routines import Routines
 from tablelaw.build.rule_order import in_order, misspelt_neighbours
@@ -21,7 +24,7 @@ from tablelaw.build.step_builder import build_steps
 from tablelaw.build.tactics import TacticsBuilder
 from tablelaw.build.unused import report_near_misses, report_unused
 from tablelaw.build.values import declare_value
-from tablelaw.faults import Faults, error
+from tablelaw.faults import Faults, TablelawError, error
 from tablelaw.names import Names
 from tablelaw.program.dice import Die
 from tablelaw.program.house_rule import HouseRule
@@ -35,21 +38,42 @@ def build_program(
 ) -> Program:
     """`own_tactics` are those that an encounter writes out."""
     rules = in_order(rules_in_force(house_rules, ruleset))
-    return blaming_house_rules(partial(_build, ruleset, own_tactics), rules, ruleset.source)
+    attempt = partial(_build_with_own_names, ruleset, own_tactics)
+    return blaming_house_rules(attempt, rules, ruleset.source)
+
+
+def _build_with_own_names(
+    ruleset: Document, own_tactics: Sequence[Mapping], rules: Sequence[HouseRule]
+) -> Program:
+    def build(own_names: OwnNames) -> Program:
+        renamed = [HouseRule(own_names.renamed(rule.document)) for rule in rules]
+        program = _build(own_names.renamed(ruleset), renamed, own_tactics, own_names)
+        return replace(program, ruleset=ruleset, house_rules=tuple(rules))
+
+    own_names = find_own_names([ruleset, *(rule.document for rule in rules)])
+    if own_names.may_be_shared:
+        with suppress(TablelawError):
+            return build(own_names.as_shared())
+    return build(own_names)
 
 
 def _build(
-    ruleset: Document, own_tactics: Sequence[Mapping], rules: Sequence[HouseRule]
+    ruleset: Document,
+    rules: Sequence[HouseRule],
+    own_tactics: Sequence[Mapping],
+    own_names: OwnNames,
 ) -> Program:
     faults = Faults()
+    faults.add(own_names.warnings)
     for document in (ruleset, *(rule.document for rule in rules)):
         faults.add(document.warnings)
     faults.add(misspelt_neighbours(rules))
     files = [ruleset.root, *(rule.document.root for rule in rules)]
-    merged = with_implied_state(merge_declarations(ruleset.root, rules, faults), files)
+    has_left = own_names.later_spelling(HAS_LEFT)
+    merged = with_implied_state(merge_declarations(ruleset.root, rules, faults), files, has_left)
     report_near_misses(merged, ruleset, faults)
     declarations = Declarations(
-        merged, rules, faults, declare_value, first_leave(files) is not None
+        merged, rules, faults, declare_value, has_left if first_leave(files, has_left) else None
     )
     fields, formulas = declarations.check_all()
     dice = _dice(merged, declarations, faults)

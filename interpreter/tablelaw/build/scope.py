@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from tablelaw.build.called_formulas import Layer
 from tablelaw.build.declarations import Declarations
 from tablelaw.build.fields import widened
-from tablelaw.build.implied import HAS_LEFT
 from tablelaw.build.merge import MAIN_ACTION
+from tablelaw.build.own_names import HAS_LEFT
 from tablelaw.build.roll_names import RollsOfRoutine
 from tablelaw.faults import Place, TablelawError, error
 from tablelaw.formulas import tree
@@ -17,7 +17,7 @@ from tablelaw.formulas.check import check_formula
 from tablelaw.formulas.syntax import Located
 from tablelaw.formulas.tree import SELF, Formula, NamedFormula, Table, Variable
 from tablelaw.formulas.types import CHARACTER, YES_NO, Entry, Type, Words
-from tablelaw.names import Names, fold, listed, nearest, suggestion
+from tablelaw.names import Names, fold, listed, nearest, suggestion, unprimed
 from tablelaw.program.fields import Field
 
 THIS_ROLL = "this_roll"
@@ -73,13 +73,13 @@ class Scope:
         if isinstance(owner.type, Entry):
             column = self.declarations.vocabulary.catalogues[owner.type.catalogue].fields.get(name)
             return tree.Trait(column.type, place, column, owner) if column else None
-        if self.extra_member and fold(name) == fold(self.extra_member.name):
+        if self.extra_member and fold(unprimed(name)) == fold(self.extra_member.name):
             return tree.State(self.extra_member.type, place, self.extra_member, owner)
         if name in self.declarations.members:
             return self._declared(name, place, owner)
-        if fold(name) == fold(HAS_LEFT):  # It is state only where some rule lets them leave.
+        if fold(unprimed(name)) == fold(HAS_LEFT):  # It is state only where someone can leave.
             return tree.Constant(YES_NO, place, False, "no")
-        built_in = _ON_EVERY_SHEET.get(name)
+        built_in = _ON_EVERY_SHEET.get(unprimed(name))
         return tree.Trait(built_in.type, place, built_in, owner) if built_in else None
 
     def word(self, name: str, place: Place, wanted: Type | None) -> tree.Constant | None:
@@ -182,7 +182,7 @@ class Scope:
         if self.word(name, place, None):
             return None
         actions = self.declarations.actions
-        if fold(name) == fold(MAIN_ACTION) and actions.words:
+        if fold(unprimed(name)) == fold(MAIN_ACTION) and actions.words:
             return self.word(actions.words[0], place, actions)
         return self.member(own_self, name, place) if own_self else None
 

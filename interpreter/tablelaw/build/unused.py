@@ -30,15 +30,26 @@ def report_unused(merged: Mapping, ruleset: Document, used: set[Use], faults: Fa
         unused = (name for name in added if (kind, fold(name.text)) not in used)
         for name in islice(unused, _MOST_REPORTED):
             message = f"Nothing uses '{name.text}', so it changes nothing."
-            if meant := nearest(name.text, own, _NEAR_MISS) or _heading_of(name, merged, kind):
+            if meant := nearest(name.text, own, _NEAR_MISS) or _heading_of(name, merged):
                 faults.add([Fault(name.place, f"{message} Did you mean '{meant}'?")])
             else:
                 faults.warn(name.place, message)
+    _report_hidden_tables(merged, ruleset, faults)
 
 
-def _heading_of(name: Scalar, merged: Mapping, kind: str) -> str | None:
+def _report_hidden_tables(merged: Mapping, ruleset: Document, faults: Faults) -> None:
+    """A formula can take a table's place, but not the other way round."""
+    formulas = _declared_by(ruleset, [name for name, _ in merged.mapping(CALLED).entries])
+    for name, _ in merged.mapping("tables").entries:
+        if name.place.source is not ruleset.source and fold(name.text) in map(fold, formulas):
+            message = f"The ruleset's formula '{name.text}' is used in place of this table."
+            faults.warn(name.place, f"{message} Rename the table.")
+
+
+def _heading_of(name: Scalar, merged: Mapping) -> str | None:
     """For an override that left out the brackets of `name(a, b)`."""
-    for called, declared in merged.mapping(CALLED).entries if kind == "value" else ():
+    is_formula = merged.mapping("formulas").key(name.text) is name
+    for called, declared in merged.mapping(CALLED).entries if is_formula else ():
         if fold(called.text) == fold(name.text):
             layers = as_mapping(declared).items("formula")
             return next((it.heading.text for it in layers if isinstance(it, HeadedFormula)), None)

@@ -11,7 +11,7 @@ from tablelaw.formulas.group_functions import GroupFunction
 from tablelaw.formulas.group_wording import group_in_words
 from tablelaw.formulas.tree import Formula, Variable
 from tablelaw.formulas.types import CHARACTER, SIDE, WHOLE, YES_NO, Type, WordList
-from tablelaw.names import Names, suggestion, surely_meant
+from tablelaw.names import Names, suggestion, surely_meant, unprimed
 
 GROUPS = ("enemies", "allies")
 
@@ -70,14 +70,15 @@ def check_call(checker: InnerChecker, call: syntax.FunctionCall, hint: Type | No
             raise error(place, f"A table looks up one value, as in: {table.name}(a)")
         key = checker.check(call.arguments[0], table.key_type)
         return tree.Lookup(table.value_type, place, table, key)
-    if call.function in _OVER_GROUPS:
-        raise _misused_over_group(checker, call, _OVER_GROUPS[call.function])
-    if call.function.startswith("rand"):
+    built_in = unprimed(call.function)
+    if built_in in _OVER_GROUPS:
+        raise _misused_over_group(checker, call, _OVER_GROUPS[built_in])
+    if built_in.startswith("rand"):
         raise error(place, "Chance comes from a roll step. To pick a character by it, use 'nth'.")
-    if call.function in _FUNCTIONS:
-        return _function(checker, call, _FUNCTIONS[call.function])
-    if call.function in _FORMS:
-        return _form(checker, call, _FORMS.spelling(call.function), hint)
+    if built_in in _FUNCTIONS:
+        return _function(checker, call, _FUNCTIONS[built_in])
+    if built_in in _FORMS:
+        return _form(checker, call, _FORMS.spelling(built_in), hint)
     known = [*checker.names.callable_names(), *_FUNCTIONS, *_FORMS, *_OVER_GROUPS]
     advice = suggestion(_ELSEWHERE_CALLED.get(call.function, call.function), known)
     raise error(place, f"There is no function or table called '{call.function}'.{advice}")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tablelaw.faults import Fault
-from tablelaw.formulas.tree import Formula, NamedFormula, Table
+from tablelaw.formulas.tree import Formula, NamedFormula, Table, Variable
 from tablelaw.names import Names
 from tablelaw.program.checks import EncounterCheck
 from tablelaw.program.dice import Die, RollName
@@ -58,6 +58,8 @@ class FightRules:
     """The side that a character is on now."""
     fates: dict[str, Formula]
     """The ways that a character can end. Theirs is the first that holds, as the last one does."""
+    has_left: Variable | None
+    """The state that `leave` sets, if anyone can leave."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,6 @@ from importlib.resources import files
 from pathlib import PurePath
 
 from tablelaw import limits
-from tablelaw.build.implied import HAS_LEFT
 from tablelaw.faults import error
 from tablelaw.formulas.tree import GROUP, LIST_POSITION, OWN_SIDE, Formula, formulas_in
 from tablelaw.formulas.types import CHARACTER, SIDE
@@ -168,7 +167,9 @@ class _Description:
     def _state(self, field: Field) -> Json:
         """Bookkeeping, where someone stands, and their having left all end with the fight."""
         position = self._program.fight.position
-        is_of_one_fight = field.name == HAS_LEFT or (position and field in position.at.reads)
+        is_of_one_fight = field is self._program.fight.has_left or (
+            position and field in position.at.reads
+        )
         described = self._fields.field(field, self._module.layout.character)
         return described | {"lasts": not (field.hidden or is_of_one_fight)}
 

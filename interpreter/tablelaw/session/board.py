@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from tablelaw.build.implied import HAS_LEFT
 from tablelaw.formulas.tree import Constant, State
 from tablelaw.formulas.types import CHARACTER, DECIMAL, SIDE, WHOLE, Type
 from tablelaw.names import spoken
@@ -154,7 +153,7 @@ def _condition(field: Field, who: int, now: Snapshot) -> Condition | None:
     vocabulary = now.prepared.vocabulary
     held = [now.field(field, who, ahead) for ahead in (False, True)]
     value, coming = (vocabulary.plain(it, field.type) for it in held)
-    is_told_by_fate = field.name == HAS_LEFT and now.is_out(who)
+    is_told_by_fate = field is now.prepared.program.fight.has_left and now.is_out(who)
     usual = field.default.value if isinstance(field.default, Constant) else None
     is_usual_word = isinstance(value, str) and held == [usual, usual]
     if field.hidden or is_told_by_fate or is_usual_word or not (value or coming):

@@ -5,7 +5,6 @@ from collections.abc import Collection
 import yaml
 
 from tablelaw.build.headings import UNUSED_COLUMN, Headings
-from tablelaw.build.implied import HAS_LEFT
 from tablelaw.build.inner_cells import inner_cells
 from tablelaw.formulas import tree
 from tablelaw.formulas.types import CHARACTER, SIDE
@@ -30,7 +29,7 @@ def lasting_state(program: Program) -> list[Field]:
     of_this_fight = set_afresh | {
         it.variable for it in when_and_where if isinstance(it, tree.State)
     }
-    state = (it for it in program.fields_in("state") if it.name != HAS_LEFT)
+    state = (it for it in program.fields_in("state") if it is not program.fight.has_left)
     return [it for it in state if it not in of_this_fight and not _names(it)]
 
 

@@ -1,6 +1,8 @@
 format: 1
 house_rule: cleave
 for: d20
+written_for: 1.1.0
+added_in: {1.1.0: [armor_class_against]}
 summary: Damage beyond what drops a target passes on to other enemies whom the same roll would hit.
 
 formulas:

@@ -1,6 +1,8 @@
 format: 1
 house_rule: pooled-hp
 for: larp
+written_for: 1.1.0
+added_in: {1.1.0: [hp_is_pooled]}
 summary: A side is one body with summed hp, and falls together when its damage exceeds that.
 
 sheet:

@@ -1,6 +1,8 @@
 format: 1
 house_rule: counterattack
 for: scion
+written_for: 1.1.0
+added_in: {1.1.0: [can_reach]}
 summary: A defender with Retaliation may pay 3 Legend points to strike back before damage lands.
 
 settings:

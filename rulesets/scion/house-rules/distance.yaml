@@ -1,6 +1,7 @@
 format: 1
 house_rule: distance
 for: scion
+written_for: 1.1.0
 summary: Everyone stands on one line, attacks need reach, and knockback moves its target.
 conflicts_with: fixed-turn-order  # Movement is counted in ticks.
 

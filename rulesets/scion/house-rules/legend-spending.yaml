@@ -1,6 +1,7 @@
 format: 1
 house_rule: legend-spending
 for: scion
+written_for: 1.1.0
 summary: Legend points buy deeds, rerolls and do-overs, Willpower buys a success, and stunts pay back.
 
 state:

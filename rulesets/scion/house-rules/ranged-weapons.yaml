@@ -1,6 +1,7 @@
 format: 1
 house_rule: ranged-weapons
 for: scion
+written_for: 1.1.0
 summary: Guns, bows and thrown weapons, and a second weapon to change to.
 
 settings:

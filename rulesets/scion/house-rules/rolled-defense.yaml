@@ -1,6 +1,8 @@
 format: 1
 house_rule: rolled-defense
 for: scion
+written_for: 1.1.0
+added_in: {1.1.0: [dv_modifier_against]}
 summary: The defender rolls in place of a DV. Each further defense halves the Epic successes.
 
 settings:
