@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from tablelaw.columns import Column
-from tablelaw.faults import Fault, error
+from tablelaw.faults import Fault, TablelawError
 from tablelaw.formulas.tree import Formula
 from tablelaw.formulas.types import WHOLE, YES_NO
 from tablelaw.odds.forked_state import ForkedState
@@ -32,6 +32,10 @@ from tablelaw.run.play import Move, act_alone
 from tablelaw.run.prepared import PreparedEncounter
 from tablelaw.run.state import Cell
 from tablelaw.run.worlds import Worlds
+
+
+class NeverHoldsError(TablelawError):
+    """The condition that the odds are for leaves no outcomes."""
 
 
 @dataclass(frozen=True)
@@ -112,7 +116,8 @@ def exact_odds(
         act_alone(interpreter, move, worlds)
     given_chance = results.chance_of_condition(worlds) if given else None
     if given and not given_chance:
-        raise error(given.place, "This never holds, so it leaves no outcomes to give odds for.")
+        message = "This never holds, so it leaves no outcomes to give odds for."
+        raise NeverHoldsError(Fault(given.place, message))
     chances = {
         it.name: Chances.of(it, results.weights_of(it, worlds), prepared)
         for it in move.action.results

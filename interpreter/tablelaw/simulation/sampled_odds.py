@@ -6,10 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablelaw.faults import error
+from tablelaw.faults import Fault
 from tablelaw.formulas.tree import Formula
 from tablelaw.formulas.types import WHOLE, YES_NO
-from tablelaw.odds.exact import Chances, Odds, OddsStoppedError, TooManyWorldsError, exact_odds
+from tablelaw.odds.exact import (
+    Chances,
+    NeverHoldsError,
+    Odds,
+    OddsStoppedError,
+    TooManyWorldsError,
+    exact_odds,
+)
 from tablelaw.program.vocabulary import plain_text
 from tablelaw.run.prepared import PreparedEncounter
 from tablelaw.run.request import Request
@@ -58,7 +65,7 @@ def sampled_odds(scenario: Scenario, wanted: int, effort: Effort, deadline: Dead
     holds = records[Recorded("condition")] != 0
     if scenario.condition and not holds.any():
         message = f"This held in none of {records.fights:,} sampled actions, so it leaves no odds."
-        raise error(scenario.condition.place, message)
+        raise NeverHoldsError(Fault(scenario.condition.place, message))
     chances, samples = {}, {}
     for result in move.action.results:
         values = records[Recorded("result", result.name)][holds]

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from tablelaw.build.given_tactics import EVERYONE
-from tablelaw.faults import TablelawError, error
+from tablelaw.faults import error
 from tablelaw.formulas.types import CHARACTER, SIDE
 from tablelaw.names import fold
-from tablelaw.odds.exact import Chances, Odds
+from tablelaw.odds.exact import Chances, NeverHoldsError, Odds
 from tablelaw.program.steps import Routine
 from tablelaw.program.vocabulary import Plain
 from tablelaw.read.nodes import Scalar
@@ -20,7 +20,6 @@ from tablelaw.simulation.sampled_odds import BestOdds, best_odds
 from tablelaw.studies.conditions import condition_on
 
 _MOST_PAIRS = 2_000
-_NEVER_HELD = ("This never holds", "This held in none")
 
 
 @dataclass(frozen=True)
@@ -83,10 +82,8 @@ def _of_one_pair(
         return BestOdds(Odds({}, *move.names(prepared), samples=0), {})
     try:
         return best_odds(prepared, request, effort, deadline, condition)
-    except TablelawError as raised:
-        if not (condition and raised.faults[0].message.startswith(_NEVER_HELD)):
-            raise
-    return BestOdds(Odds({}, *move.names(prepared), given_chance=0.0), {})
+    except NeverHoldsError:
+        return BestOdds(Odds({}, *move.names(prepared), given_chance=0.0), {})
 
 
 def _several(name: Scalar | None, prepared: PreparedEncounter) -> list[int] | None:
