@@ -1,5 +1,6 @@
 """The procedure that picks a character's target, and then their action, by their tactics."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from tablelaw.build import unwritten
@@ -20,6 +21,7 @@ from tablelaw.build.unwritten import (
 )
 from tablelaw.faults import Faults, Place, TablelawError, error
 from tablelaw.formulas import tree
+from tablelaw.formulas.functions import Function
 from tablelaw.formulas.group_functions import GroupFunction
 from tablelaw.formulas.tree import Formula, Variable
 from tablelaw.formulas.types import CHARACTER, WHOLE, YES_NO
@@ -96,26 +98,73 @@ class TacticRoutine:
     def _follows(self, part: Field, tactic: Tactic) -> Formula:
         return follows(tree.Trait(WHOLE, self._place, part, self._actor), tactic.number)
 
+    def _has_use_for_the_fallen(self, written: Mapping) -> bool:
+        """Whether an action is taken when the target is out, as a finishing blow is."""
+        for entry in map(as_mapping, written.items("actions")):
+            with self._faults.collecting():
+                when = formula_at(entry, "when", self._scope, YES_NO)
+                if when and any(self._tests_of_out(when, frozenset([TARGET]))):
+                    return True
+        return False
+
     def _pick_target(self, written: Mapping) -> Steps:
         formula = self._scope.check(written.scalar("target"), CHARACTER)
+        takes_the_fallen = self._has_use_for_the_fallen(written)
         ties = written.optional("ties")
         if ties and one_of(ties, ("first", "random"), "way to break ties") == "random":
-            pick = self._at_random(formula, ties)
+            pick = self._at_random(formula, ties, takes_the_fallen)
         else:
-            pick = self._aim_at(formula)
+            pick = self._aim_at(formula, takes_the_fallen)
         if not flag(written, "keep_target"):
             return pick
         last = tree.State(CHARACTER, formula.place, self.last_target, self._actor)
         keeps = both(self._is_enemy(last), negated(self._member(last, "out")))
         return (branch(keeps, (Set(formula.place, self._target, last),), pick),)
 
-    def _aim_at(self, who: Formula) -> Steps:
+    def _aim_at(self, who: Formula, takes_the_fallen: bool = False) -> Steps:
         """Where a formula finds nobody, the target stays as it is."""
         found = local(Variable("target", CHARACTER), who.place)
         aim = Set(who.place, self._target, found, explained=False)
-        return steps.Let(who.place, found.variable, who), branch(is_somebody(found), (aim,))
+        counts = self._counts_as_found(found, who, takes_the_fallen)
+        return steps.Let(who.place, found.variable, who), branch(counts, (aim,))
 
-    def _at_random(self, pick: Formula, blame: Scalar) -> Steps:
+    def _counts_as_found(self, found: Formula, pick: Formula, takes_the_fallen: bool) -> Formula:
+        """An enemy who is out does not, unless the pick went by whether they are."""
+        if takes_the_fallen:
+            return is_somebody(found)
+        if isinstance(pick, tree.Conditional):
+            then = self._counts_as_found(found, pick.then, False)
+            otherwise = self._counts_as_found(found, pick.otherwise, False)
+            return tree.Conditional(YES_NO, pick.place, pick.test, then, otherwise)
+        if list(self._tests_of_out(pick, frozenset())):
+            return is_somebody(found)
+        has_fallen = both(self._is_enemy(found), self._member(found, "out"))
+        return both(is_somebody(found), negated(has_fallen))
+
+    def _tests_of_out(self, formula: Formula, candidates: frozenset[Variable]) -> Iterator[bool]:
+        """Only of a candidate for the target: True for each `out`, False for each `not out`."""
+
+        def is_candidate(who: Formula | None) -> bool:
+            return isinstance(who, tree.Local) and who.variable in candidates
+
+        match formula, self._member(self._actor, "out"):
+            case tree.State(variable=field, owner=who), tree.State(variable=out) if field is out:
+                yield from [True] * is_candidate(who)
+            case tree.Derived(formula=named, owner=who), tree.Derived() as rule if (
+                named is rule.formula
+            ):
+                yield from [True] * is_candidate(who)
+            case tree.Derived(formula=named, owner=who, arguments=arguments), _:
+                given = zip((tree.SELF, *named.parameters), (who, *arguments), strict=True)
+                passed_on = frozenset(name for name, value in given if is_candidate(value))
+                yield from self._tests_of_out(named.body, passed_on)
+            case tree.OverGroup(each=each), _ if formula.type is CHARACTER:
+                candidates |= {each}
+        is_negation = isinstance(formula, tree.Call) and formula.function is Function.NOT
+        for part in formula.parts:
+            yield from (found != is_negation for found in self._tests_of_out(part, candidates))
+
+    def _at_random(self, pick: Formula, blame: Scalar, takes_the_fallen: bool) -> Steps:
         if not isinstance(pick, tree.OverGroup) or pick.function not in _BEST_OF:
             raise error(
                 blame.place,
@@ -148,7 +197,7 @@ class TacticRoutine:
         nth = replace(
             tied, function=GroupFunction.NTH, value=drawn, text=f"{pick.text}, ties at random:"
         )
-        return (*lets, draw, *self._aim_at(nth))
+        return (*lets, draw, *self._aim_at(nth, takes_the_fallen))
 
     def _pick_action(self, written: Mapping, actions: Names[Routine]) -> Steps:
         otherwise: Steps = ()
@@ -158,7 +207,8 @@ class TacticRoutine:
                 when = formula_at(entry, "when", self._scope, YES_NO)
                 whom = formula_at(entry, "target", self._scope, CHARACTER)
                 # An action that the rules would not offer a player is not open to a tactic either.
-                tests = [*filter(None, (when, action.offered, whom and is_somebody(whom)))]
+                is_found = whom and self._counts_as_found(whom, whom, False)
+                tests = [*filter(None, (when, action.offered, is_found))]
                 if any(TARGET in it.reads for it in tests):
                     tests.insert(0, is_somebody(self._target))
                 place = entry.place
