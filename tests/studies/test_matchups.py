@@ -8,7 +8,7 @@ import tablelaw
 from studies.duel_game import RULES, blows, write_blows
 
 
-def test_every_pair_meets_once_with_the_earlier_one_first(tmp_path, run_json):
+def test_every_pair_meets_both_ways_round(tmp_path, run_json):
     write_blows(tmp_path, {"Ann": {"skill": 2}, "Bo": {"skill": 9}}, {"Cy": {"armor": 1}})
     found = run_json("matchups fight.yaml --seed 1 --fights 20000")
     pairs = {
@@ -22,7 +22,31 @@ def test_every_pair_meets_once_with_the_earlier_one_first(tmp_path, run_json):
     assert [(it["name"], it["beats"]) for it in found["ranking"]] == [
         ("Bo", 2), ("Cy", 1), ("Ann", 0),
     ]  # fmt: skip
-    assert found["ranking"][0]["share"] == pytest.approx((0.72 + 0.8) / 2, abs=0.01)
+    swapped = found["pairs"][0]["swapped"]
+    assert (swapped["first"], swapped["share"]) == ("Bo", pytest.approx(0.9, abs=0.01))
+    assert found["ranking"][0]["share"] == pytest.approx((0.72 + 0.9 + 0.8 + 0.4) / 4, abs=0.01)
+
+
+def test_twins_rank_alike_and_the_order_is_named_where_it_decides(tmp_path):
+    # Whichever twin strikes first fells the other. Against the Dummy, the order changes nothing.
+    twin, dummy = {"skill": 10}, {"skill": 0}
+    found = blows(tmp_path, {"Dummy": dummy, "Ann": twin}, {"Cy": twin}).matchups(fights=500)
+    assert [(it.name, it.share, it.beats) for it in found.ranking] == [
+        ("Ann", 0.75, 1), ("Cy", 0.75, 1), ("Dummy", 0, 0),
+    ]  # fmt: skip
+    assert found.answer.startswith("Ann and Cy are the strongest")
+    assert "Against Cy, Ann wins 100.0% when listed first, and 0.0% when second" in found.remarks[0]
+
+
+def test_nobody_is_singled_out_from_among_equals(tmp_path):
+    found = blows(tmp_path, {"Thrall": {"count": 2}}, {"Cy": {"skill": 9}}).matchups(seed=1)
+    assert "Thrall 1 and Thrall 2 are the weakest" in found.answer
+    # Their sheets differ, so each pair throws dice of its own.
+    equals = {f"No. {it}": {"skill": 5 + it, "armor": it} for it in range(6)}
+    rules = RULES.replace("actor.skill +", "5 +").replace("cover: armor", "cover: 0 * armor")
+    fight = blows(tmp_path, equals, {"Cy": {}}, rules=rules)
+    answers = [fight.matchups(fights=100, seed=seed, jobs=1).answer for seed in range(20)]
+    assert sum(not it.startswith("Nobody stands out") for it in answers) <= 1
 
 
 def test_each_of_a_group_is_listed_and_going_first_is_remarked_on(tmp_path):

@@ -106,28 +106,36 @@ def show_simulation(fights: Simulation) -> None:
 
 def _show_tactics(fights: Simulation) -> None:
     show_notes([tactics_of(fights.tactics)])
-    if not fights.other_tactics:
+    if not (moves_most := fights.moves_most):
         return
     say()
     say("Who wins if they pick their targets in other ways", bold=True)
-    runs, ranges = fights.other_tactics, fights.wins_under_other_tactics
+    runs = fights.other_tactics
     rows = [
-        (side, *(percent(it.wins[side].share, 0) for it in runs.values()), _range(low, high))
-        for side, (low, high) in ranges.items()
+        _range_row(side, [run.wins[side].share for run in (fights, *runs.values())], True)
+        for side in fights.wins
     ]
-    show_rows(rows, headings=("", *runs, "range"))
-    points = 100 * max(it.estimate.margin for run in runs.values() for it in run.wins.values())
+    measure, values = moves_most
+    name = tables.heading(measure) + " out" * (measure.section == "out")
+    rows.append(_range_row(name, values, measure.is_chance))
+    show_rows(rows, headings=("", "as above", *runs, "range"))
+    shares = [it for run in runs.values() for it in (*run.wins.values(), *run.out.values())]
+    points = 100 * max(it.estimate.margin for it in shares)
     size = counted(next(iter(runs.values())).fights, "fight")
     show_notes(
         [
-            f"{size} each, so give or take {points:.0f} points.",
+            "The last row is whichever other figure moves most.",
+            f"{size} for each other way, so give or take {points:.0f} points.",
             "No tactic for targets was named. If these differ, name the one that your table uses.",
         ]
     )
 
 
-def _range(low: float, high: float) -> str:
-    return f"{percent(low, 0)} to {percent(high, 0)}"
+def _range_row(name: str, values: Sequence[float], is_chance: bool) -> tuple[str, ...]:
+    def shown(value: float) -> str:
+        return percent(value, 0) if is_chance else f"{value:,.1f}"
+
+    return (name, *map(shown, values), f"{shown(min(values))} to {shown(max(values))}")
 
 
 def _show_characters(characters: Mapping[str, CharacterFigures]) -> None:

@@ -182,11 +182,13 @@ def _matchups(found: Matchups) -> WriteUp:
         "How often each wins", measure, "character", names, "the foe's rank", ranks, cells
     )
     size = _EXACT
-    if sampled := [it for it in found.pairs if not it.exact]:
+    played = [way for it in found.pairs for way in (it, it.swapped) if way]
+    if sampled := [it for it in played if not it.exact]:
         points = max(0.1, 100 * max(it.first_wins.estimate.margin for it in sampled))
-        size = f"{counted(min(it.fights for it in sampled), 'fight')} for each pair, seed "
+        size = f"{counted(min(it.fights for it in sampled), 'fight')} each way round, seed "
         size += f"{found.seed}. Each share is within {points:.1f} points (95% interval)."
-    footnotes = [tactics_of(found.tactics), size + why_fewer(found.cut_short)]
+    both_ways = "Each pair fights both ways round, so that neither is always listed first."
+    footnotes = [both_ways, tactics_of(found.tactics), size + why_fewer(found.cut_short)]
     return WriteUp(found.answer, found.remarks, [Section(tables=[table], grids=[grid])], footnotes)
 
 

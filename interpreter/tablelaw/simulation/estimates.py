@@ -35,6 +35,13 @@ class Estimate:
         """For figures that share no dice."""
         return Estimate(self.value - other.value, math.hypot(self.margin, other.margin))
 
+    def picked_from(self, differences: int) -> "Estimate":
+        """The largest of many is partly the luckiest, so it needs a wider margin (Bonferroni's)."""
+        from statistics import NormalDist  # Every command would wait for it to load.
+
+        deviations = NormalDist().inv_cdf(1 - 0.025 / max(1, differences))
+        return Estimate(self.value, self.margin * deviations / _Z_95)
+
     @property
     def is_zero(self) -> bool:
         return abs(self.value) <= _ROUNDING

@@ -1,6 +1,6 @@
 """Many fights, summed up."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -92,6 +92,21 @@ class Simulation:
         shares = {side: [it.wins[side].share for it in runs] for side in self.wins if runs}
         return {side: (min(found), max(found)) for side, found in shares.items()}
 
+    @property
+    def moves_most(self) -> tuple[Measure, list[float]] | None:
+        """Besides wins, the figure that the other tactics move most, here and then under each."""
+        if not self.other_tactics:
+            return None
+        runs = [dict(figures_of_fights(it)) for it in (self, *self.other_tactics.values())]
+
+        def movement(measure: Measure) -> float:
+            """A length counts as a part of the longest, so that it compares with a chance."""
+            values = [run[measure].value for run in runs]
+            return (max(values) - min(values)) / max(1, *values)
+
+        measure = max((it for it in runs[0] if it.section not in ("wins", "tallies")), key=movement)
+        return measure, [run[measure].value for run in runs]
+
     def to_json(self) -> dict[str, Any]:
         return {
             "fights": self.fights,
@@ -111,14 +126,33 @@ class Simulation:
             "findings": [asdict(it) for it in self.findings],
             "tactics": {who: list(names) for who, names in self.tactics.items()},
             "other_tactics": {
-                name: {"fights": it.fights, "wins": _shares_json(it.wins)}
+                name: {
+                    "fights": it.fights,
+                    "wins": _shares_json(it.wins),
+                    "out": _shares_json(it.out),
+                }
                 for name, it in self.other_tactics.items()
             },
             "wins_under_other_tactics": {
                 side: {"low": low, "high": high}
                 for side, (low, high) in self.wins_under_other_tactics.items()
             },
+            "moves_most": self.moves_most and _range_json(*self.moves_most),
         }
+
+
+def figures_of_fights(fights: Simulation) -> Iterator[tuple[Measure, Estimate]]:
+    if not fights.fights:
+        return
+    for side, share in fights.wins.items():
+        yield Measure("wins", side, True), share.estimate
+    yield Measure("endings", "draws", True), fights.draws.estimate
+    yield Measure("endings", "stalemates", True), fights.stalemates.estimate
+    yield Measure("length", fights.unit, False), fights.length.estimate
+    for name, share in fights.out.items():
+        yield Measure("out", name, True), share.estimate
+    for name, spread in fights.tallies.items():
+        yield Measure("tallies", name, False), spread.estimate
 
 
 def simulate(
@@ -196,6 +230,15 @@ def summed_up(totals: Totals, seed: int, cut_short: CutShort | None = None) -> S
         steps_run={step: times / totals.fights for step, times in totals.steps_run.items()},
         tactics=tactics_used(prepared.encounter),
     )
+
+
+def _range_json(measure: Measure, values: Sequence[float]) -> dict[str, Any]:
+    return {
+        "section": measure.section,
+        "name": measure.name,
+        "low": min(values),
+        "high": max(values),
+    }
 
 
 def _shares_json(shares: Mapping[str, Share]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
+from math import comb
 from typing import Any, NamedTuple
 
 from tablelaw.columns import Column
@@ -81,9 +82,10 @@ class Advice:
             return f"{self.actor} has only one thing to do, {best.text}, and {chance}."
         ties, usual = sum(it.is_as_good for it in others), percent(self.usual.share)
         if ties == len(others):
+            each = usual if any(it.is_usual for it in self.options) else percent(best.wins.share)
             return (
                 f"Nothing that {self.actor} could do stands out: the chance of victory for "
-                f"{self.side} is about {usual} whichever it is."
+                f"{self.side} is about {each} whichever it is."
             )
         if level := next((it for it in others if it.is_usual and it.is_as_good), None):
             return (
@@ -190,15 +192,10 @@ def advice_from(
     usual = max(rows, key=lambda row: found.as_usual[row], default=0)
     usual = usual if found.as_usual[usual] > _NEARLY_ALWAYS * found.fights else 0
     rows.sort(key=lambda row: (-found.wins(row).share, row != usual))
-    from statistics import NormalDist  # Every command would wait for it to load.
-
-    # The best of many is partly the luckiest, so its lead has to clear a wider margin.
-    spread = NormalDist().inv_cdf
-    widening = spread(1 - 0.05 / max(2, len(rows) - 1)) / spread(0.975)
 
     def behind(row: int) -> Estimate:
-        lead = found.lead(rows[0], row)
-        return Estimate(lead.value, widening * lead.margin)
+        # Any of them might have come out on top, so any two might have been compared.
+        return found.lead(rows[0], row).picked_from(comb(len(rows), 2))
 
     return Advice(
         prepared.vocabulary.characters[who],

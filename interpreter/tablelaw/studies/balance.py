@@ -18,9 +18,8 @@ from tablelaw.simulation.effort import CutShort, Deadline, Effort
 from tablelaw.simulation.estimates import Estimate
 from tablelaw.simulation.finding import Finding
 from tablelaw.simulation.measures import Measure
-from tablelaw.simulation.summary import Simulation, simulate_all
+from tablelaw.simulation.summary import Simulation, figures_of_fights, simulate_all
 from tablelaw.simulation.tactics_used import tactics_used
-from tablelaw.studies.comparison import figures_of_fights
 from tablelaw.studies.findings import findings_of
 from tablelaw.studies.goals import Goal, read_goal
 from tablelaw.studies.wording import amount, sentence, subject
@@ -80,7 +79,7 @@ class Balance:
             return f"{nearest}, for a goal of {goal}."
         if abs(self.best.figure - self.goal) <= self.best.margin:
             return f"{nearest}, which is within noise of {goal}, though nothing tried passes it."
-        return f"The goal of {goal} is out of reach in this range. {nearest}."
+        return f"The goal of {goal} is out of reach of the values tried. {nearest}."
 
     def to_json(self) -> dict[str, Any]:
         keys = ("answer", "name", "goal", "reached", "remarks", "tactics", "seed", "cut_short")
@@ -109,6 +108,9 @@ def balance(
     best = search.best() if tried else None
     prepared = search.prepared(best or 0)
     runs = search.runs.values()
+    findings = (
+        () if best is None else findings_of(Scenario(prepared), search.runs[best], search.deadline)
+    )
     return Balance(
         name,
         measure,
@@ -116,7 +118,7 @@ def balance(
         tuple(tried.values()),
         None if best is None else tried[best],
         tuple(_remarks(name, tried, search)) if tried else (),
-        () if best is None else findings_of(prepared, search.runs[best], search.deadline),
+        tuple(it.only(f"With {name}={plain_text(values[best or 0])}") for it in findings),
         tactics_used(prepared.encounter),
         effort.seed,
         search.cut_short,
@@ -238,14 +240,16 @@ def _remarks(name: str, tried: dict[int, TriedValue], search: _Search) -> Iterat
         """0 if it may be noise."""
         first, then = pair
         apart = Estimate(then.figure, then.margin) - Estimate(first.figure, first.margin)
-        return apart.value if abs(apart.value) > _BEYOND_DOUBT * apart.margin + 1e-12 else 0.0
+        return apart.value if apart.picked_from(len(pairs)).exceeds_noise else 0.0
 
     pairs = list(combinations(tried.values(), 2))
     if not pairs:
         return
     rise, fall = max(pairs, key=change), min(pairs, key=change)
     if not change(rise) and not change(fall):
-        yield sentence(f"in this range, {name} makes no clear difference to {subject(measure)}")
+        yield sentence(
+            f"among the values tried, {name} makes no clear difference to {subject(measure)}"
+        )
     elif search.is_ordered and change(rise) > 0 > change(fall):
         yield (
             f"The figure does not move one way: it rises from {at(rise[0])} to {at(rise[1])}, and "

@@ -45,7 +45,7 @@ def compare(
     remarks = (ended,) * (len(variants) < len(planned))
     found = Comparison(tuple(variants), remarks, dict(sweeps or {}), given.text if given else None)
     encounters = [it.encounter for it in planned[: len(variants)]]
-    findings = findings_in(found, encounters, Deadline(effort))
+    findings = findings_in(found, encounters, requests, Deadline(effort))
     return replace(found, answer=answer_to(found), findings=findings)
 
 

@@ -11,7 +11,7 @@ from tablelaw.program.vocabulary import plain_text
 from tablelaw.simulation.estimates import Estimate, Share
 from tablelaw.simulation.finding import Finding
 from tablelaw.simulation.measures import Measure
-from tablelaw.simulation.summary import Simulation
+from tablelaw.simulation.summary import Simulation, figures_of_fights
 
 BASELINE = "baseline"
 
@@ -168,17 +168,3 @@ def _figures_of_action(odds: Odds) -> Iterator[tuple[Measure, Estimate]]:
 def _mean(chances: Chances, samples: int | None) -> Estimate:
     numbers = [(value, chance) for value, chance in chances.distribution if isinstance(value, int)]
     return Estimate.mean_of(numbers, samples) if samples else Estimate(chances.mean or 0.0)
-
-
-def figures_of_fights(fights: Simulation) -> Iterator[tuple[Measure, Estimate]]:
-    if not fights.fights:
-        return
-    for side, share in fights.wins.items():
-        yield Measure("wins", side, True), share.estimate
-    yield Measure("endings", "draws", True), fights.draws.estimate
-    yield Measure("endings", "stalemates", True), fights.stalemates.estimate
-    yield Measure("length", fights.unit, False), fights.length.estimate
-    for name, share in fights.out.items():
-        yield Measure("out", name, True), share.estimate
-    for name, spread in fights.tallies.items():
-        yield Measure("tallies", name, False), spread.estimate

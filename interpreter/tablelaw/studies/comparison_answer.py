@@ -1,6 +1,7 @@
 """What a comparison comes to, in a sentence or two."""
 
 from collections.abc import Mapping, Sequence
+from math import comb
 from typing import NamedTuple
 
 from tablelaw.names import listed
@@ -9,9 +10,6 @@ from tablelaw.simulation.measures import Measure
 from tablelaw.studies.comparison import Comparison, Variant
 from tablelaw.studies.explained import who_wins
 from tablelaw.studies.wording import amount, sentence, shortened, subject
-
-_BEYOND_DOUBT_IN_A_SWEEP = 1.5
-"""So many margins. Among dozens of variants, some stray past one margin by luck."""
 
 
 class Shift(NamedTuple):
@@ -39,28 +37,30 @@ def answer_to(comparison: Comparison) -> str:
         verb = "changes the fight most" if len(others) > 1 else "changes the fight"
         return f"{who} {verb}{where}: {change}."
     which = "No rule" if comparison.sweeps else "No variant"
-    nobody = f"{others[0].name} does not change" if len(others) == 1 else f"{which} changes"
-    return f"{nobody} who wins, or how long it takes, by more than noise."
+    if len(others) == 1:
+        return f"{others[0].name} does not clearly change who wins, or how long it takes."
+    return f"{which} clearly changes who wins, or how long it takes."
 
 
 def answer_across(comparisons: Mapping[str, Comparison]) -> str:
     if not any(it.variants[0].simulation.fights for it in comparisons.values()):
         return "No fight was finished."
-    changes = {name: found for name, it in comparisons.items() if (found := largest_change(it))}
+    largest = {name: largest_change(it, len(comparisons)) for name, it in comparisons.items()}
+    changes = {name: found for name, found in largest.items() if found}
     if not changes:
-        return "In none of the encounters does any variant change the fight by more than noise."
+        return "In none of the encounters does any variant clearly change the fight."
     name, most = max(changes.items(), key=lambda it: (it[1].measure.is_chance, abs(it[1].by.value)))
     unmoved = [it for it in comparisons if it not in changes]
     rest = f" Nothing clearly changes in {listed(unmoved, 'or')}." * bool(unmoved)
     return f"{most.variant.label} changes most, in {name}: {most}.{rest}"
 
 
-def largest_change(comparison: Comparison) -> Shift | None:
+def largest_change(comparison: Comparison, encounters: int = 1) -> Shift | None:
     """In who wins, or else in the length. A rule is held against none at the same values."""
-    margins = _BEYOND_DOUBT_IN_A_SWEEP if comparison.sweeps else 1
     baseline, *others = comparison.variants
     has_rules = any(comparison.rules)
-    for measure in _headline_measures(comparison):
+    measures = _headline_measures(comparison)
+    for measure in measures:
         changes = []
         for variant in others:
             base = comparison.without_its_rule(variant) if has_rules else baseline
@@ -68,7 +68,7 @@ def largest_change(comparison: Comparison) -> Shift | None:
                 continue
             by = comparison.difference(variant, measure) if base is baseline else None
             by = by or variant.figures[measure] - base.figures[measure]
-            if not by.is_zero and abs(by.value) > margins * by.margin:
+            if by.picked_from(encounters * len(others) * len(measures)).exceeds_noise:
                 changes.append(Shift(measure, variant, base, by))
         if changes:
             return max(changes, key=lambda it: abs(it.by.value))
@@ -80,15 +80,16 @@ def _headline_measures(comparison: Comparison) -> Sequence[Measure]:
 
 
 def _about_a_sweep(comparison: Comparison) -> str:
-    for measure in _headline_measures(comparison):
+    measures = _headline_measures(comparison)
+    for measure in measures:
         having = [it for it in comparison.variants[1:] if measure in it.figures]
         ends = [pick(having, key=lambda it: it.figures[measure].value) for pick in (min, max)]
         low, high = (it.figures[measure] for it in ends)
-        if high.value - low.value > _BEYOND_DOUBT_IN_A_SWEEP * (high - low).margin:
+        if (high - low).picked_from(comb(len(having), 2) * len(measures)).exceeds_noise:
             ends.sort(key=having.index)
             first, last = (
                 f"{amount(measure, it.figures[measure].value)} at {it.label}" for it in ends
             )
             return sentence(f"{subject(measure)} runs from {first} to {last}")
     names = listed(map(shortened, comparison.sweeps))
-    return f"Varying {names} does not change who wins, or how long it takes, by more than noise."
+    return f"Varying {names} does not clearly change who wins, or how long it takes."

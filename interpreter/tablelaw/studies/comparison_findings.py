@@ -1,12 +1,14 @@
 """What stands out in a comparison: thresholds, rules that change nothing, and stalemates."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 
 from tablelaw.names import listed, spoken
 from tablelaw.program.encounter import CheckedEncounter
+from tablelaw.program.model import Program
 from tablelaw.run.prepared import prepare
+from tablelaw.run.request import Request
 from tablelaw.simulation.effort import Deadline
 from tablelaw.simulation.estimates import Estimate
 from tablelaw.simulation.finding import Finding
@@ -14,27 +16,35 @@ from tablelaw.simulation.measures import Measure
 from tablelaw.studies.comparison import Comparison, Variant
 from tablelaw.studies.findings import about_stalemates, findings_of, idle_rules
 from tablelaw.studies.wording import percent, shortened
+from tablelaw.wasm.scenario import Scenario
 
 _MOST_THRESHOLDS = 5
 _MOST_STRETCHES = 3
 
 
 def findings_in(
-    comparison: Comparison, encounters: Sequence[CheckedEncounter], deadline: Deadline
+    comparison: Comparison,
+    encounters: Sequence[CheckedEncounter],
+    requests: Mapping[Program, Request],
+    deadline: Deadline,
 ) -> tuple[Finding, ...]:
-    baseline = comparison.variants[0]
+    def scenario_of(variant: int) -> Scenario:
+        return Scenario(prepare(encounters[variant]), requests[encounters[variant].program])
+
+    baseline, *others = comparison.variants
     if not baseline.simulation.fights:
         return ()
+    of_baseline = findings_of(scenario_of(0), baseline.simulation, deadline)
     return (
         *islice(_thresholds(comparison), _MOST_THRESHOLDS),
         *_unchanging_rules(comparison, encounters),
-        *findings_of(prepare(encounters[0]), baseline.simulation, deadline),
-        *_stalemates(comparison, encounters, deadline),
+        *(it.only("In the baseline") if others else it for it in of_baseline),
+        *_stalemates(comparison, scenario_of, deadline),
     )
 
 
 def _stalemates(
-    comparison: Comparison, encounters: Sequence[CheckedEncounter], deadline: Deadline
+    comparison: Comparison, scenario_of: Callable[[int], Scenario], deadline: Deadline
 ) -> Iterator[Finding]:
     """Of the variant that has most, unless the baseline has been explained already."""
     shares = [it.simulation.stalemates.share for it in comparison.variants]
@@ -44,8 +54,8 @@ def _stalemates(
     worst = max(stuck, key=lambda index: shares[index])
     variant = comparison.variants[worst]
     others = f" Most fights are stalemates in {len(stuck)} variants." * (len(stuck) > 1)
-    for found in about_stalemates(prepare(encounters[worst]), variant.simulation, deadline):
-        yield replace(found, text=f"With {variant.label}: {found.text}{others}")
+    for found in about_stalemates(scenario_of(worst), variant.simulation, deadline):
+        yield replace(found, text=found.text + others).only(f"With {variant.label}")
 
 
 def _unchanging_rules(
@@ -55,21 +65,34 @@ def _unchanging_rules(
         own = [it for it in zip(comparison.variants, encounters, strict=True) if it[0].rule == rule]
         if not all(_is_same(it, comparison.without_its_rule(it)) for it, _ in own):
             continue
-        (variant, encounter), in_force = own[0], comparison.variants[0].house_rules
-        idle = [it for it in idle_rules(encounter.program, variant.simulation) if it.step]
-        why = " It is in force already." * (variant.house_rules == in_force)
-        why = why or " No fight got as far as any step of it." * bool(idle and not in_force)
+        added = set(own[0][0].house_rules) - set(comparison.variants[0].house_rules)
+        is_idle = all(
+            added <= {idle.house_rule for idle in idle_rules(encounter.program, variant.simulation)}
+            for variant, encounter in own
+        )
+        why = " It is in force already." * (not added)
+        why = why or " No fight got as far as any step of it." * is_idle
         text = f"{rule} never changed a result: with the same dice, every figure is the same.{why}"
         yield Finding("no_change", text)
 
 
 def _is_same(variant: Variant, base: Variant) -> bool:
-    shared = (it for it in base.figures if it in variant.figures)
+    """A figure that only one of them has is 0 in the other."""
+    own, theirs = (_every_figure(it) for it in (variant, base))
     return (
         variant.simulation.length == base.simulation.length
-        and all((variant.figures[it] - base.figures[it]).is_zero for it in shared)
+        and all(Estimate(own.get(it, 0) - theirs.get(it, 0)).is_zero for it in (*own, *theirs))
         and all(variant.has_the_odds_of(base, name) for name in base.odds.results)
     )
+
+
+def _every_figure(variant: Variant) -> dict[Hashable, float]:
+    found: dict[Hashable, float] = {measure: it.value for measure, it in variant.figures.items()}
+    for who, own in variant.simulation.characters.items():
+        found[who, "health"] = own.health_left.mean if own.health_left else 0
+        found.update(((who, "tally", name), it.mean) for name, it in own.tallies.items())
+        found.update(((who, "fate", name), it.share) for name, it in own.fates.items())
+    return found
 
 
 def _thresholds(comparison: Comparison) -> Iterator[Finding]:
@@ -104,9 +127,17 @@ def _stretches(along: Sequence[Variant], measure: Measure) -> str:
     for how, run in runs:
         chances = sorted(it.figures[measure].value for it in run if not how)
         ends = dict.fromkeys(map(percent, chances[:1] + chances[-1:]))
-        values = dict.fromkeys((run[0].values[0], run[-1].values[0]))
-        parts.append(f"{how or ' to '.join(ends) + ' of the time'} at {' to '.join(values)}")
+        values = _named([it.values[0] for it in run])
+        parts.append(f"{how or ' to '.join(ends) + ' of the time'} at {values}")
     return listed(parts)
+
+
+def _named(values: Sequence[str]) -> str:
+    """As a range only if nothing that lies in it went untried."""
+    numbers = [int(it) for it in values if it.removeprefix("-").isdecimal()]
+    if len(numbers) == len(values) > 1 and all(low + 1 == high for low, high in pairwise(numbers)):
+        return f"{values[0]} to {values[-1]}"
+    return ", ".join(values)
 
 
 def _how_often(variant: Variant, measure: Measure) -> str:

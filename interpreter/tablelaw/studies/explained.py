@@ -37,7 +37,9 @@ def simulate_and_explain(
     affordable = max(_FEWEST_FIGHTS, _WORK_FOR_A_TACTIC // prepared.size**3, found.fights // 200)
     fights = min(_MOST_FIGHTS, affordable, _MOST_FIGHTS if found.exact else found.fights)
     others = Deferred(lambda: _under_each(names, prepared.encounter, request, afterwards, fights))
-    findings = Deferred(lambda: findings_of(prepared, found, Deadline(afterwards)))
+    findings = Deferred(
+        lambda: findings_of(Scenario(prepared, request), found, Deadline(afterwards))
+    )
     return replace(found, _other_tactics=others, _findings=findings)
 
 

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, astuple, dataclass, replace
 from functools import cached_property
 from itertools import combinations
-from math import hypot
+from math import comb
 from typing import Any, NamedTuple
 
 from tablelaw.faults import Fault, Place, error
@@ -17,7 +17,7 @@ from tablelaw.program.encounter import Character, CheckedEncounter
 from tablelaw.program.fields import Field
 from tablelaw.run.prepared import prepare
 from tablelaw.simulation.effort import CutShort, Deadline, Effort
-from tablelaw.simulation.estimates import Share
+from tablelaw.simulation.estimates import Estimate, Share
 from tablelaw.simulation.tactics_used import tactics_used
 from tablelaw.studies.wording import percent
 from tablelaw.wasm.records import Recorded, Records
@@ -39,11 +39,14 @@ class Matchup:
     second_wins: Share
     fights: int
     exact: bool
+    swapped: "Matchup | None" = None
+    """The same two, with the second on the first side."""
 
     def to_json(self) -> dict[str, Any]:
         names = {"first": self.first, "second": self.second}
         more = {"second_share": self.second_wins.share, "fights": self.fights, "exact": self.exact}
-        return names | asdict(self.first_wins) | more
+        swapped = {"swapped": self.swapped.to_json()} if self.swapped else {}
+        return names | asdict(self.first_wins) | more | swapped
 
 
 @dataclass(frozen=True)
@@ -69,11 +72,13 @@ class Matchups:
 
     @cached_property
     def wins(self) -> dict[str, dict[str, Share]]:
-        """Each character's, against each opponent."""
+        """Each character's, against each opponent, counting both ways round alike."""
         found: dict[str, dict[str, Share]] = {}
         for pair in self.pairs:
-            found.setdefault(pair.first, {})[pair.second] = pair.first_wins
-            found.setdefault(pair.second, {})[pair.first] = pair.second_wins
+            for one, other in _both_ways(pair):
+                found.setdefault(one.first, {})[one.second] = _mean(
+                    one.first_wins, other.second_wins
+                )
         return found
 
     @cached_property
@@ -97,20 +102,27 @@ class Matchups:
         if not self.pairs:
             return "No fight was finished, so nobody is ranked."
         best, last = self.ranking[0], self.ranking[-1]
-        level = [
-            it for it in self.ranking if best.share - it.share <= hypot(best.margin, it.margin)
-        ]
-        if len(level) == len(self.ranking):
-            return f"Nobody stands out: each wins about {percent(best.share)} of their fights."
-        weakest = f"{last.name} is the weakest, with {percent(last.share)}."
-        if len(level) > 1:
-            names = [it.name for it in level]
-            who = listed(names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} others"])
-            return f"{who} are the strongest, each winning about {percent(best.share)}. {weakest}"
+        strongest = self._level_with(best)
+        if len(strongest) == len(self.ranking):
+            return f"Nobody stands out: each wins {_shares(strongest)} of their fights."
+        weakest = [it for it in self._level_with(last) if it not in strongest]
+        ending = f"{last.name} is the weakest, with {percent(last.share)}."
+        if len(weakest) > 1:
+            ending = f"{_names(weakest)} are the weakest, with {_shares(weakest)}."
+        if len(strongest) > 1:
+            each = f"each winning {_shares(strongest)}"
+            return f"{_names(strongest)} are the strongest, {each}. {ending}"
         return (
             f"{best.name} is the strongest, winning {percent(best.share)} of fights and beating "
-            f"{best.beats} of {counted(best.opponents, 'opponent')}. {weakest}"
+            f"{best.beats} of {counted(best.opponents, 'opponent')}. {ending}"
         )
+
+    def _level_with(self, one: RankedCharacter) -> list[RankedCharacter]:
+        def is_apart(other: RankedCharacter) -> bool:
+            gap = Estimate(one.share, one.margin) - Estimate(other.share, other.margin)
+            return gap.picked_from(comb(len(self.ranking), 2)).exceeds_noise
+
+        return [it for it in self.ranking if not is_apart(it)]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -119,25 +131,53 @@ class Matchups:
         } | {it: getattr(self, it) for it in ("answer", "remarks", "tactics", "seed", "cut_short")}
 
 
+def _both_ways(pair: Matchup) -> Iterator[tuple[Matchup, Matchup]]:
+    assert pair.swapped is not None
+    yield pair, pair.swapped
+    yield pair.swapped, pair
+
+
+def _mean(one: Share, other: Share) -> Share:
+    """The two have the same dice, so their errors need not cancel out."""
+    return Share(
+        *((own + theirs) / 2 for own, theirs in zip(astuple(one), astuple(other), strict=True))
+    )
+
+
+def _shares(ranked: Sequence[RankedCharacter]) -> str:
+    low, high = percent(ranked[-1].share), percent(ranked[0].share)
+    return f"about {low}" if low == high else f"{low} to {high}"
+
+
+def _names(ranked: Sequence[RankedCharacter]) -> str:
+    names = [it.name for it in ranked]
+    return listed(names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} others"])
+
+
 def matchups(encounter: CheckedEncounter, effort: Effort, place: Place) -> Matchups:
     """`place` is the encounter's, for a message."""
     _check_size(encounter, place)
     everyone = encounter.characters
-    duels = {pair: _Duel.of(encounter, *pair) for pair in combinations(range(len(everyone)), 2)}
-    mirror = _Duel.of(encounter, 0, 0)
+    pairings = list(combinations(range(len(everyone)), 2))
+    duels = {who: _Duel.of(encounter, *who) for pair in pairings for who in (pair, pair[::-1])}
     # Those whom one `count` made would only fight the same fight again.
-    distinct = list({it.sheets: it for it in (mirror, *reversed(duels.values()))}.values())
-    distinct.sort(key=lambda it: it.who)
+    distinct = list({it.sheets: it for it in reversed(duels.values())}.values())
+    distinct.sort(key=lambda it: sorted(it.who))
     usual = _USUAL_FIGHTS_IN_ALL // len(distinct) // 100 * 100
     wanted = effort.fights or min(max(usual, _FEWEST_FIGHTS), _MOST_FIGHTS)
     played = dict(_play(encounter, distinct, replace(effort, fights=wanted)))
-    pairs = tuple(
-        replace(played[duel.sheets], first=everyone[first].name, second=everyone[second].name)
+    results = {
+        (first, second): replace(found, first=everyone[first].name, second=everyone[second].name)
         for (first, second), duel in duels.items()
-        if duel.sheets in played
+        if (found := played.get(duel.sheets))
+    }
+    pairs = tuple(
+        replace(results[pair], swapped=results[pair[::-1]])
+        for pair in pairings
+        if pair in results and pair[::-1] in results
     )
     is_whole = len(played) == len(distinct) and all(it.fights == wanted for it in played.values())
-    remarks = tuple(_about_going_first(played.get(mirror.sheets)))
+    remarks = tuple(_about_going_first(pairs))
     tactics = tactics_used(encounter)
     return Matchups(pairs, remarks, tactics, effort.seed, None if is_whole else "stopped")
 
@@ -151,14 +191,21 @@ def _check_size(encounter: CheckedEncounter, place: Place) -> None:
         raise error(place, f"{message} One of each group is enough: set its count to 1.")
 
 
-def _about_going_first(mirror: Matchup | None) -> Iterator[str]:
-    if not mirror:
+def _about_going_first(pairs: Sequence[Matchup]) -> Iterator[str]:
+    """With the pair for whom it matters most."""
+
+    def gap(one: Matchup, other: Matchup) -> float:
+        first, second = one.first_wins, other.second_wins
+        return max(first.low - second.high, second.low - first.high)
+
+    if not pairs:
         return
-    first, second = mirror.first_wins, mirror.second_wins
-    if max(first.low - second.high, second.low - first.high) > _CLEAR_ADVANTAGE:
+    one, other = max((ways for it in pairs for ways in _both_ways(it)), key=lambda ways: gap(*ways))
+    if gap(one, other) > _CLEAR_ADVANTAGE:
         yield (
-            f"The order of the list matters. Against an exact copy, {mirror.first} wins "
-            f"{percent(first.share)} when listed first, and {percent(second.share)} when second."
+            f"The order of the list matters. Against {one.second}, {one.first} wins "
+            f"{percent(one.first_wins.share)} when listed first, and "
+            f"{percent(other.second_wins.share)} when second. The ranking counts both alike."
         )
 
 
@@ -197,9 +244,8 @@ def _one_on_one(encounter: CheckedEncounter, pair: tuple[int, int]) -> CheckedEn
     two: list[Character] = []
     for side, who in enumerate(pair):
         own = encounter.characters[who]
-        name = f"a copy of {own.name}" if side and who == pair[0] else own.name
         given = _for_two(own.given, encounter, pair)
-        two.append(replace(own, name=name, side=side, group=side + 1, given=given))
+        two.append(replace(own, side=side, group=side + 1, given=given))
     names = [it.name for it in two]
     return replace(
         encounter,
