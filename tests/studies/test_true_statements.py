@@ -131,7 +131,14 @@ def test_nothing_is_said_of_the_part_of_a_stalemate_that_was_not_watched(tmp_pat
     tough = {"hp": 9999}
     fight = blows(tmp_path, {"Ann": tough}, {"Cy": tough}, rules=rules, settings={"rounds": 2000})
     (said,) = texts(fight.simulate(2, seed=1), "stalemates")
-    assert int(re.search(r"Up to round (\d+) of a typical one, every action", said)[1]) <= 1500
+    assert (
+        int(
+            re.search(r"first ([\d,]+) actions of a typical one, every action", said)[1].replace(
+                ",", ""
+            )
+        )
+        <= 3000
+    )
 
 
 def test_a_finding_about_one_variant_or_value_names_it(tmp_path):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice, permutations
 
 from tablelaw.faults import TablelawError
-from tablelaw.names import listed, spoken
+from tablelaw.names import counted, listed, spoken
 from tablelaw.program.encounter import Character
 from tablelaw.program.house_rule import rule_at
 from tablelaw.program.model import Program, every_step
@@ -66,7 +66,7 @@ def about_stalemates(scenario: Scenario, run: Simulation, deadline: Deadline) ->
         yield Finding("stalemates", f"{most}. A typical one is called off at {limit}.")
     else:
         where, step = seen.where_they_stop("action")
-        when = "In" if fight.ending else f"Up to {run.unit} {fight.time} of"
+        when = "In" if fight.ending else f"In the first {counted(seen.taken, 'action')} of"
         yield Finding("stalemates", f"{most}. {when} a typical one, {where}.", step)
 
 
