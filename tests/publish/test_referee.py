@@ -1,5 +1,6 @@
 """Answering the referee, stepping back, and what stays on the phone."""
 
+import os
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -153,7 +154,11 @@ def test_once_opened_from_a_host_it_works_with_none(published, phone):
         phone.evaluate("navigator.serviceWorker.ready.then(() => {})")
         twins(me)
         me.press("Fight")
+        dates = {page: page.stat().st_mtime for page in site.iterdir()}
         version = tablelaw.Rules("larp", house_rules=["pooled-hp"]).publish(site).version
+        # A host's dates need not move on: some give every file one date, or restore an old copy's.
+        for page, date in dates.items():
+            os.utime(page, (date, date))
         phone.reload()
         phone.wait_for_selector(".scene")
         assert me.texts("#version") == [f"version {version}"]

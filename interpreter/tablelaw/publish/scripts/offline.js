@@ -6,7 +6,8 @@ const CACHE = `tablelaw:${registration.scope}`;
 const PATIENCE_MILLISECONDS = 2000;
 
 async function refreshed() {
-  const pages = await Promise.all(PAGES.map((page) => fetch(page, { cache: "no-cache" })));
+  // Asked only whether a page has changed, a host goes by its date, which a new page can share.
+  const pages = await Promise.all(PAGES.map((page) => fetch(page, { cache: "reload" })));
   const texts = await Promise.all(pages.map((page) => page.text()));
   // A network's sign-in page, or a host's error, must not take the place of the real ones.
   if (!texts.every((text) => text.includes("Written by tablelaw publish"))) throw new Error();
