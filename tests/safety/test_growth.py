@@ -1,12 +1,16 @@
-"""Loading ten times as much takes about ten times the work, counted in calls and not by a clock."""
+"""Each hundred more of something costs a first load the same, in calls and not by a clock."""
 
 import cProfile
-import pstats
+import functools
+import gc
 
 import pytest
 
 import tablelaw
 from safety.small_rules import ENCOUNTER, lines, ruleset
+
+BATCH = 100
+CACHED_FUNCTION = type(functools.cache(len))
 
 
 def with_steps(step, count, more=""):
@@ -36,22 +40,42 @@ RULES = {
 }
 
 
-def calls_to_load(folder, rules, encounter=ENCOUNTER):
+def forget_names_and_formulas():
+    """Caches with a size hold what was read from files. The others hold grammars and schemas."""
+    for found in gc.get_objects():
+        if type(found) is CACHED_FUNCTION and found.cache_info().maxsize:
+            found.cache_clear()
+
+
+def calls_to_load(folder, rules, encounter):
+    """In a new folder, since files that have been loaded before are not checked again."""
+    folder.mkdir()
     (folder / "rules.yaml").write_text(rules)
     (folder / "fight.yaml").write_text(encounter)
-    tablelaw.Encounter(folder / "fight.yaml")  # Fills the caches, so that both sizes start alike.
+    forget_names_and_formulas()
     with cProfile.Profile() as profile:
         tablelaw.Encounter(folder / "fight.yaml")
-    return pstats.Stats(profile).total_calls
+    return sum(entry.callcount for entry in profile.getstats())
+
+
+def assert_grows_evenly(folder, files_of_size):
+    calls_to_load(folder / "imports", *files_of_size(2))
+    small, medium, large = (
+        calls_to_load(folder / str(size), *files_of_size(size))
+        for size in (BATCH, 2 * BATCH, 3 * BATCH)
+    )
+    assert medium - small > 50 * BATCH, "This is too little work for a first load."
+    # One call for each pair of items would make the third batch cost BATCH**2 more than the second.
+    assert (large - medium) - (medium - small) < BATCH**2 / 2
 
 
 @pytest.mark.parametrize("kind", RULES)
-def test_ten_times_the_rules(tmp_path, kind):
-    few, many = (calls_to_load(tmp_path, RULES[kind](count)) for count in (30, 300))
-    assert many < 11 * few
+def test_more_rules(tmp_path, kind):
+    assert_grows_evenly(tmp_path, lambda size: (RULES[kind](size), ENCOUNTER))
 
 
-def test_ten_times_the_characters(tmp_path):
-    encounters = (f"{ENCOUNTER}  c:\n{lines('    - {name: c#, hp: @}', n)}" for n in (49, 490))
-    few, many = (calls_to_load(tmp_path, ruleset(), encounter) for encounter in encounters)
-    assert many < 11 * few
+def test_more_characters(tmp_path):
+    def files(size):
+        return ruleset(), f"{ENCOUNTER}  c:\n{lines('    - {name: c#, hp: @}', size)}"
+
+    assert_grows_evenly(tmp_path, files)
