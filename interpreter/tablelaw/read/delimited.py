@@ -52,6 +52,8 @@ class _DelimitedText:
         self._delimiter = delimiter
         self._allowed = allowed
         self._offsets = Offsets(source)
+        self._nickname = re.compile(rf'"[^"\n]*[^"\s{delimiter}]"')
+        """The quotes of `"Big" Jim` are part of the name."""
         self._end = 0
         """Of what has been read."""
         self._filled = 0
@@ -68,11 +70,12 @@ class _DelimitedText:
         faults: tuple[Fault, ...] = ()
         if self._text.find('"', start, self._end) >= 0:
             for column, (offset, typed) in enumerate(self._as_typed(start, self._end, cells)):
-                if not typed.startswith('"') or _QUOTED.fullmatch(typed):
-                    continue
-                if _QUOTED.match(typed.partition("\n")[0]):
-                    cells[column] = typed  # The quotes of `"Big" Jim` are part of the name.
-                else:
+                if _QUOTED.fullmatch(typed):
+                    if cells[column].strip() == typed:  # `csv` skips only spaces before a quote.
+                        cells[column] = next(csv.reader([typed]))[0]
+                elif self._nickname.match(typed):
+                    cells[column] = typed
+                elif typed.startswith('"'):
                     faults = (_unclosed(self._offsets.place(offset)),)
                     cells = self._cells(start, heed_quotes=False)  # The next rows may be sound.
                     break
