@@ -70,7 +70,7 @@ class Finder:
         near = files[0].source.path
         for file in files:
             path = file.source.path
-            if path is None or path.is_relative_to(RULESETS):
+            if path is None or Path(os.path.realpath(path)).is_relative_to(RULESETS):
                 continue
             if file.kind == "house_rule":
                 known = self.house_rules(ruleset.source.path, near)
