@@ -62,12 +62,19 @@ def test_it_exits_with_0(command, tmp_path):
 
 
 def test_serve_exits_with_0_when_interrupted(tmp_path):
-    with started("serve --port 0", tmp_path) as process:
+    # A suite that runs in the background hands down an order to ignore Ctrl+C.
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    process = started("serve --port 0", tmp_path)
+    signal.signal(signal.SIGINT, usual)
+    try:
         address = re.search(r"http://\S+/", process.stdout.readline())[0]
         with urlopen(address) as page:
             assert page.status == 200
         process.send_signal(signal.SIGINT)
-        assert process.wait() == 0
+        process.communicate(timeout=60)
+    finally:
+        process.kill()
+    assert process.returncode == 0
 
 
 def test_no_command_is_left_out():

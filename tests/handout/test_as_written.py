@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tablelaw.build.finder import Finder
-from tablelaw.handout.as_written import written
+from tablelaw.formulas.printer import written
 from tablelaw.handout.gm_outline import step_tree
 from tablelaw.handout.page import handout
 from tablelaw.loading import load_rules

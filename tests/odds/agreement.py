@@ -5,7 +5,7 @@ import math
 import icepool
 import pytest
 
-from tablelaw.simulation.effort import Deadline, Effort
+from tablelaw.simulation.effort import Effort
 from tablelaw.simulation.sampled_odds import sampled_odds
 from tablelaw.wasm.scenario import Scenario
 
@@ -35,4 +35,4 @@ def assert_close_to_sample(exact, sampled):
 def sample_of(encounter, request, seed):
     prepared, effort = encounter.loaded.prepared, Effort(seed, 40_000)
     scenario = Scenario(prepared, request, move=request.move(prepared))
-    return sampled_odds(scenario, 40_000, effort, Deadline(effort)).odds
+    return sampled_odds(scenario, 40_000, effort, effort.cancellation()).odds

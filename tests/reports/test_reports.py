@@ -11,7 +11,7 @@ import tablelaw
 from odds.tiny_game import write_game
 from simulation.coin_game import write_coin_game, write_rule
 from tablelaw.api.text import percent
-from tablelaw.reports.page import comparison_fragment
+from tablelaw.reports.page import answer_fragment
 
 SIDE = "=<b>$x^$ [red]&名"
 
@@ -79,7 +79,7 @@ def test_names_stay_text_everywhere(tmp_path, run):
 def test_charts_drawn_in_several_threads_are_the_same():
     found = tablelaw.Encounter("d20/duel").compare("reroll-low-damage", fights=50, seed=1)
     with ThreadPoolExecutor(3) as threads:
-        first, *others = threads.map(comparison_fragment, [found] * 3)
+        first, *others = threads.map(answer_fragment, [found] * 3)
     assert others == [first, first]
     assert Page(first).tags.count("svg") == 3
 
@@ -90,7 +90,7 @@ def test_a_change_of_spread_alone_gets_a_chart(tmp_path):
     )
     rule = write_rule(tmp_path, "average", "changes: [{replace: blow, with: [set: {x: 2}]}]")
     found = tablelaw.Encounter(path).compare(rule, fights=9, seed=1)
-    assert ("figcaption", "X") in Page(comparison_fragment(found)).texts
+    assert ("figcaption", "X") in Page(answer_fragment(found)).texts
 
 
 def test_variants_may_keep_time_differently(run):

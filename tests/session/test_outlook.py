@@ -10,7 +10,6 @@ import pytest
 
 from session.fights import begin, duel, scores
 from tablelaw import TablelawError, limits
-from tablelaw.session.corrections_first import with_corrections_first
 
 GAME = """
 format: 1
@@ -46,12 +45,12 @@ fight:
 FIGHTS = 6000
 
 
-@pytest.fixture(params=["whole turn", "corrected turn", "broken turn"])
+@pytest.fixture(params=["whole turn", "corrected turn"])
 def fight(request, workspace):
     workspace.disk.write("coins.yaml", GAME)
     fight = begin("ruleset: coins.yaml\nsides: {a: [name: Al], b: [name: Bo]}", workspace=workspace)
-    if request.param != "whole turn":  # The turn sets the bell, so it cannot have begun at 5.
-        fight.correct(None, {"round" if request.param == "corrected turn" else "bell": 5})
+    if request.param != "whole turn":
+        fight.correct(None, {"bell": 5})
     return fight
 
 
@@ -130,25 +129,6 @@ def test_a_wound_corrected_in_the_middle_of_a_turn_counts(fight):
     fight.act(), fight.choose(), fight.roll(6)
     fight.correct("Bo", {"hp": 1})
     assert is_near(fight.chances(FIGHTS)["b"], 2 / 3)
-
-
-@pytest.mark.parametrize(
-    "who, values, is_moved",
-    [
-        ("Bo", {"damage_taken": 6}, True),
-        ("Cy", {"damage_taken": 10}, True),
-        ("Cy", {"armor_class": 30}, True),
-        ("Bo", {"armor_class": 30}, False),  # Al's hit would have missed.
-        ("Al", {"damage_taken": 10}, False),  # Al would not have acted.
-        ("Cy", {"initiative": 7}, False),  # It counts from the next round.
-    ],
-)
-def test_a_correction_is_moved_to_the_top_of_its_turn_only_if_that_is_alike(who, values, is_moved):
-    sides = "{a: [name: Al, name: Di], b: [name: Bo, name: Cy]}"
-    fight = scores(begin(f"ruleset: d20\nsides: {sides}"), 20, 8, 10, 5)
-    fight.act()
-    scores(fight, 15, 4).correct(who, values)
-    assert (with_corrections_first(fight.played.turns[-1]) is not None) == is_moved
 
 
 def test_odds_that_go_too_many_ways_are_sampled_from_the_fight_as_it_stands(monkeypatch):

@@ -11,7 +11,7 @@ from tablelaw.run.answers import Answers
 from tablelaw.run.fight import Checkpoint, RunningFight
 from tablelaw.run.observer import Deaf
 from tablelaw.run.request import Request
-from tablelaw.simulation.effort import Deadline, Effort
+from tablelaw.simulation.effort import Effort
 from tablelaw.simulation.sampled_odds import sampled_odds
 from tablelaw.wasm.generator import KeyedDice
 from tablelaw.wasm.scenario import Scenario
@@ -67,7 +67,7 @@ def test_what_one_attempt_spends_is_not_missing_from_the_next(erika):
 def test_sampled_actions_each_start_fresh_too(erika):
     prepared, effort = erika.loaded.prepared, Effort(seed=1)
     scenario = Scenario(prepared, move=Request().move(prepared))
-    sampled = sampled_odds(scenario, 20_000, effort, Deadline(effort)).odds
+    sampled = sampled_odds(scenario, 20_000, effort, effort.cancellation()).odds
     assert chance_of_damage(sampled) == pytest.approx(chance_of_damage(erika.odds()), abs=0.015)
 
 

@@ -3,9 +3,9 @@
 from collections import Counter
 
 from tablelaw import TablelawError
+from tablelaw.run.cancellation import Cancellation
 from tablelaw.wasm.compiler.module import Purpose
 from tablelaw.wasm.compiler.possibilities import with_shortcuts
-from tablelaw.wasm.halting import Halt
 from tablelaw.wasm.instances import CompiledRules, TrappedError
 from tablelaw.wasm.interpreted import interpret
 from tablelaw.wasm.records import recorded_in
@@ -23,7 +23,7 @@ def assert_same_fights(scenario, fights, seed=1):
     quick = CompiledRules(program, with_shortcuts(purpose, scenario.prepared))
     for number in range(1, fights + 1):
         try:
-            records, state = interpret(scenario, rows, seed, number, Halt())
+            records, state = interpret(scenario, rows, seed, number, Cancellation())
             wanted = _plain(records), _listed(state.cells())
         except TablelawError:
             wanted = None
@@ -43,7 +43,7 @@ def assert_same_fights(scenario, fights, seed=1):
 def _compiled(rules, scenario, rows, seed, number):
     with rules.instance() as instance:
         try:
-            records = instance.play(scenario, rows, seed, range(number, number + 1), Halt())
+            records = instance.play(scenario, rows, seed, range(number, number + 1), Cancellation())
         except TrappedError:
             return None
         return _plain(records), _listed(instance.memory.read_cells(scenario.start))

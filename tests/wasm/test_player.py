@@ -8,15 +8,13 @@ import pytest
 import tablelaw
 from odds.tiny_game import game, write_game
 from simulation.coin_game import write_coin_game, write_rule
-from tablelaw.faults import NOWHERE
-from tablelaw.read.arguments import argument
-from tablelaw.run.answers import Answers, Decision
+from tablelaw.run.answers import ActionAnswer, Answers, ChoiceAnswer, RollAnswer
+from tablelaw.run.cancellation import Cancellation
 from tablelaw.run.chance import ThrownDice
 from tablelaw.run.fight import Checkpoint, RunningFight
 from tablelaw.run.observer import Deaf
 from tablelaw.wasm import instances
 from tablelaw.wasm.compiler import module
-from tablelaw.wasm.halting import Halt
 from tablelaw.wasm.interpreted import interpret
 from tablelaw.wasm.player import FightPlayer
 from tablelaw.wasm.records import Recorded, Records
@@ -58,11 +56,11 @@ def test_fights_go_on_from_a_checkpoint_with_the_answers_of_a_turn():
     warlord = prepared.vocabulary.characters.index("Warlord")
     given = (
         Given(("roll", "attack"), None),
-        Given(("roll", "attack"), argument("rolls", 4)),
-        Given(("choice", "defense"), argument("choices", "dodge")),
+        Given(("roll", "attack"), RollAnswer("attack", score="4")),
+        Given(("choice", "defense"), ChoiceAnswer("defense", "dodge")),
         Given(
             ACTION,
-            Decision(argument("it", "double_attack"), argument("it", "Chiyo"), NOWHERE),
+            ActionAnswer("", "double_attack", "Chiyo"),
             warlord,
         ),
     )
@@ -88,7 +86,7 @@ def test_advice_lapses_where_it_is_not_allowed(tmp_path):
     """
     rules = [write_rule(tmp_path, "boasting", rule)]
     prepared = tablelaw.Encounter(path, house_rules=rules).loaded.prepared
-    advice = Decision(argument("it", "boast"), argument("it", "Di"), NOWHERE)
+    advice = ActionAnswer("", "boast", "Di")
     scenario = Scenario(prepared, given=(Given(ACTION, advice, 0, if_allowed=True),))
     player = FightPlayer(scenario, 1)
     records = player.play(range(1, 41))
@@ -98,7 +96,7 @@ def test_advice_lapses_where_it_is_not_allowed(tmp_path):
     assert (records[Recorded("tally", "usual")] == ~is_allowed).all()
     assert records.answers_used == {0: is_allowed.sum()}
     slowly = Records.joined(
-        [interpret(scenario, player.rows, 1, it, Halt())[0] for it in range(1, 41)]
+        [interpret(scenario, player.rows, 1, it, Cancellation())[0] for it in range(1, 41)]
     )
     assert (slowly.table == records.table).all()
     assert slowly.answers_used == records.answers_used

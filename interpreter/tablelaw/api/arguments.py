@@ -12,12 +12,12 @@ from tablelaw import limits
 from tablelaw.api.files import Draft
 from tablelaw.build.finder import Finder
 from tablelaw.build.given_tactics import each_tactic
-from tablelaw.faults import Place, argument_error
+from tablelaw.faults import argument_error
 from tablelaw.program.vocabulary import Plain, plain_text
 from tablelaw.read.arguments import argument, named_argument
 from tablelaw.read.document import Document
 from tablelaw.read.nodes import Scalar
-from tablelaw.run.answers import TypedFaces
+from tablelaw.run.answers import RollAnswer
 from tablelaw.run.request import Request
 from tablelaw.simulation.effort import Effort, Progress
 
@@ -151,11 +151,7 @@ def request_given(
         if_given("action", action),
         if_given("actor", actor),
         if_given("target", target),
-        tuple(
-            _faces(name, it) if isinstance(it, list | tuple) else named_argument("rolls", name, it)
-            for name, given in (rolls or {}).items()
-            for it in several(given)
-        ),
+        tuple(_roll(name, it) for name, given in (rolls or {}).items() for it in several(given)),
         tuple(
             named_argument("choices", name, answer)
             for name, given in (choices or {}).items()
@@ -168,10 +164,9 @@ def several(given: object) -> Sequence[object]:
     return given if isinstance(given, list | tuple) else [given]
 
 
-def _faces(name: str, faces: Sequence[object]) -> tuple[Scalar, TypedFaces]:
-    key, written = named_argument(FACES, name, ",".join(map(str, faces)))
-    scalars, column = [], written.place.column
-    for face in map(str, faces):
-        scalars.append(Scalar(face, Place(written.place.source, 1, column)))
-        column += len(face) + 1
-    return key, TypedFaces(tuple(scalars), written.place)
+def _roll(name: str, given: object) -> tuple[Scalar, RollAnswer]:
+    if not isinstance(given, list | tuple):
+        key, score = named_argument("rolls", name, given)
+        return key, RollAnswer(name, score=score.text, place=score.place)
+    key, faces = named_argument(FACES, name, ",".join(map(str, given)))
+    return key, RollAnswer.showing(name, map(str, given), faces.place)

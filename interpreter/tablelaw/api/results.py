@@ -1,7 +1,8 @@
 """What weighing gives back."""
 
 from tablelaw.odds.exact import Chances, Odds
-from tablelaw.simulation.effort import CutShort, Progress
+from tablelaw.run.cancellation import CutShort
+from tablelaw.simulation.effort import Progress
 from tablelaw.simulation.estimates import Estimate, Share, Spread
 from tablelaw.simulation.finding import Finding
 from tablelaw.simulation.idle_steps import IdleStep

@@ -9,10 +9,10 @@ from tablelaw.api.files import Draft
 from tablelaw.api.publishing import Published, publish
 from tablelaw.build.finder import Finder
 from tablelaw.campaign.starters import FOLDER_OF, file_stem, reference_to
+from tablelaw.documents.markdown import markdown
 from tablelaw.editing.rulebook import Rulebook, rulebook_of
 from tablelaw.editing.smallest_rules import StepChange, rule_at_step, rule_changing
 from tablelaw.faults import Fault, argument_error
-from tablelaw.handout.markdown import markdown
 from tablelaw.handout.page import handout
 from tablelaw.handout.players import players_rules
 from tablelaw.handout.sheets import CharacterSheet, character_sheets, sheet_blocks
@@ -20,7 +20,7 @@ from tablelaw.loading import load_rules
 from tablelaw.program.naming import one_of
 from tablelaw.program.vocabulary import Plain
 from tablelaw.read.arguments import argument
-from tablelaw.session.written import Written
+from tablelaw.read.nodes import Written
 
 __all__ = ["CharacterSheet", "Rules"]
 

@@ -13,8 +13,8 @@ from tablelaw.program.model import every_step
 from tablelaw.program.naming import look_up
 from tablelaw.program.vocabulary import Plain, plain_text
 from tablelaw.read.arguments import argument
+from tablelaw.run.answers import ActionAnswer, ChoiceAnswer, RollAnswer
 from tablelaw.session.asking import question_for, refuse_own_enemy
-from tablelaw.session.entries import ActionAnswer, ChoiceAnswer, RollAnswer
 from tablelaw.session.playthrough import Playthrough
 from tablelaw.session.prompts import ActionPrompt, ChoicePrompt, Prompt, RollPrompt
 from tablelaw.session.turn import OpenQuestion

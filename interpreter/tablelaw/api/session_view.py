@@ -20,6 +20,7 @@ from tablelaw.program.naming import look_up
 from tablelaw.program.steps import Ending
 from tablelaw.program.vocabulary import Plain
 from tablelaw.read.arguments import argument
+from tablelaw.read.nodes import typed, typed_fields
 from tablelaw.run.answers import Answers
 from tablelaw.run.play import plan_move, state_of_everyone
 from tablelaw.session import outlook
@@ -36,8 +37,7 @@ from tablelaw.session.questions import Question
 from tablelaw.session.record import ScreenSettings
 from tablelaw.session.sampled_now import sampled_odds_now
 from tablelaw.session.saves import save_text
-from tablelaw.session.survivors import lasting_state, roster_text, usually_carried
-from tablelaw.session.written import typed, typed_fields
+from tablelaw.session.survivors import roster_text, usually_carried
 from tablelaw.simulation.estimates import Share
 from tablelaw.studies.advice import Advice
 
@@ -240,7 +240,7 @@ class SessionView:
     def lasting_state(self) -> dict[str, bool]:
         """The state that can be carried into another fight, and whether it is by default."""
         program = self.played.now.prepared.program
-        return {it.name: it in usually_carried(program) for it in lasting_state(program)}
+        return {it.name: it in usually_carried(program) for it in program.lasting_state}
 
     def survivors(
         self, characters: Iterable[str] | None = None, state: Iterable[str] | None = None
@@ -253,7 +253,7 @@ class SessionView:
             chosen = list(dict.fromkeys(map(prepared.encounter.index_of, names)))
         if not chosen:
             raise error(NOWHERE, "There is nobody to save. Pick at least one character.")
-        lasting = Names((it.name, it) for it in lasting_state(prepared.program))
+        lasting = Names((it.name, it) for it in prepared.program.lasting_state)
         usual = (it.name for it in usually_carried(prepared.program))
         wanted = usual if state is None else one_or_more(state)
         fields = [look_up(argument("state", it), lasting, "lasting state") for it in wanted]

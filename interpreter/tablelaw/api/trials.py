@@ -17,10 +17,10 @@ from tablelaw.names import Names
 from tablelaw.program.model import every_step
 from tablelaw.program.steps import Choose
 from tablelaw.program.vocabulary import plain_text
+from tablelaw.read.nodes import Written
 from tablelaw.run.outcomes import Resolution
 from tablelaw.run.play import state_of_everyone
 from tablelaw.run.state import GridState
-from tablelaw.session.written import Written
 
 _SEEDS_TRIED = 25
 

@@ -1,7 +1,8 @@
 """The steps that give a name its value: `let`, `set`, `add` and `choose`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from tablelaw.build.fields import flag, widened
 from tablelaw.build.scope import Scope
@@ -53,7 +54,9 @@ def build_let(step: Mapping, scope: Scope, faults: Faults) -> Iterator[Step]:
             yield Let(name.place, variable, value)
 
 
-def build_set(step: Mapping, verb: str, scope: Scope, faults: Faults) -> Iterator[Step]:
+def build_set(
+    step: Mapping, verb: Literal["set", "add"], scope: Scope, faults: Faults
+) -> Iterator[Step]:
     at_once = flag(step, "at_once")
     for name, written in step.mapping(verb).entries:
         with faults.collecting():
@@ -67,7 +70,8 @@ def build_set(step: Mapping, verb: str, scope: Scope, faults: Faults) -> Iterato
                 is_named = tree.Relation(YES_NO, name.place, "==", target.word, word)
                 change = _set(name, field, written, verb, scope, at_once)
                 scope.expand(change.value.size, name.place)
-                otherwise = (Branch(name.place, is_named, (change,), otherwise, explained=False),)
+                as_written = replace(change.written, target=target)
+                otherwise = (Branch(name.place, is_named, (change,), otherwise, False, as_written),)
             yield from otherwise
 
 
@@ -78,14 +82,21 @@ def check_value(written: Node, scope: Scope, wanted: Type | None) -> Formula:
     return word or scope.check(text, wanted)
 
 
-def _set(name: Scalar, target: Formula, value: Node, verb: str, scope: Scope, at_once: bool) -> Set:
+def _set(
+    name: Scalar,
+    target: Formula,
+    value: Node,
+    verb: Literal["set", "add"],
+    scope: Scope,
+    at_once: bool,
+) -> Set:
     if not isinstance(target, tree.Local | tree.State) or target.variable is ACTOR:
         raise error(name.place, _why_fixed(target, name.text))
     formula = check_value(value, scope, target.type)
     if verb == "add":
         require(target, WHOLE)
         formula = tree.Arithmetic(WHOLE, formula.place, target, (("+", formula),))
-    return Set(name.place, target, formula, at_once)
+    return Set(name.place, target, formula, at_once, verb=verb)
 
 
 def _why_fixed(target: Formula, written: str) -> str:
@@ -128,16 +139,20 @@ def build_choose(step: Mapping, scope: Scope, by: Formula) -> Iterator[Step]:
         if not declared:
             scope.own[name] = answer
     given = tree.Local(answer.type, place, answer)
-    tests = [included(step, scope, answer)]
+    is_included, group = included(step, scope, answer)
+    tests = [is_included]
     ends: dict[tree.ComparisonOperator, Formula | None] = {">=": minimum, "<=": maximum}
     for operator, bound in ends.items():
         if bound:
             tests.append(tree.Relation(YES_NO, place, operator, require(given, WHOLE), bound))
     allowed = tree.Logic(YES_NO, place, "and", tuple(tests))
     display = _display(step, scope.inner(answer))
-    yield Choose(place, name, answer, by, question, default, allowed, minimum, maximum, display)
+    yield Choose(
+        place, name, answer, by, question, default, allowed, minimum, maximum, group, display
+    )
     if declared:
-        yield Set(place, tree.Local(declared.type, place, declared), require(given, declared.type))
+        kept_in = tree.Local(declared.type, place, declared)
+        yield Set(place, kept_in, require(given, declared.type), verb="choose")
 
 
 def _display(step: Mapping, with_answer: Scope) -> AnswerDisplay:
@@ -148,11 +163,13 @@ def _display(step: Mapping, with_answer: Scope) -> AnswerDisplay:
     )
 
 
-def included(step: Mapping, scope: Scope, each: Variable) -> Formula:
-    """Whether `each` is `in` the step's group and passes its `where`."""
+def included(step: Mapping, scope: Scope, each: Variable) -> tuple[Formula, tree.Group]:
+    """Whether `each` is `in` the step's group and passes its `where`, and both as written."""
     tests: list[Formula] = [tree.Constant(YES_NO, step.place, True, "yes")]
-    if group := step.optional("in"):
-        tests[0] = check_group(group, scope, each)
+    group = tree.Group()
+    if members := step.optional("in"):
+        tests[0], group = check_group(members, scope, each)
     if where := step.optional("where"):
         tests.append(scope.inner(each).check(where, YES_NO))
-    return tree.Logic(YES_NO, step.place, "and", tuple(tests))
+        group = replace(group, where=tests[-1])
+    return tree.Logic(YES_NO, step.place, "and", tuple(tests)), group

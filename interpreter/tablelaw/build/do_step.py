@@ -32,8 +32,9 @@ def build_do(step: Mapping, scope: Scope, caller: Routine, routines: Routines) -
                 continue
             field = look_up(name, called.fields, f"option or value of '{called.name}'")
             inputs.append((field, check_value(written, scope, field.type)))
+    shared = []
     if flag(step, "same_options"):
-        inputs = [*_shared_options(caller, called, scope, step.place), *inputs]
+        shared = list(_shared_options(caller, called, scope, step.place))
     outputs = tuple(_outputs(step, caller, called, scope, routines))
     at_once = [it for name in step.scalars("at_once") for it in _deferred_fields(name, scope)]
     yield steps.Do(
@@ -41,11 +42,12 @@ def build_do(step: Mapping, scope: Scope, caller: Routine, routines: Routines) -
         called,
         character_at(step, "actor", scope, "actor"),
         character_at(step, "target", scope, "target"),
-        tuple(inputs),
+        (*shared, *inputs),
         outputs,
         frozenset(fold(name.text) for name in step.scalars("skip")),
         frozenset(scope.rolls.make(name) for name in step.scalars("same_roll")),
         frozenset(at_once),
+        frozenset(dict(shared).keys() - dict(inputs).keys()),
     )
 
 

@@ -79,7 +79,7 @@ class RollHooker:
                 this_roll, steps=(*this_roll.steps, self._build_change(change, seen_by(change)[0]))
             )
         self._earlier.pop(THIS_ROLL, None)
-        return steps.HookedRoll(roll.place, roll.name, (*lets, *before, *this_roll.steps))
+        return steps.HookedRoll(roll.place, roll.name, (*lets, *before, *this_roll.steps), roll)
 
 
 def _opened_up(roll: Roll, scope: Scope, scopes: list[Scope]) -> tuple[list[Step], Roll]:
@@ -107,9 +107,8 @@ def _opened_up(roll: Roll, scope: Scope, scopes: list[Scope]) -> tuple[list[Step
 
 def _added(extra: Variable, roll: Roll) -> Step:
     score = local(roll.name.score, roll.place)
-    return steps.Set(
-        roll.place, score, Arithmetic(WHOLE, roll.place, score, (("+", local(extra, roll.place)),))
-    )
+    total = Arithmetic(WHOLE, roll.place, score, (("+", local(extra, roll.place)),))
+    return steps.Set(roll.place, score, total, verb="add")
 
 
 def _replaced(change: Change, otherwise: Step, roll: Roll, scope: Scope) -> Step:

@@ -12,8 +12,9 @@ from tablelaw.build.roll_names import RollsOfRoutine
 from tablelaw.build.scope import Scope
 from tablelaw.build.step_keys import check_tally
 from tablelaw.build.tactics import TacticsBuilder
+from tablelaw.build.unwritten import compare, local
 from tablelaw.faults import Fault, Faults, error
-from tablelaw.formulas.tree import Variable
+from tablelaw.formulas.tree import Constant, Formula, Variable
 from tablelaw.formulas.types import YES_NO
 from tablelaw.names import Names, suggestion, surely_meant
 from tablelaw.program import steps
@@ -85,9 +86,21 @@ class Routines:
         action.targets = (
             one_of(targets, get_args(Targets), "kind of target") if targets else "enemy"
         )
+        action.can_target = self._can_target(action)
         action.whole_sides = flag(declared, "whole_sides")
         if offered := declared.optional("offered_when"):
             action.offered = Scope(self.declarations).inner(ACTOR).check(offered, YES_NO)
+
+    def _can_target(self, action: Routine) -> Formula:
+        if action.targets in ("anyone", "nobody"):
+            return Constant(YES_NO, action.place, action.targets == "anyone", "")
+        scope = Scope(self.declarations)
+        own, theirs = (
+            scope.member(local(role, action.place), "side", action.place)
+            for role in (ACTOR, TARGET)
+        )
+        assert own and theirs
+        return compare(theirs, "==" if action.targets == "ally" else "!=", own)
 
     def declare_procedure(self, name: Scalar, declared: Mapping) -> None:
         procedure = self.declare(name, declared, (ACTOR, TARGET))

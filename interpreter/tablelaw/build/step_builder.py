@@ -157,7 +157,8 @@ class StepBuilder:
             if order:
                 raise error(lowest.place, "Give either highest_first or lowest_first, not both.")
             order = tree.Call(lowest.type, lowest.place, Function.NEGATIVE, (lowest,))
-        yield steps.ForEach(step.place, each, included(step, scope, each), order, body)
+        is_included, group = included(step, scope, each)
+        yield steps.ForEach(step.place, each, is_included, order, body, group)
 
     def _repeat(self, step: Mapping, scope: Scope) -> Iterable[Step]:
         body = self._block(step.items("repeat"), scope)

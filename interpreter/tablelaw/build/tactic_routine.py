@@ -194,9 +194,7 @@ class TacticRoutine:
         )
         drawn = local(self._lot.score, place)
         draw = branch(compare(many, ">", one), (lot,), (Set(place, drawn, one, explained=False),))
-        nth = replace(
-            tied, function=GroupFunction.NTH, value=drawn, text=f"{pick.text}, ties at random:"
-        )
+        nth = replace(tied, function=GroupFunction.NTH, value=drawn)
         return (*lets, draw, *self._aim_at(nth, takes_the_fallen))
 
     def _pick_action(self, written: Mapping, actions: Names[Routine]) -> Steps:
@@ -230,8 +228,9 @@ class TacticRoutine:
         foe = local(Variable("foe", CHARACTER), place)
         stands = both(self._is_enemy(foe), negated(self._member(foe, "out")))
         yes = tree.Constant(YES_NO, place, True, "yes")
+        group = tree.Group("enemies", self._actor, negated(self._member(foe, "out")))
         first = tree.OverGroup(
-            CHARACTER, place, GroupFunction.FIRST, foe.variable, stands, yes, "the first enemy"
+            CHARACTER, place, GroupFunction.FIRST, foe.variable, stands, yes, group
         )
         suits = self._is_enemy(target) if action.targets == "enemy" else is_somebody(target)
         return (branch(both(compare(target, "==", usual), negated(suits)), self._aim_at(first)),)

@@ -8,7 +8,6 @@ from pathlib import Path
 from tablelaw.build.cache import document_at
 from tablelaw.build.finder import Finder, namesakes
 from tablelaw.campaign.writing import filled_in, save_if_new
-from tablelaw.editing.yaml_text import on_one_line
 from tablelaw.faults import TablelawError, argument_error
 from tablelaw.formulas.tree import Constant
 from tablelaw.formulas.types import DECIMAL, WHOLE
@@ -19,6 +18,7 @@ from tablelaw.program.fields import Field
 from tablelaw.program.model import Program
 from tablelaw.read.arguments import argument
 from tablelaw.read.document import Kind
+from tablelaw.read.writing import on_one_line
 
 FOLDER_OF: dict[Kind, str] = {
     "house_rule": "house-rules",

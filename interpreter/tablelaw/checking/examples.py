@@ -17,7 +17,7 @@ from tablelaw.program.naming import look_up, one_of
 from tablelaw.program.vocabulary import Plain, plain_text
 from tablelaw.read import nodes
 from tablelaw.read.nodes import Mapping, Node, Scalar, as_mapping, as_scalar, is_blank
-from tablelaw.run.answers import TypedFaces
+from tablelaw.run.answers import RollAnswer
 from tablelaw.run.chance import ThrownDice
 from tablelaw.run.fight import RunningFight
 from tablelaw.run.interpreter import ENDINGS
@@ -154,15 +154,17 @@ def _in_order(given: Mapping) -> list[tuple[Scalar, Scalar]]:
     return [(name, value) for name, _ in given.entries for value in given.scalars(name.text)]
 
 
-def _rolls(example: Mapping) -> Iterator[tuple[Scalar, Scalar | TypedFaces]]:
+def _rolls(example: Mapping) -> Iterator[tuple[Scalar, RollAnswer]]:
     faces = example.mapping("faces")
     for name, node in faces.entries:
         items = faces.items(name.text)
         is_several = any(isinstance(item, nodes.Sequence) for item in items)
         for roll in items if is_several else [node]:
             shown = roll.items if isinstance(roll, nodes.Sequence) else (roll,)
-            yield name, TypedFaces(tuple(map(as_scalar, shown)), roll.place)
-    yield from _in_order(example.mapping("rolls"))
+            texts = (as_scalar(face).text for face in shown)
+            yield name, RollAnswer.showing(name.text, texts, roll.place)
+    for name, score in _in_order(example.mapping("rolls")):
+        yield name, RollAnswer(name.text, score=score.text, place=score.place)
 
 
 def _expected(written: Node, of_type: Type, what: str, prepared: PreparedEncounter) -> Plain:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tablelaw.build.blame import blaming_house_rules
-from tablelaw.build.cache import document_at, document_from
+from tablelaw.build.cache import document_from
 from tablelaw.build.encounter import without_characters
 from tablelaw.build.finder import Finder, namesakes, same_name_message
 from tablelaw.build.stack import few_enough, with_requirements
@@ -20,6 +20,7 @@ from tablelaw.read.document import (
     Document,
     NotTablelawError,
     StructureError,
+    read_document,
     well_formed,
 )
 from tablelaw.read.files import YAML_SUFFIXES
@@ -116,7 +117,7 @@ def _check_file(
     path: Path, finder: Finder, passing_over_others: bool = False
 ) -> Iterator[CheckedFile]:
     try:
-        checked = _checked(str(path), lambda: document_at(path), finder)
+        checked = _checked(str(path), lambda: read_document(path), finder)
     except NotTablelawError as raised:
         if not passing_over_others:
             yield CheckedFile(str(path), raised.faults)

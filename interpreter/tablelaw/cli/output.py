@@ -11,6 +11,7 @@ from tablelaw.api.faults import Fault
 from tablelaw.api.played import Fight, Resolution
 from tablelaw.api.text import Line, Plain, listed, plain_text, printable, spoken
 from tablelaw.cli.flag_names import with_flags
+from tablelaw.documents.blocks import Block, text_table
 
 
 def say(text: str = "", **style: Any) -> None:
@@ -45,11 +46,14 @@ def show_lines(lines: Iterable[Line]) -> None:
         click.echo("  ".join(filter(None, (head, working, credit))))
 
 
-def show_table(rows: Sequence[Sequence[str]], indent: str = "  ") -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        cells = (cell.ljust(width) for cell, width in zip(row, widths, strict=True))
-        say(indent + "  ".join(cells).rstrip())
+def show(*blocks: Block) -> None:
+    from tablelaw.documents.terminal import terminal_text  # Output as JSON has no need of Rich.
+
+    click.echo(terminal_text(blocks))
+
+
+def show_table(rows: Iterable[Sequence[str]]) -> None:
+    show(text_table((), rows))
 
 
 def show_state(outcome: Resolution | Fight, hidden: Set[str] = frozenset()) -> None:

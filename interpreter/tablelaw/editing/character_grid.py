@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 
 from tablelaw.build.headings import Headings
 from tablelaw.editing.inputs import Input, input_for
-from tablelaw.editing.yaml_text import on_one_line
 from tablelaw.names import Names, fold
-from tablelaw.read.nodes import Mapping, Node, Scalar, Sequence, is_blank
+from tablelaw.read.nodes import Mapping, Node, Scalar, Sequence, Written, as_written, is_blank
+from tablelaw.read.writing import on_one_line
 from tablelaw.session.form_fields import WRITTEN_OUT
-from tablelaw.session.written import Written, as_written
 
 
 @dataclass(frozen=True)

@@ -15,15 +15,16 @@ from tablelaw.build.finder import Finder
 from tablelaw.checking.files import check_document
 from tablelaw.editing.edits import with_key_renamed, with_value
 from tablelaw.editing.glossary import BUILT_IN, Glossary, glossary_of, rules_under
-from tablelaw.editing.layout import Extent, Route, layout_of, ways_down
+from tablelaw.editing.layout import Route, child_at, children_of, layout_of, ways_down
 from tablelaw.editing.schema_walk import shapes_at, what_key_holds
-from tablelaw.editing.yaml_text import on_one_line
 from tablelaw.faults import Source, TablelawError
 from tablelaw.handout.declarations import declared_in
 from tablelaw.names import CURSOR, CursorReachedError, Names
 from tablelaw.program.model import Program
 from tablelaw.read.document import Document, StructureError, parse_document
 from tablelaw.read.kinds import Kind, Schema
+from tablelaw.read.nodes import Mapping, Node, Scalar
+from tablelaw.read.writing import on_one_line
 
 _WITH_ARGUMENTS = re.compile(r"([\w -]+)\((.*)\)")
 _NEVER_CHANGED_BY_A_STEP = ("settings", "scene", "sheet", "formulas", "word", "actions")
@@ -63,11 +64,11 @@ class Cursor:
             names = self._declared(top, route) or self._names(route, ": ")
             barred = _NEVER_CHANGED_BY_A_STEP if _is_changed_by_a_step(route) else ()
             keys += (it for it in names if it.kind not in barred)
-        elif route and isinstance(route[-1], int) and len(here.children) == 2:
+        elif route and isinstance(route[-1], int) and len(children_of(here)) == 2:
             keys += (it for shape in shapes for it in _examples(shape))
-        return [it for it in keys if here.position_of(it.name) is None]
+        return [it for it in keys if child_at(here, it.name) is None]
 
-    def _indent_under(self, key: Extent) -> str:
+    def _indent_under(self, key: Node) -> str:
         return " " * (key.start - self._source.text.rfind("\n", 0, key.start) + 1)
 
     def _in_uncalled_formula(self, route: Route) -> list[Completion]:
@@ -84,7 +85,7 @@ class Cursor:
             *Cursor(plain, self._kind, self._finder).offers(),
         ]
 
-    def _declared(self, top: Extent, route: Route) -> list[Completion]:
+    def _declared(self, top: Node, route: Route) -> list[Completion]:
         """Under a key such as `settings`, any name will do, but the known ones override."""
         if (self._kind, route) == ("encounter", ("tactics",)):
             return list(_who_can_have_tactics(top))
@@ -149,7 +150,7 @@ def _is_changed_by_a_step(route: Route) -> bool:
     return len(route) > 1 and route[-1] in ("set", "add") and route[0] != "examples"
 
 
-def _who_can_have_tactics(encounter: Extent) -> Iterator[Completion]:
+def _who_can_have_tactics(encounter: Node) -> Iterator[Completion]:
     yield Completion("everyone", "", "Whoever is given no other tactic.", "everyone: ")
     for route, it, is_key in ways_down(encounter):
         if is_key and route == ("sides",):
@@ -161,10 +162,10 @@ def _who_can_have_tactics(encounter: Extent) -> Iterator[Completion]:
 def _declared_here(text: str) -> Iterator[tuple[str, str, str]]:
     """The file cannot be checked while it is half typed, but what it says of a name still holds."""
     top = layout_of(text)
-    for section, names in top.entries if top and top.kind == "mapping" else ():
-        for name, declared in names.entries if names.kind == "mapping" else ():
-            about = declared.position_of("about")
-            yield section.text, name.text, declared.children[about].text if about else ""
+    for section, names in top.entries if top and isinstance(top, Mapping) else ():
+        for name, declared in names.entries if isinstance(names, Mapping) else ():
+            about = declared.get("about") if isinstance(declared, Mapping) else None
+            yield section.text, name.text, about.text if isinstance(about, Scalar) else ""
 
 
 def _keys(shape: Schema, indent: str | None) -> Iterator[Completion]:

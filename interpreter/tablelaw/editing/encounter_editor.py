@@ -23,11 +23,10 @@ from tablelaw.read.delimited import delimited_rows
 from tablelaw.read.document import Document
 from tablelaw.read.files import normalise
 from tablelaw.read.layout import characters_in_rows
-from tablelaw.read.nodes import Mapping, Node, Scalar, Sequence
+from tablelaw.read.nodes import Mapping, Node, Scalar, Sequence, Written, as_written
 from tablelaw.read.records import PICKED_FROM, TAKEN_WHOLE
 from tablelaw.read.roster import read_roster
 from tablelaw.session.form_fields import WRITTEN_OUT
-from tablelaw.session.written import Written, as_written
 
 
 class EncounterEditor:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from tablelaw.formulas.printer import written
 from tablelaw.formulas.tree import Constant, Value
 from tablelaw.formulas.types import WHOLE, YES_NO, Type, WordList
-from tablelaw.handout.as_written import written
 from tablelaw.program.fields import Field
 from tablelaw.program.vocabulary import Vocabulary
 

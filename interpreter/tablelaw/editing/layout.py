@@ -1,111 +1,70 @@
-"""Where each value of a YAML text starts and ends, which the reader has no need to keep."""
+"""Finding the way about a YAML text that is being edited."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from itertools import chain
+from typing import TypeAlias
 
-import yaml
-
-from tablelaw import limits
+from tablelaw.faults import Faults, Source, TablelawError
 from tablelaw.names import fold
-from tablelaw.session.written import Written
+from tablelaw.read.nodes import Mapping, Node, Scalar, Sequence, Written, is_blank
+from tablelaw.read.yaml_nodes import build_nodes
 
 Route: TypeAlias = tuple[str | int, ...]
 """The keys and list positions that lead from the top of a file to a value."""
 
-_LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
-_LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")
-_TABS_AT_THE_END = re.compile(r"\t(?=[ \t]{0,100}$)", re.MULTILINE)
 
-
-@dataclass
-class Extent:
-    kind: Literal["text", "list", "mapping"]
-    start: int
-    end: int
-    text: str = ""
-    has_brackets: bool = False
-    is_in_brackets: bool = False
-    children: list["Extent"] = field(default_factory=list)
-    """Those of a mapping are its keys and values by turns."""
-
-    @property
-    def is_blank(self) -> bool:
-        return self.start == self.end
-
-    @property
-    def entries(self) -> list[tuple["Extent", "Extent"]]:
-        return list(zip(self.children[::2], self.children[1::2], strict=True))
-
-    def position_of(self, step: str | int) -> int | None:
-        """Which of the children is the value at this key or list position."""
-        if isinstance(step, int):
-            return step if self.kind == "list" and 0 <= step < len(self.children) else None
-        keys = enumerate(self.children[::2] if self.kind == "mapping" else ())
-        return next((2 * index + 1 for index, key in keys if _is_same(key.text, step)), None)
-
-    def data(self) -> Written:
-        if self.kind == "mapping":
-            return {key.text: value.data() for key, value in self.entries}
-        return [it.data() for it in self.children] if self.kind == "list" else self.text
-
-
-def layout_of(text: str) -> Extent | None:
-    """None if YAML cannot read it. An alias counts as text."""
-    starts = [0, *(found.end() for found in _LINE_BREAK.finditer(text)), len(text)]
-
-    def offset(mark: Any) -> int:
-        return min(len(text), starts[mark.line] + int(mark.column))
-
-    opened, anchors = [Extent("list", 0, 0)], set[str | None]()
+def layout_of(text: str) -> Node | None:
+    """None if YAML cannot read it."""
     try:
-        for event in yaml.parse(_TABS_AT_THE_END.sub(" ", text), _LOADER):
-            start, end, parent = offset(event.start_mark), offset(event.end_mark), opened[-1]
-            if isinstance(event, yaml.CollectionEndEvent):
-                opened.pop().end = end if parent.has_brackets else parent.children[-1].end
-            elif isinstance(event, yaml.AliasEvent) and event.anchor not in anchors:
-                return None
-            elif isinstance(event, yaml.NodeEvent):
-                anchors.add(event.anchor)
-                extent = Extent("text", start, start + len(text[start:end].rstrip()))
-                extent.is_in_brackets = parent.has_brackets
-                parent.children.append(extent)
-                if isinstance(event, yaml.CollectionStartEvent):
-                    extent.kind = "mapping" if isinstance(event, yaml.MappingStartEvent) else "list"
-                    extent.has_brackets = bool(event.flow_style)
-                    opened.append(extent)
-                else:
-                    extent.text = getattr(event, "value", f"*{event.anchor}")
-            if len(opened) > limits.FILE_LEVELS:
-                return None
-    except (yaml.YAMLError, UnicodeError):
+        top = build_nodes(Source("", text), Faults(), literal=True)
+    except TablelawError:
         return None
-    return next(iter(opened[0].children), None)
+    return None if is_blank(top) else top
+
+
+def children_of(node: Node) -> tuple[Node, ...]:
+    """Those of a mapping are its keys and values by turns."""
+    if isinstance(node, Mapping):
+        return tuple(chain.from_iterable(node.entries))
+    return node.items if isinstance(node, Sequence) else ()
+
+
+def child_at(node: Node, step: str | int) -> tuple[str | int, Node] | None:
+    """The value at this key or list position, after the key as the text spells it."""
+    if isinstance(node, Sequence) and isinstance(step, int):
+        return (step, node.items[step]) if 0 <= step < len(node.items) else None
+    if isinstance(node, Mapping) and isinstance(step, str):
+        return next(
+            ((key.text, value) for key, value in node.entries if _is_same(key.text, step)), None
+        )
+    return None
 
 
 def top_value(text: str, key: str) -> str:
     """Read from its own line, so that a fault on any other does not hide it."""
     for line in re.findall(rf"^{key} *:.*", text, re.MULTILINE | re.IGNORECASE):
-        if (found := layout_of(line)) and found.kind == "mapping":
-            return found.children[1].text
+        if isinstance(found := layout_of(line), Mapping):
+            _, value = found.entries[0]
+            return value.text if isinstance(value, Scalar) else ""
     return ""
 
 
-def ways_down(extent: Extent, route: Route = ()) -> Iterator[tuple[Route, Extent, bool]]:
+def ways_down(node: Node, route: Route = ()) -> Iterator[tuple[Route, Scalar, bool]]:
     """Each piece of text, its route, and whether it is a key. A key's route is its mapping's."""
-    if extent.kind == "text":
-        yield route, extent, False
-    elif extent.kind == "list":
-        for index, item in enumerate(extent.children):
-            yield from ways_down(item, (*route, index))
-    else:
-        for key, value in extent.entries:
-            yield route, key, True
-            yield from ways_down(value, (*route, key.text))
+    match node:
+        case Scalar():
+            yield route, node, False
+        case Sequence():
+            for index, item in enumerate(node.items):
+                yield from ways_down(item, (*route, index))
+        case Mapping():
+            for key, value in node.entries:
+                yield route, key, True
+                yield from ways_down(value, (*route, key.text))
 
 
-def comments_between(text: str, top: Extent, start: int, end: int) -> list[str]:
+def comments_between(text: str, top: Node, start: int, end: int) -> list[str]:
     """A # within a value, as in "Orc #2", starts none."""
     values = [it for _, it, _ in ways_down(top) if start <= it.start and it.end <= end]
     gaps = zip(

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from tablelaw.documents.blocks import Bullet, code
 from tablelaw.editing.glossary import glossary_of
 from tablelaw.editing.inputs import input_for
 from tablelaw.handout.declarations import Declared, declared_in
-from tablelaw.handout.document import Bullet, code
 from tablelaw.handout.gm_outline import step_tree
 from tablelaw.names import Names, fold, spoken
 from tablelaw.program.model import Program

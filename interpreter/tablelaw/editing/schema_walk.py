@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from tablelaw.editing.layout import Extent, Route
+from tablelaw.editing.layout import Route, child_at
 from tablelaw.read.kinds import Kind, Schema, schema_of
+from tablelaw.read.nodes import Node
 
 
-def shapes_at(kind: Kind, top: Extent, route: Route) -> tuple[list[Schema], Extent]:
+def shapes_at(kind: Kind, top: Node, route: Route) -> tuple[list[Schema], Node]:
     """Every part of the schema that bears on the value at the end of the route, and that value."""
     whole = schema_of(kind)
     here, shapes = top, list(_unfolded(whole, top, whole))
     for step in route:
-        here = here.children[here.position_of(step) or 0]
+        found = child_at(here, step)
+        assert found is not None
+        here = found[1]
         below = (it for shape in shapes if isinstance(it := _below(shape, step), dict))
         shapes = [each for it in below for each in _unfolded(it, here, whole)]
     return shapes, here
@@ -31,10 +34,10 @@ def _below(shape: Schema, step: str | int) -> object:
     return shape.get("properties", {}).get(step, shape.get("additionalProperties"))
 
 
-def _unfolded(shape: Schema, value: Extent, whole: Schema) -> Iterator[Schema]:
+def _unfolded(shape: Schema, value: Node, whole: Schema) -> Iterator[Schema]:
     """Once the first key of a step has said which kind it is, only that kind's keys count."""
     kinds = shape.get("dependencies", {}).items()
-    chosen = [it for head, it in kinds if value.position_of(head) is not None]
+    chosen = [it for head, it in kinds if child_at(value, head) is not None]
     yield from chosen[:1] or [shape]
     parts = [shape[key] for key in ("then", "else") if key in shape]
     if "$ref" in shape:

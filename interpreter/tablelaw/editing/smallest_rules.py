@@ -6,17 +6,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal
 
 from tablelaw.build.written_steps import FIGHT_LISTS, steps_of_file
+from tablelaw.documents.blocks import Bullet
 from tablelaw.editing.layout import layout_of, list_as_written, meaning_of
 from tablelaw.editing.rulebook import Part
-from tablelaw.editing.yaml_text import as_lines
-from tablelaw.handout.document import Bullet
 from tablelaw.handout.gm_outline import step_tree
 from tablelaw.names import Names, fold, listed, spoken
 from tablelaw.program.model import Program
 from tablelaw.program.naming import look_up
 from tablelaw.read.document import Document
-from tablelaw.read.nodes import Node, Scalar, as_mapping
-from tablelaw.session.written import Written, as_written
+from tablelaw.read.nodes import Node, Scalar, Written, as_mapping, as_written
+from tablelaw.read.writing import as_lines
 
 StepChange = Literal["before", "after", "replace", "remove"]
 
@@ -93,7 +92,7 @@ def _copy_of(steps: Sequence[Node]) -> str:
     data, place = [as_written(it) for it in steps], steps[0].place
     lines = list_as_written(place.source.lines, place.line)
     found = layout_of(lines)
-    return lines if found and meaning_of(found.data()) == meaning_of(data) else as_lines(data)
+    return lines if found and meaning_of(as_written(found)) == meaning_of(data) else as_lines(data)
 
 
 def _steps_in(lines: Sequence[Bullet], house_rule: str) -> Iterator[tuple[str, tuple[str, str]]]:

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from tablelaw.editing.inputs import Input
-from tablelaw.editing.yaml_text import OneLine
 from tablelaw.names import spoken
 from tablelaw.program.encounter import Character, CheckedEncounter
 from tablelaw.program.vocabulary import Plain, plain_text
+from tablelaw.read.nodes import Written, as_written
+from tablelaw.read.writing import OneLine
 from tablelaw.run.outcomes import Resolution
 from tablelaw.run.trace import Event
-from tablelaw.session.written import Written, as_written
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Checks whatever is written as `name(...)`."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Protocol
 
 from tablelaw.faults import Place, TablelawError, error
@@ -8,8 +9,7 @@ from tablelaw.formulas import syntax, tree
 from tablelaw.formulas.environment import Environment
 from tablelaw.formulas.functions import PREFIXES, Function
 from tablelaw.formulas.group_functions import GroupFunction
-from tablelaw.formulas.group_wording import group_in_words
-from tablelaw.formulas.tree import Formula, Variable
+from tablelaw.formulas.tree import Formula, Group, Variable
 from tablelaw.formulas.types import CHARACTER, SIDE, WHOLE, YES_NO, Type, WordList
 from tablelaw.names import Names, suggestion, surely_meant, unprimed
 
@@ -43,8 +43,6 @@ _ELSEWHERE_CALLED = {
 class InnerChecker(Protocol):
     """Checks the formulas inside a call. The checker in `check.py` hands itself over for this."""
 
-    @property
-    def source(self) -> syntax.Located: ...
     @property
     def names(self) -> Environment: ...
     @property
@@ -191,17 +189,20 @@ def check_over_group(checker: InnerChecker, call: syntax.GroupCall) -> Formula:
 
     if isinstance(call.group, syntax.NumberRange):
         each, numbers = Variable(call.each.name, WHOLE), _ends_of(checker, call.group)
-        included, gives = _yes(checker, call), WHOLE if gives is CHARACTER else gives
+        included = _yes(checker, call)
+        group = Group()
+        gives = WHOLE if gives is CHARACTER else gives
     else:
         each, numbers = Variable(call.each.name, CHARACTER), None
-        included = membership(checker, call.group, each)
+        included, group = membership(checker, call.group, each)
     inside = checker.naming(each)
     if call.where:
-        included = tree.Logic(YES_NO, place, "and", (included, inside.check(call.where, YES_NO)))
+        where = inside.check(call.where, YES_NO)
+        included = tree.Logic(YES_NO, place, "and", (included, where))
+        group = replace(group, where=where)
     value = inside.check(call.value, takes) if call.value and takes else _yes(checker, call)
-    text = group_in_words(function, call, checker.source.text)
     return tree.OverGroup(
-        gives or value.type, place, function, each, included, value, text, numbers
+        gives or value.type, place, function, each, included, value, group, numbers
     )
 
 
@@ -212,8 +213,10 @@ def _ends_of(checker: InnerChecker, numbers: syntax.NumberRange) -> tuple[Formul
     return checker.check(numbers.first, WHOLE), checker.check(numbers.last, WHOLE)
 
 
-def membership(checker: InnerChecker, group: syntax.Syntax, each: Variable) -> Formula:
-    """A group is only ever a test of who is in it."""
+def membership(
+    checker: InnerChecker, group: syntax.Syntax, each: Variable
+) -> tuple[Formula, Group]:
+    """The test of whether `each` is in a group, and the group as it was written."""
     place = checker.place(group)
     character = tree.Local(CHARACTER, place, each)
 
@@ -227,15 +230,20 @@ def membership(checker: InnerChecker, group: syntax.Syntax, each: Variable) -> F
 
     match group:
         case syntax.Name(name="everyone"):
-            return _yes(checker, group)
+            return _yes(checker, group), Group()
         case syntax.Member(owner=owner, field=syntax.Name(name="enemies")):
-            return compare("!=", side_of(character), side_of(checker.check(owner, CHARACTER)))
+            foe = checker.check(owner, CHARACTER)
+            return compare("!=", side_of(character), side_of(foe)), Group("enemies", foe)
         case syntax.Member(owner=owner, field=syntax.Name(name="allies")):
             friend = checker.check(owner, CHARACTER)
             same_side = compare("==", side_of(character), side_of(friend))
-            return tree.Logic(YES_NO, place, "and", (same_side, compare("!=", character, friend)))
+            is_ally = tree.Logic(
+                YES_NO, place, "and", (same_side, compare("!=", character, friend))
+            )
+            return is_ally, Group("allies", friend)
     try:
-        return compare("==", side_of(character), checker.check(group, SIDE))
+        side = checker.check(group, SIDE)
+        return compare("==", side_of(character), side), Group("side", side)
     except TablelawError:
         if not isinstance(group, syntax.Name):
             raise

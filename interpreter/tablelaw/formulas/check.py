@@ -66,8 +66,7 @@ def _is_small(formula: Formula) -> bool:
     )
 
 
-def check_group(text: Located, names: Environment, each: Variable) -> Formula:
-    """Whether `each` is in the group that the text names."""
+def check_group(text: Located, names: Environment, each: Variable) -> tuple[Formula, tree.Group]:
     return calls.membership(Checker(text, names), parse(text), each)
 
 

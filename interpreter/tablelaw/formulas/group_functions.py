@@ -24,6 +24,8 @@ class GroupDefinition:
     gives: Type | None
     """None gives the type that it took."""
     meaning: Callable[[Column, Column], Column]
+    phrase: str
+    """For explanations. `scores` lists the members, each with its value."""
 
 
 def _count(included: Column, _: Column) -> Column:
@@ -74,13 +76,25 @@ def _with_lowest(included: Column, values: Column) -> Column:
 
 
 class GroupFunction(Enum):
-    COUNT = GroupDefinition("count", None, WHOLE, _count)
-    FIRST = GroupDefinition("first", None, CHARACTER, _first)
-    NTH = GroupDefinition("nth", WHOLE, CHARACTER, _nth)
-    SUM = GroupDefinition("sum", DECIMAL, None, _sum)
-    HIGHEST = GroupDefinition("highest", DECIMAL, None, _highest)
-    LOWEST = GroupDefinition("lowest", DECIMAL, None, _lowest)
-    WITH_HIGHEST = GroupDefinition("with_highest", DECIMAL, CHARACTER, _with_highest)
-    WITH_LOWEST = GroupDefinition("with_lowest", DECIMAL, CHARACTER, _with_lowest)
-    ANY = GroupDefinition("any", YES_NO, None, _any)
-    ALL = GroupDefinition("all", YES_NO, None, _all)
+    COUNT = GroupDefinition("count", None, WHOLE, _count, "the count of {members}")
+    FIRST = GroupDefinition("first", None, CHARACTER, _first, "the first of {members}")
+    NTH = GroupDefinition("nth", WHOLE, CHARACTER, _nth, "number {number} of {members}")
+    SUM = GroupDefinition("sum", DECIMAL, None, _sum, "the total {value} of {scores}")
+    HIGHEST = GroupDefinition("highest", DECIMAL, None, _highest, "the highest {value} of {scores}")
+    LOWEST = GroupDefinition("lowest", DECIMAL, None, _lowest, "the lowest {value} of {scores}")
+    WITH_HIGHEST = GroupDefinition(
+        "with_highest",
+        DECIMAL,
+        CHARACTER,
+        _with_highest,
+        "the one with the highest {value} of {scores}",
+    )
+    WITH_LOWEST = GroupDefinition(
+        "with_lowest",
+        DECIMAL,
+        CHARACTER,
+        _with_lowest,
+        "the one with the lowest {value} of {scores}",
+    )
+    ANY = GroupDefinition("any", YES_NO, None, _any, "{test} holds for any of {members}")
+    ALL = GroupDefinition("all", YES_NO, None, _all, "{test} holds for all of {members}")

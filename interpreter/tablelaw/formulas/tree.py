@@ -71,6 +71,14 @@ class NamedFormula:
     def is_about_a_character(self) -> bool:
         return SELF in self.body.reads
 
+    @property
+    def passes_on(self) -> Trait | State | Derived | None:
+        """The field or formula that it merely repeats, to give house rules a place to change."""
+        body = self.body
+        if isinstance(body, Trait | State | Derived) and not self.house_rules:
+            return body if len(body.parts) == 1 and is_variable(body.owner, SELF) else None
+        return None
+
 
 @dataclass(frozen=True, eq=False)
 class FormulaNode:
@@ -176,6 +184,11 @@ class NamedByWord(FormulaNode):
     word: Formula
     fields: tuple[tuple[int, Formula], ...]
 
+    @property
+    def owner(self) -> Formula | None:
+        owned = (field for _, field in self.fields if isinstance(field, Trait | State | Derived))
+        return next((field.owner for field in owned if field.owner), None)
+
 
 @dataclass(frozen=True, eq=False)
 class Lookup(FormulaNode):
@@ -247,14 +260,23 @@ class Pending(FormulaNode):
 
 
 @dataclass(frozen=True, eq=False)
+class Group:
+    """A group as it was written, for showing it. Running needs only the test made from it."""
+
+    kind: Literal["everyone", "enemies", "allies", "side"] = "everyone"
+    of: Formula | None = None
+    """The character whose enemies or allies these are, or the side."""
+    where: Formula | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class OverGroup(FormulaNode):
     function: GroupFunction
     each: Variable
     included: Formula
     """Whether `each` is in the group and passes its `where`."""
     value: Formula
-    text: str
-    """In words, for explanations."""
+    group: Group
     numbers: tuple[Formula, Formula] | None = None
     """The first and last of a range, for a group of numbers and not of characters."""
 
@@ -265,3 +287,11 @@ Formula: TypeAlias = (
     | Showing | NthDie
 )  # fmt: skip
 """Closed: whatever walks a formula ends in `assert_never`, so mypy finds a forgotten kind."""
+
+
+def is_variable(formula: Formula | None, variable: Variable) -> bool:
+    return isinstance(formula, Local) and formula.variable is variable
+
+
+def is_constant(formula: Formula, value: Value) -> bool:
+    return isinstance(formula, Constant) and formula.value == value

@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from tablelaw.documents.blocks import Sentence, Wording, code, filled, joined
 from tablelaw.formulas import tree
-from tablelaw.formulas.tree import Formula, NamedFormula, Table
+from tablelaw.formulas.printer import with_arguments, written
+from tablelaw.formulas.tree import Formula, NamedFormula, Table, is_constant, is_variable
 from tablelaw.formulas.types import DECIMAL, WHOLE, YES_NO, Basic, Entry, WordList, Words
-from tablelaw.handout.as_written import with_values, written
 from tablelaw.handout.authors import authors, path_of
-from tablelaw.handout.document import Sentence, Wording, code, filled, joined
-from tablelaw.handout.shorthand import is_constant, is_variable
 from tablelaw.program.dice import FACE, Die
 from tablelaw.program.fields import Field
 from tablelaw.program.model import Program
@@ -71,7 +70,7 @@ def _named_formula(formula: NamedFormula) -> Declared:
     stacked = layers(formula)
     description = joined((_formula(it.body) for it in stacked), ", and then ")
     rules = dict.fromkeys(rule for it in stacked for rule in it.house_rules)
-    heading = with_values(formula.name, (it.name for it in formula.parameters))
+    heading = with_arguments(formula.name, (it.name for it in formula.parameters))
     return Declared(heading, description, formula.about, tuple(rules))
 
 

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable
 
-from tablelaw.formulas.tree import Formula, Variable
-from tablelaw.handout.as_written import written, written_conditions, written_group
-from tablelaw.handout.document import (
+from tablelaw.documents.blocks import (
     Bullet,
     Wording,
     bold,
@@ -15,12 +13,13 @@ from tablelaw.handout.document import (
     joined,
     styled,
 )
+from tablelaw.formulas.printer import AS_WRITTEN, written
+from tablelaw.formulas.tree import Formula, Group, Variable
 from tablelaw.handout.outline import VERBS, Outliner
-from tablelaw.handout.shorthand import Assignment, NamedGroup
 from tablelaw.names import spoken
 from tablelaw.program import steps
 from tablelaw.program.model import Program
-from tablelaw.program.steps import Routine, Template
+from tablelaw.program.steps import Assignment, Routine, Template
 
 _FIGHT_TITLES = {
     "setup": "At the start",
@@ -60,9 +59,9 @@ class GmOutliner(Outliner):
     def name(self, name: str) -> Wording:
         return code(name)
 
-    def members(self, each: Variable, group: NamedGroup) -> Wording:
-        where = filled(" where {}", code(written_conditions(group.where))) if group.where else ""
-        return filled("{} in {}{}", code(each.name), code(written_group(group)), where)
+    def members(self, each: Variable, group: Group) -> Wording:
+        where = filled(" where {}", code(written(group.where))) if group.where else ""
+        return filled("{} in {}{}", code(each.name), code(AS_WRITTEN.group(group)), where)
 
     def quotation(self, text: Template) -> Wording:
         pieces = (it if isinstance(it, str) else f"{{{written(it)}}}" for it in text)

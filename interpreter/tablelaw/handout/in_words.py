@@ -6,18 +6,10 @@ from typing import NamedTuple, assert_never
 from tablelaw.formulas import tree
 from tablelaw.formulas.functions import Function
 from tablelaw.formulas.group_functions import GroupFunction
-from tablelaw.formulas.tree import SELF, Formula, Variable
+from tablelaw.formulas.printer import Precedence, precedence
+from tablelaw.formulas.tree import SELF, Formula, Group, Variable, is_constant, is_variable
 from tablelaw.formulas.types import CHARACTER, YES_NO, WordList
-from tablelaw.handout.as_written import Binding, binding
 from tablelaw.handout.grammar import applied_to, is_plural, possessive, quoted, statement
-from tablelaw.handout.shorthand import (
-    NamedGroup,
-    group_in,
-    is_constant,
-    is_variable,
-    only_passes_on,
-    owner_of,
-)
 from tablelaw.handout.terms import Terms
 from tablelaw.names import listed, spoken
 
@@ -41,12 +33,12 @@ _COMPARISONS: dict[tree.ComparisonOperator, tuple[str, str]] = {
 
 class _Phrase(NamedTuple):
     text: str
-    binding: Binding = Binding.WHOLE
+    binding: Precedence = Precedence.ATOM
 
 
 def _loose(text: str) -> _Phrase:
     """One that needs brackets inside any other, to show where it ends."""
-    return _Phrase(text, Binding.CONDITIONAL)
+    return _Phrase(text, Precedence.CONDITIONAL)
 
 
 @dataclass(frozen=True)
@@ -64,17 +56,17 @@ class InWords:
         settled = self.terms.settled(formula)
         return f"yes if {self.of(formula)}" if settled is None else "yes" if settled else "no"
 
-    def members(self, each: Variable, group: NamedGroup) -> str:
+    def members(self, each: Variable, group: Group) -> str:
         """What follows "each" or "the first"."""
-        whose = self._inside(group.of, Binding.SIGN) if group.of else ""
+        whose = self._inside(group.of, Precedence.SIGN) if group.of else ""
         among = {"everyone": "", "side": f" on {whose}"}.get(
             group.kind, f" among {possessive(whose)} {group.kind}"
         )
         return spoken(each.name) + among + self._where(each, group.where)
 
-    def _where(self, each: Variable, tests: tuple[Formula, ...]) -> str:
+    def _where(self, each: Variable, where: Formula | None) -> str:
         subject, clauses = self.terms.phrase(each), []
-        for text in (self._inside(test, Binding.BOTH) for test in tests):
+        for text in (self._inside(test, Precedence.AND) for test in _joined_by_and(where)):
             if text.startswith(f"{subject} "):
                 clauses.append(f"who{text.removeprefix(subject)}")
             elif text.startswith(f"{possessive(subject)} "):
@@ -89,9 +81,7 @@ class InWords:
         match formula:
             case tree.Constant(text=text):
                 return _Phrase(spoken(text))
-            case tree.Derived(formula=named, owner=owner) if owner and (
-                it := only_passes_on(named)
-            ):
+            case tree.Derived(formula=named, owner=owner) if owner and (it := named.passes_on):
                 return self._phrase(replace(it, owner=owner), holds)
             case tree.Derived() if _is_the_earlier_result(formula):
                 is_so = f"that is {'so' if holds else 'not so'}"
@@ -99,13 +89,13 @@ class InWords:
             case tree.Local() | tree.Fact() | tree.Trait() | tree.State() | tree.Derived():
                 return _Phrase(self._name(formula, holds))
             case tree.NamedByWord(word=word):
-                owner = owner_of(formula)
-                whose = possessive(self._inside(owner, Binding.SIGN)) if owner else "the"
+                owner = formula.owner
+                whose = possessive(self._inside(owner, Precedence.SIGN)) if owner else "the"
                 return _affirmed(
-                    f"{whose} entry for {self._inside(word, Binding.SIGN)}", formula, holds
+                    f"{whose} entry for {self._inside(word, Precedence.SIGN)}", formula, holds
                 )
             case tree.Lookup(table=table, key=key):
-                row = self._inside(key, Binding.SIGN)
+                row = self._inside(key, Precedence.SIGN)
                 return _affirmed(
                     f"the {quoted(spoken(table.name))} value for {row}", formula, holds
                 )
@@ -121,16 +111,16 @@ class InWords:
                 return self._call(formula, holds)
             case tree.SideNumbered(number=number):
                 opening = "side" if isinstance(number, tree.Constant) else "the side numbered by"
-                return _Phrase(f"{opening} {self._inside(number, Binding.SIGN)}")
+                return _Phrase(f"{opening} {self._inside(number, Precedence.SIGN)}")
             case tree.Showing(hand=hand, lowest=lowest, highest=highest):
                 faces = " to ".join(
-                    self._inside(it, Binding.SIGN) for it in (lowest, highest) if it
+                    self._inside(it, Precedence.SIGN) for it in (lowest, highest) if it
                 )
                 return _Phrase(f"the number of {self.of(hand)} that show {faces}")
             case tree.NthDie(hand=hand, rank=rank, from_lowest=from_lowest):
                 end, which = (
                     "lowest" if from_lowest else "highest",
-                    self._inside(rank, Binding.SIGN),
+                    self._inside(rank, Precedence.SIGN),
                 )
                 if is_constant(rank, 1):
                     return _Phrase(f"the {end} of {self.of(hand)}")
@@ -142,7 +132,7 @@ class InWords:
             case _:
                 assert_never(formula)
 
-    def _inside(self, formula: Formula, outer: Binding, holds: bool = True) -> str:
+    def _inside(self, formula: Formula, outer: Precedence, holds: bool = True) -> str:
         phrase = self._phrase(formula, holds)
         return phrase.text if phrase.binding > outer else f"({phrase.text})"
 
@@ -150,11 +140,11 @@ class InWords:
         owner = (
             formula.owner if isinstance(formula, tree.Trait | tree.State | tree.Derived) else None
         )
-        subject = self._inside(owner, Binding.SIGN) if owner else ""
+        subject = self._inside(owner, Precedence.SIGN) if owner else ""
         if isinstance(formula, tree.Derived):
             label = self.terms.label(formula.formula)
             label += " without this house rule" if formula.formula.overridden_by else ""
-            if given := [self._inside(it, Binding.SIGN) for it in formula.arguments]:
+            if given := [self._inside(it, Precedence.SIGN) for it in formula.arguments]:
                 label = applied_to(label, listed(given))
         else:
             label = self.terms.label(formula.variable)
@@ -177,21 +167,21 @@ class InWords:
         if not rest:
             return self._phrase(formula.first)
         # In words, "times" does not plainly come before "plus", so every inner sum has brackets.
-        terms = (f"{_OPERATORS[sign]} {self._inside(it, Binding.PRODUCT)}" for sign, it in rest)
-        first = self._inside(formula.first, Binding.PRODUCT)
-        return _Phrase(" ".join([first, *terms]), binding(formula))
+        terms = (f"{_OPERATORS[sign]} {self._inside(it, Precedence.PRODUCT)}" for sign, it in rest)
+        first = self._inside(formula.first, Precedence.PRODUCT)
+        return _Phrase(" ".join([first, *terms]), precedence(formula))
 
     def _comparison(self, formula: tree.Relation, holds: bool) -> _Phrase:
         left, right = formula.left, formula.right
         if left.type is YES_NO:
-            one, other = (self._inside(it, Binding.BOTH) for it in (left, right))
+            one, other = (self._inside(it, Precedence.AND) for it in (left, right))
             which = "both or neither" if (formula.operator == "==") == holds else "just one"
             return _loose(f"{which} of these is so: {one}; {other}")
-        one, other = (self._inside(it, Binding.COMPARISON) for it in (left, right))
+        one, other = (self._inside(it, Precedence.COMPARISON) for it in (left, right))
         label = self.terms.label_of(left)
         verb = "are" if label and label in one and is_plural(label) else "is"
         words = (one, verb, _COMPARISONS[formula.operator][not holds], other)
-        return _Phrase(" ".join(filter(None, words)), Binding.COMPARISON)
+        return _Phrase(" ".join(filter(None, words)), Precedence.COMPARISON)
 
     def _logic(self, formula: tree.Logic, holds: bool) -> _Phrase:
         decisive = formula.operator == "or"
@@ -202,15 +192,14 @@ class InWords:
         if not others:
             return self._phrase(first, holds)
         word = "or" if decisive == holds else "and"
-        parts = (self._inside(it, Binding.BOTH, holds) for it in (first, *others))
-        return _Phrase(f" {word} ".join(parts), Binding.EITHER)
+        parts = (self._inside(it, Precedence.AND, holds) for it in (first, *others))
+        return _Phrase(f" {word} ".join(parts), Precedence.OR)
 
     def _conditional(self, formula: tree.Conditional, holds: bool) -> _Phrase:
         if (settled := self.terms.settled(formula.test)) is not None:
             return self._phrase(formula.then if settled else formula.otherwise, holds)
-        said = (
-            f"{self._inside(formula.then, Binding.CONDITIONAL, holds)} if {self.of(formula.test)}"
-        )
+        then = self._inside(formula.then, Precedence.CONDITIONAL, holds)
+        said = f"{then} if {self.of(formula.test)}"
         return _loose(f"{said}, otherwise {self.of(formula.otherwise, holds)}")
 
     def _call(self, call: tree.Call, holds: bool) -> _Phrase:
@@ -219,7 +208,7 @@ class InWords:
             case Function.NOT:
                 return self._phrase(first, not holds)
             case Function.NEGATIVE:
-                return _Phrase(f"minus {self._inside(first, Binding.SIGN)}", Binding.SUM)
+                return _Phrase(f"minus {self._inside(first, Precedence.SIGN)}", Precedence.SUM)
             case Function.MIN:
                 return self._extreme(call.arguments, "at most", "the lowest")
             case Function.MAX:
@@ -234,22 +223,22 @@ class InWords:
                 ending = "rounded up"
             case _:
                 assert_never(call.function)
-        return _loose(f"{self._inside(first, Binding.CONDITIONAL)}, {ending}")
+        return _loose(f"{self._inside(first, Precedence.CONDITIONAL)}, {ending}")
 
     def _extreme(self, values: tuple[Formula, ...], bound: str, which: str) -> _Phrase:
         in_order = sorted(values, key=lambda it: self.terms.settled(it) is not None)
-        parts = [self._inside(it, Binding.CONDITIONAL) for it in in_order]
+        parts = [self._inside(it, Precedence.CONDITIONAL) for it in in_order]
         if len(values) == 2 and self.terms.settled(in_order[1]) is not None:
             return _loose(f"{parts[0]}, but {bound} {parts[1]}")
         return _loose(f"{which} of {listed(parts)}")
 
     def _over_group(self, formula: tree.OverGroup, holds: bool) -> str:
-        each, group = formula.each, group_in(formula.included, formula.each)
+        each, group = formula.each, formula.group
         members = self.members(each, group)
         if formula.numbers:
-            ends = " to ".join(self._inside(it, Binding.SIGN) for it in formula.numbers)
+            ends = " to ".join(self._inside(it, Precedence.SIGN) for it in formula.numbers)
             members = f"{spoken(each.name)} from {ends}{self._where(each, group.where)}"
-        value = self._inside(formula.value, Binding.EITHER)
+        value = self._inside(formula.value, Precedence.OR)
         match formula.function:
             case GroupFunction.COUNT:
                 return f"1 for each {members}"
@@ -291,3 +280,9 @@ def _is_the_earlier_result(use: tree.Derived) -> bool:
 
 def _affirmed(text: str, formula: Formula, holds: bool) -> _Phrase:
     return _Phrase(f"{text} is {'yes' if holds else 'no'}" if formula.type is YES_NO else text)
+
+
+def _joined_by_and(test: Formula | None) -> list[Formula]:
+    if isinstance(test, tree.Logic) and test.operator == "and":
+        return [inner for operand in test.operands for inner in _joined_by_and(operand)]
+    return [test] if test else []

@@ -3,23 +3,20 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import pairwise
 from typing import assert_never
 
 from tablelaw import limits
+from tablelaw.documents.blocks import Bullet, Sentence, Wording, filled, joined
 from tablelaw.formulas import tree
 from tablelaw.formulas.functions import Function
-from tablelaw.formulas.tree import Formula, Variable
+from tablelaw.formulas.tree import Formula, Group, Variable, is_constant
 from tablelaw.formulas.types import CHARACTER, NOBODY, Words
-from tablelaw.handout import shorthand
-from tablelaw.handout.document import Bullet, Sentence, Wording, filled, joined
-from tablelaw.handout.shorthand import Assignment, NamedGroup, group_in, is_constant
 from tablelaw.names import fold
 from tablelaw.program import steps
 from tablelaw.program.dice import Die, Handful
 from tablelaw.program.fields import ACTOR, TARGET
 from tablelaw.program.model import Program
-from tablelaw.program.steps import Step, Steps, Template, Verb
+from tablelaw.program.steps import Assignment, Step, Steps, Template, Verb
 
 VERBS: dict[Verb, str] = {
     "before": "Before",
@@ -43,7 +40,7 @@ class Outliner(ABC):
     def name(self, name: str) -> Wording: ...
 
     @abstractmethod
-    def members(self, each: Variable, group: NamedGroup) -> Wording:
+    def members(self, each: Variable, group: Group) -> Wording:
         """What follows "for each"."""
 
     @abstractmethod
@@ -84,8 +81,7 @@ class Outliner(ABC):
     def lines(self, block: Steps) -> tuple[Bullet, ...]:
         return tuple(
             line if line.place else replace(line, place=step.place)
-            for before, step in pairwise((None, *map(shorthand.without_tactics, block)))
-            if step and not shorthand.keeps_the_answer(step, before)
+            for step in block
             for line in self.step(step)
         )
 
@@ -98,7 +94,7 @@ class Outliner(ABC):
             case steps.Stoppable():
                 return self.lines(step.steps)
             case steps.HookedRoll():
-                return self.lines(shorthand.unhooked(step))
+                return self.lines(_unhooked(step))
             case steps.WithTactics():
                 return self.step(step.usual)
             case steps.Tally():
@@ -110,12 +106,12 @@ class Outliner(ABC):
             case steps.Repeat(until=until, times=times):
                 ends = [self._part(" until {}", until), self._part(" up to {} times", times)]
                 return self.above(joined(["Repeat", *ends], ""), step.steps)
-            case steps.Let(explained=False):
+            case steps.Let(explained=False) | steps.Set(verb="choose"):
                 return []
             case steps.Let(variable=variable, value=value):
                 said = filled("Let {} be {}.", self.name(variable.name), self.formula(value))
             case steps.Set():
-                said = joined([self.assignment(shorthand.assignment(step))])
+                said = joined([self.assignment(step.written)])
             case steps.Roll():
                 said = _closed(self._roll(step))
             case steps.Score(name=roll, value=value):
@@ -152,8 +148,8 @@ class Outliner(ABC):
         return [Bullet(filled("{}:", opening), inner)] if inner else []
 
     def branch(self, step: steps.Branch) -> Iterable[Bullet]:
-        if by_word := shorthand.assignment_by_word(step):
-            return [Bullet(joined([self.assignment(by_word)]))]
+        if step.written:
+            return [Bullet(joined([self.assignment(step.written)]))]
         if not step.explained:  # Nobody wrote this test: the language adds it.
             return self.lines(step.then)
         test = self.formula(step.test)
@@ -162,7 +158,7 @@ class Outliner(ABC):
         return [*then, *self.above(otherwise, step.otherwise)]
 
     def _for_each(self, step: steps.ForEach) -> Sentence:
-        members = self.members(step.each, group_in(step.included, step.each))
+        members = self.members(step.each, step.group)
         match step.highest_first:
             case tree.Call(function=Function.NEGATIVE, arguments=(lowest,)):
                 order = self._part(", in order of {}, lowest first", lowest)
@@ -192,20 +188,17 @@ class Outliner(ABC):
         yield filled(" Without an answer it is {}", self.value(step.default))
 
     def answers(self, step: steps.Choose) -> Iterator[Wording]:
-        group = group_in(step.allowed, step.answer)
-        bounds = (step.minimum, step.maximum)
-        where = tuple(it for it in group.where if not any(end in it.parts for end in bounds))
         if isinstance(step.answer.type, Words):
             yield filled(", one of {}", self._names(step.answer.type.words))
         if step.answer.type is CHARACTER:
-            yield filled(", any {}", self.members(step.answer, replace(group, where=where)))
+            yield filled(", any {}", self.members(step.answer, step.group))
         else:
-            yield from (self._part(", where {}", test) for test in where)
+            yield self._part(", where {}", step.group.where)
         yield self._part(", at least {}", step.minimum)
         yield self._part(", at most {}", step.maximum)
 
     def particulars(self, step: steps.Do) -> Iterator[Wording]:
-        given = [it for it in step.inputs if not shorthand.passes_an_option(step, it[1])]
+        given = [entry for entry in dict(step.inputs).items() if entry[0] not in step.same_options]
         inside = (it for it in steps.walk(step.routine.steps) if isinstance(it, steps.Named))
         spellings = {fold(it.name): it.name for it in inside} if step.skip else {}
         skipped = [name for folded, name in spellings.items() if folded in step.skip]
@@ -218,7 +211,7 @@ class Outliner(ABC):
             (", with {} counting at once", self._names(sorted(step.at_once))),
         ):
             yield filled(form, names) if names else ""
-        yield ", with the same options" if len(given) < len(step.inputs) else ""
+        yield ", with the same options" if step.same_options else ""
         yield self.kept_as(step)
 
     def _act(self, step: steps.Act) -> Iterator[Wording]:
@@ -247,3 +240,14 @@ class Outliner(ABC):
 
 def _closed(parts: Iterable[Wording]) -> Sentence:
     return joined([*parts, "."], "")
+
+
+def _unhooked(hooked: steps.HookedRoll) -> Steps:
+    """Its steps, with the roll as it was written."""
+
+    def restored(step: Step) -> Step:
+        if isinstance(step, steps.Branch):
+            return replace(step, otherwise=tuple(map(restored, step.otherwise)))
+        return hooked.written if isinstance(step, steps.Roll) else step
+
+    return tuple(restored(step) for step in hooked.steps if not isinstance(step, steps.Let))

@@ -4,29 +4,29 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-from tablelaw.faults import TablelawError
-from tablelaw.handout.authors import authors, authors_of_steps, changes_in, path_of
-from tablelaw.handout.declarations import ROUTINE_PARTS, Declared, declared_by, declared_in
-from tablelaw.handout.document import (
+from tablelaw.documents.blocks import (
     Block,
     Bullets,
-    Grid,
     Heading,
     Sentence,
+    Table,
     Wording,
     bold,
     code,
     filled,
-    grid,
     house_ruled,
     joined,
     listing,
     section,
     styled,
+    text_table,
 )
+from tablelaw.documents.markdown import markdown
+from tablelaw.faults import TablelawError
+from tablelaw.formulas.tree import is_constant
+from tablelaw.handout.authors import authors, authors_of_steps, changes_in, path_of
+from tablelaw.handout.declarations import ROUTINE_PARTS, Declared, declared_by, declared_in
 from tablelaw.handout.gm_outline import GmOutliner, routine_title
-from tablelaw.handout.markdown import markdown
-from tablelaw.handout.shorthand import is_constant
 from tablelaw.loading import program_for
 from tablelaw.names import spoken
 from tablelaw.program.encounter import CheckedEncounter
@@ -137,7 +137,7 @@ class _Page:
         value = self.encounter.vocabulary.text(facts[field], field.type)
         return bold(filled("Here it is {}.", code(value)))
 
-    def _catalogue(self, catalogue: Catalogue) -> Grid:
+    def _catalogue(self, catalogue: Catalogue) -> Table:
         by = partial(authors, self.program, "catalogues", catalogue.name)
         rows: list[list[Wording]] = []
         for entry, row in catalogue.named.items():
@@ -147,7 +147,7 @@ class _Page:
                 text = self.encounter.vocabulary.text
                 cells = (text(values[it], it.type) for it in catalogue.fields.values())
                 rows.append([joined([code(entry), house_ruled(rules)]), *cells])
-        return grid(map(spoken, (catalogue.name, *catalogue.fields)), rows)
+        return text_table(map(spoken, (catalogue.name, *catalogue.fields)), rows)
 
 
 def _declared_by_name(program: Program, name: str, part: str) -> list[Declared]:

@@ -3,20 +3,19 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from tablelaw.documents.blocks import Bullet, Wording, capitalised, filled, joined
 from tablelaw.formulas import tree
 from tablelaw.formulas.functions import Function
-from tablelaw.formulas.tree import Formula, Variable
+from tablelaw.formulas.tree import Formula, Group, Variable, is_constant
 from tablelaw.formulas.types import NOBODY, YES_NO
-from tablelaw.handout.document import Bullet, Wording, capitalised, filled, joined
 from tablelaw.handout.grammar import quoted
 from tablelaw.handout.in_words import InWords
 from tablelaw.handout.outline import Outliner
-from tablelaw.handout.shorthand import Assignment, NamedGroup, is_constant
 from tablelaw.handout.terms import Terms
 from tablelaw.names import spoken
 from tablelaw.program import steps
 from tablelaw.program.dice import Handful
-from tablelaw.program.steps import Step, Steps, Template
+from tablelaw.program.steps import Assignment, Step, Steps, Template
 
 
 class PlainSteps(Outliner):
@@ -33,7 +32,7 @@ class PlainSteps(Outliner):
     def name(self, name: str) -> Wording:
         return quoted(spoken(name))
 
-    def members(self, each: Variable, group: NamedGroup) -> Wording:
+    def members(self, each: Variable, group: Group) -> Wording:
         return self._words.members(each, group)
 
     def quotation(self, text: Template) -> Wording:

@@ -3,31 +3,30 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from tablelaw.formulas import tree
-from tablelaw.formulas.tree import NamedFormula, Table
-from tablelaw.formulas.types import WHOLE, YES_NO, WordList, Words
-from tablelaw.handout.authors import authors, authors_of_steps
-from tablelaw.handout.declarations import layers
-from tablelaw.handout.document import (
+from tablelaw.documents.blocks import (
     Block,
     Bullets,
-    Grid,
     Heading,
     Sentence,
+    Table,
     Wording,
     bold,
     capitalised,
-    grid,
     joined,
     listing,
     section,
     styled,
+    text_table,
 )
+from tablelaw.formulas import tree
+from tablelaw.formulas.tree import NamedFormula, is_constant, is_variable
+from tablelaw.formulas.types import WHOLE, YES_NO, WordList, Words
+from tablelaw.handout.authors import authors, authors_of_steps
+from tablelaw.handout.declarations import layers
 from tablelaw.handout.grammar import applied_to, face_called, natural_statement, unhyphenated
 from tablelaw.handout.in_words import InWords
 from tablelaw.handout.players_outline import PlayersOutliner, marked
 from tablelaw.handout.rewritten import explained_formulas
-from tablelaw.handout.shorthand import is_constant, is_variable
 from tablelaw.handout.terms import Terms
 from tablelaw.names import listed, spoken
 from tablelaw.program.dice import FACE, Die
@@ -169,17 +168,17 @@ class _RulesPage:
             return Sentence()
         return _entry(spoken(die.name), *remarks, marked(die.house_rules))
 
-    def _table(self, table: Table) -> Iterator[Block]:
+    def _table(self, table: tree.Table) -> Iterator[Block]:
         yield _entry(spoken(table.name), table.about, marked(table.house_rules))
         heading = "From" if table.key_type is WHOLE else "For"
         keys = [self._terms.value(key, table.key_type) for key, _ in table.rows]
         values = [self._terms.value(it, table.value_type) for _, it in table.rows]
         if sum(map(len, keys)) + sum(map(len, values)) <= _FITS_ACROSS:
-            yield grid([heading, *keys], [["Value", *values]])
+            yield text_table([heading, *keys], [["Value", *values]])
         else:
-            yield grid([heading, "Value"], zip(keys, values, strict=True))
+            yield text_table([heading, "Value"], zip(keys, values, strict=True))
 
-    def _catalogue(self, catalogue: Catalogue) -> Grid:
+    def _catalogue(self, catalogue: Catalogue) -> Table:
         program, terms = self._program, self._terms
         columns = [it for it in catalogue.fields.values() if not program.for_players.of(it).hidden]
         rows: list[list[Wording]] = []
@@ -188,7 +187,7 @@ class _RulesPage:
             cells = (terms.value(catalogue.rows[row][it], it.type) for it in columns)
             rows.append([joined([spoken(name), marked(rules)]), *cells])
         header = (spoken(catalogue.name), *map(terms.label, columns))
-        return grid(map(capitalised, header), rows)
+        return text_table(map(capitalised, header), rows)
 
 
 def _entry(label: str, *remarks: Wording) -> Sentence:

@@ -4,10 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
-from tablelaw.formulas import tree
-from tablelaw.formulas.tree import NamedFormula, Variable
-from tablelaw.handout.authors import changes_in
-from tablelaw.handout.document import (
+from tablelaw.documents.blocks import (
     Bullet,
     Sentence,
     Wording,
@@ -16,17 +13,19 @@ from tablelaw.handout.document import (
     house_ruled,
     joined,
 )
+from tablelaw.formulas import tree
+from tablelaw.formulas.tree import NamedFormula, Variable, is_constant
+from tablelaw.handout.authors import changes_in
 from tablelaw.handout.grammar import quoted, unhyphenated
 from tablelaw.handout.outline import VERBS
 from tablelaw.handout.plain_steps import PlainSteps
 from tablelaw.handout.rewritten import Rewritten
-from tablelaw.handout.shorthand import Assignment, assignment, is_constant
 from tablelaw.handout.terms import Terms
 from tablelaw.names import Names, listed, spoken
 from tablelaw.program import steps
 from tablelaw.program.fields import Field
 from tablelaw.program.model import every_step
-from tablelaw.program.steps import Routine, Step, Verb
+from tablelaw.program.steps import Assignment, Routine, Step, Verb
 
 _BESIDE_ITS_STEP = {
     "before": "First:",
@@ -66,7 +65,7 @@ class PlayersOutliner(PlainSteps):
 
     def step(self, step: Step) -> Iterable[Bullet]:
         match step:
-            case steps.Set() if self._is_bookkeeping(assignment(step)):
+            case steps.Set() if self._is_bookkeeping(step.written):
                 return []
             case steps.Do(routine=called) if self._is_hidden(called):
                 return []
@@ -212,9 +211,7 @@ class PlayersOutliner(PlainSteps):
             formula
             for step in every_step(self.program)
             if not step.only_speaks
-            for formula in (
-                [assignment(step).value] if isinstance(step, steps.Set) else step.formulas
-            )
+            for formula in ([step.written.value] if isinstance(step, steps.Set) else step.formulas)
         )
         return self.program.fight.out.reads.union(*(it.reads for it in formulas))
 

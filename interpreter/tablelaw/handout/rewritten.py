@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from tablelaw.formulas.tree import Derived, Formula, NamedFormula
-from tablelaw.handout.shorthand import only_passes_on
 from tablelaw.loading import program_for
 from tablelaw.program import steps
 from tablelaw.program.house_rule import rule_at
@@ -15,7 +14,7 @@ from tablelaw.program.steps import Routine, Steps
 def explained_formulas(program: Program) -> list[NamedFormula]:
     """Those that the players' rules set out."""
     formulas = (*program.formulas.values(), *program.formulas_with_arguments.values())
-    return [it for it in formulas if not (program.for_players.of(it).hidden or only_passes_on(it))]
+    return [it for it in formulas if not (program.for_players.of(it).hidden or it.passes_on)]
 
 
 class Rewritten:

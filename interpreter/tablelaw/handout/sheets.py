@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from tablelaw.columns import take
+from tablelaw.documents.blocks import Block, Table, section, text_table
 from tablelaw.formulas.tree import Constant, Value
 from tablelaw.formulas.types import CHARACTER, NOBODY, SIDE, Entry, WordList
-from tablelaw.handout.document import Block, Grid, grid, section
 from tablelaw.names import spoken
 from tablelaw.program.encounter import Character, stem_and_number
 from tablelaw.program.fields import Field
@@ -89,7 +89,7 @@ def _but_for_the_number(sheet: CharacterSheet) -> object:
     return stem_and_number(sheet.name)[0], sheet.values, sheet.defaults
 
 
-def _grids(sheets: Iterable[CharacterSheet]) -> Iterator[Grid]:
+def _grids(sheets: Iterable[CharacterSheet]) -> Iterator[Table]:
     """One for every few characters. Those of a group who are alike share a column."""
     alike = [list(run) for _, run in groupby(sheets, _but_for_the_number)]
     for start in range(0, len(alike), _CHARACTERS_IN_A_TABLE):
@@ -97,7 +97,7 @@ def _grids(sheets: Iterable[CharacterSheet]) -> Iterator[Grid]:
         titles = [run[0].name + f" to {run[-1].name}" * (len(run) > 1) for run in runs]
         names = dict.fromkeys(name for run in runs for name in run[0].values)
         rows = ([spoken(name), *(_cell(run[0], name) for run in runs)] for name in names)
-        yield grid(["Field", *titles], rows)
+        yield text_table(["Field", *titles], rows)
 
 
 def _cell(sheet: CharacterSheet, name: str) -> str:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from tablelaw.faults import Place
 from tablelaw.formulas.tree import Formula, Value, Variable
-from tablelaw.formulas.types import CHARACTER
+from tablelaw.formulas.types import CHARACTER, SIDE
 
 ACTOR = Variable("actor", CHARACTER)
 TARGET = Variable("target", CHARACTER)
@@ -30,6 +30,11 @@ class Field(Variable):
     deferred: Merge | None = None
     hidden: bool = False
     house_rules: tuple[str, ...] = ()
+
+    @property
+    def names_someone(self) -> bool:
+        """Such a value means nothing in another fight."""
+        return self.type in (CHARACTER, SIDE)
 
     @property
     def depth(self) -> int:

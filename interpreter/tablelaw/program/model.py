@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tablelaw.faults import Fault
-from tablelaw.formulas.tree import Formula, NamedFormula, Table, Variable
+from tablelaw.formulas.tree import Formula, NamedFormula, State, Table, Variable
 from tablelaw.names import Names
 from tablelaw.program.checks import EncounterCheck
 from tablelaw.program.dice import Die, RollName
@@ -13,7 +13,7 @@ from tablelaw.program.fields import Field
 from tablelaw.program.for_players import ForPlayers
 from tablelaw.program.house_rule import HouseRule
 from tablelaw.program.sheet_names import SheetNames
-from tablelaw.program.steps import Routine, Step, Tally, walk
+from tablelaw.program.steps import Routine, Set, Step, Tally, routines_reached, walk
 from tablelaw.program.tactics import Tactics
 from tablelaw.program.vocabulary import Vocabulary
 from tablelaw.read.document import Document
@@ -101,6 +101,28 @@ class Program:
         declared = (name for routine in self.routines for name in routine.tallies)
         by_steps = (step.name for step in every_step(self) if isinstance(step, Tally))
         return list(dict.fromkeys([*declared, *by_steps]))
+
+    @cached_property
+    def lasting_state(self) -> list[Field]:
+        """What a character takes on into their next fight, at the table and on a phone."""
+        fight = self.fight
+        set_up = (
+            step for routine in routines_reached([fight.setup]) for step in walk(routine.steps)
+        )
+        of_one_fight = {
+            step.target.variable
+            for step in set_up
+            if isinstance(step, Set) and step.target.variable not in step.value.reads
+        }
+        when_and_where = (fight.clock.due, fight.position and fight.position.at)
+        of_one_fight |= {
+            formula.variable for formula in when_and_where if isinstance(formula, State)
+        }
+        return [
+            field
+            for field in self.fields_in("state")
+            if not (field in of_one_fight or field is fight.has_left or field.names_someone)
+        ]
 
     @property
     def main_action(self) -> Routine:

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias, assert_never
 
 from tablelaw import limits
 from tablelaw.faults import Place
-from tablelaw.formulas.tree import Formula, Local, State, Variable, formulas_in
+from tablelaw.formulas.tree import Arithmetic, Formula, Group, Local, State, Variable, formulas_in
 from tablelaw.names import Names
 from tablelaw.program.dice import Handful, RollName
 from tablelaw.program.fields import Field
@@ -59,12 +59,30 @@ class Let(StepNode):
     explained: bool = True
 
 
+@dataclass(frozen=True)
+class Assignment:
+    """A line of `set` or `add` as it was written, for showing the rules."""
+
+    target: Formula
+    value: Formula
+    adds: bool
+    at_once: bool
+
+
 @dataclass(frozen=True, eq=False)
 class Set(StepNode):
     target: Local | State
     value: Formula
     at_once: bool = False
     explained: bool = True
+    verb: Literal["set", "add", "choose"] = "set"
+    """How it was written. With `add`, `value` is the target plus what is added."""
+
+    @property
+    def written(self) -> Assignment:
+        if self.verb == "add" and isinstance(self.value, Arithmetic):
+            return Assignment(self.target, self.value.rest[0][1], True, self.at_once)
+        return Assignment(self.target, self.value, False, self.at_once)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +102,8 @@ class HookedRoll(StepNode):
 
     name: RollName
     steps: Steps
+    written: Roll
+    """The roll among its steps reads the numbers that the hooks can change. This one does not."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +121,8 @@ class Branch(StepNode):
     then: Steps
     otherwise: Steps = ()
     explained: bool = True
+    written: Assignment | None = None
+    """`target.(word): value` becomes a branch for each word."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +131,7 @@ class ForEach(StepNode):
     included: Formula
     highest_first: Formula | None
     steps: Steps
+    group: Group
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,6 +160,7 @@ class Choose(StepNode):
     """Whether `answer` is one that may be given."""
     minimum: Formula | None
     maximum: Formula | None
+    group: Group
     display: AnswerDisplay = field(default_factory=AnswerDisplay)
 
 
@@ -159,6 +183,8 @@ class Do(StepNode):
     skip: frozenset[str]
     same_rolls: frozenset[RollName]
     at_once: frozenset[str]
+    same_options: frozenset[Field] = frozenset()
+    """The inputs that are the caller's own options."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -259,6 +285,8 @@ class Routine:
     place: Place
     about: str = ""
     targets: Targets = "nobody"
+    can_target: Formula | None = None
+    """Of the actor and a target: whether they are of the kind that `targets` says."""
     offered: Formula | None = None
     """Of the actor: whether the action is worth offering. Running it does not test this."""
     whole_sides: bool = False
@@ -365,3 +393,12 @@ def walk(steps: Iterable[Step]) -> Iterator[Step]:
         yield step
         for block in blocks_in(step):
             yield from walk(block)
+
+
+def routines_reached(routines: list[Routine]) -> list[Routine]:
+    """These, and all that they call."""
+    reached = list(routines)
+    for routine in reached:
+        called = (it.routine for it in walk(routine.steps) if isinstance(it, Do))
+        reached += (it for it in dict.fromkeys(called) if it not in reached)
+    return reached

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import segno
 
 from tablelaw.columns import take
+from tablelaw.documents.blocks import capitalised
 from tablelaw.faults import error
 from tablelaw.formulas.tree import Constant, Formula, Value
 from tablelaw.formulas.types import Entry, WordList
-from tablelaw.handout.document import capitalised
 from tablelaw.handout.terms import Terms
 from tablelaw.program.encounter import Character
 from tablelaw.program.fields import Field

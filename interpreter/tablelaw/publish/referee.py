@@ -12,10 +12,11 @@ from importlib.resources import files
 from pathlib import PurePath
 
 from tablelaw import limits
+from tablelaw.documents.blocks import capitalised
+from tablelaw.documents.html import rendered
 from tablelaw.faults import error
 from tablelaw.formulas.tree import GROUP, LIST_POSITION, OWN_SIDE, Formula, formulas_in
 from tablelaw.formulas.types import CHARACTER, SIDE
-from tablelaw.handout.document import capitalised
 from tablelaw.handout.terms import Terms
 from tablelaw.loading import program_for
 from tablelaw.program.fields import Field
@@ -24,7 +25,6 @@ from tablelaw.program.steps import Routine
 from tablelaw.publish.edition import Edition
 from tablelaw.publish.referee_fields import FieldDescriber, Json, offset_in
 from tablelaw.publish.referee_steps import StepDescriber
-from tablelaw.publish.rendering import rendered
 from tablelaw.publish.typed_sheet import typed_sheet, typed_values
 from tablelaw.run.interpreter import ENDINGS
 from tablelaw.run.prepared import PreparedEncounter
@@ -49,7 +49,7 @@ def referee_page(prepared: PreparedEncounter, edition: Edition, with_sheets: boo
     rules["given"] = _sheets_and_scene(prepared) if with_sheets else None
     script = "\n".join(map(script_called, _SCRIPTS))
     values = {"rules": rules, "script": script, "script_hash": _checksum(script)}
-    return rendered("index.html", edition=edition, **values)
+    return rendered(__package__, "index.html", edition=edition, **values)
 
 
 def script_called(name: str) -> str:
@@ -165,19 +165,15 @@ class _Description:
         }
 
     def _state(self, field: Field) -> Json:
-        """Bookkeeping, where someone stands, and their having left all end with the fight."""
-        position = self._program.fight.position
-        is_of_one_fight = field is self._program.fight.has_left or (
-            position and field in position.at.reads
-        )
         described = self._fields.field(field, self._module.layout.character)
-        return described | {"lasts": not (field.hidden or is_of_one_fight)}
+        return described | {"lasts": field in self._program.lasting_state}
 
     def _action(self, action: Routine) -> Json:
         return {
             "name": action.name,
             "label": capitalised(self._terms.label(action)),
             "targets": action.targets,
+            "canTarget": action.can_target and self._numbers[action.can_target],
             "wholeSides": action.whole_sides,
             "offered": action.offered and self._numbers[action.offered],
             "options": self._fields.fields(action.options, self._module.layout.options),
@@ -191,7 +187,7 @@ def _wanted(program: Program) -> list[Formula]:
         (fight.clock.now, fight.out, fight.side, *fight.fates.values()),
         fight.health and (fight.health.left, fight.health.full),
         fight.position and fight.position.at,
-        *(action.offered for action in program.actions.values()),
+        *((action.offered, action.can_target) for action in program.actions.values()),
         *((check.when, check.message) for check in program.checks),
     )
     return list(dict.fromkeys(formulas_in(wanted)))

@@ -4,9 +4,9 @@ from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from typing import TypeAlias, assert_never
 
+from tablelaw.documents.blocks import capitalised
 from tablelaw.formulas.tree import Constant, Value
 from tablelaw.formulas.types import CHARACTER, SIDE, Basic, Entry, Type, WordList, Words
-from tablelaw.handout.document import capitalised
 from tablelaw.handout.terms import Terms
 from tablelaw.program.fields import Field
 from tablelaw.program.model import Program

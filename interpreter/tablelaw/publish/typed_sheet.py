@@ -6,9 +6,8 @@ from fractions import Fraction
 from urllib.parse import urlencode, urlsplit, urlunsplit
 
 from tablelaw.faults import argument_error
-from tablelaw.formulas.tree import Value
+from tablelaw.formulas.tree import Value, is_constant
 from tablelaw.formulas.types import Entry
-from tablelaw.handout.shorthand import is_constant
 from tablelaw.program.encounter import Character, CheckedEncounter
 from tablelaw.program.fields import Field
 from tablelaw.program.vocabulary import Vocabulary

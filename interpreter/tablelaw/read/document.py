@@ -18,7 +18,6 @@ from tablelaw.read.files import (
 )
 from tablelaw.read.kinds import Kind, apparent_keys, kind_of
 from tablelaw.read.nodes import Mapping, Node, Scalar, Sequence, is_blank
-from tablelaw.read.structure import structural_faults
 from tablelaw.read.yaml_nodes import build_nodes
 
 __all__ = [
@@ -55,13 +54,16 @@ class StructureError(TablelawError):
     document: Document
 
 
-def read_document(path: Path, cited_at: Place | None = None) -> Document:
-    """`cited_at` is where another file, perhaps a stranger's, named this path."""
+def read_document(path: Path, cited_at: Place | None = None, is_shipped: bool = False) -> Document:
+    """`cited_at` is where another file, perhaps a stranger's, named this path.
+
+    The tests hold shipped files to their schemas, so that each start need not.
+    """
     blame = cited_at or Place(Source(str(path), path=path))
     data = read_bytes(path, blame, YAML_SUFFIXES if cited_at else ())
-    source = Source(str(path), decode(data), path)
+    source = Source(str(path), normalise(data.decode()) if is_shipped else decode(data), path)
     try:
-        return _document(source, len(data), encoding_warnings(data, source))
+        return _document(source, len(data), encoding_warnings(data, source), is_shipped)
     except NotTablelawError:
         if cited_at is None:
             raise
@@ -82,7 +84,9 @@ def parse_value(source: Source) -> Node:
     return node
 
 
-def _document(source: Source, size: int, warnings: Iterable[Fault] = ()) -> Document:
+def _document(
+    source: Source, size: int, warnings: Iterable[Fault] = (), is_shipped: bool = False
+) -> Document:
     faults = Faults()
     faults.add(warnings)
     try:
@@ -102,11 +106,16 @@ def _document(source: Source, size: int, warnings: Iterable[Fault] = ()) -> Docu
         raise _not_tablelaw(source)
 
     _refuse_newer_format(root)
+    if is_shipped:
+        faults.raise_if_any()
+        return Document(kind, root, source, tuple(faults))
     return well_formed(kind, root, faults)
 
 
 def well_formed(kind: Kind, root: Mapping, faults: Faults) -> Document:
     """`faults` holds what was found in reading it."""
+    from tablelaw.read.structure import structural_faults  # Slow to import.
+
     faults.add(islice(structural_faults(root, kind), _MOST_FAULTS))
     errors = [fault for fault in faults if fault.severity == "error"][:_MOST_FAULTS]
     warnings = [fault for fault in faults if fault.severity != "error"][:_MOST_FAULTS]

@@ -6,8 +6,6 @@ from codecs import BOM_UTF8
 from collections.abc import Collection
 from pathlib import Path
 
-import chardet
-
 from tablelaw import limits
 from tablelaw.faults import Fault, Place, Source, error
 from tablelaw.names import listed
@@ -61,6 +59,8 @@ def encoding_warnings(data: bytes, source: Source) -> list[Fault]:
 
 
 def _encoding_of(data: bytes) -> str:
+    import chardet  # Slow to import, and shipped files have no need of it.
+
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
     return found["encoding"] or _ASSUMED
 

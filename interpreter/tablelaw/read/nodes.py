@@ -10,15 +10,24 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
-from tablelaw.faults import Place, error
+from tablelaw.faults import NOWHERE, Place, error
 
 _CHARACTER = re.compile(".")
 _CHARACTER_OR_ESCAPE = re.compile(r"\\(?:x..|u.{4}|U.{8}|.?)|.")
 _ESCAPE_OF_A_SIGN = re.compile(r"\\(?!(?:x|u00)(?:20|0[9aA]|[aA]0))[^\snrtvfNLP_]")
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Node:
+    start: int = 0
+    end: int = 0
+    """Offsets into a YAML text, for edits that leave every other character alone."""
+    has_brackets: bool = False
+    is_in_brackets: bool = False
+
+
 @dataclass(frozen=True, eq=False)
-class Scalar:
+class Scalar(_Node):
     text: str
     place: Place
     style: str = ""
@@ -60,13 +69,13 @@ class Scalar:
 
 
 @dataclass(frozen=True, eq=False)
-class Sequence:
+class Sequence(_Node):
     items: tuple["Node", ...]
     place: Place
 
 
 @dataclass(frozen=True, eq=False)
-class Mapping:
+class Mapping(_Node):
     entries: tuple[tuple[Scalar, "Node"], ...]
     place: Place
 
@@ -135,3 +144,29 @@ def as_mapping(node: Node) -> Mapping:
     if is_blank(node):
         return Mapping((), node.place)
     raise error(node.place, "'name: value' lines belong here.")
+
+
+Written: TypeAlias = "str | list[Written] | dict[str, Written]"
+"""A YAML value without its places."""
+
+
+def typed(text: str) -> Scalar:
+    return Scalar(text, NOWHERE)
+
+
+def typed_fields(values: "dict[str, str] | dict[str, Written]") -> Mapping:
+    return Mapping(tuple((typed(name), _node(value)) for name, value in values.items()), NOWHERE)
+
+
+def as_written(node: Node) -> Written:
+    if isinstance(node, Sequence):
+        return [as_written(item) for item in node.items]
+    if isinstance(node, Mapping):
+        return {name.text: as_written(value) for name, value in node.entries}
+    return node.text
+
+
+def _node(value: Written) -> Node:
+    if isinstance(value, list):
+        return Sequence(tuple(map(_node, value)), NOWHERE)
+    return typed(value) if isinstance(value, str) else typed_fields(value)

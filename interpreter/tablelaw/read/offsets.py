@@ -15,6 +15,9 @@ class Offsets:
         line = bisect_right(self._line_starts, offset)
         return Place(self.source, line, offset - self._line_starts[line - 1] + 1)
 
+    def offset(self, line: int, column: int) -> int:
+        return min(len(self.source.text), self._line_starts[line - 1] + column - 1)
+
     @cached_property
     def _line_starts(self) -> list[int]:
         return [*accumulate((len(line) + 1 for line in self.source.lines), initial=0)]

@@ -16,7 +16,8 @@ from tablelaw.faults import Fault, Faults, Place, Source, error
 from tablelaw.names import suggestion
 from tablelaw.read import misreadings
 from tablelaw.read.entries import make_mapping
-from tablelaw.read.nodes import Node, Scalar, Sequence, is_blank
+from tablelaw.read.nodes import Mapping, Node, Scalar, Sequence, as_scalar, is_blank
+from tablelaw.read.offsets import Offsets
 from tablelaw.read.yaml_errors import explain_yaml_error, refuse_stray_characters
 from tablelaw.read.yaml_limits import refuse_past_limits
 
@@ -29,15 +30,19 @@ def build_nodes(
     faults: Faults,
     most_values: int = limits.FILE_VALUES,
     most_items: int = limits.FILE_VALUES,
+    literal: bool = False,
 ) -> Node:
-    """Raises what makes the text unreadable, and adds lesser faults to `faults`."""
+    """Raises what makes the text unreadable, and adds lesser faults to `faults`.
+
+    `literal` is for an editor: an alias stays as its own text, and every key stays where it is.
+    """
     refuse_stray_characters(source)
     # YAML takes a line that holds only a tab for an indent.
     text = "\n".join(line.rstrip(" \t") for line in source.text.split("\n"))
     with suppress(yaml.YAMLError, UnicodeError):  # Building stops at the same place, and explains.
         refuse_past_limits(yaml.parse(text, _LOADER), source, most_values, most_items)
 
-    builder = _NodeBuilder(source, faults)
+    builder = _NodeBuilder(source, faults, literal)
     try:
         for event in yaml.parse(text, _LOADER):
             builder.take(event)
@@ -57,7 +62,9 @@ class _OpenCollection:
 
 
 class _NodeBuilder:
-    def __init__(self, source: Source, faults: Faults) -> None:
+    def __init__(self, source: Source, faults: Faults, literal: bool) -> None:
+        self._literal = literal
+        self._offsets = Offsets(source)
         self.root: Node | None = None
         self._source = source
         self._faults = faults
@@ -71,14 +78,15 @@ class _NodeBuilder:
             case yaml.CollectionStartEvent():
                 self._start(event)
             case yaml.CollectionEndEvent():
-                self._end()
+                self._end(event)
             case yaml.AliasEvent():
                 self._alias(event)
 
     def _scalar(self, event: Any) -> None:
         style = event.style or ""
         text = "" if event.value == "~" and not style else event.value
-        scalar = Scalar(text, self._place(event, has_content=bool(event.value or style)), style)
+        place = self._place(event, has_content=bool(event.value or style))
+        scalar = Scalar(text, place, style, **self._extent(event, self._text_end(event)))
         if self._open and not (parent := self._open[-1]).start.flow_style:
             is_key = parent.is_mapping and len(parent.children) % 2 == 0
             key = parent.children[-1] if parent.is_mapping and not is_key else None
@@ -90,14 +98,21 @@ class _NodeBuilder:
         is_mapping = isinstance(event, yaml.MappingStartEvent)
         self._open.append(_OpenCollection(event, self._place(event), is_mapping))
 
-    def _end(self) -> None:
+    def _end(self, event: Any) -> None:
         closed = self._open.pop()
+        children = closed.children
+        has_brackets = bool(closed.start.flow_style)
+        end = self._offset(event.end_mark) if has_brackets else children[-1].end
+        extent = self._extent(closed.start, end) | {"has_brackets": has_brackets}
         node: Node
-        if closed.is_mapping:
-            in_braces = bool(closed.start.flow_style)
-            node = make_mapping(closed.children, closed.place, in_braces, self._faults)
+        if not closed.is_mapping:
+            node = Sequence(tuple(children), closed.place, **extent)
+        elif self._literal:
+            keys = map(as_scalar, children[::2])
+            node = Mapping(tuple(zip(keys, children[1::2], strict=True)), closed.place, **extent)
         else:
-            node = Sequence(tuple(closed.children), closed.place)
+            entries = make_mapping(children, closed.place, has_brackets, self._faults).entries
+            node = Mapping(entries, closed.place, **extent)
         self._attach(node, closed.start.anchor)
 
     def _alias(self, event: Any) -> None:
@@ -109,7 +124,8 @@ class _NodeBuilder:
                 f"has that mark. If it is text, put it in quotes."
                 f"{suggestion(event.anchor, self._anchors)}",
             )
-        self._attach(self._anchors[event.anchor])
+        own_text = Scalar(f"*{event.anchor}", place, **self._extent(event, self._text_end(event)))
+        self._attach(own_text if self._literal else self._anchors[event.anchor])
 
     def _attach(self, node: Node, anchor: str | None = None) -> None:
         if anchor:
@@ -139,6 +155,21 @@ class _NodeBuilder:
                 return Place(self._source, number, skipped.end() + 1)
             start = 0
         return place
+
+    def _extent(self, event: Any, end: int) -> dict[str, Any]:
+        is_in_brackets = bool(self._open and self._open[-1].start.flow_style)
+        return {
+            "start": self._offset(event.start_mark),
+            "end": end,
+            "is_in_brackets": is_in_brackets,
+        }
+
+    def _text_end(self, event: Any) -> int:
+        start = self._offset(event.start_mark)
+        return start + len(self._source.text[start : self._offset(event.end_mark)].rstrip())
+
+    def _offset(self, mark: Any) -> int:
+        return self._offsets.offset(mark.line + 1, mark.column + 1)
 
     def _at(self, mark: Any) -> Place:
         return Place(self._source, mark.line + 1, mark.column + 1)

@@ -1,7 +1,7 @@
-"""Each kind of answer, written up once for the terminal and the page alike."""
+"""Each kind of answer as a document, for the terminal and the page alike."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import TypeAlias, assert_never
 
 from tablelaw.api.results import (
@@ -11,211 +11,220 @@ from tablelaw.api.results import (
     Estimate,
     Matchups,
     Measure,
-    PooledOdds,
+    Simulation,
     Survey,
 )
-from tablelaw.api.text import amount, counted, percent, plain_text, shortened, spoken
+from tablelaw.api.text import amount, counted, listed, percent, plain_text, shortened
+from tablelaw.documents.blocks import (
+    Block,
+    Chart,
+    Charts,
+    Figure,
+    Heading,
+    Lead,
+    Notes,
+    Table,
+    capitalised,
+    figure_table,
+    listing,
+    styled,
+)
 from tablelaw.reports import tables
-from tablelaw.reports.grids import MOST_GRIDS, SweepGrid, sweep_grids
-from tablelaw.reports.tables import FigureTable, ShownFigure
+from tablelaw.reports.figures import simulation_blocks
+from tablelaw.reports.grids import MOST_GRIDS, SweepGrid, grid_as_text, grid_table, sweep_grids
 from tablelaw.reports.wording import tactics_of, why_fewer
 
-Answered: TypeAlias = Comparison | Survey | Balance | Matchups | Advice
+Answered: TypeAlias = Simulation | Comparison | Survey | Balance | Matchups | Advice
 
 _EXACT = "No dice are thrown, so the figures are exact."
 
 
-@dataclass(frozen=True)
-class Section:
-    title: str = ""
-    notes: Sequence[str] = ()
-    tables: Sequence[FigureTable] = ()
-    grids: Sequence[SweepGrid] = ()
-    """Figures that are in none of the tables."""
-    curves: Sequence[SweepGrid] = ()
-    """Figures of the tables, for a page to draw."""
-
-
-@dataclass(frozen=True)
-class WriteUp:
-    answer: str
-    findings: Sequence[str]
-    sections: Sequence[Section]
-    footnotes: Sequence[str]
-
-
-def write_up(found: Answered) -> WriteUp:
+def write_up(found: Answered, house_rules: Sequence[str] = ()) -> Iterator[Block]:
+    """The answer, what else there is to know, the rules in force, and then the figures."""
+    remarks: Iterable[object] = ()
     match found:
+        case Simulation():
+            remarks, body = found.findings, simulation_blocks(found)
         case Comparison():
-            findings = list(map(str, found.findings))
-            return WriteUp(found.answer, findings, list(_parts(found)), tables.footnotes(found))
+            remarks = found.findings
+            body = iter([*_comparison(found), Notes(tables.footnotes(found))])
         case Survey():
-            return _survey(found)
+            body = _survey(found)
         case Balance():
-            return _balance(found)
+            remarks, body = (*found.remarks, *found.findings), _balance(found)
         case Matchups():
-            return _matchups(found)
+            remarks, body = found.remarks if found.pairs else (), _matchups(found)
         case Advice():
-            return _advice(found)
+            body = _advice(found)
         case _:
             assert_never(found)
+    yield Lead(found.answer)
+    yield listing(styled(str(remark)) for remark in remarks)
+    if house_rules:
+        yield styled(f"House rules: {listed(house_rules)}", "house_rule")
+    yield from body
 
 
-def pairs_table(odds: PooledOdds) -> FigureTable:
-    """The mean of each result that differs from pair to pair."""
-    means = [{name: it.mean for name, it in each.results.items()} for each in odds.pairs]
-    names = [
-        name
-        for name in odds.results
-        if len({round(it[name] or 0, 9) for it in means if name in it}) > 1
-    ]
-
-    def cell(name: str, mean: float | None) -> ShownFigure:
-        measure = Measure("action", name, odds.results[name].is_yes_or_no)
-        return ShownFigure("-" if mean is None else amount(measure, mean))
-
-    rows = [
-        (
-            f"{it.actor} on {it.target}" if it.target else it.actor,
-            [cell(n, own.get(n)) for n in names],
-        )
-        for it, own in zip(odds.pairs, means, strict=True)
-    ]
-    notes = ["The first of a counted group stands for the rest."]
-    if not names:
-        rows, notes = [], ["Every pair has the same figures."]
-    return FigureTable("Pair by pair, on average", list(map(spoken, names)), rows, notes)
-
-
-def _parts(comparison: Comparison) -> Iterator[Section]:
-    if not comparison.sweeps:
-        yield Section(tables=[tables.action_table(comparison), *tables.fight_tables(comparison)])
+def _comparison(comparison: Comparison) -> Iterator[Block]:
+    of_action = sweep_grids(comparison, of_action=True) if comparison.sweeps else []
+    of_fights = sweep_grids(comparison, of_action=False) if comparison.sweeps else []
+    if comparison.sweeps and not tables.is_one_list(comparison):
+        action = _maps(tables.action_title(comparison), tables.odds_notes(comparison), of_action)
+        fights = _maps("Whole fights", (), of_fights)
+        yield from (*action, *fights) if comparison.given else (*fights, *action)
         return
-    of_action, of_fights = (sweep_grids(comparison, it) for it in (True, False))
-    if tables.is_one_list(comparison):
-        yield Section(tables=list(tables.fight_tables(comparison))[:1], curves=of_fights)
-        yield Section(tables=[tables.action_table(comparison)], curves=of_action)
-        yield Section(tables=list(tables.fight_tables(comparison))[1:])
-        return
-    action = tables.action_title(comparison), list(tables.odds_notes(comparison)), of_action
-    fights = "Whole fights", list[str](), of_fights
-    for title, notes, grids in (action, fights) if comparison.given else (fights, action):
-        if grids:
-            notes += [tables.ALL_IN_A_FILE] * (len(grids) == MOST_GRIDS)
-            yield Section(title, notes, grids=grids)
+    fight_tables = list(tables.fight_tables(comparison))
+    if fight_tables:
+        yield fight_tables[0]
+        yield _curves(of_fights) if comparison.sweeps else _charts("wins", comparison)
+    yield tables.action_table(comparison)
+    yield _curves(of_action) if comparison.sweeps else _charts("action", comparison)
+    if fight_tables and not comparison.sweeps:
+        yield _charts("length", comparison)
+    yield from fight_tables[1:]
 
 
-def _survey(survey: Survey) -> WriteUp:
-    each = {name: write_up(it) for name, it in survey.comparisons.items()}
-    sections = [Section(tables=[overview])] if (overview := _overview(survey)).rows else []
-    footnotes = next(iter(each.values())).footnotes
-    footnotes = [it for it in footnotes if all(it in own.footnotes for own in each.values())]
-    for name, own in each.items():
-        notes = [own.answer, *own.findings, *(it for it in own.footnotes if it not in footnotes)]
-        sections += (Section(f"In {name}", notes), *own.sections)
-    return WriteUp(survey.answer, (), sections, footnotes)
+def _maps(title: str, notes: Iterable[str], grids: Sequence[SweepGrid]) -> Iterator[Block]:
+    if grids:
+        yield Heading(2, styled(title))
+        yield Notes([*notes, tables.ALL_IN_A_FILE] if len(grids) == MOST_GRIDS else [*notes])
+        yield _grids(grids)
 
 
-def _overview(survey: Survey) -> FigureTable:
+def _grids(grids: Sequence[SweepGrid]) -> Charts:
+    """For figures that are in no table."""
+    figures = [grid_table(grid) for grid in grids]
+    return replace(_curves(grids), figures=figures, as_text=[grid_as_text(grid) for grid in grids])
+
+
+def _curves(grids: Sequence[SweepGrid]) -> Charts:
+    def draw() -> list[Chart]:
+        from tablelaw.reports.grid_charts import grid_chart  # Matplotlib is slow to import.
+
+        return [grid_chart(grid, is_wide=len(grids) == 1) for grid in grids]
+
+    return Charts(draw)
+
+
+def _charts(subject: str, comparison: Comparison) -> Charts:
+    def draw() -> list[Chart]:
+        from tablelaw.reports import charts
+
+        if subject == "action":
+            return charts.action_charts(comparison)
+        return [(charts.wins_chart if subject == "wins" else charts.length_chart)(comparison)]
+
+    return Charts(draw)
+
+
+def _survey(survey: Survey) -> Iterator[Block]:
+    footnotes = [tables.footnotes(comparison) for comparison in survey.comparisons.values()]
+    shared = [note for note in footnotes[0] if all(note in own for own in footnotes)]
+    if (overview := _overview(survey)).rows:
+        yield overview
+    for (name, comparison), own in zip(survey.comparisons.items(), footnotes, strict=True):
+        particular = (note for note in own if note not in shared)
+        yield Heading(2, styled(f"In {name}"))
+        yield Notes([comparison.answer, *map(str, comparison.findings), *particular])
+        yield from _comparison(comparison)
+    yield Notes(shared)
+
+
+def _overview(survey: Survey) -> Table:
     """Each variant's wins in each encounter, unless there are too many for one table."""
-    headings, columns = [], []
+    headings = []
+    columns = []
     for name, comparison in survey.comparisons.items():
-        wins = [it for it in comparison.variants[0].figures if it.section == "wins"]
+        wins = [measure for measure in comparison.variants[0].figures if measure.section == "wins"]
         if wins and tables.is_one_list(comparison):
             headings.append(f"{name}: {wins[0].name}")
             shown = tables.thinned(comparison.variants, tables.MOST_ROWS)
-            columns.append({it.label: tables.cell(comparison, it, wins[0]) for it in shown})
+            columns.append({one.label: tables.cell(comparison, one, wins[0]) for one in shown})
     names = dict.fromkeys(name for column in columns for name in column)
-    rows = [(name, [it.get(name, ShownFigure("-")) for it in columns]) for name in names]
-    return FigureTable("Won by the first side", headings, rows, [])
+    rows = [(name, [column.get(name, "-") for column in columns]) for name in names]
+    return figure_table("Won by the first side", headings, rows)
 
 
-def _balance(found: Balance) -> WriteUp:
-    measure, heading = found.measure, tables.heading(found.measure)
+def _balance(found: Balance) -> Iterator[Block]:
+    if not found.tried:
+        return
+    measure = found.measure
+    heading = tables.full_heading(measure)
     rows = []
-    for it in found.tried:
-        margin = f"{100 * it.margin:.1f}" if measure.is_chance else amount(measure, it.margin)
-        figures = amount(measure, it.figure), margin, f"{it.fights:,}"
-        cells = [*map(ShownFigure, figures), ShownFigure("nearest" * (it is found.best))]
-        rows.append((plain_text(it.value), cells))
-    heading += " out" * (measure.section == "out")
-    longest = 1 if measure.is_chance else max((abs(it.figure) for it in found.tried), default=1)
-    bars = [abs(it.figure) / (longest or 1) for it in found.tried]
+    for tried in found.tried:
+        margin = f"{100 * tried.margin:.1f}" if measure.is_chance else amount(measure, tried.margin)
+        mark = "nearest" if tried is found.best else ""
+        cells = [amount(measure, tried.figure), margin, f"{tried.fights:,}", mark]
+        rows.append((plain_text(tried.value), cells))
+    sizes = [abs(tried.figure) for tried in found.tried]
+    longest = 1 if measure.is_chance else max(sizes) or 1
     headings = [heading, "give or take", "fights", ""]
-    table = FigureTable(
-        "The values that were tried", headings, rows, [], shortened(found.name), bars
+    varied = shortened(found.name)
+    bars = [size / longest for size in sizes]
+    yield figure_table("The values that were tried", headings, rows, corner=varied, bars=bars)
+    figures = [[Estimate(tried.figure, tried.margin)] for tried in found.tried]
+    values = [value for value, _ in rows]
+    title = capitalised(heading)
+    yield _curves(
+        [SweepGrid(title, measure, varied, values, "", [heading], figures, True, found.goal)]
     )
-    figures_tried = [[Estimate(it.figure, it.margin)] for it in found.tried]
-    title, values = heading[:1].upper() + heading[1:], [name for name, _ in rows]
-    curve = SweepGrid(
-        title, measure, table.corner, values, "", [heading], figures_tried, True, found.goal
-    )
-    size = f"Seed {found.seed}. Each figure is within its margin 95 times in 100."
-    is_exact = not any(it.margin for it in found.tried)
-    return WriteUp(
-        found.answer,
-        [*found.remarks, *map(str, found.findings)],
-        [Section(tables=[table], curves=[curve])] if rows else [],
-        [tactics_of(found.tactics), (_EXACT if is_exact else size) + why_fewer(found.cut_short)]
-        * bool(rows),
-    )
+    size = _EXACT
+    if any(tried.margin for tried in found.tried):
+        size = f"Seed {found.seed}. Each figure is within its margin 95 times in 100."
+    yield Notes([tactics_of(found.tactics), size + why_fewer(found.cut_short)])
 
 
-def _matchups(found: Matchups) -> WriteUp:
+def _matchups(found: Matchups) -> Iterator[Block]:
     if not found.pairs:
-        return WriteUp(found.answer, (), (), ())
+        return
     ranking = found.ranking
-    names = [f"{rank}. {it.name}" for rank, it in enumerate(ranking, start=1)]
+    names = [f"{rank}. {ranked.name}" for rank, ranked in enumerate(ranking, start=1)]
     rows = [
-        (name, [ShownFigure(percent(it.share)), ShownFigure(f"{it.beats} of {it.opponents}")])
-        for name, it in zip(names, ranking, strict=True)
+        (name, [percent(ranked.share), f"{ranked.beats} of {ranked.opponents}"])
+        for name, ranked in zip(names, ranking, strict=True)
     ]
-    bars = [it.share for it in ranking]
-    table = FigureTable("From the strongest down", ["wins", "beats"], rows, [], bars=bars)
+    bars = [ranked.share for ranked in ranking]
+    yield figure_table("From the strongest down", ["wins", "beats"], rows, bars=bars)
     cells = [
-        [share.estimate if (share := own.get(foe.name)) else None for foe in ranking]
-        for own in (found.wins[it.name] for it in ranking)
+        [share.estimate if (share := wins.get(foe.name)) else None for foe in ranking]
+        for wins in (found.wins[ranked.name] for ranked in ranking)
     ]
     ranks = [str(rank) for rank in range(1, len(names) + 1)]
     measure = Measure("wins", "", True)
-    grid = SweepGrid(
-        "How often each wins", measure, "character", names, "the foe's rank", ranks, cells
-    )
+    title = "How often each wins"
+    yield _grids([SweepGrid(title, measure, "character", names, "the foe's rank", ranks, cells)])
     size = _EXACT
-    played = [way for it in found.pairs for way in (it, it.swapped) if way]
-    if sampled := [it for it in played if not it.exact]:
-        points = max(0.1, 100 * max(it.first_wins.estimate.margin for it in sampled))
-        size = f"{counted(min(it.fights for it in sampled), 'fight')} each way round, seed "
+    played = [way for pair in found.pairs for way in (pair, pair.swapped) if way]
+    if sampled := [way for way in played if not way.exact]:
+        points = max(0.1, 100 * max(way.first_wins.estimate.margin for way in sampled))
+        size = f"{counted(min(way.fights for way in sampled), 'fight')} each way round, seed "
         size += f"{found.seed}. Each share is within {points:.1f} points (95% interval)."
     both_ways = "Each pair fights both ways round, so that neither is always listed first."
-    footnotes = [both_ways, tactics_of(found.tactics), size + why_fewer(found.cut_short)]
-    return WriteUp(found.answer, found.remarks, [Section(tables=[table], grids=[grid])], footnotes)
+    yield Notes([both_ways, tactics_of(found.tactics), size + why_fewer(found.cut_short)])
 
 
-def _advice(found: Advice) -> WriteUp:
+def _advice(found: Advice) -> Iterator[Block]:
     if not found.options:
-        return WriteUp(found.answer, (), (), ())
+        return
+    shown = 1 if found.exact else 2
     rows = []
-    for it in found.options:
-        interval = f"{it.wins.low:.1%} to {it.wins.high:.1%}"
-        behind = "same" if it.behind.is_zero else f"{-100 * it.behind.value:+.1f}"
-        wins = ShownFigure(percent(it.wins.share))
-        if it is not found.options[0]:
-            wins = replace(wins, difference=behind, exceeds_noise=not it.is_as_good)
-        rows.append(
-            (
-                it.text + " (usual)" * it.is_usual,
-                [wins, *[ShownFigure(interval)] * (not found.exact)],
-            )
-        )
-    headings = [f"won by {found.side}", *["95% interval"] * (not found.exact)]
-    bars = [it.wins.share for it in found.options]
-    table = FigureTable(f"What {found.actor} could do", headings, rows, [], bars=bars)
+    for option in found.options:
+        wins = Figure(percent(option.wins.share))
+        if option is not found.options[0]:
+            behind = "same" if option.behind.is_zero else f"{-100 * option.behind.value:+.1f}"
+            wins = replace(wins, difference=behind, exceeds_noise=not option.is_as_good)
+        interval = Figure(f"{option.wins.low:.1%} to {option.wins.high:.1%}")
+        name = f"{option.text} (usual)" if option.is_usual else option.text
+        rows.append((name, [wins, interval][:shown]))
+    headings = [f"won by {found.side}", "95% interval"][:shown]
+    bars = [option.wins.share for option in found.options]
+    yield figure_table(f"What {found.actor} could do", headings, rows, bars=bars)
     size = f"{counted(found.fights, 'fight')} for each, with the same dice, seed {found.seed}."
-    footnotes = [
-        "Beside each is how far it is behind the best. A * means more than noise.",
-        f"Each is taken once. After that, {found.actor} acts as usual.",
-        tactics_of(found.tactics),
-        (_EXACT if found.exact else size) + why_fewer(found.cut_short),
-    ]
-    return WriteUp(found.answer, (), [Section(tables=[table])], footnotes)
+    yield Notes(
+        [
+            "Beside each is how far it is behind the best. A * means more than noise.",
+            f"Each is taken once. After that, {found.actor} acts as usual.",
+            tactics_of(found.tactics),
+            (_EXACT if found.exact else size) + why_fewer(found.cut_short),
+        ]
+    )

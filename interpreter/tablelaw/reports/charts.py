@@ -9,12 +9,12 @@ from matplotlib.ticker import MaxNLocator
 
 from tablelaw.api.results import Comparison, Measure, Variant
 from tablelaw.api.text import listed, percent, spoken
+from tablelaw.documents.blocks import Chart
 from tablelaw.reports.drawing import (
     GREY,
     INK,
     NARROW,
     WIDE,
-    Chart,
     as_percent,
     drawn,
     label,

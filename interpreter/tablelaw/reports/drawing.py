@@ -5,7 +5,7 @@ import re
 import threading
 import warnings
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -36,12 +36,6 @@ _LONGEST_LABEL = 44
 
 _drawing = threading.Lock()
 """Matplotlib keeps its style and its fonts in globals."""
-
-
-class Chart(NamedTuple):
-    title: str
-    svg: str
-    is_wide: bool = False
 
 
 def as_percent(chance: float, _position: float) -> str:

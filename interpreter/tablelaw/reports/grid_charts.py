@@ -10,12 +10,12 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from tablelaw.api.text import amount, percent
+from tablelaw.documents.blocks import Chart
 from tablelaw.reports.drawing import (
     GREY,
     INK,
     NARROW,
     WIDE,
-    Chart,
     as_percent,
     drawn,
     label,

@@ -6,14 +6,15 @@ from itertools import islice, product
 
 from tablelaw.api.results import Comparison, Estimate, Measure
 from tablelaw.api.text import percent, shortened
+from tablelaw.documents.blocks import SHADES, Table, figure_table, text_table
 from tablelaw.reports import tables
-from tablelaw.reports.tables import FigureTable, ShownFigure
 
 NO_RULE = "as it stands"
 
 _MOST_RESULTS = 4
 MOST_GRIDS = 12
 _FEW_COLUMNS = 7
+_MOST_FIGURES_AS_TEXT = (21, 12)
 _LONGEST_CORNER = 24
 _WORTH_A_GRID = 0.05
 
@@ -40,7 +41,7 @@ class SweepGrid:
         )
 
 
-def grid_table(grid: SweepGrid, most: tuple[int, int] = (tables.MOST_ROWS, 50)) -> FigureTable:
+def grid_table(grid: SweepGrid, most: tuple[int, int] = (tables.MOST_ROWS, 50)) -> Table:
     """`most` is of rows and of columns, for a map."""
 
     def text(figure: Estimate) -> str:
@@ -49,15 +50,31 @@ def grid_table(grid: SweepGrid, most: tuple[int, int] = (tables.MOST_ROWS, 50)) 
 
     shown = grid.thinned(*((tables.MOST_ROWS, len(grid.columns)) if grid.is_curves else most))
     rows = [
-        (name, [ShownFigure(text(it) if it else "-") for it in row])
+        (name, [text(it) if it else "-" for it in row])
         for name, row in zip(shown.rows, shown.cells, strict=True)
     ]
     is_whole = (len(shown.rows), len(shown.columns)) == (len(grid.rows), len(grid.columns))
     title = grid.title if grid.is_curves else f"{grid.title}, with {grid.column_name} across"
     notes = [] if is_whole else [tables.ALL_IN_A_FILE]
     if len(grid.row_name) > _LONGEST_CORNER:
-        return FigureTable(f"{title}, by {grid.row_name}", _headings(shown), rows, notes)
-    return FigureTable(title, _headings(shown), rows, notes, grid.row_name)
+        return figure_table(f"{title}, by {grid.row_name}", _headings(shown), rows, notes)
+    return figure_table(title, _headings(shown), rows, notes, grid.row_name)
+
+
+def grid_as_text(grid: SweepGrid) -> Table:
+    """A map of chances that is too wide for figures is drawn in shades."""
+    rows, columns = _MOST_FIGURES_AS_TEXT
+    if not grid.measure.is_chance or grid.is_curves or len(grid.columns) <= columns:
+        return grid_table(grid, (rows, columns))
+    grid = grid.thinned(rows=60, columns=70)
+    shaded = (
+        "".join(SHADES[min(4, int(cell.value * 5))] if cell else " " for cell in row)
+        for row in grid.cells
+    )
+    key = ", ".join(f"{shade} from {20 * index}%" for index, shade in enumerate(SHADES))
+    across = f"{grid.column_name}, from {grid.columns[0]} to {grid.columns[-1]}"
+    table = text_table((), zip(grid.rows, shaded, strict=True), grid.title)
+    return replace(table, notes=[f"Down: {grid.row_name}. Across: {across}.", f"Key: {key}."])
 
 
 def _headings(grid: SweepGrid) -> list[str]:

@@ -1,11 +1,12 @@
 """A comparison as tables of text, a row for each variant, for the terminal and the page alike."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeVar
 
 from tablelaw.api.results import Comparison, Estimate, IdleStep, Measure, Variant
 from tablelaw.api.text import counted, listed, percent, plain_text, spoken
+from tablelaw.documents.blocks import Figure, Table, figure_table
 from tablelaw.reports.wording import move_of, size_of, tactics_of
 
 T = TypeVar("T")
@@ -17,30 +18,7 @@ _MOST_CHARACTERS = 12
 _MOST_NAMED = 6
 
 
-@dataclass(frozen=True)
-class ShownFigure:
-    figure: str
-    difference: str = ""
-    exceeds_noise: bool = False
-
-
-@dataclass(frozen=True)
-class FigureTable:
-    title: str
-    headings: list[str]
-    rows: list[tuple[str, list[ShownFigure]]]
-    notes: list[str]
-    corner: str = ""
-    """The heading of the names."""
-    bars: Sequence[float] = ()
-    """For a terminal, a length from 0 to 1 to draw after each row. It shows the first column."""
-
-    @property
-    def has_differences(self) -> bool:
-        return any(it.difference for _, cells in self.rows for it in cells)
-
-
-def action_table(comparison: Comparison) -> FigureTable:
+def action_table(comparison: Comparison) -> Table:
     """Only what some variant changes gets a column."""
     baseline, measures = comparison.variants[0], _in(comparison, "action")
     changed = [it for it in measures if is_changed(comparison, it)]
@@ -72,7 +50,7 @@ def odds_notes(comparison: Comparison) -> Iterator[str]:
         yield f"There are no figures for {names(never)}, where {comparison.given} never holds."
 
 
-def fight_tables(comparison: Comparison) -> Iterator[FigureTable]:
+def fight_tables(comparison: Comparison) -> Iterator[Table]:
     if not comparison.variants[0].simulation.fights:
         return
     endings = [it for it in _in(comparison, "endings") if _ever_happens(comparison, it)]
@@ -144,6 +122,11 @@ def heading(measure: Measure) -> str:
     return "mean " * is_mean + spoken(measure.name)
 
 
+def full_heading(measure: Measure) -> str:
+    """For where no title says that a character's figure is their chance of being out."""
+    return f"{heading(measure)} out" if measure.section == "out" else heading(measure)
+
+
 def is_changed(comparison: Comparison, measure: Measure) -> bool:
     differences = (comparison.difference(it, measure) for it in comparison.variants[1:])
     if not all(it and it.is_zero for it in differences):
@@ -189,23 +172,23 @@ def _largest_change(comparison: Comparison, measure: Measure) -> float:
 
 def _table(
     comparison: Comparison, title: str, measures: Sequence[Measure], notes: list[str]
-) -> FigureTable:
+) -> Table:
     rows = [
         (variant.label, [cell(comparison, variant, it) for it in measures])
         for variant in thinned(comparison.variants, MOST_ROWS)
     ]
     notes = notes + [ALL_IN_A_FILE] * (len(comparison.variants) > MOST_ROWS)
-    return FigureTable(title, [heading(it) for it in measures], rows if measures else [], notes)
+    return figure_table(title, [heading(it) for it in measures], rows if measures else [], notes)
 
 
-def cell(comparison: Comparison, variant: Variant, measure: Measure) -> ShownFigure:
+def cell(comparison: Comparison, variant: Variant, measure: Measure) -> Figure:
     if (figure := variant.figures.get(measure)) is None:
-        return ShownFigure("-")
+        return Figure("-")
     if (difference := comparison.difference(variant, measure)) is None:
-        return ShownFigure(figure_text(measure, figure))
+        return Figure(figure_text(measure, figure))
     size = difference.value * (100 if measure.is_chance else 1)
     signed = "same" if difference.is_zero else f"{size:+,.{_places(measure)}f}"
-    return ShownFigure(figure_text(measure, figure), signed, difference.exceeds_noise)
+    return Figure(figure_text(measure, figure), signed, difference.exceeds_noise)
 
 
 def _places(measure: Measure) -> int:

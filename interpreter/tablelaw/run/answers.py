@@ -1,39 +1,88 @@
 """What people supply in place of chance and defaults: real dice, and choices."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import zip_longest
 from typing import TypeAlias
 
 from tablelaw.columns import Column, distinct, smaller
-from tablelaw.faults import Fault, Faults, Place
+from tablelaw.faults import NOWHERE, Fault, Faults, Place
+from tablelaw.formulas.tree import Value
 from tablelaw.names import Names, fold
+from tablelaw.program.encounter import CheckedEncounter
+from tablelaw.program.fields import Field
 from tablelaw.program.model import Program, every_step
 from tablelaw.program.naming import look_up
-from tablelaw.program.steps import Act, Choose, Roll
+from tablelaw.program.steps import Act, Choose, Roll, Routine
 from tablelaw.read.nodes import Mapping, Scalar
 from tablelaw.run.chance import RollResult
 from tablelaw.run.context import Context
 from tablelaw.run.distributions import Distributions
 from tablelaw.run.pools import Pool
 from tablelaw.run.state import WHOLE_FIGHT
-from tablelaw.run.typed_dice import TypedFaces as TypedFaces
 from tablelaw.run.typed_dice import from_faces, from_score
 from tablelaw.run.worlds import Worlds
 
 
 @dataclass(frozen=True)
-class Decision:
-    """The answer to an `act` step. What is left out falls to the rules' default."""
+class Answer:
+    """From a flag, an example, a study or the table. Its values stay as the text that was typed."""
 
-    action: Scalar | None
-    target: Scalar | None
-    place: Place
-    options: Mapping | None = None
+    name: str
+    """That of the roll or the choice, or of the character who acts."""
+    _: KW_ONLY
+    automatic: bool = False
+    """Whether it was left to the dice or the rules."""
+    place: Place = field(default=NOWHERE, compare=False, repr=False)
+
+    def located(self, text: str) -> Scalar:
+        return Scalar(text, self.place)
 
 
-Answer: TypeAlias = Scalar | TypedFaces | Decision
-"""A scalar is a roll's score, or the answer to a choice."""
+@dataclass(frozen=True)
+class ActionAnswer(Answer):
+    """What is left empty falls to the rules' default."""
+
+    action: str = ""
+    target: str = ""
+    options: dict[str, str] = field(default_factory=dict)
+    target_place: Place | None = field(default=None, compare=False, repr=False, kw_only=True)
+
+    def action_in(self, program: Program) -> Routine | None:
+        return (
+            look_up(self.located(self.action), program.actions, "action") if self.action else None
+        )
+
+    def target_in(self, encounter: CheckedEncounter) -> int | None:
+        name = Scalar(self.target, self.target_place or self.place)
+        return encounter.index_of(name) if self.target else None
+
+    def options_for(self, action: Routine, encounter: CheckedEncounter) -> dict[Field, Value]:
+        chosen = tuple(
+            (self.located(name), self.located(text)) for name, text in self.options.items()
+        )
+        return encounter.options_for(action, Mapping(chosen, self.place) if chosen else None)
+
+
+@dataclass(frozen=True)
+class RollAnswer(Answer):
+    """The score counts if there is one, and otherwise the faces."""
+
+    faces: str = ""
+    score: str = ""
+
+    @staticmethod
+    def showing(name: str, faces: Iterable[str], place: Place) -> "RollAnswer":
+        """Spaces part the faces, so those inside one are closed up."""
+        closed_up = ("+".join("_".join(part.split()) for part in face.split("+")) for face in faces)
+        return RollAnswer(name, " ".join(closed_up), place=place)
+
+
+@dataclass(frozen=True)
+class ChoiceAnswer(Answer):
+    answer: str = ""
+
+
 AskingStep: TypeAlias = Roll | Choose | Act
 
 
@@ -43,7 +92,7 @@ class Answers:
     def __init__(
         self,
         program: Program,
-        rolls: Iterable[tuple[Scalar, Scalar | TypedFaces]] = (),
+        rolls: Iterable[tuple[Scalar, RollAnswer]] = (),
         choices: Iterable[tuple[Scalar, Scalar]] = (),
     ) -> None:
         self._warnings = Faults()
@@ -62,9 +111,15 @@ class Answers:
             if (found := look_up(name, known, "choice")) in decisions:
                 decisions[found].append(answer)
             else:
-                self._queues.setdefault(("choice", fold(found)), []).append(answer)
+                self._queues.setdefault(("choice", fold(found)), []).append(
+                    ChoiceAnswer(found, answer.text, place=answer.place)
+                )
         for action, target in zip_longest(*decisions.values()):
-            decision = Decision(action, target, (action or target).place)
+            decision = ActionAnswer(
+                "", action.text if action else "", place=(action or target).place
+            )
+            if target:
+                decision = replace(decision, target=target.text, target_place=target.place)
             self._queues.setdefault(("choice", "action"), []).append(decision)
 
     def to(self, question: AskingStep, context: Context) -> Sequence[tuple[Column, Answer | None]]:
@@ -93,10 +148,10 @@ class Answers:
     def rolled(
         self, answer: Answer, pools: Sequence[Pool], which: Column, known: Distributions
     ) -> RollResult:
-        if isinstance(answer, TypedFaces):
-            return from_faces(answer, pools[which], self._warnings)
-        assert isinstance(answer, Scalar)
-        return from_score(answer, pools[which], known, self._warnings)
+        assert isinstance(answer, RollAnswer)
+        if not answer.score:
+            return from_faces(answer.located(answer.faces), pools[which], self._warnings)
+        return from_score(answer.located(answer.score), pools[which], known, self._warnings)
 
 
 def question_key(question: AskingStep) -> tuple[str, str]:

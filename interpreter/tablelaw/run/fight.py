@@ -49,10 +49,9 @@ class RunningFight:
         chance: Chance,
         answers: Answers,
         observer: Observer,
-        interpreter: type[Interpreter] = Interpreter,
     ) -> None:
         self.prepared, self.state = start.prepared, GridState(start.cells)
-        self._interpreter = interpreter(
+        self._interpreter = Interpreter(
             self.prepared, self.state, chance, answers, observer, start.steps_run
         )
         self._turns_played = start.turns_played

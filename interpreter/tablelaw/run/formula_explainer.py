@@ -5,14 +5,15 @@ from dataclasses import dataclass, field, replace
 from typing import assert_never
 
 from tablelaw.columns import Column
+from tablelaw.faults import TablelawError
 from tablelaw.formulas import tree
 from tablelaw.formulas.functions import Function
+from tablelaw.formulas.printer import AS_WRITTEN, FormulaPrinter, Precedence, written
 from tablelaw.formulas.tree import SELF, Formula
 from tablelaw.formulas.types import CHARACTER, YES_NO, Entry
-from tablelaw.names import spoken
+from tablelaw.names import listed, spoken
 from tablelaw.program.fields import ACTOR, TARGET, Field
 from tablelaw.run.context import Context
-from tablelaw.run.group_wording import group_in_words
 from tablelaw.run.prepared import PreparedEncounter
 
 _OPPOSITE: dict[tree.ComparisonOperator, tree.ComparisonOperator] = {
@@ -24,6 +25,7 @@ _OPPOSITE: dict[tree.ComparisonOperator, tree.ComparisonOperator] = {
     ">=": "<",
 }
 _READ_AS = {"==": "is", "!=": "is not"}
+_MOST_LISTED = 8
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Used:
 
 
 @dataclass
-class FormulaExplainer:
+class FormulaExplainer(FormulaPrinter):
     prepared: PreparedEncounter
     context: Context
     used: list[Used] = field(default_factory=list)
@@ -49,30 +51,22 @@ class FormulaExplainer:
     def shown(self, formula: Formula) -> str:
         return self.prepared.vocabulary.text(self.value(formula), formula.type)
 
-    def of(self, formula: Formula) -> str:
+    def text(self, formula: Formula) -> str:
         if formula.type is YES_NO and not isinstance(formula, tree.Constant | tree.Conditional):
             return self.reason(formula)
         match formula:
-            case tree.Constant(text=text):
-                return text
-            case tree.Arithmetic(first=first, rest=rest):
-                is_sum = rest[0][0] in "+-"
-                terms = [f"{symbol} {self._operand(it, is_sum, symbol)}" for symbol, it in rest]
-                return " ".join([self._operand(first, is_sum, "+"), *terms])
+            case tree.Constant() | tree.Arithmetic() | tree.Call() | tree.SideNumbered():
+                return super().text(formula)
             case tree.Conditional(test=test, then=then, otherwise=otherwise):
                 taken = then if self.value(test) else otherwise
                 joiner = " and" if isinstance(taken, tree.Conditional) else ", as"
-                return f"{self.of(taken)}{joiner} {self.reason(test)}"
-            case tree.Call(function=Function.NEGATIVE, arguments=(operand,)):
-                return f"-{self._operand(operand, False, '-')}"
-            case tree.Call(function=function, arguments=arguments):
-                name = function.value.name
-                return f"{name}({', '.join(self._operand(it, True, '+') for it in arguments)})"
-            case tree.SideNumbered(number=number):
-                return f"side({self.of(number)})"
+                return f"{self.text(taken)}{joiner} {self.reason(test)}"
             case tree.Local(variable=variable) if variable in (ACTOR, TARGET, SELF):
                 return self.shown(formula)
         return f"{self.label(formula)} {self.shown(formula)}"
+
+    def argument(self, formula: Formula) -> str:
+        return self.operand(formula, Precedence.CONDITIONAL)
 
     def reason(self, test: Formula) -> str:
         """Why a test came out as it did, as a statement that is true."""
@@ -80,7 +74,7 @@ class FormulaExplainer:
         match test:
             case tree.Relation(operator=symbol, left=left, right=right):
                 symbol = symbol if holds else _OPPOSITE[symbol]
-                one, other = (self._operand(side, True, "+") for side in (left, right))
+                one, other = (self.argument(side) for side in (left, right))
                 if symbol == "==" and isinstance(right, tree.Constant):
                     one = one.removesuffix(f" {other}")
                 return f"{one} {_READ_AS.get(symbol, symbol)} {other}"
@@ -91,7 +85,7 @@ class FormulaExplainer:
             case tree.Call(function=Function.NOT, arguments=(operand,)):
                 return self.reason(operand)
             case tree.Constant() | tree.Conditional():
-                return self.of(test)
+                return self.text(test)
         return f"{self.label(test)}: {self.shown(test)}"
 
     def label(self, formula: Formula) -> str:
@@ -111,21 +105,21 @@ class FormulaExplainer:
                 return self.label(dict(fields)[self.value(word)])
             case tree.Lookup(table=table, key=key):
                 self.house_rules += table.house_rules
-                return f"{table.name}({self.of(key)})"
+                return f"{table.name}({self.text(key)})"
             case tree.Pending(inner=inner_formula):
                 ahead = FormulaExplainer(
                     self.prepared, self.context.looking_ahead(), self.used, self.house_rules
                 )
                 return f"pending({ahead.label(inner_formula)})"
             case tree.Showing(hand=hand, lowest=lowest, highest=highest):
-                faces = ", ".join(self.of(it) for it in (lowest, highest) if it)
+                faces = ", ".join(self.text(it) for it in (lowest, highest) if it)
                 return f"showing({spoken(hand.variable.name)}, {faces})"
             case tree.NthDie(hand=hand, rank=rank, from_lowest=from_lowest):
                 end = "lowest" if from_lowest else "highest"
-                which = "" if (text := self.of(rank)) == "1" else f", {text}"
+                which = "" if (text := self.text(rank)) == "1" else f", {text}"
                 return f"{end} die({spoken(hand.variable.name)}{which})"
             case tree.OverGroup():
-                return f"({group_in_words(formula, self.prepared, self.context)})"
+                return f"({self._over_group(formula)})"
             case (
                 tree.Constant()
                 | tree.Arithmetic()
@@ -135,7 +129,7 @@ class FormulaExplainer:
                 | tree.Call()
                 | tree.SideNumbered()
             ):
-                return f"({self.of(formula)})"
+                return f"({self.text(formula)})"
             case _:
                 assert_never(formula)
 
@@ -152,14 +146,14 @@ class FormulaExplainer:
             # It is only there to be overridden, so it adds nothing to say.
             return self._whose(owner) + replace(self, context=inner).label(named.body)
 
-        def name(written: Callable[[Formula], str]) -> str:
-            values = f"({', '.join(map(written, formula.arguments))})" * bool(formula.arguments)
+        def name(printed: Callable[[Formula], str]) -> str:
+            values = f"({', '.join(map(printed, formula.arguments))})" * bool(formula.arguments)
             before = f" before {named.overridden_by}" * bool(named.overridden_by)
             return spoken(named.name) + values + before
 
         whose = f"{self.shown(owner)}'s " if owner else ""
         self.used.append(Used(whose + name(self.shown), named, inner))
-        return self._whose(owner) + name(self.of)
+        return self._whose(owner) + name(self.text)
 
     def _whose(self, owner: Formula | None) -> str:
         if owner is None or (isinstance(owner, tree.Local) and owner.variable is SELF):
@@ -168,10 +162,41 @@ class FormulaExplainer:
             return f"{self.label(owner)} "
         return f"{self.shown(owner)}'s " if owner.type is CHARACTER else ""
 
-    def _operand(self, formula: Formula, in_sum: bool, after: str) -> str:
-        text = self.of(formula)
-        if isinstance(formula, tree.Arithmetic):
-            is_sum = formula.rest[0][0] in "+-"
-            is_loose = (after != "+" or not in_sum) if is_sum else after == "/"
-            return f"({text})" if is_loose else text
-        return f"({text})" if isinstance(formula, tree.Conditional) else text
+    def _over_group(self, formula: tree.OverGroup) -> str:
+        """Who was in it, and each one's value."""
+
+        def value(part: Formula, member: int = 0) -> Column:
+            return self.prepared.evaluator.compiled(part)(
+                self.context.binding(formula.each, member)
+            )
+
+        shown = self.prepared.vocabulary.text
+        try:
+            candidates = range(self.prepared.size)
+            if formula.numbers:
+                candidates = range(value(formula.numbers[0]), value(formula.numbers[1]) + 1)
+            members = [member for member in candidates if value(formula.included, member)]
+            values = {
+                shown(member, formula.each.type): shown(
+                    value(formula.value, member), formula.value.type
+                )
+                for member in members[:_MOST_LISTED]
+            }
+        except TablelawError:  # It stands in a part of the formula that did not count.
+            return written(formula)
+        more = [f"{len(members) - len(values)} more"] if len(members) > len(values) else []
+        nobody = f"no {AS_WRITTEN.members(formula)}"
+        name = _name_of(formula.value)
+        return formula.function.value.phrase.format(
+            members=listed([*values, *more] or [nobody]),
+            scores=listed([*map(": ".join, values.items()), *more] or [nobody]),
+            value=name or "value",
+            test=f"'{name}'" if name else "the test",
+            number=next(iter(values.values()), written(formula.value)),
+        )
+
+
+def _name_of(formula: Formula) -> str:
+    if isinstance(formula, tree.Trait | tree.State):
+        return spoken(formula.variable.name)
+    return spoken(formula.formula.name) if isinstance(formula, tree.Derived) else ""

@@ -9,17 +9,15 @@ from tablelaw import limits
 from tablelaw.columns import Column, anywhere, both, negated
 from tablelaw.faults import error, note
 from tablelaw.formulas import tree
-from tablelaw.formulas.tree import Formula
+from tablelaw.formulas.tree import Formula, Variable
 from tablelaw.formulas.types import NOBODY
 from tablelaw.names import fold
 from tablelaw.program import steps
 from tablelaw.program.dice import RollName
 from tablelaw.program.fields import ACTOR, TARGET, Field
-from tablelaw.program.naming import look_up
 from tablelaw.program.steps import Routine, Step, Steps
-from tablelaw.read.nodes import Scalar
 from tablelaw.run import groups
-from tablelaw.run.answers import Answer, Answers, AskingStep, Decision
+from tablelaw.run.answers import ActionAnswer, Answer, Answers, AskingStep, ChoiceAnswer
 from tablelaw.run.arithmetic import within_limit
 from tablelaw.run.chance import Chance
 from tablelaw.run.context import Budget, Context, OverBudgetError
@@ -32,6 +30,19 @@ from tablelaw.run.worlds import Worlds
 
 ENDINGS: tuple[steps.Ending | None, ...] = (None, *get_args(steps.Ending))
 _STOPPED = "stopped"
+_AS_USUAL = ActionAnswer("")
+
+
+class AbandonError(Exception):
+    """Whoever answers a question may raise this, as when a GM says that the actor is out.
+
+    The fight goes on after the `block` in which `role` is `who`.
+    """
+
+    def __init__(self, block: Steps, role: Variable, who: int) -> None:
+        self.block = block
+        self.role = role
+        self.who = who
 
 
 @dataclass(frozen=True)
@@ -91,6 +102,7 @@ class Interpreter:
         return self.prepared.evaluator.compiled(formula)(Context(worlds, self.state, self._budget))
 
     def _run(self, block: Steps, worlds: Worlds) -> None:
+        depth = len(self._calls)
         skipped, is_heard = self._calls[-1].skip, self.observer.listens
         for index, step in enumerate(block):
             if step.only_speaks and not is_heard:
@@ -101,7 +113,13 @@ class Interpreter:
             self.chance.before(step, worlds)
             context = Context(worlds, self.state, self._budget)
             self.observer.starting(step, context)
-            self._step(step, context)
+            try:
+                self._step(step, context)
+            except AbandonError as abandoned:
+                if block is not abandoned.block or worlds[abandoned.role] != abandoned.who:
+                    raise
+                del self._calls[depth:]
+                return
             if worlds.own.get(_STOPPED, False) is not False:
                 if rest := worlds.part(_not_stopped(worlds)):
                     self._run(block[index + 1 :], rest)
@@ -175,7 +193,11 @@ class Interpreter:
     def _section(self, name: str, part: Step | Routine, block: Steps, worlds: Worlds) -> None:
         outside, self._inside = self._inside, name
         self.observer.entering(part, self.context(worlds))
-        self._run(block, worlds)
+        try:
+            self._run(block, worlds)
+        except AbandonError:
+            self.observer.leaving(part, self.context(worlds))
+            raise
         self.observer.leaving(part, self.context(worlds))
         self._inside = outside
 
@@ -271,38 +293,39 @@ class Interpreter:
             rolling.as_given(answer, self.answers)
 
     def _choose(self, step: steps.Choose, answer: Answer | None, worlds: Worlds) -> None:
-        if isinstance(answer, Scalar):
+        if isinstance(answer, ChoiceAnswer):
             what = f"The choice '{step.name}'"
+            chosen = answer.located(answer.answer)
             worlds.assign(
-                step.answer, self.prepared.vocabulary.read(answer, step.answer.type, what)
+                step.answer, self.prepared.vocabulary.read(chosen, step.answer.type, what)
             )
             if anywhere(negated(self.value(step.allowed, worlds))):
                 rule = note(step.place, "This says what may be chosen.")
-                raise error(answer.place, f"{what} cannot be '{answer.text}' just now.", rule)
+                raise error(answer.place, f"{what} cannot be '{chosen.text}' just now.", rule)
         else:
             worlds.assign(step.answer, self.value(step.default, worlds))
         self.observer.chose(step, answer is not None, self.context(worlds))
 
     def _act(self, step: steps.Act, answer: Answer | None, worlds: Worlds) -> None:
-        decision = answer if isinstance(answer, Decision) else Decision(None, None, step.place)
+        decision = answer if isinstance(answer, ActionAnswer) else _AS_USUAL
         actions, codes = self.prepared.program.actions, self.prepared.vocabulary.words
-        if decision.action:
-            chosen = codes[look_up(decision.action, actions, "action").name]
-        else:
-            chosen = self.value(step.action, worlds)
+        named = decision.action_in(self.prepared.program)
+        chosen = codes[named.name] if named else self.value(step.action, worlds)
         ways = [(chosen == codes[name], action) for name, action in actions.items()]
         worlds.split([(rows, partial(self._take, step, it, decision)) for rows, it in ways])
 
-    def _take(self, step: steps.Act, action: Routine, decision: Decision, worlds: Worlds) -> None:
+    def _take(
+        self, step: steps.Act, action: Routine, decision: ActionAnswer, worlds: Worlds
+    ) -> None:
         encounter, target = self.prepared.encounter, NOBODY
         if action.targets != "nobody":
-            named = decision.target
-            target = encounter.index_of(named) if named else self.value(step.target, worlds)
+            named = decision.target_in(encounter)
+            target = self.value(step.target, worlds) if named is None else named
         if part := worlds.part(action.targets == "nobody" or target != NOBODY):
             call = RoutineCall(action, step, at_once=self._calls[-1].at_once)
             actor, options = (
                 self.value(step.actor, part),
-                encounter.options_for(action, decision.options),
+                decision.options_for(action, encounter),
             )
             self._call(call, actor, part.from_parent(target), options, (), part)
             worlds.rejoin(part)

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from tablelaw import limits
 from tablelaw.columns import Column
 from tablelaw.faults import error
 from tablelaw.formulas.tree import SELF, Formula, Value
 from tablelaw.formulas.types import NOBODY
-from tablelaw.program.fields import Field
+from tablelaw.program.fields import ACTOR, TARGET, Field
 from tablelaw.program.naming import look_up
 from tablelaw.program.steps import Routine
 from tablelaw.program.vocabulary import Plain
@@ -52,12 +54,11 @@ def targets_for(
     action: Routine, actor: int, prepared: PreparedEncounter, state: FightState
 ) -> list[int]:
     """In listed order, but with those who are out, and then the actor, last."""
-    sides = [about(it, prepared.program.fight.side, prepared, state) for it in range(prepared.size)]
-    fit = [
-        who
-        for who, side in enumerate(sides)
-        if action.targets == "anyone" or (side == sides[actor]) == (action.targets == "ally")
-    ]
+    assert action.can_target
+    evaluator = prepared.evaluator
+    context = evaluator.context(Worlds(1), state).binding(ACTOR, actor)
+    fits = evaluator.compiled(action.can_target)(context.binding(TARGET, evaluator.everyone))
+    fit = np.flatnonzero(np.broadcast_to(fits, (prepared.size, 1))).tolist()
     out = prepared.program.fight.out
     return sorted(fit, key=lambda who: (who == actor, about(who, out, prepared, state)))
 

@@ -162,7 +162,7 @@ class Recorder(Observer):
     ) -> Event:
         working = self._working(context)
         value = self.prepared.vocabulary.plain(working.value(formula), formula.type)
-        text = "" if isinstance(formula, tree.Constant) else working.of(formula)
+        text = "" if isinstance(formula, tree.Constant) else working.text(formula)
         event = Event(
             kind, name, text, value, house_rules=tuple(dict.fromkeys(working.house_rules))
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from tablelaw.faults import TablelawError
 from tablelaw.program.model import Program
 from tablelaw.read.nodes import Scalar
-from tablelaw.run.answers import Answers, TypedFaces
+from tablelaw.run.answers import Answers, RollAnswer
 from tablelaw.run.play import Move, plan_move
 from tablelaw.run.prepared import PreparedEncounter
 
@@ -18,7 +18,7 @@ class Request:
     action: Scalar | None = None
     actor: Scalar | None = None
     target: Scalar | None = None
-    rolls: tuple[tuple[Scalar, Scalar | TypedFaces], ...] = ()
+    rolls: tuple[tuple[Scalar, RollAnswer], ...] = ()
     choices: tuple[tuple[Scalar, Scalar], ...] = ()
 
     def move(self, prepared: PreparedEncounter) -> Move:

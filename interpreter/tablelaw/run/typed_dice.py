@@ -1,9 +1,9 @@
 """Real dice as people type them in: face by face, or just their score."""
 
-from dataclasses import dataclass
+import re
 from fractions import Fraction
 
-from tablelaw.faults import Faults, Place, error
+from tablelaw.faults import Faults, error
 from tablelaw.names import counted, fold, listed
 from tablelaw.read.nodes import Scalar
 from tablelaw.read.scalars import bare, number_in, whole_number
@@ -11,23 +11,19 @@ from tablelaw.run.chance import RollResult
 from tablelaw.run.distributions import Distributions, TooManyOutcomesError
 from tablelaw.run.pools import Faces, Outcome, Pool, ThrownDie
 
+_FACE = re.compile(r"[^\s,]+")
 _MOST_FACES_LISTED = 20
 _TOP_FACE_IS_ZERO = (10, 100)
 
 
-@dataclass(frozen=True)
-class TypedFaces:
-    faces: tuple[Scalar, ...]
-    place: Place
-
-
-def from_faces(typed: TypedFaces, pool: Pool, warnings: Faults) -> RollResult:
-    if pool.is_plain and len(typed.faces) != pool.dice:
-        for written in typed.faces if len(pool.kinds) == 1 else ():
+def from_faces(typed: Scalar, pool: Pool, warnings: Faults) -> RollResult:
+    given = [Scalar(face[0], typed.place_at(face.start())) for face in _FACE.finditer(typed.text)]
+    if pool.is_plain and len(given) != pool.dice:
+        for written in given if len(pool.kinds) == 1 else ():
             _side_showing(written, pool.kinds[0])  # A slip in a face may be what spoils the count.
-        needed = f"{counted(pool.dice, 'face')}, not {len(typed.faces)}"
+        needed = f"{counted(pool.dice, 'face')}, not {len(given)}"
         raise error(typed.place, f"This roll is {pool}, so it needs {needed}.")
-    unused, shown = list(reversed(typed.faces)), list[int | str]()
+    unused, shown = list(reversed(given)), list[int | str]()
 
     def next_side(faces: Faces) -> int:
         if not unused:

@@ -11,10 +11,11 @@ from tablelaw.names import spoken
 from tablelaw.program import steps
 from tablelaw.program.fields import TARGET, Field
 from tablelaw.program.steps import Routine
+from tablelaw.run.answers import ActionAnswer, ChoiceAnswer, RollAnswer
 from tablelaw.run.play import targets_for
 from tablelaw.run.snapshot import Snapshot
 from tablelaw.session.board import as_read, fate_of, health_of
-from tablelaw.session.entries import ActionAnswer, ChoiceAnswer, Reply, RollAnswer
+from tablelaw.session.entries import Reply
 from tablelaw.session.form_fields import FormField, Offer, at_its_default, holding
 from tablelaw.session.prompts import ActionPrompt, ChoicePrompt, Prompt, RollPrompt, TurnPrompt
 from tablelaw.session.questions import (

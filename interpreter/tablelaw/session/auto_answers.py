@@ -3,15 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from tablelaw.run.answers import ActionAnswer, ChoiceAnswer, RollAnswer
 from tablelaw.run.chance import ThrownDice
 from tablelaw.run.worlds import Worlds
-from tablelaw.session.entries import (
-    ActionAnswer,
-    ChoiceAnswer,
-    Reply,
-    RollAnswer,
-    TurnAnswer,
-)
+from tablelaw.session.entries import Reply, TurnAnswer
 from tablelaw.session.prompts import ActionPrompt, ChoicePrompt, Prompt, RollPrompt, TurnPrompt
 from tablelaw.session.question_keys import QuestionKey
 

@@ -17,9 +17,10 @@ import numpy as np
 from tablelaw.faults import NOWHERE, TablelawError, error
 from tablelaw.names import spoken
 from tablelaw.program.vocabulary import plain_text
+from tablelaw.run.answers import ChoiceAnswer
 from tablelaw.run.fight import Checkpoint, RunningFight
 from tablelaw.session.auto_answers import AutoAnswers
-from tablelaw.session.entries import ActionAnswer, ChoiceAnswer, RecordEntry
+from tablelaw.session.entries import RecordEntry
 from tablelaw.session.playthrough import Playthrough
 from tablelaw.session.prompts import ActionPrompt, ChoicePrompt
 from tablelaw.session.turn import OpenQuestion, TurnPlayer
@@ -121,8 +122,8 @@ def _batch(
             deed = None
             return ChoiceAnswer(prompt.name, plain_text(taken.options[choice.name]))
         if taken and isinstance(prompt, ActionPrompt) and prompt.who == who:
-            deed, options = None, {name: plain_text(it) for name, it in taken.options.items()}
-            return ActionAnswer(prompt.name, taken.action, taken.target or "", options)
+            deed = None
+            return taken.answer(prompt.name)
         return auto.own_reply(prompt, question.horizon.open)
 
     entries = [it.entry for it in played.placed]
@@ -131,7 +132,7 @@ def _batch(
     sides = end.prepared.vocabulary.sides
     if end.ending:
         return [float(it == end.winner) for it in sides]
-    later = (Given(ACTION, deed.decision(NOWHERE), who, if_allowed=True),) if deed else ()
+    later = (Given(ACTION, deed.answer(), who, if_allowed=True),) if deed else ()
     player = FightPlayer(Scenario(end.prepared, midway=end, given=later), effort.seed)
     winners = player.play(range(1 + number * _BATCH, 1 + (number + 1) * _BATCH))[Recorded("winner")]
     return [float((winners == side).mean()) for side in range(len(sides))]

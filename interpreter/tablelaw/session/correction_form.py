@@ -6,12 +6,12 @@ from tablelaw.formulas.tree import Value
 from tablelaw.formulas.types import Entry
 from tablelaw.names import Names, spoken
 from tablelaw.program.fields import Field
+from tablelaw.read.nodes import typed
 from tablelaw.run.state import WHOLE_FIGHT
 from tablelaw.session.corrections import correctable, read_only_by_set_up
 from tablelaw.session.entries import Correction
 from tablelaw.session.form_fields import WRITTEN_OUT, FormField, holding, with_columns
 from tablelaw.session.playthrough import Playthrough
-from tablelaw.session.written import typed
 
 _SPENT = "This can no longer matter: only the set-up looks at it."
 
@@ -58,7 +58,7 @@ def _own_row(played: Playthrough, field: Field, who: int, held: Value) -> Value:
     if not isinstance(field.type, Entry):
         return held
     named = played.now.prepared.vocabulary.catalogues[field.type.catalogue].row_names
-    replaced = (it for turn in played.turns for it in turn.replaced)
-    earlier = (it.value for it in replaced if it.field is field and it.who == who)
+    moments = (moment for turn in played.turns for moment in turn.before_interruptions)
+    earlier = (moment.field(field, who) for moment in moments if who < moment.prepared.size)
     own = [row for row in (*earlier, held) if row not in named]
     return own[-1] if own else held

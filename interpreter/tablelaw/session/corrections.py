@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
 
 from tablelaw.faults import NOWHERE, error
 from tablelaw.formulas.tree import SELF, Formula, Value, Variable
@@ -12,23 +11,12 @@ from tablelaw.program.encounter import CheckedEncounter
 from tablelaw.program.fields import Field, is_state
 from tablelaw.program.model import Program
 from tablelaw.program.naming import look_up
+from tablelaw.program.steps import routines_reached
+from tablelaw.read.nodes import Written, typed, typed_fields
 from tablelaw.run.fight import RunningFight
 from tablelaw.run.state import WHOLE_FIGHT
 from tablelaw.session.entries import Correction
-from tablelaw.session.written import (
-    Written,
-    typed,
-    typed_fields,
-    with_columns_nested,
-    written_value,
-)
-
-
-class ReplacedValue(NamedTuple):
-    field: Field
-    who: int
-    value: Value
-    corrected_to: Value
+from tablelaw.session.written import with_columns_nested, written_value
 
 
 def correctable(program: Program, of_a_character: bool) -> list[Field]:
@@ -36,8 +24,8 @@ def correctable(program: Program, of_a_character: bool) -> list[Field]:
     return [field for section in sections for field in program.fields_in(section)]
 
 
-def correct(fight: RunningFight, entry: Correction) -> tuple[str, list[ReplacedValue]]:
-    """Makes the correction, and gives the line for the log and what was there before."""
+def correct(fight: RunningFight, entry: Correction) -> str:
+    """Makes the correction, and gives the line for the log."""
     before, encounter = fight.snapshot(), fight.prepared.encounter
     who = encounter.index_of(typed(entry.name)) if entry.name else WHOLE_FIGHT
     known = Names((it.name, it) for it in correctable(encounter.program, bool(entry.name)))
@@ -67,11 +55,7 @@ def correct(fight: RunningFight, entry: Correction) -> tuple[str, list[ReplacedV
         f"{entry.name}'s " if entry.name else "",
         "It was" if len(old) == 1 else "They were",
     )
-    line = f"The GM sets {whose}{listed(changes)}. {was} {listed(map(_in_words, old))}."
-    return line, [
-        ReplacedValue(it, who, before.field(it, who, True), after.field(it, who, True))
-        for it in fields
-    ]
+    return f"The GM sets {whose}{listed(changes)}. {was} {listed(map(_in_words, old))}."
 
 
 @lru_cache(maxsize=16)
@@ -92,15 +76,6 @@ def read_only_by_set_up(program: Program) -> frozenset[Field]:
         declared += [each.default for each in die.inputs.values()]
     spent = _reads([fight.setup]) - _reads(later).union(*(it.reads for it in declared if it))
     return frozenset(it for it in program.fields_in("scene", "settings") if it in spent)
-
-
-def routines_reached(routines: list[steps.Routine]) -> list[steps.Routine]:
-    """These, and all that they call."""
-    reached = list(routines)
-    for routine in reached:
-        called = (it.routine for it in steps.walk(routine.steps) if isinstance(it, steps.Do))
-        reached += (it for it in dict.fromkeys(called) if it not in reached)
-    return reached
 
 
 def _reads(routines: list[steps.Routine]) -> set[Variable]:

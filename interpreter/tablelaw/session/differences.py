@@ -6,10 +6,11 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from tablelaw.names import spoken
+from tablelaw.run.answers import RollAnswer
 from tablelaw.run.snapshot import Snapshot
 from tablelaw.session.asking import question_for
 from tablelaw.session.board import as_read
-from tablelaw.session.entries import RollAnswer, is_typed
+from tablelaw.session.entries import is_typed
 from tablelaw.session.log import passages
 from tablelaw.session.playthrough import Playthrough
 

@@ -14,10 +14,10 @@ from tablelaw.program import steps
 from tablelaw.program.fields import ACTOR
 from tablelaw.program.model import Program, every_step
 from tablelaw.run.fight import RunningFight
+from tablelaw.run.interpreter import AbandonError
 from tablelaw.run.snapshot import Snapshot
 from tablelaw.run.trace import Event
 from tablelaw.run.worlds import Worlds
-from tablelaw.session.cutting_short import CutShortError
 from tablelaw.session.prompts import ActionPrompt
 
 
@@ -52,7 +52,7 @@ class DroppedTurns:
 
     def part_to_cut(
         self, before: Snapshot, fight: RunningFight, worlds: Worlds, actions: list[Event]
-    ) -> CutShortError | None:
+    ) -> AbandonError | None:
         """What is under way and can go no further, now that the fight is no longer as `before`."""
         now, program = fight.snapshot(), fight.prepared.program
 
@@ -61,13 +61,13 @@ class DroppedTurns:
 
         for step, loop in reversed(list(_loops_around(worlds, fight))):
             if has_fallen(who := int(loop[step.each])) and self.leaves_out(loop, who):
-                return CutShortError(step.steps, step.each, who)
+                return AbandonError(step.steps, step.each, who)
         for event in (it for it in actions if it.actor):
             action = program.actions[event.name]
             who = now.prepared.vocabulary.characters.index(event.actor)
             cannot_go_on = has_fallen(who) and (not action.whole_sides or _side_is_out(now, who))
             if self.everyone or cannot_go_on:
-                return CutShortError(action.steps, ACTOR, who)
+                return AbandonError(action.steps, ACTOR, who)
         return None
 
 

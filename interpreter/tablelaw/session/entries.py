@@ -3,44 +3,16 @@
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-
-@dataclass(frozen=True)
-class _AnswerToQuestion:
-    name: str
-    """That of the question which it answers."""
-    automatic: bool = field(default=False, kw_only=True)
-    """Whether it was left to the dice or the rules."""
+from tablelaw.run.answers import ActionAnswer, Answer, ChoiceAnswer, RollAnswer
 
 
 @dataclass(frozen=True)
-class ActionAnswer(_AnswerToQuestion):
-    """What is left empty falls to the rules' default."""
-
-    action: str = ""
-    target: str = ""
-    options: dict[str, str] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class PassAnswer(_AnswerToQuestion):
+class PassAnswer(Answer):
     """Takes no action."""
 
 
 @dataclass(frozen=True)
-class RollAnswer(_AnswerToQuestion):
-    """The score counts if there is one, and otherwise the faces."""
-
-    faces: str = ""
-    score: str = ""
-
-
-@dataclass(frozen=True)
-class ChoiceAnswer(_AnswerToQuestion):
-    answer: str = ""
-
-
-@dataclass(frozen=True)
-class TurnAnswer(_AnswerToQuestion):
+class TurnAnswer(Answer):
     """Starts the next turn, in rules with no `act` step."""
 
 

@@ -4,16 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from tablelaw.names import listed, spoken
-from tablelaw.session.entries import (
-    ActionAnswer,
-    Arrival,
-    ChoiceAnswer,
-    Correction,
-    Interruption,
-    PassAnswer,
-    RecordEntry,
-    RollAnswer,
-)
+from tablelaw.run.answers import ActionAnswer, ChoiceAnswer, RollAnswer
+from tablelaw.session.entries import Arrival, Correction, Interruption, PassAnswer, RecordEntry
 from tablelaw.session.question_keys import Horizon, QuestionKey
 
 

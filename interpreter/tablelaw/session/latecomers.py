@@ -6,9 +6,10 @@ from tablelaw.build.encounter import with_latecomer
 from tablelaw.faults import NOWHERE, error
 from tablelaw.formulas.types import NOBODY, SIDE
 from tablelaw.program.encounter import CheckedEncounter, stem_and_number
+from tablelaw.read.nodes import Written, typed, typed_fields
 from tablelaw.read.scalars import whole_number
 from tablelaw.session.entries import Arrival
-from tablelaw.session.written import Written, typed, typed_fields, with_columns_nested
+from tablelaw.session.written import with_columns_nested
 
 
 def with_latecomers(encounter: CheckedEncounter, entry: Arrival) -> CheckedEncounter:

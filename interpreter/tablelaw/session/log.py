@@ -8,11 +8,12 @@ from tablelaw.formulas.tree import Constant
 from tablelaw.formulas.types import YES_NO
 from tablelaw.names import fold, spoken
 from tablelaw.program.vocabulary import plain_text
+from tablelaw.run.answers import ActionAnswer
 from tablelaw.run.snapshot import Snapshot
 from tablelaw.run.trace import Event
 from tablelaw.run.trace_lines import Line, WorkingRow, heading_of, log, working_rows
 from tablelaw.session.board import as_read
-from tablelaw.session.entries import ActionAnswer, is_typed
+from tablelaw.session.entries import is_typed
 from tablelaw.session.playthrough import Playthrough
 from tablelaw.session.turn import PlayedTurn
 

@@ -16,7 +16,6 @@ from tablelaw.run.answers import question_key
 from tablelaw.run.fight import Checkpoint
 from tablelaw.session import broken_turn
 from tablelaw.session.asking import question_for
-from tablelaw.session.corrections_first import with_corrections_first
 from tablelaw.session.entries import Interruption, PassAnswer
 from tablelaw.session.playthrough import Playthrough
 from tablelaw.session.prompts import ChoicePrompt
@@ -104,11 +103,9 @@ def _answers_to(prompt: ChoicePrompt, played: Playthrough) -> list[str]:
 
 
 def _as_scenario(turn: PlayedTurn) -> Scenario | None:
-    if any(isinstance(it.entry, PassAnswer) for it in turn.placed):
+    """None if the turn holds an entry that compiled code cannot take."""
+    if any(isinstance(it.entry, PassAnswer | Interruption) for it in turn.placed):
         return None
-    if any(isinstance(it.entry, Interruption) for it in turn.placed):
-        moved = with_corrections_first(turn)
-        return _as_scenario(moved) if moved else None
     start = turn.start.checkpoint
     # Compiled fights draw their own lots, but each action so far has its target spelt out.
     asked = (it for it in turn.answers if not (isinstance(it[0], Roll) and it[0].by_the_rules))

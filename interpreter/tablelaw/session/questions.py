@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from tablelaw.session.entries import ActionAnswer, ChoiceAnswer, RollAnswer
+from tablelaw.run.answers import ActionAnswer, ChoiceAnswer, RollAnswer
 from tablelaw.session.form_fields import FormField, Offer
 
 

@@ -5,18 +5,10 @@ from dataclasses import replace
 
 from tablelaw.faults import NOWHERE, error
 from tablelaw.formulas.types import NOBODY
-from tablelaw.run.answers import Answer, Decision, TypedFaces
+from tablelaw.run.answers import ActionAnswer, ChoiceAnswer, RollAnswer
 from tablelaw.run.fight import RunningFight
-from tablelaw.session.entries import (
-    ActionAnswer,
-    ChoiceAnswer,
-    PassAnswer,
-    Reply,
-    RollAnswer,
-    TurnAnswer,
-)
+from tablelaw.session.entries import PassAnswer, Reply, TurnAnswer
 from tablelaw.session.prompts import ActionPrompt, ChoicePrompt, Prompt, RollPrompt
-from tablelaw.session.written import typed, typed_fields
 
 _KINDS: dict[type[Reply], str] = {
     ActionAnswer: "action",
@@ -32,19 +24,13 @@ def require_reply_to(prompt: Prompt, reply: Reply) -> None:
         raise error(NOWHERE, f"This answers '{reply.name}', but '{prompt.name}' comes next.")
 
 
-def as_answer(reply: Reply, default: str = "") -> Answer | None:
-    """A choice's `default` is always open, even where the rules would not allow it by name."""
-    match reply:
-        case ActionAnswer(action=action, target=target, options=options):
-            named = (typed(name) if name else None for name in (action, target))
-            return Decision(next(named), next(named), NOWHERE, typed_fields(options))
-        case RollAnswer(score="", faces=faces):
-            return TypedFaces(tuple(map(typed, faces.replace(",", " ").split())), NOWHERE)
-        case RollAnswer(score=text):
-            return typed(text)
-        case ChoiceAnswer(answer=text) if text not in ("", default):
-            return typed(text)
-    return None
+def is_the_default(reply: Reply, prompt: Prompt) -> bool:
+    """A choice's default is always open, even where the rules would not allow it by name."""
+    return (
+        isinstance(reply, ChoiceAnswer)
+        and isinstance(prompt, ChoicePrompt)
+        and reply.answer in ("", prompt.default)
+    )
 
 
 def spelt_out(reply: Reply, prompt: Prompt, everyone: Sequence[str]) -> Reply:

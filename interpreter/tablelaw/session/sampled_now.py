@@ -9,7 +9,7 @@ from tablelaw.run.fight import Checkpoint
 from tablelaw.run.play import Move
 from tablelaw.run.prepared import prepare
 from tablelaw.run.snapshot import Snapshot
-from tablelaw.simulation.effort import Deadline, Effort
+from tablelaw.simulation.effort import Effort
 from tablelaw.simulation.sampled_odds import SAMPLED_ACTIONS, sampled_odds
 from tablelaw.wasm.scenario import Scenario
 
@@ -21,7 +21,7 @@ def sampled_odds_now(now: Snapshot, move: Move) -> Odds:
     program, options = _with_no_alone_steps(encounter.program), encounter.options | move.options
     prepared = prepare(replace(encounter, program=program, options=options))
     scenario = Scenario(prepared, midway=Checkpoint(prepared, now.cells), move=move)
-    return sampled_odds(scenario, SAMPLED_ACTIONS, _EFFORT, Deadline(_EFFORT)).odds
+    return sampled_odds(scenario, SAMPLED_ACTIONS, _EFFORT, _EFFORT.cancellation()).odds
 
 
 @lru_cache(maxsize=16)

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from tablelaw.run.answers import ActionAnswer, ChoiceAnswer, RollAnswer
 from tablelaw.session import entries
 from tablelaw.session.entries import RecordEntry
 from tablelaw.session.kept import PlacedEntry
@@ -18,10 +19,10 @@ T = TypeVar("T")
 FORMAT = 2
 
 _KINDS: dict[str, type[RecordEntry]] = {
-    "act": entries.ActionAnswer,
+    "act": ActionAnswer,
     "pass": entries.PassAnswer,
-    "roll": entries.RollAnswer,
-    "choose": entries.ChoiceAnswer,
+    "roll": RollAnswer,
+    "choose": ChoiceAnswer,
     "continue": entries.TurnAnswer,
     "correct": entries.Correction,
     "join": entries.Arrival,
@@ -29,6 +30,7 @@ _KINDS: dict[str, type[RecordEntry]] = {
 }
 _KEY_OF = {kind: key for key, kind in _KINDS.items()}
 _HOLD_FIELDS = ("options", "values", "sheet")
+_NOT_DETAILS = ("name", "place", "target_place")
 _YES_OR_NO = ("automatic", "at_once")
 
 
@@ -127,7 +129,9 @@ def _line(step: UndoStep) -> str:
 
 
 def _entry_to_json(entry: RecordEntry) -> dict[str, Any]:
-    details = {key: value for key, value in vars(entry).items() if key != "name" and value}
+    details = {
+        key: value for key, value in vars(entry).items() if key not in _NOT_DETAILS and value
+    }
     return {_KEY_OF[type(entry)]: entry.name, **details}
 
 
@@ -204,6 +208,8 @@ def _entry(saved: Any) -> RecordEntry:
     (key,) = details.keys() & _KINDS.keys()
     details["name"] = details.pop(key)
     for name, value in details.items():
+        if name in _NOT_DETAILS[1:]:
+            raise ValueError(name)
         if name in _HOLD_FIELDS:
             _texts(value)
         else:

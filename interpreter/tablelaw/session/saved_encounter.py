@@ -17,15 +17,9 @@ from tablelaw.program.encounter import Character, CheckedEncounter, stem_and_num
 from tablelaw.program.fields import Field
 from tablelaw.program.house_rule import HouseRule
 from tablelaw.read.document import Document, Kind
+from tablelaw.read.nodes import Written, as_written, typed, typed_fields
 from tablelaw.run.prepared import PreparedEncounter, prepare
-from tablelaw.session.written import (
-    Written,
-    as_written,
-    typed,
-    typed_fields,
-    written_fields,
-    written_value,
-)
+from tablelaw.session.written import written_fields, written_value
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,11 @@
 """Playing a turn on past the end of the record, with kept entries and automatic answers."""
 
 from tablelaw.faults import TablelawError
+from tablelaw.run.answers import RollAnswer
 from tablelaw.run.fight import RunningFight
 from tablelaw.run.snapshot import Snapshot
 from tablelaw.session.auto_answers import AutoAnswers
-from tablelaw.session.entries import (
-    Correction,
-    EarlyEnd,
-    Interruption,
-    RecordEntry,
-    RollAnswer,
-    is_typed,
-)
+from tablelaw.session.entries import Correction, EarlyEnd, Interruption, RecordEntry, is_typed
 from tablelaw.session.kept import KeptEntries, PlacedEntry
 from tablelaw.session.prompts import ActionPrompt, RollPrompt
 from tablelaw.session.replies import refitted

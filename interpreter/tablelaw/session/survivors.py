@@ -2,35 +2,17 @@
 
 from collections.abc import Collection
 
-import yaml
-
 from tablelaw.build.headings import UNUSED_COLUMN, Headings
 from tablelaw.build.inner_cells import inner_cells
 from tablelaw.formulas import tree
-from tablelaw.formulas.types import CHARACTER, SIDE
 from tablelaw.program import steps
 from tablelaw.program.fields import Field
 from tablelaw.program.model import Program, every_step
+from tablelaw.read.nodes import Written, typed_fields
+from tablelaw.read.writing import as_lines
 from tablelaw.run.snapshot import Snapshot
-from tablelaw.session.corrections import routines_reached
 from tablelaw.session.playthrough import Playthrough
-from tablelaw.session.written import Written, typed_fields, written_fields
-
-
-def lasting_state(program: Program) -> list[Field]:
-    """What can mean something in another fight: no names, and nothing that the set-up sets."""
-    set_afresh = {
-        step.target.variable
-        for routine in routines_reached([program.fight.setup])
-        for step in steps.walk(routine.steps)
-        if isinstance(step, steps.Set) and step.target.variable not in step.value.reads
-    }
-    when_and_where = (program.fight.clock.due, program.fight.position and program.fight.position.at)
-    of_this_fight = set_afresh | {
-        it.variable for it in when_and_where if isinstance(it, tree.State)
-    }
-    state = (it for it in program.fields_in("state") if it is not program.fight.has_left)
-    return [it for it in state if it not in of_this_fight and not _names(it)]
+from tablelaw.session.written import written_fields
 
 
 def usually_carried(program: Program) -> list[Field]:
@@ -47,7 +29,7 @@ def usually_carried(program: Program) -> list[Field]:
     def is_cleared(field: Field) -> bool:
         return isinstance(field.default, tree.Constant) and (field, field.default.value) in cleared
 
-    return [it for it in lasting_state(program) if it in vital or not is_cleared(it)]
+    return [it for it in program.lasting_state if it in vital or not is_cleared(it)]
 
 
 def roster_text(played: Playthrough, characters: Collection[int], state: Collection[Field]) -> str:
@@ -57,8 +39,7 @@ def roster_text(played: Playthrough, characters: Collection[int], state: Collect
         for name, value in others.get(str(sheet["name"]), {}).items():
             is_risky = _could_be_read(name, value, headings)
             sheet[f"{UNUSED_COLUMN}{name}" if is_risky else name] = value
-    # Every value is text, and YAML's own reader would put quotes round each number.
-    return yaml.dump(sheets, Dumper=_PlainDumper, sort_keys=False, allow_unicode=True)
+    return as_lines([*sheets]) + "\n"
 
 
 def _could_be_read(name: str, value: Written, headings: Headings) -> bool:
@@ -70,10 +51,6 @@ def _could_be_read(name: str, value: Written, headings: Headings) -> bool:
         or any(headings.together(field, name) for field in headings.fields)
         or any(inner_cells(heading, node, headings))
     )
-
-
-class _PlainDumper(yaml.SafeDumper):
-    yaml_implicit_resolvers = {}  # noqa: RUF012
 
 
 def _sheet(now: Snapshot, who: int, state: Collection[Field]) -> dict[str, Written]:
@@ -88,9 +65,5 @@ def _sheet(now: Snapshot, who: int, state: Collection[Field]) -> dict[str, Writt
             isinstance(field.default, tree.Constant) and field.default.value == value
         ):
             values[field] = value
-    kept = {field: value for field, value in values.items() if not _names(field)}
+    kept = {field: value for field, value in values.items() if not field.names_someone}
     return {"name": character.name, **written_fields(character, kept, vocabulary)}
-
-
-def _names(field: Field) -> bool:
-    return field.type in (CHARACTER, SIDE)

@@ -18,7 +18,7 @@ from tablelaw.program import steps
 from tablelaw.program.fields import Field
 from tablelaw.program.model import Program, every_step
 from tablelaw.run import chance
-from tablelaw.run.answers import Answer, Answers, AskingStep, TypedFaces
+from tablelaw.run.answers import Answer, Answers, AskingStep, RollAnswer
 from tablelaw.run.context import Context
 from tablelaw.run.distributions import Distributions
 from tablelaw.run.fight import Checkpoint, RunningFight
@@ -26,8 +26,7 @@ from tablelaw.run.pools import Pool
 from tablelaw.run.snapshot import Snapshot
 from tablelaw.run.trace import Event
 from tablelaw.run.worlds import Worlds
-from tablelaw.session.corrections import ReplacedValue, correct
-from tablelaw.session.cutting_short import TableInterpreter
+from tablelaw.session.corrections import correct
 from tablelaw.session.dropped_turns import DroppedTurns
 from tablelaw.session.entries import (
     Arrival,
@@ -39,9 +38,9 @@ from tablelaw.session.entries import (
 )
 from tablelaw.session.kept import PlacedEntry
 from tablelaw.session.latecomers import with_latecomers
-from tablelaw.session.prompts import ActionPrompt, ChoicePrompt, Prompt, prompt_at
+from tablelaw.session.prompts import ActionPrompt, Prompt, prompt_at
 from tablelaw.session.question_keys import NO_OWNER, Horizon, KeyCounter, QuestionKey
-from tablelaw.session.replies import as_answer, require_reply_to, spelt_out, taken_for_granted
+from tablelaw.session.replies import is_the_default, require_reply_to, spelt_out, taken_for_granted
 from tablelaw.session.table_recorder import TableRecorder
 
 
@@ -63,8 +62,7 @@ class PlayedTurn:
     start: TurnStart
     heading: str
     placed: tuple[PlacedEntry, ...]
-    replaced: tuple[ReplacedValue, ...]
-    """By corrections."""
+    before_interruptions: tuple[Snapshot, ...]
     answers: tuple[tuple[AskingStep, Answer | None], ...]
     """As the interpreter was given them."""
     before_actions: dict[int, Snapshot]
@@ -110,10 +108,8 @@ class TurnPlayer(Answers):
         self._start, self._entries, self._supply = start, entries, supply
         self._counter, self._placed = start.counter.copy(), list[PlacedEntry]()
         self._recorder, self._dropped = TableRecorder(prepared, detailed), DroppedTurns()
-        self._fight = RunningFight(
-            start.checkpoint, never_thrown, self, self._recorder, TableInterpreter
-        )
-        self._replaced: list[ReplacedValue] = []
+        self._fight = RunningFight(start.checkpoint, never_thrown, self, self._recorder)
+        self._before_interruptions: list[Snapshot] = []
         self._answers: list[tuple[AskingStep, Answer | None]] = []
         self._before_actions: dict[int, Snapshot] = {}
         self._has_acts = _has_an_act_step(prepared.program)
@@ -134,7 +130,7 @@ class TurnPlayer(Answers):
             for event in (top.steps if top.kind == "procedure" else [top])
         ]
         now = outcome.checkpoint if isinstance(outcome, TurnStart) else fight.snapshot()
-        made = tuple(self._placed), tuple(self._replaced), tuple(self._answers)
+        made = tuple(self._placed), tuple(self._before_interruptions), tuple(self._answers)
         return PlayedTurn(
             self._start, fight.heading, *made, self._before_actions, now, outcome, events
         )
@@ -149,7 +145,7 @@ class TurnPlayer(Answers):
             self._before_actions[len(self._placed) - 1] = self._fight.snapshot()
         self._recorder.answered(prompt.kind, len(self._placed) - 1)
         reply = spelt_out(reply, prompt, self._fight.prepared.vocabulary.characters)
-        answer = as_answer(reply, prompt.default if isinstance(prompt, ChoicePrompt) else "")
+        answer = None if is_the_default(reply, prompt) else reply
         self._answers.append((question, answer))
         return [(True, answer)]
 
@@ -162,7 +158,7 @@ class TurnPlayer(Answers):
         """Faces left over are only a warning elsewhere, but here the GM can type them again."""
         earlier = len(self.finish())
         rolled = super().rolled(answer, pools, which, known)
-        if isinstance(answer, TypedFaces) and self.finish()[earlier:]:
+        if isinstance(answer, RollAnswer) and not answer.score and self.finish()[earlier:]:
             raise error(NOWHERE, f"This is more faces than a roll of {pools[0]} can use.")
         return rolled
 
@@ -184,6 +180,7 @@ class TurnPlayer(Answers):
                 break
             self._placed.append(PlacedEntry(entry, key, fight.heading))
             before = fight.snapshot()
+            self._before_interruptions.append(before)
             self._interrupt(entry, worlds)
             is_as_in_format_1 = isinstance(entry, Correction) and entry.at_once
             if not is_as_in_format_1 and not isinstance(prompt, ActionPrompt):
@@ -226,8 +223,7 @@ class TurnPlayer(Answers):
         elif isinstance(entry, Correction):
             with nullcontext() if entry.at_once else self._dropped.watching(fight, worlds):
                 with self._recorder.note("correction", len(self._placed) - 1) as note:
-                    note.text, replaced = correct(fight, entry)
-                self._replaced += replaced
+                    note.text = correct(fight, entry)
                 self._recorder.prepared = fight.prepared
         else:
             self._dropped.everyone = True

@@ -2,34 +2,13 @@
 
 from decimal import Decimal
 from fractions import Fraction
-from typing import TypeAlias
 
-from tablelaw.faults import NOWHERE
 from tablelaw.formulas.tree import Value
 from tablelaw.formulas.types import Entry, Type, WordList
 from tablelaw.program.encounter import Character
 from tablelaw.program.fields import Field
 from tablelaw.program.vocabulary import Vocabulary
-from tablelaw.read.nodes import Mapping, Node, Scalar, Sequence
-
-Written: TypeAlias = "str | list[Written] | dict[str, Written]"
-"""A YAML value without its places."""
-
-
-def typed(text: str) -> Scalar:
-    return Scalar(text, NOWHERE)
-
-
-def typed_fields(values: "dict[str, str] | dict[str, Written]") -> Mapping:
-    return Mapping(tuple((typed(name), _node(value)) for name, value in values.items()), NOWHERE)
-
-
-def as_written(node: Node) -> Written:
-    if isinstance(node, Sequence):
-        return [as_written(item) for item in node.items]
-    if isinstance(node, Mapping):
-        return {name.text: as_written(value) for name, value in node.entries}
-    return node.text
+from tablelaw.read.nodes import Written
 
 
 def written_value(value: Value, of_type: Type, vocabulary: Vocabulary) -> Written:
@@ -69,9 +48,3 @@ def with_columns_nested(values: dict[str, str]) -> dict[str, Written]:
         else:
             plain[field] = value
     return {**plain, **entries}
-
-
-def _node(value: Written) -> Node:
-    if isinstance(value, list):
-        return Sequence(tuple(map(_node, value)), NOWHERE)
-    return typed(value) if isinstance(value, str) else typed_fields(value)

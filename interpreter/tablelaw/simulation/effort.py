@@ -3,17 +3,15 @@
 import math
 import os
 import threading
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import TypeAlias
+
+from tablelaw.run.cancellation import Cancellation
 
 USUAL_FIGHTS = 40_000
 USUAL_SECONDS = 20
 
-_GRACE_SECONDS = 0.25
-
-CutShort: TypeAlias = Literal["time", "stopped"]
 Progress: TypeAlias = Callable[[int, int], object]
 """Is told how many fights are done, and of how many."""
 
@@ -29,33 +27,9 @@ class Effort:
     """Set it to make do with the fights that are finished."""
     seconds: float = USUAL_SECONDS
 
-
-class Deadline:
-    """One for all the parts of a piece of work. Its time starts when it is made."""
-
-    def __init__(self, effort: Effort) -> None:
-        self._stop = effort.stop
-        self._started, self._seconds = (
-            time.monotonic(),
-            math.inf if effort.fights else effort.seconds,
-        )
-        self._grace_ends: float | None = None
-
-    @property
-    def is_half_gone(self) -> bool:
-        return time.monotonic() - self._started > self._seconds / 2
-
-    @property
-    def reason(self) -> CutShort | None:
-        is_late = time.monotonic() - self._started > self._seconds
-        return "stopped" if self._stop.is_set() else "time" if is_late else None
-
-    def has_passed(self, has_something_to_show: bool) -> bool:
-        """Work with nothing to show yet gets a moment more."""
-        if not self.reason:
-            return False
-        self._grace_ends = self._grace_ends or time.monotonic() + _GRACE_SECONDS
-        return has_something_to_show or time.monotonic() > self._grace_ends
+    def cancellation(self) -> Cancellation:
+        """One for all the parts of a piece of work."""
+        return Cancellation(self.stop, math.inf if self.fights else self.seconds)
 
 
 def usable_cores() -> int:

@@ -18,9 +18,10 @@ from tablelaw.odds.exact import (
     exact_odds,
 )
 from tablelaw.program.vocabulary import plain_text
+from tablelaw.run.cancellation import Cancellation
 from tablelaw.run.prepared import PreparedEncounter
 from tablelaw.run.request import Request
-from tablelaw.simulation.effort import Deadline, Effort
+from tablelaw.simulation.effort import Effort
 from tablelaw.simulation.measures import Measure, Samples
 from tablelaw.wasm.records import Recorded, Records
 from tablelaw.wasm.scenario import Scenario
@@ -38,26 +39,28 @@ def best_odds(
     prepared: PreparedEncounter,
     request: Request,
     effort: Effort,
-    deadline: Deadline | None = None,
+    cancellation: Cancellation | None = None,
     given: Formula | None = None,
 ) -> BestOdds:
-    """Against a deadline, exact odds get half of the time, since there is more to do."""
+    """Against a cancellation, exact odds get half of the time, since there is more to do."""
     move, answers = request.move(prepared), request.answers(prepared.program)
-    stop = _HalfTime(deadline) if deadline else None
+    stop = _HalfTime(cancellation) if cancellation else None
     if not (stop and stop.is_set()):
         with suppress(TooManyWorldsError, OddsStoppedError):
             return BestOdds(exact_odds(prepared, move, answers, given=given, stop=stop), {})
     scenario = Scenario(prepared, request, move=move, condition=given)
-    return sampled_odds(scenario, SAMPLED_ACTIONS, effort, deadline or Deadline(effort))
+    return sampled_odds(scenario, SAMPLED_ACTIONS, effort, cancellation or effort.cancellation())
 
 
-def sampled_odds(scenario: Scenario, wanted: int, effort: Effort, deadline: Deadline) -> BestOdds:
+def sampled_odds(
+    scenario: Scenario, wanted: int, effort: Effort, cancellation: Cancellation
+) -> BestOdds:
     # Loading wasmtime takes a while, which exact odds should not wait for.
     from tablelaw.simulation.scheduling import rounds
 
     prepared, move = scenario.prepared, scenario.move
     assert move is not None
-    with closing(rounds([scenario], wanted, effort, deadline, next)) as finished:
+    with closing(rounds([scenario], wanted, effort, cancellation, next)) as finished:
         parts = list(finished)
     if not parts:
         return BestOdds(Odds({}, *move.names(prepared), samples=0), {})
@@ -84,9 +87,9 @@ def sampled_odds(scenario: Scenario, wanted: int, effort: Effort, deadline: Dead
 
 
 class _HalfTime(threading.Event):
-    def __init__(self, deadline: Deadline) -> None:
+    def __init__(self, cancellation: Cancellation) -> None:
         super().__init__()
-        self._deadline = deadline
+        self._cancellation = cancellation
 
     def is_set(self) -> bool:
-        return bool(self._deadline.reason) or self._deadline.is_half_gone
+        return bool(self._cancellation.reason) or self._cancellation.is_half_gone

@@ -10,10 +10,10 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from typing import TypeVar
 
-from tablelaw.simulation.effort import USUAL_FIGHTS, Deadline, Effort, usable_cores
+from tablelaw.run.cancellation import Cancellation
+from tablelaw.simulation.effort import USUAL_FIGHTS, Effort, usable_cores
 from tablelaw.simulation.measures import differences, in_each_fight
 from tablelaw.simulation.totals import Totals
-from tablelaw.wasm.halting import Halt
 from tablelaw.wasm.player import FightPlayer
 from tablelaw.wasm.records import Records
 from tablelaw.wasm.scenario import Scenario
@@ -28,7 +28,7 @@ _MOST_THREADS = 16  # Each needs some 10 MB.
 
 
 def run_fights(
-    scenarios: Sequence[Scenario], effort: Effort, deadline: Deadline, paired: bool
+    scenarios: Sequence[Scenario], effort: Effort, cancellation: Cancellation, paired: bool
 ) -> list[Totals]:
     """With `paired`, each is also measured against the first."""
 
@@ -44,7 +44,7 @@ def run_fights(
         return found
 
     wanted, totals = effort.fights or USUAL_FIGHTS, [Totals(it) for it in scenarios]
-    with closing(rounds(scenarios, wanted, effort, deadline, count_up)) as finished:
+    with closing(rounds(scenarios, wanted, effort, cancellation, count_up)) as finished:
         for parts in finished:
             for total, part in zip(totals, parts, strict=True):
                 total.merge(part)
@@ -61,12 +61,12 @@ def rounds(
     scenarios: Sequence[Scenario],
     wanted: int,
     effort: Effort,
-    deadline: Deadline,
+    cancellation: Cancellation,
     count_up: Callable[[Iterator[Records]], T],
 ) -> Generator[T, None, None]:
     """`count_up` runs on the thread that plays the round, and gets each scenario's in turn."""
-    halt, jobs = Halt(), min(effort.jobs, usable_cores(), _MOST_THREADS)
-    players = [FightPlayer(it, effort.seed, halt) for it in scenarios]
+    these_rounds, jobs = Cancellation(), min(effort.jobs, usable_cores(), _MOST_THREADS)
+    players = [FightPlayer(it, effort.seed, these_rounds) for it in scenarios]
     largest = max(1, _MOST_NUMBERS_AT_ONCE // max(len(it.rows) for it in players))
 
     def play(fights: range) -> tuple[T, float]:
@@ -84,7 +84,7 @@ def rounds(
     under_way: deque[Future[tuple[T, float]]] = deque()
     threads = ThreadPoolExecutor(jobs)
     try:
-        while (unplayed or under_way) and not deadline.has_passed(has_any):
+        while (unplayed or under_way) and not cancellation.has_passed(has_any):
             while unplayed and len(under_way) < (2 * jobs if has_any else 1):
                 under_way.append(threads.submit(play, unplayed[:size]))
                 unplayed = unplayed[size:]
@@ -94,5 +94,5 @@ def rounds(
                 size = max(1, min(largest, int(seconds / max(seconds_each, 1e-9))))
                 yield counted
     finally:
-        halt.set()
+        these_rounds.cancel()
         threads.shutdown(wait=False, cancel_futures=True)

@@ -6,11 +6,12 @@ from typing import Any
 
 from tablelaw.faults import Fault
 from tablelaw.program.steps import Step
+from tablelaw.run.cancellation import Cancellation, CutShort
 from tablelaw.run.interpreter import ENDINGS
 from tablelaw.run.prepared import PreparedEncounter
 from tablelaw.run.request import NOTHING_SPECIAL, Request
 from tablelaw.simulation.deferred import Deferred
-from tablelaw.simulation.effort import USUAL_FIGHTS, CutShort, Deadline, Effort
+from tablelaw.simulation.effort import USUAL_FIGHTS, Effort
 from tablelaw.simulation.estimates import Estimate, Share, Spread
 from tablelaw.simulation.finding import Finding
 from tablelaw.simulation.idle_steps import IdleStep, idle_steps
@@ -165,19 +166,21 @@ def simulate_all(
     scenarios: Sequence[Scenario],
     effort: Effort,
     paired: bool = False,
-    deadline: Deadline | None = None,
+    cancellation: Cancellation | None = None,
 ) -> list[Simulation]:
     """Each gets as many fights, and the same dice. `paired` measures them against the first."""
-    deadline = deadline or Deadline(effort)
+    cancellation = cancellation or effort.cancellation()
     # Loading wasmtime takes a while, which a command that simulates nothing should not wait for.
     from tablelaw.simulation.scheduling import run_fights
 
-    all_totals = run_fights(scenarios, effort, deadline, paired)
+    all_totals = run_fights(scenarios, effort, cancellation, paired)
     baseline, is_exact = all_totals[0], all(it.is_exact for it in all_totals)
     is_whole = is_exact or baseline.fights == (effort.fights or USUAL_FIGHTS)
     found = []
     for totals in all_totals:
-        summary = summed_up(totals, effort.seed, None if is_whole else deadline.reason or "stopped")
+        summary = summed_up(
+            totals, effort.seed, None if is_whole else cancellation.reason or "stopped"
+        )
         counts = totals.differences.counts() if totals.differences else {}
         both_exact = totals.is_exact and baseline.is_exact
         paired_up = {it: Spread.of(times, both_exact).estimate for it, times in counts.items()}

@@ -13,9 +13,12 @@ from tablelaw.odds.exact import Chances, NeverHoldsError, Odds
 from tablelaw.program.steps import Routine
 from tablelaw.program.vocabulary import Plain
 from tablelaw.read.nodes import Scalar
+from tablelaw.run.cancellation import Cancellation
+from tablelaw.run.play import targets_for
 from tablelaw.run.prepared import PreparedEncounter
 from tablelaw.run.request import Request
-from tablelaw.simulation.effort import Deadline, Effort
+from tablelaw.run.state import GridState
+from tablelaw.simulation.effort import Effort
 from tablelaw.simulation.sampled_odds import BestOdds, best_odds
 from tablelaw.studies.conditions import condition_on
 
@@ -38,12 +41,12 @@ def action_odds(
     request: Request,
     given: Scalar | None,
     effort: Effort,
-    deadline: Deadline | None = None,
+    cancellation: Cancellation | None = None,
 ) -> BestOdds:
     """Where `given` never holds there are no results, and `given_chance` is 0."""
     actors, targets = (_several(it, prepared) for it in (request.actor, request.target))
     if actors is None and targets is None:
-        return _of_one_pair(prepared, request, given, effort, deadline)
+        return _of_one_pair(prepared, request, given, effort, cancellation)
     action = replace(request, actor=None, target=None).move(prepared).action
     if actors is None:
         actors = [replace(request, target=None).move(prepared).actor]
@@ -58,7 +61,7 @@ def action_odds(
     for pair, weight in pairs.items():
         names = [Scalar(prepared.vocabulary.characters[it], blamed.place) for it in pair]
         one = replace(request, actor=names[0], target=names[1])
-        found.append((_of_one_pair(prepared, one, given, effort, deadline).odds, weight))
+        found.append((_of_one_pair(prepared, one, given, effort, cancellation).odds, weight))
     actor = request.actor.text if request.actor else found[0][0].actor
     target = found[0][0].target and (request.target.text if request.target else EVERYONE)
     return BestOdds(_pooled(found, actor, target), {})
@@ -74,14 +77,14 @@ def _of_one_pair(
     request: Request,
     given: Scalar | None,
     effort: Effort,
-    deadline: Deadline | None,
+    cancellation: Cancellation | None,
 ) -> BestOdds:
     move = request.move(prepared)
     condition = condition_on(given, move.action, prepared.program) if given else None
-    if deadline and deadline.has_passed(has_something_to_show=False):
+    if cancellation and cancellation.has_passed(has_something_to_show=False):
         return BestOdds(Odds({}, *move.names(prepared), samples=0), {})
     try:
-        return best_odds(prepared, request, effort, deadline, condition)
+        return best_odds(prepared, request, effort, cancellation, condition)
     except NeverHoldsError:
         return BestOdds(Odds({}, *move.names(prepared), given_chance=0.0), {})
 
@@ -101,6 +104,7 @@ def _pairs(
 ) -> Counter[tuple[int, int]]:
     """Each, with the number of pairs that it stands for."""
     everyone = prepared.encounter.characters
+    state = GridState(prepared.starting_cells())
     kinds = [
         it.side if action.whole_sides else (it.group, frozenset(it.given.items()))
         for it in everyone
@@ -111,10 +115,10 @@ def _pairs(
             if action.targets == "nobody":
                 yield actor, actor
                 continue
-            for target in range(len(everyone)) if targets is None else targets:
-                is_ally = everyone[actor].side == everyone[target].side
-                if action.targets == "anyone" or is_ally == (action.targets == "ally"):
-                    yield actor, target
+            fit = set(targets_for(action, actor, prepared, state))
+            yield from (
+                (actor, target) for target in sorted(fit if targets is None else fit & {*targets})
+            )
 
     firsts: dict[object, tuple[int, int]] = {}
     return Counter(firsts.setdefault((kinds[a], kinds[b], a == b), (a, b)) for a, b in each())

@@ -11,11 +11,12 @@ from tablelaw.names import counted, spoken
 from tablelaw.program.steps import Choose
 from tablelaw.program.vocabulary import Plain
 from tablelaw.read.nodes import Scalar
-from tablelaw.run.answers import question_key
+from tablelaw.run.answers import ChoiceAnswer, question_key
+from tablelaw.run.cancellation import CutShort
 from tablelaw.run.play import about
 from tablelaw.run.prepared import PreparedEncounter
 from tablelaw.run.state import Cell, GridState
-from tablelaw.simulation.effort import CutShort, Deadline, Effort
+from tablelaw.simulation.effort import Effort
 from tablelaw.simulation.estimates import Estimate, Share
 from tablelaw.simulation.summary import Simulation, simulate_all
 from tablelaw.simulation.tactics_used import tactics_used
@@ -106,7 +107,7 @@ class Advice:
 def chances_of_winning(standing: Scenario, effort: Effort) -> Simulation:
     """As things stand, with everyone doing what they usually would."""
     enough = replace(effort, fights=effort.fights or _usual_fights(standing, 4))
-    (found,) = simulate_all([standing], enough, deadline=Deadline(effort))
+    (found,) = simulate_all([standing], enough, cancellation=effort.cancellation())
     return replace(found, answer=who_wins(found))
 
 
@@ -133,7 +134,7 @@ def advise_action(
 def _advise_on(
     deeds: list[Deed], standing: Scenario, who: int, state: GridState, effort: Effort, place: Place
 ) -> Advice:
-    ways = [(it, Given(ACTION, it.decision(place), who, if_allowed=True)) for it in deeds]
+    ways = [(it, Given(ACTION, it.answer(place=place), who, if_allowed=True)) for it in deeds]
     return _advise(_OpenChoice(standing, Given(ACTION, None, who), who, state, place), ways, effort)
 
 
@@ -147,7 +148,10 @@ def advise_choice(
 ) -> Advice:
     key, state = question_key(step), GridState(now or standing.start.cells)
     ways = [
-        (Deed(step.name, None, {step.name: it}, spoken(it)), Given(key, Scalar(it, step.place)))
+        (
+            Deed(step.name, None, {step.name: it}, spoken(it)),
+            Given(key, ChoiceAnswer(step.name, it, place=step.place)),
+        )
         for it in answers
     ]
     return _advise(_OpenChoice(standing, Given(key, None), who, state, NOWHERE), ways, effort)
@@ -162,19 +166,19 @@ class _OpenChoice(NamedTuple):
 
 
 def _advise(question: _OpenChoice, ways: Sequence[tuple[Deed, Given]], effort: Effort) -> Advice:
-    standing, deadline = question.standing, Deadline(effort)
+    standing, cancellation = question.standing, effort.cancellation()
     prepared = standing.prepared
     side = int(about(question.who, prepared.program.fight.side, prepared, question.state))
     answers = [question.unanswered, *(answer for _, answer in ways)]
     wanted = effort.fights or _usual_fights(standing, len(answers))
-    found = outcomes_of(standing, answers, side, wanted, effort, deadline)
+    found = outcomes_of(standing, answers, side, wanted, effort, cancellation)
     advice = advice_from(found, [deed for deed, _ in ways], prepared, question.who, side, effort)
     if found.fights and not advice.options:
         why = "allow nothing to" if found.taken[0] else "never give an action to"
         message = f"There is no advice to give: in these fights the rules {why} {advice.actor}."
         raise error(question.place, message)
     is_whole = found.is_exact or found.fights == wanted
-    return advice if is_whole else replace(advice, cut_short=deadline.reason or "stopped")
+    return advice if is_whole else replace(advice, cut_short=cancellation.reason or "stopped")
 
 
 def advice_from(

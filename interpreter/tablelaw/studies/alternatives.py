@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tablelaw.simulation.effort import Deadline, Effort
+from tablelaw.run.cancellation import Cancellation
+from tablelaw.simulation.effort import Effort
 from tablelaw.simulation.estimates import Estimate, Share, Spread
 from tablelaw.wasm.records import Recorded, Records
 from tablelaw.wasm.scenario import Given, Scenario
@@ -56,7 +57,7 @@ def outcomes_of(
     side: int,
     fights: int,
     effort: Effort,
-    deadline: Deadline,
+    cancellation: Cancellation,
 ) -> Outcomes:
     # Loading wasmtime takes a while, which a command that simulates nothing should not wait for.
     from tablelaw.simulation.scheduling import rounds
@@ -74,7 +75,7 @@ def outcomes_of(
     rows = len(answers)
     found = Outcomes.of([[]] * rows, [0] * rows, [0] * rows)
     scenarios = [replace(standing, given=(*standing.given, it)) for it in answers]
-    with closing(rounds(scenarios, fights, effort, deadline, count_up)) as finished:
+    with closing(rounds(scenarios, fights, effort, cancellation, count_up)) as finished:
         for part in finished:
             found.add(part)
             if effort.progress:

@@ -13,8 +13,9 @@ from tablelaw.faults import Fault, error
 from tablelaw.program.encounter import CheckedEncounter
 from tablelaw.program.vocabulary import Plain, plain_text
 from tablelaw.read.nodes import Scalar
+from tablelaw.run.cancellation import CutShort
 from tablelaw.run.prepared import PreparedEncounter, prepare
-from tablelaw.simulation.effort import CutShort, Deadline, Effort
+from tablelaw.simulation.effort import Effort
 from tablelaw.simulation.estimates import Estimate
 from tablelaw.simulation.finding import Finding
 from tablelaw.simulation.measures import Measure
@@ -109,7 +110,9 @@ def balance(
     prepared = search.prepared(best or 0)
     runs = search.runs.values()
     findings = (
-        () if best is None else findings_of(Scenario(prepared), search.runs[best], search.deadline)
+        ()
+        if best is None
+        else findings_of(Scenario(prepared), search.runs[best], search.cancellation)
     )
     return Balance(
         name,
@@ -137,7 +140,7 @@ class _Search:
         effort: Effort,
     ) -> None:
         self._values, self._encounter_at, self._written = values, encounter_at, goal
-        self._effort, self.deadline = effort, Deadline(effort)
+        self._effort, self.cancellation = effort, effort.cancellation()
         self._most = effort.fights or USUAL_FIGHTS_NEAR_THE_GOAL
         self._prepared: dict[int, PreparedEncounter] = {}
         self._fights_played = 0
@@ -208,7 +211,7 @@ class _Search:
             return False
         effort = replace(self._effort, fights=fights, progress=self._tell)
         scenarios = [Scenario(self.prepared(it)) for it in wanted]
-        runs = simulate_all(scenarios, effort, deadline=self.deadline)
+        runs = simulate_all(scenarios, effort, cancellation=self.cancellation)
         for place, run in zip(wanted, runs, strict=True):
             self.cut_short = run.cut_short
             if run.fights > (self.runs[place].fights if place in self.runs else 0):

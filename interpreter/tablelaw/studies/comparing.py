@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from tablelaw.program.model import Program
 from tablelaw.read.nodes import Scalar
+from tablelaw.run.cancellation import Cancellation
 from tablelaw.run.prepared import prepare
 from tablelaw.run.request import Request
-from tablelaw.simulation.effort import Deadline, Effort
+from tablelaw.simulation.effort import Effort
 from tablelaw.simulation.estimates import Spread
 from tablelaw.simulation.measures import differences
 from tablelaw.simulation.summary import simulate_all
@@ -37,7 +38,7 @@ def compare(
     programs = list(dict.fromkeys(it.encounter.program for it in planned))
     requests = {it: request.among(programs, it) for it in programs}
     if len(planned) - 1 <= _MOST_AT_ONCE:
-        variants = list(_together(planned, requests, given, effort, Deadline(effort)))
+        variants = list(_together(planned, requests, given, effort, effort.cancellation()))
     else:
         variants = _few_at_a_time(planned, requests, given, effort)
     require_outcomes([it.odds for it in variants], given)
@@ -45,7 +46,7 @@ def compare(
     remarks = (ended,) * (len(variants) < len(planned))
     found = Comparison(tuple(variants), remarks, dict(sweeps or {}), given.text if given else None)
     encounters = [it.encounter for it in planned[: len(variants)]]
-    findings = findings_in(found, encounters, requests, Deadline(effort))
+    findings = findings_in(found, encounters, requests, effort.cancellation())
     return replace(found, answer=answer_to(found), findings=findings)
 
 
@@ -57,7 +58,7 @@ def _few_at_a_time(
 ) -> list[Variant]:
     """So that memory stays small. A stop keeps those that have had all of their fights."""
     seconds = max(effort.seconds, _SECONDS_FOR_A_VARIANT * len(planned))
-    deadline, variants = Deadline(replace(effort, seconds=seconds)), list[Variant]()
+    cancellation, variants = replace(effort, seconds=seconds).cancellation(), list[Variant]()
     fights = effort.fights or _USUAL_FIGHTS_IN_A_LONG_SWEEP // len(planned) // 100 * 100
 
     def tell(done: int, wanted: int) -> None:
@@ -68,12 +69,12 @@ def _few_at_a_time(
     each_time = replace(effort, fights=fights, progress=tell)
     for start in range(1, len(planned), _MOST_AT_ONCE):
         few = [planned[0], *planned[start : start + _MOST_AT_ONCE]]
-        baseline, *others = _together(few, requests, given, each_time, deadline)
+        baseline, *others = _together(few, requests, given, each_time, cancellation)
         if not variants:
             variants += (baseline, *others)
         elif not baseline.simulation.cut_short:
             variants += others
-        if deadline.reason:
+        if cancellation.reason:
             break
         gc.collect()  # Prepared encounters refer to themselves, and would pile up until it ran.
     return variants
@@ -84,16 +85,18 @@ def _together(
     requests: Mapping[Program, Request],
     given: Scalar | None,
     effort: Effort,
-    deadline: Deadline,
+    cancellation: Cancellation,
 ) -> Iterator[Variant]:
     scenarios = [Scenario(prepare(it.encounter), requests[it.encounter.program]) for it in planned]
     actions, first_samples = [], None
     for scenario in scenarios:
-        odds, samples = action_odds(scenario.prepared, scenario.request, given, effort, deadline)
+        odds, samples = action_odds(
+            scenario.prepared, scenario.request, given, effort, cancellation
+        )
         first_samples = samples if first_samples is None else first_samples
         counts = differences(samples, first_samples).counts()
         actions.append((odds, {it: Spread.of(times).estimate for it, times in counts.items()}))
-    simulations = simulate_all(scenarios, effort, paired=True, deadline=deadline)
+    simulations = simulate_all(scenarios, effort, paired=True, cancellation=cancellation)
     for plan, (odds, paired), fights in zip(planned, actions, simulations, strict=True):
         names = (rule.name for rule in plan.encounter.program.house_rules)
         rules = tuple(it for it in names if it != GIVEN_FORMULAS)

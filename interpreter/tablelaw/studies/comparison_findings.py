@@ -7,9 +7,9 @@ from itertools import groupby, islice, pairwise
 from tablelaw.names import listed, spoken
 from tablelaw.program.encounter import CheckedEncounter
 from tablelaw.program.model import Program
+from tablelaw.run.cancellation import Cancellation
 from tablelaw.run.prepared import prepare
 from tablelaw.run.request import Request
-from tablelaw.simulation.effort import Deadline
 from tablelaw.simulation.estimates import Estimate
 from tablelaw.simulation.finding import Finding
 from tablelaw.simulation.measures import Measure
@@ -26,7 +26,7 @@ def findings_in(
     comparison: Comparison,
     encounters: Sequence[CheckedEncounter],
     requests: Mapping[Program, Request],
-    deadline: Deadline,
+    cancellation: Cancellation,
 ) -> tuple[Finding, ...]:
     def scenario_of(variant: int) -> Scenario:
         return Scenario(prepare(encounters[variant]), requests[encounters[variant].program])
@@ -34,17 +34,17 @@ def findings_in(
     baseline, *others = comparison.variants
     if not baseline.simulation.fights:
         return ()
-    of_baseline = findings_of(scenario_of(0), baseline.simulation, deadline)
+    of_baseline = findings_of(scenario_of(0), baseline.simulation, cancellation)
     return (
         *islice(_thresholds(comparison), _MOST_THRESHOLDS),
         *_unchanging_rules(comparison, encounters),
         *(it.only("In the baseline") if others else it for it in of_baseline),
-        *_stalemates(comparison, scenario_of, deadline),
+        *_stalemates(comparison, scenario_of, cancellation),
     )
 
 
 def _stalemates(
-    comparison: Comparison, scenario_of: Callable[[int], Scenario], deadline: Deadline
+    comparison: Comparison, scenario_of: Callable[[int], Scenario], cancellation: Cancellation
 ) -> Iterator[Finding]:
     """Of the variant that has most, unless the baseline has been explained already."""
     shares = [it.simulation.stalemates.share for it in comparison.variants]
@@ -54,7 +54,7 @@ def _stalemates(
     worst = max(stuck, key=lambda index: shares[index])
     variant = comparison.variants[worst]
     others = f" Most fights are stalemates in {len(stuck)} variants." * (len(stuck) > 1)
-    for found in about_stalemates(scenario_of(worst), variant.simulation, deadline):
+    for found in about_stalemates(scenario_of(worst), variant.simulation, cancellation):
         yield replace(found, text=found.text + others).only(f"With {variant.label}")
 
 

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from tablelaw.faults import Place
+from tablelaw.faults import NOWHERE, Place
 from tablelaw.formulas.types import YES_NO
 from tablelaw.names import spoken
 from tablelaw.program.steps import Routine
 from tablelaw.program.vocabulary import Plain, plain_text
-from tablelaw.read.nodes import Mapping, Scalar
-from tablelaw.run.answers import Decision
-from tablelaw.run.play import about
+from tablelaw.run.answers import ActionAnswer
+from tablelaw.run.play import about, targets_for
 from tablelaw.run.prepared import PreparedEncounter
 from tablelaw.run.snapshot import Snapshot
 from tablelaw.run.state import GridState
@@ -25,13 +24,9 @@ class Deed(NamedTuple):
     options: dict[str, Plain]
     text: str
 
-    def decision(self, place: Place) -> Decision:
-        options = tuple(
-            (Scalar(name, place), Scalar(plain_text(value), place))
-            for name, value in self.options.items()
-        )
-        target = None if self.target is None else Scalar(self.target, place)
-        return Decision(Scalar(self.action, place), target, place, Mapping(options, place))
+    def answer(self, name: str = "", place: Place = NOWHERE) -> ActionAnswer:
+        options = {option: plain_text(value) for option, value in self.options.items()}
+        return ActionAnswer(name, self.action, self.target or "", options, place=place)
 
 
 def deeds_of(
@@ -56,11 +51,11 @@ def _targets(
     if action.targets == "nobody":
         return [(None, "")]
     rules, names = prepared.program.fight, prepared.vocabulary
-    own, found = about(actor, rules.side, prepared, state), dict[str, str]()
-    for who, name in enumerate(names.characters):
-        side = int(about(who, rules.side, prepared, state))
-        is_fit = action.targets == "anyone" or (side == own) == (action.targets == "ally")
-        if is_fit and not about(who, rules.out, prepared, state):
+    found: dict[str, str] = {}
+    for who in sorted(targets_for(action, actor, prepared, state)):
+        if not about(who, rules.out, prepared, state):
+            side = int(about(who, rules.side, prepared, state))
+            name = names.characters[who]
             found.setdefault(names.sides[side] if action.whole_sides else name, name)
     return [(name, called) for called, name in found.items()]
 

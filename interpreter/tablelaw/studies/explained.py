@@ -11,7 +11,7 @@ from tablelaw.read.nodes import Scalar
 from tablelaw.run.prepared import PreparedEncounter, prepare
 from tablelaw.run.request import Request
 from tablelaw.simulation.deferred import Deferred
-from tablelaw.simulation.effort import Deadline, Effort
+from tablelaw.simulation.effort import Effort
 from tablelaw.simulation.summary import Simulation, simulate, simulate_all
 from tablelaw.simulation.tactics_used import WHEN_NOTHING_IS_SAID
 from tablelaw.studies.findings import findings_of
@@ -38,7 +38,7 @@ def simulate_and_explain(
     fights = min(_MOST_FIGHTS, affordable, _MOST_FIGHTS if found.exact else found.fights)
     others = Deferred(lambda: _under_each(names, prepared.encounter, request, afterwards, fights))
     findings = Deferred(
-        lambda: findings_of(Scenario(prepared, request), found, Deadline(afterwards))
+        lambda: findings_of(Scenario(prepared, request), found, afterwards.cancellation())
     )
     return replace(found, _other_tactics=others, _findings=findings)
 
@@ -80,6 +80,8 @@ def _under_each(
     # A fault under a tactic that nobody asked for must not cost the run that was asked for.
     with suppress(TablelawError):
         scenarios = [Scenario(prepare(with_tactics(encounter, [it])), request) for it in given]
-        runs = simulate_all(scenarios, replace(effort, fights=fights), deadline=Deadline(effort))
+        runs = simulate_all(
+            scenarios, replace(effort, fights=fights), cancellation=effort.cancellation()
+        )
         return {name: run for name, run in zip(names, runs, strict=True) if run.fights}
     return {}

@@ -10,13 +10,13 @@ from tablelaw.program.encounter import Character
 from tablelaw.program.house_rule import rule_at
 from tablelaw.program.model import Program, every_step
 from tablelaw.program.steps import Routine
+from tablelaw.run.cancellation import Cancellation
 from tablelaw.run.fight import Checkpoint, RunningFight
 from tablelaw.run.interpreter import Interpreter
 from tablelaw.run.play import Move, act_alone
 from tablelaw.run.prepared import PreparedEncounter
 from tablelaw.run.state import GridState
 from tablelaw.run.worlds import Worlds
-from tablelaw.simulation.effort import Deadline
 from tablelaw.simulation.finding import Finding
 from tablelaw.simulation.idle_steps import IdleStep
 from tablelaw.simulation.summary import Simulation
@@ -35,12 +35,14 @@ _ACTIONS_FOR_A_STEP_WORTH_NAMING = 34
 _MOST_PAIRS = _MOST_STEPS_NAMED = 3
 
 
-def findings_of(scenario: Scenario, run: Simulation, deadline: Deadline) -> tuple[Finding, ...]:
+def findings_of(
+    scenario: Scenario, run: Simulation, cancellation: Cancellation
+) -> tuple[Finding, ...]:
     if not run.fights:
         return ()
-    stalemates = list(about_stalemates(scenario, run, deadline))
+    stalemates = list(about_stalemates(scenario, run, cancellation))
     explained = {it.step for it in stalemates if it.step}
-    pairs = islice(_harmless(scenario, run, deadline), _MOST_PAIRS)
+    pairs = islice(_harmless(scenario, run, cancellation), _MOST_PAIRS)
     return (
         *stalemates,
         *(it for it in pairs if it.step not in explained),
@@ -48,7 +50,9 @@ def findings_of(scenario: Scenario, run: Simulation, deadline: Deadline) -> tupl
     )
 
 
-def about_stalemates(scenario: Scenario, run: Simulation, deadline: Deadline) -> Iterator[Finding]:
+def about_stalemates(
+    scenario: Scenario, run: Simulation, cancellation: Cancellation
+) -> Iterator[Finding]:
     """The cause is sought in the typical fight, which is one of them."""
     if run.stalemates.share <= 0.5:
         return
@@ -57,7 +61,7 @@ def about_stalemates(scenario: Scenario, run: Simulation, deadline: Deadline) ->
     dice = KeyedDice(run.seed, run.notable["typical"].number, prepared.vocabulary.characters)
     answers = scenario.request.answers(prepared.program)
     fight = RunningFight(Checkpoint.at_start(prepared), dice, answers, seen.watcher)
-    while not fight.ending and seen.watcher.steps_seen < _MOST_STEPS and not deadline.reason:
+    while not fight.ending and seen.watcher.steps_seen < _MOST_STEPS and not cancellation.reason:
         fight.advance()
     most = f"Most fights are stalemates ({percent(run.stalemates.share)})"
     most = "Every fight is a stalemate" if run.stalemates.share == 1 else most
@@ -122,7 +126,7 @@ class _Actions:
             self._steps_to[action.name, stopped_at] = self.watcher.steps_in_action
 
 
-def _harmless(scenario: Scenario, run: Simulation, deadline: Deadline) -> Iterator[Finding]:
+def _harmless(scenario: Scenario, run: Simulation, cancellation: Cancellation) -> Iterator[Finding]:
     """Tries the main action of each kind of character on each kind of enemy."""
     prepared = scenario.prepared
     action, seen = prepared.program.main_action, _Actions(prepared)
@@ -130,7 +134,7 @@ def _harmless(scenario: Scenario, run: Simulation, deadline: Deadline) -> Iterat
         return
     kinds = _kinds(prepared, action.whole_sides)
     for (actor, own), (target, foe) in permutations(kinds.items(), 2):
-        if seen.watcher.steps_seen > _MOST_STEPS or deadline.reason:
+        if seen.watcher.steps_seen > _MOST_STEPS or cancellation.reason:
             return
         if own.side == foe.side or _run_says_otherwise(own, foe, list(kinds.values()), run):
             continue

@@ -15,8 +15,9 @@ from tablelaw.formulas.types import CHARACTER, NOBODY, SIDE, Type
 from tablelaw.names import counted, listed
 from tablelaw.program.encounter import Character, CheckedEncounter
 from tablelaw.program.fields import Field
+from tablelaw.run.cancellation import CutShort
 from tablelaw.run.prepared import prepare
-from tablelaw.simulation.effort import CutShort, Deadline, Effort
+from tablelaw.simulation.effort import Effort
 from tablelaw.simulation.estimates import Estimate, Share
 from tablelaw.simulation.tactics_used import tactics_used
 from tablelaw.studies.wording import percent
@@ -266,12 +267,12 @@ def _play(
     def count_up(played: Iterator[Records]) -> list[tuple[Counter[int], bool]]:
         return [(_winners(it), not it[Recorded("dice")].any()) for it in played]
 
-    deadline, wanted = Deadline(effort), effort.fights or 1
+    cancellation, wanted = effort.cancellation(), effort.fights or 1
     for start in range(0, len(duels), _PAIRS_AT_ONCE):
         few = duels[start : start + _PAIRS_AT_ONCE]
         scenarios = [Scenario(prepare(_one_on_one(encounter, it.who))) for it in few]
         winners, are_exact = [Counter[int]() for _ in few], [False] * len(few)
-        with closing(rounds(scenarios, wanted, effort, deadline, count_up)) as finished:
+        with closing(rounds(scenarios, wanted, effort, cancellation, count_up)) as finished:
             for part in finished:
                 for index, (more, are_exact[index]) in enumerate(part):
                     winners[index] += more
@@ -289,7 +290,7 @@ def _play(
                     duel.sheets,
                     Matchup(first, second, shares[0], shares[1], stands_for, is_exact),
                 )
-        if deadline.reason:
+        if cancellation.reason:
             return
 
 

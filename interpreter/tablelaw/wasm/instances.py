@@ -16,11 +16,11 @@ import wasmtime
 from tablelaw.formulas.types import CHARACTER, NOBODY
 from tablelaw.program.model import Program
 from tablelaw.program.steps import Act, Choose, Roll, Step
+from tablelaw.run.cancellation import Cancellation
 from tablelaw.wasm.compiler.entries import compile_program
 from tablelaw.wasm.compiler.layout import FIGHT_UNDER_WAY, MOVE, ROWS_BYTES, STOP_FLAG
 from tablelaw.wasm.compiler.module import Purpose, TooLargeToCompileError
 from tablelaw.wasm.generator import seed_key
-from tablelaw.wasm.halting import Halt
 from tablelaw.wasm.memory import ModuleMemory
 from tablelaw.wasm.records import Recorded, Records
 from tablelaw.wasm.replies import Replies
@@ -105,7 +105,12 @@ class RulesInstance:
         self.memory = ModuleMemory(self._store, exports["memory"], rules.text.layout)
 
     def play(
-        self, scenario: Scenario, rows: dict[Recorded, int], seed: int, fights: range, halt: Halt
+        self,
+        scenario: Scenario,
+        rows: dict[Recorded, int],
+        seed: int,
+        fights: range,
+        cancellation: Cancellation,
     ) -> Records:
         """As many of the fights as its memory has room for."""
         memory, count = self.memory, min(len(fights), ROWS_BYTES // (8 * len(rows)))
@@ -114,14 +119,14 @@ class RulesInstance:
         if not count:
             raise TrappedError(fights.start)
         try:
-            with halt.telling(lambda: memory.numbers(STOP_FLAG, 1).fill(-1)):
+            with cancellation.on_cancel(lambda: memory.numbers(STOP_FLAG, 1).fill(-1)):
                 replies = self._load(scenario)
                 replies.forget_uses()
                 memory.numbers(memory.regions["counters"], memory.layout.counters)[:] = 0
                 started = time.thread_time()
                 self._play(self._store, seed_key(seed), fights.start, count)
         except (wasmtime.Trap, OverflowError):
-            halt.check()
+            cancellation.check()
             raise TrappedError(memory.numbers(FIGHT_UNDER_WAY, 1).item()) from None
         seconds = time.thread_time() - started
         table = memory.numbers(memory.regions["rows"], count * len(rows)).reshape(-1, count).copy()

@@ -7,6 +7,7 @@ import numpy as np
 
 from tablelaw.columns import Column
 from tablelaw.program.steps import Refuse, Routine, Step
+from tablelaw.run.cancellation import Cancellation
 from tablelaw.run.context import Context
 from tablelaw.run.fight import RunningFight
 from tablelaw.run.interpreter import Interpreter
@@ -15,20 +16,27 @@ from tablelaw.run.play import about, act_alone
 from tablelaw.run.state import ENDING, WHOLE_FIGHT, WINNER, GridState, TallyTotal, tally_of_each
 from tablelaw.run.worlds import Worlds
 from tablelaw.wasm.generator import KeyedDice
-from tablelaw.wasm.halting import Halt
 from tablelaw.wasm.records import Recorded, Records
 from tablelaw.wasm.scenario import GivenAnswers, Scenario
 
 
 def interpret(
-    scenario: Scenario, rows: dict[Recorded, int], seed: int, number: int, halt: Halt
+    scenario: Scenario,
+    rows: dict[Recorded, int],
+    seed: int,
+    number: int,
+    cancellation: Cancellation,
 ) -> tuple[Records, GridState]:
     """It raises the fault, with its place, that compiled code only traps at."""
     refused: set[int] = set()
     while True:
         try:
             return _try(
-                scenario, rows, seed, number, _Watcher(GivenAnswers(scenario, refused), halt)
+                scenario,
+                rows,
+                seed,
+                number,
+                _Watcher(GivenAnswers(scenario, refused), cancellation),
             )
         except _RefusedError as refusal:
             refused.update(refusal.args)
@@ -39,14 +47,14 @@ class _RefusedError(Exception):
 
 
 class _Watcher(Deaf):
-    def __init__(self, answers: GivenAnswers, halt: Halt) -> None:
+    def __init__(self, answers: GivenAnswers, cancellation: Cancellation) -> None:
         self.answers, self.steps_run = answers, Counter[Step]()
-        self._halt = halt
+        self._cancellation = cancellation
         self._on_trial: list[int | None] = [None]
         """For each call under way, the answer that a refusal in it would make lapse."""
 
     def starting(self, step: Step, context: Context) -> None:
-        self._halt.check()
+        self._cancellation.check()
         self.steps_run[step] += 1
         self.answers.just_tried = None
         if isinstance(step, Refuse) and self._on_trial[-1] is not None:

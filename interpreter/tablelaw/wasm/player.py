@@ -7,9 +7,9 @@ fights, so nothing depends on which was used.
 from collections import Counter
 from dataclasses import replace
 
+from tablelaw.run.cancellation import Cancellation
 from tablelaw.wasm.compiler.module import Purpose
 from tablelaw.wasm.compiler.possibilities import with_shortcuts
-from tablelaw.wasm.halting import Halt
 from tablelaw.wasm.instances import TrappedError, compiled
 from tablelaw.wasm.interpreted import interpret
 from tablelaw.wasm.records import Recorded, Records, recorded_in
@@ -19,8 +19,14 @@ from tablelaw.wasm.scenario import Scenario
 class FightPlayer:
     """Several threads may use one at once."""
 
-    def __init__(self, scenario: Scenario, seed: int, halt: Halt | None = None) -> None:
-        self.scenario, self._seed, self._halt = scenario, seed, halt or Halt()
+    def __init__(
+        self, scenario: Scenario, seed: int, cancellation: Cancellation | None = None
+    ) -> None:
+        self.scenario, self._seed, self._cancellation = (
+            scenario,
+            seed,
+            cancellation or Cancellation(),
+        )
         self.rows = {recorded: row for row, recorded in enumerate(recorded_in(scenario))}
         action = scenario.move.action if scenario.move else None
         self._careful = Purpose(
@@ -52,7 +58,9 @@ class FightPlayer:
             records = self._compiled(self._careful, fights[:1])
         except TrappedError:
             with self.scenario.interpreting:
-                return interpret(self.scenario, self.rows, self._seed, fights.start, self._halt)[0]
+                return interpret(
+                    self.scenario, self.rows, self._seed, fights.start, self._cancellation
+                )[0]
         self._usual = self._careful
         return records
 
@@ -60,7 +68,7 @@ class FightPlayer:
         if not (rules := compiled(self.scenario.prepared.program, purpose)):
             raise TrappedError(fights.start)
         with rules.instance() as instance:
-            return instance.play(self.scenario, self.rows, self._seed, fights, self._halt)
+            return instance.play(self.scenario, self.rows, self._seed, fights, self._cancellation)
 
 
 def _repeated(only: Records, fights: range) -> Records:

@@ -2,8 +2,8 @@
 
 The host writes an encounter into memory and calls `prepare(characters, sides)`, which fills in each
 field that is not marked as given. Each `advance()` then plays the set-up or a turn.
-`value(number, character)` puts the value of one of the extra formulas in slot 0. `settle()` makes
-every waiting change count, for a fight that is broken off in the middle of a turn.
+`value(number, character, target)` puts the value of one of the extra formulas in slot 0.
+`settle()` makes every waiting change count, for a fight that is broken off in mid-turn.
 
 The module calls the host, with values in its slots as `compiler/questions.py` has them:
 

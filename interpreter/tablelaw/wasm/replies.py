@@ -13,10 +13,8 @@ from tablelaw.faults import TablelawError
 from tablelaw.formulas.tree import Constant, Formula, Value
 from tablelaw.formulas.types import CHARACTER, NOBODY, WHOLE, Type
 from tablelaw.program.fields import Field
-from tablelaw.program.naming import look_up
 from tablelaw.program.steps import Act, Choose, Roll
-from tablelaw.read.nodes import Scalar
-from tablelaw.run.answers import Answer, AskingStep, Decision
+from tablelaw.run.answers import ActionAnswer, Answer, AskingStep, ChoiceAnswer
 from tablelaw.run.pools import ThrownDie
 from tablelaw.run.state import GridState
 from tablelaw.run.worlds import Worlds
@@ -76,10 +74,11 @@ class Replies:
             case Roll():
                 return [(number, WHOLE) for number in self._rolled(step, answer)]
             case Choose(answer=variable):
-                assert isinstance(answer, Scalar)
-                return [(self._prepared.vocabulary.read(answer, variable.type, ""), variable.type)]
+                assert isinstance(answer, ChoiceAnswer)
+                chosen = answer.located(answer.answer)
+                return [(self._prepared.vocabulary.read(chosen, variable.type, ""), variable.type)]
             case Act():
-                assert isinstance(answer, Decision)
+                assert isinstance(answer, ActionAnswer)
                 return [(number, WHOLE) for number in (*self._decided(answer), if_allowed)]
             case _:
                 assert_never(step)
@@ -127,18 +126,17 @@ class Replies:
         memory.numbers(hand, len(entries))[:] = entries
         return hand
 
-    def _decided(self, decision: Decision) -> list[int]:
+    def _decided(self, decision: ActionAnswer) -> list[int]:
         encounter, actions = self._prepared.encounter, self._prepared.program.actions
         word, target, options = UNSAID, UNSAID, dict[Field, Value]()
-        if decision.action:
-            action = look_up(decision.action, actions, "action")
+        if action := decision.action_in(self._prepared.program):
             word = encounter.vocabulary.words[action.name]
-            options = encounter.options_for(action, decision.options)
+            options = decision.options_for(action, encounter)
         for usual in () if decision.action else actions.values():
             with suppress(TablelawError):  # The options are for whichever action has them.
-                options |= encounter.options_for(usual, decision.options)
-        if decision.target:
-            target = self._memory.address_of(encounter.index_of(decision.target))
+                options |= decision.options_for(usual, encounter)
+        if (named := decision.target_in(encounter)) is not None:
+            target = self._memory.address_of(named)
         record = self._memory.allot(self._memory.layout.options.size)
         self._memory.write_options(record, options)
         return [word, target, record]

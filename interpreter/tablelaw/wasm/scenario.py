@@ -13,9 +13,8 @@ from tablelaw.columns import Column
 from tablelaw.faults import Fault
 from tablelaw.formulas.tree import SELF, Formula
 from tablelaw.program.fields import ACTOR
-from tablelaw.program.naming import look_up
 from tablelaw.program.steps import Act
-from tablelaw.run.answers import Answer, Answers, AskingStep, Decision, question_key
+from tablelaw.run.answers import ActionAnswer, Answer, Answers, AskingStep, question_key
 from tablelaw.run.context import Context
 from tablelaw.run.fight import Checkpoint
 from tablelaw.run.play import Move
@@ -99,7 +98,7 @@ class GivenAnswers(Answers):
             if index in self._met or not is_for_it:
                 continue
             self._met.add(index)
-            if given.if_allowed and isinstance(given.answer, Decision):
+            if given.if_allowed and isinstance(given.answer, ActionAnswer):
                 if index in self._refused or self._is_barred(given.answer, actor, context):
                     break
                 self.just_tried = index
@@ -107,13 +106,13 @@ class GivenAnswers(Answers):
             return [(True, given.answer)]
         return [(True, None)]
 
-    def _is_barred(self, decision: Decision, actor: Column, context: Context) -> bool:
+    def _is_barred(self, decision: ActionAnswer, actor: Column, context: Context) -> bool:
         program = self._prepared.program
-        if decision.target:
-            target = self._prepared.encounter.index_of(decision.target)
-            if self._value(program.fight.out, context.binding(SELF, target)):
-                return True
-        offered = decision.action and look_up(decision.action, program.actions, "action").offered
+        target = decision.target_in(self._prepared.encounter)
+        if target is not None and self._value(program.fight.out, context.binding(SELF, target)):
+            return True
+        action = decision.action_in(program)
+        offered = action and action.offered
         return bool(offered and not self._value(offered, context.binding(ACTOR, actor)))
 
     def _value(self, formula: Formula, context: Context) -> Column:

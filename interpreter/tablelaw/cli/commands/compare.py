@@ -12,8 +12,7 @@ from tablelaw.api.output_file import OutputFile
 from tablelaw.api.results import Comparison, Survey
 from tablelaw.api.text import listed
 from tablelaw.cli import flags
-from tablelaw.cli.answers import show_write_up
-from tablelaw.cli.output import say, show_faults, show_json
+from tablelaw.cli.output import say, show, show_faults, show_json
 from tablelaw.cli.question_flags import given_flag, report_flag
 from tablelaw.cli.waiting import progress_bar, stop_on_interrupt
 from tablelaw.reports.answers import write_up
@@ -83,7 +82,9 @@ def compare(
     if page:
         from tablelaw.reports.page import report_page
 
-        page.write(report_page(found, f"What changes in {listed(opened)}"))
+        page.write(
+            report_page(found, f"What changes in {listed(opened)}", opened[encounter].house_rules)
+        )
     if sheet:
         from tablelaw.reports.spreadsheet import comparison_csv
 
@@ -95,6 +96,6 @@ def compare(
         for remark in found.remarks:
             say(remark, err=True)
         return
-    show_write_up(write_up(found), opened[encounter])
+    show(*write_up(found, opened[encounter].house_rules))
     for path in filter(None, (report, csv)):
         say(f"Wrote {path}.")

@@ -5,9 +5,10 @@ from typing import Any
 import click
 
 from tablelaw.api.arguments import Choices, Rolls
-from tablelaw.cli import figures, flags
-from tablelaw.cli.output import show_faults, show_json, show_rules_in_force
+from tablelaw.cli import flags
+from tablelaw.cli.output import show, show_faults, show_json, show_rules_in_force
 from tablelaw.cli.question_flags import given_flag
+from tablelaw.reports.figures import odds_blocks
 
 
 @click.command(cls=flags.TakesAnswers)
@@ -44,4 +45,4 @@ def odds(
         show_json(found.to_json())
         return
     show_rules_in_force(encounter)
-    figures.show_odds(found, given)
+    show(*odds_blocks(found, given))

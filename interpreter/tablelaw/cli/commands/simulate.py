@@ -6,10 +6,10 @@ from typing import Any
 import click
 
 from tablelaw.api.reach import how_far
-from tablelaw.cli import figures, flags
-from tablelaw.cli.layout import show_answer
-from tablelaw.cli.output import say, show_faults, show_json, show_rules_in_force
+from tablelaw.cli import flags
+from tablelaw.cli.output import say, show, show_faults, show_json
 from tablelaw.cli.waiting import progress_bar, stop_on_interrupt
+from tablelaw.reports.answers import write_up
 
 
 @click.command(cls=flags.TakesAnswers)
@@ -37,8 +37,6 @@ def simulate(
     if as_json:
         show_json(in_full)
     else:
-        show_answer(found.answer, found.findings)
-        show_rules_in_force(opened)
-        figures.show_simulation(found)
+        show(*write_up(found, opened.house_rules))
     for remark in how_far(how["rolls"], how["choices"]):
         say(remark, err=as_json)

@@ -107,9 +107,7 @@ function replyAboutAction(played) {
 
 // The usual target comes first, and those who are out last.
 function targetsOf(action, actor, everyone, usualTarget) {
-  if (action.targets === "nobody") return [];
-  const fits = (it) =>
-    action.targets === "anyone" || (it.side === actor.side) === (action.targets === "ally");
+  const fits = (it) => machine.value(action.canTarget, SMALL, actor.index, it.index);
   const rank = (it) => (it.index === usualTarget ? 0 : it === actor ? 2 : 1 + 2 * it.isOut);
   const ranked = everyone.filter(fits).sort((one, other) => rank(one) - rank(other));
   return ranked.filter(

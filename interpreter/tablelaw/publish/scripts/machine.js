@@ -50,8 +50,8 @@ class Machine {
   }
 
   // One of the formulas that were compiled in for the screen, by its number.
-  value(formula, type, who = -1) {
-    this.exports.value(formula, addressOf(who));
+  value(formula, type, who = -1, target = -1) {
+    this.exports.value(formula, addressOf(who), addressOf(target));
     return this.slot(0, type);
   }
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from tablelaw.formulas.tree import SELF, Formula
-from tablelaw.program.fields import ACTOR, STATE_SECTIONS
+from tablelaw.program.fields import ACTOR, STATE_SECTIONS, TARGET
 from tablelaw.program.model import Program
 from tablelaw.run.state import ENDING, WINNER
 from tablelaw.wasm.compiler import preparation, recording, state, turns
@@ -70,8 +70,8 @@ def _settle(module: ModuleText, function: FunctionText) -> Code:
 
 
 def _value(module: ModuleText, formulas: Sequence[Formula], function: FunctionText) -> Code:
-    wanted, who = function.parameter("i32"), function.parameter("i32")
-    scope = CodeScope.of(module, function).binding({SELF: who, ACTOR: who})
+    wanted, who, target = (function.parameter("i32") for _ in range(3))
+    scope = CodeScope.of(module, function).binding({SELF: who, ACTOR: who, TARGET: target})
     code = [turns.fresh_budget(scope)]
     for index, formula in enumerate(formulas):
         slot = module.layout.passed(0, kind_of(formula.type))

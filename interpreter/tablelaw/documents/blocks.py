@@ -1,12 +1,15 @@
-"""A page as headings, lists and tables of styled text, from which Markdown and HTML are written."""
+"""A page as headings, lists and tables of styled text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from string import Formatter
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from tablelaw.faults import Place
 from tablelaw.names import listed
+
+SHADES = "·░▒▓█"
 
 Style: TypeAlias = Literal["plain", "code", "quoted", "house_rule"]
 
@@ -60,15 +63,76 @@ class Bullets:
 
 
 @dataclass(frozen=True)
-class Grid:
-    header: tuple[Sentence, ...]
-    rows: tuple[tuple[Sentence, ...], ...]
+class Lead:
+    """The answer, which a reader sees first."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Notes:
+    texts: Sequence[str]
 
     def __bool__(self) -> bool:
-        return bool(self.rows)
+        return bool(self.texts)
 
 
-Block: TypeAlias = Heading | Sentence | Bullets | Grid
+@dataclass(frozen=True)
+class Figure:
+    figure: str
+    difference: str = ""
+    exceeds_noise: bool = False
+
+    @property
+    def marked(self) -> str:
+        """The difference, for where there is only text."""
+        star = "*" if self.exceeds_noise else ""
+        return self.difference and f"({self.difference}){star}"
+
+
+Cell: TypeAlias = Sentence | Figure
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[Sentence] = ()
+    rows: Sequence[Sequence[Cell]] = ()
+    title: str = ""
+    notes: Sequence[str] = ()
+    bars: Sequence[float] = ()
+    """For a terminal, a length from 0 to 1 to draw in each row. It shows the first figure."""
+
+    def __bool__(self) -> bool:
+        return bool(self.rows or self.title)
+
+    @cached_property
+    def has_figures(self) -> bool:
+        return any(isinstance(cell, Figure) for row in self.rows for cell in row)
+
+    @property
+    def has_differences(self) -> bool:
+        return any(
+            isinstance(cell, Figure) and cell.difference for row in self.rows for cell in row
+        )
+
+
+class Chart(NamedTuple):
+    title: str
+    svg: str
+    is_wide: bool = False
+
+
+@dataclass(frozen=True)
+class Charts:
+    draw: Callable[[], Sequence[Chart]]
+    """Only a page calls it."""
+    figures: Sequence[Table] = ()
+    """For a page to fold away under the charts."""
+    as_text: Sequence[Table] = ()
+    """In their place, where there can be no pictures."""
+
+
+Block: TypeAlias = Heading | Lead | Sentence | Notes | Bullets | Table | Charts
 
 
 def styled(text: str, style: Style = "plain") -> Sentence:
@@ -113,11 +177,30 @@ def listing(sentences: Iterable[Sentence]) -> Bullets:
     return Bullets(tuple(Bullet(each) for each in sentences if each))
 
 
-def grid(header: Iterable[Wording], rows: Iterable[Iterable[Wording]]) -> Grid:
-    def cells(row: Iterable[Wording]) -> tuple[Sentence, ...]:
-        return tuple(joined([cell]) for cell in row)
+def text_table(
+    header: Iterable[Wording], rows: Iterable[Iterable[Wording]], title: str = ""
+) -> Table:
+    def cells(row: Iterable[Wording]) -> list[Sentence]:
+        return [joined([cell]) for cell in row]
 
-    return Grid(cells(header), tuple(map(cells, rows)))
+    return Table(cells(header), list(map(cells, rows)), title)
+
+
+def figure_table(
+    title: str,
+    headings: Sequence[str],
+    rows: Iterable[tuple[str, Sequence[Figure | str]]],
+    notes: Sequence[str] = (),
+    corner: str = "",
+    bars: Sequence[float] = (),
+) -> Table:
+    """Each row is a name and its figures. `corner` is the heading of the names."""
+    header = [styled(heading) for heading in (corner, *headings)] if headings else []
+    cells: list[list[Cell]] = [
+        [styled(name), *(Figure(cell) if isinstance(cell, str) else cell for cell in figures)]
+        for name, figures in rows
+    ]
+    return Table(header, cells, title, notes, bars)
 
 
 def section(level: int, title: Wording, blocks: Iterable[Block]) -> Iterator[Block]:

@@ -5,8 +5,20 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import assert_never
 
+from tablelaw.documents.blocks import (
+    Block,
+    Bullet,
+    Bullets,
+    Cell,
+    Charts,
+    Heading,
+    Lead,
+    Notes,
+    Sentence,
+    Span,
+    Table,
+)
 from tablelaw.faults import printable
-from tablelaw.handout.document import Block, Bullet, Bullets, Grid, Heading, Sentence, Span
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|#~&]")
 _WHITE_SPACE = re.compile(r"\s+")
@@ -32,11 +44,35 @@ def _block(block: Block) -> Iterable[str]:
             return [_sentence(block)]
         case Bullets(lines=lines):
             return _lines(lines)
-        case Grid(header=header, rows=rows):
-            head, *body = ([*map(_sentence, row)] for row in (header, *rows))
-            return (f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *body))
+        case Lead():
+            return [f"**{text(block.text)}**"]
+        case Notes():
+            return map(text, block.texts)
+        case Table():
+            return _table(block)
+        case Charts():
+            return (line for table in block.as_text for line in (*_table(table), ""))
         case _:
             assert_never(block)
+
+
+def _table(table: Table) -> Iterator[str]:
+    def row(cells: Iterable[str]) -> str:
+        return f"| {' | '.join(cells)} |"
+
+    if table.title:
+        yield from (f"**{text(table.title)}**", "")
+    if table.rows:
+        columns = len(table.rows[0])
+        yield row([*map(_sentence, table.header)] or [""] * columns)
+        yield row(["---"] * columns)
+        yield from (row(map(_cell, cells)) for cells in table.rows)
+    for note in table.notes:
+        yield from ("", text(note))
+
+
+def _cell(cell: Cell) -> str:
+    return _sentence(cell) if isinstance(cell, Sentence) else text(f"{cell.figure} {cell.marked}")
 
 
 def _lines(lines: Iterable[Bullet], indent: str = "") -> Iterator[str]:

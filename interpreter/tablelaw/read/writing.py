@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import yaml
 
-from tablelaw.session.written import Written
+from tablelaw.read.nodes import Written
 
 _WIDEST_ON_ONE_LINE = 70
 
