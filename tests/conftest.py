@@ -1,10 +1,16 @@
+import gc
 import itertools
+import os
 from types import SimpleNamespace
 
 import pytest
 
 from tablelaw.api import session
 from tiny_ruleset import game  # noqa: F401
+
+# Many tests start a process, and each would compile the whole product again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+gc.set_threshold(100_000)  # As the command does.
 
 
 @pytest.fixture(autouse=True)

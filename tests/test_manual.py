@@ -19,10 +19,10 @@ from click.testing import CliRunner
 import tablelaw
 from tablelaw.cli import main
 from tablelaw.faults import Source
-from tablelaw.read.document import parse_document
+from tablelaw.language.reading.document import parse_document
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*/*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 SMALLEST_RULESET = {
     "format": 1,

@@ -9,13 +9,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tablelaw.api.across import compare_across
-    from tablelaw.api.checks import CheckedFile, check
-    from tablelaw.api.encounter import Encounter, side_by_side
+    from tablelaw.api.authoring import CheckedFile, check
+    from tablelaw.api.encounter import Encounter, Event, Fight, Resolution, side_by_side
     from tablelaw.api.experiment import Experiment
     from tablelaw.api.faults import Fault, TablelawError
     from tablelaw.api.files import Draft, Listed, available
-    from tablelaw.api.played import Event, Fight, Resolution
-    from tablelaw.api.publishing import Published
     from tablelaw.api.results import (
         Advice,
         AdvisedOption,
@@ -40,34 +38,22 @@ if TYPE_CHECKING:
         TriedValue,
         Variant,
     )
-    from tablelaw.api.rules import CharacterSheet, Rules
-    from tablelaw.api.session import Session
-    from tablelaw.api.session_saves import NoSuchFightError, OutOfDateError
-    from tablelaw.api.session_types import (
+    from tablelaw.api.rules import CharacterSheet, Published, Rules
+    from tablelaw.api.saved_fights import NoSuchFightError, OutOfDateError
+    from tablelaw.api.session import (
         ActionQuestion,
         ChoiceQuestion,
         Question,
         RollQuestion,
         ScreenSettings,
+        Session,
         TurnQuestion,
     )
     from tablelaw.api.workspace import SaveConflictError, Workspace
 
 _API_FILES = (
-    "faults",
-    "played",
-    "files",
-    "encounter",
-    "checks",
-    "results",
-    "across",
-    "rules",
-    "publishing",
-    "session_types",
-    "session",
-    "session_saves",
-    "workspace",
-    "experiment",
+    *("faults", "files", "encounter", "authoring", "results", "across", "rules"),
+    *("session", "saved_fights", "workspace", "experiment"),
 )
 
 __all__ = [

@@ -128,9 +128,13 @@ def _packed(columns: Sequence[Column]) -> tuple[Rows, int]:
         low = int(least(column))
         width = int(most(column)) - low + 1
         if span * width > _WIDEST_KEY:
-            key, column, low = _ranks(key), _ranks(column), 0
-            span, width = int(most(key)) + 1, int(most(column)) + 1
-        key, span = key * width + (column - low) if span > 1 else column - low, span * width
+            key = _ranks(key)
+            column = _ranks(column)
+            low = 0
+            span = int(most(key)) + 1
+            width = int(most(column)) + 1
+        key = key * width + (column - low) if span > 1 else column - low
+        span = span * width
     return key, span
 
 

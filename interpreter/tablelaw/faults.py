@@ -118,7 +118,7 @@ def note(place: Place, message: str) -> Fault:
 
 def in_reading_order(faults: Iterable[Fault]) -> tuple[Fault, ...]:
     """File by file, and from the top of each."""
-    return tuple(sorted(faults, key=lambda it: (it.place.source.name, it.place.line)))
+    return tuple(sorted(faults, key=lambda fault: (fault.place.source.name, fault.place.line)))
 
 
 class Faults:

@@ -1,4 +1,8 @@
-"""How large a file or a run may be, so that a stranger's file cannot hang or fill a machine."""
+"""How large a file or a run may be, so that a stranger's file cannot take over the machine."""
+
+from dataclasses import dataclass
+
+from tablelaw.faults import Place, error
 
 FILE_BYTES = 2_000_000
 WORKBOOK_UNPACKED_BYTES = 20_000_000
@@ -57,3 +61,17 @@ def steps_in_a_fight(characters: int) -> int:
 
 def turns_in_a_fight(characters: int) -> int:
     return 4_000 + 100 * characters
+
+
+@dataclass
+class Allowance:
+    left: int
+    refusal: str
+    _ran_out_at: Place | None = None
+
+    def spend(self, amount: int, place: Place) -> None:
+        """Always blames the first place that went too far, so that it is reported once."""
+        self.left -= amount
+        if self.left < 0:
+            self._ran_out_at = self._ran_out_at or place
+            raise error(self._ran_out_at, self.refusal)

@@ -30,7 +30,8 @@ class CursorReachedError(Exception):
     """Checking has come to `CURSOR`, and these are the names that it would have taken."""
 
     def __init__(self, asked: str, known: list[str]) -> None:
-        self.asked, self.known = asked, known
+        self.asked = asked
+        self.known = known
 
 
 @lru_cache(maxsize=4096)

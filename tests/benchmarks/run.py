@@ -106,7 +106,7 @@ def short_run():
 
     everyone = plain_scion.fighters_in(ENCOUNTERS / "skirmish.yaml")
     script = partial(timed, partial(plain_scion.simulate, everyone, 1000, seed=1))
-    warm = partial(first_run, "tablelaw.simulation.scheduling")
+    warm = partial(first_run, "tablelaw.engine.simulation.scheduling")
     (cold,), (warm,), (theirs, _) = best_of(7, first_run, warm, script)
     figures = f"{cold * 1000:.0f} ms with compiling, script {theirs * 1000:.0f} ms"
     report(

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from tablelaw import Workspace
-from tablelaw.disk.folder import Folder
+from tablelaw.loading.folder import Folder
 from tablelaw.shipped_files import RULESETS
 from tablelaw.web.app import create_app
 

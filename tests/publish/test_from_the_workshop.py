@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from publish.conftest import ADDRESS
-from web.conftest import folder, page, server  # noqa: F401
+from web.conftest import folder, page, running_server, server  # noqa: F401
 
 
 def test_it_writes_the_pages_for_the_encounter_on_the_screen(page, folder):  # noqa: F811

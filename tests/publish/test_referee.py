@@ -8,7 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 import tablelaw
-from odds.tiny_game import write_game
+from engine.odds.tiny_game import write_game
 from publish.player import Player
 
 ONE_ACTION = "[{act: first(it in side(1)), target: first(it in side(2))}, end: draw]"

@@ -3,7 +3,7 @@
 import pytest
 
 import tablelaw
-from odds.tiny_game import write_game
+from engine.odds.tiny_game import write_game
 
 SCION_STATE = ("bashing", "lethal", "aggravated", "dv_penalty", "prone", "legend_points")
 

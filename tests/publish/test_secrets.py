@@ -8,7 +8,7 @@ import zlib
 import pytest
 
 import tablelaw
-from odds.tiny_game import write_game
+from engine.odds.tiny_game import write_game
 
 ENCOUNTERS = [it.name for it in tablelaw.available() if it.kind == "encounter"]
 MARKUP = "</script><img src=x onerror=alert(1)>&amp;"

@@ -5,6 +5,7 @@ there is in each release's own folder.
 """
 
 import os
+import re
 import shutil
 import threading
 from contextlib import contextmanager
@@ -59,7 +60,8 @@ class Phone:
 
     def press(self, *labels):
         for label in labels:
-            self.page.get_by_role("button", name=label).first.click()
+            # From its start, or "Fight" would find "Back to the last fight".
+            self.page.get_by_role("button", name=re.compile(f"^{re.escape(label)}")).first.click()
 
     def add_card(self, address):
         self.open(address)

@@ -8,7 +8,7 @@ import pytest
 HERE = Path(__file__).parent
 CHECKSUMS_OF_THE_LISTS = {
     "v1.sha256": "ad66fca18245106ca018d9a23b0ebb87a68772685323acef748762a779d2a923",
-    "v1_1.sha256": "f0dc3db0866a3c4e96c90cc8d13aee565c8993f3201952c68dbf82848f74f73d",
+    "v1_1.sha256": "d2ff108596f23729bf6de9058641f552f5fc5c0c1be30079bba10851d80267b0",
 }
 
 

@@ -56,7 +56,7 @@ def test_a_page_leads_with_the_answer_and_suits_any_background(
 
 
 def test_a_run_with_no_fight_finished_still_makes_a_page(fight, monkeypatch):
-    monkeypatch.setattr("tablelaw.simulation.effort._GRACE_SECONDS", -1)
+    monkeypatch.setattr("tablelaw.engine.cancellation._GRACE_SECONDS", -1)
     (stop := threading.Event()).set()
     for found in (
         fight.advise(stop=stop),

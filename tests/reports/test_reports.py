@@ -8,8 +8,8 @@ from html.parser import HTMLParser
 import pytest
 
 import tablelaw
-from odds.tiny_game import write_game
-from simulation.coin_game import write_coin_game, write_rule
+from engine.odds.tiny_game import write_game
+from engine.simulation.coin_game import write_coin_game, write_rule
 from tablelaw.api.text import percent
 from tablelaw.reports.page import answer_fragment
 

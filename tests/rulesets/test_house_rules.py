@@ -1,6 +1,6 @@
 """What must hold for every shipped file, alone and in pairs."""
 
-from itertools import permutations
+from itertools import permutations, product
 from pathlib import Path
 from statistics import median
 
@@ -17,11 +17,6 @@ UNSHIPPED = sorted(Path(__file__).with_name("unshipped").glob("*.yaml"))
 KNOCKBACK = ("knockback-after-roll", "knockback-by-type", "knockback-diceless", "knockback-scaled")
 CLASHES = list(permutations(KNOCKBACK, 2))
 CONFLICTS = list(permutations(("distance", "fixed-turn-order")))
-PAIRS = [
-    (one, other)
-    for one, other in permutations(RULESET_OF, 2)
-    if RULESET_OF[one] == RULESET_OF[other] and (one, other) not in CLASHES + CONFLICTS
-]
 
 # Short fights, with sheets that give each rule something to do.
 SHEETS = {
@@ -88,11 +83,25 @@ def test_a_knockback_rule_reaches_both_blows_of_a_double_attack(encounter_of, ru
     assert (results["knockback"], results["second_knockback"]) == (yards, yards)
 
 
-@pytest.mark.parametrize(("one", "other"), PAIRS)
-def test_two_house_rules_run_a_fight_together(under, one, other):
-    encounter = under(one, other)
-    assert encounter.house_rules == (one, other)
-    assert encounter.fight(seed=1).ending != "stalemate"
+def largest_sets():
+    """Between them, forwards and backwards, these hold every two rules that can go together."""
+    for ruleset in ("larp", "d20"):
+        yield [rule for rule in RULESET_OF if RULESET_OF[rule] == ruleset]
+    exclusive = (*KNOCKBACK, *CONFLICTS[0])
+    free = [rule for rule in RULESET_OF if RULESET_OF[rule] == "scion" and rule not in exclusive]
+    for picked in product(KNOCKBACK, CONFLICTS[0]):
+        yield [*picked, *free]
+
+
+@pytest.mark.parametrize("direction", [1, -1])
+@pytest.mark.parametrize("rules", largest_sets(), ids=lambda rules: "+".join(rules[:2]))
+def test_house_rules_play_the_same_fights_together_in_both_ways(under, rules, direction):
+    encounter = under(*rules[::direction])
+    assert encounter.house_rules == tuple(rules[::direction])
+    fights = encounter.simulate(3, seed=1)
+    assert fights.stalemates.share == 0
+    lengths = [encounter.fight(seed=1, replay=number).length for number in (1, 2, 3)]
+    assert fights.length.mean == pytest.approx(sum(lengths) / 3)
 
 
 @pytest.mark.parametrize(("one", "other"), CLASHES)

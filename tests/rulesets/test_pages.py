@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from tablelaw.build.program import build_program
-from tablelaw.program.model import every_step
-from tablelaw.program.steps import Choose, Named
-from tablelaw.read.document import read_document
+from tablelaw.language.build.program import build_program
+from tablelaw.language.program.model import every_step
+from tablelaw.language.program.steps import Choose, Named
+from tablelaw.language.reading.document import read_document
 
 ROOT = Path(__file__).parents[2]
 
@@ -24,5 +24,5 @@ def test_a_page_lists_what_a_house_rule_can_use(ruleset):
         *(it.name for it in every_step(program) if isinstance(it, Named | Choose)),
         *(name for it in routines for name in it.fields if not name.startswith("second_")),
     }
-    page = (ROOT / "docs" / f"{ruleset}.md").read_text("utf-8")
+    page = (ROOT / "docs/reference" / f"{ruleset}.md").read_text("utf-8")
     assert names - set(re.findall(r"`(\w+)", page)) == set()

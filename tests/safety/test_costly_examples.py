@@ -3,7 +3,7 @@
 import pytest
 
 import tablelaw
-from tablelaw.checking import example_recorder
+from tablelaw.authoring import examples
 
 HEAD = "format: 1\nhouse_rule: costly\nfor: d20\nsummary: Costly.\n"
 AFTER_ATTACK = """
@@ -43,7 +43,7 @@ def test_throws_and_new_kinds_of_die_count_as_steps(tmp_path, die, roll, times):
 
 
 def test_only_a_battle_that_never_ends_is_stopped(tmp_path, monkeypatch):
-    monkeypatch.setattr(example_recorder, "_STEPS_WITH_NOBODY_FALLING", 2_000)
+    monkeypatch.setattr(examples, "_STEPS_WITH_NOBODY_FALLING", 2_000)
     assert faults_in(tmp_path, BATTLE.format(out="out", ending="victory")) == ()
     assert faults_in(tmp_path, BATTLE.format(out="no", ending="stalemate")) == ()
     (fault,) = faults_in(tmp_path, BATTLE.format(out="no", ending="victory"))
@@ -64,7 +64,7 @@ examples:
     expect_state: {A: {damage_taken: 1000}, B: {damage_taken: 1000}}
 """
     interpreted = faults_in(tmp_path, example)
-    monkeypatch.setattr(example_recorder, "_STEPS_WITH_NOBODY_FALLING", 100)
+    monkeypatch.setattr(examples, "_STEPS_WITH_NOBODY_FALLING", 100)
     compiled = faults_in(tmp_path, example)
     assert [it.message for it in compiled] == [it.message for it in interpreted]
     assert "(This fight is too long to show.)" in str(compiled)

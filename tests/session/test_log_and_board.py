@@ -20,7 +20,7 @@ def test_the_export_is_a_record_that_a_player_can_follow():
     fight.correct("Ava", {"lethal": 2})
     text = fight.to_markdown()
     assert text.startswith(f"# duel\n\nRules: scion.\n\nBegun on {date.today()}.")
-    assert "* **heroes:** Ava\n* **foes:** Brute\n" in text
+    assert "- **heroes:** Ava\n- **foes:** Brute\n" in text
     assert "**Ava: double attack on Brute (pulled, second target Brute)**" in text
     assert "*Choices: Brute's defense dodge.*\n\n- Cato arrives, on the side of foes.\n" in text
     assert "**Ava: double attack on Brute (continued)**" in text

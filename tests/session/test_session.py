@@ -7,7 +7,7 @@ import pytest
 import tablelaw
 from session.fights import begin, blow, duel, everything, said, scores
 from tablelaw import Session, TablelawError
-from tablelaw.run.recorder import Recorder
+from tablelaw.explain.recorder import Recorder
 
 
 @pytest.mark.parametrize(
@@ -77,8 +77,8 @@ def test_a_seed_gives_the_same_fight_and_a_fork_goes_its_own_way():
 
 def test_a_choice_offers_only_what_is_allowed(small_game):
     pick = "{choose: victim, in: actor.enemies, where: not victim.out, default: target}"
-    effort = "{choose: effort, default: 1, min: 1, max: actor.hp}"
-    fight = small_game(f"[{pick}, {effort}, add: {{victim.hp: -effort}}]")
+    run_options = "{choose: effort, default: 1, min: 1, max: actor.hp}"
+    fight = small_game(f"[{pick}, {run_options}, add: {{victim.hp: -effort}}]")
     fight.act()
     assert [it.value for it in fight.question.answers] == ["Bo", "Cy"]
     fight.choose("Cy")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from simulation.coin_game import write_coin_game, write_rule
+from engine.simulation.coin_game import write_coin_game, write_rule
 
 # From an independent plain-Python model of the rules: mean yards, the chance of a knockdown,
 # and over 200,000 fights the heroes' share, the foes' share and the mean length.

@@ -7,14 +7,14 @@ import yaml
 
 import tablelaw
 from studies.duel_game import RULES, blows, write_blows
-from tablelaw.run.answers import Answers
-from tablelaw.run.fight import Checkpoint, RunningFight
-from tablelaw.run.observer import Deaf
-from tablelaw.run.request import Request
-from tablelaw.simulation.effort import Effort
-from tablelaw.simulation.sampled_odds import sampled_odds
-from tablelaw.wasm.generator import KeyedDice
-from tablelaw.wasm.scenario import Scenario
+from tablelaw.engine.run.answers import Answers
+from tablelaw.engine.run.fight import Checkpoint, RunningFight
+from tablelaw.engine.run.observer import NullObserver
+from tablelaw.engine.run.play import Request
+from tablelaw.engine.simulation.options import RunOptions
+from tablelaw.engine.simulation.sampled_odds import sampled_odds
+from tablelaw.engine.wasm.generator import KeyedDice
+from tablelaw.engine.wasm.scenario import Scenario
 
 SPENDS_LEGEND = """
 ruleset: scion
@@ -65,9 +65,9 @@ def test_what_one_attempt_spends_is_not_missing_from_the_next(erika):
 
 
 def test_sampled_actions_each_start_fresh_too(erika):
-    prepared, effort = erika.loaded.prepared, Effort(seed=1)
+    prepared, run_options = erika.loaded.prepared, RunOptions(seed=1)
     scenario = Scenario(prepared, move=Request().move(prepared))
-    sampled = sampled_odds(scenario, 20_000, effort, effort.cancellation()).odds
+    sampled = sampled_odds(scenario, 20_000, run_options, run_options.cancellation()).odds
     assert chance_of_damage(sampled) == pytest.approx(chance_of_damage(erika.odds()), abs=0.015)
 
 
@@ -162,7 +162,7 @@ def test_the_share_of_stalemates_in_a_variant_is_the_one_worked_out_by_hand(tmp_
 # Rules that never ran, or changed nothing
 
 
-class LinesRun(Deaf):
+class LinesRun(NullObserver):
     def __init__(self):
         self.places = set()
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tablelaw import Workspace
-from tablelaw.disk.folder import Folder
+from tablelaw.loading.folder import Folder
 from tablelaw.web.app import create_app
 
 QUIET_BROWSER = [
@@ -21,7 +21,13 @@ PATIENCE_MILLISECONDS = 60_000
 
 
 @pytest.fixture
-def folder(tmp_path):
+def folder(request, tmp_path):
+    """A test with a server gets that server's folder, emptied."""
+    if "server" in request.fixturenames:
+        folder = request.getfixturevalue("running_server").folder
+        for path in folder.root.iterdir():
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        return folder
     (tmp_path / "campaign").mkdir()
     return Folder((tmp_path / "campaign").resolve())
 
@@ -51,17 +57,28 @@ class Server:
         greeting = self._process.stdout.readline()
         self.address, self.port = re.search(r"(http://127\.0\.0\.1:(\d+)/)", greeting).groups()
 
+    def is_running(self):
+        return self._process.poll() is None
+
     def kill(self):
         self._process.kill()
         self._process.communicate()
 
 
-@pytest.fixture
-def server(folder):
-    server = Server(folder)
+@pytest.fixture(scope="module")
+def running_server(tmp_path_factory):
+    """Starting one, with its workers, takes longer than most tests."""
+    server = Server(Folder(tmp_path_factory.mktemp("campaign").resolve()))
     server.start()
     yield server
     server.kill()
+
+
+@pytest.fixture
+def server(running_server, folder):
+    yield running_server
+    if not running_server.is_running():
+        running_server.start()
 
 
 @pytest.fixture(scope="module")

@@ -9,8 +9,8 @@ import pytest
 from session.fights import begin, blow, duel, logged, scores
 from tablelaw import Chances
 from tablelaw.shipped_files import RULESETS
-from tablelaw.web.forecasts import Forecast
 from tablelaw.web.forms import values_in
+from tablelaw.web.table import Forecast
 from tablelaw.web.wheel import wheel_of
 
 MARKUP = '<script>alert(1)</script> *&"'

@@ -124,7 +124,10 @@ def test_a_conflict_shows_the_other_version_and_both_can_be_kept(client, folder)
 
 
 def test_the_manual_is_in_the_page(client):
-    assert '<h2 id="formulas">' in client.get("/workshop/manual/language.md").text
+    assert (
+        '<h2 id="formulas">'
+        in client.get("/workshop/manual/language.md", follow_redirects=True).text
+    )
     assert client.get("/workshop/manual/images/workshop.png").mimetype == "image/png"
     assert client.get("/workshop/manual/../pyproject.toml").status_code == 404
 

@@ -6,13 +6,12 @@ from typing import Any
 
 from tablelaw.api.arguments import Reference, seed_given
 from tablelaw.api.encounter import Encounter
-from tablelaw.build.finder import Finder
+from tablelaw.engine.simulation.options import Progress
 from tablelaw.faults import TablelawError, argument_error, note
-from tablelaw.program.vocabulary import Plain
-from tablelaw.read.arguments import argument
-from tablelaw.simulation.effort import Progress
-from tablelaw.studies.comparison import Comparison, Survey
-from tablelaw.studies.comparison_answer import answer_across
+from tablelaw.language.program.vocabulary import Plain
+from tablelaw.language.reading.scalars import argument
+from tablelaw.loading.finder import Finder
+from tablelaw.studies.comparison import Comparison, Survey, answer_across
 from tablelaw.studies.variants import check_number
 
 
@@ -39,7 +38,8 @@ def compare_across(
     if not encounters:
         raise argument_error("encounters", "{}", "Give at least one encounter.")
     check_number(rules, vary or {}, len(encounters))
-    seed, found = seed_given(seed), dict[str, Comparison]()
+    seed = seed_given(seed)
+    found = dict[str, Comparison]()
 
     def tell(done: int, wanted: int) -> None:
         if progress:

@@ -10,16 +10,23 @@ from typing import TypeAlias, TypeVar
 
 from tablelaw import limits
 from tablelaw.api.files import Draft
-from tablelaw.build.finder import Finder
-from tablelaw.build.given_tactics import each_tactic
+from tablelaw.engine.run.answers import RollAnswer
+from tablelaw.engine.run.play import Request
+from tablelaw.engine.simulation.options import (
+    USUAL_FIGHTS as USUAL_FIGHTS,
+    USUAL_SECONDS as USUAL_SECONDS,
+    Progress,
+    RunOptions,
+    usable_cores as usable_cores,
+)
 from tablelaw.faults import argument_error
-from tablelaw.program.vocabulary import Plain, plain_text
-from tablelaw.read.arguments import argument, named_argument
-from tablelaw.read.document import Document
-from tablelaw.read.nodes import Scalar
-from tablelaw.run.answers import RollAnswer
-from tablelaw.run.request import Request
-from tablelaw.simulation.effort import Effort, Progress
+from tablelaw.language.program.vocabulary import Plain, plain_text
+from tablelaw.language.reading.document import Document
+from tablelaw.language.reading.nodes import Scalar
+from tablelaw.language.reading.scalars import argument, named_argument
+from tablelaw.limits import VARIANTS as VARIANTS, WHOLE_NUMBER as WHOLE_NUMBER
+from tablelaw.loading.finder import Finder
+from tablelaw.loading.tactics import each_tactic
 
 T = TypeVar("T")
 
@@ -41,8 +48,10 @@ def rules_given(
     called: str, references: Iterable[Reference], finder: Finder
 ) -> list[Scalar | Document]:
     return [
-        it.document(finder, "house_rule") if isinstance(it, Draft) else argument(called, it)
-        for it in one_or_more(references)
+        reference.document(finder, "house_rule")
+        if isinstance(reference, Draft)
+        else argument(called, reference)
+        for reference in one_or_more(references)
     ]
 
 
@@ -83,12 +92,14 @@ def values_to_search(name: str, values: str | Sequence[Plain]) -> Sequence[Plain
         low, high = sorted(map(int, ends.groups()))
         return range(low, high + 1)
     if isinstance(values, str):
-        values = [_number_or_word(it) for it in values_to_sweep(name, values)]
+        values = [_number_or_word(value) for value in values_to_sweep(name, values)]
     if not values:
         raise argument_error("vary", name, "Give at least one value to try.")
     if isinstance(values, range):
         return values
-    numbers = {it for it in values if isinstance(it, int | float) and not isinstance(it, bool)}
+    numbers = {
+        value for value in values if isinstance(value, int | float) and not isinstance(value, bool)
+    }
     if numbers.issuperset(values):
         return sorted(numbers)
     return list(dict.fromkeys(map(plain_text, values)))
@@ -125,16 +136,16 @@ def whole_number_given(called: str, number: object, least: int) -> int:
     return int(number)
 
 
-def effort_given(
+def run_options_given(
     fights: int | None,
     seed: int | None,
     jobs: int,
     progress: Progress | None,
     stop: threading.Event | None,
-) -> Effort:
+) -> RunOptions:
     fights = None if fights is None else whole_number_given("fights", fights, 1)
     jobs = whole_number_given("jobs", jobs, 1)
-    return Effort(seed_given(seed), fights, jobs, progress, stop or threading.Event())
+    return RunOptions(seed_given(seed), fights, jobs, progress, stop or threading.Event())
 
 
 def request_given(
@@ -151,7 +162,9 @@ def request_given(
         if_given("action", action),
         if_given("actor", actor),
         if_given("target", target),
-        tuple(_roll(name, it) for name, given in (rolls or {}).items() for it in several(given)),
+        tuple(
+            _roll(name, item) for name, given in (rolls or {}).items() for item in several(given)
+        ),
         tuple(
             named_argument("choices", name, answer)
             for name, given in (choices or {}).items()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,37 +13,50 @@ from tablelaw.api.arguments import (
     NamedTactics,
     Reference,
     Rolls,
-    effort_given,
     names_given,
     one_or_more,
     request_given,
     rules_given,
+    run_options_given,
     seed_given,
+    several,
     tactics_given,
     values_given,
+    values_to_search,
     whole_number_given,
 )
 from tablelaw.api.files import Draft
-from tablelaw.api.questions import Questions
-from tablelaw.api.reach import how_far, options_of_other_actions
-from tablelaw.build.finder import Finder
+from tablelaw.engine.simulation.options import Progress, RunOptions
+from tablelaw.explain.trace import Event as Event
+from tablelaw.explain.traced_play import Fight, Resolution, play_fight, resolve_action
 from tablelaw.faults import Fault, argument_error
-from tablelaw.program.vocabulary import Plain, plain_text
-from tablelaw.read.arguments import argument
-from tablelaw.read.document import Document
-from tablelaw.run.outcomes import Fight, Resolution, play_fight, resolve_action
-from tablelaw.simulation.effort import Effort, Progress
-from tablelaw.studies.given_formulas import GIVEN_FORMULAS
-from tablelaw.studies.recipe import Recipe, Stack, rules_in
+from tablelaw.language.program.encounter import CheckedEncounter
+from tablelaw.language.program.model import Program
+from tablelaw.language.program.vocabulary import Plain, plain_text
+from tablelaw.language.reading.document import Document
+from tablelaw.language.reading.nodes import Scalar
+from tablelaw.language.reading.scalars import argument, named_argument
+from tablelaw.loading.finder import Finder
+from tablelaw.loading.overrides import GIVEN_FORMULAS, Recipe, Stack, rules_in
+from tablelaw.names import fold, listed
+from tablelaw.studies.variants import with_swept
 
 # What weighs a fight is imported when it is asked for, so that playing one starts quickly.
 if TYPE_CHECKING:
-    from tablelaw.odds.exact import Odds
-    from tablelaw.simulation.summary import Simulation
+    from tablelaw.studies.advise import Advice
+    from tablelaw.studies.balance import Balance
+    from tablelaw.studies.matchups import Matchups
+
+# What weighs a fight is imported when it is asked for, so that playing one starts quickly.
+if TYPE_CHECKING:
+    from tablelaw.engine.odds.exact import Odds
+    from tablelaw.engine.simulation.summary import Simulation
     from tablelaw.studies.comparison import Comparison
 
+_USUAL = "the rules' default is taken"
 
-class Encounter(Questions):
+
+class Encounter:
     """Who fights, and under which rules. Running it never changes it."""
 
     def __init__(
@@ -76,7 +89,7 @@ class Encounter(Questions):
     @property
     def house_rules(self) -> tuple[str, ...]:
         names = (rule.name for rule in self._prepared.program.house_rules)
-        return tuple(it for it in names if it != GIVEN_FORMULAS)
+        return tuple(name for name in names if name != GIVEN_FORMULAS)
 
     @property
     def remarks(self) -> tuple[str, ...]:
@@ -86,7 +99,9 @@ class Encounter(Questions):
     @property
     def hidden_state(self) -> frozenset[str]:
         """The state fields that the rules mark as bookkeeping."""
-        return frozenset(it.name for it in self._prepared.program.fields_in("state") if it.hidden)
+        return frozenset(
+            field.name for field in self._prepared.program.fields_in("state") if field.hidden
+        )
 
     @property
     def warnings(self) -> tuple[Fault, ...]:
@@ -106,7 +121,7 @@ class Encounter(Questions):
         """Each side, with the names of its characters."""
         everyone = self._prepared.encounter.characters
         return {
-            side: tuple(it.name for it in everyone if it.side == index)
+            side: tuple(character.name for character in everyone if character.side == index)
             for index, side in enumerate(self._prepared.vocabulary.sides)
         }
 
@@ -123,7 +138,9 @@ class Encounter(Questions):
     @property
     def named_tactics(self) -> dict[str, str]:
         """Those that the rules offer, each with what it does."""
-        return {it.name: it.about for it in self._prepared.program.tactics.named.values()}
+        return {
+            tactic.name: tactic.about for tactic in self._prepared.program.tactics.named.values()
+        }
 
     def resolve(
         self,
@@ -158,7 +175,7 @@ class Encounter(Questions):
         answers = request_given(rolls, choices).answers(self._prepared.program)
         if replay is None:
             return play_fight(self._prepared, answers, seed_given(seed), detailed)[0]
-        from tablelaw.simulation.replay import replay_fight
+        from tablelaw.explain.traced_play import replay_fight
 
         number = whole_number_given("replay", replay, 1)
         if seed is None:
@@ -181,11 +198,11 @@ class Encounter(Questions):
         `given` keeps only the outcomes in which it holds, such as `hit`. The actor and the target
         can be a side or `everyone`, for the odds over every pair.
         """
-        from tablelaw.studies.action_odds import action_odds, require_outcomes
+        from tablelaw.studies.odds import action_odds, require_outcomes
 
         request = request_given(rolls, choices, action, actor, target)
         condition = None if given is None else argument("given", given)
-        found = action_odds(self._prepared, request, condition, Effort(seed_given(seed))).odds
+        found = action_odds(self._prepared, request, condition, RunOptions(seed_given(seed))).odds
         require_outcomes([found], condition)
         return replace(found, warnings=(*self._idle_options(found.action), *found.warnings))
 
@@ -205,10 +222,10 @@ class Encounter(Questions):
         `progress` is told how many fights are done, and of how many. Setting `stop` makes do
         with those that are finished.
         """
-        from tablelaw.studies.explained import simulate_and_explain
+        from tablelaw.studies.simulate import simulate_and_explain
 
-        effort = effort_given(fights, seed, jobs, progress, stop)
-        return simulate_and_explain(self._prepared, effort, request_given(rolls, choices))
+        run_options = run_options_given(fights, seed, jobs, progress, stop)
+        return simulate_and_explain(self._prepared, run_options, request_given(rolls, choices))
 
     def compare(
         self,
@@ -231,21 +248,95 @@ class Encounter(Questions):
 
         `values` are set in whichever variants have them. `given` is as for `odds`.
         """
-        from tablelaw.studies.comparing import compare
+        from tablelaw.studies.compare import compare
         from tablelaw.studies.variants import make_variants
 
         sweeps = {name: tuple(map(plain_text, swept)) for name, swept in (vary or {}).items()}
         stacks = _stacks_given(rules, self._recipe.finder)
         planned, remarks = make_variants(self._recipe, stacks, sweeps, values_given(values))
-        effort = effort_given(fights, seed, jobs, progress, stop)
+        run_options = run_options_given(fights, seed, jobs, progress, stop)
         request = request_given(rolls, choices, action, actor, target)
         condition = None if given is None else argument("given", given)
-        found = compare(planned, effort, request, condition, sweeps)
+        found = compare(planned, run_options, request, condition, sweeps)
         first, *others = found.variants
         idle = self._idle_options(first.odds.action, values)
         first = replace(first, odds=replace(first.odds, warnings=(*idle, *first.odds.warnings)))
-        reach = how_far(rolls, choices, action, actor=actor, target=target)
+        reach = scope_of_flags(rolls, choices, action, actor=actor, target=target)
         return replace(found, variants=(first, *others), remarks=(*remarks, *reach, *found.remarks))
+
+    @property
+    def goals(self) -> tuple[str, ...]:
+        """An example of each goal that `balance` takes."""
+        from tablelaw.studies.balance import example_goals
+
+        return tuple(example_goals(self.loaded.prepared.encounter))
+
+    def balance(
+        self,
+        name: str,
+        values: str | Sequence[Plain],
+        goal: str,
+        *,
+        fights: int | None = None,
+        seed: int | None = None,
+        jobs: int = 1,
+        progress: Progress | None = None,
+        stop: threading.Event | None = None,
+    ) -> Balance:
+        """The value of `name` that comes nearest a goal such as `heroes=50%` or `length=20`.
+
+        `values` are a range, a list, or text such as `1..60`. `fights` is for the best value and
+        its neighbours, and the rest get fewer.
+        """
+        from tablelaw.studies.balance import balance
+
+        run_options = run_options_given(fights, seed, jobs, progress, stop)
+        encounter = self._recipe.load([argument("vary", name)]).prepared.encounter
+
+        def at(value: Plain) -> CheckedEncounter:
+            return with_swept(encounter, [named_argument("vary", name, plain_text(value))])
+
+        return balance(
+            name, values_to_search(name, values), at, argument("goal", goal), run_options
+        )
+
+    def matchups(
+        self,
+        *,
+        fights: int | None = None,
+        seed: int | None = None,
+        jobs: int = 1,
+        progress: Progress | None = None,
+        stop: threading.Event | None = None,
+    ) -> Matchups:
+        """Every character against every other, one on one. `fights` is for each pair."""
+        from tablelaw.studies.matchups import matchups
+
+        run_options = run_options_given(fights, seed, jobs, progress, stop)
+        return matchups(
+            self.loaded.prepared.encounter, run_options, self.loaded.document.root.place
+        )
+
+    def advise(
+        self,
+        actor: str | None = None,
+        *,
+        fights: int | None = None,
+        seed: int | None = None,
+        jobs: int = 1,
+        progress: Progress | None = None,
+        stop: threading.Event | None = None,
+    ) -> Advice:
+        """Each first action that the rules allow, with the chance of winning after it.
+
+        The actor is by default the first character. `fights` is for each option.
+        """
+        from tablelaw.studies.advise import advise_from_the_start
+
+        prepared = self.loaded.prepared
+        named = argument("actor", prepared.vocabulary.characters[0] if actor is None else actor)
+        run_options = run_options_given(fights, seed, jobs, progress, stop)
+        return advise_from_the_start(prepared, named, run_options)
 
     def _idle_options(self, action: str, more: Mapping[str, Plain] | None = None) -> list[Fault]:
         values = [*self._recipe.values, *values_given(more)]
@@ -268,21 +359,62 @@ def side_by_side(
 
     The others are measured against the first.
     """
-    from tablelaw.studies.comparing import compare
+    from tablelaw.studies.compare import compare
     from tablelaw.studies.variants import PlannedVariant
 
     if not encounters:
         raise argument_error("encounters", "{}", "Give at least one encounter.")
-    named = [PlannedVariant(name, it.loaded.prepared.encounter) for name, it in encounters.items()]
-    effort = effort_given(fights, seed, jobs, progress, stop)
-    return compare(named, effort, request_given(None, None, action, actor, target))
+    named = [
+        PlannedVariant(name, encounter.loaded.prepared.encounter)
+        for name, encounter in encounters.items()
+    ]
+    run_options = run_options_given(fights, seed, jobs, progress, stop)
+    return compare(named, run_options, request_given(None, None, action, actor, target))
 
 
 def _stacks_given(rules: Iterable[Reference], finder: Finder) -> list[Stack]:
-    return [it.document(finder, "house_rule") if isinstance(it, Draft) else str(it) for it in rules]
+    return [
+        rule.document(finder, "house_rule") if isinstance(rule, Draft) else str(rule)
+        for rule in rules
+    ]
 
 
 def encounter_given(encounter: Reference, finder: Finder) -> Document:
     if isinstance(encounter, Draft):
         return encounter.document(finder, "encounter")
     return finder.encounter(argument("encounter", encounter))
+
+
+def scope_of_flags(
+    rolls: Rolls | None, choices: Choices | None, action: str | None = None, **who: str | None
+) -> tuple[str, ...]:
+    """Sentences to stand beside the figures of many fights, which these reach only in part."""
+    said = []
+    if given := [f"{role} {name}" for role, name in {"action": action, **who}.items() if name]:
+        said.append(
+            f"Only the odds of one action use the {listed(given)}. "
+            "In the whole fights, everyone acts as they usually would."
+        )
+    for answers, kind, then in ((rolls, "roll", "dice are rolled"), (choices, "choice", _USUAL)):
+        for name, answer in (answers or {}).items():
+            count = len(several(answer))
+            times = "the first time" if count == 1 else f"the first {count} times"
+            said.append(
+                f"The {kind} '{name}' is as given only {times} that it comes up in each fight. "
+                f"After that, {then}."
+            )
+    return tuple(said)
+
+
+def options_of_other_actions(
+    values: Iterable[tuple[Scalar, Scalar]], action: str, program: Program
+) -> Iterator[Fault]:
+    for name, _ in values:
+        owners = [
+            each.name
+            for each in program.actions.values()
+            if any(fold(option.name) == fold(name.text) for option in each.options)
+        ]
+        if owners and action not in owners and name.text not in program.fields:
+            message = f"'{name.text}' is an option of {listed(owners)}, so {action} ignores it."
+            yield Fault(name.place, message, "warning")

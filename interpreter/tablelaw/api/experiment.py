@@ -1,29 +1,37 @@
 """A house rule or an encounter that is being written, beside what it changes."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
-from tablelaw.api.arguments import Choices, Reference, Rolls, request_given
+from tablelaw.api.arguments import Choices, Reference, Rolls, request_given, several
 from tablelaw.api.encounter import Encounter, side_by_side
 from tablelaw.api.files import Draft
-from tablelaw.api.trials import example_in, trial_of
 from tablelaw.api.workspace import Workspace
-from tablelaw.build.stack import with_requirements
-from tablelaw.editing import edits
-from tablelaw.editing.inputs import Input, input_for
-from tablelaw.editing.trial import Trial
+from tablelaw.authoring.inputs import Input, choices_for, input_for
+from tablelaw.authoring.trial import Trial, events_in, example_of
+from tablelaw.authoring.yaml_edits import with_item, with_value
+from tablelaw.engine.run.play import state_of_everyone
+from tablelaw.engine.run.state import GridState
+from tablelaw.explain.traced_play import Resolution
 from tablelaw.faults import NOWHERE, TablelawError, error
-from tablelaw.names import fold, listed
-from tablelaw.program.encounter import stem_and_number
-from tablelaw.program.house_rule import HouseRule
-from tablelaw.program.model import Program
-from tablelaw.program.vocabulary import Plain
-from tablelaw.read import nodes
+from tablelaw.language.program.encounter import stem_and_number
+from tablelaw.language.program.house_rule import HouseRule
+from tablelaw.language.program.model import Program, every_step
+from tablelaw.language.program.steps import Choose
+from tablelaw.language.program.vocabulary import Plain, plain_text
+from tablelaw.language.reading import nodes
+from tablelaw.language.reading.nodes import Written
+from tablelaw.loading.load import with_requirements
+from tablelaw.names import Names, fold, listed
 from tablelaw.studies.comparison import BASELINE, Comparison
+
+_SEEDS_TRIED = 25
+
+Move = tuple[str | None, str | None, str | None]
 
 
 class Experiment:
@@ -41,7 +49,9 @@ class Experiment:
         before: str = "",
         values: Mapping[str, Plain] | None = None,
     ) -> None:
-        self._workspace, self._draft, self._values = workspace, draft, dict(values or {})
+        self._workspace = workspace
+        self._draft = draft
+        self._values = dict(values or {})
         finder = workspace.disk.finder
         self._document = draft.document(finder, "house_rule", "encounter")
         self.is_rule = self._document.kind == "house_rule"
@@ -51,7 +61,7 @@ class Experiment:
         if self.is_rule:
             ruleset = finder.ruleset(self._document.root.scalar("for"))
             needed = with_requirements(HouseRule(self._document), ruleset, finder)[:-1]
-            self._required = [it.document.source.name for it in needed]
+            self._required = [rule.document.source.name for rule in needed]
             self._encounter = encounter or workspace.starter("encounter", "a", ruleset.source.name)
         self._before = replace(draft, text=before) if before.strip() else None
         self.edited = self._opened(draft, self._values)
@@ -62,28 +72,30 @@ class Experiment:
         """Those that the house rule declares or changes, with what they are in the encounter."""
         checked = self._opened(self._draft, {}).loaded.prepared.encounter
         return tuple(
-            input_for(it, checked.vocabulary, checked.facts[it])
-            for it in checked.program.fields_in("settings")
-            if self.is_rule and self.name in it.house_rules
+            input_for(field, checked.vocabulary, checked.facts[field])
+            for field in checked.program.fields_in("settings")
+            if self.is_rule and self.name in field.house_rules
         )
 
     def options(self, action: str | None = None) -> tuple[Input, ...]:
         prepared = self.edited.loaded.prepared
         routine = request_given(None, None, action).move(prepared).action
-        return tuple(input_for(it, prepared.vocabulary) for it in routine.options)
+        return tuple(input_for(option, prepared.vocabulary) for option in routine.options)
 
     def variables(self) -> tuple[list[str], list[str]]:
         """What a sweep can vary: the settings and scene facts, and the fields of a sheet."""
         program = self.edited.loaded.prepared.program
-        facts, sheet = program.fields_in("settings", "scene"), program.fields_in("sheet")
-        return [it.name for it in facts], [it.name for it in sheet]
+        facts = program.fields_in("settings", "scene")
+        sheet = program.fields_in("sheet")
+        return [fact.name for fact in facts], [field.name for field in sheet]
 
     def owners(self) -> list[str]:
         """Whose field a sweep can vary: each group or lone character, each side, and everyone."""
         characters = self.edited.loaded.prepared.encounter.characters
-        sizes = Counter(it.group for it in characters)
+        sizes = Counter(character.group for character in characters)
         names = (
-            stem_and_number(it.name)[0] if sizes[it.group] > 1 else it.name for it in characters
+            stem_and_number(character.name)[0] if sizes[character.group] > 1 else character.name
+            for character in characters
         )
         return list(dict.fromkeys([*names, *self.edited.sides, "everyone"]))
 
@@ -95,10 +107,11 @@ class Experiment:
 
     def without(self) -> Encounter:
         """The encounter with the house rule left out, even if its file lists it."""
-        encounter, draft = self._encounter, self._draft
+        encounter = self._encounter
+        draft = self._draft
         opened = self._workspace.encounter(encounter, to_compare=[draft])
         in_force = opened.loaded.prepared.program.house_rules
-        left_out = [it.name for it in in_force if self._stands_for(it)]
+        left_out = [rule.name for rule in in_force if self._stands_for(rule)]
         return self._with_values(house_rules=self._required, without=left_out, to_compare=[draft])
 
     def compare(
@@ -108,7 +121,7 @@ class Experiment:
         target: str | None = None,
         *,
         with_absence: bool = False,
-        **effort: Any,
+        **run_options: Any,
     ) -> Comparison:
         """Against the text before the edit, or else against the rule's absence.
 
@@ -117,9 +130,11 @@ class Experiment:
         """
         variants, remarks = self._variants(with_absence)
         move = _move_in(self.edited, action, actor, target)
-        if others := [name for name, it in variants.items() if not _can_make(it, move)]:
+        if others := [
+            name for name, encounter in variants.items() if not _can_make(encounter, move)
+        ]:
             # The figures must be under the draft's own names, so it goes first.
-            variants = dict(sorted(variants.items(), key=lambda it: it[1] is not self.edited))
+            variants = dict(sorted(variants.items(), key=lambda entry: entry[1] is not self.edited))
             lacking = listed(f"'{name}'" for name in others)
             remarks.append(
                 f"Since {lacking} has other characters, each row has its own first action."
@@ -127,7 +142,7 @@ class Experiment:
             move = (None, None, None)
         if len(variants) > 1 and next(iter(variants)) != BASELINE:
             remarks.insert(0, f"Differences are from the row '{next(iter(variants))}'.")
-        found = side_by_side(variants, action=move[0], actor=move[1], target=move[2], **effort)
+        found = side_by_side(variants, action=move[0], actor=move[1], target=move[2], **run_options)
         return replace(found, remarks=(*remarks, *found.remarks))
 
     def trial(
@@ -153,16 +168,18 @@ class Experiment:
 
     def with_settings(self) -> Draft:
         """The house rule with `values` as the defaults of its settings."""
-        text, written = self._draft.text, self._document.root.mapping("settings")
+        text = self._draft.text
+        written = self._document.root.mapping("settings")
         for key, declared in written.entries:
             if (value := self._values.get(key.text)) is not None:
                 below = ["default"] if isinstance(declared, nodes.Mapping) else []
-                text = edits.with_value(text, ("settings", key.text, *below), str(value))
+                text = with_value(text, ("settings", key.text, *below), str(value))
         return replace(self._draft, text=text)
 
     def _variants(self, with_absence: bool) -> tuple[dict[str, Encounter], list[str]]:
         """What the draft is measured against comes first."""
-        earlier, remarks = dict[str, Encounter](), list(self.edited.remarks)
+        earlier = dict[str, Encounter]()
+        remarks = list(self.edited.remarks)
         if not self.is_rule and self._encounter is not self._draft:
             earlier[BASELINE] = self._workspace.encounter(self._encounter)
         if self._before and self._before.text.split() != self._draft.text.split():
@@ -185,7 +202,9 @@ class Experiment:
         stem = PurePath(
             draft.file
         ).stem  # The draft takes the place of its own file, whatever it says.
-        own = [it.name for it, is_listed in offered if is_listed and fold(it.name) == fold(stem)]
+        own = [
+            file.name for file, is_listed in offered if is_listed and fold(file.name) == fold(stem)
+        ]
         rules = [*self._required, draft]
         return self._workspace.encounter(
             self._encounter, house_rules=rules, without=own, values=values
@@ -193,12 +212,12 @@ class Experiment:
 
     def _with_values(self, **how: Any) -> Encounter:
         program = self._workspace.encounter(self._encounter, **how).loaded.prepared.program
-        values = {name: it for name, it in self._values.items() if _has(program, name)}
+        values = {name: setting for name, setting in self._values.items() if _has(program, name)}
         return self._workspace.encounter(self._encounter, values=values, **how)
 
 
 def _has(program: Program, name: str) -> bool:
-    options = (it.name for action in program.actions.values() for it in action.options)
+    options = (option.name for action in program.actions.values() for option in action.options)
     return name.rpartition(".")[2] in program.fields or name in options
 
 
@@ -211,3 +230,124 @@ def _can_make(encounter: Encounter, move: tuple[str | None, ...]) -> bool:
     with suppress(TablelawError):
         return bool(_move_in(encounter, *move))
     return False
+
+
+def trial_of(
+    edited: Encounter,
+    without: Encounter | None,
+    move: Move,
+    rolls: Rolls,
+    choices: Choices,
+    seed: int,
+) -> Trial:
+    if without is None or rolls:
+        return _worked(edited, without, move, rolls, choices, seed)
+    tried = []
+    for each in range(seed, seed + _SEEDS_TRIED):
+        tried.append(_worked(edited, without, move, rolls, choices, each))
+        if tried[-1].changes_a_value or not tried[-1].rolls:
+            break
+    if telling := [trial for trial in tried if trial.changes_a_value] or [
+        trial for trial in tried if trial.changes_the_log
+    ]:
+        return telling[0]
+    remark = "The rule changes nothing here. Try other characters or dice, or another action."
+    return replace(tried[0], remarks=(*tried[0].remarks, remark))
+
+
+def _worked(
+    edited: Encounter,
+    without: Encounter | None,
+    move: Move,
+    rolls: Rolls,
+    choices: Choices,
+    seed: int,
+) -> Trial:
+    action, actor, target = move
+    how: dict[str, Any] = {"actor": actor, "target": target, "seed": seed}
+    outcome = edited.resolve(action, rolls=rolls, choices=choices, **how)
+    made = _rolls_made(outcome, edited)
+    prepared = edited.loaded.prepared
+    asked = _choices(outcome, edited)
+    start = state_of_everyone(prepared, GridState(prepared.starting_cells()))
+    trial = Trial(str(action), str(actor), target, outcome, None, made, asked, start)
+    if without is None:
+        return trial
+    program = without.loaded.prepared.program
+    known = {inner.name for inner in every_step(program) if isinstance(inner, Choose)}
+    how["choices"] = {name: answer for name, answer in choices.items() if name in known}
+    scores: dict[str, list[Any]] = {}
+    for event in events_in(outcome.trace, "roll"):
+        scores.setdefault(event.name, []).append(event.value)
+    for dice in (made, scores, {}):
+        with suppress(TablelawError):
+            shared: Rolls = {name: thrown for name, thrown in dice.items() if name in program.rolls}
+            plain = without.resolve(action, rolls=shared, **how)
+            remark = "These dice cannot come up without the rule, so that side has its own."
+            return replace(trial, without=plain, remarks=(remark,) * (bool(made) and not dice))
+    return replace(trial, remarks=("Without the rule, this action cannot be taken.",))
+
+
+def _rolls_made(outcome: Resolution, edited: Encounter) -> dict[str, list[int | list[int | str]]]:
+    program = edited.loaded.prepared.program
+    made = dict[str, list[int | list[int | str]]]()
+    for event in events_in(outcome.trace, "roll"):
+        if event.name in program.rolls and event.dice is not None:
+            faces = event.faces if program.rolls[event.name].reads_faces else None
+            rolled = int(event.value or 0) if faces is None else list[int | str](faces)
+            made.setdefault(event.name, []).append(rolled)
+    return made
+
+
+def _choices(outcome: Resolution, edited: Encounter) -> tuple[Input, ...]:
+    prepared = edited.loaded.prepared
+    found = dict[str, Input]()
+    steps = Names(
+        (choose.name, choose)
+        for choose in every_step(prepared.program)
+        if isinstance(choose, Choose)
+    )
+    for event in (event for event in events_in(outcome.trace, "choice") if event.name in steps):
+        answers = choices_for(steps[event.name].answer.type, prepared.vocabulary)
+        found.setdefault(event.name, Input(event.name, "", plain_text(event.value), answers))
+    return tuple(found.values())
+
+
+def example_in(
+    draft: Draft, edited: Encounter, trial: Trial, name: str, choices: Choices, workspace: Workspace
+) -> Draft:
+    """With just the two characters if that gives the same outcome, and else with everyone."""
+    checked = edited.loaded.prepared.encounter
+    heading = dict(_circumstances(edited, trial, workspace.describe(draft).name, choices))
+    for has_everyone in (False, True):
+        example = {"name": name, **heading, **example_of(trial, checked, has_everyone)}
+        written: Written = {key: value for key, value in example.items() if value}
+        kept = replace(draft, text=with_item(draft.text, ("examples",), written))
+        if workspace.check(kept).examples[-1:] == ((name.strip(), True),):
+            break
+    return kept
+
+
+def _circumstances(
+    edited: Encounter, trial: Trial, own_name: str, choices: Choices
+) -> Iterator[tuple[str, Written]]:
+    checked = edited.loaded.prepared.encounter
+    program = checked.program
+    vocabulary = checked.vocabulary
+
+    def unusual(values: Mapping[Any, Any]) -> Written:
+        texts = {field: vocabulary.text(value, field.type) for field, value in values.items()}
+        return {
+            field.name: text
+            for field, text in texts.items()
+            if text != input_for(field, vocabulary).usual
+        }
+
+    action = program.actions[trial.action]
+    yield "action", "" if action is program.main_action else action.name
+    yield "options", unusual(checked.options_for(action))
+    others = (rule.document.source.path for rule in program.house_rules if rule.name != own_name)
+    yield "house_rules", [path.stem for path in others if path]
+    for section in ("settings", "scene"):
+        yield section, unusual({k: v for k, v in checked.facts.items() if k.section == section})
+    yield "choices", {name: [*map(str, several(answer))] for name, answer in choices.items()}

@@ -10,14 +10,3 @@ from tablelaw.faults import (
     argument_error,
     error,
 )
-
-__all__ = [
-    "NOWHERE",
-    "Fault",
-    "Faults",
-    "Place",
-    "Source",
-    "TablelawError",
-    "argument_error",
-    "error",
-]

@@ -6,14 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tablelaw.build.cache import document_at, document_from
-from tablelaw.build.finder import Finder, require_kind
 from tablelaw.faults import Source, TablelawError
-from tablelaw.read.arguments import argument
-from tablelaw.read.document import Document, Kind
+from tablelaw.language.reading.document import Document, Kind
+from tablelaw.language.reading.scalars import argument
+from tablelaw.loading.cache import document_at, document_from
+from tablelaw.loading.finder import Finder, require_kind
 from tablelaw.shipped_files import RULESETS
-
-__all__ = ["Draft", "Kind", "Listed", "available"]
 
 
 @dataclass(frozen=True)
@@ -54,15 +52,15 @@ def available() -> list[Listed]:
     """The shipped rulesets, house rules and encounters, and those of the current folder."""
     finder = Finder()
     # `check` says what is wrong with one that cannot be read.
-    return [it for it in listing(named_files(finder), finder) if it.ruleset]
+    return [listed for listed in listing(named_files(finder), finder) if listed.ruleset]
 
 
 def named_files(finder: Finder) -> list[tuple[Kind, str, Path]]:
     rulesets = finder.rulesets()
-    found: list[tuple[Kind, str, Path]] = [("ruleset", *it) for it in rulesets.items()]
+    found: list[tuple[Kind, str, Path]] = [("ruleset", *entry) for entry in rulesets.items()]
     for ruleset in rulesets.values():
-        found += (("house_rule", *it) for it in finder.house_rules(ruleset).items())
-    found += (("encounter", *it) for it in finder.encounters().items())
+        found += (("house_rule", *entry) for entry in finder.house_rules(ruleset).items())
+    found += (("encounter", *entry) for entry in finder.encounters().items())
     return list(dict.fromkeys(found))
 
 

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from tablelaw.disk.writing import write_whole
+from tablelaw.disk import write_whole
 from tablelaw.faults import TablelawError, argument_error
-from tablelaw.read.files import YAML_SUFFIXES
+from tablelaw.language.reading.files import YAML_SUFFIXES
 
 
 class OutputFile:
@@ -14,13 +14,16 @@ class OutputFile:
 
     def __init__(self, called: str, path: str) -> None:
         """`called` is the argument that gave the path."""
-        self._called, self.path = called, path
+        self._called = called
+        self.path = path
         # Unlike Path's, these tests never raise.
         if not path or os.path.isdir(path):  # noqa: PTH112
             raise self._refused("This is a folder. Give the name of a file.")
         if not os.path.isdir(Path(path).parent):  # noqa: PTH112
             raise self._refused(f"There is no folder '{Path(path).parent}' to write this in.")
-        if {Path(it).suffix.lower() for it in (path, os.path.realpath(path))} & {*YAML_SUFFIXES}:
+        if {Path(spelling).suffix.lower() for spelling in (path, os.path.realpath(path))} & {
+            *YAML_SUFFIXES
+        }:
             raise self._refused("This would overwrite rules. Give the name of a new file here.")
 
     def spare(self, files: Iterable[Path | str], what: str) -> None:

@@ -1,28 +1,83 @@
 """The rules in force, to be read rather than played."""
 
+import os
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from os import PathLike
+from pathlib import Path
 from typing import get_args
 
 from tablelaw.api.arguments import Reference, names_given, rules_given, values_given
 from tablelaw.api.files import Draft
-from tablelaw.api.publishing import Published, publish
-from tablelaw.build.finder import Finder
-from tablelaw.campaign.starters import FOLDER_OF, file_stem, reference_to
-from tablelaw.documents.markdown import markdown
-from tablelaw.editing.rulebook import Rulebook, rulebook_of
-from tablelaw.editing.smallest_rules import StepChange, rule_at_step, rule_changing
+from tablelaw.authoring.rulebook import (
+    Rulebook,
+    StepChange,
+    rule_at_step,
+    rule_changing,
+    rulebook_of,
+)
+from tablelaw.authoring.starters import FOLDER_OF, file_stem, reference_to
+from tablelaw.engine.run.prepared import PreparedEncounter
+from tablelaw.explain.documents.markdown import markdown
+from tablelaw.explain.handout.gm import handout
+from tablelaw.explain.handout.players import players_rules
+from tablelaw.explain.handout.sheets import CharacterSheet, character_sheets, sheet_blocks
 from tablelaw.faults import Fault, argument_error
-from tablelaw.handout.page import handout
-from tablelaw.handout.players import players_rules
-from tablelaw.handout.sheets import CharacterSheet, character_sheets, sheet_blocks
-from tablelaw.loading import load_rules
-from tablelaw.program.naming import one_of
-from tablelaw.program.vocabulary import Plain
-from tablelaw.read.arguments import argument
-from tablelaw.read.nodes import Written
+from tablelaw.language.program.naming import one_of
+from tablelaw.language.program.vocabulary import Plain
+from tablelaw.language.reading.nodes import Written
+from tablelaw.language.reading.scalars import argument
+from tablelaw.loading.finder import Finder
+from tablelaw.loading.load import load_rules
 
-__all__ = ["CharacterSheet", "Rules"]
+
+@dataclass(frozen=True)
+class Published:
+    folder: Path
+    files: tuple[str, ...]
+    version: str
+    """The version of the rules that each page shows."""
+    remarks: tuple[str, ...]
+    """What the GM must know before handing the pages out."""
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "folder": str(self.folder),
+            "files": list(self.files),
+            "version": self.version,
+            "remarks": list(self.remarks),
+        }
+
+
+def publish(
+    prepared: PreparedEncounter,
+    folder: str | PathLike[str],
+    url: str | None,
+    cards: bool,
+    sheets: bool,
+) -> Published:
+    # Imported here, since nothing else needs these libraries or the compiler's referee.
+    from tablelaw.publish.cards import referee_address
+    from tablelaw.publish.edition import Edition
+    from tablelaw.publish.pages import CARDS, REFEREE, pages, write_pages
+
+    if not os.fspath(folder):
+        raise argument_error("folder", "", "Give the name of a folder.")
+    if sheets and not prepared.size:
+        raise argument_error("sheets", "", "A ruleset has no sheets. Publish an encounter.")
+    made = pages(prepared, None if url is None else referee_address(url), cards, sheets)
+    write_pages(Path(folder), made)
+    remarks = []
+    if CARDS in made:
+        remarks.append(f"{CARDS} is for printing, not for hosting: it holds everyone's sheet.")
+    elif os.path.lexists(Path(folder, CARDS)):
+        remarks.append(f"An older {CARDS} is still in the folder. Do not put it online.")
+    if CARDS in made and url is None:
+        remarks.append("The cards have no QR codes, since no address was given for the pages.")
+    if sheets:
+        remarks.append(f"{REFEREE} holds everyone's sheet and tactics, for anyone to read.")
+    version = Edition.of(prepared.encounter).version
+    return Published(Path(folder), tuple(made), version, tuple(remarks))
 
 
 class Rules:
@@ -98,8 +153,10 @@ class Rules:
 
     def rule_changing(self, name: str, values: Mapping[tuple[str, ...], str]) -> Draft:
         """The smallest house rule that gives these values, each by the `route` of its `Part`."""
-        declarations = (it for chapter in self.rulebook().chapters.values() for it in chapter)
-        parts = {part.route: part for it in declarations for part in it.parts}
+        declarations = (
+            declaration for chapter in self.rulebook().chapters.values() for declaration in chapter
+        )
+        parts = {part.route: part for declaration in declarations for part in declaration.parts}
         if not values or not values.keys() <= parts.keys():
             raise argument_error(
                 "values", list(values), "Give the routes of parts of the rulebook."

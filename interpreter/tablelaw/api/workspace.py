@@ -1,43 +1,49 @@
 """A GM's folder, and everything that can be done in it."""
 
+import hashlib
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, count
+from itertools import chain, count, islice
 from os import PathLike
 from pathlib import Path, PurePath, PurePosixPath
 
+from tablelaw import limits
 from tablelaw.api.arguments import NamedTactics, Reference
-from tablelaw.api.checks import CheckedFile
+from tablelaw.api.authoring import CheckedFile
 from tablelaw.api.encounter import Encounter, encounter_given
 from tablelaw.api.files import Draft, Kind, Listed, listing, named_files, with_heading
-from tablelaw.api.own_files import OwnFiles, SaveConflictError, kind_by_place
-from tablelaw.api.publishing import Published
-from tablelaw.api.rules import Rules
-from tablelaw.api.session_saves import SavedFights
-from tablelaw.build.finder import namesakes
-from tablelaw.build.stack import check_is_for
-from tablelaw.campaign.starters import FOLDER_OF, file_stem, starter_text
-from tablelaw.checking.files import check_text
-from tablelaw.disk.folder import Folder
-from tablelaw.editing import edits
-from tablelaw.editing.completion import completions
-from tablelaw.editing.cursor import Completion
-from tablelaw.editing.encounter_editor import EncounterEditor
-from tablelaw.editing.layout import top_value
-from tablelaw.faults import NOWHERE, Place, Source, TablelawError, argument_error, error
-from tablelaw.loading import open_rules
+from tablelaw.api.rules import Published, Rules
+from tablelaw.api.saved_fights import SavedFights
+from tablelaw.authoring.check import check_text
+from tablelaw.authoring.completion import Completion, completions
+from tablelaw.authoring.encounter_editor import EncounterEditor
+from tablelaw.authoring.starters import FOLDER_OF, file_stem, starter_text
+from tablelaw.authoring.yaml_edits import top_value, with_rule_renamed, with_value
+from tablelaw.faults import NOWHERE, Fault, Place, Source, TablelawError, argument_error, error
+from tablelaw.language.build.stack import check_is_for
+from tablelaw.language.program.house_rule import HouseRule
+from tablelaw.language.program.vocabulary import Plain
+from tablelaw.language.reading.document import StructureError
+from tablelaw.language.reading.files import TOO_LARGE, YAML_SUFFIXES, decode, normalise, read_bytes
+from tablelaw.language.reading.nodes import Scalar
+from tablelaw.language.reading.scalars import argument
+from tablelaw.loading.finder import namesakes
+from tablelaw.loading.folder import Folder
+from tablelaw.loading.load import open_rules
+from tablelaw.loading.rosters.files import ROSTER_SUFFIXES
 from tablelaw.names import Names, fold
-from tablelaw.program.house_rule import HouseRule
-from tablelaw.program.vocabulary import Plain
-from tablelaw.read.arguments import argument
-from tablelaw.read.document import StructureError
-from tablelaw.read.nodes import Scalar
 from tablelaw.shipped_files import RULESETS
 
-__all__ = ["SaveConflictError", "Workspace"]
+_WHERE_FILES_GO = re.compile(
+    r"(.+/)?((?P<house_rule>house-rules/[^/]+)|(?P<encounter>encounters/[^/]+)"
+    r"|(?P<ruleset>rulesets/([^/]+|[^/]+/ruleset)))\.ya?ml"
+)
+_DELETED = "deleted"
+_NOT_FOR_ROSTERS = ("fights", "schemas", "published")
+_MOST_FOLDERS_SEARCHED = 2_000
 
 
 class Workspace:
@@ -68,13 +74,18 @@ class Workspace:
             if path.is_relative_to(RULESETS) or not namesakes(path)
         ]
         paths = {path for _, _, path in named}
-        others = [it for it in self._own.all() if it[2] not in paths]
-        found = [it for it in listing([*named, *others], self._finder) if kind in (None, it.kind)]
-        return sorted(found, key=lambda it: it.is_shipped)
+        others = [file for file in self._own.all() if file[2] not in paths]
+        found = [
+            listed
+            for listed in listing([*named, *others], self._finder)
+            if kind in (None, listed.kind)
+        ]
+        return sorted(found, key=lambda listed: listed.is_shipped)
 
     def describe(self, draft: Draft) -> Listed:
         """As it would be listed, but with the name inside it."""
-        kind, stem = kind_by_place(draft.file) or "house_rule", PurePath(draft.file).stem
+        kind = kind_by_place(draft.file) or "house_rule"
+        stem = PurePath(draft.file).stem
         unread = Listed(kind, stem, "", "", self.folder / draft.file, draft.file)
         try:
             document = draft.document(self._finder)
@@ -87,11 +98,13 @@ class Workspace:
 
     def house_rules_for(self, encounter: Reference) -> dict[Listed, bool]:
         """Each house rule that can go with the encounter, and whether its file lists it."""
-        finder, document = self._finder, encounter_given(encounter, self._finder)
-        near, ruleset = document.source.path, finder.ruleset(document.root.scalar("ruleset"))
+        finder = self._finder
+        document = encounter_given(encounter, self._finder)
+        near = document.source.path
+        ruleset = finder.ruleset(document.root.scalar("ruleset"))
         in_file = open_rules(document.root.scalars("house_rules"), ruleset, finder, document)
         # They go by the names of their files, since an edited copy may keep the name inside it.
-        paths = Names((path.stem, path) for it in in_file if (path := it.document.source.path))
+        paths = Names((path.stem, path) for rule in in_file if (path := rule.document.source.path))
         listed = set(paths)
         for name, path in finder.house_rules(ruleset.source.path, near).items():
             with suppress(TablelawError):  # Checking it says what is wrong with it.
@@ -99,7 +112,7 @@ class Workspace:
                 check_is_for(HouseRule(rule), ruleset)
                 paths.setdefault(name, path)
         found = listing((("house_rule", name, path) for name, path in paths.items()), finder)
-        return {it: it.name in listed for it in found}
+        return {file: file.name in listed for file in found}
 
     def encounter(
         self,
@@ -162,7 +175,8 @@ class Workspace:
         """A commented file that works as it is, not yet saved. Its name is used inside it too."""
         if kind not in FOLDER_OF:
             raise argument_error("kind", kind, "Use house_rule, encounter or ruleset.")
-        stem, has_schemas = file_stem(name), (self.folder / "schemas").is_dir()
+        stem = file_stem(name)
+        has_schemas = (self.folder / "schemas").is_dir()
         text = starter_text(self._finder, kind, stem, ruleset, has_schemas)
         return Draft(f"{FOLDER_OF[kind]}/{stem}.yaml", text)
 
@@ -172,9 +186,10 @@ class Workspace:
 
     def named(self, draft: Draft, name: str) -> Draft:
         """A copy that is not yet saved, with the name for its file and for a house rule inside."""
-        stem, text = file_stem(name), draft.text
+        stem = file_stem(name)
+        text = draft.text
         if self.describe(draft).kind == "house_rule":
-            text = edits.with_value(text, ("house_rule",), stem)
+            text = with_value(text, ("house_rule",), stem)
         return Draft(PurePosixPath(draft.file).with_name(f"{stem}.yaml").as_posix(), text)
 
     def rename(self, draft: Draft, name: str) -> Draft:
@@ -188,22 +203,28 @@ class Workspace:
         return self._own.delete(file)
 
     def free_name(self, kind: Kind, like: str) -> str:
-        taken = {fold(it.path.stem) for it in self.available(kind) if not it.is_shipped}
+        taken = {fold(listed.path.stem) for listed in self.available(kind) if not listed.is_shipped}
         stem = re.sub(r"-\d+$", "", file_stem(like))[:55]
         names = chain([file_stem(like)], (f"{stem}-{number}" for number in count(2)))
-        return next(it for it in names if fold(it) not in taken)
+        return next(name for name in names if fold(name) not in taken)
 
     def encounters_for(self, rule: Draft) -> list[Listed]:
         """Those that a house rule can be tried in: the GM's own, and then the simplest."""
         wanted = self._name_of_ruleset(self.describe(rule))
-        found = [it for it in self.available("encounter") if self._name_of_ruleset(it) == wanted]
-        found.sort(key=lambda it: it.path.stat().st_size if it.is_shipped else 0)
+        found = [
+            listed
+            for listed in self.available("encounter")
+            if self._name_of_ruleset(listed) == wanted
+        ]
+        found.sort(key=lambda listed: listed.path.stat().st_size if listed.is_shipped else 0)
         return found if wanted else []
 
     def rosters(self, near: Draft) -> list[str]:
         """The folder's spreadsheets and lists, by their paths from the draft's file."""
         start = (self.folder / near.file).parent
-        return [PurePath(os.path.relpath(it, start)).as_posix() for it in self._own.rosters()]
+        return [
+            PurePath(os.path.relpath(roster, start)).as_posix() for roster in self._own.rosters()
+        ]
 
     def completions(self, draft: Draft, offset: int) -> list[Completion]:
         """The keys and names that can stand at this many characters into the text."""
@@ -222,3 +243,122 @@ class Workspace:
             cited = Scalar(file.ruleset, Place(Source(file.file, path=file.path)))
             return fold(self._finder.ruleset(cited).root.text("ruleset"))
         return ""
+
+
+class SaveConflictError(TablelawError):
+    """Saving would have lost `theirs`. To replace it, save under its `file` with its `seen`."""
+
+    theirs: Draft
+    was_changed: bool
+    """Whether this is the file that was read, changed since. Otherwise the name is taken."""
+
+
+class OwnFiles:
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+
+    def all(self) -> Iterator[tuple[Kind, str, Path]]:
+        """Every file that stands where one could be saved, with its path in the folder."""
+        for file in self._every_file():
+            if kind := kind_by_place(file):
+                yield kind, file, self._folder.root / file
+
+    def rosters(self) -> Iterator[Path]:
+        for file in self._every_file():
+            is_ours = kind_by_place(file) or file.partition("/")[0] in _NOT_FOR_ROSTERS
+            if file.lower().endswith(ROSTER_SUFFIXES) and not is_ours:
+                yield self._folder.root / file
+
+    def read(self, file: str) -> Draft:
+        data = read_bytes(self._path(file), NOWHERE, YAML_SUFFIXES)
+        if len(data) > limits.FILE_BYTES:
+            raise error(NOWHERE, f"'{file}' {TOO_LARGE}.")
+        return Draft(file, decode(data), _fingerprint(file, data))
+
+    def save(self, draft: Draft) -> Draft:
+        data = normalise(draft.text).encode(errors="replace")
+        if len(data) > limits.FILE_BYTES:
+            raise error(NOWHERE, f"This text {TOO_LARGE}, so it could never be opened again.")
+        with self._folder.locked():
+            self._refuse_conflict(draft)
+            self._folder.write(draft.file, data)
+        return replace(draft, seen=_fingerprint(draft.file, data))
+
+    def rename(self, old: Draft, new: Draft) -> Draft:
+        if new.file == old.file:
+            return self.save(replace(new, seen=old.seen))
+        with self._folder.locked():
+            is_saved = bool(old.seen) and self._path(old.file).exists()
+            if is_saved:
+                self._refuse_conflict(old)
+            self._refuse_conflict(new, apart_from=old.file if is_saved else "")
+            if is_saved and not self._folder.move(old.file, new.file):
+                raise error(NOWHERE, f"'{new.file}' already has this name. Nothing was saved.")
+            seen = self.read(new.file).seen if is_saved else ""
+        saved = self.save(replace(new, seen=seen))
+        if is_saved and kind_by_place(old.file) == "house_rule":
+            self._mend_mentions(PurePath(old.file).stem, PurePath(new.file).stem)
+        return saved
+
+    def delete(self, file: str) -> str:
+        self.read(file)
+        # Under another ending, so that `check` and the lists pass over it.
+        places = (f"{_DELETED}/{PurePath(file).stem[:100]}-{number}.txt" for number in count(1))
+        return next(place for place in places if self._folder.move(file, place))
+
+    def _mend_mentions(self, old: str, new: str) -> None:
+        for _, file, _ in self.all():
+            with suppress(TablelawError):  # Checking that file will then say what to mend.
+                draft = self.read(file)
+                if (text := with_rule_renamed(draft.text, old, new)) != draft.text:
+                    self.save(replace(draft, text=text))
+
+    def _every_file(self) -> Iterator[str]:
+        root = self._folder.root
+        for parent, folders, files in islice(os.walk(root), _MOST_FOLDERS_SEARCHED):
+            folders[:] = sorted(name for name in folders if not name.startswith("."))
+            for name in (file for file in sorted(files) if not file.startswith(".")):
+                yield Path(parent, name).relative_to(root).as_posix()
+
+    def _refuse_conflict(self, draft: Draft, apart_from: str = "") -> None:
+        path = self._path(draft.file)
+        if not path.exists():
+            path = next(
+                (
+                    namesake
+                    for namesake in namesakes(path)
+                    if namesake.name != PurePath(apart_from).name
+                ),
+                path,
+            )
+            if not path.exists():
+                return
+            theirs = self.read(path.relative_to(self._folder.root).as_posix())
+        else:
+            theirs = self.read(draft.file)
+            if theirs.seen == draft.seen or theirs.text == normalise(draft.text):
+                return
+        is_from_there = draft.seen.partition("-")[0] == theirs.seen.partition("-")[0]
+        was_changed = is_from_there and draft.file == theirs.file
+        problem = "has changed since you opened it" if was_changed else "already has this name"
+        raised = SaveConflictError(Fault(NOWHERE, f"'{theirs.file}' {problem}. Nothing was saved."))
+        raised.theirs = theirs
+        raised.was_changed = was_changed
+        raise raised
+
+    def _path(self, file: str) -> Path:
+        if not kind_by_place(file):
+            advice = "Name the file like house-rules/my-rule.yaml or encounters/raid.yaml."
+            raise error(NOWHERE, advice)
+        return self._folder.path(file)
+
+
+def kind_by_place(file: str) -> Kind | None:
+    """What a file at this path in the folder should be. None if none can be kept there."""
+    found = _WHERE_FILES_GO.fullmatch(file)
+    return next((kind for kind in FOLDER_OF if found and found[kind]), None)
+
+
+def _fingerprint(file: str, data: bytes) -> str:
+    """Of the name and then of the contents, so that a change can be told from another file."""
+    return "-".join(hashlib.sha256(part).hexdigest()[:32] for part in (file.encode(), data))

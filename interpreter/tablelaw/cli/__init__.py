@@ -32,7 +32,11 @@ class _Commands(click.Group):
 
             ctx.fail(f"There is no command {cmd_name!r}.{suggestion(cmd_name, _COMMANDS)}")
         defined = vars(import_module(f"tablelaw.cli.commands.{cmd_name}")).values()
-        return next(it for it in defined if isinstance(it, click.Command) and it.name == cmd_name)
+        return next(
+            command
+            for command in defined
+            if isinstance(command, click.Command) and command.name == cmd_name
+        )
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -20,8 +20,11 @@ _TYPED_AS = {
 def with_flags(fault: Fault, command: click.Command | None = None) -> Fault:
     """By default, those of the command that is running."""
     command = command or click.get_current_context().command
-    options = {it.name: it.opts[0] for it in command.params if isinstance(it, click.Option)}
-    flags, source = _TYPED_AS | options, fault.place.source
+    options = {
+        param.name: param.opts[0] for param in command.params if isinstance(param, click.Option)
+    }
+    flags = _TYPED_AS | options
+    source = fault.place.source
     if source.is_argument and source.name in flags:
         source = replace(source, name=flags[source.name])
         fault = replace(fault, place=replace(fault.place, source=source))
@@ -29,4 +32,4 @@ def with_flags(fault: Fault, command: click.Command | None = None) -> Fault:
         called, value = fault.remedy
         message = f"{fault.message.removesuffix('.')}, or use {flags[called]} {value}."
         fault = replace(fault, message=message, remedy=None)
-    return replace(fault, related=tuple(with_flags(it, command) for it in fault.related))
+    return replace(fault, related=tuple(with_flags(note, command) for note in fault.related))

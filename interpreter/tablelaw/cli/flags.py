@@ -6,12 +6,17 @@ from typing import Any, TypeVar
 
 import click
 
-from tablelaw.api.bounds import LARGEST_NUMBER, USUAL_FIGHTS, USUAL_SECONDS, usable_cores
+from tablelaw.api.arguments import USUAL_FIGHTS, USUAL_SECONDS, WHOLE_NUMBER, usable_cores
 from tablelaw.api.encounter import Encounter
 from tablelaw.cli.output import say, show_faults
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Pairs = Sequence[tuple[str, str]]
+
+given_flag = click.option(
+    "--given", metavar="FORMULA", help="Odds for only the outcomes in which this holds, as in: hit"
+)
+report_flag = click.option("--report", metavar="FILE.html", help="Write a page with charts.")
 
 
 def name_and_value(typed: str) -> tuple[str, str]:
@@ -58,7 +63,7 @@ answer_flags = _flags(
 )
 fights_flag = click.option(
     "--fights",
-    type=click.IntRange(1, LARGEST_NUMBER),
+    type=click.IntRange(1, WHOLE_NUMBER),
     metavar="N",
     help=f"By default {USUAL_FIGHTS:,}, or as many as {USUAL_SECONDS} seconds allow.",
 )
@@ -94,10 +99,12 @@ class TakesAnswers(click.Command):
 
     def _in_order_typed(self, args: Sequence[str]) -> Iterator[str]:
         """The parameter that each flag fills. Click keeps the order only within one flag."""
-        options = (it for it in self.params if isinstance(it, click.Option) and not it.is_flag)
+        options = (
+            param for param in self.params if isinstance(param, click.Option) and not param.is_flag
+        )
         takes_a_value = {flag: str(option.name) for option in options for flag in option.opts}
         words = iter(args)
-        for word in takewhile(lambda it: it != "--", words):
+        for word in takewhile(lambda word: word != "--", words):
             flag, equals, _ = word.partition("=")
             if flag in takes_a_value:
                 yield takes_a_value[flag]
@@ -126,3 +133,8 @@ def open_encounter(
     for remark in opened.remarks:
         say(remark, err=as_json)
     return opened
+
+
+def fights_for(each: str) -> Callable[[Any], Any]:
+    kind = click.IntRange(1, WHOLE_NUMBER)
+    return click.option("--fights", type=kind, metavar="N", help=f"How many for {each}.")

@@ -6,12 +6,11 @@ from typing import Any
 
 import click
 
-from tablelaw.api.encounter import Encounter
+from tablelaw.api.encounter import Encounter, Fight, Resolution
 from tablelaw.api.faults import Fault
-from tablelaw.api.played import Fight, Resolution
 from tablelaw.api.text import Line, Plain, listed, plain_text, printable, spoken
 from tablelaw.cli.flag_names import with_flags
-from tablelaw.documents.blocks import Block, text_table
+from tablelaw.explain.documents.blocks import Block, text_table
 
 
 def say(text: str = "", **style: Any) -> None:
@@ -47,7 +46,9 @@ def show_lines(lines: Iterable[Line]) -> None:
 
 
 def show(*blocks: Block) -> None:
-    from tablelaw.documents.terminal import terminal_text  # Output as JSON has no need of Rich.
+    from tablelaw.explain.documents.terminal import (
+        terminal_text,  # Output as JSON has no need of Rich.
+    )
 
     click.echo(terminal_text(blocks))
 

@@ -2,22 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
 from typing import NamedTuple
+from urllib.parse import urlencode, urlsplit, urlunsplit
 
 import segno
 
 from tablelaw.columns import take
-from tablelaw.documents.blocks import capitalised
-from tablelaw.faults import error
-from tablelaw.formulas.tree import Constant, Formula, Value
-from tablelaw.formulas.types import Entry, WordList
-from tablelaw.handout.terms import Terms
-from tablelaw.program.encounter import Character
-from tablelaw.program.fields import Field
-from tablelaw.publish.typed_sheet import card_link, typed_sheet
-from tablelaw.run.play import about
-from tablelaw.run.prepared import PreparedEncounter
-from tablelaw.run.state import GridState
+from tablelaw.engine.run.play import about
+from tablelaw.engine.run.prepared import PreparedEncounter
+from tablelaw.engine.run.state import GridState
+from tablelaw.explain.documents.blocks import capitalised
+from tablelaw.explain.handout.terms import Terms
+from tablelaw.faults import argument_error, error
+from tablelaw.language.formulas.tree import Constant, Formula, Value, is_constant
+from tablelaw.language.formulas.types import Entry, WordList
+from tablelaw.language.program.encounter import Character, CheckedEncounter
+from tablelaw.language.program.fields import Field
+from tablelaw.language.program.vocabulary import Vocabulary
 
 _BLANKS = ("0", "no", "none", "nobody")
 _MILLIMETRES_A_SQUARE = 0.5
@@ -53,8 +56,10 @@ def cards(prepared: PreparedEncounter, address: str | None) -> list[Card]:
 
 class _CardMaker:
     def __init__(self, prepared: PreparedEncounter, address: str | None) -> None:
-        self._prepared, self._address = prepared, address
-        self._terms, self._start = Terms(prepared), GridState(prepared.starting_cells())
+        self._prepared = prepared
+        self._address = address
+        self._terms = Terms(prepared)
+        self._start = GridState(prepared.starting_cells())
         self._shown = prepared.program.for_players.of
 
     def card(self, who: int) -> Card:
@@ -126,3 +131,66 @@ def _is_blank(column: Field, value: Value) -> bool:
     """Whether it is left at a default of 0, no or none, which would only crowd the card."""
     default = column.default
     return isinstance(default, Constant) and default.value == value and default.text in _BLANKS
+
+
+def typed_sheet(character: Character, encounter: CheckedEncounter) -> dict[str, str]:
+    """Only what was given, since the referee works out the defaults. Tactics are left out."""
+    declared = encounter.program.fields_in("sheet", "state")
+    vocabulary = encounter.vocabulary
+    values = typed_values(
+        {field: character.given[field] for field in declared if field in character.given},
+        vocabulary,
+    )
+    return {"name": character.name, **values, "side": vocabulary.sides[character.side]}
+
+
+def typed_values(values: dict[Field, Value], vocabulary: Vocabulary) -> dict[str, str]:
+    return dict(
+        pair
+        for field, typed_value in values.items()
+        for pair in _typed(field, typed_value, vocabulary)
+    )
+
+
+def _typed(field: Field, value: Value, vocabulary: Vocabulary) -> Iterator[tuple[str, str]]:
+    """An entry with no name is spelt out, as in `weapon=*` with `weapon.damage=2`."""
+    if isinstance(value, Fraction):
+        yield field.name, f"{Decimal(value.numerator) / value.denominator:f}"
+    elif not isinstance(field.type, Entry):
+        yield field.name, vocabulary.text(value, field.type)
+    elif value in (catalogue := vocabulary.catalogues[field.type.catalogue]).named.values():
+        yield field.name, catalogue.row_names[int(value)]
+    else:
+        yield field.name, "*"
+        row = catalogue.rows[int(value)].items()
+        own = {
+            field: cell
+            for field, cell in row
+            if field.required or not is_constant(field.default, cell)
+        }
+        for column, text in typed_values(own, vocabulary).items():
+            yield f"{field.name}.{column}", text
+
+
+def referee_address(url: str) -> str:
+    try:
+        parts = urlsplit(url.strip())
+        is_web = parts.scheme in ("http", "https") and bool(parts.hostname)
+    except ValueError:
+        is_web = False
+    if not is_web or not url.isprintable() or " " in url.strip():
+        advice = "Give the whole address of the pages, as in: https://example.org/our-game/"
+        raise argument_error("url", url, advice)
+    if "@" in parts.netloc:
+        raise argument_error(
+            "url", "", "Leave out the name and password: every card would show them."
+        )
+    if parts.query or parts.fragment:
+        raise argument_error("url", url, "Give the address without any part after '?' or '#'.")
+    is_whole = parts.path.endswith(("/", ".html"))
+    return urlunsplit(parts._replace(path=parts.path if is_whole else f"{parts.path}/"))
+
+
+def card_link(address: str, sheet: dict[str, str]) -> str:
+    """A browser never sends what follows the `#`, so the sheet stays on the phone."""
+    return f"{address}#{urlencode(sheet, safe='*')}"

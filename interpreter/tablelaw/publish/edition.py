@@ -4,8 +4,8 @@ import hashlib
 import json
 from dataclasses import dataclass
 
-from tablelaw.handout.grammar import unhyphenated
-from tablelaw.program.encounter import CheckedEncounter
+from tablelaw.explain.handout.terms import unhyphenated
+from tablelaw.language.program.encounter import CheckedEncounter
 
 
 @dataclass(frozen=True)

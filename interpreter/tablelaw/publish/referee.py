@@ -7,31 +7,51 @@ import base64
 import hashlib
 import json
 import zlib
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import asdict
+from fractions import Fraction
 from importlib.resources import files
 from pathlib import PurePath
+from typing import TypeAlias, assert_never
 
 from tablelaw import limits
-from tablelaw.documents.blocks import capitalised
-from tablelaw.documents.html import rendered
+from tablelaw.engine.run.interpreter import ENDINGS
+from tablelaw.engine.run.prepared import PreparedEncounter
+from tablelaw.engine.run.state import ENDING, WINNER
+from tablelaw.engine.wasm.compiler.layout import SLOT_BYTES, IsGiven, Layout, RecordLayout, RowsOf
+from tablelaw.engine.wasm.compiler.module import (
+    ModuleText,
+    PossibleFault,
+    SpokenStep,
+    TooLargeToCompileError,
+)
+from tablelaw.engine.wasm.referee import referee_module
+from tablelaw.explain.documents.blocks import capitalised
+from tablelaw.explain.documents.html import rendered
+from tablelaw.explain.handout.terms import Terms, face_called
 from tablelaw.faults import error
-from tablelaw.formulas.tree import GROUP, LIST_POSITION, OWN_SIDE, Formula, formulas_in
-from tablelaw.formulas.types import CHARACTER, SIDE
-from tablelaw.handout.terms import Terms
-from tablelaw.loading import program_for
-from tablelaw.program.fields import Field
-from tablelaw.program.model import Program
-from tablelaw.program.steps import Routine
+from tablelaw.language.formulas.tree import (
+    GROUP,
+    LIST_POSITION,
+    OWN_SIDE,
+    Constant,
+    Formula,
+    Value,
+    formulas_in,
+)
+from tablelaw.language.formulas.types import CHARACTER, SIDE, Basic, Entry, Type, WordList, Words
+from tablelaw.language.program import steps
+from tablelaw.language.program.dice import Die
+from tablelaw.language.program.fields import Field
+from tablelaw.language.program.model import Program
+from tablelaw.language.program.steps import Routine, Step, Steps, Template
+from tablelaw.language.program.vocabulary import Catalogue
+from tablelaw.loading.load import program_for
+from tablelaw.names import spoken
+from tablelaw.publish.cards import typed_sheet, typed_values
 from tablelaw.publish.edition import Edition
-from tablelaw.publish.referee_fields import FieldDescriber, Json, offset_in
-from tablelaw.publish.referee_steps import StepDescriber
-from tablelaw.publish.typed_sheet import typed_sheet, typed_values
-from tablelaw.run.interpreter import ENDINGS
-from tablelaw.run.prepared import PreparedEncounter
-from tablelaw.run.state import ENDING, WINNER
-from tablelaw.wasm.compiler.layout import SLOT_BYTES
-from tablelaw.wasm.compiler.module import ModuleText, PossibleFault, TooLargeToCompileError
-from tablelaw.wasm.referee import referee_module
+
+Json: TypeAlias = dict[str, object]
 
 # They become one script, in which each can use what stands in those before it.
 _SCRIPTS = (
@@ -40,6 +60,91 @@ _SCRIPTS = (
 )
 # Offsets in a die's table and in each of its rows, as wasm/runtime/dice.wat lays them out.
 _DIE_TABLE = {"rowBytes": 16, "rows": 48, "isRerolled": 1, "score": 16}
+
+
+class FieldDescriber:
+    def __init__(self, program: Program, terms: Terms, layout: Layout) -> None:
+        self._terms = terms
+        self._layout = layout
+        # The program's own, since an encounter's also holds names, and entries from its sheets.
+        self._vocabulary = program.vocabulary
+
+    def type(self, of_type: Type) -> Json:
+        choices = list(self._vocabulary.choices(of_type))
+        match of_type:
+            case WordList(catalogue=name):
+                return {"kind": "list", "catalogue": name, "choices": []}
+            case Entry(catalogue=name):
+                return {"kind": "entry", "catalogue": name, "choices": choices}
+            case Words():
+                return {"kind": "word", "choices": choices}
+            case Basic.YES_NO:
+                return {"kind": "yes_no", "choices": ["yes", "no"]}
+            case Basic.NOBODY:
+                return {"kind": "character"}
+            case Basic.WHOLE | Basic.DECIMAL | Basic.CHARACTER | Basic.SIDE:
+                return {"kind": of_type.name.lower()}
+            case _:
+                assert_never(of_type)
+
+    def fields(self, fields: Iterable[Field], record: RecordLayout) -> list[Json]:
+        return [self.field(field, record) for field in fields]
+
+    def field(self, field: Field, record: RecordLayout) -> Json:
+        default = field.default.value if isinstance(field.default, Constant) else None
+        return {
+            "name": field.name,
+            "label": capitalised(self._terms.label(field)),
+            "about": field.about,
+            **self.type(field.type),
+            "required": field.required,
+            "hidden": field.hidden and not field.required,
+            "least": None if field.minimum is None else float(field.minimum),
+            "most": None if field.maximum is None else float(field.maximum),
+            "usual": None if field.required or default is None else self._text(default, field.type),
+            "usualWords": self._words_of(default or 0, field.type),
+            "default": None if default is None else held(default),
+            "offset": offset_in(record, field),
+            "givenOffset": offset_in(record, IsGiven(field)),
+        }
+
+    def catalogue(self, catalogue: Catalogue) -> Json:
+        record = self._layout.catalogues[catalogue.name]
+        columns = catalogue.fields.values()
+        return {
+            "columns": self.fields(columns, record),
+            "rows": [[held(row[column]) for column in columns] for row in catalogue.rows],
+            "rowNames": [catalogue.row_names.get(row) for row in range(len(catalogue.rows))],
+            "rowBytes": record.size,
+            "offset": offset_in(self._layout.fight, RowsOf(catalogue.name)),
+        }
+
+    def _words_of(self, value: Value, of_type: Type) -> list[str]:
+        if not isinstance(of_type, WordList):
+            return []
+        row = self._vocabulary.catalogues[of_type.catalogue].rows[int(value)]
+        return [word.name for word, is_held in row.items() if is_held]
+
+    def _text(self, value: Value, of_type: Type) -> str | None:
+        """None for what has no name to type."""
+        if of_type in (CHARACTER, SIDE):
+            return "nobody"
+        text = self._vocabulary.text(value, of_type)
+        return (
+            None
+            if isinstance(of_type, Entry) and text not in self._vocabulary.choices(of_type)
+            else text
+        )
+
+
+def offset_in(record: RecordLayout, key: Hashable) -> int | None:
+    """None if the compiled rules never read it."""
+    return record.slots[key].offset if key in record.slots else None
+
+
+def held(value: Value) -> list[str]:
+    """Its top and bottom, as text, since JavaScript would round a large number."""
+    return [str(part) for part in Fraction(value).as_integer_ratio()]
 
 
 def referee_page(prepared: PreparedEncounter, edition: Edition, with_sheets: bool) -> str:
@@ -61,8 +166,9 @@ def _checksum(text: str) -> str:
 
 
 def _sheets_and_scene(prepared: PreparedEncounter) -> Json:
-    encounter, vocabulary = prepared.encounter, prepared.vocabulary
-    scene = {it: encounter.facts[it] for it in prepared.program.fields_in("scene")}
+    encounter = prepared.encounter
+    vocabulary = prepared.vocabulary
+    scene = {field: encounter.facts[field] for field in prepared.program.fields_in("scene")}
     return {
         "sides": vocabulary.sides,
         "sheets": [typed_sheet(character, encounter) for character in encounter.characters],
@@ -72,35 +178,42 @@ def _sheets_and_scene(prepared: PreparedEncounter) -> Json:
 
 class _Description:
     def __init__(self, prepared: PreparedEncounter, with_sheets: bool) -> None:
-        self._encounter, self._terms = prepared.encounter, Terms(prepared)
-        self._with_sheets, program = with_sheets, prepared.program
+        self._encounter = prepared.encounter
+        self._terms = Terms(prepared)
+        self._with_sheets = with_sheets
+        program = prepared.program
         # The tactics that an encounter writes out are as secret as its sheets.
         self._program = (
             program if with_sheets else program_for(program.ruleset, program.house_rules)
         )
-        self._numbers = {it: number for number, it in enumerate(_wanted(self._program))}
+        self._numbers = {formula: number for number, formula in enumerate(_wanted(self._program))}
         self._module, self._binary = _compiled(self._program, list(self._numbers))
         self._fields = FieldDescriber(self._program, self._terms, self._module.layout)
         self._steps = StepDescriber(self._program, self._fields)
 
     def whole(self) -> Json:
-        program, layout, fields = self._program, self._module.layout, self._fields
+        program = self._program
+        layout = self._module.layout
+        fields = self._fields
         return {
             "module": base64.b64encode(zlib.compress(self._binary, 9)).decode(),
             "memory": self._memory(),
             "words": {word: program.vocabulary.words[word] for word in program.vocabulary.words},
             "catalogues": {
-                name: fields.catalogue(it) for name, it in program.vocabulary.catalogues.items()
+                name: fields.catalogue(catalogue)
+                for name, catalogue in program.vocabulary.catalogues.items()
             },
             "settings": fields.fields(program.fields_in("settings"), layout.fight),
             "settingsInForce": self._settings(),
             "scene": fields.fields(program.fields_in("scene"), layout.fight),
             "sheet": fields.fields(program.fields_in("sheet"), layout.character),
-            "state": [self._state(it) for it in program.fields_in("state") if it.name != "side"],
+            "state": [
+                self._state(field) for field in program.fields_in("state") if field.name != "side"
+            ],
             "tactics": self._tactics(),
-            "actions": [self._action(it) for it in program.actions.values()],
-            "steps": [self._steps.step(it) for it in self._module.spoken_steps],
-            "faults": [_fault(it) for it in self._module.faults],
+            "actions": [self._action(action) for action in program.actions.values()],
+            "steps": [self._steps.step(step) for step in self._module.spoken_steps],
+            "faults": [_fault(fault) for fault in self._module.faults],
             **self._fight(),
             "limits": {
                 "number": limits.WHOLE_NUMBER,
@@ -111,17 +224,18 @@ class _Description:
 
     def _settings(self) -> dict[str, str]:
         """One that names a character or a side would give away who is in the encounter."""
-        facts, settings = self._encounter.facts, self._encounter.program.fields_in("settings")
+        facts = self._encounter.facts
+        settings = self._encounter.program.fields_in("settings")
         secret = () if self._with_sheets else (CHARACTER, SIDE)
-        values = {it: facts[it] for it in settings if it.type not in secret}
+        values = {setting: facts[setting] for setting in settings if setting.type not in secret}
         return typed_values(values, self._encounter.vocabulary)
 
     def _tactics(self) -> Json:
         """They decide each usual answer. No form shows them, and no card can set them."""
-        fields = [it for it in self._program.tactics.fields if it.section == "sheet"]
+        fields = [field for field in self._program.tactics.fields if field.section == "sheet"]
         by_name = []
         for character in self._encounter.characters if self._with_sheets else ():
-            own = {it: character.given[it] for it in fields if it in character.given}
+            own = {field: character.given[field] for field in fields if field in character.given}
             by_name.append([character.name, typed_values(own, self._encounter.vocabulary)])
         layout = self._module.layout.character
         return {"fields": self._fields.fields(fields, layout), "byName": by_name}
@@ -141,7 +255,8 @@ class _Description:
         }
 
     def _fight(self) -> Json:
-        fight, number = self._program.fight, self._numbers
+        fight = self._program.fight
+        number = self._numbers
         return {
             "sides": fight.sides,
             "endings": ENDINGS,
@@ -157,7 +272,7 @@ class _Description:
                 {
                     "when": number[check.when],
                     "text": self._steps.template(check.message),
-                    "values": [number[it] for it in formulas_in(check.message)],
+                    "values": [number[formula] for formula in formulas_in(check.message)],
                     "refuses": check.severity == "error",
                 }
                 for check in self._program.checks
@@ -204,3 +319,68 @@ def _compiled(program: Program, formulas: list[Formula]) -> tuple[ModuleText, by
 def _fault(fault: PossibleFault) -> str:
     """With only the name of the file, since its folders are the GM's own business."""
     return f"{fault.message} ({PurePath(fault.place.source.name).name}, line {fault.place.line})"
+
+
+class StepDescriber:
+    def __init__(self, program: Program, fields: FieldDescriber) -> None:
+        self._program = program
+        self._fields = fields
+        routines = program.every_routine
+        self._house_rules = dict(
+            credited for routine in routines for credited in _credited(routine.steps, "")
+        )
+
+    def step(self, step: SpokenStep) -> Json:
+        house_rule = self._house_rules.get(step, "")
+        match step:
+            case steps.Say(text=text):
+                return {"kind": "say", "text": self.template(text), "houseRule": house_rule}
+            case steps.Refuse(reason=reason):
+                return {"kind": "refuse", "text": self.template(reason)}
+            case steps.Roll():
+                return {
+                    "kind": "roll",
+                    "name": step.name.name,
+                    "keepsLowest": step.keeps_lowest,
+                    "readsFaces": step.name.reads_faces,
+                    "dice": [_die(handful.die) for handful in step.handfuls],
+                }
+            case steps.Choose():
+                ends = (("At least", step.minimum), ("At most", step.maximum))
+                return {
+                    "kind": "choice",
+                    "answer": self._fields.type(step.answer.type),
+                    "ends": [words for words, end in ends if end],
+                    "text": self.template(step.question),
+                    "isSometimesOffered": step.display.offered is not None,
+                    "hint": self.template(step.display.hint),
+                }
+            case steps.Do(routine=called) if called.name not in self._program.actions:
+                return {"kind": "procedure", "houseRule": house_rule}
+            case steps.Do() | steps.Act():
+                return {"kind": "action"}
+            case _:
+                assert_never(step)
+
+    def template(self, text: Template) -> list[str | Json]:
+        """Its formulas stand as their types. The module hands over their values in order."""
+        return [
+            piece if isinstance(piece, str) else self._fields.type(piece.type) for piece in text
+        ]
+
+
+def _credited(block: Steps, house_rule: str) -> Iterator[tuple[Step, str]]:
+    for step in block:
+        yield step, house_rule
+        inside = step.house_rule if isinstance(step, steps.Changed) else house_rule
+        for inner in () if isinstance(step, steps.Redo) else steps.blocks_in(step):
+            yield from _credited(inner, inside)
+
+
+def _die(die: Die) -> Json:
+    again = (die.explode, die.reroll, die.reroll_once)
+    return {
+        "name": spoken(die.name),
+        "faces": [face_called(face.written) for face in die.faces],
+        "isPlain": all(isinstance(formula, Constant) and not formula.value for formula in again),
+    }

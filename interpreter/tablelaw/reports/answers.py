@@ -15,7 +15,7 @@ from tablelaw.api.results import (
     Survey,
 )
 from tablelaw.api.text import amount, counted, listed, percent, plain_text, shortened
-from tablelaw.documents.blocks import (
+from tablelaw.explain.documents.blocks import (
     Block,
     Chart,
     Charts,
@@ -32,7 +32,7 @@ from tablelaw.documents.blocks import (
 from tablelaw.reports import tables
 from tablelaw.reports.figures import simulation_blocks
 from tablelaw.reports.grids import MOST_GRIDS, SweepGrid, grid_as_text, grid_table, sweep_grids
-from tablelaw.reports.wording import tactics_of, why_fewer
+from tablelaw.reports.tables import tactics_of, why_fewer
 
 Answered: TypeAlias = Simulation | Comparison | Survey | Balance | Matchups | Advice
 
@@ -44,16 +44,19 @@ def write_up(found: Answered, house_rules: Sequence[str] = ()) -> Iterator[Block
     remarks: Iterable[object] = ()
     match found:
         case Simulation():
-            remarks, body = found.findings, simulation_blocks(found)
+            remarks = found.findings
+            body = simulation_blocks(found)
         case Comparison():
             remarks = found.findings
             body = iter([*_comparison(found), Notes(tables.footnotes(found))])
         case Survey():
             body = _survey(found)
         case Balance():
-            remarks, body = (*found.remarks, *found.findings), _balance(found)
+            remarks = (*found.remarks, *found.findings)
+            body = _balance(found)
         case Matchups():
-            remarks, body = found.remarks if found.pairs else (), _matchups(found)
+            remarks = found.remarks if found.pairs else ()
+            body = _matchups(found)
         case Advice():
             body = _advice(found)
         case _:
@@ -99,7 +102,7 @@ def _grids(grids: Sequence[SweepGrid]) -> Charts:
 
 def _curves(grids: Sequence[SweepGrid]) -> Charts:
     def draw() -> list[Chart]:
-        from tablelaw.reports.grid_charts import grid_chart  # Matplotlib is slow to import.
+        from tablelaw.reports.charts import grid_chart  # Matplotlib is slow to import.
 
         return [grid_chart(grid, is_wide=len(grids) == 1) for grid in grids]
 

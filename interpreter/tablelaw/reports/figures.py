@@ -13,10 +13,10 @@ from tablelaw.api.results import (
     Spread,
 )
 from tablelaw.api.text import amount, counted, percent, plain_text, spoken
-from tablelaw.documents.blocks import Block, Notes, Table, figure_table, text_table
-from tablelaw.reports.tables import full_heading
-from tablelaw.reports.wording import (
+from tablelaw.explain.documents.blocks import Block, Notes, Table, figure_table, text_table
+from tablelaw.reports.tables import (
     condition_of,
+    full_heading,
     how_it_ended,
     method_of,
     move_of,

@@ -6,7 +6,7 @@ from itertools import islice, product
 
 from tablelaw.api.results import Comparison, Estimate, Measure
 from tablelaw.api.text import percent, shortened
-from tablelaw.documents.blocks import SHADES, Table, figure_table, text_table
+from tablelaw.explain.documents.blocks import SHADES, Table, figure_table, text_table
 from tablelaw.reports import tables
 
 NO_RULE = "as it stands"
@@ -50,7 +50,7 @@ def grid_table(grid: SweepGrid, most: tuple[int, int] = (tables.MOST_ROWS, 50)) 
 
     shown = grid.thinned(*((tables.MOST_ROWS, len(grid.columns)) if grid.is_curves else most))
     rows = [
-        (name, [text(it) if it else "-" for it in row])
+        (name, [text(estimate) if estimate else "-" for estimate in row])
         for name, row in zip(shown.rows, shown.cells, strict=True)
     ]
     is_whole = (len(shown.rows), len(shown.columns)) == (len(grid.rows), len(grid.columns))
@@ -79,17 +79,17 @@ def grid_as_text(grid: SweepGrid) -> Table:
 
 def _headings(grid: SweepGrid) -> list[str]:
     """Many rules of one family go by what tells them apart, so that they fit side by side."""
-    rules = [it for it in grid.columns if it != NO_RULE] if grid.is_curves else []
+    rules = [column for column in grid.columns if column != NO_RULE] if grid.is_curves else []
     family = rules[0].partition("-")[0] + "-" if len(rules) > 3 else ""
-    is_shared = all(it.startswith(family) for it in rules)
-    return [it.removeprefix(family * is_shared) for it in grid.columns]
+    is_shared = all(rule.startswith(family) for rule in rules)
+    return [column.removeprefix(family * is_shared) for column in grid.columns]
 
 
 def sweep_grids(comparison: Comparison, of_action: bool) -> list[SweepGrid]:
     measures = _action_measures(comparison) if of_action else _fight_measures(comparison)
     make = _curves if len(comparison.sweeps) == 1 else _maps
-    grids = (_as_far_as_it_goes(it) for each in measures for it in make(comparison, each))
-    return list(islice((it for it in grids if it.rows), MOST_GRIDS))
+    grids = (_as_far_as_it_goes(grid) for each in measures for grid in make(comparison, each))
+    return list(islice((grid for grid in grids if grid.rows), MOST_GRIDS))
 
 
 def _as_far_as_it_goes(grid: SweepGrid) -> SweepGrid:
@@ -101,11 +101,12 @@ def _as_far_as_it_goes(grid: SweepGrid) -> SweepGrid:
 def _curves(comparison: Comparison, measure: Measure) -> Iterator[SweepGrid]:
     ((name, values),) = comparison.sweeps.items()
     rules = comparison.rules
-    cells = [[_figure(comparison, measure, rule, it) for rule in rules] for it in values]
-    columns = [it or NO_RULE for it in rules]
+    cells = [[_figure(comparison, measure, rule, setting) for rule in rules] for setting in values]
+    columns = [rule or NO_RULE for rule in rules]
     if "" not in rules:  # The sweep is of the rules' own setting, so the baseline is level.
         level = comparison.variants[0].figures.get(measure)
-        cells, columns = [[level, *row] for row in cells], [NO_RULE, *columns]
+        cells = [[level, *row] for row in cells]
+        columns = [NO_RULE, *columns]
     yield SweepGrid(
         _title(measure), measure, shortened(name), values, "rule", columns, cells, is_curves=True
     )
@@ -135,14 +136,14 @@ def _title(measure: Measure) -> str:
 def _fight_measures(comparison: Comparison) -> list[Measure]:
     """Of two sides, one tells the story."""
     measures = comparison.measures
-    wins = [it for it in measures if it.section == "wins"]
+    wins = [measure for measure in measures if measure.section == "wins"]
     endings = [
-        it
-        for it in measures
-        if it.section == "endings"
-        and any(each.figures[it].value > _WORTH_A_GRID for each in comparison.variants)
+        measure
+        for measure in measures
+        if measure.section == "endings"
+        and any(each.figures[measure].value > _WORTH_A_GRID for each in comparison.variants)
     ]
-    lengths = [it for it in measures if it.section == "length"]
+    lengths = [measure for measure in measures if measure.section == "length"]
     return [*(wins if len(wins) > 2 else wins[:1]), *endings, *lengths]
 
 
@@ -151,14 +152,17 @@ def _action_measures(comparison: Comparison) -> list[Measure]:
 
     def is_changed_by_a_rule(measure: Measure) -> bool:
         pairs = (
-            (it.figures.get(measure), comparison.without_its_rule(it).figures.get(measure))
-            for it in comparison.variants
-            if it.rule
+            (
+                variant.figures.get(measure),
+                comparison.without_its_rule(variant).figures.get(measure),
+            )
+            for variant in comparison.variants
+            if variant.rule
         )
         return any(not (own - base).is_zero if own and base else own != base for own, base in pairs)
 
-    measures = [it for it in comparison.measures if it.section == "action"]
+    measures = [measure for measure in comparison.measures if measure.section == "action"]
     changed = list(filter(is_changed_by_a_rule, measures))
-    return (changed or [it for it in measures if tables.is_changed(comparison, it)])[
+    return (changed or [measure for measure in measures if tables.is_changed(comparison, measure)])[
         -_MOST_RESULTS:
     ]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from tablelaw.documents.html import html, rendered
+from tablelaw.explain.documents.html import html, rendered
 from tablelaw.reports.answers import Answered, write_up
 
 

@@ -1,13 +1,22 @@
 """A comparison as tables of text, a row for each variant, for the terminal and the page alike."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from tablelaw.api.results import Comparison, Estimate, IdleStep, Measure, Variant
+from tablelaw.api.results import (
+    Comparison,
+    CutShort,
+    Estimate,
+    IdleStep,
+    Measure,
+    NotableFight,
+    Odds,
+    Simulation,
+    Variant,
+)
 from tablelaw.api.text import counted, listed, percent, plain_text, spoken
-from tablelaw.documents.blocks import Figure, Table, figure_table
-from tablelaw.reports.wording import move_of, size_of, tactics_of
+from tablelaw.explain.documents.blocks import Figure, Table, figure_table
 
 T = TypeVar("T")
 
@@ -17,18 +26,25 @@ ALL_IN_A_FILE = "Only some values are shown. The figures for a spreadsheet have 
 _MOST_CHARACTERS = 12
 _MOST_NAMED = 6
 
+_WHY_FEWER = {
+    None: "",
+    "time": " That is as many as the time allowed; --fights runs more.",
+    "stopped": " Stopped early: these are the fights that were finished.",
+}
+
 
 def action_table(comparison: Comparison) -> Table:
     """Only what some variant changes gets a column."""
-    baseline, measures = comparison.variants[0], _in(comparison, "action")
-    changed = [it for it in measures if is_changed(comparison, it)]
-    same = [_unchanged(baseline, it) for it in measures if it not in changed]
+    baseline = comparison.variants[0]
+    measures = _in(comparison, "action")
+    changed = [measure for measure in measures if is_changed(comparison, measure)]
+    same = [_unchanged(baseline, measure) for measure in measures if measure not in changed]
     notes = [f"The same in every variant: {', '.join(same)}."] if same else []
     return _table(comparison, action_title(comparison), changed, [*notes, *odds_notes(comparison)])
 
 
 def action_title(comparison: Comparison) -> str:
-    is_sampled = any(it.odds.samples is not None for it in comparison.variants)
+    is_sampled = any(variant.odds.samples is not None for variant in comparison.variants)
     given = f", given {comparison.given}" if comparison.given else ""
     method = "sampled" if is_sampled else "exact"
     return f"{move_of(comparison.variants[0].odds)}{given} ({method} odds)"
@@ -37,47 +53,56 @@ def action_title(comparison: Comparison) -> str:
 def odds_notes(comparison: Comparison) -> Iterator[str]:
     def names(variants: Sequence[Variant]) -> str:
         if len(variants) <= _MOST_NAMED and is_one_list(comparison):
-            return listed(it.label for it in variants)
+            return listed(variant.label for variant in variants)
         return counted(len(variants), "variant")
 
-    if sampled := [it for it in comparison.variants if it.odds.samples]:
-        fewest = min(it.odds.samples or 0 for it in sampled)
+    if sampled := [variant for variant in comparison.variants if variant.odds.samples]:
+        fewest = min(sampled_run.odds.samples or 0 for sampled_run in sampled)
         why = "Exact odds were too much work"
         yield f"{why}, so {fewest:,} actions were sampled for {names(sampled)}."
-    if missed := [it for it in comparison.variants if it.odds.samples == 0]:
+    if missed := [variant for variant in comparison.variants if variant.odds.samples == 0]:
         yield f"The run ended before there were odds for {names(missed)}."
-    if never := [it for it in comparison.variants if it.odds.given_chance == 0]:
+    if never := [variant for variant in comparison.variants if variant.odds.given_chance == 0]:
         yield f"There are no figures for {names(never)}, where {comparison.given} never holds."
 
 
 def fight_tables(comparison: Comparison) -> Iterator[Table]:
     if not comparison.variants[0].simulation.fights:
         return
-    endings = [it for it in _in(comparison, "endings") if _ever_happens(comparison, it)]
+    endings = [
+        measure for measure in _in(comparison, "endings") if _ever_happens(comparison, measure)
+    ]
     outcomes = [*_in(comparison, "wins"), *endings, *_in(comparison, "length")]
     whole = _table(comparison, "Whole fights", outcomes, [])
     if comparison.sweeps:
-        wins, along = outcomes[0], thinned(comparison.variants, MOST_ROWS)
-        bars = [it.figures[wins].value for it in along]
+        wins = outcomes[0]
+        along = thinned(comparison.variants, MOST_ROWS)
+        bars = [variant.figures[wins].value for variant in along]
         whole = replace(whole, bars=bars)
     yield whole
     everyone = _in(comparison, "out")
-    shown = sorted(everyone, key=lambda it: -_largest_change(comparison, it))[:_MOST_CHARACTERS]
+    shown = sorted(everyone, key=lambda measure: -_largest_change(comparison, measure))[
+        :_MOST_CHARACTERS
+    ]
     notes = [f"These {len(shown)} of the {len(everyone)} change most."] * (
         len(shown) < len(everyone)
     )
-    yield _table(comparison, "Out at the end", [it for it in everyone if it in shown], notes)
+    yield _table(
+        comparison, "Out at the end", [measure for measure in everyone if measure in shown], notes
+    )
     if tallies := _in(comparison, "tallies"):
         yield _table(comparison, "In an average fight", tallies, [])
 
 
 def footnotes(comparison: Comparison) -> list[str]:
     variants = comparison.variants
-    sampled = [it.simulation for it in variants if not it.simulation.exact]
+    sampled = [variant.simulation for variant in variants if not variant.simulation.exact]
     remarks = [*comparison.remarks, *_tactics(comparison)]
     if not sampled or not sampled[0].fights:
         return [*remarks, size_of((sampled or [variants[0].simulation])[0])]
-    margin = max(it.estimate.margin for each in variants for it in each.simulation.wins.values())
+    margin = max(
+        share.estimate.margin for each in variants for share in each.simulation.wins.values()
+    )
     points = max(0.1, margin * 100)
     return [
         *remarks,
@@ -85,7 +110,7 @@ def footnotes(comparison: Comparison) -> list[str]:
         f"Each win share is within {points:.1f} points of the true one (95% interval).",
         *["Beside each figure is its difference from the baseline. A * means more than noise."]
         * is_one_list(comparison),
-        *(f"Never ran: {it}." for it in _never_ran(comparison)),
+        *(f"Never ran: {idle}." for idle in _never_ran(comparison)),
     ]
 
 
@@ -95,9 +120,9 @@ def is_one_list(comparison: Comparison) -> bool:
 
 
 def _tactics(comparison: Comparison) -> Iterator[str]:
-    baseline, *others = (it.simulation.tactics for it in comparison.variants)
+    baseline, *others = (variant.simulation.tactics for variant in comparison.variants)
     yield tactics_of(baseline) + " Some variants have others." * any(
-        it != baseline for it in others
+        theirs != baseline for theirs in others
     )
 
 
@@ -105,9 +130,10 @@ def _never_ran(comparison: Comparison) -> list[IdleStep]:
     """In a sweep, only the steps that ran at none of the values."""
     found: dict[str, list[IdleStep]] = {}
     for variant in comparison.variants:
-        own, key = variant.simulation.never_ran, variant.rule if comparison.sweeps else variant.name
-        found[key] = [it for it in found.get(key, own) if it in own]
-    return list(dict.fromkeys(it for steps in found.values() for it in steps))
+        own = variant.simulation.never_ran
+        key = variant.rule if comparison.sweeps else variant.name
+        found[key] = [step for step in found.get(key, own) if step in own]
+    return list(dict.fromkeys(step for steps in found.values() for step in steps))
 
 
 def heading(measure: Measure) -> str:
@@ -128,18 +154,18 @@ def full_heading(measure: Measure) -> str:
 
 
 def is_changed(comparison: Comparison, measure: Measure) -> bool:
-    differences = (comparison.difference(it, measure) for it in comparison.variants[1:])
-    if not all(it and it.is_zero for it in differences):
+    differences = (comparison.difference(variant, measure) for variant in comparison.variants[1:])
+    if not all(difference and difference.is_zero for difference in differences):
         return True
     baseline, *others = comparison.variants
-    return not all(it.has_the_odds_of(baseline, measure.name) for it in others)
+    return not all(theirs.has_the_odds_of(baseline, measure.name) for theirs in others)
 
 
 def thinned(items: Sequence[T], most: int) -> list[T]:
     """Evenly spaced, with both ends."""
     if len(items) <= most:
         return list(items)
-    return [items[(len(items) - 1) * it // (most - 1)] for it in range(most)]
+    return [items[(len(items) - 1) * index // (most - 1)] for index in range(most)]
 
 
 def figure_text(measure: Measure, figure: Estimate) -> str:
@@ -158,27 +184,29 @@ def _unchanged(baseline: Variant, measure: Measure) -> str:
 
 
 def _in(comparison: Comparison, section: str) -> list[Measure]:
-    return [it for it in comparison.measures if it.section == section]
+    return [measure for measure in comparison.measures if measure.section == section]
 
 
 def _ever_happens(comparison: Comparison, measure: Measure) -> bool:
-    return any(it.figures[measure].value for it in comparison.variants)
+    return any(variant.figures[measure].value for variant in comparison.variants)
 
 
 def _largest_change(comparison: Comparison, measure: Measure) -> float:
-    differences = (comparison.difference(it, measure) for it in comparison.variants)
-    return max((abs(it.value) for it in differences if it), default=0.0)
+    differences = (comparison.difference(variant, measure) for variant in comparison.variants)
+    return max((abs(difference.value) for difference in differences if difference), default=0.0)
 
 
 def _table(
     comparison: Comparison, title: str, measures: Sequence[Measure], notes: list[str]
 ) -> Table:
     rows = [
-        (variant.label, [cell(comparison, variant, it) for it in measures])
+        (variant.label, [cell(comparison, variant, measure) for measure in measures])
         for variant in thinned(comparison.variants, MOST_ROWS)
     ]
     notes = notes + [ALL_IN_A_FILE] * (len(comparison.variants) > MOST_ROWS)
-    return figure_table(title, [heading(it) for it in measures], rows if measures else [], notes)
+    return figure_table(
+        title, [heading(measure) for measure in measures], rows if measures else [], notes
+    )
 
 
 def cell(comparison: Comparison, variant: Variant, measure: Measure) -> Figure:
@@ -193,3 +221,43 @@ def cell(comparison: Comparison, variant: Variant, measure: Measure) -> Figure:
 
 def _places(measure: Measure) -> int:
     return 2 if measure.section in ("action", "tallies") else 1
+
+
+def move_of(odds: Odds) -> str:
+    on = f" on {odds.target}" if odds.target else ""
+    return f"{odds.actor}: {spoken(odds.action)}{on}"
+
+
+def method_of(odds: Odds) -> str:
+    return "exact odds" if odds.samples is None else f"sampled {counted(odds.samples, 'time')}"
+
+
+def size_of(fights: Simulation, each: str = "") -> str:
+    if fights.exact:
+        return "No dice are thrown, so one fight was played, and its figures are exact."
+    if not fights.fights:
+        why = "Stopped" if fights.cut_short == "stopped" else "The time ran out"
+        return f"{why} before any fight was finished, so there are no figures for whole fights."
+    how_many = counted(fights.fights, "fight")
+    return f"{how_many}{each}, seed {fights.seed}.{_WHY_FEWER[fights.cut_short]}"
+
+
+def how_it_ended(fight: NotableFight, unit: str) -> str:
+    ending = f"victory for {fight.winner}" if fight.winner else f"a {fight.ending}"
+    return f"{ending} at {unit} {fight.length}"
+
+
+def why_fewer(cut_short: CutShort | None) -> str:
+    """To follow a sentence."""
+    return _WHY_FEWER[cut_short]
+
+
+def tactics_of(tactics: Mapping[str, Sequence[str]]) -> str:
+    if not tactics:
+        return "Tactics: none. Everyone does what the rules call usual."
+    return f"Tactics: {'; '.join(f'{listed(names)} for {who}' for who, names in tactics.items())}."
+
+
+def condition_of(odds: Odds, given: str | None) -> str:
+    chance = f", which holds {percent(odds.given_chance or 0, 2)} of the time"
+    return f"Only the outcomes with {given}{chance}." if given else ""

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from tablelaw.formulas.tree import Constant, State
-from tablelaw.formulas.types import CHARACTER, DECIMAL, SIDE, WHOLE, Type
+from tablelaw.engine.run.fight import Snapshot
+from tablelaw.language.formulas.tree import Constant, State
+from tablelaw.language.formulas.types import CHARACTER, DECIMAL, SIDE, WHOLE, Type
+from tablelaw.language.program.fields import Field
 from tablelaw.names import spoken
-from tablelaw.program.fields import Field
-from tablelaw.run.snapshot import Snapshot
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,8 @@ class Board:
 
 
 def board_of(now: Snapshot) -> Board:
-    clock, vocabulary = now.prepared.program.fight.clock, now.prepared.vocabulary
+    clock = now.prepared.program.fight.clock
+    vocabulary = now.prepared.vocabulary
     initials = distinct_initials(vocabulary.characters)
     fighters = [_fighter(who, initials[who], now) for who in range(now.prepared.size)]
     order = [who for who, fighter in enumerate(fighters) if not fighter.is_out]
@@ -116,7 +117,9 @@ def distinct_initials(names: Sequence[str]) -> list[str]:
     """Each keeps theirs when others arrive."""
     taken: dict[str, str] = {}
     for name in names:
-        initials = next(it for it in _possible_initials(name) if it.casefold() not in taken)
+        initials = next(
+            initial for initial in _possible_initials(name) if initial.casefold() not in taken
+        )
         taken[initials.casefold()] = initials
     return list(taken.values())
 
@@ -124,7 +127,11 @@ def distinct_initials(names: Sequence[str]) -> list[str]:
 def _possible_initials(name: str) -> Iterator[str]:
     first, *others = name.split()
     number = others.pop()[-2:] if others and others[-1].isdecimal() else ""
-    letters = [it for it in (*(word[0] for word in reversed(others)), *first[1:]) if it.isalnum()]
+    letters = [
+        letter
+        for letter in (*(word[0] for word in reversed(others)), *first[1:])
+        if letter.isalnum()
+    ]
     if number or not letters:
         yield first[0] + number
     yield from (first[0] + letter + number for letter in letters)
@@ -132,10 +139,14 @@ def _possible_initials(name: str) -> Iterator[str]:
 
 
 def _fighter(who: int, initials: str, now: Snapshot) -> Fighter:
-    program, vocabulary = now.prepared.program, now.prepared.vocabulary
-    due, at = program.fight.clock.due, program.fight.position and program.fight.position.at
+    program = now.prepared.program
+    vocabulary = now.prepared.vocabulary
+    due = program.fight.clock.due
+    at = program.fight.position and program.fight.position.at
     drawn = at.variable if isinstance(at, State) else None
-    shown = (_condition(it, who, now) for it in program.fields_in("state") if it is not drawn)
+    shown = (
+        _condition(field, who, now) for field in program.fields_in("state") if field is not drawn
+    )
     return Fighter(
         vocabulary.characters[who],
         initials,
@@ -152,14 +163,14 @@ def _condition(field: Field, who: int, now: Snapshot) -> Condition | None:
     """A field that stays 0, no, nobody or its usual word is not worth a glance."""
     vocabulary = now.prepared.vocabulary
     held = [now.field(field, who, ahead) for ahead in (False, True)]
-    value, coming = (vocabulary.plain(it, field.type) for it in held)
+    value, coming = (vocabulary.plain(held_value, field.type) for held_value in held)
     is_told_by_fate = field is now.prepared.program.fight.has_left and now.is_out(who)
     usual = field.default.value if isinstance(field.default, Constant) else None
     is_usual_word = isinstance(value, str) and held == [usual, usual]
     if field.hidden or is_told_by_fate or is_usual_word or not (value or coming):
         return None
     text = spoken(field.name) + (":" if isinstance(value or coming, str) else "")
-    old, new = (as_read(vocabulary.text(it, field.type), field.type) for it in held)
+    old, new = (as_read(vocabulary.text(held_value, field.type), field.type) for held_value in held)
     if value != coming:
         text += f" {old} → {new}"
     elif value is not True:

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from tablelaw.formulas.tree import Value
-from tablelaw.formulas.types import Entry
+from tablelaw.engine.run.state import WHOLE_FIGHT
+from tablelaw.language.formulas.tree import Value
+from tablelaw.language.formulas.types import Entry
+from tablelaw.language.program.fields import Field
+from tablelaw.language.reading.nodes import typed
 from tablelaw.names import Names, spoken
-from tablelaw.program.fields import Field
-from tablelaw.read.nodes import typed
-from tablelaw.run.state import WHOLE_FIGHT
 from tablelaw.session.corrections import correctable, read_only_by_set_up
 from tablelaw.session.entries import Correction
-from tablelaw.session.form_fields import WRITTEN_OUT, FormField, holding, with_columns
+from tablelaw.session.forms import WRITTEN_OUT, FormField, holding, with_columns
 from tablelaw.session.playthrough import Playthrough
 
 _SPENT = "This can no longer matter: only the set-up looks at it."
@@ -18,9 +18,11 @@ _SPENT = "This can no longer matter: only the set-up looks at it."
 
 def correction_form(played: Playthrough, character: str) -> list[FormField]:
     """Each value is the one that deferred changes will leave."""
-    now, prepared = played.now, played.now.prepared
+    now = played.now
+    prepared = played.now.prepared
     who = prepared.encounter.index_of(typed(character)) if character else WHOLE_FIGHT
-    spent, form = read_only_by_set_up(prepared.program), []
+    spent = read_only_by_set_up(prepared.program)
+    form = []
     for field in correctable(prepared.program, bool(character)):
         value = now.field(field, who, ahead=True)
         shown = holding(field, value, prepared.vocabulary)
@@ -31,12 +33,12 @@ def correction_form(played: Playthrough, character: str) -> list[FormField]:
 
 def correction_of(played: Playthrough, character: str, values: dict[str, str]) -> Correction:
     """An entry of their own goes in whole, with the columns that were not typed."""
-    form = Names((it.name, it) for it in correction_form(played, character))
+    form = Names((field.name, field) for field in correction_form(played, character))
     completed: dict[str, str] = {}
     for key, value in values.items():
         name, dot, _ = key.partition(".")
         if name in form and (dot or value == WRITTEN_OUT):
-            completed |= {f"{name}.{it.name}": it.value for it in form[name].columns}
+            completed |= {f"{name}.{column.name}": column.value for column in form[name].columns}
     completed |= {key: value for key, value in values.items() if value != WRITTEN_OUT}
     encounter = played.now.prepared.encounter
     name = character and encounter.characters[encounter.index_of(typed(character))].name
@@ -44,7 +46,7 @@ def correction_of(played: Playthrough, character: str, values: dict[str, str]) -
 
 
 def cautions_about(played: Playthrough, correction: Correction) -> list[str]:
-    spent = Names((it.name, it) for it in read_only_by_set_up(played.now.prepared.program))
+    spent = Names((field.name, field) for field in read_only_by_set_up(played.now.prepared.program))
     advice = "To play with another value, start the fight again."
     return [
         f"Only the set-up looks at '{spoken(name)}', and it is not run again. {advice}"

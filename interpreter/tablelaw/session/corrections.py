@@ -1,22 +1,31 @@
-"""What it means for the GM to set a value in the middle of a fight."""
+"""What it means for the GM to break in: to set a value, to bring someone in, and the turns lost."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
 
-from tablelaw.faults import NOWHERE, error
-from tablelaw.formulas.tree import SELF, Formula, Value, Variable
+from tablelaw.engine.run.fight import RunningFight, Snapshot
+from tablelaw.engine.run.interpreter import AbandonError
+from tablelaw.engine.run.state import WHOLE_FIGHT
+from tablelaw.engine.run.worlds import Worlds
+from tablelaw.explain.trace import Event
+from tablelaw.faults import NOWHERE, TablelawError, error
+from tablelaw.language.formulas.tree import SELF, Formula, Value, Variable
+from tablelaw.language.formulas.types import NOBODY, SIDE
+from tablelaw.language.program import steps
+from tablelaw.language.program.encounter import CheckedEncounter, stem_and_number
+from tablelaw.language.program.fields import ACTOR, Field, is_state
+from tablelaw.language.program.model import Program, every_step
+from tablelaw.language.program.naming import look_up
+from tablelaw.language.program.steps import routines_reached
+from tablelaw.language.reading.nodes import Written, typed, typed_fields
+from tablelaw.language.reading.scalars import whole_number
+from tablelaw.loading.encounter import with_latecomer
 from tablelaw.names import Names, listed, spoken
-from tablelaw.program import steps
-from tablelaw.program.encounter import CheckedEncounter
-from tablelaw.program.fields import Field, is_state
-from tablelaw.program.model import Program
-from tablelaw.program.naming import look_up
-from tablelaw.program.steps import routines_reached
-from tablelaw.read.nodes import Written, typed, typed_fields
-from tablelaw.run.fight import RunningFight
-from tablelaw.run.state import WHOLE_FIGHT
-from tablelaw.session.entries import Correction
-from tablelaw.session.written import with_columns_nested, written_value
+from tablelaw.session.entries import Arrival, Correction
+from tablelaw.session.forms import with_columns_nested, written_value
+from tablelaw.session.questions import ActionPrompt
 
 
 def correctable(program: Program, of_a_character: bool) -> list[Field]:
@@ -26,9 +35,10 @@ def correctable(program: Program, of_a_character: bool) -> list[Field]:
 
 def correct(fight: RunningFight, entry: Correction) -> str:
     """Makes the correction, and gives the line for the log."""
-    before, encounter = fight.snapshot(), fight.prepared.encounter
+    before = fight.snapshot()
+    encounter = fight.prepared.encounter
     who = encounter.index_of(typed(entry.name)) if entry.name else WHOLE_FIGHT
-    known = Names((it.name, it) for it in correctable(encounter.program, bool(entry.name)))
+    known = Names((field.name, field) for field in correctable(encounter.program, bool(entry.name)))
     written = with_columns_nested(entry.values)
     given = encounter.vocabulary.read_fields(typed_fields(written), known, "field")
     fields = [look_up(typed(name), known, "field") for name in written]
@@ -47,14 +57,17 @@ def correct(fight: RunningFight, entry: Correction) -> str:
             fight.overwrite(field, who, value)
     after = fight.snapshot()
     old, new = (
-        [written_value(it.field(f, who, True), f.type, it.prepared.vocabulary) for f in fields]
-        for it in (before, after)
+        [
+            written_value(snapshot.field(f, who, True), f.type, snapshot.prepared.vocabulary)
+            for f in fields
+        ]
+        for snapshot in (before, after)
     )
-    changes = (f"{spoken(f.name)} to {_in_words(it)}" for f, it in zip(fields, new, strict=True))
-    whose, was = (
-        f"{entry.name}'s " if entry.name else "",
-        "It was" if len(old) == 1 else "They were",
+    changes = (
+        f"{spoken(f.name)} to {_in_words(text)}" for f, text in zip(fields, new, strict=True)
     )
+    whose = f"{entry.name}'s " if entry.name else ""
+    was = "It was" if len(old) == 1 else "They were"
     return f"The GM sets {whose}{listed(changes)}. {was} {listed(map(_in_words, old))}."
 
 
@@ -74,15 +87,17 @@ def read_only_by_set_up(program: Program) -> frozenset[Field]:
     for die in program.dice.values():
         declared += [die.sides, die.score, die.explode, die.reroll, die.reroll_once]
         declared += [each.default for each in die.inputs.values()]
-    spent = _reads([fight.setup]) - _reads(later).union(*(it.reads for it in declared if it))
-    return frozenset(it for it in program.fields_in("scene", "settings") if it in spent)
+    spent = _reads([fight.setup]) - _reads(later).union(
+        *(formula.reads for formula in declared if formula)
+    )
+    return frozenset(field for field in program.fields_in("scene", "settings") if field in spent)
 
 
 def _reads(routines: list[steps.Routine]) -> set[Variable]:
     formulas: list[Formula] = []
     for routine in routines_reached(routines):
         formulas += (field.default for field in routine.fields.values())
-        formulas += (it for step in steps.walk(routine.steps) for it in step.formulas)
+        formulas += (formula for step in steps.walk(routine.steps) for formula in step.formulas)
     return {variable for formula in formulas for variable in formula.reads}
 
 
@@ -99,7 +114,11 @@ def _with_fixed_value(
         fact = _default(fight, field, who) if value is None else value
         return replace(encounter, facts=encounter.facts | {field: fact})
     characters = list(encounter.characters)
-    given = {it: held for it, held in characters[who].given.items() if it is not field}
+    given = {
+        given_field: held
+        for given_field, held in characters[who].given.items()
+        if given_field is not field
+    }
     given |= {} if value is None else {field: value}
     sheet = characters[who].sheet
     if characters[who].given.get(field) != value:  # What was typed no longer describes it.
@@ -113,3 +132,125 @@ def _in_words(value: Written) -> str:
         columns = (f"{spoken(name)} {_in_words(held)}" for name, held in value.items())
         return f"their own ({', '.join(columns)})"
     return str(value)
+
+
+def with_latecomers(encounter: CheckedEncounter, entry: Arrival) -> CheckedEncounter:
+    side = int(encounter.vocabulary.read(typed(entry.side), SIDE, "The side"))
+    if side == NOBODY:
+        raise error(NOWHERE, "A latecomer needs a side.")
+    name = entry.name.strip()
+    sheet = with_columns_nested(entry.sheet)
+    if name in encounter.vocabulary.characters:
+        raise error(NOWHERE, f"{name} is in the fight already. Pick another name.")
+    count = whole_number(typed(entry.sheet.get("count", "1")), "'How many'")
+    if count < 1:
+        raise error(NOWHERE, "'How many' must be at least 1.")
+    numbered = map(stem_and_number, encounter.vocabulary.characters)
+    last = max((number for stem, number in numbered if stem == name), default=0)
+    if not last:
+        return with_latecomer(encounter, typed_fields({"name": name, **sheet}), side)
+    earlier = encounter.characters
+    for number in range(last + 1, last + count + 1):
+        one_more: dict[str, Written] = {**sheet, "name": f"{name} {number}", "count": "1"}
+        encounter = with_latecomer(encounter, typed_fields(one_more), side)
+    added = (
+        replace(character, group=len(earlier) + 1)
+        for character in encounter.characters[len(earlier) :]
+    )
+    return replace(encounter, characters=(*earlier, *added))
+
+
+# Whose turn a correction has taken away.
+#
+# Rules find out who is to act as a turn opens. A correction can make that untrue, and no ruleset
+# should have to allow for it.
+
+
+class DroppedTurns:
+    """For one turn of the fight."""
+
+    def __init__(self) -> None:
+        self.everyone = False
+        self._dropped: set[tuple[Worlds | None, int]] = set()
+        """Each is a character, and the `for_each` that they are out of, or None for acting."""
+
+    @contextmanager
+    def watching(self, fight: RunningFight, worlds: Worlds) -> Iterator[None]:
+        """Around a correction. A second one can give back what the first took."""
+        before = _included(fight, worlds)
+        yield
+        after = _included(fight, worlds)
+        self._dropped = (self._dropped | before) - after
+
+    def leaves_out(self, loop: Worlds, who: int) -> bool:
+        return (loop, who) in self._dropped
+
+    def drops(self, prompt: ActionPrompt, fight: RunningFight, worlds: Worlds) -> bool:
+        if self.everyone or not self._dropped:
+            return self.everyone
+        if prompt.who < 0:
+            return True
+        if prompt.usual_action.whole_sides:
+            return _side_is_out(fight.snapshot(), prompt.who)
+        passes = ((loop, int(loop[step.each])) for step, loop in _loops_around(worlds, fight))
+        return any(each in self._dropped for each in ((None, prompt.who), *passes))
+
+    def part_to_cut(
+        self, before: Snapshot, fight: RunningFight, worlds: Worlds, actions: list[Event]
+    ) -> AbandonError | None:
+        """What is under way and can go no further, now that the fight is no longer as `before`."""
+        now = fight.snapshot()
+        program = fight.prepared.program
+
+        def has_fallen(who: int) -> bool:
+            return now.is_out(who) and not before.is_out(who)
+
+        for step, loop in reversed(list(_loops_around(worlds, fight))):
+            if has_fallen(who := int(loop[step.each])) and self.leaves_out(loop, who):
+                return AbandonError(step.steps, step.each, who)
+        for event in (action for action in actions if action.actor):
+            action = program.actions[event.name]
+            who = now.prepared.vocabulary.characters.index(event.actor)
+            cannot_go_on = has_fallen(who) and (not action.whole_sides or _side_is_out(now, who))
+            if self.everyone or cannot_go_on:
+                return AbandonError(action.steps, ACTOR, who)
+        return None
+
+
+def _side_is_out(now: Snapshot, who: int) -> bool:
+    side = (
+        member for member in range(now.prepared.size) if now.side_of(member) == now.side_of(who)
+    )
+    return all(map(now.is_out, side))
+
+
+def _included(fight: RunningFight, worlds: Worlds) -> set[tuple[Worlds | None, int]]:
+    now = fight.snapshot()
+    everyone = range(fight.prepared.size)
+    found: set[tuple[Worlds | None, int]] = set()
+    with suppress(TablelawError):  # A correction may be just what mends a fault in these.
+        found.update((None, who) for who in everyone if _can_act(now, who))
+        for step, loop in _loops_around(worlds, fight):
+            holds = fight.prepared.evaluator.compiled(step.included)
+            context = fight.context(loop)
+            found.update((loop, who) for who in everyone if holds(context.binding(step.each, who)))
+    return found
+
+
+def _can_act(now: Snapshot, who: int) -> bool:
+    due = now.prepared.program.fight.clock.due
+    return not now.is_out(who) and (due is None or now.value(due, who) <= now.time)
+
+
+def _loops_around(
+    worlds: Worlds | None, fight: RunningFight
+) -> Iterator[tuple[steps.ForEach, Worlds]]:
+    loops = _loops_of(fight.prepared.program)
+    while worlds:
+        yield from ((step, worlds) for each, step in loops.items() if each in worlds.own)
+        worlds = worlds.parent
+
+
+@lru_cache(maxsize=16)
+def _loops_of(program: Program) -> dict[Variable, steps.ForEach]:
+    return {step.each: step for step in every_step(program) if isinstance(step, steps.ForEach)}

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from tablelaw.engine.run.answers import RollAnswer
+from tablelaw.engine.run.fight import Snapshot
 from tablelaw.names import spoken
-from tablelaw.run.answers import RollAnswer
-from tablelaw.run.snapshot import Snapshot
-from tablelaw.session.asking import question_for
 from tablelaw.session.board import as_read
 from tablelaw.session.entries import is_typed
 from tablelaw.session.log import passages
 from tablelaw.session.playthrough import Playthrough
+from tablelaw.session.questions import question_for
 
 
 class ChangedValue(NamedTuple):
@@ -44,13 +44,17 @@ class Differences:
 
 
 def differences(old: Playthrough, new: Playthrough, number: int) -> Differences:
-    is_behind, asked_before = bool(new.waiting), {it.key for it in old.placed[number + 1 :]}
+    is_behind = bool(new.waiting)
+    asked_before = {placed.key for placed in old.placed[number + 1 :]}
     return Differences(
         _standing(old),
         _standing(new),
         tuple(_changed_lines(old, new, is_behind)),
         () if is_behind else tuple(_changed_values(old.now, new.now)),
-        sum(it.key in asked_before and not it.was_forced for it in new.placed[number + 1 :]),
+        sum(
+            placed.key in asked_before and not placed.was_forced
+            for placed in new.placed[number + 1 :]
+        ),
         len(new.waiting),
         (*new.record.remarks[1:], *_on_other_dice(old, new, number)),
     )
@@ -65,9 +69,9 @@ def _standing(played: Playthrough) -> str:
 def _changed_lines(old: Playthrough, new: Playthrough, is_behind: bool) -> Iterator[ChangedLines]:
     before, after = (
         [
-            (it.time, line)
-            for it in passages(played)
-            for line in (it.heading, *map(str, it.lines))
+            (passage.time, line)
+            for passage in passages(played)
+            for line in (passage.heading, *map(str, passage.lines))
             if line
         ]
         for played in (old, new)
@@ -83,7 +87,8 @@ def _changed_lines(old: Playthrough, new: Playthrough, is_behind: bool) -> Itera
 
 def _changed_values(old: Snapshot, new: Snapshot) -> Iterator[ChangedValue]:
     def shown(now: Snapshot) -> dict[tuple[str, str], str]:
-        vocabulary, found = now.prepared.vocabulary, {}
+        vocabulary = now.prepared.vocabulary
+        found = {}
         for who, name in enumerate(vocabulary.characters):
             for field in now.prepared.program.fields_in("state"):
                 text = vocabulary.text(now.field(field, who, ahead=True), field.type)
@@ -98,7 +103,7 @@ def _changed_values(old: Snapshot, new: Snapshot) -> Iterator[ChangedValue]:
 
 
 def _on_other_dice(old: Playthrough, new: Playthrough, number: int) -> Iterator[str]:
-    dice = {it.key: it.asked for it in old.placed[number + 1 :]}
+    dice = {entry.key: entry.asked for entry in old.placed[number + 1 :]}
     for placed in new.placed[number + 1 :]:
         is_typed_roll = isinstance(placed.entry, RollAnswer) and is_typed(placed.entry)
         if is_typed_roll and (was := dice.get(placed.key, placed.asked)) != placed.asked:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from tablelaw.run.answers import ActionAnswer, Answer, ChoiceAnswer, RollAnswer
+from tablelaw.engine.run.answers import ActionAnswer, Answer, ChoiceAnswer, RollAnswer
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,31 @@
 """The log of a fight so far, cut into passages that each open into their explanation."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import date
 from itertools import count, groupby, islice
 
-from tablelaw.formulas.tree import Constant
-from tablelaw.formulas.types import YES_NO
-from tablelaw.names import fold, spoken
-from tablelaw.program.vocabulary import plain_text
-from tablelaw.run.answers import ActionAnswer
-from tablelaw.run.snapshot import Snapshot
-from tablelaw.run.trace import Event
-from tablelaw.run.trace_lines import Line, WorkingRow, heading_of, log, working_rows
-from tablelaw.session.board import as_read
+from tablelaw.engine.run.answers import ActionAnswer
+from tablelaw.engine.run.fight import Snapshot
+from tablelaw.explain.documents.blocks import (
+    Block,
+    Heading,
+    Lead,
+    bold,
+    joined,
+    listing,
+    styled,
+    text_table,
+)
+from tablelaw.explain.documents.markdown import markdown
+from tablelaw.explain.trace import Event, Line, WorkingRow, heading_of, log, working_rows
+from tablelaw.faults import TablelawError
+from tablelaw.language.formulas.tree import Constant
+from tablelaw.language.formulas.types import YES_NO
+from tablelaw.language.program.vocabulary import plain_text
+from tablelaw.names import fold, listed, spoken
+from tablelaw.session.board import as_read, board_of
 from tablelaw.session.entries import is_typed
 from tablelaw.session.playthrough import Playthrough
 from tablelaw.session.turn import PlayedTurn
@@ -52,7 +65,8 @@ class Passage:
     @property
     def before(self) -> Snapshot:
         """How the fight stood before this action, or else before this turn."""
-        entry, turn = self.events[0].entry, self._turn
+        entry = self.events[0].entry
+        turn = self._turn
         return turn.before_actions.get(-1 if entry is None else entry, turn.start.checkpoint)
 
     @property
@@ -72,7 +86,7 @@ def latest_passages(played: Playthrough) -> list[Passage]:
     found: list[Passage] = []
     for passage in passages(played, latest_first=True):
         found.insert(0, passage)
-        if passage.begins_an_action and any(it.lines for it in found):
+        if passage.begins_an_action and any(found_passage.lines for found_passage in found):
             break
     return found
 
@@ -86,9 +100,11 @@ def events_within(events: Iterable[Event]) -> Iterator[Event]:
 def _passages(turn: PlayedTurn, all_events: list[Event]) -> Iterator[Passage]:
     places = count()
     for stands_alone, run in groupby(_unwrapped(all_events), _stands_alone):
-        for events in [(it,) for it in run] if stands_alone else [tuple(run)]:
+        for events in [(event,) for event in run] if stands_alone else [tuple(run)]:
             said = log([Event("turn", "", steps=list(events))])
-            lines = tuple(it._replace(head=it.head.strip()) for it in said if it.style == "say")
+            lines = tuple(
+                line._replace(head=line.head.strip()) for line in said if line.style == "say"
+            )
             answers = tuple(_answers(events, turn))
             heading = _heading(events[0], turn) if events[0].kind == "action" else ""
             if lines or answers or (heading and not events[0].is_resumed):
@@ -113,16 +129,20 @@ def _answers(events: Iterable[Event], turn: PlayedTurn) -> Iterator[LoggedAnswer
         kind = "action" if event.name == "pass" and event.kind == "note" else event.kind
         if event.entry is None or kind == "note":
             continue
-        placed, number = turn.placed[event.entry], turn.start.entries_used + event.entry
+        placed = turn.placed[event.entry]
+        number = turn.start.entries_used + event.entry
         if not placed.was_forced:
             value = event.name if kind == "action" else plain_text(event.value)
-            faces, was_typed = event.faces or (), is_typed(placed.entry)
+            faces = event.faces or ()
+            was_typed = is_typed(placed.entry)
             yield LoggedAnswer(number, kind, event.name, event.actor, value, faces, was_typed)
 
 
 def _heading(event: Event, turn: PlayedTurn) -> str:
-    prepared, heading = turn.now.prepared, heading_of(event)
-    action, everyone = prepared.program.actions[event.name], prepared.vocabulary.characters
+    prepared = turn.now.prepared
+    heading = heading_of(event)
+    action = prepared.program.actions[event.name]
+    everyone = prepared.vocabulary.characters
     if action.whole_sides and event.actor:
         actor, target = (
             name and prepared.vocabulary.sides[turn.now.side_of(everyone.index(name))]
@@ -140,3 +160,54 @@ def _heading(event: Event, turn: PlayedTurn) -> str:
                 value = "" if is_ticked else f" {as_read(text, option.type)}"
                 declared.append(spoken(option.name) + value)
     return f"{heading} ({', '.join(declared)})" if declared else heading
+
+
+def markdown_log(title: str, played: Playthrough) -> str:
+    blocks: list[Block] = [Heading(1, styled(title)), *_opening(played)]
+    for time, found in groupby(passages(played), lambda passage: passage.time):
+        blocks.append(Heading(2, styled(time)))
+        blocks += (block for passage in found for block in _blocks(passage))
+    with suppress(TablelawError):  # The rules' own health formula may be at fault.
+        blocks += _closing(played)
+    unfinished = (
+        f"This fight is not finished. The record stops at {played.turns[-1].heading.lower()}"
+    )
+    return markdown([*blocks, Lead(f"{played.verdict or unfinished}.")])
+
+
+def _opening(played: Playthrough) -> Iterator[Block]:
+    record = played.record
+    program = played.now.prepared.program
+    yield styled(f"Rules: {listed([program.name, *(rule.name for rule in program.house_rules)])}.")
+    yield styled(f"Begun on {record.begun}." if record.begun else f"Exported on {date.today()}.")
+    yield listing(
+        joined([bold(f"{side}:"), f" {listed(str(sheet['name']) for sheet in sheets)}"], "")
+        for side, sheets in record.encounter.sides.items()
+    )
+    if facts := record.encounter.scene | record.encounter.settings:
+        yield styled(
+            f"Set for this fight: {listed(f'{spoken(name)} {facts[name]}' for name in facts)}."
+        )
+
+
+def _blocks(passage: Passage) -> Iterator[Block]:
+    yield bold(passage.heading)
+    yield listing(styled(str(line)) for line in passage.lines)
+    for kind, label in (("choice", "Choices"), ("roll", "Rolls")):
+        if answers := [answer for answer in passage.answers if answer.kind == kind]:
+            yield styled(f"{label}: {'; '.join(map(_in_words, answers))}.", "quoted")
+
+
+def _in_words(answer: LoggedAnswer) -> str:
+    whose = f"{answer.who}'s " if answer.who else ""
+    faces = f" ({' '.join(map(str, answer.faces))})" if answer.faces else ""
+    return f"{whose}{spoken(answer.name)} {answer.value}{faces}"
+
+
+def _closing(played: Playthrough) -> list[Block]:
+    rows = []
+    for fighter in board_of(played.now).fighters:
+        state = filter(None, (fighter.fate, *(condition.text for condition in fighter.conditions)))
+        rows.append([fighter.name, fighter.side, str(fighter.health or ""), ", ".join(state)])
+    heading = "As it stands" if played.open else "At the end"
+    return [Heading(2, styled(heading)), text_table(["Who", "Side", "Health", "State"], rows)]

@@ -10,19 +10,116 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
 
+from tablelaw.engine.run.answers import RollAnswer
+from tablelaw.engine.run.fight import Checkpoint, RunningFight, Snapshot, verdict
 from tablelaw.faults import NOWHERE, TablelawError, error
 from tablelaw.names import counted, listed
-from tablelaw.run.fight import Checkpoint
-from tablelaw.run.snapshot import Snapshot, verdict
-from tablelaw.session.auto_answers import AutoAnswers
-from tablelaw.session.entries import EarlyEnd, Interruption, RecordEntry, Reply, is_typed
-from tablelaw.session.kept import KeptEntries, PlacedEntry
-from tablelaw.session.question_keys import KeyCounter
+from tablelaw.session.entries import (
+    Correction,
+    EarlyEnd,
+    Interruption,
+    RecordEntry,
+    Reply,
+    is_typed,
+)
+from tablelaw.session.questions import ActionPrompt, RollPrompt
 from tablelaw.session.record import FightRecord, UndoStep
-from tablelaw.session.supply import EntrySupply
+from tablelaw.session.replies import AutoAnswers, refitted
 from tablelaw.session.turn import OpenQuestion, PlayedTurn, TurnPlayer, TurnStart
+from tablelaw.session.waiting import KeyCounter, PlacedEntry, WaitingEntries
 
 _MOST_NAMED = 12
+
+
+class EntrySource:
+    """Adds to `entries` for as long as no person is needed."""
+
+    def __init__(self, entries: list[RecordEntry], auto: AutoAnswers, kept: WaitingEntries) -> None:
+        self._entries = entries
+        self._auto = auto
+        self._kept = kept
+        self._taken: list[tuple[int, PlacedEntry]] = []
+        """The kept entries that this turn has used, each with its new number."""
+
+    def play(self, start: TurnStart) -> PlayedTurn:
+        """Only playing it shows that a kept entry no longer fits. It is then merely offered."""
+        self._start = start
+        self._taken = []
+        while True:
+            try:
+                return TurnPlayer(start, self._entries, self._next_entry).play()
+            except TablelawError:
+                if not self._taken:
+                    raise
+                number, unfit = self._taken.pop()
+                del self._entries[number:]
+                if is_typed(unfit.entry):
+                    self._kept.offer(unfit)
+
+    def _next_entry(self, question: OpenQuestion, fight: RunningFight) -> RecordEntry | None:
+        prompt = question.prompt
+        key = question.horizon.open
+        fallen = self._just_put_out()
+        if fallen and self._was_just_decided(fight.snapshot()):
+            return EarlyEnd()
+        if due := self._kept.interruption_due(question.horizon):
+            return self._take(due, due.entry)
+        kept = self._kept.reply_to(key)
+        if kept and (not kept.is_offered or self._is_for_the_page_to_roll(kept)):
+            assert not isinstance(kept.entry, Interruption)
+            fresh = self._auto.faces(prompt, key) if isinstance(prompt, RollPrompt) else []
+            if reply := refitted(kept.entry, kept.asked, prompt, fight, fresh):
+                return self._take(kept, reply)
+        if prompt.who in fallen and not isinstance(prompt, ActionPrompt):
+            return self._auto.own_reply(prompt, key)  # Someone else's action still needs it.
+        return self._auto.reply(prompt, key, was_typed=kept is not None and is_typed(kept.entry))
+
+    def _take(self, kept: PlacedEntry, entry: RecordEntry) -> RecordEntry:
+        self._kept.use(kept)
+        self._taken.append((len(self._entries), kept))
+        return entry
+
+    def _is_for_the_page_to_roll(self, kept: PlacedEntry) -> bool:
+        """Dice that the page rolled before an undo may have been read out, so they stand."""
+        return isinstance(kept.entry, RollAnswer) and kept.entry.automatic and self._auto.rolls_dice
+
+    def _just_put_out(self) -> list[int]:
+        """By a correction that is the last entry."""
+        start = self._start
+        entries = self._entries
+        if len(entries) == start.entries_used or not isinstance(entries[-1], Correction):
+            return []
+        before, after = (
+            TurnPlayer(start, entries_so_far).play().now
+            for entries_so_far in (entries[:-1], entries)
+        )
+        everyone = range(after.prepared.size)
+        return [who for who in everyone if after.is_out(who) and not before.is_out(who)]
+
+    def _was_just_decided(self, now: Snapshot) -> bool:
+        """Whether the rules would end the fight because of the last entry."""
+        start = self._start
+        entries = self._entries
+        everyone = range(now.prepared.size)
+        # Whoever is only about to fall still has their simultaneous action.
+        if any(now.is_out(who, ahead=True) and not now.is_out(who) for who in everyone):
+            return False
+        return _ends_unaided(start, entries) and not _ends_unaided(start, entries[:-1])
+
+
+def _ends_unaided(start: TurnStart, entries: list[RecordEntry]) -> bool:
+    """Whether the turn would settle the fight if nobody else acted in it."""
+    auto = AutoAnswers(rolls_dice=True, seed="")
+
+    def default(question: OpenQuestion, _: RunningFight) -> RecordEntry:
+        assert not isinstance(question.prompt, ActionPrompt)
+        return auto.own_reply(question.prompt, question.horizon.open)
+
+    try:
+        played = TurnPlayer(start, [*entries, EarlyEnd()], default).play()
+    except TablelawError:
+        return False
+    return played.now.ending in ("victory", "draw")
 
 
 @dataclass(frozen=True)
@@ -64,7 +161,9 @@ class Playthrough:
     @property
     def waiting(self) -> list[PlacedEntry]:
         """What is kept and worth telling of: not the page's own dice from before an undo."""
-        return [it for it in self.record.kept if is_typed(it.entry) or not it.is_offered]
+        return [
+            placed for placed in self.record.kept if is_typed(placed.entry) or not placed.is_offered
+        ]
 
     @property
     def earlier_answer(self) -> Reply | None:
@@ -72,8 +171,12 @@ class Playthrough:
         undone = self.record.steps[self.record.done :]
         found = [step.entries[0] for step in undone[:1] if step.entries and step.amends is None]
         if self.open:
-            found += (it.entry for it in self.record.kept if it.key == self.open.horizon.open)
-        return next((it for it in found if isinstance(it, Reply) and is_typed(it)), None)
+            found += (
+                placed.entry for placed in self.record.kept if placed.key == self.open.horizon.open
+            )
+        return next(
+            (entry for entry in found if isinstance(entry, Reply) and is_typed(entry)), None
+        )
 
     def after(self, entry: RecordEntry | None, auto: AutoAnswers) -> "Playthrough":
         """Takes one step. With no entry, it goes as far as kept and automatic answers take it."""
@@ -81,10 +184,14 @@ class Playthrough:
             raise error(NOWHERE, "The fight is over. Undo its last step to change how it ended.")
         kept, remarks = self._kept_and_undone()
         if entry is None:
-            kept = [replace(it, is_offered=False) for it in kept]
+            kept = [replace(placed, is_offered=False) for placed in kept]
         elif isinstance(entry, Reply) and is_typed(entry):
             key = self.open.horizon.open  # The question came back with what was typed for it.
-            kept = [it for it in kept if it.key != key or isinstance(it.entry, Interruption)]
+            kept = [
+                placed
+                for placed in kept
+                if placed.key != key or isinstance(placed.entry, Interruption)
+            ]
         return self._stepped(len(self.placed), entry, auto, kept, remarks)
 
     def amended(self, number: int, reply: Reply, auto: AutoAnswers) -> "Playthrough":
@@ -125,7 +232,8 @@ class Playthrough:
         step = self.record.steps[self.record.done - 1]
         if not step.entries:
             return "the change to the answers that were waiting"
-        first, more = self.placed[-len(step.entries)], len(step.entries) - 1
+        first = self.placed[-len(step.entries)]
+        more = len(step.entries) - 1
         if step.amends is not None:
             return f"the amendment to {first}"
         return f"{first}, and {counted(more, 'answer')} that came with it" if more else str(first)
@@ -138,12 +246,13 @@ class Playthrough:
         kept: list[PlacedEntry],
         remarks: list[str],
     ) -> "Playthrough":
-        record, waiting = self.record, KeptEntries(kept)
+        record = self.record
+        waiting = WaitingEntries(kept)
         entries = [*record.entries()[:at], *([entry] if entry else [])]
-        turns = self._play(entries, at, EntrySupply(entries, auto, waiting))
+        turns = self._play(entries, at, EntrySource(entries, auto, waiting))
         question = _open_in(turns)
         kept, of_no_use = waiting.sorted_out(question.horizon if question else None)
-        if typed := [it for it in of_no_use if is_typed(it.entry)]:
+        if typed := [placed for placed in of_no_use if is_typed(placed.entry)]:
             remarks = [*remarks, f"No longer needed: {_named(typed)}."]
         step = UndoStep(tuple(entries[at:]), at if at < len(self.placed) else None, tuple(kept))
         steps = (*record.steps[: record.done], step)
@@ -153,15 +262,16 @@ class Playthrough:
 
     def _kept_and_undone(self) -> tuple[list[PlacedEntry], list[str]]:
         """A new step takes the place of the first that was undone. The rest are offered again."""
-        record, kept = self.record, list(self.record.kept)
+        record = self.record
+        kept = list(self.record.kept)
         if not (undone := record.steps[record.done :]):
             return kept, []
         ahead = self
         with suppress(TablelawError):  # Steps that cannot be redone have nothing to offer.
             ahead = self._with_done(len(record.steps))
         replaced = undone[0].entries if undone[0].amends is None else ()
-        left_out = {id(it) for it in replaced if not is_typed(it)}
-        known = {_identity(it) for it in (*self.placed, *kept)}
+        left_out = {id(entry) for entry in replaced if not is_typed(entry)}
+        known = {_identity(known_entry) for known_entry in (*self.placed, *kept)}
         remarks = []
         for each in filter(_is_worth_keeping, (*ahead.placed, *ahead.record.kept)):
             if id(each.entry) in left_out or _identity(each) in known:
@@ -187,14 +297,20 @@ class Playthrough:
         return Playthrough(record, self.start, self._play(entries, shared))
 
     def _play(
-        self, entries: list[RecordEntry], shared: int, supply: EntrySupply | None = None
+        self, entries: list[RecordEntry], shared: int, next_entry: EntrySource | None = None
     ) -> tuple[PlayedTurn, ...]:
         """Keeps the finished turns that still stand, so a long fight is as quick as a short one."""
         still_stand = bisect_right(self.turns, shared, key=lambda turn: turn.entries_used)
-        played = [it for it in self.turns[:still_stand] if isinstance(it.outcome, TurnStart)]
+        played = [
+            played_turn
+            for played_turn in self.turns[:still_stand]
+            if isinstance(played_turn.outcome, TurnStart)
+        ]
         start = played[-1].outcome if played else self.start
         while isinstance(start, TurnStart) and not start.checkpoint.ending:
-            played.append(supply.play(start) if supply else TurnPlayer(start, entries).play())
+            played.append(
+                next_entry.play(start) if next_entry else TurnPlayer(start, entries).play()
+            )
             start = played[-1].outcome
         if played[-1].entries_used < len(entries):
             raise error(NOWHERE, "There are steps after the end of the fight.")

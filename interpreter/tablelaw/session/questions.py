@@ -1,10 +1,31 @@
-"""What a fight can be waiting for, with all that a person needs in order to answer."""
+"""What a fight can be waiting for.
 
-from dataclasses import dataclass
-from typing import ClassVar
+A prompt is the step that waits, in the interpreter's terms. One is made at every question, even
+while a save is played again, so it holds only what is quick to find. A question is the prompt with
+all that a person needs in order to answer, and is made only for the one that is put to them.
+"""
 
-from tablelaw.run.answers import ActionAnswer, ChoiceAnswer, RollAnswer
-from tablelaw.session.form_fields import FormField, Offer
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import ClassVar, TypeAlias, assert_never
+
+from tablelaw.engine.dice.pools import Pool
+from tablelaw.engine.run.answers import ActionAnswer, ChoiceAnswer, RollAnswer
+from tablelaw.engine.run.context import Context
+from tablelaw.engine.run.fight import Snapshot
+from tablelaw.engine.run.play import targets_for
+from tablelaw.engine.run.prepared import PreparedEncounter
+from tablelaw.faults import NOWHERE, TablelawError, error
+from tablelaw.language.formulas import tree
+from tablelaw.language.formulas.tree import Formula, Value
+from tablelaw.language.formulas.types import CHARACTER, NOBODY, SIDE, YES_NO
+from tablelaw.language.program import steps
+from tablelaw.language.program.fields import TARGET, Field
+from tablelaw.language.program.steps import Routine
+from tablelaw.names import spoken
+from tablelaw.session.board import as_read, fate_of, health_of
+from tablelaw.session.entries import Reply
+from tablelaw.session.forms import FormField, Offer, at_its_default, holding
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,3 +89,295 @@ class TurnQuestion(Question):
     """Rules with no `act` step wait before each turn."""
 
     kind = "turn"
+
+
+@dataclass(frozen=True)
+class _Prompt:
+    kind: ClassVar[str]
+    name: str
+    who: int
+    during: str
+    """The heading of the action that is under way, if one is."""
+
+    @property
+    def is_forced(self) -> bool:
+        """Whether a person could have no say in it."""
+        return False
+
+
+@dataclass(frozen=True)
+class ActionPrompt(_Prompt):
+    kind = "action"
+    usual_action: steps.Routine
+    usual_target: int
+
+
+@dataclass(frozen=True)
+class RollPrompt(_Prompt):
+    kind = "roll"
+    step: steps.Roll
+    pool: Pool
+
+    @property
+    def is_forced(self) -> bool:
+        return self.step.by_the_rules or not self.pool.dice
+
+
+@dataclass(frozen=True)
+class ChoicePrompt(_Prompt):
+    kind = "choice"
+    step: steps.Choose
+    context: Context
+    default: str
+    answers: dict[str, Value]
+    """Those that are allowed, and the default. Empty when the answer is a number."""
+
+    @property
+    def is_forced(self) -> bool:
+        return len(self.answers) == 1
+
+
+@dataclass(frozen=True)
+class TurnPrompt(_Prompt):
+    """Rules with no `act` step wait here, or their whole fight would pass in one go."""
+
+    kind = "turn"
+
+
+Prompt: TypeAlias = ActionPrompt | RollPrompt | ChoicePrompt | TurnPrompt
+
+
+def prompt_at(
+    step: steps.Step | None, during: str, prepared: PreparedEncounter, at: Context
+) -> Prompt:
+    def value(formula: Formula) -> int:
+        return int(prepared.evaluator.compiled(formula)(at))
+
+    def shown(formula: Formula) -> str:
+        return prepared.evaluator.text((formula,), at)
+
+    match step:
+        case steps.Act(actor=actor, action=action, target=target):
+            usual = prepared.program.actions[shown(action)]
+            return ActionPrompt(shown(actor), value(actor), during, usual, value(target))
+        case steps.Roll(name=roll, by=by):
+            (pool,), _ = prepared.dice.pools(step, at)
+            return RollPrompt(roll.name, value(by), during, step, pool)
+        case steps.Choose(name=name, by=by, default=default):
+            answers = _allowed_answers(step, prepared, at)
+            if answers or prepared.vocabulary.choices(step.answer.type):
+                answers.setdefault(shown(default), value(default))
+            return ChoicePrompt(name, value(by), during, step, at, shown(default), answers)
+    return TurnPrompt(prepared.program.fight.clock.unit, NOBODY, during)
+
+
+def _allowed_answers(
+    step: steps.Choose, prepared: PreparedEncounter, at: Context
+) -> dict[str, Value]:
+    vocabulary = prepared.vocabulary
+    of_type = step.answer.type
+    codes = {name: vocabulary.code(name, of_type) for name in vocabulary.choices(of_type)}
+    if of_type is YES_NO:
+        codes = {"yes": True, "no": False}
+    is_allowed = prepared.evaluator.compiled(step.allowed)
+    return {
+        name: code
+        for name, code in codes.items()
+        if code is not None and is_allowed(at.binding(step.answer, code))
+    }
+
+
+def question_for(prompt: Prompt, now: Snapshot, earlier: Reply | None) -> Question:
+    match prompt:
+        case ActionPrompt():
+            return _action(prompt, now, earlier if isinstance(earlier, ActionAnswer) else None)
+        case RollPrompt():
+            return _roll(prompt, now, earlier if isinstance(earlier, RollAnswer) else None)
+        case ChoicePrompt():
+            return _choice(prompt, now, earlier if isinstance(earlier, ChoiceAnswer) else None)
+        case TurnPrompt():
+            return TurnQuestion(name=prompt.name, who=None, text="Ready to go on", during="")
+        case _:
+            assert_never(prompt)
+
+
+def refuse_own_enemy(plan: ActionAnswer, prompt: ActionPrompt, now: Snapshot) -> None:
+    """A GM may have reason to name someone who is not on offer, but not the actor."""
+    action = now.prepared.program.actions.get(plan.action, prompt.usual_action)
+    aimed: list[tuple[Routine | None, str]] = [(action, plan.target)]
+    aimed += (
+        (_aimed_by(option, action), plan.options.get(option.name, "")) for option in action.options
+    )
+    for aiming, name in aimed:
+        is_actor = name and now.prepared.vocabulary.code(name, CHARACTER) == prompt.who
+        if aiming and aiming.targets == "enemy" and is_actor:
+            raise error(NOWHERE, f"{prompt.name} cannot be their own enemy. Pick another target.")
+
+
+def _name(who: int, now: Snapshot) -> str | None:
+    return None if who == NOBODY else now.prepared.vocabulary.characters[who]
+
+
+def _side(who: int, now: Snapshot) -> str:
+    return now.prepared.vocabulary.text(now.side_of(who), SIDE)
+
+
+def _action(prompt: ActionPrompt, now: Snapshot, earlier: ActionAnswer | None) -> ActionQuestion:
+    who = prompt.name
+    text = f"{prompt.name} acts"
+    if prompt.usual_action.whole_sides:
+        who = _side(prompt.who, now)
+        text = f"{who[:1].upper()}{who[1:]} to act"
+    offered = (
+        action
+        for action in now.prepared.program.actions.values()
+        if _is_offered(action, prompt, now)
+    )
+    return ActionQuestion(
+        name=prompt.name,
+        who=who,
+        text=text,
+        during=prompt.during,
+        actions=tuple(_offer(action, prompt, now) for action in offered),
+        usual_action=prompt.usual_action.name,
+        earlier=earlier,
+    )
+
+
+def _is_offered(action: Routine, prompt: ActionPrompt, now: Snapshot) -> bool:
+    with suppress(TablelawError):
+        if action.offered and action is not prompt.usual_action:
+            return bool(now.value(action.offered, prompt.who))
+    return True
+
+
+def _offer(action: Routine, prompt: ActionPrompt, now: Snapshot) -> ActionOffer:
+    options = tuple(_option(option, action, prompt, now) for option in action.options)
+    results = tuple(result.name for result in action.results)
+    return ActionOffer(action.name, action.about, _targets(action, prompt, now), options, results)
+
+
+def _targets(action: Routine, prompt: ActionPrompt, now: Snapshot) -> tuple[Offer, ...]:
+    if action.targets == "nobody":
+        return ()
+    fit = targets_for(action, prompt.who, now.prepared, now.state)
+    fit.sort(key=lambda who: who != prompt.usual_target)
+    if not action.whole_sides:
+        return tuple(_character(who, now) for who in fit)
+    firsts = {
+        side: next(member for member in fit if _side(member, now) == side)
+        for side in (_side(member, now) for member in fit)
+    }
+    if list(firsts.values()) == [prompt.usual_target]:
+        return ()
+    return tuple(
+        Offer(now.prepared.vocabulary.characters[first], side) for side, first in firsts.items()
+    )
+
+
+def _character(who: int, now: Snapshot) -> Offer:
+    name = now.prepared.vocabulary.characters[who]
+    hint = ""
+    with suppress(TablelawError):  # The board says what is wrong.
+        hint = fate_of(who, now) or str(health_of(who, now) or "")
+    return Offer(name, name, hint)
+
+
+def _option(option: Field, action: Routine, prompt: ActionPrompt, now: Snapshot) -> FormField:
+    encounter = now.prepared.encounter
+    vocabulary = now.prepared.vocabulary
+    shown = at_its_default(option, vocabulary)
+    if option in encounter.options:
+        shown = holding(option, encounter.options[option], vocabulary)
+    if option.type is not CHARACTER:
+        return shown
+    aiming = _aimed_by(option, action)
+    fit = _targets(aiming, prompt, now) if aiming else ()
+    fit = fit or tuple(_character(who, now) for who in range(now.prepared.size))
+    unlisted = [choice for choice in shown.choices if choice.value == shown.value]
+    if _is_the_target(option.default):
+        unlisted = [Offer("", "the same target")]
+    return replace(
+        shown,
+        choices=(
+            *(offer for offer in unlisted if all(offer.value != other.value for other in fit)),
+            *fit,
+        ),
+    )
+
+
+def _aimed_by(option: Field, action: Routine) -> Routine | None:
+    """The action whose target this option stands for, if it stands for one."""
+    for step in steps.walk(action.steps):
+        is_call_of_an_action = isinstance(step, steps.Do) and step.routine.targets != "nobody"
+        if isinstance(step, steps.Do) and is_call_of_an_action and _is_just(step.target, option):
+            return step.routine
+    return action if _is_the_target(option.default) else None
+
+
+def _is_just(formula: tree.Formula, variable: tree.Variable) -> bool:
+    return isinstance(formula, tree.Local) and formula.variable is variable
+
+
+def _is_the_target(formula: tree.Formula) -> bool:
+    return _is_just(formula, TARGET)
+
+
+def _roll(prompt: RollPrompt, now: Snapshot, earlier: RollAnswer | None) -> RollQuestion:
+    who = _name(prompt.who, now)
+    pool = prompt.pool
+    again = "" if pool.is_plain else "Put a die's rerolls and explosions straight after it."
+    advice = ("Each die, with spaces between.", pool.typing_advice, again)
+    return RollQuestion(
+        name=prompt.name,
+        who=who,
+        text=f"{f'{who} rolls' if who else 'Roll'} {pool} for {spoken(prompt.name)}",
+        during=prompt.during,
+        dice=str(pool),
+        advice=" ".join(filter(None, advice)),
+        is_numbered=pool.is_numbered,
+        needs_faces=prompt.step.name.reads_faces and pool.dice > 1,
+        earlier=earlier,
+    )
+
+
+def _choice(prompt: ChoicePrompt, now: Snapshot, earlier: ChoiceAnswer | None) -> ChoiceQuestion:
+    step = prompt.step
+    evaluator = now.prepared.evaluator
+    at = prompt.context
+    minimum, maximum = (
+        int(evaluator.compiled(formula)(at)) if formula else None
+        for formula in (step.minimum, step.maximum)
+    )
+    offers = {name: _answer(name, prompt, now) for name in prompt.answers}
+    answers = tuple(filter(None, offers.values())) or tuple(Offer(offer, offer) for offer in offers)
+    is_default_offered = offers.get(prompt.default) or not answers
+    return ChoiceQuestion(
+        name=prompt.name,
+        who=_name(prompt.who, now),
+        text=evaluator.text(step.question, at),
+        during=prompt.during,
+        answers=answers,
+        default=prompt.default if is_default_offered else answers[0].value,
+        minimum=minimum,
+        maximum=maximum,
+        earlier=earlier,
+    )
+
+
+def _answer(name: str, prompt: ChoicePrompt, now: Snapshot) -> Offer | None:
+    step = prompt.step
+    evaluator = now.prepared.evaluator
+    code = prompt.answers[name]
+    at = prompt.context.binding(step.answer, code)
+    display = step.display
+    offer = Offer(name, as_read(name, step.answer.type))
+    if step.answer.type is CHARACTER and code != NOBODY:
+        offer = _character(int(code), now)
+    elif step.answer.type is not SIDE:
+        offer = replace(offer, label=offer.label.capitalize())
+    with suppress(TablelawError):  # A hint that cannot be worked out must not stop the fight.
+        if display.offered and not evaluator.compiled(display.offered)(at):
+            return None
+        offer = replace(offer, hint=evaluator.text(display.hint, at) or offer.hint)
+    return offer

@@ -1,14 +1,18 @@
-"""From the table's replies to the interpreter's answers, and whether an old one still fits."""
+"""Whether an old reply still fits its question, and the replies that nobody is asked for."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
 
+from tablelaw.engine.run.answers import ActionAnswer, ChoiceAnswer, RollAnswer
+from tablelaw.engine.run.chance import ThrownDice
+from tablelaw.engine.run.fight import RunningFight
+from tablelaw.engine.run.worlds import Worlds
 from tablelaw.faults import NOWHERE, error
-from tablelaw.formulas.types import NOBODY
-from tablelaw.run.answers import ActionAnswer, ChoiceAnswer, RollAnswer
-from tablelaw.run.fight import RunningFight
+from tablelaw.language.formulas.types import NOBODY
 from tablelaw.session.entries import PassAnswer, Reply, TurnAnswer
-from tablelaw.session.prompts import ActionPrompt, ChoicePrompt, Prompt, RollPrompt
+from tablelaw.session.questions import ActionPrompt, ChoicePrompt, Prompt, RollPrompt, TurnPrompt
+from tablelaw.session.waiting import QuestionKey
 
 _KINDS: dict[type[Reply], str] = {
     ActionAnswer: "action",
@@ -17,6 +21,9 @@ _KINDS: dict[type[Reply], str] = {
     ChoiceAnswer: "choice",
     TurnAnswer: "turn",
 }
+
+Leave: TypeAlias = Literal["turn", "fight"]
+"""How much is left to the dice and the rules' defaults."""
 
 
 def require_reply_to(prompt: Prompt, reply: Reply) -> None:
@@ -48,7 +55,8 @@ def taken_for_granted(reply: Reply, prompt: Prompt, fight: RunningFight) -> str:
         return str(prompt.pool)
     if not isinstance(reply, ActionAnswer) or not (reply.action or reply.target):
         return ""
-    now, everyone = fight.snapshot(), fight.prepared.vocabulary.characters
+    now = fight.snapshot()
+    everyone = fight.prepared.vocabulary.characters
     named = (name for name in (reply.target, *reply.options.values()) if name in everyone)
     doubts = [f"{name} is out" for name in named if now.is_out(everyone.index(name))]
     action = fight.prepared.program.actions.get(reply.action)
@@ -74,3 +82,52 @@ def refitted(
         case ((RollPrompt() | ChoicePrompt()), _) if prompt.is_forced:
             return None
     return reply
+
+
+@dataclass(frozen=True)
+class AutoAnswers:
+    rolls_dice: bool
+    seed: str
+    lots_seed: str = ""
+    """For the lots that tactics draw. They are never kept, so they must fall the same again."""
+    leave: Leave | None = None
+    left_from: Prompt | None = None
+    """The question that was open when it was left."""
+
+    def reply(self, prompt: Prompt, key: QuestionKey, was_typed: bool) -> Reply | None:
+        """None if a person must answer. A roll that they typed before is theirs to type again."""
+        is_rolled = isinstance(prompt, RollPrompt) and self.rolls_dice and not was_typed
+        if is_rolled or prompt.is_forced or self._is_left(prompt):
+            return self.own_reply(prompt, key)
+        return None
+
+    def own_reply(self, prompt: Prompt, key: QuestionKey) -> Reply:
+        match prompt:
+            case RollPrompt():
+                return RollAnswer(prompt.name, " ".join(self.faces(prompt, key)), automatic=True)
+            case ActionPrompt():
+                return ActionAnswer(prompt.name, automatic=True)
+            case ChoicePrompt():
+                return ChoiceAnswer(prompt.name, automatic=True)
+            case TurnPrompt():
+                return TurnAnswer(prompt.name, automatic=True)
+
+    def faces(self, prompt: RollPrompt, key: QuestionKey) -> list[str]:
+        """They go into the record, so that playing it again needs no random numbers.
+
+        Each question has dice of its own, so one more roll early on changes no later one.
+        """
+        dice = ThrownDice(
+            f"{self.lots_seed if prompt.step.by_the_rules else self.seed} {tuple(key)}"
+        )
+        return list(map(str, dice.roll(prompt.step, Worlds(1), [prompt.pool], 0).faces or ()))
+
+    def _is_left(self, prompt: Prompt) -> bool:
+        first = self.left_from
+        if self.leave != "turn" or first is None:
+            return self.leave == "fight"
+        if not isinstance(prompt, RollPrompt | ChoicePrompt):
+            return False
+        # What comes after an action belongs to the next character's turn.
+        is_for_one_action = isinstance(first, ActionPrompt) or bool(first.during)
+        return bool(prompt.during) or not is_for_one_action

@@ -1,4 +1,4 @@
-"""A record as JSON. docs/session.md describes it, and every later release must still read it."""
+"""A record as JSON. The manual describes it, and every later release must still read it."""
 
 import hashlib
 import json
@@ -6,13 +6,11 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from tablelaw.run.answers import ActionAnswer, ChoiceAnswer, RollAnswer
+from tablelaw.engine.run.answers import ActionAnswer, ChoiceAnswer, RollAnswer
 from tablelaw.session import entries
 from tablelaw.session.entries import RecordEntry
-from tablelaw.session.kept import PlacedEntry
-from tablelaw.session.question_keys import QuestionKey
-from tablelaw.session.record import FightRecord, ScreenSettings, UndoStep
-from tablelaw.session.saved_encounter import RulesFile, SavedEncounter
+from tablelaw.session.record import FightRecord, RulesFile, SavedEncounter, ScreenSettings, UndoStep
+from tablelaw.session.waiting import PlacedEntry, QuestionKey
 
 T = TypeVar("T")
 
@@ -41,7 +39,7 @@ class UnreadableSaveError(Exception):
 def to_text(record: FightRecord, standing: str, is_over: bool) -> str:
     """`standing` and `is_over` let a list of saves describe this one without playing it."""
     encounter = record.encounter
-    kept = list(dict.fromkeys(it for step in record.steps for it in step.kept))
+    kept = list(dict.fromkeys(entry for step in record.steps for entry in step.kept))
     numbers = {placed: number for number, placed in enumerate(kept)}
     head = {
         "format": FORMAT,
@@ -60,7 +58,7 @@ def to_text(record: FightRecord, standing: str, is_over: bool) -> str:
         "other_traits": encounter.other_traits,
         "kept": list(map(_kept_to_json, kept)),
         "step_details": {
-            index: {"amends": step.amends, "kept": [numbers[it] for it in step.kept]}
+            index: {"amends": step.amends, "kept": [numbers[entry] for entry in step.kept]}
             for index, step in enumerate(record.steps)
             if step.kept or step.amends is not None
         },
@@ -99,7 +97,7 @@ def _from_format_1(saved: dict[str, Any], text: bytes) -> dict[str, Any]:
             return entry | {"at_once": True}
         return entry if is_first or "join" in entry else entry | {"automatic": True}
 
-    steps = [[migrated(it, not at) for at, it in enumerate(step)] for step in saved["steps"]]
+    steps = [[migrated(entry, not at) for at, entry in enumerate(step)] for step in saved["steps"]]
     added: dict[str, Any] = {
         "title": "",
         "begun": "",
@@ -140,18 +138,21 @@ def _kept_to_json(kept: PlacedEntry) -> list[Any]:
 
 
 def _record(saved: dict[str, Any]) -> FightRecord:
-    kept, steps = list(map(_kept, saved["kept"])), []
+    kept = list(map(_kept, saved["kept"]))
+    steps = []
     for index, step in enumerate(_checked(saved["steps"], list)):
         details = _checked(saved["step_details"], dict).get(
             str(index), {"amends": None, "kept": []}
         )
         amends = None if details["amends"] is None else _checked(details["amends"], int)
-        waiting = tuple(kept[it] for it in details["kept"])
+        waiting = tuple(kept[number] for number in details["kept"])
         steps.append(UndoStep(tuple(map(_entry, step)), amends, waiting))
     if not 0 <= _checked(saved["done"], int) <= len(steps):
         raise ValueError(saved)
     switches = {
-        key: _checked(it, bool) for key, it in dict(saved["screens"]).items() if key != "players"
+        key: _checked(switch, bool)
+        for key, switch in dict(saved["screens"]).items()
+        if key != "players"
     }
     return FightRecord(
         _encounter(saved),
@@ -180,7 +181,8 @@ def _encounter(saved: dict[str, Any]) -> SavedEncounter:
         RulesFile(_checked(file["name"], str), _checked(file["text"], str))
         for file in (saved["ruleset"], *_checked(saved["house_rules"], list))
     )
-    name, groups = _checked(saved["encounter"], str), _each(saved["groups"], int)
+    name = _checked(saved["encounter"], str)
+    groups = _each(saved["groups"], int)
     return SavedEncounter(
         ruleset,
         tuple(rules),
@@ -224,7 +226,7 @@ def _checked(value: object, of_type: type[T]) -> T:
 
 
 def _each(values: object, of_type: type[T]) -> tuple[T, ...]:
-    return tuple(_checked(it, of_type) for it in _checked(values, list))
+    return tuple(_checked(item, of_type) for item in _checked(values, list))
 
 
 def _texts(values: object) -> dict[str, str]:

@@ -10,9 +10,9 @@ from itertools import count
 from pathlib import Path
 from typing import Literal
 
-from tablelaw.disk.folder import Folder
-from tablelaw.disk.writing import write_whole
+from tablelaw.disk import write_whole
 from tablelaw.faults import NOWHERE, Fault, TablelawError, error
+from tablelaw.loading.folder import Folder
 from tablelaw.names import listed
 from tablelaw.session.playthrough import Playthrough
 from tablelaw.session.record import FightRecord
@@ -107,7 +107,7 @@ class SaveFiles:
         name = stem_for(title)
         with self.locked():
             if any(path.stem.casefold() == name.casefold() for path in self._files()):
-                if name == title or any(it.title == title for it in self.listed()):
+                if name == title or any(fight.title == title for fight in self.listed()):
                     advice = "Pick another name."
                     raise error(NOWHERE, f"There is already a fight called '{title}'. {advice}")
                 name = self.free_name(name)
@@ -149,7 +149,8 @@ class SaveFiles:
         return (self._folder.root / "fights").glob("*.json")
 
     def _described(self, path: Path) -> ListedFight:
-        name, when = path.stem, datetime.fromtimestamp(path.lstat().st_mtime)
+        name = path.stem
+        when = datetime.fromtimestamp(path.lstat().st_mtime)
         try:
             record, said = from_text(_bytes_of(self._path(name), name))
             if said is None:

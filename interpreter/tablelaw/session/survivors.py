@@ -2,17 +2,17 @@
 
 from collections.abc import Collection
 
-from tablelaw.build.headings import UNUSED_COLUMN, Headings
-from tablelaw.build.inner_cells import inner_cells
-from tablelaw.formulas import tree
-from tablelaw.program import steps
-from tablelaw.program.fields import Field
-from tablelaw.program.model import Program, every_step
-from tablelaw.read.nodes import Written, typed_fields
-from tablelaw.read.writing import as_lines
-from tablelaw.run.snapshot import Snapshot
+from tablelaw.engine.run.fight import Snapshot
+from tablelaw.language.formulas import tree
+from tablelaw.language.program import steps
+from tablelaw.language.program.fields import Field
+from tablelaw.language.program.model import Program, every_step
+from tablelaw.language.reading.nodes import Written, typed_fields
+from tablelaw.language.reading.yaml_writer import as_lines
+from tablelaw.loading.rosters.columns import inner_cells
+from tablelaw.loading.rosters.headings import UNUSED_COLUMN, Headings
+from tablelaw.session.forms import written_fields
 from tablelaw.session.playthrough import Playthrough
-from tablelaw.session.written import written_fields
 
 
 def usually_carried(program: Program) -> list[Field]:
@@ -29,11 +29,12 @@ def usually_carried(program: Program) -> list[Field]:
     def is_cleared(field: Field) -> bool:
         return isinstance(field.default, tree.Constant) and (field, field.default.value) in cleared
 
-    return [it for it in program.lasting_state if it in vital or not is_cleared(it)]
+    return [field for field in program.lasting_state if field in vital or not is_cleared(field)]
 
 
 def roster_text(played: Playthrough, characters: Collection[int], state: Collection[Field]) -> str:
-    headings, others = Headings(played.now.prepared.program), played.record.encounter.other_traits
+    headings = Headings(played.now.prepared.program)
+    others = played.record.encounter.other_traits
     sheets = [_sheet(played.now, who, state) for who in characters]
     for sheet in sheets:
         for name, value in others.get(str(sheet["name"]), {}).items():
@@ -54,9 +55,12 @@ def _could_be_read(name: str, value: Written, headings: Headings) -> bool:
 
 
 def _sheet(now: Snapshot, who: int, state: Collection[Field]) -> dict[str, Written]:
-    character, vocabulary = now.prepared.encounter.characters[who], now.prepared.vocabulary
+    character = now.prepared.encounter.characters[who]
+    vocabulary = now.prepared.vocabulary
     fixed = now.prepared.program.fields_in("sheet")
-    values = {it: held for it, held in character.given.items() if it in fixed or it.required}
+    values = {
+        field: held for field, held in character.given.items() if field in fixed or field.required
+    }
     for field in state:
         value = now.field(field, who, ahead=True)
         value = value if field.minimum is None else max(value, field.minimum)

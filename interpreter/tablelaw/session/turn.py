@@ -11,23 +11,21 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from tablelaw.columns import Column
+from tablelaw.engine.dice.distributions import Distributions
+from tablelaw.engine.dice.pools import Pool
+from tablelaw.engine.run import chance
+from tablelaw.engine.run.answers import Answer, Answers, AskingStep, RollAnswer
+from tablelaw.engine.run.context import Context
+from tablelaw.engine.run.fight import Checkpoint, RunningFight, Snapshot
+from tablelaw.engine.run.worlds import Worlds
+from tablelaw.explain.trace import Event
 from tablelaw.faults import NOWHERE, error
-from tablelaw.formulas import tree
-from tablelaw.formulas.types import NOBODY, SIDE
-from tablelaw.program import steps
-from tablelaw.program.fields import Field
-from tablelaw.program.model import Program, every_step
-from tablelaw.run import chance
-from tablelaw.run.answers import Answer, Answers, AskingStep, RollAnswer
-from tablelaw.run.context import Context
-from tablelaw.run.distributions import Distributions
-from tablelaw.run.fight import Checkpoint, RunningFight
-from tablelaw.run.pools import Pool
-from tablelaw.run.snapshot import Snapshot
-from tablelaw.run.trace import Event
-from tablelaw.run.worlds import Worlds
-from tablelaw.session.corrections import correct
-from tablelaw.session.dropped_turns import DroppedTurns
+from tablelaw.language.formulas import tree
+from tablelaw.language.formulas.types import NOBODY, SIDE
+from tablelaw.language.program import steps
+from tablelaw.language.program.fields import Field
+from tablelaw.language.program.model import Program, every_step
+from tablelaw.session.corrections import DroppedTurns, correct, with_latecomers
 from tablelaw.session.entries import (
     Arrival,
     Correction,
@@ -36,12 +34,10 @@ from tablelaw.session.entries import (
     RecordEntry,
     Reply,
 )
-from tablelaw.session.kept import PlacedEntry
-from tablelaw.session.latecomers import with_latecomers
-from tablelaw.session.prompts import ActionPrompt, Prompt, prompt_at
-from tablelaw.session.question_keys import NO_OWNER, Horizon, KeyCounter, QuestionKey
+from tablelaw.session.questions import ActionPrompt, Prompt, prompt_at
+from tablelaw.session.recorder import TableRecorder
 from tablelaw.session.replies import is_the_default, require_reply_to, spelt_out, taken_for_granted
-from tablelaw.session.table_recorder import TableRecorder
+from tablelaw.session.waiting import NO_OWNER, Horizon, KeyCounter, PlacedEntry, QuestionKey
 
 
 @dataclass(frozen=True)
@@ -75,7 +71,8 @@ class PlayedTurn:
     @cached_property
     def events_with_workings(self) -> list[Event]:
         """Workings take most of the time and few are read, so they wait until they are wanted."""
-        start, entries = replace(self.start, entries_used=0), [it.entry for it in self.placed]
+        start = replace(self.start, entries_used=0)
+        entries = [placed.entry for placed in self.placed]
         return TurnPlayer(start, entries, detailed=True).play().events
 
     @property
@@ -84,7 +81,7 @@ class PlayedTurn:
         return self.start.entries_used + len(self.placed)
 
 
-Supplier = Callable[[OpenQuestion, RunningFight], RecordEntry | None]
+NextEntry = Callable[[OpenQuestion, RunningFight], RecordEntry | None]
 """Gives the next entry once those of the record have run out, or None to wait for a person."""
 
 
@@ -100,14 +97,19 @@ class TurnPlayer(Answers):
         self,
         start: TurnStart,
         entries: list[RecordEntry],
-        supply: Supplier | None = None,
+        next_entry: NextEntry | None = None,
         detailed: bool = False,
     ) -> None:
-        prepared, never_thrown = start.checkpoint.prepared, chance.ThrownDice(0)
+        prepared = start.checkpoint.prepared
+        never_thrown = chance.ThrownDice(0)
         super().__init__(prepared.program)
-        self._start, self._entries, self._supply = start, entries, supply
-        self._counter, self._placed = start.counter.copy(), list[PlacedEntry]()
-        self._recorder, self._dropped = TableRecorder(prepared, detailed), DroppedTurns()
+        self._start = start
+        self._entries = entries
+        self._next_entry_from = next_entry
+        self._counter = start.counter.copy()
+        self._placed = list[PlacedEntry]()
+        self._recorder = TableRecorder(prepared, detailed)
+        self._dropped = DroppedTurns()
         self._fight = RunningFight(start.checkpoint, never_thrown, self, self._recorder)
         self._before_interruptions: list[Snapshot] = []
         self._answers: list[tuple[AskingStep, Answer | None]] = []
@@ -193,7 +195,8 @@ class TurnPlayer(Answers):
 
     def _entry_for(self, prompt: Prompt, key: QuestionKey) -> RecordEntry:
         if self._next == len(self._entries):
-            now, everyone = self._fight.snapshot(), self._fight.prepared.vocabulary.characters
+            now = self._fight.snapshot()
+            everyone = self._fight.prepared.vocabulary.characters
             horizon = Horizon(
                 self._counter,
                 key,
@@ -201,7 +204,9 @@ class TurnPlayer(Answers):
                 lambda name: name in everyone and now.is_out(everyone.index(name)),
             )
             question = OpenQuestion(prompt, horizon)
-            if (entry := self._supply and self._supply(question, self._fight)) is None:
+            if (
+                entry := self._next_entry_from and self._next_entry_from(question, self._fight)
+            ) is None:
                 raise _UnansweredError(question)
             self._entries.append(entry)
         return self._entries[self._next]
@@ -232,13 +237,15 @@ class TurnPlayer(Answers):
         actions = self._recorder.open_actions
         if cut := self._dropped.part_to_cut(before, self._fight, worlds, actions):
             name = self._fight.prepared.vocabulary.characters[cut.who]
-            if any(it.actor == name for it in actions):
+            if any(action.actor == name for action in actions):
                 with self._recorder.note("cut_short", None) as note:
                     note.text = f"{name}'s action goes no further."
             raise cut
 
     def _bring_in(self, entry: Arrival) -> None:
-        fight, first, number = self._fight, self._fight.prepared.size, len(self._placed) - 1
+        fight = self._fight
+        first = self._fight.prepared.size
+        number = len(self._placed) - 1
         fight.go_on_with(with_latecomers(fight.prepared.encounter, entry))
         self._recorder.prepared = fight.prepared
         for who in range(first, fight.prepared.size):
@@ -251,7 +258,8 @@ class TurnPlayer(Answers):
         """Where the clock says when each is due, one who passed would be due again at once."""
         with self._recorder.note("pass", len(self._placed) - 1) as note:
             note.text = f"No action from {self._placed[-1].key.owner}."
-        due, now = self._fight.prepared.program.fight.clock.due, self._fight.snapshot()
+        due = self._fight.prepared.program.fight.clock.due
+        now = self._fight.snapshot()
         if (
             isinstance(due, tree.State)
             and due.owner

@@ -4,27 +4,32 @@ A few fights at values across the whole range show where the figure passes the g
 stretches are halved until they lie between neighbours, and then again with more fights.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import combinations, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
+from tablelaw.engine.cancellation import CutShort
+from tablelaw.engine.run.prepared import PreparedEncounter, prepare
+from tablelaw.engine.simulation.estimates import Estimate
+from tablelaw.engine.simulation.measures import Measure
+from tablelaw.engine.simulation.options import RunOptions
+from tablelaw.engine.simulation.summary import (
+    Finding,
+    Simulation,
+    figures_of_fights,
+    simulate_all,
+    tactics_used,
+)
+from tablelaw.engine.wasm.scenario import Scenario
 from tablelaw.faults import Fault, error
-from tablelaw.program.encounter import CheckedEncounter
-from tablelaw.program.vocabulary import Plain, plain_text
-from tablelaw.read.nodes import Scalar
-from tablelaw.run.cancellation import CutShort
-from tablelaw.run.prepared import PreparedEncounter, prepare
-from tablelaw.simulation.effort import Effort
-from tablelaw.simulation.estimates import Estimate
-from tablelaw.simulation.finding import Finding
-from tablelaw.simulation.measures import Measure
-from tablelaw.simulation.summary import Simulation, figures_of_fights, simulate_all
-from tablelaw.simulation.tactics_used import tactics_used
+from tablelaw.language.program.encounter import CheckedEncounter
+from tablelaw.language.program.vocabulary import Plain, plain_text
+from tablelaw.language.reading.nodes import Scalar
+from tablelaw.names import Names, listed, nearest
 from tablelaw.studies.findings import findings_of
-from tablelaw.studies.goals import Goal, read_goal
 from tablelaw.studies.wording import amount, sentence, subject
-from tablelaw.wasm.scenario import Scenario
 
 USUAL_FIGHTS_NEAR_THE_GOAL = 10_000
 
@@ -34,6 +39,9 @@ _MOST_PASSES = 40
 _MOST_CROSSINGS = 4
 _BEYOND_DOUBT = 1.5
 """So many margins. With dozens of figures, some stray past one margin by luck."""
+
+_NUMBER = re.compile(r"\s*([+-]?(?:\d{1,15}(?:\.\d{0,15})?|\.\d{1,15}))\s*(%?)\s*")
+_MOST_CHARACTERS_LISTED = 3
 
 
 @dataclass(frozen=True)
@@ -64,7 +72,7 @@ class Balance:
     @property
     def reached(self) -> bool:
         """Whether the figure meets or passes the goal somewhere in the range."""
-        figures = [round(it.figure - self.goal, 12) for it in self.tried]
+        figures = [round(tried.figure - self.goal, 12) for tried in self.tried]
         return bool(figures) and min(figures) <= 0 <= max(figures)
 
     @property
@@ -86,8 +94,8 @@ class Balance:
         keys = ("answer", "name", "goal", "reached", "remarks", "tactics", "seed", "cut_short")
         return {
             "best": self.best and asdict(self.best),
-            "tried": [asdict(it) for it in self.tried],
-            "findings": [asdict(it) for it in self.findings],
+            "tried": [asdict(tried) for tried in self.tried],
+            "findings": [asdict(finding) for finding in self.findings],
         } | {key: getattr(self, key) for key in keys}
 
 
@@ -96,15 +104,15 @@ def balance(
     values: Sequence[Plain],
     encounter_at: Callable[[Plain], CheckedEncounter],
     goal: Scalar,
-    effort: Effort,
+    run_options: RunOptions,
 ) -> Balance:
     """`effort.fights` is for the best value and its neighbours. The rest get fewer."""
-    search = _Search(values, encounter_at, goal, effort)
+    search = _Search(values, encounter_at, goal, run_options)
     search.run()
     measure, wanted = search.goal
     tried = {
-        place: TriedValue(values[place], it.value, it.margin, search.runs[place].fights)
-        for place, it in sorted(search.figures.items())
+        place: TriedValue(values[place], estimate.value, estimate.margin, search.runs[place].fights)
+        for place, estimate in sorted(search.figures.items())
     }
     best = search.best() if tried else None
     prepared = search.prepared(best or 0)
@@ -121,11 +129,11 @@ def balance(
         tuple(tried.values()),
         None if best is None else tried[best],
         tuple(_remarks(name, tried, search)) if tried else (),
-        tuple(it.only(f"With {name}={plain_text(values[best or 0])}") for it in findings),
+        tuple(finding.only(f"With {name}={plain_text(values[best or 0])}") for finding in findings),
         tactics_used(prepared.encounter),
-        effort.seed,
+        run_options.seed,
         search.cut_short,
-        tuple({str(it): it for run in runs for it in run.warnings}.values()),
+        tuple({str(warning): warning for run in runs for warning in run.warnings}.values()),
     )
 
 
@@ -137,14 +145,17 @@ class _Search:
         values: Sequence[Plain],
         encounter_at: Callable[[Plain], CheckedEncounter],
         goal: Scalar,
-        effort: Effort,
+        run_options: RunOptions,
     ) -> None:
-        self._values, self._encounter_at, self._written = values, encounter_at, goal
-        self._effort, self.cancellation = effort, effort.cancellation()
-        self._most = effort.fights or USUAL_FIGHTS_NEAR_THE_GOAL
+        self._values = values
+        self._encounter_at = encounter_at
+        self._written = goal
+        self._run_options = run_options
+        self.cancellation = run_options.cancellation()
+        self._most = run_options.fights or USUAL_FIGHTS_NEAR_THE_GOAL
         self._prepared: dict[int, PreparedEncounter] = {}
         self._fights_played = 0
-        self.is_ordered = not any(isinstance(it, str) for it in values[:_FIRST_VALUES])
+        self.is_ordered = not any(isinstance(option, str) for option in values[:_FIRST_VALUES])
         self.goal: Goal = read_goal(goal, self.prepared(len(values) - 1).encounter)
         self.runs: dict[int, Simulation] = {}
         self.figures: dict[int, Estimate] = {}
@@ -157,22 +168,25 @@ class _Search:
 
     def run(self) -> None:
         stages = sorted(
-            {min(self._most, max(self._most // it, _FEWEST_FIGHTS)) for it in (40, 5, 1)}
+            {min(self._most, max(self._most // tenths, _FEWEST_FIGHTS)) for tenths in (40, 5, 1)}
         )
         last = len(self._values) - 1
         spaces = max(1, min(last, _FIRST_VALUES - 1) if self.is_ordered else last)
-        self._play({last * it // spaces for it in range(spaces + 1)}, stages[0])
+        self._play({last * index // spaces for index in range(spaces + 1)}, stages[0])
         for fights in stages:
             for _ in range(_MOST_PASSES):
                 if self.cut_short or not self._narrow(fights, stages[0]):
                     break
-        if self._effort.progress:
-            self._effort.progress(self._fights_played, self._fights_played)
+        if self._run_options.progress:
+            self._run_options.progress(self._fights_played, self._fights_played)
 
     def best(self) -> int:
         """Of values that are equally far off, one beside a crossing is nearer to changing."""
         crossing = {place for pair in self.crossings(list(self.figures)) for place in pair}
-        return min(self.figures, key=lambda it: (abs(self._off(it)), it not in crossing, it))
+        return min(
+            self.figures,
+            key=lambda candidate: (abs(self._off(candidate)), candidate not in crossing, candidate),
+        )
 
     def crossings(self, places: list[int]) -> list[tuple[int, int]]:
         pairs = pairwise(sorted(places)) if self.is_ordered else ()
@@ -183,7 +197,8 @@ class _Search:
 
     def _narrow(self, fights: int, fewest: int) -> bool:
         """Says whether there was anything left to play."""
-        best, tried = self.best(), sorted(self.figures)
+        best = self.best()
+        tried = sorted(self.figures)
         known = [
             place
             for place, figure in self.figures.items()
@@ -193,9 +208,17 @@ class _Search:
         beside = {sum(pair) // 2 for pair in pairwise(tried) if best in pair}
         # The others that may yet prove to be the best.
         reach = abs(self._off(best)) + self.figures[best].margin
-        rivals = [it for it in tried if abs(self._off(it)) - self.figures[it].margin < reach]
-        rivals.sort(key=lambda it: (abs(self._off(it)), abs(it - best)))
-        neighbours = [it for it in (best - 1, best + 1) if it in tried and self.is_ordered]
+        rivals = [
+            setting
+            for setting in tried
+            if abs(self._off(setting)) - self.figures[setting].margin < reach
+        ]
+        rivals.sort(key=lambda candidate: (abs(self._off(candidate)), abs(candidate - best)))
+        neighbours = [
+            neighbour
+            for neighbour in (best - 1, best + 1)
+            if neighbour in tried and self.is_ordered
+        ]
         return (
             self._play(halves - set(known), fights)
             or self._play(beside, fewest)
@@ -206,16 +229,17 @@ class _Search:
         return place in self.runs and (self.runs[place].exact or self.runs[place].fights >= fights)
 
     def _play(self, places: set[int], fights: int) -> bool:
-        wanted = sorted(it for it in places if not self._has(it, fights))
+        wanted = sorted(place for place in places if not self._has(place, fights))
         if not wanted:
             return False
-        effort = replace(self._effort, fights=fights, progress=self._tell)
-        scenarios = [Scenario(self.prepared(it)) for it in wanted]
-        runs = simulate_all(scenarios, effort, cancellation=self.cancellation)
+        run_options = replace(self._run_options, fights=fights, progress=self._tell)
+        scenarios = [Scenario(self.prepared(option)) for option in wanted]
+        runs = simulate_all(scenarios, run_options, cancellation=self.cancellation)
         for place, run in zip(wanted, runs, strict=True):
             self.cut_short = run.cut_short
             if run.fights > (self.runs[place].fights if place in self.runs else 0):
-                self.runs[place], self.figures[place] = run, self._figure(run, place)
+                self.runs[place] = run
+                self.figures[place] = self._figure(run, place)
         self._fights_played += fights * len(wanted)
         return True
 
@@ -228,16 +252,16 @@ class _Search:
 
     def _tell(self, done: int, wanted: int) -> None:
         """How many fights it will take is not known, but the last three values take most."""
-        if self._effort.progress:
+        if self._run_options.progress:
             in_all = max(self._fights_played + wanted, 5 * self._most)
-            self._effort.progress(self._fights_played + done, in_all)
+            self._run_options.progress(self._fights_played + done, in_all)
 
 
 def _remarks(name: str, tried: dict[int, TriedValue], search: _Search) -> Iterator[str]:
     measure, goal = search.goal
 
-    def at(it: TriedValue) -> str:
-        return f"{amount(measure, it.figure)} at {plain_text(it.value)}"
+    def at(tried: TriedValue) -> str:
+        return f"{amount(measure, tried.figure)} at {plain_text(tried.value)}"
 
     def change(pair: tuple[TriedValue, TriedValue]) -> float:
         """0 if it may be noise."""
@@ -248,7 +272,8 @@ def _remarks(name: str, tried: dict[int, TriedValue], search: _Search) -> Iterat
     pairs = list(combinations(tried.values(), 2))
     if not pairs:
         return
-    rise, fall = max(pairs, key=change), min(pairs, key=change)
+    rise = max(pairs, key=change)
+    fall = min(pairs, key=change)
     if not change(rise) and not change(fall):
         yield sentence(
             f"among the values tried, {name} makes no clear difference to {subject(measure)}"
@@ -264,3 +289,52 @@ def _remarks(name: str, tried: dict[int, TriedValue], search: _Search) -> Iterat
         if is_far and best in (low, high) and high - low == 1:
             yield f"No value comes close: it jumps from {at(tried[low])} to {at(tried[high])}."
             return
+
+
+class Goal(NamedTuple):
+    measure: Measure
+    wanted: float
+
+
+def read_goal(written: Scalar, encounter: CheckedEncounter) -> Goal:
+    """Such as `heroes=50%`, `Ava.out=10%` or `length=20`."""
+    name, equals, number = written.text.rpartition("=")
+    known = Names(reversed(list(_measures(encounter))))
+    possible = f"A goal is like {listed(example_goals(encounter, _MOST_CHARACTERS_LISTED), 'or')}."
+    if not equals:
+        raise error(written.place, f"This needs a name, '=' and a figure. {possible}")
+    if name not in known:
+        meant = f" Did you mean '{match}'?" if (match := nearest(name, known)) else ""
+        raise error(written.place, f"No figure is called '{name[:60]}'.{meant} {possible}")
+    measure = known[name]
+    place = written.place_at(len(name) + 1)
+    if not (found := _NUMBER.fullmatch(number)):
+        raise error(place, f"This must be a number. {possible}")
+    wanted = float(found[1])
+    is_percent = bool(found[2])
+    if not measure.is_chance and is_percent:
+        raise error(place, f"'{name}' is not a chance, so leave out the %. {possible}")
+    wanted /= 100 if is_percent else 1
+    if measure.is_chance and not 0 <= wanted <= 1:
+        raise error(place, "A chance is from 0% to 100%, as in 50%.")
+    return Goal(measure, wanted)
+
+
+def example_goals(encounter: CheckedEncounter, most_characters: int | None = None) -> list[str]:
+    unlisted = encounter.vocabulary.characters[most_characters:] if most_characters else ()
+    return [
+        f"{name}={'50%' if measure.section == 'wins' else '10%' if measure.is_chance else 20}"
+        for name, measure in _measures(encounter)
+        if not (measure.section == "out" and measure.name in unlisted)
+    ]
+
+
+def _measures(encounter: CheckedEncounter) -> Iterator[tuple[str, Measure]]:
+    """Of two with one name, the earlier is meant."""
+    names = encounter.vocabulary
+    program = encounter.program
+    yield from ((side, Measure("wins", side, True)) for side in names.sides)
+    yield from ((f"{name}.out", Measure("out", name, True)) for name in names.characters)
+    yield "length", Measure("length", program.fight.clock.unit, False)
+    yield from ((name, Measure("endings", name, True)) for name in ("draws", "stalemates"))
+    yield from ((name, Measure("tallies", name, False)) for name in program.tallies)

@@ -1,17 +1,20 @@
 """Variants of one encounter side by side: one action's odds, whole fights, and the differences."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Any
+from math import comb
+from typing import Any, NamedTuple
 
+from tablelaw.engine.odds.exact import Chances, Odds
+from tablelaw.engine.simulation.estimates import Estimate, Share
+from tablelaw.engine.simulation.measures import Measure
+from tablelaw.engine.simulation.summary import Finding, Simulation, figures_of_fights
 from tablelaw.faults import Fault
-from tablelaw.odds.exact import Chances, Odds
-from tablelaw.program.vocabulary import plain_text
-from tablelaw.simulation.estimates import Estimate, Share
-from tablelaw.simulation.finding import Finding
-from tablelaw.simulation.measures import Measure
-from tablelaw.simulation.summary import Simulation, figures_of_fights
+from tablelaw.language.program.vocabulary import plain_text
+from tablelaw.names import listed
+from tablelaw.studies.simulate import who_wins
+from tablelaw.studies.wording import amount, sentence, shortened, subject
 
 BASELINE = "baseline"
 
@@ -41,9 +44,12 @@ class Variant:
 
     def has_the_odds_of(self, other: "Variant", result: str) -> bool:
         """A rule can keep the mean and still change the spread."""
-        found = (it.odds.results.get(result) for it in (self, other))
-        own, theirs = (dict(it.distribution) if it else {} for it in found)
-        return all(Estimate(own.get(it, 0) - theirs.get(it, 0)).is_zero for it in (*own, *theirs))
+        found = (variant.odds.results.get(result) for variant in (self, other))
+        own, theirs = (dict(chances.distribution) if chances else {} for chances in found)
+        return all(
+            Estimate(own.get(outcome, 0) - theirs.get(outcome, 0)).is_zero
+            for outcome in (*own, *theirs)
+        )
 
 
 @dataclass(frozen=True)
@@ -62,7 +68,7 @@ class Comparison:
     @property
     def rules(self) -> list[str]:
         """With "" for none, if any variant but the baseline has none."""
-        return list(dict.fromkeys(it.rule for it in self.variants[1:]))
+        return list(dict.fromkeys(variant.rule for variant in self.variants[1:]))
 
     def at(self, rule: str, *values: str) -> Variant | None:
         """The variant with this rule, or "" for none, and these values of the sweeps."""
@@ -74,20 +80,25 @@ class Comparison:
 
     @cached_property
     def _by_place(self) -> dict[tuple[str, tuple[str, ...]], Variant]:
-        return {(it.rule, it.values): it for it in reversed(self.variants)}
+        return {(variant.rule, variant.values): variant for variant in reversed(self.variants)}
 
     @property
     def measures(self) -> list[Measure]:
-        return list(dict.fromkeys(it for variant in self.variants for it in variant.figures))
+        return list(
+            dict.fromkeys(figure for variant in self.variants for figure in variant.figures)
+        )
 
     @property
     def warnings(self) -> tuple[Fault, ...]:
-        found = (it for v in self.variants for it in (*v.odds.warnings, *v.simulation.warnings))
-        return tuple({str(it): it for it in found}.values())
+        found = (
+            fault for v in self.variants for fault in (*v.odds.warnings, *v.simulation.warnings)
+        )
+        return tuple({str(fault): fault for fault in found}.values())
 
     def difference(self, variant: Variant, measure: Measure) -> Estimate | None:
         """From the baseline. None for the baseline itself, or if either lacks the measure."""
-        own, base = variant.figures.get(measure), self.variants[0].figures.get(measure)
+        own = variant.figures.get(measure)
+        base = self.variants[0].figures.get(measure)
         if not own or not base or variant is self.variants[0]:
             return None
         apart = own - base
@@ -97,7 +108,7 @@ class Comparison:
         return {
             "variants": [self._variant_json(variant) for variant in self.variants],
             "answer": self.answer,
-            "findings": [asdict(it) for it in self.findings],
+            "findings": [asdict(finding) for finding in self.findings],
             "given": self.given,
             "tactics": self.variants[0].simulation.tactics,
         }
@@ -133,19 +144,21 @@ class Survey:
 
     @property
     def remarks(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(it for each in self.comparisons.values() for it in each.remarks))
+        return tuple(
+            dict.fromkeys(remark for each in self.comparisons.values() for remark in each.remarks)
+        )
 
     @property
     def warnings(self) -> tuple[Fault, ...]:
-        found = (it for each in self.comparisons.values() for it in each.warnings)
-        return tuple({str(it): it for it in found}.values())
+        found = (warning for each in self.comparisons.values() for warning in each.warnings)
+        return tuple({str(fault): fault for fault in found}.values())
 
     def to_json(self) -> dict[str, Any]:
-        each = {name: it.to_json() for name, it in self.comparisons.items()}
+        each = {name: comparison.to_json() for name, comparison in self.comparisons.items()}
         variants = [
             {"encounter": name, **variant}
-            for name, it in each.items()
-            for variant in it.pop("variants")
+            for name, compared in each.items()
+            for variant in compared.pop("variants")
         ]
         return {"variants": variants, "answer": self.answer, "encounters": each}
 
@@ -168,3 +181,100 @@ def _figures_of_action(odds: Odds) -> Iterator[tuple[Measure, Estimate]]:
 def _mean(chances: Chances, samples: int | None) -> Estimate:
     numbers = [(value, chance) for value, chance in chances.distribution if isinstance(value, int)]
     return Estimate.mean_of(numbers, samples) if samples else Estimate(chances.mean or 0.0)
+
+
+class Shift(NamedTuple):
+    measure: Measure
+    variant: Variant
+    base: Variant
+    by: Estimate
+
+    def __str__(self) -> str:
+        before, after = (
+            variant.figures[self.measure].value for variant in (self.base, self.variant)
+        )
+        ends = f"from {amount(self.measure, before)} to {amount(self.measure, after)}"
+        return f"{subject(self.measure)} goes {ends}"
+
+
+def answer_to(comparison: Comparison) -> str:
+    baseline, *others = comparison.variants
+    if not others or not baseline.simulation.fights:
+        return who_wins(baseline.simulation)
+    if comparison.sweeps and comparison.rules == [""]:
+        return _about_a_sweep(comparison)
+    if change := largest_change(comparison):
+        variant = change.variant
+        who = change.variant.rule or change.variant.label
+        at = variant.label.removeprefix(f"{variant.rule}, ")
+        where = f", at {at}" if variant.values else ""
+        verb = "changes the fight most" if len(others) > 1 else "changes the fight"
+        return f"{who} {verb}{where}: {change}."
+    which = "No rule" if comparison.sweeps else "No variant"
+    if len(others) == 1:
+        return f"{others[0].name} does not clearly change who wins, or how long it takes."
+    return f"{which} clearly changes who wins, or how long it takes."
+
+
+def answer_across(comparisons: Mapping[str, Comparison]) -> str:
+    if not any(comparison.variants[0].simulation.fights for comparison in comparisons.values()):
+        return "No fight was finished."
+    largest = {
+        name: largest_change(comparison, len(comparisons))
+        for name, comparison in comparisons.items()
+    }
+    changes = {name: found for name, found in largest.items() if found}
+    if not changes:
+        return "In none of the encounters does any variant clearly change the fight."
+    name, most = max(
+        changes.items(), key=lambda entry: (entry[1].measure.is_chance, abs(entry[1].by.value))
+    )
+    unmoved = [comparison for comparison in comparisons if comparison not in changes]
+    rest = f" Nothing clearly changes in {listed(unmoved, 'or')}." * bool(unmoved)
+    return f"{most.variant.label} changes most, in {name}: {most}.{rest}"
+
+
+def largest_change(comparison: Comparison, encounters: int = 1) -> Shift | None:
+    """In who wins, or else in the length. A rule is held against none at the same values."""
+    baseline, *others = comparison.variants
+    has_rules = any(comparison.rules)
+    measures = _headline_measures(comparison)
+    for measure in measures:
+        changes = []
+        for variant in others:
+            base = comparison.without_its_rule(variant) if has_rules else baseline
+            if variant is base or not all(
+                measure in compared.figures for compared in (variant, base)
+            ):
+                continue
+            by = comparison.difference(variant, measure) if base is baseline else None
+            by = by or variant.figures[measure] - base.figures[measure]
+            if by.picked_from(encounters * len(others) * len(measures)).exceeds_noise:
+                changes.append(Shift(measure, variant, base, by))
+        if changes:
+            return max(changes, key=lambda shift: abs(shift.by.value))
+    return None
+
+
+def _headline_measures(comparison: Comparison) -> Sequence[Measure]:
+    return [
+        figure for figure in comparison.variants[0].figures if figure.section in ("wins", "length")
+    ]
+
+
+def _about_a_sweep(comparison: Comparison) -> str:
+    measures = _headline_measures(comparison)
+    for measure in measures:
+        having = [variant for variant in comparison.variants[1:] if measure in variant.figures]
+        ends = [
+            pick(having, key=lambda variant: variant.figures[measure].value) for pick in (min, max)
+        ]
+        low, high = (end.figures[measure] for end in ends)
+        if (high - low).picked_from(comb(len(having), 2) * len(measures)).exceeds_noise:
+            ends.sort(key=having.index)
+            first, last = (
+                f"{amount(measure, end.figures[measure].value)} at {end.label}" for end in ends
+            )
+            return sentence(f"{subject(measure)} runs from {first} to {last}")
+    names = listed(map(shortened, comparison.sweeps))
+    return f"Varying {names} does not clearly change who wins, or how long it takes."

@@ -1,29 +1,36 @@
 """Why a simulation came out as it did, as far as that can be said without knowing the game."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import islice, permutations
 
+import numpy as np
+
+from tablelaw.columns import Column
+from tablelaw.engine.cancellation import Cancellation
+from tablelaw.engine.run.context import Context
+from tablelaw.engine.run.fight import Checkpoint, RunningFight
+from tablelaw.engine.run.interpreter import Interpreter
+from tablelaw.engine.run.observer import NullObserver
+from tablelaw.engine.run.play import Move, act_alone
+from tablelaw.engine.run.prepared import PreparedEncounter
+from tablelaw.engine.run.state import GridState, settled
+from tablelaw.engine.run.worlds import Worlds
+from tablelaw.engine.simulation.summary import Finding, IdleStep, Simulation
+from tablelaw.engine.wasm.generator import KeyedDice
+from tablelaw.engine.wasm.scenario import Scenario
 from tablelaw.faults import TablelawError
+from tablelaw.language.formulas import tree
+from tablelaw.language.formulas.tree import Formula, Variable
+from tablelaw.language.program import steps
+from tablelaw.language.program.encounter import Character
+from tablelaw.language.program.fields import ACTOR, Field, is_state
+from tablelaw.language.program.house_rule import rule_at
+from tablelaw.language.program.model import Program, every_step
+from tablelaw.language.program.steps import Routine, Step, Steps
 from tablelaw.names import counted, listed, spoken
-from tablelaw.program.encounter import Character
-from tablelaw.program.house_rule import rule_at
-from tablelaw.program.model import Program, every_step
-from tablelaw.program.steps import Routine
-from tablelaw.run.cancellation import Cancellation
-from tablelaw.run.fight import Checkpoint, RunningFight
-from tablelaw.run.interpreter import Interpreter
-from tablelaw.run.play import Move, act_alone
-from tablelaw.run.prepared import PreparedEncounter
-from tablelaw.run.state import GridState
-from tablelaw.run.worlds import Worlds
-from tablelaw.simulation.finding import Finding
-from tablelaw.simulation.idle_steps import IdleStep
-from tablelaw.simulation.summary import Simulation
-from tablelaw.studies.stopping_point import ActionWatcher
 from tablelaw.studies.wording import percent
-from tablelaw.wasm.generator import KeyedDice
-from tablelaw.wasm.scenario import Scenario
 
 _MOST_STEPS = 12_000
 """For the interpreter, in each search. It takes about a tenth of a second."""
@@ -41,11 +48,11 @@ def findings_of(
     if not run.fights:
         return ()
     stalemates = list(about_stalemates(scenario, run, cancellation))
-    explained = {it.step for it in stalemates if it.step}
+    explained = {stalemate.step for stalemate in stalemates if stalemate.step}
     pairs = islice(_harmless(scenario, run, cancellation), _MOST_PAIRS)
     return (
         *stalemates,
-        *(it for it in pairs if it.step not in explained),
+        *(pair for pair in pairs if pair.step not in explained),
         *map(_about_an_idle_rule, idle_rules(scenario.prepared.program, run)),
     )
 
@@ -79,9 +86,9 @@ def idle_rules(program: Program, run: Simulation) -> Iterator[IdleStep]:
     rules = program.house_rules
     if not run.never_ran:
         return
-    ran = {rule_at(it.place, rules) for it in every_step(program) if it in run.steps_run}
+    ran = {rule_at(step.place, rules) for step in every_step(program) if step in run.steps_run}
     for rule in rules:
-        first = next((it for it in run.never_ran if it.house_rule == rule.name), None)
+        first = next((step for step in run.never_ran if step.house_rule == rule.name), None)
         if first and rule not in ran:
             yield first
 
@@ -107,11 +114,12 @@ class _Actions:
         """In words, and the last step that stops many. Getting past an earlier one is no use."""
         common = self._stops.most_common(_MOST_STEPS_NAMED)
         least = self.taken / _ACTIONS_FOR_A_STEP_WORTH_NAMING
-        common = common[:1] + [it for it in common[1:] if it[1] > least]
-        common.sort(key=lambda it: self._steps_to[it[0]])
+        common = common[:1] + [entry for entry in common[1:] if entry[1] > least]
+        common.sort(key=lambda entry: self._steps_to[entry[0]])
         parts: list[str] = []
         for (action, step), times in common:
-            is_all, in_all = times == self.taken, f" of {self.taken} {noun}s" * (not parts)
+            is_all = times == self.taken
+            in_all = f" of {self.taken} {noun}s" * (not parts)
             how_many = f"every {noun}" if is_all else f"{times}{in_all}"
             verb = ("stops" if is_all or times == 1 else "stop") + f" at the step '{step}'"
             idle = f"{'is' if is_all or times == 1 else 'are'} {spoken(action)}, which hurts nobody"
@@ -129,7 +137,8 @@ class _Actions:
 def _harmless(scenario: Scenario, run: Simulation, cancellation: Cancellation) -> Iterator[Finding]:
     """Tries the main action of each kind of character on each kind of enemy."""
     prepared = scenario.prepared
-    action, seen = prepared.program.main_action, _Actions(prepared)
+    action = prepared.program.main_action
+    seen = _Actions(prepared)
     if action.targets != "enemy" or not seen.watcher.vital:
         return
     kinds = _kinds(prepared, action.whole_sides)
@@ -160,7 +169,7 @@ def _run_says_otherwise(
     own: Character, foe: Character, kinds: list[Character], run: Simulation
 ) -> bool:
     """If nobody else could have put the foe out, the actor must get somewhere later on."""
-    others = [it for it in kinds if it.side != foe.side and it is not own]
+    others = [kind for kind in kinds if kind.side != foe.side and kind is not own]
     return not others and run.out[foe.name].share > 0.05
 
 
@@ -183,11 +192,15 @@ class _Tries:
         # With no step to blame, the action was never meant to hurt by itself.
         if not step or not self._all_fail_in_a_row():
             return None
-        action, sides = self._move.action, self._prepared.vocabulary.sides
+        action = self._move.action
+        sides = self._prepared.vocabulary.sides
         pair = (
-            self._prepared.encounter.characters[it] for it in (self._move.actor, self._move.target)
+            self._prepared.encounter.characters[role]
+            for role in (self._move.actor, self._move.target)
         )
-        who, whom = (sides[it.side] if action.whole_sides else it.name for it in pair)
+        who, whom = (
+            sides[character.side] if action.whole_sides else character.name for character in pair
+        )
         what = f"{spoken(action.name)} by {who} {how} hurts {whom}"
         return Finding("harmless", f"While both are fresh, {what}: {where}.", step)
 
@@ -219,3 +232,155 @@ class _Tries:
         )
         state.settle(Worlds(1))
         return not self._seen.hurts and watcher.steps_seen <= self._last_step
+
+
+# Where an action stops short of hurting anyone: the named step that decided so.
+#
+# To hurt is to change some state that `out` or the health depends on, for anyone but the actor.
+# When a test keeps an action from the steps that could, the blame goes to whichever named step last
+# decided the value that the test reads.
+
+
+class ActionWatcher(NullObserver):
+    """Tells `heard` of each action, whether it hurt anyone, and if not, where it stopped."""
+
+    def __init__(
+        self, prepared: PreparedEncounter, heard: Callable[[Routine, bool, str | None], None]
+    ) -> None:
+        rules = prepared.program.fight
+        read = rules.out.reads | (rules.health.left.reads if rules.health else frozenset())
+        self.vital = [field for field in read if isinstance(field, Field) and is_state(field)]
+        self.steps_seen = 0
+        self.steps_in_action = 0
+        self.depends_on_the_moment = False
+        """Whether it was turned away by a test of some state, such as where people stand."""
+        self._prepared = prepared
+        self._heard = heard
+        self._actions = set(prepared.program.actions.values())
+        self._can_hurt = cache(self._leads_to_hurt)
+        self._inside: list[Step | Routine] = []
+        self._before: list[Column] = []
+        self._decided_by: dict[Variable, str | None] = {}
+        """In the order of deciding."""
+        self._last_test: tuple[str | None, bool] = None, False
+        """The step to blame for it, and whether it read any state."""
+        self._turned_away: str | None = None
+        self._came_to_nothing: str | None = None
+
+    def abandon(self) -> None:
+        """After a fault in the middle of an action."""
+        self._inside.clear()
+
+    def entering(self, part: Step | Routine, context: Context) -> None:
+        if not self._inside and part in self._actions:
+            self._before = self._vitals(context)
+            self._decided_by = {}
+            self._turned_away = self._came_to_nothing = None
+            self._last_test = (None, False)
+            self.depends_on_the_moment = False
+            self.steps_in_action = 0
+        if self._inside or part in self._actions:
+            self._inside.append(part)
+
+    def leaving(self, part: Step | Routine, context: Context) -> None:
+        if not self._inside:
+            return
+        self._inside.pop()
+        if not self._inside:
+            assert isinstance(part, Routine)
+            is_same = all(map(np.array_equal, self._before, self._vitals(context)))
+            self._heard(part, not is_same, self._came_to_nothing or self._turned_away)
+
+    def starting(self, step: Step, context: Context) -> None:
+        self.steps_seen += 1
+        if not self._inside:
+            return
+        self.steps_in_action += 1
+        match step:
+            case steps.Named(when=tree.FormulaNode() as test):
+                holds = self._holds(test, context)
+                self._tested(test, () if holds else step.steps, step.name, context)
+            case steps.Branch(test=test, explained=True):
+                skipped = step.otherwise if self._holds(test, context) else step.then
+                self._tested(test, skipped, self._step_name(), context)
+            case steps.ForEach() if self._can_hurt(step.steps):
+                self._turn_away(self._blame(step.included), False)
+            case steps.Set() if self._can_hurt((step,)):
+                self._came_to_nothing = self._blame(step.value) or self._step_name()
+            case steps.Stop():
+                self._turn_away(self._last_test[0] or self._step_name(), self._last_test[1])
+            case steps.Do():
+                for field, value in step.inputs:
+                    self._decide(field, self._blame(value) or self._step_name())
+        for variable in steps.values_written_by(step):
+            self._decide(variable, self._step_name())
+
+    def _tested(self, test: Formula, skipped: Steps, own: str | None, context: Context) -> None:
+        deciding = self._deciding_part(test, context)
+        blamed = self._blame(deciding) or own
+        self._last_test = blamed, any(map(is_state, deciding.reads))
+        for step in steps.walk(skipped):
+            for variable in steps.values_written_by(step):
+                if variable not in self._decided_by:
+                    self._decide(variable, blamed)
+        if self._can_hurt(skipped):
+            self._turn_away(*self._last_test)
+
+    def _turn_away(self, blamed: str | None, by_state: bool) -> None:
+        self._turned_away = self._turned_away or blamed
+        self.depends_on_the_moment |= by_state
+
+    def _deciding_part(self, test: Formula, context: Context) -> Formula:
+        if isinstance(test, tree.Logic):
+            for operand in test.operands:
+                if self._holds(operand, context) == (test.operator == "or"):
+                    return self._deciding_part(operand, context)
+        return test
+
+    def _blame(self, formula: Formula) -> str | None:
+        read = (
+            by for decider, by in reversed(self._decided_by.items()) if decider in formula.reads
+        )
+        return next(filter(None, read), None)
+
+    def _decide(self, variable: Variable, by: str | None) -> None:
+        self._decided_by.pop(variable, None)
+        self._decided_by[variable] = by
+
+    def _step_name(self) -> str | None:
+        for part in reversed(self._inside):
+            if isinstance(part, steps.Named | steps.Changed):
+                return part.name if isinstance(part, steps.Named) else part.target
+        return None
+
+    def _holds(self, test: Formula, context: Context) -> bool:
+        evaluator = self._prepared.evaluator
+        return bool(evaluator.compiled(test)(evaluator.context(context.worlds, context.state)))
+
+    def _vitals(self, context: Context) -> list[Column]:
+        assert isinstance(context.state, GridState)
+        cells = context.state.cells()
+        actor = int(context.worlds[ACTOR])
+        return [
+            np.delete(cells[settled(field)], actor)
+            if field.section == "state"
+            else cells[settled(field)]
+            for field in self.vital
+        ]
+
+    def _leads_to_hurt(self, block: Sequence[Step]) -> bool:
+        return any(
+            isinstance(call, steps.Set)
+            and isinstance(target := call.target, tree.State)
+            and target.variable in self.vital
+            and not (isinstance(target.owner, tree.Local) and target.owner.variable is ACTOR)
+            for call in _through_calls(block, set())
+        )
+
+
+def _through_calls(block: Sequence[Step], seen: set[Routine]) -> Iterator[Step]:
+    for step in steps.walk(block):
+        yield step
+        if isinstance(step, steps.Do) and step.routine not in seen:
+            seen.add(step.routine)
+            yield from _through_calls(step.routine.steps, seen)

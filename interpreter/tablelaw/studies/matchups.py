@@ -9,24 +9,25 @@ from itertools import combinations
 from math import comb
 from typing import Any, NamedTuple
 
+from tablelaw.engine.cancellation import CutShort
+from tablelaw.engine.run.prepared import prepare
+from tablelaw.engine.simulation.estimates import Estimate, Share
+from tablelaw.engine.simulation.options import RunOptions
+from tablelaw.engine.simulation.summary import tactics_used
+from tablelaw.engine.wasm.records import Recorded, Records
+from tablelaw.engine.wasm.scenario import Scenario
 from tablelaw.faults import Fault, Place, error
-from tablelaw.formulas.tree import Value
-from tablelaw.formulas.types import CHARACTER, NOBODY, SIDE, Type
+from tablelaw.language.formulas.tree import Value
+from tablelaw.language.formulas.types import CHARACTER, NOBODY, SIDE, Type
+from tablelaw.language.program.encounter import Character, CheckedEncounter
+from tablelaw.language.program.fields import Field
 from tablelaw.names import counted, listed
-from tablelaw.program.encounter import Character, CheckedEncounter
-from tablelaw.program.fields import Field
-from tablelaw.run.cancellation import CutShort
-from tablelaw.run.prepared import prepare
-from tablelaw.simulation.effort import Effort
-from tablelaw.simulation.estimates import Estimate, Share
-from tablelaw.simulation.tactics_used import tactics_used
 from tablelaw.studies.wording import percent
-from tablelaw.wasm.records import Recorded, Records
-from tablelaw.wasm.scenario import Scenario
 
 _MOST_CHARACTERS = 150
 _USUAL_FIGHTS_IN_ALL = 450_000
-_FEWEST_FIGHTS, _MOST_FIGHTS = 200, 10_000
+_FEWEST_FIGHTS = 200
+_MOST_FIGHTS = 10_000
 _PAIRS_AT_ONCE = 50
 _CLEAR_ADVANTAGE = 0.1
 
@@ -88,25 +89,26 @@ class Matchups:
         ranked = (
             RankedCharacter(
                 name,
-                sum(it.share for it in own.values()) / len(own),
+                sum(share.share for share in own.values()) / len(own),
                 # All pairs throw the same dice, so their errors need not cancel out.
-                sum(it.estimate.margin for it in own.values()) / len(own),
-                sum(it.low > self.wins[other][name].high for other, it in own.items()),
+                sum(share.estimate.margin for share in own.values()) / len(own),
+                sum(share.low > self.wins[other][name].high for other, share in own.items()),
                 len(own),
             )
             for name, own in self.wins.items()
         )
-        return tuple(sorted(ranked, key=lambda it: (-it.share, -it.beats)))
+        return tuple(sorted(ranked, key=lambda ranked: (-ranked.share, -ranked.beats)))
 
     @property
     def answer(self) -> str:
         if not self.pairs:
             return "No fight was finished, so nobody is ranked."
-        best, last = self.ranking[0], self.ranking[-1]
+        best = self.ranking[0]
+        last = self.ranking[-1]
         strongest = self._level_with(best)
         if len(strongest) == len(self.ranking):
             return f"Nobody stands out: each wins {_shares(strongest)} of their fights."
-        weakest = [it for it in self._level_with(last) if it not in strongest]
+        weakest = [ranked for ranked in self._level_with(last) if ranked not in strongest]
         ending = f"{last.name} is the weakest, with {percent(last.share)}."
         if len(weakest) > 1:
             ending = f"{_names(weakest)} are the weakest, with {_shares(weakest)}."
@@ -123,13 +125,15 @@ class Matchups:
             gap = Estimate(one.share, one.margin) - Estimate(other.share, other.margin)
             return gap.picked_from(comb(len(self.ranking), 2)).exceeds_noise
 
-        return [it for it in self.ranking if not is_apart(it)]
+        return [ranked for ranked in self.ranking if not is_apart(ranked)]
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "pairs": [it.to_json() for it in self.pairs],
-            "ranking": [asdict(it) for it in self.ranking],
-        } | {it: getattr(self, it) for it in ("answer", "remarks", "tactics", "seed", "cut_short")}
+            "pairs": [pair.to_json() for pair in self.pairs],
+            "ranking": [asdict(ranked) for ranked in self.ranking],
+        } | {
+            key: getattr(self, key) for key in ("answer", "remarks", "tactics", "seed", "cut_short")
+        }
 
 
 def _both_ways(pair: Matchup) -> Iterator[tuple[Matchup, Matchup]]:
@@ -146,27 +150,28 @@ def _mean(one: Share, other: Share) -> Share:
 
 
 def _shares(ranked: Sequence[RankedCharacter]) -> str:
-    low, high = percent(ranked[-1].share), percent(ranked[0].share)
+    low = percent(ranked[-1].share)
+    high = percent(ranked[0].share)
     return f"about {low}" if low == high else f"{low} to {high}"
 
 
 def _names(ranked: Sequence[RankedCharacter]) -> str:
-    names = [it.name for it in ranked]
+    names = [ranked_character.name for ranked_character in ranked]
     return listed(names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} others"])
 
 
-def matchups(encounter: CheckedEncounter, effort: Effort, place: Place) -> Matchups:
+def matchups(encounter: CheckedEncounter, run_options: RunOptions, place: Place) -> Matchups:
     """`place` is the encounter's, for a message."""
     _check_size(encounter, place)
     everyone = encounter.characters
     pairings = list(combinations(range(len(everyone)), 2))
     duels = {who: _Duel.of(encounter, *who) for pair in pairings for who in (pair, pair[::-1])}
     # Those whom one `count` made would only fight the same fight again.
-    distinct = list({it.sheets: it for it in reversed(duels.values())}.values())
-    distinct.sort(key=lambda it: sorted(it.who))
+    distinct = list({duel.sheets: duel for duel in reversed(duels.values())}.values())
+    distinct.sort(key=lambda duel: sorted(duel.who))
     usual = _USUAL_FIGHTS_IN_ALL // len(distinct) // 100 * 100
-    wanted = effort.fights or min(max(usual, _FEWEST_FIGHTS), _MOST_FIGHTS)
-    played = dict(_play(encounter, distinct, replace(effort, fights=wanted)))
+    wanted = run_options.fights or min(max(usual, _FEWEST_FIGHTS), _MOST_FIGHTS)
+    played = dict(_play(encounter, distinct, replace(run_options, fights=wanted)))
     results = {
         (first, second): replace(found, first=everyone[first].name, second=everyone[second].name)
         for (first, second), duel in duels.items()
@@ -177,10 +182,12 @@ def matchups(encounter: CheckedEncounter, effort: Effort, place: Place) -> Match
         for pair in pairings
         if pair in results and pair[::-1] in results
     )
-    is_whole = len(played) == len(distinct) and all(it.fights == wanted for it in played.values())
+    is_whole = len(played) == len(distinct) and all(
+        played_pair.fights == wanted for played_pair in played.values()
+    )
     remarks = tuple(_about_going_first(pairs))
     tactics = tactics_used(encounter)
-    return Matchups(pairs, remarks, tactics, effort.seed, None if is_whole else "stopped")
+    return Matchups(pairs, remarks, tactics, run_options.seed, None if is_whole else "stopped")
 
 
 def _check_size(encounter: CheckedEncounter, place: Place) -> None:
@@ -196,12 +203,15 @@ def _about_going_first(pairs: Sequence[Matchup]) -> Iterator[str]:
     """With the pair for whom it matters most."""
 
     def gap(one: Matchup, other: Matchup) -> float:
-        first, second = one.first_wins, other.second_wins
+        first = one.first_wins
+        second = other.second_wins
         return max(first.low - second.high, second.low - first.high)
 
     if not pairs:
         return
-    one, other = max((ways for it in pairs for ways in _both_ways(it)), key=lambda ways: gap(*ways))
+    one, other = max(
+        (ways for pair in pairs for ways in _both_ways(pair)), key=lambda ways: gap(*ways)
+    )
     if gap(one, other) > _CLEAR_ADVANTAGE:
         yield (
             f"The order of the list matters. Against {one.second}, {one.first} wins "
@@ -221,16 +231,18 @@ class _Duel(NamedTuple):
         given = (
             encounter.facts,
             encounter.options,
-            *(encounter.characters[it].given for it in pair),
+            *(encounter.characters[contender].given for contender in pair),
         )
-        return _Duel(pair, tuple(frozenset(_for_two(it, encounter, pair).items()) for it in given))
+        return _Duel(
+            pair, tuple(frozenset(_for_two(sheet, encounter, pair).items()) for sheet in given)
+        )
 
 
 def _for_two(
     values: dict[Field, Value], encounter: CheckedEncounter, pair: tuple[int, int]
 ) -> dict[Field, Value]:
     """A value that names a character or a side goes on doing so, if it is just one of the two."""
-    sides = tuple(encounter.characters[it].side for it in pair)
+    sides = tuple(encounter.characters[contender].side for contender in pair)
     among: dict[Type, tuple[Value, ...]] = {CHARACTER: pair, SIDE: sides}
 
     def moved(field: Field, value: Value) -> Value:
@@ -247,7 +259,7 @@ def _one_on_one(encounter: CheckedEncounter, pair: tuple[int, int]) -> CheckedEn
         own = encounter.characters[who]
         given = _for_two(own.given, encounter, pair)
         two.append(replace(own, side=side, group=side + 1, given=given))
-    names = [it.name for it in two]
+    names = [character.name for character in two]
     return replace(
         encounter,
         vocabulary=encounter.vocabulary.peopled(names, names),
@@ -258,27 +270,29 @@ def _one_on_one(encounter: CheckedEncounter, pair: tuple[int, int]) -> CheckedEn
 
 
 def _play(
-    encounter: CheckedEncounter, duels: Sequence[_Duel], effort: Effort
+    encounter: CheckedEncounter, duels: Sequence[_Duel], run_options: RunOptions
 ) -> Iterator[tuple[Hashable, Matchup]]:
     """A few duels at a time, so that memory does not grow with their number."""
     # Loading wasmtime takes a while, which a command that simulates nothing should not wait for.
-    from tablelaw.simulation.scheduling import rounds
+    from tablelaw.engine.simulation.scheduling import rounds
 
     def count_up(played: Iterator[Records]) -> list[tuple[Counter[int], bool]]:
-        return [(_winners(it), not it[Recorded("dice")].any()) for it in played]
+        return [(_winners(records), not records[Recorded("dice")].any()) for records in played]
 
-    cancellation, wanted = effort.cancellation(), effort.fights or 1
+    cancellation = run_options.cancellation()
+    wanted = run_options.fights or 1
     for start in range(0, len(duels), _PAIRS_AT_ONCE):
         few = duels[start : start + _PAIRS_AT_ONCE]
-        scenarios = [Scenario(prepare(_one_on_one(encounter, it.who))) for it in few]
-        winners, are_exact = [Counter[int]() for _ in few], [False] * len(few)
-        with closing(rounds(scenarios, wanted, effort, cancellation, count_up)) as finished:
+        scenarios = [Scenario(prepare(_one_on_one(encounter, duel.who))) for duel in few]
+        winners = [Counter[int]() for _ in few]
+        are_exact = [False] * len(few)
+        with closing(rounds(scenarios, wanted, run_options, cancellation, count_up)) as finished:
             for part in finished:
                 for index, (more, are_exact[index]) in enumerate(part):
                     winners[index] += more
-                if effort.progress:
+                if run_options.progress:
                     done = wanted if all(are_exact) else winners[0].total()
-                    effort.progress(start * wanted + len(few) * done, len(duels) * wanted)
+                    run_options.progress(start * wanted + len(few) * done, len(duels) * wanted)
                 if all(are_exact):
                     break
         for duel, scenario, won, is_exact in zip(few, scenarios, winners, are_exact, strict=True):

@@ -1,22 +1,24 @@
 """The variants that a comparison asks for: each rule or stack of rules, at each value swept."""
 
 from collections.abc import Callable, Mapping, Sequence, Sized
+from dataclasses import replace
 from itertools import product
 from math import prod
 from typing import NamedTuple
 
 from tablelaw import limits
-from tablelaw.build.stack import choose_rules
 from tablelaw.faults import TablelawError, error
-from tablelaw.program.encounter import CheckedEncounter
-from tablelaw.program.house_rule import HouseRule
-from tablelaw.read.arguments import argument, named_argument
-from tablelaw.read.document import Document
-from tablelaw.read.nodes import Scalar
+from tablelaw.language.build.stack import choose_rules
+from tablelaw.language.formulas.types import WHOLE
+from tablelaw.language.program.encounter import CheckedEncounter, stem_and_number
+from tablelaw.language.program.fields import is_state
+from tablelaw.language.program.house_rule import HouseRule
+from tablelaw.language.reading.document import Document
+from tablelaw.language.reading.nodes import Scalar
+from tablelaw.language.reading.scalars import argument, named_argument
+from tablelaw.loading.overrides import Recipe, Setting, Stack, rules_in, with_settings
+from tablelaw.names import listed, nearest
 from tablelaw.studies.comparison import BASELINE
-from tablelaw.studies.given_formulas import Setting
-from tablelaw.studies.recipe import Recipe, Stack, rules_in, with_settings
-from tablelaw.studies.sweep_mistakes import with_swept
 from tablelaw.studies.wording import shortened
 
 
@@ -36,7 +38,10 @@ def make_variants(
     values: Sequence[Setting],
 ) -> tuple[list[PlannedVariant], tuple[str, ...]]:
     """The variants, baseline first, and a remark on each rule that displaces another."""
-    rules = ["", *(HouseRule(it).name if isinstance(it, Document) else it for it in stacks)]
+    rules = [
+        "",
+        *(HouseRule(stack).name if isinstance(stack, Document) else stack for stack in stacks),
+    ]
     check_number(rules[1:], sweeps)
     names = [*(name for name, _ in values), *(argument("vary", name) for name in sweeps)]
     loaded = [_with_stack(recipe, stack, names) for stack in ("", *stacks)]
@@ -49,10 +54,12 @@ def make_variants(
         swept = [named_argument("vary", *pair) for pair in zip(sweeps, point, strict=True)]
         labels = [f"{name.text}={value.text}" for name, value in swept]
         short = [f"{shortened(name.text)}={value.text}" for name, value in swept]
-        for rule, it in zip(rules, _where_possible(with_swept, encounters, swept), strict=True):
-            if it and (rule or swept):
+        for rule, checked_encounter in zip(
+            rules, _where_possible(with_swept, encounters, swept), strict=True
+        ):
+            if checked_encounter and (rule or swept):
                 name, label = (", ".join(filter(None, (rule, *each))) for each in (labels, short))
-                variants.append(PlannedVariant(name, it, rule, point, label))
+                variants.append(PlannedVariant(name, checked_encounter, rule, point, label))
     return variants, tuple(dict.fromkeys(remark for _, said in loaded for remark in said))
 
 
@@ -73,7 +80,7 @@ def _with_stack(
     """A rule of the stack displaces its alternative, whether the file or `--with` gave that."""
     stacked = recipe.rules(rules_in(stack, recipe.finder))
     rules, remarks = choose_rules(recipe.rules(recipe.added), stacked, ())
-    loaded = recipe._replace(added=[it.document for it in rules]).load(to_be_set)
+    loaded = recipe._replace(added=[rule.document for rule in rules]).load(to_be_set)
     return loaded.prepared.encounter, [*remarks, *loaded.remarks]
 
 
@@ -92,3 +99,49 @@ def _where_possible(
             if len(changed) == len(encounters) and not any(changed):
                 raise
     return changed
+
+
+def with_swept(encounter: CheckedEncounter, settings: Sequence[Setting]) -> CheckedEncounter:
+    """As `with_settings`, but a fault in a name also says what is possible."""
+    try:
+        return with_settings(encounter, settings)
+    except TablelawError as raised:
+        first, *others = raised.faults
+        for name, value in settings:
+            if first.place.source is name.place.source and first.place.column < value.place.column:
+                message = _formula_meant(name.text, encounter) or first.message
+                first = replace(first, message=f"{message} {_what_can_vary(encounter)}")
+        raise TablelawError(first, *others) from None
+
+
+def _formula_meant(name: str, encounter: CheckedEncounter) -> str:
+    program = encounter.program
+    last = name.rpartition(".")[2]
+    meant = nearest(last, [*program.fields, *program.formulas])
+    is_slip = meant and meant in program.formulas and last not in program.formulas
+    return f"Nothing is called '{last[:60]}'. Did you mean '{meant}'?" if is_slip else ""
+
+
+def _what_can_vary(encounter: CheckedEncounter) -> str:
+    program = encounter.program
+    names = encounter.vocabulary
+    who = names.characters[0]
+    group = stem_and_number(names.characters[-1])[0]
+    fields = [field.name for field in program.fields_in("sheet", "state")]
+    formulas = (
+        formula
+        for formula in program.formulas.values()
+        if formula.is_about_a_character and not any(map(is_state, formula.body.reads))
+    )
+    examples = {
+        "a setting": [field.name for field in program.fields_in("settings", "scene")],
+        "a character's field": [f"{who}.{field}" for field in fields],
+        "a side's": [f"{names.sides[0]}.{field}" for field in fields],
+        "a named formula": [
+            f"{who}.{formula.name}" for formula in formulas if formula.body.type is WHOLE
+        ],
+        "the size of a group": [f"{group}.count"],
+        "a tactic": [f"{who}.tactic"] * bool(program.tactics.named),
+    }
+    kinds = (f"{kind} ({found[0]})" for kind, found in examples.items() if found)
+    return f"You can vary {listed(kinds, 'or')}."

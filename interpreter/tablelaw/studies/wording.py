@@ -1,7 +1,7 @@
 """Figures as they stand in a sentence."""
 
+from tablelaw.engine.simulation.measures import Measure
 from tablelaw.names import spoken
-from tablelaw.simulation.measures import Measure
 
 _LONGEST_NAME = 44
 
@@ -44,7 +44,7 @@ def shortened(name: str) -> str:
     if not others or len(name) <= _LONGEST_NAME:
         return name
     family = first
-    while family and not all(it.startswith(f"{family}_") for it in (first, *others)):
+    while family and not all(text.startswith(f"{family}_") for text in (first, *others)):
         family = family.rpartition("_")[0]
     return f"{family}_*" if family else f"({first} and {len(others)} more)"
 

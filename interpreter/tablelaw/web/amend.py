@@ -6,9 +6,8 @@ from flask import request
 from flask.typing import ResponseReturnValue
 
 from tablelaw.api.faults import NOWHERE, Fault, TablelawError, error
-from tablelaw.api.session import Session
-from tablelaw.api.session_saves import OutOfDateError, require_current
-from tablelaw.api.session_types import ActionQuestion, Differences, RollQuestion
+from tablelaw.api.saved_fights import OutOfDateError, require_current
+from tablelaw.api.session import ActionQuestion, Differences, RollQuestion, Session
 from tablelaw.web import forms
 from tablelaw.web.fight_pages import blueprint, change, moment_posted, opened, page
 
@@ -42,7 +41,8 @@ def _number() -> int:
 
 
 def _amend(fight: Session, preview: bool) -> Differences:
-    number, given = _number(), request.form
+    number = _number()
+    given = request.form
     question = fight.question_at(number)
     if given.get("leave") or "pass" in given:
         return fight.amend(number, passes="pass" in given, preview=preview)

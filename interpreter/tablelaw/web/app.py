@@ -2,20 +2,19 @@
 
 import re
 
-from flask import Flask, render_template
+from flask import Flask, Response, abort, render_template, request, url_for
 from jinja2 import StrictUndefined
 from markupsafe import Markup, escape
 from werkzeug.exceptions import HTTPException
 
-from tablelaw.api.faults import NOWHERE, Fault, TablelawError
-from tablelaw.api.session_saves import NoSuchFightError
-from tablelaw.api.session_types import WRITTEN_OUT
+from tablelaw.api.faults import NOWHERE, Fault, Source, TablelawError
+from tablelaw.api.saved_fights import NoSuchFightError
+from tablelaw.api.session import WRITTEN_OUT
 from tablelaw.api.text import percent, printable, spoken
-from tablelaw.api.workspace import Workspace
+from tablelaw.api.workspace import Workspace, kind_by_place
 from tablelaw.web import (
     amend,
     correct,
-    guards,
     home,
     join,
     log,
@@ -26,7 +25,6 @@ from tablelaw.web import (
     table,
     workshop,
 )
-from tablelaw.web.notices import address_for_mending, short_name
 
 _LINE = re.compile(r"[^\n\t\r]+")
 _LARGEST_REQUEST = 8_000_000
@@ -34,6 +32,18 @@ _WHAT_WENT_WRONG = {
     404: "There is no such page.",
     413: "That is more text than a tablelaw file can hold.",
     500: "tablelaw itself went wrong. Your fights are saved as they were before this step.",
+}
+
+_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:[0-9]+)?", re.IGNORECASE)
+_SAFETY_HEADERS = {
+    # The charts carry their own styles, so inline styles are allowed. Inline scripts are not.
+    "Content-Security-Policy": (
+        "default-src 'self'; style-src 'self' 'unsafe-inline'; base-uri 'none'; "
+        "form-action 'self'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache",
 }
 
 
@@ -49,12 +59,12 @@ def create_app(workspace: Workspace) -> Flask:
     app.jinja_env.filters.update(spoken=spoken, percent=percent, verbatim=_verbatim)
     app.jinja_env.filters.update(short_name=short_name, address_for_mending=address_for_mending)
     app.jinja_env.globals.update(WRITTEN_OUT=WRITTEN_OUT)
-    app.jinja_env.tests["in_a_file"] = lambda it: (
-        not (it.place.source.is_argument or it.place == NOWHERE)
+    app.jinja_env.tests["in_a_file"] = lambda fault: (
+        not (fault.place.source.is_argument or fault.place == NOWHERE)
     )
     served.attach(app, workspace)
-    app.before_request(guards.refuse_strangers)
-    app.after_request(guards.with_safety_headers)
+    app.before_request(refuse_strangers)
+    app.after_request(with_safety_headers)
     app.register_error_handler(TablelawError, _faults_page)
     app.register_error_handler(HTTPException, _http_error_page)
     of_a_fight = (table, amend, correct, join, log, players, standing, survivors)
@@ -74,7 +84,10 @@ def _without_control_characters(shown: object) -> object:
 def _verbatim(text: str) -> Markup:
     """For a file's own text, which must be posted back unchanged."""
     return Markup(
-        "".join(it if it.isprintable() or it == "\n" else f"&#{ord(it)};" for it in escape(text))
+        "".join(
+            letter if letter.isprintable() or letter == "\n" else f"&#{ord(letter)};"
+            for letter in escape(text)
+        )
     )
 
 
@@ -87,3 +100,41 @@ def _http_error_page(raised: HTTPException) -> tuple[str, int]:
     status = raised.code or 500
     fault = Fault(NOWHERE, _WHAT_WENT_WRONG.get(status, raised.description or raised.name))
     return render_template("problem.html", faults=[fault]), status
+
+
+def refuse_strangers() -> None:
+    host = request.headers.get("Host", "")
+    if not _OWN_HOST.fullmatch(host):
+        abort(403, "tablelaw answers only at 127.0.0.1 and localhost.")
+    if request.method not in ("GET", "HEAD") and _comes_from_elsewhere(f"http://{host}"):
+        abort(403, "Only tablelaw's own pages can change anything here.")
+
+
+def with_safety_headers(response: Response) -> Response:
+    for name, value in _SAFETY_HEADERS.items():
+        response.headers.setdefault(name, value)
+    return response
+
+
+def _comes_from_elsewhere(own_origin: str) -> bool:
+    """A browser sends at least one of these with a post. A script on this machine need not."""
+    headers = request.headers
+    return (
+        headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none")
+        or headers.get("Origin", own_origin) != own_origin
+        or not f"{headers.get('Referer', own_origin)}/".startswith(f"{own_origin}/")
+    )
+
+
+def short_name(source: Source) -> str:
+    root = served.workspace().folder
+    if source.path and source.path.is_relative_to(root):
+        return source.path.relative_to(root).as_posix()
+    return source.name
+
+
+def address_for_mending(source: Source) -> str:
+    """Empty unless the workshop can open the file, and is not open already."""
+    file = short_name(source)
+    is_own = source.path == served.workspace().folder / file and kind_by_place(file)
+    return url_for("workshop.edit", file=file) if is_own and request.blueprint != "workshop" else ""

@@ -34,6 +34,9 @@ _SECONDS_BETWEEN_LOOKS = 0.1
 _SECONDS_TO_STOP_BY_ITSELF = 1.0
 _UNFINISHED = "This was stopped, since newer work took its place or the machine ran out of memory."
 
+_lock = threading.Lock()
+_under_way: dict[str, threading.Event] = {}
+
 
 class ForwardedRequest(NamedTuple):
     folder: Path
@@ -47,7 +50,7 @@ class ForwardedRequest(NamedTuple):
         return dict(self.form).get("progress")
 
 
-class Headway(NamedTuple):
+class ProgressReport(NamedTuple):
     done: int
     wanted: int
 
@@ -59,14 +62,14 @@ class Reply(NamedTuple):
 
 
 @dataclass
-class Oversight:
+class RunControls:
     """What a view that runs in a worker passes on to the API."""
 
     progress: Callable[[int, int], None]
     stop: threading.Event
 
 
-def effort() -> dict[str, Any]:
+def run_options() -> dict[str, Any]:
     return dict(vars(request.environ["tablelaw.effort"]))
 
 
@@ -95,9 +98,11 @@ def in_background(lane: Lane) -> Callable[[View], View]:
     return decorate
 
 
-def _as_lines(news: Iterator[Headway | Reply]) -> Iterator[str]:
-    for it in news:
-        said = it._asdict() if isinstance(it, Headway) else {"html": it.body.decode()}
+def _as_lines(news: Iterator[ProgressReport | Reply]) -> Iterator[str]:
+    for reply in news:
+        said = (
+            reply._asdict() if isinstance(reply, ProgressReport) else {"html": reply.body.decode()}
+        )
         yield json.dumps(said) + "\n"
 
 
@@ -118,7 +123,7 @@ class _Worker:
         # -P keeps files in the GM's folder from being imported.
         command = [sys.executable, "-P", "-m", "tablelaw.web.worker"]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        self.news = queue.SimpleQueue[Headway | Reply | None]()
+        self.news = queue.SimpleQueue[ProgressReport | Reply | None]()
         self.is_wanted = True
         self.ticket: str | None = None
         threading.Thread(target=self._listen, daemon=True).start()
@@ -133,8 +138,8 @@ class _Worker:
         self.tell(None)
         deadline = time.monotonic() + _SECONDS_TO_STOP_BY_ITSELF
         with suppress(queue.Empty):
-            while it := self.news.get(timeout=max(0, deadline - time.monotonic())):
-                if isinstance(it, Reply):
+            while reply := self.news.get(timeout=max(0, deadline - time.monotonic())):
+                if isinstance(reply, Reply):
                     return True
         return False
 
@@ -165,9 +170,10 @@ class _Workers:
 
     def run(
         self, job: ForwardedRequest, lane: Lane, has_left: Callable[[], bool], unfinished: Reply
-    ) -> Iterator[Headway | Reply]:
+    ) -> Iterator[ProgressReport | Reply]:
         """It ends with a reply. If nobody waits for that any more, the work ends too."""
-        worker, news = self._take(lane), None
+        worker = self._take(lane)
+        news = None
         try:
             worker.tell(job)
             worker.ticket = job.ticket
@@ -175,20 +181,23 @@ class _Workers:
                 with suppress(queue.Empty):
                     if (news := worker.news.get(timeout=_SECONDS_BETWEEN_LOOKS)) is None:
                         break
-                    if isinstance(news, Headway):
+                    if isinstance(news, ProgressReport):
                         yield news
         finally:
-            worker.is_wanted, worker.ticket = False, None
+            worker.is_wanted = False
+            worker.ticket = None
             self._give_back(worker, lane, isinstance(news, Reply) or worker.stops_by_itself())
         yield news if isinstance(news, Reply) else unfinished
 
     def _take(self, lane: Lane) -> _Worker:
         with self._lock:
-            self.idle = [it for it in self.idle if it.process.poll() is None]
+            self.idle = [worker for worker in self.idle if worker.process.poll() is None]
             worker = self.idle.pop() if self.idle else _Worker()
             worker.is_wanted = True
             self.busy[lane].append(worker)
-            for oldest in [it for it in self.busy[lane] if it.is_wanted][: -MOST_AT_ONCE[lane]]:
+            for oldest in [worker for worker in self.busy[lane] if worker.is_wanted][
+                : -MOST_AT_ONCE[lane]
+            ]:
                 oldest.is_wanted = False
             return worker
 
@@ -202,3 +211,18 @@ class _Workers:
 
 
 WORKERS = _Workers()
+
+
+def begin(kind: str) -> threading.Event:
+    """Gives the event that stops it. Only the latest of a kind goes on, to keep threads free."""
+    with _lock:
+        if kind in _under_way:
+            _under_way[kind].set()
+        stop = _under_way[kind] = threading.Event()
+    return stop
+
+
+def stop_all() -> None:
+    with _lock:
+        for stop in _under_way.values():
+            stop.set()

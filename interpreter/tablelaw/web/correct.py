@@ -16,7 +16,8 @@ pages = blueprint("correct")
 @pages.get("/correct")
 def form(name: str, faults: Sequence[Fault] = ()) -> str:
     """Only what was edited comes back with a refusal. The rest shows how things now stand."""
-    fight, character = opened(name), request.args.get("character", "")
+    fight = opened(name)
+    character = request.args.get("character", "")
     fields = fight.fields(character)
     typed_in = {f"field:{key}": text for key, text in forms.edits(request.form, fields).items()}
     shown = {"character": character, "fields": fields, "typed_in": typed_in}

@@ -7,9 +7,10 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from tablelaw.api.faults import NOWHERE, Fault, TablelawError
+from tablelaw.api.saved_fights import OutOfDateError
 from tablelaw.api.session import Session
-from tablelaw.api.session_saves import OutOfDateError
-from tablelaw.web import served, side_work
+from tablelaw.web import served
+from tablelaw.web.background import stop_all
 
 FightPage: TypeAlias = Callable[[str, Sequence[Fault]], str]
 
@@ -49,7 +50,7 @@ def require_shown(fight: Session) -> None:
 def change(
     name: str, step: Callable[[Session], object], if_refused: FightPage
 ) -> ResponseReturnValue:
-    side_work.stop_all()
+    stop_all()
     try:
         with served.workspace().fights.changing(name, *moment_posted()) as fight:
             step(fight)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from werkzeug.datastructures import MultiDict
 
-from tablelaw.api.session_types import (
+from tablelaw.api.session import (
     WRITTEN_OUT,
     ActionQuestion,
     ChoiceQuestion,

@@ -6,8 +6,7 @@ from flask import request
 from flask.typing import ResponseReturnValue
 
 from tablelaw.api.faults import Fault
-from tablelaw.api.session import Session
-from tablelaw.api.session_types import WRITTEN_OUT
+from tablelaw.api.session import WRITTEN_OUT, Session
 from tablelaw.web import forms
 from tablelaw.web.fight_pages import blueprint, change, opened, page
 
@@ -38,7 +37,8 @@ def _like() -> str:
 
 def _join(fight: Session) -> None:
     """The sheet that was picked counts, even if the page had no time to show it."""
-    fields, blank = fight.latecomer_fields(_like()), forms.values_in(fight.latecomer_fields())
+    fields = fight.latecomer_fields(_like())
+    blank = forms.values_in(fight.latecomer_fields())
     values = forms.values_in(fields) | forms.edits(request.form, fields)
     sheet = {
         key: value

@@ -4,7 +4,7 @@ from flask import redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from tablelaw.api.faults import TablelawError
-from tablelaw.api.session_types import ScreenSettings
+from tablelaw.api.session import ScreenSettings
 from tablelaw.web import served
 from tablelaw.web.fight_pages import blueprint, opened, page
 from tablelaw.web.wheel import wheel_of

@@ -7,12 +7,13 @@ from flask import render_template
 from tablelaw.api.faults import NOWHERE, Fault, TablelawError, error
 from tablelaw.api.results import Share
 from tablelaw.api.session import Session
-from tablelaw.web import side_work
+from tablelaw.web.background import begin
 from tablelaw.web.fight_pages import blueprint, opened, require_shown
 
 pages = blueprint("standing")
 
-_WIDTH, _HEIGHT = 300, 44
+_WIDTH = 300
+_HEIGHT = 44
 _OPTIONS_SHOWN = 6
 
 
@@ -20,13 +21,14 @@ _OPTIONS_SHOWN = 6
 def chances(name: str) -> str:
     try:
         fight = _opened_if(name, "shows_chances")
-        stop = side_work.begin("chances")
-        now, past = fight.chances(stop=stop), fight.past_chances(stop=stop)
+        stop = begin("chances")
+        now = fight.chances(stop=stop)
+        past = fight.past_chances(stop=stop)
         if not now:
             raise error(NOWHERE, "This was put aside for a later request. Reload to see it.")
     except TablelawError as raised:
         return _notice(raised.faults)
-    history = [*(it.wins for it in past), now]
+    history = [*(past_chances.wins for past_chances in past), now]
     lines = {side: _line([wins[side] for wins in history]) for side in now} if past else {}
     since = past[0].time if past else ""
     return render_template("chances.html", chances=now, lines=lines, since=since)
@@ -36,7 +38,7 @@ def chances(name: str) -> str:
 def advice(name: str) -> str:
     try:
         fight = _opened_if(name, "offers_advice")
-        found = fight.advise(stop=side_work.begin("advice"))
+        found = fight.advise(stop=begin("advice"))
     except TablelawError as raised:
         return _notice(raised.faults)
     return render_template("advice.html", advice=found, options=found.options[:_OPTIONS_SHOWN])
@@ -57,5 +59,5 @@ def _line(shares: Sequence[Share]) -> str:
     """The points of an SVG polyline."""
     step = _WIDTH / (len(shares) - 1)
     return " ".join(
-        f"{at * step:.1f},{(1 - it.share) * _HEIGHT:.1f}" for at, it in enumerate(shares)
+        f"{at * step:.1f},{(1 - share.share) * _HEIGHT:.1f}" for at, share in enumerate(shares)
     )

@@ -6,7 +6,7 @@ from flask import request
 from flask.typing import ResponseReturnValue
 
 from tablelaw.api.faults import Fault, TablelawError
-from tablelaw.api.session_saves import OutOfDateError, require_current
+from tablelaw.api.saved_fights import OutOfDateError, require_current
 from tablelaw.web import served
 from tablelaw.web.fight_pages import blueprint, moment_posted, opened, page
 
@@ -16,10 +16,11 @@ pages = blueprint("survivors")
 @pages.get("/survivors")
 def form(name: str, faults: Sequence[Fault] = (), file: str = "") -> str:
     fight = opened(name)
-    fighters, state = fight.board.fighters, fight.lasting_state
+    fighters = fight.board.fighters
+    state = fight.lasting_state
     ticked = {
-        "character": [it.name for it in fighters if not it.is_out],
-        "state": [it for it in state if state[it]],
+        "character": [fighter.name for fighter in fighters if not fighter.is_out],
+        "state": [name for name in state if state[name]],
     }
     if request.method == "POST":
         ticked = {key: request.form.getlist(key) for key in ticked}
@@ -29,7 +30,8 @@ def form(name: str, faults: Sequence[Fault] = (), file: str = "") -> str:
 
 @pages.post("/survivors")
 def save(name: str) -> ResponseReturnValue:
-    fight, chosen = opened(name), map(request.form.getlist, ("character", "state"))
+    fight = opened(name)
+    chosen = map(request.form.getlist, ("character", "state"))
     try:
         require_current(fight, *moment_posted())
         return form(name, (), served.workspace().fights.save_survivors(fight, *chosen))

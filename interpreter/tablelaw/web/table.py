@@ -1,27 +1,34 @@
 """The table: the open question, the board, and what has happened."""
 
+import math
 from collections.abc import Sequence
-from itertools import islice
+from dataclasses import dataclass
+from itertools import accumulate, islice
+from typing import NamedTuple
 
 from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
 from tablelaw.api.faults import NOWHERE, Fault, TablelawError, error
-from tablelaw.api.session import Session
-from tablelaw.api.session_types import ActionQuestion, ChoiceQuestion, RollQuestion
+from tablelaw.api.results import Chances
+from tablelaw.api.session import ActionQuestion, ChoiceQuestion, RollQuestion, Session
+from tablelaw.api.text import plain_text
 from tablelaw.web import forms
 from tablelaw.web.fight_pages import blueprint, change, is_current, opened, page, require_shown
-from tablelaw.web.forecasts import Forecast
 from tablelaw.web.wheel import wheel_of
 
 pages = blueprint("table")
 
 _RECENT_PASSAGES = 8
 
+_TAIL = 0.005
+_MOST_BARS = 16
+
 
 @pages.get("")
 def show(name: str, faults: Sequence[Fault] = ()) -> str:
-    fight, board = opened(name), None
+    fight = opened(name)
+    board = None
     try:
         board = fight.board
     except TablelawError as raised:  # The GM must still be able to undo or correct.
@@ -73,19 +80,24 @@ def waiting(name: str) -> ResponseReturnValue:
 
 @pages.get("/odds")
 def odds(name: str) -> str:
-    fight, forecasts, faults, samples = opened(name), [], list[Fault](), None
+    fight = opened(name)
+    forecasts = []
+    faults = list[Fault]()
+    samples = None
     try:
         require_shown(fight)
         if isinstance(fight.question, ActionQuestion):
             found = fight.odds(*forms.plan_in(request.args))
-            forecasts, samples = [Forecast(*it) for it in found.results.items()], found.samples
+            forecasts = [Forecast(*chances) for chances in found.results.items()]
+            samples = found.samples
     except TablelawError as raised:
         faults = list(raised.faults)
     return render_template("odds.html", forecasts=forecasts, samples=samples, faults=faults)
 
 
 def _answer(fight: Session) -> None:
-    form, question = request.form, fight.question
+    form = request.form
+    question = fight.question
     fight.rolls_dice = form.get("dice") == "page"
     leaving = {"turn": fight.leave_turn, "fight": fight.play_out}
     if question is None:
@@ -108,7 +120,8 @@ def _answer(fight: Session) -> None:
 
 
 def _show_refused_answer(name: str, faults: Sequence[Fault]) -> str:
-    fight, advice = opened(name), ""
+    fight = opened(name)
+    advice = ""
     if not is_current(fight):
         typed = [
             text
@@ -119,8 +132,56 @@ def _show_refused_answer(name: str, faults: Sequence[Fault]) -> str:
     elif (
         (question := fight.question)
         and question.during
-        and any(it.place != NOWHERE for it in faults)
+        and any(fault.place != NOWHERE for fault in faults)
     ):
         # The rules may balk midway over something that was picked several questions ago.
         advice = "If no answer gets past this, undo to the start of the action and pick again."
     return show(name, [*faults, Fault(NOWHERE, advice, "note")] if advice else faults)
+
+
+class Bar(NamedTuple):
+    low: int
+    high: int
+    chance: float
+
+
+@dataclass(frozen=True)
+class Forecast:
+    name: str
+    chances: Chances
+
+    @property
+    def certainty(self) -> str:
+        """The value, if only one is possible."""
+        (value, _), *others = self.chances.distribution
+        return "" if others else plain_text(value)
+
+    @property
+    def likeliest(self) -> tuple[str, float]:
+        value, chance = max(self.chances.distribution, key=lambda entry: entry[1])
+        return plain_text(value), chance
+
+    @property
+    def bars(self) -> list[Bar]:
+        """For a number: bars of equal width, leaving off the unlikely ends.
+
+        The likeliest value is mostly the 0 of a miss. The ends are judged without it, so that a
+        blow which seldom lands is trimmed just like one that often does.
+        """
+        chances = {int(value or 0): chance for value, chance in self.chances.distribution}
+        likeliest = max(chances, key=chances.__getitem__)
+        others = sorted(value for value in chances if value != likeliest)
+        tail = _TAIL * sum(chances[value] for value in others)
+        shown = [likeliest]
+        for inwards in (others, others[::-1]):
+            passed = zip(inwards, accumulate(chances[value] for value in inwards), strict=True)
+            shown.append(next(value for value, so_far in passed if so_far >= tail))
+        values = range(min(shown), max(shown) + 1)
+        width = math.ceil(len(values) / _MOST_BARS)
+        spans = [values[start : start + width] for start in range(0, len(values), width)]
+        return [
+            Bar(
+                span[0], span[-1], sum(chance for value, chance in chances.items() if value in span)
+            )
+            for span in spans
+        ]

@@ -4,10 +4,13 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tablelaw.api.session_types import Board, Fighter
+from tablelaw.api.session import Board, Fighter
 
-_FEWEST_WEDGES, _MOST_WEDGES = 8, 12
-_HUB, _RIM, _LABELS = 30, 100, 112
+_FEWEST_WEDGES = 8
+_MOST_WEDGES = 12
+_HUB = 30
+_RIM = 100
+_LABELS = 112
 _SPOTS = ((0.5, 87), (0.5, 64.5), (0.5, 42))
 """How far round the wedge, and how far from the centre."""
 _SPOTS_IN_A_WIDE_WEDGE = ((0.28, 85), (0.72, 85), (0.5, 65), (0.5, 42))
@@ -38,7 +41,11 @@ class Wheel:
 def wheel_of(board: Board) -> Wheel | None:
     """A time keeps its wedge, so that the tokens stand still while the present moves round."""
     now = board.time
-    if not (due := {it: max(it.due, now) for it in board.order if it.due is not None}):
+    if not (
+        due := {
+            fighter: max(fighter.due, now) for fighter in board.order if fighter.due is not None
+        }
+    ):
         return None
     furthest = max(due.values(), default=now) - now
     size = _FEWEST_WEDGES if furthest < _FEWEST_WEDGES else _MOST_WEDGES
@@ -52,7 +59,8 @@ def _wedge(time: int, size: int, characters: list[Fighter]) -> Wedge:
         return Point(round(radius * math.sin(angle), 1), round(-radius * math.cos(angle), 1))
 
     def arc(radius: int, clockwise: int) -> str:
-        start, end = at(1 - clockwise, radius), at(clockwise, radius)
+        start = at(1 - clockwise, radius)
+        end = at(clockwise, radius)
         return f"{start.x} {start.y} A {radius} {radius} 0 0 {clockwise} {end.x} {end.y}"
 
     is_wide = len(characters) > len(_SPOTS) and size == _FEWEST_WEDGES

@@ -15,7 +15,8 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # It ends when the server does.
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
-    replies, sys.stdout = sys.stdout.buffer, sys.stderr
+    replies = sys.stdout.buffer
+    sys.stdout = sys.stderr
     _serve(os.fdopen(os.dup(sys.stdin.fileno()), "rb"), replies)
 
 
@@ -24,7 +25,7 @@ def _serve(requests: IO[bytes], replies: IO[bytes]) -> None:
 
     from tablelaw.api.workspace import Workspace
     from tablelaw.web.app import create_app
-    from tablelaw.web.background import Headway, Oversight, Reply, received, send
+    from tablelaw.web.background import ProgressReport, Reply, RunControls, received, send
 
     jobs = queue.SimpleQueue[Any]()
 
@@ -41,12 +42,14 @@ def _serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     client_for = cache(lambda folder: create_app(Workspace(folder)).test_client())
     while True:
         job, stop = jobs.get()
-        oversight = Oversight(lambda done, wanted: send(Headway(done, wanted), replies), stop)
+        controls = RunControls(
+            lambda done, wanted: send(ProgressReport(done, wanted), replies), stop
+        )
         response = client_for(job.folder).open(
             job.address,
             method=job.method,
             data=MultiDict(job.form),
-            environ_overrides={"tablelaw.effort": oversight},
+            environ_overrides={"tablelaw.effort": controls},
         )
         send(Reply(response.data, response.status_code, list(response.headers)), replies)
 

@@ -7,8 +7,8 @@ import click
 
 from tablelaw.api.encounter import Encounter
 from tablelaw.cli import flags
-from tablelaw.cli.answers import ask_and_show
-from tablelaw.cli.question_flags import fights_for, report_flag
+from tablelaw.cli.flags import fights_for, report_flag
+from tablelaw.cli.studies import ask_and_show
 
 
 @click.command()

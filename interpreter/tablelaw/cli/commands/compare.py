@@ -12,9 +12,9 @@ from tablelaw.api.output_file import OutputFile
 from tablelaw.api.results import Comparison, Survey
 from tablelaw.api.text import listed
 from tablelaw.cli import flags
+from tablelaw.cli.flags import given_flag, report_flag
 from tablelaw.cli.output import say, show, show_faults, show_json
-from tablelaw.cli.question_flags import given_flag, report_flag
-from tablelaw.cli.waiting import progress_bar, stop_on_interrupt
+from tablelaw.cli.studies import progress_bar, stop_on_interrupt
 from tablelaw.reports.answers import write_up
 
 
@@ -60,7 +60,7 @@ def compare(
     With more encounters, the same comparison is made in each.
     """
     also = list(filter(names_an_encounter, rules))
-    rules = [it for it in rules if it not in also]
+    rules = [rule for rule in rules if rule not in also]
     page = None if report is None else OutputFile("report", report)
     sheet = None if csv is None else OutputFile("csv", csv)
     opened = {

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from tablelaw.api.campaign import (
+from tablelaw.api.authoring import (
     DEFAULT_RULESET,
     FIRST_ENCOUNTER,
     FIRST_RULE,

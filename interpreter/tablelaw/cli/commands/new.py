@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from tablelaw.api.campaign import FOLDER_OF, write_starter
+from tablelaw.api.authoring import FOLDER_OF, write_starter
 from tablelaw.cli import flags
 from tablelaw.cli.output import say, show_json
 

@@ -6,8 +6,8 @@ import click
 
 from tablelaw.api.arguments import Choices, Rolls
 from tablelaw.cli import flags
+from tablelaw.cli.flags import given_flag
 from tablelaw.cli.output import show, show_faults, show_json, show_rules_in_force
-from tablelaw.cli.question_flags import given_flag
 from tablelaw.reports.figures import odds_blocks
 
 

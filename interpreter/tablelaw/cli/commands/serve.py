@@ -8,9 +8,7 @@ import click
 
 from tablelaw.api.faults import argument_error
 from tablelaw.api.workspace import Workspace
-from tablelaw.cli.output import (
-    say,
-)
+from tablelaw.cli.output import say
 
 _THIS_MACHINE = "127.0.0.1"
 _THREADS = 16  # Several may be waiting for the workshop's slow work.
@@ -31,7 +29,8 @@ def serve(folder: str, port: int) -> None:
 
     from tablelaw.web.app import create_app
 
-    workspace, listener = Workspace(folder), _listener_on(port)
+    workspace = Workspace(folder)
+    listener = _listener_on(port)
     # Looking ahead on a connection is how the server learns that a page has stopped waiting.
     server = create_server(
         create_app(workspace),

@@ -35,7 +35,7 @@ def show(
         say(remark, err=True)
     page = rules.for_players() if players else rules.handout(only_changes=diff)
     if as_json:
-        sheets = [] if players else [it.to_json() for it in rules.sheets]
+        sheets = [] if players else [sheet.to_json() for sheet in rules.sheets]
         show_json({"markdown": page, "characters": sheets})
     else:
         click.echo(page, nl=False)

@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from tablelaw.api.reach import how_far
+from tablelaw.api.encounter import scope_of_flags
 from tablelaw.cli import flags
 from tablelaw.cli.output import say, show, show_faults, show_json
-from tablelaw.cli.waiting import progress_bar, stop_on_interrupt
+from tablelaw.cli.studies import progress_bar, stop_on_interrupt
 from tablelaw.reports.answers import write_up
 
 
@@ -38,5 +38,5 @@ def simulate(
         show_json(in_full)
     else:
         show(*write_up(found, opened.house_rules))
-    for remark in how_far(how["rolls"], how["choices"]):
+    for remark in scope_of_flags(how["rolls"], how["choices"]):
         say(remark, err=as_json)

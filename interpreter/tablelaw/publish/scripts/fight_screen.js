@@ -30,7 +30,7 @@ function fighter({ name, health, position, isOut, fate, state }) {
   const figure =
     isOut || fate !== "standing" ? spoken(fate) : health && `${health.left} / ${health.full}`;
   const changes = state
-    .filter(({ field }) => field.lasts)
+    .filter(({ field }) => field.lasts && !field.hidden)
     .filter(({ field, hasChanged, isUsual }) => !isUsual && (hasChanged || isCounted(field)))
     .map(({ field, values }) => stateInWords(field, values[field.name]));
   if (position !== null) changes.unshift(`At ${position} ${RULES.positionUnit}`.trim());

@@ -11,7 +11,7 @@ from tablelaw.api.results import Balance, Comparison, Matchups
 from tablelaw.api.text import listed
 from tablelaw.reports import tables
 from tablelaw.web import served
-from tablelaw.web.background import WORKERS, effort, in_background
+from tablelaw.web.background import WORKERS, in_background, run_options
 from tablelaw.web.workshop.forms import (
     fragment,
     notices,
@@ -33,7 +33,7 @@ def controls() -> ResponseReturnValue:
     """Those that depend on what the draft declares."""
     experiment = Experiment(served.workspace(), posted_draft(), request.form.get("baseline"))
     parts = ("settings", "sweeping")
-    return {it: render_template(f"workshop/{it}.html", experiment=experiment) for it in parts}
+    return {part: render_template(f"workshop/{part}.html", experiment=experiment) for part in parts}
 
 
 @pages.post("/keep-settings")
@@ -48,7 +48,7 @@ def keep_settings() -> ResponseReturnValue:
 @fragment
 def glance() -> str:
     experiment = posted_experiment()
-    how: dict[str, Any] = _effort() | {"fights": _FIGHTS_AT_A_GLANCE}
+    how: dict[str, Any] = _run_options() | {"fights": _FIGHTS_AT_A_GLANCE}
     found = experiment.compare(**posted_move(experiment), with_absence=True, **how)
     return render_template("workshop/glance.html", found=found, odds=tables.action_table(found))
 
@@ -58,7 +58,7 @@ def glance() -> str:
 @fragment
 def compare() -> str:
     experiment = posted_experiment()
-    return _charted(experiment.compare(**posted_move(experiment), **_effort()))
+    return _charted(experiment.compare(**posted_move(experiment), **_run_options()))
 
 
 @pages.post("/sweep")
@@ -67,7 +67,7 @@ def compare() -> str:
 def sweep() -> str:
     experiment = posted_experiment()
     values = values_to_sweep(name := _varied(), request.form["values"])
-    return _charted(experiment.sweep(name, values, **posted_move(experiment), **_effort()))
+    return _charted(experiment.sweep(name, values, **posted_move(experiment), **_run_options()))
 
 
 @pages.post("/balance")
@@ -77,14 +77,14 @@ def balance() -> str:
     """The goal is sent with {} where its figure goes."""
     goal = request.form["figure"].join(request.form["goal"].rsplit("{}", 1))
     encounter = posted_experiment().edited
-    return _charted(encounter.balance(_varied(), request.form["values"], goal, **_effort()))
+    return _charted(encounter.balance(_varied(), request.form["values"], goal, **_run_options()))
 
 
 @pages.post("/matchups")
 @in_background("slow")
 @fragment
 def matchups() -> str:
-    return _charted(posted_experiment().edited.matchups(**_effort()))
+    return _charted(posted_experiment().edited.matchups(**_run_options()))
 
 
 @pages.post("/stop")
@@ -112,7 +112,7 @@ def chart_styles() -> Response:
 def _charted(found: Comparison | Balance | Matchups) -> str:
     from tablelaw.reports.page import answer_fragment  # Matplotlib is slow to import.
 
-    stopped = [_STOPPED] if effort()["stop"].is_set() else []
+    stopped = [_STOPPED] if run_options()["stop"].is_set() else []
     return notices(*stopped, *found.warnings) + answer_fragment(found)
 
 
@@ -122,7 +122,7 @@ def _varied() -> str:
     return request.form.get("whose", "everyone") * name.startswith(".") + name
 
 
-def _effort() -> dict[str, Any]:
+def _run_options() -> dict[str, Any]:
     fights = request.form.get("fights", 0, int)
     seed = request.form.get("seed", type=int)
-    return {"fights": min(fights, _MOST_FIGHTS) or None, "seed": seed, **effort()}
+    return {"fights": min(fights, _MOST_FIGHTS) or None, "seed": seed, **run_options()}

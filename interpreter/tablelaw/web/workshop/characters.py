@@ -5,7 +5,7 @@ from dataclasses import replace
 from flask import abort, render_template, request
 from flask.typing import ResponseReturnValue
 
-from tablelaw.api.editing import EncounterEditor
+from tablelaw.api.authoring import EncounterEditor
 from tablelaw.api.faults import Fault, TablelawError
 from tablelaw.api.files import Draft
 from tablelaw.web import served
@@ -17,7 +17,8 @@ from tablelaw.web.workshop.forms import fragment, notices, pages, posted_draft
 @in_background("quick")
 @fragment
 def characters() -> ResponseReturnValue:
-    draft, warnings = posted_draft(), tuple[Fault, ...]()
+    draft = posted_draft()
+    warnings = tuple[Fault, ...]()
     editor = served.workspace().editor(draft)
     if request.form.get("do") == "paste":
         text, warnings = editor.with_pasted(request.form["side"], request.form["value"])
@@ -63,7 +64,8 @@ def _edited(editor: EncounterEditor) -> str:
 def _grid(draft: Draft) -> str:
     workspace = served.workspace()
     try:
-        grid, house_rules = workspace.editor(draft).grid(), workspace.house_rules_for(draft)
+        grid = workspace.editor(draft).grid()
+        house_rules = workspace.house_rules_for(draft)
     except TablelawError as raised:
         return notices("The grid needs this mended in the text, or undone.", *raised.faults)
     return render_template(

@@ -8,7 +8,7 @@ from typing import cast
 from flask import redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from tablelaw.api.editing import KEYWORDS, StepChange
+from tablelaw.api.authoring import KEYWORDS, StepChange
 from tablelaw.api.faults import argument_error
 from tablelaw.api.files import Draft, Kind, Listed
 from tablelaw.web import served
@@ -26,8 +26,8 @@ def edit() -> ResponseReturnValue:
         return _editor(draft, before=draft.text)
     draft = workspace.copy_of_shipped(request.args["shipped"])
     ruleset = workspace.describe(draft).ruleset
-    own = (it for it in workspace.available() if not it.is_shipped)
-    if any((it.file, it.ruleset) == (draft.file, ruleset) for it in own):
+    own = (listed for listed in workspace.available() if not listed.is_shipped)
+    if any((listed.file, listed.ruleset) == (draft.file, ruleset) for listed in own):
         return redirect(url_for(".edit", file=draft.file))
     return _editor(draft, before=draft.text)
 
@@ -36,8 +36,9 @@ def edit() -> ResponseReturnValue:
 @in_background("quick")
 def new() -> str:
     """A starter, or the smallest rule that changes a step or some parts of the rulebook."""
-    workspace, asked = served.workspace(), request.args
-    kind: Kind = next((it for it in USUAL_NAMES if it == asked.get("kind")), "house_rule")
+    workspace = served.workspace()
+    asked = request.args
+    kind: Kind = next((name for name in USUAL_NAMES if name == asked.get("kind")), "house_rule")
     name = asked.get("name") or workspace.free_name(kind, USUAL_NAMES[kind])
     values = {_route(key): text for key, text in asked.items() if key.startswith("[")}
     if not values and not asked.get("step"):
@@ -60,7 +61,9 @@ def check() -> str:
 @fragment
 def complete() -> ResponseReturnValue:
     offset = request.form.get("offset", 0, int)
-    return [asdict(it) for it in served.workspace().completions(posted_draft(), offset)]
+    return [
+        asdict(completion) for completion in served.workspace().completions(posted_draft(), offset)
+    ]
 
 
 def _editor(draft: Draft, before: str = "") -> str:

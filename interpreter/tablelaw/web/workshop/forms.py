@@ -43,7 +43,7 @@ def fragment(view: View) -> View:
 
 
 def notices(*faults: Fault | str) -> str:
-    said = [Fault(NOWHERE, it, "note") if isinstance(it, str) else it for it in faults]
+    said = [Fault(NOWHERE, fault, "note") if isinstance(fault, str) else fault for fault in faults]
     return render_template("notice.html", faults=said)
 
 
@@ -73,4 +73,6 @@ def posted_move(experiment: Experiment) -> dict[str, Any]:
     everyone = [name for side in experiment.edited.sides.values() for name in side]
     known = {"action": experiment.edited.actions, "actor": everyone, "target": everyone}
     chosen = {key: fold(request.form.get(key, "")) for key in known}
-    return {key: next((it for it in known[key] if fold(it) == chosen[key]), None) for key in known}
+    return {
+        key: next((name for name in known[key] if fold(name) == chosen[key]), None) for key in known
+    }

@@ -3,23 +3,26 @@
 import re
 from itertools import pairwise
 
-from flask import abort, render_template, send_file
+from flask import abort, redirect, render_template, send_file, url_for
 from flask.typing import ResponseReturnValue
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from tablelaw.api.manual import manual_files
+from tablelaw.api.authoring import manual_files
 from tablelaw.web.workshop.forms import pages
 
 
 @pages.get("/manual/<path:file>")
 def manual(file: str) -> ResponseReturnValue:
     files = manual_files()
+    for part in ("guide", "reference"):
+        if f"{part}/{file}" in files:  # A page's name alone leads to it too.
+            return redirect(url_for(".manual", file=f"{part}/{file}"))
     if file not in files:
         abort(404)
     if not file.endswith(".md"):
         return send_file(files[file])
-    texts = {name: it.read_text("utf-8") for name, it in files.items() if name.endswith(".md")}
+    texts = {name: path.read_text("utf-8") for name, path in files.items() if name.endswith(".md")}
     titles = {name: text.partition("\n")[0].lstrip("# ") for name, text in texts.items()}
     return render_template(
         "workshop/manual.html", file=file, titles=titles, page=_html(texts[file])

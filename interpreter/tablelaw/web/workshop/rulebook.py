@@ -11,12 +11,16 @@ from tablelaw.web.workshop.forms import USUAL_NAMES, pages
 @pages.get("/rulebook")
 @in_background("quick")
 def rulebook() -> str:
-    workspace, ruleset = served.workspace(), request.args["ruleset"]
-    added, faults = request.args.getlist("with"), list[Fault]()
+    workspace = served.workspace()
+    ruleset = request.args["ruleset"]
+    added = request.args.getlist("with")
+    faults = list[Fault]()
     try:
         rules = workspace.rules(ruleset, house_rules=added)
     except TablelawError as raised:
-        rules, added, faults = workspace.rules(ruleset), [], list(raised.faults)
+        rules = workspace.rules(ruleset)
+        added = []
+        faults = list(raised.faults)
     book = rules.rulebook()
     return render_template(
         "workshop/rulebook.html",
@@ -25,7 +29,9 @@ def rulebook() -> str:
         added=added,
         faults=faults,
         on_offer=[
-            it for it in workspace.available("house_rule") if it.ruleset in (ruleset, book.name)
+            listed
+            for listed in workspace.available("house_rule")
+            if listed.ruleset in (ruleset, book.name)
         ],
         name=workspace.free_name("house_rule", USUAL_NAMES["house_rule"]),
     )

@@ -72,7 +72,7 @@ def _shown(draft: Draft, notice: str) -> dict[str, str]:
 
 def _ways_forward(mine: Draft, conflict: SaveConflictError) -> dict[str, object]:
     theirs = conflict.theirs
-    old, new = (it.text.split("\n")[:_MOST_LINES_COMPARED] for it in (theirs, mine))
+    old, new = (version.text.split("\n")[:_MOST_LINES_COMPARED] for version in (theirs, mine))
     changes = list(difflib.unified_diff(old, new, n=_MOST_LINES_COMPARED, lineterm=""))[3:]
     page = render_template("workshop/conflict.html", conflict=conflict, changes=changes)
     return {

@@ -21,9 +21,13 @@ def index() -> str:
 def faults_of_own_files() -> dict[str, str]:
     """The first error in each file that has one. The page asks once it is showing."""
     workspace = served.workspace()
-    checked = (workspace.check(it.file) for it in workspace.available() if not it.is_shipped)
+    checked = (
+        workspace.check(listed.file) for listed in workspace.available() if not listed.is_shipped
+    )
     return {
-        file.name: printable(next(it.message for it in file.faults if it.severity == "error"))
+        file.name: printable(
+            next(fault.message for fault in file.faults if fault.severity == "error")
+        )
         for file in checked
         if not file.is_ok
     }

@@ -3,7 +3,7 @@
 from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
-from tablelaw.api.editing import Trial
+from tablelaw.api.authoring import Trial
 from tablelaw.api.experiment import Experiment
 from tablelaw.api.faults import Fault, TablelawError
 from tablelaw.api.text import explain, log
@@ -24,7 +24,9 @@ from tablelaw.web.workshop.forms import (
 def try_it() -> str:
     """The controls come back even if what was typed in them is refused."""
     experiment = posted_experiment()
-    move, trial, faults = posted_move(experiment), None, list[Fault]()
+    move = posted_move(experiment)
+    trial = None
+    faults = list[Fault]()
     try:
         trial = _trial()[1]
     except TablelawError as raised:
@@ -64,5 +66,5 @@ def _trial() -> tuple[Experiment, Trial]:
 
 def _rolls(text: str) -> list[str | list[str]]:
     """A semicolon comes between two rolls of one name. With commas or spaces, it is faces."""
-    rolls = (it.strip() for it in text.split(";") if it.strip())
-    return [it.replace(",", " ").split() if {",", " "} & set(it) else it for it in rolls]
+    rolls = (result.strip() for result in text.split(";") if result.strip())
+    return [roll.replace(",", " ").split() if {",", " "} & set(roll) else roll for roll in rolls]

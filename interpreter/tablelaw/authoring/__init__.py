@@ -1,0 +1,1 @@
+"""Writing rules: checking them, starter files, and help for the editor."""

@@ -1,1 +1,0 @@
-"""A ruleset, its house rules and an encounter to one checked program. Runs nothing."""

@@ -1,1 +1,0 @@
-"""A GM's own folder: the files that `init` and `new` write."""

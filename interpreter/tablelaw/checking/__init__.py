@@ -1,1 +1,0 @@
-"""Every fault in a file or a folder, its examples included."""

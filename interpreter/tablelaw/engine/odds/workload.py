@@ -1,0 +1,71 @@
+"""How much time and memory exact odds may take, and how they are given up."""
+
+from contextlib import suppress
+from threading import Event
+
+from tablelaw import limits
+from tablelaw.columns import most
+from tablelaw.engine.run.context import Context
+from tablelaw.engine.run.evaluate import Evaluator
+from tablelaw.engine.run.sheets import is_fixed
+from tablelaw.faults import Fault, Place, TablelawError
+from tablelaw.language.formulas.tree import Derived, Formula, OverGroup
+from tablelaw.language.program.fields import ACTOR, TARGET
+
+_WORK_OF_DICE = 9
+
+
+class TooManyWorldsError(TablelawError):
+    """The odds cannot be worked out exactly, though the action can still be sampled."""
+
+
+class OddsStoppedError(Exception):
+    """Whoever asked for the odds no longer wants them."""
+
+
+class Workload:
+    def __init__(self, blamed: Place, stop: Event | None) -> None:
+        self.blamed = blamed
+        """The latest roll."""
+        self._stop = stop
+        self._work = 0
+
+    def charge(self, work: int) -> None:
+        """Work is counted in values touched."""
+        self._work += work
+        if self._stop and self._stop.is_set():
+            raise OddsStoppedError
+        if self._work > limits.ODDS_WORK:
+            raise self.refusal()
+
+    def charge_for_dice(self, work: int) -> None:
+        self.charge(_WORK_OF_DICE * work)
+
+    def make_room(self, values: int) -> None:
+        if values > limits.ODDS_VALUES:
+            raise self.refusal()
+
+    def refusal(self) -> TooManyWorldsError:
+        message = "With this roll there are too many ways for the action to go to give exact odds."
+        return TooManyWorldsError(Fault(self.blamed, message))
+
+
+def widest_group(formula: Formula, evaluator: Evaluator, context: Context) -> int:
+    if not formula.group_depth:
+        return 0
+    body = [formula.formula.body] if isinstance(formula, Derived) else []
+    widths = [widest_group(part, evaluator, context) for part in (*formula.parts, *body)]
+    if isinstance(formula, OverGroup):
+        widths.append(_members(formula, evaluator, context))
+    return max(widths)
+
+
+def _members(group: OverGroup, evaluator: Evaluator, context: Context) -> int:
+    if group.numbers is None:
+        return evaluator.size
+    read = group.numbers[0].reads | group.numbers[1].reads
+    if all(is_fixed(variable) or variable in (ACTOR, TARGET) for variable in read):
+        with suppress(TablelawError):
+            first, last = (evaluator.compiled(end)(context) for end in group.numbers)
+            return int(max(1, min(most(last - first) + 1, limits.NUMBERS_IN_A_RANGE)))
+    return limits.NUMBERS_IN_A_RANGE

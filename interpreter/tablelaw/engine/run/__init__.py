@@ -1,0 +1,1 @@
+"""The interpreter, which defines what each step means, and one fight."""

@@ -1,0 +1,104 @@
+"""One encounter made ready to run: its sheets, its formulas, its dice and its starting state."""
+
+from collections.abc import Hashable, Iterator
+from functools import cache, cached_property
+
+import numpy as np
+
+from tablelaw.columns import Column, take
+from tablelaw.engine.run.dice_bag import DiceBag
+from tablelaw.engine.run.evaluate import Evaluator
+from tablelaw.engine.run.state import Cell, GridState, starting_cells, starting_tallies
+from tablelaw.engine.run.worlds import Worlds
+from tablelaw.faults import Fault, Faults, Place, note
+from tablelaw.language.formulas.tree import SELF, Constant
+from tablelaw.language.program.encounter import Character, CheckedEncounter
+from tablelaw.language.program.fields import Field
+from tablelaw.language.program.model import EncounterCheck
+from tablelaw.language.program.steps import Routine
+from tablelaw.names import listed
+
+_NAMES_IN_A_MESSAGE = 30
+
+
+class PreparedEncounter:
+    def __init__(self, encounter: CheckedEncounter) -> None:
+        self.encounter = encounter
+        self.program = encounter.program
+        self.vocabulary = encounter.vocabulary
+        self.size = len(encounter.characters)
+        self.evaluator = Evaluator(encounter)
+        self.sheets = self.evaluator.sheets
+        self.dice = DiceBag(self.program, self.evaluator)
+        self.blank_frame = cache(_blank_frame)
+
+    def starting_cells(self) -> dict[Cell, Column]:
+        return dict(self._starting_cells)
+
+    @cached_property
+    def _starting_cells(self) -> dict[Cell, Column]:
+        values = {
+            field: self.sheets.given_or_default(field)
+            for field in self.program.stored_fields("state")
+        }
+        for field in self.program.fields_in("fight_state"):
+            values[field] = np.array([self.evaluator.outside_a_fight(field.default, {})])
+        return starting_cells(values) | starting_tallies(self.program.tallies, self.size)
+
+
+def prepare(encounter: CheckedEncounter) -> PreparedEncounter:
+    """Finds the faults that show only once settings and sheets are known."""
+    prepared = PreparedEncounter(encounter)
+    prepared.dice.refuse_endless_dice()
+    if encounter.characters:
+        prepared.starting_cells()
+        for field in encounter.program.fields_in("sheet"):
+            prepared.sheets.traits(field)
+    return prepared
+
+
+def _blank_frame(routine: Routine) -> tuple[dict[Hashable, Column], list[Field]]:
+    """What a call starts with, and the fields whose defaults have to be worked out each time."""
+    fields = routine.fields.values()
+    known: dict[Hashable, Column] = {
+        field: field.default.value for field in fields if isinstance(field.default, Constant)
+    }
+    return known, [field for field in fields if field not in known]
+
+
+def checked_by_its_rules(prepared: PreparedEncounter) -> tuple[Fault, ...]:
+    """The warnings. A refusal is raised."""
+    faults = Faults()
+    for check in prepared.program.checks:
+        if offenders := list(_offenders(check, prepared)):
+            faults.add([_one_fault(check, offenders)])
+    faults.raise_if_any()
+    return tuple(faults)
+
+
+def _offenders(
+    check: EncounterCheck, prepared: PreparedEncounter
+) -> Iterator[tuple[Character, str]]:
+    """Each with what the check says of them."""
+    evaluator = prepared.evaluator
+    state = GridState(prepared.starting_cells())
+    for index, character in enumerate(prepared.encounter.characters):
+        context = evaluator.context(Worlds(1), state)
+        context.bound = {SELF: index}
+        if take(evaluator.compiled(check.when)(context), 0):
+            yield character, evaluator.text(check.message, context)
+
+
+def _one_fault(check: EncounterCheck, offenders: list[tuple[Character, str]]) -> Fault:
+    """It stands at the first offender, with a note at each other place that needs putting right."""
+    at_each_place: dict[Place, Fault] = {}
+    for character, text in offenders:
+        at_each_place.setdefault(character.place, note(character.place, text))
+    first, *notes = at_each_place.values()
+    if check.severity == "error":
+        notes.append(note(check.when.place, "This is the check."))
+    others = [character.name for character, _ in offenders[1:]]
+    if len(others) > _NAMES_IN_A_MESSAGE:
+        others[_NAMES_IN_A_MESSAGE:] = [f"{len(others) - _NAMES_IN_A_MESSAGE} more"]
+    also = f" This check also finds {listed(others)}." if others else ""
+    return Fault(first.place, first.message + also, check.severity, tuple(notes))

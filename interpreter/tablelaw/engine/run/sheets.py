@@ -1,0 +1,64 @@
+"""What never changes in a fight, as columns: settings, scene facts, sheets and catalogues."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from tablelaw.columns import Column, take
+from tablelaw.language.formulas.tree import (
+    GROUP,
+    LIST_POSITION,
+    OWN_SIDE,
+    SELF,
+    Formula,
+    Value,
+    Variable,
+)
+from tablelaw.language.program.encounter import CheckedEncounter
+from tablelaw.language.program.fields import Field
+
+_FIXED = ("settings", "scene", "sheet", "fields")
+
+
+class Sheets:
+    def __init__(
+        self,
+        encounter: CheckedEncounter,
+        work_out: Callable[[Formula, dict[Variable, Column]], Column],
+    ) -> None:
+        """`work_out` is for defaults, which are formulas of other fields of the sheet."""
+        self._encounter = encounter
+        self._work_out = work_out
+        self._traits: dict[Variable, Column] = {
+            OWN_SIDE: np.array([character.side for character in encounter.characters]),
+            GROUP: np.array([character.group for character in encounter.characters]),
+            LIST_POSITION: np.arange(1, len(encounter.characters) + 1),
+        }
+        for catalogue in encounter.vocabulary.catalogues.values():
+            for column in catalogue.fields.values():
+                self._traits[column] = np.array([row[column] for row in catalogue.rows])
+
+    def fact(self, variable: Variable) -> Value:
+        assert isinstance(variable, Field)
+        return self._encounter.facts[variable]
+
+    def traits(self, variable: Variable) -> Column:
+        """A sheet field for every character, or a catalogue column for every entry."""
+        if variable not in self._traits:
+            assert isinstance(variable, Field)
+            self._traits[variable] = self.given_or_default(variable)
+        return self._traits[variable]
+
+    def given_or_default(self, field: Field) -> Column:
+        values = [character.given.get(field) for character in self._encounter.characters]
+        missing = [index for index, value in enumerate(values) if value is None]
+        if missing:
+            defaults = self._work_out(field.default, {SELF: np.array(missing)})
+            for row, index in enumerate(missing):
+                values[index] = take(defaults, row)
+        return np.array(values)
+
+
+def is_fixed(variable: Variable) -> bool:
+    is_built_in = variable in (OWN_SIDE, LIST_POSITION, GROUP)
+    return is_built_in or (isinstance(variable, Field) and variable.section in _FIXED)

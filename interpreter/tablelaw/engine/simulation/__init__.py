@@ -1,0 +1,1 @@
+"""Many fights, and how far their figures can be trusted."""

@@ -1,0 +1,1 @@
+"""The program as WebAssembly, and running that."""

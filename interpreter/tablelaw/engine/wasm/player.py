@@ -1,0 +1,235 @@
+"""Playing any stretch of a scenario's fights, by the fastest way that can finish each.
+
+There are three: compiled with shortcuts, compiled without, and interpreted. They give the same
+fights, so nothing depends on which was used.
+"""
+
+import random
+import threading
+import time
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from tablelaw.columns import Column
+from tablelaw.engine.cancellation import Cancellation, CancelledError
+from tablelaw.engine.run.context import Context
+from tablelaw.engine.run.fight import Checkpoint, RunningFight
+from tablelaw.engine.run.interpreter import Interpreter
+from tablelaw.engine.run.observer import NullObserver
+from tablelaw.engine.run.play import about, act_alone
+from tablelaw.engine.run.state import (
+    ENDING,
+    WHOLE_FIGHT,
+    WINNER,
+    GridState,
+    TallyTotal,
+    tally_of_each,
+)
+from tablelaw.engine.run.worlds import Worlds
+from tablelaw.engine.wasm.compiler.dead_code import with_shortcuts
+from tablelaw.engine.wasm.compiler.module import CompileOptions
+from tablelaw.engine.wasm.generator import KeyedDice
+from tablelaw.engine.wasm.instances import RulesInstance, TrappedError, compiled
+from tablelaw.engine.wasm.records import Recorded, Records, recorded_in
+from tablelaw.engine.wasm.scenario import GivenAnswers, Scenario
+from tablelaw.faults import Fault
+from tablelaw.language.program.steps import Refuse, Routine, Step
+
+_THROWS_TO_TRY = (200_000, 4_000_000)
+_MOST_SECONDS = 5
+
+
+class FightPlayer:
+    """Several threads may use one at once."""
+
+    def __init__(
+        self, scenario: Scenario, seed: int, cancellation: Cancellation | None = None
+    ) -> None:
+        self.scenario = scenario
+        self._seed = seed
+        self._cancellation = cancellation or Cancellation()
+        self.rows = {recorded: row for row, recorded in enumerate(recorded_in(scenario))}
+        action = scenario.move.action if scenario.move else None
+        self._careful = CompileOptions(
+            takes_answers=bool(scenario.answers), action=action, condition=scenario.condition
+        )
+        self._usual = with_shortcuts(self._careful, scenario.prepared)
+        self._only_fight: Records | None = None
+
+    def play(self, fights: range) -> Records:
+        """Raises the first fault that any of them meets."""
+        if self._only_fight:
+            return _repeated(self._only_fight, fights)
+        parts = []
+        while fights:
+            parts.append(self._first_few(fights))
+            fights = fights[parts[-1].fights :]
+        records = Records.joined(parts)
+        if records.fights == 1 and not self.scenario.move and not records[Recorded("dice")].any():
+            self._only_fight = records
+        return records
+
+    def _first_few(self, fights: range) -> Records:
+        try:
+            return self._compiled(self._usual, fights)
+        except TrappedError as trapped:
+            if trapped.number > fights.start:  # Again, so that no step of that fight is counted.
+                return self._first_few(range(fights.start, trapped.number))
+        try:
+            records = self._compiled(self._careful, fights[:1])
+        except TrappedError:
+            with self.scenario.interpreting:
+                return interpret(
+                    self.scenario, self.rows, self._seed, fights.start, self._cancellation
+                )[0]
+        self._usual = self._careful
+        return records
+
+    def _compiled(self, options: CompileOptions, fights: range) -> Records:
+        if not (rules := compiled(self.scenario.prepared.program, options)):
+            raise TrappedError(fights.start)
+        with rules.instance() as instance:
+            return instance.play(self.scenario, self.rows, self._seed, fights, self._cancellation)
+
+
+def _repeated(only: Records, fights: range) -> Records:
+    """A fight that throws no dice comes out the same every time."""
+    return replace(
+        only,
+        first=fights.start,
+        table=only.table.repeat(len(fights), axis=1),
+        steps_run=Counter({step: times * len(fights) for step, times in only.steps_run.items()}),
+        answers_used=Counter(dict.fromkeys(only.answers_used, len(fights))),
+    )
+
+
+def interpret(
+    scenario: Scenario,
+    rows: dict[Recorded, int],
+    seed: int,
+    number: int,
+    cancellation: Cancellation,
+) -> tuple[Records, GridState]:
+    """It raises the fault, with its place, that compiled code only traps at."""
+    refused: set[int] = set()
+    while True:
+        try:
+            return _try(
+                scenario,
+                rows,
+                seed,
+                number,
+                _Watcher(GivenAnswers(scenario, refused), cancellation),
+            )
+        except _RefusedError as refusal:
+            refused.update(refusal.args)
+
+
+class _RefusedError(Exception):
+    """The action of the answer with this number was refused, and so lapses."""
+
+
+class _Watcher(NullObserver):
+    def __init__(self, answers: GivenAnswers, cancellation: Cancellation) -> None:
+        self.answers = answers
+        self.steps_run = Counter[Step]()
+        self._cancellation = cancellation
+        self._on_trial: list[int | None] = [None]
+        """For each call under way, the answer that a refusal in it would make lapse."""
+
+    def starting(self, step: Step, context: Context) -> None:
+        self._cancellation.check()
+        self.steps_run[step] += 1
+        self.answers.just_tried = None
+        if isinstance(step, Refuse) and self._on_trial[-1] is not None:
+            raise _RefusedError(self._on_trial[-1])
+
+    def entering(self, part: Step | Routine, context: Context) -> None:
+        if isinstance(part, Routine):
+            tried = self.answers.just_tried
+            self._on_trial.append(self._on_trial[-1] if tried is None else tried)
+
+    def leaving(self, part: Step | Routine, context: Context) -> None:
+        if isinstance(part, Routine):
+            self._on_trial.pop()
+            self.answers.just_tried = None
+
+
+def _try(
+    scenario: Scenario, rows: dict[Recorded, int], seed: int, number: int, watcher: _Watcher
+) -> tuple[Records, GridState]:
+    prepared = scenario.prepared
+    answers = watcher.answers
+    started = time.thread_time()
+    dice = KeyedDice(seed, number, prepared.vocabulary.characters)
+    if move := scenario.move:
+        state = GridState(scenario.start.cells)
+        worlds = Worlds(1)
+        interpreter = Interpreter(prepared, state, dice, answers, watcher)
+        act_alone(interpreter, move, worlds)
+        holds = not scenario.condition or interpreter.value(scenario.condition, worlds)
+        numbers = [holds, *(worlds[result] for result in move.action.results)]
+    else:
+        fight = RunningFight(scenario.start, dice, answers, watcher)
+        while not fight.ending:
+            fight.advance()
+        state = fight.state
+        numbers = [_number(row, fight, dice) for row in rows]
+    table = np.array(numbers, dtype=np.int64)[:, None]
+    seconds = time.thread_time() - started
+    warnings = tuple(answers.warnings)
+    return Records(number, rows, table, watcher.steps_run, answers.used, warnings, seconds), state
+
+
+def _number(recorded: Recorded, fight: RunningFight, dice: KeyedDice) -> Column:
+    prepared = fight.prepared
+    state = fight.state
+    rules = fight.prepared.program.fight
+    match recorded:
+        case ("ending" | "winner" as what, _, _):
+            return state.read(Worlds(1), ENDING if what == "ending" else WINNER, WHOLE_FIGHT)
+        case ("length", _, _):
+            return fight.time
+        case ("dice", _, _):
+            return dice.dice_thrown
+        case ("tally", name, None):
+            return state.read(Worlds(1), TallyTotal(name), WHOLE_FIGHT)
+        case ("tally", name, int(who)):
+            return state.read(Worlds(1), tally_of_each(name), who)
+        case ("out", _, int(who)):
+            return about(who, rules.out, prepared, state)
+        case ("fate", _, int(who)):
+            fates = enumerate(rules.fates.values())
+            return next(index for index, test in fates if about(who, test, prepared, state))
+        case ("health", _, int(who)):
+            return about(who, rules.health.left, prepared, state) if rules.health else 0
+    raise AssertionError(recorded)
+
+
+def end_of_fight(scenario: Scenario, seed: int) -> tuple[Checkpoint, tuple[Fault, ...]] | None:
+    """How it ends, and its warnings. None if it meets a fault or a limit."""
+    rules = compiled(
+        scenario.prepared.program, CompileOptions(takes_answers=bool(scenario.answers))
+    )
+    if not rules:
+        return None
+    rows = {recorded: row for row, recorded in enumerate(recorded_in(scenario))}
+    cancellation = Cancellation()
+    timer = threading.Timer(_MOST_SECONDS, cancellation.cancel)
+    instance = RulesInstance(rules)
+    timer.start()
+    try:
+        for throws in _THROWS_TO_TRY:
+            fractions = np.fromiter(iter(random.Random(seed).random, None), float, throws)
+            with suppress(TrappedError, CancelledError):
+                listed = replace(scenario, fractions=fractions)
+                records = instance.play(listed, rows, seed, range(1, 2), cancellation)
+                cells = instance.memory.read_cells(scenario.start)
+                warnings = (*records.warnings, *scenario.unused(records.answers_used))
+                return Checkpoint(scenario.prepared, cells), warnings
+        return None
+    finally:
+        timer.cancel()

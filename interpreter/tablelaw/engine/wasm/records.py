@@ -1,0 +1,76 @@
+"""How each fight of a run came out, whichever way it was played."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tablelaw.engine.wasm.scenario import Scenario
+from tablelaw.faults import Fault
+from tablelaw.language.program.steps import Step
+
+
+class Recorded(NamedTuple):
+    """One number that is kept about every fight."""
+
+    what: Literal[
+        "ending", "winner", "length", "dice", "tally", "out", "fate", "health",
+        "condition", "result",
+    ]  # fmt: skip
+    name: str = ""
+    who: int | None = None
+
+
+def recorded_in(scenario: Scenario) -> list[Recorded]:
+    if scenario.move:
+        results = (Recorded("result", result.name) for result in scenario.move.action.results)
+        return [Recorded("condition"), *results]
+    tallies = scenario.prepared.program.tallies
+    of_fight = [Recorded("ending"), Recorded("winner"), Recorded("length"), Recorded("dice")]
+    of_fight += (Recorded("tally", name) for name in tallies)
+    of_each = [Recorded("out"), Recorded("fate"), Recorded("health"), *of_fight[4:]]
+    everyone = range(scenario.prepared.size)
+    return [
+        *of_fight,
+        *(Recorded(what, name, who) for who in everyone for what, name, _ in of_each),
+    ]
+
+
+@dataclass
+class Records:
+    first: int
+    """The number of the first of these fights. A run counts them from 1."""
+    rows: dict[Recorded, int]
+    table: NDArray[np.int64]
+    """A row for each thing that is recorded, and a column for each fight."""
+    steps_run: Counter[Step] = field(default_factory=Counter)
+    answers_used: Counter[int] = field(default_factory=Counter)
+    """In how many of the fights each of the scenario's answers was used."""
+    warnings: tuple[Fault, ...] = ()
+    seconds: float = 0.0
+    """Spent on the fights themselves."""
+
+    def __getitem__(self, recorded: Recorded) -> NDArray[np.int64]:
+        row: NDArray[np.int64] = self.table[self.rows[recorded]]
+        return row
+
+    @property
+    def fights(self) -> int:
+        return int(self.table.shape[1])
+
+    @staticmethod
+    def joined(parts: Sequence["Records"]) -> "Records":
+        if len(parts) == 1:
+            return parts[0]
+        return Records(
+            parts[0].first,
+            parts[0].rows,
+            np.concatenate([part.table for part in parts], axis=1),
+            sum((part.steps_run for part in parts), Counter()),
+            sum((part.answers_used for part in parts), Counter()),
+            tuple(warning for part in parts for warning in part.warnings),
+            sum(part.seconds for part in parts),
+        )

@@ -1,0 +1,120 @@
+"""What is to be played many times over: how it starts, and the answers that it is given."""
+
+from __future__ import annotations
+
+import threading
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence, Set
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from tablelaw.columns import Column
+from tablelaw.engine.run.answers import ActionAnswer, Answer, Answers, AskingStep, question_key
+from tablelaw.engine.run.context import Context
+from tablelaw.engine.run.fight import Checkpoint
+from tablelaw.engine.run.play import NOTHING_SPECIAL, Move, Request
+from tablelaw.engine.run.prepared import PreparedEncounter
+from tablelaw.faults import Fault
+from tablelaw.language.formulas.tree import SELF, Formula
+from tablelaw.language.program.fields import ACTOR
+from tablelaw.language.program.steps import Act
+
+ACTION = ("choice", "action")
+"""The key of every `act` step."""
+
+
+class Given(NamedTuple):
+    """An answer that is used once in each fight, by the first question with its key."""
+
+    key: tuple[str, str]
+    answer: Answer | None
+    """None leaves that question to the dice or the default."""
+    actor: int | None = None
+    """For an action, the only character whose action it can be."""
+    if_allowed: bool = False
+    """Such an action lapses, and the usual one is taken, in any fight where it is not offered, its
+    target is out, or it meets a `refuse`. Steps before a refusal may be counted twice."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scenario:
+    prepared: PreparedEncounter
+    request: Request = NOTHING_SPECIAL
+    midway: Checkpoint | None = None
+    given: tuple[Given, ...] = ()
+    """These come before the request's."""
+    move: Move | None = None
+    """With a move, that one action is played, and not a fight."""
+    condition: Formula | None = None
+    """A test of the move's results."""
+    fractions: Column = None
+    """For just one fight with no shortcuts: its throws in order, each from 0 up to 1."""
+    interpreting: threading.Lock = field(default_factory=threading.Lock, init=False)
+    """The interpreter's caches are for one thread at a time."""
+
+    @cached_property
+    def start(self) -> Checkpoint:
+        return self.midway or Checkpoint.at_start(self.prepared)
+
+    @cached_property
+    def answers(self) -> Sequence[Given]:
+        return GivenAnswers(self).given
+
+    def unused(self, used: Container[int]) -> list[Fault]:
+        """A warning for each of the request's answers that is not among these."""
+        asked = list(enumerate(self.answers))[len(self.given) :]
+        return [
+            Fault(given.answer.place, f"This {given.key[0]} never came up.", "warning")
+            for index, given in asked
+            if given.answer and index not in used
+        ]
+
+
+class GivenAnswers(Answers):
+    """For one fight in the interpreter, as `runtime/answers.wat` is for compiled fights."""
+
+    def __init__(self, scenario: Scenario, refused: Set[int] = frozenset()) -> None:
+        """`refused` are the answers that met a refusal in an earlier try at this fight."""
+        super().__init__(
+            scenario.prepared.program, scenario.request.rolls, scenario.request.choices
+        )
+        queued = (Given(key, answer) for key, queue in self._queues.items() for answer in queue)
+        self.given = [*scenario.given, *queued]
+        self.used = Counter[int]()
+        self.just_tried: int | None = None
+        """The answer that was last given `if_allowed`, until someone takes note of it."""
+        self._prepared = scenario.prepared
+        self._refused = refused
+        self._met = set[int]()
+
+    @property
+    def warnings(self) -> Iterable[Fault]:
+        return self._warnings
+
+    def to(self, question: AskingStep, context: Context) -> Sequence[tuple[Column, Answer | None]]:
+        actor = self._value(question.actor, context) if isinstance(question, Act) else None
+        for index, given in enumerate(self.given):
+            is_for_it = given.key == question_key(question) and given.actor in (None, actor)
+            if index in self._met or not is_for_it:
+                continue
+            self._met.add(index)
+            if given.if_allowed and isinstance(given.answer, ActionAnswer):
+                if index in self._refused or self._is_barred(given.answer, actor, context):
+                    break
+                self.just_tried = index
+            self.used[index] += 1
+            return [(True, given.answer)]
+        return [(True, None)]
+
+    def _is_barred(self, decision: ActionAnswer, actor: Column, context: Context) -> bool:
+        program = self._prepared.program
+        target = decision.target_in(self._prepared.encounter)
+        if target is not None and self._value(program.fight.out, context.binding(SELF, target)):
+            return True
+        action = decision.action_in(program)
+        offered = action and action.offered
+        return bool(offered and not self._value(offered, context.binding(ACTOR, actor)))
+
+    def _value(self, formula: Formula, context: Context) -> Column:
+        return self._prepared.evaluator.compiled(formula)(context)

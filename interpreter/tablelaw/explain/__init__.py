@@ -1,0 +1,1 @@
+"""Putting fights and rules into words."""

@@ -1,0 +1,198 @@
+"""Writes down what happens in a single world, as a tree of events."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import assert_never
+
+from tablelaw.engine.dice.pools import Pool
+from tablelaw.engine.run.chance import RollResult
+from tablelaw.engine.run.context import Context
+from tablelaw.engine.run.observer import Observer
+from tablelaw.engine.run.prepared import PreparedEncounter
+from tablelaw.explain.trace import Event, EventKind
+from tablelaw.explain.workings import FormulaExplainer
+from tablelaw.faults import TablelawError
+from tablelaw.language.formulas import tree
+from tablelaw.language.formulas.tree import Formula
+from tablelaw.language.formulas.types import CHARACTER, NOBODY
+from tablelaw.language.program import steps
+from tablelaw.language.program.fields import ACTOR, TARGET
+from tablelaw.language.program.steps import Routine, Step
+from tablelaw.names import spoken
+
+_DEEPEST_WORKING = 6
+
+
+class Recorder(Observer):
+    """Without `detailed` it keeps the rolls, the choices and the log, but no workings."""
+
+    def __init__(self, prepared: PreparedEncounter, detailed: bool) -> None:
+        self.prepared = prepared
+        self._detailed = detailed
+        self._open = [Event("turn", "")]
+        self._explained: set[tuple[tree.NamedFormula, str, str]] = set()
+
+    def take_events(self) -> list[Event]:
+        """All that has happened since the last time, even if a step is still under way."""
+        events = self._open[0].steps
+        self._open = [Event("turn", "")]
+        return events
+
+    def starting(self, step: Step, context: Context) -> None:
+        if isinstance(step, steps.Say):
+            self._add(Event("say", "", self.text(step.text, context)))
+        elif self._detailed:
+            self._explain(step, context)
+
+    def entering(self, part: Step | Routine, context: Context) -> None:
+        match part:
+            case steps.Named():
+                event = Event("step", part.name, part.title)
+            case steps.Changed(verb=verb, target=target, house_rule=rule):
+                event = Event("house_rule", target, verb, house_rules=(rule,))
+            case Routine(name=name):
+                is_action = name in self.prepared.program.actions
+                actor, target_name = (
+                    self._name(context.worlds[variable]) for variable in (ACTOR, TARGET)
+                )
+                kind: EventKind = "action" if is_action else "procedure"
+                event = Event(kind, name, spoken(name), actor=actor, target=target_name)
+                if is_action:
+                    self._explained.clear()
+        self._add(event)
+        self._open.append(event)
+        if isinstance(part, Routine) and self._detailed:
+            self._explain_defaults(part, context)
+
+    def leaving(self, part: Step | Routine, context: Context) -> None:
+        event = self._open.pop()
+        is_removal = event.kind == "house_rule" and event.text in ("remove", "replace")
+        if not event.steps and event.kind != "action" and not (is_removal and self._detailed):
+            self._open[-1].steps.pop()
+
+    def rolled(
+        self, step: steps.Roll, pools: Sequence[Pool], rolled: RollResult, context: Context
+    ) -> None:
+        if step.by_the_rules:
+            return
+        event = Event("roll", step.name.name)
+        counts = [
+            handful.dice for handful in step.handfuls if not isinstance(handful.dice, tree.Constant)
+        ]
+        if self._detailed and counts:
+            worked = [self._worked("roll", event.name, count, context) for count in counts]
+            event.text = "; ".join(event.text for event in worked)
+            event.steps = [under for event in worked for under in event.steps]
+            event.house_rules = tuple(rule for event in worked for rule in event.house_rules)
+        how = "as given" if rolled.faces is None else " ".join(map(str, rolled.faces)) or "no dice"
+        event.text = f"{pools[0]}{f' ({event.text})' if event.text else ''}: {how}"
+        event.value = rolled.outcome[0]
+        event.dice = pools[0].dice
+        event.faces = rolled.faces
+        event.actor = self._name(self.prepared.evaluator.compiled(step.by)(context))
+        of_dice = (rule for handful in step.handfuls for rule in handful.die.house_rules)
+        event.house_rules = tuple(dict.fromkeys((*event.house_rules, *of_dice)))
+        self._add(event)
+
+    def chose(self, step: steps.Choose, was_given: bool, context: Context) -> None:
+        who = self._name(self.prepared.evaluator.compiled(step.by)(context))
+        answer = self.prepared.vocabulary.plain(context.worlds[step.answer], step.answer.type)
+        how = "chosen" if was_given else "the default"
+        text = f"{how} for {who}" if who else how
+        self._add(Event("choice", step.name, text, answer, actor=who))
+
+    def text(self, template: steps.Template, context: Context) -> str:
+        return self.prepared.evaluator.text(template, self._working(context).context)
+
+    def _explain(self, step: Step, context: Context) -> None:
+        match step:
+            case steps.Let(variable=variable, value=value, explained=True):
+                self._add(self._worked("value", spoken(variable.name), value, context))
+            case steps.Score(name=roll, value=value):
+                self._add(self._worked("value", f"{spoken(roll.name)}, not rolled", value, context))
+            case steps.Set(explained=False):
+                pass
+            case steps.Set(target=tree.Local(variable=variable), value=value):
+                self._add(self._worked("value", spoken(variable.name), value, context))
+            case steps.Set(target=target, value=value):
+                self._add(
+                    self._worked("change", self._working(context).label(target), value, context)
+                )
+            case steps.Branch(test=test, explained=True) if not isinstance(test, tree.Local):
+                self._add(self._worked("test", "if", test, context))
+            case steps.Named(name=name, title=title, when=when) if title and when:
+                working = self._working(context)
+                if not working.value(when):
+                    self._add(Event("skipped", name, f"{title}: skipped ({working.reason(when)})"))
+            case steps.Do(inputs=inputs):
+                for given, value in inputs:
+                    self._add(self._worked("value", spoken(given.name), value, context))
+            case (
+                steps.Named()
+                | steps.Branch()
+                | steps.Changed()
+                | steps.Stoppable()
+                | steps.ForEach()
+                | steps.Repeat()
+                | steps.Redo()
+                | steps.HookedRoll()
+                | steps.WithTactics()
+            ):
+                pass  # The steps inside it speak for it.
+            case (
+                steps.Roll()
+                | steps.Let()
+                | steps.Choose()
+                | steps.Act()
+                | steps.Say()
+                | steps.Stop()
+                | steps.Refuse()
+                | steps.Settle()
+                | steps.Tally()
+                | steps.End()
+            ):
+                pass  # It has an event of its own, or no working.
+            case _:
+                assert_never(step)
+
+    def _explain_defaults(self, routine: Routine, context: Context) -> None:
+        for each in routine.fields.values():
+            if isinstance(each.default, tree.Constant | tree.Reference):
+                continue
+            with suppress(TablelawError):  # A default that the caller replaced may not even work.
+                if self._working(context).value(each.default) == context.worlds[each]:
+                    self._add(self._worked("value", spoken(each.name), each.default, context))
+
+    def _worked(
+        self, kind: EventKind, name: str, formula: Formula, context: Context, depth: int = 0
+    ) -> Event:
+        working = self._working(context)
+        value = self.prepared.vocabulary.plain(working.value(formula), formula.type)
+        text = "" if isinstance(formula, tree.Constant) else working.text(formula)
+        event = Event(
+            kind, name, text, value, house_rules=tuple(dict.fromkeys(working.house_rules))
+        )
+        for used in working.used if depth < _DEEPEST_WORKING else ():
+            body = used.formula.body
+            seen = (used.formula, used.label, self._working(used.context).shown(body))
+            if seen not in self._explained:
+                self._explained.add(seen)
+                under = self._worked("value", used.label, body, used.context, depth + 1)
+                under.house_rules = tuple(
+                    dict.fromkeys(used.formula.house_rules + under.house_rules)
+                )
+                event.steps.append(under)
+        return event
+
+    def _working(self, context: Context) -> FormulaExplainer:
+        # Explaining must not use up the steps that the rules themselves may take.
+        return FormulaExplainer(
+            self.prepared, replace(context, budget=replace(context.budget, left=10**9))
+        )
+
+    def _name(self, who: int) -> str | None:
+        return None if who == NOBODY else self.prepared.vocabulary.text(who, CHARACTER)
+
+    def _add(self, event: Event) -> None:
+        self._open[-1].steps.append(event)

@@ -1,0 +1,109 @@
+"""One action, or one fight, with real dice and a record of what happened."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from tablelaw.engine.run.answers import Answers
+from tablelaw.engine.run.chance import Chance, ThrownDice
+from tablelaw.engine.run.fight import Checkpoint, RunningFight
+from tablelaw.engine.run.interpreter import Interpreter
+from tablelaw.engine.run.play import Move, act_alone, state_of_everyone
+from tablelaw.engine.run.prepared import PreparedEncounter
+from tablelaw.engine.run.state import GridState
+from tablelaw.engine.run.worlds import Worlds
+from tablelaw.engine.wasm.generator import KeyedDice
+from tablelaw.explain.recorder import Recorder
+from tablelaw.explain.trace import Event
+from tablelaw.faults import Fault
+from tablelaw.language.program.steps import Ending
+from tablelaw.language.program.vocabulary import Plain
+
+
+@dataclass(frozen=True)
+class Resolution:
+    results: dict[str, Plain]
+    state: dict[str, dict[str, Plain]]
+    trace: list[Event] = field(repr=False)
+    seed: int
+    warnings: tuple[Fault, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        trace = [event.to_json() for event in self.trace]
+        return {"results": self.results, "state": self.state, "trace": trace, "seed": self.seed}
+
+
+@dataclass(frozen=True)
+class Fight:
+    winner: str | None
+    ending: Ending
+    length: int
+    unit: str
+    state: dict[str, dict[str, Plain]]
+    trace: list[Event] = field(repr=False)
+    seed: int
+    warnings: tuple[Fault, ...] = ()
+    replay: int | None = None
+    """Its number, if it is a fight of the simulation with this seed."""
+
+    def to_json(self) -> dict[str, Any]:
+        keys = ("winner", "ending", "length", "unit", "state", "replay")
+        trace = [event.to_json() for event in self.trace]
+        return {key: getattr(self, key) for key in keys} | {"trace": trace, "seed": self.seed}
+
+
+def resolve_action(
+    prepared: PreparedEncounter,
+    move: Move,
+    answers: Answers,
+    seed: int,
+    recorder: Recorder | None = None,
+) -> tuple[Resolution, GridState]:
+    """One action outside a fight, and how things stand afterwards."""
+    state = GridState(prepared.starting_cells())
+    worlds = Worlds(1)
+    recorder = recorder or Recorder(prepared, detailed=True)
+    act_alone(Interpreter(prepared, state, ThrownDice(seed), answers, recorder), move, worlds)
+    state.settle(worlds)
+    plain = prepared.vocabulary.plain
+    results = {result.name: plain(worlds[result], result.type) for result in move.action.results}
+    trace = [
+        event
+        for top in recorder.take_events()
+        for event in ([top] if top.kind == "action" else top.steps)
+    ]
+    everyone = state_of_everyone(prepared, state)
+    return Resolution(results, everyone, trace, seed, answers.finish()), state
+
+
+def play_fight(
+    prepared: PreparedEncounter,
+    answers: Answers,
+    seed: int,
+    detailed: bool,
+    recorder: Recorder | None = None,
+    dice: Chance | None = None,
+) -> tuple[Fight, GridState]:
+    """One fight from start to end, and how things stand afterwards."""
+    rules = prepared.program.fight
+    trace = list[Event]()
+    recorder = recorder or Recorder(prepared, detailed)
+    fight = RunningFight(Checkpoint.at_start(prepared), dice or ThrownDice(seed), answers, recorder)
+    while not (ending := fight.ending):
+        routine = fight.advance()
+        trace += (
+            Event("turn", routine.name, fight.heading, steps=event.steps)
+            for event in recorder.take_events()
+        )
+    everyone = state_of_everyone(prepared, fight.state)
+    warnings = answers.finish()
+    played = Fight(
+        fight.winner, ending, fight.time, rules.clock.unit, everyone, trace, seed, warnings
+    )
+    return played, fight.state
+
+
+def replay_fight(
+    prepared: PreparedEncounter, answers: Answers, seed: int, number: int, detailed: bool
+) -> Fight:
+    dice = KeyedDice(seed, number, prepared.vocabulary.characters)
+    return replace(play_fight(prepared, answers, seed, detailed, dice=dice)[0], replay=number)

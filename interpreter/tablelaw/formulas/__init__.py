@@ -1,1 +1,0 @@
-"""Text to a typed tree. Knows nothing of YAML or steps."""

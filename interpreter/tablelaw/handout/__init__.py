@@ -1,1 +1,0 @@
-"""The rules in force, written out from the checked program for a GM or for players."""

@@ -1,0 +1,1 @@
+"""The rules language: from the text of files to one checked program."""

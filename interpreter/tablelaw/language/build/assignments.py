@@ -1,0 +1,224 @@
+"""The steps that give a name its value, and the keys and texts that many kinds of step have."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from tablelaw import limits
+from tablelaw.faults import Faults, Place, error
+from tablelaw.language.build.fields import flag, widened
+from tablelaw.language.build.scope import Scope
+from tablelaw.language.build.synthetic import nobody
+from tablelaw.language.formulas import tree
+from tablelaw.language.formulas.check import check_group, require
+from tablelaw.language.formulas.tree import Formula, Variable
+from tablelaw.language.formulas.types import CHARACTER, WHOLE, YES_NO, Basic, Type
+from tablelaw.language.program.fields import ACTOR, Field
+from tablelaw.language.program.naming import new_name
+from tablelaw.language.program.steps import AnswerDisplay, Branch, Choose, Let, Set, Step, Template
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_scalar
+from tablelaw.names import identifier, spoken
+
+_PIECE = re.compile(r"\{([^{}]*)\}|[{}]|[^{}]+")
+
+
+@dataclass(frozen=True)
+class _Respelt:
+    """A key such as `Last Round`, spelt as a formula would have it."""
+
+    written: Scalar
+
+    @property
+    def text(self) -> str:
+        text = self.written.text
+        return text if "(" in text else ".".join(map(identifier, text.split(".")))
+
+    def place_at(self, offset: int) -> Place:
+        return self.written.place_at(offset)
+
+
+def build_let(step: Mapping, scope: Scope, faults: Faults) -> Iterator[Step]:
+    for name, written in step.mapping("let").entries:
+        with faults.collecting():
+            spelling = new_name(name)
+            if _declared_value(spelling, scope):
+                faults.warn(
+                    name.place,
+                    f"'let' makes a private '{spelling}' and leaves the action's own unchanged. "
+                    "To change that one, use 'set'.",
+                )
+            variable = None
+            try:
+                value = check_value(written, scope, None)
+                variable = Variable(spelling, widened(value.type, scope.declarations.vocabulary))
+            finally:
+                scope.own[spelling] = variable
+                scope.declarations.private[spelling] = name.place
+            yield Let(name.place, variable, value)
+
+
+def build_set(
+    step: Mapping, verb: Literal["set", "add"], scope: Scope, faults: Faults
+) -> Iterator[Step]:
+    at_once = flag(step, "at_once")
+    for name, written in step.mapping(verb).entries:
+        with faults.collecting():
+            target = scope.check(_Respelt(name))
+            if not isinstance(target, tree.NamedByWord):
+                yield _set(name, target, written, verb, scope, at_once)
+                continue
+            otherwise: tuple[Step, ...] = ()
+            for code, field in reversed(target.fields):
+                word = tree.Constant(target.word.type, name.place, code, "")
+                is_named = tree.Relation(YES_NO, name.place, "==", target.word, word)
+                change = _set(name, field, written, verb, scope, at_once)
+                scope.expand(change.value.size, name.place)
+                as_written = replace(change.written, target=target)
+                otherwise = (Branch(name.place, is_named, (change,), otherwise, False, as_written),)
+            yield from otherwise
+
+
+def check_value(written: Node, scope: Scope, wanted: Type | None) -> Formula:
+    """A formula, or a word in any of its spellings, such as `Long Sword`."""
+    text = as_scalar(written)
+    word = scope.word(text.text, text.place, wanted) if wanted and wanted is not WHOLE else None
+    return word or scope.check(text, wanted)
+
+
+def _set(
+    name: Scalar,
+    target: Formula,
+    value: Node,
+    verb: Literal["set", "add"],
+    scope: Scope,
+    at_once: bool,
+) -> Set:
+    if not isinstance(target, tree.Local | tree.State) or target.variable is ACTOR:
+        raise error(name.place, _why_fixed(target, name.text))
+    formula = check_value(value, scope, target.type)
+    if verb == "add":
+        require(target, WHOLE)
+        formula = tree.Arithmetic(WHOLE, formula.place, target, (("+", formula),))
+    return Set(name.place, target, formula, at_once, verb=verb)
+
+
+def _why_fixed(target: Formula, written: str) -> str:
+    match target:
+        case tree.Trait(variable=Field(section="sheet", name=name)):
+            return (
+                f"'{name}' is on the sheet, which never changes in a fight. "
+                "Declare it under 'state' to let rules change it."
+            )
+        case tree.Derived(formula=formula):
+            return f"'{formula.name}' is worked out by a formula. Change what that formula uses."
+        case tree.Local():
+            return f"'{written}' cannot change. To act with someone else, use a 'do' step."
+    return f"'{written}' cannot change. Only values, results and state can."
+
+
+def _declared_value(name: str, scope: Scope) -> Field | None:
+    while scope.outer and name not in scope.own:
+        scope = scope.outer
+    found = scope.own.get(name)
+    return found if isinstance(found, Field) else None
+
+
+def build_choose(step: Mapping, scope: Scope, by: Formula) -> Iterator[Step]:
+    name = new_name(step.scalar("choose"))
+    place = step.place
+    vocabulary = scope.declarations.vocabulary
+    declared = _declared_value(name, scope)
+    wanted = declared.type if declared else CHARACTER if step.get("in") else None
+    if words := step.scalars("from"):
+        wanted = vocabulary.learn([new_name(word) for word in words])
+    ask = step.optional("ask")
+    answer = None
+    try:
+        question = build_template(ask, scope) if ask else (f"{spoken(name).capitalize()}?",)
+        default = check_value(step.scalar("default"), scope, wanted)
+        answer = Variable(name, wanted or widened(default.type, vocabulary))
+        bounds = [step.optional(key) for key in ("min", "max")]
+        minimum, maximum = (scope.check(bound, WHOLE) if bound else None for bound in bounds)
+    finally:
+        if not declared:
+            scope.own[name] = answer
+    given = tree.Local(answer.type, place, answer)
+    is_included, group = included(step, scope, answer)
+    tests = [is_included]
+    ends: dict[tree.ComparisonOperator, Formula | None] = {">=": minimum, "<=": maximum}
+    for operator, bound in ends.items():
+        if bound:
+            tests.append(tree.Relation(YES_NO, place, operator, require(given, WHOLE), bound))
+    allowed = tree.Logic(YES_NO, place, "and", tuple(tests))
+    display = _display(step, scope.inner(answer))
+    yield Choose(
+        place, name, answer, by, question, default, allowed, minimum, maximum, group, display
+    )
+    if declared:
+        kept_in = tree.Local(declared.type, place, declared)
+        yield Set(place, kept_in, require(given, declared.type), verb="choose")
+
+
+def _display(step: Mapping, with_answer: Scope) -> AnswerDisplay:
+    offered = step.optional("offered_when")
+    hint = step.optional("hint")
+    return AnswerDisplay(
+        with_answer.check(offered, YES_NO) if offered else None,
+        build_template(hint, with_answer) if hint else (),
+    )
+
+
+def included(step: Mapping, scope: Scope, each: Variable) -> tuple[Formula, tree.Group]:
+    """Whether `each` is `in` the step's group and passes its `where`, and both as written."""
+    tests: list[Formula] = [tree.Constant(YES_NO, step.place, True, "yes")]
+    group = tree.Group()
+    if members := step.optional("in"):
+        tests[0], group = check_group(members, scope, each)
+    if where := step.optional("where"):
+        tests.append(scope.inner(each).check(where, YES_NO))
+        group = replace(group, where=tests[-1])
+    return tree.Logic(YES_NO, step.place, "and", tuple(tests)), group
+
+
+@dataclass(frozen=True)
+class _Excerpt:
+    text: str
+    whole: Scalar
+    start: int
+
+    def place_at(self, offset: int) -> Place:
+        return self.whole.place_at(self.start + offset)
+
+
+def build_template(written: Scalar, scope: Scope) -> Template:
+    if len(written.text) > limits.TEXT_CHARACTERS:
+        message = f"This text is past the limit of {limits.TEXT_CHARACTERS:,} characters. Split it."
+        raise error(written.place, message)
+    pieces: list[str | Formula] = []
+    for piece in _PIECE.finditer(written.text.rstrip()):
+        if piece[0] in ("{", "}"):
+            raise error(written.place_at(piece.start()), f"This '{piece[0]}' has no partner.")
+        if piece[1] is None:
+            pieces.append(piece[0].replace("\n", " "))
+        else:
+            pieces.append(scope.check(_Excerpt(piece[1], written, piece.start(1))))
+    return tuple(pieces)
+
+
+def formula_at(step: Mapping, key: str, scope: Scope, wanted: Type) -> Formula | None:
+    written = step.optional(key)
+    return check_value(written, scope, wanted) if written else None
+
+
+def character_at(step: Mapping, key: str, scope: Scope, usually: str = "actor") -> Formula:
+    """The character given, or else the one who goes by the usual name here, or else nobody."""
+    found = formula_at(step, key, scope, CHARACTER) or scope.value(usually, step.place)
+    return found if found and found.type in (CHARACTER, Basic.NOBODY) else nobody(step.place)
+
+
+def check_tally(written: Node, scope: Scope) -> Formula:
+    tally = scope.check(as_scalar(written))
+    if tally.type not in (WHOLE, YES_NO):
+        raise error(tally.place, "A tally counts a whole number, or a yes or no.")
+    return tally

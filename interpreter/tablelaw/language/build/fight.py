@@ -1,0 +1,99 @@
+"""The `fight` section: its step lists, its clock, and what it says about each character."""
+
+from tablelaw.faults import error
+from tablelaw.language.build.assignments import formula_at
+from tablelaw.language.build.leaving import has_left
+from tablelaw.language.build.routines import Routines
+from tablelaw.language.build.scope import Scope
+from tablelaw.language.build.written_steps import FIGHT_LISTS
+from tablelaw.language.formulas.tree import SELF, Constant, Formula, Local, Logic
+from tablelaw.language.formulas.types import CHARACTER, DECIMAL, WHOLE, YES_NO, Type
+from tablelaw.language.program.fields import ACTOR
+from tablelaw.language.program.model import Clock, FightRules, Health, Position
+from tablelaw.language.program.naming import new_name, short_text
+from tablelaw.language.program.steps import Routine
+from tablelaw.language.reading import nodes
+from tablelaw.language.reading.nodes import Mapping, Scalar, as_scalar
+from tablelaw.language.reading.scalars import whole_number
+from tablelaw.names import fold
+
+
+def build_fight(declared: Mapping, routines: Routines) -> FightRules:
+    def step_list(name: str) -> Routine:
+        key = declared.key(name) or Scalar(name, declared.place)
+        steps = nodes.Sequence(declared.items(name), key.place)
+        as_procedure = Mapping(((Scalar("steps", key.place), steps),), key.place)
+        return routines.declare(key, as_procedure, [ACTOR] if name in ("join", "alone") else [])
+
+    setup, turn, join, alone = map(step_list, FIGHT_LISTS)
+    about_self = Scope(routines.declarations, about_self=True)
+
+    def optional(part: Mapping, key: str, wanted: Type) -> Formula | None:
+        written = part.optional(key)
+        return about_self.check(written, wanted) if written else None
+
+    clock = declared.mapping("clock")
+    health = declared.mapping("health")
+    sides = declared.optional("sides")
+    if sides and whole_number(sides, "'sides'") < 2:
+        raise error(sides.place, "A fight has at least 2 sides.")
+    now = Scope(routines.declarations).check(clock.scalar("now"), WHOLE)
+    left, full = (optional(health, key, WHOLE) for key in ("left", "full"))
+    out = about_self.member(Local(CHARACTER, declared.place, SELF), "out", declared.place)
+    if out is None or out.type is not YES_NO:
+        raise error(
+            declared.place,
+            "The rules must say who is out of the fight. Add a yes-or-no formula or state field "
+            "called 'out', such as 'out: hp <= 0' under 'formulas'.",
+        )
+    side = about_self.value("side", declared.place)
+    assert side is not None
+    gone = None
+    if routines.declarations.has_left:
+        gone = has_left(Local(CHARACTER, declared.place, SELF), about_self)
+    return FightRules(
+        setup,
+        turn,
+        join,
+        alone,
+        whole_number(sides, "'sides'") if sides else None,
+        Clock(
+            short_text(clock.optional("unit")) or "turn",
+            now,
+            optional(clock, "due", WHOLE),
+            optional(clock, "order", DECIMAL),
+        ),
+        Health(left, full) if left and full else None,
+        _position(declared.mapping("position"), about_self),
+        out,
+        side,
+        _fates(declared.mapping("fates"), out, gone, about_self),
+        gone.variable if gone else None,
+    )
+
+
+def _position(declared: Mapping, about_self: Scope) -> Position | None:
+    if not declared.entries:
+        return None
+    at = about_self.check(declared.scalar("at"), WHOLE)
+    edge = formula_at(declared, "edge", Scope(about_self.declarations), WHOLE)
+    return Position(at, short_text(declared.optional("unit")), edge)
+
+
+def _fates(
+    declared: Mapping, out: Formula, left: Formula | None, scope: Scope
+) -> dict[str, Formula]:
+    """A house rule's own come first, since they are the exceptions."""
+    added: dict[str, Formula] = {}
+    own: dict[str, Formula] = {}
+    for name, written in declared.entries:
+        fates = added if scope.declarations.authors(name) else own
+        fates[new_name(name)] = scope.check(as_scalar(written), YES_NO)
+    if left:
+        gone = added.get("gone") or own.pop("gone", None)
+        added["gone"] = Logic(YES_NO, declared.place, "or", (gone, left)) if gone else left
+    fates = added | own
+    if not any(fold(declared.text(name.text)) == "out" for name, _ in declared.entries):
+        fates.setdefault("out", out)
+    fates.pop("standing", None)
+    return fates | {"standing": Constant(YES_NO, declared.place, True, "yes")}

@@ -1,0 +1,252 @@
+"""Lays the declarations of house rules over those of their ruleset."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from tablelaw.faults import Faults, error, note
+from tablelaw.language.build.fields import flag
+from tablelaw.language.build.stack import second_wins
+from tablelaw.language.program.house_rule import HouseRule
+from tablelaw.language.program.naming import look_up
+from tablelaw.language.reading import nodes
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, is_blank
+from tablelaw.language.reading.scalars import number_in
+from tablelaw.language.reading.yaml_parser import make_mapping
+from tablelaw.names import Names, fold
+
+FIELD_SECTIONS = ("settings", "scene", "sheet", "state", "fight_state")
+VALUE_SECTIONS = (*FIELD_SECTIONS, "formulas")
+"""These share one set of names."""
+MAIN_ACTION = "main_action"
+CALLED = "formulas with arguments"
+"""A section of the merged rules alone. Its names are written with brackets, as tables are."""
+_SECTIONS = (*VALUE_SECTIONS, "words", "catalogues", "tables", "dice", "actions", "procedures")
+
+_FIELD = re.compile(
+    rf"({'|'.join(FIELD_SECTIONS)}|\w+/[^/]*/(fields|inputs|options|values|results))/[^/]*"
+)
+_FORMULA = re.compile(f"(formulas|{CALLED})/[^/]*")
+_GATHERED = re.compile(r"words/[^/]*|\w+/[^/]*/(withdraw|list_of)")
+"""Lists that every rule adds to."""
+_ONLY_WORDING = ("about", "title", "in_words", "hidden")
+"""House rules never clash over these: the last one listed wins."""
+_NAME_IN_FORMULA = re.compile(r"[^\W\d]\w*\b(?!\s*\()")
+_CALL_IN_FORMULA = re.compile(r"[^\W\d]\w*(?=\s*\()")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class HeadedFormula(Scalar):
+    """The text of a formula with arguments. Each override may give them other names."""
+
+    heading: Scalar
+
+
+def merge_declarations(ruleset: Mapping, rules: Sequence[HouseRule], faults: Faults) -> Mapping:
+    """One mapping in the shape of a ruleset, with every field and formula in its long form.
+
+    A formula's `formula` is a list: its base, then each override that builds on the one before.
+    """
+    merger = _Merger(rules, faults)
+    merged = _declarations(ruleset, faults)
+    for rule in rules:
+        laid_over = _declarations(rule.document.root, faults)
+        laid_over = _without_idle_fallbacks(laid_over, merged)
+        merged = merger.merge_mappings(merger.make_room(merged, laid_over), laid_over, "")
+    with faults.collecting():
+        return _main_action_first(merged)
+    return merged
+
+
+def _without_idle_fallbacks(over: Mapping, base: Mapping) -> Mapping:
+    """A formula marked `unless_declared` lets a rule lean on one that an older ruleset lacks."""
+    for section in ("formulas", CALLED):
+        known = {fold(name.text) for name, _ in base.mapping(section).entries}
+        needed = (
+            (name, node)
+            for name, node in over.mapping(section).entries
+            if not (fold(name.text) in known and flag(as_mapping(node), "unless_declared"))
+        )
+        over = over.with_entry(section, Mapping(tuple(needed), over.place))
+    return over
+
+
+def _main_action_first(merged: Mapping) -> Mapping:
+    if (named := merged.optional(MAIN_ACTION)) is None:
+        return merged
+    actions = merged.mapping("actions")
+    main = look_up(named, Names((entry[0].text, entry) for entry in actions.entries), "action")
+    others = (entry for entry in actions.entries if entry is not main)
+    return merged.with_entry("actions", Mapping((main, *others), actions.place))
+
+
+def _declarations(root: Mapping, faults: Faults) -> Mapping:
+    seen: dict[str, Scalar] = {}
+    for _, name in value_names(root):
+        if (other := seen.setdefault(fold(name.text), name)) is not name:
+            message = f"'{name.text}' is declared twice. Rename one of them."
+            faults.add(error(name.place, message, note(other.place, "This is the other.")).faults)
+    wanted = (*_SECTIONS, "checks", "tactics", "fight", MAIN_ACTION)
+    kept = tuple((key, value) for key, value in root.entries if key.text in wanted)
+    return _calls_apart(as_mapping(_long_form(Mapping(kept, root.place), "")), faults)
+
+
+def _calls_apart(declared: Mapping, faults: Faults) -> Mapping:
+    """Moves each `name(a, b)` to a section of its own, under its bare name."""
+    formulas = declared.mapping("formulas").entries
+    called: list[Node] = []
+    for heading, node in (formula for formula in formulas if "(" in formula[0].text):
+        long = as_mapping(node)
+        layers = (
+            HeadedFormula(scalar.text, scalar.place, scalar.style, heading=heading)
+            for scalar in long.scalars("formula")
+        )
+        called.append(replace(heading, text=heading.text.partition("(")[0].strip()))
+        called.append(long.with_entry("formula", nodes.Sequence(tuple(layers), long.place)))
+    plain = Mapping(
+        tuple(formula for formula in formulas if "(" not in formula[0].text), declared.place
+    )
+    return declared.with_entry("formulas", plain).with_entry(
+        CALLED, make_mapping(called, declared.place, False, faults)
+    )
+
+
+def value_names(root: Mapping) -> Iterator[tuple[str, Scalar]]:
+    for section in VALUE_SECTIONS:
+        for name, _ in root.mapping(section).entries:
+            yield section, name
+
+
+def _long_form(node: Node, path: str) -> Node:
+    if _FORMULA.fullmatch(path):
+        long = node if isinstance(node, Mapping) else _holding("formula", node)
+        return Mapping(
+            tuple((key, _as_layers(key, value)) for key, value in long.entries), node.place
+        )
+    if _FIELD.fullmatch(path):
+        return node if isinstance(node, Mapping) else _holding("default", node)
+    if isinstance(node, Mapping):
+        entries = ((key, _long_form(value, _below(path, key))) for key, value in node.entries)
+        return Mapping(tuple(entries), node.place)
+    return node
+
+
+def _holding(key: str, value: Node) -> Mapping:
+    return Mapping(((Scalar(key, value.place), value),), value.place)
+
+
+def _as_layers(key: Scalar, value: Node) -> Node:
+    is_formula = key.text == "formula" and not is_blank(value)
+    return nodes.Sequence((value,), value.place) if is_formula else value
+
+
+def _below(path: str, key: Scalar) -> str:
+    return f"{path}/{key.text.replace('/', ' ')}".lstrip("/")
+
+
+def _identity(key: Scalar) -> str | Fraction:
+    number = number_in(key)
+    return fold(key.text) if number is None else number
+
+
+class _Merger:
+    def __init__(self, rules: Sequence[HouseRule], faults: Faults) -> None:
+        self._rules = rules
+        self._faults = faults
+
+    def make_room(self, base: Mapping, over: Mapping) -> Mapping:
+        """A name declared again as another kind of thing leaves its old section.
+
+        A sheet field that becomes state takes its type, default and range with it.
+        """
+        claimed = {fold(name.text): (section, name) for section, name in value_names(over)}
+        sections = {section: list[tuple[Scalar, Node]]() for section in VALUE_SECTIONS}
+        for section in VALUE_SECTIONS:
+            for name, value in base.mapping(section).entries:
+                new_section, new_name = claimed.get(fold(name.text), (section, name))
+                if section == new_section or (section, new_section) == ("sheet", "state"):
+                    sections[new_section].append((name, value))
+                    continue
+                with self._faults.collecting():
+                    if (section, new_section) == ("state", "sheet"):
+                        message = f"'{name.text}' is state in these rules. Put it under 'state'."
+                        raise error(new_name.place, message)
+                    second_wins(f"'{name.text}'", name.place, new_name.place, self._rules)
+        entries = [(key, value) for key, value in base.entries if key.text not in sections]
+        for section, kept in sections.items():
+            entries.append((Scalar(section, base.place), Mapping(tuple(kept), base.place)))
+        return Mapping(tuple(entries), base.place)
+
+    def merge_mappings(self, base: Mapping, over: Mapping, path: str) -> Mapping:
+        merged = {_identity(key): (key, value) for key, value in base.entries}
+        for key, value in over.entries:
+            first_key, old = merged.setdefault(_identity(key), (key, value))
+            if old is not value and not is_blank(value):
+                with self._faults.collecting():
+                    new = value if is_blank(old) else self._merge(old, value, _below(path, key))
+                    merged[_identity(key)] = (first_key, new)
+        return Mapping(tuple(merged.values()), base.place)
+
+    def _merge(self, old: Node, new: Node, path: str) -> Node:
+        parent, _, key = path.rpartition("/")
+        if _GATHERED.fullmatch(path):
+            return nodes.Sequence((*_items(old), *_items(new)), old.place)
+        if _FORMULA.fullmatch(parent) and key == "formula":
+            return self._layered(_items(old), _items(new)[0], parent)
+        is_whole = path == "fight/clock" or (key == "default" and _FIELD.fullmatch(parent))
+        if isinstance(old, Mapping) and isinstance(new, Mapping) and not is_whole:
+            return self.merge_mappings(old, new, path)
+        return new if key in _ONLY_WORDING else self._winner(old, new, path)
+
+    def _layered(self, layers: tuple[Node, ...], new: Node, path: str) -> Node:
+        """A plain override goes under those that build on it, whichever rule is listed first."""
+        section, _, name = path.partition("/")
+        mention = _CALL_IN_FORMULA if section == CALLED else _NAME_IN_FORMULA
+
+        def builds_on_it(layer: Node) -> bool:
+            return fold(name) in map(fold, mention.findall(nodes.as_scalar(layer).text))
+
+        if builds_on_it(new):
+            return nodes.Sequence((*layers, new), new.place)
+        if builds_on_it(layers[0]):
+            return nodes.Sequence((new, *layers), new.place)
+        return nodes.Sequence((self._winner(layers[0], new, path), *layers[1:]), new.place)
+
+    def _winner(self, old: Node, new: Node, path: str) -> Node:
+        if _plain(old) == _plain(new):
+            return old
+        what = f"'{path.replace('/', ': ')}'"
+        return new if second_wins(what, old.place, new.place, self._rules) else old
+
+
+def _items(node: Node) -> tuple[Node, ...]:
+    return node.items if isinstance(node, nodes.Sequence) else (node,)
+
+
+def _plain(node: Node) -> object:
+    match node:
+        case Scalar(text=text):
+            return text.lower().split()
+        case nodes.Sequence(items=items):
+            return [_plain(item) for item in items]
+        case Mapping(entries=entries):
+            return {_identity(key): _plain(value) for key, value in entries}
+
+
+def house_rules_in(node: Node, rules: Sequence[HouseRule]) -> tuple[str, ...]:
+    """The house rules that had a hand in a merged declaration."""
+    sources = {scalar.place.source for scalar in _scalars_in(node)} if rules else set()
+    return tuple(rule.name for rule in rules if rule.document.source in sources)
+
+
+def _scalars_in(node: Node) -> Iterator[Scalar]:
+    match node:
+        case Scalar():
+            yield node
+        case nodes.Sequence(items=items):
+            for item in items:
+                yield from _scalars_in(item)
+        case Mapping(entries=entries):
+            for _, value in entries:
+                yield from _scalars_in(value)

@@ -1,0 +1,162 @@
+"""What people call things: titles and sentences for players, and other names for fields."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import get_args
+
+from tablelaw.faults import Faults, error
+from tablelaw.language.build.assignments import build_template
+from tablelaw.language.build.fields import flag
+from tablelaw.language.build.merge import CALLED, FIELD_SECTIONS, value_names
+from tablelaw.language.build.scope import Scope
+from tablelaw.language.build.written_steps import steps_of_file
+from tablelaw.language.formulas.tree import formulas_in
+from tablelaw.language.formulas.types import WHOLE, YES_NO
+from tablelaw.language.program.fields import Field
+from tablelaw.language.program.house_rule import HouseRule, rule_at
+from tablelaw.language.program.model import DiceField, ForPlayers, Presentation, SheetNames
+from tablelaw.language.program.naming import look_up, new_name, short_text
+from tablelaw.language.program.steps import Template, Verb
+from tablelaw.language.reading.nodes import Mapping, Scalar, as_mapping
+from tablelaw.names import Names, fold
+
+
+def declare_for_players(
+    merged: Mapping, rules: Sequence[HouseRule], scope: Scope, faults: Faults
+) -> ForPlayers:
+    found = ForPlayers()
+    formulas = dict(_declared(merged, "formulas", CALLED))
+    for name, declared in (*formulas.items(), *_other_parts(merged, rules)):
+        with faults.collecting():
+            shown = _presentation(declared, scope, rules)
+            if shown != Presentation():
+                found.by_name[new_name(name) if name in formulas else name.place] = shown
+    return found
+
+
+def _other_parts(merged: Mapping, rules: Sequence[HouseRule]) -> Iterator[tuple[Scalar, Mapping]]:
+    yield from _declared(merged, *FIELD_SECTIONS)
+    for _, catalogue in _declared(merged, "catalogues"):
+        yield from _declared(catalogue, "fields")
+    for name, routine in _declared(merged, "actions", "procedures"):
+        yield name, routine
+        yield from _declared(routine, "options", "values", "results")
+    for root in (merged, *(rule.document.root for rule in rules)):
+        for step in steps_of_file(root):
+            yield from ((name, step) for name in step.scalars("step"))
+        for change in map(as_mapping, root.items("changes")):
+            yield from (
+                (scalar, change) for verb in get_args(Verb) for scalar in change.scalars(verb)
+            )
+
+
+def _declared(holder: Mapping, *sections: str) -> Iterator[tuple[Scalar, Mapping]]:
+    entries = (entry for section in sections for entry in holder.mapping(section).entries)
+    return ((name, node) for name, node in entries if isinstance(node, Mapping))
+
+
+def _presentation(declared: Mapping, scope: Scope, rules: Sequence[HouseRule]) -> Presentation:
+    written = declared.optional("in_words")
+    on_card = declared.optional("on_card")
+    sentence = _only_settings(build_template(written, scope)) if written else ()
+    return Presentation(
+        short_text(declared.optional("title")),
+        sentence if sentence and not _is_outdated(declared, "in_words", rules) else (),
+        flag(declared, "hidden") and not _is_outdated(declared, "hidden", rules),
+        replace(scope, about_self=True).check(on_card, YES_NO) if on_card else None,
+    )
+
+
+def _only_settings(sentence: Template) -> Template:
+    for formula in formulas_in(sentence):
+        is_fixed = all(
+            isinstance(variable, Field) and variable.section == "settings"
+            for variable in formula.reads
+        )
+        if formula.group_depth or not is_fixed:
+            message = "Players read this before any fight, so only settings can go in its braces."
+            raise error(formula.place, message)
+    return sentence
+
+
+def _is_outdated(declared: Mapping, key: str, rules: Sequence[HouseRule]) -> bool:
+    """Whether a house rule has rewritten the formula or steps since another file gave this key."""
+    written = declared.optional(key)
+    authors = {None, rule_at(written.place, rules) if written else None}
+    meaning = (*declared.items("formula"), *declared.items("steps"))
+    return any(rule_at(node.place, rules) not in authors for node in meaning)
+
+
+def declare_sheet_names(
+    files: Sequence[Mapping], fields: Names[Field], faults: Faults
+) -> SheetNames:
+    """Each file adds to those before it.
+
+    What a file says of a field lapses if a house rule has made that field into something else.
+    """
+    declared = Names(
+        (name.text, name.text)
+        for file in files
+        for section, name in value_names(file)
+        if section in ("sheet", "state")
+    )
+    on_sheet = Names(
+        (field.name, field) for field in fields.values() if field.section in ("sheet", "state")
+    )
+    names = SheetNames(Names(), Names())
+    meanings = Names([("name", "name"), ("count", "count"), *declared.items()])
+    for file in files:
+        for name, node in file.mapping("dice_fields").entries:
+            with faults.collecting():
+                meanings[name.text] = new_name(name)
+                if found := _dice_field(name, as_mapping(node), declared, on_sheet):
+                    names.dice_fields[found.name] = found
+    meanings.update(Names((column, column) for column in _entry_columns(files)))
+    for file in files:
+        names.others.update(_other_names(file.mapping("other_names"), meanings, faults))
+    return names
+
+
+def _entry_columns(files: Sequence[Mapping]) -> Iterator[str]:
+    """Such as `weapon.damage`, for each field that any of the files gives a catalogue's type."""
+    holders = [
+        (name.text, fold(node.text("type")))
+        for file in files
+        for section in ("sheet", "state")
+        for name, node in file.mapping(section).entries
+        if isinstance(node, Mapping)
+    ]
+    for file in files:
+        for catalogue, node in file.mapping("catalogues").entries:
+            columns = node.mapping("fields").entries if isinstance(node, Mapping) else ()
+            for holder in (name for name, kind in holders if kind == fold(catalogue.text)):
+                yield from (f"{holder}.{column.text}" for column, _ in columns)
+
+
+def _dice_field(
+    name: Scalar, written: Mapping, declared: Names[str], on_sheet: Names[Field]
+) -> DiceField | None:
+    parts: dict[str, Field] = {}
+    for key in ("dice", "sides", "bonus"):
+        if part := written.optional(key) if key == "bonus" else written.scalar(key):
+            field = on_sheet.get(look_up(part, declared, "field"))
+            if field and field.type is not WHOLE and not field.house_rules:
+                raise error(part.place, f"'{field.name}' must hold a whole number to be used here.")
+            if field is None or field.type is not WHOLE:
+                return None
+            if field in parts.values():
+                raise error(part.place, "The dice, sides and bonus each need a field of their own.")
+            parts[key] = field
+    return DiceField(new_name(name), parts["dice"], parts["sides"], parts.get("bonus"))
+
+
+def _other_names(written: Mapping, meanings: Names[str], faults: Faults) -> Names[str]:
+    found = Names[str]()
+    for field, _ in written.entries:
+        with faults.collecting():
+            meant = look_up(field, meanings, "field")
+            for other in written.scalars(field.text):
+                if found.setdefault(short_text(other), meant) != meant:
+                    message = f"'{other.text}' already means '{found[other.text]}'. Keep one."
+                    raise error(other.place, message)
+    return found

@@ -1,0 +1,126 @@
+"""A ruleset and its house rules to one `Program`, or to every fault in them."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from tablelaw.faults import Faults, TablelawError, error
+from tablelaw.language.build.blame import blaming_house_rules
+from tablelaw.language.build.changes import Changes
+from tablelaw.language.build.declarations import Declarations
+from tablelaw.language.build.fight import build_fight
+from tablelaw.language.build.leaving import first_leave, with_implied_state
+from tablelaw.language.build.merge import merge_declarations
+from tablelaw.language.build.own_names import HAS_LEFT, OwnNames, find_own_names
+from tablelaw.language.build.presentation import declare_for_players, declare_sheet_names
+from tablelaw.language.build.rolls import declare_die
+from tablelaw.language.build.routines import Routines
+from tablelaw.language.build.scope import Scope
+from tablelaw.language.build.stack import in_order, misspelt_neighbours, rules_in_force
+from tablelaw.language.build.steps import build_steps
+from tablelaw.language.build.tactics import TacticsBuilder
+from tablelaw.language.build.unused import report_near_misses, report_unused
+from tablelaw.language.build.values import declare_checks, declare_value
+from tablelaw.language.program.dice import Die
+from tablelaw.language.program.house_rule import HouseRule
+from tablelaw.language.program.model import Program
+from tablelaw.language.reading.document import Document
+from tablelaw.language.reading.nodes import Mapping, as_mapping
+from tablelaw.names import Names
+
+
+def build_program(
+    ruleset: Document, house_rules: Sequence[HouseRule] = (), own_tactics: Sequence[Mapping] = ()
+) -> Program:
+    """`own_tactics` are those that an encounter writes out."""
+    rules = in_order(rules_in_force(house_rules, ruleset))
+    attempt = partial(_build_with_own_names, ruleset, own_tactics)
+    return blaming_house_rules(attempt, rules, ruleset.source)
+
+
+def _build_with_own_names(
+    ruleset: Document, own_tactics: Sequence[Mapping], rules: Sequence[HouseRule]
+) -> Program:
+    def build(own_names: OwnNames) -> Program:
+        renamed = [HouseRule(own_names.renamed(rule.document)) for rule in rules]
+        program = _build(own_names.renamed(ruleset), renamed, own_tactics, own_names)
+        return replace(program, ruleset=ruleset, house_rules=tuple(rules))
+
+    own_names = find_own_names([ruleset, *(rule.document for rule in rules)])
+    if own_names.may_be_shared:
+        with suppress(TablelawError):
+            return build(own_names.as_shared())
+    return build(own_names)
+
+
+def _build(
+    ruleset: Document,
+    rules: Sequence[HouseRule],
+    own_tactics: Sequence[Mapping],
+    own_names: OwnNames,
+) -> Program:
+    faults = Faults()
+    faults.add(own_names.warnings)
+    for document in (ruleset, *(rule.document for rule in rules)):
+        faults.add(document.warnings)
+    faults.add(misspelt_neighbours(rules))
+    files = [ruleset.root, *(rule.document.root for rule in rules)]
+    has_left = own_names.later_spelling(HAS_LEFT)
+    merged = with_implied_state(merge_declarations(ruleset.root, rules, faults), files, has_left)
+    report_near_misses(merged, ruleset, faults)
+    declarations = Declarations(
+        merged, rules, faults, declare_value, has_left if first_leave(files, has_left) else None
+    )
+    fields, formulas = declarations.check_all()
+    dice = _dice(merged, declarations, faults)
+    if not declarations.actions.words:
+        faults.raise_if_any()
+        raise error(ruleset.root.place, "A ruleset needs at least one action, under 'actions'.")
+    planned = TacticsBuilder(merged.mapping("tactics"), own_tactics, declarations, faults)
+    routines = Routines(declarations, dice, Changes(rules, faults), faults, build_steps, planned)
+    for name, node in merged.mapping("actions").entries:
+        with faults.collecting():
+            routines.declare_action(name, as_mapping(node))
+    for name, node in merged.mapping("procedures").entries:
+        with faults.collecting():
+            routines.declare_procedure(name, as_mapping(node))
+    with faults.collecting():
+        fight = build_fight(merged.mapping("fight"), routines)
+    routines.build_all()
+    tactics = planned.finish(routines.actions)
+    checks = declare_checks(merged, Scope(declarations, about_self=True), faults)
+    sheet_names = declare_sheet_names(files, fields, faults)
+    for_players = declare_for_players(merged, rules, Scope(declarations), faults)
+    faults.raise_if_any()
+    report_unused(merged, ruleset, declarations.used, faults)
+    faults.raise_if_any()
+    return Program(
+        ruleset.root.text("ruleset"),
+        ruleset,
+        tuple(rules),
+        declarations.vocabulary,
+        fields,
+        formulas,
+        declarations.called.as_first_called(),
+        declarations.tables,
+        dice,
+        routines.rolls,
+        routines.actions,
+        routines.procedures,
+        fight,
+        tactics,
+        sheet_names,
+        tuple(checks),
+        for_players,
+        tuple(faults),
+    )
+
+
+def _dice(merged: Mapping, declarations: Declarations, faults: Faults) -> Names[Die]:
+    dice = Names[Die]()
+    for name, node in merged.mapping("dice").entries:
+        with faults.collecting(), declarations.declaring("die", name):
+            die = declare_die(name, as_mapping(node), declarations)
+            dice[die.name] = die
+    return dice

@@ -1,0 +1,274 @@
+"""What each name means at one point in the rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+from tablelaw.faults import Faults, Place, TablelawError, error
+from tablelaw.language.build.declarations import Declarations, Layer
+from tablelaw.language.build.fields import widened
+from tablelaw.language.build.merge import MAIN_ACTION
+from tablelaw.language.build.own_names import HAS_LEFT
+from tablelaw.language.formulas import tree
+from tablelaw.language.formulas.check import check_formula
+from tablelaw.language.formulas.syntax import Located
+from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Table, Variable
+from tablelaw.language.formulas.types import CHARACTER, WHOLE, YES_NO, Entry, Type, Words
+from tablelaw.language.program.dice import RollName
+from tablelaw.language.program.fields import Field
+from tablelaw.language.program.naming import new_name
+from tablelaw.language.reading.nodes import Scalar
+from tablelaw.names import Names, fold, listed, nearest, suggestion, unprimed
+
+THIS_ROLL = "this_roll"
+
+_ON_EVERY_SHEET = Names(
+    (variable.name, variable) for variable in (tree.OWN_SIDE, tree.LIST_POSITION, tree.GROUP)
+)
+_ON_EVERY_SHEET["starting_side"] = tree.OWN_SIDE
+_ROLE_CALLED = {
+    **dict.fromkeys(("attacker", "me", "my", "self"), "actor"),
+    **dict.fromkeys(("defender", "victim", "enemy", "opponent"), "target"),
+}
+
+
+class RollsOfRoutine:
+    """Makes sure that an action asks only about rolls that it makes."""
+
+    def __init__(self, all_rolls: Names[RollName]) -> None:
+        self._all = all_rolls
+        self.made = Names[RollName]()
+        self._asked: list[tuple[str, Place]] = []
+
+    def make(self, name: Scalar) -> RollName:
+        return self.made.setdefault(name.text, self._named(new_name(name)))
+
+    def read(self, name: str, faces: range | str | None, place: Place) -> Variable:
+        self._asked.append((name, place))
+        roll = self._named(name)
+        if faces is None:
+            return roll.score
+        ends = [faces] if isinstance(faces, str) else sorted({faces[0], faces[-1]})
+        label = f"showing({', '.join(map(str, (roll.name, *ends)))})"
+        return roll.counts.setdefault(faces, Variable(label, WHOLE))
+
+    def hand(self, name: str, place: Place) -> Variable:
+        self._asked.append((name, place))
+        roll = self._named(name)
+        roll.hand = roll.hand or Variable(roll.name, WHOLE)
+        return roll.hand
+
+    def variables(self) -> set[Variable]:
+        return {variable for roll in self._all.values() for variable in roll.variables}
+
+    def report_unmade(self, faults: Faults) -> None:
+        for name, place in self._asked:
+            if name not in self.made:
+                advice = suggestion(name, self.made)
+                faults.add(error(place, f"These steps make no roll '{name}'.{advice}").faults)
+
+    def _named(self, name: str) -> RollName:
+        score = Variable(f"rolled({name})", WHOLE)
+        made = Variable(f"made({name})", YES_NO)
+        return self._all.setdefault(name, RollName(name, score, made))
+
+
+@dataclass(frozen=True)
+class Scope:
+    declarations: Declarations
+    about_self: bool = False
+    """Whether a bare field is the character's own, as in a named formula."""
+    overridden: NamedFormula | None = None
+    inside: Layer | None = None
+    """The formula with arguments that this is the text of."""
+    rolls: RollsOfRoutine | None = None
+    hooked_roll: str = ""
+    """The roll that `this_roll` means, inside a hook on a roll."""
+    extra_member: Field | None = None
+    """State that only these formulas can see."""
+    outer: Scope | None = None
+    own: Names[Variable | None] = field(default_factory=Names)
+    """None marks a name whose own formula had a fault."""
+    unnamed: tuple[Variable, ...] = ()
+    """Values that last here though no name reaches them, so that `redo` can still use them."""
+
+    def inner(self, *variables: Variable) -> Scope:
+        return replace(self, outer=self, own=Names((each.name, each) for each in variables))
+
+    def check(self, text: Located, wanted: Type | None = None) -> Formula:
+        return check_formula(text, self, wanted)
+
+    def value(self, name: str, place: Place) -> Formula | None:
+        for scope in self._chain():
+            if name in scope.own:
+                if (variable := scope.own[name]) is None:
+                    raise TablelawError  # Its own fault has been reported.
+                return tree.Local(variable.type, place, variable)
+        own_self = tree.Local(CHARACTER, place, SELF) if self.about_self else None
+        if own_self and (name == "self" or fold(name) in ("side", "listposition")):
+            return own_self if name == "self" else self.member(own_self, name, place)
+        is_field = self.declarations.members.get(name) in ("sheet", "state")
+        if is_field and not own_self and name in self.declarations.vocabulary.words:
+            return None  # With no character to own the field, the name can only be the word.
+        return self._declared(name, place, own_self) or self._unless_taken(name, place, own_self)
+
+    def member(self, owner: Formula, name: str, place: Place) -> Formula | None:
+        if isinstance(owner.type, Entry):
+            column = self.declarations.vocabulary.catalogues[owner.type.catalogue].fields.get(name)
+            return tree.Trait(column.type, place, column, owner) if column else None
+        if self.extra_member and fold(unprimed(name)) == fold(self.extra_member.name):
+            return tree.State(self.extra_member.type, place, self.extra_member, owner)
+        if name in self.declarations.members:
+            return self._declared(name, place, owner)
+        if fold(unprimed(name)) == fold(HAS_LEFT):  # It is state only where someone can leave.
+            return tree.Constant(YES_NO, place, False, "no")
+        built_in = _ON_EVERY_SHEET.get(unprimed(name))
+        return tree.Trait(built_in.type, place, built_in, owner) if built_in else None
+
+    def word(self, name: str, place: Place, wanted: Type | None) -> tree.Constant | None:
+        vocabulary = self.declarations.vocabulary
+        entries = (entry for entry in vocabulary.holders.get(name, []) if isinstance(entry, Entry))
+        candidates: list[Type] = [wanted] if wanted else [*entries]
+        if name in vocabulary.words and not wanted:
+            candidates.insert(0, Words((vocabulary.words.spelling(name),)))
+        for candidate in candidates:
+            if (code := vocabulary.code(name, candidate)) is not None:
+                text = vocabulary.text(code, candidate)
+                found = Words((text,)) if isinstance(candidate, Words) else candidate
+                return tree.Constant(found, place, code, text)
+        return None
+
+    def parameters(self, name: str) -> tuple[str, ...] | None:
+        self.declarations.use("table", name)
+        layer = self._layer(name)
+        return layer.parameters if layer else None
+
+    def call(
+        self, name: str, owner: Formula | None, arguments: tuple[Formula, ...], place: Place
+    ) -> Formula:
+        layer = self._layer(name)
+        declarations = self.declarations
+        assert layer is not None
+        body = Scope(declarations, about_self=True, inside=layer)
+        types = tuple(widened(argument.type, declarations.vocabulary) for argument in arguments)
+        named = declarations.called.checked(
+            layer, types, place, lambda given: body.inner(*given).check(layer.text)
+        )
+        if self.inside and layer is self.inside.below:
+            named = replace(named, overridden_by=listed(self.inside.house_rules))
+        owner = owner or (tree.Local(CHARACTER, place, SELF) if self.about_self else None)
+        whose = _whose(f"{name}(...)", owner, place) if named.is_about_a_character else None
+        return tree.Derived(named.body.type, place, named, whose, arguments)
+
+    def table(self, name: str) -> Table | None:
+        self.declarations.use("table", name)
+        return self.declarations.tables.get(name)
+
+    def roll(self, name: str, faces: range | str | None, place: Place) -> Variable:
+        return self._rolls(place).read(self._roll_called(name), faces, place)
+
+    def hand(self, name: str, place: Place) -> Variable:
+        return self._rolls(place).hand(self._roll_called(name), place)
+
+    def symbols(self) -> Names[str]:
+        return self.declarations.symbols
+
+    def expand(self, parts: int, place: Place) -> None:
+        self.declarations.expansions.spend(parts, place)
+
+    def unknown_value(self, name: str, wanted: Type | None) -> str:
+        vocabulary = self.declarations.vocabulary
+        if name in ("actor", "target"):
+            instead = " Use its fields bare, or 'self'." if self.about_self else ""
+            return f"There is no '{name}' in this part of the rules.{instead}"
+        if name == "everyone":
+            return "'everyone' is a group. Use it as in: count(fighter in everyone)"
+        if parameters := self.parameters(name):
+            return f"'{name}' takes values, as in: {name}({', '.join(parameters)})"
+        if name in self.declarations.tables:
+            return f"'{name}' is a table. Say what to look up, as in: {name}(3)"
+        if name[0] == "d" and name[1:].isdigit():
+            return "Dice cannot be rolled in a formula. Use a roll step, then rolled(NAME)."
+        if (role := _ROLE_CALLED.get(name)) and any(role in scope.own for scope in self._chain()):
+            return f"Nothing here is called '{name}'. Did you mean '{role}'?"
+        if self.rolls and name in self.rolls.made:
+            return f"'{name}' is a roll. For what it scored, write rolled({name})."
+        if made_at := self.declarations.private.get(name):
+            return (
+                f"'{name}' is private to the steps where 'let' makes it ({made_at}). To share it, "
+                "declare it under the action's 'values' and use 'set'."
+            )
+        choices = vocabulary.choices(wanted) if wanted else ()
+        known = [
+            *choices,
+            *(each for scope in self._chain() for each in scope.own),
+            *self.declarations.written,
+            *vocabulary.words,
+        ]
+        advice = suggestion(name, known if nearest(name, known, cutoff=0.7) else choices)
+        advice = advice or " Check its spelling, or name it first in a 'let' step or 'settings'."
+        return f"Nothing here is called '{name}'.{advice}"
+
+    def member_names(self, owner: Type) -> Iterable[str]:
+        if isinstance(owner, Entry):
+            return self.declarations.vocabulary.catalogues[owner.catalogue].fields
+        return [*self.declarations.members, *_ON_EVERY_SHEET, "enemies", "allies"]
+
+    def callable_names(self) -> Iterable[str]:
+        return [*self.declarations.tables, *self.declarations.called.top_layers]
+
+    def variables(self) -> set[Variable | None]:
+        named = (variable for scope in self._chain() for variable in scope.own.values())
+        return {*named, *self.unnamed}
+
+    def _unless_taken(self, name: str, place: Place, own_self: Formula | None) -> Formula | None:
+        """The built-in names that give way to a GM's own, even to a word."""
+        if self.word(name, place, None):
+            return None
+        actions = self.declarations.actions
+        if fold(unprimed(name)) == fold(MAIN_ACTION) and actions.words:
+            return self.word(actions.words[0], place, actions)
+        return self.member(own_self, name, place) if own_self else None
+
+    def _rolls(self, place: Place) -> RollsOfRoutine:
+        if self.rolls is None:
+            raise error(place, "Only a step can ask about a roll.")
+        return self.rolls
+
+    def _roll_called(self, name: str) -> str:
+        return self.hooked_roll if self.hooked_roll and fold(name) == fold(THIS_ROLL) else name
+
+    def _layer(self, name: str) -> Layer | None:
+        if self.inside and fold(self.inside.name) == fold(name):
+            return self.inside.below or (None if name in self.declarations.tables else self.inside)
+        return self.declarations.called.top_layers.get(name)
+
+    def _chain(self) -> Iterator[Scope]:
+        scope: Scope | None = self
+        while scope:
+            yield scope
+            scope = scope.outer
+
+    def _declared(self, name: str, place: Place, owner: Formula | None) -> Formula | None:
+        found: Field | NamedFormula | None = self.overridden
+        if found is None or fold(found.name) != fold(name):
+            found = self.declarations.find(name, place)
+        if found is None:
+            return None
+        if isinstance(found, NamedFormula):
+            whose = _whose(found.name, owner, place) if found.is_about_a_character else None
+            return tree.Derived(found.body.type, place, found, whose)
+        if found.section == "sheet":
+            return tree.Trait(found.type, place, found, _whose(found.name, owner, place))
+        if found.section == "state":
+            return tree.State(found.type, place, found, _whose(found.name, owner, place))
+        if found.section == "fight_state":
+            return tree.State(found.type, place, found, None)
+        return tree.Fact(found.type, place, found)
+
+
+def _whose(name: str, owner: Formula | None, place: Place) -> Formula:
+    if owner is None:
+        raise error(place, f"Whose {name}? Write actor.{name} or target.{name}.")
+    return owner

@@ -1,0 +1,327 @@
+"""A routine's step list, with the house rules' changes in it, to checked steps."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import get_args
+
+from tablelaw.faults import Place, error
+from tablelaw.language.build.assignments import (
+    build_choose,
+    build_let,
+    build_set,
+    build_template,
+    character_at,
+    check_tally,
+    check_value,
+    formula_at,
+    included,
+)
+from tablelaw.language.build.changes import Change, Hooks
+from tablelaw.language.build.fields import flag
+from tablelaw.language.build.leaving import build_leave, unless_gone
+from tablelaw.language.build.rolls import RollHooker, build_roll
+from tablelaw.language.build.routines import Routines
+from tablelaw.language.build.scope import Scope
+from tablelaw.language.build.synthetic import nobody
+from tablelaw.language.formulas import tree
+from tablelaw.language.formulas.check import require
+from tablelaw.language.formulas.functions import Function
+from tablelaw.language.formulas.tree import Formula, Local, Variable
+from tablelaw.language.formulas.types import CHARACTER, DECIMAL, SIDE, WHOLE, YES_NO
+from tablelaw.language.program import steps
+from tablelaw.language.program.fields import Field
+from tablelaw.language.program.naming import look_up, new_name, one_of, short_text
+from tablelaw.language.program.steps import Routine, Step, Steps
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, is_blank
+from tablelaw.names import Names, fold
+
+
+def build_steps(
+    routines: Routines, routine: Routine, name: Scalar, own: tuple[Node, ...], scope: Scope
+) -> Steps:
+    return StepBuilder(routines, routine).build(name, own, scope)
+
+
+class StepBuilder:
+    def __init__(self, routines: Routines, routine: Routine) -> None:
+        self._routines = routines
+        self._routine = routine
+        self._faults = routines.faults
+        self._earlier = Names[steps.Named]()
+        self._roll_hooker = RollHooker(routines.changes, self._change, self._earlier)
+
+    def build(self, name: Scalar, own: tuple[Node, ...], scope: Scope) -> Steps:
+        hooks = self._routines.changes.at(name, own)
+        body = self._up_to_after(hooks, own, scope)
+        after = [self._change(change, scope) for change in hooks.after]
+        return (steps.Stoppable(name.place, body), *after) if after else body
+
+    def _up_to_after(self, hooks: Hooks, own: tuple[Node, ...], scope: Scope) -> Steps:
+        """What is hooked on before a named step, and then its own steps or their replacement."""
+        before = [self._change(change, scope) for change in hooks.before]
+        body = (self._change(hooks.instead, scope),) if hooks.instead else self._block(own, scope)
+        for change in hooks.sometimes_instead:
+            instead = self._change(replace(change, when=None), scope)
+            body = self._only_when(change.when, (instead,), body, scope)
+        return (*before, *body)
+
+    def _change(self, change: Change, scope: Scope) -> Step:
+        body = self._only_when(change.when, self._block(_unwrapped(change), scope), (), scope)
+        name = change.target
+        return steps.Changed(name.place, change.rule.name, change.verb, new_name(name), body)
+
+    def _only_when(self, test: Scalar | None, then: Steps, otherwise: Steps, scope: Scope) -> Steps:
+        if test:
+            with self._faults.collecting():
+                return (steps.Branch(test.place, scope.check(test, YES_NO), then, otherwise),)
+        return then
+
+    def _block(self, written: Iterable[Node], outer: Scope) -> Steps:
+        scope = outer.inner()
+        built: list[Step] = []
+        for node in written:
+            with self._faults.collecting():
+                built += () if is_blank(node) else self._step(node, scope)
+        return tuple(built)
+
+    def _step(self, node: Node, scope: Scope) -> Iterable[Step]:
+        if isinstance(node, Scalar):
+            word = one_of(node, ("stop", "settle"), "one-word step")
+            return [steps.Stop(node.place) if word == "stop" else steps.Settle(node.place)]
+        step = as_mapping(node)
+        for kind, build in self._builders.items():
+            if step.key(kind):
+                return build(step, scope)
+        raise error(step.place, f"A step starts with one of: {', '.join(self._builders)}.")
+
+    @cached_property
+    def _builders(self) -> dict[str, Callable[[Mapping, Scope], Iterable[Step]]]:
+        """Each kind of step, by the key that starts it."""
+        faults = self._faults
+        return {
+            "step": self._named,
+            "let": lambda step, scope: build_let(step, scope, faults),
+            "set": lambda step, scope: build_set(step, "set", scope, faults),
+            "add": lambda step, scope: build_set(step, "add", scope, faults),
+            "roll": self._roll,
+            "if": self._branch,
+            "say": _say,
+            "for_each": self._for_each,
+            "repeat": self._repeat,
+            "choose": self._choose,
+            "do": lambda step, scope: build_do(step, scope, self._routine, self._routines),
+            "redo": lambda step, scope: [build_redo(step, self._earlier, scope)],
+            "refuse": _refuse,
+            "act": self._act,
+            "leave": build_leave,
+            "tally": _tallies,
+            "end": _end,
+        }
+
+    def _roll(self, step: Mapping, scope: Scope) -> Iterator[Step]:
+        roll = build_roll(step, scope, self._routines.dice, self._by(step, scope))
+        yield self._roll_hooker.hooked(roll, scope)
+
+    def _choose(self, step: Mapping, scope: Scope) -> Iterable[Step]:
+        choose, *keep = build_choose(step, scope, self._by(step, scope))
+        assert isinstance(choose, steps.Choose)
+        return [self._routines.tactics.before_choice(choose, scope), *keep]
+
+    def _by(self, step: Mapping, scope: Scope) -> Formula:
+        """Goes on past a fault, since later steps need the name that this step makes."""
+        with self._faults.collecting():
+            return character_at(step, "by", scope)
+        return nobody(step.place)
+
+    def _named(self, step: Mapping, scope: Scope) -> Iterator[Step]:
+        name = step.scalar("step")
+        own = step.items("steps")
+        hooks = self._routines.changes.at(name, own)
+        body = self._up_to_after(hooks, own, scope)
+        when = None
+        with self._faults.collecting():
+            when = formula_at(step, "when", scope, YES_NO)
+        title = short_text(step.optional("title"))
+        about = step.text("about")
+        named = steps.Named(name.place, new_name(name), title, about, when, body)
+        for change in hooks.after:
+            # A hook that redoes its own step gets the step as far as that hook, and so no loop.
+            self._earlier[named.name] = named
+            named = replace(named, steps=(*named.steps, self._change(change, scope)))
+        self._earlier[named.name] = named
+        yield named
+
+    def _branch(self, step: Mapping, scope: Scope) -> Iterable[Step]:
+        test = None
+        with self._faults.collecting():
+            test = scope.check(step.scalar("if"), YES_NO)
+        then, otherwise = (self._block(step.items(key), scope) for key in ("then", "else"))
+        return [steps.Branch(step.place, test, then, otherwise)] if test else []
+
+    def _for_each(self, step: Mapping, scope: Scope) -> Iterator[Step]:
+        each = Variable(new_name(step.scalar("for_each")), CHARACTER)
+        inside = scope.inner(each)
+        body = self._block(step.items("steps"), inside)
+        order = formula_at(step, "highest_first", inside, DECIMAL)
+        if lowest := formula_at(step, "lowest_first", inside, DECIMAL):
+            if order:
+                raise error(lowest.place, "Give either highest_first or lowest_first, not both.")
+            order = tree.Call(lowest.type, lowest.place, Function.NEGATIVE, (lowest,))
+        is_included, group = included(step, scope, each)
+        yield steps.ForEach(step.place, each, is_included, order, body, group)
+
+    def _repeat(self, step: Mapping, scope: Scope) -> Iterable[Step]:
+        body = self._block(step.items("repeat"), scope)
+        until = formula_at(step, "until", scope, YES_NO)
+        times = formula_at(step, "times", scope, WHOLE)
+        if until is None and times is None:
+            raise error(step.place, "Say when this stops repeating, with 'until' or 'times'.")
+        return [steps.Repeat(step.place, until, times, body)]
+
+    def _act(self, step: Mapping, scope: Scope) -> Iterator[Step]:
+        actions = scope.declarations.actions
+        action = formula_at(step, "action", scope, actions)
+        action = action or scope.word(actions.words[0], step.place, actions)
+        assert action is not None
+        actor = scope.check(step.scalar("act"), CHARACTER)
+        act = steps.Act(step.place, actor, action, character_at(step, "target", scope, "target"))
+        yield unless_gone(actor, self._routines.tactics.before_act(act), scope)
+
+
+def _say(step: Mapping, scope: Scope) -> Iterator[Step]:
+    yield steps.Say(step.place, build_template(step.scalar("say"), scope))
+
+
+def _refuse(step: Mapping, scope: Scope) -> Iterator[Step]:
+    yield steps.Refuse(step.place, build_template(step.scalar("refuse"), scope))
+
+
+def _tallies(step: Mapping, scope: Scope) -> Iterator[Step]:
+    who = character_at(step, "for", scope)
+    for name, written in step.mapping("tally").entries:
+        yield steps.Tally(name.place, new_name(name), who, check_tally(written, scope))
+
+
+def _end(step: Mapping, scope: Scope) -> Iterator[Step]:
+    ending: steps.Ending = one_of(step.scalar("end"), get_args(steps.Ending), "ending")
+    winner = formula_at(step, "winner", scope, SIDE)
+    if (ending == "victory") != (winner is not None):
+        raise error(
+            step.place, "A victory, and only a victory, has a winner: 'winner: actor.side'."
+        )
+    yield steps.End(step.place, ending, winner or nobody(step.place))
+
+
+def _unwrapped(change: Change) -> tuple[Node, ...]:
+    """A replacement pasted in whole, name and all, means just its steps."""
+    match change.steps:
+        case (Mapping() as only,) if fold(only.text("step")) == fold(change.target.text):
+            return only.items("steps") if change.verb == "replace" else change.steps
+    return change.steps
+
+
+def build_do(step: Mapping, scope: Scope, caller: Routine, routines: Routines) -> Iterator[Step]:
+    assert scope.rolls is not None
+    called = routines.called(step.scalar("do"))
+    routines.skipped += [(called, name) for name in step.scalars("skip")]
+    routines.shared += [(called, name) for name in step.scalars("same_roll")]
+    inputs = []
+    for name, written in step.mapping("with").entries:
+        with routines.faults.collecting():
+            if name.text in routines.faulty_fields(called):
+                continue
+            field = look_up(name, called.fields, f"option or value of '{called.name}'")
+            inputs.append((field, check_value(written, scope, field.type)))
+    shared = []
+    if flag(step, "same_options"):
+        shared = list(_shared_options(caller, called, scope, step.place))
+    outputs = tuple(_outputs(step, caller, called, scope, routines))
+    at_once = [field for name in step.scalars("at_once") for field in _deferred_fields(name, scope)]
+    yield steps.Do(
+        step.place,
+        called,
+        character_at(step, "actor", scope, "actor"),
+        character_at(step, "target", scope, "target"),
+        (*shared, *inputs),
+        outputs,
+        frozenset(fold(name.text) for name in step.scalars("skip")),
+        frozenset(scope.rolls.make(name) for name in step.scalars("same_roll")),
+        frozenset(at_once),
+        frozenset(dict(shared).keys() - dict(inputs).keys()),
+    )
+
+
+def _shared_options(
+    caller: Routine, called: Routine, scope: Scope, place: Place
+) -> Iterator[tuple[Field, Formula]]:
+    scope.expand(len(called.fields), place)
+    for option in called.options:
+        own = caller.fields.setdefault(option.name, option)
+        yield option, require(tree.Local(own.type, place, own), option.type)
+
+
+def _outputs(
+    step: Mapping, caller: Routine, called: Routine, scope: Scope, routines: Routines
+) -> Iterator[steps.Output]:
+    prefix = step.optional("as")
+    reports = flag(step, "report")
+    if prefix is None and not reports:
+        return
+    routines.build(called)  # It may gain results from the calls that it reports.
+    scope.expand(len(called.fields), step.place)
+    for faulty in routines.faulty_fields(called):
+        scope.own[f"{new_name(prefix)}_{faulty}" if prefix else faulty] = None
+    for result in called.handed_back:
+        name = f"{new_name(prefix)}_{result.name}" if prefix else result.name
+        kept = _reported(caller, result, name, step.place, scope) if reports else None
+        if kept and result in called.withdrawn:
+            caller.withdrawn.add(kept)
+        scope.own[name] = variable = kept or Variable(name, result.type)
+        yield steps.Output(result, variable, is_new=kept is None)
+
+
+def _reported(caller: Routine, result: Field, name: str, place: Place, scope: Scope) -> Field:
+    default = result.default
+    if not isinstance(default, tree.Constant):
+        first = scope.declarations.vocabulary.blank(result.type, place)
+        default = tree.Constant(result.type, place, first, "")
+    own = caller.fields.setdefault(name, replace(result, name=name, default=default))
+    if own.type != result.type:
+        raise error(place, f"'{name}' is {own.type} here, but this call gives {result.type}.")
+    return own
+
+
+def _deferred_fields(name: Scalar, scope: Scope) -> list[str]:
+    """One field, or those that a list of words names."""
+    deferred = scope.declarations.deferred
+    lists = scope.declarations.vocabulary.lists
+    if name.text in lists and name.text not in deferred:
+        return [deferred[word] for word in lists[name.text].words if word in deferred]
+    return [look_up(name, deferred, "deferred state")]
+
+
+def build_redo(step: Mapping, earlier: Names[steps.Named], scope: Scope) -> Step:
+    assert scope.rolls is not None
+    again = tuple(look_up(name, earlier, "earlier step") for name in step.scalars("redo"))
+    inside = list(steps.walk(again))
+    scope.declarations.redone.spend(len(inside), step.place)
+    makers = (each for each in inside if not isinstance(each, steps.Set))
+    made = {variable for each in makers for variable in steps.values_written_by(each)}
+    at_hand = scope.variables() | scope.rolls.variables() | made
+    for formula in (formula for each in inside for formula in each.formulas):
+        for variable in _locals_in(formula):
+            if variable in formula.reads and variable not in at_hand:
+                message = f"That cannot be redone here: it uses '{variable.name}', which is gone."
+                raise error(step.place, message)
+    rolls = dict.fromkeys(
+        each.name for each in inside if isinstance(each, steps.Roll | steps.HookedRoll)
+    )
+    return steps.Redo(step.place, again, tuple(rolls))
+
+
+def _locals_in(formula: Formula) -> Iterable[Variable]:
+    if isinstance(formula, Local):
+        yield formula.variable
+    for part in formula.parts:
+        yield from _locals_in(part)

@@ -1,0 +1,443 @@
+"""Tactics to steps: one procedure for actions and targets, and a few steps before each choice."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from tablelaw.faults import Fault, Faults, Place, TablelawError, error
+from tablelaw.language.build import synthetic
+from tablelaw.language.build.assignments import check_value, formula_at
+from tablelaw.language.build.declarations import Declarations
+from tablelaw.language.build.fields import flag
+from tablelaw.language.build.rolls import declare_die
+from tablelaw.language.build.scope import Scope
+from tablelaw.language.build.synthetic import (
+    both,
+    branch,
+    compare,
+    follows,
+    is_somebody,
+    let,
+    local,
+    negated,
+)
+from tablelaw.language.formulas import tree
+from tablelaw.language.formulas.functions import Function, GroupFunction
+from tablelaw.language.formulas.tree import Call, Conditional, Formula, Trait, Variable
+from tablelaw.language.formulas.types import CHARACTER, WHOLE, YES_NO
+from tablelaw.language.program import steps
+from tablelaw.language.program.dice import Handful, RollName
+from tablelaw.language.program.fields import ACTOR, TARGET, Field
+from tablelaw.language.program.naming import look_up, new_name, one_of
+from tablelaw.language.program.steps import Act, Choose, Routine, Set, Step, Steps
+from tablelaw.language.program.tactics import Tactic, Tactics
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, is_blank
+from tablelaw.names import Names, fold, nearest
+
+OWN = "their own"
+_NEAR_MISS = 0.8
+
+_BEST_OF = {
+    GroupFunction.FIRST: None,
+    GroupFunction.WITH_HIGHEST: GroupFunction.HIGHEST,
+    GroupFunction.WITH_LOWEST: GroupFunction.LOWEST,
+}
+
+
+def own_tactics(encounter: Mapping) -> tuple[Mapping, ...]:
+    """Those that an encounter or an example writes out. They become part of its program."""
+    given = encounter.mapping("tactics")
+    found = (item for who, _ in given.entries for item in given.items(who.text))
+    return tuple(dict.fromkeys(item for item in found if isinstance(item, Mapping)))
+
+
+class TacticsBuilder:
+    def __init__(
+        self, declared: Mapping, own: Sequence[Mapping], declarations: Declarations, faults: Faults
+    ) -> None:
+        self._place = declared.place
+        self._faults = faults
+        self._in_use = synthetic.sheet_field("follows tactics", YES_NO, self._place)
+        self._target = synthetic.sheet_field("tactic for the target", WHOLE, self._place)
+        self._action = synthetic.sheet_field("tactic for the action", WHOLE, self._place)
+        self._choices = Names[Field]()
+        self._asked = Names[str]()
+        self._written: dict[Tactic, Mapping] = {}
+        self._named = Names[Tactic]()
+        for name, node in declared.entries:
+            with faults.collecting():
+                self._named[new_name(name)] = self._declare(
+                    new_name(name), as_mapping(node), name.place
+                )
+        self._own: dict[Node, Tactic] = {}
+        for lines in own:
+            with faults.collecting():
+                self._own[lines] = self._declare(OWN, lines, lines.place)
+        self._routine = TacticRoutine(declarations, self._place, faults) if self._written else None
+
+    def before_act(self, act: Act) -> Step:
+        if self._routine is None:
+            return act
+        place = act.place
+        (action, whom) = self._routine.routine.results
+        chosen = Variable("action", action.type)
+        picked = Variable("target", CHARACTER)
+        outputs = (steps.Output(action, chosen, False), steps.Output(whom, picked, False))
+        nothing = frozenset[Any]()
+        call = steps.Do(
+            place,
+            self._routine.routine,
+            act.actor,
+            act.target,
+            ((action, act.action),),
+            outputs,
+            nothing,
+            nothing,
+            nothing,
+        )
+        follows = Trait(YES_NO, place, self._in_use, act.actor)
+        tactical = replace(
+            act,
+            action=Conditional(
+                action.type, place, follows, synthetic.local(chosen, place), act.action
+            ),
+            target=Conditional(
+                CHARACTER, place, follows, synthetic.local(picked, place), act.target
+            ),
+        )
+        lets = (synthetic.let(chosen, action.default), synthetic.let(picked, whom.default))
+        plan = synthetic.branch(synthetic.both(synthetic.is_somebody(act.actor), follows), (call,))
+        return steps.WithTactics(place, (*lets, plan, tactical), act)
+
+    def before_choice(self, choose: Choose, scope: Scope) -> Step:
+        """In a tactic's answer, the choice's own name stands for the usual one."""
+        self._asked[choose.name] = choose.name
+        if (field := self._choices.get(choose.name)) is None:
+            return choose
+        place = choose.place
+        with_answer = scope.inner(choose.answer)
+        answer = synthetic.local(choose.answer, place)
+        usual = Variable("usual answer", choose.answer.type)
+        ways = []
+        for tactic, written in self._written.items():
+            if field in tactic.parts:
+                text = Names(
+                    (name.text, node) for name, node in written.mapping("choices").entries
+                )[choose.name]
+                value = _brought_into_range(check_value(text, with_answer, answer.type), choose)
+                is_followed = synthetic.follows(
+                    Trait(WHOLE, place, field, choose.by), tactic.number
+                )
+                keep = synthetic.branch(
+                    choose.allowed, (steps.Set(place, synthetic.local(usual, place), answer),)
+                )
+                ways.append(
+                    synthetic.branch(
+                        is_followed,
+                        (
+                            synthetic.let(choose.answer, synthetic.local(usual, place)),
+                            synthetic.let(choose.answer, value),
+                            keep,
+                        ),
+                    )
+                )
+        consider = synthetic.branch(synthetic.is_somebody(choose.by), tuple(ways))
+        tactical = replace(choose, default=synthetic.local(usual, place))
+        return steps.WithTactics(
+            place, (synthetic.let(usual, choose.default), consider, tactical), choose
+        )
+
+    def finish(self, actions: Names[Routine]) -> Tactics:
+        """Once every routine is built, so that all the choices are known."""
+        self._faults.add(self._unknown_choices())
+        fields = (self._in_use, self._target, self._action, *self._choices.values())
+        if self._routine is None:
+            return Tactics(self._named, self._own, self._in_use, (), None)
+        self._routine.build(self._written, self._target, self._action, actions)
+        fields += (self._routine.last_target,)
+        return Tactics(self._named, self._own, self._in_use, fields, self._routine.routine)
+
+    def _declare(self, name: str, written: Mapping, place: Place) -> Tactic:
+        parts = [self._target] * bool(written.get("target")) + [self._action] * bool(
+            written.get("actions")
+        )
+        for choice, answer in written.mapping("choices").entries:
+            if not is_blank(answer):
+                new = synthetic.sheet_field(f"tactic for {choice.text}", WHOLE, self._place)
+                parts.append(self._choices.setdefault(choice.text, new))
+        if not parts:
+            raise error(
+                place, "This tactic decides nothing. Give it 'target', 'actions' or 'choices'."
+            )
+        for key in ("ties", "keep_target"):
+            if (idle := written.get(key)) and self._target not in parts:
+                raise error(idle.place, f"'{key}' needs a 'target' in the same tactic.")
+        number = len(self._written) + 1
+        tactic = Tactic(
+            name,
+            written.text("about"),
+            number,
+            tuple(parts),
+            parts == [self._target],
+            fold(written.text("ties")) == "random",
+        )
+        self._written[tactic] = written
+        return tactic
+
+    def _unknown_choices(self) -> Iterator[Fault]:
+        """One that is like no other may belong to a house rule that is not in force just now."""
+        for written in self._written.values():
+            for name, _ in written.mapping("choices").entries:
+                if name.text in self._asked:
+                    continue
+                message = f"These rules have no choice called '{name.text}'"
+                if meant := nearest(name.text, self._asked, _NEAR_MISS):
+                    yield Fault(name.place, f"{message}. Did you mean '{meant}'?")
+                else:
+                    yield Fault(name.place, f"{message}, so this changes nothing.", "warning")
+
+
+def _brought_into_range(value: Formula, choose: Choose) -> Formula:
+    for function, bound in ((Function.MAX, choose.minimum), (Function.MIN, choose.maximum)):
+        if bound:
+            value = Call(WHOLE, value.place, function, (value, bound))
+    return value
+
+
+class TacticRoutine:
+    """It is called with the rules' usual action and target, which stand unless a tactic differs."""
+
+    def __init__(self, declarations: Declarations, place: Place, faults: Faults) -> None:
+        self._place = place
+        self._faults = faults
+        nobody = synthetic.nobody(place)
+        self.last_target = Field("last_target", CHARACTER, "state", place, nobody, hidden=True)
+        self._scope = Scope(declarations, extra_member=self.last_target).inner(ACTOR, TARGET)
+        actions = declarations.actions
+        first = tree.Constant(actions, place, declarations.vocabulary.blank(actions, place), "")
+        self._action = Field("action", actions, "results", place, first)
+        self._whom = Field("whom", CHARACTER, "results", place, nobody)
+        self._lot = RollName("lot for a tie", Variable("lot", WHOLE), Variable("drawn", YES_NO))
+        self._actor = local(ACTOR, place)
+        self._target = local(TARGET, place)
+        self._usual = local(Variable("usual target", CHARACTER), place)
+        results = Names((field.name, field) for field in (self._action, self._whom))
+        self.routine = Routine("tactics", place, fields=results, rolls=frozenset([self._lot]))
+
+    def build(
+        self,
+        tactics: dict[Tactic, Mapping],
+        for_target: Field,
+        for_action: Field,
+        actions: Names[Routine],
+    ) -> None:
+        place = self._place
+        targets: Steps = ()
+        candidates: Steps = ()
+        for tactic, written in tactics.items():
+            with self._faults.collecting():
+                if for_target in tactic.parts:
+                    targets = (
+                        branch(
+                            self._follows(for_target, tactic), self._pick_target(written), targets
+                        ),
+                    )
+                if for_action in tactic.parts:
+                    candidates = (
+                        branch(
+                            self._follows(for_action, tactic),
+                            self._pick_action(written, actions),
+                            candidates,
+                        ),
+                    )
+        remembered = tree.State(CHARACTER, place, self.last_target, self._actor)
+        self.routine.steps = (
+            let(self._usual.variable, self._target),
+            *targets,
+            Set(place, remembered, self._target, explained=False),
+            *candidates,
+            *self._spare_enemies(actions),
+            Set(place, local(self._whom, place), self._target, explained=False),
+        )
+
+    def _follows(self, part: Field, tactic: Tactic) -> Formula:
+        return follows(tree.Trait(WHOLE, self._place, part, self._actor), tactic.number)
+
+    def _has_use_for_the_fallen(self, written: Mapping) -> bool:
+        """Whether an action is taken when the target is out, as a finishing blow is."""
+        for entry in map(as_mapping, written.items("actions")):
+            with self._faults.collecting():
+                when = formula_at(entry, "when", self._scope, YES_NO)
+                if when and any(self._tests_of_out(when, frozenset([TARGET]))):
+                    return True
+        return False
+
+    def _pick_target(self, written: Mapping) -> Steps:
+        formula = self._scope.check(written.scalar("target"), CHARACTER)
+        takes_the_fallen = self._has_use_for_the_fallen(written)
+        ties = written.optional("ties")
+        if ties and one_of(ties, ("first", "random"), "way to break ties") == "random":
+            pick = self._at_random(formula, ties, takes_the_fallen)
+        else:
+            pick = self._aim_at(formula, takes_the_fallen)
+        if not flag(written, "keep_target"):
+            return pick
+        last = tree.State(CHARACTER, formula.place, self.last_target, self._actor)
+        keeps = both(self._is_enemy(last), negated(self._member(last, "out")))
+        return (branch(keeps, (Set(formula.place, self._target, last),), pick),)
+
+    def _aim_at(self, who: Formula, takes_the_fallen: bool = False) -> Steps:
+        """Where a formula finds nobody, the target stays as it is."""
+        found = local(Variable("target", CHARACTER), who.place)
+        aim = Set(who.place, self._target, found, explained=False)
+        counts = self._counts_as_found(found, who, takes_the_fallen)
+        return steps.Let(who.place, found.variable, who), branch(counts, (aim,))
+
+    def _counts_as_found(self, found: Formula, pick: Formula, takes_the_fallen: bool) -> Formula:
+        """An enemy who is out does not, unless the pick went by whether they are."""
+        if takes_the_fallen:
+            return is_somebody(found)
+        if isinstance(pick, tree.Conditional):
+            then = self._counts_as_found(found, pick.then, False)
+            otherwise = self._counts_as_found(found, pick.otherwise, False)
+            return tree.Conditional(YES_NO, pick.place, pick.test, then, otherwise)
+        if list(self._tests_of_out(pick, frozenset())):
+            return is_somebody(found)
+        has_fallen = both(self._is_enemy(found), self._member(found, "out"))
+        return both(is_somebody(found), negated(has_fallen))
+
+    def _tests_of_out(self, formula: Formula, candidates: frozenset[Variable]) -> Iterator[bool]:
+        """Only of a candidate for the target: True for each `out`, False for each `not out`."""
+
+        def is_candidate(who: Formula | None) -> bool:
+            return isinstance(who, tree.Local) and who.variable in candidates
+
+        match formula, self._member(self._actor, "out"):
+            case tree.State(variable=field, owner=who), tree.State(variable=out) if field is out:
+                yield from [True] * is_candidate(who)
+            case tree.Derived(formula=named, owner=who), tree.Derived() as rule if (
+                named is rule.formula
+            ):
+                yield from [True] * is_candidate(who)
+            case tree.Derived(formula=named, owner=who, arguments=arguments), _:
+                given = zip((tree.SELF, *named.parameters), (who, *arguments), strict=True)
+                passed_on = frozenset(name for name, value in given if is_candidate(value))
+                yield from self._tests_of_out(named.body, passed_on)
+            case tree.OverGroup(each=each), _ if formula.type is CHARACTER:
+                candidates |= {each}
+        is_negation = isinstance(formula, tree.Call) and formula.function is Function.NOT
+        for part in formula.parts:
+            yield from (found != is_negation for found in self._tests_of_out(part, candidates))
+
+    def _at_random(self, pick: Formula, blame: Scalar, takes_the_fallen: bool) -> Steps:
+        if not isinstance(pick, tree.OverGroup) or pick.function not in _BEST_OF:
+            raise error(
+                blame.place,
+                "For ties, 'target' must be first(...), with_lowest(...) or with_highest(...).",
+            )
+        place = pick.place
+        tied = pick
+        lets = list[steps.Step]()
+        if function := _BEST_OF[pick.function]:
+            best = Variable("best", pick.value.type)
+            lets.append(let(best, replace(pick, type=best.type, function=function)))
+            tied = replace(
+                pick, included=both(pick.included, compare(pick.value, "==", local(best, place)))
+            )
+        yes = tree.Constant(YES_NO, place, True, "yes")
+        many = local(Variable("tied", WHOLE), place)
+        one = synthetic.number(1, place)
+        lets.append(
+            let(many.variable, replace(tied, type=WHOLE, function=GroupFunction.COUNT, value=yes))
+        )
+        die = declare_die(Scalar("lot", place), Mapping((), place), self._scope.declarations)
+        lot = steps.Roll(
+            place,
+            self._lot,
+            self._actor,
+            (Handful(die, one, many, ()),),
+            one,
+            False,
+            by_the_rules=True,
+        )
+        drawn = local(self._lot.score, place)
+        draw = branch(compare(many, ">", one), (lot,), (Set(place, drawn, one, explained=False),))
+        nth = replace(tied, function=GroupFunction.NTH, value=drawn)
+        return (*lets, draw, *self._aim_at(nth, takes_the_fallen))
+
+    def _pick_action(self, written: Mapping, actions: Names[Routine]) -> Steps:
+        otherwise: Steps = ()
+        for entry in map(as_mapping, reversed(written.items("actions"))):
+            with self._faults.collecting():
+                action = look_up(entry.scalar("action"), actions, "action")
+                when = formula_at(entry, "when", self._scope, YES_NO)
+                whom = formula_at(entry, "target", self._scope, CHARACTER)
+                # An action that the rules would not offer a player is not open to a tactic either.
+                is_found = whom and self._counts_as_found(whom, whom, False)
+                tests = [*filter(None, (when, action.offered, is_found))]
+                if any(TARGET in test.reads for test in tests):
+                    tests.insert(0, is_somebody(self._target))
+                place = entry.place
+                take = (
+                    Set(place, local(self._action, place), self._word(action, place)),
+                    *(self._aim_at(whom) if whom else self._aim_to_suit(action)),
+                )
+                otherwise = (branch(both(*tests), take, otherwise),) if tests else take
+        return otherwise
+
+    def _aim_to_suit(self, action: Routine) -> Steps:
+        """The usual target was picked for the usual action, which may be of another kind."""
+        place = self._place
+        target = self._target
+        usual = self._usual
+        if action.targets == "nobody":
+            return ()
+        if action.targets == "ally":
+            ally = tree.Conditional(CHARACTER, place, self._is_ally(usual), usual, self._actor)
+            return (branch(negated(self._is_ally(target)), self._aim_at(ally)),)
+        foe = local(Variable("foe", CHARACTER), place)
+        stands = both(self._is_enemy(foe), negated(self._member(foe, "out")))
+        yes = tree.Constant(YES_NO, place, True, "yes")
+        group = tree.Group("enemies", self._actor, negated(self._member(foe, "out")))
+        first = tree.OverGroup(
+            CHARACTER, place, GroupFunction.FIRST, foe.variable, stands, yes, group
+        )
+        suits = self._is_enemy(target) if action.targets == "enemy" else is_somebody(target)
+        return (branch(both(compare(target, "==", usual), negated(suits)), self._aim_at(first)),)
+
+    def _spare_enemies(self, actions: Names[Routine]) -> Steps:
+        """A healer who also has a tactic for picking enemies still heals whom the rules pick."""
+        place = self._place
+        chosen = local(self._action, self._place)
+        back = (Set(place, self._target, self._usual),)
+        return tuple(
+            branch(
+                both(
+                    compare(chosen, "==", self._word(action, place)), self._is_enemy(self._target)
+                ),
+                back,
+            )
+            for action in actions.values()
+            if action.targets == "ally"
+        )
+
+    def _word(self, action: Routine, place: Place) -> Formula:
+        word = self._scope.word(action.name, place, self._action.type)
+        assert word is not None
+        return word
+
+    def _is_enemy(self, who: Formula) -> Formula:
+        return self._by_side(who, "!=")
+
+    def _is_ally(self, who: Formula) -> Formula:
+        return self._by_side(who, "==")
+
+    def _by_side(self, who: Formula, operator: tree.ComparisonOperator) -> Formula:
+        theirs = self._member(who, "side")
+        own = self._member(self._actor, "side")
+        return both(is_somebody(who), compare(theirs, operator, own))
+
+    def _member(self, who: Formula, name: str) -> Formula:
+        if (found := self._scope.member(who, name, who.place)) is None:
+            raise TablelawError  # The rules have been told that they need it.
+        return found

@@ -1,0 +1,1 @@
+"""Formulas: from text to a typed tree, and back."""

@@ -1,0 +1,296 @@
+"""A checked formula: every name is resolved and every part has a type.
+
+Words, characters, sides and catalogue entries are all held as small whole numbers, so that a
+value for many worlds at once is one array.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+from tablelaw.faults import Place
+from tablelaw.language.formulas.functions import Function, GroupFunction
+from tablelaw.language.formulas.types import CHARACTER, SIDE, WHOLE, YES_NO, Type
+
+Value: TypeAlias = int | bool | Fraction
+
+ArithmeticOperator: TypeAlias = Literal["+", "-", "*", "/"]
+ComparisonOperator: TypeAlias = Literal["==", "!=", "<", "<=", ">", ">="]
+
+
+@dataclass(eq=False)
+class Variable:
+    """Anything that has a name and holds a value. Two of one name are still two variables."""
+
+    name: str
+    type: Type
+
+    @property
+    def depth(self) -> int:
+        """How deep a formula may have to be worked out in order to read it."""
+        return 0
+
+
+SELF = Variable("self", CHARACTER)
+"""The character whom a named formula is about."""
+OWN_SIDE = Variable("side", SIDE)
+LIST_POSITION = Variable("list_position", WHOLE)
+GROUP = Variable("group", WHOLE)
+"""The fields that every sheet has. Those whom one `count` made have the same group."""
+LOOKS_AHEAD = Variable("pending", YES_NO)
+"""Stands among a formula's `reads` when it asks for a pending value."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    about: str
+    key_type: Type
+    value_type: Type
+    rows: tuple[tuple[int, Value], ...]
+    """Sorted by key."""
+    house_rules: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class NamedFormula:
+    name: str
+    about: str
+    body: Formula
+    house_rules: tuple[str, ...]
+    parameters: tuple[Variable, ...] = ()
+    overridden_by: str = ""
+    """The house rule whose formula of the same name builds on this one."""
+
+    @property
+    def is_about_a_character(self) -> bool:
+        return SELF in self.body.reads
+
+    @property
+    def passes_on(self) -> Trait | State | Derived | None:
+        """The field or formula that it merely repeats, to give house rules a place to change."""
+        body = self.body
+        if isinstance(body, Trait | State | Derived) and not self.house_rules:
+            return body if len(body.parts) == 1 and is_variable(body.owner, SELF) else None
+        return None
+
+
+@dataclass(frozen=True, eq=False)
+class FormulaNode:
+    """What the members of `Formula` have in common."""
+
+    type: Type
+    place: Place
+
+    @cached_property
+    def parts(self) -> tuple[Formula, ...]:
+        return tuple(formulas_in(getattr(self, field.name) for field in fields(self)))
+
+    @cached_property
+    def reads(self) -> frozenset[Variable]:
+        """Every variable that the value depends on, through named formulas too."""
+        found = frozenset[Variable]().union(*(part.reads for part in self.parts))
+        match self:
+            case Reference(variable=variable):
+                return found | {variable}
+            case Derived(formula=formula):
+                return found | (formula.body.reads - {SELF, *formula.parameters})
+            case Pending():
+                return found | {LOOKS_AHEAD}
+            case OverGroup(each=each):
+                return found - {each}
+        return found
+
+    @cached_property
+    def size(self) -> int:
+        """The number of parts with every named formula written out."""
+        return 1 + sum(part.size for part in self._expanded_parts)
+
+    @cached_property
+    def depth(self) -> int:
+        """How many parts lie one inside another, with every named formula written out."""
+        own = self.variable.depth if isinstance(self, Trait) else 0
+        return 1 + max((own, *(part.depth for part in self._expanded_parts)))
+
+    @cached_property
+    def group_depth(self) -> int:
+        """How many groups lie one inside another."""
+        inner = max((part.group_depth for part in self._expanded_parts), default=0)
+        return inner + isinstance(self, OverGroup)
+
+    @property
+    def _expanded_parts(self) -> tuple[Formula, ...]:
+        return (*self.parts, self.formula.body) if isinstance(self, Derived) else self.parts
+
+
+def formulas_in(values: Iterable[object]) -> Iterator[Formula]:
+    for value in values:
+        if isinstance(value, Formula):
+            yield value
+        elif isinstance(value, tuple):
+            yield from formulas_in(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Constant(FormulaNode):
+    value: Value
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Reference(FormulaNode):
+    variable: Variable
+
+
+@dataclass(frozen=True, eq=False)
+class Local(Reference):
+    """A value of the running action, or the character of a group."""
+
+
+@dataclass(frozen=True, eq=False)
+class Fact(Reference):
+    """A setting or a scene fact."""
+
+
+@dataclass(frozen=True, eq=False)
+class Trait(Reference):
+    """A field of a sheet, or a column of a catalogue entry."""
+
+    owner: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class State(Reference):
+    owner: Formula | None
+    """None for the state of the whole fight."""
+
+
+@dataclass(frozen=True, eq=False)
+class Derived(FormulaNode):
+    formula: NamedFormula
+    owner: Formula | None
+    arguments: tuple[Formula, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class NamedByWord(FormulaNode):
+    """`owner.(word)`, with the field that each possible word names."""
+
+    word: Formula
+    fields: tuple[tuple[int, Formula], ...]
+
+    @property
+    def owner(self) -> Formula | None:
+        owned = (field for _, field in self.fields if isinstance(field, Trait | State | Derived))
+        return next((field.owner for field in owned if field.owner), None)
+
+
+@dataclass(frozen=True, eq=False)
+class Lookup(FormulaNode):
+    table: Table
+    key: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class Arithmetic(FormulaNode):
+    first: Formula
+    rest: tuple[tuple[ArithmeticOperator, Formula], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Relation(FormulaNode):
+    operator: ComparisonOperator
+    left: Formula
+    right: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class Logic(FormulaNode):
+    operator: Literal["and", "or"]
+    operands: tuple[Formula, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Conditional(FormulaNode):
+    test: Formula
+    then: Formula
+    otherwise: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class Call(FormulaNode):
+    function: Function
+    arguments: tuple[Formula, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class SideNumbered(FormulaNode):
+    """`side(1)`."""
+
+    number: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class Showing(FormulaNode):
+    """How many faces of a roll's kept dice are from `lowest` to `highest`."""
+
+    hand: Local
+    lowest: Formula
+    highest: Formula | None
+    """None for just the one face."""
+
+
+@dataclass(frozen=True, eq=False)
+class NthDie(FormulaNode):
+    """What the kept die of this rank shows, or 0 if there is none."""
+
+    hand: Local
+    rank: Formula
+    from_lowest: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Pending(FormulaNode):
+    inner: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """A group as it was written, for showing it. Running needs only the test made from it."""
+
+    kind: Literal["everyone", "enemies", "allies", "side"] = "everyone"
+    of: Formula | None = None
+    """The character whose enemies or allies these are, or the side."""
+    where: Formula | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class OverGroup(FormulaNode):
+    function: GroupFunction
+    each: Variable
+    included: Formula
+    """Whether `each` is in the group and passes its `where`."""
+    value: Formula
+    group: Group
+    numbers: tuple[Formula, Formula] | None = None
+    """The first and last of a range, for a group of numbers and not of characters."""
+
+
+Formula: TypeAlias = (
+    Constant | Local | Fact | Trait | State | Derived | NamedByWord | Lookup | Arithmetic
+    | Relation | Logic | Conditional | Call | SideNumbered | Pending | OverGroup
+    | Showing | NthDie
+)  # fmt: skip
+"""Closed: whatever walks a formula ends in `assert_never`, so mypy finds a forgotten kind."""
+
+
+def is_variable(formula: Formula | None, variable: Variable) -> bool:
+    return isinstance(formula, Local) and formula.variable is variable
+
+
+def is_constant(formula: Formula, value: Value) -> bool:
+    return isinstance(formula, Constant) and formula.value == value

@@ -1,0 +1,1 @@
+"""The checked program, which everything else reads."""

@@ -1,0 +1,116 @@
+"""Who fights, and the settings and facts that they fight under."""
+
+from dataclasses import dataclass, field
+
+from tablelaw.faults import Fault, Place, error
+from tablelaw.language.formulas.tree import Value
+from tablelaw.language.formulas.types import CHARACTER, WordList
+from tablelaw.language.program.fields import Field
+from tablelaw.language.program.model import Program
+from tablelaw.language.program.steps import Routine
+from tablelaw.language.program.tactics import Breadth, GivenTactic
+from tablelaw.language.program.vocabulary import Vocabulary
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar
+from tablelaw.language.reading.scalars import listed_words
+from tablelaw.names import Names
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledEntry(Mapping):
+    """The columns of a character's own catalogue entry, with what their sheet calls it."""
+
+    label: str
+
+
+@dataclass(frozen=True)
+class Character:
+    name: str
+    side: int
+    sheet: Mapping
+    """What was given, under the fields' own names, in a form that needs no other file."""
+    place: Place
+    group: int
+    """Shared by all that one `count` made: the place in the list, from 1, of the first of them."""
+    given: dict[Field, Value] = field(default_factory=dict)
+    others: dict[str, Node] = field(default_factory=dict)
+    """What was given under names that no rule in force knows, such as a column of notes."""
+
+    def own_words(self, of: Field, value: Value, vocabulary: Vocabulary) -> str:
+        """As typed, where the value drops it: an entry's label, or a list with unknown words."""
+        given = self.sheet.get(of.name) if self.given.get(of) == value else None
+        if isinstance(given, LabelledEntry):
+            return given.label
+        if given is None or isinstance(given, Mapping) or not isinstance(of.type, WordList):
+            return ""
+        known = vocabulary.catalogues[of.type.catalogue].fields
+        if all(word.text in known for word in listed_words(given)):
+            return ""
+        return ", ".join(each.text.strip() for each in self.sheet.scalars(of.name))
+
+
+@dataclass(frozen=True, eq=False)
+class CheckedEncounter:
+    program: Program
+    vocabulary: Vocabulary
+    characters: tuple[Character, ...]
+    facts: dict[Field, Value]
+    """Every setting and scene fact."""
+    options: dict[Field, Value] = field(default_factory=dict)
+    """Options that are set whenever their action is taken."""
+    warnings: tuple[Fault, ...] = ()
+    tactics: tuple[GivenTactic, ...] = ()
+
+    def options_for(self, action: Routine, chosen: Mapping | None = None) -> dict[Field, Value]:
+        if not self.options and not chosen:
+            return {}
+        known = Names((option.name, option) for option in action.options)
+        given = {
+            option: self.options[option] for option in action.options if option in self.options
+        }
+        return given | (self.vocabulary.read_fields(chosen, known, "option") if chosen else {})
+
+    def tactics_of(self, character: Character) -> dict[Field, GivenTactic]:
+        """For each part, the narrowest that reaches them, and of those the last given."""
+        stem = stem_and_number(character.name)[0]
+        side = self.vocabulary.sides[character.side]
+        # A sweep of counts can make a group of a lone character, who keeps their tactics.
+        own = (
+            (character.name, stem) if stem not in self.vocabulary.characters else (character.name,)
+        )
+        called = {Breadth.SIDE: (side,), Breadth.GROUP: (stem,), Breadth.CHARACTER: own}
+        reaching = [
+            tactic
+            for tactic in self.tactics
+            if tactic.who in called.get(tactic.breadth, (tactic.who,))
+        ]
+        return {
+            part: given
+            for given in sorted(reaching, key=lambda tactic: tactic.breadth)
+            for part in given.tactic.parts
+        }
+
+    def tactics_in_force(self) -> dict[str, tuple[str, ...]]:
+        """Whoever was given any, and those of them that no other has wholly replaced."""
+        followed = {
+            tactic
+            for character in self.characters
+            for tactic in self.tactics_of(character).values()
+        }
+        found: dict[str, tuple[str, ...]] = {}
+        for given in sorted(
+            followed, key=lambda tactic: (tactic.breadth, self.tactics.index(tactic))
+        ):
+            found[given.who] = (*found.get(given.who, ()), given.tactic.name)
+        return found
+
+    def index_of(self, name: Scalar) -> int:
+        index = int(self.vocabulary.read(name, CHARACTER, "A character"))
+        if index < 0:
+            raise error(name.place, "Name one of the characters.")
+        return index
+
+
+def stem_and_number(name: str) -> tuple[str, int]:
+    """The number is 0 for a name that a `count` could not have made."""
+    stem, _, number = name.rpartition(" ")
+    return (stem, int(number)) if stem and number.isdecimal() else (name, 0)

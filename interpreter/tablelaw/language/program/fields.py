@@ -1,0 +1,45 @@
+"""Declared variables: settings, the sheet, state, and an action's own values."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from tablelaw.faults import Place
+from tablelaw.language.formulas.tree import Formula, Value, Variable
+from tablelaw.language.formulas.types import CHARACTER, SIDE
+
+ACTOR = Variable("actor", CHARACTER)
+TARGET = Variable("target", CHARACTER)
+
+STATE_SECTIONS = ("state", "fight_state")
+
+Merge = Literal["add", "max", "any", "last"]
+
+
+@dataclass(eq=False)
+class Field(Variable):
+    """A declared variable."""
+
+    section: str
+    """The key that it was declared under, such as `sheet` or `results`."""
+    place: Place
+    default: Formula
+    about: str = ""
+    required: bool = False
+    minimum: Value | None = None
+    maximum: Value | None = None
+    deferred: Merge | None = None
+    hidden: bool = False
+    house_rules: tuple[str, ...] = ()
+
+    @property
+    def names_someone(self) -> bool:
+        """Such a value means nothing in another fight."""
+        return self.type in (CHARACTER, SIDE)
+
+    @property
+    def depth(self) -> int:
+        return 2 + self.default.depth
+
+
+def is_state(variable: Variable) -> bool:
+    return isinstance(variable, Field) and variable.section in STATE_SECTIONS

@@ -1,0 +1,43 @@
+"""One house rule, and how it stands to the others."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from tablelaw.faults import Place
+from tablelaw.language.program.naming import short_text
+from tablelaw.language.reading.document import Document
+from tablelaw.language.reading.files import YAML_SUFFIXES
+from tablelaw.language.reading.nodes import Scalar
+from tablelaw.names import fold
+
+
+@dataclass(frozen=True, eq=False)
+class HouseRule:
+    document: Document
+
+    @property
+    def name(self) -> str:
+        return short_text(self.document.root.optional("house_rule"))
+
+    @property
+    def alternative(self) -> Scalar | None:
+        return self.document.root.optional("alternative")
+
+    def is_called(self, reference: str) -> bool:
+        """By its own name or by its file's."""
+        named = PurePath(reference.strip())
+        wanted = fold(named.stem if named.suffix.lower() in YAML_SUFFIXES else reference)
+        return wanted in (fold(self.name), fold(PurePath(self.document.source.name).stem))
+
+    def is_alternative_to(self, other: "HouseRule") -> bool:
+        mine = self.alternative
+        theirs = other.alternative
+        return mine is not None and theirs is not None and fold(mine.text) == fold(theirs.text)
+
+    def overrides(self, other: "HouseRule") -> bool:
+        return any(other.is_called(name.text) for name in self.document.root.scalars("overrides"))
+
+
+def rule_at(place: Place, rules: Iterable[HouseRule]) -> HouseRule | None:
+    return next((rule for rule in rules if rule.document.source is place.source), None)

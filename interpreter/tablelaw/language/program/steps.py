@@ -1,0 +1,414 @@
+"""The kinds of step. `run/interpreter.py` says what each one does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Literal, TypeAlias, assert_never
+
+from tablelaw import limits
+from tablelaw.faults import Place
+from tablelaw.language.formulas.tree import (
+    Arithmetic,
+    Formula,
+    Group,
+    Local,
+    State,
+    Variable,
+    formulas_in,
+)
+from tablelaw.language.program.dice import Handful, RollName
+from tablelaw.language.program.fields import Field
+from tablelaw.names import Names
+
+Ending = Literal["victory", "draw", "stalemate"]
+Targets = Literal["enemy", "ally", "anyone", "nobody"]
+Verb: TypeAlias = Literal[
+    "replace", "remove", "before", "after", "before_roll", "after_roll", "replace_roll"
+]
+Template: TypeAlias = tuple[str | Formula, ...]
+
+_USUAL_NAME = 20
+"""The letters that a formula in a line of the log is taken to come to."""
+
+
+@dataclass(frozen=True, eq=False)
+class StepNode:
+    """What the members of `Step` have in common."""
+
+    place: Place
+
+    @cached_property
+    def formulas(self) -> tuple[Formula, ...]:
+        """Its own, without those of the steps inside it."""
+        return tuple(formulas_in(getattr(self, each.name) for each in fields(self)))
+
+    @cached_property
+    def only_speaks(self) -> bool:
+        """Whether all that it can do is write to the log."""
+        if isinstance(self, Branch | ForEach | Named | Changed):
+            return all(step.only_speaks for block in blocks_in(self) for step in block)
+        return isinstance(self, Say)
+
+    @cached_property
+    def cost(self) -> int:
+        """How many steps it counts as, so that a loop of huge steps is stopped as soon as any."""
+        parts = sum(formula.size for formula in self.formulas)
+        if isinstance(self, Say):
+            parts += sum(
+                len(formula) if isinstance(formula, str) else _USUAL_NAME for formula in self.text
+            )
+        return 1 + parts // limits.PARTS_IN_A_STEP
+
+
+@dataclass(frozen=True, eq=False)
+class Let(StepNode):
+    variable: Variable
+    value: Formula
+    explained: bool = True
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """A line of `set` or `add` as it was written, for showing the rules."""
+
+    target: Formula
+    value: Formula
+    adds: bool
+    at_once: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Set(StepNode):
+    target: Local | State
+    value: Formula
+    at_once: bool = False
+    explained: bool = True
+    verb: Literal["set", "add", "choose"] = "set"
+    """How it was written. With `add`, `value` is the target plus what is added."""
+
+    @property
+    def written(self) -> Assignment:
+        if self.verb == "add" and isinstance(self.value, Arithmetic):
+            return Assignment(self.target, self.value.rest[0][1], True, self.at_once)
+        return Assignment(self.target, self.value, False, self.at_once)
+
+
+@dataclass(frozen=True, eq=False)
+class Roll(StepNode):
+    name: RollName
+    by: Formula
+    handfuls: tuple[Handful, ...]
+    keep: Formula
+    keeps_lowest: bool
+    by_the_rules: bool = False
+    """A lot that no person is asked to throw, and that the log leaves out."""
+
+
+@dataclass(frozen=True, eq=False)
+class HookedRoll(StepNode):
+    """A roll with what house rules hook onto it, all of which a shared roll does only once."""
+
+    name: RollName
+    steps: Steps
+    written: Roll
+    """The roll among its steps reads the numbers that the hooks can change. This one does not."""
+
+
+@dataclass(frozen=True, eq=False)
+class Score(StepNode):
+    """A number in place of a roll. No faces show."""
+
+    name: RollName
+    by: Formula
+    value: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class Branch(StepNode):
+    test: Formula
+    then: Steps
+    otherwise: Steps = ()
+    explained: bool = True
+    written: Assignment | None = None
+    """`target.(word): value` becomes a branch for each word."""
+
+
+@dataclass(frozen=True, eq=False)
+class ForEach(StepNode):
+    each: Variable
+    included: Formula
+    highest_first: Formula | None
+    steps: Steps
+    group: Group
+
+
+@dataclass(frozen=True, eq=False)
+class Repeat(StepNode):
+    until: Formula | None
+    times: Formula | None
+    steps: Steps
+
+
+@dataclass(frozen=True, eq=False)
+class AnswerDisplay:
+    """How a person is shown each answer to a choice. Running the step reads none of it."""
+
+    offered: Formula | None = None
+    hint: Template = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Choose(StepNode):
+    name: str
+    answer: Variable
+    by: Formula
+    question: Template
+    default: Formula
+    allowed: Formula
+    """Whether `answer` is one that may be given."""
+    minimum: Formula | None
+    maximum: Formula | None
+    group: Group
+    display: AnswerDisplay = field(default_factory=AnswerDisplay)
+
+
+@dataclass(frozen=True, eq=False)
+class Output:
+    """Where a caller keeps one result of a call."""
+
+    result: Field
+    variable: Variable
+    is_new: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Do(StepNode):
+    routine: Routine
+    actor: Formula
+    target: Formula
+    inputs: tuple[tuple[Field, Formula], ...]
+    outputs: tuple[Output, ...]
+    skip: frozenset[str]
+    same_rolls: frozenset[RollName]
+    at_once: frozenset[str]
+    same_options: frozenset[Field] = frozenset()
+    """The inputs that are the caller's own options."""
+
+
+@dataclass(frozen=True, eq=False)
+class Act(StepNode):
+    actor: Formula
+    action: Formula
+    target: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class WithTactics(StepNode):
+    """Steps that find a tactic's answer, and last the question with that as its default."""
+
+    steps: Steps
+    usual: Act | Choose
+    """The question as it was written, for showing the rules."""
+
+
+@dataclass(frozen=True, eq=False)
+class Tally(StepNode):
+    name: str
+    who: Formula
+    amount: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class Say(StepNode):
+    text: Template
+
+
+@dataclass(frozen=True, eq=False)
+class Stop(StepNode):
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Stoppable(StepNode):
+    """All that `stop` leaves, in a routine that has steps hooked on after it."""
+
+    steps: Steps
+
+
+@dataclass(frozen=True, eq=False)
+class Redo(StepNode):
+    steps: Steps
+    rolls: tuple[RollName, ...]
+    """Those of its steps. They are made afresh even if a caller shares them."""
+
+
+@dataclass(frozen=True, eq=False)
+class Refuse(StepNode):
+    reason: Template
+
+
+@dataclass(frozen=True, eq=False)
+class Settle(StepNode):
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class End(StepNode):
+    ending: Ending
+    winner: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class Named(StepNode):
+    name: str
+    title: str
+    about: str
+    when: Formula | None
+    steps: Steps
+
+
+@dataclass(frozen=True, eq=False)
+class Changed(StepNode):
+    """What one house rule put before, after, or in the place of a named step."""
+
+    house_rule: str
+    verb: Verb
+    target: str
+    steps: Steps
+
+
+Step: TypeAlias = (
+    Let | Set | Roll | Branch | ForEach | Repeat | Choose | Do | Act | Say | Stop | Stoppable
+    | Redo | Refuse | Settle | End | Named | Changed | HookedRoll | Score | WithTactics | Tally
+)  # fmt: skip
+"""Closed: whatever walks the steps ends in `assert_never`, so mypy finds a forgotten kind."""
+Steps: TypeAlias = tuple[Step, ...]
+
+
+@dataclass(eq=False)
+class Routine:
+    """An action, a procedure, or one of the fight's step lists."""
+
+    name: str
+    place: Place
+    about: str = ""
+    targets: Targets = "nobody"
+    can_target: Formula | None = None
+    """Of the actor and a target: whether they are of the kind that `targets` says."""
+    offered: Formula | None = None
+    """Of the actor: whether the action is worth offering. Running it does not test this."""
+    whole_sides: bool = False
+    """The actor and the target only stand for their sides."""
+    fields: Names[Field] = field(default_factory=Names)
+    tallies: dict[str, Formula] = field(default_factory=dict)
+    """Counted each time that it has run, for its actor."""
+    steps: Steps = ()
+    rolls: frozenset[RollName] = frozenset()
+    withdrawn: set[Field] = field(default_factory=set)
+    """Results that it no longer reports. A caller can still use them."""
+
+    @property
+    def options(self) -> list[Field]:
+        return [each for each in self.fields.values() if each.section == "options"]
+
+    @property
+    def handed_back(self) -> list[Field]:
+        return [each for each in self.fields.values() if each.section == "results"]
+
+    @property
+    def results(self) -> list[Field]:
+        return [each for each in self.handed_back if each not in self.withdrawn]
+
+
+def blocks_in(step: Step) -> tuple[Steps, ...]:
+    match step:
+        case Branch(then=then, otherwise=otherwise):
+            return then, otherwise
+        case (
+            ForEach()
+            | Repeat()
+            | Named()
+            | Changed()
+            | Redo()
+            | Stoppable()
+            | HookedRoll()
+            | WithTactics()
+        ):
+            return (step.steps,)
+        case (
+            Let()
+            | Set()
+            | Roll()
+            | Score()
+            | Choose()
+            | Do()
+            | Act()
+            | Say()
+            | Stop()
+            | Refuse()
+            | Settle()
+            | Tally()
+            | End()
+        ):
+            return ()
+        case _:
+            assert_never(step)
+
+
+def formulas_read_by(step: Step) -> tuple[Formula, ...]:
+    """What it works out. A `set` step only names its target."""
+    return (step.value, *step.target.parts) if isinstance(step, Set) else step.formulas
+
+
+def values_written_by(step: Step) -> tuple[Variable, ...]:
+    """The values of the running routine that it makes or changes, which state is not among."""
+    match step:
+        case Let(variable=made) | Choose(answer=made) | ForEach(each=made):
+            return (made,)
+        case Set(target=target):
+            return (target.variable,) if isinstance(target, Local) else ()
+        case Roll(name=name) | Score(name=name):
+            return name.variables
+        case Do(outputs=outputs, same_rolls=rolls):
+            shared = (variable for roll in rolls for variable in roll.variables)
+            return (*(output.variable for output in outputs), *shared)
+        case Redo(rolls=again):
+            return tuple(roll.made for roll in again)
+        case (
+            Branch()
+            | Repeat()
+            | Named()
+            | Changed()
+            | Stoppable()
+            | HookedRoll()
+            | WithTactics()
+            | Act()
+            | Say()
+            | Stop()
+            | Refuse()
+            | Settle()
+            | Tally()
+            | End()
+        ):
+            return ()
+        case _:
+            assert_never(step)
+
+
+def walk(steps: Iterable[Step]) -> Iterator[Step]:
+    """Each step and those inside it, without following calls."""
+    for step in steps:
+        yield step
+        for block in blocks_in(step):
+            yield from walk(block)
+
+
+def routines_reached(routines: list[Routine]) -> list[Routine]:
+    """These, and all that they call."""
+    reached = list(routines)
+    for routine in reached:
+        called = (do.routine for do in walk(routine.steps) if isinstance(do, Do))
+        reached += (fromkey for fromkey in dict.fromkeys(called) if fromkey not in reached)
+    return reached

@@ -1,0 +1,60 @@
+"""How characters decide when nobody chooses for them.
+
+Every tactic is built into the program. Which one a character follows is a number on their sheet,
+so trying other tactics needs no other program.
+"""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from tablelaw.language.program.fields import Field
+from tablelaw.language.program.steps import Routine
+from tablelaw.language.reading.nodes import Node
+from tablelaw.names import Names
+
+EVERYONE = "everyone"
+
+
+@dataclass(frozen=True, eq=False)
+class Tactic:
+    name: str
+    about: str
+    number: int
+    parts: tuple[Field, ...]
+    """For each thing that it decides, the field that holds its number: the target, the action or
+    one choice."""
+    picks_target: bool
+    """Whether that is all that it does."""
+    picks_at_random: bool
+    """Whether it breaks ties by lot, so that the order of the list does not matter."""
+
+
+@dataclass(frozen=True)
+class Tactics:
+    named: Names[Tactic]
+    own: dict[Node, Tactic]
+    """Those that one encounter writes out."""
+    in_use: Field
+    """Set for everyone, if anyone has a tactic. Otherwise a fight takes no step for them."""
+    fields: tuple[Field, ...]
+    """All that is stored for them. No file can give these."""
+    routine: Routine | None
+    """Picks the action and the target."""
+
+
+class Breadth(IntEnum):
+    """The later wins over the earlier."""
+
+    EVERYONE = 0
+    SIDE = 1
+    GROUP = 2
+    CHARACTER = 3
+
+
+@dataclass(frozen=True)
+class GivenTactic:
+    who: str
+    breadth: Breadth
+    tactic: Tactic
+    written: Node
+    """Its name, or its lines."""

@@ -1,0 +1,259 @@
+"""The things that a value can name, and the way from text to a value and back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
+
+from tablelaw import limits
+from tablelaw.faults import Faults, Place, error
+from tablelaw.language.formulas.tree import Constant, Value
+from tablelaw.language.formulas.types import (
+    CHARACTER,
+    DECIMAL,
+    NOBODY,
+    SIDE,
+    WHOLE,
+    YES_NO,
+    Entry,
+    Type,
+    WordList,
+    Words,
+)
+from tablelaw.language.program.fields import Field
+from tablelaw.language.program.naming import look_up
+from tablelaw.language.reading import scalars
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_scalar, is_blank
+from tablelaw.language.reading.scalars import listed_words
+from tablelaw.limits import Allowance
+from tablelaw.names import Names, fold, listed, nearest, suggestion
+
+Plain: TypeAlias = int | bool | float | str | None
+"""A value as JSON holds it."""
+
+_EMPTY_LIST = "none"
+_SLIP_IN_A_LIST = 0.88
+_TOO_MANY_CELLS = (
+    f"With every column of every entry, the catalogues pass the limit of {limits.FILE_VALUES:,} "
+    "values here. Use fewer columns or entries."
+)
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    name: str
+    about: str
+    fields: Names[Field]
+    named: Names[int] = field(default_factory=Names)
+    rows: list[dict[Field, Value]] = field(default_factory=list)
+    """The named entries, and after them any that were written out in place."""
+    row_names: dict[int, str] = field(default_factory=dict)
+    written_out: dict[tuple[Value, ...], int] = field(default_factory=dict)
+    """The rows with no name, by their columns."""
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    words: Names[int] = field(default_factory=Names)
+    lists: Names[Words] = field(default_factory=Names)
+    catalogues: Names[Catalogue] = field(default_factory=Names)
+    sides: tuple[str, ...] = ()
+    characters: tuple[str, ...] = ()
+    holders: Names[list[Type]] = field(default_factory=Names)
+    """The declared lists and catalogues that each word or entry is in."""
+    warnings: Faults = field(default_factory=Faults)
+    """About what has been read."""
+    _spellings: list[str] = field(default_factory=list)
+    _cells: Allowance = field(
+        default_factory=lambda: Allowance(limits.FILE_VALUES, _TOO_MANY_CELLS)
+    )
+
+    def learn(self, words: Sequence[str]) -> Words:
+        for word in words:
+            if word not in self.words:
+                self.words[word] = len(self._spellings)
+                self._spellings.append(word)
+        return Words(tuple(dict.fromkeys(map(self.words.spelling, words))))
+
+    def add_list(self, name: str, words: Sequence[str]) -> None:
+        self.lists[name] = self.learn(words)
+        for word in self.lists[name].words:
+            self.holders.setdefault(word, []).append(self.lists[name])
+
+    def add_word_list(self, name: str, words: Sequence[str], place: Place) -> WordList:
+        """The type of a field that holds any of these words."""
+        no = Constant(YES_NO, place, False, "no")
+        columns = (Field(word, YES_NO, "fields", place, no) for word in self.learn(words).words)
+        catalogue = Catalogue(
+            f"{name}.list", "", Names((column.name, column) for column in columns)
+        )
+        self.catalogues[catalogue.name] = catalogue
+        self.add_entry(catalogue, Mapping((), place))
+        return WordList(catalogue.name)
+
+    def add_named_entry(self, catalogue: Catalogue, name: str, columns: Mapping) -> None:
+        self.holders.setdefault(name, []).append(Entry(catalogue.name))
+        catalogue.named[name] = 0  # Its name is known even if its columns have a fault.
+        catalogue.rows.append(self._row(catalogue, columns))
+        catalogue.named[name] = row = len(catalogue.rows) - 1
+        catalogue.row_names[row] = name
+
+    def peopled(self, sides: Sequence[str], characters: Sequence[str]) -> "Vocabulary":
+        """A copy for one encounter, which may write out catalogue entries of its own."""
+        own = Names(
+            (
+                name,
+                replace(catalogue, rows=[*catalogue.rows], written_out=dict(catalogue.written_out)),
+            )
+            for name, catalogue in self.catalogues.items()
+        )
+        copy = replace(self, catalogues=own, warnings=Faults(), _cells=replace(self._cells))
+        return replace(copy, sides=tuple(sides), characters=tuple(characters))
+
+    def choices(self, of_type: Type) -> Sequence[str]:
+        match of_type:
+            case Words(words=words):
+                return words
+            case Entry(catalogue=name):
+                return list(self.catalogues[name].named)
+        return {SIDE: self.sides, CHARACTER: self.characters}.get(of_type, ())
+
+    def code(self, name: str, of_type: Type) -> int | None:
+        """The number that stands for a word, an entry, a side or a character."""
+        if isinstance(of_type, Entry):
+            return self.catalogues[of_type.catalogue].named.get(name)
+        if isinstance(of_type, Words):
+            is_listed = name in self.words and self.words.spelling(name) in of_type.as_set
+            return self.words[name] if is_listed else None
+        names = self.choices(of_type)
+        if name in names:
+            return names.index(name)
+        alike = [index for index, other in enumerate(names) if fold(other) == fold(name)]
+        return alike[0] if len(alike) == 1 else NOBODY if fold(name) == "nobody" else None
+
+    def blank(self, of_type: Type, place: Place) -> Value:
+        """What a field holds when it has no default."""
+        if isinstance(of_type, Words):
+            return self.words[of_type.words[0]]
+        if isinstance(of_type, Entry) and not self.catalogues[of_type.catalogue].rows:
+            return self.add_entry(self.catalogues[of_type.catalogue], Mapping((), place))
+        return NOBODY if of_type in (CHARACTER, SIDE) else False if of_type is YES_NO else 0
+
+    def read(self, node: Node, of_type: Type, what: str) -> Value:
+        if isinstance(of_type, Entry) and isinstance(node, Mapping):
+            return self.add_entry(self.catalogues[of_type.catalogue], node)
+        if isinstance(of_type, WordList):
+            return self._read_list(node, self.catalogues[of_type.catalogue], what)
+        scalar = as_scalar(node)
+        if of_type is WHOLE:
+            return scalars.whole_number(scalar, what)
+        if of_type is DECIMAL:
+            return scalars.decimal(scalar, what)
+        if of_type is YES_NO:
+            return scalars.yes_no(scalar, what)
+        for name in (scalar.text.strip(), scalars.bare(scalar)):
+            if (code := self.code(name, of_type)) is not None:
+                return code
+        advice = suggestion(scalar.text, self.choices(of_type))
+        if of_type in (CHARACTER, SIDE) and not advice:
+            advice = " Only an encounter knows who fights, so give it there."
+        raise error(scalar.place, f"{what} cannot be '{scalar.text[:60]}'.{advice}")
+
+    def _read_list(self, node: Node, known: Catalogue, what: str) -> int:
+        """A real sheet lists much that no rule asks about, so only a likely slip is refused."""
+        held = []
+        idle = []
+        for word in listed_words(node):
+            if word.text in known.fields:
+                held.append((word, Scalar("yes", word.place)))
+            elif meant := nearest(word.text, known.fields, _SLIP_IN_A_LIST):
+                raise error(
+                    word.place, f"{what} cannot hold '{word.text[:60]}'. Did you mean '{meant}'?"
+                )
+            elif fold(word.text) != _EMPTY_LIST:
+                idle.append(f"'{word.text[:60]}'")
+        if idle:
+            self.warnings.warn(
+                node.place, f"No rule in force knows {listed(idle[:12], 'or')} in {what}."
+            )
+        return self.add_entry(known, Mapping(tuple(held), node.place))
+
+    def read_field(self, node: Node, into: Field) -> Value:
+        value = self.read(node, into.type, f"'{into.name}'")
+        require_in_range(value, into, node.place)
+        return value
+
+    def read_fields(
+        self, given: Mapping, known: Names[Field], kind: str, also: Sequence[str] = ()
+    ) -> dict[Field, Value]:
+        """`name: value` lines. An empty value leaves its field to the default."""
+        faults = Faults()
+        values = {}
+        for name, node in given.entries:
+            with faults.collecting():
+                into = look_up(name, known, kind, also)
+                if not is_blank(node):
+                    values[into] = self.read_field(node, into)
+        faults.raise_if_any()
+        return values
+
+    def add_entry(self, catalogue: Catalogue, columns: Mapping) -> int:
+        """Those written out with equal columns are one entry. A named one is always its own."""
+        row = self._row(catalogue, columns)
+        values = tuple(row[column] for column in catalogue.fields.values())
+        if values not in catalogue.written_out:
+            catalogue.written_out[values] = len(catalogue.rows)
+            catalogue.rows.append(row)
+        return catalogue.written_out[values]
+
+    def _row(self, catalogue: Catalogue, columns: Mapping) -> dict[Field, Value]:
+        self._cells.spend(len(catalogue.fields), columns.place)
+        given = self.read_fields(columns, catalogue.fields, f"{catalogue.name} field")
+        require_fields(given, catalogue.fields, columns, f"This {catalogue.name}")
+        for column in catalogue.fields.values():
+            assert isinstance(column.default, Constant)
+            given.setdefault(column, column.default.value)
+        return given
+
+    def plain(self, value: Value, of_type: Type) -> Plain:
+        match of_type:
+            case Words():
+                return self._spellings[int(value)]
+            case WordList(catalogue=name):
+                row = self.catalogues[name].rows[int(value)]
+                return (
+                    ", ".join(
+                        piece.name for piece in self.catalogues[name].fields.values() if row[piece]
+                    )
+                    or _EMPTY_LIST
+                )
+            case Entry(catalogue=name):
+                return self.catalogues[name].row_names.get(int(value), f"own {name}")
+        if of_type is YES_NO:
+            return bool(value)
+        if of_type in (WHOLE, DECIMAL):
+            return int(value) if value % 1 == 0 else float(value)
+        return None if value == NOBODY else self.choices(of_type)[int(value)]
+
+    def text(self, value: Value, of_type: Type) -> str:
+        return plain_text(self.plain(value, of_type))
+
+
+def plain_text(value: Plain) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    return "nobody" if value is None else str(value)
+
+
+def require_in_range(value: Value, of: Field, place: Place) -> None:
+    if of.minimum is not None and value < of.minimum:
+        raise error(place, f"'{of.name}' must be at least {float(of.minimum):.15g}.")
+    if of.maximum is not None and value > of.maximum:
+        raise error(place, f"'{of.name}' can be at most {float(of.maximum):.15g}.")
+
+
+def require_fields(given: dict[Field, Value], known: Names[Field], where: Node, who: str) -> None:
+    for wanted in known.values():
+        if wanted.required and wanted not in given:
+            raise error(where.place, f"{who} needs a value for '{wanted.name}'.")

@@ -1,0 +1,1 @@
+"""Text to values that remember their file, line and column."""

@@ -1,0 +1,1 @@
+"""Finding files, and making an encounter of them."""

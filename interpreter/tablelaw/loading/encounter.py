@@ -1,0 +1,271 @@
+"""An encounter file, and any values given beside it, to a `CheckedEncounter`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from tablelaw.faults import Fault, Faults, Place, TablelawError, error
+from tablelaw.language.build.merge import value_names
+from tablelaw.language.formulas.tree import Constant, Value
+from tablelaw.language.formulas.types import CHARACTER, NOBODY
+from tablelaw.language.program.encounter import Character, CheckedEncounter, stem_and_number
+from tablelaw.language.program.fields import Field
+from tablelaw.language.program.model import Program
+from tablelaw.language.program.naming import look_up, short_text
+from tablelaw.language.program.vocabulary import Vocabulary, require_fields
+from tablelaw.language.reading.document import Document
+from tablelaw.language.reading.nodes import Mapping, Scalar, as_scalar
+from tablelaw.language.reading.scalars import whole_number
+from tablelaw.loading.finder import Finder
+from tablelaw.loading.members import (
+    Group,
+    Members,
+    characters_in,
+    namesakes,
+    require_room,
+    written_group,
+)
+from tablelaw.loading.rosters.headings import Headings
+from tablelaw.loading.rosters.reading import Rosters
+from tablelaw.loading.rosters.sheets import written_sheet
+from tablelaw.loading.tactics import tactics_apart, with_tactics, written_tactics
+from tablelaw.names import Names, fold, listed
+
+
+def without_characters(program: Program) -> CheckedEncounter:
+    return CheckedEncounter(program, program.vocabulary, (), _default_facts(program))
+
+
+def build_encounter(
+    program: Program, written: Mapping, finder: Finder, left_out: Sequence[Document] = ()
+) -> CheckedEncounter:
+    """`written` is an encounter file, or an example with the same keys.
+
+    What it gives only for the sake of a house rule that is `left_out` is passed over.
+    """
+    faults = Faults()
+    headings = Headings(program)
+    idle = {fold(name.text) for rule in left_out for _, name in value_names(rule.root)}
+    idle -= set(map(fold, program.fields))
+    sides = written.mapping("sides")
+    everyone = characters_in(_groups(written, headings, finder, idle, faults))
+    # A value that could not be read is not also missing.
+    are_whole = all(fault.severity != "error" for fault in faults)
+    with faults.collecting():
+        _check_number_of_sides(sides, (written.key("sides") or written).place, program)
+    faults.add(namesakes(everyone))
+    side_names = [short_text(name) for name, _ in sides.entries]
+    vocabulary = program.vocabulary.peopled(side_names, [each.name for each in everyone])
+    characters = []
+    for character in everyone:
+        with faults.collecting():
+            characters.append(_filled_in(character, headings, vocabulary, are_whole))
+    faults.add(_overwritten((character.sheet for character in everyone), headings))
+    facts: dict[Field, Value] = {}
+    for section, kind in (("settings", "setting"), ("scene", "scene fact")):
+        with faults.collecting():
+            known = Names((each.name, each) for each in program.fields_in(section))
+            facts |= vocabulary.read_fields(_less(written.mapping(section), idle), known, kind)
+            require_fields(facts, known, written.mapping(section), f"'{section}'")
+    faults.raise_if_any()
+    facts = _default_facts(program) | facts
+    encounter = CheckedEncounter(program, vocabulary, tuple(characters), facts, {}, tuple(faults))
+    return with_tactics(encounter, written_tactics(written, program, left_out))
+
+
+def with_values(
+    encounter: CheckedEncounter, values: Iterable[tuple[Scalar, Scalar]]
+) -> CheckedEncounter:
+    """Each is a setting, a scene fact, an action's option, or a field such as `Ava.hp`.
+
+    A field can also be that of a group, a side or `everyone`, and a group has its `count`.
+    """
+    settable = Names[list[Field]]()
+    for each in encounter.program.fields_in("settings", "scene"):
+        settable[each.name] = [each]
+    for action in encounter.program.actions.values():
+        for option in action.options:
+            settable.setdefault(option.name, []).append(option)
+    values, tactics = tactics_apart(values, encounter.program)
+    for name, value in values:
+        if "." in name.text:
+            encounter = _with_field(encounter, name, value)
+            continue
+        facts = dict(encounter.facts)
+        options = dict(encounter.options)
+        for each in look_up(name, settable, "setting, scene fact or option"):
+            changed = options if each.section == "options" else facts
+            changed[each] = encounter.vocabulary.read_field(value, each)
+        encounter = replace(encounter, facts=facts, options=options)
+    return with_tactics(encounter, tactics)
+
+
+def with_latecomer(encounter: CheckedEncounter, sheet: Mapping, side: int) -> CheckedEncounter:
+    faults = Faults()
+    headings = Headings(encounter.program)
+    so_far = len(encounter.characters)
+    group = written_group(sheet, side, headings, faults)
+    require_room(so_far, group)
+    everyone = [*encounter.characters, *characters_in([group], so_far)]
+    faults.add(namesakes(everyone))
+    faults.raise_if_any()
+    vocabulary = encounter.vocabulary.peopled(
+        encounter.vocabulary.sides, [character.name for character in everyone]
+    )
+    added = [_filled_in(character, headings, vocabulary) for character in everyone[so_far:]]
+    characters = (*encounter.characters, *added)
+    return with_tactics(replace(encounter, vocabulary=vocabulary, characters=characters))
+
+
+def _groups(
+    written: Mapping, headings: Headings, finder: Finder, idle: set[str], faults: Faults
+) -> list[Group]:
+    in_files = Headings(headings.program)
+    in_files.choose(written.mapping("columns"), idle, faults)
+    rosters = Rosters(in_files, finder, faults)
+    members = Members(headings, rosters, faults, idle)
+    groups: list[Group] = []
+    for index, (side, lines) in enumerate(written.mapping("sides").entries):
+        with faults.collecting():
+            groups += members.of_side(side, lines, index)
+    rosters.report()
+    return groups
+
+
+def _with_field(encounter: CheckedEncounter, name: Scalar, value: Scalar) -> CheckedEncounter:
+    faults = Faults()
+    headings = Headings(encounter.program)
+    whose, _, field_name = name.text.rpartition(".")
+    key = Scalar(field_name, name.place_at(len(whose) + 1))
+    sheet = written_sheet(Mapping(((key, value),), key.place), headings, faults)
+    faults.raise_if_any()
+    who = replace(name, text=whose)
+    if count := sheet.values.get("count"):
+        return resized(encounter, who, _everyone_called(encounter, who), as_scalar(count))
+    if "name" in sheet.values or any(isinstance(node, Mapping) for node in sheet.values.values()):
+        raise error(key.place, f"'{field_name}' can only be changed in the encounter's file.")
+    fields = sheet.fields(key.place)
+    given = encounter.vocabulary.read_fields(fields, headings.fields, "field")
+    characters = list(encounter.characters)
+    for index in _everyone_called(encounter, who):
+        old = characters[index]
+        kept = _less(old.sheet, set(map(fold, sheet.values)))
+        written = Mapping((*kept.entries, *fields.entries), kept.place)
+        characters[index] = replace(old, sheet=written, given=old.given | given)
+    warnings = (*encounter.warnings, *_overwritten([fields], headings))
+    return replace(encounter, characters=tuple(characters), warnings=warnings)
+
+
+def _everyone_called(encounter: CheckedEncounter, name: Scalar) -> list[int]:
+    """One character; or else all that a `count` made from this name, a side, or everyone."""
+    wanted = fold(name.text)
+    characters = encounter.characters
+    if all(fold(character.name) != wanted for character in characters):
+        for names in (
+            [stem_and_number(character.name)[0] for character in characters],
+            [encounter.vocabulary.sides[character.side] for character in characters],
+            ["everyone"] * len(characters),
+        ):
+            if found := [index for index, each in enumerate(names) if fold(each) == wanted]:
+                return found
+    return [encounter.index_of(name)]
+
+
+def _default_facts(program: Program) -> dict[Field, Value]:
+    facts = program.fields_in("settings", "scene")
+    return {fact: fact.default.value for fact in facts if isinstance(fact.default, Constant)}
+
+
+def _less(given: Mapping, idle: set[str]) -> Mapping:
+    return Mapping(
+        tuple(entry for entry in given.entries if fold(entry[0].text) not in idle), given.place
+    )
+
+
+def _filled_in(
+    character: Character, headings: Headings, vocabulary: Vocabulary, is_whole: bool = True
+) -> Character:
+    given = vocabulary.read_fields(character.sheet, headings.fields, "field")
+    if is_whole:
+        require_fields(given, headings.fields, character.sheet, character.name)
+    return replace(character, given=given)
+
+
+def _overwritten(sheets: Iterable[Mapping], headings: Headings) -> Iterator[Fault]:
+    """One for each field, however many characters give it."""
+    first = Names[Scalar]()
+    for key, _ in (entry for sheet in sheets for entry in sheet.entries):
+        first.setdefault(key.text, key)
+    for name, key in first.items():
+        field = headings.fields[name]
+        if field.section == "state" and field in headings.overwritten:
+            message = f"The rules set '{name}' as a fight starts, so a fight ignores this value."
+            yield Fault(key.place, message, "warning")
+
+
+def _check_number_of_sides(sides: Mapping, place: Place, program: Program) -> None:
+    names = [name.text for name, _ in sides.entries]
+    exactly = program.fight.sides
+    has = f"This has {len(names)}" + (f": {listed(names)}." if names else ".")
+    if exactly is not None and len(names) != exactly:
+        number = "two" if exactly == 2 else exactly
+        raise error(place, f"A fight under '{program.name}' has exactly {number} sides. {has}")
+    if len(names) < 2:
+        raise error(place, f"A fight needs at least two sides. {has}")
+
+
+def resized(
+    encounter: CheckedEncounter, name: Scalar, members: list[int], count: Scalar
+) -> CheckedEncounter:
+    """`members` are those whom `name` stands for. Each new one is like the first of them."""
+    old = encounter.characters
+    first = encounter.characters[members[0]]
+    if members != [index for index, character in enumerate(old) if character.group == first.group]:
+        message = f"'{name.text}' is not one group, so it has no count. Name a character or group."
+        raise error(name.place, message)
+    before = old[: members[0]]
+    after = old[members[-1] + 1 :]
+    fewest = 0 if any(character.side == first.side for character in (*before, *after)) else 1
+    if (size := whole_number(count, "'count'")) < fewest:
+        raise error(count.place, f"'count' must be at least {fewest} here.")
+    stem = stem_and_number(first.name)[0] if len(members) > 1 else first.name
+    group = Group(Scalar(stem, first.place), first.side, first.sheet, size, count, first.others)
+    require_room(len(before) + len(after), group)
+    added = [
+        replace(character, given=first.given) for character in characters_in([group], len(before))
+    ]
+    moved = [replace(character, group=character.group + size - len(members)) for character in after]
+    characters = [*before, *added, *moved]
+    if faults := namesakes(characters):
+        raise TablelawError(*faults)
+    return _peopled_by(encounter, characters, members, count)
+
+
+def _peopled_by(
+    encounter: CheckedEncounter, characters: list[Character], members: list[int], count: Scalar
+) -> CheckedEncounter:
+    """A value that names a character goes on naming them, at their new place in the list."""
+    growth = len(characters) - len(encounter.characters)
+
+    def moved(field: Field, value: Value) -> Value:
+        if field.type is not CHARACTER or value == NOBODY:
+            return value
+        if value > members[-1]:
+            return value + growth
+        if value > members[-1] + growth:
+            gone = encounter.characters[int(value)].name
+            raise error(count.place, f"This leaves out {gone}, whom '{field.name}' names.")
+        return value
+
+    def all_moved(values: dict[Field, Value]) -> dict[Field, Value]:
+        return {field: moved(field, value) for field, value in values.items()}
+
+    names = [character.name for character in characters]
+    return replace(
+        encounter,
+        vocabulary=encounter.vocabulary.peopled(encounter.vocabulary.sides, names),
+        characters=tuple(
+            replace(character, given=all_moved(character.given)) for character in characters
+        ),
+        facts=all_moved(encounter.facts),
+        options=all_moved(encounter.options),
+    )

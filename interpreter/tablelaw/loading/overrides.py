@@ -1,0 +1,170 @@
+"""Loading an encounter again with other rules and values, named formulas among them."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import PurePath
+from typing import Any, NamedTuple, TypeAlias
+
+from tablelaw.faults import Source, error
+from tablelaw.language.build.stack import choose_rules
+from tablelaw.language.build.tactics import own_tactics
+from tablelaw.language.formulas.tree import NamedFormula
+from tablelaw.language.formulas.types import DECIMAL, WHOLE, YES_NO, Type
+from tablelaw.language.program.encounter import CheckedEncounter
+from tablelaw.language.program.house_rule import HouseRule
+from tablelaw.language.program.model import Program
+from tablelaw.language.reading.document import Document
+from tablelaw.language.reading.files import YAML_SUFFIXES
+from tablelaw.language.reading.nodes import Scalar
+from tablelaw.language.reading.scalars import argument
+from tablelaw.loading.cache import document_from
+from tablelaw.loading.encounter import with_values
+from tablelaw.loading.finder import Finder
+from tablelaw.loading.load import Loaded, load_encounter, open_rules, program_for
+
+Setting: TypeAlias = tuple[Scalar, Scalar]
+
+GIVEN_FORMULAS = "values-given-for-formulas"
+
+_BLANK: dict[Type, object] = {
+    WHOLE: {"default": 0},
+    YES_NO: {"default": "no"},
+    DECIMAL: {"type": "decimal"},
+}
+
+_ENDS_IN_A_FIELD = re.compile(r".\.\w[\w ]*$")
+
+Stack: TypeAlias = str | Document
+"""One rule, or several written as `a+b`."""
+
+
+# A value in place of a named formula, given as `CHARACTER.FORMULA=VALUE`.
+#
+# A house rule is written for the purpose. It adds two fields for each such formula: the value, and
+# whether one was given. So a whole sweep runs on one program, which is like any other.
+
+
+def rule_for_giving(names: Iterable[Scalar], program: Program) -> Document | None:
+    """None if none of them is a named formula."""
+    found = (_formula_called(name, program) for name in names)
+    rule: dict[str, Any] = {}
+    for formula in sorted(set(filter(None, found)), key=lambda named: named.name):
+        value, is_given = _fields_for(formula)
+        fields = rule.setdefault("sheet" if formula.is_about_a_character else "settings", {})
+        fields |= {value: _BLANK[formula.body.type], is_given: _BLANK[YES_NO]}
+        layer = f"if {is_given} then {value} else {formula.name}"
+        rule.setdefault("formulas", {})[formula.name] = layer
+    if not rule:
+        return None
+    heading = {"format": 1, "house_rule": GIVEN_FORMULAS, "for": program.name}
+    text = json.dumps(heading | rule, indent=2, ensure_ascii=False)
+    return document_from(Source(GIVEN_FORMULAS, text))
+
+
+def as_fields(settings: Iterable[Setting], program: Program) -> Iterator[Setting]:
+    """Each for a named formula becomes one for each of the rule's two fields."""
+    for name, value in settings:
+        if (formula := _formula_called(name, program)) is None:
+            yield name, value
+            continue
+        program.vocabulary.read(value, formula.body.type, f"'{formula.name}'")
+        whose = "".join(name.text.rpartition(".")[:2])
+        held, is_given = (replace(name, text=whose + field) for field in _fields_for(formula))
+        yield held, value
+        yield is_given, replace(value, text="yes")
+
+
+def _formula_called(name: Scalar, program: Program) -> NamedFormula | None:
+    whose, _, last = name.text.rpartition(".")
+    is_option = not whose and any(last in action.fields for action in program.actions.values())
+    if is_option or (formula := program.formulas.get(last)) is None:
+        return None
+    if formula.body.type not in _BLANK:
+        message = f"The formula '{formula.name}' gives neither a number nor yes or no."
+        raise error(name.place, f"{message} Change it with a house rule.")
+    if formula.is_about_a_character and not whose:
+        message = f"Whose {formula.name}? Put a name before it, as in everyone.{formula.name}."
+        raise error(name.place, message)
+    if whose and not formula.is_about_a_character:
+        message = f"'{formula.name}' is the same for everyone, so leave out '{whose}.'."
+        raise error(name.place, message)
+    return formula
+
+
+def _fields_for(formula: NamedFormula) -> tuple[str, str]:
+    return f"value_given_for_{formula.name}", f"has_a_value_given_for_{formula.name}"
+
+
+class Recipe(NamedTuple):
+    """What `load_encounter` takes."""
+
+    document: Document
+    finder: Finder
+    added: Sequence[Scalar | Document]
+    without: Sequence[Scalar]
+    values: Sequence[Setting]
+    to_compare: Sequence[Scalar | Document]
+    tactics: Sequence[Setting] = ()
+
+    @property
+    def ruleset(self) -> Document:
+        return self.finder.ruleset(self.document.root.scalar("ruleset"))
+
+    def rules(self, references: Sequence[Scalar | Document]) -> list[HouseRule]:
+        return open_rules(references, self.ruleset, self.finder, self.document)
+
+    def load(self, to_be_set: Sequence[Scalar] = ()) -> Loaded:
+        """`to_be_set` are the names that `with_settings` will be given later."""
+        if not self.values and not to_be_set:
+            return load_encounter(*self)
+        listed = self.rules(self.document.root.scalars("house_rules"))
+        rules, _ = choose_rules(listed, self.rules(self.added), self.without)
+        program = program_for(self.ruleset, rules, own_tactics(self.document.root))
+        names = (*(name for name, _ in self.values), *to_be_set)
+        rule = rule_for_giving(
+            (scalar for name in names for scalar in _each_name(name, program)), program
+        )
+        added = [*self.added, rule] if rule else self.added
+        return load_encounter(*self._replace(added=added, values=_plain(self.values, program)))
+
+
+def with_settings(encounter: CheckedEncounter, settings: Iterable[Setting]) -> CheckedEncounter:
+    """Besides what `with_values` takes: named formulas, and `a+b` for names that move together."""
+    return with_values(encounter, _plain(settings, encounter.program))
+
+
+def _plain(settings: Iterable[Setting], program: Program) -> list[Setting]:
+    each = ((scalar, value) for name, value in settings for scalar in _each_name(name, program))
+    return list(as_fields(each, program))
+
+
+def _each_name(name: Scalar, program: Program) -> Iterator[Scalar]:
+    """A + is part of a character's name, unless what stands before it could be given a value."""
+    start = 0
+    for plus in re.finditer(r"\+", name.text):
+        before = name.text[start : plus.start()].strip()
+        is_option = any(before in action.fields for action in program.actions.values())
+        is_declared = before in program.fields or before in program.formulas or is_option
+        if is_declared or _ENDS_IN_A_FIELD.search(before):
+            yield Scalar(before, name.place_at(start))
+            start = plus.end()
+    yield Scalar(name.text[start:].strip(), name.place_at(start)) if start else name
+
+
+def rules_in(stack: Stack, finder: Finder) -> Sequence[Scalar | Document]:
+    """`a+b` is two rules, unless a file has that very name."""
+    if isinstance(stack, Document):
+        return [stack]
+    whole = argument("rules", stack)
+    with suppress(OSError):
+        if PurePath(stack).suffix.lower() in YAML_SUFFIXES and finder.path(whole).is_file():
+            return [whole]
+    names = []
+    offset = 0
+    for name in stack.split("+") if stack else ():
+        names.append(Scalar(name, whole.place_at(offset)))
+        offset += len(name) + 1
+    return names

@@ -1,0 +1,1 @@
+"""Characters from files, in three stages: cells, layout and meaning."""

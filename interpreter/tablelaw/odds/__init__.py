@@ -1,1 +1,0 @@
-"""The exact chances of one action's results."""

@@ -1,1 +1,0 @@
-"""A program and a source of chance to outcomes and events. Knows no files or screens."""

@@ -1,0 +1,162 @@
+"""Declared fields as a form shows them: what each holds, and what it could hold."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
+
+from tablelaw.language.formulas.tree import Constant, Value
+from tablelaw.language.formulas.types import CHARACTER, SIDE, YES_NO, Entry, Type, WordList
+from tablelaw.language.program.encounter import Character, CheckedEncounter
+from tablelaw.language.program.fields import Field
+from tablelaw.language.program.vocabulary import Vocabulary
+from tablelaw.language.reading.nodes import Written
+from tablelaw.names import spoken
+from tablelaw.session.board import as_read
+
+WRITTEN_OUT = "(their own)"
+"""The choice of a catalogue entry that is given column by column. No entry can be called this."""
+
+
+@dataclass(frozen=True)
+class Offer:
+    """One thing that can be picked."""
+
+    value: str
+    label: str
+    hint: str = ""
+
+
+@dataclass(frozen=True)
+class FormField:
+    name: str
+    section: str
+    about: str
+    value: str
+    """Empty leaves it to its default."""
+    choices: tuple[Offer, ...]
+    """Empty if it is typed in."""
+    is_yes_or_no: bool
+    required: bool
+    columns: tuple["FormField", ...] = ()
+    """For writing out a catalogue entry, as `name.column`."""
+    caution: str = ""
+
+    @property
+    def label(self) -> str:
+        return spoken(self.name).capitalize()
+
+
+def holding(field: Field, value: Value, vocabulary: Vocabulary) -> FormField:
+    written = written_value(value, field.type, vocabulary)
+    return _showing(field, written if isinstance(written, str) else WRITTEN_OUT, vocabulary)
+
+
+def at_its_default(field: Field, vocabulary: Vocabulary) -> FormField:
+    if field.required or not isinstance(field.default, Constant):
+        return _showing(field, "", vocabulary)
+    return holding(field, field.default.value, vocabulary)
+
+
+def with_columns(
+    shown: FormField, field: Field, row: Value | None, vocabulary: Vocabulary
+) -> FormField:
+    """If the field holds a catalogue entry, it can be written out, starting from `row`."""
+    if not isinstance(field.type, Entry) or isinstance(field.type, WordList):
+        return shown
+    catalogue = vocabulary.catalogues[field.type.catalogue]
+    held = {} if row is None else catalogue.rows[int(row)]
+    columns = tuple(
+        holding(field, held[field], vocabulary)
+        if field in held
+        else at_its_default(field, vocabulary)
+        for field in catalogue.fields.values()
+    )
+    choices = dict.fromkeys([*shown.choices, Offer(WRITTEN_OUT, WRITTEN_OUT)])
+    return replace(shown, choices=tuple(choices), columns=columns)
+
+
+def starting_facts(encounter: CheckedEncounter) -> list[FormField]:
+    facts = [*encounter.program.fields_in("scene"), *encounter.program.fields_in("settings")]
+    return [holding(fact, encounter.facts[fact], encounter.vocabulary) for fact in facts]
+
+
+def latecomer_sheet(encounter: CheckedEncounter, like: int | None) -> list[FormField]:
+    """A copy takes the sheet, but not the wounds or other state that it began with."""
+    program = encounter.program
+    vocabulary = encounter.vocabulary
+    given = {} if like is None else encounter.characters[like].given
+    given = {
+        field: value for field, value in given.items() if field.section == "sheet" or field.required
+    }
+
+    def shown(field: Field) -> FormField:
+        value = given.get(field)
+        plain = (
+            at_its_default(field, vocabulary)
+            if value is None
+            else holding(field, value, vocabulary)
+        )
+        return with_columns(plain, field, value, vocabulary)
+
+    fields = (*program.fields_in("sheet"), *program.fields_in("state"))
+    return [
+        shown(field) for field in fields if field.required or not field.hidden or field in given
+    ]
+
+
+def _showing(field: Field, value: str, vocabulary: Vocabulary) -> FormField:
+    names = ["yes", "no"] if field.type is YES_NO else list(vocabulary.choices(field.type))
+    # An action can count on an option to name somebody, unless nobody is its default.
+    if field.type in (CHARACTER, SIDE) and field.section != "options":
+        names.append("nobody")
+    # The value may be none of the choices: it can be empty, or an entry written out in place.
+    unlisted = [value] if names and value not in names else []
+    blank = "" if field.required else "by the rules"
+    choices = tuple(
+        Offer(offered, as_read(offered, field.type) or blank) for offered in (*unlisted, *names)
+    )
+    is_yes_or_no = field.type is YES_NO
+    return FormField(
+        field.name, field.section, field.about, value, choices, is_yes_or_no, field.required
+    )
+
+
+def written_value(value: Value, of_type: Type, vocabulary: Vocabulary) -> Written:
+    """What reads back as just this value. An entry that has no name is written out."""
+    if isinstance(of_type, Entry) and not isinstance(of_type, WordList):
+        catalogue = vocabulary.catalogues[of_type.catalogue]
+        if value not in catalogue.row_names:
+            columns = catalogue.rows[int(value)].items()
+            return {
+                field.name: written_value(held, field.type, vocabulary) for field, held in columns
+            }
+    if isinstance(value, Fraction):
+        return f"{Decimal(value.numerator) / value.denominator:f}"
+    return vocabulary.text(value, of_type)
+
+
+def written_fields(
+    character: Character, values: dict[Field, Value], vocabulary: Vocabulary
+) -> dict[str, Written]:
+    """An entry with a label is followed by its columns, as `field.column`."""
+    written: dict[str, Written] = {}
+    for field, value in values.items():
+        plain = written_value(value, field.type, vocabulary)
+        own_words = character.own_words(field, value, vocabulary)
+        written[field.name] = own_words or plain
+        if own_words and isinstance(plain, dict):
+            written |= {f"{field.name}.{column}": held for column, held in plain.items()}
+    return written
+
+
+def with_columns_nested(values: dict[str, str]) -> dict[str, Written]:
+    """Keys of the form `field.column` write out a catalogue entry in place."""
+    plain: dict[str, Written] = {}
+    entries: dict[str, dict[str, Written]] = {}
+    for key, value in values.items():
+        field, dot, column = key.partition(".")
+        if dot:
+            entries.setdefault(field, {})[column] = value
+        else:
+            plain[field] = value
+    return {**plain, **entries}

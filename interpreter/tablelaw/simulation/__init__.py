@@ -1,1 +1,0 @@
-"""Many fights, and their statistics."""

@@ -1,1 +1,0 @@
-"""The rules compiled to WebAssembly, which plays the same fights as the interpreter, faster."""
