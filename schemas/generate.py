@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from dice import DIE_KEYS
+from effects import COST_KEYS, USE_KEYS, effect_definitions
 from players import FOR_PLAYERS, ON_CARD, TITLE
 from shapes import (
     ABOUT,
@@ -32,7 +33,7 @@ from tactics import TACTIC_DEFINITIONS
 FIELD_KEYS = {
     "type": key(
         "A kind of value, or the name of a word list or catalogue. Otherwise the default shows it.",
-        examples="number decimal yes_no character side",
+        examples="number decimal yes_no character side characters",
     ),
     "one_of": key("A list of words, in place of 'type'.", SCALARS),
     "list_of": key("Sheet only: words of which a character can have any number.", SCALARS),
@@ -42,6 +43,8 @@ FIELD_KEYS = {
     "max": key("The highest value that people may type in."),
     "about": ABOUT,
     "deferred": key("State only: how changes merge while they wait.", examples="add max any last"),
+    "resets": key("State only: when it goes back to its default.", examples="fight own_turn"),
+    "shared_by": key("State only: a whole side holds one value.", examples="side"),
     "hidden": key(
         "yes for bookkeeping, which the table and players are not shown.", examples="yes no"
     ),
@@ -52,6 +55,7 @@ ACTION_KEYS = {
     "about": ABOUT,
     "targets": key("Whom it can target; by default an enemy.", examples="enemy ally anyone nobody"),
     "offered_when": key("A condition on the actor, for the table to offer this action."),
+    **USE_KEYS,
     "whole_sides": key("yes if the actor and the target stand for their sides.", examples="yes no"),
     "options": key("Fields that the player sets.", FIELDS),
     "values": key("Working fields that its steps, and house rules, share.", FIELDS),
@@ -74,6 +78,11 @@ CLOCK_KEYS = {
     "now": key("A formula for the time. Its last value is the fight's length."),
     "due": key("When a character next acts. The table's screen draws it as a wheel."),
     "order": key("A formula that orders the characters on the table's screen, highest first."),
+}
+
+OWN_TURN_KEYS = {
+    "begins": key("The actor's turn begins as this procedure does."),
+    "ends": key("It ends as this one does."),
 }
 
 POSITION_KEYS = {
@@ -150,6 +159,10 @@ RULE_DEFINITIONS = CHARACTER_DEFINITIONS | {
     "steps": list_of("step"),
     "step": STEP | BARE_STEP,
     "action": record("an action", ACTION_KEYS),
+    "procedure": record(
+        "a procedure", {name: each for name, each in ACTION_KEYS.items() if name not in USE_KEYS}
+    ),
+    **effect_definitions(ACTION_KEYS),
     "example": record("an example", EXAMPLE_KEYS) | {"type": "object"},
 }
 
@@ -182,6 +195,15 @@ def declarations(*, whole: bool) -> Schema:
         "turn": key("Steps that run again and again, until one is 'end'.", STEPS),
         "join": key("Steps for a latecomer, who is the actor.", STEPS),
         "alone": key("Steps for the actor, before an action resolved outside a fight.", STEPS),
+        "own_turn": key(
+            "The procedures that begin and end a character's turn; by default, each 'act' step.",
+            part("'own_turn'", OWN_TURN_KEYS, "begins ends"),
+        ),
+        "whose_turn": key("Steps before each turn, which can set 'next_up'.", STEPS),
+        "start_of_turn": key("Steps for the actor, as their turn begins.", STEPS),
+        "lost_turn": key("Steps for the actor, in place of a turn that they lose.", STEPS),
+        "end_of_turn": key("Steps for the actor, as their turn ends.", STEPS),
+        "effect_at_work": key("Steps for when a cost is paid or a condition runs on.", STEPS),
         "sides": key("The number of sides, if the rules need an exact one."),
         "clock": key("How time is told.", part("'clock'", CLOCK_KEYS, "unit now")),
         "health": key("What the table's screen shows as health.", health),
@@ -194,8 +216,12 @@ def declarations(*, whole: bool) -> Schema:
         ),
     }
     return {
+        "author": key("Who wrote it."),
+        "version": key("Which version of it this is."),
+        "license": key("On what terms others may use it."),
+        "source": key("Where it comes from, such as a book or a web page."),
         "written_for": key(
-            "The release of tablelaw whose names this file knows.", examples="1.1.0"
+            "The release of tablelaw whose names this file knows.", examples="1.2.0"
         ),
         "added_in": key(
             "For each release, the names that it added here. Older files keep theirs apart.",
@@ -223,7 +249,12 @@ def declarations(*, whole: bool) -> Schema:
         "actions": key("What a character can do; the first is the main one.", named(ref("action"))),
         "main_action": key("The main action, if it is not the first."),
         "tactics": key("Named ways to decide, for encounters to pick from.", named(ref("tactic"))),
-        "procedures": key("Step lists for 'do', which nobody can choose.", named(ref("action"))),
+        "procedures": key("Step lists for 'do', which nobody can choose.", named(ref("procedure"))),
+        "conditions": key("What a character can be given for a while.", named(ref("condition"))),
+        "powers": key("Knacks, feats and the like, which a character has.", named(ref("power"))),
+        "costs": key(
+            "Kinds of cost that steps pay, such as time.", named(record("a cost", COST_KEYS))
+        ),
         "fight": key("How a fight runs.", part("'fight'", fight, "turn clock")),
         "examples": key("Checks of the rules, which 'tablelaw check' runs.", list_of("example")),
     }

@@ -2,15 +2,49 @@
 
 from dice import ROLL
 from players import FOR_PLAYERS
-from shapes import ABOUT, FORMULAS, SCALARS, STEPS, key, one_kind_of, variant
+from shapes import ABOUT, FORMULAS, SCALARS, STEPS, key, one_kind_of, or_scalar, record, variant
 
 AT_ONCE = key("yes changes deferred state now, without waiting for 'settle'.", examples="yes no")
+LASTS = key(
+    "How long it lasts.",
+    or_scalar(
+        record(
+            "'lasts'",
+            {
+                "turns": key("Until the end of this many of the holder's turns."),
+                "time": key("For this many rounds or ticks."),
+            },
+        )
+    ),
+    examples="fight until_next_turn until_lifted",
+)
 
 STEP = one_kind_of(
     "step",
     variant({"let": key("Names values, for the rest of this list.", FORMULAS)}),
     variant({"set": key("Changes named values, results or state.", FORMULAS), "at_once": AT_ONCE}),
     variant({"add": key("Adds to numbers.", FORMULAS), "at_once": AT_ONCE}),
+    variant(
+        {"subtract": key("Takes from numbers, down to their 'min'.", FORMULAS), "at_once": AT_ONCE}
+    ),
+    variant(
+        {
+            "give": key("Gives a condition, or renews it.", SCALARS),
+            "to": key("Who gets it."),
+            "by": key("Its giver; by default the actor."),
+            "lasts": LASTS,
+            "at_once": AT_ONCE,
+        },
+        required="to",
+    ),
+    variant(
+        {
+            "lift": key("Ends a condition.", SCALARS),
+            "from": key("Who loses it."),
+            "at_once": AT_ONCE,
+        },
+        required="from",
+    ),
     ROLL,
     variant(
         {
@@ -84,6 +118,12 @@ STEP = one_kind_of(
         {
             "tally": key("Adds to what a simulation counts.", FORMULAS),
             "for": key("Whose tally it is; by default the actor's."),
+        }
+    ),
+    variant(
+        {
+            "put_off": key("This character's turn comes after everyone else's."),
+            "by": key("Where each is due at a time of their own: how much later it comes."),
         }
     ),
     variant({"leave": key("This character leaves the fight unhurt, and counts as out.")}),

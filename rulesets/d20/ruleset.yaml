@@ -46,7 +46,7 @@ other_names:
 
 state:
   damage_taken: {min: 0}
-  initiative: {hidden: yes, about: The highest acts first.}
+  initiative: {hidden: yes, resets: fight, about: The highest acts first.}
 
 fight_state:
   round: 0
@@ -56,6 +56,8 @@ formulas:
     title: HP left
     formula: max(0, hp - damage_taken)
   out: damage_taken >= hp
+  takes_turns: {formula: not out, hidden: yes, about: A rule can give turns to the fallen.}
+  loses_turn: {formula: no, hidden: yes}
   usual_action:
     about: What a character does when nobody chooses.
     hidden: yes
@@ -234,6 +236,7 @@ tactics:
 fight:
   clock: {unit: round, now: round, order: initiative}
   health: {left: hp_left, full: hp}
+  own_turn: {begins: take_turn, ends: take_turn}
 
   setup:
     - for_each: actor
@@ -255,10 +258,10 @@ fight:
       steps:
         - for_each: actor
           in: everyone
-          where: not actor.out
+          where: actor.takes_turns
           highest_first: actor.initiative
           steps:
-            - if: not actor.out  # They may have fallen earlier in this round.
+            - if: actor.takes_turns  # They may have fallen earlier in this round.
               then:
                 - do: take_turn
     - do: see_who_is_left
@@ -276,6 +279,7 @@ added_in:
   1.1.0:
     [attack_bonus_against, damage_bonus_against, armor_class_against, would_attack, first_target,
      random_target, weakest_target, spread_out]
+  1.2.0: [takes_turns, loses_turn]
 
 examples:
   - name: A tie with armor class hits

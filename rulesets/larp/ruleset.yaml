@@ -10,6 +10,9 @@ settings:
     one_of: [side_falls, first_falls]
     default: side_falls
     about: A side is beaten when nobody on it is left, or as soon as anyone on it is out.
+  last_quiet_round:
+    default: 100
+    about: From this round on, a round with no damage is a stalemate whatever else is going on.
 
 scene:
   first: {title: The GM's word, type: side, about: "The side that goes first, if a GM says so."}
@@ -93,6 +96,8 @@ fight_state:
   initiative: {type: side, about: The side that won initiative.}
   leading_side: {type: side, hidden: yes, about: The side that goes first in this round.}
   damage_this_round: 0
+  damage_announced: {hidden: yes, about: What the log has said of the latest strike.}
+  last_effect_in: {hidden: yes, about: The last round in which a condition or a cost was at work.}
 
 formulas:
   full_hp: hp
@@ -108,6 +113,8 @@ formulas:
     about: A character with exactly as much damage as hp still stands.
     in_words: A character is out once their HP left is below 0. At exactly 0 they still stand.
     formula: hp_left < 0
+  takes_turns: {formula: not out, hidden: yes, about: A rule can give turns to the fallen.}
+  loses_turn: {formula: no, hidden: yes}
 
   discipline_bonus:
     in_words: "{damage_per_potence} for each level of Potence."
@@ -175,11 +182,14 @@ actions:
         steps:
           - for_each: fighter
             in: actor.side
-            where: not fighter.out
+            where: fighter.takes_turns and not fighter.loses_turn
             steps:
               - do: strike
                 actor: fighter
                 as: own
+              - if: own_damage != damage_announced
+                then:
+                  - say: "In the end, {fighter} adds {own_damage}."
               - add: {total_damage: own_damage}
               - {tally: {damage_dealt: own_damage}, for: fighter}
 
@@ -227,6 +237,8 @@ actions:
 procedures:
   strike:
     about: What one character adds to their side's damage.
+    values:
+      has_struck: {default: no, hidden: yes}
     results:
       damage: 0
     steps:
@@ -240,8 +252,7 @@ procedures:
             then:
               - say: "{actor} adds 0: melee needs reach, and the range is {actor.range}."
               - stop
-          - set: {damage: actor.melee_damage_against(target)}
-          - say: "{actor} strikes for {damage}."
+          - set: {damage: actor.melee_damage_against(target), has_struck: yes}
       - step: ranged_attack
         in_words: >-
           A character with a ranged weapon strikes for their ranged damage, if they are proficient
@@ -256,8 +267,15 @@ procedures:
             then:
               - say: "{actor} adds 0: the weapon does nothing at {actor.range} range."
               - stop
-          - set: {damage: actor.ranged_damage_against(target)}
-          - say: "{actor} shoots for {damage} at {actor.range} range."
+          - set: {damage: actor.ranged_damage_against(target), has_struck: yes}
+      - set: {damage_announced: damage}
+      - if: has_struck  # Only now, since house rules may have changed the damage.
+        then:
+          - if: actor.weapon.kind == ranged
+            then:
+              - say: "{actor} shoots for {damage} at {actor.range} range."
+            else:
+              - say: "{actor} strikes for {damage}."
 
   take_share:
     about: One character takes their share.
@@ -379,18 +397,24 @@ fight:
         - do: deal_for_side
           actor: first(fighter in everyone where fighter.side != leading_side and not fighter.out)
     - step: deadlock
-      in_words: If nobody took damage in the whole round, the fight is a stalemate.
-      when: damage_this_round == 0
+      in_words: >-
+        If nobody took damage in the whole round, and no condition or cost was at work in it, the
+        fight is a stalemate.
+      when: damage_this_round == 0 and (last_effect_in < round or round >= last_quiet_round)
       steps:
         - end: stalemate
 
   join:
     - say: "{actor} joins the fight for {actor.side}."
 
+  effect_at_work:
+    - set: {last_effect_in: round}
+
 # An older house rule that has one of these names keeps it for itself.
 added_in:
   1.1.0:
     [melee_damage_against, ranged_damage_against, defense_against, hp_is_pooled, ranges_agree]
+  1.2.0: [takes_turns, loses_turn, last_quiet_round, last_effect_in, has_struck, damage_announced]
 
 examples:
   - name: Fists do a third of Physical Ability, plus Potence (8 / 3 is 2, + 2 - 1)

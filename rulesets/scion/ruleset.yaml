@@ -25,6 +25,7 @@ settings:
   guard_speed: {default: 3, min: 1, about: Ticks to guard.}
   aim_speed: {default: 3, min: 1, about: Ticks to aim.}
   aim_dv_drop: {default: 1, about: DV lost for aiming.}
+  lost_turn_speed: {default: 5, min: 1, about: Ticks that pass when an action is lost.}
   aim_dice: {default: 3, about: Dice that aiming adds to the next attack.}
 
 words:
@@ -115,13 +116,22 @@ state:
   bashing: {min: 0, deferred: add}
   lethal: {min: 0, deferred: add}
   aggravated: {min: 0, deferred: add}
-  dv_penalty: {title: DV penalty, min: 0, deferred: max, about: DV lost until the next action.}
-  prone: {default: no, deferred: any, about: Being floored beats standing up on the same tick.}
-  aiming: {default: no, about: The next attack gets the dice for aiming.}
+  dv_penalty:
+    title: DV penalty
+    about: DV lost until the next action.
+    min: 0
+    deferred: max
+    resets: fight
+  prone:
+    about: Being floored beats standing up on the same tick.
+    default: no
+    deferred: any
+    resets: fight
+  aiming: {default: no, resets: fight, about: The next attack gets the dice for aiming.}
   poison_doses: {min: 0, deferred: max}
   poison_toxicity: {min: 0, deferred: max, hidden: yes}
-  join_result: {hidden: yes, about: Successes on Join Battle.}
-  next_tick: {min: 0, hidden: yes, about: The tick of the next action.}
+  join_result: {hidden: yes, resets: fight, about: Successes on Join Battle.}
+  next_tick: {min: 0, hidden: yes, resets: fight, about: The tick of the next action.}
 
 fight_state:
   tick: 0
@@ -134,6 +144,8 @@ formulas:
     formula: >
       base_health_levels + (if epic_stamina >= epic_health_from then epic(epic_stamina) else 0)
   out: wounds >= health_levels
+  takes_turns: {formula: not out, hidden: yes, about: A rule can give turns to the fallen.}
+  loses_turn: {formula: no, hidden: yes}
   wound_penalty:
     in_words: The penalty for their wounds, less the automatic successes of Epic Stamina, down to 0.
     formula: max(0, penalty_for_wounds(wounds) - epic(epic_stamina))
@@ -236,7 +248,20 @@ formulas:
   usual_target: {formula: first(enemy in self.enemies where would_attack(enemy)), hidden: yes}
   next_busy_tick:
     hidden: yes
-    formula: lowest(fighter.next_tick for fighter in everyone where not fighter.out)
+    formula: lowest(fighter.next_tick for fighter in everyone where fighter.takes_turns)
+
+# An action states these among its `costs`.
+costs:
+  speed:
+    title: Speed
+    about: Ticks until the next action.
+    steps:
+      - add: {actor.next_tick: amount}
+  dv_penalty:
+    title: DV penalty
+    steps:
+      - set:
+          actor.dv_penalty: max(actor.dv_penalty, amount)
 
 actions:
   attack:
@@ -521,11 +546,9 @@ actions:
     targets: nobody
     results:
       speed: {default: stand_speed}
+    costs: {speed: speed, dv_penalty: stand_dv_drop}
     steps:
-      - set:
-          actor.prone: no
-          actor.dv_penalty: stand_dv_drop
-      - add: {actor.next_tick: speed}
+      - set: {actor.prone: no}
       - say: "{actor} stands up."
 
   guard:
@@ -534,8 +557,8 @@ actions:
     targets: nobody
     results:
       speed: {default: guard_speed}
+    costs: {speed: speed}
     steps:
-      - add: {actor.next_tick: speed}
       - say: "{actor} guards."
 
   aim:
@@ -546,11 +569,9 @@ actions:
     targets: nobody
     results:
       speed: {default: aim_speed}
+    costs: {speed: speed, dv_penalty: aim_dv_drop}
     steps:
-      - set:
-          actor.aiming: yes
-          actor.dv_penalty: aim_dv_drop
-      - add: {actor.next_tick: speed}
+      - set: {actor.aiming: yes}
       - say: "{actor} aims."
 
 procedures:
@@ -701,6 +722,7 @@ tactics:
 fight:
   clock: {unit: tick, now: tick, due: next_tick}
   health: {left: "max(0, health_levels - wounds)", full: health_levels}
+  own_turn: {begins: refresh, ends: take_action}
   fates:
     dead_or_dying: lethal + aggravated >= health_levels
     knocked_out: out
@@ -732,7 +754,7 @@ fight:
             tick: max(tick, next_busy_tick)
         - for_each: actor
           in: everyone
-          where: actor.next_tick <= tick and not actor.out
+          where: actor.next_tick <= tick and actor.takes_turns
           steps:
             - set: {actor.next_tick: tick}  # Someone who was out, and is back, is overdue.
             - do: refresh
@@ -741,7 +763,7 @@ fight:
       steps:
         - for_each: actor
           in: everyone
-          where: actor.next_tick == tick and not actor.out
+          where: actor.next_tick == tick and actor.takes_turns
           steps:
             - do: take_action
     - do: close_tick
@@ -751,6 +773,9 @@ fight:
       when: next_busy_tick > last_tick
       steps:
         - end: stalemate
+
+  lost_turn:
+    - add: {actor.next_tick: lost_turn_speed}
 
   join:
     - do: roll_join_battle
@@ -767,6 +792,7 @@ added_in:
      dv_modifier_against, hardness_against, epic_damage_against, can_parry_against, soak_against,
      chosen_dv, yards_to, reach_of, can_reach, would_attack, aim_first, always_double, first_target,
      random_target, weakest_target, spread_out]
+  1.2.0: [takes_turns, loses_turn, lost_turn_speed]
 
 # Unless an example says otherwise, both have 2 in each Attribute and fight bare-handed:
 # 3 attack dice against DV 2, and a soak of 2 bashing or 1 lethal.

@@ -65,7 +65,7 @@ from tablelaw.session.questions import (
 from tablelaw.session.record import FightRecord, SavedEncounter, ScreenSettings, new_fight_id
 from tablelaw.session.replies import AutoAnswers, Leave
 from tablelaw.session.saves import resumed, save_text, write_save
-from tablelaw.session.survivors import roster_text, usually_carried
+from tablelaw.session.survivors import roster_text
 from tablelaw.session.turn import OpenQuestion
 from tablelaw.studies.advise import Advice
 
@@ -397,7 +397,7 @@ class Session:
     def lasting_state(self) -> dict[str, bool]:
         """The state that can be carried into another fight, and whether it is by default."""
         program = self.played.now.prepared.program
-        return {field.name: field in usually_carried(program) for field in program.lasting_state}
+        return {field.name: field in program.lasting_state for field in program.portable_state}
 
     def survivors(
         self, characters: Iterable[str] | None = None, state: Iterable[str] | None = None
@@ -411,8 +411,8 @@ class Session:
             chosen = list(dict.fromkeys(map(prepared.encounter.index_of, names)))
         if not chosen:
             raise error(NOWHERE, "There is nobody to save. Pick at least one character.")
-        lasting = Names((field.name, field) for field in prepared.program.lasting_state)
-        usual = (field.name for field in usually_carried(prepared.program))
+        lasting = Names((field.name, field) for field in prepared.program.portable_state)
+        usual = (field.name for field in prepared.program.lasting_state)
         wanted = usual if state is None else one_or_more(state)
         fields = [look_up(argument("state", name), lasting, "lasting state") for name in wanted]
         return roster_text(self.played, chosen, fields)

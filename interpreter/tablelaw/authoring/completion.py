@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from tablelaw.authoring.check import check_document
 from tablelaw.authoring.glossary import BUILT_IN, Glossary, glossary_of, rules_under
@@ -26,6 +26,7 @@ from tablelaw.authoring.yaml_edits import (
 from tablelaw.explain.handout.declarations import declared_in
 from tablelaw.faults import Source, TablelawError
 from tablelaw.language.program.model import Program
+from tablelaw.language.program.steps import Assigning
 from tablelaw.language.reading.document import Document, StructureError, parse_document
 from tablelaw.language.reading.kinds import Kind, Schema, apparent_keys, kind_of, schema_of
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar
@@ -173,7 +174,7 @@ class Cursor:
 
 
 def _is_changed_by_a_step(route: Route) -> bool:
-    return len(route) > 1 and route[-1] in ("set", "add") and route[0] != "examples"
+    return len(route) > 1 and route[-1] in get_args(Assigning) and route[0] != "examples"
 
 
 def _who_can_have_tactics(encounter: Node) -> Iterator[Completion]:

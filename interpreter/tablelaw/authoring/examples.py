@@ -272,6 +272,7 @@ def _result(
 def _about_a_character(program: Program) -> Names[Field | NamedFormula]:
     known = Names[Field | NamedFormula]((field.name, field) for field in program.fields_in("state"))
     known.update(program.formulas)
+    known.update((field.name, named) for field, named in program.in_play.items())
     return known
 
 

@@ -12,7 +12,7 @@ from tablelaw.authoring.yaml_edits import layout_of, list_as_written, meaning_of
 from tablelaw.explain.documents.blocks import Bullet, code
 from tablelaw.explain.handout.declarations import Declared, declared_in
 from tablelaw.explain.handout.gm import step_tree
-from tablelaw.language.build.written_steps import FIGHT_LISTS, steps_of_file
+from tablelaw.language.build.written_steps import FIGHT_LISTS, MOMENTS, steps_of_file
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.naming import look_up
 from tablelaw.language.reading.document import Document
@@ -262,7 +262,7 @@ def _declared_in(document: Document, name: str) -> Sequence[Node] | None:
     holders += (
         mapping for mapping in steps_of_file(root) if fold(mapping.text("step")) == fold(name)
     )
-    of_the_fight = root.mapping("fight").items(name) if name in FIGHT_LISTS else ()
+    of_the_fight = root.mapping("fight").items(name) if name in (*FIGHT_LISTS, *MOMENTS) else ()
     return next(
         (holder.items("steps") for holder in holders if holder.get("steps")), of_the_fight or None
     )

@@ -137,7 +137,7 @@ class Recorder(Observer):
                 | steps.Repeat()
                 | steps.Redo()
                 | steps.HookedRoll()
-                | steps.WithTactics()
+                | steps.Lowered()
             ):
                 pass  # The steps inside it speak for it.
             case (
@@ -164,12 +164,15 @@ class Recorder(Observer):
                 if self._working(context).value(each.default) == context.worlds[each]:
                     self._add(self._worked("value", spoken(each.name), each.default, context))
 
-    def _worked(
-        self, kind: EventKind, name: str, formula: Formula, context: Context, depth: int = 0
+    def _worked(self, kind: EventKind, name: str, formula: Formula, context: Context) -> Event:
+        return self._defined(kind, tree.NamedFormula(name, "", formula, ()), name, context, 0)
+
+    def _defined(
+        self, kind: EventKind, named: tree.NamedFormula, name: str, context: Context, depth: int
     ) -> Event:
         working = self._working(context)
-        value = self.prepared.vocabulary.plain(working.value(formula), formula.type)
-        text = "" if isinstance(formula, tree.Constant) else working.text(formula)
+        value = self.prepared.vocabulary.plain(working.value(named.body), named.body.type)
+        text = working.definition(named)
         event = Event(
             kind, name, text, value, house_rules=tuple(dict.fromkeys(working.house_rules))
         )
@@ -178,7 +181,7 @@ class Recorder(Observer):
             seen = (used.formula, used.label, self._working(used.context).shown(body))
             if seen not in self._explained:
                 self._explained.add(seen)
-                under = self._worked("value", used.label, body, used.context, depth + 1)
+                under = self._defined("value", used.formula, used.label, used.context, depth + 1)
                 under.house_rules = tuple(
                     dict.fromkeys(used.formula.house_rules + under.house_rules)
                 )

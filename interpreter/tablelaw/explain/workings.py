@@ -11,7 +11,7 @@ from tablelaw.faults import TablelawError
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.functions import Function
 from tablelaw.language.formulas.printer import AS_WRITTEN, FormulaPrinter, Precedence, written
-from tablelaw.language.formulas.tree import SELF, Formula
+from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula
 from tablelaw.language.formulas.types import CHARACTER, YES_NO, Entry
 from tablelaw.language.program.fields import ACTOR, TARGET, Field
 from tablelaw.names import listed, spoken
@@ -64,6 +64,28 @@ class FormulaExplainer(FormulaPrinter):
             case tree.Local(variable=variable) if variable in (ACTOR, TARGET, SELF):
                 return self.shown(formula)
         return f"{self.label(formula)} {self.shown(formula)}"
+
+    def definition(self, named: NamedFormula) -> str:
+        """Its body, with only the conditions and powers that the character has."""
+        if named.unmodified is None:
+            return "" if isinstance(named.body, tree.Constant) else self.text(named.body)
+        in_force = self._in_force(named)
+        sets = [modifier for modifier in in_force if modifier.verb == "sets"]
+        for modifier in sets[-1:] or in_force:
+            self.house_rules += modifier.house_rules
+        if sets:
+            return f"{self._amount(sets[-1])} from {sets[-1].title}"
+        if not in_force:
+            return self.definition(named.unmodified)
+        terms = (f"+ {self._amount(each)} from {each.title}" for each in in_force)
+        base = self.operand(named.unmodified.body, Precedence.COMPARISON)
+        return " ".join([base, *terms]).replace("+ -", "- ")
+
+    def _in_force(self, named: NamedFormula) -> list[tree.Modifier]:
+        return [modifier for modifier in named.modifiers if self.value(modifier.held)]
+
+    def _amount(self, modifier: tree.Modifier) -> str:
+        return self.operand(modifier.value, Precedence.SUM)
 
     def argument(self, formula: Formula) -> str:
         return self.operand(formula, Precedence.CONDITIONAL)
@@ -141,13 +163,17 @@ class FormulaExplainer(FormulaPrinter):
         inner = self.context.binding(SELF, self.value(owner)) if owner else self.context
         for parameter, argument in zip(named.parameters, formula.arguments, strict=True):
             inner = inner.binding(parameter, self.value(argument))
-        if (
-            named.parameters
-            and not named.house_rules
-            and isinstance(named.body, tree.Trait | tree.Derived)
-        ):
+        inside = replace(self, context=inner)
+        body = (
+            named.unmodified.body
+            if named.unmodified and not inside._in_force(named)
+            else named.body
+        )
+        is_the_field = isinstance(body, tree.Trait) and body.variable.name == named.name
+        passes_on = named.parameters and isinstance(body, tree.Trait | tree.Derived)
+        if is_the_field or (passes_on and not named.house_rules):
             # It is only there to be overridden, so it adds nothing to say.
-            return self._whose(owner) + replace(self, context=inner).label(named.body)
+            return self._whose(owner) + inside.label(body)
 
         def name(printed: Callable[[Formula], str]) -> str:
             values = f"({', '.join(map(printed, formula.arguments))})" * bool(formula.arguments)
@@ -155,7 +181,8 @@ class FormulaExplainer(FormulaPrinter):
             return spoken(named.name) + values + before
 
         whose = f"{self.shown(owner)}'s " if owner else ""
-        self.used.append(Used(whose + name(self.shown), named, inner))
+        if not named.is_built_in:
+            self.used.append(Used(whose + name(self.shown), named, inner))
         return self._whose(owner) + name(self.text)
 
     def _whose(self, owner: Formula | None) -> str:

@@ -89,7 +89,7 @@ class _CardMaker:
         for field in program.fields_in("sheet", "state"):
             if self._shown(field).hidden or field in where_they_stand or field.name == "side":
                 continue
-            value = take(self._prepared.sheets.given_or_default(field), who)
+            value = take(self._prepared.sheets.traits(field), who)
             trait = self._trait(self._prepared.encounter.characters[who], field, value)
             has_run_out = trait.value == "0" and not _is_blank(field, value)
             if field.section == "sheet" or trait.value not in _BLANKS or has_run_out:

@@ -18,7 +18,7 @@ from tablelaw import limits
 from tablelaw.engine.run.interpreter import ENDINGS
 from tablelaw.engine.run.prepared import PreparedEncounter
 from tablelaw.engine.run.state import ENDING, WINNER
-from tablelaw.engine.wasm.compiler.layout import SLOT_BYTES, IsGiven, Layout, RecordLayout, RowsOf
+from tablelaw.engine.wasm.compiler.layout import SLOT_BYTES, Layout, RecordLayout, RowsOf
 from tablelaw.engine.wasm.compiler.module import (
     ModuleText,
     PossibleFault,
@@ -105,7 +105,7 @@ class FieldDescriber:
             "usualWords": self._words_of(default or 0, field.type),
             "default": None if default is None else held(default),
             "offset": offset_in(record, field),
-            "givenOffset": offset_in(record, IsGiven(field)),
+            "givenOffset": offset_in(record, field.is_given),
         }
 
     def catalogue(self, catalogue: Catalogue) -> Json:

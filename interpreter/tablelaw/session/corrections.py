@@ -51,10 +51,13 @@ def correct(fight: RunningFight, entry: Correction) -> str:
             continue
         value = given[field] if field in given else _default(fight, field, who)
         is_pending = before.field(field, who) != before.field(field, who, ahead=True)
-        if is_pending and not entry.at_once:
-            fight.overwrite_pending(field, who, value)
-        else:
-            fight.overwrite(field, who, value)
+        overwrite = fight.overwrite_pending if is_pending and not entry.at_once else fight.overwrite
+        for holder in _side_of(before, who) if field.is_shared else [who]:
+            overwrite(field, holder, value)
+        condition = encounter.program.conditions.get(field.name)
+        if condition and not (value and before.field(field, who, ahead=True)):
+            for kept in (condition.giver, condition.kind, condition.left):
+                fight.overwrite(kept, who, _default(fight, kept, who))
     after = fight.snapshot()
     old, new = (
         [
@@ -217,11 +220,13 @@ class DroppedTurns:
         return None
 
 
+def _side_of(now: Snapshot, who: int) -> list[int]:
+    side = now.side_of(who)
+    return [member for member in range(now.prepared.size) if now.side_of(member) == side]
+
+
 def _side_is_out(now: Snapshot, who: int) -> bool:
-    side = (
-        member for member in range(now.prepared.size) if now.side_of(member) == now.side_of(who)
-    )
-    return all(map(now.is_out, side))
+    return all(map(now.is_out, _side_of(now, who)))
 
 
 def _included(fight: RunningFight, worlds: Worlds) -> set[tuple[Worlds | None, int]]:

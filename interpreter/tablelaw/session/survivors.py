@@ -4,32 +4,13 @@ from collections.abc import Collection
 
 from tablelaw.engine.run.fight import Snapshot
 from tablelaw.language.formulas import tree
-from tablelaw.language.program import steps
 from tablelaw.language.program.fields import Field
-from tablelaw.language.program.model import Program, every_step
 from tablelaw.language.reading.nodes import Written, typed_fields
 from tablelaw.language.reading.yaml_writer import as_lines
 from tablelaw.loading.rosters.columns import inner_cells
 from tablelaw.loading.rosters.headings import UNUSED_COLUMN, Headings
 from tablelaw.session.forms import written_fields
 from tablelaw.session.playthrough import Playthrough
-
-
-def usually_carried(program: Program) -> list[Field]:
-    """Without what the rules put back to its default by themselves, such as lying prone."""
-    cleared = {
-        (step.target.variable, step.value.value)
-        for step in every_step(program)
-        if isinstance(step, steps.Set) and isinstance(step.value, tree.Constant)
-    }
-    vital = program.fight.out.reads | (
-        program.fight.health.left.reads if program.fight.health else set()
-    )
-
-    def is_cleared(field: Field) -> bool:
-        return isinstance(field.default, tree.Constant) and (field, field.default.value) in cleared
-
-    return [field for field in program.lasting_state if field in vital or not is_cleared(field)]
 
 
 def roster_text(played: Playthrough, characters: Collection[int], state: Collection[Field]) -> str:

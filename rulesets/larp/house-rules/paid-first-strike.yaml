@@ -8,7 +8,7 @@ settings:
 
 state:
   blood: {min: 0}
-  paid_in_round: {hidden: yes}
+  paid_in_round: {hidden: yes, resets: fight}
 
 formulas:
   side_paid: {formula: any(ally.paid_in_round == round for ally in self.side), hidden: yes}
@@ -28,7 +28,7 @@ changes:
             default: yes
           - if: first_strike
             then:
-              - add: {actor.blood: -first_strike_cost}
+              - subtract: {actor.blood: first_strike_cost}
               - tally: {blood_spent: first_strike_cost}
               - set: {actor.paid_in_round: round}
               - say: "{actor} spends {first_strike_cost} blood to go first."

@@ -25,7 +25,11 @@ state:
     default: if starting_side == side(1) then 0 else starting_gap
     deferred: add
     about: Yards along the line.
-  moved_until: {default: -1, hidden: yes, about: The tick up to which movement is used up.}
+  moved_until:
+    about: The tick up to which movement is used up.
+    default: -1
+    hidden: yes
+    resets: fight
 
 formulas:
   pace:

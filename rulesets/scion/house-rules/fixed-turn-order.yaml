@@ -1,6 +1,7 @@
 format: 1
 house_rule: fixed-turn-order
 for: scion
+added_in: {1.2.0: [takes_turns]}
 summary: Rounds in Join Battle order, with no ticks or DV drop. Fast weapons attack twice.
 
 settings:
@@ -9,6 +10,10 @@ settings:
 
 fight_state:
   round: 0
+
+formulas:
+  # An older copy of the ruleset lacks this.
+  takes_turns: {formula: not out, hidden: yes, unless_declared: yes}
 
 fight:
   clock: {unit: round, now: round, order: join_result}
@@ -45,7 +50,7 @@ changes:
         in: everyone
         highest_first: actor.join_result
         steps:
-          - if: not actor.out and actor.usual_target != nobody
+          - if: actor.takes_turns and actor.usual_target != nobody
             then: [do: refresh, do: take_action, do: close_tick]
       - do: see_who_is_left
       - if: round >= last_round

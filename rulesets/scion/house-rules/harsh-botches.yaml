@@ -7,7 +7,7 @@ settings:
   botched_wait: {default: 7, min: 0, about: Ticks to wait after a botched Join Battle.}
 
 state:
-  botched_join: {default: no, hidden: yes}
+  botched_join: {default: no, hidden: yes, resets: fight}
 
 changes:
   - after: hit_or_miss

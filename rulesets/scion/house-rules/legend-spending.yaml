@@ -8,7 +8,10 @@ state:
   legend_points: {default: legend * legend, min: 0}
   deeds_left: {default: legend, min: 0, about: Legendary Deeds left in this story.}
   willpower: {min: 0, about: Points left to spend.}
-  successes_needed: {hidden: yes, about: "During an attack roll, what the dice must score to hit."}
+  successes_needed:
+    about: During an attack roll, what the dice must score to hit.
+    hidden: yes
+    resets: fight
 
 other_names:
   legend_points: [lp, legend pts, legend pool]

@@ -9,7 +9,7 @@ settings:
   dv_modifiers_count: {default: no, about: "Cover, wounds and DV penalties apply to the roll."}
 
 state:
-  defenses_made: {min: 0, about: Defenses since this character last acted.}
+  defenses_made: {min: 0, resets: fight, about: Defenses since this character last acted.}
 
 formulas:
   # An older copy of the ruleset lacks this.

@@ -137,7 +137,7 @@ class Lookahead:
             case steps.HookedRoll(name=name):
                 inside = self._block(step.steps, after, at_stop)
                 return inside | after if name in self._shared else inside
-            case steps.Changed() | steps.Redo() | steps.WithTactics():
+            case steps.Changed() | steps.Redo() | steps.Lowered():
                 return self._block(step.steps, after, at_stop)
             case steps.Stoppable():
                 return self._block(step.steps, after, after)

@@ -25,8 +25,8 @@ from tablelaw.columns import (
 from tablelaw.engine.run import arithmetic
 from tablelaw.engine.run.context import Budget, Compiled, Context, OverBudgetError
 from tablelaw.engine.run.groups import over_group
-from tablelaw.engine.run.sheets import Sheets, is_fixed
-from tablelaw.engine.run.state import WHOLE_FIGHT, FightState, GridState, settled
+from tablelaw.engine.run.sheets import Sheets, StartingState, is_fixed
+from tablelaw.engine.run.state import WHOLE_FIGHT, FightState, settled
 from tablelaw.engine.run.worlds import Worlds
 from tablelaw.faults import Place, TablelawError
 from tablelaw.language.formulas import tree
@@ -66,7 +66,7 @@ class Evaluator:
         self.is_somebody = SomebodyTest().holds
         self.sheets = Sheets(encounter, self.outside_a_fight)
         self.compiled = cache(self._compile)
-        self._no_state = GridState({})
+        self._at_the_start = StartingState(self.sheets)
 
     def context(self, worlds: Worlds, state: FightState) -> Context:
         return Context(worlds, state, Budget(limits.steps_in_a_turn(self.size)))
@@ -86,7 +86,7 @@ class Evaluator:
         return self._shortcut(formula, compile_formula(formula, self))
 
     def _no_fight(self, bound: dict[Variable, Column]) -> Context:
-        context = self.context(Worlds(1), self._no_state)
+        context = self.context(Worlds(1), self._at_the_start)
         context.bound = bound
         return context
 

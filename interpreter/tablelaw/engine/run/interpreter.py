@@ -167,7 +167,7 @@ class Interpreter:
                 self._repeat(step, worlds)
             case steps.Changed():
                 self._section(step.target, step, step.steps, worlds)
-            case steps.WithTactics():
+            case steps.Lowered():
                 self._run(step.steps, worlds)
             case steps.Tally(name=tally, who=who, amount=amount):
                 self._count(tally, self.value(who, worlds), amount, worlds)

@@ -3,8 +3,6 @@
 from collections.abc import Hashable, Iterator
 from functools import cache, cached_property
 
-import numpy as np
-
 from tablelaw.columns import Column, take
 from tablelaw.engine.run.dice_bag import DiceBag
 from tablelaw.engine.run.evaluate import Evaluator
@@ -13,7 +11,7 @@ from tablelaw.engine.run.worlds import Worlds
 from tablelaw.faults import Fault, Faults, Place, note
 from tablelaw.language.formulas.tree import SELF, Constant
 from tablelaw.language.program.encounter import Character, CheckedEncounter
-from tablelaw.language.program.fields import Field
+from tablelaw.language.program.fields import STATE_SECTIONS, Field
 from tablelaw.language.program.model import EncounterCheck
 from tablelaw.language.program.steps import Routine
 from tablelaw.names import listed
@@ -37,12 +35,8 @@ class PreparedEncounter:
 
     @cached_property
     def _starting_cells(self) -> dict[Cell, Column]:
-        values = {
-            field: self.sheets.given_or_default(field)
-            for field in self.program.stored_fields("state")
-        }
-        for field in self.program.fields_in("fight_state"):
-            values[field] = np.array([self.evaluator.outside_a_fight(field.default, {})])
+        stored = self.program.stored_fields(*STATE_SECTIONS)
+        values = {field: self.sheets.traits(field) for field in stored}
         return starting_cells(values) | starting_tallies(self.program.tallies, self.size)
 
 

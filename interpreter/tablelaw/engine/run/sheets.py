@@ -5,6 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from tablelaw.columns import Column, take
+from tablelaw.engine.run.state import Cell, FightState
+from tablelaw.engine.run.worlds import Worlds
 from tablelaw.language.formulas.tree import (
     GROUP,
     LIST_POSITION,
@@ -15,7 +17,7 @@ from tablelaw.language.formulas.tree import (
     Variable,
 )
 from tablelaw.language.program.encounter import CheckedEncounter
-from tablelaw.language.program.fields import Field
+from tablelaw.language.program.fields import Field, GivenFlag
 
 _FIXED = ("settings", "scene", "sheet", "fields")
 
@@ -43,14 +45,19 @@ class Sheets:
         return self._encounter.facts[variable]
 
     def traits(self, variable: Variable) -> Column:
-        """A sheet field for every character, or a catalogue column for every entry."""
+        """A field as it starts for every character, or a catalogue column for every entry."""
         if variable not in self._traits:
-            assert isinstance(variable, Field)
-            self._traits[variable] = self.given_or_default(variable)
+            self._traits[variable] = self._given_or_default(variable)
         return self._traits[variable]
 
-    def given_or_default(self, field: Field) -> Column:
-        values = [character.given.get(field) for character in self._encounter.characters]
+    def _given_or_default(self, field: Variable) -> Column:
+        characters = self._encounter.characters
+        if isinstance(field, GivenFlag):
+            return np.array([field.of in character.given for character in characters])
+        assert isinstance(field, Field)
+        if field.section == "fight_state":
+            return np.array([self._work_out(field.default, {})])
+        values = [character.given.get(field) for character in characters]
         missing = [index for index, value in enumerate(values) if value is None]
         if missing:
             defaults = self._work_out(field.default, {SELF: np.array(missing)})
@@ -59,6 +66,22 @@ class Sheets:
         return np.array(values)
 
 
+class StartingState(FightState):
+    """What a default sees: the state as the fight begins."""
+
+    def __init__(self, sheets: Sheets) -> None:
+        super().__init__({})
+        self._sheets = sheets
+
+    def read(self, worlds: Worlds, cell: Cell, who: Column) -> Column:
+        field = cell[0] if isinstance(cell, tuple) else cell
+        assert isinstance(field, Field)
+        return take(self._sheets.traits(field), who)
+
+    def write(self, worlds: Worlds, cell: Cell, who: Column, value: Column) -> None:
+        raise TypeError("A formula changes nothing.")
+
+
 def is_fixed(variable: Variable) -> bool:
-    is_built_in = variable in (OWN_SIDE, LIST_POSITION, GROUP)
+    is_built_in = variable in (OWN_SIDE, LIST_POSITION, GROUP) or isinstance(variable, GivenFlag)
     return is_built_in or (isinstance(variable, Field) and variable.section in _FIXED)

@@ -76,7 +76,8 @@ def idle_steps(program: Program, steps_run: Iterable[Step]) -> tuple[IdleStep, .
 
     def search(block: Steps, within: str) -> Iterator[IdleStep]:
         for step in block:
-            if step.only_speaks:
+            is_bookkeeping = isinstance(step, steps.Lowered) and not (step.shown or step.wording)
+            if step.only_speaks or is_bookkeeping:
                 continue  # Simulated fights keep no log.
             name = _name(step) or within
             rule = rule_at(step.place, program.house_rules)
@@ -85,6 +86,8 @@ def idle_steps(program: Program, steps_run: Iterable[Step]) -> tuple[IdleStep, .
                 if not isinstance(step, steps.Named | steps.Changed):
                     return
             # An unexplained branch is one that nobody wrote.
+            elif isinstance(step, steps.Lowered):
+                yield from search(step.shown, name)
             elif not isinstance(step, steps.Branch) or step.explained:
                 for inner in steps.blocks_in(step):
                     yield from search(inner, name)

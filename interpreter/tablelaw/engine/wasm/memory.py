@@ -24,7 +24,6 @@ from tablelaw.engine.wasm.compiler.layout import (
     STEPS_RUN,
     TURNS_PLAYED,
     DiceStream,
-    IsGiven,
     Layout,
     RowsOf,
     Slot,
@@ -98,7 +97,7 @@ class ModuleMemory:
         slots = self.layout.options.slots
         for option, value in options.items():
             if option in slots:
-                self.write(record, slots[IsGiven(option)], 1)
+                self.write(record, slots[option.is_given], 1)
                 self.write(record, slots[option], value, option.type)
 
     def write_start(self, start: Checkpoint, more: Mapping[Hashable, int]) -> None:

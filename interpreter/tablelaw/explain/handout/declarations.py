@@ -62,6 +62,7 @@ def declared_by(program: Program, routine: Routine, part: str) -> list[Declared]
 
 def layers(formula: NamedFormula) -> list[NamedFormula]:
     """The ruleset's formula, and then each house rule's that builds on the one before."""
+    formula = formula.unmodified or formula
     used = (part.formula for part in _parts(formula.body) if isinstance(part, tree.Derived))
     under = next(
         (named for named in used if named.overridden_by and named.name == formula.name), None
@@ -76,6 +77,8 @@ def _parts(formula: Formula) -> Iterator[Formula]:
 
 
 def _named_formula(formula: NamedFormula) -> Declared:
+    if formula.contains:
+        return Declared(formula.name, joined(["a set of characters"]), formula.about)
     stacked = layers(formula)
     description = joined((_formula(layer.body) for layer in stacked), ", and then ")
     rules = dict.fromkeys(rule for layer in stacked for rule in layer.house_rules)
@@ -106,6 +109,10 @@ def _about_field(program: Program, field: Field) -> Iterator[Wording]:
     for form, bound in (("at least {}", field.minimum), ("at most {}", field.maximum)):
         if bound is not None:
             yield filled(form, code(program.vocabulary.text(bound, field.type)))
+    if field.is_shared:
+        yield "shared by the side"
+    if field.resets:
+        yield filled("resets ({})", code(field.resets))
     if field.deferred:
         yield filled("deferred ({})", code(field.deferred))
 

@@ -34,17 +34,19 @@ from tablelaw.explain.handout.declarations import (
     declared_in,
     path_of,
 )
+from tablelaw.explain.handout.effects import what_it_does
 from tablelaw.explain.handout.outline import VERBS, Outliner
 from tablelaw.faults import TablelawError
 from tablelaw.language.formulas.printer import AS_WRITTEN, written
 from tablelaw.language.formulas.tree import Formula, Group, Variable, is_constant
 from tablelaw.language.program import steps
+from tablelaw.language.program.effects import Effect
 from tablelaw.language.program.encounter import CheckedEncounter
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import Assignment, Routine, Template
 from tablelaw.language.program.vocabulary import Catalogue
 from tablelaw.loading.load import program_for
-from tablelaw.names import spoken
+from tablelaw.names import spoken, unprimed
 
 _DECLARATIONS = {
     "sheet": "The sheet",
@@ -69,6 +71,11 @@ _FIGHT_TITLES = {
     "turn": "Each turn",
     "join": "When a latecomer joins",
     "alone": "Before an action outside a fight",
+    "whose_turn": "Before each character's turn",
+    "start_of_turn": "As a character's turn begins",
+    "lost_turn": "When a turn is lost",
+    "end_of_turn": "As a character's turn ends",
+    "effect_at_work": "Whenever a condition or a cost is at work",
 }
 
 
@@ -103,6 +110,9 @@ class _Page:
         clock = self._entries(partial(declared_in, section="fight"))
         yield from section(2, "The fight", [clock, *self._routines("fight")])
         yield from section(2, "Procedures", self._routines("procedures"))
+        for title, effects in (("Conditions", program.conditions), ("Powers", program.powers)):
+            shown = (each for each in effects.values() if each.house_rules or is_whole)
+            yield from section(2, title, [listing(map(self._effect, shown))])
         if self.only_changes:
             yield from section(2, "Steps", [self._changed_steps()])
         for name, title in _DECLARATIONS.items():
@@ -124,6 +134,11 @@ class _Page:
         for part in ROUTINE_PARTS:
             if entries := self._entries(partial(_declared_by_name, name=routine.name, part=part)):
                 yield from (styled(f"{part.capitalize()}:"), entries)
+
+    def _effect(self, effect: Effect) -> Sentence:
+        does = map(GmOutliner(self.program).sentence, what_it_does(effect, self.program))
+        label = _labelled(capitalised(effect.title), effect.name)
+        return joined([label, effect.about, *does, house_ruled(effect.house_rules)])
 
     def _changed_steps(self) -> Bullets:
         hooked = (
@@ -207,7 +222,9 @@ def step_tree(program: Program) -> tuple[Bullet, ...]:
 
 def routine_title(program: Program, routine: Routine) -> str:
     is_declared = routine.name in program.actions or routine.name in program.procedures
-    return capitalised(spoken(routine.name)) if is_declared else _FIGHT_TITLES[routine.name]
+    return (
+        capitalised(spoken(routine.name)) if is_declared else _FIGHT_TITLES[unprimed(routine.name)]
+    )
 
 
 def _labelled(title: str, name: str) -> Wording:
@@ -232,8 +249,10 @@ class GmOutliner(Outliner):
     def assignment(self, assignment: Assignment) -> Wording:
         target = self.formula(assignment.target)
         value = self.formula(assignment.value)
-        if assignment.adds:
+        if assignment.verb == "add":
             said = filled("Add {} to {}.", value, target)
+        elif assignment.verb == "subtract":
+            said = filled("Take {} off {}.", value, target)
         else:
             said = filled("{} becomes {}.", target, value)
         return joined([said, "This counts at once." if assignment.at_once else ""])

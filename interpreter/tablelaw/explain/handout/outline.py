@@ -63,6 +63,10 @@ class Outliner(ABC):
         """Where a yes or no is an answer, and not a condition."""
         return self.formula(formula)
 
+    def sentence(self, wording: Template) -> Sentence:
+        pieces = (piece if isinstance(piece, str) else self.formula(piece) for piece in wording)
+        return joined(pieces, "")
+
     def step_name(self, name: str) -> Wording:
         return self.name(name)
 
@@ -95,8 +99,10 @@ class Outliner(ABC):
                 return self.lines(step.steps)
             case steps.HookedRoll():
                 return self.lines(_unhooked(step))
-            case steps.WithTactics():
-                return self.step(step.usual)
+            case steps.Lowered(wording=()):
+                return self.lines(step.shown)
+            case steps.Lowered():
+                said = self.sentence(step.wording)
             case steps.Tally():
                 return []  # It changes nothing in the fight.
             case steps.Branch():

@@ -20,6 +20,8 @@ from tablelaw.explain.documents.blocks import (
     text_table,
 )
 from tablelaw.explain.handout.declarations import authors, authors_of_steps, layers
+from tablelaw.explain.handout.effects import what_it_does
+from tablelaw.explain.handout.gm import routine_title
 from tablelaw.explain.handout.in_words import InWords
 from tablelaw.explain.handout.players_outline import PlayersOutliner, explained_formulas, marked
 from tablelaw.explain.handout.terms import (
@@ -33,6 +35,7 @@ from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import NamedFormula, is_constant, is_variable
 from tablelaw.language.formulas.types import WHOLE, YES_NO, WordList, Words
 from tablelaw.language.program.dice import FACE, Die
+from tablelaw.language.program.effects import Effect
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.steps import Routine
 from tablelaw.language.program.vocabulary import Catalogue
@@ -64,7 +67,12 @@ class _RulesPage:
         for action in program.actions.values():
             yield from self._section_for(action)
         yield from section(2, "Joining a fight late", self._routine(fight.join))
+        for moment in (each for each in fight.moments if each in program.routines):
+            yield from section(2, routine_title(program, moment), self._routine(moment))
         yield from self._procedures()
+        for title, effects in (("Conditions", program.conditions), ("Powers", program.powers)):
+            shown = (effect for effect in effects.values() if not effect.hidden)
+            yield from section(2, title, [listing(map(self._effect, shown))])
         yield from section(2, "When you roll", [Bullets(self._outliner.hooks_on_many_rolls())])
         yield from section(2, "The sheet", [self._fields("sheet")])
         yield from section(2, "Keep track of", [self._fields("state")])
@@ -86,6 +94,10 @@ class _RulesPage:
                 now = self._terms.filled_in((tree.Fact(field.type, field.place, field),))
                 label = f"{self._terms.label(field)}: {now}"
                 yield _entry(label, field.about, marked(field.house_rules))
+
+    def _effect(self, effect: Effect) -> Sentence:
+        does = map(self._outliner.sentence, what_it_does(effect, self._program))
+        return _entry(effect.title, effect.about, *does, marked(effect.house_rules))
 
     def _procedures(self) -> Iterator[Block]:
         """Setting one out may put another in place inside it, so all are set out first."""
@@ -124,6 +136,7 @@ class _RulesPage:
     def _fields(self, section_name: str) -> Bullets:
         """Those that need no remark share one line."""
         fields = self._program.fields_in(section_name)
+        fields = [field for field in fields if field.name not in self._program.conditions]
         entries = {field: entry for field in fields if (entry := self._field(field))}
         bare = [
             field for field, entry in entries.items() if all(span.is_bold for span in entry.spans)
@@ -150,6 +163,8 @@ class _RulesPage:
     def _formula(self, formula: NamedFormula) -> Sentence:
         stacked = layers(formula)
         label = self._terms.label(formula)
+        if formula.contains:
+            return _entry(label, "A set of characters.", formula.about)
         if formula.parameters:
             label = applied_to(label, listed(map(self._terms.phrase, formula.parameters)))
         rules = marked(dict.fromkeys(rule for named in stacked for rule in named.house_rules))

@@ -79,7 +79,7 @@ class PlainSteps(Outliner):
                 return []
             case steps.Let(variable=variable, value=value, explained=True):
                 target = tree.Local(variable.type, step.place, variable)
-                made = Assignment(target, value, adds=False, at_once=False)
+                made = Assignment(target, value, "set", at_once=False)
                 return [Bullet(joined([self.assignment(made)]))]
             case steps.Branch(test=test) if (settled := self._terms.settled(test)) is not None:
                 return self.lines(step.then if settled else step.otherwise)
@@ -105,8 +105,10 @@ class PlainSteps(Outliner):
             return f"Now {words.of(target, bool(settled))}."
         if target.type is YES_NO:
             return f"{capitalised(words.of(target))} if {words.of(value)}, and otherwise not."
-        if not assignment.adds:
+        if assignment.verb == "set":
             return f"Set {words.of(target)} to {words.of(value)}."
+        if assignment.verb == "subtract":
+            return f"Lower {words.of(target)} by {words.of(value)}."
         if isinstance(value, tree.Call) and value.function is Function.NEGATIVE:
             return f"Lower {words.of(target)} by {words.of(value.arguments[0])}."
         if isinstance(value, tree.Constant) and value.value < 0:
@@ -308,7 +310,7 @@ class PlayersOutliner(PlainSteps):
             return False
         variable = change.target.variable
         if variable in self.program.fight.clock.now.reads:
-            return change.adds and is_constant(change.value, 1)
+            return change.verb == "add" and is_constant(change.value, 1)
         # State is often hidden only from the table's screen, and still decides what happens.
         is_state = isinstance(variable, Field) and variable.section == "state"
         is_needed = is_state and variable in self._read_by_the_rules

@@ -36,7 +36,7 @@ def character_sheets(prepared: PreparedEncounter) -> list[CharacterSheet]:
     vocabulary = prepared.vocabulary
     characters = prepared.encounter.characters
     fields = prepared.program.fields_in("sheet", "state") if characters else []
-    starting = {field: prepared.sheets.given_or_default(field) for field in fields}
+    starting = {field: prepared.sheets.traits(field) for field in fields}
     given = {field for character in characters for field in character.given}
     shown = [field for field in fields if field in given or _is_worth_showing(field)]
     sheets = []

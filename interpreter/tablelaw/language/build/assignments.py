@@ -3,20 +3,32 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from tablelaw import limits
 from tablelaw.faults import Faults, Place, error
 from tablelaw.language.build.fields import flag, widened
 from tablelaw.language.build.scope import Scope
-from tablelaw.language.build.synthetic import nobody
+from tablelaw.language.build.sides import for_the_side
+from tablelaw.language.build.synthetic import arithmetic, nobody, number, pending
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.check import check_group, require
+from tablelaw.language.formulas.functions import Function
 from tablelaw.language.formulas.tree import Formula, Variable
 from tablelaw.language.formulas.types import CHARACTER, WHOLE, YES_NO, Basic, Type
 from tablelaw.language.program.fields import ACTOR, Field
 from tablelaw.language.program.naming import new_name
-from tablelaw.language.program.steps import AnswerDisplay, Branch, Choose, Let, Set, Step, Template
+from tablelaw.language.program.steps import (
+    AnswerDisplay,
+    Assigning,
+    Branch,
+    Choose,
+    Let,
+    Lowered,
+    Set,
+    Step,
+    Steps,
+    Template,
+)
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_scalar
 from tablelaw.names import identifier, spoken
 
@@ -58,25 +70,51 @@ def build_let(step: Mapping, scope: Scope, faults: Faults) -> Iterator[Step]:
             yield Let(name.place, variable, value)
 
 
-def build_set(
-    step: Mapping, verb: Literal["set", "add"], scope: Scope, faults: Faults
-) -> Iterator[Step]:
+def build_set(step: Mapping, verb: Assigning, scope: Scope, faults: Faults) -> Iterator[Step]:
     at_once = flag(step, "at_once")
     for name, written in step.mapping(verb).entries:
         with faults.collecting():
             target = scope.check(_Respelt(name))
-            if not isinstance(target, tree.NamedByWord):
-                yield _set(name, target, written, verb, scope, at_once)
-                continue
-            otherwise: tuple[Step, ...] = ()
-            for code, field in reversed(target.fields):
-                word = tree.Constant(target.word.type, name.place, code, "")
-                is_named = tree.Relation(YES_NO, name.place, "==", target.word, word)
-                change = _set(name, field, written, verb, scope, at_once)
-                scope.expand(change.value.size, name.place)
-                as_written = replace(change.written, target=target)
-                otherwise = (Branch(name.place, is_named, (change,), otherwise, False, as_written),)
-            yield from otherwise
+            if isinstance(target, tree.Derived) and target.formula.contains:
+                yield _change_a_set(target, written, verb, scope, at_once)
+            elif isinstance(target, tree.NamedByWord):
+                yield from _set_by_word(name, target, written, verb, scope, at_once)
+            else:
+                yield for_the_side(_set(name, target, written, verb, scope, at_once), scope)
+
+
+def _set_by_word(
+    name: Scalar,
+    target: tree.NamedByWord,
+    value: Node,
+    verb: Assigning,
+    scope: Scope,
+    at_once: bool,
+) -> Steps:
+    otherwise: Steps = ()
+    for code, field in reversed(target.fields):
+        word = tree.Constant(target.word.type, name.place, code, "")
+        is_named = tree.Relation(YES_NO, name.place, "==", target.word, word)
+        change = _set(name, field, value, verb, scope, at_once)
+        scope.expand(change.value.size, name.place)
+        as_written = replace(change.written, target=target)
+        then = (for_the_side(change, scope),)
+        otherwise = (Branch(name.place, is_named, then, otherwise, False, as_written),)
+    return otherwise
+
+
+def _change_a_set(
+    target: tree.Derived, value: Node, verb: Assigning, scope: Scope, at_once: bool
+) -> Step:
+    assert target.owner is not None
+    characters = scope.declarations.sets[target.formula]
+    who = check_value(value, scope, CHARACTER)
+    changed = characters.changed(target.owner, who, verb != "subtract", at_once)
+    if verb == "set":
+        emptied = (*characters.emptied(target.owner, at_once), *changed)
+        return Lowered(target.place, emptied, wording=("Leave only ", who, " in ", target, "."))
+    opening, joiner = ("Put ", " in ") if verb == "add" else ("Take ", " out of ")
+    return Lowered(target.place, changed, wording=(opening, who, joiner, target, "."))
 
 
 def check_value(written: Node, scope: Scope, wanted: Type | None) -> Formula:
@@ -87,28 +125,50 @@ def check_value(written: Node, scope: Scope, wanted: Type | None) -> Formula:
 
 
 def _set(
-    name: Scalar,
-    target: Formula,
-    value: Node,
-    verb: Literal["set", "add"],
-    scope: Scope,
-    at_once: bool,
+    name: Scalar, target: Formula, value: Node, verb: Assigning, scope: Scope, at_once: bool
 ) -> Set:
     if not isinstance(target, tree.Local | tree.State) or target.variable is ACTOR:
-        raise error(name.place, _why_fixed(target, name.text))
+        raise error(name.place, _why_fixed(target, name.text, scope))
+    declarations = scope.declarations
+    field = target.variable.name
+    is_a_condition = field in declarations.givers and field in declarations.implied.added
+    if is_a_condition and isinstance(target, tree.State) and verb != "subtract":
+        raise error(
+            name.place,
+            f"'{field}' is a condition. Use a step such as {{give: {field}, to: target}} or "
+            f"{{lift: {field}, from: target}}, so that it ends when it should.",
+        )
     formula = check_value(value, scope, target.type)
-    if verb == "add":
-        require(target, WHOLE)
-        formula = tree.Arithmetic(WHOLE, formula.place, target, (("+", formula),))
-    return Set(name.place, target, formula, at_once, verb=verb)
+    if verb == "set":
+        return Set(name.place, target, formula, at_once)
+    require(target, WHOLE)
+    new = arithmetic(target, "+", formula) if verb == "add" else _less(target, formula)
+    return Set(name.place, target, new, at_once, verb=verb, amount=formula)
 
 
-def _why_fixed(target: Formula, written: str) -> str:
+def _less(target: tree.Local | tree.State, amount: Formula) -> Formula:
+    """It stops at the field's `min`, so that healing never goes past unhurt."""
+    field = target.variable
+    place = amount.place
+    if not isinstance(field, Field) or field.minimum is None:
+        return arithmetic(target, "-", amount)
+    least = number(int(field.minimum), place)
+    if field.deferred != "add":
+        return tree.Call(WHOLE, place, Function.MAX, (least, arithmetic(target, "-", amount)))
+    room = arithmetic(pending(target), "-", least) if field.minimum else pending(target)
+    return arithmetic(target, "-", tree.Call(WHOLE, place, Function.MIN, (amount, room)))
+
+
+def _why_fixed(target: Formula, written: str, scope: Scope) -> str:
     match target:
-        case tree.Trait(variable=Field(section="sheet", name=name)):
+        case (
+            tree.Trait(variable=Field(section="sheet", name=name))
+            | tree.Derived(formula=tree.NamedFormula(name=name))
+        ) if scope.declarations.members.get(name) == "sheet":
             return (
                 f"'{name}' is on the sheet, which never changes in a fight. "
-                "Declare it under 'state' to let rules change it."
+                "Declare it under 'state' to let rules change it, or for a while give a condition "
+                "that 'adds' to it."
             )
         case tree.Derived(formula=formula):
             return f"'{formula.name}' is worked out by a formula. Change what that formula uses."

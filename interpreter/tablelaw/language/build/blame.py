@@ -21,7 +21,7 @@ T = TypeVar("T")
 # What is used comes before what uses it, so that the last part needed is the one that does harm.
 _SECTIONS = (
     *("words", "catalogues", "tables", *VALUE_SECTIONS, "dice"),
-    *("procedures", "actions", "tactics", "fight", "changes"),
+    *("costs", "conditions", "powers", "procedures", "actions", "tactics", "fight", "changes"),
 )
 _MOST_TRACED = 5
 

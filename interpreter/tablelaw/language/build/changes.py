@@ -29,6 +29,10 @@ class Change:
     steps: tuple[Node, ...]
     """For `replace_roll`, the one formula that takes the roll's place."""
     when: Scalar | None = None
+    effect: Scalar | None = None
+    """The condition or power whose holder it is for."""
+    written: Mapping | None = None
+    """With the keys that only such a change can have."""
 
 
 @dataclass
@@ -45,17 +49,26 @@ class Hooks:
 
 
 class Changes:
-    def __init__(self, rules: Sequence[HouseRule], faults: Faults) -> None:
-        self._rules = rules
+    def __init__(
+        self, files: Sequence[HouseRule], answers: Sequence[Change], faults: Faults
+    ) -> None:
+        """The first file is the ruleset. `answers` are those of conditions and powers."""
+        self._rules = files[1:]
         self._hooks = Names[Hooks]()
         self._on_rolls: list[Change] = []
         self._built = Names[Scalar]()
         self._lost = Names[Change]()
-        for rule in rules:
+        for rule in files:
             for node in rule.document.root.items("changes"):
                 with faults.collecting():
-                    for change in _changes_in(as_mapping(node), rule):
+                    for change in changes_in(as_mapping(node), rule):
                         self._add(change)
+            for answer in answers:
+                if answer.rule is rule:
+                    self._add(answer)
+
+    def reach(self, name: str) -> bool:
+        return name in self._hooks
 
     def at(self, name: Scalar, own_steps: Iterable[Node]) -> Hooks:
         """The changes to a step that is about to be built."""
@@ -146,7 +159,7 @@ class Changes:
             )
 
 
-def _changes_in(node: Mapping, rule: HouseRule) -> Iterator[Change]:
+def changes_in(node: Mapping, rule: HouseRule) -> Iterator[Change]:
     verbs = [verb for verb in get_args(Verb) if node.get(verb)]
     if len(verbs) != 1:
         raise error(node.place, "A change names one step, with a key such as replace or after.")

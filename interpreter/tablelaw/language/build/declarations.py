@@ -4,21 +4,26 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from tablelaw import limits
 from tablelaw.faults import Fault, Faults, Place, TablelawError, error, note
+from tablelaw.language.build.character_sets import CharacterSet
 from tablelaw.language.build.fields import declare_table, declare_vocabulary
+from tablelaw.language.build.implied import Implied
 from tablelaw.language.build.merge import CALLED, VALUE_SECTIONS, HeadedFormula, house_rules_in
+from tablelaw.language.build.modifiers import WrittenModifier, written_modifiers
+from tablelaw.language.build.synthetic import local, stored_field
 from tablelaw.language.build.unused import Use
 from tablelaw.language.formulas.parse import parse
-from tablelaw.language.formulas.tree import Formula, NamedFormula, Table, Variable
+from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Table, Variable
 from tablelaw.language.formulas.types import Type
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.program.naming import new_name
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
 from tablelaw.limits import Allowance
-from tablelaw.names import Names, fold, identifier, listed
+from tablelaw.names import Names, fold, identifier, listed, suggestion
 
 Declare = Callable[["Declarations", str, Scalar, Mapping], Field | NamedFormula]
 """Checks one declaration of a section. It may come back here to find the names that it uses."""
@@ -40,17 +45,16 @@ _PARAMETER = re.compile(r"[^,\s][^,]*")
 class Declarations:
     def __init__(
         self,
-        merged: Mapping,
+        implied: Implied,
         rules: Sequence[HouseRule],
         faults: Faults,
         declare: Declare,
-        has_left: str | None,
     ) -> None:
         self._declare = declare
-        self.has_left = has_left
-        """The name of the state that `leave` sets, if anyone can leave."""
+        self.implied = implied
+        merged = implied.merged
         self._rules = rules
-        self._faults = faults
+        self.faults = faults
         self.vocabulary = declare_vocabulary(merged, faults)
         self.actions = self.vocabulary.learn(
             [identifier(key.text) for key, _ in merged.mapping("actions").entries]
@@ -90,6 +94,57 @@ class Declarations:
             for name, (_, _, declared) in self.written.items()
             if declared.get("deferred")
         )
+        self.in_play: dict[Field, NamedFormula] = {}
+        """What a sheet field reads as, where that can differ from what is written there."""
+        self.sets: dict[NamedFormula, CharacterSet] = {}
+        self.givers = Names(
+            (new_name(name), self._giver_of(name))
+            for name, _ in merged.mapping("conditions").entries
+        )
+        self._modifiers = list(written_modifiers(implied))
+
+    def checked_fields(self) -> list[Field]:
+        return [field for field in self._checked.values() if isinstance(field, Field)]
+
+    @cached_property
+    def shared_state(self) -> list[Field]:
+        """Only for steps, which are built after every declaration has been checked."""
+        return [field for field in self.checked_fields() if field.is_shared]
+
+    def modifiers_of(self, name: str, takes_values: bool) -> list[WrittenModifier]:
+        """One that is written with no brackets is for a plain value, if there is such a one."""
+        return [
+            modifier
+            for modifier in self._modifiers
+            if fold(modifier.name) == fold(name) and self._is_for_a_call(modifier) == takes_values
+        ]
+
+    def _is_for_a_call(self, modifier: WrittenModifier) -> bool:
+        return modifier.names_its_values or modifier.name not in self.written
+
+    def _require_something_to_modify(self, modifier: WrittenModifier) -> None:
+        name = modifier.name
+        place = modifier.heading.place
+        if self._is_for_a_call(modifier) and name in self.called.top_layers:
+            return self.use("table", name)
+        if self._is_for_a_call(modifier):
+            known = [known for known, section in self.members.items() if section != "state"]
+            advice = suggestion(name, [*known, *self.called.top_layers])
+            raise error(place, f"There is no sheet field or formula called '{name}'.{advice}")
+        section = self.written[name][0]
+        if section not in ("sheet", "formulas"):
+            raise error(
+                place,
+                f"'{modifier.verb}' takes sheet fields and formulas, but '{name}' is declared "
+                f"under '{section}'. Change state with steps, such as those of 'each_turn'.",
+            )
+        return None
+
+    def _giver_of(self, condition: Scalar) -> Field:
+        """Whoever starts a fight with a condition counts as its giver."""
+        giver = stored_field(f"giver of {condition.text}", "state", local(SELF, condition.place))
+        giver.deferred = "last" if self.implied.defers else None
+        return giver
 
     @contextmanager
     def declaring(self, kind: str, name: Scalar) -> Iterator[None]:
@@ -108,8 +163,11 @@ class Declarations:
 
     def check_all(self) -> tuple[Names[Field], Names[NamedFormula]]:
         found: list[Field | NamedFormula] = []
+        for modifier in self._modifiers:
+            with self.faults.collecting():
+                self._require_something_to_modify(modifier)
         for name, (_, key, _) in self.written.items():
-            with self._faults.collecting():
+            with self.faults.collecting():
                 found.append(self._check(name, key.place))
         return (
             Names((each.name, each) for each in found if isinstance(each, Field)),
@@ -135,7 +193,7 @@ class Declarations:
             self._checked[name] = None
             self._under_way.append(name)
             try:
-                with self._faults.collecting():
+                with self.faults.collecting():
                     self._checked[name] = self._declare(self, *self.written[name])
             finally:
                 self._under_way.pop()
@@ -169,6 +227,8 @@ class CalledFormulas:
         self._expansions = expansions
         self._checked: dict[tuple[Layer, tuple[Type, ...]], NamedFormula] = {}
         self._under_way: list[Layer] = []
+        self.modified: dict[NamedFormula, NamedFormula] = {}
+        """Each checked formula, with what conditions and powers make of it."""
 
     def declare(
         self, name: Scalar, declared: Mapping, authors: Callable[[Node], tuple[str, ...]]
@@ -176,7 +236,7 @@ class CalledFormulas:
         layer = None
         for text in declared.scalars("formula"):
             assert isinstance(text, HeadedFormula)
-            parameters = _parameters(text.heading)
+            parameters = parameters_in(text.heading)
             parse(text)
             layer = Layer(
                 new_name(name), declared.text("about"), parameters, text, authors(text), layer
@@ -218,11 +278,13 @@ class CalledFormulas:
     def as_first_called(self) -> Names[NamedFormula]:
         first = {layer: formula for (layer, _), formula in reversed(self._checked.items())}
         return Names(
-            (name, first[layer]) for name, layer in self.top_layers.items() if layer in first
+            (name, self.modified.get(first[layer], first[layer]))
+            for name, layer in self.top_layers.items()
+            if layer in first
         )
 
 
-def _parameters(heading: Scalar) -> tuple[str, ...]:
+def parameters_in(heading: Scalar) -> tuple[str, ...]:
     written = _HEADING.fullmatch(heading.text)
     found = list(_PARAMETER.finditer(heading.text, *written.span(1))) if written else []
     if not found:

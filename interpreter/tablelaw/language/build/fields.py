@@ -19,7 +19,7 @@ from tablelaw.language.formulas.types import (
     Words,
     fits,
 )
-from tablelaw.language.program.fields import STATE_SECTIONS, Field, Merge
+from tablelaw.language.program.fields import STATE_SECTIONS, Field, Merge, Resets
 from tablelaw.language.program.naming import look_up, new_name, one_of
 from tablelaw.language.program.vocabulary import Catalogue, Vocabulary, require_in_range
 from tablelaw.language.reading import scalars
@@ -155,7 +155,24 @@ def _field(
         maximum=bound("max"),
         deferred=_merge(declared.optional("deferred"), section, field_type),
         hidden=flag(declared, "hidden"),
+        resets=when_it_resets(declared, section),
+        is_shared=_is_shared(declared, section),
     )
+
+
+def when_it_resets(declared: Mapping, section: str) -> Resets | None:
+    if (written := declared.optional("resets")) is None:
+        return None
+    if section != "state":
+        raise error(written.place, "Only a character's state resets. Declare this under 'state'.")
+    resets: Resets = one_of(written, get_args(Resets), "time to reset")
+    return resets
+
+
+def _is_shared(declared: Mapping, section: str) -> bool:
+    if (written := declared.optional("shared_by")) and section != "state":
+        raise error(written.place, "Only state can be shared. Declare this under 'state'.")
+    return bool(written and one_of(written, ["side"], "group that can share state"))
 
 
 def flag(declared: Mapping, key: str) -> bool:

@@ -2,43 +2,37 @@
 
 from tablelaw.faults import error
 from tablelaw.language.build.assignments import formula_at
-from tablelaw.language.build.leaving import has_left
+from tablelaw.language.build.declarations import Declarations
 from tablelaw.language.build.routines import Routines
 from tablelaw.language.build.scope import Scope
+from tablelaw.language.build.sides import has_left
 from tablelaw.language.build.written_steps import FIGHT_LISTS
 from tablelaw.language.formulas.tree import SELF, Constant, Formula, Local, Logic
-from tablelaw.language.formulas.types import CHARACTER, DECIMAL, WHOLE, YES_NO, Type
-from tablelaw.language.program.fields import ACTOR
+from tablelaw.language.formulas.types import CHARACTER, DECIMAL, WHOLE, YES_NO
 from tablelaw.language.program.model import Clock, FightRules, Health, Position
 from tablelaw.language.program.naming import new_name, short_text
-from tablelaw.language.program.steps import Routine
-from tablelaw.language.reading import nodes
-from tablelaw.language.reading.nodes import Mapping, Scalar, as_scalar
+from tablelaw.language.reading.nodes import Mapping, as_scalar
 from tablelaw.language.reading.scalars import whole_number
 from tablelaw.names import fold
 
 
-def build_fight(declared: Mapping, routines: Routines) -> FightRules:
-    def step_list(name: str) -> Routine:
-        key = declared.key(name) or Scalar(name, declared.place)
-        steps = nodes.Sequence(declared.items(name), key.place)
-        as_procedure = Mapping(((Scalar("steps", key.place), steps),), key.place)
-        return routines.declare(key, as_procedure, [ACTOR] if name in ("join", "alone") else [])
+def build_clock(declared: Mapping, declarations: Declarations) -> Clock:
+    about_self = Scope(declarations, about_self=True)
+    return Clock(
+        short_text(declared.optional("unit")) or "turn",
+        Scope(declarations).check(declared.scalar("now"), WHOLE),
+        formula_at(declared, "due", about_self, WHOLE),
+        formula_at(declared, "order", about_self, DECIMAL),
+    )
 
-    setup, turn, join, alone = map(step_list, FIGHT_LISTS)
+
+def build_fight(declared: Mapping, clock: Clock, routines: Routines) -> FightRules:
     about_self = Scope(routines.declarations, about_self=True)
-
-    def optional(part: Mapping, key: str, wanted: Type) -> Formula | None:
-        written = part.optional(key)
-        return about_self.check(written, wanted) if written else None
-
-    clock = declared.mapping("clock")
     health = declared.mapping("health")
     sides = declared.optional("sides")
     if sides and whole_number(sides, "'sides'") < 2:
         raise error(sides.place, "A fight has at least 2 sides.")
-    now = Scope(routines.declarations).check(clock.scalar("now"), WHOLE)
-    left, full = (optional(health, key, WHOLE) for key in ("left", "full"))
+    left, full = (formula_at(health, key, about_self, WHOLE) for key in ("left", "full"))
     out = about_self.member(Local(CHARACTER, declared.place, SELF), "out", declared.place)
     if out is None or out.type is not YES_NO:
         raise error(
@@ -49,26 +43,23 @@ def build_fight(declared: Mapping, routines: Routines) -> FightRules:
     side = about_self.value("side", declared.place)
     assert side is not None
     gone = None
-    if routines.declarations.has_left:
+    if routines.declarations.implied.has_left:
         gone = has_left(Local(CHARACTER, declared.place, SELF), about_self)
+    setup, turn, join, alone = (routines.lists[name] for name in FIGHT_LISTS)
     return FightRules(
         setup,
         turn,
         join,
         alone,
         whole_number(sides, "'sides'") if sides else None,
-        Clock(
-            short_text(clock.optional("unit")) or "turn",
-            now,
-            optional(clock, "due", WHOLE),
-            optional(clock, "order", DECIMAL),
-        ),
+        clock,
         Health(left, full) if left and full else None,
         _position(declared.mapping("position"), about_self),
         out,
         side,
         _fates(declared.mapping("fates"), out, gone, about_self),
         gone.variable if gone else None,
+        tuple(moment.routine for moment in routines.moments.values()),
     )
 
 

@@ -22,7 +22,10 @@ VALUE_SECTIONS = (*FIELD_SECTIONS, "formulas")
 MAIN_ACTION = "main_action"
 CALLED = "formulas with arguments"
 """A section of the merged rules alone. Its names are written with brackets, as tables are."""
-_SECTIONS = (*VALUE_SECTIONS, "words", "catalogues", "tables", "dice", "actions", "procedures")
+_SECTIONS = (
+    *(*VALUE_SECTIONS, "words", "catalogues", "tables", "dice"),
+    *("actions", "procedures", "conditions", "powers", "costs"),
+)
 
 _FIELD = re.compile(
     rf"({'|'.join(FIELD_SECTIONS)}|\w+/[^/]*/(fields|inputs|options|values|results))/[^/]*"
@@ -30,6 +33,8 @@ _FIELD = re.compile(
 _FORMULA = re.compile(f"(formulas|{CALLED})/[^/]*")
 _GATHERED = re.compile(r"words/[^/]*|\w+/[^/]*/(withdraw|list_of)")
 """Lists that every rule adds to."""
+_WHOLE = re.compile(r"fight/clock|(conditions|powers)/.*/lasts")
+"""Mappings that a rule replaces, and does not add to."""
 _ONLY_WORDING = ("about", "title", "in_words", "hidden")
 """House rules never clash over these: the last one listed wins."""
 _NAME_IN_FORMULA = re.compile(r"[^\W\d]\w*\b(?!\s*\()")
@@ -194,7 +199,7 @@ class _Merger:
             return nodes.Sequence((*_items(old), *_items(new)), old.place)
         if _FORMULA.fullmatch(parent) and key == "formula":
             return self._layered(_items(old), _items(new)[0], parent)
-        is_whole = path == "fight/clock" or (key == "default" and _FIELD.fullmatch(parent))
+        is_whole = _WHOLE.fullmatch(path) or (key == "default" and _FIELD.fullmatch(parent))
         if isinstance(old, Mapping) and isinstance(new, Mapping) and not is_whole:
             return self.merge_mappings(old, new, path)
         return new if key in _ONLY_WORDING else self._winner(old, new, path)

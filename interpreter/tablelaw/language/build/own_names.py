@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 
 from tablelaw.faults import Fault, error
 from tablelaw.language.build.merge import MAIN_ACTION, VALUE_SECTIONS
-from tablelaw.language.build.written_steps import steps_of_file
+from tablelaw.language.build.written_steps import MOMENTS, effects_of_file, steps_of_file
 from tablelaw.language.reading import nodes
 from tablelaw.language.reading.document import Document
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
@@ -25,6 +25,10 @@ LANGUAGE_ADDED_IN: dict[Release, tuple[str, ...]] = {
         *(MAIN_ACTION, HAS_LEFT, "last_target", "starting_side", "group"),
         *("has", "highest_die", "lowest_die"),
     ),
+    (1, 2, 0): (
+        *("last_action", "yet_to_act", "loses_turn", "takes_turns", "giver", "holder"),
+        *("remainder", *MOMENTS),
+    ),
 }
 
 _SHARED_BY_DEFAULT: Release = (1, 1, 0)
@@ -32,7 +36,10 @@ _SHARED_BY_DEFAULT: Release = (1, 1, 0)
 _ONLY_READ_BY_RULES = (*VALUE_SECTIONS, "tables", "dice")
 _ROUTINES = ("actions", "procedures")
 _PROSE = {"about", "ask", "hint", "in_words", "refuse", "say", "title", "unit", "warn"}
-_NOT_RULES = {"added_in", "examples", "for", "house_rule", "ruleset", "summary"}
+_NOT_RULES = {
+    *("added_in", "examples", "for", "house_rule", "ruleset", "summary"),
+    *("author", "version", "license", "source"),
+}
 _NAME = re.compile(r"[^\W\d]\w*")
 _NAME_IN_BRACES = re.compile(r"[^\W\d]\w*(?=[^{}]*\})")
 
@@ -179,6 +186,7 @@ def declarations(root: Mapping) -> Iterator[Declaration]:
             elif section == "words":
                 words = root.mapping(section).scalars(heading.text)
                 yield from (Declaration(word, section) for word in words)
+    yield from (Declaration(key, "effects", effect) for key, effect in effects_of_file(root))
     for step in steps_of_file(root):
         for key in ("step", "roll", "choose"):
             if isinstance(made := step.get(key), Scalar):
@@ -216,17 +224,26 @@ def _rules_of(file: Document) -> nodes.Sequence:
     return nodes.Sequence(tuple(sections), file.root.place)
 
 
-def _mentions(name: str, node: Node, names: re.Pattern[str] = _NAME) -> Iterator[Scalar]:
+def names_in(parts: Iterable[Node]) -> set[str]:
+    """Every name that they write, folded."""
+    return {fold(name) for node in parts for _, name in _names_written(node)}
+
+
+def _mentions(name: str, node: Node) -> Iterator[Scalar]:
+    return (scalar for scalar, written in _names_written(node) if fold(written) == fold(name))
+
+
+def _names_written(node: Node, names: re.Pattern[str] = _NAME) -> Iterator[tuple[Scalar, str]]:
     match node:
-        case Scalar() if fold(name) in map(fold, names.findall(node.text)):
-            yield node
+        case Scalar():
+            yield from ((node, name) for name in names.findall(node.text))
         case nodes.Sequence():
             for item in node.items:
-                yield from _mentions(name, item)
+                yield from _names_written(item)
         case Mapping():
             for key, value in node.entries:
-                yield from _mentions(name, key)
-                yield from _mentions(name, value, _names_under(key))
+                yield from _names_written(key)
+                yield from _names_written(value, _names_under(key))
 
 
 def _primed(node: Node, taken: Set[str], names: re.Pattern[str] = _NAME) -> Node:

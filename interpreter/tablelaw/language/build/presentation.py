@@ -9,7 +9,7 @@ from tablelaw.language.build.assignments import build_template
 from tablelaw.language.build.fields import flag
 from tablelaw.language.build.merge import CALLED, FIELD_SECTIONS, value_names
 from tablelaw.language.build.scope import Scope
-from tablelaw.language.build.written_steps import steps_of_file
+from tablelaw.language.build.written_steps import changes_of_file, steps_of_file
 from tablelaw.language.formulas.tree import formulas_in
 from tablelaw.language.formulas.types import WHOLE, YES_NO
 from tablelaw.language.program.fields import Field
@@ -44,7 +44,7 @@ def _other_parts(merged: Mapping, rules: Sequence[HouseRule]) -> Iterator[tuple[
     for root in (merged, *(rule.document.root for rule in rules)):
         for step in steps_of_file(root):
             yield from ((name, step) for name in step.scalars("step"))
-        for change in map(as_mapping, root.items("changes")):
+        for change in changes_of_file(root):
             yield from (
                 (scalar, change) for verb in get_args(Verb) for scalar in change.scalars(verb)
             )

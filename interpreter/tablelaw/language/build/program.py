@@ -9,22 +9,25 @@ from tablelaw.faults import Faults, TablelawError, error
 from tablelaw.language.build.blame import blaming_house_rules
 from tablelaw.language.build.changes import Changes
 from tablelaw.language.build.declarations import Declarations
-from tablelaw.language.build.fight import build_fight
-from tablelaw.language.build.leaving import first_leave, with_implied_state
+from tablelaw.language.build.fight import build_clock, build_fight
+from tablelaw.language.build.implied import Implied
 from tablelaw.language.build.merge import merge_declarations
-from tablelaw.language.build.own_names import HAS_LEFT, OwnNames, find_own_names
+from tablelaw.language.build.own_names import OwnNames, find_own_names
+from tablelaw.language.build.powers import answers_to_moments
 from tablelaw.language.build.presentation import declare_for_players, declare_sheet_names
 from tablelaw.language.build.rolls import declare_die
 from tablelaw.language.build.routines import Routines
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.stack import in_order, misspelt_neighbours, rules_in_force
-from tablelaw.language.build.steps import build_steps
+from tablelaw.language.build.steps import build_steps, kinds_of_cost
+from tablelaw.language.build.synthetic import number
 from tablelaw.language.build.tactics import TacticsBuilder
+from tablelaw.language.build.timing import timing_warnings
 from tablelaw.language.build.unused import report_near_misses, report_unused
 from tablelaw.language.build.values import declare_checks, declare_value
 from tablelaw.language.program.dice import Die
 from tablelaw.language.program.house_rule import HouseRule
-from tablelaw.language.program.model import Program
+from tablelaw.language.program.model import Clock, Program
 from tablelaw.language.reading.document import Document
 from tablelaw.language.reading.nodes import Mapping, as_mapping
 from tablelaw.names import Names
@@ -44,8 +47,11 @@ def _build_with_own_names(
 ) -> Program:
     def build(own_names: OwnNames) -> Program:
         renamed = [HouseRule(own_names.renamed(rule.document)) for rule in rules]
-        program = _build(own_names.renamed(ruleset), renamed, own_tactics, own_names)
-        return replace(program, ruleset=ruleset, house_rules=tuple(rules))
+        faults = Faults()
+        with faults.collecting():
+            program = _build(own_names.renamed(ruleset), renamed, own_tactics, own_names, faults)
+            return replace(program, ruleset=ruleset, house_rules=tuple(rules))
+        raise TablelawError(*faults)
 
     own_names = find_own_names([ruleset, *(rule.document for rule in rules)])
     if own_names.may_be_shared:
@@ -59,43 +65,54 @@ def _build(
     rules: Sequence[HouseRule],
     own_tactics: Sequence[Mapping],
     own_names: OwnNames,
+    faults: Faults,
 ) -> Program:
-    faults = Faults()
     faults.add(own_names.warnings)
     for document in (ruleset, *(rule.document for rule in rules)):
         faults.add(document.warnings)
     faults.add(misspelt_neighbours(rules))
     files = [ruleset.root, *(rule.document.root for rule in rules)]
-    has_left = own_names.later_spelling(HAS_LEFT)
-    merged = with_implied_state(merge_declarations(ruleset.root, rules, faults), files, has_left)
-    report_near_misses(merged, ruleset, faults)
-    declarations = Declarations(
-        merged, rules, faults, declare_value, has_left if first_leave(files, has_left) else None
+    implied = Implied(
+        merge_declarations(ruleset.root, rules, faults), files, own_tactics, own_names
     )
+    merged = implied.merged
+    report_near_misses(merged, ruleset, faults)
+    declarations = Declarations(implied, rules, faults, declare_value)
     fields, formulas = declarations.check_all()
     dice = _dice(merged, declarations, faults)
     if not declarations.actions.words:
         faults.raise_if_any()
         raise error(ruleset.root.place, "A ruleset needs at least one action, under 'actions'.")
     planned = TacticsBuilder(merged.mapping("tactics"), own_tactics, declarations, faults)
-    routines = Routines(declarations, dice, Changes(rules, faults), faults, build_steps, planned)
+    with_the_ruleset = [HouseRule(ruleset), *rules]
+    answers = answers_to_moments(merged, implied.spelling("start_of_turn"), with_the_ruleset)
+    changes = Changes(with_the_ruleset, list(answers), faults)
+    routines = Routines(declarations, dice, changes, faults, build_steps, planned)
     for name, node in merged.mapping("actions").entries:
         with faults.collecting():
             routines.declare_action(name, as_mapping(node))
     for name, node in merged.mapping("procedures").entries:
         with faults.collecting():
             routines.declare_procedure(name, as_mapping(node))
+    clock = Clock("turn", number(0, merged.place), None, None)  # So that checking can go on.
     with faults.collecting():
-        fight = build_fight(merged.mapping("fight"), routines)
+        clock = build_clock(merged.mapping("fight").mapping("clock"), declarations)
+    routines.declare_fight(clock)
+    with faults.collecting():
+        fight = build_fight(merged.mapping("fight"), clock, routines)
     routines.build_all()
+    charges = kinds_of_cost(routines)
     tactics = planned.finish(routines.actions)
     checks = declare_checks(merged, Scope(declarations, about_self=True), faults)
     sheet_names = declare_sheet_names(files, fields, faults)
     for_players = declare_for_players(merged, rules, Scope(declarations), faults)
     faults.raise_if_any()
+    with faults.collecting():
+        routines.turns.finish()
     report_unused(merged, ruleset, declarations.used, faults)
     faults.raise_if_any()
-    return Program(
+    sets = (word for characters in declarations.sets.values() for word in characters.words)
+    program = Program(
         ruleset.root.text("ruleset"),
         ruleset,
         tuple(rules),
@@ -110,11 +127,18 @@ def _build(
         routines.procedures,
         fight,
         tactics,
+        routines.conditions.declared,
+        routines.powers.declared,
+        declarations.in_play,
+        (*tactics.fields, *routines.conditions.fields, *routines.turns.fields, *sets),
+        (*filter(None, [tactics.routine]), routines.conditions.ending),
         sheet_names,
         tuple(checks),
         for_players,
         tuple(faults),
     )
+    timing = timing_warnings(program, charges, routines.turns.waits)
+    return replace(program, warnings=(*program.warnings, *timing))
 
 
 def _dice(merged: Mapping, declarations: Declarations, faults: Faults) -> Names[Die]:

@@ -258,7 +258,7 @@ def _opened_up(roll: Roll, scope: Scope, scopes: list[Scope]) -> tuple[list[Step
 def _added(extra: Variable, roll: Roll) -> Step:
     score = local(roll.name.score, roll.place)
     total = Arithmetic(WHOLE, roll.place, score, (("+", local(extra, roll.place)),))
-    return steps.Set(roll.place, score, total, verb="add")
+    return steps.Set(roll.place, score, total, verb="add", amount=local(extra, roll.place))
 
 
 def _replaced(change: Change, otherwise: Step, roll: Roll, scope: Scope) -> Step:

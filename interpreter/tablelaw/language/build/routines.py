@@ -1,30 +1,50 @@
 """Actions, procedures and the fight's step lists."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import get_args
 
 from tablelaw.faults import Fault, Faults, error
 from tablelaw.language.build.assignments import check_tally
 from tablelaw.language.build.changes import Changes
+from tablelaw.language.build.conditions import Conditions
+from tablelaw.language.build.costs import Costs
 from tablelaw.language.build.declarations import Declarations
 from tablelaw.language.build.fields import declare_field, flag
+from tablelaw.language.build.moments import Moment
+from tablelaw.language.build.powers import Powers
 from tablelaw.language.build.scope import RollsOfRoutine, Scope
-from tablelaw.language.build.synthetic import compare, local
+from tablelaw.language.build.synthetic import both, branch, compare, local, unshown, value_of
 from tablelaw.language.build.tactics import TacticsBuilder
+from tablelaw.language.build.turns import Turns
+from tablelaw.language.build.written_steps import FIGHT_LISTS, MOMENTS
 from tablelaw.language.formulas.tree import Constant, Formula, Variable
 from tablelaw.language.formulas.types import YES_NO
 from tablelaw.language.program import steps
 from tablelaw.language.program.dice import Die, RollName
 from tablelaw.language.program.fields import ACTOR, TARGET
+from tablelaw.language.program.model import Clock
 from tablelaw.language.program.naming import look_up, new_name, one_of
 from tablelaw.language.program.steps import Routine, Targets
-from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
-from tablelaw.names import Names, suggestion, surely_meant
+from tablelaw.language.reading.nodes import (
+    Mapping,
+    Node,
+    Scalar,
+    Sequence,
+    Written,
+    as_mapping,
+    typed_fields,
+)
+from tablelaw.names import Names, spoken, suggestion, surely_meant
 
 BuildSteps = Callable[["Routines", Routine, Scalar, tuple[Node, ...], Scope], steps.Steps]
 """Builds a routine's steps. It may come back here for the routines that they call."""
+
+_OF_WHOSE_TURN: dict[str, dict[str, Written]] = {
+    "values": {"previous": {"type": "character", "about": "Who went last."}},
+    "results": {"next_up": {"type": "character", "about": "Who goes now."}},
+}
 
 
 @dataclass(frozen=True)
@@ -57,10 +77,56 @@ class Routines:
         self.rolls = Names[RollName]()
         self.actions = Names[Routine]()
         self.procedures = Names[Routine]()
+        self.lists: dict[str, Routine] = {}
+        """The fight's own."""
         self.skipped: list[tuple[Routine, Scalar]] = []
         self.shared: list[tuple[Routine, Scalar]] = []
         self._faulty_fields: dict[Routine, Names[Scalar]] = {}
         self._unbuilt: dict[Routine, _Unbuilt] = {}
+        self.moments = {name: self._declare_moment(name) for name in MOMENTS}
+        scope = Scope(declarations)
+        at_work = self.moments["effect_at_work"]
+        self.conditions = Conditions(scope, at_work)
+        self.costs = Costs(declarations.implied.merged.mapping("costs"), at_work)
+        self.powers = Powers(scope, self.conditions, self.costs, tactics)
+        self.openings: dict[Routine, steps.Steps] = {}
+        """What an action does before anything else: refuse, or pay."""
+        self.prices: dict[Routine, Mapping] = {}
+        self.turns: Turns
+
+    def _declare_list(self, name: str, given: Iterable[Variable], **parts: Node) -> Routine:
+        """One of the fight's."""
+        fight = self.declarations.implied.merged.mapping("fight")
+        key = fight.key(name) or Scalar(name, fight.place)
+        declared = Mapping((), key.place)
+        for part, node in {"steps": Sequence(fight.items(name), key.place), **parts}.items():
+            declared = declared.with_entry(part, node)
+        return self.declare(key, declared, given)
+
+    def _declare_moment(self, name: str) -> Moment:
+        implied = self.declarations.implied
+        fields = _OF_WHOSE_TURN if name == "whose_turn" else {}
+        parts = {section: typed_fields(declared) for section, declared in fields.items()}
+        name = implied.spelling(name)
+        is_written = bool(implied.merged.mapping("fight").get(name)) or self.changes.reach(name)
+        return Moment(self._declare_list(name, [ACTOR], **parts), is_written)
+
+    def declare_fight(self, clock: Clock) -> None:
+        """After the actions and procedures, and before any step is built."""
+        for name in FIGHT_LISTS:
+            self.lists[name] = self._declare_list(
+                name, [ACTOR] if name in ("join", "alone") else []
+            )
+        self.conditions.follow(clock)
+        self.turns = Turns(
+            Scope(self.declarations),
+            self.conditions,
+            clock,
+            self.moments,
+            self.lists,
+            self.actions,
+            self.procedures,
+        )
 
     def declare(self, name: Scalar, declared: Mapping, given: Iterable[Variable]) -> Routine:
         routine = Routine(new_name(name), name.place, declared.text("about"))
@@ -89,6 +155,33 @@ class Routines:
         action.whole_sides = flag(declared, "whole_sides")
         if offered := declared.optional("offered_when"):
             action.offered = Scope(self.declarations).inner(ACTOR).check(offered, YES_NO)
+        self._declare_use(action, name, declared)
+
+    def _declare_use(self, action: Routine, name: Scalar, declared: Mapping) -> None:
+        """Who can take the action, what it costs them, and when they want to."""
+        actor = local(ACTOR, action.place)
+        scope = self._unbuilt[action].scope
+        needs: list[Formula] = []
+        opening: list[steps.Step] = []
+        if power := self.powers.actions.get(action.name):
+            scope = scope.about_an_effect(name, actor)
+            self._unbuilt[action] = replace(self._unbuilt[action], scope=scope)
+            needs.append(value_of(actor, power.held))
+            refusal = steps.Refuse(action.place, (actor, f" does not have {power.title}."))
+            opening += [branch(needs[0], (), (refusal,)), *self.powers.used(power, actor)]
+        self.prices[action] = price = declared.mapping("costs")
+        costs = self.costs.in_state(price, actor, scope)
+        opening += (cost.refusal(actor, spoken(action.name)) for cost in costs)
+        self.openings[action] = (*unshown(opening), *self.costs.payment(costs, actor, scope))
+        # A cost that depends on the target or an option is not known until the action is taken.
+        unknown = {TARGET, *action.fields.values()}
+        needs += (cost.can_be_paid for cost in costs if unknown.isdisjoint(cost.amount.reads))
+        action.possible = both(*needs) if needs else None
+        needs += self.powers.lacks_what_it_gives(declared, actor)
+        needs += [action.offered] if action.offered else []
+        action.offered = both(*needs) if needs else None
+        if use_when := declared.optional("use_when"):
+            self.tactics.use_when(action, use_when, replace(scope, rolls=None))
 
     def _can_target(self, action: Routine) -> Formula:
         if action.targets in ("anyone", "nobody"):

@@ -6,15 +6,19 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from tablelaw.faults import Faults, Place, TablelawError, error
-from tablelaw.language.build.declarations import Declarations, Layer
+from tablelaw.language.build.declarations import Declarations, Layer, parameters_in
 from tablelaw.language.build.fields import widened
 from tablelaw.language.build.merge import MAIN_ACTION
+from tablelaw.language.build.modifiers import WrittenModifier, modified
 from tablelaw.language.build.own_names import HAS_LEFT
+from tablelaw.language.build.synthetic import compare, negated, over_everyone, state_of
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.check import check_formula
+from tablelaw.language.formulas.functions import GroupFunction
+from tablelaw.language.formulas.printer import with_arguments
 from tablelaw.language.formulas.syntax import Located
 from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Table, Variable
-from tablelaw.language.formulas.types import CHARACTER, WHOLE, YES_NO, Entry, Type, Words
+from tablelaw.language.formulas.types import CHARACTER, SIDE, WHOLE, YES_NO, Entry, Type, Words
 from tablelaw.language.program.dice import RollName
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.naming import new_name
@@ -87,6 +91,8 @@ class Scope:
     """The roll that `this_roll` means, inside a hook on a roll."""
     extra_member: Field | None = None
     """State that only these formulas can see."""
+    roles: Names[Formula] = field(default_factory=Names)
+    """`holder` and `giver`, inside a condition or a power."""
     outer: Scope | None = None
     own: Names[Variable | None] = field(default_factory=Names)
     """None marks a name whose own formula had a fault."""
@@ -95,6 +101,23 @@ class Scope:
 
     def inner(self, *variables: Variable) -> Scope:
         return replace(self, outer=self, own=Names((each.name, each) for each in variables))
+
+    def about_an_effect(self, effect: Scalar, holder: Formula) -> Scope:
+        roles = Names([("holder", holder)])
+        if giver := self.declarations.givers.get(effect.text):
+            roles["giver"] = state_of(holder, giver)
+        return replace(self, roles=roles)
+
+    def known(self, who: Formula, name: str) -> Formula:
+        """A member that all rules have, such as `side` or `out`."""
+        if (found := self.member(who, name, who.place)) is None:
+            raise TablelawError  # The rules have been told that they need it.
+        return found
+
+    def takes_turns(self, who: Formula) -> Formula:
+        """Whoever is not out does, unless the rules have a formula for it."""
+        own = self.member(who, self.declarations.implied.spelling("takes_turns"), who.place)
+        return own if own and own.type is YES_NO else negated(self.known(who, "out"))
 
     def check(self, text: Located, wanted: Type | None = None) -> Formula:
         return check_formula(text, self, wanted)
@@ -117,6 +140,8 @@ class Scope:
         if isinstance(owner.type, Entry):
             column = self.declarations.vocabulary.catalogues[owner.type.catalogue].fields.get(name)
             return tree.Trait(column.type, place, column, owner) if column else None
+        if owner.type is SIDE:
+            return self._shared_by(owner, name, place)
         if self.extra_member and fold(unprimed(name)) == fold(self.extra_member.name):
             return tree.State(self.extra_member.type, place, self.extra_member, owner)
         if name in self.declarations.members:
@@ -157,6 +182,8 @@ class Scope:
         )
         if self.inside and layer is self.inside.below:
             named = replace(named, overridden_by=listed(self.inside.house_rules))
+        else:
+            named = self._modified(named, layer)
         owner = owner or (tree.Local(CHARACTER, place, SELF) if self.about_self else None)
         whose = _whose(f"{name}(...)", owner, place) if named.is_about_a_character else None
         return tree.Derived(named.body.type, place, named, whose, arguments)
@@ -182,6 +209,9 @@ class Scope:
         if name in ("actor", "target"):
             instead = " Use its fields bare, or 'self'." if self.about_self else ""
             return f"There is no '{name}' in this part of the rules.{instead}"
+        if name in ("holder", "giver"):
+            whose = "a condition" if name == "giver" else "a condition or a power"
+            return f"There is a '{name}' only inside {whose}."
         if name == "everyone":
             return "'everyone' is a group. Use it as in: count(fighter in everyone)"
         if parameters := self.parameters(name):
@@ -226,10 +256,41 @@ class Scope:
         """The built-in names that give way to a GM's own, even to a word."""
         if self.word(name, place, None):
             return None
+        if unprimed(name) in self.roles:
+            return self.roles[unprimed(name)]
         actions = self.declarations.actions
         if fold(unprimed(name)) == fold(MAIN_ACTION) and actions.words:
             return self.word(actions.words[0], place, actions)
         return self.member(own_self, name, place) if own_self else None
+
+    def _shared_by(self, side: Formula, name: str, place: Place) -> Formula | None:
+        shared = self.declarations.find(name, place)
+        if not (isinstance(shared, Field) and shared.is_shared):
+            return None
+        if isinstance(side, tree.Trait | tree.State) and side.variable.name == "side":
+            return tree.State(shared.type, place, shared, side.owner)
+        first = over_everyone(
+            GroupFunction.FIRST, place, lambda who: compare(self.known(who, "side"), "==", side)
+        )
+        return tree.State(shared.type, place, shared, first)
+
+    def _modified(self, plain: NamedFormula, layer: Layer) -> NamedFormula:
+        """A formula with arguments, as conditions and powers leave it."""
+        known = self.declarations.called.modified
+        if plain not in known:
+            written = self.declarations.modifiers_of(layer.name, takes_values=True)
+            scopes = [(each, self._of_a_modifier(each, plain, layer)) for each in written]
+            known[plain] = modified(plain, scopes)
+        return known[plain]
+
+    def _of_a_modifier(self, modifier: WrittenModifier, plain: NamedFormula, top: Layer) -> Scope:
+        names = parameters_in(modifier.heading) if modifier.names_its_values else top.parameters
+        if len(names) != len(top.parameters):
+            heading = with_arguments(top.name, top.parameters)
+            raise error(modifier.heading.place, f"Name as many values as it takes: {heading}")
+        layer = Layer(top.name, "", names, modifier.value, (modifier.effect.text,), top)
+        own = Names[Variable | None](zip(names, plain.parameters, strict=True))
+        return Scope(self.declarations, about_self=True, inside=layer, own=own)
 
     def _rolls(self, place: Place) -> RollsOfRoutine:
         if self.rolls is None:
@@ -256,6 +317,8 @@ class Scope:
             found = self.declarations.find(name, place)
         if found is None:
             return None
+        if isinstance(found, Field):
+            found = self.declarations.in_play.get(found, found)
         if isinstance(found, NamedFormula):
             whose = _whose(found.name, owner, place) if found.is_about_a_character else None
             return tree.Derived(found.body.type, place, found, whose)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import get_args
 
 from tablelaw.faults import Place, error
@@ -19,22 +19,24 @@ from tablelaw.language.build.assignments import (
 )
 from tablelaw.language.build.changes import Change, Hooks
 from tablelaw.language.build.fields import flag
-from tablelaw.language.build.leaving import build_leave, unless_gone
 from tablelaw.language.build.rolls import RollHooker, build_roll
 from tablelaw.language.build.routines import Routines
-from tablelaw.language.build.scope import Scope
-from tablelaw.language.build.synthetic import nobody
+from tablelaw.language.build.scope import RollsOfRoutine, Scope
+from tablelaw.language.build.sides import build_leave, unless_gone
+from tablelaw.language.build.synthetic import local, nobody
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.check import require
 from tablelaw.language.formulas.functions import Function
 from tablelaw.language.formulas.tree import Formula, Local, Variable
 from tablelaw.language.formulas.types import CHARACTER, DECIMAL, SIDE, WHOLE, YES_NO
 from tablelaw.language.program import steps
-from tablelaw.language.program.fields import Field
+from tablelaw.language.program.fields import ACTOR, Field
 from tablelaw.language.program.naming import look_up, new_name, one_of, short_text
 from tablelaw.language.program.steps import Routine, Step, Steps
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, is_blank
 from tablelaw.names import Names, fold
+
+Builder = Callable[[Mapping, Scope], Iterable[Step]]
 
 
 def build_steps(
@@ -53,22 +55,51 @@ class StepBuilder:
 
     def build(self, name: Scalar, own: tuple[Node, ...], scope: Scope) -> Steps:
         hooks = self._routines.changes.at(name, own)
-        body = self._up_to_after(hooks, own, scope)
+        body = self._up_to_after(hooks, own, scope, self._charges(scope))
         after = [self._change(change, scope) for change in hooks.after]
-        return (steps.Stoppable(name.place, body), *after) if after else body
+        body = (steps.Stoppable(name.place, body), *after) if after else body
+        opening = self._with_its_ends(self._routines.openings.get(self._routine, ()))
+        return self._routines.turns.around(self._routine, (*opening, *body))
 
-    def _up_to_after(self, hooks: Hooks, own: tuple[Node, ...], scope: Scope) -> Steps:
+    def _charges(self, scope: Scope) -> Steps:
+        """They count among an action's own steps, so whatever replaces those replaces them."""
+        if (price := self._routines.prices.get(self._routine)) is None:
+            return ()
+        is_outdated = partial(scope.declarations.implied.restated_since, self._routine.name)
+        kept = tuple((name, amount) for name, amount in price.entries if not is_outdated(amount))
+        actor = local(ACTOR, price.place)
+        with self._faults.collecting():
+            charges = self._routines.costs.charges(
+                replace(price, entries=kept), actor, scope, self.block
+            )
+            return tuple(charges)
+        return ()
+
+    def _up_to_after(
+        self, hooks: Hooks, own: tuple[Node, ...], scope: Scope, first: Steps = ()
+    ) -> Steps:
         """What is hooked on before a named step, and then its own steps or their replacement."""
         before = [self._change(change, scope) for change in hooks.before]
-        body = (self._change(hooks.instead, scope),) if hooks.instead else self._block(own, scope)
+        body: Steps
+        if hooks.instead:
+            body = (self._change(hooks.instead, scope),)
+        else:
+            body = (*first, *self.block(own, scope))
         for change in hooks.sometimes_instead:
             instead = self._change(replace(change, when=None), scope)
             body = self._only_when(change.when, (instead,), body, scope)
         return (*before, *body)
 
     def _change(self, change: Change, scope: Scope) -> Step:
-        body = self._only_when(change.when, self._block(_unwrapped(change), scope), (), scope)
         name = change.target
+        body: Steps = ()
+        if change.effect is None:
+            body = self._only_when(change.when, self.block(_unwrapped(change), scope), (), scope)
+        else:
+            with self._faults.collecting():
+                body = self._routines.powers.answer(change, scope, self.block)
+        if not change.rule.name:  # It is the ruleset's own.
+            return steps.Lowered(name.place, body, body)
         return steps.Changed(name.place, change.rule.name, change.verb, new_name(name), body)
 
     def _only_when(self, test: Scalar | None, then: Steps, otherwise: Steps, scope: Scope) -> Steps:
@@ -77,7 +108,7 @@ class StepBuilder:
                 return (steps.Branch(test.place, scope.check(test, YES_NO), then, otherwise),)
         return then
 
-    def _block(self, written: Iterable[Node], outer: Scope) -> Steps:
+    def block(self, written: Iterable[Node], outer: Scope) -> Steps:
         scope = outer.inner()
         built: list[Step] = []
         for node in written:
@@ -88,35 +119,51 @@ class StepBuilder:
     def _step(self, node: Node, scope: Scope) -> Iterable[Step]:
         if isinstance(node, Scalar):
             word = one_of(node, ("stop", "settle"), "one-word step")
-            return [steps.Stop(node.place) if word == "stop" else steps.Settle(node.place)]
+            if word == "stop":
+                return [steps.Stop(node.place)]
+            return self._with_its_ends([steps.Settle(node.place)])
         step = as_mapping(node)
         for kind, build in self._builders.items():
             if step.key(kind):
                 return build(step, scope)
         raise error(step.place, f"A step starts with one of: {', '.join(self._builders)}.")
 
+    def _with_its_ends(self, changes: Iterable[Step]) -> Steps:
+        """A change of state can end a condition."""
+        built = tuple(changes)
+        return (*built, *self._routines.conditions.ends_brought_by(built))
+
     @cached_property
-    def _builders(self) -> dict[str, Callable[[Mapping, Scope], Iterable[Step]]]:
+    def _builders(self) -> dict[str, Builder]:
         """Each kind of step, by the key that starts it."""
         faults = self._faults
+        routines = self._routines
+
+        def changing(build: Builder) -> Builder:
+            return lambda step, scope: self._with_its_ends(build(step, scope))
+
         return {
             "step": self._named,
             "let": lambda step, scope: build_let(step, scope, faults),
-            "set": lambda step, scope: build_set(step, "set", scope, faults),
-            "add": lambda step, scope: build_set(step, "add", scope, faults),
+            "set": changing(lambda step, scope: build_set(step, "set", scope, faults)),
+            "add": changing(lambda step, scope: build_set(step, "add", scope, faults)),
+            "subtract": changing(lambda step, scope: build_set(step, "subtract", scope, faults)),
+            "give": changing(routines.conditions.give),
+            "lift": changing(routines.conditions.lift),
             "roll": self._roll,
             "if": self._branch,
             "say": _say,
             "for_each": self._for_each,
             "repeat": self._repeat,
             "choose": self._choose,
-            "do": lambda step, scope: build_do(step, scope, self._routine, self._routines),
+            "do": lambda step, scope: build_do(step, scope, self._routine, routines),
             "redo": lambda step, scope: [build_redo(step, self._earlier, scope)],
             "refuse": _refuse,
             "act": self._act,
-            "leave": build_leave,
+            "put_off": routines.turns.put_off,
+            "leave": changing(build_leave),
             "tally": _tallies,
-            "end": _end,
+            "end": lambda step, scope: (*routines.turns.before_the_end(), *_end(step, scope)),
         }
 
     def _roll(self, step: Mapping, scope: Scope) -> Iterator[Step]:
@@ -156,23 +203,24 @@ class StepBuilder:
         test = None
         with self._faults.collecting():
             test = scope.check(step.scalar("if"), YES_NO)
-        then, otherwise = (self._block(step.items(key), scope) for key in ("then", "else"))
+        then, otherwise = (self.block(step.items(key), scope) for key in ("then", "else"))
         return [steps.Branch(step.place, test, then, otherwise)] if test else []
 
     def _for_each(self, step: Mapping, scope: Scope) -> Iterator[Step]:
         each = Variable(new_name(step.scalar("for_each")), CHARACTER)
         inside = scope.inner(each)
-        body = self._block(step.items("steps"), inside)
+        body = self.block(step.items("steps"), inside)
         order = formula_at(step, "highest_first", inside, DECIMAL)
         if lowest := formula_at(step, "lowest_first", inside, DECIMAL):
             if order:
                 raise error(lowest.place, "Give either highest_first or lowest_first, not both.")
             order = tree.Call(lowest.type, lowest.place, Function.NEGATIVE, (lowest,))
         is_included, group = included(step, scope, each)
-        yield steps.ForEach(step.place, each, is_included, order, body, group)
+        loop = steps.ForEach(step.place, each, is_included, order, body, group)
+        yield self._routines.turns.loop(loop, self._routine, self._routines.build)
 
     def _repeat(self, step: Mapping, scope: Scope) -> Iterable[Step]:
-        body = self._block(step.items("repeat"), scope)
+        body = self.block(step.items("repeat"), scope)
         until = formula_at(step, "until", scope, YES_NO)
         times = formula_at(step, "times", scope, WHOLE)
         if until is None and times is None:
@@ -186,7 +234,8 @@ class StepBuilder:
         assert action is not None
         actor = scope.check(step.scalar("act"), CHARACTER)
         act = steps.Act(step.place, actor, action, character_at(step, "target", scope, "target"))
-        yield unless_gone(actor, self._routines.tactics.before_act(act), scope)
+        with_tactics = self._routines.tactics.before_act(act)
+        yield unless_gone(actor, self._routines.turns.act(with_tactics, act, self._routine), scope)
 
 
 def _say(step: Mapping, scope: Scope) -> Iterator[Step]:
@@ -238,7 +287,7 @@ def build_do(step: Mapping, scope: Scope, caller: Routine, routines: Routines) -
         shared = list(_shared_options(caller, called, scope, step.place))
     outputs = tuple(_outputs(step, caller, called, scope, routines))
     at_once = [field for name in step.scalars("at_once") for field in _deferred_fields(name, scope)]
-    yield steps.Do(
+    do = steps.Do(
         step.place,
         called,
         character_at(step, "actor", scope, "actor"),
@@ -250,6 +299,7 @@ def build_do(step: Mapping, scope: Scope, caller: Routine, routines: Routines) -
         frozenset(at_once),
         frozenset(dict(shared).keys() - dict(inputs).keys()),
     )
+    yield routines.turns.as_a_call(do)
 
 
 def _shared_options(
@@ -325,3 +375,15 @@ def _locals_in(formula: Formula) -> Iterable[Variable]:
         yield formula.variable
     for part in formula.parts:
         yield from _locals_in(part)
+
+
+def kinds_of_cost(routines: Routines) -> dict[str, Steps]:
+    """Each by itself, so that one which nothing pays is checked too."""
+    built = {}
+    for name, kind in routines.costs.kinds.items():
+        scope = Scope(routines.declarations, rolls=RollsOfRoutine(routines.rolls))
+        builder = StepBuilder(routines, Routine(name, kind.place))
+        built[name] = builder.block(
+            kind.items("steps"), scope.inner(ACTOR, Variable("amount", WHOLE))
+        )
+    return built

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
-from tablelaw.faults import Fault, Faults, Place, TablelawError, error
+from tablelaw.faults import Fault, Faults, Place, error
 from tablelaw.language.build import synthetic
 from tablelaw.language.build.assignments import check_value, formula_at
 from tablelaw.language.build.declarations import Declarations
@@ -15,7 +14,7 @@ from tablelaw.language.build.synthetic import (
     both,
     branch,
     compare,
-    follows,
+    equals,
     is_somebody,
     let,
     local,
@@ -73,7 +72,27 @@ class TacticsBuilder:
         for lines in own:
             with faults.collecting():
                 self._own[lines] = self._declare(OWN, lines, lines.place)
-        self._routine = TacticRoutine(declarations, self._place, faults) if self._written else None
+        merged = declarations.implied.merged
+        self._is_for_everyone = any(
+            as_mapping(action).get("use_when")
+            or _may_be_impossible(name, as_mapping(action), merged)
+            for name, action in merged.mapping("actions").entries
+        )
+        """Whether the rules' usual action can be overruled even for someone with no tactic."""
+        is_needed = self._written or self._is_for_everyone
+        self._routine = TacticRoutine(declarations, self._place, faults) if is_needed else None
+
+    def use_when(self, action: Routine, written: Scalar, scope: Scope) -> None:
+        assert self._routine is not None
+        asked = scope.check(written, YES_NO)
+        if beyond := [read for read in asked.reads if read in action.fields.values()]:
+            message = (
+                f"'use_when' is asked before the action begins, so it has no '{beyond[0].name}'."
+            )
+            raise error(written.place, message)
+        self._routine.habits[action] = tree.NamedFormula(
+            f"wants to {action.name}", "", asked, (), (ACTOR, TARGET)
+        )
 
     def before_act(self, act: Act) -> Step:
         if self._routine is None:
@@ -83,7 +102,6 @@ class TacticsBuilder:
         chosen = Variable("action", action.type)
         picked = Variable("target", CHARACTER)
         outputs = (steps.Output(action, chosen, False), steps.Output(whom, picked, False))
-        nothing = frozenset[Any]()
         call = steps.Do(
             place,
             self._routine.routine,
@@ -91,11 +109,10 @@ class TacticsBuilder:
             act.target,
             ((action, act.action),),
             outputs,
-            nothing,
-            nothing,
-            nothing,
         )
-        follows = Trait(YES_NO, place, self._in_use, act.actor)
+        follows: Formula = Trait(YES_NO, place, self._in_use, act.actor)
+        if self._is_for_everyone:
+            follows = synthetic.yes(place)
         tactical = replace(
             act,
             action=Conditional(
@@ -107,7 +124,7 @@ class TacticsBuilder:
         )
         lets = (synthetic.let(chosen, action.default), synthetic.let(picked, whom.default))
         plan = synthetic.branch(synthetic.both(synthetic.is_somebody(act.actor), follows), (call,))
-        return steps.WithTactics(place, (*lets, plan, tactical), act)
+        return steps.Lowered(place, (*lets, plan, tactical), (act,))
 
     def before_choice(self, choose: Choose, scope: Scope) -> Step:
         """In a tactic's answer, the choice's own name stands for the usual one."""
@@ -125,9 +142,7 @@ class TacticsBuilder:
                     (name.text, node) for name, node in written.mapping("choices").entries
                 )[choose.name]
                 value = _brought_into_range(check_value(text, with_answer, answer.type), choose)
-                is_followed = synthetic.follows(
-                    Trait(WHOLE, place, field, choose.by), tactic.number
-                )
+                is_followed = synthetic.equals(Trait(WHOLE, place, field, choose.by), tactic.number)
                 keep = synthetic.branch(
                     choose.allowed, (steps.Set(place, synthetic.local(usual, place), answer),)
                 )
@@ -143,8 +158,8 @@ class TacticsBuilder:
                 )
         consider = synthetic.branch(synthetic.is_somebody(choose.by), tuple(ways))
         tactical = replace(choose, default=synthetic.local(usual, place))
-        return steps.WithTactics(
-            place, (synthetic.let(usual, choose.default), consider, tactical), choose
+        return steps.Lowered(
+            place, (synthetic.let(usual, choose.default), consider, tactical), (choose,)
         )
 
     def finish(self, actions: Names[Routine]) -> Tactics:
@@ -197,6 +212,13 @@ class TacticsBuilder:
                     yield Fault(name.place, f"{message}, so this changes nothing.", "warning")
 
 
+def _may_be_impossible(name: Scalar, action: Mapping, merged: Mapping) -> bool:
+    """If it is a power, or is paid for from state."""
+    kinds = {fold(kind.text) for kind, _ in merged.mapping("costs").entries}
+    is_paid = any(fold(cost.text) not in kinds for cost, _ in action.mapping("costs").entries)
+    return is_paid or any(power is name for power, _ in merged.mapping("powers").entries)
+
+
 def _brought_into_range(value: Formula, choose: Choose) -> Formula:
     for function, bound in ((Function.MAX, choose.minimum), (Function.MIN, choose.maximum)):
         if bound:
@@ -222,6 +244,8 @@ class TacticRoutine:
         self._target = local(TARGET, place)
         self._usual = local(Variable("usual target", CHARACTER), place)
         results = Names((field.name, field) for field in (self._action, self._whom))
+        self.habits: dict[Routine, tree.NamedFormula] = {}
+        """Each action's `use_when`, of an actor and a target."""
         self.routine = Routine("tactics", place, fields=results, rolls=frozenset([self._lot]))
 
     def build(
@@ -233,7 +257,7 @@ class TacticRoutine:
     ) -> None:
         place = self._place
         targets: Steps = ()
-        candidates: Steps = ()
+        candidates = habits = self._by_habit()
         for tactic, written in tactics.items():
             with self._faults.collecting():
                 if for_target in tactic.parts:
@@ -246,7 +270,7 @@ class TacticRoutine:
                     candidates = (
                         branch(
                             self._follows(for_action, tactic),
-                            self._pick_action(written, actions),
+                            self._pick_action(written, actions, habits),
                             candidates,
                         ),
                     )
@@ -257,11 +281,12 @@ class TacticRoutine:
             Set(place, remembered, self._target, explained=False),
             *candidates,
             *self._spare_enemies(actions),
+            *self._within_their_means(actions),
             Set(place, local(self._whom, place), self._target, explained=False),
         )
 
     def _follows(self, part: Field, tactic: Tactic) -> Formula:
-        return follows(tree.Trait(WHOLE, self._place, part, self._actor), tactic.number)
+        return equals(tree.Trait(WHOLE, self._place, part, self._actor), tactic.number)
 
     def _has_use_for_the_fallen(self, written: Mapping) -> bool:
         """Whether an action is taken when the target is out, as a finishing blow is."""
@@ -283,7 +308,7 @@ class TacticRoutine:
         if not flag(written, "keep_target"):
             return pick
         last = tree.State(CHARACTER, formula.place, self.last_target, self._actor)
-        keeps = both(self._is_enemy(last), negated(self._member(last, "out")))
+        keeps = both(self._is_enemy(last), negated(self._scope.known(last, "out")))
         return (branch(keeps, (Set(formula.place, self._target, last),), pick),)
 
     def _aim_at(self, who: Formula, takes_the_fallen: bool = False) -> Steps:
@@ -303,7 +328,7 @@ class TacticRoutine:
             return tree.Conditional(YES_NO, pick.place, pick.test, then, otherwise)
         if list(self._tests_of_out(pick, frozenset())):
             return is_somebody(found)
-        has_fallen = both(self._is_enemy(found), self._member(found, "out"))
+        has_fallen = both(self._is_enemy(found), self._scope.known(found, "out"))
         return both(is_somebody(found), negated(has_fallen))
 
     def _tests_of_out(self, formula: Formula, candidates: frozenset[Variable]) -> Iterator[bool]:
@@ -312,7 +337,7 @@ class TacticRoutine:
         def is_candidate(who: Formula | None) -> bool:
             return isinstance(who, tree.Local) and who.variable in candidates
 
-        match formula, self._member(self._actor, "out"):
+        match formula, self._scope.known(self._actor, "out"):
             case tree.State(variable=field, owner=who), tree.State(variable=out) if field is out:
                 yield from [True] * is_candidate(who)
             case tree.Derived(formula=named, owner=who), tree.Derived() as rule if (
@@ -365,8 +390,63 @@ class TacticRoutine:
         nth = replace(tied, function=GroupFunction.NTH, value=drawn)
         return (*lets, draw, *self._aim_at(nth, takes_the_fallen))
 
-    def _pick_action(self, written: Mapping, actions: Names[Routine]) -> Steps:
+    def _by_habit(self) -> Steps:
+        """The first action listed that is on offer, and whose `use_when` holds."""
         otherwise: Steps = ()
+        for action, wants in reversed(self.habits.items()):
+            place = wants.body.place
+            taken = Set(place, local(self._action, place), self._word(action, place))
+            tests = [*filter(None, [action.offered])]
+            if TARGET not in wants.body.reads:
+                take = (taken, *self._aim_to_suit(action))
+                otherwise = (branch(both(*tests, wants.body), take, otherwise),)
+                continue
+            found = synthetic.someone("target", place)
+            wanted = self._wanted_target(action, wants)
+            if tests:
+                wanted = Conditional(CHARACTER, place, tests[0], wanted, synthetic.nobody(place))
+            take = (taken, synthetic.assign(self._target, found))
+            otherwise = (let(found.variable, wanted), branch(is_somebody(found), take, otherwise))
+        return otherwise
+
+    def _wanted_target(self, action: Routine, wants: tree.NamedFormula) -> Formula:
+        """The one already aimed at if they will do, or else the first. A fallen ally comes last."""
+        place = wants.body.place
+
+        def fits(who: Formula) -> Formula:
+            is_wanted = tree.Derived(YES_NO, place, wants, None, (self._actor, who))
+            if action.targets == "nobody":
+                return both(compare(who, "==", self._target), is_wanted)
+            if action.targets == "ally":
+                return both(self._is_ally(who), is_wanted)
+            stands = negated(self._scope.known(who, "out"))
+            return both(*[self._is_enemy(who)] * (action.targets == "enemy"), stands, is_wanted)
+
+        def preference(who: Formula) -> Formula:
+            last, middle, first = (synthetic.number(rank, place) for rank in range(3))
+            of_the_rest = synthetic.conditional(self._scope.known(who, "out"), last, middle)
+            return synthetic.conditional(compare(who, "==", self._target), first, of_the_rest)
+
+        return synthetic.over_everyone(GroupFunction.WITH_HIGHEST, place, fits, preference)
+
+    def _within_their_means(self, actions: Names[Routine]) -> Iterator[Step]:
+        """One that they cannot take gives way to the main action, and that to none."""
+        place = self._place
+        main, *others = actions.values()
+        chosen = local(self._action, place)
+        instead = (
+            synthetic.assign(chosen, self._word(main, place)),
+            *self._aim_to_suit(main),
+        )
+        for action in (*others, main):
+            if action.possible:
+                cannot = both(
+                    compare(chosen, "==", self._word(action, place)), negated(action.possible)
+                )
+                no_target = (synthetic.assign(self._target, synthetic.nobody(place)),)
+                yield branch(cannot, no_target if action is main else instead)
+
+    def _pick_action(self, written: Mapping, actions: Names[Routine], otherwise: Steps) -> Steps:
         for entry in map(as_mapping, reversed(written.items("actions"))):
             with self._faults.collecting():
                 action = look_up(entry.scalar("action"), actions, "action")
@@ -396,9 +476,9 @@ class TacticRoutine:
             ally = tree.Conditional(CHARACTER, place, self._is_ally(usual), usual, self._actor)
             return (branch(negated(self._is_ally(target)), self._aim_at(ally)),)
         foe = local(Variable("foe", CHARACTER), place)
-        stands = both(self._is_enemy(foe), negated(self._member(foe, "out")))
+        stands = both(self._is_enemy(foe), negated(self._scope.known(foe, "out")))
         yes = tree.Constant(YES_NO, place, True, "yes")
-        group = tree.Group("enemies", self._actor, negated(self._member(foe, "out")))
+        group = tree.Group("enemies", self._actor, negated(self._scope.known(foe, "out")))
         first = tree.OverGroup(
             CHARACTER, place, GroupFunction.FIRST, foe.variable, stands, yes, group
         )
@@ -433,11 +513,6 @@ class TacticRoutine:
         return self._by_side(who, "==")
 
     def _by_side(self, who: Formula, operator: tree.ComparisonOperator) -> Formula:
-        theirs = self._member(who, "side")
-        own = self._member(self._actor, "side")
+        theirs = self._scope.known(who, "side")
+        own = self._scope.known(self._actor, "side")
         return both(is_somebody(who), compare(theirs, operator, own))
-
-    def _member(self, who: Formula, name: str) -> Formula:
-        if (found := self._scope.member(who, name, who.place)) is None:
-            raise TablelawError  # The rules have been told that they need it.
-        return found

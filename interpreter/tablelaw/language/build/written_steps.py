@@ -5,6 +5,9 @@ from collections.abc import Iterable, Iterator
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
 
 FIGHT_LISTS = ("setup", "turn", "join", "alone")
+MOMENTS = ("whose_turn", "start_of_turn", "lost_turn", "end_of_turn", "effect_at_work")
+"""More lists of the fight, which the language runs by itself in any ruleset."""
+EFFECT_SECTIONS = ("conditions", "powers")
 
 
 def steps_within(steps: Iterable[Node]) -> Iterator[Mapping]:
@@ -16,13 +19,33 @@ def steps_within(steps: Iterable[Node]) -> Iterator[Mapping]:
 
 
 def steps_of_file(root: Mapping) -> Iterator[Mapping]:
-    for section in ("actions", "procedures"):
+    for section in ("actions", "procedures", "costs"):
         for _, routine in root.mapping(section).entries:
             yield from steps_within(as_mapping(routine).items("steps"))
-    for name in FIGHT_LISTS:
+    for name in (*FIGHT_LISTS, *MOMENTS):
         yield from steps_within(root.mapping("fight").items(name))
-    for change in map(as_mapping, root.items("changes")):
+    for _, effect in effects_of_file(root):
+        yield from steps_within((*effect.items("steps"), *effect.items("each_turn")))
+    for change in changes_of_file(root):
         yield from steps_within((*change.items("steps"), *change.items("with")))
+
+
+def changes_of_file(root: Mapping) -> Iterator[Mapping]:
+    for holder in (root, *(effect for _, effect in effects_of_file(root))):
+        yield from map(as_mapping, holder.items("changes"))
+
+
+def effects_of_file(root: Mapping) -> Iterator[tuple[Scalar, Mapping]]:
+    for section in EFFECT_SECTIONS:
+        for name, node in root.mapping(section).entries:
+            yield name, as_mapping(node)
+            yield from conditions_inside(as_mapping(node))
+
+
+def conditions_inside(power: Mapping) -> Iterator[tuple[Scalar, Mapping]]:
+    """Those that it declares where it gives them."""
+    if isinstance(given := power.get("gives"), Mapping):
+        yield from ((name, as_mapping(node)) for name, node in given.entries)
 
 
 def step_names(steps: Iterable[Node]) -> Iterator[str]:

@@ -53,6 +53,7 @@ _FORMS = Names(
     {
         "side": ("side(1)", 1, 1),
         "has": ("has(actor.skills, swimming)", 2, 2),
+        "remainder": ("remainder(round, 2)", 2, 2),
         "pending": ("pending(target.hp)", 1, 1),
         "rolled": ("rolled(attack)", 1, 1),
         "showing": ("showing(attack, 1), or for a range of faces showing(attack, 7, 9)", 2, 3),
@@ -232,13 +233,16 @@ class Checker:
 
     def _owner(self, node: Syntax) -> Formula:
         owner = self.infer(node)
-        if owner.type is not CHARACTER and not isinstance(owner.type, Entry):
+        if owner.type not in (CHARACTER, SIDE) and not isinstance(owner.type, Entry):
             raise error(owner.place, f"This is {owner.type}, which has no fields to follow a dot.")
         return owner
 
     def member(self, owner: Formula, name: str, place: Place) -> Formula:
         if found := self.names.member(owner, name, place):
             return found
+        if owner.type is SIDE:
+            message = f"A side has no field '{name}'. It has only state with 'shared_by: side'."
+            raise error(place, message)
         if parameters := self.names.parameters(name):
             raise error(place, f"'{name}' takes values, as in: {name}({', '.join(parameters)})")
         if name in GROUPS:
@@ -385,12 +389,37 @@ def _form(checker: Checker, call: syntax.FunctionCall, name: str, hint: Type | N
         return tree.Pending(inner.type, place, inner)
     if name == "has":
         return _has(checker, checker.infer(first), call.arguments[1])
+    if name == "remainder":
+        top, bottom = (checker.check(argument, WHOLE) for argument in call.arguments)
+        return replace(remainder(top, bottom), place=place)
     if name == "side":
         return tree.SideNumbered(SIDE, place, checker.check(first, WHOLE))
     return _about_a_roll(checker, call, name, example)
 
 
+def remainder(top: Formula, bottom: Formula) -> Formula:
+    """What is left over from a division that rounds down."""
+    place = bottom.place
+    parameters = Variable("top", WHOLE), Variable("bottom", WHOLE)
+    above, below = (tree.Local(WHOLE, place, parameter) for parameter in parameters)
+    share = tree.Arithmetic(DECIMAL, place, above, (("/", below),))
+    times = tree.Call(WHOLE, place, Function.ROUND_DOWN, (share,))
+    taken = tree.Arithmetic(WHOLE, place, times, (("*", below),))
+    body = tree.Arithmetic(WHOLE, place, above, (("-", taken),))
+    named = tree.NamedFormula("remainder", "", body, (), parameters, is_built_in=True)
+    return tree.Derived(WHOLE, top.place, named, None, (top, bottom))
+
+
+def _is_in_set(characters: Formula, who: Formula) -> tree.Derived | None:
+    """None if that is no set of characters."""
+    if isinstance(characters, tree.Derived) and (contains := characters.formula.contains):
+        return tree.Derived(YES_NO, characters.place, contains, characters.owner, (who,))
+    return None
+
+
 def _has(checker: Checker, words: Formula, wanted: syntax.Syntax) -> Formula:
+    if isinstance(words, tree.Derived) and words.formula.contains:
+        return _is_in_set(words, checker.check(wanted, CHARACTER)) or words
     if not isinstance(words.type, WordList):
         raise error(words.place, f"This is {words.type}, but a field with 'list_of' is needed.")
     if isinstance(wanted, syntax.Name):
@@ -517,7 +546,10 @@ def membership(checker: Checker, group: syntax.Syntax, each: Variable) -> tuple[
             )
             return is_ally, Group("allies", friend)
     try:
-        side = checker.check(group, SIDE)
+        named = checker.infer(group, SIDE)
+        if is_in := _is_in_set(named, character):
+            return is_in, Group(is_in.formula.name, is_in.owner)
+        side = require(named, SIDE)
         return compare("==", side_of(character), side), Group("side", side)
     except TablelawError:
         if not isinstance(group, syntax.Name):

@@ -57,6 +57,19 @@ class Table:
 
 
 @dataclass(frozen=True, eq=False)
+class Modifier:
+    """What one condition or power does to a value."""
+
+    title: str
+    declared_at: Place
+    """Where the condition or power is named."""
+    verb: Literal["adds", "sets"]
+    held: Formula
+    value: Formula
+    house_rules: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
 class NamedFormula:
     name: str
     about: str
@@ -65,6 +78,13 @@ class NamedFormula:
     parameters: tuple[Variable, ...] = ()
     overridden_by: str = ""
     """The house rule whose formula of the same name builds on this one."""
+    modifiers: tuple[Modifier, ...] = ()
+    """Those that `body` applies to `unmodified`."""
+    unmodified: NamedFormula | None = None
+    contains: NamedFormula | None = None
+    """For the size of a set of characters: whether a given one is in it."""
+    is_built_in: bool = False
+    """Then its body is the language's own business, and no explanation goes into it."""
 
     @property
     def is_about_a_character(self) -> bool:
@@ -262,9 +282,10 @@ class Pending(FormulaNode):
 class Group:
     """A group as it was written, for showing it. Running needs only the test made from it."""
 
-    kind: Literal["everyone", "enemies", "allies", "side"] = "everyone"
+    kind: str = "everyone"
+    """Or "enemies", "allies", "side", or the name of a set of characters."""
     of: Formula | None = None
-    """The character whose enemies or allies these are, or the side."""
+    """The character whose group this is, or the side."""
     where: Formula | None = None
 
 

@@ -1,11 +1,12 @@
 """Declared variables: settings, the sheet, state, and an action's own values."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from tablelaw.faults import Place
 from tablelaw.language.formulas.tree import Formula, Value, Variable
-from tablelaw.language.formulas.types import CHARACTER, SIDE
+from tablelaw.language.formulas.types import CHARACTER, SIDE, YES_NO
 
 ACTOR = Variable("actor", CHARACTER)
 TARGET = Variable("target", CHARACTER)
@@ -13,6 +14,14 @@ TARGET = Variable("target", CHARACTER)
 STATE_SECTIONS = ("state", "fight_state")
 
 Merge = Literal["add", "max", "any", "last"]
+Resets = Literal["fight", "own_turn"]
+
+
+@dataclass(eq=False)
+class GivenFlag(Variable):
+    """Whether a field has the value that people gave it, and not its default."""
+
+    of: "Field"
 
 
 @dataclass(eq=False)
@@ -30,6 +39,14 @@ class Field(Variable):
     deferred: Merge | None = None
     hidden: bool = False
     house_rules: tuple[str, ...] = ()
+    resets: Resets | None = None
+    """When state goes back to its default. With None, it goes on into the next fight."""
+    is_shared: bool = False
+    """Whether everyone on a side holds the same value."""
+
+    @cached_property
+    def is_given(self) -> GivenFlag:
+        return GivenFlag(f"given {self.name}", YES_NO, self)
 
     @property
     def names_someone(self) -> bool:

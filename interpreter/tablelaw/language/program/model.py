@@ -8,17 +8,16 @@ from typing import Literal
 from tablelaw.faults import Fault, Place
 from tablelaw.language.formulas.tree import Formula, NamedFormula, State, Table, Variable
 from tablelaw.language.program.dice import Die, RollName
+from tablelaw.language.program.effects import Condition, Power
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.program.steps import (
     Changed,
     Named,
     Routine,
-    Set,
     Step,
     Tally,
     Template,
-    routines_reached,
     walk,
 )
 from tablelaw.language.program.tactics import Tactics
@@ -116,6 +115,8 @@ class FightRules:
     """The ways that a character can end. Theirs is the first that holds, as the last one does."""
     has_left: Variable | None
     """The state that `leave` sets, if anyone can leave."""
+    moments: tuple[Routine, ...]
+    """The lists that the language runs by itself, such as `start_of_turn`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,6 +137,14 @@ class Program:
     procedures: Names[Routine]
     fight: FightRules
     tactics: Tactics
+    conditions: Names[Condition]
+    powers: Names[Power]
+    in_play: dict[Field, NamedFormula]
+    """What a sheet field reads as, if conditions, powers or state can change it."""
+    private_fields: tuple[Field, ...]
+    """Those that the language keeps to itself. No file can give these."""
+    private_routines: tuple[Routine, ...]
+    """Those that nobody wrote."""
     sheet_names: SheetNames
     checks: tuple[EncounterCheck, ...]
     for_players: ForPlayers
@@ -145,10 +154,10 @@ class Program:
         return [each for each in self.fields.values() if each.section in sections]
 
     def stored_fields(self, *sections: str) -> list[Field]:
-        """With those that tactics keep to themselves."""
+        """With those that the language keeps to itself."""
         return [
             *self.fields_in(*sections),
-            *(stored for stored in self.tactics.fields if stored.section in sections),
+            *(stored for stored in self.private_fields if stored.section in sections),
         ]
 
     @cached_property
@@ -160,25 +169,29 @@ class Program:
 
     @cached_property
     def lasting_state(self) -> list[Field]:
-        """What a character takes on into their next fight, at the table and on a phone."""
+        """What a character takes on into their next fight: at the table, on a phone and in odds."""
+        return [field for field in self.portable_state if not field.resets]
+
+    @cached_property
+    def portable_state(self) -> list[Field]:
+        """What would mean anything in another fight, as a time, a place or a name would not."""
         fight = self.fight
-        set_up = (
-            step for routine in routines_reached([fight.setup]) for step in walk(routine.steps)
-        )
-        of_one_fight = {
-            step.target.variable
-            for step in set_up
-            if isinstance(step, Set) and step.target.variable not in step.value.reads
-        }
         when_and_where = (fight.clock.due, fight.position and fight.position.at)
-        of_one_fight |= {
+        of_one_fight = {
             formula.variable for formula in when_and_where if isinstance(formula, State)
         }
         return [
             field
             for field in self.fields_in("state")
             if not (field in of_one_fight or field is fight.has_left or field.names_someone)
+            if not (field.hidden and field.resets)
         ]
+
+    @cached_property
+    def modified_formulas(self) -> list[NamedFormula]:
+        """Those, and the sheet fields, that a condition or a power `adds` to or `sets`."""
+        every = (self.in_play, self.formulas, self.formulas_with_arguments)
+        return [named for kind in every for named in kind.values() if named.modifiers]
 
     @property
     def main_action(self) -> Routine:
@@ -188,12 +201,13 @@ class Program:
     def routines(self) -> list[Routine]:
         fight = self.fight
         lists = [fight.setup, fight.turn, fight.join, fight.alone]
+        lists += (moment for moment in fight.moments if moment.steps)
         return [*self.actions.values(), *self.procedures.values(), *lists]
 
     @property
     def every_routine(self) -> list[Routine]:
-        """With the one that nobody wrote, for tactics."""
-        return [*self.routines, *filter(None, [self.tactics.routine])]
+        """With those that nobody wrote."""
+        return [*self.routines, *self.private_routines]
 
 
 def every_step(program: Program) -> Iterator[Step]:

@@ -10,7 +10,6 @@ from typing import Literal, TypeAlias, assert_never
 from tablelaw import limits
 from tablelaw.faults import Place
 from tablelaw.language.formulas.tree import (
-    Arithmetic,
     Formula,
     Group,
     Local,
@@ -27,6 +26,9 @@ Targets = Literal["enemy", "ally", "anyone", "nobody"]
 Verb: TypeAlias = Literal[
     "replace", "remove", "before", "after", "before_roll", "after_roll", "replace_roll"
 ]
+HOOK_VERBS: tuple[Verb, ...] = ("before", "after", "before_roll", "after_roll")
+"""Those that add steps and take none away, and so name a moment."""
+Assigning: TypeAlias = Literal["set", "add", "subtract"]
 Template: TypeAlias = tuple[str | Formula, ...]
 
 _USUAL_NAME = 20
@@ -71,11 +73,11 @@ class Let(StepNode):
 
 @dataclass(frozen=True)
 class Assignment:
-    """A line of `set` or `add` as it was written, for showing the rules."""
+    """A line of `set`, `add` or `subtract` as it was written, for showing the rules."""
 
     target: Formula
     value: Formula
-    adds: bool
+    verb: Assigning
     at_once: bool
 
 
@@ -85,14 +87,14 @@ class Set(StepNode):
     value: Formula
     at_once: bool = False
     explained: bool = True
-    verb: Literal["set", "add", "choose"] = "set"
-    """How it was written. With `add`, `value` is the target plus what is added."""
+    verb: Assigning | Literal["choose"] = "set"
+    amount: Formula | None = None
+    """What is added or subtracted. `value` is always the whole new value."""
 
     @property
     def written(self) -> Assignment:
-        if self.verb == "add" and isinstance(self.value, Arithmetic):
-            return Assignment(self.target, self.value.rest[0][1], True, self.at_once)
-        return Assignment(self.target, self.value, False, self.at_once)
+        verb = "set" if self.verb == "choose" else self.verb
+        return Assignment(self.target, self.amount or self.value, verb, self.at_once)
 
 
 @dataclass(frozen=True, eq=False)
@@ -188,11 +190,11 @@ class Do(StepNode):
     routine: Routine
     actor: Formula
     target: Formula
-    inputs: tuple[tuple[Field, Formula], ...]
-    outputs: tuple[Output, ...]
-    skip: frozenset[str]
-    same_rolls: frozenset[RollName]
-    at_once: frozenset[str]
+    inputs: tuple[tuple[Field, Formula], ...] = ()
+    outputs: tuple[Output, ...] = ()
+    skip: frozenset[str] = frozenset()
+    same_rolls: frozenset[RollName] = frozenset()
+    at_once: frozenset[str] = frozenset()
     same_options: frozenset[Field] = frozenset()
     """The inputs that are the caller's own options."""
 
@@ -205,12 +207,18 @@ class Act(StepNode):
 
 
 @dataclass(frozen=True, eq=False)
-class WithTactics(StepNode):
-    """Steps that find a tactic's answer, and last the question with that as its default."""
+class Lowered(StepNode):
+    """Plain steps that do the work of a richer one, such as `give`, or `act` with tactics."""
 
     steps: Steps
-    usual: Act | Choose
-    """The question as it was written, for showing the rules."""
+    shown: Steps = ()
+    """What an outline of the rules has in their place."""
+    wording: Template = ()
+    """Or else a sentence for it. With neither, it is bookkeeping."""
+
+    @cached_property
+    def formulas(self) -> tuple[Formula, ...]:
+        return ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -281,7 +289,7 @@ class Changed(StepNode):
 
 Step: TypeAlias = (
     Let | Set | Roll | Branch | ForEach | Repeat | Choose | Do | Act | Say | Stop | Stoppable
-    | Redo | Refuse | Settle | End | Named | Changed | HookedRoll | Score | WithTactics | Tally
+    | Redo | Refuse | Settle | End | Named | Changed | HookedRoll | Score | Lowered | Tally
 )  # fmt: skip
 """Closed: whatever walks the steps ends in `assert_never`, so mypy finds a forgotten kind."""
 Steps: TypeAlias = tuple[Step, ...]
@@ -299,6 +307,8 @@ class Routine:
     """Of the actor and a target: whether they are of the kind that `targets` says."""
     offered: Formula | None = None
     """Of the actor: whether the action is worth offering. Running it does not test this."""
+    possible: Formula | None = None
+    """Of the actor: whether they have it and can pay for it. If not, running it refuses."""
     whole_sides: bool = False
     """The actor and the target only stand for their sides."""
     fields: Names[Field] = field(default_factory=Names)
@@ -334,7 +344,7 @@ def blocks_in(step: Step) -> tuple[Steps, ...]:
             | Redo()
             | Stoppable()
             | HookedRoll()
-            | WithTactics()
+            | Lowered()
         ):
             return (step.steps,)
         case (
@@ -383,7 +393,7 @@ def values_written_by(step: Step) -> tuple[Variable, ...]:
             | Changed()
             | Stoppable()
             | HookedRoll()
-            | WithTactics()
+            | Lowered()
             | Act()
             | Say()
             | Stop()

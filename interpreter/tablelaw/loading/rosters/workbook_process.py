@@ -39,7 +39,7 @@ def main(memory: int, most_rows: int) -> None:
 
         resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
     data = sys.stdin.buffer.read()
-    ods_merges = {}
+    ods_merges = None
     if zipfile.is_zipfile(io.BytesIO(data)):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             data = _with_errors_as_text(archive)
@@ -50,8 +50,9 @@ def main(memory: int, most_rows: int) -> None:
     for tab in book.sheets_metadata:
         if tab.visible == SheetVisibleEnum.Visible and tab.typ == SheetTypeEnum.WorkSheet:
             sheet = book.get_sheet_by_name(tab.name)
-            merges = sheet.merged_cell_ranges or ods_merges.get(tab.name, [])
-            sheets.append((tab.name, _rows(sheet, most_rows), merges))
+            is_ods = ods_merges is not None
+            merges = (ods_merges or {}).get(tab.name) if is_ods else sheet.merged_cell_ranges
+            sheets.append((tab.name, _rows(sheet, most_rows), merges or []))
     print(json.dumps(sheets))
 
 

@@ -16,7 +16,6 @@ from tablelaw.engine.wasm.compiler.layout import (
     MOVE,
     STEPS_RUN,
     TURNS_PLAYED,
-    IsGiven,
     RecordLayout,
 )
 from tablelaw.engine.wasm.compiler.module import CodeScope, CompileOptions, ModuleText
@@ -288,7 +287,7 @@ def _default(field: Field, record: Code, scope: CodeScope) -> Code:
     is_personal = field.section != "fight_state"
     kind = kind_of(field.type)
     slot = scope.slot(field, kind, is_personal)
-    is_given = scope.slot(IsGiven(field), "i32", is_personal)
+    is_given = scope.slot(field.is_given, "i32", is_personal)
     code = when(
         f"(i32.eqz {is_given.load(record)})",
         slot.store(record, value_as(kind, field.default, scope)),

@@ -51,12 +51,6 @@ class Slot(NamedTuple):
         return self.store(record, f"({self.kind}.add {self.load(record)} {value})")
 
 
-class IsGiven(NamedTuple):
-    """The key of a flag that says whether the host gave a field its value."""
-
-    field: Hashable
-
-
 class RowsOf(NamedTuple):
     """The key of the address of a catalogue's rows."""
 

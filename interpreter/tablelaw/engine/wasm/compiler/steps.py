@@ -11,7 +11,7 @@ from tablelaw.engine.run.state import ENDING, WINNER
 from tablelaw.engine.wasm.compiler import questions, state
 from tablelaw.engine.wasm.compiler.dead_code import can_be
 from tablelaw.engine.wasm.compiler.formulas import record_of, value_as, value_of
-from tablelaw.engine.wasm.compiler.layout import FIGHT, IsGiven, Slot, character_at
+from tablelaw.engine.wasm.compiler.layout import FIGHT, Slot, character_at
 from tablelaw.engine.wasm.compiler.module import MOST_LETTERS_TWICE, CodeScope, ModuleText
 from tablelaw.engine.wasm.compiler.questions import DecisionCode, is_action
 from tablelaw.engine.wasm.compiler.text import (
@@ -154,7 +154,7 @@ def _starting_values(signature: Signature, options: Code, scope: CodeScope) -> I
         record = scope.module.layout.options
         value = value_as(held.kind, field.default, scope)
         if signature.takes_options and field.section == "options":
-            is_given = record.slot(IsGiven(field), "i32").load(options)
+            is_given = record.slot(field.is_given, "i32").load(options)
             value = either(is_given, record.slot(field, held.kind).load(options), value, held.kind)
         yield held.set(value)
 
@@ -195,7 +195,7 @@ def _flattened(written: Steps, frame: Frame) -> Iterator[Step]:
 
 def _only_groups(step: Step) -> bool:
     is_unconditional = isinstance(step, steps.Named) and not step.when
-    return is_unconditional or isinstance(step, steps.Changed | steps.WithTactics)
+    return is_unconditional or isinstance(step, steps.Changed | steps.Lowered)
 
 
 def _step(step: Step, frame: Frame) -> Code:
@@ -208,7 +208,7 @@ def _step(step: Step, frame: Frame) -> Code:
             return _set(step, frame)
         case steps.Named(when=tree.FormulaNode() as test):
             return when(value_of(test, scope), block(step.steps, frame))
-        case steps.Named() | steps.Changed() | steps.WithTactics():
+        case steps.Named() | steps.Changed() | steps.Lowered():
             return block(step.steps, frame)
         case steps.Branch(test=test, then=then, otherwise=otherwise):
             if_so = block(then, frame) if can_be(test, True, scope.module) else TRAP

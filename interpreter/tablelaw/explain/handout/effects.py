@@ -1,0 +1,49 @@
+"""A condition or a power in sentences, made only from what it declares."""
+
+from collections.abc import Iterator
+
+from tablelaw.language.formulas import tree
+from tablelaw.language.formulas.tree import Modifier, NamedFormula
+from tablelaw.language.formulas.types import WHOLE
+from tablelaw.language.program.effects import Condition, Effect, Power
+from tablelaw.language.program.model import Program
+from tablelaw.language.program.steps import Template
+from tablelaw.names import spoken, unprimed
+
+
+def what_it_does(effect: Effect, program: Program) -> Iterator[Template]:
+    """What it does at a moment is told at that moment, among the steps."""
+    if isinstance(effect, Power) and effect.listed_under:
+        yield (f"A character lists it under {spoken(effect.listed_under.name)}.",)
+    elif isinstance(effect, Power):
+        yield ("A character has it when ", _who_has(effect), ".")
+    for named in program.modified_formulas:
+        for modifier in named.modifiers:
+            if modifier.declared_at == effect.place:
+                yield _change(named, modifier, program)
+    if isinstance(effect, Condition):
+        yield from _its_end(effect, program)
+
+
+def _who_has(power: Power) -> tree.Formula:
+    held = power.held.body
+    return held.formula.body if isinstance(held, tree.Derived) else held
+
+
+def _change(named: NamedFormula, modifier: Modifier, program: Program) -> Template:
+    if unprimed(named.name) == "loses_turn" and tree.is_constant(modifier.value, True):
+        return ("They lose their turns.",)
+    field = program.fields.get(named.name)
+    name = program.for_players.of(field or named).title or spoken(named.name)
+    if modifier.verb == "adds":
+        return ("It adds ", modifier.value, f" to their {name}.")
+    return (f"It sets their {name} to ", modifier.value, ".")
+
+
+def _its_end(condition: Condition, program: Program) -> Iterator[Template]:
+    how_long = condition.lasts.wording(program.fight.clock.unit, condition.counted_by_giver)
+    yield ("It lasts ", *how_long, ".")
+    if condition.ends_when:
+        yield ("It ends as soon as ", condition.ends_when.body, ".")
+    if condition.state.type is WHOLE:
+        yield (f"It stacks, up to {condition.state.maximum}.",)

@@ -1,0 +1,380 @@
+"""Giving a condition, lifting it, and counting down to its end, all as plain steps.
+
+A condition is a state field of its own name. Beside it each character stores who gave it, how it is
+to end, and how long is left. Lifting it puts those back to their defaults, so one that an encounter
+or a GM turns on by hand lasts as it was declared.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import get_args
+
+from tablelaw import limits
+from tablelaw.faults import Place, error
+from tablelaw.language.build.assignments import character_at, check_value
+from tablelaw.language.build.fields import flag
+from tablelaw.language.build.implied import until_lifted
+from tablelaw.language.build.modifiers import is_held
+from tablelaw.language.build.moments import Moment
+from tablelaw.language.build.scope import Scope
+from tablelaw.language.build.synthetic import (
+    anyone,
+    arithmetic,
+    assign,
+    both,
+    branch,
+    call,
+    compare,
+    conditional,
+    default_of,
+    either,
+    equals,
+    for_everyone,
+    is_somebody,
+    let,
+    local,
+    negated,
+    no,
+    nobody,
+    number,
+    pending,
+    say,
+    someone,
+    state_of,
+    stored_field,
+    unshown,
+    value_of,
+    yes,
+)
+from tablelaw.language.formulas import tree
+from tablelaw.language.formulas.functions import Function
+from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable
+from tablelaw.language.formulas.types import CHARACTER, WHOLE, YES_NO
+from tablelaw.language.program import steps
+from tablelaw.language.program.effects import Condition, Duration, Lasts
+from tablelaw.language.program.fields import Field
+from tablelaw.language.program.model import Clock
+from tablelaw.language.program.naming import look_up, new_name, one_of, short_text
+from tablelaw.language.program.steps import Lowered, Routine, Step, Steps
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
+from tablelaw.names import Names, spoken
+
+_KINDS: tuple[Lasts, ...] = get_args(Lasts)
+_WITH_AN_AMOUNT: tuple[Lasts, ...] = ("turns", "time")
+_NOT_STARTED = -limits.WHOLE_NUMBER
+
+
+class Conditions:
+    def __init__(self, scope: Scope, at_work: Moment) -> None:
+        self._scope = scope
+        self._implied = scope.declarations.implied
+        self._at_work = at_work
+        self._place = place = self._implied.merged.place
+        self._ticking: set[Condition] = set()
+        self._watched: frozenset[Variable] = frozenset()
+        self._unit = ""
+        self._clock_when_last_seen = stored_field(
+            "time last seen", "fight_state", number(_NOT_STARTED, place)
+        )
+        self.ending = Routine("conditions end", place)
+        """Lifts whichever have run out of time, or whose `ends_when` holds."""
+        self.declared = Names[Condition]()
+        declarations = scope.declarations
+        for name, node in self._implied.merged.mapping("conditions").entries:
+            with declarations.faults.collecting(), declarations.declaring("condition", name):
+                self.declared[new_name(name)] = self._declare(name, as_mapping(node))
+
+    @property
+    def fields(self) -> Iterator[Field]:
+        for condition in self.declared.values():
+            yield from (condition.giver, condition.kind, condition.left)
+        if self._lasting("time"):
+            yield self._clock_when_last_seen
+
+    def _declare(self, name: Scalar, declared: Mapping) -> Condition:
+        declarations = self._scope.declarations
+        place = name.place
+        state = declarations.find(new_name(name), place)
+        wanted = WHOLE if declared.get("stacks") else YES_NO
+        if not isinstance(state, Field) or (state.section, state.type) != ("state", wanted):
+            raise error(place, f"These rules have another '{name.text}'. Rename the condition.")
+        own = local(SELF, place)
+        scope = Scope(declarations, about_self=True).about_an_effect(name, own)
+        lasts = _duration(declared.get("lasts"), scope)
+        goes_on = declarations.find(until_lifted(state.name), place)
+        goes_on = goes_on if isinstance(goes_on, Field) else None
+        kind = _code(lasts.kind, place)
+        if goes_on:
+            kind = conditional(is_held(state_of(own, goes_on)), _code("until_lifted", place), kind)
+        ends_when = declared.optional("ends_when")
+        counter = declared.optional("counted_by")
+        condition = Condition(
+            state.name,
+            place,
+            short_text(declared.optional("title")) or spoken(state.name),
+            declared.text("about"),
+            flag(declared, "hidden"),
+            declarations.authors(declared),
+            NamedFormula(state.name, "", is_held(state_of(own, state)), ()),
+            state,
+            declarations.givers[state.name],
+            stored_field(f"end of {state.name}", "state", kind),
+            stored_field(f"rest of {state.name}", "state", lasts.amount or number(0, place)),
+            lasts,
+            bool(counter)
+            and one_of(declared.scalar("counted_by"), ("holder", "giver"), "role") == "giver",
+            NamedFormula("end", "", scope.check(ends_when, YES_NO), ()) if ends_when else None,
+            goes_on,
+            {lasts.kind, *map(_kind_of, self._implied.lasts_as_given(state.name))},
+        )
+        condition.kind.deferred = condition.left.deferred = condition.giver.deferred
+        state.resets = None if condition.kinds == {"until_lifted"} else "fight"
+        if declared.get("each_turn"):
+            self._ticking.add(condition)
+        return condition
+
+    def follow(self, clock: Clock) -> None:
+        """Before any step is built, since those that can end a condition must see to it."""
+        self._unit = clock.unit
+        timed = self._lasting("time")
+        ending = [each for each in self.declared.values() if each.ends_when or each in timed]
+        if not ending:
+            return
+        tests = [each.ends_when.body for each in ending if each.ends_when]
+        tests += [clock.now] if timed else []
+        self._watched = frozenset(each.state for each in ending).union(*(t.reads for t in tests))
+        any_has_ended = anyone(
+            self._place, lambda who: either(*(_has_ended(each, who) for each in ending))
+        )
+        lifts = tuple(
+            for_everyone(self._place, partial(_has_ended, each), partial(self._lifted, each))
+            for each in ending
+        )
+        # One's end can be the end of another.
+        repeat = steps.Repeat(self._place, negated(any_has_ended), None, lifts)
+        self.ending.steps = (*self._time_passing(clock.now, timed), repeat)
+
+    def _time_passing(self, now: Formula, timed: list[Condition]) -> Iterator[Step]:
+        seen = state_of(None, self._clock_when_last_seen)
+
+        def count_down(condition: Condition, who: Formula) -> Iterator[Step]:
+            left = state_of(who, condition.left)
+            yield assign(left, arithmetic(left, "-", arithmetic(now, "-", seen)))
+
+        if timed:
+            loops = (
+                for_everyone(
+                    self._place, partial(_ends_by, each, "time"), partial(count_down, each)
+                )
+                for each in timed
+            )
+            has_moved = both(negated(equals(seen, _NOT_STARTED)), compare(now, "!=", seen))
+            yield branch(has_moved, (*loops, assign(seen, now)))
+
+    def ends_brought_by(self, built: Iterable[Step]) -> Steps:
+        """To follow steps that change state."""
+        if not self._watched:
+            return ()
+        for step in steps.walk(built):
+            is_watched = isinstance(step, steps.Set) and step.target.variable in self._watched
+            if is_watched or isinstance(step, steps.Settle):
+                return self._ends()
+        return ()
+
+    def _ends(self) -> Steps:
+        return unshown([call(self.ending, nobody(self._place))] if self.ending.steps else [])
+
+    # The steps `give` and `lift`
+
+    def give(self, step: Mapping, scope: Scope) -> Iterator[Step]:
+        to = scope.check(step.scalar("to"), CHARACTER)
+        by = scope.roles.get("holder") if not step.get("by") else None
+        by = by or character_at(step, "by", scope)
+        holder = someone("holder", to.place)
+        written = step.get("lasts")
+        lasts = _duration(written, scope) if written else None
+        at_once = flag(step, "at_once")
+        for condition in map(self._named, step.scalars("give")):
+            giver = conditional(is_somebody(by), by, holder)
+            given = tuple(self._given(condition, holder, giver, lasts, at_once))
+            how_long = lasts.wording(self._unit, condition.counted_by_giver) if lasts else ()
+            wording = ("Give ", to, f' the condition "{condition.title}"', *[" "] * bool(lasts))
+            yield Lowered(
+                step.place, (let(holder.variable, to), *given), wording=(*wording, *how_long, ".")
+            )
+
+    def _given(
+        self,
+        condition: Condition,
+        holder: Formula,
+        giver: Formula,
+        lasts: Duration | None,
+        at_once: bool,
+    ) -> Iterator[Step]:
+        place = holder.place
+        state = state_of(holder, condition.state)
+        held = yes(place)
+        if condition.state.type is WHOLE:
+            one_more = arithmetic(pending(state), "+", number(1, place))
+            most = number(int(condition.state.maximum or limits.WHOLE_NUMBER), place)
+            held = tree.Call(WHOLE, place, Function.MIN, (most, one_more))
+        kind = (lasts or condition.lasts).kind
+        if not condition.hidden:
+            level = (" (", held, ")") if condition.state.type is WHOLE else ()
+            is_news = yes(place) if level else negated(pending(state))
+            yield branch(is_news, (say(place, holder, f" gains the {condition.title} condition", *level, "."),))
+        if condition.goes_on:
+            goes_on = held if kind == "until_lifted" else _none_of(condition)
+            yield assign(state_of(holder, condition.goes_on), goes_on, at_once)
+        yield assign(state_of(holder, condition.giver), giver, at_once)
+        yield assign(state_of(holder, condition.kind), _code(kind, place), at_once)
+        left = lasts.amount if lasts and lasts.amount else default_of(holder, condition.left)
+        yield assign(state_of(holder, condition.left), left, at_once)
+        yield assign(state, held, at_once)
+        yield from self._at_work.run(holder)
+
+    def lift(self, step: Mapping, scope: Scope) -> Iterator[Step]:
+        who = scope.check(step.scalar("from"), CHARACTER)
+        holder = someone("holder", who.place)
+        for condition in map(self._named, step.scalars("lift")):
+            held = value_of(holder, condition.held)
+            lifted = tuple(self._lifted(condition, holder, flag(step, "at_once")))
+            yield Lowered(
+                step.place,
+                (let(holder.variable, who), branch(either(held, pending(held)), lifted)),
+                wording=(f'Lift the condition "{condition.title}" from ', who, "."),
+            )
+
+    def _lifted(
+        self, condition: Condition, holder: Formula, at_once: bool = True
+    ) -> Iterator[Step]:
+        place = holder.place
+        if not condition.hidden:
+            ends = say(place, holder, f" loses the {condition.title} condition.")
+            yield branch(pending(value_of(holder, condition.held)), (ends,))
+        for field in filter(None, (condition.state, condition.goes_on)):
+            yield assign(state_of(holder, field), _none_of(condition), at_once)
+        yield assign(state_of(holder, condition.kind), _code(condition.lasts.kind, place), at_once)
+        for field in (condition.giver, condition.left):
+            yield assign(state_of(holder, field), default_of(holder, field), at_once)
+        yield from self._at_work.run(holder)
+
+    def _named(self, name: Scalar) -> Condition:
+        self._scope.declarations.use("condition", name.text)
+        if not self.declared:
+            message = f"There is no condition called '{name.text}'. Declare it under 'conditions'."
+            raise error(name.place, message)
+        return look_up(name, self.declared, "condition")
+
+    # Turns
+
+    def as_a_turn_begins(self, actor: Formula, now: Formula) -> Iterator[Step]:
+        """Time counts from the first turn, so that a round of a condition is a round of play."""
+        if self._lasting("time"):
+            seen = state_of(None, self._clock_when_last_seen)
+            yield branch(equals(seen, _NOT_STARTED), (assign(seen, now),))
+
+        def count_down(condition: Condition, who: Formula) -> Iterator[Step]:
+            left = state_of(who, condition.left)
+            has_more = compare(left, ">", number(0, who.place))
+            yield branch(has_more, (assign(left, arithmetic(left, "-", number(1, who.place))),))
+
+        for condition in self._lasting("until_next_turn"):
+            yield self._on_the_count_of(actor, condition, "until_next_turn", self._lifted)
+        for condition in self._lasting("turns"):
+            yield self._on_the_count_of(actor, condition, "turns", count_down)
+        yield from self._ends()
+        running = [*self._lasting("until_next_turn", *_WITH_AN_AMOUNT), *self._ticking]
+        if running and self._at_work.is_used:
+            in_order = (each for each in self.declared.values() if each in running)
+            has_one = either(*(value_of(actor, each.held) for each in in_order))
+            yield branch(has_one, self._at_work.run(actor))
+
+    def as_a_turn_ends(self, actor: Formula) -> Iterator[Step]:
+        def lift_if_spent(condition: Condition, who: Formula) -> Iterator[Step]:
+            # A renewal that has yet to settle counts.
+            kind, left = (
+                pending(state_of(who, field)) for field in (condition.kind, condition.left)
+            )
+            is_spent = both(
+                compare(kind, "==", _code("turns", who.place)),
+                compare(left, "<=", number(0, who.place)),
+            )
+            yield branch(is_spent, tuple(self._lifted(condition, who, at_once=False)))
+
+        for condition in self._lasting("turns"):
+            yield self._on_the_count_of(actor, condition, "turns", lift_if_spent)
+        yield from self._ends()
+
+    def _on_the_count_of(
+        self,
+        actor: Formula,
+        condition: Condition,
+        kind: Lasts,
+        then: Callable[[Condition, Formula], Iterable[Step]],
+    ) -> Step:
+        """For each holder whose condition goes by the actor's turns."""
+        if not condition.counted_by_giver:
+            return branch(_ends_by(condition, kind, actor), tuple(then(condition, actor)))
+
+        def is_counted(who: Formula) -> Formula:
+            giver = state_of(who, condition.giver)
+            counter = conditional(self._scope.takes_turns(giver), giver, who)
+            return both(_ends_by(condition, kind, who), compare(counter, "==", actor))
+
+        return for_everyone(actor.place, is_counted, partial(then, condition))
+
+    def on_arrival(self, who: Formula) -> Iterator[Step]:
+        """One that they bring with them goes on again, if that is how it usually lasts."""
+        for condition in self.declared.values():
+            if condition.goes_on and condition.lasts.kind == "until_lifted":
+                yield assign(state_of(who, condition.goes_on), state_of(who, condition.state))
+
+    def _lasting(self, *kinds: Lasts) -> list[Condition]:
+        return [each for each in self.declared.values() if each.kinds.intersection(kinds)]
+
+
+def _kind_of(lasts: Node) -> Lasts:
+    if isinstance(lasts, Scalar):
+        bare = [kind for kind in _KINDS if kind not in _WITH_AN_AMOUNT]
+        if lasts.text in Names((kind, kind) for kind in bare):
+            return one_of(lasts, bare, "duration")
+    elif len(keys := [kind for kind in _WITH_AN_AMOUNT if as_mapping(lasts).get(kind)]) == 1:
+        return keys[0]
+    raise error(
+        lasts.place,
+        "Say how long it lasts with one of: fight, until_next_turn, until_lifted, {turns: 2} for "
+        "the holder's turns, or {time: 2} for rounds or ticks.",
+    )
+
+
+def _duration(lasts: Node | None, scope: Scope) -> Duration:
+    kind = _kind_of(lasts) if lasts else "fight"
+    if isinstance(lasts, Mapping):
+        return Duration(kind, check_value(lasts.scalar(kind), scope, WHOLE))
+    return Duration(kind)
+
+
+def _code(kind: Lasts, place: Place) -> Formula:
+    return number(_KINDS.index(kind), place)
+
+
+def _none_of(condition: Condition) -> Formula:
+    return number(0, condition.place) if condition.state.type is WHOLE else no(condition.place)
+
+
+def _ends_by(condition: Condition, kind: Lasts, who: Formula) -> Formula:
+    held = value_of(who, condition.held)
+    if condition.kinds == {kind}:
+        return held
+    return both(held, compare(state_of(who, condition.kind), "==", _code(kind, who.place)))
+
+
+def _has_ended(condition: Condition, who: Formula) -> Formula:
+    ways = []
+    if "time" in condition.kinds:
+        is_spent = compare(state_of(who, condition.left), "<=", number(0, who.place))
+        ways.append(both(_ends_by(condition, "time", who), is_spent))
+    if condition.ends_when:
+        ways.append(both(value_of(who, condition.held), value_of(who, condition.ends_when)))
+    return either(*ways)

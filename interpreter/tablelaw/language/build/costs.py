@@ -1,0 +1,95 @@
+"""What an action or a power costs.
+
+A cost names state, which must be there to be paid. Or it names one of the ruleset's own `costs`,
+such as time, whose steps say how that is paid.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from tablelaw.faults import error
+from tablelaw.language.build.assignments import check_value
+from tablelaw.language.build.moments import Moment
+from tablelaw.language.build.scope import Scope
+from tablelaw.language.build.sides import for_the_side
+from tablelaw.language.build.synthetic import arithmetic, branch, compare, let, pending, unshown
+from tablelaw.language.formulas import tree
+from tablelaw.language.formulas.tree import Formula, Variable
+from tablelaw.language.formulas.types import CHARACTER, WHOLE
+from tablelaw.language.program.fields import ACTOR
+from tablelaw.language.program.naming import new_name
+from tablelaw.language.program.steps import Lowered, Refuse, Set, Step, Steps, Template
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
+from tablelaw.names import Names, spoken, suggestion
+
+BuildBlock = Callable[[Iterable[Node], Scope], Steps]
+
+
+@dataclass(frozen=True)
+class Cost:
+    purse: tree.State
+    amount: Formula
+
+    @property
+    def can_be_paid(self) -> Formula:
+        return compare(pending(self.purse), ">=", self.amount)
+
+    @property
+    def wording(self) -> Template:
+        return (self.amount, f" {spoken(self.purse.variable.name)}")
+
+    def refusal(self, payer: Formula, what: str) -> Step:
+        reason = (payer, f" cannot pay for {what}: it costs ", *self.wording, ", and they have ")
+        refuse = Refuse(self.purse.place, (*reason, pending(self.purse), "."))
+        return branch(self.can_be_paid, (), (refuse,))
+
+
+class Costs:
+    def __init__(self, declared: Mapping, at_work: Moment) -> None:
+        self.kinds = Names((name.text, as_mapping(node)) for name, node in declared.entries)
+        self._at_work = at_work
+
+    def in_state(self, written: Mapping, payer: Formula, scope: Scope) -> list[Cost]:
+        return [
+            Cost(self._purse(name, payer, scope), check_value(amount, scope, WHOLE))
+            for name, amount in written.entries
+            if name.text not in self.kinds
+        ]
+
+    def _purse(self, name: Scalar, payer: Formula, scope: Scope) -> tree.State:
+        declarations = scope.declarations
+        if name.text not in declarations.written:
+            state = (known for known, section in declarations.members.items() if section == "state")
+            advice = suggestion(name.text.rpartition(".")[2], [*self.kinds, *state])
+            raise error(name.place, f"There is no state called '{name.text}' to pay with.{advice}")
+        purse = scope.member(payer, name.text, name.place) or scope.value(name.text, name.place)
+        if not isinstance(purse, tree.State) or purse.type is not WHOLE:
+            message = f"A cost is paid from a number under 'state', and '{name.text}' is not one."
+            raise error(name.place, message)
+        return purse
+
+    def payment(self, costs: list[Cost], payer: Formula, scope: Scope) -> Iterator[Step]:
+        for cost in costs:
+            left = arithmetic(cost.purse, "-", cost.amount)
+            paid = Set(
+                cost.purse.place, cost.purse, left, True, verb="subtract", amount=cost.amount
+            )
+            wording = ("It costs ", *cost.wording, ".")
+            yield Lowered(paid.place, (for_the_side(paid, scope),), wording=wording)
+        yield from unshown(self._at_work.run(payer) if costs else ())
+
+    def charges(
+        self, written: Mapping, payer: Formula, scope: Scope, build: BuildBlock
+    ) -> Iterator[Step]:
+        """The steps that pay the ruleset's own kinds of cost. In them, the payer is the actor."""
+        for name, node in written.entries:
+            if (kind := self.kinds.get(name.text)) is None:
+                continue
+            amount = check_value(node, scope, WHOLE)
+            given = {Variable("amount", WHOLE): amount}
+            if not tree.is_variable(payer, ACTOR):
+                given[Variable("actor", CHARACTER)] = payer
+            inside = Scope(scope.declarations, rolls=scope.rolls).inner(ACTOR, *given)
+            paid = (*map(let, given, given.values()), *build(kind.items("steps"), inside))
+            title = kind.text("title") or spoken(new_name(name))
+            yield Lowered(name.place, paid, wording=(f"Its {title} is ", amount, "."))

@@ -1,0 +1,278 @@
+"""Declarations that follow from others, added to the merged rules before anything is checked.
+
+A condition is state, a power is a word on the sheet, and `leave` needs to know who has left. Each
+is declared only in rules that use it, so that it costs the others nothing.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from tablelaw.faults import Place, error
+from tablelaw.language.build.fields import flag
+from tablelaw.language.build.merge import value_names
+from tablelaw.language.build.own_names import HAS_LEFT, OwnNames, names_in
+from tablelaw.language.build.written_steps import (
+    changes_of_file,
+    conditions_inside,
+    steps_of_file,
+)
+from tablelaw.language.program.naming import new_name
+from tablelaw.language.program.steps import HOOK_VERBS
+from tablelaw.language.reading import nodes
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
+from tablelaw.language.reading.scalars import bare
+from tablelaw.names import Names, fold
+
+NO_ACTION = "nothing"
+"""Someone's `last_action` until they have taken one."""
+_WORDING = ("about", "title", "hidden")
+
+
+class Implied:
+    def __init__(
+        self, merged: Mapping, files: Sequence[Mapping], tactics: Sequence[Mapping], own: OwnNames
+    ) -> None:
+        """The first file is the ruleset. `tactics` are those that an encounter writes out."""
+        self.merged = merged
+        self.spelling = own.later_spelling
+        """Of one of the language's names, in these rules."""
+        self.added = Names[str]()
+        """The values that it has declared."""
+        self._files = files
+        self._tactics = tactics
+        self.defers = any(_settles(files[0]))
+        """Whether giving and lifting a condition wait for `settle`."""
+        self.has_left = self._leaving()
+        self._powers()
+        self._conditions()
+        self._memory()
+
+    @cached_property
+    def written_steps(self) -> list[Mapping]:
+        return [step for root in self._files for step in steps_of_file(root)]
+
+    def restated_since(self, action: str, written: Node) -> bool:
+        """Whether a later file gives the action other steps, and no costs to go with them."""
+        sources = [root.place.source for root in self._files]
+        for root in self._files[sources.index(written.place.source) + 1 :]:
+            for name, node in root.mapping("actions").entries:
+                later = as_mapping(node)
+                if (
+                    fold(name.text) == fold(action)
+                    and later.get("steps")
+                    and not later.get("costs")
+                ):
+                    return True
+        return False
+
+    def lasts_as_given(self, condition: str) -> Iterator[Node]:
+        """Each `lasts` with which a step gives it."""
+        for step in self.written_steps:
+            is_given = any(fold(bare(name)) == fold(condition) for name in step.scalars("give"))
+            if is_given and (lasts := step.get("lasts")):
+                yield lasts
+
+    # Leaving the fight, and changing side
+
+    def _leaving(self) -> str | None:
+        has_left = self.spelling(HAS_LEFT)
+        if leave := self._first_step("leave") or self._first_to_set(has_left):
+            self._declare("state", has_left, leave.place, default="no", about="Has left the fight.")
+            self._out_once_gone(has_left, leave.place)
+        if side := self._first_to_set("side"):
+            self._declare("state", "side", side.place, about="The side that they are on now.")
+        return has_left if leave else None
+
+    def _out_once_gone(self, has_left: str, place: Place) -> None:
+        """Where `out` is state and not a formula, the `leave` step sets it."""
+        for name, node in self.merged.mapping("formulas").entries:
+            if fold(name.text) == "out":
+                out = as_mapping(node)
+                layers = (*out.items("formula"), Scalar(f"out or {has_left}", place))
+                self._put("formulas", name, out.with_entry("formula", _list(layers, place)))
+
+    def _first_step(self, kind: str) -> Scalar | None:
+        return next(filter(None, (step.key(kind) for step in self.written_steps)), None)
+
+    def _first_to_set(self, field: str) -> Scalar | None:
+        changed = (name for step in self.written_steps for name, _ in step.mapping("set").entries)
+        return next((name for name in changed if fold(name.text).endswith(f".{fold(field)}")), None)
+
+    # Powers
+
+    def _powers(self) -> None:
+        for name, node in self.merged.mapping("powers").entries:
+            power = self._with_its_giving(as_mapping(node))
+            self._put("powers", name, power)
+            self._who_has(name, power)
+            if is_an_action(power):
+                self._refuse_another("actions", name, "an action")
+                self._put("actions", name, power)
+
+    def _who_has(self, name: Scalar, power: Mapping) -> None:
+        """A field or a formula of the power's name says so by itself."""
+        test = power.optional("held_when")
+        if test is None and not self.is_declared(name.text):
+            sheet_list = power.optional("listed_under") or Scalar("powers", name.place)
+            self._add_to_list(sheet_list, name)
+            test = Scalar(f"has({new_name(sheet_list)}, {new_name(name)})", name.place)
+        if test:
+            if self.is_declared(name.text):
+                raise error(name.place, f"'{name.text}' is declared twice. Rename one of them.")
+            layers = _list([test], name.place)
+            self._declare("formulas", name, name.place, formula=layers, hidden="yes")
+
+    def _add_to_list(self, sheet_list: Scalar, word: Scalar) -> None:
+        self._declare("sheet", sheet_list, word.place, list_of=word)
+        for name, node in self.merged.mapping("sheet").entries:
+            field = as_mapping(node)
+            if fold(name.text) == fold(sheet_list.text) and (words := field.items("list_of")):
+                longer = _list([*words, word], word.place)
+                return self._put("sheet", name, field.with_entry("list_of", longer))
+        raise error(
+            word.place,
+            f"'{sheet_list.text}' is not a list of words in these rules. Give this power another "
+            "list, as in 'listed_under: feats'.",
+        )
+
+    def _with_its_giving(self, power: Mapping) -> Mapping:
+        """`gives` becomes the first of its steps."""
+        for name, condition in conditions_inside(power):
+            self._refuse_another("conditions", name, "a condition")
+            self._put("conditions", name, condition)
+        if (given := power.get("gives")) is None:
+            return power
+        holder = Scalar(self.spelling("holder"), given.place)
+        to = power.optional("to")
+        step = _mapping(
+            given.place,
+            give=_list(conditions_given_by(power), given.place),
+            to=to or holder,
+            at_once="no" if to else "yes",
+        )
+        return power.with_entry("steps", _list([step, *power.items("steps")], given.place))
+
+    def _refuse_another(self, section: str, name: Scalar, what: str) -> None:
+        if any(fold(key.text) == fold(name.text) for key, _ in self._entries(section)):
+            raise error(name.place, f"There is already {what} called '{name.text}'. Rename one.")
+
+    # Conditions
+
+    def _conditions(self) -> None:
+        for name, node in self.merged.mapping("conditions").entries:
+            condition = as_mapping(node)
+            self._state_of(name, condition)
+            if flag(condition, "skips_turn"):
+                layers = _list([Scalar("no", name.place)], name.place)
+                loses_turn = self.spelling("loses_turn")
+                self._declare("formulas", loses_turn, name.place, formula=layers, hidden="yes")
+
+    def _state_of(self, name: Scalar, condition: Mapping) -> None:
+        """State of the same name, such as a ruleset's `prone`, becomes the condition."""
+        stacks = condition.optional("stacks")
+        holding: dict[str, str | Node] = {"default": "no"}
+        if stacks:
+            holding = {"type": "number", "min": "0", "max": stacks}
+        if self.defers:
+            holding["deferred"] = "last"
+        durations = [condition.get("lasts"), *self.lasts_as_given(name.text)]
+        are_lasting = [_is_until_lifted(lasts) for lasts in durations]
+        shown = {key: value for key in _WORDING if (value := condition.get(key))}
+        if any(are_lasting) and not all(are_lasting):
+            goes_on = until_lifted(new_name(name))
+            self._declare("state", goes_on, name.place, **holding, hidden="yes")
+            shown["default"] = Scalar(goes_on, name.place)
+        if not all(are_lasting):
+            holding["resets"] = "fight"
+        self._declare("state", name, name.place, **(holding | shown))
+
+    # What a character last did, and whose turn is still to come
+
+    def _memory(self) -> None:
+        """A tactic has a `last_target` of its own: the one that it last picked."""
+        rules = (
+            node for root in self._files for key, node in root.entries if key.text != "tactics"
+        )
+        in_rules = names_in(rules)
+        anywhere = in_rules | names_in([self.merged.mapping("tactics"), *self._tactics])
+        place = self.merged.place
+        kept = {"hidden": "yes", "resets": "fight"}
+        if fold(last_target := self.spelling("last_target")) in in_rules:
+            self._declare("state", last_target, place, type="character", **kept)
+        if fold(last_action := self.spelling("last_action")) in anywhere:
+            actions = (name for name, _ in self._entries("actions"))
+            words = _list([Scalar(NO_ACTION, place), *actions], place)
+            self._declare("state", last_action, place, one_of=words, **kept)
+        yet_to_act = self.spelling("yet_to_act")
+        if fold(yet_to_act) in anywhere or self._first_step("put_off") or self._picks_turns():
+            self._declare("state", yet_to_act, place, default="no", **kept)
+
+    def _picks_turns(self) -> bool:
+        moment = self.spelling("whose_turn")
+        hooks = [change for root in self._files for change in changes_of_file(root)]
+        hooks += (as_mapping(power) for _, power in self._entries("powers"))
+        targets = (name for hook in hooks for verb in HOOK_VERBS for name in hook.scalars(verb))
+        is_hooked = any(fold(name.text) == fold(moment) for name in targets)
+        return is_hooked or bool(self.merged.mapping("fight").get(moment))
+
+    # The merged rules
+
+    def _entries(self, section: str) -> tuple[tuple[Scalar, Node], ...]:
+        return self.merged.mapping(section).entries
+
+    def is_declared(self, name: str) -> bool:
+        return any(fold(declared.text) == fold(name) for _, declared in value_names(self.merged))
+
+    def _declare(
+        self, section: str, name: str | Scalar, place: Place, /, **keys: str | Node
+    ) -> None:
+        """Unless the rules have a value of that name."""
+        name = Scalar(name, place) if isinstance(name, str) else name
+        if not self.is_declared(name.text):
+            self.added[name.text] = section
+            self._put(section, name, _mapping(place, **keys))
+
+    def _put(self, section: str, name: Scalar, value: Node) -> None:
+        entries = dict(self._entries(section)) | {name: value}
+        whole = replace(self.merged.mapping(section), entries=tuple(entries.items()))
+        self.merged = self.merged.with_entry(section, whole)
+
+
+def until_lifted(condition: str) -> str:
+    """The state that takes a condition into the next fight, if only some givings of it go on."""
+    return f"{condition}_until_lifted"
+
+
+def is_an_action(power: Mapping) -> bool:
+    """Using a power takes an action, unless it names a moment."""
+    return bool(power.get("steps")) and not any(map(power.get, HOOK_VERBS))
+
+
+def conditions_given_by(power: Mapping) -> list[Scalar]:
+    return [name for name, _ in conditions_inside(power)] or list(power.scalars("gives"))
+
+
+def _settles(ruleset: Mapping) -> Iterator[Scalar]:
+    holders = [as_mapping(node) for _, node in ruleset.mapping("procedures").entries]
+    holders += (ruleset.mapping("fight"), *steps_of_file(ruleset))
+    for holder in holders:
+        for key in ("steps", "then", "else", "repeat", "turn"):
+            words = (step for step in holder.items(key) if isinstance(step, Scalar))
+            yield from (word for word in words if fold(word.text) == "settle")
+
+
+def _is_until_lifted(lasts: Node | None) -> bool:
+    return isinstance(lasts, Scalar) and fold(lasts.text) == fold("until_lifted")
+
+
+def _list(items: Iterable[Node], place: Place) -> nodes.Sequence:
+    return nodes.Sequence(tuple(items), place)
+
+
+def _mapping(place: Place, /, **keys: str | Node) -> Mapping:
+    entries = (
+        (Scalar(key, place), Scalar(value, place) if isinstance(value, str) else value)
+        for key, value in keys.items()
+    )
+    return Mapping(tuple(entries), place)

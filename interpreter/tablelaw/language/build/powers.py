@@ -1,0 +1,218 @@
+"""Powers, and the moments that a power or a condition answers.
+
+A power is had by name, as a condition is, and the two change numbers and answer moments alike. A
+power can also be used: as an action, or at a moment, where its holder is asked.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tablelaw.faults import error
+from tablelaw.language.build.assignments import build_template, formula_at
+from tablelaw.language.build.changes import Change, changes_in
+from tablelaw.language.build.conditions import Conditions
+from tablelaw.language.build.costs import BuildBlock, Cost, Costs
+from tablelaw.language.build.fields import flag
+from tablelaw.language.build.implied import conditions_given_by, is_an_action
+from tablelaw.language.build.modifiers import is_held
+from tablelaw.language.build.scope import Scope
+from tablelaw.language.build.synthetic import (
+    both,
+    for_everyone,
+    is_somebody,
+    let,
+    local,
+    negated,
+    number,
+    pending,
+    say,
+    someone,
+    value_of,
+    yes,
+)
+from tablelaw.language.build.tactics import TacticsBuilder
+from tablelaw.language.build.written_steps import EFFECT_SECTIONS
+from tablelaw.language.formulas import tree
+from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable
+from tablelaw.language.formulas.types import CHARACTER, WHOLE, YES_NO, WordList
+from tablelaw.language.program import steps
+from tablelaw.language.program.effects import Effect, Power
+from tablelaw.language.program.fields import Field
+from tablelaw.language.program.house_rule import HouseRule, rule_at
+from tablelaw.language.program.naming import new_name, short_text
+from tablelaw.language.program.steps import HOOK_VERBS, Lowered, Step, Steps, Template
+from tablelaw.language.reading.nodes import Mapping, Scalar, as_mapping
+from tablelaw.names import Names, spoken
+
+_ONLY_FOR_A_USE = ("costs", "use_when", "when", "as", "to", "ask", "targets")
+_ONLY_FOR_A_MOMENT = ("when", "as", "ask")
+
+
+def answers_to_moments(
+    merged: Mapping, start_of_turn: str, files: list[HouseRule]
+) -> Iterator[Change]:
+    """Those of every condition and power. `files` has the ruleset too."""
+    for section in EFFECT_SECTIONS:
+        for name, node in merged.mapping(section).entries:
+            effect = as_mapping(node)
+            moments = list(map(as_mapping, effect.items("changes")))
+            if any(map(effect.get, HOOK_VERBS)):
+                moments.insert(0, effect)
+            if each_turn := effect.get("each_turn"):
+                after = Scalar(start_of_turn, each_turn.place)
+                hook = Mapping((), each_turn.place).with_entry("after", after)
+                moments.append(hook.with_entry("steps", each_turn))
+            for moment in moments:
+                rule = rule_at(moment.place, files) or files[0]
+                for change in changes_in(moment, rule):
+                    yield replace(change, effect=name, written=moment)
+
+
+class Powers:
+    def __init__(
+        self, scope: Scope, conditions: Conditions, costs: Costs, tactics: TacticsBuilder
+    ) -> None:
+        self._conditions = conditions
+        self._costs = costs
+        self._tactics = tactics
+        self._declarations = declarations = scope.declarations
+        self.declared = Names[Power]()
+        self.actions = Names[Power]()
+        for name, node in declarations.implied.merged.mapping("powers").entries:
+            with declarations.faults.collecting(), declarations.declaring("condition", name):
+                self._declare(name, as_mapping(node), scope)
+
+    def _declare(self, name: Scalar, declared: Mapping, scope: Scope) -> None:
+        how_much = scope.member(local(SELF, name.place), new_name(name), name.place)
+        is_another = name.text in self._conditions.declared
+        if is_another or how_much is None or how_much.type not in (WHOLE, YES_NO):
+            raise error(name.place, f"These rules have another '{name.text}'. Rename one of them.")
+        _require_a_use(declared)
+        lists = (read for read in how_much.reads if isinstance(read.type, WordList))
+        power = Power(
+            new_name(name),
+            name.place,
+            short_text(declared.optional("title")) or spoken(new_name(name)),
+            declared.text("about"),
+            flag(declared, "hidden"),
+            self._declarations.authors(declared),
+            NamedFormula(new_name(name), "", is_held(how_much), ()),
+            next((field for field in lists if isinstance(field, Field)), None),
+        )
+        self.declared[power.name] = power
+        if is_an_action(declared):
+            self.actions[power.name] = power
+
+    def lacks_what_it_gives(self, written: Mapping, holder: Formula) -> list[Formula]:
+        """So that nobody pays, turn after turn, for what they already have."""
+        names = [] if written.get("to") else conditions_given_by(written)
+        given = (self._conditions.declared.get(name.text) for name in names)
+        plain = (each for each in given if each and each.state.type is YES_NO)
+        return [negated(pending(value_of(holder, each.held))) for each in plain]
+
+    def used(self, power: Effect, holder: Formula) -> Iterator[Step]:
+        if not power.hidden:
+            yield say(power.place, holder, f" uses {power.title}.")
+            yield steps.Tally(power.place, power.name, holder, number(1, power.place))
+
+    def answer(self, change: Change, scope: Scope, build: BuildBlock) -> Steps:
+        """It is answered by whoever rolls or acts. Where nobody does, everyone standing may."""
+        assert change.written is not None
+        place = change.target.place
+        roller = scope.value("roller", place) if change.verb.endswith("_roll") else None
+        who = formula_at(change.written, "as", scope, CHARACTER)
+        who = who or roller or scope.value("actor", place)
+        if isinstance(who, tree.Local):
+            return (self._answered_by(who, change, scope, build),)
+        if who:
+            holder = someone("holder", who.place)
+            answered = self._answered_by(holder, change, scope, build)
+            return (steps.Let(who.place, holder.variable, who), answered)
+
+        def as_the_actor(member: Formula) -> Iterator[Step]:
+            actor = someone("actor", place)
+            yield let(actor.variable, member)
+            yield self._answered_by(actor, change, scope.inner(actor.variable), build)
+
+        return (for_everyone(place, scope.takes_turns, as_the_actor),)
+
+    def _answered_by(
+        self, holder: Formula, change: Change, scope: Scope, build: BuildBlock
+    ) -> Step:
+        assert change.effect is not None and change.written is not None
+        name = change.effect.text
+        written = change.written
+        self._declarations.use("condition", name)
+        effect = self.declared.get(name) or self._conditions.declared[name]
+        scope = scope.about_an_effect(change.effect, holder)
+        price = written.mapping("costs")
+        costs = self._costs.in_state(price, holder, scope)
+        tests = [value_of(holder, effect.held), *self.lacks_what_it_gives(written, holder)]
+        tests += [scope.check(change.when, YES_NO)] if change.when else []
+        tests += (cost.can_be_paid for cost in costs)
+        body = build(change.steps, scope)
+        if price.entries or written.get("use_when") or written.get("ask"):
+            paid = (
+                *self.used(effect, holder),
+                *self._costs.payment(costs, holder, scope),
+                *self._costs.charges(price, holder, scope, build),
+            )
+            body = self._if_they_choose(effect, holder, written, costs, (*paid, *body), scope)
+        place = change.target.place
+        shown = steps.Named(place, effect.name, "", "", both(*tests), body)
+        named = replace(shown, when=both(is_somebody(holder), *tests))
+        return Lowered(place, (named,), (shown,))
+
+    def _if_they_choose(
+        self,
+        effect: Effect,
+        holder: Formula,
+        written: Mapping,
+        costs: list[Cost],
+        then: Steps,
+        scope: Scope,
+    ) -> Steps:
+        place = written.place
+        ask = written.optional("ask")
+        question = build_template(ask, scope) if ask else _question(effect, costs)
+        default = formula_at(written, "use_when", scope, YES_NO) or yes(place)
+        answer = Variable(effect.name, YES_NO)
+        choose = steps.Choose(
+            place,
+            effect.name,
+            answer,
+            holder,
+            question,
+            default,
+            yes(place),
+            None,
+            None,
+            tree.Group(),
+        )
+        chosen = steps.Branch(place, local(answer, place), then)
+        return self._tactics.before_choice(choose, scope), chosen
+
+
+def _question(effect: Effect, costs: list[Cost]) -> Template:
+    price: list[str | Formula] = []
+    for cost in costs:
+        price += (" and " if price else ", for ", *cost.wording)
+    return (f"Use {effect.title}", *price, "?")
+
+
+def _require_a_use(power: Mapping) -> None:
+    """A key that belongs to a use would otherwise be passed over in silence."""
+    has_a_moment = any(map(power.get, HOOK_VERBS))
+    if not power.get("steps"):
+        for key in filter(None, map(power.key, (*_ONLY_FOR_A_USE, *HOOK_VERBS))):
+            raise error(
+                key.place,
+                f"'{key.text}' is about using this power, but it has no 'gives' or 'steps' to say "
+                "what using it does. Its own 'adds' and 'sets' always hold.",
+            )
+    for key in filter(None, map(power.key, () if has_a_moment else _ONLY_FOR_A_MOMENT)):
+        raise error(
+            key.place,
+            f"'{key.text}' needs a moment, such as 'after: start_of_turn'. With none, using this "
+            "power is an action, which takes 'offered_when' and 'use_when'.",
+        )

@@ -1,0 +1,488 @@
+"""A character's own turn: where it begins and ends, losing it, and putting it off.
+
+A turn is an `act` step, unless the fight's `own_turn` names the procedures that begin and end one.
+The language adds steps at those places, and only if the rules in force have a use for them.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from enum import IntEnum
+
+from tablelaw.faults import Place, error
+from tablelaw.language.build.assignments import formula_at
+from tablelaw.language.build.conditions import Conditions
+from tablelaw.language.build.moments import Moment
+from tablelaw.language.build.scope import Scope
+from tablelaw.language.build.sides import (
+    for_the_side,
+    joining_a_side,
+    on_one_side,
+    sharing_at_the_start,
+)
+from tablelaw.language.build.synthetic import (
+    anyone,
+    arithmetic,
+    assign,
+    both,
+    branch,
+    call,
+    compare,
+    conditional,
+    default_of,
+    either,
+    equals,
+    for_everyone,
+    is_somebody,
+    let,
+    local,
+    negated,
+    no,
+    nobody,
+    number,
+    over_everyone,
+    pending,
+    say,
+    someone,
+    state_of,
+    stored_field,
+    unshown,
+    yes,
+)
+from tablelaw.language.formulas import tree
+from tablelaw.language.formulas.functions import GroupFunction
+from tablelaw.language.formulas.tree import Formula, Variable, is_constant, is_variable
+from tablelaw.language.formulas.types import CHARACTER, WHOLE, YES_NO
+from tablelaw.language.program import steps
+from tablelaw.language.program.fields import ACTOR, TARGET, Field
+from tablelaw.language.program.model import Clock
+from tablelaw.language.program.naming import look_up
+from tablelaw.language.program.steps import Lowered, Routine, Step, Steps
+from tablelaw.language.reading.nodes import Mapping
+from tablelaw.names import Names, fold
+
+REMEMBERING = "remembering the action"
+"""The step that ends each action, and that a `do` skips: only an `act` is remembered."""
+
+
+class Stage(IntEnum):
+    BETWEEN_TURNS = 0
+    UNDER_WAY = 1
+    PUT_OFF = 2
+
+
+class Turns:
+    def __init__(
+        self,
+        scope: Scope,
+        conditions: Conditions,
+        clock: Clock,
+        moments: dict[str, Moment],
+        lists: dict[str, Routine],
+        actions: Names[Routine],
+        procedures: Names[Routine],
+    ) -> None:
+        self._scope = scope
+        self._implied = implied = scope.declarations.implied
+        self._conditions = conditions
+        self._moments = moments
+        self._clock = clock
+        self._lists = lists
+        self._actions = actions
+        self._place = place = implied.merged.place
+        self._actor = actor = local(ACTOR, place)
+        declared = implied.merged.mapping("fight").mapping("own_turn")
+        self._begins, self._ends = (
+            look_up(declared.scalar(key), procedures, "procedure") if declared.entries else None
+            for key in ("begins", "ends")
+        )
+        self._yet_to_act = self._implied_state("yet_to_act")
+        self._stage = stored_field("stage of the turn", "state", number(0, place))
+        self._rank = stored_field("times put off", "state", number(0, place))
+        self._is_over = stored_field("the fight is over", "fight_state", no(place))
+        self._has_a_loop = False
+        self.waits: set[Step] = set()
+        """Each step that puts off the actor's own turn."""
+        self._start = moments["start_of_turn"]
+        self._end = moments["end_of_turn"]
+        self._lost = moments["lost_turn"]
+        beginning = (*self._resets(), *conditions.as_a_turn_begins(actor, clock.now))
+        self._start.first = unshown(beginning)
+        self._end.last = unshown(conditions.as_a_turn_ends(actor))
+        self._lost.first = unshown(self._telling_why())
+        self._has_edges = self._start.is_used or self._end.is_used or bool(self._yet_to_act)
+
+    @property
+    def fields(self) -> list[Field]:
+        in_order = [self._stage, self._rank] if self._yet_to_act else []
+        return [*in_order, self._is_over] if self._has_edges else []
+
+    @property
+    def remembers(self) -> bool:
+        return any(map(self._implied_state, ("last_target", "last_action")))
+
+    def _implied_state(self, name: str) -> Field | None:
+        name = self._implied.spelling(name)
+        if name not in self._implied.added:
+            return None
+        found = self._scope.declarations.find(name, self._place)
+        return found if isinstance(found, Field) else None
+
+    # What the language adds to a routine
+
+    def around(self, routine: Routine, own: Steps) -> Steps:
+        first = [*self._first_in(routine)]
+        last = [*self._last_in(routine)]
+        return (*first, steps.Stoppable(routine.place, own), *last) if last else (*first, *own)
+
+    def _first_in(self, routine: Routine) -> Iterator[Step]:
+        actor = self._actor
+        if routine in (self._lists["setup"], self._lists["alone"]):
+            yield from unshown(sharing_at_the_start(self._scope))
+        if routine is self._lists["setup"] and any(self._conditions.on_arrival(actor)):
+            arrivals = for_everyone(self._place, _anyone, self._conditions.on_arrival)
+            yield from unshown([arrivals])
+        if routine is self._lists["join"]:
+            yield from unshown(joining_a_side(actor, self._scope))
+            yield from unshown(self._conditions.on_arrival(actor))
+        if routine is self._begins and routine is self._ends:
+            yield from unshown(self._begin_or_else(actor, (steps.Stop(self._place),)))
+        elif routine is self._begins:
+            yield from unshown(self._begin(actor))
+        for moment in self._moments.values():
+            yield from moment.first if routine is moment.routine else ()
+
+    def _last_in(self, routine: Routine) -> Iterator[Step]:
+        if routine is self._lists["setup"] and self._implied.defers and self._conditions.declared:
+            # Otherwise what was given here would miss the first turn.
+            yield from unshown([steps.Settle(self._place)])
+        if routine is self._ends:
+            yield from unshown(self._finish(self._actor))
+        if self.remembers and self._actions.get(routine.name) is routine:
+            remembered = tuple(self._remembered(routine))
+            yield from unshown([steps.Named(self._place, REMEMBERING, "", "", None, remembered)])
+        for moment in self._moments.values():
+            yield from moment.last if routine is moment.routine else ()
+
+    def _resets(self) -> Iterator[Step]:
+        declarations = self._scope.declarations
+        for field in declarations.checked_fields():
+            if field.resets == "own_turn":
+                reset = assign(state_of(self._actor, field), default_of(self._actor, field))
+                yield for_the_side(reset, self._scope)
+        for characters in declarations.sets.values():
+            if characters.words[0].resets == "own_turn":
+                yield from characters.emptied(self._actor, at_once=True)
+
+    def _remembered(self, action: Routine) -> Iterator[Step]:
+        place = self._place
+
+        def remember(who: Formula) -> Iterator[Step]:
+            if last_action := self._implied_state("last_action"):
+                word = self._scope.word(action.name, place, last_action.type)
+                assert word is not None
+                yield assign(state_of(who, last_action), word)
+            if (last_target := self._implied_state("last_target")) and action.targets != "nobody":
+                yield assign(state_of(who, last_target), local(TARGET, place))
+
+        if action.whole_sides:
+            return self._for_the_side_of(self._actor, remember)
+        return remember(self._actor)
+
+    def as_a_call(self, do: steps.Do) -> Step:
+        if not self.remembers or self._actions.get(do.routine.name) is not do.routine:
+            return do
+        return Lowered(do.place, (replace(do, skip=do.skip | {fold(REMEMBERING)}),), (do,))
+
+    def before_the_end(self) -> Steps:
+        """Once the fight has ended, no more turns begin."""
+        ended = assign(state_of(None, self._is_over), yes(self._place))
+        return unshown([ended] if self._has_edges else [])
+
+    # The edges of a turn
+
+    def _begin(self, who: Formula) -> Steps:
+        begun = self._start.run(who)
+        if self._yet_to_act:
+            stage = state_of(who, self._stage)
+            under_way = assign(stage, number(Stage.UNDER_WAY, who.place))
+            is_new = equals(stage, Stage.BETWEEN_TURNS)
+            begun = (branch(is_new, (under_way, *begun), (under_way,)),)
+        return self._while_the_fight_lasts(begun)
+
+    def _finish(self, who: Formula) -> Steps:
+        ended = self._end.run(who)
+        if self._yet_to_act:
+            stage = state_of(who, self._stage)
+            between = assign(stage, number(Stage.BETWEEN_TURNS, who.place))
+            ended = (branch(equals(stage, Stage.UNDER_WAY), (between, *ended)),)
+        return self._while_the_fight_lasts(ended)
+
+    def _while_the_fight_lasts(self, block: Steps) -> Steps:
+        return (branch(state_of(None, self._is_over), (), block),) if block else ()
+
+    def _begin_or_else(self, who: Formula, stop: Steps, go_on: Steps = ()) -> Steps:
+        """Someone who is felled as their turn begins takes no more of it."""
+        if not self._start.is_used:
+            return (*self._begin(who), *go_on)
+        could = local(Variable("could act", YES_NO), who.place)
+        can = self._scope.takes_turns(who)
+        felled = both(could, negated(can))
+        cut_short = (*self._finish(who), *stop)
+        return (let(could.variable, can), *self._begin(who), branch(felled, cut_short, go_on))
+
+    def _for_the_side_of(
+        self, actor: Formula, then: Callable[[Formula], Iterable[Step]]
+    ) -> Iterator[Step]:
+        loop = for_everyone(actor.place, lambda who: self._acts_with(who, actor), then)
+        return iter([loop] if loop.steps else [])
+
+    def _acts_with(self, who: Formula, actor: Formula) -> Formula:
+        return both(on_one_side(who, actor, self._scope), self._scope.takes_turns(who))
+
+    # The `act` step
+
+    def act(self, act: Step, written: steps.Act, inside: Routine) -> Step:
+        """One inside an action or a moment is an extra action, and no turn of its own."""
+        is_a_turn = self._can_give_turns(inside)
+        actor = written.actor
+        main = next(iter(self._actions.values()))
+        if is_a_turn and main.whole_sides:
+            whole = self._as_a_side(act, actor)
+        else:
+            whole = self._unless_lost(self._passing_if_need_be(act, actor, main), actor, is_a_turn)
+            if is_a_turn and not self._begins:
+                whole = self._begin_or_else(actor, (), (*whole, *self._finish(actor)))
+        if whole == (act,):
+            return act
+        return Lowered(written.place, (branch(is_somebody(actor), whole),), (act,))
+
+    def _can_give_turns(self, routine: Routine) -> bool:
+        is_a_moment = any(routine is moment.routine for moment in self._moments.values())
+        return not is_a_moment and self._actions.get(routine.name) is not routine
+
+    def _loses_turn(self, who: Formula) -> Formula | None:
+        loses = self._scope.member(who, self._implied.spelling("loses_turn"), who.place)
+        is_never = isinstance(loses, tree.Derived) and is_constant(loses.formula.body, False)
+        return None if is_never or loses is None or loses.type is not YES_NO else loses
+
+    def _unless_lost(self, act: Steps, actor: Formula, is_a_turn: bool) -> Steps:
+        if loses := self._loses_turn(actor):
+            lost = self._while_the_fight_lasts if self._has_edges else tuple
+            act = (branch(loses, lost(self._lost.run(actor) if is_a_turn else ()), act),)
+        if self._yet_to_act and is_a_turn:
+            act = (branch(equals(state_of(actor, self._stage), Stage.PUT_OFF), (), act),)
+        return act
+
+    def _passing_if_need_be(self, act: Step, actor: Formula, main: Routine) -> Steps:
+        """Whoever cannot pay for the main action takes none, and must not be due again at once."""
+        clock = self._clock
+        if main.possible is None or not isinstance(clock.due, tree.State):
+            return (act,)
+        is_still_due = compare(pending(replace(clock.due, owner=actor)), "<=", clock.now)
+        can_pay = tree.NamedFormula("can pay", "", main.possible, (), (ACTOR,))
+        could = local(Variable("could pay", YES_NO), actor.place)
+        asked = let(could.variable, tree.Derived(YES_NO, actor.place, can_pay, None, (actor,)))
+        lost = (call(self._lost.routine, actor),)
+        return (asked, act, branch(both(negated(could), is_still_due), lost))
+
+    def _as_a_side(self, act: Step, actor: Formula) -> Steps:
+        """It is the turn of everyone on the side, and the rules leave out those who lose it."""
+
+        def if_lost(who: Formula) -> Steps:
+            loses = self._loses_turn(who)
+            return (branch(loses, self._lost.run(who)),) if loses else ()
+
+        def is_able(who: Formula) -> Formula:
+            loses = self._loses_turn(who)
+            return both(self._acts_with(who, actor), negated(loses) if loses else yes(who.place))
+
+        has_its_edges = self._begins is None
+        before = [*self._for_the_side_of(actor, self._begin)] if has_its_edges else []
+        before += self._for_the_side_of(actor, if_lost)
+        after = [*self._for_the_side_of(actor, self._finish)] if has_its_edges else []
+        if not before:
+            return (act, *after)
+        return (*before, branch(anyone(actor.place, is_able), (act,)), *after)
+
+    def _telling_why(self) -> Iterator[Step]:
+        actor = self._actor
+        if (loses := self._loses_turn(actor)) is None:
+            return
+        told: Steps = (say(self._place, actor, " loses the turn."),)
+        for modifier in loses.formula.modifiers if isinstance(loses, tree.Derived) else ():
+            has_it = tree.NamedFormula(modifier.title, "", modifier.held, ())
+            because = say(self._place, actor, f" loses the turn: {modifier.title}.")
+            told = (branch(tree.Derived(YES_NO, self._place, has_it, actor), (because,), told),)
+        yield branch(self._scope.known(actor, "out"), (), told)
+
+    # The order of turns
+
+    def put_off(self, step: Mapping, scope: Scope) -> Iterator[Step]:
+        whose = scope.check(step.scalar("put_off"), CHARACTER)
+        built = self._put_off(whose, step, scope)
+        if is_variable(whose, ACTOR):
+            self.waits.add(built)
+        yield built
+
+    def _put_off(self, whose: Formula, step: Mapping, scope: Scope) -> Step:
+        assert self._yet_to_act is not None
+        who = someone("character", whose.place)
+        place = step.place
+        yet_to_act = state_of(who, self._yet_to_act)
+        by = formula_at(step, "by", scope, WHOLE)
+        clock = self._clock
+        if by and isinstance(clock.due, tree.State):
+            due = replace(clock.due, owner=who)
+            later = steps.Set(place, due, arithmetic(due, "+", by), at_once=True)
+            leaves_the_queue = branch(
+                compare(due, ">", clock.now), (assign(yet_to_act, no(place)),)
+            )
+            change: Steps = (later, leaves_the_queue)
+            wording = ("Put off the turn of ", whose, " by ", by, f" {clock.unit}s.")
+            return Lowered(place, (let(who.variable, whose), *change), wording=wording)
+        rank = state_of(who, self._rank)
+        stage = state_of(who, self._stage)
+        last = over_everyone(
+            GroupFunction.HIGHEST, place, _anyone, lambda other: state_of(other, self._rank)
+        )
+        is_their_turn = both(equals(stage, Stage.UNDER_WAY), negated(yet_to_act))
+        comes_again = (assign(stage, number(Stage.PUT_OFF, place)), assign(yet_to_act, yes(place)))
+        # Only once, or two who always wait would never be done.
+        change = (
+            assign(rank, arithmetic(last, "+", number(1, place))),
+            branch(is_their_turn, comes_again),
+        )
+        return Lowered(
+            place,
+            (let(who.variable, whose), branch(equals(rank, 0), change)),
+            wording=("Put off the turn of ", whose, " until after everyone else's."),
+        )
+
+    def loop(self, loop: steps.ForEach, inside: Routine, build: Callable[[Routine], None]) -> Step:
+        """One that gives out turns picks who is next afresh each time, if rules can change that."""
+        if not self._yet_to_act or not self._can_give_turns(inside):
+            return loop
+        if not self._gives_a_turn(loop.steps, loop.each, build, set()):
+            return loop
+        self._has_a_loop = True
+        place = loop.place
+        waiting = self._yet_to_act
+        previous = someone("previous", place)
+
+        def joins_the_queue(who: Formula) -> Iterator[Step]:
+            yield let(loop.each, who)
+            yield assign(state_of(who, waiting), loop.included)
+
+        is_done = negated(anyone(place, lambda who: state_of(who, waiting)))
+        queue = (
+            for_everyone(place, _anyone, joins_the_queue),
+            let(previous.variable, nobody(place)),
+            steps.Repeat(place, is_done, None, tuple(self._next_turn(loop, waiting, previous))),
+        )
+        return Lowered(place, queue, (loop,))
+
+    def _next_turn(
+        self, loop: steps.ForEach, waiting: Field, previous: tree.Local
+    ) -> Iterator[Step]:
+        place = loop.place
+        each = local(loop.each, place)
+        front = local(Variable("front", WHOLE), place)
+        yield let(
+            front.variable,
+            over_everyone(
+                GroupFunction.LOWEST,
+                place,
+                lambda who: state_of(who, waiting),
+                lambda who: state_of(who, self._rank),
+            ),
+        )
+        rank = state_of(each, self._rank)
+        is_at_the_front = both(state_of(each, waiting), compare(rank, "==", front))
+        order = loop.highest_first or number(0, place)
+        usual = someone("usual", place)
+        first = tree.OverGroup(
+            CHARACTER,
+            place,
+            GroupFunction.WITH_HIGHEST,
+            loop.each,
+            is_at_the_front,
+            order,
+            loop.group,
+        )
+        yield let(usual.variable, first)
+        picked = someone("next up", place)
+        yield let(picked.variable, usual)
+        whose_turn = self._moments["whose_turn"]
+        if whose_turn.is_used:
+            fields = whose_turn.routine.fields
+            inputs = ((fields["next_up"], usual), (fields["previous"], previous))
+            outputs = (steps.Output(fields["next_up"], picked.variable, False),)
+            asking = replace(call(whose_turn.routine, usual), inputs=inputs, outputs=outputs)
+            yield branch(self._scope.takes_turns(usual), self._while_the_fight_lasts((asking,)))
+        can_go = both(is_somebody(picked), state_of(picked, waiting))
+        yield let(loop.each, conditional(can_go, picked, usual))
+        was_not_put_off = either(compare(each, "!=", usual), compare(rank, "==", front))
+        is_over = negated(equals(state_of(each, self._stage), Stage.PUT_OFF))
+        turn = (
+            assign(state_of(each, waiting), no(place)),
+            assign(previous, each),
+            *loop.steps,
+            branch(is_over, (assign(rank, number(0, place)),)),
+        )
+        yield branch(both(state_of(each, waiting), was_not_put_off), turn)
+
+    def _gives_a_turn(
+        self, block: Steps, who: Variable, build: Callable[[Routine], None], seen: set[Routine]
+    ) -> bool:
+        for step in steps.walk(block):
+            if not isinstance(step, steps.Act | steps.Do) or not is_variable(step.actor, who):
+                continue
+            if isinstance(step, steps.Act):
+                return True
+            if self._can_give_turns(step.routine) and step.routine not in seen:
+                build(step.routine)
+                if self._gives_a_turn(step.routine.steps, ACTOR, build, seen | {step.routine}):
+                    return True
+        return False
+
+    # Once every routine is built
+
+    def finish(self) -> None:
+        faults = self._scope.declarations.faults
+        in_a_turn = steps.routines_reached([self._lists["turn"]])
+        for moment in (self._start, self._end):
+            if moment.is_used and moment.routine not in in_a_turn:
+                where = f"runs '{self._ends.name}'" if self._ends else "has an 'act' step"
+                message = f"Nothing in the fight's 'turn' {where}, so nobody's turn begins or ends."
+                faults.warn(
+                    self._lists["turn"].place, f"{message} What waits for that never happens."
+                )
+                break
+        if not self._has_a_loop and (place := self._first_change_of_order()):
+            raise error(
+                place,
+                "No 'for_each' in these rules gives characters their turns one by one, so there is "
+                "no order of turns to change.",
+            )
+        self._lost.routine.steps += unshown(self._shortest_wait())
+
+    def _first_change_of_order(self) -> Place | None:
+        whose_turn = self._moments["whose_turn"].routine
+        places = [step.place for step in self._implied.written_steps if step.key("put_off")]
+        return next(iter([*places, *(step.place for step in whose_turn.steps)]), None)
+
+    def _shortest_wait(self) -> Iterator[Step]:
+        """Where actions move the clock, a lost turn must too. The rules may say by how much."""
+        due = self._clock.due
+        if self._lost.is_written or not isinstance(due, tree.State):
+            return
+        routines = steps.routines_reached(list(self._actions.values()))
+        for step in steps.walk(step for routine in routines for step in routine.steps):
+            if isinstance(step, steps.Set) and step.target.variable is due.variable:
+                later = arithmetic(self._clock.now, "+", number(1, self._place))
+                yield assign(replace(due, owner=self._actor), later, at_once=False)
+                return
+
+
+def _anyone(who: Formula) -> Formula:
+    return yes(who.place)

@@ -1,0 +1,70 @@
+"""Conditions and powers as they were declared. What they do is already in the steps."""
+
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from tablelaw.faults import Place
+from tablelaw.language.formulas.tree import Formula, NamedFormula, is_constant
+from tablelaw.language.program.fields import Field
+from tablelaw.language.program.steps import Template
+
+Lasts: TypeAlias = Literal["fight", "until_next_turn", "turns", "time", "until_lifted"]
+
+
+@dataclass(frozen=True)
+class Duration:
+    kind: Lasts
+    amount: Formula | None = None
+    """Of turns or of time."""
+
+    def wording(self, unit: str, by_giver: bool) -> Template:
+        whose = "the giver's" if by_giver else "their"
+        if self.amount is None:
+            ends = {"fight": "for the fight", "until_lifted": "until it is lifted"}
+            return (ends.get(self.kind, f"until {whose} next turn begins"),)
+        is_one = is_constant(self.amount, 1)
+        if self.kind == "time":
+            return ("for ", self.amount, f" {unit}" if is_one else f" {unit}s")
+        if is_one:
+            return (f"until the end of {whose} next turn",)
+        return ("for ", self.amount, f" of {whose} turns")
+
+
+@dataclass(eq=False)
+class Effect:
+    """Something that a character has by name, and that changes the rules for them."""
+
+    name: str
+    place: Place
+    title: str
+    about: str
+    hidden: bool
+    house_rules: tuple[str, ...]
+    held: NamedFormula
+    """Whether a character has it."""
+
+
+@dataclass(eq=False)
+class Power(Effect):
+    listed_under: Field | None
+    """The list on the sheet, unless a formula says who has it."""
+
+
+@dataclass(eq=False)
+class Condition(Effect):
+    """The fields but `state` are stored for the language alone."""
+
+    state: Field
+    """Yes or no, or how many times over if it stacks."""
+    giver: Field
+    kind: Field
+    """How it is to end for this holder, as a place in `Lasts`."""
+    left: Field
+    """Turns or time."""
+    lasts: Duration
+    counted_by_giver: bool
+    ends_when: NamedFormula | None
+    goes_on: Field | None
+    """What the next fight is told, if only some givings of it last until lifted."""
+    kinds: set[Lasts] = field(default_factory=set)
+    """Each way that the rules give it."""

@@ -1,0 +1,84 @@
+"""The schemas of conditions, powers and costs."""
+
+from players import FOR_PLAYERS, TITLE
+from shapes import (
+    ABOUT,
+    FORMULAS,
+    SCALARS,
+    STEPS,
+    Schema,
+    key,
+    list_of,
+    named,
+    one_kind_of,
+    record,
+    ref,
+    variant,
+)
+from steps import LASTS
+
+USE_KEYS = {
+    "costs": key("What it costs: state to pay from, or the ruleset's own costs.", FORMULAS),
+    "use_when": key("When it is used if nobody chooses."),
+}
+
+MOMENTS = {
+    "before": key("The named step, or steps, to go before.", SCALARS),
+    "after": key("The named step, or steps, to go after.", SCALARS),
+    "before_roll": key("The rolls or dice to go before.", SCALARS),
+    "after_roll": key("The rolls or dice to go after.", SCALARS),
+}
+
+AT_A_MOMENT = {
+    "as": key("Whose it must be; by default whoever acts or rolls.", examples="actor target"),
+    "when": key("A condition. Where it does not hold, nothing happens."),
+    "ask": key("The question for its holder. Put formulas in braces and the text in quotes."),
+    **USE_KEYS,
+    "steps": key("What happens. 'holder' is whoever has it.", STEPS),
+    **FOR_PLAYERS,
+}
+
+EFFECT_KEYS = {
+    "about": ABOUT,
+    **TITLE,
+    "hidden": key("yes keeps it out of the log and off the pages.", examples="yes no"),
+    "adds": key("What it adds to the holder's sheet fields and formulas.", FORMULAS),
+    "sets": key("What it makes of the holder's sheet fields and formulas.", FORMULAS),
+    "each_turn": key("Steps for the holder, as each of their turns begins.", STEPS),
+    "changes": key("Moments that it answers.", list_of("moment")),
+}
+
+CONDITION_KEYS = {
+    **EFFECT_KEYS,
+    "lasts": LASTS,
+    "counted_by": key("Whose turns it counts.", examples="holder giver"),
+    "ends_when": key("A formula of the holder. It ends as soon as this holds."),
+    "skips_turn": key("yes if the holder loses their turns.", examples="yes no"),
+    "stacks": key("How many times over it can be had. Each time, 'adds' counts again."),
+}
+
+COST_KEYS = {
+    "about": ABOUT,
+    **TITLE,
+    "steps": key("How the actor pays an 'amount' of it.", STEPS),
+}
+
+
+def effect_definitions(action_keys: Schema) -> Schema:
+    gives = SCALARS | named(ref("condition")) | {"type": ["object", *SCALARS["type"]]}
+    power = {
+        **action_keys,
+        **MOMENTS,
+        **AT_A_MOMENT,
+        **EFFECT_KEYS,
+        "listed_under": key("The list on the sheet that has it; by default 'powers'."),
+        "held_when": key("In place of a list: a formula for who has it."),
+        "gives": key("Conditions that using it gives, by name or written out.", gives),
+        "to": key("Who gets those; by default the holder."),
+    }
+    moments = (variant({verb: head, **AT_A_MOMENT}, "steps") for verb, head in MOMENTS.items())
+    return {
+        "condition": record("a condition", CONDITION_KEYS),
+        "power": record("a power", power),
+        "moment": one_kind_of("moment", *moments),
+    }

@@ -1,0 +1,516 @@
+# House rules for test_effects.py, each with examples that were worked by hand.
+#
+# In d20, both have 10 hp, armor class 10 and 1d6, and the actor goes first: a 2 misses and a 15 hits.
+# In scion, bare hands have speed 4, 3 attack dice, DV 2 and a bashing soak of 2.
+# In larp, fists do 1.
+
+a turn that has begun does not count:
+  for: d20
+  conditions:
+    keen: {lasts: {turns: 1}, adds: {damage_bonus: 2}}
+  changes:
+    - {before: attack, when: round == 1 and actor.list_position == 1, steps: [{give: keen, to: actor}]}
+  examples:
+    - name: It holds in rounds 1 and 2, and not in 3 (3 + 3 + 1)
+      fight: yes
+      settings: {last_round: 3}
+      rolls: {initiative: [20, 1], attack: [15, 2, 15, 2, 15, 2], damage: [1, 1, 1]}
+      expect_state: {target: {damage_taken: 7}, actor: {keen: no}}
+
+giving again renews, and a give can say how long:
+  for: d20
+  conditions:
+    slow: {lasts: {turns: 1}, skips_turn: yes}
+  changes:
+    - {after: take_damage, steps: [{give: slow, to: target, lasts: {turns: damage}}]}
+  examples:
+    - name: Three turns, and then one in place of the two that are left
+      fight: yes
+      settings: {last_round: 3}
+      rolls: {initiative: [20, 1], attack: [15, 15, 2, 15], damage: [3, 1, 4]}
+      expect_state: {actor: {damage_taken: 4, slow: yes}, target: {slow: no}}
+
+the giver's turns can be counted:
+  for: d20
+  conditions:
+    marked: {lasts: {turns: 1}, counted_by: giver, adds: {armor_class: -5}}
+    cowed: {lasts: until_next_turn, counted_by: giver, adds: {attack_bonus: -9}}
+  changes:
+    - after: take_damage
+      when: round == 1 and actor.list_position == 1
+      steps: [{give: [marked, cowed], to: target}]
+  examples:
+    - name: A 5 hits in round 2 and not in 3, and a 15 misses in round 1 and hits in 2
+      fight: yes
+      settings: {last_round: 3}
+      rolls: {initiative: [20, 1], attack: [15, 15, 5, 15, 5, 2], damage: [1, 2, 3]}
+      expect_state: {target: {damage_taken: 3}, actor: {damage_taken: 3}}
+    - name: Once the giver is out, the holder's turns count
+      fight: yes
+      settings: {last_round: 2}
+      sides:
+        a: [{name: Giver, hp: 1}, {name: Friend}]
+        b: [{name: Holder}, {name: Avenger}]
+      rolls: {initiative: [20, 1, 10, 15], attack: [15, 15, 2, 2, 2, 2, 2], damage: [1, 1]}
+      expect_state: {Holder: {marked: no, cowed: no}, Giver: {out: yes}}
+
+time is counted from the first turn:
+  for: d20
+  conditions:
+    burning:
+      lasts: {time: 3}
+      each_turn: [{do: wound, target: actor, with: {amount: 2}}]
+  changes:
+    - {after: take_damage, steps: [{give: burning, to: target}]}
+  examples:
+    - name: Starting with it, three rounds burn
+      fight: yes
+      settings: {last_round: 5}
+      actor: {burning: yes}
+      rolls: {attack: [2, 2, 2, 2, 2, 2, 2, 2, 2, 2]}
+      expect_state: {actor: {damage_taken: 6, burning: no}}
+    - name: Given after their turn in round 1, it burns in rounds 2 and 3 (1 + 2 + 2)
+      fight: yes
+      settings: {last_round: 5}
+      rolls: {initiative: [20, 1], attack: [2, 15, 2, 2, 2, 2, 2, 2, 2, 2], damage: 1}
+      expect_state: {actor: {damage_taken: 5}}
+    - name: Someone whom it fells does not act
+      fight: yes
+      actor: {burning: yes, hp: 2}
+      rolls: {initiative: [20, 1]}
+      expect: {winner: targets, length: 1}
+      expect_state: {target: {damage_taken: 0}}
+
+one ends as soon as its test holds, and can end another:
+  for: d20
+  conditions:
+    held: {sets: {armor_class: 0}, adds: {armor_class: 4}, ends_when: giver.out}
+    choking: {ends_when: not held}
+  changes:
+    - {after: take_damage, when: round == 1 and actor.hp == 1, steps: [{give: [held, choking], to: target}]}
+  examples:
+    - name: Sets wins over adds, and one with no giver goes on
+      target: {held: yes}
+      rolls: {attack: 2, damage: 1}
+      expect: {hit: yes}
+      expect_state: {target: {held: yes, armor_class: 0}}
+    - name: The giver falls, and the very next blow misses
+      fight: yes
+      settings: {last_round: 1}
+      sides:
+        a: [{name: Giver, hp: 1}, {name: Friend}]
+        b: [{name: Holder}]
+      rolls: {initiative: [20, 1, 10], attack: [15, 15, 5], damage: [1, 1]}
+      expect_state: {Holder: {held: no, choking: no, damage_taken: 1}}
+
+a modifier can use the old value, the opponent and the giver:
+  for: d20
+  conditions:
+    mighty: {adds: {damage_bonus: damage_bonus}}
+    weak: {sets: {attack_bonus: round_down(attack_bonus / 2)}}
+    afraid:
+      adds:
+        attack_bonus_against(other): if other == giver then -4 else 0
+    dented: {stacks: 3, adds: {armor_class: -2}}
+  changes:
+    - {before: attack, when: target.hp == 30, steps: [{give: afraid, to: actor, by: target}]}
+    - {after: take_damage, steps: [{give: dented, to: target}]}
+  examples:
+    - name: Doubled and halved
+      actor: {mighty: yes, weak: yes, damage_bonus: 3, attack_bonus: 5}
+      rolls: {attack: 10, damage: 1}
+      expect: {attack_total: 12, damage: 7}
+    - name: Only against the giver
+      target: {hp: 30}
+      rolls: {attack: 10}
+      expect: {attack_total: 6}
+    - name: Not against anyone else, and a stack counts each time up to its most
+      actor: {afraid: yes}
+      target: {dented: 3}
+      rolls: {attack: 4, damage: 1}
+      expect: {attack_total: 4, hit: yes}
+      expect_state: {target: {dented: 3, armor_class: 4}}
+
+a condition answers moments:
+  for: d20
+  conditions:
+    exposed:
+      changes:
+        - {before: attack_roll, as: target, steps: [set: {advantage: yes}, {lift: exposed, from: holder}]}
+    blessed:
+      changes:
+        - {before_roll: d20, steps: [add: {extra_score: 1}]}
+  examples:
+    - name: Advantage once
+      target: {exposed: yes}
+      faces: {attack: [3, 9]}
+      expect: {attack_total: 9}
+      expect_state: {target: {exposed: no}}
+    - name: The roller's, and not the target's
+      actor: {blessed: yes, exposed: yes}
+      target: {blessed: yes}
+      rolls: {attack: 5}
+      expect: {attack_total: 6}
+
+on one tick, giving waits:
+  for: scion
+  conditions:
+    stunned: {lasts: {turns: 1}, skips_turn: yes}
+  changes:
+    - {after: attack_roll, when: hit, steps: [{give: stunned, to: target}]}
+  examples:
+    - name: The target still acts on tick 0, loses tick 4, and is next due on 9
+      fight: yes
+      settings: {last_tick: 4}
+      rolls: {join_battle: [1, 1], attack: [3, 0, 0], damage: 0, knockdown: 2}
+      expect_state: {target: {next_tick: 9, stunned: no}, actor: {next_tick: 8}}
+    - name: A renewal on the tick of the last turn holds, when the giver is listed first
+      fight: yes
+      settings: {last_tick: 4}
+      rolls: {join_battle: [1, 1], attack: [3, 0, 3], damage: [0, 0], knockdown: [2, 2]}
+      expect_state: {target: {stunned: yes}}
+    - name: And when listed second
+      fight: yes
+      settings: {last_tick: 4}
+      rolls: {join_battle: [1, 1], attack: [0, 3, 3], damage: [0, 0], knockdown: [2, 2]}
+      expect_state: {actor: {stunned: yes}}
+
+a shield drops before anyone acts on that tick:
+  for: scion
+  conditions:
+    braced: {lasts: until_next_turn, adds: {cover: 9}}
+    surprised: {lasts: {turns: 1}, skips_turn: yes}
+    prone: {adds: {attack_pool: -1}}
+  changes:
+    - {after: setup, steps: [{give: surprised, to: first(fighter in side(2))}]}
+  examples:
+    - name: It is gone on tick 0, and what the set-up gave already counts
+      fight: yes
+      settings: {last_tick: 0}
+      target: {braced: yes}
+      rolls: {join_battle: [1, 1], attack: 3, damage: 3, knockdown: 2}
+      expect_state: {target: {bashing: 1, next_tick: 5}}
+    - name: The ruleset's own state can become a condition
+      actor: {prone: yes}
+      expect: {pool: 2}
+
+ticks are time:
+  for: scion
+  conditions:
+    hasted: {lasts: {time: 8}, adds: {strength: 2}}
+  examples:
+    - name: It is there on tick 4
+      fight: yes
+      settings: {last_tick: 7}
+      actor: {hasted: yes}
+      rolls: {join_battle: [1, 1], attack: [0, 0, 0, 0]}
+      expect_state: {actor: {hasted: yes, base_damage: 4}}
+    - name: And not on tick 8
+      fight: yes
+      settings: {last_tick: 8}
+      actor: {hasted: yes}
+      rolls: {join_battle: [1, 1], attack: [0, 0, 0, 0, 0, 0]}
+      expect_state: {actor: {hasted: no, base_damage: 2}}
+
+a turn on the wheel is put off:
+  for: scion
+  changes:
+    - {after: attack_roll, when: actor.list_position == 1 and tick == 0, steps: [{put_off: target, by: 5}]}
+  conditions:
+    bleeding: {each_turn: [add: {actor.lethal: 1}]}
+  examples:
+    - name: They act on tick 5 and not on 0, in a turn that begins only once
+      fight: yes
+      settings: {last_tick: 5}
+      target: {bleeding: yes}
+      rolls: {join_battle: [1, 1], attack: [0, 0, 0]}
+      expect_state: {target: {next_tick: 9, lethal: 1}}
+
+a side's turn is each one's turn:
+  for: larp
+  conditions:
+    dazed: {lasts: {turns: 2}, skips_turn: yes}
+    bleeding: {each_turn: [{do: take_share, target: actor, with: {damage: 1}}]}
+    mighty: {adds: {physical_ability: 6}}
+  examples:
+    - name: One of two adds nothing for two rounds (1 + 1 + 2 + 2)
+      fight: yes
+      scene: {first: a}
+      sides:
+        a: [{name: Ann, hp: 9, dazed: yes}, {name: Bo, hp: 9}]
+        b: [{name: Cy, hp: 5}]
+      expect: {winner: a, length: 4}
+    - name: Rounds that a condition keeps quiet are no stalemate
+      fight: yes
+      actor: {hp: 9, dazed: yes, defense: 5}
+      target: {hp: 0}
+      expect: {winner: actors, length: 3}
+    - name: Nor are those in which only it does damage
+      fight: yes
+      actor: {hp: 9, defense: 5}
+      target: {hp: 3, defense: 5, bleeding: yes}
+      expect: {winner: actors, length: 4}
+    - name: One that does nothing more does not keep a fight going
+      fight: yes
+      actor: {hp: 9, defense: 5, mighty: yes}
+      target: {hp: 3, defense: 5}
+      expect: {ending: stalemate, length: 1}
+    - name: A default follows the trait
+      actor: {hp: 9, mighty: yes}
+      target: {hp: 9}
+      expect: {total_damage: 3}
+    - name: A value that was given does not
+      actor: {hp: 9, mighty: yes, unarmed_damage: 2}
+      target: {hp: 9}
+      expect: {total_damage: 2}
+
+a default follows a trait that has become state:
+  for: larp
+  state: {physical_ability: {}}
+  changes:
+    - {after: open_round, steps: [add: {attacker.physical_ability: 3}]}
+  examples:
+    - name: Fists do 2 and then 3
+      fight: yes
+      actor: {hp: 9}
+      target: {hp: 4}
+      expect: {winner: actors, length: 2}
+
+costs:
+  for: d20
+  state: {arrows: 2, cures: {min: 0}}
+  actions:
+    attack: {costs: {arrows: 1}}
+    heal:
+      targets: ally
+      costs: {cures: 1}
+      use_when: target.damage_taken >= 3
+      steps: [subtract: {target.damage_taken: 4}]
+  examples:
+    - name: With no arrows left, a turn passes
+      fight: yes
+      settings: {last_round: 4}
+      target: {arrows: 0}
+      rolls: {attack: [15, 15], damage: [1, 1]}
+      expect_state: {actor: {arrows: 0, damage_taken: 0}, target: {damage_taken: 2}}
+    - name: The ally for whom it holds is healed, until the cures run out
+      fight: yes
+      settings: {last_round: 3}
+      sides:
+        a: [{name: Cleric, cures: 2, arrows: 0}, {name: Hurt, arrows: 0, hp: 20, damage_taken: 12}]
+        b: [{name: Orc, arrows: 0, damage_taken: 5}]
+      expect_state: {Hurt: {damage_taken: 4}, Cleric: {cures: 0}, Orc: {damage_taken: 5}}
+    - name: A tactic that names an action comes first
+      fight: yes
+      settings: {last_round: 1}
+      tactics: {actors: {actions: [{action: attack}]}}
+      actor: {cures: 1, damage_taken: 5}
+      rolls: {attack: [2, 2]}
+      expect_state: {actor: {cures: 1, arrows: 1}}
+    - name: A tactic for targets does not
+      fight: yes
+      settings: {last_round: 1}
+      tactics: {actors: weakest_target}
+      actor: {cures: 1, damage_taken: 5}
+      rolls: {attack: 2}
+      expect_state: {actor: {cures: 0, damage_taken: 1}}
+
+on the wheel, someone who cannot pay waits:
+  for: scion
+  state: {breath: 0}
+  actions:
+    attack: {costs: {breath: 1}}
+  examples:
+    - name: Five ticks at a time
+      fight: yes
+      settings: {last_tick: 6}
+      rolls: {join_battle: [1, 1]}
+      expect_state: {actor: {next_tick: 10}}
+
+powers:
+  for: scion
+  state: {legend_points: 0}
+  powers:
+    iron_skin: {listed_under: knacks, adds: {bashing_soak: 2}}
+    veteran: {held_when: legend >= 4, adds: {attack_pool: 1}}
+    mend:
+      targets: nobody
+      costs: {legend_points: 2, speed: 3, dv_penalty: 2}
+      use_when: actor.bashing > 0
+      steps: [subtract: {actor.bashing: 5}]
+    ward:
+      before: declare_defense
+      as: target
+      costs: {legend_points: 1, speed: 1}
+      gives: {warded: {adds: {cover: 2}}}
+    hex:
+      after: attack_roll
+      when: hit
+      gives: {hexed: {adds: {attack_pool: -1}}}
+      to: target
+  examples:
+    - name: What they always do
+      actor: {legend: 4}
+      target: {knacks: [Iron Skin]}
+      rolls: {attack: 3, damage: 5, knockdown: 2}
+      expect: {pool: 4, damage: 1}
+    - name: An action
+      fight: yes
+      settings: {last_tick: 0}
+      actor: {powers: [mend], legend_points: 3, bashing: 2}
+      target: {legend_points: 3, bashing: 2}
+      rolls: {join_battle: [1, 1], attack: 0}
+      expect_state:
+        actor: {bashing: 0, legend_points: 1, next_tick: 3, dv_penalty: 2}
+        target: {bashing: 2, legend_points: 3}
+    - name: A reaction counts at once, and is paid for only once in a double attack
+      action: double_attack
+      actor: {brawl: 5}
+      target: {powers: [ward], legend_points: 3}
+      rolls: {attack: 0}
+      expect: {dv: 4, second_dv: 4}
+      expect_state: {target: {legend_points: 2, next_tick: 1}, actor: {next_tick: 4}}
+    - name: It can be declined
+      target: {powers: [ward], legend_points: 3}
+      choices: {ward: no}
+      expect: {dv: 2}
+    - name: One with no cost is not asked about
+      actor: {powers: [hex]}
+      rolls: {attack: 3, damage: 0, knockdown: 2}
+      expect_state: {target: {hexed: yes}}
+
+where nobody acts, every holder answers:
+  for: d20
+  powers:
+    troll_blood: {after: open_round, steps: [subtract: {actor.damage_taken: 2}]}
+  examples:
+    - name: Two rounds of healing
+      fight: yes
+      settings: {last_round: 2}
+      actor: {damage_taken: 5}
+      target: {damage_taken: 5, powers: [Troll Blood]}
+      rolls: {attack: [2, 2, 2, 2]}
+      expect_state: {actor: {damage_taken: 5}, target: {damage_taken: 1}}
+
+waiting:
+  for: d20
+  actions:
+    wait: {targets: nobody, use_when: actor.hp == 9 and actor.last_action != wait, steps: [put_off: actor]}
+  conditions:
+    burning: {lasts: {turns: 2}, each_turn: [{do: wound, target: actor, with: {amount: 1}}]}
+  changes:
+    - {after: take_damage, when: critical, steps: [put_off: target]}
+  examples:
+    - name: They go last, in a turn that counts once
+      fight: yes
+      settings: {last_round: 1}
+      actor: {hp: 9, burning: yes}
+      rolls: {initiative: [20, 1], attack: [2, 15], damage: 3}
+      expect_state: {actor: {damage_taken: 1, burning: yes}, target: {damage_taken: 3}}
+    - name: Someone else's is put off behind the third
+      fight: yes
+      settings: {last_round: 1}
+      sides:
+        a: [{name: Ann}]
+        b: [{name: Bo}, {name: Cy, damage_bonus: 2}]
+      rolls: {initiative: [20, 10, 1], attack: [20, 15, 2], damage: [2, 1]}
+      expect_state: {Ann: {damage_taken: 3}}
+
+whoever went last picks who goes next:
+  for: d20
+  changes:
+    - after: whose_turn
+      when: previous != nobody
+      steps:
+        - choose: next_up
+          by: previous
+          in: everyone
+          where: next_up.yet_to_act
+          default: with_highest(fighter.damage_bonus for fighter in everyone where fighter.yet_to_act)
+  examples:
+    - name: Cy goes before Bo
+      fight: yes
+      settings: {last_round: 1}
+      sides:
+        a: [{name: Ann}]
+        b: [{name: Bo}, {name: Cy, damage_bonus: 2}]
+      rolls: {initiative: [20, 10, 1], attack: [2, 15, 2], damage: 1}
+      expect_state: {Ann: {damage_taken: 3}}
+
+only an action of their own is remembered:
+  for: scion
+  requires: [counterattack]
+  formulas:
+    attack_pool_against(foe): attack_pool_against(foe) + (if last_target == foe then 2 else 0)
+  examples:
+    - name: The same target again
+      actor: {last_target: Target}
+      expect: {pool: 5}
+    - name: A double attack, and not its blows or a counterattack
+      action: double_attack
+      actor: {brawl: 4}
+      target: {retaliation: yes, legend_points: 3}
+      rolls: {attack: [0, 0]}
+      expect: {pool: 3}
+      expect_state:
+        actor: {last_action: double_attack, last_target: Target}
+        target: {last_action: nothing, last_target: nobody, legend_points: 0}
+
+a set of characters, in a crowd:
+  for: d20
+  state:
+    foes_met: {type: characters}
+    total: 0
+  changes:
+    - after: attack
+      steps:
+        - add: {target.foes_met: actor}
+        - add: {target.foes_met: actor}
+        - if: remainder(actor.list_position, 2) == 0
+          then: [subtract: {target.foes_met: actor}]
+        - set:
+            target.total: sum(foe.list_position for foe in target.foes_met where has(target.foes_met, foe))
+  examples:
+    - name: The odd numbers from 3 to 101 (51 * 51 - 1)
+      fight: yes
+      settings: {last_round: 1}
+      sides:
+        a: [{name: Ann, hp: 9999}]
+        b: [{name: Imp, count: 100, hp: 99}]
+      expect_state: {Ann: {foes_met: 50, total: 2600}}
+
+a side shares state:
+  for: d20
+  state:
+    luck: {default: 1, shared_by: side}
+  actions:
+    attack: {costs: {luck: 1}}
+  changes:
+    - {after: take_damage, when: critical, steps: [set: {target.side: actor.side}]}
+  examples:
+    - name: What one was given is everyone's, and so is what they spend
+      sides:
+        a: [{name: Ann}, {name: Bo, luck: 5}]
+        b: [{name: Cy}, {name: Di}]
+      rolls: {attack: 2}
+      expect_state: {Ann: {luck: 4}, Bo: {luck: 4}, Cy: {luck: 1}}
+    - name: Whoever changes sides takes up the new side's
+      sides:
+        a: [{name: Ann, luck: 5}]
+        b: [{name: Cy}, {name: Di}]
+      rolls: {attack: 20, damage: 2}
+      expect_state: {Cy: {luck: 4}, Di: {luck: 1}}
+
+arithmetic:
+  for: d20
+  state: {up: 0, down: 0, free: 1}
+  changes:
+    - after: attack
+      steps:
+        - set:
+            actor.up: remainder(7, 3)
+            actor.down: remainder(-7, 3)
+        - subtract: {actor.free: 3}
+  examples:
+    - name: A remainder is never below 0, and a field with no min can be
+      expect_state: {actor: {up: 1, down: 2, free: -2}}

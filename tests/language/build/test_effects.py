@@ -1,0 +1,276 @@
+"""Conditions, powers, costs, turns and memory."""
+
+import json
+from pathlib import Path
+
+import pytest
+import yaml
+
+import tablelaw
+from engine.wasm.same_fights import assert_same_fights
+from tablelaw.engine.wasm.scenario import Scenario
+
+CASES = yaml.load(Path(__file__).with_name("effects.yaml").read_text("utf-8"), yaml.BaseLoader)
+OWN_RULESET = """
+format: 1
+ruleset: brawl
+sheet: {might: 1}
+state: {bruises: 0}
+fight_state: {round: 0}
+formulas: {out: bruises >= 6}
+conditions:
+  winded: {lasts: {turns: 1}, skips_turn: yes}
+  fired_up:
+    lasts: {time: 2}
+    adds: {might: 1}
+    changes: [{after: punch, when: round == 1, steps: [{give: winded, to: target}]}]
+actions:
+  punch: {steps: [add: {target.bruises: actor.might}]}
+fight:
+  clock: {unit: round, now: round}
+  turn:
+    - add: {round: 1}
+    - for_each: actor
+      in: everyone
+      steps:
+        - {act: actor, target: first(foe in actor.enemies)}
+        - if: all(foe.out for foe in actor.enemies)
+          then: [{end: victory, winner: actor.side}]
+examples:
+  - name: The actor does 2 + 2 + 1 + 1, and the target loses one of three turns
+    fight: yes
+    actor: {fired_up: yes}
+    expect: {winner: actors, length: 4}
+    expect_state: {actor: {bruises: 2}}
+"""
+
+
+@pytest.fixture
+def save(tmp_path):
+    def saved(name, content):
+        path = tmp_path / f"{name}.yaml"
+        path.write_text(content if isinstance(content, str) else json.dumps(content), "utf-8")
+        return path
+
+    return saved
+
+
+@pytest.fixture
+def rule(save):
+    def saved(text, ruleset="d20"):
+        return save("rule", f"format: 1\nhouse_rule: mine\nfor: {ruleset}\n{text}")
+
+    return saved
+
+
+@pytest.fixture
+def duel(save, rule):
+    def made(text, ruleset="d20", ann=None, bo=None):
+        sides = {"a": [{"name": "Ann", **(ann or {})}], "b": [{"name": "Bo", **(bo or {})}]}
+        path = save("duel", {"ruleset": ruleset, "sides": sides})
+        return tablelaw.Encounter(path, house_rules=[rule(text, ruleset)])
+
+    return made
+
+
+def messages(path):
+    return [fault.message for fault in tablelaw.check(path)[0].faults]
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_the_examples_hold(case, save):
+    assert messages(save("rule", {"format": 1, "house_rule": "case", **CASES[case]})) == []
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_compiled_fights_and_the_handouts_follow(case, save):
+    written = CASES[case]
+    example = written["examples"][-1]
+    sides = example.get("sides") or {
+        f"{role}s": [{"name": role.title(), **example.get(role, {})}] for role in ("actor", "target")
+    }
+    rules = [*written.get("requires", []), save("rule", {"format": 1, "house_rule": "c", **written})]
+    path = save("fight", {"ruleset": written["for"], "sides": sides})
+    values = {"last_round": 3} if written["for"] == "d20" else {}
+    encounter = tablelaw.Encounter(path, house_rules=rules, values=values)
+    assert assert_same_fights(Scenario(encounter.loaded.prepared), 2)["ended"] == 2
+    pages = tablelaw.Rules(path, house_rules=rules)
+    for page in (pages.handout(), pages.for_players()):
+        for name in written.get("conditions", ()):
+            assert name in page.lower()
+
+
+def test_a_ruleset_of_ones_own_needs_to_declare_nothing(save):
+    assert messages(save("brawl", OWN_RULESET)) == []
+
+
+def test_an_explanation_names_only_the_conditions_behind_a_number(duel):
+    conditions = """conditions:
+      rattled: {adds: {attack_bonus: -4}}
+      keen: {adds: {attack_bonus: 2}}
+      held: {sets: {armor_class: 0}}"""
+    fight = duel(conditions, ann={"rattled": True, "attack_bonus": 5}, bo={"held": True})
+    text = json.dumps(fight.resolve(rolls={"attack": 3}, seed=1).to_json()["trace"])
+    assert "attack bonus 5 - 4 from rattled" in text
+    assert "0 from held" in text
+    assert "keen" not in text
+
+
+def test_odds_take_in_a_condition_and_a_power(duel):
+    rules = """
+conditions: {rattled: {adds: {attack_bonus: -4}}}
+state: {luck: 1}
+powers:
+  lucky: {after: hit_or_miss, when: not hit, costs: {luck: 1}, steps: [redo: [attack_roll, hit_or_miss]]}
+"""
+    odds = duel(rules, ann={"rattled": True, "powers": "lucky"}).odds()
+    assert odds.results["hit"].mean == pytest.approx(1 - (13 / 20) ** 2)
+
+
+POTIONS = """
+state: {potions: 0}
+actions:
+  drink: {targets: nobody, costs: {potions: 2}, steps: [subtract: {actor.damage_taken: 2}]}
+"""
+
+
+def test_what_cannot_be_paid_for_is_not_offered_and_is_refused(duel):
+    poor = duel(POTIONS, ann={"potions": 1}, bo={"potions": 2})
+    with pytest.raises(tablelaw.TablelawError, match="costs 2 potions, and they have 1"):
+        poor.resolve(action="drink")
+    table = tablelaw.Session(poor, rolls_dice=False)
+    table.roll(20)
+    table.roll(1)
+    assert [action.name for action in table.question.actions] == ["attack"]
+
+
+LASTING = """
+state: {potions: 1, shouted: {default: no, resets: fight}, reacted: {default: no, resets: own_turn}}
+conditions:
+  shaken: {}
+  cursed: {lasts: until_lifted}
+  lame: {lasts: {turns: 9}}
+  blind: {lasts: until_lifted}
+changes:
+  - after: setup
+    steps:
+      - let: {ann: first(fighter in everyone)}
+      - {give: [shaken, cursed], to: ann}
+      - {give: lame, to: ann, lasts: until_lifted}
+      - {give: blind, to: ann, lasts: fight}
+      - set: {ann.shouted: yes, ann.reacted: yes, ann.potions: 0}
+"""
+
+
+def test_what_goes_on_into_the_next_fight_is_what_was_declared(duel):
+    table = tablelaw.Session(duel(LASTING), rolls_dice=False)
+    table.roll(1)
+    table.roll(20)
+    carried = yaml.safe_load(table.survivors("Ann"))[0]
+    quiet = LASTING.replace("after: setup", "after: setup\n    when: no")
+    state = duel(quiet, ann=carried).resolve(actor="Bo", rolls={"attack": 2}).state["Ann"]
+    held = {name for name in ("shaken", "cursed", "lame", "blind", "shouted") if state[name]}
+    assert held == {"cursed", "lame"}
+    assert (state["potions"], state["reacted"]) == (0, False)
+
+
+def test_a_gm_can_turn_a_condition_on_and_set_what_a_side_shares(save, rule):
+    rules = """
+state: {morale: {shared_by: side}}
+conditions: {stunned: {lasts: {turns: 1}, skips_turn: yes}}
+changes: [{after: attack, when: actor.morale > 9, steps: [stop]}]
+"""
+    sides = {"a": [{"name": "Ann"}], "b": [{"name": "Imp", "count": 2}]}
+    path = save("fight", {"ruleset": "d20", "sides": sides})
+    table = tablelaw.Session(tablelaw.Encounter(path, house_rules=[rule(rules)]), rolls_dice=False)
+    for initiative in (20, 10, 1):
+        table.roll(initiative)
+    table.correct("Imp 1", {"stunned": "yes", "morale": 4})
+    table.pass_turn()
+    assert table.question.who == "Imp 2"
+    assert (table.state["Imp 1"]["stunned"], table.state["Imp 2"]["morale"]) == (False, 4)
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "text", "said"),
+    [
+        ("d20", "conditions: {x: {adds: {atack_bonus: 1}}}", "Did you mean 'attack_bonus'?"),
+        ("d20", "conditions: {x: {adds: {damage_taken: 1}}}", "Change state with steps"),
+        ("d20", "conditions: {x: {adds: {out: 1}}}", "Use 'sets'"),
+        ("d20", "conditions: {x: {lasts: 3}}", "{turns: 2} for the holder's turns"),
+        ("d20", "conditions: {hp: {}}", "have another 'hp'"),
+        ("d20", "changes: [{after: attack, steps: [{give: x, to: target}]}]", "under 'conditions'"),
+        (
+            "d20",
+            "conditions: {x: {}}\nchanges: [{after: attack, steps: [set: {target.x: yes}]}]",
+            "{give: x, to: target}",
+        ),
+        ("d20", "powers: {x: {costs: {hp: 1}, adds: {hp: 1}}}", "no 'gives' or 'steps'"),
+        ("d20", "powers: {x: {when: hit, steps: [stop]}}", "needs a moment"),
+        ("d20", "actions: {attack: {costs: {hp: 1}}}", "a number under 'state'"),
+        ("d20", "actions: {attack: {use_when: hit}}", "before the action begins"),
+        ("d20", "formulas: {hp_left: giver.hp}", "only inside a condition"),
+        ("d20", "changes: [{after: attack, when: actor.side.hp > 1, steps: [stop]}]", "shared_by"),
+        ("larp", "changes: [{after: strike, steps: [put_off: actor]}]", "no order of turns"),
+        ("scion", "actions: {shout: {steps: [say: Hi]}}", "'costs: {speed: 5}'"),
+        (
+            "scion",
+            "actions: {jab: {steps: [{do: attack, skip: next_tick}, add: {target.next_tick: 1}]}}",
+            "'jab' takes no time",
+        ),
+        (
+            "scion",
+            "changes: [{after: attack_roll, steps: [set: {target.next_tick: 5}]}]",
+            "{put_off: target, by: 5}",
+        ),
+        (
+            "scion",
+            "words: {virtue: [valor]}\nsheet: {valor: 3}\nstate: {left: {default: valor}}",
+            "'default: self.valor'",
+        ),
+        (
+            "d20",
+            "conditions: {x: {lasts: {turns: 1}}}\n"
+            "changes: [{replace: everyone_acts, with: [act: first(c in everyone)]}]",
+            "nobody's turn begins or ends",
+        ),
+    ],
+)
+def test_a_slip_gets_a_message_that_leads_on(rule, ruleset, text, said):
+    assert said in " ".join(messages(rule(text, ruleset)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "actions: {shout: {costs: {speed: 0}, steps: [say: Hi]}}",
+        "actions: {shout: {steps: [do: guard]}}",
+        "actions: {wait: {steps: [{put_off: actor, by: 2}]}}",
+        "changes: [{after: attack_roll, steps: [add: {target.next_tick: 1}]}]",
+        "actions: {shout: {steps: [say: Hi]}}\n"
+        "changes: [{after: take_action, steps: [add: {actor.next_tick: 1}]}]",
+    ],
+)
+def test_time_that_is_accounted_for_gets_no_warning(rule, text):
+    assert messages(rule(text, "scion")) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "changes: [{replace: aim, with: [add: {actor.next_tick: 2}]}]",
+        "actions: {aim: {steps: [add: {actor.next_tick: 2}]}}",
+    ],
+)
+def test_whatever_replaces_an_actions_steps_replaces_its_speed(duel, text):
+    state = duel(text, "scion").resolve(action="aim").state["Ann"]
+    assert (state["next_tick"], state["dv_penalty"]) == (2, 0)
+
+
+@pytest.mark.parametrize(
+    ("step", "line"), [("melee_attack", "Ann strikes for 4."), ("strike", "In the end, Ann adds 4.")]
+)
+def test_the_log_tells_of_damage_as_a_rule_has_left_it(duel, step, line):
+    doubled = f"changes: [{{after: {step}, steps: [set: {{damage: damage * 2}}]}}]"
+    fight = duel(doubled, "larp", ann={"hp": 9, "weapon": "knife"}, bo={"hp": 9})
+    assert line in json.dumps(fight.resolve().to_json()["trace"])
