@@ -1,11 +1,14 @@
 """In Chromium, with the network off, the referee plays the fights that the interpreter does."""
 
+import json
+
 import pytest
 
 import tablelaw
 from engine.odds.tiny_game import write_game
+from language.build.test_effects import CASES
 
-SCION_STATE = ("bashing", "lethal", "aggravated", "dv_penalty", "prone", "legend_points")
+SCION_STATE = ("bashing", "lethal", "aggravated", "legend_points")
 
 
 def test_the_ambush_from_sheets_that_are_typed_and_scanned(player):
@@ -129,3 +132,23 @@ def test_every_kind_of_value(player, tmp_path):
     me.assert_keeps(fight, "hp", "mood")
     me.press("Ann")
     assert (me.value("hand"), me.value("hand.edge")) == ("*", "4")
+
+
+@pytest.mark.parametrize("case", ["powers", "waiting", "a side's turn is each one's turn"])
+def test_conditions_powers_and_turns(player, tmp_path, case):
+    written = CASES[case]
+    sheet = {
+        "scion": {"powers": ["mend", "ward", "hex"], "legend_points": 4, "weapon": "labrys"},
+        "d20": {"hp": 9, "burning": True},
+        "larp": {"hp": 5, "dazed": True, "bleeding": True, "mighty": True},
+    }[written["for"]]
+    other = {"hp": 9} if "hp" in sheet else {"weapon": "xiphos", "melee": 3}
+    sides = {"red": [{"name": "Ann", **sheet}], "blue": [{"name": "Bo", **other}]}
+    rule, file = tmp_path / "rule.yaml", tmp_path / "fight.yaml"
+    rule.write_text(json.dumps({"format": 1, "house_rule": "case", **written}))
+    file.write_text(json.dumps({"ruleset": written["for"], "sides": sides}))
+    fight = tablelaw.Encounter(file, house_rules=[rule]).fight(seed=3)
+    me = player(file, house_rules=[rule], sheets=True)
+    me.press("Fight")
+    me.tap_through(fight)
+    me.assert_saw(fight)

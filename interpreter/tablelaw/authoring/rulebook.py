@@ -172,7 +172,9 @@ def rule_at_step(
     own_steps, replaced_by = _as_it_stands(program, name)
     overridden = [replaced_by] if verb in ("replace", "remove") else []
     summary = _SUMMARIES[verb].format(spoken(name))
-    text = _rule(heading, summary, [added_by, *overridden], overridden, {"changes": [{verb: name}]})
+    body = _costs_of(program, name) if verb == "replace" else {}
+    body["changes"] = [{verb: name}]
+    text = _rule(heading, summary, [added_by, *overridden], overridden, body)
     if verb == "remove":
         return text
     if verb == "replace":
@@ -182,6 +184,12 @@ def rule_at_step(
         key = "steps"
         steps = _placeholder(name, verb.capitalize())
     return f"{text}    {key}:\n{textwrap.indent(steps, _STEP_INDENT)}\n"
+
+
+def _costs_of(program: Program, action: str) -> dict[str, Written]:
+    """A rule that replaces an action's steps has to state them again."""
+    stated = [as_written(node) for _, _, node in _written(program, ("actions", action, "costs"))]
+    return {"actions": {action: {"costs": stated[-1]}}} if stated else {}
 
 
 def rule_changing(heading: dict[str, Written], values: dict[Part, str]) -> str:

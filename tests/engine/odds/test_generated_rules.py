@@ -20,6 +20,7 @@ HELPER = {
     "values": {"y": 0},
     "steps": [{"roll": "b", "sides": 2}, {"add": {"target.hp": "showing(b, y) - highest_die(b)"}}],
 }
+CONDITIONS = {"cut": {"stacks": 2, "adds": {"might": -1}, "ends_when": "hp < 2"}}
 MOST_DICE = 5
 
 
@@ -37,7 +38,7 @@ class Author:
                 *(f"rolled({roll})", f"showing({roll}, {face})", f"showing({roll}, {face})"),
                 *(f"showing({roll}, {face}, 3)", f"showing({roll}, {self.pick('sun', 'moon')})"),
                 *(f"highest_die({roll}, {face})", f"lowest_die({roll}, {face})"),
-                *("x", "y", "target.hp", f"{face}", f"showing({roll}, y)"),
+                *("x", "y", "target.hp", "target.might", f"{face}", f"showing({roll}, y)"),
             )
         one, other = (self.number(depth - self.pick(1, 2), member) for _ in range(2))
         inner = f"n{depth}"
@@ -77,8 +78,14 @@ class Author:
         return [self.step(depth, passes) for _ in range(self.pick(1, 2))]
 
     def step(self, depth, passes):
-        kinds = ("roll", "set", "set", "if", "repeat", "stop", "do")
-        match self.pick(*kinds[: 7 if depth else 3]):
+        kinds = ("roll", "set", "set", "give", "if", "repeat", "stop", "do")
+        match self.pick(*kinds[: 8 if depth else 4]):
+            case "give":
+                return self.pick(
+                    {"give": "cut", "to": "target"},
+                    {"give": "cut", "to": "target"},
+                    {"lift": "cut", "from": "target"},
+                )
             case "roll":
                 return self.roll(self.pick("a", "b"), passes)
             case "set":
@@ -104,7 +111,7 @@ class Author:
 @pytest.mark.parametrize("seed", range(15))
 def test_odds_match_playing_every_throw(tmp_path, seed):
     steps = json.dumps(Author(seed).action())
-    declared = {"dice": DICE, "procedures": {"helper": HELPER}}
+    declared = {"dice": DICE, "procedures": {"helper": HELPER}, "conditions": CONDITIONS}
     encounter = game(tmp_path, steps, results={"x": 0, "y": 1}, **declared)
     odds = encounter.odds()
     assert odds.samples is None

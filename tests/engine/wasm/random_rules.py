@@ -44,6 +44,7 @@ sheet:
   luck: 0.75
   tool: {type: tool, default: stick}
   rival: {type: character}
+  gifts: {list_of: [parry], default: parry}
 state:
   hp: {type: number, default: 1 + reach - might}
   hurt: {deferred: add}
@@ -52,12 +53,22 @@ state:
   dazed: {default: no, deferred: any}
   mood: {type: harm, default: worst}
   grudge: {type: character, deferred: last}
+  vigor: {default: 2, resets: own_turn}
+  morale: {default: 3, min: 0, shared_by: side}
+  met: {type: characters, deferred: any}
+costs: {strain: {steps: [add: {actor.worst: amount}]}}
+conditions:
+  slow: {lasts: {turns: 1}, skips_turn: yes}
+  keen: {lasts: {time: 2}, stacks: 2, adds: {might: 1, luck: 0.5}}
+  bound: {lasts: until_next_turn, counted_by: giver, sets: {reach: 1}, ends_when: giver.hurt > 1}
+  sore: {lasts: until_lifted, each_turn: [add: {actor.hurt: 1, ledger: giver.list_position}]}
 fight_state: {round: 0, ledger: 0, pot: {deferred: add}}
 formulas:
   out: hurt >= hp
   wrapped(n): n - 9973 * round_down(n / 9973)
   place_of(who): if who == nobody then 0 else who.list_position
 """
+LASTS = ({}, {}, {"lasts": {"turns": 2}}, {"lasts": {"time": 1}}, {"lasts": "until_lifted"})
 SIDES = """
 red: [{name: Ann, might: 3, rival: Cy, tool: anvil}, {name: Bo, luck: 2.5, tool: {weight: 3}}]
 blue: [{name: Cy, might: 2, rival: Ann, reach: 1}, {name: Imp, count: 2, mood: latest}]
@@ -85,12 +96,35 @@ def random_encounter(folder, seed):
         | {"tallies": {"strikes": 1, "total": "x", "big": "x > 2"}},
         "rest": {"targets": "nobody", "steps": [{"add": {"actor.hp": 1}}]},
     }
+    ruleset["powers"] = {
+        "parry": {
+            "listed_under": "gifts",
+            "before": "strike_first",
+            "as": "target",
+            "costs": {"vigor": 1, "strain": 1},
+            "use_when": inside.test(),
+            "gives": {"guarded": {"lasts": {"turns": 2}, "adds": {"might": "morale"}}},
+        },
+        "rally": {
+            "held_when": "might > 1",
+            "targets": "ally",
+            "costs": {"morale": 2},
+            "use_when": "target.hurt > 0",
+            "steps": [{"subtract": {"target.hurt": 1}}, {"put_off": "actor"}],
+        },
+    }
     ruleset["fight"] = steps.fight(outside)
     rule["changes"] = [
         {"after": "strike", "steps": [_noted("x")]},
         {"before": "strike_first", "when": inside.test(), "steps": [{"add": {"x": 1}}]},
         {"before_roll": "a", "when": "round > 1", "steps": [{"add": {"dice": 1}}]},
         {"after_roll": "a", "when": "score < 2", "steps": [{"redo": "this_roll"}]},
+        {"after": "end_of_turn", "steps": [_noted("place_of(actor.last_target) + actor.met")]},
+        {
+            "after": "whose_turn",
+            "when": "round == 2 and actor.last_action != rest",
+            "steps": [{"set": {"next_up": "with_lowest(it.luck for it in everyone)"}}],
+        },
         {"replace_roll": "a", "when": "round == 3", "with": "dice + 1"},
     ]
     encounter = {
@@ -192,6 +226,8 @@ class _Steps:
         )
         at_once = {"at_once": pick((True, False, False))}
 
+        condition = pick(("slow", "keen", "bound", "sore"))
+
         def seldom(step):
             return [{"if": f"ledger > {pick((5000, 9000))}", "then": [step]}]
 
@@ -211,6 +247,16 @@ class _Steps:
             lambda: [self._roll(pick("ab"), at_hand), _noted(at_hand.whole())],
             lambda: [{"choose": name, "default": at_hand.whole(), "min": 0}, _noted(name)],
             lambda: [{"tally": {"marks": at_hand.whole()}, "for": at_hand.maybe_nobody()}],
+            lambda: [{"give": condition, "to": who} | pick(LASTS) | at_once],
+            lambda: [
+                {"give": ["keen", "bound"], "to": who},
+                {"lift": condition, "from": who} | at_once,
+            ],
+            lambda: [
+                {pick(("add", "add", "subtract", "set")): {f"{who}.met": at_hand.who()}} | at_once,
+                {"subtract": {f"{who}.side.morale": small()}},
+                _noted(f"sum(remainder(it.might, 3) for it in {who}.met)"),
+            ],
             lambda: [{"say": "{actor} has {x}."}, "settle"],
             lambda: seldom(
                 pick(("stop", "stop", {"end": "draw"}, {"leave": who}, *[{"refuse": "No."}] * 2))

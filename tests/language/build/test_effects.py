@@ -87,9 +87,13 @@ def test_compiled_fights_and_the_handouts_follow(case, save):
     written = CASES[case]
     example = written["examples"][-1]
     sides = example.get("sides") or {
-        f"{role}s": [{"name": role.title(), **example.get(role, {})}] for role in ("actor", "target")
+        f"{role}s": [{"name": role.title(), **example.get(role, {})}]
+        for role in ("actor", "target")
     }
-    rules = [*written.get("requires", []), save("rule", {"format": 1, "house_rule": "c", **written})]
+    rules = [
+        *written.get("requires", []),
+        save("rule", {"format": 1, "house_rule": "c", **written}),
+    ]
     path = save("fight", {"ruleset": written["for"], "sides": sides})
     values = {"last_round": 3} if written["for"] == "d20" else {}
     encounter = tablelaw.Encounter(path, house_rules=rules, values=values)
@@ -121,7 +125,11 @@ def test_odds_take_in_a_condition_and_a_power(duel):
 conditions: {rattled: {adds: {attack_bonus: -4}}}
 state: {luck: 1}
 powers:
-  lucky: {after: hit_or_miss, when: not hit, costs: {luck: 1}, steps: [redo: [attack_roll, hit_or_miss]]}
+  lucky:
+    after: hit_or_miss
+    when: not hit
+    costs: {luck: 1}
+    steps: [redo: [attack_roll, hit_or_miss]]
 """
     odds = duel(rules, ann={"rattled": True, "powers": "lucky"}).odds()
     assert odds.results["hit"].mean == pytest.approx(1 - (13 / 20) ** 2)
@@ -268,7 +276,8 @@ def test_whatever_replaces_an_actions_steps_replaces_its_speed(duel, text):
 
 
 @pytest.mark.parametrize(
-    ("step", "line"), [("melee_attack", "Ann strikes for 4."), ("strike", "In the end, Ann adds 4.")]
+    ("step", "line"),
+    [("melee_attack", "Ann strikes for 4."), ("strike", "In the end, Ann adds 4.")],
 )
 def test_the_log_tells_of_damage_as_a_rule_has_left_it(duel, step, line):
     doubled = f"changes: [{{after: {step}, steps: [set: {{damage: damage * 2}}]}}]"

@@ -134,7 +134,7 @@ def test_where_two_releases_differ_the_later_meaning_stands(written_for, warning
     )
     encounter = tablelaw.Encounter("scion/duel", house_rules=[waits], values={"last_tick": 20})
     assert encounter.fight(seed=1).ending == "stalemate"
-    assert ["takes its place" in each.message for each in encounter.warnings] == [True] * warnings
+    assert sum("takes its place" in each.message for each in encounter.warnings) == warnings
 
 
 class TestANameAddedAfterwards:

@@ -222,7 +222,10 @@ class Conditions:
         if not condition.hidden:
             level = (" (", held, ")") if condition.state.type is WHOLE else ()
             is_news = yes(place) if level else negated(pending(state))
-            yield branch(is_news, (say(place, holder, f" gains the {condition.title} condition", *level, "."),))
+            yield branch(
+                is_news,
+                (say(place, holder, f" gains the {condition.title} condition", *level, "."),),
+            )
         if condition.goes_on:
             goes_on = held if kind == "until_lifted" else _none_of(condition)
             yield assign(state_of(holder, condition.goes_on), goes_on, at_once)

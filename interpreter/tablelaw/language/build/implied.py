@@ -39,7 +39,7 @@ class Implied:
         """Of one of the language's names, in these rules."""
         self.added = Names[str]()
         """The values that it has declared."""
-        self._files = files
+        self.files = files
         self._tactics = tactics
         self.defers = any(_settles(files[0]))
         """Whether giving and lifting a condition wait for `settle`."""
@@ -50,21 +50,7 @@ class Implied:
 
     @cached_property
     def written_steps(self) -> list[Mapping]:
-        return [step for root in self._files for step in steps_of_file(root)]
-
-    def restated_since(self, action: str, written: Node) -> bool:
-        """Whether a later file gives the action other steps, and no costs to go with them."""
-        sources = [root.place.source for root in self._files]
-        for root in self._files[sources.index(written.place.source) + 1 :]:
-            for name, node in root.mapping("actions").entries:
-                later = as_mapping(node)
-                if (
-                    fold(name.text) == fold(action)
-                    and later.get("steps")
-                    and not later.get("costs")
-                ):
-                    return True
-        return False
+        return [step for root in self.files for step in steps_of_file(root)]
 
     def lasts_as_given(self, condition: str) -> Iterator[Node]:
         """Each `lasts` with which a step gives it."""
@@ -191,9 +177,7 @@ class Implied:
 
     def _memory(self) -> None:
         """A tactic has a `last_target` of its own: the one that it last picked."""
-        rules = (
-            node for root in self._files for key, node in root.entries if key.text != "tactics"
-        )
+        rules = (node for root in self.files for key, node in root.entries if key.text != "tactics")
         in_rules = names_in(rules)
         anywhere = in_rules | names_in([self.merged.mapping("tactics"), *self._tactics])
         place = self.merged.place
@@ -210,7 +194,7 @@ class Implied:
 
     def _picks_turns(self) -> bool:
         moment = self.spelling("whose_turn")
-        hooks = [change for root in self._files for change in changes_of_file(root)]
+        hooks = [change for root in self.files for change in changes_of_file(root)]
         hooks += (as_mapping(power) for _, power in self._entries("powers"))
         targets = (name for hook in hooks for verb in HOOK_VERBS for name in hook.scalars(verb))
         is_hooked = any(fold(name.text) == fold(moment) for name in targets)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import get_args
 
 from tablelaw.faults import Place, error
@@ -24,6 +24,7 @@ from tablelaw.language.build.routines import Routines
 from tablelaw.language.build.scope import RollsOfRoutine, Scope
 from tablelaw.language.build.sides import build_leave, unless_gone
 from tablelaw.language.build.synthetic import local, nobody
+from tablelaw.language.build.written_steps import action_in
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.check import require
 from tablelaw.language.formulas.functions import Function
@@ -62,32 +63,34 @@ class StepBuilder:
         return self._routines.turns.around(self._routine, (*opening, *body))
 
     def _charges(self, scope: Scope) -> Steps:
-        """They count among an action's own steps, so whatever replaces those replaces them."""
+        """They go with an action's steps: a file that gives it others must state them again."""
+        name = self._routine.name
         if (price := self._routines.prices.get(self._routine)) is None:
             return ()
-        is_outdated = partial(scope.declarations.implied.restated_since, self._routine.name)
-        kept = tuple((name, amount) for name, amount in price.entries if not is_outdated(amount))
+        is_outdated = False
+        for root in scope.declarations.implied.files:
+            written = action_in(root, name)
+            if written.get("costs") or written.get("steps"):
+                is_outdated = not written.get("costs")
         actor = local(ACTOR, price.place)
         with self._faults.collecting():
-            charges = self._routines.costs.charges(
-                replace(price, entries=kept), actor, scope, self.block
-            )
-            return tuple(charges)
+            charges = self._routines.costs.charges(price, actor, scope, self.block)
+            return () if is_outdated else tuple(charges)
         return ()
 
     def _up_to_after(
-        self, hooks: Hooks, own: tuple[Node, ...], scope: Scope, first: Steps = ()
+        self, hooks: Hooks, own: tuple[Node, ...], scope: Scope, charges: Steps = ()
     ) -> Steps:
         """What is hooked on before a named step, and then its own steps or their replacement."""
+
+        def instead(change: Change) -> Steps:
+            has_costs = action_in(change.rule.document.root, self._routine.name).get("costs")
+            return (*(charges if has_costs else ()), self._change(change, scope))
+
         before = [self._change(change, scope) for change in hooks.before]
-        body: Steps
-        if hooks.instead:
-            body = (self._change(hooks.instead, scope),)
-        else:
-            body = (*first, *self.block(own, scope))
+        body = instead(hooks.instead) if hooks.instead else (*charges, *self.block(own, scope))
         for change in hooks.sometimes_instead:
-            instead = self._change(replace(change, when=None), scope)
-            body = self._only_when(change.when, (instead,), body, scope)
+            body = self._only_when(change.when, instead(replace(change, when=None)), body, scope)
         return (*before, *body)
 
     def _change(self, change: Change, scope: Scope) -> Step:

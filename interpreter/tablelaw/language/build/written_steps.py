@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
+from tablelaw.names import fold
 
 FIGHT_LISTS = ("setup", "turn", "join", "alone")
 MOMENTS = ("whose_turn", "start_of_turn", "lost_turn", "end_of_turn", "effect_at_work")
@@ -51,3 +52,9 @@ def conditions_inside(power: Mapping) -> Iterator[tuple[Scalar, Mapping]]:
 def step_names(steps: Iterable[Node]) -> Iterator[str]:
     names = (step.get("step") for step in steps_within(steps))
     return (name.text for name in names if isinstance(name, Scalar))
+
+
+def action_in(root: Mapping, name: str) -> Mapping:
+    """What one file says of an action, which may be nothing."""
+    found = (node for key, node in root.mapping("actions").entries if fold(key.text) == fold(name))
+    return as_mapping(next(found, Mapping((), root.place)))
