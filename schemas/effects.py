@@ -30,7 +30,7 @@ MOMENTS = {
 }
 
 AT_A_MOMENT = {
-    "as": key("Whose it must be; by default whoever acts or rolls.", examples="actor target"),
+    "as": key("Whose it must be, or a group. By default whoever acts or rolls.", examples="target"),
     "when": key("A condition. Where it does not hold, nothing happens."),
     "ask": key("The question for its holder. Put formulas in braces and the text in quotes."),
     **USE_KEYS,
@@ -53,6 +53,7 @@ CONDITION_KEYS = {
     "lasts": LASTS,
     "counted_by": key("Whose turns it counts.", examples="holder giver"),
     "ends_when": key("A formula of the holder. It ends as soon as this holds."),
+    "on_end": key("Steps for the holder, as it ends or is lifted.", STEPS),
     "skips_turn": key("yes if the holder loses their turns.", examples="yes no"),
     "stacks": key("How many times over it can be had. Each time, 'adds' counts again."),
 }

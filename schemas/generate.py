@@ -43,7 +43,12 @@ FIELD_KEYS = {
     "max": key("The highest value that people may type in."),
     "about": ABOUT,
     "deferred": key("State only: how changes merge while they wait.", examples="add max any last"),
-    "resets": key("State only: when it goes back to its default.", examples="fight own_turn"),
+    "resets": key(
+        "State only: when it goes back to its default.", examples="fight own_turn any_turn"
+    ),
+    "stands_in": key(
+        "State only: yes if its entry's columns stand in for sheet fields.", examples="yes no"
+    ),
     "shared_by": key("State only: a whole side holds one value.", examples="side"),
     "hidden": key(
         "yes for bookkeeping, which the table and players are not shown.", examples="yes no"
@@ -70,6 +75,7 @@ ACTION_KEYS = {
 CATALOGUE_KEYS = {
     "about": ABOUT,
     "fields": key("Its columns.", FIELDS),
+    "empty_list": key("A name for no entries at all. With it, a character gives a list of them."),
     "entries": key("Each thing by name, with its columns.", named(VALUES)),
 }
 
@@ -100,6 +106,26 @@ DICE_FIELD_KEYS = {
     "dice": key("The field for the 2 in 2d8+4."),
     "sides": key("The field for the 8."),
     "bonus": key("The field for the 4."),
+}
+MORE_DICE = key(
+    "Fields for each further kind of dice, as in 2d8+4 + 1d6.",
+    {
+        "items": record(
+            "a kind of dice", {k: DICE_FIELD_KEYS[k] for k in ("dice", "sides")}, "dice sides"
+        )
+    },
+)
+
+NOTE_KEYS = {
+    "headings": key("Those that it is about.", SCALARS),
+    "say": key("What a GM should know of them."),
+}
+IN_FILES_KEYS = {
+    "not_played": key("Headings of attacks and abilities. Answers name those left out.", SCALARS),
+    "notes": key(
+        "Remarks on headings that are not read.",
+        {"items": record("a note", NOTE_KEYS, "headings say")},
+    ),
 }
 
 CHECK_KEYS = {
@@ -149,7 +175,7 @@ CHARACTER = VALUES | {
 }
 
 CHARACTER_DEFINITIONS = TACTIC_DEFINITIONS | {
-    "value": VALUES | SCALARS | {"type": ["object", *SCALARS["type"]]},
+    "value": VALUES | {"type": ["object", *SCALARS["type"]], "items": or_scalar(VALUES)},
     "character": CHARACTER,
     "side": {"items": ref("character"), "if": {"type": "object"}, "then": ref("character")},
 }
@@ -238,8 +264,9 @@ def declarations(*, whole: bool) -> Schema:
         "other_names": key("For each field, what else people call it.", named(SCALARS)),
         "dice_fields": key(
             "Fields that hold dice such as 2d8+4, each with the number fields that it fills.",
-            named(record("a dice field", DICE_FIELD_KEYS, "dice sides")),
+            named(record("a dice field", DICE_FIELD_KEYS | {"more": MORE_DICE}, "dice sides")),
         ),
+        "in_files": key("What people's files hold besides.", record("'in_files'", IN_FILES_KEYS)),
         "checks": key("What an encounter is held to.", named(record("a check", CHECK_KEYS))),
         "fight_state": key("Changing fields of the whole fight.", FIELDS),
         "formulas": key(

@@ -30,7 +30,8 @@ STEP = one_kind_of(
     variant(
         {
             "give": key("Gives a condition, or renews it.", SCALARS),
-            "to": key("Who gets it."),
+            "to": key("Who gets it: a character, or a group."),
+            "times": key("For one that stacks: how many are added."),
             "by": key("Its giver; by default the actor."),
             "lasts": LASTS,
             "at_once": AT_ONCE,
@@ -40,7 +41,7 @@ STEP = one_kind_of(
     variant(
         {
             "lift": key("Ends a condition.", SCALARS),
-            "from": key("Who loses it."),
+            "from": key("Who loses it: a character, or a group."),
             "at_once": AT_ONCE,
         },
         required="from",

@@ -8,6 +8,20 @@ settings:
   critical_multiplier: {default: 2, min: 0, about: A critical hit multiplies the damage dice.}
   last_round: {default: 200, min: 1, about: A fight still open after this round is a stalemate.}
 
+catalogues:
+  listed_attack:
+    about: One of several attacks that a character makes in each turn.
+    empty_list: no_attacks
+    fields:
+      attack_bonus: 0
+      damage_dice: {default: 1, min: 0}
+      damage_sides: {default: 6, min: 1}
+      damage_bonus: 0
+      second_dice: {min: 0}
+      second_sides: {default: 6, min: 1, hidden: yes}
+      third_dice: {min: 0}
+      third_sides: {default: 6, min: 1, hidden: yes}
+
 dice:
   d20:
     sides: 20
@@ -23,9 +37,34 @@ sheet:
   damage_dice: {default: 1, min: 0, about: The 1 in 1d8 + 3.}
   damage_sides: {default: 6, min: 1, about: The 8 in 1d8 + 3.}
   damage_bonus: {about: The 3 in 1d8 + 3.}
+  second_dice: {min: 0, hidden: yes, about: The 2 in 1d8 + 2d6.}
+  second_sides: {default: 6, min: 1, hidden: yes}
+  third_dice: {min: 0, hidden: yes}
+  third_sides: {default: 6, min: 1, hidden: yes}
+  attacks: {type: listed_attack, hidden: yes, about: All of these are made in each turn.}
 
 dice_fields:
-  damage: {dice: damage_dice, sides: damage_sides, bonus: damage_bonus}
+  damage:
+    dice: damage_dice
+    sides: damage_sides
+    bonus: damage_bonus
+    more:
+      - {dice: second_dice, sides: second_sides}
+      - {dice: third_dice, sides: third_sides}
+
+in_files:
+  not_played:
+    [attacks, actions, multiattack, bonus actions, reactions, legendary actions, lair actions,
+     mythic actions, traits, abilities, special, special abilities, special attacks,
+     special qualities, features, feats, powers, spells, spellcasting, action, trait, reaction,
+     legendary, full attack, ranged, ranged attack, attack 2, attack 3, damage 2, damage 3,
+     number of attacks, no of attacks, attacks per round, resistances, immunities, vulnerabilities,
+     damage resistances, damage immunities, damage vulnerabilities, regeneration]
+  notes:
+    - headings: [dex, dexterity]
+      say: >-
+        Dexterity is not added to initiative. If it should count, put the whole bonus under
+        'initiative_bonus'.
 
 other_names:
   name: [monster, monster name, creature, creature name, combatant, npc, npc name, pc]
@@ -47,6 +86,13 @@ other_names:
 state:
   damage_taken: {min: 0}
   initiative: {hidden: yes, resets: fight, about: The highest acts first.}
+  current_attack:
+    about: While this is one of their attacks, its numbers stand in for those on the sheet.
+    type: listed_attack
+    default: attacks
+    stands_in: yes
+    hidden: yes
+    resets: fight
 
 fight_state:
   round: 0
@@ -61,7 +107,7 @@ formulas:
   usual_action:
     about: What a character does when nobody chooses.
     hidden: yes
-    formula: main_action
+    formula: if attacks != no_attacks and main_action == attack then multiattack else main_action
   would_attack(foe): {formula: not foe.out, hidden: yes}
   usual_target:
     about: And to whom.
@@ -151,8 +197,21 @@ actions:
             dice: actor.damage_dice * (if critical then critical_multiplier else 1)
             die: weapon_die
             sides: actor.damage_sides
-          - set:
-              damage: max(0, rolled(damage) + actor.damage_bonus_against(target))
+          - if: actor.second_dice + actor.third_dice > 0
+            then:
+              - let:
+                  multiple: if critical then critical_multiplier else 1
+              - roll: further_damage
+                pool:
+                  - {dice: actor.second_dice * multiple, die: weapon_die, sides: actor.second_sides}
+                  - {dice: actor.third_dice * multiple, die: weapon_die, sides: actor.third_sides}
+              - set:
+                  damage: >
+                    max(0, rolled(damage) + rolled(further_damage)
+                    + actor.damage_bonus_against(target))
+            else:
+              - set:
+                  damage: max(0, rolled(damage) + actor.damage_bonus_against(target))
 
       - step: take_damage
         title: Take damage
@@ -161,6 +220,26 @@ actions:
         steps:
           - {do: wound, with: {amount: damage}, as: wound}
           - set: {spare_damage: wound_spare}
+
+  multiattack:
+    about: Each of the actor's attacks, in order.
+    in_words: >-
+      Someone with several attacks makes them all, in order. If their target falls, the rest go to
+      the next enemy.
+    offered_when: actor.attacks != no_attacks
+    results:
+      damage: {about: Of all the attacks.}
+    steps:
+      - set: {actor.current_attack: actor.attacks}
+      - repeat:
+          - say: "{actor}: {actor.current_attack}."
+          - {do: attack, same_options: yes, as: blow}
+          - add: {damage: blow_damage}
+          - set:
+              actor.current_attack: actor.current_attack.next
+              target: if target.out then actor.usual_target else target
+        until: actor.current_attack == no_attacks or target == nobody or not actor.takes_turns
+      - set: {actor.current_attack: actor.attacks}
 
 procedures:
   wound:
@@ -279,7 +358,9 @@ added_in:
   1.1.0:
     [attack_bonus_against, damage_bonus_against, armor_class_against, would_attack, first_target,
      random_target, weakest_target, spread_out]
-  1.2.0: [takes_turns, loses_turn]
+  1.2.0:
+    [takes_turns, loses_turn, attacks, current_attack, listed_attack, no_attacks, multiattack,
+     second_dice, second_sides, third_dice, third_sides, further_damage]
 
 examples:
   - name: A tie with armor class hits
@@ -322,6 +403,25 @@ examples:
     actor: {damage_bonus: -3}
     rolls: {attack: 15, damage: 1}
     expect: {hit: yes, damage: 0}
+
+  - name: Dice of other sizes are rolled too, and a critical hit doubles them (5 + 9 + 2)
+    actor: {damage: 1d6+2 + 1d8 + 1d4}
+    faces: {attack: [20], damage: [2, 3], further_damage: [1, 5, 1, 2]}
+    expect: {damage: 16}
+
+  - name: The bite fells the first, and both claws go to the second (2 + 5 and 3 + 5)
+    sides:
+      trolls:
+        - name: Troll
+          attacks:
+            - {name: Bite, attack_bonus: 7, damage: 1d6+4}
+            - {name: Claw, attack_bonus: 2, damage: 2d6+5, times: 2}
+      prey: [{name: Ava, hp: 5}, {name: Bo, hp: 30}]
+    action: multiattack
+    rolls: {attack: [3, 8, 8], damage: [1, 2, 3]}
+    expect: {damage: 20}
+    expect_state:
+      Bo: {damage_taken: 15}
 
   - name: The higher initiative acts first, and the fallen do not answer
     fight: yes

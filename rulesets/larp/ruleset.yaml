@@ -77,6 +77,11 @@ other_names:
   range: [distance]
   weapon.kind: [weapon type]
 
+in_files:
+  not_played:
+    [disciplines, powers, special, merits, animalism, auspex, dominate, fortitude, obfuscate,
+     presence, protean, thaumaturgy]
+
 checks:
   ranges_agree:
     about: Whoever is nearest on one side is just as near to the other.

@@ -111,6 +111,9 @@ other_names:
   defense: [defence]
   weapon: [weapon 1, main weapon, primary weapon]
 
+in_files:
+  not_played: [knacks, boons, purviews, powers, supernatural powers, special, attacks, relics]
+
 # Actions on one tick are simultaneous, so what they do waits until the tick closes.
 state:
   bashing: {min: 0, deferred: add}

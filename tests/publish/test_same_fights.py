@@ -7,6 +7,7 @@ import pytest
 import tablelaw
 from engine.odds.tiny_game import write_game
 from language.build.test_effects import CASES
+from rulesets.test_several_attacks import TROLL
 
 SCION_STATE = ("bashing", "lethal", "aggravated", "legend_points")
 
@@ -152,3 +153,17 @@ def test_conditions_powers_and_turns(player, tmp_path, case):
     me.press("Fight")
     me.tap_through(fight)
     me.assert_saw(fight)
+
+
+def test_cards_carry_printed_numbers_and_several_attacks(player, tmp_path):
+    file = tmp_path / "fight.yaml"
+    sides = {"heroes": [{"name": "Ann", "hp": 30}], "foes": [TROLL]}
+    file.write_text(json.dumps({"ruleset": "d20", "sides": sides}))
+    sides = {"heroes": [{"name": "Ann"}], "foes": [{"name": "Ogre", "attack_pool": 15}]}
+    (tmp_path / "printed.yaml").write_text(json.dumps({"ruleset": "scion", "sides": sides}))
+    for each in (file, tmp_path / "printed.yaml"):
+        fight = tablelaw.Encounter(each).fight(seed=3)
+        me = player(each, sheets=True)
+        me.press("Fight")
+        me.tap_through(fight)
+        me.assert_saw(fight)

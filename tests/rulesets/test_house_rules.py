@@ -27,6 +27,9 @@ SHEETS = {
 TRAITS = {
     "counterattack": {"retaliation": True, "legend_points": 3},
     "knockback-after-roll": {"cats_grace": True},
+    "knacks": {"legend": 2, "knacks": ["Body Armor", "Self-Healing", "Opening Gambit"]},
+    "extras": {"extra": True},
+    "clinch": {"grappler": True},
     "paid-first-strike": {"blood": 1},
     "legend-spending": {"willpower": 1, "athletics": 1},
     "ranged-weapons": {"marksmanship": 4, "weapon": "pistol"},

@@ -39,19 +39,15 @@ from tablelaw.language.reading.scalars import argument, named_argument
 from tablelaw.loading.finder import Finder
 from tablelaw.loading.overrides import GIVEN_FORMULAS, Recipe, Stack, rules_in
 from tablelaw.names import fold, listed
-from tablelaw.studies.variants import with_swept
-
-# What weighs a fight is imported when it is asked for, so that playing one starts quickly.
-if TYPE_CHECKING:
-    from tablelaw.studies.advise import Advice
-    from tablelaw.studies.balance import Balance
-    from tablelaw.studies.matchups import Matchups
 
 # What weighs a fight is imported when it is asked for, so that playing one starts quickly.
 if TYPE_CHECKING:
     from tablelaw.engine.odds.exact import Odds
     from tablelaw.engine.simulation.summary import Simulation
+    from tablelaw.studies.advise import Advice
+    from tablelaw.studies.balance import Balance
     from tablelaw.studies.comparison import Comparison
+    from tablelaw.studies.matchups import Matchups
 
 _USUAL = "the rules' default is taken"
 
@@ -95,6 +91,11 @@ class Encounter:
     def remarks(self) -> tuple[str, ...]:
         """A sentence for each house rule or file that took the place of another."""
         return self.loaded.remarks
+
+    @property
+    def not_played(self) -> str:
+        """A sentence that names the attacks and abilities that the rules leave out, if any."""
+        return self._prepared.encounter.not_played
 
     @property
     def hidden_state(self) -> frozenset[str]:
@@ -289,6 +290,7 @@ class Encounter:
         its neighbours, and the rest get fewer.
         """
         from tablelaw.studies.balance import balance
+        from tablelaw.studies.variants import with_swept
 
         run_options = run_options_given(fights, seed, jobs, progress, stop)
         encounter = self._recipe.load([argument("vary", name)]).prepared.encounter

@@ -62,8 +62,10 @@ def resolve_action(
     state = GridState(prepared.starting_cells())
     worlds = Worlds(1)
     recorder = recorder or Recorder(prepared, detailed=True)
-    act_alone(Interpreter(prepared, state, ThrownDice(seed), answers, recorder), move, worlds)
+    interpreter = Interpreter(prepared, state, ThrownDice(seed), answers, recorder)
+    act_alone(interpreter, move, worlds)
     state.settle(worlds)
+    interpreter.perform(prepared.program.end_conditions, worlds)
     plain = prepared.vocabulary.plain
     results = {result.name: plain(worlds[result], result.type) for result in move.action.results}
     trace = [

@@ -67,6 +67,7 @@ class FormulaExplainer(FormulaPrinter):
 
     def definition(self, named: NamedFormula) -> str:
         """Its body, with only the conditions and powers that the character has."""
+        named = self.as_it_stands(named)
         if named.unmodified is None:
             return "" if isinstance(named.body, tree.Constant) else self.text(named.body)
         in_force = self._in_force(named)
@@ -75,11 +76,16 @@ class FormulaExplainer(FormulaPrinter):
             self.house_rules += modifier.house_rules
         if sets:
             return f"{self._amount(sets[-1])} from {sets[-1].title}"
-        if not in_force:
-            return self.definition(named.unmodified)
+        below = self.as_it_stands(named.unmodified)
+        base = self.operand(below.body, Precedence.COMPARISON)
+        base = f"({self.definition(below)})" if below.unmodified else base
         terms = (f"+ {self._amount(each)} from {each.title}" for each in in_force)
-        base = self.operand(named.unmodified.body, Precedence.COMPARISON)
         return " ".join([base, *terms]).replace("+ -", "- ")
+
+    def as_it_stands(self, named: NamedFormula) -> NamedFormula:
+        if named.unmodified and not self._in_force(named):
+            return self.as_it_stands(named.unmodified)
+        return named
 
     def _in_force(self, named: NamedFormula) -> list[tree.Modifier]:
         return [modifier for modifier in named.modifiers if self.value(modifier.held)]
@@ -164,11 +170,7 @@ class FormulaExplainer(FormulaPrinter):
         for parameter, argument in zip(named.parameters, formula.arguments, strict=True):
             inner = inner.binding(parameter, self.value(argument))
         inside = replace(self, context=inner)
-        body = (
-            named.unmodified.body
-            if named.unmodified and not inside._in_force(named)
-            else named.body
-        )
+        body = inside.as_it_stands(named).body
         is_the_field = isinstance(body, tree.Trait) and body.variable.name == named.name
         passes_on = named.parameters and isinstance(body, tree.Trait | tree.Derived)
         if is_the_field or (passes_on and not named.house_rules):

@@ -11,7 +11,7 @@ from tablelaw.language.program.encounter import Character, CheckedEncounter, ste
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.naming import look_up, short_text
-from tablelaw.language.program.vocabulary import Vocabulary, require_fields
+from tablelaw.language.program.vocabulary import EMPTY_LIST, Vocabulary, require_fields
 from tablelaw.language.reading.document import Document
 from tablelaw.language.reading.nodes import Mapping, Scalar, as_scalar
 from tablelaw.language.reading.scalars import whole_number
@@ -60,6 +60,7 @@ def build_encounter(
         with faults.collecting():
             characters.append(_filled_in(character, headings, vocabulary, are_whole))
     faults.add(_overwritten((character.sheet for character in everyone), headings))
+    faults.add(_stood_in_for(characters, headings))
     facts: dict[Field, Value] = {}
     for section, kind in (("settings", "setting"), ("scene", "scene fact")):
         with faults.collecting():
@@ -144,14 +145,24 @@ def _with_field(encounter: CheckedEncounter, name: Scalar, value: Scalar) -> Che
     if "name" in sheet.values or any(isinstance(node, Mapping) for node in sheet.values.values()):
         raise error(key.place, f"'{field_name}' can only be changed in the encounter's file.")
     fields = sheet.fields(key.place)
-    given = encounter.vocabulary.read_fields(fields, headings.fields, "field")
+    given = encounter.vocabulary.read_fields(fields, encounter.program.givable, "field")
     characters = list(encounter.characters)
+    # New dice take the place of all the old ones.
+    meanings = (cell.meaning.field for cell in sheet.origins.values())
+    dice = filter(None, map(headings.dice_fields.get, meanings))
+    gone = {part for each in dice for kind in each.more for part in kind}
     for index in _everyone_called(encounter, who):
         old = characters[index]
-        kept = _less(old.sheet, set(map(fold, sheet.values)))
+        kept = _less(old.sheet, set(map(fold, sheet.values)) | {fold(part.name) for part in gone})
         written = Mapping((*kept.entries, *fields.entries), kept.place)
-        characters[index] = replace(old, sheet=written, given=old.given | given)
-    warnings = (*encounter.warnings, *_overwritten([fields], headings))
+        still = {field: value for field, value in old.given.items() if field not in gone}
+        characters[index] = replace(old, sheet=written, given=still | given)
+    changed = (characters[index] for index in _everyone_called(encounter, who))
+    warnings = (
+        *encounter.warnings,
+        *_overwritten([fields], headings),
+        *_stood_in_for(changed, headings),
+    )
     return replace(encounter, characters=tuple(characters), warnings=warnings)
 
 
@@ -184,7 +195,7 @@ def _less(given: Mapping, idle: set[str]) -> Mapping:
 def _filled_in(
     character: Character, headings: Headings, vocabulary: Vocabulary, is_whole: bool = True
 ) -> Character:
-    given = vocabulary.read_fields(character.sheet, headings.fields, "field")
+    given = vocabulary.read_fields(character.sheet, headings.program.givable, "field")
     if is_whole:
         require_fields(given, headings.fields, character.sheet, character.name)
     return replace(character, given=given)
@@ -196,10 +207,24 @@ def _overwritten(sheets: Iterable[Mapping], headings: Headings) -> Iterator[Faul
     for key, _ in (entry for sheet in sheets for entry in sheet.entries):
         first.setdefault(key.text, key)
     for name, key in first.items():
-        field = headings.fields[name]
+        field = headings.program.givable[name]
         if field.section == "state" and field in headings.overwritten:
             message = f"The rules set '{name}' as a fight starts, so a fight ignores this value."
             yield Fault(key.place, message, "warning")
+
+
+def _stood_in_for(characters: Iterable[Character], headings: Headings) -> Iterator[Fault]:
+    """A field is of no use beside a list whose entries have a column of its name."""
+    for character in characters:
+        held = (field.name for field, value in character.given.items() if value != EMPTY_LIST)
+        for name in filter(headings.lists.__contains__, held):
+            for key, _ in character.sheet.entries:
+                if key.text in headings.lists[name].fields:
+                    message = (
+                        f"Each entry under '{name}' has its own '{key.text}', so this is ignored."
+                    )
+                    yield Fault(key.place, message, "warning")
+                    break
 
 
 def _check_number_of_sides(sides: Mapping, place: Place, program: Program) -> None:
@@ -228,7 +253,15 @@ def resized(
     if (size := whole_number(count, "'count'")) < fewest:
         raise error(count.place, f"'count' must be at least {fewest} here.")
     stem = stem_and_number(first.name)[0] if len(members) > 1 else first.name
-    group = Group(Scalar(stem, first.place), first.side, first.sheet, size, count, first.others)
+    group = Group(
+        Scalar(stem, first.place),
+        first.side,
+        first.sheet,
+        size,
+        count,
+        first.others,
+        first.not_played,
+    )
     require_room(len(before) + len(after), group)
     added = [
         replace(character, given=first.given) for character in characters_in([group], len(before))

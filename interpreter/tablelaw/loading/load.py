@@ -16,6 +16,7 @@ from tablelaw.language.reading.nodes import Mapping, Scalar
 from tablelaw.loading.cache import Cache
 from tablelaw.loading.encounter import build_encounter, with_values, without_characters
 from tablelaw.loading.finder import Finder
+from tablelaw.loading.printed import notes_on_printed_numbers
 from tablelaw.loading.tactics import with_tactics
 from tablelaw.names import fold
 
@@ -65,11 +66,13 @@ def load_encounter(
     encounter = with_tactics(build_encounter(program, written, finder, left_out), tactics)
     encounter = with_values(encounter, values)
     prepared = prepare(encounter)
+    columns = written.mapping("columns").entries
     warnings = (
         *document.warnings,
         *program.warnings,
         *encounter.warnings,
         *encounter.vocabulary.warnings,
+        *notes_on_printed_numbers(prepared, {fold(key.text) for key, _ in columns}),
         *checked_by_its_rules(prepared),
     )
     files = frozenset(filter(None, (document.source.path, *(finder.paths_given or ()))))

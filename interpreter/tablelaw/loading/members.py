@@ -28,6 +28,7 @@ class Group:
     count: Node | None
     """As it was written, if it was."""
     others: dict[str, Node] = field(default_factory=dict)
+    not_played: tuple[str, ...] = ()
 
     @staticmethod
     def of(sheet: Sheet, place: Place, side: int, fewest: int) -> "Group":
@@ -37,7 +38,9 @@ class Group:
             raise error(count.place, f"'count' must be at least {fewest}.")
         name = as_scalar(sheet.values["name"])
         name = Scalar(short_text(name), name.place)
-        return Group(name, side, sheet.fields(place), size, count, sheet.others)
+        return Group(
+            name, side, sheet.fields(place), size, count, sheet.others, (*sheet.not_played,)
+        )
 
 
 @dataclass
@@ -141,8 +144,8 @@ def characters_in(groups: Sequence[Group], so_far: int = 0) -> list[Character]:
                 last[stem] += 1
                 name = f"{stem} {last[stem]}"
             place = group.name.place
-            others = group.others
-            characters.append(Character(name, group.side, group.sheet, place, first, {}, others))
+            unread = group.others, group.not_played
+            characters.append(Character(name, group.side, group.sheet, place, first, {}, *unread))
     return characters
 
 

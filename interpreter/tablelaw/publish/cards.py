@@ -21,6 +21,7 @@ from tablelaw.language.formulas.types import Entry, WordList
 from tablelaw.language.program.encounter import Character, CheckedEncounter
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.vocabulary import Vocabulary
+from tablelaw.names import spoken
 
 _BLANKS = ("0", "no", "none", "nobody")
 _MILLIMETRES_A_SQUARE = 0.5
@@ -77,23 +78,32 @@ class _CardMaker:
             found: Value = take(about(who, formula, self._prepared, self._start), 0)
             return found
 
+        given = self._prepared.encounter.characters[who].given
         for formula in self._prepared.program.formulas.values():
-            if (is_wanted := self._shown(formula).on_card) and value(is_wanted):
+            is_wanted = self._shown(formula).on_card
+            if self._prepared.program.printed.get(formula.name) in given or (
+                is_wanted and value(is_wanted)
+            ):
                 text = self._terms.value(value(formula.body), formula.body.type)
                 yield CardLine(capitalised(self._terms.label(formula)), text)
 
     def _sheet(self, who: int) -> Iterator[CardLine]:
         """The whole sheet, and any state that does not go without saying, as points to spend."""
         program = self._prepared.program
+        character = self._prepared.encounter.characters[who]
         where_they_stand = program.fight.position.at.reads if program.fight.position else ()
         for field in program.fields_in("sheet", "state"):
-            if self._shown(field).hidden or field in where_they_stand or field.name == "side":
+            is_given = field.section == "sheet" and field in character.given
+            is_hidden = self._shown(field).hidden and not (is_given and not field.house_rules)
+            if is_hidden or field in where_they_stand or field.name == "side":
                 continue
             value = take(self._prepared.sheets.traits(field), who)
-            trait = self._trait(self._prepared.encounter.characters[who], field, value)
+            trait = self._trait(character, field, value)
             has_run_out = trait.value == "0" and not _is_blank(field, value)
             if field.section == "sheet" or trait.value not in _BLANKS or has_run_out:
                 yield trait
+        if left_out := character.left_out(program):
+            yield CardLine("Not played", "", ", ".join(left_out))
 
     def _trait(self, character: Character, field: Field, value: Value) -> CardLine:
         terms = self._terms
@@ -101,7 +111,9 @@ class _CardMaker:
         own_words = character.own_words(field, value, self._prepared.vocabulary)
         text = own_words or terms.value(value, field.type)
         if isinstance(field.type, WordList):
-            return CardLine(label, "", text)
+            return CardLine(label, "", self._words(value, field.type))
+        if listed := self._prepared.vocabulary.list_catalogue(field.type):
+            return CardLine(label, "", self._prepared.vocabulary.entries_in_words(value, listed))
         if not isinstance(field.type, Entry):
             return CardLine(label, text)
         catalogue = self._prepared.vocabulary.catalogues[field.type.catalogue]
@@ -112,6 +124,12 @@ class _CardMaker:
             if not (self._shown(column).hidden or _is_blank(column, row[column]))
         )
         return CardLine(label, text, ", ".join(details))
+
+    def _words(self, value: Value, of_type: WordList) -> str:
+        powers = self._prepared.program.powers
+        row = self._prepared.vocabulary.catalogues[of_type.catalogue].rows[int(value)]
+        held = (word.name for word, is_held in row.items() if is_held)
+        return ", ".join(powers[w].title if w in powers else spoken(w) for w in held) or "none"
 
     def _code(self, character: Character, address: str) -> QrCode:
         link = card_link(address, typed_sheet(character, self._prepared.encounter))
@@ -135,7 +153,7 @@ def _is_blank(column: Field, value: Value) -> bool:
 
 def typed_sheet(character: Character, encounter: CheckedEncounter) -> dict[str, str]:
     """Only what was given, since the referee works out the defaults. Tactics are left out."""
-    declared = encounter.program.fields_in("sheet", "state")
+    declared = encounter.program.givable.values()
     vocabulary = encounter.vocabulary
     values = typed_values(
         {field: character.given[field] for field in declared if field in character.given},
@@ -162,6 +180,8 @@ def _typed(field: Field, value: Value, vocabulary: Vocabulary) -> Iterator[tuple
         yield field.name, catalogue.row_names[int(value)]
     else:
         yield field.name, "*"
+        if label := catalogue.labels.get(int(value)):
+            yield f"{field.name}.name", label
         row = catalogue.rows[int(value)].items()
         own = {
             field: cell

@@ -206,7 +206,9 @@ class _Description:
             "settings": fields.fields(program.fields_in("settings"), layout.fight),
             "settingsInForce": self._settings(),
             "scene": fields.fields(program.fields_in("scene"), layout.fight),
-            "sheet": fields.fields(program.fields_in("sheet"), layout.character),
+            "sheet": fields.fields(
+                [*program.fields_in("sheet"), *program.printed.values()], layout.character
+            ),
             "state": [
                 self._state(field) for field in program.fields_in("state") if field.name != "side"
             ],

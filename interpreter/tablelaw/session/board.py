@@ -36,6 +36,12 @@ class Condition:
 
 
 @dataclass(frozen=True)
+class Ability:
+    title: str
+    about: str
+
+
+@dataclass(frozen=True)
 class Fighter:
     name: str
     initials: str
@@ -49,6 +55,8 @@ class Fighter:
     """When they next act, if the rules' clock says."""
     position: int | None
     """Where they stand, if the rules declare that."""
+    powers: tuple[Ability, ...] = ()
+    not_played: tuple[str, ...] = ()
 
     @property
     def is_out(self) -> bool:
@@ -147,6 +155,11 @@ def _fighter(who: int, initials: str, now: Snapshot) -> Fighter:
     shown = (
         _condition(field, who, now) for field in program.fields_in("state") if field is not drawn
     )
+    powers = (
+        power
+        for power in program.powers.values()
+        if not power.hidden and now.value(power.held.body, who)
+    )
     return Fighter(
         vocabulary.characters[who],
         initials,
@@ -156,6 +169,8 @@ def _fighter(who: int, initials: str, now: Snapshot) -> Fighter:
         tuple(filter(None, shown)),
         int(now.value(due, who)) if due else None,
         int(now.value(at, who)) if at else None,
+        tuple(Ability(power.title, power.about) for power in powers),
+        tuple(now.prepared.encounter.characters[who].left_out(program)),
     )
 
 

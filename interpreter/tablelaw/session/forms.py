@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 
-from tablelaw.language.formulas.tree import Constant, Value
+from tablelaw.language.formulas.tree import Constant, Value, is_constant
 from tablelaw.language.formulas.types import CHARACTER, SIDE, YES_NO, Entry, Type, WordList
 from tablelaw.language.program.encounter import Character, CheckedEncounter
 from tablelaw.language.program.fields import Field
-from tablelaw.language.program.vocabulary import Vocabulary
+from tablelaw.language.program.vocabulary import EMPTY_LIST, Catalogue, Vocabulary
 from tablelaw.language.reading.nodes import Written
 from tablelaw.names import spoken
 from tablelaw.session.board import as_read
@@ -61,7 +61,8 @@ def with_columns(
     shown: FormField, field: Field, row: Value | None, vocabulary: Vocabulary
 ) -> FormField:
     """If the field holds a catalogue entry, it can be written out, starting from `row`."""
-    if not isinstance(field.type, Entry) or isinstance(field.type, WordList):
+    is_a_list = isinstance(field.type, WordList) or vocabulary.list_catalogue(field.type)
+    if not isinstance(field.type, Entry) or is_a_list:
         return shown
     catalogue = vocabulary.catalogues[field.type.catalogue]
     held = {} if row is None else catalogue.rows[int(row)]
@@ -123,6 +124,11 @@ def _showing(field: Field, value: str, vocabulary: Vocabulary) -> FormField:
 
 def written_value(value: Value, of_type: Type, vocabulary: Vocabulary) -> Written:
     """What reads back as just this value. An entry that has no name is written out."""
+    if catalogue := vocabulary.list_catalogue(of_type):
+        entries = [
+            _listed_entry(row, catalogue, vocabulary) for row in catalogue.listed_from(int(value))
+        ]
+        return entries or catalogue.row_names[EMPTY_LIST]
     if isinstance(of_type, Entry) and not isinstance(of_type, WordList):
         catalogue = vocabulary.catalogues[of_type.catalogue]
         if value not in catalogue.row_names:
@@ -133,6 +139,15 @@ def written_value(value: Value, of_type: Type, vocabulary: Vocabulary) -> Writte
     if isinstance(value, Fraction):
         return f"{Decimal(value.numerator) / value.denominator:f}"
     return vocabulary.text(value, of_type)
+
+
+def _listed_entry(row: int, catalogue: Catalogue, vocabulary: Vocabulary) -> Written:
+    held = catalogue.rows[row]
+    columns = (
+        column for column in catalogue.columns if not is_constant(column.default, held[column])
+    )
+    written = {each.name: written_value(held[each], each.type, vocabulary) for each in columns}
+    return {"name": catalogue.labels.get(row, ""), **written}
 
 
 def written_fields(

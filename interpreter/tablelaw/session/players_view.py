@@ -52,7 +52,7 @@ def players_view(played: Playthrough) -> PlayersView:
         conditions = tuple(
             condition for condition in fighter.conditions if not condition.is_a_number
         )
-        return replace(fighter, health=None, conditions=conditions)
+        return replace(fighter, health=None, conditions=conditions, powers=(), not_played=())
 
     fighters, order = (tuple(map(shown, each)) for each in (board.fighters, board.order))
     return PlayersView(

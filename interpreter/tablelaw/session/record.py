@@ -57,6 +57,8 @@ class SavedEncounter:
     tactics: dict[str, Written] = field(default_factory=dict)
     other_traits: dict[str, dict[str, Written]] = field(default_factory=dict)
     """By character: what no rule in force knows. It plays no part, but goes with the survivors."""
+    not_played: dict[str, list[str]] = field(default_factory=dict)
+    """By character: the attacks and abilities in their file that were not read."""
 
     @staticmethod
     def of(encounter: CheckedEncounter, name: str, absent: Collection[int]) -> "SavedEncounter":
@@ -111,6 +113,7 @@ class SavedEncounter:
                 for each in present
                 if each.others
             },
+            {each.name: [*each.not_played] for each in present if each.not_played},
         )
 
     def prepared(self) -> PreparedEncounter:
@@ -130,6 +133,11 @@ class SavedEncounter:
             grouped = zip(encounter.characters, self.groups, strict=True)
             characters = tuple(replace(each, group=group) for each, group in grouped)
             encounter = replace(encounter, characters=characters)
+        named = (
+            replace(each, not_played=tuple(self.not_played.get(each.name, ())))
+            for each in encounter.characters
+        )
+        encounter = replace(encounter, characters=tuple(named))
         options = [(typed(name), typed(text)) for name, text in self.options.items()]
         return prepare(with_values(encounter, options))
 

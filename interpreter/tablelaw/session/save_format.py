@@ -56,6 +56,7 @@ def to_text(record: FightRecord, standing: str, is_over: bool) -> str:
             for key in ("settings", "scene", "sides", "groups", "options", "tactics")
         },
         "other_traits": encounter.other_traits,
+        "not_played": encounter.not_played,
         "kept": list(map(_kept_to_json, kept)),
         "step_details": {
             index: {"amends": step.amends, "kept": [numbers[entry] for entry in step.kept]}
@@ -194,6 +195,10 @@ def _encounter(saved: dict[str, Any]) -> SavedEncounter:
         _texts(saved["options"]),
         tactics,
         others,
+        {
+            name: [*_each(names, str)]
+            for name, names in _checked(saved.get("not_played", {}), dict).items()
+        },
     )
 
 

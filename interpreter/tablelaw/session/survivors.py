@@ -8,7 +8,7 @@ from tablelaw.language.program.fields import Field
 from tablelaw.language.reading.nodes import Written, typed_fields
 from tablelaw.language.reading.yaml_writer import as_lines
 from tablelaw.loading.rosters.columns import inner_cells
-from tablelaw.loading.rosters.headings import UNUSED_COLUMN, Headings
+from tablelaw.loading.rosters.headings import PRINTED, UNUSED_COLUMN, Headings
 from tablelaw.session.forms import written_fields
 from tablelaw.session.playthrough import Playthrough
 
@@ -38,7 +38,8 @@ def _could_be_read(name: str, value: Written, headings: Headings) -> bool:
 def _sheet(now: Snapshot, who: int, state: Collection[Field]) -> dict[str, Written]:
     character = now.prepared.encounter.characters[who]
     vocabulary = now.prepared.vocabulary
-    fixed = now.prepared.program.fields_in("sheet")
+    printed = now.prepared.program.printed
+    fixed = [*now.prepared.program.fields_in("sheet"), *printed.values()]
     values = {
         field: held for field, held in character.given.items() if field in fixed or field.required
     }
@@ -51,4 +52,7 @@ def _sheet(now: Snapshot, who: int, state: Collection[Field]) -> dict[str, Writt
         ):
             values[field] = value
     kept = {field: value for field, value in values.items() if not field.names_someone}
-    return {"name": character.name, **written_fields(character, kept, vocabulary)}
+    sheet: dict[str, Written] = {"name": character.name}
+    for name, written in written_fields(character, kept, vocabulary).items():
+        sheet[f"{PRINTED} {name}" if name in printed else name] = written
+    return sheet

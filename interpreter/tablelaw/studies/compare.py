@@ -131,6 +131,14 @@ def findings_in(
     if not baseline.simulation.fights:
         return ()
     of_baseline = findings_of(scenario_of(0), baseline.simulation, cancellation)
+    # A rule that is compared may be just what plays it.
+    is_everywhere = len({encounter.not_played for encounter in encounters}) == 1
+    of_baseline = tuple(
+        replace(finding, text=f"In the baseline: {finding.text}")
+        if finding.kind == "not_played" and not is_everywhere
+        else finding
+        for finding in of_baseline
+    )
     return (
         *islice(_thresholds(comparison), _MOST_THRESHOLDS),
         *_unchanging_rules(comparison, encounters),

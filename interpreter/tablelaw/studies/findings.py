@@ -50,7 +50,9 @@ def findings_of(
     stalemates = list(about_stalemates(scenario, run, cancellation))
     explained = {stalemate.step for stalemate in stalemates if stalemate.step}
     pairs = islice(_harmless(scenario, run, cancellation), _MOST_PAIRS)
+    not_played = scenario.prepared.encounter.not_played
     return (
+        *([Finding("not_played", not_played)] if not_played else []),
         *stalemates,
         *(pair for pair in pairs if pair.step not in explained),
         *map(_about_an_idle_rule, idle_rules(scenario.prepared.program, run)),

@@ -185,7 +185,7 @@ def matchups(encounter: CheckedEncounter, run_options: RunOptions, place: Place)
     is_whole = len(played) == len(distinct) and all(
         played_pair.fights == wanted for played_pair in played.values()
     )
-    remarks = tuple(_about_going_first(pairs))
+    remarks = (*filter(None, [encounter.not_played]), *_about_going_first(pairs))
     tactics = tactics_used(encounter)
     return Matchups(pairs, remarks, tactics, run_options.seed, None if is_whole else "stopped")
 

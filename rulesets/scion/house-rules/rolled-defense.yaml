@@ -2,7 +2,7 @@ format: 1
 house_rule: rolled-defense
 for: scion
 written_for: 1.1.0
-added_in: {1.1.0: [dv_modifier_against]}
+added_in: {1.1.0: [dv_modifier_against], 1.2.0: [dodge_bonus]}
 summary: The defender rolls in place of a DV. Each further defense halves the Epic successes.
 
 settings:
@@ -14,6 +14,7 @@ state:
 formulas:
   # An older copy of the ruleset lacks this.
   dv_modifier_against(attacker): {formula: dv_modifier, unless_declared: yes}
+  dodge_bonus: {formula: 0, hidden: yes, unless_declared: yes}  # A knack can add to it.
 
 changes:
   - replace: declare_defense
@@ -24,7 +25,7 @@ changes:
     with:
       - {roll: defense, by: target, dice: target.dexterity + target.athletics, die: d10}
       - let:
-          automatic: epic(target.epic_dexterity)
+          automatic: epic(target.epic_dexterity) + target.dodge_bonus
           modifier: if dv_modifiers_count then target.dv_modifier_against(actor) else 0
       - repeat:
           - set: {automatic: round_down(automatic / 2)}

@@ -514,3 +514,36 @@ arithmetic:
   examples:
     - name: A remainder is never below 0, and a field with no min can be
       expect_state: {actor: {up: 1, down: 2, free: -2}}
+
+steps as one ends, groups, and state for one turn:
+  for: d20
+  state:
+    parries: {default: 1, resets: any_turn}
+  conditions:
+    charmed: {lasts: {turns: 1}, on_end: [set: {actor.side: actor.starting_side}]}
+    cheered: {stacks: 5, adds: {attack_bonus: 1}}
+  powers:
+    guardian:
+      after: damage_roll
+      as: target.allies
+      costs: {parries: 1}
+      steps: [subtract: {damage: 1}]
+  changes:
+    - after: take_damage
+      when: critical
+      steps:
+        - {give: cheered, to: actor.allies, times: 3}
+        - {give: charmed, to: target}
+        - set: {target.side: actor.side}
+  examples:
+    - name: Both guardians take 1 off each of two blows (3 + 3), and the charmed one strikes and goes back
+      fight: yes
+      settings: {last_round: 1}
+      sides:
+        a: [{name: Ann}, {name: Bo}]
+        b: [{name: Cy}, {name: Di, count: 2, powers: guardian}]
+      rolls: {initiative: [19, 20, 10, 2, 1], attack: [15, 20, 2, 2, 2], damage: [5, 5]}
+      expect_state:
+        Cy: {damage_taken: 6, side: b, charmed: no}
+        Bo: {cheered: 3}
+        Ann: {cheered: 0}

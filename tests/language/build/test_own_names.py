@@ -30,7 +30,9 @@ KINDS = {
 
 
 def names_in(path):
-    return {each.name.text for each in declarations(read_document(path).root)}
+    """A catalogue's columns are reached only through it."""
+    declared = declarations(read_document(path).root)
+    return {each.name.text for each in declared if each.section != "fields"}
 
 
 def added_to(ruleset):

@@ -44,13 +44,15 @@ class Deferred(Generic[T]):
 
 @dataclass(frozen=True)
 class Finding:
-    kind: Literal["stalemates", "harmless", "never_ran", "no_change", "threshold"]
+    kind: Literal["stalemates", "harmless", "never_ran", "no_change", "threshold", "not_played"]
     text: str
     step: str | None = None
     """The named step of the rules to look at."""
 
     def only(self, where: str) -> "Finding":
         """For one run among several, since it need not hold in the others."""
+        if self.kind == "not_played":
+            return self
         return replace(self, text=f"{where}: {self.text}")
 
     def __str__(self) -> str:

@@ -62,7 +62,7 @@ def declared_by(program: Program, routine: Routine, part: str) -> list[Declared]
 
 def layers(formula: NamedFormula) -> list[NamedFormula]:
     """The ruleset's formula, and then each house rule's that builds on the one before."""
-    formula = formula.unmodified or formula
+    formula = replace(formula, body=formula.as_written.body)
     used = (part.formula for part in _parts(formula.body) if isinstance(part, tree.Derived))
     under = next(
         (named for named in used if named.overridden_by and named.name == formula.name), None
@@ -217,6 +217,8 @@ def changes_in(block: Steps, also: Callable[[Step], bool] = lambda _: False) -> 
                 found[step.place] = step
             case steps.Branch(then=(steps.Changed(),)):  # A replacement that has a `when`.
                 found[step.place] = replace(step, otherwise=changes_in(step.otherwise, also))
+            case steps.Lowered():
+                found |= {change.place: change for change in changes_in(step.shown, also)}
             case _ if not isinstance(step, steps.Redo):
                 inner = (
                     change for each in steps.blocks_in(step) for change in changes_in(each, also)

@@ -112,7 +112,7 @@ class _Page:
         yield from section(2, "Procedures", self._routines("procedures"))
         for title, effects in (("Conditions", program.conditions), ("Powers", program.powers)):
             shown = (each for each in effects.values() if each.house_rules or is_whole)
-            yield from section(2, title, [listing(map(self._effect, shown))])
+            yield from section(2, title, [Bullets(tuple(map(self._effect, shown)))])
         if self.only_changes:
             yield from section(2, "Steps", [self._changed_steps()])
         for name, title in _DECLARATIONS.items():
@@ -135,10 +135,12 @@ class _Page:
             if entries := self._entries(partial(_declared_by_name, name=routine.name, part=part)):
                 yield from (styled(f"{part.capitalize()}:"), entries)
 
-    def _effect(self, effect: Effect) -> Sentence:
-        does = map(GmOutliner(self.program).sentence, what_it_does(effect, self.program))
+    def _effect(self, effect: Effect) -> Bullet:
+        outliner = GmOutliner(self.program)
+        does = map(outliner.sentence, what_it_does(effect, self.program))
         label = _labelled(capitalised(effect.title), effect.name)
-        return joined([label, effect.about, *does, house_ruled(effect.house_rules)])
+        said = joined([label, effect.about, *does, house_ruled(effect.house_rules)])
+        return Bullet(said, outliner.as_it_ends(effect))
 
     def _changed_steps(self) -> Bullets:
         hooked = (

@@ -13,6 +13,7 @@ from tablelaw.language.formulas.tree import Formula, Group, Variable, is_constan
 from tablelaw.language.formulas.types import CHARACTER, NOBODY, Words
 from tablelaw.language.program import steps
 from tablelaw.language.program.dice import Die, Handful
+from tablelaw.language.program.effects import Condition, Effect
 from tablelaw.language.program.fields import ACTOR, TARGET
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import Assignment, Step, Steps, Template, Verb
@@ -152,6 +153,10 @@ class Outliner(ABC):
     def above(self, opening: Wording, block: Steps) -> Iterable[Bullet]:
         inner = self.lines(block)
         return [Bullet(filled("{}:", opening), inner)] if inner else []
+
+    def as_it_ends(self, effect: Effect) -> tuple[Bullet, ...]:
+        on_end = effect.on_end if isinstance(effect, Condition) else None
+        return tuple(self.above("As it ends", on_end.steps)) if on_end else ()
 
     def branch(self, step: steps.Branch) -> Iterable[Bullet]:
         if step.written:

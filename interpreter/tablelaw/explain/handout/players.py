@@ -6,6 +6,7 @@ from itertools import chain
 from tablelaw.engine.run.prepared import PreparedEncounter
 from tablelaw.explain.documents.blocks import (
     Block,
+    Bullet,
     Bullets,
     Heading,
     Sentence,
@@ -72,7 +73,7 @@ class _RulesPage:
         yield from self._procedures()
         for title, effects in (("Conditions", program.conditions), ("Powers", program.powers)):
             shown = (effect for effect in effects.values() if not effect.hidden)
-            yield from section(2, title, [listing(map(self._effect, shown))])
+            yield from section(2, title, [Bullets(tuple(map(self._effect, shown)))])
         yield from section(2, "When you roll", [Bullets(self._outliner.hooks_on_many_rolls())])
         yield from section(2, "The sheet", [self._fields("sheet")])
         yield from section(2, "Keep track of", [self._fields("state")])
@@ -95,9 +96,10 @@ class _RulesPage:
                 label = f"{self._terms.label(field)}: {now}"
                 yield _entry(label, field.about, marked(field.house_rules))
 
-    def _effect(self, effect: Effect) -> Sentence:
+    def _effect(self, effect: Effect) -> Bullet:
         does = map(self._outliner.sentence, what_it_does(effect, self._program))
-        return _entry(effect.title, effect.about, *does, marked(effect.house_rules))
+        said = _entry(effect.title, effect.about, *does, marked(effect.house_rules))
+        return Bullet(said, self._outliner.as_it_ends(effect))
 
     def _procedures(self) -> Iterator[Block]:
         """Setting one out may put another in place inside it, so all are set out first."""

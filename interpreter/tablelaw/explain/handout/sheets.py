@@ -27,9 +27,15 @@ class CharacterSheet:
     An entry that was written out is followed by its columns, as `weapon.damage`."""
     defaults: tuple[str, ...]
     """The fields and columns that nothing gave a value."""
+    printed: tuple[str, ...] = ()
+    """The formulas that they give a number for."""
+    hidden: tuple[str, ...] = ()
+    """The fields among the defaults that are only for those who need them."""
+    not_played: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, object]:
-        return {**vars(self), "defaults": list(self.defaults)}
+        lists = {key: list(getattr(self, key)) for key in ("defaults", "printed", "not_played")}
+        return {"name": self.name, "side": self.side, "values": self.values, **lists}
 
 
 def character_sheets(prepared: PreparedEncounter) -> list[CharacterSheet]:
@@ -44,10 +50,18 @@ def character_sheets(prepared: PreparedEncounter) -> list[CharacterSheet]:
         values: dict[str, Plain] = {}
         for field in shown:
             values.update(_values(field, take(starting[field], index), vocabulary))
+        for field in prepared.program.printed.values():
+            if field in character.given:
+                values[field.name] = vocabulary.plain(character.given[field], field.type)
         written = set(_names_given(character, vocabulary))
         defaults = tuple(name for name in values if name not in written)
         side = vocabulary.sides[character.side]
-        sheets.append(CharacterSheet(character.name, side, values, defaults))
+        printed = tuple(name for name in prepared.program.printed if name in values)
+        hidden = tuple(field.name for field in shown if field.hidden and field.name in defaults)
+        left_out = tuple(character.left_out(prepared.program))
+        sheets.append(
+            CharacterSheet(character.name, side, values, defaults, printed, hidden, left_out)
+        )
     return sheets
 
 
@@ -61,7 +75,8 @@ def _names_given(character: Character, vocabulary: Vocabulary) -> Iterator[str]:
     for field in character.given:
         yield field.name
         entry = character.sheet.get(field.name)
-        if isinstance(field.type, Entry) and isinstance(entry, Mapping):
+        is_a_list = vocabulary.list_catalogue(field.type)
+        if isinstance(field.type, Entry) and isinstance(entry, Mapping) and not is_a_list:
             columns = vocabulary.catalogues[field.type.catalogue].fields
             for key, value in entry.entries:
                 if not is_blank(value):
@@ -77,6 +92,9 @@ def _is_worth_showing(field: Field) -> bool:
 
 
 def _values(field: Field, value: Value, vocabulary: Vocabulary) -> Iterator[tuple[str, Plain]]:
+    if catalogue := vocabulary.list_catalogue(field.type):
+        yield field.name, vocabulary.entries_in_words(value, catalogue)
+        return
     yield field.name, vocabulary.plain(value, field.type)
     if isinstance(field.type, Entry) and not isinstance(field.type, WordList):
         catalogue = vocabulary.catalogues[field.type.catalogue]
@@ -96,13 +114,21 @@ def _grids(sheets: Iterable[CharacterSheet]) -> Iterator[Table]:
     for start in range(0, len(alike), _CHARACTERS_IN_A_TABLE):
         runs = alike[start : start + _CHARACTERS_IN_A_TABLE]
         titles = [run[0].name + f" to {run[-1].name}" * (len(run) > 1) for run in runs]
-        names = dict.fromkeys(name for run in runs for name in run[0].values)
-        rows = ([spoken(name), *(_cell(run[0], name) for run in runs)] for name in names)
+        names = dict.fromkeys(name for run in runs for name in _worth_a_row(run[0]))
+        rows = [[spoken(name), *(_cell(run[0], name) for run in runs)] for name in names]
+        if any(run[0].not_played for run in runs):
+            rows.append(["not played", *(", ".join(run[0].not_played) for run in runs)])
         yield text_table(["Field", *titles], rows)
+
+
+def _worth_a_row(sheet: CharacterSheet) -> list[str]:
+    return [name for name in sheet.values if name not in sheet.hidden]
 
 
 def _cell(sheet: CharacterSheet, name: str) -> str:
     if name not in sheet.values:
         return ""
     shown = plain_text(sheet.values[name])
+    if name in sheet.printed:
+        return f"{shown} (given)"
     return f"{shown} (default)" if name in sheet.defaults else shown

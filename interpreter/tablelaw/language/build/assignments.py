@@ -1,7 +1,7 @@
 """The steps that give a name its value, and the keys and texts that many kinds of step have."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from tablelaw import limits
@@ -9,9 +9,9 @@ from tablelaw.faults import Faults, Place, error
 from tablelaw.language.build.fields import flag, widened
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.sides import for_the_side
-from tablelaw.language.build.synthetic import arithmetic, nobody, number, pending
+from tablelaw.language.build.synthetic import arithmetic, both, nobody, number, pending, someone
 from tablelaw.language.formulas import tree
-from tablelaw.language.formulas.check import check_group, require
+from tablelaw.language.formulas.check import check_group, is_a_group, require
 from tablelaw.language.formulas.functions import Function
 from tablelaw.language.formulas.tree import Formula, Variable
 from tablelaw.language.formulas.types import CHARACTER, WHOLE, YES_NO, Basic, Type
@@ -22,6 +22,7 @@ from tablelaw.language.program.steps import (
     Assigning,
     Branch,
     Choose,
+    ForEach,
     Let,
     Lowered,
     Set,
@@ -239,6 +240,19 @@ def included(step: Mapping, scope: Scope, each: Variable) -> tuple[Formula, tree
         tests.append(scope.inner(each).check(where, YES_NO))
         group = replace(group, where=tests[-1])
     return tree.Logic(YES_NO, step.place, "and", tuple(tests)), group
+
+
+def for_one_or_each(
+    written: Scalar, scope: Scope, steps_for: Callable[[Formula], Iterable[Step]]
+) -> Iterator[Step]:
+    """For the character that this names, or for each of a group who is still taking turns."""
+    if not is_a_group(written, scope):
+        return iter(steps_for(scope.check(written, CHARACTER)))
+    each = someone("character", written.place)
+    is_member, group = check_group(written, scope, each.variable)
+    is_included = both(is_member, scope.takes_turns(each))
+    loop = ForEach(written.place, each.variable, is_included, None, tuple(steps_for(each)), group)
+    return iter([loop])
 
 
 @dataclass(frozen=True)

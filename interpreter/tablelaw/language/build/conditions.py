@@ -11,7 +11,12 @@ from typing import get_args
 
 from tablelaw import limits
 from tablelaw.faults import Place, error
-from tablelaw.language.build.assignments import character_at, check_value
+from tablelaw.language.build.assignments import (
+    character_at,
+    check_value,
+    for_one_or_each,
+    formula_at,
+)
 from tablelaw.language.build.fields import flag
 from tablelaw.language.build.implied import until_lifted
 from tablelaw.language.build.modifiers import is_held
@@ -49,13 +54,13 @@ from tablelaw.language.build.synthetic import (
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.functions import Function
 from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable
-from tablelaw.language.formulas.types import CHARACTER, WHOLE, YES_NO
+from tablelaw.language.formulas.types import WHOLE, YES_NO
 from tablelaw.language.program import steps
 from tablelaw.language.program.effects import Condition, Duration, Lasts
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.model import Clock
 from tablelaw.language.program.naming import look_up, new_name, one_of, short_text
-from tablelaw.language.program.steps import Lowered, Routine, Step, Steps
+from tablelaw.language.program.steps import Lowered, Routine, Step, Steps, Template
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
 from tablelaw.names import Names, spoken
 
@@ -187,21 +192,28 @@ class Conditions:
     # The steps `give` and `lift`
 
     def give(self, step: Mapping, scope: Scope) -> Iterator[Step]:
-        to = scope.check(step.scalar("to"), CHARACTER)
         by = scope.roles.get("holder") if not step.get("by") else None
         by = by or character_at(step, "by", scope)
-        holder = someone("holder", to.place)
         written = step.get("lasts")
         lasts = _duration(written, scope) if written else None
-        at_once = flag(step, "at_once")
-        for condition in map(self._named, step.scalars("give")):
+        times = formula_at(step, "times", scope, WHOLE)
+
+        def give_to(to: Formula) -> Iterator[Step]:
+            holder = someone("holder", to.place)
             giver = conditional(is_somebody(by), by, holder)
-            given = tuple(self._given(condition, holder, giver, lasts, at_once))
-            how_long = lasts.wording(self._unit, condition.counted_by_giver) if lasts else ()
-            wording = ("Give ", to, f' the condition "{condition.title}"', *[" "] * bool(lasts))
-            yield Lowered(
-                step.place, (let(holder.variable, to), *given), wording=(*wording, *how_long, ".")
-            )
+            for condition in map(self._named, step.scalars("give")):
+                if times and condition.state.type is not WHOLE:
+                    raise error(times.place, f"'times' needs '{condition.name}' to have 'stacks'.")
+                given = self._given(condition, holder, giver, lasts, times, flag(step, "at_once"))
+                wording: Template = ("Give ", to, f' the condition "{condition.title}"')
+                wording += (" ", times, " times over") if times else ()
+                if lasts:
+                    wording += (" ", *lasts.wording(self._unit, condition.counted_by_giver))
+                yield Lowered(
+                    step.place, (let(holder.variable, to), *given), wording=(*wording, ".")
+                )
+
+        return for_one_or_each(step.scalar("to"), scope, give_to)
 
     def _given(
         self,
@@ -209,13 +221,14 @@ class Conditions:
         holder: Formula,
         giver: Formula,
         lasts: Duration | None,
+        times: Formula | None,
         at_once: bool,
     ) -> Iterator[Step]:
         place = holder.place
         state = state_of(holder, condition.state)
         held = yes(place)
         if condition.state.type is WHOLE:
-            one_more = arithmetic(pending(state), "+", number(1, place))
+            one_more = arithmetic(pending(state), "+", times or number(1, place))
             most = number(int(condition.state.maximum or limits.WHOLE_NUMBER), place)
             held = tree.Call(WHOLE, place, Function.MIN, (most, one_more))
         kind = (lasts or condition.lasts).kind
@@ -237,26 +250,34 @@ class Conditions:
         yield from self._at_work.run(holder)
 
     def lift(self, step: Mapping, scope: Scope) -> Iterator[Step]:
-        who = scope.check(step.scalar("from"), CHARACTER)
-        holder = someone("holder", who.place)
-        for condition in map(self._named, step.scalars("lift")):
-            held = value_of(holder, condition.held)
-            lifted = tuple(self._lifted(condition, holder, flag(step, "at_once")))
-            yield Lowered(
-                step.place,
-                (let(holder.variable, who), branch(either(held, pending(held)), lifted)),
-                wording=(f'Lift the condition "{condition.title}" from ', who, "."),
-            )
+        def lift_from(who: Formula) -> Iterator[Step]:
+            holder = someone("holder", who.place)
+            for condition in map(self._named, step.scalars("lift")):
+                held = value_of(holder, condition.held)
+                lifted = tuple(self._lifted(condition, holder, flag(step, "at_once")))
+                yield Lowered(
+                    step.place,
+                    (let(holder.variable, who), branch(either(held, pending(held)), lifted)),
+                    wording=(f'Lift the condition "{condition.title}" from ', who, "."),
+                )
+
+        return for_one_or_each(step.scalar("from"), scope, lift_from)
 
     def _lifted(
         self, condition: Condition, holder: Formula, at_once: bool = True
     ) -> Iterator[Step]:
         place = holder.place
+        ends: Steps = ()
         if not condition.hidden:
-            ends = say(place, holder, f" loses the {condition.title} condition.")
-            yield branch(pending(value_of(holder, condition.held)), (ends,))
+            ends = (say(place, holder, f" loses the {condition.title} condition."),)
+        ends += (call(condition.on_end, holder),) if condition.on_end else ()
+        for rule in condition.house_rules[:1]:  # Not the rule that happens to be running.
+            ends = (steps.Changed(place, rule, "after", condition.name, ends),)
+        had_it = local(Variable("had it", YES_NO), place)
+        yield let(had_it.variable, pending(value_of(holder, condition.held)))
         for field in filter(None, (condition.state, condition.goes_on)):
             yield assign(state_of(holder, field), _none_of(condition), at_once)
+        yield branch(had_it, ends)
         yield assign(state_of(holder, condition.kind), _code(condition.lasts.kind, place), at_once)
         for field in (condition.giver, condition.left):
             yield assign(state_of(holder, field), default_of(holder, field), at_once)
@@ -326,6 +347,10 @@ class Conditions:
             return both(_ends_by(condition, kind, who), compare(counter, "==", actor))
 
         return for_everyone(actor.place, is_counted, partial(then, condition))
+
+    def at_the_start(self) -> Steps:
+        """Someone may start with a condition whose end has already come."""
+        return self._ends()
 
     def on_arrival(self, who: Formula) -> Iterator[Step]:
         """One that they bring with them goes on again, if that is how it usually lasts."""

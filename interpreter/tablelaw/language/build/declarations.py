@@ -96,6 +96,8 @@ class Declarations:
         )
         self.in_play: dict[Field, NamedFormula] = {}
         """What a sheet field reads as, where that can differ from what is written there."""
+        self.printed = Names[Field]()
+        """What holds the number that a character gives in place of a formula."""
         self.sets: dict[NamedFormula, CharacterSet] = {}
         self.givers = Names(
             (new_name(name), self._giver_of(name))
@@ -127,6 +129,8 @@ class Declarations:
         place = modifier.heading.place
         if self._is_for_a_call(modifier) and name in self.called.top_layers:
             return self.use("table", name)
+        if fold(name) == "side":
+            raise error(place, "To change sides, use a 'set' step, and another under 'on_end'.")
         if self._is_for_a_call(modifier):
             known = [known for known, section in self.members.items() if section != "state"]
             advice = suggestion(name, [*known, *self.called.top_layers])
@@ -138,11 +142,11 @@ class Declarations:
                 f"'{modifier.verb}' takes sheet fields and formulas, but '{name}' is declared "
                 f"under '{section}'. Change state with steps, such as those of 'each_turn'.",
             )
-        return None
+        return self.use("value", name)
 
     def _giver_of(self, condition: Scalar) -> Field:
         """Whoever starts a fight with a condition counts as its giver."""
-        giver = stored_field(f"giver of {condition.text}", "state", local(SELF, condition.place))
+        giver = stored_field("giver", "state", local(SELF, condition.place))
         giver.deferred = "last" if self.implied.defers else None
         return giver
 

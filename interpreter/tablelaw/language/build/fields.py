@@ -21,7 +21,13 @@ from tablelaw.language.formulas.types import (
 )
 from tablelaw.language.program.fields import STATE_SECTIONS, Field, Merge, Resets
 from tablelaw.language.program.naming import look_up, new_name, one_of
-from tablelaw.language.program.vocabulary import Catalogue, Vocabulary, require_in_range
+from tablelaw.language.program.vocabulary import (
+    EMPTY_LIST,
+    NEXT,
+    Catalogue,
+    Vocabulary,
+    require_in_range,
+)
 from tablelaw.language.reading import scalars
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, as_scalar
 from tablelaw.language.reading.scalars import number_in
@@ -214,11 +220,16 @@ def declare_vocabulary(declared: Mapping, faults: Faults) -> Vocabulary:
 def _declare_catalogue(
     name: Scalar, declared: Mapping, vocabulary: Vocabulary, faults: Faults
 ) -> None:
-    catalogue = Catalogue(new_name(name), declared.text("about"), Names())
+    empty = declared.optional("empty_list")
+    catalogue = Catalogue(new_name(name), declared.text("about"), Names(), is_for_lists=bool(empty))
     for column, node in declared.mapping("fields").entries:
         field = declare_field(column, as_mapping(node), "fields", vocabulary)
         catalogue.fields[field.name] = field
     vocabulary.catalogues[catalogue.name] = catalogue
+    if empty:
+        end = Constant(Entry(catalogue.name), empty.place, EMPTY_LIST, new_name(empty))
+        catalogue.fields[NEXT] = Field(NEXT, end.type, "fields", empty.place, end, hidden=True)
+        vocabulary.add_named_entry(catalogue, new_name(empty), Mapping((), empty.place))
     for entry, node in declared.mapping("entries").entries:
         with faults.collecting():
             vocabulary.add_named_entry(catalogue, new_name(entry), as_mapping(node))

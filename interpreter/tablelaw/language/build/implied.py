@@ -52,6 +52,16 @@ class Implied:
     def written_steps(self) -> list[Mapping]:
         return [step for root in self.files for step in steps_of_file(root)]
 
+    @cached_property
+    def names_behind_health(self) -> set[str]:
+        """All that `out` and the health that is left are worked out from, folded."""
+        formulas = {fold(name.text): as_mapping(node) for name, node in self._entries("formulas")}
+        found = ["out", *names_in(self.merged.mapping("fight").mapping("health").items("left"))]
+        for name in found:
+            layers = formulas[name].items("formula") if name in formulas else ()
+            found += names_in(layers).difference(found)
+        return set(found)
+
     def lasts_as_given(self, condition: str) -> Iterator[Node]:
         """Each `lasts` with which a step gives it."""
         for step in self.written_steps:
@@ -99,15 +109,21 @@ class Implied:
     def _who_has(self, name: Scalar, power: Mapping) -> None:
         """A field or a formula of the power's name says so by itself."""
         test = power.optional("held_when")
-        if test is None and not self.is_declared(name.text):
-            sheet_list = power.optional("listed_under") or Scalar("powers", name.place)
+        sheet_list = power.optional("listed_under")
+        is_taken = self.is_declared(name.text)
+        if test and is_taken:
+            raise error(name.place, f"'{name.text}' is declared twice. Rename one of them.")
+        if test is None and (sheet_list or not is_taken):
+            sheet_list = sheet_list or Scalar("powers", name.place)
             self._add_to_list(sheet_list, name)
             test = Scalar(f"has({new_name(sheet_list)}, {new_name(name)})", name.place)
-        if test:
-            if self.is_declared(name.text):
-                raise error(name.place, f"'{name.text}' is declared twice. Rename one of them.")
-            layers = _list([test], name.place)
-            self._declare("formulas", name, name.place, formula=layers, hidden="yes")
+        if test is None:
+            return
+        layers = _list([test], name.place)
+        self._declare("formulas", name, name.place, formula=layers, hidden="yes")
+        for key, node in self._entries("sheet"):
+            if fold(key.text) == fold(name.text):  # Then either way of giving it counts.
+                self._put("sheet", key, as_mapping(node).with_entry("default", test))
 
     def _add_to_list(self, sheet_list: Scalar, word: Scalar) -> None:
         self._declare("sheet", sheet_list, word.place, list_of=word)

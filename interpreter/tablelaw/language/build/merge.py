@@ -241,17 +241,5 @@ def _plain(node: Node) -> object:
 
 def house_rules_in(node: Node, rules: Sequence[HouseRule]) -> tuple[str, ...]:
     """The house rules that had a hand in a merged declaration."""
-    sources = {scalar.place.source for scalar in _scalars_in(node)} if rules else set()
+    sources = {scalar.place.source for scalar in nodes.scalars_in(node)} if rules else set()
     return tuple(rule.name for rule in rules if rule.document.source in sources)
-
-
-def _scalars_in(node: Node) -> Iterator[Scalar]:
-    match node:
-        case Scalar():
-            yield node
-        case nodes.Sequence(items=items):
-            for item in items:
-                yield from _scalars_in(item)
-        case Mapping(entries=entries):
-            for _, value in entries:
-                yield from _scalars_in(value)

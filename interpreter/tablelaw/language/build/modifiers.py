@@ -67,9 +67,12 @@ def written_modifiers(implied: Implied) -> Iterator[WrittenModifier]:
 
 def modified(plain: NamedFormula, written: Sequence[tuple[WrittenModifier, Scope]]) -> NamedFormula:
     """Each modifier comes with the scope of its value, in which the name means `plain`."""
-    if not written:
+    return with_modifiers(plain, [_checked(modifier, plain, scope) for modifier, scope in written])
+
+
+def with_modifiers(plain: NamedFormula, modifiers: Sequence[Modifier]) -> NamedFormula:
+    if not modifiers:
         return plain
-    modifiers = tuple(_checked(modifier, plain, scope) for modifier, scope in written)
     body = plain.body
     if terms := tuple(("+", _added(each)) for each in modifiers if each.verb == "adds"):
         body = tree.Arithmetic(body.type, body.place, body, terms)  # type: ignore[arg-type]
@@ -80,7 +83,7 @@ def modified(plain: NamedFormula, written: Sequence[tuple[WrittenModifier, Scope
         body = tree.Conditional(
             of_type or body.type, body.place, modifier.held, modifier.value, body
         )
-    return replace(plain, body=body, modifiers=modifiers, unmodified=plain)
+    return replace(plain, body=body, modifiers=tuple(modifiers), unmodified=plain)
 
 
 def _added(modifier: Modifier) -> Formula:

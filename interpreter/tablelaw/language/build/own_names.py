@@ -38,7 +38,7 @@ _ROUTINES = ("actions", "procedures")
 _PROSE = {"about", "ask", "hint", "in_words", "refuse", "say", "title", "unit", "warn"}
 _NOT_RULES = {
     *("added_in", "examples", "for", "house_rule", "ruleset", "summary"),
-    *("author", "version", "license", "source"),
+    *("author", "version", "license", "source", "in_files"),
 }
 _NAME = re.compile(r"[^\W\d]\w*")
 _NAME_IN_BRACES = re.compile(r"[^\W\d]\w*(?=[^{}]*\})")
@@ -183,6 +183,8 @@ def declarations(root: Mapping) -> Iterator[Declaration]:
                     yield from (Declaration(key, part) for key, _ in body.mapping(part).entries)
                 for part in ("one_of", "list_of"):
                     yield from (Declaration(word, part) for word in body.scalars(part))
+                if empty := body.optional("empty_list"):
+                    yield Declaration(empty, "entries")
             elif section == "words":
                 words = root.mapping(section).scalars(heading.text)
                 yield from (Declaration(word, section) for word in words)
@@ -254,10 +256,18 @@ def _primed(node: Node, taken: Set[str], names: re.Pattern[str] = _NAME) -> Node
             return replace(node, items=tuple(_primed(item, taken) for item in node.items))
         case Mapping():
             entries = (
-                (_primed_text(key, taken, _NAME), _primed(value, taken, _names_under(key)))
+                (_primed_text(key, taken, _NAME), _primed_under(key, value, taken))
                 for key, value in node.entries
             )
             return replace(node, entries=tuple(entries))
+
+
+def _primed_under(key: Scalar, value: Node, taken: Set[str]) -> Node:
+    """The name of a tally is no name in a formula, and scripts read it."""
+    if key.text in ("tally", "tallies") and isinstance(value, Mapping):
+        counted = ((name, _primed(amount, taken)) for name, amount in value.entries)
+        return replace(value, entries=tuple(counted))
+    return _primed(value, taken, _names_under(key))
 
 
 def _primed_text(scalar: Scalar, taken: Set[str], names: re.Pattern[str]) -> Scalar:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tablelaw.faults import error
-from tablelaw.language.build.assignments import build_template, formula_at
+from tablelaw.language.build.assignments import build_template, for_one_or_each, formula_at
 from tablelaw.language.build.changes import Change, changes_in
 from tablelaw.language.build.conditions import Conditions
 from tablelaw.language.build.costs import BuildBlock, Cost, Costs
@@ -34,7 +34,7 @@ from tablelaw.language.build.tactics import TacticsBuilder
 from tablelaw.language.build.written_steps import EFFECT_SECTIONS
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable
-from tablelaw.language.formulas.types import CHARACTER, WHOLE, YES_NO, WordList
+from tablelaw.language.formulas.types import WHOLE, YES_NO, WordList
 from tablelaw.language.program import steps
 from tablelaw.language.program.effects import Effect, Power
 from tablelaw.language.program.fields import Field
@@ -120,14 +120,18 @@ class Powers:
         assert change.written is not None
         place = change.target.place
         roller = scope.value("roller", place) if change.verb.endswith("_roll") else None
-        who = formula_at(change.written, "as", scope, CHARACTER)
-        who = who or roller or scope.value("actor", place)
-        if isinstance(who, tree.Local):
-            return (self._answered_by(who, change, scope, build),)
-        if who:
+
+        def answered_by(who: Formula) -> Steps:
+            if isinstance(who, tree.Local):
+                return (self._answered_by(who, change, scope, build),)
             holder = someone("holder", who.place)
             answered = self._answered_by(holder, change, scope, build)
-            return (steps.Let(who.place, holder.variable, who), answered)
+            return steps.Let(who.place, holder.variable, who), answered
+
+        if role := change.written.optional("as"):
+            return tuple(for_one_or_each(role, scope, answered_by))
+        if who := roller or scope.value("actor", place):
+            return answered_by(who)
 
         def as_the_actor(member: Formula) -> Iterator[Step]:
             actor = someone("actor", place)

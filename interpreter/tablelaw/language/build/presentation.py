@@ -103,7 +103,7 @@ def declare_sheet_names(
     on_sheet = Names(
         (field.name, field) for field in fields.values() if field.section in ("sheet", "state")
     )
-    names = SheetNames(Names(), Names())
+    names = SheetNames(Names(), Names(), Names(), Names())
     meanings = Names([("name", "name"), ("count", "count"), *declared.items()])
     for file in files:
         for name, node in file.mapping("dice_fields").entries:
@@ -114,6 +114,11 @@ def declare_sheet_names(
     meanings.update(Names((column, column) for column in _entry_columns(files)))
     for file in files:
         names.others.update(_other_names(file.mapping("other_names"), meanings, faults))
+        in_files = file.mapping("in_files")
+        names.not_played.update((name.text, None) for name in in_files.scalars("not_played"))
+        for remark in map(as_mapping, in_files.items("notes")):
+            headings = remark.scalars("headings")
+            names.notes.update((name.text, remark.text("say")) for name in headings)
     return names
 
 
@@ -136,18 +141,29 @@ def _entry_columns(files: Sequence[Mapping]) -> Iterator[str]:
 def _dice_field(
     name: Scalar, written: Mapping, declared: Names[str], on_sheet: Names[Field]
 ) -> DiceField | None:
-    parts: dict[str, Field] = {}
-    for key in ("dice", "sides", "bonus"):
-        if part := written.optional(key) if key == "bonus" else written.scalar(key):
-            field = on_sheet.get(look_up(part, declared, "field"))
-            if field and field.type is not WHOLE and not field.house_rules:
-                raise error(part.place, f"'{field.name}' must hold a whole number to be used here.")
-            if field is None or field.type is not WHOLE:
-                return None
-            if field in parts.values():
-                raise error(part.place, "The dice, sides and bonus each need a field of their own.")
-            parts[key] = field
-    return DiceField(new_name(name), parts["dice"], parts["sides"], parts.get("bonus"))
+    parts: list[Field] = []
+
+    def part(kind: Mapping, key: str) -> Field | None:
+        name = kind.scalar(key)
+        field = on_sheet.get(look_up(name, declared, "field"))
+        if field and field.type is not WHOLE and not field.house_rules:
+            raise error(name.place, f"'{field.name}' must hold a whole number to be used here.")
+        if field is None or field.type is not WHOLE:
+            return None
+        if field in parts:
+            raise error(name.place, "The dice, sides and bonus each need a field of their own.")
+        parts.append(field)
+        return field
+
+    kinds = [
+        (dice, sides)
+        for kind in (written, *map(as_mapping, written.items("more")))
+        if (dice := part(kind, "dice")) and (sides := part(kind, "sides"))
+    ]
+    bonus = part(written, "bonus") if written.get("bonus") else None
+    if len(kinds) <= len(written.items("more")) or (written.get("bonus") and bonus is None):
+        return None
+    return DiceField(new_name(name), *kinds[0], bonus, tuple(kinds[1:]))
 
 
 def _other_names(written: Mapping, meanings: Names[str], faults: Faults) -> Names[str]:

@@ -112,6 +112,7 @@ def _build(
     report_unused(merged, ruleset, declarations.used, faults)
     faults.raise_if_any()
     sets = (word for characters in declarations.sets.values() for word in characters.words)
+    ends = (condition.on_end for condition in routines.conditions.declared.values())
     program = Program(
         ruleset.root.text("ruleset"),
         ruleset,
@@ -130,8 +131,10 @@ def _build(
         routines.conditions.declared,
         routines.powers.declared,
         declarations.in_play,
+        declarations.printed,
         (*tactics.fields, *routines.conditions.fields, *routines.turns.fields, *sets),
-        (*filter(None, [tactics.routine]), routines.conditions.ending),
+        routines.conditions.ending,
+        tuple(filter(None, (tactics.routine, *ends))),
         sheet_names,
         tuple(checks),
         for_players,

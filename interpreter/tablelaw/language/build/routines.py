@@ -15,10 +15,10 @@ from tablelaw.language.build.fields import declare_field, flag
 from tablelaw.language.build.moments import Moment
 from tablelaw.language.build.powers import Powers
 from tablelaw.language.build.scope import RollsOfRoutine, Scope
-from tablelaw.language.build.synthetic import both, branch, compare, local, unshown, value_of
+from tablelaw.language.build.synthetic import both, branch, compare, local, say, unshown, value_of
 from tablelaw.language.build.tactics import TacticsBuilder
 from tablelaw.language.build.turns import Turns
-from tablelaw.language.build.written_steps import FIGHT_LISTS, MOMENTS
+from tablelaw.language.build.written_steps import FIGHT_LISTS, MOMENTS, steps_within
 from tablelaw.language.formulas.tree import Constant, Formula, Variable
 from tablelaw.language.formulas.types import YES_NO
 from tablelaw.language.program import steps
@@ -87,6 +87,7 @@ class Routines:
         scope = Scope(declarations)
         at_work = self.moments["effect_at_work"]
         self.conditions = Conditions(scope, at_work)
+        self._declare_ends_of_conditions()
         self.costs = Costs(declarations.implied.merged.mapping("costs"), at_work)
         self.powers = Powers(scope, self.conditions, self.costs, tactics)
         self.openings: dict[Routine, steps.Steps] = {}
@@ -102,6 +103,20 @@ class Routines:
         for part, node in {"steps": Sequence(fight.items(name), key.place), **parts}.items():
             declared = declared.with_entry(part, node)
         return self.declare(key, declared, given)
+
+    def _declare_ends_of_conditions(self) -> None:
+        for name, node in self.declarations.implied.merged.mapping("conditions").entries:
+            written = as_mapping(node).get("on_end")
+            if written and (condition := self.conditions.declared.get(name.text)):
+                title = Scalar(f"end_of_{condition.name}", written.place)
+                declared = Mapping((), written.place).with_entry("steps", written)
+                condition.on_end = self.declare(title, declared, [ACTOR])
+                self._as_the_holder(condition.on_end, name)
+
+    def _as_the_holder(self, routine: Routine, effect: Scalar) -> None:
+        unbuilt = self._unbuilt[routine]
+        scope = unbuilt.scope.about_an_effect(effect, local(ACTOR, routine.place))
+        self._unbuilt[routine] = replace(unbuilt, scope=scope)
 
     def _declare_moment(self, name: str) -> Moment:
         implied = self.declarations.implied
@@ -160,15 +175,16 @@ class Routines:
     def _declare_use(self, action: Routine, name: Scalar, declared: Mapping) -> None:
         """Who can take the action, what it costs them, and when they want to."""
         actor = local(ACTOR, action.place)
-        scope = self._unbuilt[action].scope
         needs: list[Formula] = []
         opening: list[steps.Step] = []
         if power := self.powers.actions.get(action.name):
-            scope = scope.about_an_effect(name, actor)
-            self._unbuilt[action] = replace(self._unbuilt[action], scope=scope)
+            self._as_the_holder(action, name)
             needs.append(value_of(actor, power.held))
             refusal = steps.Refuse(action.place, (actor, f" does not have {power.title}."))
             opening += [branch(needs[0], (), (refusal,)), *self.powers.used(power, actor)]
+        elif _would_pass_unseen(declared):
+            opening.append(say(action.place, actor, f" takes the {spoken(action.name)} action."))
+        scope = self._unbuilt[action].scope
         self.prices[action] = price = declared.mapping("costs")
         costs = self.costs.in_state(price, actor, scope)
         opening += (cost.refusal(actor, spoken(action.name)) for cost in costs)
@@ -276,6 +292,12 @@ class Routines:
                 self.faulty_fields(routine)[new_name(name)] = name
         field.house_rules = self.declarations.authors(declared)
         routine.fields[field.name] = field
+
+
+def _would_pass_unseen(action: Mapping) -> bool:
+    """One that is paid for, or taken by itself, is told of even if its steps say nothing."""
+    speaks = any(step.key("say") for step in steps_within(action.items("steps")))
+    return not speaks and bool(action.get("costs") or action.get("use_when"))
 
 
 def _rolls_in(routine: Routine) -> Names[RollName]:

@@ -159,7 +159,7 @@ class Scope:
             candidates.insert(0, Words((vocabulary.words.spelling(name),)))
         for candidate in candidates:
             if (code := vocabulary.code(name, candidate)) is not None:
-                text = vocabulary.text(code, candidate)
+                text = vocabulary.text(code, candidate) or name
                 found = Words((text,)) if isinstance(candidate, Words) else candidate
                 return tree.Constant(found, place, code, text)
         return None

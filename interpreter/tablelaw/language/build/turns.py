@@ -7,6 +7,7 @@ The language adds steps at those places, and only if the rules in force have a u
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from enum import IntEnum
+from functools import partial
 
 from tablelaw.faults import Place, error
 from tablelaw.language.build.assignments import formula_at
@@ -53,7 +54,7 @@ from tablelaw.language.formulas.functions import GroupFunction
 from tablelaw.language.formulas.tree import Formula, Variable, is_constant, is_variable
 from tablelaw.language.formulas.types import CHARACTER, WHOLE, YES_NO
 from tablelaw.language.program import steps
-from tablelaw.language.program.fields import ACTOR, TARGET, Field
+from tablelaw.language.program.fields import ACTOR, TARGET, Field, Resets
 from tablelaw.language.program.model import Clock
 from tablelaw.language.program.naming import look_up
 from tablelaw.language.program.steps import Lowered, Routine, Step, Steps
@@ -138,6 +139,7 @@ class Turns:
         actor = self._actor
         if routine in (self._lists["setup"], self._lists["alone"]):
             yield from unshown(sharing_at_the_start(self._scope))
+            yield from self._conditions.at_the_start()
         if routine is self._lists["setup"] and any(self._conditions.on_arrival(actor)):
             arrivals = for_everyone(self._place, _anyone, self._conditions.on_arrival)
             yield from unshown([arrivals])
@@ -165,13 +167,20 @@ class Turns:
 
     def _resets(self) -> Iterator[Step]:
         declarations = self._scope.declarations
-        for field in declarations.checked_fields():
-            if field.resets == "own_turn":
-                reset = assign(state_of(self._actor, field), default_of(self._actor, field))
-                yield for_the_side(reset, self._scope)
-        for characters in declarations.sets.values():
-            if characters.words[0].resets == "own_turn":
-                yield from characters.emptied(self._actor, at_once=True)
+
+        def reset(when: Resets, who: Formula) -> Iterator[Step]:
+            for field in declarations.checked_fields():
+                if field.resets == when:
+                    yield for_the_side(
+                        assign(state_of(who, field), default_of(who, field)), self._scope
+                    )
+            for characters in declarations.sets.values():
+                if characters.words[0].resets == when:
+                    yield from characters.emptied(who, at_once=True)
+
+        yield from reset("own_turn", self._actor)
+        everyones = for_everyone(self._place, _anyone, partial(reset, "any_turn"))
+        yield from [everyones] if everyones.steps else []
 
     def _remembered(self, action: Routine) -> Iterator[Step]:
         place = self._place
@@ -309,7 +318,9 @@ class Turns:
         if (loses := self._loses_turn(actor)) is None:
             return
         told: Steps = (say(self._place, actor, " loses the turn."),)
-        for modifier in loses.formula.modifiers if isinstance(loses, tree.Derived) else ():
+        hidden = {each.place for each in self._conditions.declared.values() if each.hidden}
+        reasons = loses.formula.modifiers if isinstance(loses, tree.Derived) else ()
+        for modifier in (reason for reason in reasons if reason.declared_at not in hidden):
             has_it = tree.NamedFormula(modifier.title, "", modifier.held, ())
             because = say(self._place, actor, f" loses the turn: {modifier.title}.")
             told = (branch(tree.Derived(YES_NO, self._place, has_it, actor), (because,), told),)

@@ -1,14 +1,16 @@
 """One declaration of a setting, a field, a named formula or a check on encounters, checked."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from tablelaw.faults import Faults, error
 from tablelaw.language.build.assignments import build_template
 from tablelaw.language.build.character_sets import declare_set
 from tablelaw.language.build.declarations import Declarations
-from tablelaw.language.build.fields import declare_field, when_it_resets
-from tablelaw.language.build.modifiers import WrittenModifier, modified
+from tablelaw.language.build.fields import declare_field, flag, when_it_resets
+from tablelaw.language.build.modifiers import WrittenModifier, modified, with_modifiers
 from tablelaw.language.build.scope import Scope
+from tablelaw.language.build.synthetic import compare, sheet_field
 from tablelaw.language.formulas.tree import (
     OWN_SIDE,
     SELF,
@@ -16,13 +18,15 @@ from tablelaw.language.formulas.tree import (
     Constant,
     Formula,
     Local,
+    Modifier,
     NamedFormula,
     Trait,
 )
-from tablelaw.language.formulas.types import CHARACTER, SIDE, YES_NO, Words
+from tablelaw.language.formulas.types import CHARACTER, DECIMAL, SIDE, WHOLE, YES_NO, Words
 from tablelaw.language.program.fields import Field, is_state
 from tablelaw.language.program.model import EncounterCheck
 from tablelaw.language.program.naming import new_name
+from tablelaw.language.program.vocabulary import EMPTY_LIST
 from tablelaw.language.reading.nodes import Mapping, Scalar, as_mapping
 from tablelaw.language.reading.scalars import yes_no_in
 from tablelaw.names import fold, listed, spoken
@@ -62,8 +66,46 @@ def _in_play(field: Field, declarations: Declarations) -> NamedFormula | None:
     if follows_state:
         is_given = Trait(YES_NO, field.place, field.is_given, own)
         body = Conditional(field.type, field.place, is_given, body, field.default)
-    named = _modified(NamedFormula(field.name, field.about, body, ()), declarations)
+    named = NamedFormula(field.name, field.about, body, ())
+    named = _modified(with_modifiers(named, [*_stand_ins(field, declarations)]), declarations)
     return named if follows_state or named.modifiers else None
+
+
+def _stand_ins(field: Field, declarations: Declarations) -> Iterator[Modifier]:
+    """State that `stands_in` lends its entry's columns to the sheet fields of the same names."""
+    vocabulary = declarations.vocabulary
+    for name, (_, key, declared) in declarations.written.items():
+        catalogue = vocabulary.catalogues.get(declared.text("type"))
+        if not (flag(declared, "stands_in") and catalogue and field.name in catalogue.fields):
+            continue
+        column = catalogue.fields[field.name]
+        if column.type == field.type:  # A house rule may have made the field something else.
+            entry = Scope(declarations).known(Local(CHARACTER, key.place, SELF), name)
+            is_held = compare(entry, "!=", Constant(entry.type, key.place, EMPTY_LIST, ""))
+            value = Trait(field.type, key.place, column, entry)
+            yield Modifier("their list", key.place, "sets", is_held, value, ())
+
+
+def _unless_given(
+    named: NamedFormula, declared: Mapping, declarations: Declarations
+) -> NamedFormula:
+    """A character can give a number in its place, as a printed stat block does."""
+    body = named.body
+    is_a_rating = body.type in (WHOLE, DECIMAL) and named.is_about_a_character
+    if not is_a_rating or flag(declared, "hidden") or _measures_harm(named, declarations):
+        return named
+    field = declarations.printed[named.name] = sheet_field(named.name, body.type, body.place)
+    own = Local(CHARACTER, body.place, SELF)
+    is_given = Trait(YES_NO, body.place, field.is_given, own)
+    given = Trait(body.type, body.place, field, own)
+    return with_modifiers(named, [Modifier("their sheet", body.place, "sets", is_given, given, ())])
+
+
+def _measures_harm(named: NamedFormula, declarations: Declarations) -> bool:
+    """Someone who gave a number for that could never be hurt."""
+    state = (read for read in named.body.reads if is_state(read) and read.type is WHOLE)
+    follows_state = any(field.name not in declarations.givers for field in state)
+    return follows_state and fold(named.name) in declarations.implied.names_behind_health
 
 
 def _modified(plain: NamedFormula, declarations: Declarations) -> NamedFormula:
@@ -129,7 +171,9 @@ def _formula(declarations: Declarations, name: Scalar, declared: Mapping) -> Nam
         if formula:
             formula = replace(formula, overridden_by=listed(declarations.authors(layer)))
         body = Scope(declarations, about_self=True, overridden=formula).check(layer)
+        is_the_base = formula is None
         formula = NamedFormula(new_name(name), "", body, declarations.authors(layer))
+        formula = _unless_given(formula, declared, declarations) if is_the_base else formula
     if formula is None:
         raise error(name.place, f"'{name.text}' needs its formula.")
     return _modified(replace(formula, about=declared.text("about")), declarations)

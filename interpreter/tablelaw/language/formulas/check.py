@@ -141,6 +141,16 @@ def check_group(text: Located, names: Environment, each: Variable) -> tuple[Form
     return membership(Checker(text, names), parse(text), each)
 
 
+def is_a_group(text: Located, names: Environment) -> bool:
+    match parsed := parse(text):
+        case syntax.Name(name="everyone"):
+            return True
+        case syntax.Member(field=syntax.Name(name=name)) if name in GROUPS:
+            return True
+    found = Checker(text, names).infer(parsed)
+    return found.type is SIDE or (isinstance(found, tree.Derived) and bool(found.formula.contains))
+
+
 def require(formula: Formula, wanted: Type) -> Formula:
     if fits(formula.type, wanted):
         return formula

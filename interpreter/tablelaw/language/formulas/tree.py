@@ -87,13 +87,17 @@ class NamedFormula:
     """Then its body is the language's own business, and no explanation goes into it."""
 
     @property
+    def as_written(self) -> NamedFormula:
+        return self.unmodified.as_written if self.unmodified else self
+
+    @property
     def is_about_a_character(self) -> bool:
         return SELF in self.body.reads
 
     @property
     def passes_on(self) -> Trait | State | Derived | None:
         """The field or formula that it merely repeats, to give house rules a place to change."""
-        body = self.body
+        body = self.as_written.body
         if isinstance(body, Trait | State | Derived) and not self.house_rules:
             return body if len(body.parts) == 1 and is_variable(body.owner, SELF) else None
         return None

@@ -1,12 +1,12 @@
 """Conditions and powers as they were declared. What they do is already in the steps."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from tablelaw.faults import Place
 from tablelaw.language.formulas.tree import Formula, NamedFormula, is_constant
 from tablelaw.language.program.fields import Field
-from tablelaw.language.program.steps import Template
+from tablelaw.language.program.steps import Routine, Template
 
 Lasts: TypeAlias = Literal["fight", "until_next_turn", "turns", "time", "until_lifted"]
 
@@ -66,5 +66,6 @@ class Condition(Effect):
     ends_when: NamedFormula | None
     goes_on: Field | None
     """What the next fight is told, if only some givings of it last until lifted."""
-    kinds: set[Lasts] = field(default_factory=set)
+    kinds: set[Lasts]
     """Each way that the rules give it."""
+    on_end: Routine | None = None

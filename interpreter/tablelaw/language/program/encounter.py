@@ -1,5 +1,6 @@
 """Who fights, and the settings and facts that they fight under."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tablelaw.faults import Fault, Place, error
@@ -10,9 +11,12 @@ from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import Routine
 from tablelaw.language.program.tactics import Breadth, GivenTactic
 from tablelaw.language.program.vocabulary import Vocabulary
+from tablelaw.language.reading import nodes
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar
 from tablelaw.language.reading.scalars import listed_words
-from tablelaw.names import Names
+from tablelaw.names import Names, fold, listed
+
+_MOST_NAMED = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +38,22 @@ class Character:
     given: dict[Field, Value] = field(default_factory=dict)
     others: dict[str, Node] = field(default_factory=dict)
     """What was given under names that no rule in force knows, such as a column of notes."""
+    not_played: tuple[str, ...] = ()
+    """The attacks and abilities in their file that were not read."""
+
+    def left_out(self, program: Program) -> list[str]:
+        """With the words on their lists that no rule knows."""
+        found = list(self.not_played)
+        for given in self.given:
+            if isinstance(given.type, WordList):
+                found += self.unknown_words(given, program.vocabulary)
+        return list(dict.fromkeys(found))
+
+    def unknown_words(self, of: Field, vocabulary: Vocabulary) -> list[str]:
+        assert isinstance(of.type, WordList)
+        known = vocabulary.catalogues[of.type.catalogue].fields
+        typed = (word.text.strip() for word in _words_in(self.sheet.get(of.name)))
+        return [word for word in typed if word not in known and fold(word) != "none"]
 
     def own_words(self, of: Field, value: Value, vocabulary: Vocabulary) -> str:
         """As typed, where the value drops it: an entry's label, or a list with unknown words."""
@@ -103,11 +123,33 @@ class CheckedEncounter:
             found[given.who] = (*found.get(given.who, ()), given.tactic.name)
         return found
 
+    @property
+    def not_played(self) -> str:
+        """A sentence that names what the characters' files hold and the rules leave out, if any."""
+        owners: dict[tuple[str, ...], dict[str, None]] = {}
+        for character in self.characters:
+            if left_out := character.left_out(self.program):
+                owners.setdefault(tuple(left_out), {})[stem_and_number(character.name)[0]] = None
+        each = [f"{_some_of(list(who))}: {_some_of(what)}" for what, who in owners.items()]
+        if len(each) > _MOST_NAMED:
+            each[_MOST_NAMED:] = [f"and more for {len(each) - _MOST_NAMED} others"]
+        return f"Not played, though their files have it. {'. '.join(each)}." if each else ""
+
     def index_of(self, name: Scalar) -> int:
         index = int(self.vocabulary.read(name, CHARACTER, "A character"))
         if index < 0:
             raise error(name.place, "Name one of the characters.")
         return index
+
+
+def _some_of(names: Sequence[str]) -> str:
+    more = [f"{len(names) - _MOST_NAMED} more"] if len(names) > _MOST_NAMED else []
+    return listed([*names[:_MOST_NAMED], *more])
+
+
+def _words_in(written: Node | None) -> list[Scalar]:
+    items = written.items if isinstance(written, nodes.Sequence) else [written]
+    return [word for item in items if isinstance(item, Scalar) for word in listed_words(item)]
 
 
 def stem_and_number(name: str) -> tuple[str, int]:

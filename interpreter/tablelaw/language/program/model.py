@@ -42,6 +42,13 @@ class DiceField:
     dice: Field
     sides: Field
     bonus: Field | None
+    more: tuple[tuple[Field, Field], ...]
+    """The dice and the sides of each further kind, as in `1d6+2 + 4d8`."""
+
+    @property
+    def parts(self) -> list[Field]:
+        further = (field for kind in self.more for field in kind)
+        return [self.dice, self.sides, *filter(None, [self.bonus]), *further]
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,10 @@ class SheetNames:
     others: Names[str]
     """Each other name, and the field, dice field, `name` or `count` that it means."""
     dice_fields: Names[DiceField]
+    not_played: Names[None]
+    """Headings under which people's files hold attacks and abilities."""
+    notes: Names[str]
+    """Headings that the rules do not read, each with what a GM should know of that."""
 
 
 @dataclass(frozen=True)
@@ -141,10 +152,14 @@ class Program:
     powers: Names[Power]
     in_play: dict[Field, NamedFormula]
     """What a sheet field reads as, if conditions, powers or state can change it."""
+    printed: Names[Field]
+    """For each formula that a character can give a number for, what holds that number."""
     private_fields: tuple[Field, ...]
     """Those that the language keeps to itself. No file can give these."""
+    end_conditions: Routine
+    """Lifts those whose end has come. The steps call it after whatever can bring one."""
     private_routines: tuple[Routine, ...]
-    """Those that nobody wrote."""
+    """Others that no house rule can name."""
     sheet_names: SheetNames
     checks: tuple[EncounterCheck, ...]
     for_players: ForPlayers
@@ -157,6 +172,7 @@ class Program:
         """With those that the language keeps to itself."""
         return [
             *self.fields_in(*sections),
+            *(self.printed.values() if "sheet" in sections else ()),
             *(stored for stored in self.private_fields if stored.section in sections),
         ]
 
@@ -193,6 +209,12 @@ class Program:
         every = (self.in_play, self.formulas, self.formulas_with_arguments)
         return [named for kind in every for named in kind.values() if named.modifiers]
 
+    @cached_property
+    def givable(self) -> Names[Field]:
+        """All that a character can give."""
+        fields = (*self.fields_in("sheet", "state"), *self.printed.values())
+        return Names((field.name, field) for field in fields)
+
     @property
     def main_action(self) -> Routine:
         return next(iter(self.actions.values()))
@@ -207,7 +229,7 @@ class Program:
     @property
     def every_routine(self) -> list[Routine]:
         """With those that nobody wrote."""
-        return [*self.routines, *self.private_routines]
+        return [*self.routines, self.end_conditions, *self.private_routines]
 
 
 def every_step(program: Program) -> Iterator[Step]:

@@ -1,12 +1,13 @@
 """The things that a value can name, and the way from text to a value and back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import TypeAlias
 
 from tablelaw import limits
 from tablelaw.faults import Faults, Place, error
-from tablelaw.language.formulas.tree import Constant, Value
+from tablelaw.language.formulas.tree import Constant, Value, is_constant
 from tablelaw.language.formulas.types import (
     CHARACTER,
     DECIMAL,
@@ -20,17 +21,21 @@ from tablelaw.language.formulas.types import (
     Words,
 )
 from tablelaw.language.program.fields import Field
-from tablelaw.language.program.naming import look_up
-from tablelaw.language.reading import scalars
-from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_scalar, is_blank
+from tablelaw.language.program.naming import look_up, short_text
+from tablelaw.language.reading import nodes, scalars
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, as_scalar, is_blank
 from tablelaw.language.reading.scalars import listed_words
 from tablelaw.limits import Allowance
-from tablelaw.names import Names, fold, listed, nearest, suggestion
+from tablelaw.names import Names, fold, listed, nearest, spoken, suggestion
 
 Plain: TypeAlias = int | bool | float | str | None
 """A value as JSON holds it."""
 
-_EMPTY_LIST = "none"
+EMPTY_LIST = 0
+"""The row with which every list of a catalogue's entries ends."""
+NEXT = "next"
+"""The column that leads from an entry of a list to the one after it."""
+_NO_WORDS = "none"
 _SLIP_IN_A_LIST = 0.88
 _TOO_MANY_CELLS = (
     f"With every column of every entry, the catalogues pass the limit of {limits.FILE_VALUES:,} "
@@ -47,8 +52,27 @@ class Catalogue:
     rows: list[dict[Field, Value]] = field(default_factory=list)
     """The named entries, and after them any that were written out in place."""
     row_names: dict[int, str] = field(default_factory=dict)
-    written_out: dict[tuple[Value, ...], int] = field(default_factory=dict)
-    """The rows with no name, by their columns."""
+    written_out: dict[tuple[Value | str, ...], int] = field(default_factory=dict)
+    """The rows with no name, by their label and columns."""
+    labels: dict[int, str] = field(default_factory=dict)
+    """What a sheet calls an entry of its list."""
+    is_for_lists: bool = False
+
+    @property
+    def columns(self) -> list[Field]:
+        """Those that people give."""
+        link = self.fields[NEXT] if self.is_for_lists else None
+        return [column for column in self.fields.values() if column is not link]
+
+    def listed_from(self, row: int) -> Iterator[int]:
+        while row != EMPTY_LIST:
+            yield row
+            row = int(self.rows[row][self.fields[NEXT]])
+
+    def copy(self) -> "Catalogue":
+        return replace(
+            self, rows=[*self.rows], written_out=dict(self.written_out), labels=dict(self.labels)
+        )
 
 
 @dataclass(frozen=True)
@@ -99,13 +123,7 @@ class Vocabulary:
 
     def peopled(self, sides: Sequence[str], characters: Sequence[str]) -> "Vocabulary":
         """A copy for one encounter, which may write out catalogue entries of its own."""
-        own = Names(
-            (
-                name,
-                replace(catalogue, rows=[*catalogue.rows], written_out=dict(catalogue.written_out)),
-            )
-            for name, catalogue in self.catalogues.items()
-        )
+        own = Names((name, catalogue.copy()) for name, catalogue in self.catalogues.items())
         copy = replace(self, catalogues=own, warnings=Faults(), _cells=replace(self._cells))
         return replace(copy, sides=tuple(sides), characters=tuple(characters))
 
@@ -139,6 +157,8 @@ class Vocabulary:
         return NOBODY if of_type in (CHARACTER, SIDE) else False if of_type is YES_NO else 0
 
     def read(self, node: Node, of_type: Type, what: str) -> Value:
+        if (catalogue := self.list_catalogue(of_type)) and not isinstance(node, Scalar):
+            return self._read_entries(node, catalogue)
         if isinstance(of_type, Entry) and isinstance(node, Mapping):
             return self.add_entry(self.catalogues[of_type.catalogue], node)
         if isinstance(of_type, WordList):
@@ -158,6 +178,32 @@ class Vocabulary:
             advice = " Only an encounter knows who fights, so give it there."
         raise error(scalar.place, f"{what} cannot be '{scalar.text[:60]}'.{advice}")
 
+    def list_catalogue(self, of_type: Type) -> Catalogue | None:
+        """The catalogue, if a value of this type is a list of its entries."""
+        catalogue = self.catalogues[of_type.catalogue] if isinstance(of_type, Entry) else None
+        return catalogue if catalogue and catalogue.is_for_lists else None
+
+    def _read_entries(self, node: Node, catalogue: Catalogue) -> int:
+        """Besides its columns each can have a `name`, and `times` to stand there more than once."""
+        listed: list[tuple[str, dict[Field, Value]]] = []
+        for item in map(as_mapping, node.items if isinstance(node, nodes.Sequence) else [node]):
+            written = item.optional("times")
+            times = scalars.whole_number(written, "'times'") if written else 1
+            if not 0 <= times <= limits.LISTED_ENTRIES - len(listed):
+                message = (
+                    f"A list holds from 0 to {limits.LISTED_ENTRIES} entries, with their 'times'."
+                )
+                raise error((written or item).place, message)
+            columns = tuple(
+                entry for entry in item.entries if entry[0].text not in ("name", "times")
+            )
+            row = self._row(catalogue, Mapping(columns, item.place))
+            listed += [(short_text(item.optional("name")), row)] * times
+        first = EMPTY_LIST
+        for label, row in reversed(listed):
+            first = _row_number(catalogue, row | {catalogue.fields[NEXT]: first}, label)
+        return first
+
     def _read_list(self, node: Node, known: Catalogue, what: str) -> int:
         """A real sheet lists much that no rule asks about, so only a likely slip is refused."""
         held = []
@@ -169,7 +215,7 @@ class Vocabulary:
                 raise error(
                     word.place, f"{what} cannot hold '{word.text[:60]}'. Did you mean '{meant}'?"
                 )
-            elif fold(word.text) != _EMPTY_LIST:
+            elif fold(word.text) != _NO_WORDS:
                 idle.append(f"'{word.text[:60]}'")
         if idle:
             self.warnings.warn(
@@ -198,12 +244,7 @@ class Vocabulary:
 
     def add_entry(self, catalogue: Catalogue, columns: Mapping) -> int:
         """Those written out with equal columns are one entry. A named one is always its own."""
-        row = self._row(catalogue, columns)
-        values = tuple(row[column] for column in catalogue.fields.values())
-        if values not in catalogue.written_out:
-            catalogue.written_out[values] = len(catalogue.rows)
-            catalogue.rows.append(row)
-        return catalogue.written_out[values]
+        return _row_number(catalogue, self._row(catalogue, columns), "")
 
     def _row(self, catalogue: Catalogue, columns: Mapping) -> dict[Field, Value]:
         self._cells.spend(len(catalogue.fields), columns.place)
@@ -224,18 +265,48 @@ class Vocabulary:
                     ", ".join(
                         piece.name for piece in self.catalogues[name].fields.values() if row[piece]
                     )
-                    or _EMPTY_LIST
+                    or _NO_WORDS
                 )
             case Entry(catalogue=name):
-                return self.catalogues[name].row_names.get(int(value), f"own {name}")
+                catalogue = self.catalogues[name]
+                if catalogue.is_for_lists and value == EMPTY_LIST:
+                    return ""
+                label = catalogue.labels.get(int(value)) or f"own {name}"
+                return catalogue.row_names.get(int(value), label)
         if of_type is YES_NO:
             return bool(value)
         if of_type in (WHOLE, DECIMAL):
             return int(value) if value % 1 == 0 else float(value)
         return None if value == NOBODY else self.choices(of_type)[int(value)]
 
+    def entries_in_words(self, first: Value, catalogue: Catalogue) -> str:
+        """A list, with each entry's columns that are not at their defaults."""
+
+        def in_words(row: int) -> str:
+            held = catalogue.rows[row]
+            said = (
+                f"{spoken(column.name)} {self.text(held[column], column.type)}"
+                for column in catalogue.columns
+                if held[column]
+                and (not is_constant(column.default, held[column]) or not column.hidden)
+            )
+            return f"{catalogue.labels.get(row, '')} ({', '.join(said)})".strip()
+
+        alike = groupby(map(in_words, catalogue.listed_from(int(first))))
+        counted = ((entry, len(list(run))) for entry, run in alike)
+        return "; ".join(entry if times == 1 else f"{times} × {entry}" for entry, times in counted)
+
     def text(self, value: Value, of_type: Type) -> str:
         return plain_text(self.plain(value, of_type))
+
+
+def _row_number(catalogue: Catalogue, row: dict[Field, Value], label: str) -> int:
+    key = (label, *(row[column] for column in catalogue.fields.values()))
+    if key not in catalogue.written_out:
+        catalogue.written_out[key] = len(catalogue.rows)
+        catalogue.labels[len(catalogue.rows)] = label
+        catalogue.rows.append(row)
+    return catalogue.written_out[key]
 
 
 def plain_text(value: Plain) -> str:

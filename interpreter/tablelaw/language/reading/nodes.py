@@ -133,6 +133,15 @@ def is_blank(node: Node) -> bool:
     return isinstance(node, Scalar) and not node.text.strip()
 
 
+def scalars_in(node: Node) -> Iterator[Scalar]:
+    """Every value at any depth, without the keys."""
+    if isinstance(node, Scalar):
+        yield node
+        return
+    for inner in node.items if isinstance(node, Sequence) else dict(node.entries).values():
+        yield from scalars_in(inner)
+
+
 def as_scalar(node: Node) -> Scalar:
     if isinstance(node, Scalar):
         return node

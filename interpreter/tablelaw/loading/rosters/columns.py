@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from tablelaw.faults import Fault, Place
 from tablelaw.language.formulas.types import WordList
-from tablelaw.language.reading.nodes import Mapping, Node, Scalar, Sequence, is_blank
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar, Sequence, is_blank, scalars_in
+from tablelaw.language.reading.scalars import number_in
 from tablelaw.loading.rosters import notation
 from tablelaw.loading.rosters.headings import Headings
 from tablelaw.loading.rosters.notation import is_only_dice
@@ -21,7 +22,7 @@ from tablelaw.loading.rosters.sheets import (
     is_readable,
     says_nothing,
 )
-from tablelaw.names import Names, fold, listed
+from tablelaw.names import Names, fold, listed, spoken
 
 _RECORDS_STUDIED = 30
 
@@ -171,14 +172,19 @@ class _Path:
     item: str = ""
     is_ignored: bool = False
     """Under `columns`, here or further up."""
+    has_other_numbers: bool = False
+    """Whether the item has terms of its own, such as a save, on which further dice may hang."""
 
     def within(self, node: Node) -> Iterator[Cell]:
         match node:
             case Mapping(entries):
                 is_a_thing = node.get("name") and not self.headings.meaning(self.keys[-1])
                 inner = self._as_item() if is_a_thing else self
+                inner = replace(inner, has_other_numbers=has_terms(node, self.headings))
                 for key, value in entries:
                     yield from inner._under(key)._cells(value)
+            case Sequence(items) if parts := self._parts_of_dice(items):
+                yield parts
             case Sequence(items):
                 for number, value in enumerate(items, 1):
                     yield from self._to_item(number, value)._cells(value)
@@ -187,13 +193,28 @@ class _Path:
                     cell = self._under(Scalar(label, node.place))._cell(rating)
                     if cell and cell.meaning.match is not Match.BY_ITS_HOLDER:
                         yield cell._replace(is_guess=True)
-                for number, roll in enumerate(notation.rolls_in_words(node), 1):
-                    yield from self._of_roll(number, roll)
+                for called in list(self.headings.dice_fields)[:1]:
+                    for number, roll in enumerate(notation.rolls_in_words(node, spoken(called)), 1):
+                        yield from self._of_roll(number, roll)
 
     def _cells(self, node: Node) -> Iterator[Cell]:
         if isinstance(node, Scalar) and (cell := self._cell(node)):
             yield cell
         yield from self.within(node)
+
+    def _parts_of_dice(self, items: tuple[Node, ...]) -> Cell | None:
+        """Under a dice field, the first of a list and each further part that is just dice."""
+        meaning = self.headings.meaning(self.keys[-1])
+        if self.is_ignored or not meaning or meaning.field not in self.headings.dice_fields:
+            return None
+        parts = [plain_dice(item) for item in items]
+        if not parts or parts[0] is None or not any(isinstance(item, Mapping) for item in items):
+            return None
+        added = filter(None, parts[: 1 if self.has_other_numbers else None])
+        value = Scalar(" + ".join(part.text for part in added), parts[0].place)
+        meaning = Meaning(Match.NESTED, meaning.field)
+        is_sound = is_readable(value, meaning, self.headings)
+        return Cell(self.heading, value, meaning, True, self.item) if is_sound else None
 
     def _under(self, key: Scalar) -> "_Path":
         return replace(self._longer(key.text, key.place), keys=(*self.keys, key.text))
@@ -274,6 +295,21 @@ class _Path:
                 yield Cell(heading, value, meaning, is_guess, f"{self.heading.text} {number}")
 
 
+def plain_dice(part: Node) -> Scalar | None:
+    """Its dice or number, if it has no other."""
+    numbers = [cell for cell in scalars_in(part) if notation.starts_like_a_number(cell)]
+    return numbers[0] if len(numbers) == 1 and notation.dice_in(numbers[0]) else None
+
+
+def has_terms(item: Mapping, headings: Headings) -> bool:
+    nested = (
+        value
+        for key, value in item.entries
+        if isinstance(value, Mapping) and not headings.meaning(key.text)
+    )
+    return any(number_in(cell) is not None for value in nested for cell in scalars_in(value))
+
+
 class CellChoice(NamedTuple):
     read: list[Cell]
     left_out: list[Cell]
@@ -341,6 +377,8 @@ class UnreadColumns:
             for stranger in self._strangers.values()
             if not self._is_read.get(stranger.text)
         ):
+            if self._headings.formula_called(heading.text):
+                continue  # It has a note of its own, once the rules' figure is known.
             meant = self._meant_by(heading)
             if meant and meant.match is Match.OWN_NAME:
                 yield Fault(heading.place, _NEAR_MISS.format(heading.text, meant.field))
@@ -363,7 +401,7 @@ class UnreadColumns:
         left = [
             column_field.name
             for column_field in fields
-            if column_field.name in self._defaulted - self._given
+            if column_field.name in self._defaulted - self._given and not column_field.hidden
         ]
         if not left:
             return ""

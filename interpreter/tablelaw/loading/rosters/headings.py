@@ -17,6 +17,8 @@ from tablelaw.names import Names, fold, nearest
 
 UNUSED_COLUMN = "unused column "
 """A file of survivors puts this before a heading that is to stay ignored."""
+PRINTED = "printed"
+"""Before the name of a formula, it makes a heading give that formula's value."""
 _IN_ANY_GAME = {
     **dict.fromkeys(("character", "character name"), "name"),
     **dict.fromkeys(("quantity", "qty", "how many"), "count"),
@@ -35,7 +37,14 @@ class Headings:
 
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.fields = Names((field.name, field) for field in program.fields_in("sheet", "state"))
+        fields = program.fields_in("sheet", "state")
+        self.lists = Names(
+            (field.name, catalogue)
+            for field in fields
+            if (catalogue := program.vocabulary.list_catalogue(field.type))
+        )
+        """The fields that hold a list of entries. No single cell can give one."""
+        self.fields = Names((field.name, field) for field in fields if field.name not in self.lists)
         self.dice_fields = Names(
             entry
             for entry in program.sheet_names.dice_fields.items()
@@ -71,6 +80,7 @@ class Headings:
                 if field in meanings or field in self.entry_columns
             ),
         ]
+        others += ((f"{PRINTED} {name}", name) for name in self.program.printed)
         known = Names((other, Meaning(Match.OTHER_NAME, field)) for other, field in others)
         for name in own:
             # Giving a value that the set-up overwrites is of no use, so another name can win.
@@ -98,6 +108,8 @@ class Headings:
     def _field_for(self, heading: Scalar, field: Scalar) -> str:
         if meaning := self._meaning(field.text):
             return meaning.field
+        if field.text in self.program.givable:
+            return self.program.givable[field.text].name
         if heading.text in self.fields and not nearest(field.text, self._known):
             fixed = f"{field.text[:60]}: {heading.text}"
             raise error(
@@ -108,15 +120,21 @@ class Headings:
     def dice_of(self, name: str) -> DiceField | None:
         """The dice field that this is, or is a part of."""
         for each in self.dice_fields.values():
-            if name in (
-                each.name,
-                *(field.name for field in (each.dice, each.sides, each.bonus) if field),
-            ):
+            if name in (each.name, *(field.name for field in each.parts)):
                 return each
         return None
 
     def field_of(self, meaning: Meaning) -> Field | None:
-        return self.fields.get(meaning.field) or self.entry_columns.get(meaning.field)
+        return self.program.givable.get(meaning.field) or self.entry_columns.get(meaning.field)
+
+    def formula_called(self, heading: str) -> str | None:
+        """One that a character could give a number for, though a column never does unasked."""
+        plain = _PUNCTUATION.sub(" ", heading)
+        for name in self.program.printed:
+            title = self.program.for_players.of(self.program.formulas[name]).title
+            if fold(plain) in (fold(name), fold(title or name)):
+                return name
+        return None
 
     def family(self, name: str) -> str:
         """The parts of a dice field stand or fall together."""
@@ -148,6 +166,8 @@ class Headings:
     def misspelt(self, heading: str) -> Meaning | None:
         """What the heading would mean but for a slip of the hand."""
         letters = sorted(fold(heading))
+        if len(letters) <= 3:  # An abbreviation is a slip away from too much.
+            return None
         alike = [
             name
             for name in self._known

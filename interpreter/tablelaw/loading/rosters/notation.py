@@ -1,6 +1,7 @@
 """Numbers, dice and ticks as people write them on a character sheet."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from itertools import zip_longest
 from typing import NamedTuple
@@ -14,6 +15,9 @@ _DOTS = re.compile(rf"[{_FILLED_DOTS}\s\ufe0f]*+[{_EMPTY_DOTS}\s\ufe0f]*+")
 _EXPONENT = re.compile(r"[+-]?\d{1,20}(?:[.,]\d{1,20})?[eE][+-]?\d{1,2}")
 _REMARK = re.compile(r"\(((?:[^()]|\([^()]*+\))*+)\)|\[([^\[\]]*+)\]")
 _DICE = re.compile(r"(\d{1,9})?\s*+d\s*+(\d{1,9})(?:\s*+([+-])\s*+(\d{1,15}))?", re.IGNORECASE)
+_TERM = re.compile(r"([+-]?) ?(?:(\d{1,9})? ?d ?(\d{1,9})|(\d{1,15}))", re.IGNORECASE)
+_ONE_TERM = r"(?:(?:\d{1,9} ?|\b)d ?\d{1,9}|\d{1,15})(?!\d)"
+_SUM = re.compile(rf"{_ONE_TERM}(?: ?[+-] ?{_ONE_TERM})*+", re.IGNORECASE)
 _WORDS = re.compile(r"(?:[\s,]++[^\W\d_]{2,}+[./]?)*+")
 _LEADING_NUMBER = re.compile(r"([+-]?\s*+\d++)\s*+(\D++)")
 _STARTS_LIKE_A_NUMBER = re.compile(rf"[(+\-\s]*+(?:[dD.]?\d|[{_FILLED_DOTS}{_EMPTY_DOTS}])")
@@ -27,7 +31,7 @@ _LABEL = r"[^\W\d_][^\d,;:/+()●•○]*?"
 _RATING = rf"[+-]?\d{{1,9}}|[{_FILLED_DOTS}]++[{_EMPTY_DOTS}]*+"
 _RATED = re.compile(rf"({_LABEL})\s*+:?\s*+({_RATING})|({_RATING})\s*+({_LABEL})")
 _BETWEEN_RATINGS = re.compile(r"[,;/\n]")
-_BONUS_IN_WORDS = re.compile(r"(?<![\w+-])(?<!\d )([+-]\d{1,3})\b ?((?:[^\W\d]++ ?){0,3})")
+_BONUS_IN_WORDS = re.compile(r"(?<![\w+/-])(?<!\d )([+-]\d{1,3})\b ?((?:[^\W\d]++ ?){0,3})")
 _TICKS = {
     **dict.fromkeys(("y", "x", "1", "✓", "✔", "☑", "☒", "✅"), "yes"),
     **dict.fromkeys(("n", "0", "☐"), "no"),
@@ -44,6 +48,8 @@ class Dice(NamedTuple):
     dice: int
     sides: int | None
     bonus: int | None
+    more: tuple[tuple[int, int], ...] = ()
+    """The dice and sides of each further kind."""
 
 
 class RollInWords(NamedTuple):
@@ -98,18 +104,43 @@ def ratings(cell: Scalar) -> list[tuple[str, Scalar]]:
     ]
 
 
-def rolls_in_words(cell: Scalar) -> list[RollInWords]:
-    """Each signed number, with the first dice between it and the next."""
+def rolls_in_words(cell: Scalar, called: str) -> list[RollInWords]:
+    """Each signed number, with what it deals: `called` is the rules' own name for that."""
     text = bare(cell)[:_LONGEST_PROSE]
     bonuses = list(_BONUS_IN_WORDS.finditer(text))
     rolls = []
     for bonus, following in zip_longest(bonuses[:_MOST_ROLLS], bonuses[1 : _MOST_ROLLS + 1]):
-        dice = _DICE.search(text, bonus.end(1), following.start() if following else len(text))
-        # In '1d8+1d6', the 1 after the plus is no bonus.
-        is_whole = dice and not _DICE.match(text, dice.end())
-        written = Scalar(dice[0].strip(), cell.place) if dice and is_whole else None
+        dealt = _dealt(text[bonus.end(1) : following.start() if following else None], called)
+        written = Scalar(dealt, cell.place) if dealt else None
         rolls.append(RollInWords(Scalar(bonus[1], cell.place), bonus[2].strip(), written))
     return rolls
+
+
+def _dealt(text: str, called: str) -> str:
+    """The first dice, unless a plain number comes before them that is called by that name."""
+    sums = list(_SUM.finditer(text))
+    is_named = re.compile(rf" (?:[^\W\d]++ ){{0,3}}?{re.escape(called)}\b", re.IGNORECASE)
+    dealt = (found for found in sums if _DICE.search(found[0]) or is_named.match(text, found.end()))
+    return next((found[0] for found in dealt), "")
+
+
+def says_more_than(cell: Scalar, read: Iterable[str]) -> bool:
+    """Whether it holds anything beside what was read from it, but for one word that names it."""
+    rest = bare(cell)
+    for text in read:
+        rest = rest.replace(text, " ", 1)
+    return any(map(str.isdigit, rest)) or len(re.findall(r"\w+", rest)) > 1
+
+
+def dice_among(text: str) -> list[str]:
+    return [found[0] for found in _SUM.finditer(text[:_LONGEST_PROSE]) if _DICE.search(found[0])]
+
+
+def has_other_dice(cell: Scalar, read: str) -> bool:
+    dice = {found.group(1, 2) for found in _DICE.finditer(read)}
+    return any(
+        found.group(1, 2) not in dice for found in _DICE.finditer(cell.text[:_LONGEST_PROSE])
+    )
 
 
 def starts_like_a_number(cell: Scalar) -> bool:
@@ -151,6 +182,8 @@ def digits(cell: Scalar) -> tuple[str, str] | None:
 def dice_in(cell: Scalar) -> Dice | None:
     """`2d8+4`, `d8 - 1`, `13 (2d8 + 4)` or `1d8/x3`, perhaps with words after it; or a number."""
     text, remarks = without_remarks(_RANGE_OR_MULTIPLIER.sub("", _short(cell)))
+    if (whole := _SUM.fullmatch(text)) and _DICE.search(text):
+        return _summed(whole[0])
     if not (found := _DICE.match(text)):
         number, words = digits(cell) or ("", "")
         flat = number_in(Scalar(number, cell.place))
@@ -161,10 +194,23 @@ def dice_in(cell: Scalar) -> Dice | None:
         text = remarks[0]
         if len(remarks) > 1 or not (found := _DICE.match(text)):
             return None
-    if not _WORDS.fullmatch(text, found.end()):
-        return None
-    bonus = int(found[3] + found[4]) if found[3] else None
-    return Dice(int(found[1] or 1), int(found[2]), bonus)
+    end = max(found.end(), (_SUM.match(text) or found).end())
+    return _summed(text[:end]) if _WORDS.fullmatch(text, end) else None
+
+
+def _summed(text: str) -> Dice | None:
+    """Dice of one size are one kind. None if any dice are taken away."""
+    kinds: dict[int, int] = {}
+    bonuses = []
+    for sign, dice, sides, number in _TERM.findall(text):
+        if sides and sign == "-":
+            return None
+        if sides:
+            kinds[int(sides)] = kinds.get(int(sides), 0) + int(dice or 1)
+        else:
+            bonuses.append(int(sign + number))
+    first, *more = ((dice, sides) for sides, dice in kinds.items())
+    return Dice(*first, sum(bonuses) if bonuses else None, tuple(more))
 
 
 def tick(cell: Scalar) -> str:

@@ -6,9 +6,10 @@ from itertools import pairwise
 from pathlib import Path
 
 from tablelaw.faults import Fault, Faults, Place, TablelawError, error, note
-from tablelaw.language.reading.nodes import Node, Scalar, as_scalar, is_blank
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_scalar, is_blank
 from tablelaw.language.reading.scalars import number_in
 from tablelaw.loading.finder import Finder
+from tablelaw.loading.rosters.abilities import not_played, whole_list
 from tablelaw.loading.rosters.columns import (
     Columns,
     FoundCells,
@@ -16,7 +17,6 @@ from tablelaw.loading.rosters.columns import (
     choose_cells,
     listed_in_part,
 )
-from tablelaw.loading.rosters.files import read_roster
 from tablelaw.loading.rosters.headings import Headings
 from tablelaw.loading.rosters.notation import has_second_number
 from tablelaw.loading.rosters.records import (
@@ -77,6 +77,16 @@ class RosterReading:
         self.seen.update((cell.heading.text, None) for cell in found.inner)
         self._unread.note_cells(found, {*chosen.read, *chosen.left_out})
         cells = [cell for cell in chosen.read if not self._is_settled(cell, settled)]
+        read = chosen.read
+        whole = (
+            None if self._is_picked(chosen.read, settled) else whole_list(record, self._headings)
+        )
+        if whole:
+            cells = [*(cell for cell in cells if not self._is_of_an_entry(cell)), whole.cell]
+            chosen = chosen._replace(
+                left_out=[c for c in chosen.left_out if not self._is_of_an_entry(c)]
+            )
+            read = [*cells[:-1], *whole.read]
         if is_blank(record.name):
             if any(not is_blank(cell.value) for cell in cells):
                 place = record.cells.place
@@ -87,8 +97,13 @@ class RosterReading:
         name = Cell(Scalar("name", record.name.place), record.name, Meaning(Match.CHOSEN, "name"))
         own = sheet_from([name, *cells], self._headings, faults)
         own.others = self._others(record, found, {*chosen.read, *chosen.left_out})
+        own.not_played = not_played(record, read, whole.plan if whole else None, self._headings)
         sheet = own.under(overrides)
         unreadable_too = {cell.meaning.field for cell in cells if not is_blank(cell.value)}
+        unreadable_too.update(
+            self._headings.lists[whole.cell.meaning.field].fields if whole else ()
+        )
+        self._add_the_rules_notes(record.cells)
         self._unread.note_sheet(own.settled() | unreadable_too, sheet)
         self._remark_on(own)
         self._remark_on_count(record, own)
@@ -117,6 +132,32 @@ class RosterReading:
             if (heading.text in unread or self._headings.is_ignored(heading.text))
             and not is_blank(value)
         }
+
+    def _is_of_an_entry(self, cell: Cell) -> bool:
+        return self._is_a_column(cell.meaning.field)
+
+    def _is_a_column(self, name: str) -> bool:
+        """Of a list's entries, which then stand in for it."""
+        family = self._headings.family
+        lists = self._headings.lists.values()
+        return any(family(name) == family(column) for each in lists for column in each.fields)
+
+    def _is_picked(self, cells: list[Cell], settled: set[str]) -> bool:
+        """Whether the encounter says what the attack is, so that no list is to be read."""
+        chosen = (cell.meaning.field for cell in cells if cell.meaning.match is Match.CHOSEN)
+        names = (*settled, *chosen)
+        return any(name in self._headings.lists or self._is_a_column(name) for name in names)
+
+    def _add_the_rules_notes(self, cells: Mapping) -> None:
+        notes = self._headings.program.sheet_names.notes
+        for heading, value in cells.entries:
+            is_unread = not (
+                self._headings.meaning(heading.text) or self._headings.is_ignored(heading.text)
+            )
+            if is_unread and heading.text in notes and not is_blank(value):
+                self._remark(notes[heading.text], heading.place, notes[heading.text])
+            elif is_unread and isinstance(value, Mapping):
+                self._add_the_rules_notes(value)
 
     def _is_settled(self, cell: Cell, settled: set[str]) -> bool:
         """What the encounter gives in its place need not be readable."""
@@ -251,6 +292,8 @@ class Rosters:
                 self._faults.warn(heading.place, f"No file has a column '{heading.text}'.{advice}")
 
     def _readings(self, file: Scalar, allowed: RosterLimits) -> list[RosterReading]:
+        from tablelaw.loading.rosters.files import read_roster  # Most encounters have none.
+
         key = (self._finder.path(file), allowed)
         if key not in self._read:
             try:

@@ -11,12 +11,21 @@ from tablelaw.language.program.encounter import LabelledEntry
 from tablelaw.language.program.model import DiceField
 from tablelaw.language.program.naming import look_up
 from tablelaw.language.reading import scalars
-from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_scalar, is_blank
+from tablelaw.language.reading.nodes import (
+    Mapping,
+    Node,
+    Scalar,
+    Sequence,
+    as_mapping,
+    as_scalar,
+    as_written,
+    is_blank,
+)
 from tablelaw.language.reading.scalars import bare
 from tablelaw.loading.rosters import notation
 from tablelaw.loading.rosters.headings import Headings
 from tablelaw.loading.rosters.records import Match, Meaning, SpreadsheetDate, Unsaved
-from tablelaw.names import fold
+from tablelaw.names import counted, fold
 
 _UNITS_OF_ANY_FIELD = ("dot", "dots", "point", "points")
 _DATE_AS_SHOWN = re.compile(
@@ -37,6 +46,8 @@ def cell_values(node: Node, meaning: Meaning, headings: Headings) -> CellValues:
     refuse_unsaved(node)
     _refuse_date(node, meaning, headings)
     name = meaning.field
+    if name in headings.lists:
+        return CellValues({name: _entries(node, name, headings)})
     dice_field = headings.dice_of(meaning.field)
     if dice_field and isinstance(node, Scalar):
         dice = notation.dice_in(node)
@@ -46,7 +57,7 @@ def cell_values(node: Node, meaning: Meaning, headings: Headings) -> CellValues:
     if dice_field and name == dice_field.name:
         raise error(
             node.place,
-            f"'{name}' must be one kind of dice and a bonus, such as 2d8+4, or a number; "
+            f"'{name}' must be dice and a bonus, such as 2d8+4, or a number; "
             f"not '{as_scalar(node).text[:60]}'.",
         )
     if isinstance(node, Scalar):
@@ -54,6 +65,28 @@ def cell_values(node: Node, meaning: Meaning, headings: Headings) -> CellValues:
             return with_kind
         node = Scalar(_plain_text(node, meaning, headings), node.place, node.style)
     return CellValues({name: node})
+
+
+def _entries(written: Node, name: str, headings: Headings) -> Node:
+    """Each entry's columns are written as the sheet fields of the same names would be."""
+    if isinstance(written, Scalar):
+        if written.text in headings.lists[name].named:
+            return written
+        raise error(
+            written.place, f"'{name}' is a list, with a line such as '- name: ...' for each."
+        )
+    entries = []
+    for item in map(as_mapping, written.items if isinstance(written, Sequence) else [written]):
+        own = tuple(entry for entry in item.entries if not headings.meaning(entry[0].text))
+        faults = Faults()
+        known = tuple(entry for entry in item.entries if entry not in own)
+        sheet = written_sheet(Mapping(known, item.place), headings, faults)
+        faults.raise_if_any()
+        entry = Mapping(own, item.place)
+        for column, value in sheet.values.items():
+            entry = entry.with_entry("times" if column == "count" else column, value)
+        entries.append(entry)
+    return Sequence(tuple(entries), written.place)
 
 
 def refuse_unsaved(node: Node) -> None:
@@ -106,7 +139,7 @@ def says_nothing(cell: Scalar, meaning: Meaning, headings: Headings) -> bool:
 
 def are_same(one: Node, other: Node) -> bool:
     if not (isinstance(one, Scalar) and isinstance(other, Scalar)):
-        return one is other
+        return as_written(one) == as_written(other)
     number = scalars.number_in(one)
     return (
         fold(one.text) == fold(other.text) if number is None else number == scalars.number_in(other)
@@ -124,9 +157,16 @@ def _type_of(meaning: Meaning, headings: Headings) -> Type | None:
 def _spread(dice: notation.Dice, into: DiceField, cell: Scalar) -> CellValues:
     if dice.bonus and into.bonus is None:
         raise error(cell.place, f"'{into.name}' holds dice with no bonus, such as 2d8.")
-    parts = zip((into.dice, into.sides, into.bonus), dice, strict=True)
+    if len(dice.more) > len(into.more):
+        most = counted(1 + len(into.more), "size")
+        raise error(
+            cell.place, f"'{into.name}' holds at most {most} of dice. Join the closest two."
+        )
+    parts = [(into.dice, dice.dice), (into.sides, dice.sides), (into.bonus, dice.bonus)]
+    for fields, numbers in zip(into.more, dice.more, strict=False):
+        parts += zip(fields, numbers, strict=True)
     return CellValues(
-        {part.name: Scalar(str(it), cell.place) for part, it in parts if part and it is not None},
+        {part.name: Scalar(str(n), cell.place) for part, n in parts if part and n is not None},
         {into.bonus.name: Scalar("0", cell.place)} if into.bonus else {},
     )
 
@@ -191,13 +231,18 @@ class Sheet:
     """Each cell that a surer one contradicts, with that one."""
     others: dict[str, Node] = field(default_factory=dict)
     """What was given under names that no rule in force knows."""
+    not_played: list[str] = field(default_factory=list)
 
     def settled(self) -> set[str]:
         return {*self.values, *(cell.meaning.field for cell in self.origins.values())}
 
     def under(self, over: "Sheet") -> "Sheet":
-        others = self.others | over.others
-        return Sheet(self.values | over.values, self.origins | over.origins, others=others)
+        return Sheet(
+            self.values | over.values,
+            self.origins | over.origins,
+            others=self.others | over.others,
+            not_played=[*self.not_played, *over.not_played],
+        )
 
     def is_like(self, other: "Sheet") -> bool:
         return self.values.keys() == other.values.keys() and all(
@@ -224,6 +269,9 @@ def written_sheet(
                 cells.append(Cell(key, value, _meaning_of_key(key, headings)))
     sheet = sheet_from(cells, headings, faults)
     sheet.others = {key.text: value for key, value in written.entries if fold(key.text) in idle}
+    for name, value in sheet.others.items():
+        if name in headings.program.sheet_names.not_played:
+            sheet.not_played += (word.text.strip() for word in scalars.listed_words(value))
     faults.add(_contradiction(*pair, "Keep one.") for pair in sheet.passed_over)
     return sheet
 
@@ -319,6 +367,8 @@ def _meaning_of_key(key: Scalar, headings: Headings) -> Meaning:
     meaning = headings.meaning(bare(key))
     if meaning and meaning.match is not Match.WITHOUT_ITS_REMARK:
         return meaning
+    if key.text in headings.program.givable:
+        return Meaning(Match.OWN_NAME, headings.program.givable[key.text].name)
     if key.text in headings.program.formulas:
         advice = "is worked out by the rules. Remove it, and give the fields that it comes from."
         raise error(key.place, f"'{key.text}' {advice}")

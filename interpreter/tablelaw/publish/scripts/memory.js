@@ -27,7 +27,7 @@ class Memory {
     this.catalogues = new Map(
       Object.entries(RULES.catalogues).map(([name, it]) => [
         name,
-        { ...it, address: 0, count: 0, room: 0 },
+        { ...it, address: 0, count: 0, room: 0, labels: [] },
       ]),
     );
     for (const catalogue of this.catalogues.values()) {
@@ -79,7 +79,10 @@ class Memory {
     const cells = columnsOf(field).map((column) =>
       column.name in values ? this.valueIn(column, values) : column.default.map(BigInt),
     );
-    return held(this.#addRow(this.catalogues.get(field.catalogue), cells));
+    const catalogue = this.catalogues.get(field.catalogue);
+    const row = this.#addRow(catalogue, cells);
+    catalogue.labels[row] = values[`${field.name}.name`];
+    return held(row);
   }
 
   // The name of someone who is not in this fight means nobody.
@@ -117,8 +120,10 @@ class Memory {
         return this.sides[value] ?? NOBODY;
       case "character":
         return this.names[characterAt(value)] ?? NOBODY;
-      case "entry":
-        return this.catalogues.get(type.catalogue).rowNames[value] ?? `own ${type.catalogue}`;
+      case "entry": {
+        const { rowNames, labels } = this.catalogues.get(type.catalogue);
+        return rowNames[value] ?? labels[value] ?? `own ${type.catalogue}`;
+      }
       default:
         return this.#wordsIn(type, value).join(", ") || "none";
     }

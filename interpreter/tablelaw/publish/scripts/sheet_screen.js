@@ -22,7 +22,9 @@ function openCard(fragment) {
     [...new URLSearchParams(fragment)].map(([key, text]) => [key, cleaned(text)]),
   );
   const known = new Set(withColumns(CHARACTER_FIELDS, texts(sheet)).map((field) => field.name));
-  const unknown = Object.keys(sheet).filter((key) => !known.has(key));
+  // An entry of a list can have a name beside its columns.
+  const isKnown = (key) => known.has(key.replace(/\.name$/, ""));
+  const unknown = Object.keys(sheet).filter((key) => !isKnown(key));
   for (const key of unknown) delete sheet[key];
   const old = characterCalled(name);
   const sideOnCard = side.slice(0, RULES.limits.name);

@@ -1,6 +1,7 @@
 """Leaving out the actions and tactics that an encounter never uses, which are most of the code.
 
-What is left out becomes a trap, so a wrong guess here could only make fights slower.
+It also leaves out the printed numbers that nobody gives. A module serves only encounters that
+agree with it on all of these.
 """
 
 from collections.abc import Iterator
@@ -28,6 +29,9 @@ def _unused_values(prepared: PreparedEncounter) -> Iterator[tuple[Variable, int]
     for field in program.tactics.fields:
         if field.type is YES_NO and field.section == "sheet" and not sheets.traits(field).any():
             yield field, True
+    for field in program.printed.values():
+        if not sheets.traits(field.is_given).any():
+            yield field.is_given, True
     for field in program.fields_in("settings", "scene", "sheet"):
         if isinstance(field.type, Words) and all(
             word in program.actions for word in field.type.words

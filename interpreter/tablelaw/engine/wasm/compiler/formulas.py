@@ -8,6 +8,7 @@ from typing import NamedTuple, assert_never
 from tablelaw import limits
 from tablelaw.engine.run.state import settled
 from tablelaw.engine.wasm.compiler import arithmetic, shortcuts
+from tablelaw.engine.wasm.compiler.dead_code import can_be
 from tablelaw.engine.wasm.compiler.layout import FIGHT, RowsOf, character_at
 from tablelaw.engine.wasm.compiler.module import CodeScope, ModuleText
 from tablelaw.engine.wasm.compiler.text import (
@@ -76,6 +77,8 @@ def worked_out(formula: Formula, scope: CodeScope) -> Code:
             one = value_as(shared, left, scope)
             other = value_as(shared, right, scope)
             return arithmetic.compared(one, operator, other, shared)
+        case tree.Conditional(test=tree.Trait() as test) if not can_be(test, True, scope.module):
+            return value_as(kind, formula.otherwise, scope)
         case tree.Conditional(test=test, then=then, otherwise=otherwise):
             ways = [value_as(kind, way, scope) for way in (then, otherwise)]
             if all(shortcuts.is_worth_wasting(way, scope) for way in (then, otherwise)):
