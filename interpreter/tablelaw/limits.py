@@ -15,7 +15,7 @@ FORMULA_CHARACTERS = 4_000
 FORMULA_LEVELS = 50
 FORMULA_PARTS = 20_000
 """Counted with every named formula written out, since each can double the one before."""
-FORMULA_DEPTH = 160
+FORMULA_DEPTH = 240
 """Counted in the same way. Python's stack must have room to work it out and to explain it."""
 FIELDS_NAMED_BY_A_WORD = 100
 NUMBERS_IN_A_RANGE = 100

@@ -29,7 +29,7 @@ TRAITS = {
     "knockback-after-roll": {"cats_grace": True},
     "knacks": {"legend": 2, "knacks": ["Body Armor", "Self-Healing", "Opening Gambit"]},
     "extras": {"extra": True},
-    "clinch": {"grappler": True},
+    "clinch": {"grappler": True, "strength": 6, "brawl": 4},
     "paid-first-strike": {"blood": 1},
     "legend-spending": {"willpower": 1, "athletics": 1},
     "ranged-weapons": {"marksmanship": 4, "weapon": "pistol"},
@@ -123,7 +123,10 @@ def test_rules_that_cannot_go_together_say_so(under, one, other):
 
 
 def test_the_median_house_rule_is_under_25_lines():
-    rules = [path.read_text(encoding="utf-8").split("\nexamples:")[0] for path in RULE_FILES]
+    """`knacks` is a collection, in which each knack is a rule."""
+    texts = {path.stem: path.read_text("utf-8").split("\nexamples:")[0] for path in RULE_FILES}
+    knacks = texts.pop("knacks").partition("\npowers:\n")[2].partition("\nchanges:")[0]
+    rules = [*texts.values(), *knacks.strip().split("\n\n")]
     assert median(len(rule.splitlines()) for rule in rules) < 25
 
 

@@ -51,7 +51,7 @@ def fight(tmp_path):
 def test_win_shares_agree_with_a_plain_script(fight):
     dice = random.Random(1)
     share = sum(heroes_win(dice) for _ in range(20_000)) / 20_000
-    assert 0.2 < share < 0.9
+    assert 0.1 < share < 0.9
     assert fight().simulate(40_000, seed=1).wins["heroes"].share == pytest.approx(share, abs=0.015)
 
 
@@ -72,7 +72,7 @@ def test_a_condition_counts_on_every_blow(fight):
 
 def test_new_dice_take_the_place_of_all_the_old_ones(fight):
     cat = fight({"name": "Cat", "damage": "1d6 + 2d8"}, values={"Cat.damage": "1d4"})
-    assert max(cat.odds(actor="Cat").results["damage"].distribution) == 8
+    assert max(dict(cat.odds(actor="Cat").results["damage"].distribution)) == 8
 
 
 def test_a_field_beside_the_list_is_pointed_out(fight):

@@ -26,6 +26,7 @@ from tablelaw.api.arguments import (
     whole_number_given,
 )
 from tablelaw.api.files import Draft
+from tablelaw.engine.run.fight import Snapshot
 from tablelaw.engine.simulation.options import Progress, RunOptions
 from tablelaw.explain.trace import Event as Event
 from tablelaw.explain.traced_play import Fight, Resolution, play_fight, resolve_action
@@ -128,8 +129,14 @@ class Encounter:
 
     @property
     def actions(self) -> tuple[str, ...]:
-        """The main action comes first."""
-        return tuple(self._prepared.program.actions)
+        """The main action comes first. One that a later release added is here if it is of use."""
+        start = Snapshot(self._prepared, self._prepared.starting_cells())
+        everyone = range(self._prepared.size)
+        return tuple(
+            name
+            for name, action in self._prepared.program.actions.items()
+            if not action.is_later or any(start.offers(action, who) for who in everyone)
+        )
 
     @property
     def tactics(self) -> dict[str, tuple[str, ...]]:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
 from typing import get_args
@@ -166,7 +167,7 @@ class Rules:
 
     def _heading(self, name: str) -> dict[str, Written]:
         ruleset = reference_to(self.loaded.prepared.program, self._finder)
-        return {"house_rule": file_stem(name), "for": ruleset}
+        return {"house_rule": file_stem(name), "for": ruleset, "written_for": version("tablelaw")}
 
     def _draft(self, name: str, text: str) -> Draft:
         return Draft(f"{FOLDER_OF['house_rule']}/{file_stem(name)}.yaml", text)

@@ -60,7 +60,7 @@ def taken_for_granted(reply: Reply, prompt: Prompt, fight: RunningFight) -> str:
     named = (name for name in (reply.target, *reply.options.values()) if name in everyone)
     doubts = [f"{name} is out" for name in named if now.is_out(everyone.index(name))]
     action = fight.prepared.program.actions.get(reply.action)
-    if action and action.offered and not now.value(action.offered, prompt.who):
+    if action and not now.offers(action, prompt.who):
         doubts.append("it is not on offer")
     return ", ".join(doubts)
 

@@ -57,7 +57,7 @@ def action_options(
 ) -> Iterator[ActionOption]:
     now = Snapshot(prepared, state.cells())
     for action in prepared.program.actions.values():
-        if only_offered and action.offered and not now.value(action.offered, actor):
+        if only_offered and not now.offers(action, actor):
             continue
         for (target, called), options in product(
             _targets(action, actor, prepared, state), _option_sets(action)

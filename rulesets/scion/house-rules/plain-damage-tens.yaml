@@ -3,9 +3,8 @@ house_rule: plain-damage-tens
 for: scion
 summary: A 10 is one success on damage rolls, and still two on the others.
 
-dice:
-  damage_d10:
-    score: min(1, successes(face))
+settings:
+  damage_tens_double: no
 
 examples:
   - name: Two 10s score 4 on the attack, but only 2 of the 3 damage successes

@@ -44,7 +44,8 @@ FORMULAS = [
 def test_a_formula_is_spelt_as_it_was_typed(scion_with):
     lines = "".join(f"  mine_{index}: {text}\n" for index, text in enumerate(FORMULAS))
     formulas = scion_with(f"formulas:\n{lines}").program.formulas
-    assert [written(formulas[f"mine_{it}"].body) for it in range(len(FORMULAS))] == FORMULAS
+    mine = (formulas[f"mine_{index}"].as_written for index in range(len(FORMULAS)))
+    assert [written(formula.body) for formula in mine] == FORMULAS
 
 
 def test_short_forms_of_steps_stay_short(scion_with):

@@ -82,10 +82,10 @@ def test_dice_fill_three_fields(take, cell, parts):
 
 
 @pytest.mark.parametrize(
-    "cell", ["1d8+1d6", "1d8 plus 2d6 fire", "7 (2d6) and 3 (1d6)", "1d6/1d6", "2d6 x2", "2-7"]
+    "cell", ["1d8 plus 2d6 fire", "7 (2d6) and 3 (1d6)", "1d6/1d6", "2d6 x2", "2-7"]
 )
-def test_several_kinds_of_dice_are_refused(refusal, cell):
-    assert "one kind of dice" in refusal(f"name,Damage\nIt,{cell}").message
+def test_dice_among_words_or_alternatives_are_refused(refusal, cell):
+    assert "must be dice and a bonus" in refusal(f"name,Damage\nIt,{cell}").message
 
 
 def test_a_bonus_may_stand_beside_its_dice_or_beside_a_pick(take):

@@ -74,7 +74,7 @@ def test_a_lone_character_is_not_mistaken_for_its_gear(take):
         ("Attack", "Claw +7 melee (1d6+5)", (7, 1, 6, 5)),
         ("Attack", "Greatsword +6", (6, 1, 6, 0)),
         ("Attack", "2d4+1", (0, 2, 4, 1)),
-        ("Attack", "Flame +2 (1d8+1d4)", (2, 1, 6, 0)),
+        ("Attack", "Flame +2 (1d8+1d4)", (2, 1, 8, 0)),
         ("Melee", "2 claws +3 (1d3-1/19-20), bite +1 (1d4)", (3, 1, 3, -1)),
         ("Actions", "Gore: +4 to hit, reach 5 ft. Hit: 9 (2d6 + 2) piercing", (4, 2, 6, 2)),
         ("Notes", "+1 to hit with bows", (0, 1, 6, 0)),

@@ -19,7 +19,8 @@ def test_a_bestiary_gives_the_monsters_that_are_picked(take):
         "Reed Ogre": (30, 11, -1, 6, 2, 8, 4),
         "Leech": (1, 10, 0, 0, 0, 6, 1),
     }
-    (warning,) = taken.warnings
+    warning, initiative = taken.warnings
+    assert "Dexterity" in initiative
     assert "'Size', 'Type', 'Alignment', 'Hit Dice'" in warning
     assert "'Country' and 'Traits' are not fields" in warning
 

@@ -59,6 +59,9 @@ class Snapshot:
             value = self.prepared.sheets.fact(field)
         return value
 
+    def offers(self, action: Routine, who: int) -> bool:
+        return not action.offered or bool(self.value(action.offered, who))
+
     def is_out(self, who: int, ahead: bool = False) -> bool:
         return bool(self.value(self.prepared.program.fight.out, who, ahead))
 

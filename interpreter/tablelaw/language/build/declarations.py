@@ -9,10 +9,11 @@ from functools import cached_property
 from tablelaw import limits
 from tablelaw.faults import Fault, Faults, Place, TablelawError, error, note
 from tablelaw.language.build.character_sets import CharacterSet
-from tablelaw.language.build.fields import declare_table, declare_vocabulary
+from tablelaw.language.build.fields import declare_table, declare_vocabulary, flag
 from tablelaw.language.build.implied import Implied
 from tablelaw.language.build.merge import CALLED, VALUE_SECTIONS, HeadedFormula, house_rules_in
 from tablelaw.language.build.modifiers import WrittenModifier, written_modifiers
+from tablelaw.language.build.own_names import later_names
 from tablelaw.language.build.synthetic import local, stored_field
 from tablelaw.language.build.unused import Use
 from tablelaw.language.formulas.parse import parse
@@ -94,6 +95,13 @@ class Declarations:
             for name, (_, _, declared) in self.written.items()
             if declared.get("deferred")
         )
+        self.stand_ins = [
+            (name, key, self.vocabulary.catalogues[declared.text("type")])
+            for name, (_, key, declared) in self.written.items()
+            if flag(declared, "stands_in") and declared.text("type") in self.vocabulary.catalogues
+        ]
+        """State that lends its entry's columns to the sheet fields of the same names."""
+        self.later_names = later_names(merged)
         self.in_play: dict[Field, NamedFormula] = {}
         """What a sheet field reads as, where that can differ from what is written there."""
         self.printed = Names[Field]()

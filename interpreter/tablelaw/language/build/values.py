@@ -72,11 +72,8 @@ def _in_play(field: Field, declarations: Declarations) -> NamedFormula | None:
 
 
 def _stand_ins(field: Field, declarations: Declarations) -> Iterator[Modifier]:
-    """State that `stands_in` lends its entry's columns to the sheet fields of the same names."""
-    vocabulary = declarations.vocabulary
-    for name, (_, key, declared) in declarations.written.items():
-        catalogue = vocabulary.catalogues.get(declared.text("type"))
-        if not (flag(declared, "stands_in") and catalogue and field.name in catalogue.fields):
+    for name, key, catalogue in declarations.stand_ins:
+        if field.name not in catalogue.fields:
             continue
         column = catalogue.fields[field.name]
         if column.type == field.type:  # A house rule may have made the field something else.

@@ -13,7 +13,7 @@ from tablelaw.language.program.tactics import Breadth, GivenTactic
 from tablelaw.language.program.vocabulary import Vocabulary
 from tablelaw.language.reading import nodes
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar
-from tablelaw.language.reading.scalars import listed_words
+from tablelaw.language.reading.scalars import as_a_name, listed_words, words_as_typed
 from tablelaw.names import Names, fold, listed
 
 _MOST_NAMED = 12
@@ -52,8 +52,9 @@ class Character:
     def unknown_words(self, of: Field, vocabulary: Vocabulary) -> list[str]:
         assert isinstance(of.type, WordList)
         known = vocabulary.catalogues[of.type.catalogue].fields
-        typed = (word.text.strip() for word in _words_in(self.sheet.get(of.name)))
-        return [word for word in typed if word not in known and fold(word) != "none"]
+        typed = _words_in(self.sheet.get(of.name))
+        unknown = (word.text for word in typed if as_a_name(word).text not in known)
+        return [word for word in unknown if fold(word) != "none"]
 
     def own_words(self, of: Field, value: Value, vocabulary: Vocabulary) -> str:
         """As typed, where the value drops it: an entry's label, or a list with unknown words."""
@@ -149,7 +150,7 @@ def _some_of(names: Sequence[str]) -> str:
 
 def _words_in(written: Node | None) -> list[Scalar]:
     items = written.items if isinstance(written, nodes.Sequence) else [written]
-    return [word for item in items if isinstance(item, Scalar) for word in listed_words(item)]
+    return [word for item in items if isinstance(item, Scalar) for word in words_as_typed(item)]
 
 
 def stem_and_number(name: str) -> tuple[str, int]:

@@ -309,6 +309,8 @@ class Routine:
     """Of the actor: whether the action is worth offering. Running it does not test this."""
     possible: Formula | None = None
     """Of the actor: whether they have it and can pay for it. If not, running it refuses."""
+    is_later: bool = False
+    """A later release of its ruleset added it."""
     whole_sides: bool = False
     """The actor and the target only stand for their sides."""
     fields: Names[Field] = field(default_factory=Names)

@@ -59,11 +59,19 @@ def _number(scalar: Scalar, wanted: str) -> Fraction:
     return number
 
 
-def listed_words(node: Node) -> Iterator[Scalar]:
-    """Without apostrophes, which a name cannot have: Cat's Grace is `cats_grace`."""
+def words_as_typed(node: Node) -> Iterator[Scalar]:
     for item in map(as_scalar, node.items if isinstance(node, Sequence) else (node,)):
         for found in _WORD.finditer(item.text):
-            yield Scalar(found[0].translate(_APOSTROPHES).strip(), item.place_at(found.start()))
+            yield Scalar(found[0].strip(), item.place_at(found.start()))
+
+
+def as_a_name(word: Scalar) -> Scalar:
+    """Without apostrophes, which a name cannot have: Cat's Grace is `cats_grace`."""
+    return Scalar(word.text.translate(_APOSTROPHES).strip(), word.place)
+
+
+def listed_words(node: Node) -> Iterator[Scalar]:
+    return map(as_a_name, words_as_typed(node))
 
 
 def argument(called: str, value: object) -> Scalar:

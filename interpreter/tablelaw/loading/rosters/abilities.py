@@ -16,7 +16,7 @@ from tablelaw.language.reading.nodes import (
     is_blank,
     scalars_in,
 )
-from tablelaw.language.reading.scalars import listed_words, number_in
+from tablelaw.language.reading.scalars import number_in, words_as_typed
 from tablelaw.loading.rosters import notation
 from tablelaw.loading.rosters.columns import choose_cells, has_terms, inner_cells
 from tablelaw.loading.rosters.headings import Headings
@@ -202,7 +202,7 @@ class _Search:
 
     def _in_text(self, heading: Scalar, text: Scalar) -> Iterator[str]:
         read = self._from(text)
-        pieces = [word.text.strip() for word in listed_words(text)]
+        pieces = [word.text for word in words_as_typed(text)]
         if any(cell.meaning.match is Match.IN_WORDS for cell in read):
             values = [cell.value.text for cell in read if isinstance(cell.value, Scalar)]
             if notation.says_more_than(text, values):

@@ -271,7 +271,7 @@ def written_sheet(
     sheet.others = {key.text: value for key, value in written.entries if fold(key.text) in idle}
     for name, value in sheet.others.items():
         if name in headings.program.sheet_names.not_played:
-            sheet.not_played += (word.text.strip() for word in scalars.listed_words(value))
+            sheet.not_played += (word.text for word in scalars.words_as_typed(value))
     faults.add(_contradiction(*pair, "Keep one.") for pair in sheet.passed_over)
     return sheet
 

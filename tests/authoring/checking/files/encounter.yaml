@@ -7,7 +7,7 @@ sides:
       strenght: 3  # error: Did you mean 'strength'?
       weapon: dager  # error: Did you mean 'dagger'?
       epic_strength: three  # error: a whole number in digits
-      power: 3  # error: worked out by the rules
+      out: no  # error: worked out by the rules
     - name: Ann  # error: Two characters are called 'Ann'
       strength: 6  # error: at most 5
     - nme: Cy  # error: Did you mean 'name'
