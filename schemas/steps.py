@@ -55,7 +55,12 @@ STEP = one_kind_of(
         },
         required="then",
     ),
-    variant({"say": key("A line of the log. Put formulas in braces and the text in quotes.")}),
+    variant(
+        {
+            "say": key("A line of the log. Put formulas in braces and the text in quotes."),
+            "for_players": key("What the players' screen says if it cannot show these numbers."),
+        }
+    ),
     variant(
         {
             "for_each": key("Runs steps for each character of a group, under this name."),
@@ -90,6 +95,7 @@ STEP = one_kind_of(
             "where": key("A condition that narrows that group."),
             "offered_when": key("A condition on each answer, for the table to offer it."),
             "hint": key("What the table shows beside each answer. Put formulas in braces."),
+            "optional": key("yes lets the table go on without asking.", examples="yes no"),
         }
     ),
     variant(

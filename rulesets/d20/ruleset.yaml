@@ -177,14 +177,18 @@ actions:
               - if: critical
                 then:
                   - say: "{actor} rolls a natural {rolled(attack)}: a critical hit on {target}."
+                    for_players: "{actor} lands a critical hit on {target}."
                 else:
                   - say: "{actor} hits {target}: {attack_total} against armor class {needed}."
+                    for_players: "{actor} hits {target}."
             else:
               - if: rolled(attack) <= fumble_up_to
                 then:
                   - say: "{actor} rolls a natural {rolled(attack)} and misses {target}."
+                    for_players: "{actor} misses {target}."
                 else:
                   - say: "{actor} misses {target}: {attack_total} against armor class {needed}."
+                    for_players: "{actor} misses {target}."
 
       - step: damage_roll
         title: Roll damage

@@ -256,6 +256,7 @@ procedures:
           - if: actor.range != melee
             then:
               - say: "{actor} adds 0: melee needs reach, and the range is {actor.range}."
+                for_players: "{actor} is too far away to strike."
               - stop
           - set: {damage: actor.melee_damage_against(target), has_struck: yes}
       - step: ranged_attack
@@ -279,8 +280,10 @@ procedures:
           - if: actor.weapon.kind == ranged
             then:
               - say: "{actor} shoots for {damage} at {actor.range} range."
+                for_players: "{actor} shoots."
             else:
               - say: "{actor} strikes for {damage}."
+                for_players: "{actor} strikes."
 
   take_share:
     about: One character takes their share.
@@ -326,6 +329,7 @@ procedures:
           - say: >-
               Initiative goes to {initiative} on Celerity:
               {attacker.side} {attacker.side_celerity}, {defender.side} {defender.side_celerity}.
+            for_players: "Initiative goes to {initiative} on Celerity."
       - step: more_physical_ability
         in_words: The side with more Physical Ability in all goes first.
         when: initiative == nobody and attacker.side_ability != defender.side_ability
@@ -335,6 +339,7 @@ procedures:
           - say: >-
               Initiative goes to {initiative} on Physical Ability:
               {attacker.side} {attacker.side_ability}, {defender.side} {defender.side_ability}.
+            for_players: "Initiative goes to {initiative} on Physical Ability."
       - step: coin_flip
         about: 1 is the attacker and 2 the defender. Enter rock-paper-scissors as this roll.
         in_words: Flip a coin, or play rock-paper-scissors.

@@ -339,6 +339,7 @@ actions:
                 by: target
                 ask: "How does {target} defend against {actor}?"
                 default: target.defense
+                optional: yes
                 offered_when: can_parry or defense != parry
                 hint: "DV {max(0, target.chosen_dv(defense, can_parry, actor) + target.dv_modifier_against(actor))}"
               - set:
@@ -377,13 +378,16 @@ actions:
                   hit: extra_successes >= successes_to_hit
           - if: auto_miss
             then:
-              - say: "{actor} cannot hit {target}: {pool} dice against DV {dv}."
+              - say: "{actor} cannot hit {target}: {pool} {die|dice} against DV {dv}."
+                for_players: "{actor} cannot hit {target}."
             else:
               - if: hit
                 then:
                   - say: "{actor} hits {target}: {attack_successes - difficulty} against DV {dv}."
+                    for_players: "{actor} hits {target}."
                 else:
                   - say: "{actor} misses {target}: {attack_successes - difficulty} against DV {dv}."
+                    for_players: "{actor} misses {target}."
 
       - step: raw_damage
         title: 4. Calculate raw damage
@@ -412,6 +416,7 @@ actions:
               - set: {turned_aside: yes}
               - say: >-
                   Raw damage {raw_damage} does not get past Hardness {target.hardness_against(actor)}.
+                for_players: "The blow glances off {target}."
 
       - step: roll_damage
         title: 6. Roll damage, apply soak
@@ -441,6 +446,7 @@ actions:
               - say: >-
                   {target} takes {damage} {damage_type}
                   (raw damage {raw_damage}, successes {damage_successes}, soak {soak}).
+                for_players: "{target} takes {damage} {damage_type}."
 
       - step: effects
         title: 7. Additional effects
@@ -459,7 +465,8 @@ actions:
                   - set:
                       target.poison_doses: actor.weapon.poison
                       target.poison_toxicity: actor.weapon.toxicity
-                  - say: "{target} is poisoned: {actor.weapon.poison} doses."
+                  - say: "{target} is poisoned: {actor.weapon.poison} {dose|doses}."
+                    for_players: "{target} is poisoned."
           - step: knockback
             title: Knockback
             about: Works out the yards and the fall, even when soak stopped all the damage.
@@ -491,10 +498,12 @@ actions:
                 then:
                   - set: {target.prone: yes}
                   - say: "{target} flies {knockback} yd and lands prone."
+                    for_players: "{target} is knocked down."
                 else:
                   - if: knockback > 0
                     then:
                       - say: "{target} is driven back {knockback} yd but stays up."
+                        for_players: "{target} is driven back but stays up."
 
       - step: spend_aim
         in_words: Your aim is spent.

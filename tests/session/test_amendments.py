@@ -235,3 +235,32 @@ def test_with_a_seed_amending_one_action_is_the_same_as_taking_it(seed):
     if wrong.question:
         wrong.play_out()
     assert said(wrong) == said(right)
+
+
+def double_attack(attack):
+    """On Ava and then on Bjorn, whose DVs are 5 and 2."""
+    sides = (
+        "{a: [{name: Ogre, melee: 9, weapon: xiphos}],"
+        " b: [{name: Ava, athletics: 8, stamina: 20}, {name: Bjorn, stamina: 20}]}"
+    )
+    fight = scores(begin(f"ruleset: scion\nsides: {sides}"), 4, 0, 0)
+    fight.act("double_attack", "Ava", {"second_target": "Bjorn"})
+    fight.choose()
+    fight.roll(attack)
+    return fight
+
+
+def test_an_answer_stays_with_its_blow_and_its_target():
+    fight = double_attack(7)
+    fight.roll(11), fight.choose(), fight.roll(13)
+    fight.amend(logged(fight, "attack"), 4)
+    assert [fight.state[name]["lethal"] for name in ("Ava", "Bjorn")] == [0, 13 - 10]
+    assert "damage roll of 11" in fight.remarks[-1]
+
+
+def test_a_blow_that_now_lands_does_not_take_the_others_dice():
+    fight = double_attack(4)
+    fight.choose(), fight.roll(13)
+    fight.amend(logged(fight, "attack"), 7)
+    fight.roll(11)
+    assert [fight.state[name]["lethal"] for name in ("Ava", "Bjorn")] == [11 - 10, 13 - 10]

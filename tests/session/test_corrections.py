@@ -187,3 +187,34 @@ def test_the_last_foe_put_out_in_the_middle_of_an_attack_ends_the_fight():
     fight.act()
     fight.correct("Cy", {"damage_taken": 10})
     assert fight.verdict == "Victory for a"
+
+
+def test_moving_the_clock_on_gives_nobody_two_turns():
+    fight = duel()
+    fight.correct(None, {"tick": 50})
+    fight.act("guard")
+    fight.act("guard")
+    assert [passage.heading for passage in fight.log()][-2:] == ["Ava: guard", "Brute: guard"]
+    assert (fight.time, fight.question.text) == ("Tick 53", "Ava acts")
+
+
+def test_a_copy_has_all_that_the_original_started_with():
+    fight = begin("scion/band", rolls_dice=True, asks_less=True, seed=1)
+    fight.correct("Gunslinger", {"willpower": 0})
+    fight.join("Twin", "band", {"wits": 1}, like="Gunslinger")
+    values = {field.name: field.value for field in fight.fields("Twin")}
+    assert [values[name] for name in ("weapon", "willpower", "wits")] == ["pistol", "2", "1"]
+
+
+@pytest.mark.parametrize(
+    ("name", "sheet", "message"),
+    [
+        ("ava", {}, "Ava is in the fight already"),
+        (" ", {}, "A latecomer needs a name"),
+        ("Cato", {"position": 9}, "the ground ends at 8"),
+    ],
+)
+def test_a_latecomer_is_refused_as_at_the_start(name, sheet, message):
+    fight = begin("scion/bridge", rolls_dice=True, seed=1)
+    with pytest.raises(TablelawError, match=message):
+        fight.join(name, "heroes", sheet)

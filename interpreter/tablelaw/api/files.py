@@ -11,7 +11,7 @@ from tablelaw.language.reading.document import Document, Kind
 from tablelaw.language.reading.scalars import argument
 from tablelaw.loading.cache import document_at, document_from
 from tablelaw.loading.finder import Finder, require_kind
-from tablelaw.shipped_files import RULESETS
+from tablelaw.shipped_files import RULESETS as RULESETS
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The rules in force, to be read rather than played."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from importlib.metadata import version
 from os import PathLike
@@ -24,6 +24,7 @@ from tablelaw.explain.handout.gm import handout
 from tablelaw.explain.handout.players import players_rules
 from tablelaw.explain.handout.sheets import CharacterSheet, character_sheets, sheet_blocks
 from tablelaw.faults import Fault, argument_error
+from tablelaw.language.build.own_names import uses_a_later_name
 from tablelaw.language.program.naming import one_of
 from tablelaw.language.program.vocabulary import Plain
 from tablelaw.language.reading.nodes import Written
@@ -149,8 +150,8 @@ class Rules:
         """A new house rule at a step. `change` is `before`, `after`, `replace` or `remove`."""
         verb = one_of(argument("change", change), get_args(StepChange), "change")
         program = self.loaded.prepared.program
-        text = rule_at_step(program, self._heading(name), verb, argument("step", step))
-        return self._draft(name, text)
+        at = argument("step", step)
+        return self._draft(name, lambda heading: rule_at_step(program, heading, verb, at))
 
     def rule_changing(self, name: str, values: Mapping[tuple[str, ...], str]) -> Draft:
         """The smallest house rule that gives these values, each by the `route` of its `Part`."""
@@ -163,11 +164,15 @@ class Rules:
                 "values", list(values), "Give the routes of parts of the rulebook."
             )
         changes = {parts[route]: str(value) for route, value in values.items()}
-        return self._draft(name, rule_changing(self._heading(name), changes))
+        return self._draft(name, lambda heading: rule_changing(heading, changes))
 
-    def _heading(self, name: str) -> dict[str, Written]:
-        ruleset = reference_to(self.loaded.prepared.program, self._finder)
-        return {"house_rule": file_stem(name), "for": ruleset, "written_for": version("tablelaw")}
-
-    def _draft(self, name: str, text: str) -> Draft:
+    def _draft(self, name: str, write: Callable[[dict[str, Written]], str]) -> Draft:
+        """It says which release it is written for if it uses a name that older files may own."""
+        program = self.loaded.prepared.program
+        ruleset = reference_to(program, self._finder)
+        heading: dict[str, Written] = {"house_rule": file_stem(name), "for": ruleset}
+        text = write(heading)
+        files = (program.ruleset, *(rule.document for rule in program.house_rules))
+        if uses_a_later_name(text, files):
+            text = write(heading | {"written_for": version("tablelaw")})
         return Draft(f"{FOLDER_OF['house_rule']}/{file_stem(name)}.yaml", text)

@@ -1,7 +1,7 @@
 """The fights that a workspace keeps in its `fights` folder."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import count
 
@@ -29,9 +29,27 @@ class SavedFights:
     def free_title(self, like: str) -> str:
         return self._files.free_name(stem_for(like))
 
-    def add(self, session: Session) -> str:
-        """Saves it in a new file, named for its title, and gives the name that opens it."""
-        return self._files.add(session.played)
+    def add(self, session: Session, after: str | None = None) -> str:
+        """Saves it in a new file, named for its title, and gives the name that opens it.
+
+        The players' screen of the fight that it comes `after` moves on to it.
+        """
+        name = self._files.add(session.played)
+        if after:
+            with self.changing(after) as earlier:
+                record = replace(earlier.played.record, sequel=name)
+                earlier.played = replace(earlier.played, record=record)
+        return name
+
+    def latest_after(self, name: str) -> Session:
+        """The fight that the party has gone on to since this one, or else this one."""
+        seen = {name}
+        fight = self.open(name)
+        while fight.ending and (sequel := fight.played.record.sequel) and sequel not in seen:
+            seen.add(sequel)
+            with suppress(TablelawError):
+                fight = self.open(sequel)
+        return fight
 
     def open(self, name: str) -> Session:
         """A copy. To change the save itself, use `changing`."""
@@ -64,16 +82,20 @@ class SavedFights:
         characters: Iterable[str] | None = None,
         state: Iterable[str] | None = None,
     ) -> str:
-        """Writes `session.survivors` to a new file, and gives its path in the folder."""
+        """Writes `session.survivors` to a file, and gives its path. It replaces no other text."""
         text = session.survivors(characters, state)
         stem = f"after {stem_for(session.title)}"
         files = (
             f"rosters/{stem}{f' {n}' if n > 1 else ''}.yaml".replace(" ", "-") for n in count(1)
         )
         with self._folder.locked():
-            file = next(file for file in files if not self._folder.path(file).exists())
+            file = next(file for file in files if self._is_free_for(file, text))
             self._folder.write(file, text)
         return file
+
+    def _is_free_for(self, file: str, text: str) -> bool:
+        path = self._folder.path(file)
+        return not path.exists() or (path.is_file() and path.read_bytes() == text.encode())
 
 
 def require_current(session: Session, revision: int | None, fight_id: str | None) -> None:

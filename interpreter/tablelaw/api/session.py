@@ -3,33 +3,53 @@
 import secrets
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path, PurePath
-from typing import Self, TypeAlias, TypeVar
+from typing import Self
 
 from tablelaw.api.arguments import names_given, one_or_more, run_options_given, whole_number_given
 from tablelaw.api.encounter import Encounter
+from tablelaw.api.session_arguments import (
+    ForWhom as ForWhom,
+    TypedDice,
+    Values,
+    action_given,
+    character_given,
+    choice_given,
+    condition_given,
+    open_prompt,
+    open_question,
+    orders_with,
+    plain_refusals,
+    roll_given,
+    texts,
+)
 from tablelaw.engine.odds.exact import Odds, TooManyWorldsError, exact_odds
-from tablelaw.engine.run.answers import ActionAnswer, Answers, ChoiceAnswer, RollAnswer
+from tablelaw.engine.run.answers import ActionAnswer, ChoiceAnswer
 from tablelaw.engine.run.play import plan_move, state_of_everyone
 from tablelaw.engine.simulation.estimates import Share
-from tablelaw.faults import NOWHERE, Place, Source, TablelawError, argument_error, error
-from tablelaw.language.formulas.types import SIDE, YES_NO
-from tablelaw.language.program import steps
-from tablelaw.language.program.model import every_step
+from tablelaw.faults import NOWHERE, argument_error, error
+from tablelaw.language.formulas.types import SIDE
 from tablelaw.language.program.naming import look_up
 from tablelaw.language.program.steps import Ending
-from tablelaw.language.program.vocabulary import Plain, plain_text
+from tablelaw.language.program.vocabulary import Plain
 from tablelaw.language.reading.nodes import typed, typed_fields
 from tablelaw.language.reading.scalars import argument
 from tablelaw.names import Names, spoken
-from tablelaw.session.board import Board, Fighter as Fighter, HealthBar as HealthBar, board_of
+from tablelaw.session.board import Board, Fighter as Fighter, HealthBar as HealthBar
 from tablelaw.session.correction_form import cautions_about, correction_form, correction_of
+from tablelaw.session.corrections import require_a_fit_latecomer
 from tablelaw.session.differences import Differences, differences
-from tablelaw.session.entries import Arrival, PassAnswer, RecordEntry, Reply, TurnAnswer
+from tablelaw.session.entries import (
+    Arrival,
+    ConditionChange,
+    PassAnswer,
+    RecordEntry,
+    Reply,
+    TurnAnswer,
+)
 from tablelaw.session.forecast import (
     PastChances,
     advice,
@@ -37,6 +57,7 @@ from tablelaw.session.forecast import (
     chances_so_far,
     sampled_odds_now,
 )
+from tablelaw.session.foresight import Glimpse
 from tablelaw.session.forms import (
     WRITTEN_OUT as WRITTEN_OUT,
     FormField,
@@ -45,6 +66,9 @@ from tablelaw.session.forms import (
     starting_facts,
 )
 from tablelaw.session.log import Passage, latest_passages, markdown_log, passages
+from tablelaw.session.made_up import MadeUpLasts as MadeUpLasts
+from tablelaw.session.orders import Always, AnswersUnderOrders, StandingOrders, sides_or_characters
+from tablelaw.session.party import Party as Party, Traveller as Traveller, travellers
 from tablelaw.session.players_view import PlayersView, acting, players_view
 from tablelaw.session.playthrough import Playthrough
 from tablelaw.session.questions import (
@@ -53,120 +77,19 @@ from tablelaw.session.questions import (
     ActionQuestion as ActionQuestion,
     ChoicePrompt,
     ChoiceQuestion as ChoiceQuestion,
-    Prompt,
     Question,
     RollPrompt,
     RollQuestion as RollQuestion,
     TurnPrompt,
     TurnQuestion as TurnQuestion,
     question_for,
-    refuse_own_enemy,
 )
 from tablelaw.session.record import FightRecord, SavedEncounter, ScreenSettings, new_fight_id
 from tablelaw.session.replies import AutoAnswers, Leave
 from tablelaw.session.saves import resumed, save_text, write_save
 from tablelaw.session.survivors import roster_text
-from tablelaw.session.turn import OpenQuestion
+from tablelaw.session.waiting import PlacedEntry
 from tablelaw.studies.advise import Advice
-
-P = TypeVar("P", bound=Prompt)
-
-_RULES = Place(Source("the rules", is_argument=True))
-
-Values: TypeAlias = Mapping[str, "Plain | list[str] | tuple[str, ...] | Mapping[str, Plain]"]
-"""Fields by name. A list is of words, and an inner mapping writes out a catalogue entry."""
-TypedDice: TypeAlias = str | Sequence[int | str]
-
-
-def texts(values: Values | None) -> dict[str, str]:
-    found: dict[str, str] = {}
-    for name, value in (values or {}).items():
-        if isinstance(value, Mapping):
-            found |= {f"{name}.{column}": _text(held) for column, held in value.items()}
-        elif isinstance(value, list | tuple):
-            found[str(name)] = ", ".join(map(_text, value)) or "none"
-        else:
-            found[str(name)] = _text(value)
-    return found
-
-
-def open_question(played: Playthrough) -> OpenQuestion:
-    if played.open is None:
-        raise error(NOWHERE, "The fight is over. Undo its last step to change how it ended.")
-    return played.open
-
-
-def open_prompt(played: Playthrough, wanted: type[P]) -> P:
-    prompt = open_question(played).prompt
-    if not isinstance(prompt, wanted):
-        asked = question_for(prompt, played.now, None).text
-        raise error(NOWHERE, f"The fight is waiting for something else: {asked}")
-    return prompt
-
-
-def action_given(
-    played: Playthrough, action: str | None, target: str | None, options: Values | None
-) -> ActionAnswer:
-    """Names are spelt as the rules spell them, since the log shows them."""
-    prompt = open_prompt(played, ActionPrompt)
-    prepared = played.now.prepared
-    routine = prompt.usual_action
-    if action:
-        routine = look_up(argument("action", action), prepared.program.actions, "action")
-    if target:
-        target = prepared.vocabulary.characters[
-            prepared.encounter.index_of(argument("target", target))
-        ]
-    known = Names((field.name, field) for field in routine.options)
-    given = {}
-    for name, text in texts(options).items():
-        option = look_up(argument("options", name), known, "option")
-        if text:
-            value = prepared.vocabulary.read_field(argument("options", text), option)
-            is_named = option.type is YES_NO or prepared.vocabulary.choices(option.type)
-            given[option.name] = prepared.vocabulary.text(value, option.type) if is_named else text
-    plan = ActionAnswer(prompt.name, routine.name if action else "", target or "", given)
-    refuse_own_enemy(plan, prompt, played.now)
-    return plan
-
-
-def roll_given(
-    played: Playthrough, score: int | str | None, faces: TypedDice | None
-) -> RollAnswer | None:
-    """None leaves it to the dice."""
-    name = open_prompt(played, RollPrompt).name
-    if score is not None and faces is not None:
-        raise error(NOWHERE, "Type the faces or the score, not both.")
-    if faces is not None:
-        return RollAnswer(
-            name, (faces if isinstance(faces, str) else " ".join(map(str, faces))).strip()
-        )
-    return None if score is None else RollAnswer(name, score=str(score).strip())
-
-
-def choice_given(played: Playthrough, answer: Plain) -> ChoiceAnswer:
-    return ChoiceAnswer(
-        open_prompt(played, ChoicePrompt).name, "" if answer is None else _text(answer)
-    )
-
-
-@contextmanager
-def plain_refusals(played: Playthrough) -> Iterator[None]:
-    """A `refuse` step is the rules at work. Quoting its line would make it look like a slip."""
-    try:
-        yield
-    except TablelawError as raised:
-        every = every_step(played.now.prepared.program)
-        refusals = {step.place for step in every if isinstance(step, steps.Refuse)}
-        raised.faults = tuple(
-            replace(fault, place=_RULES) if fault.place in refusals else fault
-            for fault in raised.faults
-        )
-        raise
-
-
-def _text(value: Plain) -> str:
-    return (repr(value) if isinstance(value, float) else plain_text(value)).strip()
 
 
 class Session:
@@ -180,21 +103,37 @@ class Session:
         seed: int | None = None,
         title: str = "",
         absent: Iterable[str] = (),
+        left_to_rules: Iterable[str] = (),
+        asks_less: bool = False,
+        party: Party | None = None,
     ) -> None:
-        """With a `seed`, the same answers give the same fight. `absent` characters sit it out."""
+        """With a `seed`, the same answers give the same fight. `absent` characters sit it out.
+
+        A `party` comes from an earlier fight's method of that name.
+        """
         checked = encounter.loaded.prepared.encounter
         left_out = {checked.index_of(name) for name in names_given("absent", absent)}
         name = encounter_name(encounter)
-        record = FightRecord(
-            SavedEncounter.of(checked, name, left_out), rolls_dice=bool(rolls_dice)
-        )
+        if party:
+            saved = party.in_encounter(encounter.loaded, name, left_out)
+        else:
+            saved = SavedEncounter.of(checked, name, left_out)
+        record = FightRecord(saved, rolls_dice=bool(rolls_dice))
         seed = None if seed is None else whole_number_given("seed", seed, 0)
         self.played = Playthrough.of(replace(record, seed=seed, title=title.strip() or name))
         """For the rest of the API. Front ends and scripts have no use for it."""
         self.rolls_dice = record.rolls_dice
         """Whether it rolls the dice itself. Otherwise each roll is a question."""
+        orders = StandingOrders(asks_less=bool(asks_less))
+        if party:
+            orders = replace(orders, always=party.played.record.orders.always)
+            side = party.side_in(encounter.loaded)
+            self.set_screens(replace(party.played.record.screens, players=(side,)))
+        orders = orders.leaving(self._sides_or_characters("left_to_rules", left_to_rules))
         first = self.played.open
-        if first and self._auto().reply(first.prompt, first.horizon.open, was_typed=False):
+        if first and orders != self.orders:
+            self._give(orders, is_opening=True)
+        elif first and self._auto().reply(first, self.played.now, was_typed=False):
             self._take(None)
 
     # What it is
@@ -278,7 +217,7 @@ class Session:
 
     @property
     def board(self) -> Board:
-        return board_of(self.played.now)
+        return self.played.board
 
     @property
     def players_view(self) -> PlayersView:
@@ -307,10 +246,33 @@ class Session:
         """What was answered before an undo or an amendment, and waits for its question."""
         return tuple(str(placed) for placed in self.played.waiting)
 
-    def odds(
+    @property
+    def orders(self) -> StandingOrders:
+        """What is not asked."""
+        return self.played.record.orders
+
+    @property
+    def conditions(self) -> list[Offer]:
+        """Those that the rules declare."""
+        declared = self.played.now.prepared.program.conditions.values()
+        return [Offer(each.name, each.title, each.about) for each in declared if not each.hidden]
+
+    def glimpse(
         self, action: str | None = None, target: str | None = None, options: Values | None = None
+    ) -> Glimpse:
+        """How an action taken now would begin, and what could be spent before its first roll."""
+        plan = action_given(self.played, action, target, options)
+        with plain_refusals(self.played):
+            return self.played.glimpse_of(plan, self._auto())
+
+    def odds(
+        self,
+        action: str | None = None,
+        target: str | None = None,
+        options: Values | None = None,
+        spends: Iterable[str] = (),
     ) -> Odds:
-        """Of an action taken now, with each choice inside it left to its default.
+        """Of an action taken now. Each choice inside it goes by the `orders`, or its default.
 
         They are exact unless it can go too many ways, and then `samples` says how many were tried.
         """
@@ -324,9 +286,11 @@ class Session:
         move = plan_move(prepared, *named, typed(whom) if whom else None)
         chosen = prepared.encounter.options_for(move.action, typed_fields(plan.options))
         move = replace(move, options=chosen)
+        spent = (placed.entry.name for placed in self._spent(plan, spends))
+        answers = AnswersUnderOrders(self.orders, now, spent)
         with plain_refusals(self.played):
             try:
-                return exact_odds(prepared, move, Answers(prepared.program), now.cells)
+                return exact_odds(prepared, move, answers, now.cells)
             except TooManyWorldsError:
                 return sampled_odds_now(now, move)
 
@@ -362,7 +326,12 @@ class Session:
     @property
     def news(self) -> list[str]:
         """What has been said since the latest action began."""
-        return [line.head for passage in latest_passages(self.played) for line in passage.lines]
+        return [line.head for passage in self.latest for line in passage.lines]
+
+    @property
+    def latest(self) -> list[Passage]:
+        """The same as passages, each with the `spending` that is still on offer."""
+        return latest_passages(self.played)
 
     def log(self, latest_first: bool = False) -> Iterator[Passage]:
         return passages(self.played, latest_first)
@@ -417,6 +386,41 @@ class Session:
         fields = [look_up(argument("state", name), lasting, "lasting state") for name in wanted]
         return roster_text(self.played, chosen, fields)
 
+    def travellers(self, side: str | None = None) -> list[Traveller]:
+        """Who would go on into another fight, and with what. By default, the players' side."""
+        return list(travellers(self.played, self._side(side)))
+
+    def party(
+        self,
+        side: str | None = None,
+        *,
+        characters: Iterable[str] | None = None,
+        rested: Iterable[str] = (),
+        values: Mapping[str, Values] | None = None,
+        homes: Iterable[Encounter] = (),
+    ) -> Party:
+        """For the next fight's `party`. `values` heal or change those who have not `rested`.
+
+        `homes` are the encounters that they first came from, so that their sheets are read afresh.
+        """
+        known = Names((each.name, each.name) for each in self.travellers(side))
+
+        def members(called: str, names: Iterable[str]) -> list[str]:
+            return [look_up(name, known, "traveller") for name in names_given(called, names)]
+
+        going = members("characters", known if characters is None else characters)
+        if not going:
+            raise error(NOWHERE, "Nobody is going on. Pick at least one character.")
+        changes = dict(
+            zip(members("values", values or ()), map(texts, (values or {}).values()), strict=True)
+        )
+        read = {encounter_name(home): home.loaded.prepared.encounter for home in homes}
+        return Party(self.played, self._side(side), going, read, members("rested", rested), changes)
+
+    def _side(self, side: str | None) -> str:
+        sides = Names((name, name) for name in self.sides)
+        return look_up(argument("side", side or self.screens.players[0]), sides, "side")
+
     def _rewound(self, number: int) -> Playthrough:
         placed = self.played.placed
         number = whole_number_given("number", number, 0)
@@ -431,16 +435,23 @@ class Session:
     # Answers
 
     def act(
-        self, action: str | None = None, target: str | None = None, options: Values | None = None
+        self,
+        action: str | None = None,
+        target: str | None = None,
+        options: Values | None = None,
+        *,
+        spends: Iterable[str] = (),
+        always: ForWhom | None = None,
     ) -> None:
-        """What is left out falls to the rules' default."""
-        self._take(action_given(self.played, action, target, options))
+        """What is left out falls to the rules' default. `spends` are among those of its glimpse."""
+        plan = action_given(self.played, action, target, options)
+        self._take(plan, always=always, ahead=self._spent(plan, spends))
 
     def pass_turn(self) -> None:
         self._take(PassAnswer(open_prompt(self.played, ActionPrompt).name))
 
-    def choose(self, answer: Plain = None) -> None:
-        self._take(choice_given(self.played, answer))
+    def choose(self, answer: Plain = None, *, always: ForWhom | None = None) -> None:
+        self._take(choice_given(self.played, answer), always=always)
 
     def roll(self, score: int | str | None = None, *, faces: TypedDice | None = None) -> None:
         """With neither, the session rolls."""
@@ -450,9 +461,9 @@ class Session:
         """Starts the next turn, in rules with no `act` step."""
         self._take(TurnAnswer(open_prompt(self.played, TurnPrompt).name))
 
-    def leave_question(self) -> None:
+    def leave_question(self, *, always: ForWhom | None = None) -> None:
         """To the dice or the default."""
-        self._take(self._own_reply(self.played))
+        self._take(self._own_reply(self.played), always=always)
 
     def leave_turn(self) -> None:
         """Takes the defaults and rolls the dice, to the end of this action."""
@@ -461,6 +472,23 @@ class Session:
     def play_out(self) -> None:
         """The same, to the end of the fight."""
         self._take(self._own_reply(self.played), "fight")
+
+    # What is asked
+
+    def leave_to_rules(self, names: Iterable[str]) -> None:
+        """Nothing more is asked about these sides or characters."""
+        self._give(self.orders.leaving(self._sides_or_characters("names", names)))
+
+    def take_back(self, names: Iterable[str]) -> None:
+        taken = self._sides_or_characters("names", names)
+        self._give(self.orders.taking_back(taken, self.played.now))
+
+    def ask_less(self, asks_less: bool = True) -> None:
+        self._give(replace(self.orders, asks_less=bool(asks_less)))
+
+    def ask_again(self, always: Always) -> None:
+        """Takes back one of `orders.always`."""
+        self._give(self.orders.without_always(always))
 
     # Breaking in
 
@@ -472,12 +500,43 @@ class Session:
         self._take(correction)
         self.played = self.played.remarking(*cautions_about(self.played, correction), *self.remarks)
 
-    def join(self, name: str, side: str, sheet: Values | None = None, count: int = 1) -> None:
-        """Brings in a latecomer by the rules' `join` steps."""
+    def give(
+        self,
+        character: str,
+        condition: str,
+        *,
+        by: str | None = None,
+        lasts: MadeUpLasts | None = None,
+        amount: int | str | None = None,
+    ) -> None:
+        """A condition of the rules'. With `lasts`, one made up now, which changes no number."""
+        self._take(condition_given(self.played, character, condition, by, lasts, amount))
+
+    def lift(self, character: str, condition: str) -> None:
+        holder = character_given(self.played, "character", character)
+        fighter = next(each for each in self.board.fighters if each.name == holder)
+        held = Names((each.name, each.name) for each in fighter.conditions if each.name)
+        if condition not in held:
+            raise argument_error("condition", condition, f"{holder} has no such condition.")
+        self._take(ConditionChange(holder, held[condition], is_lifted=True))
+
+    def join(
+        self,
+        name: str,
+        side: str,
+        sheet: Values | None = None,
+        count: int = 1,
+        *,
+        like: str | None = None,
+    ) -> None:
+        """Brings in a latecomer by the rules' `join` steps. `like` names someone to copy."""
         if not self.has_begun:  # The set-up would count them in a second time.
             raise error(NOWHERE, "A latecomer can join once the fight has begun.")
         several = {} if count == 1 else {"count": str(count)}
-        self._take(Arrival(name.strip(), side, texts(sheet) | several))
+        original = character_given(self.played, "like", like) if like else ""
+        arrival = Arrival(name.strip(), side, texts(sheet) | several, original)
+        require_a_fit_latecomer(self.played.now.prepared.encounter, arrival)
+        self._take(arrival)
 
     # Putting mistakes right
 
@@ -497,6 +556,7 @@ class Session:
         options: Values | None = None,
         passes: bool = False,
         preview: bool = False,
+        always: ForWhom | None = None,
     ) -> Differences:
         """Gives an earlier question another `answer`: a score, a choice or an action.
 
@@ -516,8 +576,10 @@ class Session:
                 reply = roll_given(past, None if answer is None else str(answer), faces)
             case ChoicePrompt():
                 reply = choice_given(past, answer)
+        reply = reply or self._own_reply(past, auto)
+        auto = replace(auto, orders=orders_with(self.orders, past, reply, always))
         with plain_refusals(old):
-            new = old.amended(number, reply or self._own_reply(past, auto), auto)
+            new = old.amended(number, reply, auto)
         self.played = old if preview else new
         return differences(old, new, number)
 
@@ -575,21 +637,46 @@ class Session:
         session.rolls_dice = played.record.rolls_dice
         return session
 
-    def _take(self, entry: RecordEntry | None, leave: Leave | None = None) -> None:
-        auto = replace(self._auto(), leave=leave, left_from=open_question(self.played).prompt)
+    def _take(
+        self,
+        entry: RecordEntry | None,
+        leave: Leave | None = None,
+        always: ForWhom | None = None,
+        ahead: Sequence[PlacedEntry] = (),
+    ) -> None:
+        orders = orders_with(self.orders, self.played, entry, always)
+        prompt = open_question(self.played).prompt
+        auto = replace(self._auto(), leave=leave, left_from=prompt, orders=orders)
         with plain_refusals(self.played):
-            self.played = self.played.after(entry, auto)
+            self.played = self.played.after(entry, auto, ahead)
+
+    def _give(self, orders: StandingOrders, is_opening: bool = False) -> None:
+        open_question(self.played)
+        if orders != self.orders:
+            with plain_refusals(self.played):
+                auto = replace(self._auto(), orders=orders)
+                self.played = self.played.under_orders(auto, is_opening)
+
+    def _spent(self, plan: ActionAnswer, spends: Iterable[str]) -> list[PlacedEntry]:
+        """A yes for each of these choices, waiting for its question."""
+        wanted = names_given("spends", spends)
+        with plain_refusals(self.played):
+            offers = self.played.glimpse_of(plan, self._auto()).passed_over if wanted else ()
+        known = Names((placed.entry.name, placed) for placed in reversed(offers))
+        chosen = (look_up(name, known, "way to spend") for name in wanted)
+        return [replace(placed, entry=ChoiceAnswer(placed.entry.name, "yes")) for placed in chosen]
+
+    def _sides_or_characters(self, called: str, names: Iterable[str]) -> list[str]:
+        return sides_or_characters(names_given(called, names), self.played.now.prepared.encounter)
 
     def _auto(self, unless_seeded: str = "") -> AutoAnswers:
+        seeds = unless_seeded or secrets.token_hex(), self.fight_id
         if (seed := self.played.record.seed) is not None:
-            return AutoAnswers(bool(self.rolls_dice), str(seed), str(seed))
-        return AutoAnswers(
-            bool(self.rolls_dice), unless_seeded or secrets.token_hex(), self.fight_id
-        )
+            seeds = str(seed), str(seed)
+        return AutoAnswers(bool(self.rolls_dice), *seeds, orders=self.orders)
 
     def _own_reply(self, played: Playthrough, auto: AutoAnswers | None = None) -> Reply:
-        question = open_question(played)
-        return (auto or self._auto()).own_reply(question.prompt, question.horizon.open)
+        return (auto or self._auto()).own_reply(open_question(played))
 
 
 def starting_fields(encounter: Encounter) -> list[FormField]:

@@ -83,6 +83,12 @@ class WorkingRow(NamedTuple):
     credit: str = ""
 
 
+def events_within(events: Iterable[Event]) -> Iterator[Event]:
+    for event in events:
+        yield event
+        yield from events_within(event.steps)
+
+
 def explain(events: Iterable[Event], depth: int = 0) -> Iterator[Line]:
     for row in working_rows(events, depth):
         label = "  " * row.depth + row.label

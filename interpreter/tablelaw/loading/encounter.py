@@ -141,7 +141,7 @@ def _with_field(encounter: CheckedEncounter, name: Scalar, value: Scalar) -> Che
     faults.raise_if_any()
     who = replace(name, text=whose)
     if count := sheet.values.get("count"):
-        return resized(encounter, who, _everyone_called(encounter, who), as_scalar(count))
+        return resized(encounter, who, everyone_called(encounter, who), as_scalar(count))
     if "name" in sheet.values or any(isinstance(node, Mapping) for node in sheet.values.values()):
         raise error(key.place, f"'{field_name}' can only be changed in the encounter's file.")
     fields = sheet.fields(key.place)
@@ -151,13 +151,13 @@ def _with_field(encounter: CheckedEncounter, name: Scalar, value: Scalar) -> Che
     meanings = (cell.meaning.field for cell in sheet.origins.values())
     dice = filter(None, map(headings.dice_fields.get, meanings))
     gone = {part for each in dice for kind in each.more for part in kind}
-    for index in _everyone_called(encounter, who):
+    for index in everyone_called(encounter, who):
         old = characters[index]
         kept = _less(old.sheet, set(map(fold, sheet.values)) | {fold(part.name) for part in gone})
         written = Mapping((*kept.entries, *fields.entries), kept.place)
         still = {field: value for field, value in old.given.items() if field not in gone}
         characters[index] = replace(old, sheet=written, given=still | given)
-    changed = (characters[index] for index in _everyone_called(encounter, who))
+    changed = (characters[index] for index in everyone_called(encounter, who))
     warnings = (
         *encounter.warnings,
         *_overwritten([fields], headings),
@@ -166,7 +166,7 @@ def _with_field(encounter: CheckedEncounter, name: Scalar, value: Scalar) -> Che
     return replace(encounter, characters=tuple(characters), warnings=warnings)
 
 
-def _everyone_called(encounter: CheckedEncounter, name: Scalar) -> list[int]:
+def everyone_called(encounter: CheckedEncounter, name: Scalar) -> list[int]:
     """One character; or else all that a `count` made from this name, a side, or everyone."""
     wanted = fold(name.text)
     characters = encounter.characters

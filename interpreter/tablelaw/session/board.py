@@ -1,14 +1,17 @@
 """Everyone in the fight at a glance: health, conditions and the order of play."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
+from typing import get_args
 
 from tablelaw.engine.run.fight import Snapshot
+from tablelaw.explain.handout.effects import changes_made
 from tablelaw.language.formulas.tree import Constant, State
-from tablelaw.language.formulas.types import CHARACTER, DECIMAL, SIDE, WHOLE, Type
+from tablelaw.language.formulas.types import CHARACTER, DECIMAL, NOBODY, SIDE, WHOLE, Type
+from tablelaw.language.program import effects
 from tablelaw.language.program.fields import Field
-from tablelaw.names import spoken
+from tablelaw.names import counted, spoken
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,11 @@ class Condition:
     about: str
     is_coming: bool
     is_a_number: bool
+    name: str = ""
+    """By which it can be lifted. Empty if it is only a field of their state."""
+    title: str = ""
+    does: str = ""
+    remaining: str = ""
 
 
 @dataclass(frozen=True)
@@ -83,11 +91,14 @@ class Board:
     ground: Ground | None
 
 
-def board_of(now: Snapshot) -> Board:
+def board_of(now: Snapshot, made_up: Mapping[str, Sequence[Condition]]) -> Board:
     clock = now.prepared.program.fight.clock
     vocabulary = now.prepared.vocabulary
     initials = distinct_initials(vocabulary.characters)
-    fighters = [_fighter(who, initials[who], now) for who in range(now.prepared.size)]
+    fighters = [
+        _fighter(who, initials[who], now, made_up.get(name, ()))
+        for who, name in enumerate(vocabulary.characters)
+    ]
     order = [who for who, fighter in enumerate(fighters) if not fighter.is_out]
     if due := clock.due:
         order.sort(key=lambda who: now.value(due, who))
@@ -146,7 +157,7 @@ def _possible_initials(name: str) -> Iterator[str]:
     yield from (f"{first[0]}{number}{n}" for n in count(2))
 
 
-def _fighter(who: int, initials: str, now: Snapshot) -> Fighter:
+def _fighter(who: int, initials: str, now: Snapshot, made_up: Sequence[Condition]) -> Fighter:
     program = now.prepared.program
     vocabulary = now.prepared.vocabulary
     due = program.fight.clock.due
@@ -166,7 +177,7 @@ def _fighter(who: int, initials: str, now: Snapshot) -> Fighter:
         vocabulary.text(now.side_of(who), SIDE),
         fate_of(who, now),
         health_of(who, now),
-        tuple(filter(None, shown)),
+        (*filter(None, shown), *made_up),
         int(now.value(due, who)) if due else None,
         int(now.value(at, who)) if at else None,
         tuple(Ability(power.title, power.about) for power in powers),
@@ -184,10 +195,42 @@ def _condition(field: Field, who: int, now: Snapshot) -> Condition | None:
     is_usual_word = isinstance(value, str) and held == [usual, usual]
     if field.hidden or is_told_by_fate or is_usual_word or not (value or coming):
         return None
-    text = spoken(field.name) + (":" if isinstance(value or coming, str) else "")
+    declared = now.prepared.program.conditions.get(field.name)
+    text = declared.title if declared else spoken(field.name)
+    text += ":" if isinstance(value or coming, str) else ""
     old, new = (as_read(vocabulary.text(held_value, field.type), field.type) for held_value in held)
     if value != coming:
         text += f" {old} → {new}"
     elif value is not True:
         text += f" {old}"
-    return Condition(text, field.about, value != coming, field.type in (WHOLE, DECIMAL))
+    if declared is None:
+        return Condition(text, field.about, value != coming, field.type in (WHOLE, DECIMAL))
+    remaining = _remaining(declared, who, now) if coming else ""
+    does = " ".join(_changes(declared, who, now))
+    named = declared.name, declared.title
+    return Condition(text, declared.about, value != coming, False, *named, does, remaining)
+
+
+def _changes(condition: effects.Condition, who: int, now: Snapshot) -> Iterator[str]:
+    program = now.prepared.program
+    for named, sentence in changes_made(condition, program):
+        if named in program.formulas_with_arguments.values():
+            continue  # What it comes to depends on more than the holder.
+        yield now.text(sentence, who)
+
+
+def _remaining(condition: effects.Condition, who: int, now: Snapshot) -> str:
+    kind = get_args(effects.Lasts)[int(now.field(condition.kind, who, ahead=True))]
+    left = int(now.field(condition.left, who, ahead=True))
+    giver = int(now.field(condition.giver, who, ahead=True))
+    is_by_giver = condition.counted_by_giver and giver not in (NOBODY, who)
+    whose = f"{now.prepared.vocabulary.characters[giver]}'s" if is_by_giver else "their"
+    if kind == "time":
+        at_most = f"{counted(left, now.prepared.program.fight.clock.unit)} left"
+    elif kind == "turns":
+        at_most = f"{left} more of {whose} turns" if left else "until this turn ends"
+    elif kind == "until_next_turn":
+        at_most = f"until {whose} next turn"
+    else:
+        at_most = "for the fight" if kind == "fight" else "until it is lifted"
+    return f"{at_most}, unless it ends sooner" if condition.ends_when else at_most

@@ -42,7 +42,7 @@ def correction_of(played: Playthrough, character: str, values: dict[str, str]) -
     completed |= {key: value for key, value in values.items() if value != WRITTEN_OUT}
     encounter = played.now.prepared.encounter
     name = character and encounter.characters[encounter.index_of(typed(character))].name
-    return Correction(name, completed)
+    return Correction(name, completed, moves_turns=not name)
 
 
 def cautions_about(played: Playthrough, correction: Correction) -> list[str]:

@@ -1,17 +1,18 @@
 """What it means for the GM to break in: to set a value, to bring someone in, and the turns lost."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
 
 from tablelaw.engine.run.fight import RunningFight, Snapshot
 from tablelaw.engine.run.interpreter import AbandonError
+from tablelaw.engine.run.prepared import offenders, prepare
 from tablelaw.engine.run.state import WHOLE_FIGHT
 from tablelaw.engine.run.worlds import Worlds
 from tablelaw.explain.trace import Event
 from tablelaw.faults import NOWHERE, TablelawError, error
-from tablelaw.language.formulas.tree import SELF, Formula, Value, Variable
+from tablelaw.language.formulas.tree import SELF, Formula, State, Value, Variable
 from tablelaw.language.formulas.types import NOBODY, SIDE
 from tablelaw.language.program import steps
 from tablelaw.language.program.encounter import CheckedEncounter, stem_and_number
@@ -22,9 +23,9 @@ from tablelaw.language.program.steps import routines_reached
 from tablelaw.language.reading.nodes import Written, typed, typed_fields
 from tablelaw.language.reading.scalars import whole_number
 from tablelaw.loading.encounter import with_latecomer
-from tablelaw.names import Names, listed, spoken
+from tablelaw.names import Names, fold, listed, spoken
 from tablelaw.session.entries import Arrival, Correction
-from tablelaw.session.forms import with_columns_nested, written_value
+from tablelaw.session.forms import with_columns_nested, written_fields, written_value
 from tablelaw.session.questions import ActionPrompt
 
 
@@ -58,6 +59,8 @@ def correct(fight: RunningFight, entry: Correction) -> str:
         if condition and not (value and before.field(field, who, ahead=True)):
             for kept in (condition.giver, condition.kind, condition.left):
                 fight.overwrite(kept, who, _default(fight, kept, who))
+    if entry.moves_turns:
+        _move_turns_with_the_clock(before, fight)
     after = fight.snapshot()
     old, new = (
         [
@@ -72,6 +75,15 @@ def correct(fight: RunningFight, entry: Correction) -> str:
     whose = f"{entry.name}'s " if entry.name else ""
     was = "It was" if len(old) == 1 else "They were"
     return f"The GM sets {whose}{listed(changes)}. {was} {listed(map(_in_words, old))}."
+
+
+def _move_turns_with_the_clock(before: Snapshot, fight: RunningFight) -> None:
+    """Or their next turn would be counted from the old time, and come round again at once."""
+    due = fight.prepared.program.fight.clock.due
+    if isinstance(due, State) and isinstance(due.variable, Field) and fight.time != before.time:
+        for who in range(fight.prepared.size):
+            if before.value(due, who, ahead=True) == before.time:
+                fight.overwrite(due.variable, who, fight.time)
 
 
 @lru_cache(maxsize=16)
@@ -137,12 +149,40 @@ def _in_words(value: Written) -> str:
     return str(value)
 
 
+def _sheet_like(
+    name: str, encounter: CheckedEncounter, but_for: Collection[str]
+) -> dict[str, Written]:
+    original = encounter.characters[encounter.index_of(typed(name))]
+    typed_over = {fold(key.partition(".")[0]) for key in but_for}
+    given = {
+        field: value
+        for field, value in original.given.items()
+        if fold(field.name) not in typed_over and field not in encounter.program.tactics.fields
+    }
+    return written_fields(original, given, encounter.vocabulary)
+
+
+def require_a_fit_latecomer(encounter: CheckedEncounter, entry: Arrival) -> None:
+    """As the start of a fight would. A save's own latecomers are not put to this again."""
+    if not entry.name:
+        raise error(NOWHERE, "A latecomer needs a name.")
+    everyone = Names((name, name) for name in encounter.vocabulary.characters)
+    if entry.name in everyone:
+        raise error(NOWHERE, f"{everyone[entry.name]} is in the fight already. Pick another name.")
+    joined = prepare(with_latecomers(encounter, entry))
+    for check in joined.program.checks:
+        for character, text in offenders(check, joined) if check.severity == "error" else ():
+            if character.name not in encounter.vocabulary.characters:
+                raise error(NOWHERE, text)
+
+
 def with_latecomers(encounter: CheckedEncounter, entry: Arrival) -> CheckedEncounter:
     side = int(encounter.vocabulary.read(typed(entry.side), SIDE, "The side"))
     if side == NOBODY:
         raise error(NOWHERE, "A latecomer needs a side.")
     name = entry.name.strip()
-    sheet = with_columns_nested(entry.sheet)
+    sheet = _sheet_like(entry.like, encounter, entry.sheet) if entry.like else {}
+    sheet |= with_columns_nested(entry.sheet)
     if name in encounter.vocabulary.characters:
         raise error(NOWHERE, f"{name} is in the fight already. Pick another name.")
     count = whole_number(typed(entry.sheet.get("count", "1")), "'How many'")

@@ -12,6 +12,11 @@ class PassAnswer(Answer):
 
 
 @dataclass(frozen=True)
+class PassedOver(ChoiceAnswer):
+    """The no to an optional choice that nobody was asked. It stays on offer beside the result."""
+
+
+@dataclass(frozen=True)
 class TurnAnswer(Answer):
     """Starts the next turn, in rules with no `act` step."""
 
@@ -24,6 +29,20 @@ class Correction:
     values: dict[str, str] = field(default_factory=dict)
     at_once: bool = False
     """The meaning that format 1 had: it settles a deferred change, and drops nobody's turn."""
+    moves_turns: bool = False
+    """If it moves the clock, whoever has yet to finish this turn is due at the new time."""
+
+
+@dataclass(frozen=True)
+class ConditionChange:
+    """Gives a condition or lifts it. With `lasts`, it is one that the GM has made up."""
+
+    name: str
+    condition: str
+    is_lifted: bool = False
+    giver: str = ""
+    lasts: str = ""
+    amount: str = ""
 
 
 @dataclass(frozen=True)
@@ -31,6 +50,8 @@ class Arrival:
     name: str
     side: str
     sheet: dict[str, str] = field(default_factory=dict)
+    like: str = ""
+    """Someone in the fight. The latecomer starts with all that they did, but for `sheet`."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +62,7 @@ class EarlyEnd:
 
 
 Reply: TypeAlias = ActionAnswer | PassAnswer | RollAnswer | ChoiceAnswer | TurnAnswer
-Interruption: TypeAlias = Correction | Arrival | EarlyEnd
+Interruption: TypeAlias = Correction | ConditionChange | Arrival | EarlyEnd
 """It takes effect at whichever question is open, and that question is then asked again."""
 RecordEntry: TypeAlias = Reply | Interruption
 

@@ -36,9 +36,15 @@ from tablelaw.language.program.vocabulary import plain_text
 from tablelaw.names import spoken
 from tablelaw.session.entries import Interruption, PassAnswer, RecordEntry
 from tablelaw.session.playthrough import Playthrough
-from tablelaw.session.questions import ActionPrompt, ChoicePrompt, ChoiceQuestion, question_for
+from tablelaw.session.questions import (
+    ActionPrompt,
+    ChoicePrompt,
+    ChoiceQuestion,
+    OpenQuestion,
+    question_for,
+)
 from tablelaw.session.replies import AutoAnswers
-from tablelaw.session.turn import OpenQuestion, PlayedTurn, TurnPlayer
+from tablelaw.session.turn import PlayedTurn, TurnPlayer
 from tablelaw.studies.advise import (
     ActionOption,
     Advice,
@@ -137,7 +143,7 @@ def _answers_to(prompt: ChoicePrompt, played: Playthrough) -> list[str]:
     )
     numbers = range(low, high + 1)
     spread = (*numbers[:: 1 + len(numbers) // _MOST_NUMBERS_WEIGHED], *numbers[-1:])
-    return [str(fromkey) for fromkey in dict.fromkeys(spread)]
+    return [str(number) for number in dict.fromkeys(spread)]
 
 
 def _as_scenario(turn: PlayedTurn) -> Scenario | None:
@@ -258,7 +264,7 @@ def _batch(
         if taken and isinstance(prompt, ActionPrompt) and prompt.who == who:
             candidate = None
             return taken.answer(prompt.name)
-        return auto.own_reply(prompt, question.horizon.open)
+        return auto.own_reply(question)
 
     entries = [placed.entry for placed in played.placed]
     end = TurnPlayer(played.turns[-1].start, entries, next_entry).play().now

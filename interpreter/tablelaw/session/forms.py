@@ -10,7 +10,7 @@ from tablelaw.language.program.encounter import Character, CheckedEncounter
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.vocabulary import EMPTY_LIST, Catalogue, Vocabulary
 from tablelaw.language.reading.nodes import Written
-from tablelaw.names import spoken
+from tablelaw.names import fold, spoken
 from tablelaw.session.board import as_read
 
 WRITTEN_OUT = "(their own)"
@@ -82,13 +82,10 @@ def starting_facts(encounter: CheckedEncounter) -> list[FormField]:
 
 
 def latecomer_sheet(encounter: CheckedEncounter, like: int | None) -> list[FormField]:
-    """A copy takes the sheet, but not the wounds or other state that it began with."""
+    """A copy has all that the original started with."""
     program = encounter.program
     vocabulary = encounter.vocabulary
     given = {} if like is None else encounter.characters[like].given
-    given = {
-        field: value for field, value in given.items() if field.section == "sheet" or field.required
-    }
 
     def shown(field: Field) -> FormField:
         value = given.get(field)
@@ -175,3 +172,8 @@ def with_columns_nested(values: dict[str, str]) -> dict[str, Written]:
         else:
             plain[field] = value
     return {**plain, **entries}
+
+
+def is_the_default_of(option: Field, text: str) -> bool:
+    default = option.default.text if isinstance(option.default, Constant) else ""
+    return not text or (not option.required and fold(text) == fold(default))

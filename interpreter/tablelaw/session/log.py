@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
-from itertools import count, groupby, islice
+from itertools import count, dropwhile, groupby, islice
 
 from tablelaw.engine.run.answers import ActionAnswer
 from tablelaw.engine.run.fight import Snapshot
@@ -19,16 +19,27 @@ from tablelaw.explain.documents.blocks import (
     text_table,
 )
 from tablelaw.explain.documents.markdown import markdown
-from tablelaw.explain.trace import Event, Line, WorkingRow, heading_of, log, working_rows
+from tablelaw.explain.trace import (
+    Event,
+    Line,
+    WorkingRow,
+    events_within,
+    heading_of,
+    log,
+    working_rows,
+)
 from tablelaw.faults import TablelawError
-from tablelaw.language.formulas.tree import Constant
 from tablelaw.language.formulas.types import YES_NO
 from tablelaw.language.program.vocabulary import plain_text
-from tablelaw.names import fold, listed, spoken
-from tablelaw.session.board import as_read, board_of
+from tablelaw.names import listed, spoken
+from tablelaw.session.board import as_read
 from tablelaw.session.entries import is_typed
+from tablelaw.session.foresight import Spending
+from tablelaw.session.forms import is_the_default_of
 from tablelaw.session.playthrough import Playthrough
 from tablelaw.session.turn import PlayedTurn
+
+_MOST_LATEST = 30
 
 
 @dataclass(frozen=True)
@@ -63,6 +74,16 @@ class Passage:
         return rows if any(row.style != "say" for row in rows) else []
 
     @property
+    def spending(self) -> list[Spending]:
+        """Not what was offered beside the action: nobody spends on a roll that they have seen."""
+        turn = self._turn
+        answers = self.answers
+        if self.begins_an_action and answers and answers[0].was_typed:
+            answers = tuple(dropwhile(lambda answer: answer.kind != "roll", answers))
+        given = ((turn.placed[each.number - turn.start.entries_used], each) for each in answers)
+        return [Spending.of(placed, answer.number) for placed, answer in given if placed.offer]
+
+    @property
     def before(self) -> Snapshot:
         """How the fight stood before this action, or else before this turn."""
         entry = self.events[0].entry
@@ -82,19 +103,26 @@ def passages(played: Playthrough, latest_first: bool = False) -> Iterator[Passag
 
 
 def latest_passages(played: Playthrough) -> list[Passage]:
-    """From the start of the latest action that has said anything, in order."""
+    """From the start of the latest action that has said anything, in order.
+
+    Those that standing orders took come so fast that they all count as one with the action before.
+    """
     found: list[Passage] = []
     for passage in passages(played, latest_first=True):
         found.insert(0, passage)
-        if passage.begins_an_action and any(found_passage.lines for found_passage in found):
+        is_enough = len(found) >= _MOST_LATEST or not _was_under_orders(passage, played)
+        if passage.begins_an_action and is_enough and any(each.lines for each in found):
             break
     return found
 
 
-def events_within(events: Iterable[Event]) -> Iterator[Event]:
-    for event in events:
-        yield event
-        yield from events_within(event.steps)
+def _was_under_orders(passage: Passage, played: Playthrough) -> bool:
+    orders = played.record.orders
+    first = next((answer for answer in passage.answers if answer.kind == "action"), None)
+    if first is None or first.was_typed or first.who is None:
+        return False
+    is_left = orders.leaves(played.now.prepared.vocabulary.characters.index(first.who), played.now)
+    return is_left or bool(orders.answer_to(*played.placed[first.number].key.asked_of))
 
 
 def _passages(turn: PlayedTurn, all_events: list[Event]) -> Iterator[Passage]:
@@ -154,8 +182,7 @@ def _heading(event: Event, turn: PlayedTurn) -> str:
         entry = turn.placed[event.entry].entry
         for name, text in entry.options.items() if isinstance(entry, ActionAnswer) else ():
             option = action.fields[name]
-            default = option.default.text if isinstance(option.default, Constant) else ""
-            if text and (option.required or fold(text) != fold(default)):
+            if not is_the_default_of(option, text):
                 is_ticked = option.type is YES_NO and text == "yes"
                 value = "" if is_ticked else f" {as_read(text, option.type)}"
                 declared.append(spoken(option.name) + value)
@@ -206,7 +233,7 @@ def _in_words(answer: LoggedAnswer) -> str:
 
 def _closing(played: Playthrough) -> list[Block]:
     rows = []
-    for fighter in board_of(played.now).fighters:
+    for fighter in played.board.fighters:
         state = filter(None, (fighter.fate, *(condition.text for condition in fighter.conditions)))
         rows.append([fighter.name, fighter.side, str(fighter.health or ""), ", ".join(state)])
     heading = "As it stands" if played.open else "At the end"

@@ -1,32 +1,16 @@
 """What the players may see. A number that is kept from them is not in it at all."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tablelaw.engine.run.fight import Snapshot
-from tablelaw.explain.trace import heading_of
-from tablelaw.session.board import Board, Fighter, board_of, health_of
-from tablelaw.session.log import events_within, latest_passages
+from tablelaw.explain.trace import events_within, heading_of
+from tablelaw.language.program.fields import Field
+from tablelaw.session.board import Board, Fighter, health_of
+from tablelaw.session.log import Passage, latest_passages
 from tablelaw.session.playthrough import Playthrough
 from tablelaw.session.questions import ActionPrompt
-from tablelaw.session.recorder import SaidEvent, SaidPiece
-
-# While a line is cut, one private-use character stands for each name and number in it.
-_FIRST_NAME = 0xF0000
-_FIRST_SHOWN = 0xF4000
-_FIRST_HIDDEN = 0xF8000
-_NAME = "[\U000f0000-\U000f3fff]"
-_HIDDEN = "[\U000f8000-\U000fbfff]"
-_NUMBER = "[\U000f4000-\U000fbfff]"
-_CUTS = (
-    # Workings: "Al hits Ogre[: 19 against armor class 17]."
-    (rf" ?\([^()]*{_NUMBER}[^()]*\)|: [^:]*{_NUMBER}[^:]*?(?=\.?$)", ""),
-    # A first clause: "Ogre [takes 6 and] is out."
-    (rf"^({_NAME}) [\w ]*{_HIDDEN}[\w ]* (?:and|but) (?=\w+s\b(?!.*{_HIDDEN}))", r"\1 "),
-    # An ending: "Al cuts Ogre[ for 6, leaving 53]."
-    (rf"({_NAME}.+?)(?: (?:for|by|with|against|at) |[,;.] [^,;.]*){_HIDDEN}.*", r"\1."),
-)
+from tablelaw.session.recorder import NoteEvent, SaidEvent, SaidPiece
 
 
 @dataclass(frozen=True)
@@ -42,7 +26,7 @@ class PlayersView:
 
 def players_view(played: Playthrough) -> PlayersView:
     screens = played.record.screens
-    board = board_of(played.now)
+    board = played.board
     players = board.sides if screens.shows_foes_numbers else screens.players or board.sides[:1]
     known = {*players, *(fighter.name for fighter in board.fighters if fighter.side in players)}
 
@@ -50,18 +34,26 @@ def players_view(played: Playthrough) -> PlayersView:
         if fighter.side in players:
             return fighter
         conditions = tuple(
-            condition for condition in fighter.conditions if not condition.is_a_number
+            replace(condition, text=condition.title or condition.text, does="")
+            for condition in fighter.conditions
+            if not condition.is_a_number
         )
         return replace(fighter, health=None, conditions=conditions, powers=(), not_played=())
 
-    fighters, order = (tuple(map(shown, each)) for each in (board.fighters, board.order))
+    unseen = _yet_to_enter(played)
+    fighters, order = (
+        tuple(shown(fighter) for fighter in listed if fighter.name not in unseen)
+        for listed in (board.fighters, board.order)
+    )
+    sides = tuple(side for side in board.sides if any(each.side == side for each in fighters))
+    news = _News(None if screens.shows_foes_numbers else known, unseen)
     return PlayersView(
         played.turns[-1].heading,
         len(played.turns) > 1,
         played.verdict,
         acting(played),
-        tuple(players_news(played, None if screens.shows_foes_numbers else known)),
-        replace(board, fighters=fighters, order=order),
+        tuple(news.lines(latest_passages(played))),
+        replace(board, sides=sides, fighters=fighters, order=order),
     )
 
 
@@ -75,65 +67,83 @@ def acting(played: Playthrough) -> str:
     )
 
 
-# The news without the foes' numbers, in whole sentences.
-#
-# The rules do not say whose a number is, so one is shown only in a line about the players. Any
-# other line loses the clauses that hold its numbers, or else gives way to what can be seen.
+def _yet_to_enter(played: Playthrough) -> set[str]:
+    """Those who have been away since the start, such as a reserve."""
+    has_left = played.now.prepared.program.fight.has_left
+    moments = [played.start.checkpoint, *(turn.now for turn in played.turns)]
+    return {
+        name
+        for who, name in enumerate(played.now.prepared.vocabulary.characters)
+        if isinstance(has_left, Field)
+        if all(now.field(has_left, who, True) for now in moments if who < now.prepared.size)
+    }
 
 
-def players_news(played: Playthrough, players: set[str] | None) -> list[str]:
-    """`players` holds the names of their sides and characters. With None, nothing is hidden."""
-    passages = latest_passages(played)
-    news = list[str]()
-    seen = list[str]()
-    for event in events_within(event for each in passages for event in each.events):
-        if event.kind == "note" and event.name != "correction" and event.text:
-            news.append(event.text)
-        elif not isinstance(event, SaidEvent):
-            continue
-        elif line := event.text if players is None else _for_players(event, players):
-            news += [] if line in seen else [line]
-        else:
-            first = passages[0]
-            news += [f"{heading_of(first.events[0])}."] if first.heading and not news else []
-            seen += _seen(event, first.before, played.now)
-            news += [fromkey for fromkey in dict.fromkeys(seen) if fromkey not in news]
-    return news
+@dataclass(frozen=True)
+class _News:
+    """A line is shown whole, or in the rule's wording for players, or not at all.
+
+    The rules do not say whose a number is, so one is shown only in a line about the players. In
+    place of a line that is held back, they are told what the health of those it names shows.
+    """
+
+    players: set[str] | None
+    """The names of their sides and characters. With None, no number is hidden."""
+    unseen: set[str]
+
+    def lines(self, passages: Sequence[Passage]) -> Iterator[str]:
+        last_told: dict[str, Snapshot] = {}
+        for passage in passages:
+            heading = []
+            if passage.begins_an_action or passage is passages[0]:
+                before, last_told = passage.before, {}
+                heading = [f"{heading_of(passage.events[0])}."] if passage.heading else []
+            for event in events_within(passage.events):
+                if isinstance(event, NoteEvent) and event.after:
+                    before, last_told = event.after, {}
+                elif isinstance(event, NoteEvent) and event.name != "correction" and event.text:
+                    yield event.text
+                elif isinstance(event, SaidEvent) and self.unseen.isdisjoint(_names(event.pieces)):
+                    line = self._wording(event)
+                    yield from [line] if line else heading
+                    heading = []
+                    for name in _names(event.pieces):
+                        if not line:
+                            yield from _befallen(name, last_told.get(name, before), event.now)
+                        last_told[name] = event.now
+
+    def _wording(self, said: SaidEvent) -> str:
+        """When a foe acts on them, they are told what befell them before how it was worked out."""
+        is_their_doing = self.players is None or said.actors <= self.players
+        wordings = (said.pieces, said.for_players)
+        fit = (
+            "".join(piece.text for piece in pieces)
+            for pieces in (wordings if is_their_doing else wordings[::-1])
+            if pieces and self._hides_nothing_in(pieces, said)
+        )
+        return next(fit, "")
+
+    def _hides_nothing_in(self, pieces: Sequence[SaidPiece], said: SaidEvent) -> bool:
+        numbers = [piece for piece in pieces if piece.kind == "number"]
+        if self.players is None or not numbers:
+            return True
+        named = set(_names(pieces))
+        is_about_them = bool(named) and named | said.targets <= self.players
+        return is_about_them and all(
+            number.whose is not None and number.whose <= self.players for number in numbers
+        )
 
 
-def _for_players(said: SaidEvent, players: set[str]) -> str:
-    """When a foe acts on them, they are told what befell them, but not how it was worked out."""
-    named = {said_piece.text for said_piece in said.pieces if said_piece.kind == "name"}
-    is_about_them = bool(named) and named | said.targets <= players
-    stands_for: dict[int, str] = {}
-
-    def marked(piece: SaidPiece) -> str:
-        if piece.kind == "words":
-            return piece.text
-        is_theirs = is_about_them and piece.whose is not None and piece.whose <= players
-        number = _FIRST_SHOWN if is_theirs else _FIRST_HIDDEN
-        mark = (_FIRST_NAME if piece.kind == "name" else number) + len(stands_for)
-        stands_for[mark] = piece.text
-        return chr(mark)
-
-    line = "".join(map(marked, said.pieces))
-    if is_about_them and said.actors <= players and not re.search(_HIDDEN, line):
-        return said.text
-    for pattern, kept in _CUTS:
-        line = re.sub(pattern, kept, line)
-    return "" if re.search(_HIDDEN, line) else line.translate(stands_for)
+def _names(pieces: Sequence[SaidPiece]) -> list[str]:
+    return list(dict.fromkeys(piece.text for piece in pieces if piece.kind == "name"))
 
 
-def _seen(said: SaidEvent, before: Snapshot, now: Snapshot) -> Iterator[str]:
-    """What has befallen those whom a line names."""
-    everyone = before.prepared.vocabulary.characters
-    for name in (
-        piece.text for piece in said.pieces if piece.kind == "name" and piece.text in everyone
-    ):
-        who = everyone.index(name)
-        old = health_of(who, before)
-        new = health_of(who, now)
-        if now.is_out(who) and not before.is_out(who):
-            yield f"{name} is out."
-        elif old and new and new.coming != old.coming:
-            yield f"{name} {'is hurt' if new.coming < old.coming else 'recovers'}."
+def _befallen(name: str, before: Snapshot, now: Snapshot) -> Iterator[str]:
+    if name not in (everyone := before.prepared.vocabulary.characters):
+        return
+    who = everyone.index(name)
+    old, new = health_of(who, before), health_of(who, now)
+    if now.is_out(who) and not before.is_out(who):
+        yield f"{name} is out."
+    elif old and new and new.coming != old.coming:
+        yield f"{name} {'is hurt' if new.coming < old.coming else 'recovers'}."

@@ -5,15 +5,17 @@ done, and a fork costs nothing.
 """
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
 
-from tablelaw.engine.run.answers import RollAnswer
+from tablelaw.engine.run.answers import ActionAnswer, RollAnswer
 from tablelaw.engine.run.fight import Checkpoint, RunningFight, Snapshot, verdict
 from tablelaw.faults import NOWHERE, TablelawError, error
 from tablelaw.names import counted, listed
+from tablelaw.session.board import Board, Condition, board_of
 from tablelaw.session.entries import (
     Correction,
     EarlyEnd,
@@ -22,11 +24,13 @@ from tablelaw.session.entries import (
     Reply,
     is_typed,
 )
-from tablelaw.session.questions import ActionPrompt, RollPrompt
+from tablelaw.session.foresight import Glimpse, changes_nothing, glimpse
+from tablelaw.session.made_up import MadeUpCondition
+from tablelaw.session.questions import ActionPrompt, ChoicePrompt, OpenQuestion
 from tablelaw.session.record import FightRecord, UndoStep
 from tablelaw.session.replies import AutoAnswers, refitted
-from tablelaw.session.turn import OpenQuestion, PlayedTurn, TurnPlayer, TurnStart
-from tablelaw.session.waiting import KeyCounter, PlacedEntry, WaitingEntries
+from tablelaw.session.turn import PlayedTurn, TurnPlayer, TurnStart
+from tablelaw.session.waiting import KeyCounter, PlacedEntry, QuestionKey, WaitingEntries
 
 _MOST_NAMED = 12
 
@@ -38,8 +42,9 @@ class EntrySource:
         self._entries = entries
         self._auto = auto
         self._kept = kept
-        self._taken: list[tuple[int, PlacedEntry]] = []
-        """The kept entries that this turn has used, each with its new number."""
+        self._taken: list[tuple[int, PlacedEntry | QuestionKey]] = []
+        """The kept and standing answers that this turn has used, each with its new number."""
+        self._unfit: set[QuestionKey] = set()
 
     def play(self, start: TurnStart) -> PlayedTurn:
         """Only playing it shows that a kept entry no longer fits. It is then merely offered."""
@@ -53,26 +58,42 @@ class EntrySource:
                     raise
                 number, unfit = self._taken.pop()
                 del self._entries[number:]
-                if is_typed(unfit.entry):
+                if isinstance(unfit, QuestionKey):
+                    self._unfit.add(unfit)
+                elif is_typed(unfit.entry):
                     self._kept.offer(unfit)
 
     def _next_entry(self, question: OpenQuestion, fight: RunningFight) -> RecordEntry | None:
         prompt = question.prompt
-        key = question.horizon.open
         fallen = self._just_put_out()
         if fallen and self._was_just_decided(fight.snapshot()):
             return EarlyEnd()
         if due := self._kept.interruption_due(question.horizon):
             return self._take(due, due.entry)
-        kept = self._kept.reply_to(key)
+        kept = self._kept.reply_to(question.horizon)
         if kept and (not kept.is_offered or self._is_for_the_page_to_roll(kept)):
             assert not isinstance(kept.entry, Interruption)
-            fresh = self._auto.faces(prompt, key) if isinstance(prompt, RollPrompt) else []
+            fresh = self._auto.faces(question)
             if reply := refitted(kept.entry, kept.asked, prompt, fight, fresh):
                 return self._take(kept, reply)
         if prompt.who in fallen and not isinstance(prompt, ActionPrompt):
-            return self._auto.own_reply(prompt, key)  # Someone else's action still needs it.
-        return self._auto.reply(prompt, key, was_typed=kept is not None and is_typed(kept.entry))
+            return self._auto.own_reply(question)  # Someone else's action still needs it.
+        return self._unasked(question, fight.snapshot(), kept is not None and is_typed(kept.entry))
+
+    def _unasked(self, question: OpenQuestion, now: Snapshot, was_typed: bool) -> Reply | None:
+        """An answer for always that the rules turn out to refuse is asked after all."""
+        auto = self._auto
+        if question.horizon.open in self._unfit:
+            auto = replace(auto, orders=replace(auto.orders, always=()))
+        elif auto.orders.answer_to(*question.horizon.open.asked_of):
+            self._taken.append((len(self._entries), question.horizon.open))
+        if reply := auto.reply(question, now, was_typed):
+            return reply
+        prompt = question.prompt
+        if not (auto.orders.asks_less and isinstance(prompt, ChoicePrompt)):
+            return None
+        is_needless = changes_nothing(self._start, self._entries, prompt)
+        return auto.own_reply(question) if is_needless else None
 
     def _take(self, kept: PlacedEntry, entry: RecordEntry) -> RecordEntry:
         self._kept.use(kept)
@@ -113,7 +134,7 @@ def _ends_unaided(start: TurnStart, entries: list[RecordEntry]) -> bool:
 
     def default(question: OpenQuestion, _: RunningFight) -> RecordEntry:
         assert not isinstance(question.prompt, ActionPrompt)
-        return auto.own_reply(question.prompt, question.horizon.open)
+        return auto.own_reply(question)
 
     try:
         played = TurnPlayer(start, [*entries, EarlyEnd()], default).play()
@@ -130,7 +151,13 @@ class Playthrough:
 
     @staticmethod
     def of(record: FightRecord) -> "Playthrough":
-        start = TurnStart(Checkpoint.at_start(record.encounter.prepared()), KeyCounter())
+        checkpoint = Checkpoint.at_start(record.encounter.prepared())
+        made_up = tuple(
+            MadeUpCondition(name, holder)
+            for holder in checkpoint.prepared.vocabulary.characters
+            for name in record.encounter.made_up.get(holder, ())
+        )
+        start = TurnStart(checkpoint, KeyCounter(), 0, made_up)
         return Playthrough(record, start)._moved_to(record)
 
     @property
@@ -141,6 +168,16 @@ class Playthrough:
     def open(self) -> OpenQuestion | None:
         """None when the fight is over."""
         return _open_in(self.turns)
+
+    @property
+    def board(self) -> Board:
+        turn = self.turns[-1]
+        made_up: dict[str, list[Condition]] = {}
+        for each in turn.made_up:
+            remaining = each.remaining(turn.now, turn.counter)
+            shown = Condition(each.name, "", False, False, each.name, remaining=remaining)
+            made_up.setdefault(each.holder, []).append(shown)
+        return board_of(turn.now, made_up)
 
     @property
     def verdict(self) -> str:
@@ -156,7 +193,9 @@ class Playthrough:
     @property
     def can_undo(self) -> bool:
         """Not back to a question that nobody is ever asked."""
-        return self.record.done > (1 if self.placed and self.placed[0].was_forced else 0)
+        is_opening = any(step.is_opening for step in self.record.steps[:1])
+        was_forced = any(placed.was_forced for placed in self.placed[:1])
+        return self.record.done > (1 if is_opening or was_forced else 0)
 
     @property
     def waiting(self) -> list[PlacedEntry]:
@@ -172,27 +211,42 @@ class Playthrough:
         found = [step.entries[0] for step in undone[:1] if step.entries and step.amends is None]
         if self.open:
             found += (
-                placed.entry for placed in self.record.kept if placed.key == self.open.horizon.open
+                placed.entry for placed in self.record.kept if self.open.horizon.is_open(placed.key)
             )
         return next(
             (entry for entry in found if isinstance(entry, Reply) and is_typed(entry)), None
         )
 
-    def after(self, entry: RecordEntry | None, auto: AutoAnswers) -> "Playthrough":
-        """Takes one step. With no entry, it goes as far as kept and automatic answers take it."""
+    def after(
+        self, entry: RecordEntry | None, auto: AutoAnswers, ahead: Sequence[PlacedEntry] = ()
+    ) -> "Playthrough":
+        """Takes one step. With no entry, it goes as far as kept and automatic answers take it.
+
+        `ahead` answers questions that are still to come.
+        """
         if self.open is None:
             raise error(NOWHERE, "The fight is over. Undo its last step to change how it ended.")
         kept, remarks = self._kept_and_undone()
         if entry is None:
             kept = [replace(placed, is_offered=False) for placed in kept]
         elif isinstance(entry, Reply) and is_typed(entry):
-            key = self.open.horizon.open  # The question came back with what was typed for it.
+            is_open = self.open.horizon.is_open  # It came back with what was typed for it.
             kept = [
                 placed
                 for placed in kept
-                if placed.key != key or isinstance(placed.entry, Interruption)
+                if not is_open(placed.key) or isinstance(placed.entry, Interruption)
             ]
-        return self._stepped(len(self.placed), entry, auto, kept, remarks)
+        return self._stepped(len(self.placed), entry, auto, [*ahead, *kept], remarks)
+
+    def under_orders(self, auto: AutoAnswers, is_opening: bool = False) -> "Playthrough":
+        """A step that changes the standing orders, and goes as far as they take it."""
+        stepped = self._stepped(len(self.placed), None, auto, *self._kept_and_undone())
+        *earlier, last = stepped.record.steps
+        steps = (*earlier, replace(last, is_opening=is_opening))
+        return replace(stepped, record=replace(stepped.record, steps=steps))
+
+    def glimpse_of(self, plan: ActionAnswer, auto: AutoAnswers) -> Glimpse:
+        return glimpse(self.turns[-1].start, self.record.entries(), plan, auto)
 
     def amended(self, number: int, reply: Reply, auto: AutoAnswers) -> "Playthrough":
         """Another answer to an earlier question. All that came after is kept."""
@@ -205,7 +259,7 @@ class Playthrough:
         if not (waiting := self.waiting):
             raise error(NOWHERE, "No answers are waiting.")
         record = self.record
-        steps = (*record.steps[: record.done], UndoStep(()))
+        steps = (*record.steps[: record.done], UndoStep((), orders=record.orders))
         record = replace(record, steps=steps, done=len(steps), revision=record.revision + 1)
         return replace(self, record=record).remarking(f"Let go of {_named(waiting)}.")
 
@@ -230,6 +284,9 @@ class Playthrough:
         if not self.record.done:
             return ""
         step = self.record.steps[self.record.done - 1]
+        is_new_orders = step.orders != self.record.orders_after(self.record.done - 1)
+        if is_new_orders and not any(map(is_typed, step.entries[:1])):
+            return "the change to what is asked"
         if not step.entries:
             return "the change to the answers that were waiting"
         first = self.placed[-len(step.entries)]
@@ -254,7 +311,8 @@ class Playthrough:
         kept, of_no_use = waiting.sorted_out(question.horizon if question else None)
         if typed := [placed for placed in of_no_use if is_typed(placed.entry)]:
             remarks = [*remarks, f"No longer needed: {_named(typed)}."]
-        step = UndoStep(tuple(entries[at:]), at if at < len(self.placed) else None, tuple(kept))
+        amends = at if at < len(self.placed) else None
+        step = UndoStep(tuple(entries[at:]), amends, tuple(kept), auto.orders)
         steps = (*record.steps[: record.done], step)
         record = replace(record, steps=steps, done=len(steps), revision=record.revision + 1)
         record = replace(record, rolls_dice=auto.rolls_dice, remarks=tuple(remarks))

@@ -12,9 +12,11 @@ from typing import ClassVar, TypeAlias, assert_never
 from tablelaw.engine.dice.pools import Pool
 from tablelaw.engine.run.answers import ActionAnswer, ChoiceAnswer, RollAnswer
 from tablelaw.engine.run.context import Context
+from tablelaw.engine.run.evaluate import Evaluator
 from tablelaw.engine.run.fight import Snapshot
 from tablelaw.engine.run.play import targets_for
 from tablelaw.engine.run.prepared import PreparedEncounter
+from tablelaw.engine.run.worlds import Worlds
 from tablelaw.faults import NOWHERE, TablelawError, error
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import Formula, Value
@@ -26,6 +28,7 @@ from tablelaw.names import spoken
 from tablelaw.session.board import as_read, fate_of, health_of
 from tablelaw.session.entries import Reply
 from tablelaw.session.forms import FormField, Offer, at_its_default, holding
+from tablelaw.session.waiting import Horizon
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +41,8 @@ class Question:
     text: str
     during: str
     """The heading of the action that is under way, if one is."""
+    about: str = ""
+    """The roll that a choice comes before or after."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,8 @@ class ActionOffer:
     options: tuple[FormField, ...]
     results: tuple[str, ...]
     """What its odds describe."""
+    titles: dict[str, str]
+    """How each of those is headed."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -131,10 +138,28 @@ class ChoicePrompt(_Prompt):
     default: str
     answers: dict[str, Value]
     """Those that are allowed, and the default. Empty when the answer is a number."""
+    evaluator: Evaluator
+    about: str
 
     @property
     def is_forced(self) -> bool:
         return len(self.answers) == 1
+
+    @property
+    def text(self) -> str:
+        return self.evaluator.text(self.step.question, self.context)
+
+    @property
+    def offered(self) -> list[str]:
+        """The answers that are worth putting to a person."""
+        return [name for name in self.answers if self._is_offered(name)] or list(self.answers)
+
+    def _is_offered(self, name: str) -> bool:
+        with suppress(TablelawError):  # A fault in this must not stop the fight.
+            if offered := self.step.display.offered:
+                at = self.context.binding(self.step.answer, self.answers[name])
+                return bool(self.evaluator.compiled(offered)(at))
+        return True
 
 
 @dataclass(frozen=True)
@@ -147,8 +172,15 @@ class TurnPrompt(_Prompt):
 Prompt: TypeAlias = ActionPrompt | RollPrompt | ChoicePrompt | TurnPrompt
 
 
+@dataclass(frozen=True)
+class OpenQuestion:
+    prompt: Prompt
+    horizon: Horizon
+    worlds: Worlds
+
+
 def prompt_at(
-    step: steps.Step | None, during: str, prepared: PreparedEncounter, at: Context
+    step: steps.Step | None, during: str, about: str, prepared: PreparedEncounter, at: Context
 ) -> Prompt:
     def value(formula: Formula) -> int:
         return int(prepared.evaluator.compiled(formula)(at))
@@ -167,7 +199,8 @@ def prompt_at(
             answers = _allowed_answers(step, prepared, at)
             if answers or prepared.vocabulary.choices(step.answer.type):
                 answers.setdefault(shown(default), value(default))
-            return ChoicePrompt(name, value(by), during, step, at, shown(default), answers)
+            asked = step, at, shown(default), answers, prepared.evaluator, about
+            return ChoicePrompt(name, value(by), during, *asked)
     return TurnPrompt(prepared.program.fight.clock.unit, NOBODY, during)
 
 
@@ -246,15 +279,16 @@ def _action(prompt: ActionPrompt, now: Snapshot, earlier: ActionAnswer | None) -
 
 def _is_offered(action: Routine, prompt: ActionPrompt, now: Snapshot) -> bool:
     with suppress(TablelawError):
-        if action.offered and action is not prompt.usual_action:
-            return bool(now.value(action.offered, prompt.who))
+        return action is prompt.usual_action or now.offers(action, prompt.who)
     return True
 
 
 def _offer(action: Routine, prompt: ActionPrompt, now: Snapshot) -> ActionOffer:
     options = tuple(_option(option, action, prompt, now) for option in action.options)
-    results = tuple(result.name for result in action.results)
-    return ActionOffer(action.name, action.about, _targets(action, prompt, now), options, results)
+    wording = now.prepared.program.for_players
+    titles = {each.name: wording.of(each).title or spoken(each.name) for each in action.results}
+    targets = _targets(action, prompt, now)
+    return ActionOffer(action.name, action.about, targets, options, tuple(titles), titles)
 
 
 def _targets(action: Routine, prompt: ActionPrompt, now: Snapshot) -> tuple[Offer, ...]:
@@ -263,7 +297,7 @@ def _targets(action: Routine, prompt: ActionPrompt, now: Snapshot) -> tuple[Offe
     fit = targets_for(action, prompt.who, now.prepared, now.state)
     fit.sort(key=lambda who: who != prompt.usual_target)
     if not action.whole_sides:
-        return tuple(_character(who, now) for who in fit)
+        return tuple(_character(who, now, seen_by=prompt.who) for who in fit)
     firsts = {
         side: next(member for member in fit if _side(member, now) == side)
         for side in (_side(member, now) for member in fit)
@@ -275,11 +309,14 @@ def _targets(action: Routine, prompt: ActionPrompt, now: Snapshot) -> tuple[Offe
     )
 
 
-def _character(who: int, now: Snapshot) -> Offer:
+def _character(who: int, now: Snapshot, seen_by: int = NOBODY) -> Offer:
     name = now.prepared.vocabulary.characters[who]
     hint = ""
     with suppress(TablelawError):  # The board says what is wrong.
         hint = fate_of(who, now) or str(health_of(who, now) or "")
+        if (position := now.prepared.program.fight.position) and seen_by not in (NOBODY, who):
+            gap = abs(now.value(position.at, who) - now.value(position.at, seen_by))
+            hint = ", ".join(filter(None, (hint, f"{gap} {position.unit} away")))
     return Offer(name, name, hint)
 
 
@@ -349,14 +386,15 @@ def _choice(prompt: ChoicePrompt, now: Snapshot, earlier: ChoiceAnswer | None) -
         int(evaluator.compiled(formula)(at)) if formula else None
         for formula in (step.minimum, step.maximum)
     )
-    offers = {name: _answer(name, prompt, now) for name in prompt.answers}
-    answers = tuple(filter(None, offers.values())) or tuple(Offer(offer, offer) for offer in offers)
-    is_default_offered = offers.get(prompt.default) or not answers
+    offered = prompt.offered
+    answers = tuple(_answer(name, prompt, now) for name in offered)
+    is_default_offered = prompt.default in offered or not answers
     return ChoiceQuestion(
         name=prompt.name,
         who=_name(prompt.who, now),
-        text=evaluator.text(step.question, at),
+        text=prompt.text,
         during=prompt.during,
+        about=prompt.about,
         answers=answers,
         default=prompt.default if is_default_offered else answers[0].value,
         minimum=minimum,
@@ -365,19 +403,16 @@ def _choice(prompt: ChoicePrompt, now: Snapshot, earlier: ChoiceAnswer | None) -
     )
 
 
-def _answer(name: str, prompt: ChoicePrompt, now: Snapshot) -> Offer | None:
+def _answer(name: str, prompt: ChoicePrompt, now: Snapshot) -> Offer:
     step = prompt.step
     evaluator = now.prepared.evaluator
     code = prompt.answers[name]
     at = prompt.context.binding(step.answer, code)
-    display = step.display
     offer = Offer(name, as_read(name, step.answer.type))
     if step.answer.type is CHARACTER and code != NOBODY:
         offer = _character(int(code), now)
     elif step.answer.type is not SIDE:
         offer = replace(offer, label=offer.label.capitalize())
     with suppress(TablelawError):  # A hint that cannot be worked out must not stop the fight.
-        if display.offered and not evaluator.compiled(display.offered)(at):
-            return None
-        offer = replace(offer, hint=evaluator.text(display.hint, at) or offer.hint)
+        offer = replace(offer, hint=evaluator.text(step.display.hint, at) or offer.hint)
     return offer

@@ -23,6 +23,7 @@ from tablelaw.loading.finder import Finder
 from tablelaw.loading.load import program_for
 from tablelaw.session.entries import RecordEntry
 from tablelaw.session.forms import written_fields, written_value
+from tablelaw.session.orders import StandingOrders
 from tablelaw.session.waiting import PlacedEntry
 
 
@@ -59,6 +60,10 @@ class SavedEncounter:
     """By character: what no rule in force knows. It plays no part, but goes with the survivors."""
     not_played: dict[str, list[str]] = field(default_factory=dict)
     """By character: the attacks and abilities in their file that were not read."""
+    homes: dict[str, str] = field(default_factory=dict)
+    """For each who came from an earlier fight, the encounter whose file gives their sheet."""
+    made_up: dict[str, list[str]] = field(default_factory=dict)
+    """By character: the conditions that the GM made up in an earlier fight."""
 
     @staticmethod
     def of(encounter: CheckedEncounter, name: str, absent: Collection[int]) -> "SavedEncounter":
@@ -116,6 +121,9 @@ class SavedEncounter:
             {each.name: [*each.not_played] for each in present if each.not_played},
         )
 
+    def sheet_of(self, name: str) -> dict[str, Written]:
+        return next(each for side in self.sides.values() for each in side if each["name"] == name)
+
     def prepared(self) -> PreparedEncounter:
         rules = [HouseRule(file.read_as("house_rule")) for file in self.house_rules]
         sides: Written = {side: [*sheets] for side, sheets in self.sides.items()}
@@ -170,6 +178,10 @@ class UndoStep:
     """The number of an earlier entry. These take the place of it and of all that followed."""
     kept: tuple[PlacedEntry, ...] = ()
     """What is waiting for its question after this step."""
+    orders: StandingOrders = field(default_factory=StandingOrders)
+    """Those in force from this step on."""
+    is_opening: bool = False
+    """It gave the orders that the fight began with, and cannot be undone."""
 
 
 @dataclass(frozen=True)
@@ -204,6 +216,8 @@ class FightRecord:
     screens: ScreenSettings = field(default_factory=ScreenSettings)
     remarks: tuple[str, ...] = ()
     """What the GM should be told about the latest change."""
+    sequel: str = ""
+    """The name of the save that the party went on into, for the players' screen to follow."""
 
     def entries(self) -> list[RecordEntry]:
         entries: list[RecordEntry] = []
@@ -214,3 +228,10 @@ class FightRecord:
     @property
     def kept(self) -> tuple[PlacedEntry, ...]:
         return self.steps[self.done - 1].kept if self.done else ()
+
+    def orders_after(self, steps: int) -> StandingOrders:
+        return self.steps[steps - 1].orders if steps else StandingOrders()
+
+    @property
+    def orders(self) -> StandingOrders:
+        return self.orders_after(self.done)

@@ -1,18 +1,25 @@
 """A recorder that also knows which entry each event came of, and what the GM broke in with."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+from tablelaw.engine.dice.pools import Pool
+from tablelaw.engine.run.chance import RollResult
 from tablelaw.engine.run.context import Context
+from tablelaw.engine.run.fight import Snapshot
 from tablelaw.engine.run.prepared import PreparedEncounter
+from tablelaw.engine.run.state import GridState
 from tablelaw.explain.recorder import Recorder
 from tablelaw.explain.trace import Event, heading_of
 from tablelaw.language.formulas.tree import Constant, Formula
 from tablelaw.language.formulas.types import CHARACTER, DECIMAL, SIDE, WHOLE
 from tablelaw.language.program import steps
+from tablelaw.language.program.dice import RollName
 from tablelaw.language.program.fields import ACTOR, TARGET
+from tablelaw.names import spoken
+from tablelaw.session.whereabouts import Whereabouts
 
 
 class SaidPiece(NamedTuple):
@@ -22,38 +29,85 @@ class SaidPiece(NamedTuple):
     """For a number, the characters whose fields it reads. None if that could be anyone."""
 
 
-@dataclass
+@dataclass(kw_only=True)
 class SaidEvent(Event):
     """A line of the log, with what it takes to show it to those who may not see every number."""
 
-    pieces: tuple[SaidPiece, ...] = ()
-    actors: frozenset[str] = frozenset()
-    targets: frozenset[str] = frozenset()
+    pieces: tuple[SaidPiece, ...]
+    for_players: tuple[SaidPiece, ...]
+    actors: frozenset[str]
+    targets: frozenset[str]
     """Those of the routine that says it, and of its callers."""
+    now: Snapshot
+
+
+@dataclass
+class NoteEvent(Event):
+    """What the GM broke in with."""
+
+    after: Snapshot | None = None
+    """For a correction, how it left the fight."""
 
 
 class TableRecorder(Recorder):
     def __init__(self, prepared: PreparedEncounter, detailed: bool) -> None:
         super().__init__(prepared, detailed)
+        self.whereabouts = Whereabouts()
+        self.steps_since_last_reply: set[steps.Step] = set()
         self._answered_by: tuple[str, int] | None = None
         self._broken_into: list[Event] = []
+        self._hooked_rolls: dict[RollName, Event | None] = {}
 
     def starting(self, step: steps.Step, context: Context) -> None:
+        self.whereabouts.starting(step, context)
+        self.steps_since_last_reply.add(step)
+        if isinstance(step, steps.HookedRoll):
+            self._hooked_rolls[step.name] = None
         if isinstance(step, steps.Say):
-            self._add(self._said(step.text, context))
+            self._add(self._said(step, context))
         else:
             super().starting(step, context)
+
+    def entering(self, part: steps.Step | steps.Routine, context: Context) -> None:
+        super().entering(part, context)
+        if isinstance(part, steps.Routine):
+            is_action = self.prepared.program.actions.get(part.name) is part
+            self.whereabouts.entering(part, is_action, context)
+
+    def leaving(self, part: steps.Step | steps.Routine, context: Context) -> None:
+        super().leaving(part, context)
+        if isinstance(part, steps.Routine):
+            self.whereabouts.leaving()
+
+    def rolled(
+        self, step: steps.Roll, pools: Sequence[Pool], rolled: RollResult, context: Context
+    ) -> None:
+        super().rolled(step, pools, rolled, context)
+        if not step.by_the_rules:
+            self._hooked_rolls[step.name] = self._open[-1].steps[-1]
+
+    @property
+    def roll_in_question(self) -> str:
+        """What a choice is about, if it is hooked onto a roll."""
+        if (hooked := self.whereabouts.hooked_roll) is None:
+            return ""
+        name = spoken(hooked.name.name)
+        if (roll := self._hooked_rolls.get(hooked.name)) is None:
+            return f"Before the {name} roll"
+        faces = f" ({' '.join(map(str, roll.faces))})" if roll.faces else ""
+        return f"After the {name} roll of {roll.value}{faces}"
 
     def answered(self, kind: str, entry: int) -> None:
         """The next event of this kind comes of that entry."""
         self._answered_by = kind, entry
+        self.steps_since_last_reply = set()
 
     @contextmanager
-    def note(self, name: str, entry: int | None) -> Iterator[Event]:
+    def note(self, name: str, entry: int | None) -> Iterator[NoteEvent]:
         """What happens inside stands by itself, and whatever was under way then goes on."""
         (root, *under_way) = self._open
         outside = self._broken_into
-        root.steps.append(note := Event("note", name, entry=entry))
+        root.steps.append(note := NoteEvent("note", name, entry=entry))
         self._open = [root, note]
         self._broken_into = [*outside, *under_way]
         yield note
@@ -84,14 +138,17 @@ class TableRecorder(Recorder):
             self._answered_by = None
         super()._add(event)
 
-    def _said(self, template: steps.Template, context: Context) -> SaidEvent:
-        pieces = tuple(self._piece(formula, context) for formula in template)
+    def _said(self, step: steps.Say, context: Context) -> SaidEvent:
+        pieces = tuple(self._piece(piece, context) for piece in step.text)
+        assert isinstance(context.state, GridState)
         calls = [event for event in self._open if event.kind in ("action", "procedure")]
         return SaidEvent(
             "say",
             "",
             "".join(piece.text for piece in pieces),
             pieces=pieces,
+            for_players=tuple(self._piece(piece, context) for piece in step.for_players),
+            now=Snapshot(self.prepared, context.state.cells()),
             actors=frozenset(call.actor for call in calls if call.actor),
             targets=frozenset(call.target for call in calls if call.target),
         )

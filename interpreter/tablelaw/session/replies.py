@@ -1,24 +1,32 @@
 """Whether an old reply still fits its question, and the replies that nobody is asked for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
 from tablelaw.engine.run.answers import ActionAnswer, ChoiceAnswer, RollAnswer
 from tablelaw.engine.run.chance import ThrownDice
-from tablelaw.engine.run.fight import RunningFight
+from tablelaw.engine.run.fight import RunningFight, Snapshot
 from tablelaw.engine.run.worlds import Worlds
 from tablelaw.faults import NOWHERE, error
 from tablelaw.language.formulas.types import NOBODY
-from tablelaw.session.entries import PassAnswer, Reply, TurnAnswer
-from tablelaw.session.questions import ActionPrompt, ChoicePrompt, Prompt, RollPrompt, TurnPrompt
-from tablelaw.session.waiting import QuestionKey
+from tablelaw.session.entries import PassAnswer, PassedOver, Reply, TurnAnswer
+from tablelaw.session.orders import StandingOrders
+from tablelaw.session.questions import (
+    ActionPrompt,
+    ChoicePrompt,
+    OpenQuestion,
+    Prompt,
+    RollPrompt,
+    TurnPrompt,
+)
 
 _KINDS: dict[type[Reply], str] = {
     ActionAnswer: "action",
     PassAnswer: "action",
     RollAnswer: "roll",
     ChoiceAnswer: "choice",
+    PassedOver: "choice",
     TurnAnswer: "turn",
 }
 
@@ -93,18 +101,49 @@ class AutoAnswers:
     leave: Leave | None = None
     left_from: Prompt | None = None
     """The question that was open when it was left."""
+    orders: StandingOrders = field(default_factory=StandingOrders)
 
-    def reply(self, prompt: Prompt, key: QuestionKey, was_typed: bool) -> Reply | None:
+    def reply(self, question: OpenQuestion, now: Snapshot, was_typed: bool) -> Reply | None:
         """None if a person must answer. A roll that they typed before is theirs to type again."""
+        prompt = question.prompt
+        if prompt.is_forced:
+            return self.own_reply(question)
+        is_left_to_rules = self._is_left_to_rules(question, now)
+        if not is_left_to_rules and (reply := self._as_always(question, now)):
+            return reply
         is_rolled = isinstance(prompt, RollPrompt) and self.rolls_dice and not was_typed
-        if is_rolled or prompt.is_forced or self._is_left(prompt):
-            return self.own_reply(prompt, key)
+        if is_rolled or is_left_to_rules or self._is_left(prompt):
+            return self.own_reply(question)
+        if not (self.orders.asks_less and isinstance(prompt, ChoicePrompt)):
+            return None
+        if len(offered := prompt.offered) == 1:
+            return ChoiceAnswer(prompt.name, offered[0], automatic=True)
+        if prompt.step.is_a_way_to_spend:
+            return PassedOver(prompt.name, "no", automatic=True)
+        return self.own_reply(question) if prompt.step.display.is_optional else None
+
+    def _as_always(self, question: OpenQuestion, now: Snapshot) -> Reply | None:
+        """None if there is no such answer, or it cannot be given just now."""
+        prompt = question.prompt
+        always = self.orders.answer_to(*question.horizon.open.asked_of)
+        if always is None:
+            return None
+        if not always.answer:
+            return self.own_reply(question)
+        if isinstance(prompt, ActionPrompt):
+            action = now.prepared.program.actions.get(always.answer)
+            if action and now.offers(action, prompt.who):
+                return ActionAnswer(prompt.name, action.name, "", always.options, automatic=True)
+        if isinstance(prompt, ChoicePrompt) and (
+            not prompt.answers or always.answer in prompt.offered
+        ):
+            return ChoiceAnswer(prompt.name, always.answer, automatic=True)
         return None
 
-    def own_reply(self, prompt: Prompt, key: QuestionKey) -> Reply:
-        match prompt:
+    def own_reply(self, question: OpenQuestion) -> Reply:
+        match prompt := question.prompt:
             case RollPrompt():
-                return RollAnswer(prompt.name, " ".join(self.faces(prompt, key)), automatic=True)
+                return RollAnswer(prompt.name, " ".join(self.faces(question)), automatic=True)
             case ActionPrompt():
                 return ActionAnswer(prompt.name, automatic=True)
             case ChoicePrompt():
@@ -112,15 +151,31 @@ class AutoAnswers:
             case TurnPrompt():
                 return TurnAnswer(prompt.name, automatic=True)
 
-    def faces(self, prompt: RollPrompt, key: QuestionKey) -> list[str]:
+    def faces(self, question: OpenQuestion) -> list[str]:
         """They go into the record, so that playing it again needs no random numbers.
 
         Each question has dice of its own, so one more roll early on changes no later one.
         """
-        dice = ThrownDice(
-            f"{self.lots_seed if prompt.step.by_the_rules else self.seed} {tuple(key)}"
-        )
+        if not isinstance(prompt := question.prompt, RollPrompt):
+            return []
+        seed = self.lots_seed if prompt.step.by_the_rules else self.seed
+        dice = ThrownDice(f"{seed} {question.horizon.plain[:-1]}")
         return list(map(str, dice.roll(prompt.step, Worlds(1), [prompt.pool], 0).faces or ()))
+
+    def _is_left_to_rules(self, question: OpenQuestion, now: Snapshot) -> bool:
+        """A question that is nobody's goes with the action that it falls in."""
+        prompt = question.prompt
+        if not self.orders.left_to_rules:
+            return False
+        if prompt.who != NOBODY:
+            is_for_a_side = isinstance(prompt, ActionPrompt) and prompt.usual_action.whole_sides
+            leaves = self.orders.leaves_side_of if is_for_a_side else self.orders.leaves
+            return leaves(prompt.who, now)
+        owner = question.horizon.open.owner
+        everyone = now.prepared.vocabulary.characters
+        if owner in everyone:
+            return self.orders.leaves(everyone.index(owner), now)
+        return owner in self.orders.left_to_rules
 
     def _is_left(self, prompt: Prompt) -> bool:
         first = self.left_from

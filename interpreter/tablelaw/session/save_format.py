@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from tablelaw.engine.run.answers import ActionAnswer, ChoiceAnswer, RollAnswer
 from tablelaw.session import entries
 from tablelaw.session.entries import RecordEntry
+from tablelaw.session.orders import Always, StandingOrders
 from tablelaw.session.record import FightRecord, RulesFile, SavedEncounter, ScreenSettings, UndoStep
 from tablelaw.session.waiting import PlacedEntry, QuestionKey
 
@@ -21,15 +22,18 @@ _KINDS: dict[str, type[RecordEntry]] = {
     "pass": entries.PassAnswer,
     "roll": RollAnswer,
     "choose": ChoiceAnswer,
+    "pass_over": entries.PassedOver,
+    "condition_of": entries.ConditionChange,
     "continue": entries.TurnAnswer,
     "correct": entries.Correction,
     "join": entries.Arrival,
     "end_turn": entries.EarlyEnd,
 }
 _KEY_OF = {kind: key for key, kind in _KINDS.items()}
+_OF_ALWAYS = ("kind", "name", "who", "answer")
 _HOLD_FIELDS = ("options", "values", "sheet")
 _NOT_DETAILS = ("name", "place", "target_place")
-_YES_OR_NO = ("automatic", "at_once")
+_YES_OR_NO = ("automatic", "at_once", "moves_turns", "is_lifted")
 
 
 class UnreadableSaveError(Exception):
@@ -55,8 +59,16 @@ def to_text(record: FightRecord, standing: str, is_over: bool) -> str:
             key: getattr(encounter, key)
             for key in ("settings", "scene", "sides", "groups", "options", "tactics")
         },
-        "other_traits": encounter.other_traits,
-        "not_played": encounter.not_played,
+        **{
+            key: getattr(encounter, key)
+            for key in ("other_traits", "not_played", "homes", "made_up")
+        },
+        "sequel": record.sequel,
+        "orders": {
+            index: asdict(step.orders) | {"is_opening": step.is_opening}
+            for index, step in enumerate(record.steps)
+            if step.orders != record.orders_after(index)
+        },
         "kept": list(map(_kept_to_json, kept)),
         "step_details": {
             index: {"amends": step.amends, "kept": [numbers[entry] for entry in step.kept]}
@@ -141,13 +153,17 @@ def _kept_to_json(kept: PlacedEntry) -> list[Any]:
 def _record(saved: dict[str, Any]) -> FightRecord:
     kept = list(map(_kept, saved["kept"]))
     steps = []
+    orders = StandingOrders()
     for index, step in enumerate(_checked(saved["steps"], list)):
         details = _checked(saved["step_details"], dict).get(
             str(index), {"amends": None, "kept": []}
         )
         amends = None if details["amends"] is None else _checked(details["amends"], int)
         waiting = tuple(kept[number] for number in details["kept"])
-        steps.append(UndoStep(tuple(map(_entry, step)), amends, waiting))
+        is_opening = False
+        if changed := _checked(saved.get("orders", {}), dict).get(str(index)):
+            orders, is_opening = _orders(changed), _checked(changed["is_opening"], bool)
+        steps.append(UndoStep(tuple(map(_entry, step)), amends, waiting, orders, is_opening))
     if not 0 <= _checked(saved["done"], int) <= len(steps):
         raise ValueError(saved)
     switches = {
@@ -167,6 +183,19 @@ def _record(saved: dict[str, Any]) -> FightRecord:
         _checked(saved["begun"], str),
         ScreenSettings(_each(saved["screens"]["players"], str), **switches),
         _each(saved["remarks"], str),
+        _checked(saved.get("sequel", ""), str),
+    )
+
+
+def _orders(saved: dict[str, Any]) -> StandingOrders:
+    def always(given: dict[str, Any]) -> Always:
+        kind, name, who, answer = (_checked(given[key], str) for key in _OF_ALWAYS)
+        return Always(kind, name, who, answer, _texts(given["options"]))
+
+    return StandingOrders(
+        _each(saved["left_to_rules"], str),
+        tuple(map(always, _each(saved["always"], dict))),
+        _checked(saved["asks_less"], bool),
     )
 
 
@@ -195,17 +224,16 @@ def _encounter(saved: dict[str, Any]) -> SavedEncounter:
         _texts(saved["options"]),
         tactics,
         others,
-        {
-            name: [*_each(names, str)]
-            for name, names in _checked(saved.get("not_played", {}), dict).items()
-        },
+        _lists(saved.get("not_played", {})),
+        _texts(saved.get("homes", {})),
+        _lists(saved.get("made_up", {})),
     )
 
 
 def _kept(saved: Any) -> PlacedEntry:
     entry, key, time, asked, is_offered = saved
-    parts = zip(key, (str, int, bool, str, str, str, int), strict=True)
-    key = QuestionKey._make(_checked(part, of_type) for part, of_type in parts)
+    parts = zip(key, (str, int, bool, str, str, str, int, str), strict=False)
+    key = QuestionKey(*(_checked(part, of_type) for part, of_type in parts))
     time, asked = _each([time, asked], str)
     return PlacedEntry(_entry(entry), key, time, asked, is_offered=_checked(is_offered, bool))
 
@@ -236,6 +264,10 @@ def _each(values: object, of_type: type[T]) -> tuple[T, ...]:
 
 def _texts(values: object) -> dict[str, str]:
     return {name: _checked(text, str) for name, text in _checked(values, dict).items()}
+
+
+def _lists(values: object) -> dict[str, list[str]]:
+    return {name: [*_each(texts, str)] for name, texts in _checked(values, dict).items()}
 
 
 def _is_written(value: Any) -> bool:

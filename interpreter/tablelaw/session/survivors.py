@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from tablelaw.engine.run.fight import Snapshot
 from tablelaw.language.formulas import tree
+from tablelaw.language.formulas.tree import Value
 from tablelaw.language.program.fields import Field
 from tablelaw.language.reading.nodes import Written, typed_fields
 from tablelaw.language.reading.yaml_writer import as_lines
@@ -22,6 +23,13 @@ def roster_text(played: Playthrough, characters: Collection[int], state: Collect
             is_risky = _could_be_read(name, value, headings)
             sheet[f"{UNUSED_COLUMN}{name}" if is_risky else name] = value
     return as_lines([*sheets]) + "\n"
+
+
+def carried(now: Snapshot, field: Field, who: int) -> Value:
+    """A rule can take state past its bounds, but no character can start so."""
+    value = now.field(field, who, ahead=True)
+    value = value if field.minimum is None else max(value, field.minimum)
+    return value if field.maximum is None else min(value, field.maximum)
 
 
 def _could_be_read(name: str, value: Written, headings: Headings) -> bool:
@@ -44,9 +52,7 @@ def _sheet(now: Snapshot, who: int, state: Collection[Field]) -> dict[str, Writt
         field: held for field, held in character.given.items() if field in fixed or field.required
     }
     for field in state:
-        value = now.field(field, who, ahead=True)
-        value = value if field.minimum is None else max(value, field.minimum)
-        value = value if field.maximum is None else min(value, field.maximum)
+        value = carried(now, field, who)
         if field.required or not (
             isinstance(field.default, tree.Constant) and field.default.value == value
         ):

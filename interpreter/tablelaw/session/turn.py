@@ -25,16 +25,22 @@ from tablelaw.language.formulas.types import NOBODY, SIDE
 from tablelaw.language.program import steps
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.model import Program, every_step
+from tablelaw.language.program.naming import look_up
+from tablelaw.language.reading.nodes import typed
+from tablelaw.names import fold
 from tablelaw.session.corrections import DroppedTurns, correct, with_latecomers
 from tablelaw.session.entries import (
     Arrival,
+    ConditionChange,
     Correction,
     Interruption,
     PassAnswer,
+    PassedOver,
     RecordEntry,
     Reply,
 )
-from tablelaw.session.questions import ActionPrompt, Prompt, prompt_at
+from tablelaw.session.made_up import MadeUpCondition
+from tablelaw.session.questions import ActionPrompt, ChoicePrompt, OpenQuestion, Prompt, prompt_at
 from tablelaw.session.recorder import TableRecorder
 from tablelaw.session.replies import is_the_default, require_reply_to, spelt_out, taken_for_granted
 from tablelaw.session.waiting import NO_OWNER, Horizon, KeyCounter, PlacedEntry, QuestionKey
@@ -45,12 +51,7 @@ class TurnStart:
     checkpoint: Checkpoint
     counter: KeyCounter
     entries_used: int = 0
-
-
-@dataclass(frozen=True)
-class OpenQuestion:
-    prompt: Prompt
-    horizon: Horizon
+    made_up: tuple[MadeUpCondition, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,8 @@ class PlayedTurn:
     outcome: "TurnStart | OpenQuestion"
     """The start of the next turn, or what this one is waiting for."""
     events: list[Event]
+    made_up: tuple[MadeUpCondition, ...]
+    counter: KeyCounter
 
     @cached_property
     def events_with_workings(self) -> list[Event]:
@@ -107,6 +110,7 @@ class TurnPlayer(Answers):
         self._entries = entries
         self._next_entry_from = next_entry
         self._counter = start.counter.copy()
+        self._made_up = list(start.made_up)
         self._placed = list[PlacedEntry]()
         self._recorder = TableRecorder(prepared, detailed)
         self._dropped = DroppedTurns()
@@ -123,7 +127,9 @@ class TurnPlayer(Answers):
             if self._start.checkpoint.turns_played and not self._has_acts:
                 self._reply_at(None, Worlds(1))
             fight.advance()
-            outcome = TurnStart(fight.checkpoint(), self._counter.for_next_turn(), self._next)
+            self._end_what_was_made_up()
+            counter = self._counter.for_next_turn()
+            outcome = TurnStart(fight.checkpoint(), counter, self._next, tuple(self._made_up))
         except _UnansweredError as unanswered:
             outcome = unanswered.question
         events = [
@@ -132,10 +138,23 @@ class TurnPlayer(Answers):
             for event in (top.steps if top.kind == "procedure" else [top])
         ]
         now = outcome.checkpoint if isinstance(outcome, TurnStart) else fight.snapshot()
-        made = tuple(self._placed), tuple(self._before_interruptions), tuple(self._answers)
         return PlayedTurn(
-            self._start, fight.heading, *made, self._before_actions, now, outcome, events
+            self._start,
+            fight.heading,
+            tuple(self._placed),
+            tuple(self._before_interruptions),
+            tuple(self._answers),
+            self._before_actions,
+            now,
+            outcome,
+            events,
+            tuple(self._made_up),
+            self._counter,
         )
+
+    @property
+    def steps_since_last_reply(self) -> set[steps.Step]:
+        return self._recorder.steps_since_last_reply
 
     def to(self, question: AskingStep, context: Context) -> Sequence[tuple[Column, Answer | None]]:
         prompt, reply = self._reply_at(question, context.worlds)
@@ -173,11 +192,17 @@ class TurnPlayer(Answers):
         fight = self._fight
         while True:
             during = self._recorder.action_under_way
-            prompt = prompt_at(step, during, fight.prepared, fight.context(worlds))
+            if not self._recorder.has_open_action:
+                self._end_what_was_made_up()
+            about = self._recorder.roll_in_question
+            prompt = prompt_at(step, during, about, fight.prepared, fight.context(worlds))
             if isinstance(prompt, ActionPrompt) and self._dropped.drops(prompt, fight, worlds):
                 return prompt, None
-            key = self._key_of(prompt)
-            entry = self._entry_for(prompt, key)
+            key = plain = self._key_of(prompt)
+            if not plain.begins_an_action:
+                within = self._recorder.whereabouts.path(fight.prepared.vocabulary)
+                key = self._counter.at(plain, within)
+            entry = self._entry_for(prompt, key, plain, worlds)
             if not isinstance(entry, Interruption):
                 break
             self._placed.append(PlacedEntry(entry, key, fight.heading))
@@ -189,21 +214,27 @@ class TurnPlayer(Answers):
                 self._cut_short_if_need_be(before, worlds)
         require_reply_to(prompt, entry)
         asked = taken_for_granted(entry, prompt, fight)
-        self._placed.append(PlacedEntry(entry, key, fight.heading, asked, prompt.is_forced))
+        placed = PlacedEntry(entry, key, fight.heading, asked, prompt.is_forced)
+        if isinstance(entry, PassedOver) and isinstance(prompt, ChoicePrompt):
+            placed = replace(placed, offer=(prompt.text, prompt.about))
+        self._placed.append(placed)
         self._counter.count(key)
         return prompt, entry
 
-    def _entry_for(self, prompt: Prompt, key: QuestionKey) -> RecordEntry:
+    def _entry_for(
+        self, prompt: Prompt, key: QuestionKey, plain: QuestionKey, worlds: Worlds
+    ) -> RecordEntry:
         if self._next == len(self._entries):
             now = self._fight.snapshot()
             everyone = self._fight.prepared.vocabulary.characters
             horizon = Horizon(
                 self._counter,
                 key,
+                plain,
                 self._recorder.has_open_action,
                 lambda name: name in everyone and now.is_out(everyone.index(name)),
             )
-            question = OpenQuestion(prompt, horizon)
+            question = OpenQuestion(prompt, horizon, worlds)
             if (
                 entry := self._next_entry_from and self._next_entry_from(question, self._fight)
             ) is None:
@@ -217,7 +248,8 @@ class TurnPlayer(Answers):
         if isinstance(prompt, ActionPrompt):
             if prompt.usual_action.whole_sides and who:
                 who = vocabulary.text(self._fight.snapshot().side_of(prompt.who), SIDE)
-            return self._counter.key_of_action(who)
+            if not prompt.during:
+                return self._counter.key_of_action(who)
         between = who if self._has_acts else NO_OWNER
         return self._counter.key_of(prompt.kind, prompt.name, who, bool(prompt.during), between)
 
@@ -229,9 +261,42 @@ class TurnPlayer(Answers):
             with nullcontext() if entry.at_once else self._dropped.watching(fight, worlds):
                 with self._recorder.note("correction", len(self._placed) - 1) as note:
                     note.text = correct(fight, entry)
+                    note.after = fight.snapshot()
                 self._recorder.prepared = fight.prepared
+        elif isinstance(entry, ConditionChange):
+            with self._dropped.watching(fight, worlds):
+                self._change_condition(entry)
         else:
             self._dropped.everyone = True
+
+    def _change_condition(self, entry: ConditionChange) -> None:
+        fight = self._fight
+        encounter = fight.prepared.encounter
+        holder = encounter.index_of(typed(entry.name))
+        same = (entry.name, fold(entry.condition))
+        others = [each for each in self._made_up if (each.holder, fold(each.name)) != same]
+        with self._recorder.note("correction", len(self._placed) - 1) as note:
+            if entry.lasts or others != self._made_up:
+                title = entry.condition
+                self._made_up = others
+                if not entry.is_lifted:
+                    others.append(MadeUpCondition.of(entry, fight.snapshot(), self._counter))
+            else:
+                conditions = encounter.program.conditions
+                condition = look_up(typed(entry.condition), conditions, "condition")
+                assert condition.by_hand
+                title = condition.title
+                giver = encounter.index_of(typed(entry.giver or entry.name))
+                fight.perform(condition.by_hand[entry.is_lifted], holder, giver)
+            verb, way = ("lifts", "from") if entry.is_lifted else ("gives", "to")
+            note.text = f"The GM {verb} the {title} condition {way} {entry.name}."
+
+    def _end_what_was_made_up(self) -> None:
+        for condition in list(self._made_up):
+            if condition.has_ended(self._fight.snapshot(), self._counter):
+                self._made_up.remove(condition)
+                with self._recorder.note("condition_ends", None) as note:
+                    note.text = f"{condition.holder} loses the {condition.name} condition."
 
     def _cut_short_if_need_be(self, before: Snapshot, worlds: Worlds) -> None:
         actions = self._recorder.open_actions
@@ -252,12 +317,12 @@ class TurnPlayer(Answers):
             with self._recorder.note("arrival", number) as note:
                 name = fight.prepared.vocabulary.characters[who]
                 note.text = f"{name} arrives, on the side of {entry.side}."
-                fight.admit(who)
+                fight.perform(fight.prepared.program.fight.join, who)
 
     def _pass(self, prompt: Prompt) -> None:
         """Where the clock says when each is due, one who passed would be due again at once."""
         with self._recorder.note("pass", len(self._placed) - 1) as note:
-            note.text = f"No action from {self._placed[-1].key.owner}."
+            note.text = f"No action from {self._placed[-1].key.who or self._placed[-1].key.owner}."
         due = self._fight.prepared.program.fight.clock.due
         now = self._fight.snapshot()
         if (

@@ -2,6 +2,7 @@
 
 A question is known by whose action it falls in, and which of their actions that is. So "the damage
 roll in Ava's third action" is found again even if she now acts on other ticks, or in another order.
+Inside the action it is known by its whereabouts, so that it stays with its blow and its target.
 """
 
 from collections import Counter
@@ -11,7 +12,14 @@ from typing import NamedTuple
 
 from tablelaw.engine.run.answers import ActionAnswer, ChoiceAnswer, RollAnswer
 from tablelaw.names import listed, spoken
-from tablelaw.session.entries import Arrival, Correction, Interruption, PassAnswer, RecordEntry
+from tablelaw.session.entries import (
+    Arrival,
+    ConditionChange,
+    Correction,
+    Interruption,
+    PassAnswer,
+    RecordEntry,
+)
 
 NO_OWNER = ""
 """Owns what is nobody's. Each turn of the fight counts as one of its actions."""
@@ -29,6 +37,20 @@ class QuestionKey(NamedTuple):
     who: str
     repeat: int = 0
     """How many came before it that are alike in all else."""
+    within: str = ""
+    """Its whereabouts. A plain key has none: dice are seeded by that, and older saves hold it."""
+
+    @property
+    def begins_an_action(self) -> bool:
+        """One taken inside another, as a reaction, is a question of that other."""
+        return self.kind == "action" and not self.who
+
+    @property
+    def asked_of(self) -> tuple[str, str, str]:
+        """Its kind, its name and who is asked, by which an answer for always is found."""
+        if self.kind == "action":
+            return self.kind, "", self.who or self.owner
+        return self.kind, self.name, self.who
 
     @property
     def stage(self) -> tuple[int, bool]:
@@ -62,13 +84,18 @@ class KeyCounter:
         owner = self.acting if in_action and self.acting else between
         is_after = not (in_action and self.acting)
         key = QuestionKey(owner, self.actions.get(owner, 0), is_after, kind, name, who)
-        return key._replace(repeat=self.asked[key])
+        return self.at(key, "")
+
+    def at(self, key: QuestionKey, within: str) -> QuestionKey:
+        """The next question like this one, at those whereabouts."""
+        first = key._replace(repeat=0, within=within)
+        return first._replace(repeat=self.asked[first])
 
     def count(self, answered: QuestionKey) -> None:
-        if answered.kind == "action":
+        if answered.begins_an_action:
             self.actions[answered.owner] = answered.action
             self.acting = answered.owner
-        self.asked[answered._replace(repeat=0)] += 1
+        self.asked.update({answered._replace(repeat=0, within=at) for at in (answered.within, "")})
 
 
 @dataclass(frozen=True)
@@ -77,8 +104,13 @@ class Horizon:
 
     counter: KeyCounter
     open: QuestionKey
+    plain: QuestionKey
+    """The same without its whereabouts."""
     in_action: bool
     is_out: Callable[[str], bool]
+
+    def is_open(self, key: QuestionKey) -> bool:
+        return key in (self.open, self.plain)
 
     def may_come_up(self, key: QuestionKey) -> bool:
         counter = self.counter
@@ -107,6 +139,8 @@ class PlacedEntry:
     """Nothing else could have been answered, so it is not worth keeping."""
     is_offered: bool = False
     """While it is kept: it is shown with its question, and not used unasked."""
+    offer: tuple[str, str] | None = None
+    """For an optional choice that was passed over: its question, and what that is about."""
 
     def __str__(self) -> str:
         return f"{self._what()} ({self.time.lower()})"
@@ -120,16 +154,20 @@ class PlacedEntry:
                 return f"{whose}{spoken(name)}: {answer or 'the default'}"
             case ActionAnswer(action=action, target=target):
                 on = f" on {target}" if target else ""
-                return f"{self.key.owner}'s {spoken(action) or 'usual action'}{on}"
+                return f"{self.key.who or self.key.owner}'s {spoken(action) or 'usual action'}{on}"
             case PassAnswer():
-                return f"{self.key.owner}'s pass"
+                return f"{self.key.who or self.key.owner}'s pass"
             case Correction(name=name, values=values):
                 changes = (
-                    f"{spoken(unused)} to {text or 'its default'}"
-                    for unused, text in values.items()
+                    f"{spoken(corrected)} to {text or 'its default'}"
+                    for corrected, text in values.items()
                 )
                 whose = f"{name}'s " if name else ""
                 return f"the correction of {whose}{listed(changes)}"
+            case ConditionChange(name=name, condition=condition, is_lifted=True):
+                return f"the lifting of {spoken(condition)} from {name}"
+            case ConditionChange(name=name, condition=condition):
+                return f"the giving of {spoken(condition)} to {name}"
             case Arrival(name=name):
                 return f"the arrival of {name}"
         return "the start of a turn"
@@ -142,8 +180,8 @@ class WaitingEntries:
         self._used: set[PlacedEntry] = set()
         self._hold(kept)
 
-    def reply_to(self, key: QuestionKey) -> PlacedEntry | None:
-        found = self._replies.get(key)
+    def reply_to(self, horizon: Horizon) -> PlacedEntry | None:
+        found = self._replies.get(horizon.open) or self._replies.get(horizon.plain)
         return None if found in self._used else found
 
     def interruption_due(self, horizon: Horizon) -> PlacedEntry | None:
@@ -154,7 +192,7 @@ class WaitingEntries:
             if interruption not in self._used and not interruption.is_offered
         )
         first = next(waiting, None)
-        if first is None or first.key == horizon.open:
+        if first is None or horizon.is_open(first.key):
             return first
         earlier = (
             placed for placed in self._all[: self._all.index(first)] if placed not in self._used
@@ -177,15 +215,15 @@ class WaitingEntries:
         if horizon is None:
             return [], left
         # Someone who is out may yet be put back by a correction that is waiting.
-        corrected = {column.entry.name for column in left if isinstance(column.entry, Correction)}
+        corrected = {placed.entry.name for placed in left if isinstance(placed.entry, Correction)}
         is_out = horizon.is_out
         horizon = replace(horizon, is_out=lambda name: name not in corrected and is_out(name))
-        waiting = {
-            column for column in left if _interrupts(column) or horizon.may_come_up(column.key)
-        }
-        return [column for column in left if column in waiting], [
-            column for column in left if column not in waiting
-        ]
+        waiting: list[PlacedEntry] = []
+        of_no_use: list[PlacedEntry] = []
+        for placed in left:
+            is_of_use = _interrupts(placed) or horizon.may_come_up(placed.key)
+            (waiting if is_of_use else of_no_use).append(placed)
+        return waiting, of_no_use
 
     def _hold(self, kept: Iterable[PlacedEntry]) -> None:
         self._all = list(kept)

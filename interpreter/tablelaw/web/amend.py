@@ -1,6 +1,7 @@
 """Changing an earlier answer: the old question, then what would differ, then the amendment."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from flask import request
 from flask.typing import ResponseReturnValue
@@ -44,14 +45,15 @@ def _amend(fight: Session, preview: bool) -> Differences:
     number = _number()
     given = request.form
     question = fight.question_at(number)
+    amend = partial(fight.amend, number, preview=preview, always=forms.always_in(given))
     if given.get("leave") or "pass" in given:
-        return fight.amend(number, passes="pass" in given, preview=preview)
+        return amend(passes="pass" in given)
     if isinstance(question, ActionQuestion):
         action, target, options = forms.plan_in(given)
-        return fight.amend(number, action, target=target, options=options, preview=preview)
+        return amend(action, target=target, options=options)
     if isinstance(question, RollQuestion):
         score, faces = forms.roll_in(given, question)
         if not (score or faces):
             raise error(NOWHERE, "Type what the dice showed, or let the page roll them.")
-        return fight.amend(number, score, faces=faces, preview=preview)
-    return fight.amend(number, given.get("answer", ""), preview=preview)
+        return amend(score, faces=faces)
+    return amend(given.get("answer", ""))

@@ -8,16 +8,19 @@ from markupsafe import Markup, escape
 from werkzeug.exceptions import HTTPException
 
 from tablelaw.api.faults import NOWHERE, Fault, Source, TablelawError
+from tablelaw.api.files import RULESETS
 from tablelaw.api.saved_fights import NoSuchFightError
 from tablelaw.api.session import WRITTEN_OUT
 from tablelaw.api.text import percent, printable, spoken
 from tablelaw.api.workspace import Workspace, kind_by_place
 from tablelaw.web import (
     amend,
+    conditions,
     correct,
     home,
     join,
     log,
+    orders,
     players,
     served,
     standing,
@@ -59,6 +62,9 @@ def create_app(workspace: Workspace) -> Flask:
     app.jinja_env.filters.update(spoken=spoken, percent=percent, verbatim=_verbatim)
     app.jinja_env.filters.update(short_name=short_name, address_for_mending=address_for_mending)
     app.jinja_env.globals.update(WRITTEN_OUT=WRITTEN_OUT)
+    app.jinja_env.tests["shipped"] = lambda source: bool(
+        source.path and source.path.is_relative_to(RULESETS)
+    )
     app.jinja_env.tests["in_a_file"] = lambda fault: (
         not (fault.place.source.is_argument or fault.place == NOWHERE)
     )
@@ -67,7 +73,18 @@ def create_app(workspace: Workspace) -> Flask:
     app.after_request(with_safety_headers)
     app.register_error_handler(TablelawError, _faults_page)
     app.register_error_handler(HTTPException, _http_error_page)
-    of_a_fight = (table, amend, correct, join, log, players, standing, survivors)
+    of_a_fight = (
+        table,
+        amend,
+        conditions,
+        correct,
+        join,
+        log,
+        orders,
+        players,
+        standing,
+        survivors,
+    )
     for page in (home, *of_a_fight, workshop.forms):
         app.register_blueprint(page.pages)
     return app
@@ -127,14 +144,14 @@ def _comes_from_elsewhere(own_origin: str) -> bool:
 
 
 def short_name(source: Source) -> str:
-    root = served.workspace().folder
-    if source.path and source.path.is_relative_to(root):
-        return source.path.relative_to(root).as_posix()
+    for root in (served.workspace().folder, RULESETS):
+        if source.path and source.path.is_relative_to(root):
+            return source.path.relative_to(root).as_posix()
     return source.name
 
 
 def address_for_mending(source: Source) -> str:
-    """Empty unless the workshop can open the file, and is not open already."""
+    """Empty unless the file is the GM's own, and the workshop is not open already."""
     file = short_name(source)
     is_own = source.path == served.workspace().folder / file and kind_by_place(file)
     return url_for("workshop.edit", file=file) if is_own and request.blueprint != "workshop" else ""

@@ -1,6 +1,7 @@
 """From a posted form back to text, and from an earlier answer to the form that gave it."""
 
 from collections.abc import Iterable
+from typing import cast
 
 from werkzeug.datastructures import MultiDict
 
@@ -9,6 +10,7 @@ from tablelaw.api.session import (
     ActionQuestion,
     ChoiceQuestion,
     FormField,
+    ForWhom,
     Question,
     RollQuestion,
 )
@@ -72,3 +74,7 @@ def earlier_form(question: Question | None) -> dict[str, str]:
             options = {f"option:{action}:{name}": text for name, text in plan.options.items()}
             return {"action": action, f"target:{action}": plan.target, **options}
     return {}
+
+
+def always_in(form: "MultiDict[str, str]") -> ForWhom | None:
+    return cast(ForWhom, form.get("always")) or None

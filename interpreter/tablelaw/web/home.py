@@ -14,6 +14,7 @@ from tablelaw.api.session import FormField, Offer, Session, starting_fields, sta
 from tablelaw.api.text import fold
 from tablelaw.api.workspace import Workspace
 from tablelaw.web import forms, served
+from tablelaw.web.party import PartyForm
 
 pages = Blueprint("home", __name__)
 
@@ -33,8 +34,17 @@ class StartForm:
         self.title = self._posted.get("name", "")
         self.rolls_dice = posted is None or posted.get("dice") == "page"
         self.absent = set(self._posted.getlist("listed")) - set(self._posted.getlist("present"))
+        self.left_to_rules = self._posted.getlist("left_to_rules")
+        self.asks_less = posted is None or "asks_less" in posted
+        after = query.get("after")
+        self.going_on = PartyForm(workspace, after, posted) if after else None
         if posted is None:
-            self.ticked = self._ticked_at_first(query.getlist("house_rule"))
+            earlier_rules = self.going_on.earlier.rules[1:] if self.going_on else ()
+            self.ticked = self._ticked_at_first([*query.getlist("house_rule"), *earlier_rules])
+            if self.going_on and self.as_written:
+                self.rolls_dice = self.going_on.earlier.rolls_dice
+                self.asks_less = self.going_on.earlier.orders.asks_less
+                self.left_to_rules = self.going_on.foes_left_to_rules(self.as_written)
             self.title = workspace.fights.free_title(self.encounter_name.rpartition("/")[2])
 
     @cached_property
@@ -85,7 +95,16 @@ class StartForm:
 
     def session(self) -> Session:
         encounter = self._encounter(self.edits, self.tactics)
-        return Session(encounter, rolls_dice=self.rolls_dice, title=self.title, absent=self.absent)
+        present = (side for side, names in encounter.sides.items() if set(names) - self.absent)
+        return Session(
+            encounter,
+            rolls_dice=self.rolls_dice,
+            title=self.title,
+            absent=self.absent,
+            left_to_rules=[side for side in present if side in self.left_to_rules],
+            asks_less=self.asks_less,
+            party=self.going_on.party() if self.going_on else None,
+        )
 
     def _encounter(self, values: dict[str, str], tactics: dict[str, list[str]]) -> Encounter:
         rules = [
@@ -115,7 +134,12 @@ class StartForm:
 def index() -> str:
     workspace = served.workspace()
     encounters = workspace.available("encounter")
-    return render_template("home.html", fights=workspace.fights.listed(), encounters=encounters)
+    if after := request.args.get("after"):
+        ruleset = workspace.fights.open(after).rules[0]
+        fit = [each for each in encounters if fold(each.ruleset) == fold(ruleset)] or encounters
+        return render_template("home.html", fights=[], encounters=fit, after=after)
+    fights = workspace.fights.listed()
+    return render_template("home.html", fights=fights, encounters=encounters, after=None)
 
 
 @pages.get("/start")
@@ -129,7 +153,7 @@ def start() -> ResponseReturnValue:
     if "preview" in request.form:
         return _start_page(form)
     try:
-        name = served.workspace().fights.add(form.session())
+        name = served.workspace().fights.add(form.session(), request.args.get("after"))
     except TablelawError as raised:
         return _start_page(form, raised.faults), 422
     return redirect(url_for("table.show", name=name), 303)

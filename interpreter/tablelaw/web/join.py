@@ -38,11 +38,16 @@ def _like() -> str:
 def _join(fight: Session) -> None:
     """The sheet that was picked counts, even if the page had no time to show it."""
     fields = fight.latecomer_fields(_like())
-    blank = forms.values_in(fight.latecomer_fields())
-    values = forms.values_in(fields) | forms.edits(request.form, fields)
-    sheet = {
-        key: value
-        for key, value in forms.without_idle_columns(values, {}).items()
-        if value not in ("", WRITTEN_OUT) and ("." in key or value != blank.get(key))
+    held = forms.values_in(fields)
+    edits = forms.edits(request.form, fields)
+    written_out = {
+        key.partition(".")[0] for key in edits if "." in key or edits[key] == WRITTEN_OUT
     }
-    fight.join(request.form["name"], request.form["side"], sheet)
+    # An entry of their own goes in whole, with the columns that were not typed.
+    columns = {key: text for key, text in held.items() if key.rpartition(".")[0] in written_out}
+    sheet = {
+        key: text
+        for key, text in forms.without_idle_columns(columns | edits, held).items()
+        if text != WRITTEN_OUT and (text or "." not in key)
+    }
+    fight.join(request.form["name"], request.form["side"], sheet, like=_like())

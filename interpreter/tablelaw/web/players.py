@@ -20,7 +20,7 @@ def show(name: str) -> str:
 @pages.get("/players/now")
 def now(name: str) -> str:
     """The template gets the view and never the fight, so it cannot show what is hidden."""
-    fight = opened(name)
+    fight = served.workspace().fights.latest_after(name)
     try:
         view = fight.players_view
     except TablelawError:  # A message would quote the rules. The GM's own screen has it.

@@ -18,13 +18,17 @@ def form(name: str, faults: Sequence[Fault] = (), file: str = "") -> str:
     fight = opened(name)
     fighters = fight.board.fighters
     state = fight.lasting_state
+    side = fight.screens.players[0]
     ticked = {
-        "character": [fighter.name for fighter in fighters if not fighter.is_out],
+        "character": [each.name for each in fighters if each.side == side and not each.is_out],
         "state": [name for name in state if state[name]],
     }
     if request.method == "POST":
         ticked = {key: request.form.getlist(key) for key in ticked}
-    shown = {"fighters": fighters, "state": state, "ticked": ticked, "file": file}
+    sides: dict[str, list[str]] = {}
+    for fighter in (each for each in fighters if each.name in ticked["character"]):
+        sides.setdefault(fighter.side, []).append(fighter.name)
+    shown = {"fighters": fighters, "state": state, "ticked": ticked, "file": file, "sides": sides}
     return page("survivors.html", name, fight, faults, **shown)
 
 

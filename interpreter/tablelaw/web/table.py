@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from flask import render_template, request
 from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
 
 from tablelaw.api.faults import NOWHERE, Fault, TablelawError, error
 from tablelaw.api.results import Chances
 from tablelaw.api.session import ActionQuestion, ChoiceQuestion, RollQuestion, Session
-from tablelaw.api.text import plain_text
+from tablelaw.api.text import plain_text, spoken
 from tablelaw.web import forms
 from tablelaw.web.fight_pages import blueprint, change, is_current, opened, page, require_shown
 from tablelaw.web.wheel import wheel_of
@@ -83,33 +84,51 @@ def odds(name: str) -> str:
     fight = opened(name)
     forecasts = []
     faults = list[Fault]()
-    samples = None
+    samples = glimpse = None
     try:
         require_shown(fight)
-        if isinstance(fight.question, ActionQuestion):
-            found = fight.odds(*forms.plan_in(request.args))
-            forecasts = [Forecast(*chances) for chances in found.results.items()]
+        if isinstance(question := fight.question, ActionQuestion):
+            plan = forms.plan_in(request.args)
+            found = fight.odds(*plan, _spends_in(request.args, fight))
+            titles = {each.name: each.titles for each in question.actions}.get(found.action, {})
+            forecasts = [
+                Forecast(titles.get(result, spoken(result)), chances)
+                for result, chances in found.results.items()
+            ]
             samples = found.samples
+            glimpse = fight.glimpse(*plan)
     except TablelawError as raised:
         faults = list(raised.faults)
-    return render_template("odds.html", forecasts=forecasts, samples=samples, faults=faults)
+    shown = {"forecasts": forecasts, "samples": samples, "glimpse": glimpse, "faults": faults}
+    return render_template("odds.html", ticked=request.args.getlist("spend"), **shown)
+
+
+def _spends_in(form: "MultiDict[str, str]", fight: Session) -> list[str]:
+    """A box may have been ticked before another action or target was picked."""
+    ticked = form.getlist("spend")
+    offered = fight.glimpse(*forms.plan_in(form)).spending if ticked else ()
+    return [offer.name for offer in offered if offer.name in ticked]
 
 
 def _answer(fight: Session) -> None:
     form = request.form
     question = fight.question
     fight.rolls_dice = form.get("dice") == "page"
+    always = forms.always_in(form)
     leaving = {"turn": fight.leave_turn, "fight": fight.play_out}
     if question is None:
         raise error(NOWHERE, "The fight is over.")
-    if leave := form.get("leave"):
-        leaving.get(leave, fight.leave_question)()
+    if (leave := form.get("leave", "")) in leaving:
+        leaving[leave]()
+    elif leave:
+        fight.leave_question(always=always)
     elif "pass" in form:
         fight.pass_turn()
     elif isinstance(question, ActionQuestion):
-        fight.act(*forms.plan_in(form))
+        plan = forms.plan_in(form)
+        fight.act(*plan, spends=_spends_in(form, fight), always=always)
     elif isinstance(question, ChoiceQuestion):
-        fight.choose(form.get("answer", ""))
+        fight.choose(form.get("answer", ""), always=always)
     elif isinstance(question, RollQuestion):
         score, faces = forms.roll_in(form, question)
         if not (score or faces or fight.rolls_dice):
@@ -147,8 +166,12 @@ class Bar(NamedTuple):
 
 @dataclass(frozen=True)
 class Forecast:
-    name: str
+    title: str
     chances: Chances
+
+    @property
+    def is_nothing(self) -> bool:
+        return bool(self.certainty) and not self.chances.mean
 
     @property
     def certainty(self) -> str:

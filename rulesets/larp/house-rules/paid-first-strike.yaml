@@ -32,6 +32,7 @@ changes:
               - tally: {blood_spent: first_strike_cost}
               - set: {actor.paid_in_round: round}
               - say: "{actor} spends {first_strike_cost} blood to go first."
+                for_players: "{actor} spends blood to go first."
       - if: attacker.side_paid != defender.side_paid
         then:
           - set:

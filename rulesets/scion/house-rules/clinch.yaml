@@ -62,6 +62,7 @@ actions:
           winner: if their_successes > own_successes then actor.clinched_with else actor
           loser: winner.clinched_with
       - say: "{winner} is in control of {loser}: {own_successes} against {their_successes}."
+        for_players: "{winner} is in control of {loser}."
       - {lift: held, from: winner, at_once: yes}
       - {give: held, to: loser, by: winner, at_once: yes}
       - choose: grip

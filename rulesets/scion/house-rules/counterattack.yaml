@@ -34,11 +34,13 @@ changes:
             by: target
             ask: "Pay {counter_cost} Legend points to strike back at {actor}?"
             default: yes
+            optional: yes
           - if: counterattack
             then:
               - add: {target.legend_points: -counter_cost}
               - {tally: {legend_spent: counter_cost}, for: target}
-              - say: "{target} pays {counter_cost} Legend points and strikes back."
+              - say: "{target} pays {counter_cost} Legend {point|points} and strikes back."
+                for_players: "{target} strikes back."
               - do: attack
                 actor: target
                 target: actor

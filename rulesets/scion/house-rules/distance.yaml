@@ -88,6 +88,7 @@ actions:
       - {do: move_toward, with: {yards: yards, until: tick + speed}}
       - add: {actor.next_tick: speed}
       - say: "{actor} dashes {yards} yd toward {target}."
+        for_players: "{actor} dashes toward {target}."
 
 procedures:
   move_toward:
@@ -111,6 +112,7 @@ changes:
     when: is_second_blow and not actor.can_reach(target)
     steps:
       - say: "{actor} cannot reach {target}, {actor.yards_to(target)} yd away, and loses that blow."
+        for_players: "{actor} cannot reach {target}, and loses that blow."
       - stop
   - after: attack
     hidden: yes
@@ -125,6 +127,7 @@ changes:
       - if: not actor.is_dashing  # An action of several attacks dashes only once.
         then:
           - say: "{actor} cannot reach {target}, {actor.yards_to(target)} yd away."
+            for_players: "{actor} cannot reach {target}."
           - do: dash
       - stop
   - before: declare_attack
@@ -132,6 +135,7 @@ changes:
     when: actor.yards_short_of(target) > 0
     steps:
       - say: "{actor} closes {actor.yards_short_of(target)} yd on {target}."
+        for_players: "{actor} closes on {target}."
       - {do: move_toward, with: {yards: actor.yards_short_of(target)}}
   - after: place_on_wheel
     hidden: yes
@@ -162,6 +166,7 @@ changes:
           - add: {target.bashing: harm}
           - {tally: {damage_taken: harm}, for: target}
           - say: "{target} hits the wall with {not_flown} yd to go, and takes {harm} bashing."
+            for_players: "{target} hits the wall."
       - if: ground == ledge and knockback > room
         then:
           - tally: {thrown_off: 1}

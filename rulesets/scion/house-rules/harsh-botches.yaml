@@ -18,6 +18,7 @@ changes:
           hit: no
           extra_successes: min(0, extra_successes)
       - say: "{actor} botches: the 1s outnumber the successes, {showing(attack, 1)} to {rolled(attack)}."
+        for_players: "{actor} botches."
   - after: roll_join_battle
     in_words: A roll with more 1s than successes is a botch.
     steps:

@@ -37,7 +37,8 @@ changes:
       - add:
           pool: stunt
           actor.legend_points: max(0, min(stunt, actor.legend * actor.legend - actor.legend_points))
-      - say: "{actor} pulls off a stunt for {stunt} dice."
+      - say: "{actor} pulls off a stunt for {stunt} {die|dice}."
+        for_players: "{actor} pulls off a stunt."
 
   - before: attack_dice
     hidden: yes
@@ -55,6 +56,7 @@ changes:
     steps:
       - choose: spend_willpower
         by: roller
+        optional: yes
         ask: "Spend 1 Willpower for a success?"
         default: 2 * roller.successes_needed >= dice  # on an attack that is no better than even
       - if: spend_willpower
@@ -62,6 +64,7 @@ changes:
           - add: {roller.willpower: -1, extra_score: 1}
           - {tally: {willpower_spent: 1}, for: roller}
           - say: "{roller} spends Willpower for a success, and has {roller.willpower} left."
+            for_players: "{roller} spends Willpower for a success."
 
   - after_roll: attack
     in_words: After a miss, 1 Legend point rolls the attack again, once.
@@ -69,7 +72,8 @@ changes:
     steps:
       - choose: reroll
         by: roller
-        ask: "Spend 1 Legend point to roll again?"
+        optional: yes
+        ask: "Spend 1 Legend point to roll again? It scored {score}, and needs {roller.successes_needed}."
         default: 2 * roller.successes_needed <= dice + 2 * extra_score  # if it is even or better
       - if: reroll
         then:
@@ -85,13 +89,15 @@ changes:
     steps:
       - choose: legendary_deed
         by: roller
-        ask: "Spend 1 Legend point on a Legendary Deed, for {roller.legend} successes?"
+        optional: yes
+        ask: "Spend 1 Legend point on a Legendary Deed, to make {score} into {score + roller.legend}?"
         default: score < roller.successes_needed and score + roller.legend >= roller.successes_needed
       - if: legendary_deed
         then:
           - {do: spend_legend, actor: roller}
           - add: {roller.deeds_left: -1, score: roller.legend}
-          - say: "{roller} does a Legendary Deed for {roller.legend} successes."
+          - say: "{roller} does a Legendary Deed for {roller.legend} {success|successes}."
+            for_players: "{roller} does a Legendary Deed."
 
   - after: hit_or_miss
     in_words: Against a hit, the target may pay 1 Legend point to add half their Athletics to the DV.
@@ -101,7 +107,8 @@ changes:
           added: round_up(target.athletics / 2)
       - choose: do_over
         by: target
-        ask: "Spend 1 Legend point to add {added} to the DV?"
+        optional: yes
+        ask: "Spend 1 Legend point to add {added} to the DV? The blow hits by {extra_successes}."
         default: extra_successes - added < successes_to_hit
       - if: do_over
         then:

@@ -196,4 +196,5 @@ def test_printed_numbers_can_be_swept_but_wounds_cannot_be_printed():
     assert [it.odds.results["dv"].mean for it in sweep.variants][-1] == 40
     assert sweep.variants[-1].simulation.wins["heroes"].share == 0
     with pytest.raises(tablelaw.TablelawError, match="worked out by the rules"):
-        tablelaw.Encounter("scion/duel", values={"Brute.wounds": 3})
+        sides = "sides: {a: [{name: Ava, wounds: 3}], b: [name: Bo]}"
+        tablelaw.Encounter(tablelaw.Draft("hurt.yaml", f"ruleset: scion\n{sides}"))

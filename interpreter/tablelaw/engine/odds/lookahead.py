@@ -301,9 +301,9 @@ class Liveness:
         reached = list(roots)
         for routine in reached:
             reached += [
-                fromkey
-                for fromkey in dict.fromkeys(self._called_by(routine))
-                if fromkey not in reached
+                callee
+                for callee in dict.fromkeys(self._called_by(routine))
+                if callee not in reached
             ]
         return reached
 

@@ -25,10 +25,10 @@ from tablelaw.engine.run.state import (
 )
 from tablelaw.engine.run.worlds import Worlds
 from tablelaw.language.formulas.tree import SELF, Formula, Value
-from tablelaw.language.formulas.types import SIDE
+from tablelaw.language.formulas.types import NOBODY, SIDE
 from tablelaw.language.program.encounter import CheckedEncounter
 from tablelaw.language.program.fields import ACTOR, Field
-from tablelaw.language.program.steps import Ending, Routine
+from tablelaw.language.program.steps import Ending, Routine, Template
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +43,16 @@ class Snapshot:
 
     def value(self, formula: Formula, who: int = WHOLE_FIGHT, ahead: bool = False) -> Column:
         """`who` is its `self` or `actor`. `ahead` gives it as deferred changes will leave it."""
+        context = self._about(who)
+        compiled = self.prepared.evaluator.compiled(formula)
+        return compiled(context.looking_ahead() if ahead else context)
+
+    def text(self, template: Template, who: int) -> str:
+        return self.prepared.evaluator.text(template, self._about(who))
+
+    def _about(self, who: int) -> Context:
         context = self.prepared.evaluator.context(Worlds(1), self.state)
-        context = context.binding(SELF, who).binding(ACTOR, who)
-        return self.prepared.evaluator.compiled(formula)(
-            context.looking_ahead() if ahead else context
-        )
+        return context.binding(SELF, who).binding(ACTOR, who)
 
     def field(self, field: Field, who: int = WHOLE_FIGHT, ahead: bool = False) -> Value:
         value: Value
@@ -186,5 +191,5 @@ class RunningFight:
         self.prepared = self._interpreter.prepared = prepared
         self.state = self._interpreter.state = GridState(cells)
 
-    def admit(self, latecomer: int) -> None:
-        self._interpreter.perform(self.prepared.program.fight.join, Worlds(1), latecomer)
+    def perform(self, routine: Routine, actor: int, target: int = NOBODY) -> None:
+        self._interpreter.perform(routine, Worlds(1), actor, target)

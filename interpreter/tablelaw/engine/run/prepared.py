@@ -64,13 +64,13 @@ def checked_by_its_rules(prepared: PreparedEncounter) -> tuple[Fault, ...]:
     """The warnings. A refusal is raised."""
     faults = Faults()
     for check in prepared.program.checks:
-        if offenders := list(_offenders(check, prepared)):
-            faults.add([_one_fault(check, offenders)])
+        if found := list(offenders(check, prepared)):
+            faults.add([_one_fault(check, found)])
     faults.raise_if_any()
     return tuple(faults)
 
 
-def _offenders(
+def offenders(
     check: EncounterCheck, prepared: PreparedEncounter
 ) -> Iterator[tuple[Character, str]]:
     """Each with what the check says of them."""
@@ -83,15 +83,15 @@ def _offenders(
             yield character, evaluator.text(check.message, context)
 
 
-def _one_fault(check: EncounterCheck, offenders: list[tuple[Character, str]]) -> Fault:
+def _one_fault(check: EncounterCheck, found: list[tuple[Character, str]]) -> Fault:
     """It stands at the first offender, with a note at each other place that needs putting right."""
     at_each_place: dict[Place, Fault] = {}
-    for character, text in offenders:
+    for character, text in found:
         at_each_place.setdefault(character.place, note(character.place, text))
     first, *notes = at_each_place.values()
     if check.severity == "error":
         notes.append(note(check.when.place, "This is the check."))
-    others = [character.name for character, _ in offenders[1:]]
+    others = [character.name for character, _ in found[1:]]
     if len(others) > _NAMES_IN_A_MESSAGE:
         others[_NAMES_IN_A_MESSAGE:] = [f"{len(others) - _NAMES_IN_A_MESSAGE} more"]
     also = f" This check also finds {listed(others)}." if others else ""

@@ -17,12 +17,16 @@ def what_it_does(effect: Effect, program: Program) -> Iterator[Template]:
         yield (f"A character lists it under {spoken(effect.listed_under.name)}.",)
     elif isinstance(effect, Power):
         yield ("A character has it when ", _who_has(effect), ".")
+    yield from (sentence for _, sentence in changes_made(effect, program))
+    if isinstance(effect, Condition):
+        yield from _its_end(effect, program)
+
+
+def changes_made(effect: Effect, program: Program) -> Iterator[tuple[NamedFormula, Template]]:
     for named in program.modified_formulas:
         for modifier in named.modifiers:
             if modifier.declared_at == effect.place:
-                yield _change(named, modifier, program)
-    if isinstance(effect, Condition):
-        yield from _its_end(effect, program)
+                yield named, _change(named, modifier, program)
 
 
 def _who_has(power: Power) -> tree.Formula:

@@ -1,15 +1,14 @@
 """The steps that give a name its value, and the keys and texts that many kinds of step have."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from tablelaw import limits
 from tablelaw.faults import Faults, Place, error
 from tablelaw.language.build.fields import flag, widened
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.sides import for_the_side
 from tablelaw.language.build.synthetic import arithmetic, both, nobody, number, pending, someone
+from tablelaw.language.build.texts import build_template
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.check import check_group, is_a_group, require
 from tablelaw.language.formulas.functions import Function
@@ -28,12 +27,9 @@ from tablelaw.language.program.steps import (
     Set,
     Step,
     Steps,
-    Template,
 )
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_scalar
 from tablelaw.names import identifier, spoken
-
-_PIECE = re.compile(r"\{([^{}]*)\}|[{}]|[^{}]+")
 
 
 @dataclass(frozen=True)
@@ -227,6 +223,7 @@ def _display(step: Mapping, with_answer: Scope) -> AnswerDisplay:
     return AnswerDisplay(
         with_answer.check(offered, YES_NO) if offered else None,
         build_template(hint, with_answer) if hint else (),
+        flag(step, "optional"),
     )
 
 
@@ -253,31 +250,6 @@ def for_one_or_each(
     is_included = both(is_member, scope.takes_turns(each))
     loop = ForEach(written.place, each.variable, is_included, None, tuple(steps_for(each)), group)
     return iter([loop])
-
-
-@dataclass(frozen=True)
-class _Excerpt:
-    text: str
-    whole: Scalar
-    start: int
-
-    def place_at(self, offset: int) -> Place:
-        return self.whole.place_at(self.start + offset)
-
-
-def build_template(written: Scalar, scope: Scope) -> Template:
-    if len(written.text) > limits.TEXT_CHARACTERS:
-        message = f"This text is past the limit of {limits.TEXT_CHARACTERS:,} characters. Split it."
-        raise error(written.place, message)
-    pieces: list[str | Formula] = []
-    for piece in _PIECE.finditer(written.text.rstrip()):
-        if piece[0] in ("{", "}"):
-            raise error(written.place_at(piece.start()), f"This '{piece[0]}' has no partner.")
-        if piece[1] is None:
-            pieces.append(piece[0].replace("\n", " "))
-        else:
-            pieces.append(scope.check(_Excerpt(piece[1], written, piece.start(1))))
-    return tuple(pieces)
 
 
 def formula_at(step: Mapping, key: str, scope: Scope, wanted: Type) -> Formula | None:

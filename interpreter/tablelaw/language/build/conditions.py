@@ -57,7 +57,7 @@ from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variabl
 from tablelaw.language.formulas.types import WHOLE, YES_NO
 from tablelaw.language.program import steps
 from tablelaw.language.program.effects import Condition, Duration, Lasts
-from tablelaw.language.program.fields import Field
+from tablelaw.language.program.fields import ACTOR, TARGET, Field
 from tablelaw.language.program.model import Clock
 from tablelaw.language.program.naming import look_up, new_name, one_of, short_text
 from tablelaw.language.program.steps import Lowered, Routine, Step, Steps, Template
@@ -282,6 +282,16 @@ class Conditions:
         for field in (condition.giver, condition.left):
             yield assign(state_of(holder, field), default_of(holder, field), at_once)
         yield from self._at_work.run(holder)
+
+    def let_the_gm_give_and_lift(self) -> None:
+        holder, giver = (local(role, self._place) for role in (ACTOR, TARGET))
+        for condition in self.declared.values():
+            give = self._given(condition, holder, giver, None, None, at_once=True)
+            lift = self._lifted(condition, holder)
+            condition.by_hand = (
+                Routine("give", condition.place, steps=(*unshown(give), *self._ends())),
+                Routine("lift", condition.place, steps=(*unshown(lift), *self._ends())),
+            )
 
     def _named(self, name: Scalar) -> Condition:
         self._scope.declarations.use("condition", name.text)

@@ -13,7 +13,6 @@ from tablelaw.language.build.fields import declare_table, declare_vocabulary, fl
 from tablelaw.language.build.implied import Implied
 from tablelaw.language.build.merge import CALLED, VALUE_SECTIONS, HeadedFormula, house_rules_in
 from tablelaw.language.build.modifiers import WrittenModifier, written_modifiers
-from tablelaw.language.build.own_names import later_names
 from tablelaw.language.build.synthetic import local, stored_field
 from tablelaw.language.build.unused import Use
 from tablelaw.language.formulas.parse import parse
@@ -101,7 +100,6 @@ class Declarations:
             if flag(declared, "stands_in") and declared.text("type") in self.vocabulary.catalogues
         ]
         """State that lends its entry's columns to the sheet fields of the same names."""
-        self.later_names = later_names(merged)
         self.in_play: dict[Field, NamedFormula] = {}
         """What a sheet field reads as, where that can differ from what is written there."""
         self.printed = Names[Field]()

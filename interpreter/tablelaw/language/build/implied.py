@@ -11,7 +11,7 @@ from functools import cached_property
 from tablelaw.faults import Place, error
 from tablelaw.language.build.fields import flag
 from tablelaw.language.build.merge import value_names
-from tablelaw.language.build.own_names import HAS_LEFT, OwnNames, names_in
+from tablelaw.language.build.own_names import HAS_LEFT, OwnNames, later_names, names_in
 from tablelaw.language.build.written_steps import (
     changes_of_file,
     conditions_inside,
@@ -34,6 +34,7 @@ class Implied:
         self, merged: Mapping, files: Sequence[Mapping], tactics: Sequence[Mapping], own: OwnNames
     ) -> None:
         """The first file is the ruleset. `tactics` are those that an encounter writes out."""
+        self.later_names = Names(entry for file in files for entry in later_names(file).items())
         self.merged = merged
         self.spelling = own.later_spelling
         """Of one of the language's names, in these rules."""

@@ -35,7 +35,18 @@ _SHARED_BY_DEFAULT: Release = (1, 1, 0)
 """This release let any file override its new names, and that meaning is promised too."""
 _ONLY_READ_BY_RULES = (*VALUE_SECTIONS, "tables", "dice")
 _ROUTINES = ("actions", "procedures")
-_PROSE = {"about", "ask", "hint", "in_words", "refuse", "say", "title", "unit", "warn"}
+_PROSE = {
+    "about",
+    "ask",
+    "for_players",
+    "hint",
+    "in_words",
+    "refuse",
+    "say",
+    "title",
+    "unit",
+    "warn",
+}
 _NOT_RULES = {
     *("added_in", "examples", "for", "house_rule", "ruleset", "summary"),
     *("author", "version", "license", "source", "in_files"),
@@ -202,6 +213,11 @@ def later_names(root: Mapping) -> Names[Release]:
         for version, _ in listed.entries
         for name in listed.scalars(version.text)
     )
+
+
+def uses_a_later_name(text: str, files: Iterable[Document]) -> bool:
+    words = set(map(fold, _NAME.findall(text)))
+    return any(fold(name) in words for file in files for name in later_names(file.root))
 
 
 def _leaves_by(name: str, file: Document) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tablelaw.faults import error
-from tablelaw.language.build.assignments import build_template, for_one_or_each, formula_at
+from tablelaw.language.build.assignments import for_one_or_each, formula_at
 from tablelaw.language.build.changes import Change, changes_in
 from tablelaw.language.build.conditions import Conditions
 from tablelaw.language.build.costs import BuildBlock, Cost, Costs
@@ -31,6 +31,7 @@ from tablelaw.language.build.synthetic import (
     yes,
 )
 from tablelaw.language.build.tactics import TacticsBuilder
+from tablelaw.language.build.texts import build_template
 from tablelaw.language.build.written_steps import EFFECT_SECTIONS
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable
@@ -192,6 +193,7 @@ class Powers:
             None,
             None,
             tree.Group(),
+            steps.AnswerDisplay(is_optional=True),
         )
         chosen = steps.Branch(place, local(answer, place), then)
         return self._tactics.before_choice(choose, scope), chosen

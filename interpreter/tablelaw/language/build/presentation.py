@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import get_args
 
 from tablelaw.faults import Faults, error
-from tablelaw.language.build.assignments import build_template
 from tablelaw.language.build.fields import flag
 from tablelaw.language.build.merge import CALLED, FIELD_SECTIONS, value_names
 from tablelaw.language.build.scope import Scope
+from tablelaw.language.build.texts import build_template
 from tablelaw.language.build.written_steps import changes_of_file, steps_of_file
 from tablelaw.language.formulas.tree import formulas_in
 from tablelaw.language.formulas.types import WHOLE, YES_NO

@@ -112,6 +112,7 @@ def _build(
     report_unused(merged, ruleset, declarations.used, faults)
     faults.raise_if_any()
     sets = (word for characters in declarations.sets.values() for word in characters.words)
+    routines.conditions.let_the_gm_give_and_lift()
     ends = (condition.on_end for condition in routines.conditions.declared.values())
     program = Program(
         ruleset.root.text("ruleset"),

@@ -167,7 +167,7 @@ class Routines:
             one_of(targets, get_args(Targets), "kind of target") if targets else "enemy"
         )
         action.can_target = self._can_target(action)
-        action.is_later = action.name in self.declarations.later_names
+        action.is_later = action.name in self.declarations.implied.later_names
         action.whole_sides = flag(declared, "whole_sides")
         if offered := declared.optional("offered_when"):
             action.offered = Scope(self.declarations).inner(ACTOR).check(offered, YES_NO)

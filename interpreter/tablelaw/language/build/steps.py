@@ -10,7 +10,6 @@ from tablelaw.language.build.assignments import (
     build_choose,
     build_let,
     build_set,
-    build_template,
     character_at,
     check_tally,
     check_value,
@@ -24,6 +23,7 @@ from tablelaw.language.build.routines import Routines
 from tablelaw.language.build.scope import RollsOfRoutine, Scope
 from tablelaw.language.build.sides import build_leave, unless_gone
 from tablelaw.language.build.synthetic import local, nobody
+from tablelaw.language.build.texts import build_say, build_template
 from tablelaw.language.build.written_steps import action_in
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.check import require
@@ -155,7 +155,7 @@ class StepBuilder:
             "lift": changing(routines.conditions.lift),
             "roll": self._roll,
             "if": self._branch,
-            "say": _say,
+            "say": build_say,
             "for_each": self._for_each,
             "repeat": self._repeat,
             "choose": self._choose,
@@ -239,10 +239,6 @@ class StepBuilder:
         act = steps.Act(step.place, actor, action, character_at(step, "target", scope, "target"))
         with_tactics = self._routines.tactics.before_act(act)
         yield unless_gone(actor, self._routines.turns.act(with_tactics, act, self._routine), scope)
-
-
-def _say(step: Mapping, scope: Scope) -> Iterator[Step]:
-    yield steps.Say(step.place, build_template(step.scalar("say"), scope))
 
 
 def _refuse(step: Mapping, scope: Scope) -> Iterator[Step]:

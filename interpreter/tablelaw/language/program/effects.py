@@ -69,3 +69,5 @@ class Condition(Effect):
     kinds: set[Lasts]
     """Each way that the rules give it."""
     on_end: Routine | None = None
+    by_hand: tuple[Routine, Routine] | None = None
+    """How a GM gives it and lifts it. The holder is the actor, and the giver the target."""

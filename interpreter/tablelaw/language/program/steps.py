@@ -17,6 +17,7 @@ from tablelaw.language.formulas.tree import (
     Variable,
     formulas_in,
 )
+from tablelaw.language.formulas.types import YES_NO
 from tablelaw.language.program.dice import Handful, RollName
 from tablelaw.language.program.fields import Field
 from tablelaw.names import Names
@@ -49,7 +50,7 @@ class StepNode:
     @cached_property
     def only_speaks(self) -> bool:
         """Whether all that it can do is write to the log."""
-        if isinstance(self, Branch | ForEach | Named | Changed):
+        if isinstance(self, Branch | ForEach | Named | Changed | Lowered):
             return all(step.only_speaks for block in blocks_in(self) for step in block)
         return isinstance(self, Say)
 
@@ -159,6 +160,8 @@ class AnswerDisplay:
 
     offered: Formula | None = None
     hint: Template = ()
+    is_optional: bool = False
+    """A table that asks little does not stop for it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,6 +177,11 @@ class Choose(StepNode):
     maximum: Formula | None
     group: Group
     display: AnswerDisplay = field(default_factory=AnswerDisplay)
+
+    @property
+    def is_a_way_to_spend(self) -> bool:
+        """Passing it over is a no. Any other optional choice falls to its default."""
+        return self.display.is_optional and self.answer.type is YES_NO
 
 
 @dataclass(frozen=True, eq=False)
@@ -231,6 +239,8 @@ class Tally(StepNode):
 @dataclass(frozen=True, eq=False)
 class Say(StepNode):
     text: Template
+    for_players: Template = ()
+    """For a screen that may not show the numbers in `text`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -422,5 +432,5 @@ def routines_reached(routines: list[Routine]) -> list[Routine]:
     reached = list(routines)
     for routine in reached:
         called = (do.routine for do in walk(routine.steps) if isinstance(do, Do))
-        reached += (fromkey for fromkey in dict.fromkeys(called) if fromkey not in reached)
+        reached += (callee for callee in dict.fromkeys(called) if callee not in reached)
     return reached

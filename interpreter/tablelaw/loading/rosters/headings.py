@@ -172,6 +172,7 @@ class Headings:
             name
             for name in self._known
             if abs(len(fold(name)) - len(letters)) <= 2 and len(fold(name)) > 3
+            if not name.startswith(f"{PRINTED} ")
         ]
         jumbled = (name for name in alike if sorted(fold(name)) == letters)
         found = nearest(heading, alike, _NEAR_MISS) or next(jumbled, None)

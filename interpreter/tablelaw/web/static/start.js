@@ -8,7 +8,7 @@ let rulesChanged = false;
 
 // On the document, so that a rule's alternatives have been unticked by the time that this runs.
 document.addEventListener("change", async ({ target }) => {
-  if (["name", "dice"].includes(target.name)) return;
+  if (["name", "dice", "asks_less", "left_to_rules"].includes(target.name) || target.closest("#party")) return;
   rulesChanged ||= target.name === "house_rule";
   const body = new FormData(form);
   body.set("preview", "yes");

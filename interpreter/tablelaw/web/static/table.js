@@ -1,6 +1,6 @@
 // The table's keys, the odds of whatever action is picked, and keeping up with the fight.
 
-import { filler } from "./page.js";
+import { SERVER_IS_GONE, filler } from "./page.js";
 import "./question.js";
 import "./standing.js";
 
@@ -41,7 +41,30 @@ boxes.forEach((box, index) => {
     sessionStorage.setItem(HALF_TYPED, JSON.stringify([asked, ...boxes.map((it) => it.value)]));
   });
 });
-boxes[0]?.form.addEventListener("submit", () => sessionStorage.removeItem(HALF_TYPED));
+
+// Typed dice are sent from here, so that a lost connection leaves them on the page to send again.
+// A refusal changes nothing, so it is posted once more in the usual way to show its page.
+let isRefused = false;
+boxes[0]?.form.addEventListener("submit", async (event) => {
+  if (isRefused) return;
+  event.preventDefault();
+  const { target: form, submitter } = event;
+  if (form.ariaBusy) return;
+  form.ariaBusy = "true";
+  const post = { method: "POST", body: new FormData(form, submitter), redirect: "manual" };
+  const response = await fetch(form.getAttribute("action"), post).catch(() => null);
+  const unsent = document.querySelector("#unsent");
+  unsent.hidden = Boolean(response);
+  if (!response) {
+    form.ariaBusy = null;
+    unsent.textContent = SERVER_IS_GONE;
+    return;
+  }
+  sessionStorage.removeItem(HALF_TYPED);
+  isRefused = response.type !== "opaqueredirect";
+  if (isRefused) form.requestSubmit(submitter);
+  else location.reload();
+});
 
 const odds = document.querySelector("#odds");
 if (odds) {
@@ -56,6 +79,10 @@ if (odds) {
     odds.style.minHeight = `${odds.getBoundingClientRect().height}px`;
     fillOdds(`${odds.dataset.from}?${new URLSearchParams(plan)}`);
   };
-  form.addEventListener("change", ({ target }) => target.name === "dice" || showOdds());
+  form.addEventListener("change", ({ target }) => {
+    // A box for spending is inside the odds, and must stay there until they come back.
+    if (target.name === "spend") fillOdds(`${odds.dataset.from}?${new URLSearchParams(new FormData(form))}`);
+    else if (!["dice", "always"].includes(target.name)) showOdds();
+  });
   showOdds();
 }

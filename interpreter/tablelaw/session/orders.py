@@ -1,0 +1,135 @@
+"""Standing orders: what the GM has said that they do not want to be asked."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from tablelaw.columns import Column, both, distinct
+from tablelaw.engine.run.answers import Answer, Answers, AskingStep, ChoiceAnswer
+from tablelaw.engine.run.context import Context
+from tablelaw.engine.run.fight import Snapshot
+from tablelaw.language.formulas.types import NOBODY, SIDE
+from tablelaw.language.program.encounter import CheckedEncounter
+from tablelaw.language.program.steps import Choose
+from tablelaw.language.reading.nodes import Scalar, typed
+from tablelaw.loading.encounter import everyone_called
+from tablelaw.names import Names, listed, spoken
+
+
+@dataclass(frozen=True)
+class Always:
+    """The answer to one question, each time that it comes up."""
+
+    kind: str
+    name: str
+    """That of the roll or the choice. An action has none."""
+    who: str
+    """Empty for everyone."""
+    answer: str = ""
+    """Empty leaves it to the dice or the rules."""
+    options: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def question(self) -> tuple[str, str, str]:
+        return self.kind, self.name, self.who
+
+    def __str__(self) -> str:
+        whose = f"{self.who or 'Everyone'}'s {spoken(self.name or self.kind)}"
+        if self.kind == "roll":
+            return f"{whose} roll: rolled by the page"
+        options = listed(f"{spoken(name)} {spoken(text)}" for name, text in self.options.items())
+        answer = spoken(self.answer) or "as the rules would"
+        return f"{whose}: {answer}{f' ({options})' if self.options else ''}"
+
+
+@dataclass(frozen=True)
+class StandingOrders:
+    left_to_rules: tuple[str, ...] = ()
+    """Sides and characters."""
+    always: tuple[Always, ...] = ()
+    asks_less: bool = False
+    """Passes over optional choices, and those whose answer can change nothing."""
+
+    def leaves(self, who: int, now: Snapshot) -> bool:
+        if who == NOBODY or not self.left_to_rules:
+            return False
+        vocabulary = now.prepared.vocabulary
+        names = vocabulary.characters[who], vocabulary.text(now.side_of(who), SIDE)
+        return any(name in self.left_to_rules for name in names)
+
+    def leaves_side_of(self, who: int, now: Snapshot) -> bool:
+        side = now.side_of(who)
+        members = (each for each in range(now.prepared.size) if now.side_of(each) == side)
+        return all(self.leaves(member, now) for member in members if not now.is_out(member))
+
+    def answer_to(self, kind: str, name: str, who: str) -> Always | None:
+        """A character's own comes before everyone's."""
+        given = {always.question: always for always in self.always}
+        return given.get((kind, name, who)) or given.get((kind, name, ""))
+
+    def with_always(self, always: Always) -> "StandingOrders":
+        others = (each for each in self.always if each.question != always.question)
+        return replace(self, always=(*others, always))
+
+    def without_always(self, always: Always) -> "StandingOrders":
+        return replace(self, always=tuple(each for each in self.always if each != always))
+
+    def leaving(self, names: Iterable[str]) -> "StandingOrders":
+        return replace(self, left_to_rules=tuple(dict.fromkeys((*self.left_to_rules, *names))))
+
+    def taking_back(self, names: Iterable[str], now: Snapshot) -> "StandingOrders":
+        """When one of a side is taken back, the rest of it stay with the rules."""
+        vocabulary = now.prepared.vocabulary
+        side_of = {
+            name: vocabulary.text(now.side_of(who), SIDE)
+            for who, name in enumerate(vocabulary.characters)
+        }
+        taken = set(names)
+        taken |= {name for name, side in side_of.items() if side in taken}
+        broken_up = {side_of[name] for name in taken if name in side_of}
+        broken_up.intersection_update(self.left_to_rules)
+        rest = (name for name, side in side_of.items() if side in broken_up)
+        left = (name for name in self.leaving(rest).left_to_rules if name not in taken | broken_up)
+        return replace(self, left_to_rules=tuple(left))
+
+
+def sides_or_characters(names: Iterable[Scalar], encounter: CheckedEncounter) -> list[str]:
+    """As the encounter spells them. The name that a `count` was made from means them all."""
+    found = []
+    sides = Names((side, side) for side in encounter.vocabulary.sides)
+    for name in names:
+        if name.text in sides:
+            found.append(sides[name.text])
+        else:
+            found += (encounter.characters[who].name for who in everyone_called(encounter, name))
+    return found
+
+
+class AnswersUnderOrders(Answers):
+    """For the odds of an action: each choice inside it goes as the table would have it go."""
+
+    def __init__(self, orders: StandingOrders, now: Snapshot, spends: Iterable[str]) -> None:
+        yeses = [(typed(name), typed("yes")) for name in spends]
+        super().__init__(now.prepared.program, choices=yeses)
+        self._orders = orders
+        self._now = now
+
+    def to(self, question: AskingStep, context: Context) -> Sequence[tuple[Column, Answer | None]]:
+        given = super().to(question, context)
+        if not isinstance(question, Choose):
+            return given
+        who = self._now.prepared.evaluator.compiled(question.by)(context)
+        return [
+            (both(rows, who == each), answer or self._answer(question, int(each)))
+            for rows, answer in given
+            for each in distinct(who)
+        ]
+
+    def _answer(self, choice: Choose, who: int) -> Answer | None:
+        orders = self._orders
+        if orders.leaves(who, self._now):
+            return None
+        name = "" if who == NOBODY else self._now.prepared.vocabulary.characters[who]
+        if always := orders.answer_to("choice", choice.name, name):
+            return ChoiceAnswer(choice.name, always.answer) if always.answer else None
+        is_passed_over = orders.asks_less and choice.is_a_way_to_spend
+        return ChoiceAnswer(choice.name, "no") if is_passed_over else None

@@ -1,0 +1,183 @@
+"""A party going on from one fight into the next."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from tablelaw.engine.run.fight import Snapshot
+from tablelaw.language.formulas.types import SIDE
+from tablelaw.language.program.encounter import CheckedEncounter
+from tablelaw.language.program.fields import Field
+from tablelaw.language.program.model import Program
+from tablelaw.language.reading.nodes import Written
+from tablelaw.loading.load import Loaded
+from tablelaw.names import Names
+from tablelaw.session.forms import FormField, holding, written_value
+from tablelaw.session.playthrough import Playthrough
+from tablelaw.session.record import SavedEncounter
+from tablelaw.session.survivors import carried
+from tablelaw.shipped_files import RULESETS
+
+Sheet = dict[str, Written]
+
+
+@dataclass(frozen=True)
+class Traveller:
+    """One of the party, as the fight left them."""
+
+    name: str
+    fields: tuple[FormField, ...]
+    """Their wounds, points and lasting conditions."""
+    home: str
+    """The encounter whose file gives their sheet. Empty for a latecomer."""
+
+
+def travellers(played: Playthrough, side: str) -> Iterator[Traveller]:
+    now = played.now
+    vocabulary = now.prepared.vocabulary
+    saved = played.record.encounter
+    shown = [field for field in now.prepared.program.lasting_state if not field.hidden]
+    began = {sheet["name"] for sheets in saved.sides.values() for sheet in sheets}
+    for who, name in enumerate(vocabulary.characters):
+        if vocabulary.text(now.side_of(who), SIDE) == side:
+            fields = (holding(field, carried(now, field, who), vocabulary) for field in shown)
+            home = saved.homes.get(name, saved.name if name in began else "")
+            yield Traveller(name, tuple(fields), home)
+
+
+@dataclass(frozen=True)
+class Party:
+    played: Playthrough
+    side: str
+    members: Collection[str]
+    homes: Mapping[str, CheckedEncounter]
+    """By name, those of their own encounters that could be read afresh."""
+    rested: Collection[str]
+    """They start as their sheets say."""
+    changes: Mapping[str, Mapping[str, str]]
+    """By character, state that differs from what the fight left."""
+
+    def side_in(self, loaded: Loaded) -> str:
+        """The side of the same name, or else the first."""
+        sides = loaded.prepared.vocabulary.sides
+        return Names((each, each) for each in sides).get(self.side) or sides[0]
+
+    def companions_in(self, loaded: Loaded) -> list[str]:
+        """The others on their side. If the file lists none of the party, those are stand-ins."""
+        party = [traveller.name for traveller in travellers(self.played, self.side)]
+        listed = _members(loaded, self.side_in(loaded))
+        return [name for name in listed if name not in party] if self._are_in(loaded) else []
+
+    def _are_in(self, loaded: Loaded) -> bool:
+        """A shipped encounter's characters are its own, whatever they are called."""
+        path = loaded.document.source.path
+        listed = _members(loaded, self.side_in(loaded))
+        is_shipped = path is not None and path.is_relative_to(RULESETS)
+        party = travellers(self.played, self.side)
+        return not is_shipped and any(traveller.name in listed for traveller in party)
+
+    def in_encounter(self, loaded: Loaded, name: str, absent: Collection[int]) -> SavedEncounter:
+        """Whoever its file lists has the sheet that it gives. The rest bring their own."""
+        encounter = loaded.prepared.encounter
+        side = self.side_in(loaded)
+        whole = SavedEncounter.of(encounter, name, ())
+        listed = {str(sheet["name"]): sheet for sheet in whole.sides[side]}
+        party = {traveller.name: traveller for traveller in travellers(self.played, self.side)}
+        lists_them = self._are_in(loaded)
+        replaced = listed.keys() - self.companions_in(loaded)
+        away = {*absent, *map(encounter.vocabulary.characters.index, replaced)}
+        saved = SavedEncounter.of(encounter, name, away)
+        saved = replace(saved, tactics=saved.tactics | _of(whole.tactics, side, "everyone"))
+        sheets = []
+        for member in self.members:
+            is_listed = lists_them and member in listed
+            source = whole if is_listed else self._at_home(party[member])
+            sheet = self._sheet(member, source, encounter.program, is_listed)
+            saved = self._with_the_rest_of(member, source, saved, encounter.program)
+            saved.homes[member] = name if is_listed else party[member].home
+            sheets.append(sheet)
+        return _with_sheets(saved, encounter.vocabulary.sides, side, sheets)
+
+    def _at_home(self, traveller: Traveller) -> SavedEncounter:
+        home = self.homes.get(traveller.home)
+        if home and traveller.name in home.vocabulary.characters:
+            return SavedEncounter.of(home, traveller.home, ())
+        as_it_ended = SavedEncounter.of(self.played.now.prepared.encounter, "", ())
+        return replace(as_it_ended, other_traits=self.played.record.encounter.other_traits)
+
+    def _sheet(self, name: str, source: SavedEncounter, program: Program, is_listed: bool) -> Sheet:
+        """Where they stood, or how they began some other fight, does not come along."""
+
+        def comes_along(key: str) -> bool:
+            field = program.givable.get(key.partition(".")[0])
+            return bool(field) and (is_listed or _is_their_own(field, program))
+
+        sheet = {key: held for key, held in source.sheet_of(name).items() if comes_along(key)}
+        if name not in self.rested:
+            state = dict(_lasting(self.played.now, name, program)) | {**self.changes.get(name, {})}
+            sheet = {key: held for key, held in sheet.items() if key.partition(".")[0] not in state}
+            sheet |= {key: held for key, held in state.items() if held != ""}
+        return {"name": name, **sheet}
+
+    def _with_the_rest_of(
+        self, name: str, source: SavedEncounter, saved: SavedEncounter, program: Program
+    ) -> SavedEncounter:
+        """Their own tactics, what the rules do not play, and what the GM made up for them."""
+        has_same_rules = {rule.name for rule in source.house_rules} <= {
+            rule.name for rule in saved.house_rules
+        }
+        unknown = {
+            key: held
+            for key, held in source.sheet_of(name).items()
+            if key != "name" and key.partition(".")[0] not in program.givable
+        }
+        made_up = [
+            condition.name
+            for condition in self.played.turns[-1].made_up
+            if (condition.holder, condition.lasts) == (name, "until_lifted")
+        ]
+        return replace(
+            saved,
+            tactics=saved.tactics | (_of(source.tactics, name) if has_same_rules else {}),
+            other_traits=saved.other_traits | {name: source.other_traits.get(name, {}) | unknown},
+            not_played=saved.not_played | {name: source.not_played.get(name, [])},
+            made_up=saved.made_up | {name: [] if name in self.rested else made_up},
+        )
+
+
+def _members(loaded: Loaded, side: str) -> list[str]:
+    encounter = loaded.prepared.encounter
+    sides = encounter.vocabulary.sides
+    return [each.name for each in encounter.characters if sides[each.side] == side]
+
+
+def _is_their_own(field: Field | None, program: Program) -> bool:
+    return field is not None and (field.section != "state" or field in program.lasting_state)
+
+
+def _lasting(now: Snapshot, name: str, program: Program) -> Iterator[tuple[str, Written]]:
+    vocabulary = now.prepared.vocabulary
+    who = vocabulary.characters.index(name)
+    known = {field.name for field in program.lasting_state}
+    for field in now.prepared.program.lasting_state:
+        if field.name in known:
+            yield field.name, written_value(carried(now, field, who), field.type, vocabulary)
+
+
+def _of(tactics: dict[str, Written], *names: str) -> dict[str, Written]:
+    return {name: tactics[name] for name in names if name in tactics}
+
+
+def _with_sheets(
+    saved: SavedEncounter, sides: Collection[str], side: str, added: list[Sheet]
+) -> SavedEncounter:
+    """They come first on their side, each in a group of their own."""
+    old_groups = iter(saved.groups)
+    sheets: dict[str, list[Sheet]] = {}
+    groups: list[int] = []
+    for each in sides:
+        newcomers = added if each == side else []
+        if everyone := [*newcomers, *saved.sides.get(each, [])]:
+            sheets[each] = everyone
+            groups += (-number for number, _ in enumerate(newcomers, 1))
+            groups += (next(old_groups) for _ in saved.sides.get(each, []))
+    return replace(saved, sides=sheets, groups=tuple(groups.index(group) + 1 for group in groups))

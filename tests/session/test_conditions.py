@@ -1,0 +1,127 @@
+"""Conditions on the table: shown, given, lifted and made up."""
+
+import pytest
+
+from session.fights import begin, logged, said, scores
+from tablelaw import Session, TablelawError
+
+RULE = """
+format: 1
+house_rule: ills
+for: d20
+conditions:
+  rattled: {about: Shaken by a blow., lasts: {turns: 2}, adds: {attack_bonus: -4}}
+  burning:
+    lasts: {time: 3}
+    on_end: [{say: "{actor} stops smoking."}]
+  held: {sets: {armor_class: 5}, ends_when: giver.out}
+"""
+
+
+@pytest.fixture
+def fight(workspace):
+    """Al is to act, and then Bo and Cy."""
+    workspace.disk.write("house-rules/ills.yaml", RULE)
+    sides = "{a: [name: Al], b: [name: Bo, name: Cy]}"
+    return scores(begin(f"ruleset: d20\nsides: {sides}", "ills", workspace=workspace), 20, 9, 1)
+
+
+def shown(fight, name):
+    (fighter,) = (each for each in fight.board.fighters if each.name == name)
+    return {each.text: each.remaining for each in fighter.conditions if each.name}
+
+
+def passes(fight, times):
+    for _ in range(times):
+        fight.pass_turn()
+
+
+def test_it_shows_what_it_does_and_counts_down(fight):
+    fight.give("Bo", "Rattled")
+    (rattled,) = fight.board.fighters[1].conditions
+    assert (rattled.about, rattled.does) == (
+        "Shaken by a blow.",
+        "It adds -4 to their attack bonus.",
+    )
+    seen = []
+    for _ in range(6):
+        seen.append(shown(fight, "Bo").get("rattled"))
+        fight.pass_turn()
+    two, one = "2 more of their turns", "1 more of their turns"
+    assert seen == [two, one, one, one, "until this turn ends", None]
+
+
+def test_giving_it_again_renews_it(fight):
+    fight.give("Bo", "burning")
+    passes(fight, 3)
+    assert shown(fight, "Bo") == {"burning": "2 rounds left"}
+    fight.give("Bo", "burning")
+    assert shown(fight, "Bo") == {"burning": "3 rounds left"}
+
+
+def test_lifting_it_is_as_the_rules_lift_it(fight):
+    fight.give("Bo", "burning")
+    fight.lift("bo", "burning")
+    assert (shown(fight, "Bo"), said(fight)[-1]) == ({}, "Bo stops smoking.")
+    with pytest.raises(TablelawError, match="no such condition"):
+        fight.lift("Bo", "burning")
+
+
+def test_it_has_a_giver(fight):
+    fight.give("Al", "held", by="Bo")
+    fight.act("attack", "Bo")
+    scores(fight, 19)
+    fight.correct("Bo", {"hp": 1})
+    scores(fight, 6)
+    assert shown(fight, "Al") == {}
+
+
+def test_the_players_see_a_foes_condition_but_not_its_numbers(fight):
+    fight.give("Bo", "rattled")
+    view = fight.players_view
+    assert [(each.text, each.does) for each in view.board.fighters[1].conditions] == [
+        ("rattled", "")
+    ]
+    assert view.news[-1] == "Bo gains the rattled condition."
+
+
+@pytest.mark.parametrize(
+    ("lasts", "amount", "at_first", "lasts_for"),
+    [
+        ("actions", 1, "1 action left", 2),
+        ("actions", 2, "2 actions left", 5),
+        ("time", 2, "2 rounds left", 6),
+    ],
+)
+def test_one_that_is_made_up_ends_on_time(fight, lasts, amount, at_first, lasts_for):
+    fight.give("Bo", "On fire", lasts=lasts, amount=amount)
+    assert shown(fight, "Bo") == {"On fire": at_first}
+    passes(fight, lasts_for - 1)
+    assert shown(fight, "Bo")
+    fight.pass_turn()
+    assert not shown(fight, "Bo")
+    assert "Bo loses the On fire condition." in said(fight)
+
+
+@pytest.mark.parametrize(
+    ("name", "more", "message"),
+    [(" ", {}, "a name"), ("Held", {}, "their own"), ("Wet", {"amount": 0}, "1 or more")],
+)
+def test_a_slip_in_making_one_up_is_refused(fight, name, more, message):
+    with pytest.raises(TablelawError, match=message):
+        fight.give("Bo", name, lasts="time", **{"amount": 1} | more)
+
+
+def test_undo_amending_and_saves_cover_them(fight):
+    fight.give("Bo", "rattled")
+    fight.give("Bo", "Wet", lasts="fight")
+    both = shown(fight, "Bo")
+    fight.amend(logged(fight, "initiative", 2), 2)
+    fight = Session.from_text(fight.to_text())
+    assert (
+        shown(fight, "Bo") == both == {"rattled": "2 more of their turns", "Wet": "for the fight"}
+    )
+    fight.lift("Bo", "wet")
+    assert list(shown(fight, "Bo")) == ["rattled"]
+    fight.undo()
+    assert shown(fight, "Bo") == both

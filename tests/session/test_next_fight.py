@@ -1,0 +1,103 @@
+"""A party goes on into another encounter."""
+
+import pytest
+
+from session.fights import begin
+from tablelaw import Session, TablelawError
+
+RULE = """
+format: 1
+house_rule: curses
+for: scion
+conditions:
+  cursed: {lasts: until_lifted}
+  dazed: {lasts: fight}
+"""
+HEAD = "ruleset: scion\nhouse_rules: [legend-spending, curses]\nsides:\n"
+
+
+@pytest.fixture
+def ended(workspace):
+    write = workspace.disk.write
+    write("house-rules/curses.yaml", RULE)
+    write("party.csv", "name,melee,legend,willpower\nAva,3,2,2\nIvo,1,1,1\n")
+    write("encounters/gate.yaml", HEAD + "  us: ../party.csv\n  them: [name: Rat]")
+    write(
+        "encounters/hall.yaml",
+        HEAD + "  rats: [name: Rat]\n  us: [from: ../party.csv, name: Guide]",
+    )
+    write("encounters/pit.yaml", HEAD + "  party: [name: Stand-in]\n  them: [name: Rat]")
+    fight = begin("gate", workspace=workspace, rolls_dice=True, asks_less=True, seed=1)
+    fight.correct("Ava", {"lethal": 2, "legend_points": 1, "willpower": 0, "prone": True})
+    fight.correct("Ava", {"melee": 9})
+    for condition in ("cursed", "dazed"):
+        fight.give("Ava", condition)
+    fight.give("Ava", "Limping", lasts="until_lifted")
+    fight.give("Ava", "Wet", lasts="fight")
+    fight.correct("Rat", {"lethal": 9})
+    assert fight.winner == "us"
+    return fight
+
+
+def on_to(workspace, name, fight, **how):
+    homes = [workspace.encounter("gate")]
+    return Session(
+        workspace.encounter(name), rolls_dice=False, party=fight.party(homes=homes, **how)
+    )
+
+
+def of(fight, name, *fields):
+    values = {field.name: field.value for field in fight.fields(name)}
+    return [values[field] for field in fields]
+
+
+@pytest.mark.parametrize("encounter", ["hall", "pit"])
+def test_wounds_points_and_lasting_conditions_go_on(workspace, ended, encounter):
+    fight = Session.from_text(on_to(workspace, encounter, ended).to_text())
+    fields = "lethal", "legend_points", "willpower", "cursed", "dazed", "prone"
+    assert of(fight, "Ava", *fields) == ["2", "1", "0", "yes", "no", "no"]
+    (ava,) = (each for each in fight.board.fighters if each.name == "Ava")
+    assert [each.name for each in ava.conditions if each.name] == ["cursed", "Limping"]
+
+
+def test_they_take_their_own_side_or_else_that_of_the_stand_ins(workspace, ended):
+    hall, pit = (on_to(workspace, name, ended) for name in ("hall", "pit"))
+    assert hall.sides == {"rats": ("Rat",), "us": ("Ava", "Ivo", "Guide")}
+    assert pit.sides == {"party": ("Ava", "Ivo"), "them": ("Rat",)}
+    assert (hall.screens.players, pit.screens.players) == (("us",), ("party",))
+
+
+@pytest.mark.parametrize("encounter", ["hall", "pit", "scion/duel"])
+def test_their_sheets_still_come_from_their_own_file(workspace, ended, encounter):
+    workspace.disk.write("party.csv", "name,melee,legend,willpower\nAva,5,2,2\nIvo,1,1,1\n")
+    assert of(on_to(workspace, encounter, ended), "Ava", "melee", "lethal") == ["5", "2"]
+
+
+def test_that_file_is_remembered_from_fight_to_fight(workspace, ended):
+    assert {each.home for each in on_to(workspace, "pit", ended).travellers()} == {"gate"}
+
+
+def test_resting_healing_and_staying_behind(workspace, ended):
+    rested = on_to(workspace, "pit", ended, rested=["Ava"], characters=["Ava"])
+    assert of(rested, "Ava", "lethal", "legend_points", "willpower", "cursed") == [
+        "0",
+        "4",
+        "2",
+        "no",
+    ]
+    assert rested.sides["party"] == ("Ava",)
+    healed = on_to(workspace, "pit", ended, values={"Ava": {"lethal": 1}})
+    assert of(healed, "Ava", "lethal", "legend_points") == ["1", "1"]
+
+
+def test_a_slip_is_refused(workspace, ended):
+    with pytest.raises(TablelawError, match="at least 0"):
+        on_to(workspace, "pit", ended, values={"Ava": {"lethal": -1}})
+    with pytest.raises(TablelawError, match="Nobody is going on"):
+        ended.party(characters=[])
+
+
+def test_the_players_screen_follows(workspace, ended):
+    first = workspace.fights.add(ended)
+    workspace.fights.add(on_to(workspace, "pit", ended), after=first)
+    assert workspace.fights.latest_after(first).title == "pit"
