@@ -17,7 +17,7 @@ QUIET_BROWSER = [
     "--disable-quic",
     "--no-first-run",
 ]
-PATIENCE_MILLISECONDS = 60_000
+PATIENCE_MILLISECONDS = 30_000
 
 
 @pytest.fixture

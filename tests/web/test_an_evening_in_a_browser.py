@@ -39,7 +39,7 @@ def test_spending_beside_the_action_and_the_result(page, server, workspace):
     fight = begin(f"ruleset: scion\nsides: {sides}", "legend-spending", asks_less=True)
     fight.roll(4), fight.roll(0)
     visit(page, server, workspace, fight)
-    page.get_by_label("Spend 1 Willpower").check()
+    page.locator("#odds").get_by_label("Spend 1 Willpower").check()
     expect(page.locator("#odds")).to_have_attribute("aria-busy", "false")
     press(page, "Take the action")
     page.get_by_label("Or just the score").fill("0")

@@ -24,6 +24,7 @@ def start(page, encounter, *house_rules, dice="I type them in"):
     page.get_by_role("link", name=encounter).first.click()
     page.get_by_label("Name of this fight").fill("tonight")
     page.get_by_label(dice).check()
+    page.get_by_label("Ask only what matters").uncheck()
     for rule in house_rules:
         page.locator(f"[name=house_rule][value={rule}]").check()
     press(page, "Start the fight")

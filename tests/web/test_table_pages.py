@@ -304,13 +304,13 @@ def test_a_tab_that_is_behind_gets_no_odds(client, workspace):
     assert "moved on" in words(client.get("/fights/duel/odds?action=attack&revision=2&fight=other"))
 
 
-def test_a_sheet_that_is_picked_counts_without_its_wounds(post, workspace):
+def test_a_sheet_that_is_picked_counts_with_all_that_it_started_with(post, workspace):
     sides = "{a: [{name: Al, melee: 4, lethal: 2}], b: [name: Bo]}"
     workspace.fights.add(scores(begin(f"ruleset: scion\nsides: {sides}"), 1, 0))
     blank = {"was:melee": "0", "field:melee": "0", "was:wits": "2", "field:wits": "5"}
     post("join", {"name": "Cy", "side": "a", "like": "Al", **blank})
     values = values_in(workspace.fights.open("duel").fields("Cy"))
-    assert (values["melee"], values["wits"], values["lethal"]) == ("4", "5", "0")
+    assert (values["melee"], values["wits"], values["lethal"]) == ("4", "5", "2")
 
 
 def test_an_amendment_is_shown_before_it_is_made(client, post, workspace):

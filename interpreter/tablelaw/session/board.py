@@ -196,7 +196,8 @@ def _condition(field: Field, who: int, now: Snapshot) -> Condition | None:
     if field.hidden or is_told_by_fate or is_usual_word or not (value or coming):
         return None
     declared = now.prepared.program.conditions.get(field.name)
-    text = declared.title if declared else spoken(field.name)
+    title = declared.title if declared else now.prepared.program.for_players.of(field).title
+    text = title or spoken(field.name)
     text += ":" if isinstance(value or coming, str) else ""
     old, new = (as_read(vocabulary.text(held_value, field.type), field.type) for held_value in held)
     if value != coming:

@@ -35,7 +35,9 @@ def travellers(played: Playthrough, side: str) -> Iterator[Traveller]:
     now = played.now
     vocabulary = now.prepared.vocabulary
     saved = played.record.encounter
-    shown = [field for field in now.prepared.program.lasting_state if not field.hidden]
+    program = now.prepared.program
+    conditions = [each.goes_on for each in program.conditions.values() if not each.hidden]
+    shown = [field for field in program.lasting_state if not field.hidden or field in conditions]
     began = {sheet["name"] for sheets in saved.sides.values() for sheet in sheets}
     for who, name in enumerate(vocabulary.characters):
         if vocabulary.text(now.side_of(who), SIDE) == side:

@@ -48,6 +48,6 @@ def _join(fight: Session) -> None:
     sheet = {
         key: text
         for key, text in forms.without_idle_columns(columns | edits, held).items()
-        if text != WRITTEN_OUT and (text or "." not in key)
+        if text != WRITTEN_OUT and (text or (key in held and "." not in key))
     }
     fight.join(request.form["name"], request.form["side"], sheet, like=_like())
