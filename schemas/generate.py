@@ -128,6 +128,16 @@ IN_FILES_KEYS = {
     ),
 }
 
+BUILDER_KEYS = {
+    "moments": key(
+        "Each by its title, as in 'a blow lands: {after: damage_roll}'.", named(named(SCALAR))
+    ),
+    "effects": key(
+        "Steps by their titles, with 'who' and 'amount' where those go.", named({"type": "object"})
+    ),
+    "costs": key("What a new action costs at first.", named(SCALAR)),
+}
+
 CHECK_KEYS = {
     "about": ABOUT,
     "when": key("A formula about a character, which holds if something is amiss."),
@@ -266,6 +276,9 @@ def declarations(*, whole: bool) -> Schema:
             "Fields that hold dice such as 2d8+4, each with the number fields that it fills.",
             named(record("a dice field", DICE_FIELD_KEYS | {"more": MORE_DICE}, "dice sides")),
         ),
+        "for_builder": key(
+            "What the rule builder offers first.", record("the builder's lists", BUILDER_KEYS)
+        ),
         "in_files": key("What people's files hold besides.", record("'in_files'", IN_FILES_KEYS)),
         "checks": key("What an encounter is held to.", named(record("a check", CHECK_KEYS))),
         "fight_state": key("Changing fields of the whole fight.", FIELDS),
@@ -331,7 +344,11 @@ SCHEMAS = {
     ),
     "encounter.schema.json": document(
         "an encounter",
-        {"ruleset": key("The ruleset, by name or by a path from this file."), **ENCOUNTER_KEYS},
+        {
+            "ruleset": key("The ruleset, by name or by a path from this file."),
+            **ENCOUNTER_KEYS,
+            "meant": key("For a house rule, those whose examples it may change.", named(SCALARS)),
+        },
         "ruleset sides",
         CHARACTER_DEFINITIONS,
     ),

@@ -357,6 +357,17 @@ fight:
   join:
     - do: roll_initiative
 
+for_builder:
+  moments:
+    a blow has dealt its damage: {after: take_damage}
+    an attack is about to be rolled: {before: attack_roll}
+    an attack has been rolled: {after: attack_roll}
+    an attack has hit or missed: {after: hit_or_miss}
+    a hit's damage has been rolled: {after: damage_roll}
+  effects:
+    hurt: {do: wound, target: who, with: {amount: amount}}
+    heal: {subtract: {who.damage_taken: amount}}
+
 # An older house rule that has one of these names keeps it for itself.
 added_in:
   1.1.0:

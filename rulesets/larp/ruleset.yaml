@@ -420,6 +420,16 @@ fight:
   effect_at_work:
     - set: {last_effect_in: round}
 
+for_builder:
+  moments:
+    a character has struck: {after: strike}
+    a character has taken their share: {after: take_share}
+    a side is about to defend: {before: sum_defense}
+    a side is about to strike: {before: sum_damage}
+  effects:
+    hurt: {do: take_share, target: who, with: {damage: amount}}
+    heal: {subtract: {who.damage_taken: amount}}
+
 # An older house rule that has one of these names keeps it for itself.
 added_in:
   1.1.0:

@@ -146,6 +146,7 @@ formulas:
     on_card: yes
     formula: >
       base_health_levels + (if epic_stamina >= epic_health_from then epic(epic_stamina) else 0)
+  health_left: max(0, health_levels - wounds)
   out: wounds >= health_levels
   takes_turns: {formula: not out, hidden: yes, about: A rule can give turns to the fallen.}
   loses_turn: {formula: no, hidden: yes}
@@ -733,7 +734,7 @@ tactics:
 
 fight:
   clock: {unit: tick, now: tick, due: next_tick}
-  health: {left: "max(0, health_levels - wounds)", full: health_levels}
+  health: {left: health_left, full: health_levels}
   own_turn: {begins: refresh, ends: take_action}
   fates:
     dead_or_dying: lethal + aggravated >= health_levels
@@ -797,6 +798,24 @@ fight:
     - do: refresh
     - do: resist_poison
 
+for_builder:
+  moments:
+    a blow has dealt its damage: {after: roll_damage}
+    an attack is declared: {after: declare_attack}
+    the target's DV is known: {after: declare_defense}
+    an attack has hit or missed: {after: attack_roll}
+    a hit's damage dice are counted: {after: damage_pool}
+    knockback is worked out, in place of the usual way: {replace: knockback}
+    knockback has been worked out: {after: knockback}
+  effects:
+    hurt, lethal: {add: {who.lethal: amount}}
+    hurt, bashing: {add: {who.bashing: amount}}
+    heal, lethal: {subtract: {who.lethal: amount}}
+    heal, bashing: {subtract: {who.bashing: amount}}
+    delay, in ticks: {add: {who.next_tick: amount}}
+    knock down: {set: {who.prone: yes}}
+  costs: {speed: 5, dv_penalty: 1}
+
 # An older house rule that has one of these names keeps it for itself.
 added_in:
   1.1.0:
@@ -804,7 +823,7 @@ added_in:
      dv_modifier_against, hardness_against, epic_damage_against, can_parry_against, soak_against,
      chosen_dv, yards_to, reach_of, can_reach, would_attack, aim_first, always_double, first_target,
      random_target, weakest_target, spread_out]
-  1.2.0: [takes_turns, loses_turn, lost_turn_speed]
+  1.2.0: [takes_turns, loses_turn, lost_turn_speed, health_left]
 
 # Unless an example says otherwise, both have 2 in each Attribute and fight bare-handed:
 # 3 attack dice against DV 2, and a soak of 2 bashing or 1 lethal.

@@ -25,7 +25,7 @@ def test_the_export_is_a_record_that_a_player_can_follow():
     assert "*Choices: Brute's defense dodge.*\n\n- Cato arrives, on the side of foes.\n" in text
     assert "**Ava: double attack on Brute (continued)**" in text
     assert "- The GM sets Ava's lethal to 2. It was 0." in text
-    assert "| Ava | heroes | 5 of 7 | lethal 2, dv penalty 2 |" in text
+    assert "| Ava | heroes | 5 of 7 | lethal 2, DV penalty 2 |" in text
     assert text.endswith("**This fight is not finished. The record stops at tick 2.**\n")
 
 

@@ -38,7 +38,7 @@ Choices: TypeAlias = Mapping[str, Plain | Sequence[Plain]]
 NamedTactics: TypeAlias = Mapping[str, str | Sequence[str]]
 """For `everyone`, a side or a character: the name of a tactic, or several."""
 
-_RANGE = re.compile(r"\s*([+-]?\d{1,16})\s*\.\.\s*([+-]?\d{1,16})\s*")
+_RANGE = re.compile(r"\s*([+-]?\d{1,16})\s*(?:\.\.|to|-|–)\s*([+-]?\d{1,16})\s*")
 
 FACES = "rolls (faces)"
 """How a message names an item of `rolls` that gives faces."""
@@ -70,6 +70,8 @@ def values_given(values: Mapping[str, Plain] | None) -> list[tuple[Scalar, Scala
 
 def values_to_sweep(name: str, listed: str) -> list[str]:
     """From text such as `1..5` or `10,20,30`."""
+    if not listed.strip():
+        raise argument_error("vary", f"{name}=", "Give the values to try, such as 1..5 or 2,4,8.")
     values: list[str] = []
     for item in listed.split(","):
         if not (ends := _RANGE.fullmatch(item)):

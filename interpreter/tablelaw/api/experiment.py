@@ -11,13 +11,14 @@ from tablelaw.api.arguments import Choices, Reference, Rolls, request_given, sev
 from tablelaw.api.encounter import Encounter, side_by_side
 from tablelaw.api.files import Draft
 from tablelaw.api.workspace import Workspace
+from tablelaw.authoring.clashes import clashes
 from tablelaw.authoring.inputs import Input, choices_for, input_for
-from tablelaw.authoring.trial import Trial, events_in, example_of
+from tablelaw.authoring.trial import Trial, events_in, example_of, out_of_range
 from tablelaw.authoring.yaml_edits import with_item, with_value
 from tablelaw.engine.run.play import state_of_everyone
 from tablelaw.engine.run.state import GridState
 from tablelaw.explain.traced_play import Resolution
-from tablelaw.faults import NOWHERE, TablelawError, error
+from tablelaw.faults import NOWHERE, Fault, TablelawError, error
 from tablelaw.language.program.encounter import stem_and_number
 from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.program.model import Program, every_step
@@ -77,6 +78,25 @@ class Experiment:
             if self.is_rule and self.name in field.house_rules
         )
 
+    @property
+    def overridden(self) -> list[str]:
+        """Those of `values` that the encounter sets for itself, whatever the rule says."""
+        given = self.edited.loaded.document.root.mapping("settings")
+        names = Names((key.text, key) for key, _ in given.entries)
+        return [name for name in self._values if name in names]
+
+    def clashes(self) -> list[Fault]:
+        """What it does to the examples of the encounter's other rules, and they to its own."""
+        program = self._opened(self._draft, {}).loaded.prepared.program
+        rules = program.house_rules
+        found = clashes(rules, rules, program.ruleset, self._workspace.disk.finder)
+        own = self._draft.file
+        return [
+            fault
+            for fault in found
+            if own in (each.place.source.name for each in (fault, *fault.related))
+        ]
+
     def options(self, action: str | None = None) -> tuple[Input, ...]:
         prepared = self.edited.loaded.prepared
         routine = request_given(None, None, action).move(prepared).action
@@ -99,8 +119,16 @@ class Experiment:
         )
         return list(dict.fromkeys([*names, *self.edited.sides, "everyone"]))
 
+    @property
+    def usual_owner(self) -> str:
+        """A GM mostly adjusts the foes, who are listed last."""
+        wider = (*self.edited.sides, "everyone")
+        return next((name for name in reversed(self.owners()) if name not in wider), "")
+
     def sweep(self, name: str, values: Sequence[Plain], **how: Any) -> Comparison:
         """A rule stands beside its absence at each value. `how` is as for `Encounter.compare`."""
+        if name.endswith(".count"):  # One of several has a number after their name.
+            how |= {"actor": None, "target": None}
         if not self.is_rule:
             return self.edited.compare(vary={name: values}, **how)
         return self.without().compare(self._draft, vary={name: values}, values=self._values, **how)
@@ -133,8 +161,6 @@ class Experiment:
         if others := [
             name for name, encounter in variants.items() if not _can_make(encounter, move)
         ]:
-            # The figures must be under the draft's own names, so it goes first.
-            variants = dict(sorted(variants.items(), key=lambda entry: entry[1] is not self.edited))
             lacking = listed(f"'{name}'" for name in others)
             remarks.append(
                 f"Since {lacking} has other characters, each row has its own first action."
@@ -271,6 +297,7 @@ def _worked(
     asked = _choices(outcome, edited)
     start = state_of_everyone(prepared, GridState(prepared.starting_cells()))
     trial = Trial(str(action), str(actor), target, outcome, None, made, asked, start)
+    trial = replace(trial, remarks=tuple(out_of_range(outcome, prepared.program)))
     if without is None:
         return trial
     program = without.loaded.prepared.program
@@ -284,8 +311,14 @@ def _worked(
             shared: Rolls = {name: thrown for name, thrown in dice.items() if name in program.rolls}
             plain = without.resolve(action, rolls=shared, **how)
             remark = "These dice cannot come up without the rule, so that side has its own."
-            return replace(trial, without=plain, remarks=(remark,) * (bool(made) and not dice))
-    return replace(trial, remarks=("Without the rule, this action cannot be taken.",))
+            return replace(
+                trial,
+                without=plain,
+                remarks=(*trial.remarks, *[remark] * (bool(made) and not dice)),
+            )
+    return replace(
+        trial, remarks=(*trial.remarks, "Without the rule, this action cannot be taken.")
+    )
 
 
 def _rolls_made(outcome: Resolution, edited: Encounter) -> dict[str, list[int | list[int | str]]]:

@@ -46,6 +46,7 @@ class Listed:
     is_shipped: bool = False
     alternative: str = ""
     """Of the house rules that give the same word here, only one can be in force."""
+    requires: tuple[str, ...] = ()
 
 
 def available() -> list[Listed]:
@@ -81,4 +82,6 @@ def listing(files: Iterable[tuple[Kind, str, Path]], finder: Finder) -> Iterator
 def with_heading(listed: Listed, document: Document) -> Listed:
     said = document.root.text
     listed = replace(listed, kind=document.kind, ruleset=said("for") or said("ruleset"))
-    return replace(listed, summary=said("summary"), alternative=said("alternative"))
+    requires = tuple(name.text for name in document.root.scalars("requires"))
+    listed = replace(listed, summary=said("summary"), alternative=said("alternative"))
+    return replace(listed, requires=requires)

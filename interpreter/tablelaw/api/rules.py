@@ -10,6 +10,7 @@ from typing import get_args
 
 from tablelaw.api.arguments import Reference, names_given, rules_given, values_given
 from tablelaw.api.files import Draft
+from tablelaw.authoring.description import description
 from tablelaw.authoring.rulebook import (
     Rulebook,
     StepChange,
@@ -176,3 +177,15 @@ class Rules:
         if uses_a_later_name(text, files):
             text = write(heading | {"written_for": version("tablelaw")})
         return Draft(f"{FOLDER_OF['house_rule']}/{file_stem(name)}.yaml", text)
+
+
+def rule_description(rule: Reference, finder: Finder | None = None) -> str | None:
+    """What one house rule changes, as Markdown. None if this names no house rule."""
+    finder = finder or Finder()
+    if isinstance(rule, Draft):
+        return markdown(description(rule.document(finder, "house_rule"), finder, with_steps=True))
+    name = argument("ruleset", rule)
+    is_something_else = name.text in finder.rulesets() or name.text in finder.encounters()
+    if is_something_else or not (document := finder.rule_for_any(name)):
+        return None
+    return markdown(description(document, finder, with_steps=True))

@@ -89,13 +89,9 @@ class SavedFights:
             f"rosters/{stem}{f' {n}' if n > 1 else ''}.yaml".replace(" ", "-") for n in count(1)
         )
         with self._folder.locked():
-            file = next(file for file in files if self._is_free_for(file, text))
+            file = next(file for file in files if self._folder.is_free_for(file, text.encode()))
             self._folder.write(file, text)
         return file
-
-    def _is_free_for(self, file: str, text: str) -> bool:
-        path = self._folder.path(file)
-        return not path.exists() or (path.is_file() and path.read_bytes() == text.encode())
 
 
 def require_current(session: Session, revision: int | None, fight_id: str | None) -> None:

@@ -5,10 +5,13 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from itertools import chain, count, islice
 from os import PathLike
 from pathlib import Path, PurePath, PurePosixPath
+
+from markupsafe import Markup
 
 from tablelaw import limits
 from tablelaw.api.arguments import NamedTactics, Reference
@@ -17,19 +20,24 @@ from tablelaw.api.encounter import Encounter, encounter_given
 from tablelaw.api.files import Draft, Kind, Listed, listing, named_files, with_heading
 from tablelaw.api.rules import Published, Rules
 from tablelaw.api.saved_fights import SavedFights
+from tablelaw.authoring.builder.editor import RuleBuilder
 from tablelaw.authoring.check import check_text
 from tablelaw.authoring.completion import Completion, completions
+from tablelaw.authoring.description import description
 from tablelaw.authoring.encounter_editor import EncounterEditor
+from tablelaw.authoring.examples import with_expectations_met
 from tablelaw.authoring.starters import FOLDER_OF, file_stem, starter_text
 from tablelaw.authoring.yaml_edits import top_value, with_rule_renamed, with_value
+from tablelaw.explain.documents.html import html
 from tablelaw.faults import NOWHERE, Fault, Place, Source, TablelawError, argument_error, error
 from tablelaw.language.build.stack import check_is_for
 from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.program.vocabulary import Plain
 from tablelaw.language.reading.document import StructureError
 from tablelaw.language.reading.files import TOO_LARGE, YAML_SUFFIXES, decode, normalise, read_bytes
-from tablelaw.language.reading.nodes import Scalar
+from tablelaw.language.reading.nodes import Scalar, Written
 from tablelaw.language.reading.scalars import argument
+from tablelaw.language.reading.yaml_writer import as_lines
 from tablelaw.loading.finder import namesakes
 from tablelaw.loading.folder import Folder
 from tablelaw.loading.load import open_rules
@@ -81,6 +89,58 @@ class Workspace:
             if kind in (None, listed.kind)
         ]
         return sorted(found, key=lambda listed: listed.is_shipped)
+
+    def having(self, drafts: Iterable[Draft]) -> "Workspace":
+        """As it would be with these house rules saved. Those with faults are left out."""
+        documents = []
+        for draft in drafts:
+            with suppress(TablelawError):
+                documents.append(draft.document(self._finder, "house_rule"))
+        other = copy(self)
+        other.disk = replace(self.disk, unsaved=tuple(documents))
+        other._finder = other.disk.finder
+        return other
+
+    def namesake(self, draft: Draft) -> Listed | None:
+        """The other file that saving this one would replace or hide."""
+        about = self.describe(draft)
+        for listed in self.available(about.kind):
+            is_its_own = draft.seen and listed.file == draft.file and not listed.is_shipped
+            names = (listed.name, listed.path.stem) if about.kind != "ruleset" else (listed.name,)
+            if is_its_own or fold(about.path.stem) not in map(fold, names):
+                continue
+            if not listed.is_shipped:
+                return None if self.read(listed.file).text == draft.text else listed
+            if about.kind != "encounter" and fold(listed.ruleset) == fold(about.ruleset):
+                return listed
+        return None
+
+    def dependents(self, file: str) -> list[str]:
+        """The folder's files that name this house rule."""
+        stem = PurePath(file).stem
+        found = []
+        for _, other, _ in self._own.all() if kind_by_place(file) == "house_rule" else ():
+            with suppress(TablelawError):
+                text = self.read(other).text
+                found += [other] * (other != file and with_rule_renamed(text, stem, "-") != text)
+        return found
+
+    def builder(self, rule: Draft) -> RuleBuilder:
+        return RuleBuilder(rule.document(self._finder, "house_rule"), self._finder)
+
+    def blank_rule(self, name: str, ruleset: str) -> Draft:
+        """With one sentence, for the builder to start from."""
+        stem = file_stem(name)
+        heading: Written = {"format": "1", "house_rule": stem, "for": ruleset, "summary": ""}
+        draft = Draft(f"{FOLDER_OF['house_rule']}/{stem}.yaml", f"{as_lines(heading)}\n")
+        return replace(draft, text=self.builder(draft).with_part("changes"))
+
+    def rule_in_words(self, rule: Draft) -> Markup:
+        return html(description(rule.document(self._finder, "house_rule"), self._finder, False))
+
+    def with_expectations_met(self, draft: Draft) -> Draft:
+        """Its examples expect whatever they now give."""
+        return replace(draft, text=with_expectations_met(draft.text, self.check(draft).faults))
 
     def describe(self, draft: Draft) -> Listed:
         """As it would be listed, but with the name inside it."""
@@ -169,7 +229,12 @@ class Workspace:
         ruleset, _, within = file.partition("/")
         is_ruleset = PurePath(within).stem == "ruleset" and "/" not in within
         text = OwnFiles(Folder(RULESETS.parent)).read(f"{RULESETS.name}/{file}").text
-        return Draft(f"rulesets/{ruleset}.yaml" if is_ruleset else within, text)
+        draft = Draft(f"rulesets/{ruleset}.yaml" if is_ruleset else within, text)
+        own = (listed for listed in self.available() if listed.file == draft.file)
+        if not is_ruleset and any(listed.ruleset not in ("", ruleset) for listed in own):
+            place = PurePosixPath(within)
+            return replace(draft, file=place.with_name(f"{ruleset}-{place.name}").as_posix())
+        return draft
 
     def starter(self, kind: Kind, name: str, ruleset: str | None = None) -> Draft:
         """A commented file that works as it is, not yet saved. Its name is used inside it too."""
@@ -198,9 +263,13 @@ class Workspace:
             raise error(NOWHERE, "Every file for a ruleset names it, so save a copy instead.")
         return self._own.rename(draft, self.named(draft, name))
 
-    def delete(self, file: str) -> str:
-        """Moves it to the folder `deleted`, and gives its path there."""
-        return self._own.delete(file)
+    def delete(self, file: str, unsaved_text: str | None = None) -> str:
+        """Moves it to the folder `deleted`, and gives its path there. Edits go beside it."""
+        saved = self.read(file).text
+        place = self._own.delete(file)
+        if unsaved_text not in (None, saved):
+            self.disk.write(place.removesuffix(".txt") + "-as-edited.txt", unsaved_text or "")
+        return place
 
     def free_name(self, kind: Kind, like: str) -> str:
         taken = {fold(listed.path.stem) for listed in self.available(kind) if not listed.is_shipped}

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tablelaw.authoring.examples import run_example
+from tablelaw.authoring.clashes import clashes
+from tablelaw.authoring.examples import UnmetExpectation, examples_of, faults_of_example
 from tablelaw.engine.run.prepared import prepare
 from tablelaw.faults import Fault, Faults, Place, Source, TablelawError, in_reading_order, note
 from tablelaw.language.build.blame import blaming_house_rules
 from tablelaw.language.build.stack import few_enough
-from tablelaw.language.build.tactics import own_tactics
 from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.program.model import Program
 from tablelaw.language.reading import nodes
@@ -22,11 +22,12 @@ from tablelaw.language.reading.document import (
     well_formed,
 )
 from tablelaw.language.reading.files import YAML_SUFFIXES
-from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, is_blank
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
 from tablelaw.loading.cache import document_from
 from tablelaw.loading.encounter import without_characters
 from tablelaw.loading.finder import Finder, namesakes, same_name_message
-from tablelaw.loading.load import load_encounter, program_for, with_requirements
+from tablelaw.loading.load import load_encounter, open_rules, program_for, with_requirements
+from tablelaw.names import fold
 
 _MOST_FAILED_EXAMPLES = 20
 _MOST_RESPELLINGS = 4
@@ -44,6 +45,10 @@ class CheckedFile:
     def is_ok(self) -> bool:
         return not _has_error(self.faults)
 
+    @property
+    def has_unmet_expectations(self) -> bool:
+        return any(isinstance(fault, UnmetExpectation) for fault in self.faults)
+
     def to_json(self) -> dict[str, object]:
         examples = [{"name": name, "passed": passed} for name, passed in self.examples]
         return {"path": self.name, "ok": self.is_ok, "examples": examples}
@@ -59,6 +64,36 @@ def check_paths(paths: Iterable[Path], finder: Finder) -> list[CheckedFile]:
             found = [CheckedFile(str(path), (fault,))]
         checked += found
     return checked
+
+
+def beside_others(checked: CheckedFile, others: Sequence[Scalar], finder: Finder) -> CheckedFile:
+    """With what those house rules do to the examples of this one."""
+    faults = Faults()
+    faults.add(checked.faults)
+    if checked.is_ok and checked.examples:
+        document = read_document(Path(checked.name))
+        with faults.collecting():
+            faults.add(
+                _clashes_with(document, others, finder) if document.kind == "house_rule" else ()
+            )
+    return replace(checked, faults=tuple(faults))
+
+
+def _clashes_with(document: Document, names: Sequence[Scalar], finder: Finder) -> Iterator[Fault]:
+    ruleset = finder.ruleset(document.root.scalar("for"))
+    *needed, rule = with_requirements(HouseRule(document), ruleset, finder)
+    others = [
+        required
+        for name in names
+        if not finder.is_for_another(name, ruleset, document.source.path)
+        for other in open_rules([name], ruleset, finder, document)
+        for required in with_requirements(other, ruleset, finder)
+        if not required.is_alternative_to(rule)
+    ]
+    together = {fold(each.name): each for each in (*needed, rule, *others)} | {
+        fold(rule.name): rule
+    }
+    return clashes([rule], list(together.values()), ruleset, finder)
 
 
 def check_text(source: Source, finder: Finder) -> CheckedFile:
@@ -81,7 +116,11 @@ def _check(document: Document, finder: Finder) -> CheckedFile:
     examples: list[tuple[str, bool]] = []
     try:
         if document.kind == "encounter":
-            faults.add(load_encounter(document, finder).warnings)
+            loaded = load_encounter(document, finder)
+            program = loaded.prepared.program
+            faults.add(loaded.warnings)
+            rules = program.house_rules
+            faults.add(clashes(rules, rules, program.ruleset, finder, document))
         else:
             examples += _check_rules(document, finder, faults)
     except TablelawError as raised:
@@ -158,16 +197,14 @@ def _check_rules(document: Document, finder: Finder, faults: Faults) -> list[tup
     faults.add(program.warnings)
     passed: list[tuple[str, bool]] = []
     failures = 0
-    for example in (
-        as_mapping(node) for node in document.root.items("examples") if not is_blank(node)
-    ):
+    for example in examples_of(document):
         try:
             names = few_enough(example.scalars("house_rules"))
             more = [HouseRule(finder.house_rule(name, ruleset, None)) for name in names]
-            in_force = program_for(ruleset, [*more, *rules], own_tactics(example))
-            found = run_example(example, in_force, finder)
+            found = faults_of_example(example, ruleset, [*more, *rules], finder)
         except TablelawError as raised:
-            found = [_seen_from(example, fault, ruleset) for fault in raised.faults]
+            found = list(raised.faults)
+        found = [_seen_from(example, fault, ruleset) for fault in found]
         faults.add(found)
         passed.append((example.text("name"), not _has_error(found)))
         failures += _has_error(found)
@@ -178,7 +215,8 @@ def _check_rules(document: Document, finder: Finder, faults: Faults) -> list[tup
 
 def _seen_from(example: Mapping, fault: Fault, ruleset: Document) -> Fault:
     """Where a house rule's example stops in the ruleset, the fault is still the house rule's."""
-    if fault.place.source is not ruleset.source or example.place.source is ruleset.source:
+    is_in_the_ruleset = fault.place.source is ruleset.source and fault.severity == "error"
+    if not is_in_the_ruleset or example.place.source is ruleset.source:
         return fault
     message = f"This example stops at the line of the ruleset that is shown below. {fault.message}"
     return Fault(example.place, message, related=(note(fault.place, "Here."),))

@@ -1,17 +1,29 @@
 """Changes to an encounter, made without writing YAML."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field as with_default, replace
+from functools import cached_property
 from itertools import count
 
 from tablelaw import limits
 from tablelaw.authoring.glossary import rules_under
 from tablelaw.authoring.inputs import Input, input_for
-from tablelaw.authoring.yaml_edits import Route, with_item, with_key_renamed, with_value, without
-from tablelaw.faults import NOWHERE, Fault, Faults, Source, argument_error, error
+from tablelaw.authoring.starters import starter_text
+from tablelaw.authoring.yaml_edits import (
+    Route,
+    layout_of,
+    with_item,
+    with_key_renamed,
+    with_value,
+    without,
+)
+from tablelaw.explain.handout.sheets import CharacterSheet, character_sheets
+from tablelaw.faults import NOWHERE, Fault, Faults, Source, TablelawError, argument_error, error
 from tablelaw.language.formulas.types import Entry, WordList
 from tablelaw.language.program.encounter import stem_and_number
 from tablelaw.language.program.naming import look_up
+from tablelaw.language.program.vocabulary import plain_text
 from tablelaw.language.reading.document import Document
 from tablelaw.language.reading.files import normalise
 from tablelaw.language.reading.nodes import (
@@ -26,6 +38,7 @@ from tablelaw.language.reading.nodes import (
 from tablelaw.language.reading.scalars import argument
 from tablelaw.language.reading.yaml_writer import on_one_line
 from tablelaw.loading.finder import Finder
+from tablelaw.loading.load import load_encounter
 from tablelaw.loading.rosters.cells import delimited_rows
 from tablelaw.loading.rosters.files import read_roster
 from tablelaw.loading.rosters.headings import Headings
@@ -45,6 +58,8 @@ class GridCharacter:
     """By the name of each row, and `name`, `count` and `from`."""
     places: dict[str, tuple[int, int]]
     """The line and column of each cell, which tell a fault in it."""
+    as_played: dict[str, str] = with_default(default_factory=dict)
+    """For one character from a file, the value that each row will have."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +68,10 @@ class CharacterGrid:
     sides: dict[str, tuple[GridCharacter, ...]]
     facts: tuple[tuple[str, Input, str], ...]
     """Each scene fact and setting: its section, its input, and what the file gives."""
+    summary: str = ""
+    tactics: dict[str, str] = with_default(default_factory=dict)
+    """By side, and for everyone. It is a name, or else what the file has written out."""
+    tactics_on_offer: tuple[str, ...] = ()
 
 
 def grid_of(root: Mapping, headings: Headings) -> CharacterGrid:
@@ -89,7 +108,21 @@ def grid_of(root: Mapping, headings: Headings) -> CharacterGrid:
         ]
         for field in program.fields_in(section)
     )
-    return CharacterGrid(tuple(rows.values()), sides, facts)
+    given_tactics = Names(
+        (k.text, _text(as_written(v))) for k, v in root.mapping("tactics").entries
+    )
+    tactics = {who: given_tactics.get(who, "") for who in ("everyone", *sides)}
+    extras = root.text("summary"), tactics, tuple(program.tactics.named)
+    return CharacterGrid(tuple(rows.values()), sides, facts, *extras)
+
+
+def _as_played(character: GridCharacter, sheets: Iterable[CharacterSheet]) -> GridCharacter:
+    wanted = fold(character.cells.get("name", ""))
+    for sheet in sheets if "from" in character.cells else ():
+        if wanted in (fold(sheet.name), fold(stem_and_number(sheet.name)[0])):
+            values = {name: plain_text(value) for name, value in sheet.values.items()}
+            return replace(character, as_played=values)
+    return character
 
 
 def lines_of(side: Node) -> tuple[Node, ...]:
@@ -138,11 +171,45 @@ class EncounterEditor:
         self._document = document
         self._finder = finder
         self._text = document.source.text
-        self._headings = Headings(rules_under(document, finder))
         self._sides = Names((k.text, v) for k, v in document.root.mapping("sides").entries)
+
+    @cached_property
+    def _headings(self) -> Headings:
+        return Headings(rules_under(self._document, self._finder))
+
+    @property
+    def missing_rules(self) -> list[str]:
+        """Those that it lists but that are nowhere to be found. They can still be taken off."""
+        root = self._document.root
+        missing = []
+        for name in root.scalars("house_rules"):
+            try:
+                self._finder.house_rule(name, self._finder.ruleset(root.scalar("ruleset")), None)
+            except TablelawError:
+                missing.append(name.text)
+        return missing
 
     def grid(self) -> CharacterGrid:
         return grid_of(self._document.root, self._headings)
+
+    def grid_as_played(self) -> CharacterGrid:
+        """With the numbers of those who are picked from a file, if the encounter loads."""
+        grid = self.grid()
+        with suppress(TablelawError):
+            sheets = character_sheets(load_encounter(self._document, self._finder).prepared)
+            sides = {
+                side: tuple(_as_played(character, sheets) for character in characters)
+                for side, characters in grid.sides.items()
+            }
+            return replace(grid, sides=sides)
+        return grid
+
+    def with_summary(self, summary: str) -> str:
+        return with_value(self._text, ("summary",), summary.strip())
+
+    def with_tactic(self, who: str, name: str) -> str:
+        route = ("tactics", who)
+        return with_value(self._text, route, name) if name else without(self._text, route)
 
     def with_cell(self, side: str, position: int, row: str, value: str) -> str:
         """An empty value leaves the field to its default."""
@@ -253,9 +320,19 @@ class EncounterEditor:
         faults.add(reading.faults())
         faults.raise_if_any()
         lines = (_written(sheet, headings) for sheet in sheets if sheet)
-        return self._with_lines(side, (line for line in lines if line.get("count") != "0")), tuple(
-            faults
-        )
+        text = self._with_lines(side, (line for line in lines if line.get("count") != "0"))
+        if self._holds_only_its_starter(side) and text != self._text:
+            text = without(text, ("sides", side, 0), with_its_comments=True)
+        return text, tuple(faults)
+
+    def _holds_only_its_starter(self, side: str) -> bool:
+        ruleset = self._document.root.text("ruleset")
+        with suppress(TablelawError):
+            starter = layout_of(starter_text(self._finder, "encounter", "a", ruleset, False))
+            assert isinstance(starter, Mapping)
+            as_it_starts = (as_written(members) for _, members in starter.mapping("sides").entries)
+            return as_written(self._sides[side]) in as_it_starts
+        return False
 
     def _with_tactics_moved(self, text: str, old: str, new: str | None) -> str:
         """Tactics are given by name, so they follow a new one, and go with whoever goes."""

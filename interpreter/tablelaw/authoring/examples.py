@@ -1,8 +1,9 @@
 """Runs the examples in a ruleset or house rule, and says how each differs from what it expects."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
+from tablelaw.authoring.yaml_edits import layout_of, ways_down, with_value
 from tablelaw.engine.dice.pools import Pool
 from tablelaw.engine.run.answers import RollAnswer
 from tablelaw.engine.run.chance import RollResult, ThrownDice
@@ -20,17 +21,21 @@ from tablelaw.explain.trace import Event, explain
 from tablelaw.explain.traced_play import Fight, Resolution, play_fight, resolve_action
 from tablelaw.faults import Fault, Faults, Place, TablelawError, error
 from tablelaw.language.build.fields import flag
+from tablelaw.language.build.tactics import own_tactics
 from tablelaw.language.formulas.tree import NamedFormula
 from tablelaw.language.formulas.types import SIDE, WHOLE, Type
 from tablelaw.language.program.fields import Field
+from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.naming import look_up, one_of
 from tablelaw.language.program.steps import Choose, Roll, Routine, Say, Step
 from tablelaw.language.program.vocabulary import Plain, plain_text
 from tablelaw.language.reading import nodes
+from tablelaw.language.reading.document import Document
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, as_scalar, is_blank
 from tablelaw.loading.encounter import build_encounter
 from tablelaw.loading.finder import Finder
+from tablelaw.loading.load import program_for
 from tablelaw.names import Names, fold
 
 _STEPS_EXPLAINED = 5_000
@@ -109,6 +114,36 @@ class ExampleRecorder(Recorder):
         self._next_look = self._steps + _STEPS_WITH_NOBODY_FALLING
 
 
+@dataclass(frozen=True)
+class UnmetExpectation(Fault):
+    actual: str = ""
+
+
+def examples_of(document: Document) -> list[Mapping]:
+    return [as_mapping(node) for node in document.root.items("examples") if not is_blank(node)]
+
+
+def faults_of_example(
+    example: Mapping, ruleset: Document, rules: Sequence[HouseRule], finder: Finder
+) -> list[Fault]:
+    try:
+        return run_example(example, program_for(ruleset, rules, own_tactics(example)), finder)
+    except TablelawError as raised:
+        return list(raised.faults)
+
+
+def with_expectations_met(text: str, faults: Iterable[Fault]) -> str:
+    """The text of a file whose examples expect whatever they now give."""
+    unmet = (fault for fault in faults if isinstance(fault, UnmetExpectation))
+    actual = {(fault.place.line, fault.place.column): fault.actual for fault in unmet}
+    top = layout_of(text)
+    for route, written, is_key in list(ways_down(top)) if top else ():
+        at = (written.place.line, written.place.column)
+        if route[:1] == ("examples",) and not is_key and at in actual:
+            text = with_value(text, route, actual[at])
+    return text
+
+
 def run_example(example: Mapping, program: Program, finder: Finder) -> list[Fault]:
     prepared = PreparedEncounter(build_encounter(program, _with_sides(example), finder))
     request = Request(
@@ -134,11 +169,12 @@ def run_example(example: Mapping, program: Program, finder: Finder) -> list[Faul
     faults.raise_if_any()
     if not compared:
         raise error(example.place, "This example checks nothing. Give it an 'expect'.")
-    failures = [
-        Fault(
+    failures: list[Fault] = [
+        UnmetExpectation(
             written.place,
             f"The example '{example.text('name')}' expects {what} to be {plain_text(expected)}, "
             f"but it is {plain_text(actual)}.",
+            actual=plain_text(actual),
         )
         for written, what, expected, actual in compared
         if expected != actual

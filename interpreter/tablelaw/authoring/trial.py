@@ -7,6 +7,7 @@ from tablelaw.authoring.inputs import Input
 from tablelaw.explain.trace import Event
 from tablelaw.explain.traced_play import Resolution
 from tablelaw.language.program.encounter import Character, CheckedEncounter
+from tablelaw.language.program.model import Program
 from tablelaw.language.program.vocabulary import Plain, plain_text
 from tablelaw.language.reading.nodes import Written, as_written
 from tablelaw.language.reading.yaml_writer import OneLine
@@ -69,6 +70,18 @@ class Trial:
     @property
     def changes_the_log(self) -> bool:
         return self.without is None or _said(self.without) != _said(self.with_rule)
+
+
+def out_of_range(outcome: Resolution, program: Program) -> Iterator[str]:
+    """A field's `min` and `max` bind those who fill in a sheet, but no step."""
+    for who, state in outcome.state.items():
+        for field in program.fields_in("state"):
+            if isinstance(value := state.get(field.name), int):
+                ends_at = f"{who}'s {spoken(field.name)} ends at {value}, past its"
+                if field.minimum is not None and value < field.minimum:
+                    yield f"{ends_at} lowest of {field.minimum}. 'subtract' would stop there."
+                if field.maximum is not None and value > field.maximum:
+                    yield f"{ends_at} highest of {field.maximum}."
 
 
 def events_in(events: Iterable[Event], kind: str) -> Iterator[Event]:

@@ -20,7 +20,7 @@ from tablelaw.language.reading.nodes import (
     is_blank,
 )
 from tablelaw.language.reading.yaml_parser import build_nodes
-from tablelaw.language.reading.yaml_writer import as_lines, on_one_line
+from tablelaw.language.reading.yaml_writer import OneLine, as_lines, on_one_line
 from tablelaw.names import fold
 
 Route: TypeAlias = tuple[str | int, ...]
@@ -142,6 +142,34 @@ def with_value(text: str, route: Route, value: Written) -> str:
     return _checked(_replaced(text, trail, value), trail, keys, lambda _: value)
 
 
+def with_changes(text: str, route: Route, value: Written) -> str:
+    """As `with_value`, but it rewrites only what differs, and loses no comment."""
+    trail, _ = _trail(text, route)
+    here = trail[-1]
+    old = as_written(here)
+    if meaning_of(old) == meaning_of(value):
+        return text
+    if isinstance(old, dict) and isinstance(value, dict) and old.keys() == value.keys():
+        for key, held in value.items():
+            text = with_changes(text, (*route, key), held)
+        return text
+    if isinstance(old, list) and isinstance(value, list) and 0 < len(old) <= len(value):
+        for index, item in enumerate(value):
+            is_new = index >= len(old)
+            text = (
+                with_item(text, route, item)
+                if is_new
+                else with_changes(text, (*route, index), item)
+            )
+        return text
+    changed = with_value(text, route, value or OneLine())
+    comments = comments_between(text, trail[0], _after_its_mark(text, trail), here.end)
+    lost = [comment for comment in comments if changed.count(comment) < text.count(comment)]
+    start = _line_start(changed, _trail(changed, route)[0][-1].start)
+    indent = " " * (len(changed[start:]) - len(changed[start:].lstrip(" ")))
+    return changed[:start] + "".join(f"{indent}{comment}\n" for comment in lost) + changed[start:]
+
+
 def with_item(text: str, route: Route, item: Written) -> str:
     """At the end of a list. A lone value that stood for a list becomes its first item."""
     trail, keys = _trail(text, route)
@@ -218,7 +246,7 @@ def _trail(text: str, route: Route) -> tuple[list[Node], Route]:
 
 def _replaced(text: str, trail: list[Node], value: Written) -> str:
     here = trail[-1]
-    if here.is_in_brackets or isinstance(value, str) or _is_flat_list(value):
+    if here.is_in_brackets or isinstance(value, str | OneLine) or _is_flat_list(value):
         return _replaced_on_one_line(text, trail, value)
     start = _after_its_mark(text, trail)
     end = _line_end(text, here.end)

@@ -1,18 +1,21 @@
 """Finds a ruleset, house rule or encounter from its name or its path."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tablelaw.faults import Fault, Place, TablelawError, error, printable
+from tablelaw.faults import NOWHERE, Fault, Place, TablelawError, error, printable
 from tablelaw.language.reading.document import Document, Kind
 from tablelaw.language.reading.files import YAML_SUFFIXES
 from tablelaw.language.reading.nodes import Scalar
 from tablelaw.loading.cache import document_at
 from tablelaw.names import Names, fold, listed, spoken, suggestion, surely_meant
 from tablelaw.shipped_files import RULESETS
+
+_PLAIN_NAME = re.compile(r"[\w \-]+")
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,8 @@ class Finder:
     confined: bool = False
     """Whether a path may lead only to shipped files and those inside `folder`."""
     paths_given: set[Path] | None = field(default=None, compare=False)
+    unsaved: tuple[Document, ...] = ()
+    """House rules that are not in the folder yet. They come before any that are."""
 
     def noting_paths(self) -> "Finder":
         """A copy that keeps in `paths_given` every file that it leads to."""
@@ -39,9 +44,39 @@ class Finder:
         return found
 
     def house_rules(self, ruleset: Path | None, near: Path | None = None) -> Names[Path]:
-        """A GM's own rule wins over a shipped one of the same name."""
-        folders = [*(_homes_of(ruleset) if ruleset else []), *self._folders(near)]
-        return _files_in(folder / "house-rules" for folder in folders)
+        """A GM's own rule wins over a shipped one of the same name, if it is for that ruleset.
+
+        A file with no name of its own, such as `knacks (1).yaml`, goes by the name inside it.
+        """
+        homes = _homes_of(ruleset) if ruleset else []
+        found = _files_in(home / "house-rules" for home in homes)
+        own = _files_in(folder / "house-rules" for folder in self._folders(near))
+        for stem, path in own.items():
+            inside = "" if _PLAIN_NAME.fullmatch(stem) else self._says(path, "house_rule")
+            name = inside if inside and inside not in own else stem
+            if not (ruleset and name in found and self._is_for_another(path, ruleset)):
+                found[name] = path
+        return found
+
+    def is_for_another(self, rule: Scalar, ruleset: Document, near: Path | None) -> bool:
+        """Whether this names a house rule that exists, but for some other ruleset."""
+        known = self.house_rules(ruleset.source.path, near)
+        if path := known.get(rule.text) or (self.path(rule).is_file() and self.path(rule)):
+            return bool(ruleset.source.path and self._is_for_another(path, ruleset.source.path))
+        return any(rule.text in self.house_rules(other) for other in self.rulesets().values())
+
+    def _is_for_another(self, rule: Path, ruleset: Path) -> bool:
+        wanted = self._says(rule, "for")
+        return wanted in self.rulesets(rule) and fold(wanted) != fold(
+            self._says(ruleset, "ruleset")
+        )
+
+    def _says(self, path: Path, key: str) -> str:
+        with suppress(TablelawError):  # Opening it says what is wrong.
+            return document_at(replace(self, paths_given=None)._allowed(path, NOWHERE)).root.text(
+                key
+            )
+        return ""
 
     def encounters(self) -> Names[Path]:
         found = Names[Path]()
@@ -55,8 +90,24 @@ class Finder:
         return self._open(reference, "ruleset", self.rulesets(reference.place.source.path))
 
     def house_rule(self, reference: Scalar, ruleset: Document, near: Path | None) -> Document:
+        for document in self.unsaved:
+            if fold(reference.text) in map(
+                fold, (document.root.text("house_rule"), document.source.name)
+            ):
+                return document
         known = self.house_rules(ruleset.source.path, reference.place.source.path or near)
+        if reference.text.strip() not in known:
+            for path in list(known.values()):
+                known.setdefault(self._says(path, "house_rule") or path.stem, path)
+                known.setdefault(path.stem, path)
         return self._open(reference, "house_rule", known)
+
+    def rule_for_any(self, reference: Scalar) -> Document | None:
+        """The house rule that this names, whichever ruleset it is for."""
+        for ruleset in self.rulesets().values():
+            with suppress(TablelawError):
+                return self.house_rule(reference, document_at(ruleset), None)
+        return None
 
     def encounter(self, reference: Scalar) -> Document:
         return self._open(reference, "encounter", self.encounters())

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tablelaw.disk import locked, move, write_whole
 from tablelaw.faults import NOWHERE, error
+from tablelaw.language.reading.document import Document
 from tablelaw.loading.finder import Finder
 from tablelaw.shipped_files import RULESETS
 
@@ -19,10 +20,11 @@ _NOT_IN_A_PATH = set('\\:*?"<>|')
 class Folder:
     root: Path
     """Absolute, with links resolved."""
+    unsaved: tuple[Document, ...] = ()
 
     @property
     def finder(self) -> Finder:
-        return Finder(self.root, confined=True)
+        return Finder(self.root, confined=True, unsaved=self.unsaved)
 
     def path(self, relative: str) -> Path:
         is_plain = relative.isprintable() and not _NOT_IN_A_PATH & set(relative)
@@ -41,6 +43,11 @@ class Folder:
     def write(self, relative: str, content: str | bytes) -> None:
         with self._changing(relative, "saved") as path:
             write_whole(path, content)
+
+    def is_free_for(self, relative: str, content: bytes) -> bool:
+        """Whether writing this there would lose nothing."""
+        path = self.path(relative)
+        return not path.exists() or (path.is_file() and path.read_bytes() == content)
 
     def move(self, relative: str, to: str) -> bool:
         """False if something is there already. A link is moved, and not what it leads to."""

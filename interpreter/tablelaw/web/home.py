@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
+from pathlib import PurePosixPath
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -45,7 +46,7 @@ class StartForm:
                 self.rolls_dice = self.going_on.earlier.rolls_dice
                 self.asks_less = self.going_on.earlier.orders.asks_less
                 self.left_to_rules = self.going_on.foes_left_to_rules(self.as_written)
-            self.title = workspace.fights.free_title(self.encounter_name.rpartition("/")[2])
+            self.title = workspace.fights.free_title(PurePosixPath(self.encounter_name).stem)
 
     @cached_property
     def as_written(self) -> Encounter | None:

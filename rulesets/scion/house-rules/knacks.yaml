@@ -219,7 +219,7 @@ examples:
       target: {bashing: 3, lethal: 0, legend_points: 0}
 
   - name: Knockback Attack with 2 extra successes
-    actor: {knacks: [Knockback Attack], willpower: 1}
+    actor: {knacks: [Knockback Attack], willpower: 1, brawl: 5}
     rolls: {attack: 4}
     expect: {damage: 0, knockback: 2, knocked_down: yes}
 

@@ -3,6 +3,7 @@
 import pytest
 
 from tablelaw import Draft, Encounter, TablelawError
+from tablelaw.explain.trace import events_within
 
 RULE = """
 format: 1
@@ -23,7 +24,7 @@ def under(step, bonus=0):
 @pytest.mark.parametrize(("bonus", "line"), [(0, "0 dice, 1 pip"), (1, "1 die, 2 pips")])
 def test_each_goes_by_its_own_number(bonus, line):
     step = 'say: "{actor.attack_bonus} {die|dice}, {actor.attack_bonus + 1} {pip|pips}"'
-    assert line in "\n".join(map(str, under(step, bonus).resolve(seed=1).log))
+    assert line in [event.text for event in events_within(under(step, bonus).resolve(seed=1).trace)]
 
 
 @pytest.mark.parametrize(

@@ -29,12 +29,19 @@ _SUMMARY_BYTES = 900_000  # GitHub drops a summary of more than 1 MiB.
     default="text",
     help="'github' marks the faulty lines of a pull request.",
 )
+@click.option(
+    "--with",
+    "house_rules",
+    metavar="RULE",
+    multiple=True,
+    help="Also run each rule's examples with this one in force.",
+)
 @flags.json_flag
-def check(paths: Sequence[str], style: str, as_json: bool) -> None:
+def check(paths: Sequence[str], house_rules: Sequence[str], style: str, as_json: bool) -> None:
     """Find every fault in files or folders, and run their examples."""
     if as_json and style != "text":
         raise click.UsageError("Give either --json or --format, not both.")
-    checked = authoring.check(*paths)
+    checked = authoring.check(*paths, house_rules=house_rules)
     faults = Faults()  # A fault in a rule comes up again in each encounter that uses it.
     faults.add(with_flags(fault) for file in checked for fault in file.faults)
     is_ok = all(file.is_ok for file in checked)

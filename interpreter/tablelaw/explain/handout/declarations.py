@@ -208,6 +208,14 @@ def authors_of_steps(program: Program, routine: Routine) -> tuple[str, ...]:
     return authors(program, section, name, *([] if section == "fight" else ["steps"]))
 
 
+def changes_by(rule: str, changes: Steps) -> Steps:
+    def is_its_own(change: Step) -> bool:
+        inside = steps.walk([change])
+        return any(isinstance(step, steps.Changed) and step.house_rule == rule for step in inside)
+
+    return tuple(filter(is_its_own, changes))
+
+
 def changes_in(block: Steps, also: Callable[[Step], bool] = lambda _: False) -> Steps:
     """Only the outermost of the house rules' changes, and of whatever else is wanted `also`."""
     found: dict[Place, Step] = {}  # A hook on rolls stands at each of them, but is given once.

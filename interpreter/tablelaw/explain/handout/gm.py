@@ -1,7 +1,7 @@
 """The GM's handout: all the rules in force, or only what the house rules change."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from tablelaw.explain.documents.blocks import (
@@ -29,6 +29,7 @@ from tablelaw.explain.handout.declarations import (
     Declared,
     authors,
     authors_of_steps,
+    changes_by,
     changes_in,
     declared_by,
     declared_in,
@@ -83,6 +84,15 @@ def handout(encounter: CheckedEncounter, only_changes: bool) -> str:
     return markdown(_Page(encounter, encounter.program, only_changes).blocks())
 
 
+def steps_changed(encounter: CheckedEncounter, rule: str) -> list[Block]:
+    """What one house rule changes, to go under a heading."""
+    _, _, *blocks = _Page(encounter, encounter.program, True, rule).blocks()
+    return [
+        replace(each, level=each.level + 1) if isinstance(each, Heading) else each
+        for each in blocks
+    ]
+
+
 def house_rule_summaries(program: Program) -> Bullets:
     return listing(
         joined([bold(f"{rule.name}."), rule.document.root.text("summary")])
@@ -95,6 +105,11 @@ class _Page:
     encounter: CheckedEncounter
     program: Program
     only_changes: bool
+    only_of: str = ""
+    """The one house rule whose changes are wanted."""
+
+    def _shows(self, rules: Collection[str]) -> bool:
+        return self.only_of in rules if self.only_of else bool(rules) or not self.only_changes
 
     def blocks(self) -> Iterator[Block]:
         program = self.program
@@ -111,7 +126,7 @@ class _Page:
         yield from section(2, "The fight", [clock, *self._routines("fight")])
         yield from section(2, "Procedures", self._routines("procedures"))
         for title, effects in (("Conditions", program.conditions), ("Powers", program.powers)):
-            shown = (each for each in effects.values() if each.house_rules or is_whole)
+            shown = (each for each in effects.values() if self._shows(each.house_rules))
             yield from section(2, title, [Bullets(tuple(map(self._effect, shown)))])
         if self.only_changes:
             yield from section(2, "Steps", [self._changed_steps()])
@@ -128,7 +143,7 @@ class _Page:
 
     def _routine(self, routine: Routine) -> Iterator[Block]:
         rules = authors_of_steps(self.program, routine)
-        if rules or not self.only_changes:
+        if self._shows(rules):
             yield joined([routine.about, house_ruled(rules)])
             yield Bullets(GmOutliner(self.program).lines(routine.steps))
         for part in ROUTINE_PARTS:
@@ -149,13 +164,14 @@ class _Page:
             if not authors_of_steps(self.program, routine)
         )
         changes = changes_in(tuple(step for routine in hooked for step in routine.steps))
-        return Bullets(GmOutliner(self.program).lines(changes))
+        own = changes_by(self.only_of, changes) if self.only_of else changes
+        return Bullets(GmOutliner(self.program).lines(own))
 
     def _entries(self, declared: Callable[[Program], list[Declared]]) -> Bullets:
         shown = [
             declaration
             for declaration in declared(self.program)
-            if declaration.house_rules or not self.only_changes
+            if self._shows(declaration.house_rules)
         ]
         base = any(declaration.house_rules for declaration in shown) and self._without_house_rules
         before = (
@@ -195,7 +211,7 @@ class _Page:
         rows: list[list[Wording]] = []
         for entry, row in catalogue.named.items():
             rules = by("entries", entry) or by("fields")
-            if rules or not self.only_changes:
+            if self._shows(rules):
                 values = catalogue.rows[row]
                 text = self.encounter.vocabulary.text
                 cells = (text(values[field], field.type) for field in catalogue.fields.values())

@@ -1,6 +1,6 @@
 """The rules in force for players. They hold nobody's sheet, and no fact of any one scene."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from tablelaw.engine.run.prepared import PreparedEncounter
@@ -48,6 +48,30 @@ _FITS_ACROSS = 30
 
 def players_rules(prepared: PreparedEncounter) -> list[Block]:
     return [block for block in _RulesPage(Terms(prepared)).blocks() if block]
+
+
+def changes_in_words(prepared: PreparedEncounter, rule: str) -> list[Block]:
+    """The lines of the players' rules that one house rule has a hand in."""
+    (mark,) = (span for span in marked([rule]).spans if span.style == "house_rule")
+
+    def own(lines: Sequence[Bullet]) -> Iterator[Bullet]:
+        for line in lines:
+            yield from [line] if mark in line.sentence.spans else own(line.lines)
+
+    found: list[Bullet] = []
+    heading = Sentence()
+    for block in players_rules(prepared):
+        if isinstance(block, Heading):
+            heading = block.sentence
+        elif isinstance(block, Bullets) and (lines := tuple(own(block.lines))):
+            found.append(Bullet(heading, lines))
+        elif isinstance(block, Sentence) and mark in block.spans:
+            found.append(Bullet(heading, (Bullet(block),)))
+        elif isinstance(block, Table):
+            cells = ([cell for cell in row if isinstance(cell, Sentence)] for row in block.rows)
+            rows = (row for row in cells if mark in row[0].spans)
+            found += (Bullet(heading, (Bullet(joined(row, ", ")),)) for row in rows)
+    return [Bullets(tuple(found))]
 
 
 class _RulesPage:

@@ -29,7 +29,7 @@ from tablelaw.language.program.steps import (
     Steps,
 )
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_scalar
-from tablelaw.names import identifier, spoken
+from tablelaw.names import fold, identifier, listed, spoken
 
 
 @dataclass(frozen=True)
@@ -164,14 +164,25 @@ def _why_fixed(target: Formula, written: str, scope: Scope) -> str:
         ) if scope.declarations.members.get(name) == "sheet":
             return (
                 f"'{name}' is on the sheet, which never changes in a fight. "
+                f"{_how_health_changes(name, scope)}"
                 "Declare it under 'state' to let rules change it, or for a while give a condition "
                 "that 'adds' to it."
             )
         case tree.Derived(formula=formula):
-            return f"'{formula.name}' is worked out by a formula. Change what that formula uses."
+            advice = _how_health_changes(formula.name, scope) or "Change what that formula uses."
+            return f"'{formula.name}' is worked out by a formula. {advice.strip()}"
         case tree.Local():
             return f"'{written}' cannot change. To act with someone else, use a 'do' step."
     return f"'{written}' cannot change. Only values, results and state can."
+
+
+def _how_health_changes(name: str, scope: Scope) -> str:
+    behind = scope.declarations.implied.names_behind_health
+    members = scope.declarations.members.items()
+    harm = [f"'{each}'" for each, section in members if section == "state" and fold(each) in behind]
+    if not harm or fold(name) not in behind:
+        return ""
+    return f"To hurt someone, add to {listed(harm, 'or')}, and to heal them, subtract. "
 
 
 def _declared_value(name: str, scope: Scope) -> Field | None:

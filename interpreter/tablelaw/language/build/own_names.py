@@ -49,7 +49,7 @@ _PROSE = {
 }
 _NOT_RULES = {
     *("added_in", "examples", "for", "house_rule", "ruleset", "summary"),
-    *("author", "version", "license", "source", "in_files"),
+    *("author", "version", "license", "source", "in_files", "for_builder"),
 }
 _NAME = re.compile(r"[^\W\d]\w*")
 _NAME_IN_BRACES = re.compile(r"[^\W\d]\w*(?=[^{}]*\})")

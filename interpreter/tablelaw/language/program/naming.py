@@ -43,6 +43,8 @@ def new_name(name: Scalar) -> str:
 
 def look_up(name: Scalar, known: Names[T], kind: str, also: Iterable[str] = ()) -> T:
     """`also` holds further names that the author may have meant."""
+    if name.text in known:
+        return known[name.text]
     if bare(name) not in known:
         advice = suggestion(name.text, chain(known, also)) or " These rules have none."
         if kind in _ADDED_BY_HOUSE_RULES and not nearest(name.text, known):

@@ -21,6 +21,16 @@ document.addEventListener("change", ({ target }) => {
   }
 });
 
+// Picking a house rule picks those that it needs.
+document.addEventListener("change", ({ target }) => {
+  if (!target.checked || !target.dataset.requires) return;
+  const folded = (name) => name.toLowerCase().replace(/[\s_-]/g, "");
+  const needed = JSON.parse(target.dataset.requires).map(folded);
+  for (const other of document.querySelectorAll("[data-requires]:not(:checked)")) {
+    if (needed.includes(folded(other.dataset.row ?? other.value))) other.click();
+  }
+});
+
 // Keeps `element` filled from the server. Each call drops the answer to any earlier one.
 export function filler(element) {
   let underWay;

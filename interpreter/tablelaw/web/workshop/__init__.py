@@ -2,6 +2,7 @@
 
 from tablelaw.web.workshop import (  # noqa: F401 (each adds its addresses to `pages`)
     answers,
+    builder,
     characters,
     editor,
     forms,
@@ -9,5 +10,6 @@ from tablelaw.web.workshop import (  # noqa: F401 (each adds its addresses to `p
     rulebook,
     saving,
     shelf,
+    swapping,
     trials,
 )

@@ -1,5 +1,6 @@
 """What the draft does to whole fights."""
 
+from dataclasses import replace
 from typing import Any
 
 from flask import Response, render_template, request
@@ -16,6 +17,7 @@ from tablelaw.web.workshop.forms import (
     fragment,
     notices,
     pages,
+    posted,
     posted_draft,
     posted_experiment,
     posted_move,
@@ -40,7 +42,38 @@ def controls() -> ResponseReturnValue:
 @in_background("quick")
 @fragment
 def keep_settings() -> ResponseReturnValue:
-    return {"text": posted_experiment().with_settings().text, "notice": ""}
+    experiment = posted_experiment()
+    notice = ""
+    if overridden := experiment.overridden:
+        own = _own_encounter()
+        notice = render_template("workshop/overridden.html", names=overridden, is_own=bool(own))
+    return {"text": experiment.with_settings().text, "notice": notice, "stays": bool(notice)}
+
+
+@pages.post("/set-in-encounter")
+@fragment
+def set_in_encounter() -> ResponseReturnValue:
+    workspace = served.workspace()
+    draft = workspace.read(_own_encounter())
+    for name in posted_experiment().overridden:
+        text = workspace.editor(draft).with_fact("settings", name, posted("setting")[name])
+        draft = replace(draft, text=text)
+    return {"notice": notices(f"Saved {workspace.save(draft).file}.")}
+
+
+def _own_encounter() -> str:
+    """The file of the encounter that the rule is tried in, unless it is a shipped one."""
+    own = (each for each in served.workspace().available("encounter") if not each.is_shipped)
+    return next((each.file for each in own if each.name == request.form.get("baseline")), "")
+
+
+@pages.post("/meet-expectations")
+@in_background("quick")
+@fragment
+def meet_expectations() -> ResponseReturnValue:
+    said = "The examples now expect what the rule gives. Their names may tell of the old numbers."
+    draft = served.workspace().with_expectations_met(posted_draft())
+    return {"text": draft.text, "notice": notices(said)}
 
 
 @pages.post("/glance")

@@ -56,6 +56,10 @@ def _edited(editor: EncounterEditor) -> str:
             return editor.without_side(side)
         case "scene" | "settings" as section:
             return editor.with_fact(section, row, value)
+        case "summary":
+            return editor.with_summary(value)
+        case "tactic":
+            return editor.with_tactic(side, value)
         case "house-rule":
             return editor.with_house_rule(row) if value else editor.without_house_rule(row)
     return abort(400, "The grid cannot do that.")
@@ -64,7 +68,9 @@ def _edited(editor: EncounterEditor) -> str:
 def _grid(draft: Draft) -> str:
     workspace = served.workspace()
     try:
-        grid = workspace.editor(draft).grid()
+        if missing := workspace.editor(draft).missing_rules:
+            return render_template("workshop/missing.html", missing=missing)
+        grid = workspace.editor(draft).grid_as_played()
         house_rules = workspace.house_rules_for(draft)
     except TablelawError as raised:
         return notices("The grid needs this mended in the text, or undone.", *raised.faults)

@@ -2,18 +2,26 @@
 
 import json
 import posixpath
-from dataclasses import asdict
+from contextlib import suppress
+from dataclasses import asdict, replace
 from typing import cast
 
 from flask import redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from tablelaw.api.authoring import KEYWORDS, StepChange
-from tablelaw.api.faults import argument_error
+from tablelaw.api.experiment import Experiment
+from tablelaw.api.faults import TablelawError, argument_error
 from tablelaw.api.files import Draft, Kind, Listed
 from tablelaw.web import served
 from tablelaw.web.background import in_background
-from tablelaw.web.workshop.forms import USUAL_NAMES, fragment, pages, posted_draft
+from tablelaw.web.workshop.forms import (
+    USUAL_NAMES,
+    fragment,
+    pages,
+    posted_draft,
+    refuse_a_shipped_name,
+)
 
 FIGHTS_ON_OFFER = (2_000, 10_000, 40_000)
 
@@ -41,18 +49,31 @@ def new() -> str:
     kind: Kind = next((name for name in USUAL_NAMES if name == asked.get("kind")), "house_rule")
     name = asked.get("name") or workspace.free_name(kind, USUAL_NAMES[kind])
     values = {_route(key): text for key, text in asked.items() if key.startswith("[")}
-    if not values and not asked.get("step"):
-        return _editor(workspace.starter(kind, name, asked.get("ruleset")))
-    rules = workspace.rules(asked["ruleset"], house_rules=asked.getlist("with"))
-    if values:
-        return _editor(rules.rule_changing(name, values))
-    return _editor(rules.rule_at_step(name, cast(StepChange, asked["change"]), asked["step"]))
+    if values or asked.get("step"):
+        rules = workspace.rules(asked["ruleset"], house_rules=asked.getlist("with"))
+        change = cast(StepChange, asked.get("change"))
+        draft = (
+            rules.rule_changing(name, values)
+            if values
+            else rules.rule_at_step(name, change, asked["step"])
+        )
+    elif asked.get("build"):
+        draft = workspace.blank_rule(name, asked["ruleset"])
+    else:
+        draft = workspace.starter(kind, name, asked.get("ruleset"))
+    refuse_a_shipped_name(draft)
+    return _editor(draft, holds_work=bool(values))
 
 
 @pages.post("/check")
 @in_background("quick")
 def check() -> str:
-    checked = served.workspace().check(posted_draft())
+    workspace = served.workspace()
+    checked = workspace.check(draft := posted_draft())
+    if checked.is_ok and (encounter := request.form.get("baseline")):
+        with suppress(TablelawError):  # Try it says why the rule cannot go with that encounter.
+            clashes = Experiment(workspace, draft, encounter).clashes()
+            checked = replace(checked, faults=(*checked.faults, *clashes))
     return render_template("workshop/checked.html", checked=checked)
 
 
@@ -66,7 +87,7 @@ def complete() -> ResponseReturnValue:
     ]
 
 
-def _editor(draft: Draft, before: str = "") -> str:
+def _editor(draft: Draft, before: str = "", holds_work: bool = False) -> str:
     workspace = served.workspace()
     about = workspace.describe(draft)
     is_rule = about.kind == "house_rule"
@@ -77,6 +98,8 @@ def _editor(draft: Draft, before: str = "") -> str:
         about=about,
         folder=workspace.folder,
         before=before,
+        holds_work=holds_work,
+        dependents=workspace.dependents(draft.file),
         encounters=encounters,
         rulebook=url_for(".rulebook", ruleset=_rules_to_read(draft, about)),
         is_copy="shipped" in request.args,

@@ -7,9 +7,9 @@ from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 
 from tablelaw.api.experiment import Experiment
-from tablelaw.api.faults import NOWHERE, Fault, TablelawError
+from tablelaw.api.faults import NOWHERE, Fault, TablelawError, error
 from tablelaw.api.files import Draft, Kind
-from tablelaw.api.text import fold
+from tablelaw.api.text import fold, spoken
 from tablelaw.web import served
 from tablelaw.web.background import View
 
@@ -50,6 +50,18 @@ def notices(*faults: Fault | str) -> str:
 def posted_draft() -> Draft:
     text = request.form["text"].replace("\r\n", "\n")
     return Draft(request.form["file"].strip(), text, request.form.get("seen", ""))
+
+
+def refuse_a_shipped_name(draft: Draft) -> Draft:
+    """A new file of that name would take the shipped one's place in every encounter."""
+    taken = served.workspace().namesake(draft)
+    if taken and taken.is_shipped:
+        raise error(
+            NOWHERE,
+            f"This name is taken by the shipped {spoken(taken.kind)} '{taken.name}': "
+            f"{taken.summary} Pick another name, or open that one from the workshop's list.",
+        )
+    return draft
 
 
 def posted_experiment(with_options: bool = False) -> Experiment:

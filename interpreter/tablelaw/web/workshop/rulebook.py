@@ -5,20 +5,22 @@ from flask import render_template, request
 from tablelaw.api.faults import Fault, TablelawError
 from tablelaw.web import served
 from tablelaw.web.background import in_background
-from tablelaw.web.workshop.forms import USUAL_NAMES, pages
+from tablelaw.web.workshop.forms import USUAL_NAMES, pages, posted_draft
 
 
-@pages.get("/rulebook")
+@pages.route("/rulebook", methods=["GET", "POST"])
 @in_background("quick")
 def rulebook() -> str:
     workspace = served.workspace()
-    ruleset = request.args["ruleset"]
+    is_unsaved = request.method == "POST"
+    ruleset = posted_draft().file if is_unsaved else request.args["ruleset"]
+    source = posted_draft() if is_unsaved else ruleset
     added = request.args.getlist("with")
     faults = list[Fault]()
     try:
-        rules = workspace.rules(ruleset, house_rules=added)
+        rules = workspace.rules(source, house_rules=added)
     except TablelawError as raised:
-        rules = workspace.rules(ruleset)
+        rules = workspace.rules(source)
         added = []
         faults = list(raised.faults)
     book = rules.rulebook()

@@ -10,7 +10,13 @@ from tablelaw.api.faults import TablelawError
 from tablelaw.api.files import Draft
 from tablelaw.api.workspace import SaveConflictError
 from tablelaw.web import served
-from tablelaw.web.workshop.forms import fragment, notices, pages, posted_draft
+from tablelaw.web.workshop.forms import (
+    fragment,
+    notices,
+    pages,
+    posted_draft,
+    refuse_a_shipped_name,
+)
 
 _MOST_LINES_COMPARED = 2_000
 
@@ -28,14 +34,21 @@ def save_copy() -> ResponseReturnValue:
     def save_as(draft: Draft) -> Draft:
         about = workspace.describe(draft)
         name = request.form.get("name") or workspace.free_name(about.kind, about.path.stem)
-        return workspace.save(workspace.named(draft, name))
+        return workspace.save(refuse_a_shipped_name(workspace.named(draft, name)))
 
     return _saved(save_as)
 
 
 @pages.post("/rename")
 def rename() -> ResponseReturnValue:
-    return _saved(lambda draft: served.workspace().rename(draft, request.form["name"]))
+    workspace = served.workspace()
+
+    def under_new_name(draft: Draft) -> Draft:
+        if (renamed := workspace.named(draft, request.form["name"])).file != draft.file:
+            refuse_a_shipped_name(renamed)
+        return workspace.rename(draft, request.form["name"])
+
+    return _saved(under_new_name)
 
 
 @pages.post("/revert")
@@ -47,7 +60,8 @@ def revert() -> ResponseReturnValue:
 @pages.post("/delete")
 @fragment
 def delete() -> ResponseReturnValue:
-    kept_as = served.workspace().delete(posted_draft().file)
+    draft = posted_draft()
+    kept_as = served.workspace().delete(draft.file, draft.text)
     return {"address": url_for(".index", deleted=kept_as)}
 
 

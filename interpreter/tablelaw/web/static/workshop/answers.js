@@ -81,6 +81,7 @@ async function weigh() {
   clearTimeout(windingUp);
   underWay.hidden = true;
   answer.innerHTML = found.notice;
+  follow({ withControls: false }); // A file that it reads may have changed since they were drawn.
   if (document.activeElement === byId("weigh")) answer.parentElement.scrollIntoView({ behavior: "smooth" });
 }
 
@@ -104,9 +105,10 @@ function abandon() {
 
 async function writeIntoRule(address) {
   const found = await ask(address);
-  announce(found.notice);
+  announce(found.notice, { stays: found.stays });
   const changed = found.text && become(found.text);
   if (changed) select(...changed);
+  return found.stays;
 }
 
 function rollAgain() {
@@ -120,12 +122,19 @@ const buttons = {
   "stop": stop,
   "roll-again": rollAgain,
   "keep-example": () => writeIntoRule("keep-example"),
+  "meet-expectations": () => writeIntoRule("meet-expectations"),
+  "set-in-encounter": async () => {
+    announce((await ask("set-in-encounter")).notice);
+    delete lastSent.settings;
+    follow();
+  },
   "keep-settings": () => {
-    delete lastSent.settings; // So that the sliders start again from the text.
-    writeIntoRule("keep-settings");
+    writeIntoRule("keep-settings").then((isOverridden) => {
+      if (!isOverridden) delete lastSent.settings; // So that the sliders start again from the text.
+    });
   },
 };
-form.addEventListener("click", ({ target }) => buttons[target.id]?.());
+document.addEventListener("click", ({ target }) => buttons[target.id]?.());
 
 // After an edit, the likeliest question is what that edit does.
 box.addEventListener("input", () => {

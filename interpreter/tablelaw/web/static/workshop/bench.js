@@ -10,6 +10,7 @@ const PAUSE_BEFORE_CHECKING = 400;
 const checked = document.querySelector("#checked");
 const answers = document.querySelector("#follows") && (await import("./answers.js"));
 const grid = document.querySelector("#grid") && (await import("./grid.js"));
+const builder = document.querySelector("#builder") && (await import("./builder.js"));
 const signal = onlyTheLatest();
 let pause;
 
@@ -22,6 +23,7 @@ async function check() {
   const faults = places.map(linked);
   underline(faults);
   grid?.markCells(faults);
+  builder?.follow();
   // An example that fails does not keep the rule from being tried.
   const canRun = checked.querySelector(".verdict, .examples");
   canRun ? answers?.follow() : answers?.hold();
@@ -47,5 +49,8 @@ box.addEventListener("input", () => {
   pause = setTimeout(check, PAUSE_BEFORE_CHECKING);
 });
 form.addEventListener("reconnected", check);
+form.addEventListener("change", ({ target }) => target.name === "baseline" && check());
+// A roster or another rule may have been changed in some other program meanwhile.
+addEventListener("focus", check);
 form.addEventListener("submit", (event) => event.preventDefault());
 check();

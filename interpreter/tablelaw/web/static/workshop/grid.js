@@ -11,6 +11,7 @@ const [grid, textView, undo, pick] = ["grid", "text-view", "undo", "pick"].map((
 const texts = [box.value];
 let drawnFor = null;
 let waiting = 0;
+let refused = null;
 let faultyPlaces = [];
 
 export function markCells(faults = null) {
@@ -31,6 +32,7 @@ function change(what) {
     waiting--;
     if (!answer.grid && !what.do) return swap(grid, answer.notice);
     if (what.do) announce(answer.notice);
+    if (what.do) refused = answer.grid ? null : what.do;
     if (!answer.grid) return void change({}); // Puts back what the cell held.
     drawnFor = answer.text;
     become(answer.text);
@@ -50,7 +52,7 @@ async function offerNames() {
 grid.addEventListener("click", async ({ target }) => {
   if (!target.matches("button[data-do]")) return;
   const dialog = document.querySelector(`dialog#${target.dataset.do}`);
-  dialog?.querySelector("form").reset();
+  if (refused !== target.dataset.do) dialog?.querySelector("form").reset(); // Or it is there to mend.
   if (dialog === pick) {
     const rosters = JSON.parse(grid.querySelector("[data-rosters]").dataset.rosters);
     pick.querySelector("select").replaceChildren(...rosters.map((it) => new Option(it.replace(/^(\.\.\/)+/, ""), it)));

@@ -6,7 +6,7 @@ import { become, box } from "./text.js";
 
 const { file, seen } = form.elements;
 const [title, standing, naming, conflict] = ["name", "standing", "naming", "conflict"].map((id) => document.getElementById(id));
-let savedText = box.value;
+let savedText = form.dataset.holdsWork ? null : box.value;
 let pending = Promise.resolve();
 
 // Changes that are on their way to the text. Saving waits for them.
@@ -69,9 +69,20 @@ const buttons = {
   "start-fight": startFight,
   "rename": () => underNewName("Rename", "rename"),
   "save-copy": () => underNewName("Save a copy", "save-copy"),
+  "download": () => postTo("download", "_blank"),
+  "own-rulebook": () => postTo("rulebook", "_blank"),
   "revert": async () => adopt(await ask("revert")),
 };
 form.addEventListener("click", ({ target }) => buttons[target.id]?.());
+
+// For a page that opens elsewhere, or a file, with the text as it stands.
+function postTo(address, target) {
+  const sender = Object.assign(document.createElement("form"), { method: "post", action: `${form.dataset.home}/${address}`, target, hidden: true });
+  for (const { name, value } of [file, box]) sender.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+  document.body.append(sender);
+  sender.submit();
+  sender.remove();
+}
 
 document.querySelector("#delete").addEventListener("answered", async () => {
   const answer = await ask("delete");
@@ -92,5 +103,8 @@ document.addEventListener("keydown", (event) => {
 });
 
 box.addEventListener("input", showStanding);
-addEventListener("beforeunload", (event) => box.value === savedText || event.preventDefault());
+addEventListener("beforeunload", (event) => {
+  const isBeingTyped = document.activeElement.typed && document.activeElement.dataset.do;
+  if (box.value !== savedText || isBeingTyped) event.preventDefault();
+});
 showStanding();
