@@ -8,7 +8,7 @@ from tablelaw import Draft
 from tablelaw.api.experiment import Experiment
 
 RULE = "format: 1\nhouse_rule: {name}\nfor: d20\nsettings: {{boon: 2}}\n"
-FIGHT = "ruleset: d20\n{more}\nsides:\n  Grak's Orcs: [name: Al]\n  b: [name: Bo]\n"
+FIGHT = "ruleset: d20\n{more}\nsides:\n  Grak's Orcs: [{{name: Al}}]\n  b: [name: Bo]\n"
 
 
 def posted(client, address, draft, **more):

@@ -92,14 +92,16 @@ class Lists:
 
     @property
     def costs(self) -> list[Choice]:
+        health = self.program.fight.health
+        harm = health.left.reads if health else frozenset()
         kinds = (key.text for declared in self._kinds_of_cost for key, _ in declared.entries)
         pools = (
             Choice(field.name, self._title(field))
             for field in self._shown(*self.program.fields_in("state"))
             if field.type is WHOLE and field.name not in self.program.conditions
+            if not field.deferred and field not in harm
         )
-        every = [*pools, *(Choice(kind, spoken(kind)) for kind in kinds)]
-        return list({choice.value: choice for choice in reversed(every)}.values())
+        return [*pools, *(Choice(kind, spoken(kind)) for kind in kinds)]
 
     @property
     def dice(self) -> list[Choice]:

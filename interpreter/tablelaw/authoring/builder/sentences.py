@@ -142,6 +142,8 @@ class Sentence:
     def _at_its_moment(self) -> None:
         part = self.part
         moment = self._lists.moments[part.moment]
+        if part.role in ("nobody", "enemy", "ally"):  # It was an action until now.
+            part.costs = [cost for cost in part.costs if cost.name not in self._lists.usual_costs]
         part.is_used = ""
         self._say("by")
         self._list(part, "role", "Who uses it", self._who(moment.holders))
