@@ -8,5 +8,6 @@ FOR_PLAYERS = {
     "hidden": key("yes leaves this bookkeeping out of the players' rules.", examples="yes no"),
 }
 ON_CARD = {
-    "on_card": key("yes prints it on every card, and a condition on some.", examples="yes no")
+    "on_card": key("yes prints it on every card, and a condition on some.", examples="yes no"),
+    "at_each": key("A field that holds a word. The card shows this at each of its words."),
 }

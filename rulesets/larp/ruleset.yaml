@@ -137,7 +137,8 @@ formulas:
       else weapon.at_beyond
   ranged_damage:
     in_words: The weapon's damage times the multiplier for its effect at the character's range.
-    on_card: weapon.kind == ranged
+    on_card: weapon.kind == ranged and proficient
+    at_each: range
     formula: weapon.damage * multiplier(effect_at_range)
 
   # An exchange reads these, so that a house rule can make a number depend on the opponent.

@@ -126,9 +126,9 @@ state:
     deferred: max
     resets: fight
   prone:
-    about: Being floored beats standing up on the same tick.
+    about: On the ground, until they take an action to stand.
     default: no
-    deferred: any
+    deferred: any  # Being floored beats standing up on the same tick.
     resets: fight
   aiming: {default: no, resets: fight, about: The next attack gets the dice for aiming.}
   poison_doses: {min: 0, deferred: max}

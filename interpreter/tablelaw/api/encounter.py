@@ -66,8 +66,12 @@ class Encounter:
         tactics: NamedTactics | None = None,
         to_compare: Iterable[Reference] = (),
         finder: Finder | None = None,
+        is_a_cast: bool = False,
     ) -> None:
-        """Names and paths start from the current folder, unless a workspace gives its `finder`."""
+        """Names and paths start from the current folder, unless a workspace gives its `finder`.
+
+        A cast can have any number of sides. It is for `matchups`, which pairs them off.
+        """
         finder = finder or Finder()
         stacks = _stacks_given(one_or_more(to_compare), finder)
         self._recipe = Recipe(
@@ -78,6 +82,7 @@ class Encounter:
             values_given(values),
             [rule for stack in stacks for rule in rules_in(stack, finder)],
             tactics_given(tactics),
+            is_a_cast,
         )
         self.loaded = self._recipe.load()
         """For the rest of the API. Front ends and scripts have no use for it."""

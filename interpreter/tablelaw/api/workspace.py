@@ -23,12 +23,13 @@ from tablelaw.api.saved_fights import SavedFights
 from tablelaw.authoring.builder.editor import RuleBuilder
 from tablelaw.authoring.check import check_text
 from tablelaw.authoring.completion import Completion, completions
-from tablelaw.authoring.description import description
+from tablelaw.authoring.description import description, rule_by_itself
 from tablelaw.authoring.encounter_editor import EncounterEditor
 from tablelaw.authoring.examples import with_expectations_met
 from tablelaw.authoring.starters import FOLDER_OF, file_stem, starter_text
 from tablelaw.authoring.yaml_edits import top_value, with_rule_renamed, with_value
 from tablelaw.explain.documents.html import html
+from tablelaw.explain.handout.players import has_no_wording
 from tablelaw.faults import NOWHERE, Fault, Place, Source, TablelawError, argument_error, error
 from tablelaw.language.build.stack import check_is_for
 from tablelaw.language.program.house_rule import HouseRule
@@ -207,11 +208,36 @@ class Workspace:
         )
 
     def publish(
-        self, encounter: Reference, *, house_rules: Iterable[Reference] = (), url: str | None = None
+        self,
+        encounter: Reference,
+        *,
+        house_rules: Iterable[Reference] = (),
+        url: str | None = None,
+        cards_apart: bool = False,
     ) -> Published:
-        """The pages for players, into the folder `published`. A ruleset gets no cards."""
+        """The pages for players, into the folder `published`. A ruleset gets no cards.
+
+        With `cards_apart`, those go into the folder `cards`.
+        """
         rules = self.rules(encounter, house_rules=house_rules)
-        return rules.publish(self.disk.writable_path("published"), url=url)
+        apart = self.disk.writable_path("cards") if cards_apart else None
+        return rules.publish(self.disk.writable_path("published"), url=url, cards_apart=apart)
+
+    @property
+    def address_on_cards(self) -> str:
+        """That which the last cards were printed with."""
+        from tablelaw.publish.pages import address_on_cards  # It brings in the compiler.
+
+        return address_on_cards(self.folder / "cards") or address_on_cards(
+            self.folder / "published"
+        )
+
+    def has_no_wording(self, rule: Draft) -> bool:
+        """Whether players would be shown some of its steps as arithmetic."""
+        about = self.describe(rule)
+        document = rule.document(self._finder, "house_rule")
+        prepared = rule_by_itself(document, self._finder)
+        return has_no_wording(prepared, about.name)
 
     def check(self, file: str | Draft) -> CheckedFile:
         """Every fault in one file, with its examples run. Faults are returned, not raised."""

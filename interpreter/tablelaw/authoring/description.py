@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tablelaw.authoring.check import check_document
-from tablelaw.engine.run.prepared import prepare
+from tablelaw.engine.run.prepared import PreparedEncounter, prepare
 from tablelaw.explain.documents.blocks import Block, Heading, listing, section, styled
 from tablelaw.explain.handout.gm import steps_changed
 from tablelaw.explain.handout.players import changes_in_words
@@ -22,13 +22,16 @@ _NEIGHBOURS = {
 }
 
 
+def rule_by_itself(document: Document, finder: Finder) -> PreparedEncounter:
+    ruleset = finder.ruleset(document.root.scalar("for"))
+    rules = with_requirements(HouseRule(document), ruleset, finder)
+    return prepare(without_characters(program_for(ruleset, rules)))
+
+
 def description(document: Document, finder: Finder, with_steps: bool) -> Iterator[Block]:
     root = document.root
     rule = HouseRule(document)
-    ruleset = finder.ruleset(root.scalar("for"))
-    prepared = prepare(
-        without_characters(program_for(ruleset, with_requirements(rule, ruleset, finder)))
-    )
+    prepared = rule_by_itself(document, finder)
     yield Heading(1, styled(f"{rule.name}: a house rule for {prepared.program.name}"))
     yield styled(root.text("summary"))
     facts = [f"{label} {root.text(key)}" for key, label in _DETAILS.items() if root.text(key)]

@@ -120,6 +120,7 @@ def open_encounter(
     values: Pairs,
     tactics: Pairs,
     to_compare: Sequence[str] = (),
+    is_a_cast: bool = False,
 ) -> Encounter:
     opened = Encounter(
         encounter,
@@ -128,6 +129,7 @@ def open_encounter(
         values=dict(values),
         tactics={who: [name for each, name in tactics if each == who] for who, _ in tactics},
         to_compare=to_compare,
+        is_a_cast=is_a_cast,
     )
     show_faults(opened.warnings)
     for remark in opened.remarks:

@@ -36,11 +36,16 @@ def without_characters(program: Program) -> CheckedEncounter:
 
 
 def build_encounter(
-    program: Program, written: Mapping, finder: Finder, left_out: Sequence[Document] = ()
+    program: Program,
+    written: Mapping,
+    finder: Finder,
+    left_out: Sequence[Document] = (),
+    is_a_cast: bool = False,
 ) -> CheckedEncounter:
     """`written` is an encounter file, or an example with the same keys.
 
     What it gives only for the sake of a house rule that is `left_out` is passed over.
+    A cast is not to fight as it stands, so it can have any number of sides.
     """
     faults = Faults()
     headings = Headings(program)
@@ -51,7 +56,8 @@ def build_encounter(
     # A value that could not be read is not also missing.
     are_whole = all(fault.severity != "error" for fault in faults)
     with faults.collecting():
-        _check_number_of_sides(sides, (written.key("sides") or written).place, program)
+        if not (is_a_cast and everyone):
+            _check_number_of_sides(sides, (written.key("sides") or written).place, program)
     faults.add(namesakes(everyone))
     side_names = [short_text(name) for name, _ in sides.entries]
     vocabulary = program.vocabulary.peopled(side_names, [each.name for each in everyone])
@@ -225,6 +231,11 @@ def _stood_in_for(characters: Iterable[Character], headings: Headings) -> Iterat
                     )
                     yield Fault(key.place, message, "warning")
                     break
+
+
+def can_fight(encounter: CheckedEncounter) -> bool:
+    sides = len(encounter.vocabulary.sides)
+    return sides >= 2 and encounter.program.fight.sides in (None, sides)
 
 
 def _check_number_of_sides(sides: Mapping, place: Place, program: Program) -> None:

@@ -14,7 +14,7 @@ from tablelaw.language.program.model import Program
 from tablelaw.language.reading.document import Document
 from tablelaw.language.reading.nodes import Mapping, Scalar
 from tablelaw.loading.cache import Cache
-from tablelaw.loading.encounter import build_encounter, with_values, without_characters
+from tablelaw.loading.encounter import build_encounter, can_fight, with_values, without_characters
 from tablelaw.loading.finder import Finder
 from tablelaw.loading.printed import notes_on_printed_numbers
 from tablelaw.loading.tactics import with_tactics
@@ -52,6 +52,7 @@ def load_encounter(
     values: Sequence[tuple[Scalar, Scalar]] = (),
     to_compare: Sequence[Scalar | Document] = (),
     tactics: Sequence[tuple[Scalar, Scalar]] = (),
+    is_a_cast: bool = False,
 ) -> Loaded:
     """The file may give settings and traits for rules `to_compare`, though none is in force."""
     written = document.root
@@ -63,7 +64,9 @@ def load_encounter(
     known = [*listed, *open_rules(to_compare, ruleset, finder, document)]
     in_force = [rule.document for rule in program.house_rules]
     left_out = [rule.document for rule in known if rule.document not in in_force]
-    encounter = with_tactics(build_encounter(program, written, finder, left_out), tactics)
+    encounter = with_tactics(
+        build_encounter(program, written, finder, left_out, is_a_cast), tactics
+    )
     encounter = with_values(encounter, values)
     prepared = prepare(encounter)
     columns = written.mapping("columns").entries
@@ -73,7 +76,7 @@ def load_encounter(
         *encounter.warnings,
         *encounter.vocabulary.warnings,
         *notes_on_printed_numbers(prepared, {fold(key.text) for key, _ in columns}),
-        *checked_by_its_rules(prepared),
+        *(checked_by_its_rules(prepared) if can_fight(encounter) else ()),
     )
     files = frozenset(filter(None, (document.source.path, *(finder.paths_given or ()))))
     remarks += finder.stand_ins([document, ruleset, *in_force], ruleset)
@@ -89,7 +92,7 @@ def load_rules(
 ) -> Loaded:
     """The rules of an encounter, or a ruleset with nobody in it."""
     if document.kind == "encounter":
-        return load_encounter(document, finder, added, without, values)
+        return load_encounter(document, finder, added, without, values, is_a_cast=True)
     rules, _ = choose_rules((), open_rules(added, document, finder, document), without)
     program = program_for(document, rules)
     prepared = prepare(with_values(without_characters(program), values))

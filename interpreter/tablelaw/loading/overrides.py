@@ -108,6 +108,7 @@ class Recipe(NamedTuple):
     values: Sequence[Setting]
     to_compare: Sequence[Scalar | Document]
     tactics: Sequence[Setting] = ()
+    is_a_cast: bool = False
 
     @property
     def ruleset(self) -> Document:

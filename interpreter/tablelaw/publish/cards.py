@@ -1,7 +1,7 @@
 """What each character's card shows."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
@@ -10,20 +10,21 @@ from urllib.parse import urlencode, urlsplit, urlunsplit
 import segno
 
 from tablelaw.columns import take
+from tablelaw.engine.run.fight import Snapshot
 from tablelaw.engine.run.play import about
 from tablelaw.engine.run.prepared import PreparedEncounter
 from tablelaw.engine.run.state import GridState
 from tablelaw.explain.documents.blocks import capitalised
-from tablelaw.explain.handout.terms import Terms
+from tablelaw.explain.handout.players import in_a_line
+from tablelaw.explain.handout.terms import BLANKS, Terms, is_blank
 from tablelaw.faults import argument_error, error
-from tablelaw.language.formulas.tree import Constant, Formula, Value, is_constant
+from tablelaw.language.formulas.tree import Formula, Value, is_constant
 from tablelaw.language.formulas.types import Entry, WordList
 from tablelaw.language.program.encounter import Character, CheckedEncounter
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.vocabulary import Vocabulary
 from tablelaw.names import spoken
 
-_BLANKS = ("0", "no", "none", "nobody")
 _MILLIMETRES_A_SQUARE = 0.5
 """Small enough for a card, and large enough for an office printer and a phone in poor light."""
 
@@ -46,6 +47,8 @@ class Card:
     side: str
     worked_out: tuple[CardLine, ...]
     sheet: tuple[CardLine, ...]
+    effects: tuple[CardLine, ...]
+    """Their powers, and any conditions that they start with."""
     code: QrCode | None
 
 
@@ -70,6 +73,7 @@ class _CardMaker:
             self._prepared.vocabulary.sides[character.side],
             tuple(self._worked_out(who)),
             tuple(self._sheet(who)),
+            tuple(self._effects(who)),
             self._code(character, self._address) if self._address else None,
         )
 
@@ -84,8 +88,27 @@ class _CardMaker:
             if self._prepared.program.printed.get(formula.name) in given or (
                 is_wanted and value(is_wanted)
             ):
-                text = self._terms.value(value(formula.body), formula.body.type)
-                yield CardLine(capitalised(self._terms.label(formula)), text)
+                label = capitalised(self._terms.label(formula))
+                for word, prepared in self._at_each(self._shown(formula).at_each, who):
+                    found = take(
+                        about(who, formula.body, prepared, GridState(prepared.starting_cells())), 0
+                    )
+                    text = self._terms.value(found, formula.body.type)
+                    yield CardLine(f"{label}: {spoken(word)}" if word else label, text)
+
+    def _at_each(self, name: str, who: int) -> Iterator[tuple[str, PreparedEncounter]]:
+        """The encounter with this character's field at each of its words, or else as it is."""
+        encounter = self._prepared.encounter
+        if not (field := encounter.program.givable.get(name)):
+            yield "", self._prepared
+            return
+        for word in encounter.vocabulary.choices(field.type):
+            characters = list(encounter.characters)
+            given = characters[who].given | {
+                field: encounter.vocabulary.code(word, field.type) or 0
+            }
+            characters[who] = replace(characters[who], given=given)
+            yield word, PreparedEncounter(replace(encounter, characters=tuple(characters)))
 
     def _sheet(self, who: int) -> Iterator[CardLine]:
         """The whole sheet, and any state that does not go without saying, as points to spend."""
@@ -95,12 +118,13 @@ class _CardMaker:
         for field in program.fields_in("sheet", "state"):
             is_given = field.section == "sheet" and field in character.given
             is_hidden = self._shown(field).hidden and not (is_given and not field.house_rules)
-            if is_hidden or field in where_they_stand or field.name == "side":
+            is_a_condition = field.name in program.conditions
+            if is_hidden or is_a_condition or field in where_they_stand or field.name == "side":
                 continue
             value = take(self._prepared.sheets.traits(field), who)
             trait = self._trait(character, field, value)
-            has_run_out = trait.value == "0" and not _is_blank(field, value)
-            if field.section == "sheet" or trait.value not in _BLANKS or has_run_out:
+            has_run_out = trait.value == "0" and not is_blank(field, value)
+            if field.section == "sheet" or trait.value not in BLANKS or has_run_out:
                 yield trait
         if left_out := character.left_out(program):
             yield CardLine("Not played", "", ", ".join(left_out))
@@ -117,13 +141,14 @@ class _CardMaker:
         if not isinstance(field.type, Entry):
             return CardLine(label, text)
         catalogue = self._prepared.vocabulary.catalogues[field.type.catalogue]
-        row = catalogue.rows[int(value)]
-        details = (
-            f"{terms.label(column)}: {terms.value(row[column], column.type)}"
-            for column in catalogue.fields.values()
-            if not (self._shown(column).hidden or _is_blank(column, row[column]))
-        )
-        return CardLine(label, text, ", ".join(details))
+        return CardLine(label, text, terms.columns(catalogue, int(value)))
+
+    def _effects(self, who: int) -> Iterator[CardLine]:
+        program = self._prepared.program
+        now = Snapshot(self._prepared, self._prepared.starting_cells())
+        for effect in (*program.powers.values(), *program.conditions.values()):
+            if not effect.hidden and now.value(effect.held.body, who):
+                yield CardLine(capitalised(effect.title), "", in_a_line(effect, self._terms))
 
     def _words(self, value: Value, of_type: WordList) -> str:
         powers = self._prepared.program.powers
@@ -143,12 +168,6 @@ class _CardMaker:
         squares, _ = code.symbol_size()
         image = code.svg_data_uri(light="white", omitsize=True)
         return QrCode(image, round(squares * _MILLIMETRES_A_SQUARE, 1))
-
-
-def _is_blank(column: Field, value: Value) -> bool:
-    """Whether it is left at a default of 0, no or none, which would only crowd the card."""
-    default = column.default
-    return isinstance(default, Constant) and default.value == value and default.text in _BLANKS
 
 
 def typed_sheet(character: Character, encounter: CheckedEncounter) -> dict[str, str]:

@@ -3,7 +3,9 @@
 import hashlib
 import os
 from collections.abc import Mapping
+from dataclasses import astuple
 from pathlib import Path
+from typing import Any
 
 from tablelaw.disk import write_whole
 from tablelaw.engine.run.prepared import PreparedEncounter
@@ -11,29 +13,55 @@ from tablelaw.explain.documents.html import html, rendered
 from tablelaw.explain.handout.players import players_rules
 from tablelaw.faults import Faults, argument_error
 from tablelaw.publish.cards import cards
+from tablelaw.publish.changes import changes_since, fingerprint, memo_in, memo_of
 from tablelaw.publish.edition import Edition
 from tablelaw.publish.referee import referee_page, script_called
 
 REFEREE = "index.html"
 RULES = "rules.html"
 CARDS = "cards.html"
+CHANGES = "changes.html"
 
 _COMMENTS = {".html": "<!-- {} -->", ".js": "// {}"}
 _LARGEST_PAGE = 50_000_000
 
 
-def pages(
-    prepared: PreparedEncounter, address: str | None, with_cards: bool, with_sheets: bool
-) -> dict[str, str]:
+def hosted_pages(prepared: PreparedEncounter, folder: Path, with_sheets: bool) -> dict[str, str]:
+    """`folder` may hold the last edition."""
     edition = Edition.of(prepared.encounter)
+    rules = players_rules(prepared)
+    memo = memo_of(prepared, rules, edition.version)
+    old = _memo_if_ours(folder / RULES)
+    changes = changes_since(old, memo) if old else None
+    memo["changes"] = changes and astuple(changes)
     made = {
-        REFEREE: referee_page(prepared, edition, with_sheets),
+        REFEREE: referee_page(prepared, edition, with_sheets, changes),
         "offline.js": script_called("offline"),
-        RULES: rendered(__package__, RULES, edition=edition, rules=html(players_rules(prepared))),
+        RULES: rendered(__package__, RULES, edition=edition, rules=html(rules), memo=memo),
     }
-    if with_cards and prepared.size:
-        made[CARDS] = rendered(__package__, CARDS, edition=edition, cards=cards(prepared, address))
+    if changes:
+        made[CHANGES] = rendered(__package__, CHANGES, edition=edition, changes=changes)
     return made
+
+
+def page_of_cards(
+    prepared: PreparedEncounter, folder: Path, address: str | None
+) -> tuple[str, list[str] | None]:
+    """With the names on those that differ from the folder's last cards, if it has any."""
+    made = cards(prepared, address)
+    memo = {"address": address, "cards": {card.name: fingerprint(card) for card in made}}
+    old = _memo_if_ours(folder / CARDS).get("cards")
+    changed = old and [card.name for card in made if old.get(card.name) != fingerprint(card)]
+    edition = Edition.of(prepared.encounter)
+    return rendered(__package__, CARDS, edition=edition, cards=made, memo=memo), changed
+
+
+def address_on_cards(folder: Path) -> str:
+    return _memo_if_ours(folder / CARDS).get("address") or ""
+
+
+def _memo_if_ours(page: Path) -> dict[str, Any]:
+    return memo_in(page) if _is_ours(page) else {}
 
 
 def write_pages(folder: Path, pages: Mapping[str, str]) -> None:

@@ -28,6 +28,7 @@ from tablelaw.engine.wasm.compiler.module import (
 from tablelaw.engine.wasm.referee import referee_module
 from tablelaw.explain.documents.blocks import capitalised
 from tablelaw.explain.documents.html import rendered
+from tablelaw.explain.handout.players import in_a_line
 from tablelaw.explain.handout.terms import Terms, face_called
 from tablelaw.faults import error
 from tablelaw.language.formulas.tree import (
@@ -38,10 +39,12 @@ from tablelaw.language.formulas.tree import (
     Formula,
     Value,
     formulas_in,
+    is_constant,
 )
 from tablelaw.language.formulas.types import CHARACTER, SIDE, Basic, Entry, Type, WordList, Words
 from tablelaw.language.program import steps
 from tablelaw.language.program.dice import Die
+from tablelaw.language.program.effects import Effect
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import Routine, Step, Steps, Template
@@ -49,6 +52,7 @@ from tablelaw.language.program.vocabulary import Catalogue
 from tablelaw.loading.load import program_for
 from tablelaw.names import spoken
 from tablelaw.publish.cards import typed_sheet, typed_values
+from tablelaw.publish.changes import Changes
 from tablelaw.publish.edition import Edition
 
 Json: TypeAlias = dict[str, object]
@@ -56,7 +60,7 @@ Json: TypeAlias = dict[str, object]
 # They become one script, in which each can use what stands in those before it.
 _SCRIPTS = (
     *("elements", "values", "store", "memory", "machine", "replay", "asking", "dice"),
-    *("form", "sheet_screen", "scene_screen", "questions", "fight_screen", "main"),
+    *("news", "form", "sheet_screen", "scene_screen", "questions", "fight_screen", "main"),
 )
 # Offsets in a die's table and in each of its rows, as wasm/runtime/dice.wat lays them out.
 _DIE_TABLE = {"rowBytes": 16, "rows": 48, "isRerolled": 1, "score": 16}
@@ -147,11 +151,14 @@ def held(value: Value) -> list[str]:
     return [str(part) for part in Fraction(value).as_integer_ratio()]
 
 
-def referee_page(prepared: PreparedEncounter, edition: Edition, with_sheets: bool) -> str:
+def referee_page(
+    prepared: PreparedEncounter, edition: Edition, with_sheets: bool, changes: Changes | None = None
+) -> str:
     rules = _Description(prepared, with_sheets).whole() | {"edition": asdict(edition)}
     # A fight under way is kept as its answers, which mean nothing to any other build.
     rules["build"] = _checksum(json.dumps(rules))
     rules["given"] = _sheets_and_scene(prepared) if with_sheets else None
+    rules["changes"] = changes and {"since": changes.since, "text": changes.text}
     script = "\n".join(map(script_called, _SCRIPTS))
     values = {"rules": rules, "script": script, "script_hash": _checksum(script)}
     return rendered(__package__, "index.html", edition=edition, **values)
@@ -212,6 +219,17 @@ class _Description:
             "state": [
                 self._state(field) for field in program.fields_in("state") if field.name != "side"
             ],
+            "effects": [
+                {
+                    "title": capitalised(effect.title),
+                    "does": in_a_line(effect, self._terms),
+                    "held": self._numbers[effect.held.body],
+                    "isCondition": effect.name in program.conditions,
+                    "name": effect.name,
+                }
+                for effect in _shown_effects(program)
+            ],
+            "harm": [field.name for field in _harm(program)],
             "tactics": self._tactics(),
             "actions": [self._action(action) for action in program.actions.values()],
             "steps": [self._steps.step(step) for step in self._module.spoken_steps],
@@ -297,6 +315,18 @@ class _Description:
         }
 
 
+def _shown_effects(program: Program) -> list[Effect]:
+    every = (*program.conditions.values(), *program.powers.values())
+    return [effect for effect in every if not effect.hidden]
+
+
+def _harm(program: Program) -> list[Field]:
+    """The state that counts up from nothing as health goes down."""
+    read = program.fight.health.left.reads if program.fight.health else program.fight.out.reads
+    state = (field for field in program.fields_in("state") if field in read)
+    return [field for field in state if not field.required and is_constant(field.default, 0)]
+
+
 def _wanted(program: Program) -> list[Formula]:
     """The formulas whose values the scripts can ask for."""
     fight = program.fight
@@ -304,6 +334,7 @@ def _wanted(program: Program) -> list[Formula]:
         (fight.clock.now, fight.out, fight.side, *fight.fates.values()),
         fight.health and (fight.health.left, fight.health.full),
         fight.position and fight.position.at,
+        *(effect.held.body for effect in _shown_effects(program)),
         *((action.offered, action.can_target) for action in program.actions.values()),
         *((check.when, check.message) for check in program.checks),
     )

@@ -14,7 +14,7 @@ changes:
     with:
       - set: {knocked_down: yes}
   - after: knockback_distance
-    in_words: A lethal or aggravated blow throws a yard for every {lethal_damage_per_yard}.
+    in_words: A lethal or aggravated blow throws a yard for every {lethal_damage_per_yard} raw damage.
     when: damage_type != bashing
     steps:
       - set:

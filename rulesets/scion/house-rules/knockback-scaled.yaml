@@ -13,6 +13,10 @@ settings:
 
 changes:
   - before: knockdown_check
+    in_words: >-
+      The successes that they need are the raw damage divided by {bashing_divisor} for a bashing
+      blow, or by {lethal_divisor} for any other, rounded down. Your base damage counts in place of
+      the raw damage: {scale_by_force}.
     steps:
       - let:
           blow: if scale_by_force then base_dice else raw_damage

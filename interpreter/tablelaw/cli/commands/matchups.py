@@ -19,4 +19,4 @@ from tablelaw.cli.studies import ask_and_show
 @flags.json_flag
 def matchups(**how: Any) -> None:
     """Every character against every other, one on one."""
-    ask_and_show(Encounter.matchups, "Who beats whom", **how)
+    ask_and_show(Encounter.matchups, "Who beats whom", is_a_cast=True, **how)

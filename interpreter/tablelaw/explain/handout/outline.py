@@ -266,4 +266,5 @@ def _unhooked(hooked: steps.HookedRoll) -> Steps:
             return replace(step, otherwise=tuple(map(restored, step.otherwise)))
         return hooked.written if isinstance(step, steps.Roll) else step
 
-    return tuple(restored(step) for step in hooked.steps if not isinstance(step, steps.Let))
+    written = (step for step in hooked.steps if not isinstance(step, steps.Let | steps.Set))
+    return tuple(map(restored, written))

@@ -1,7 +1,8 @@
 """The rules in force for players. They hold nobody's sheet, and no fact of any one scene."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from dataclasses import replace
+from itertools import chain, groupby, pairwise
 
 from tablelaw.engine.run.prepared import PreparedEncounter
 from tablelaw.explain.documents.blocks import (
@@ -10,7 +11,6 @@ from tablelaw.explain.documents.blocks import (
     Bullets,
     Heading,
     Sentence,
-    Table,
     Wording,
     bold,
     capitalised,
@@ -20,30 +20,32 @@ from tablelaw.explain.documents.blocks import (
     styled,
     text_table,
 )
+from tablelaw.explain.handout.arithmetic import Arithmetic
 from tablelaw.explain.handout.declarations import authors, authors_of_steps, layers
-from tablelaw.explain.handout.effects import what_it_does
+from tablelaw.explain.handout.effects import changes_made, what_it_does
 from tablelaw.explain.handout.gm import routine_title
-from tablelaw.explain.handout.in_words import InWords
-from tablelaw.explain.handout.players_outline import PlayersOutliner, explained_formulas, marked
+from tablelaw.explain.handout.in_force import InForce
+from tablelaw.explain.handout.players_outline import (
+    PlayersOutliner,
+    explained_formulas,
+    marked,
+)
 from tablelaw.explain.handout.terms import (
     Terms,
-    applied_to,
     face_called,
-    natural_statement,
     unhyphenated,
 )
 from tablelaw.language.formulas import tree
-from tablelaw.language.formulas.tree import NamedFormula, is_constant, is_variable
+from tablelaw.language.formulas.tree import NamedFormula, Value, Variable, is_constant, is_variable
 from tablelaw.language.formulas.types import WHOLE, YES_NO, WordList, Words
-from tablelaw.language.program.dice import FACE, Die
+from tablelaw.language.program.dice import FACE, SIDES, Die
 from tablelaw.language.program.effects import Effect
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.steps import Routine
 from tablelaw.language.program.vocabulary import Catalogue
 from tablelaw.names import listed, spoken
 
-_FITS_ACROSS = 30
-"""The letters in a table that is still printed with its rows side by side."""
+_MOST_FACES_TOLD = 20
 
 
 def players_rules(prepared: PreparedEncounter) -> list[Block]:
@@ -56,7 +58,10 @@ def changes_in_words(prepared: PreparedEncounter, rule: str) -> list[Block]:
 
     def own(lines: Sequence[Bullet]) -> Iterator[Bullet]:
         for line in lines:
-            yield from [line] if mark in line.sentence.spans else own(line.lines)
+            if mark in line.sentence.spans:
+                yield line
+            elif inner := tuple(own(line.lines)):
+                yield replace(line, lines=inner)
 
     found: list[Bullet] = []
     heading = Sentence()
@@ -67,19 +72,30 @@ def changes_in_words(prepared: PreparedEncounter, rule: str) -> list[Block]:
             found.append(Bullet(heading, lines))
         elif isinstance(block, Sentence) and mark in block.spans:
             found.append(Bullet(heading, (Bullet(block),)))
-        elif isinstance(block, Table):
-            cells = ([cell for cell in row if isinstance(cell, Sentence)] for row in block.rows)
-            rows = (row for row in cells if mark in row[0].spans)
-            found += (Bullet(heading, (Bullet(joined(row, ", ")),)) for row in rows)
     return [Bullets(tuple(found))]
+
+
+def in_a_line(effect: Effect, terms: Terms) -> str:
+    """For a card or a phone: its own words, or else what it declares."""
+    outliner = PlayersOutliner(terms)
+    does = changes_made(effect, terms.program)
+    return effect.about or " ".join(str(outliner.sentence(sentence)) for _, sentence in does)
+
+
+def has_no_wording(prepared: PreparedEncounter, rule: str) -> bool:
+    """Whether players are shown some of this house rule's steps as arithmetic."""
+    page = _RulesPage(Terms(prepared))
+    list(page.blocks())
+    return rule in page.outliner.unworded
 
 
 class _RulesPage:
     def __init__(self, terms: Terms) -> None:
         self._terms = terms
         self._program = terms.program
-        self._words = InWords(terms)
-        self._outliner = PlayersOutliner(terms)
+        self._arithmetic = Arithmetic(terms)
+        self._in_force = InForce(terms)
+        self.outliner = PlayersOutliner(terms)
 
     def blocks(self) -> Iterator[Block]:
         program = self._program
@@ -98,16 +114,23 @@ class _RulesPage:
         for title, effects in (("Conditions", program.conditions), ("Powers", program.powers)):
             shown = (effect for effect in effects.values() if not effect.hidden)
             yield from section(2, title, [Bullets(tuple(map(self._effect, shown)))])
-        yield from section(2, "When you roll", [Bullets(self._outliner.hooks_on_many_rolls())])
+        yield from section(2, "When you roll", [Bullets(self.outliner.hooks_on_many_rolls())])
         yield from section(2, "The sheet", [self._fields("sheet")])
         yield from section(2, "Keep track of", [self._fields("state")])
-        formulas = map(self._formula, explained_formulas(program))
-        yield from section(2, "Working things out", [listing(formulas)])
+        explained = [
+            each
+            for each in explained_formulas(program)
+            if each.name in self._in_force.names or each.house_rules
+        ]
+        yield from section(2, "Working things out", [listing(map(self._formula, explained))])
         yield from section(2, "Agree before the fight", [self._fields("scene")])
         yield from section(2, "Dice", [listing(map(self._die, program.dice.values()))])
-        yield from section(2, "Tables", chain(*map(self._table, program.tables.values())))
+        yield from section(2, "Other terms", [listing(self._other_terms(explained))])
+        tables = (table for table in program.tables.values() if self._is_needed(table))
+        yield from section(2, "Tables", chain(*map(self._table, tables)))
         for name, catalogue in program.vocabulary.catalogues.items():
-            blocks: list[Block] = [styled(catalogue.about), self._catalogue(catalogue)]
+            left_out = styled("What an entry does not list is 0, no or none.")
+            blocks: list[Block] = [styled(catalogue.about), self._catalogue(catalogue), left_out]
             yield from section(2, capitalised(spoken(name)), blocks if catalogue.named else [])
 
     def _house_rules(self) -> Iterator[Sentence]:
@@ -121,14 +144,16 @@ class _RulesPage:
                 yield _entry(label, field.about, marked(field.house_rules))
 
     def _effect(self, effect: Effect) -> Bullet:
-        does = map(self._outliner.sentence, what_it_does(effect, self._program))
+        does = map(self.outliner.sentence, what_it_does(effect, self._program))
         said = _entry(effect.title, effect.about, *does, marked(effect.house_rules))
-        return Bullet(said, self._outliner.as_it_ends(effect))
+        return Bullet(said, self.outliner.as_it_ends(effect))
 
     def _procedures(self) -> Iterator[Block]:
         """Setting one out may put another in place inside it, so all are set out first."""
-        is_needed = self._outliner.needs_a_section
-        procedures = self._program.procedures.values()
+        is_needed = self.outliner.needs_a_section
+        procedures = (
+            each for each in self._program.procedures.values() if each in self._in_force.routines
+        )
         sections = {
             procedure: list(self._section_for(procedure))
             for procedure in procedures
@@ -142,7 +167,7 @@ class _RulesPage:
         return section(2, capitalised(self._terms.label(routine)), self._routine(routine))
 
     def _routine(self, routine: Routine) -> Iterator[Block]:
-        sentence, lines = self._outliner.told(routine)
+        sentence, lines = self.outliner.told(routine)
         if not (sentence or lines):
             return
         yield joined([sentence, marked(authors_of_steps(self._program, routine))])
@@ -156,7 +181,8 @@ class _RulesPage:
             is_blank = field.default.place == field.place or is_constant(field.default, 0)
             is_hidden = self._program.for_players.of(field).hidden
             if field.section != "options" and not is_blank and not is_hidden:
-                said = f"{self._terms.phrase(field)} starts as {self._words.answer(field.default)}."
+                start = self._arithmetic.answer(field.default)
+                said = f"{self._terms.phrase(field)} starts as {start}."
                 yield joined([capitalised(said), marked(field.house_rules)])
 
     def _fields(self, section_name: str) -> Bullets:
@@ -183,7 +209,7 @@ class _RulesPage:
             remarks.append(f"Any of {listed(map(spoken, words))}.")
         is_blank = field.type in (WHOLE, YES_NO) and is_constant(field.default, 0)
         if field.default.place != field.place and not is_blank:
-            remarks.append(f"If not given: {self._words.answer(field.default)}.")
+            remarks.append(f"If not given: {self._arithmetic.answer(field.default)}.")
         return _entry(opening + self._terms.label(field), *remarks, marked(field.house_rules))
 
     def _formula(self, formula: NamedFormula) -> Sentence:
@@ -192,37 +218,82 @@ class _RulesPage:
         if formula.contains:
             return _entry(label, "A set of characters.", formula.about)
         if formula.parameters:
-            label = applied_to(label, listed(map(self._terms.phrase, formula.parameters)))
+            label += f" [{', '.join(map(self._terms.phrase, formula.parameters))}]"
         rules = marked(dict.fromkeys(rule for named in stacked for rule in named.house_rules))
         if own := self._terms.own_sentence(formula):
-            return _entry(label, own, rules, *self._outliner.caveats(formula))
+            return _entry(label, own, rules, *self.outliner.caveats(formula))
         meanings = " Then, with the house rule: ".join(
-            self._meaning(named, label) for named in stacked
+            f"{capitalised(label)} = {self._arithmetic.answer(named.body)}." for named in stacked
         )
         return _entry(label, meanings, formula.about, rules)
 
-    def _meaning(self, formula: NamedFormula, label: str) -> str:
-        said = self._words.answer(formula.body)
-        subject = "the character" if formula.is_about_a_character or formula.parameters else ""
-        if said.startswith("yes if ") and (claim := natural_statement(subject, label, True)):
-            said = claim + said.removeprefix("yes")
-        return capitalised(f"{said}.")
+    def _other_terms(self, explained: list[NamedFormula]) -> Iterator[Sentence]:
+        """Whatever the arithmetic names that no other section does. These may name yet more."""
+        program = self._program
+        told = {formula.name for formula in explained} | {*program.conditions, *program.powers}
+        while waiting := [part for part in self._terms.used if part.name not in told]:
+            part, *_ = waiting
+            told.add(part.name)
+            if isinstance(part, NamedFormula):
+                if not (part.name in program.fields and self._field(program.fields[part.name])):
+                    yield self._formula(part)
+            elif isinstance(part, Field) and (sentence := self._term(part)):
+                yield sentence
+
+    def _term(self, field: Field) -> Sentence:
+        is_listed = field.section in ("sheet", "state", "scene", "options")
+        if (is_listed and self._field(field)) or field.section in ("fields", "inputs"):
+            return Sentence()
+        start = f"It starts as {self._arithmetic.answer(field.default)}."
+        is_worked_out = not isinstance(field.default, tree.Constant)
+        own = self._terms.own_sentence(field)
+        return _entry(
+            self._terms.label(field),
+            *([own] if own else [field.about, start * (is_worked_out or not field.about)]),
+        )
+
+    def _is_needed(self, table: tree.Table) -> bool:
+        """One that only scores dice has been told with them."""
+        untold = (die.score for die in self._program.dice.values() if not self._scores(die))
+        return table.name in self._in_force.names or any(map(_looks_up, untold))
+
+    def _scores(self, die: Die) -> str:
+        """Face by face, if the settings alone decide that."""
+        sides = self._terms.settled(die.sides) if die.sides else None
+        usual: dict[Variable, Value | None] = {
+            field: self._terms.settled(field.default) for field in die.inputs.values()
+        }
+        if sides is None or sides > _MOST_FACES_TOLD or None in usual.values():
+            return ""
+        said = []
+        scored = (
+            (face, self._terms.given(die.score, {FACE: face, SIDES: sides, **usual}))
+            for face in range(1, int(sides) + 1)
+        )
+        for score, run in groupby(scored, key=lambda pair: pair[1]):
+            faces = [face for face, _ in run]
+            said.append(f"{_from_to(faces[0], faces[-1])} scores {score}")
+        return f"A die showing {'; '.join(said)}."
 
     def _die(self, die: Die) -> Sentence:
-        remarks = [f"It has {self._words.of(die.sides)} sides." if die.sides else ""]
+        remarks = [f"It has {self._arithmetic.text(die.sides)} sides." if die.sides else ""]
         if die.faces:
             faces = (face_called(face.written) for face in die.faces)
             remarks.append(f"They show {listed(faces)}.")
         if not is_variable(die.score, FACE):
-            remarks.append(f"It scores {self._words.of(die.score)}.")
+            remarks.append(self._scores(die) or f"It scores {self._arithmetic.text(die.score)}.")
         for opening, test in (
             ("Roll again and add whenever", die.explode),
             ("Roll again instead for as long as", die.reroll),
             ("Roll again instead, once, if", die.reroll_once),
         ):
-            remarks.append("" if is_constant(test, False) else f"{opening} {self._words.of(test)}.")
+            remarks.append(
+                "" if is_constant(test, False) else f"{opening} {self._arithmetic.text(test)}."
+            )
         for field in die.inputs.values():
-            usual = f"{self._terms.phrase(field)} is usually {self._words.answer(field.default)}."
+            usual = (
+                f"{self._terms.phrase(field)} is usually {self._arithmetic.answer(field.default)}."
+            )
             remarks.append(capitalised(usual))
         if not any(remarks):
             return Sentence()
@@ -230,27 +301,31 @@ class _RulesPage:
 
     def _table(self, table: tree.Table) -> Iterator[Block]:
         yield _entry(spoken(table.name), table.about, marked(table.house_rules))
-        heading = "From" if table.key_type is WHOLE else "For"
         keys = [self._terms.value(key, table.key_type) for key, _ in table.rows]
+        if table.key_type is WHOLE:
+            starts = [int(key) for key, _ in table.rows]
+            keys = [_from_to(start, end - 1) for start, end in pairwise(starts)]
+            keys += [f"{start} or more" for start in starts[-1:]]
         values = [self._terms.value(cell, table.value_type) for _, cell in table.rows]
-        if sum(map(len, keys)) + sum(map(len, values)) <= _FITS_ACROSS:
-            yield text_table([heading, *keys], [["Value", *values]])
-        else:
-            yield text_table([heading, "Value"], zip(keys, values, strict=True))
+        yield text_table(["At", "Value"], zip(keys, values, strict=True))
 
-    def _catalogue(self, catalogue: Catalogue) -> Table:
-        program = self._program
-        terms = self._terms
-        columns = [
-            field for field in catalogue.fields.values() if not program.for_players.of(field).hidden
-        ]
-        rows: list[list[Wording]] = []
+    def _catalogue(self, catalogue: Catalogue) -> Bullets:
+        """As a list, since a table of every column is mostly blanks, and too wide for a phone."""
+        entries = []
         for name, row in catalogue.named.items():
-            rules = authors(program, "catalogues", catalogue.name, "entries", name)
-            cells = (terms.value(catalogue.rows[row][column], column.type) for column in columns)
-            rows.append([joined([spoken(name), marked(rules)]), *cells])
-        header = (spoken(catalogue.name), *map(terms.label, columns))
-        return text_table(map(capitalised, header), rows)
+            rules = authors(self._program, "catalogues", catalogue.name, "entries", name)
+            columns = capitalised(self._terms.columns(catalogue, row))
+            entries.append(_entry(spoken(name), columns and f"{columns}.", marked(rules)))
+        return listing(entries)
+
+
+def _from_to(first: int, last: int) -> str:
+    return str(first) if first == last else f"{first} to {last}"
+
+
+def _looks_up(formula: tree.Formula) -> bool:
+    inner = [formula.formula.body] if isinstance(formula, tree.Derived) else []
+    return isinstance(formula, tree.Lookup) or any(map(_looks_up, (*formula.parts, *inner)))
 
 
 def _entry(label: str, *remarks: Wording) -> Sentence:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cached_property
 
 from tablelaw.explain.documents.blocks import (
@@ -15,12 +14,14 @@ from tablelaw.explain.documents.blocks import (
     house_ruled,
     joined,
 )
+from tablelaw.explain.handout.arithmetic import Arithmetic
 from tablelaw.explain.handout.declarations import changes_in
-from tablelaw.explain.handout.in_words import InWords
 from tablelaw.explain.handout.outline import VERBS, Outliner
 from tablelaw.explain.handout.terms import Terms, quoted, unhyphenated
+from tablelaw.faults import Place
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.functions import Function
+from tablelaw.language.formulas.printer import Precedence
 from tablelaw.language.formulas.tree import (
     Derived,
     Formula,
@@ -29,12 +30,12 @@ from tablelaw.language.formulas.tree import (
     Variable,
     is_constant,
 )
-from tablelaw.language.formulas.types import NOBODY, YES_NO
+from tablelaw.language.formulas.types import NOBODY
 from tablelaw.language.program import steps
 from tablelaw.language.program.dice import Handful
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.house_rule import rule_at
-from tablelaw.language.program.model import Program, every_step
+from tablelaw.language.program.model import Presentation, Program, every_step
 from tablelaw.language.program.steps import Assignment, Routine, Step, Steps, Template, Verb
 from tablelaw.loading.load import program_for
 from tablelaw.names import Names, listed, spoken
@@ -51,24 +52,29 @@ class PlainSteps(Outliner):
     def __init__(self, terms: Terms) -> None:
         super().__init__(terms.program)
         self._terms = terms
-        self._words = InWords(terms)
+        self._arithmetic = Arithmetic(terms)
+        self.sums_told = 0
 
     def formula(self, formula: Formula) -> Wording:
-        return self._words.of(formula)
+        return self._arithmetic.text(formula)
 
     def value(self, formula: Formula) -> Wording:
-        return self._words.answer(formula)
+        return self._arithmetic.answer(formula)
 
     def name(self, name: str) -> Wording:
         return quoted(spoken(name))
 
     def members(self, each: Variable, group: Group) -> Wording:
-        return self._words.members(each, group)
+        return self._arithmetic.each_of(each, group)
 
     def quotation(self, text: Template) -> Wording:
-        return quoted(
-            "".join(piece if isinstance(piece, str) else self._words.of(piece) for piece in text)
-        )
+        return quoted("".join(map(self._piece, text)))
+
+    def _piece(self, piece: str | Formula) -> str:
+        if isinstance(piece, str):
+            return piece
+        is_fixed = self._terms.settled(piece) is not None
+        return self._arithmetic.text(piece) if is_fixed else f"[{self._arithmetic.text(piece)}]"
 
     def kept_as(self, step: steps.Do) -> Wording:
         return ""
@@ -85,62 +91,38 @@ class PlainSteps(Outliner):
                 return self.lines(step.then if settled else step.otherwise)
         return super().step(step)
 
-    def above(self, opening: Wording, block: Steps) -> Iterable[Bullet]:
-        """One plain step is run on in the same sentence."""
-        is_flat = not any(steps.blocks_in(step) or isinstance(step, steps.Do) for step in block)
-        match tuple(super().above(opening, block)):
-            case (Bullet(lines=(only,)),) if is_flat:
-                text = str(only.sentence)
-                return [
-                    replace(only, sentence=filled("{}, {}", opening, text[0].lower() + text[1:]))
-                ]
-            case lines:
-                return lines
-
     def assignment(self, assignment: Assignment) -> Wording:
-        words = self._words
-        target = assignment.target
+        self.sums_told += 1
+        arithmetic = self._arithmetic
+        target = arithmetic.name(assignment.target)
         value = assignment.value
-        if target.type is YES_NO and (settled := self._terms.settled(value)) is not None:
-            return f"Now {words.of(target, bool(settled))}."
-        if target.type is YES_NO:
-            return f"{capitalised(words.of(target))} if {words.of(value)}, and otherwise not."
         if assignment.verb == "set":
-            return f"Set {words.of(target)} to {words.of(value)}."
-        if assignment.verb == "subtract":
-            return f"Lower {words.of(target)} by {words.of(value)}."
+            return f"{capitalised(target)} = {arithmetic.answer(value)}."
+        is_less = assignment.verb == "subtract"
         if isinstance(value, tree.Call) and value.function is Function.NEGATIVE:
-            return f"Lower {words.of(target)} by {words.of(value.arguments[0])}."
-        if isinstance(value, tree.Constant) and value.value < 0:
-            return f"Lower {words.of(target)} by {self._terms.value(-value.value, value.type)}."
-        return f"Raise {words.of(target)} by {words.of(value)}."
+            is_less, value = not is_less, value.arguments[0]
+        amount = arithmetic.operand(value, Precedence.SUM)
+        least = getattr(getattr(assignment.target, "variable", None), "minimum", None)
+        floor = f", down to {least}" if assignment.verb == "subtract" and least is not None else ""
+        return f"Take {amount} off {target}{floor}." if is_less else f"Add {amount} to {target}."
 
     def rolling(self, name: str) -> Wording:
         return f"Make the {spoken(name)} roll"
 
     def dice(self, handful: Handful) -> Wording:
-        number = self._words.of(handful.dice)
-        is_one = self._terms.settled(handful.dice) == 1
-        dice = "die" if is_one else "dice"
-        if self.is_declared(handful.die):
-            dice = f"{spoken(handful.die.name).removesuffix(' die')} {dice}"
-        if handful.sides is not handful.die.sides:
-            dice = self._with_sides(dice, handful.sides)
-        is_a_number = self._terms.settled(handful.dice) is not None
-        return f"{number} {dice}" if is_a_number else f"as many {dice} as {number}"
-
-    def _with_sides(self, dice: str, sides: Formula) -> str:
-        if self._terms.settled(sides) is None:
-            return f"{dice} (with as many sides as {self._words.of(sides)})"
-        return f"{dice} of {self._words.of(sides)} sides"
+        number = self._arithmetic.operand(handful.dice, Precedence.SIGN)
+        dice = "die" if self._terms.settled(handful.dice) == 1 else "dice"
+        kind = f" ({spoken(handful.die.name)})" if self.is_declared(handful.die) else ""
+        sides = self._arithmetic.operand(handful.sides, Precedence.SIGN)
+        size = "" if handful.sides is handful.die.sides else f" of {sides} sides"
+        return f"{number} {dice}{size}{kind}"
 
     def choice(self, step: steps.Choose) -> Iterator[Wording]:
-        who = "someone" if is_constant(step.by, NOBODY) else self._words.of(step.by)
-        answer = self._words.of(tree.Local(step.answer.type, step.place, step.answer))
-        yield f"{capitalised(who)} chooses {'whether ' * (step.answer.type is YES_NO)}{answer}"
+        """What a simulated fighter would answer is no rule."""
+        who = "someone" if is_constant(step.by, NOBODY) else self._arithmetic.text(step.by)
+        yield f"{capitalised(who)} chooses {quoted(spoken(step.name))}"
         yield from self.answers(step)
-        yield filled(": {}", self.quotation(step.question))
-        yield filled(" The usual answer is {}", self.value(step.default))
+        yield filled(" ({})", self.quotation(step.question))
 
 
 def marked(house_rules: Iterable[str]) -> Sentence:
@@ -163,6 +145,8 @@ class PlayersOutliner(PlainSteps):
         )
         self._rewritten = Rewritten(terms.program)
         self._under = ""
+        self.unworded: set[str] = set()
+        """The house rules whose steps have been told as arithmetic."""
 
     def needs_a_section(self, procedure: Routine) -> bool:
         """Not if it has been set out at each place that calls it."""
@@ -189,13 +173,16 @@ class PlayersOutliner(PlainSteps):
         settled = self._terms.settled(step.when) if step.when else True
         if settled is not None and not settled:
             return []
+        effect = self.program.powers.get(step.name) or self.program.conditions.get(step.name)
+        if effect and effect.about and self._shown(step) == Presentation():
+            return [Bullet(joined([bold(f"{capitalised(effect.title)}."), effect.about]))]
         sentence, lines = self.told(step)
         if self._shown(step).hidden:
             return lines
         has_its_own = bool(self._own_sentence(step))
         tells_when = has_its_own or _changed_by(step, "remove")
         if step.when and settled is None and not tells_when and (sentence or lines):
-            sentence = f"{sentence} Only when {self._words.of(step.when)}.".strip()
+            sentence = f"{sentence} Only when {self._arithmetic.text(step.when)}.".strip()
         title = self._title(step) or ("" if has_its_own else spoken(step.name))
         return self._labelled(step, title, sentence, lines)
 
@@ -211,16 +198,19 @@ class PlayersOutliner(PlainSteps):
                 self._own_sentence(first),
                 f"It applies to {rolls}.",
             ]
-            lines.append(Bullet(joined(said), house_rule=first.house_rule))
+            inner = () if self._own_sentence(first) else self.lines(first.steps)
+            if inner or self._own_sentence(first):
+                said[1] = said[1] or f"{VERBS[first.verb]}."
+                lines.append(Bullet(joined(said), inner, house_rule=first.house_rule))
         return tuple(lines)
 
     @cached_property
-    def _repeated_hooks(self) -> dict[tuple[str, str], list[steps.Changed]]:
-        found = defaultdict[tuple[str, str], list[steps.Changed]](list)
+    def _repeated_hooks(self) -> dict[Place, list[steps.Changed]]:
+        found = defaultdict[Place, list[steps.Changed]](list)
         for step in dict.fromkeys(every_step(self.program)):
             if isinstance(step, steps.Changed) and step.verb not in _BESIDE_ITS_STEP:
-                found[step.house_rule, self._own_sentence(step)].append(step)
-        return {key: hooks for key, hooks in found.items() if key[1] and len(hooks) > 1}
+                found[step.place].append(step)
+        return {key: hooks for key, hooks in found.items() if len(hooks) > 1}
 
     def changed(self, step: steps.Changed) -> Iterable[Bullet]:
         if any(step in hooks for hooks in self._repeated_hooks.values()):
@@ -229,14 +219,19 @@ class PlayersOutliner(PlainSteps):
         if where is None:
             ending = "." if step.verb == "remove" else ":"
             where = f"{VERBS[step.verb]} {self.step_name(step.target)}{ending}"
+        sums_before = self.sums_told
         sentence, lines = self.told(step)
+        is_unworded = not sentence and self.sums_told > sums_before
         if self._shown(step).hidden:
             return lines
         if not (sentence or lines) and step.verb in ("replace", "replace_roll"):
             where = f"{where} nothing happens."
         elif not (sentence or lines or step.verb == "remove"):
             return []
-        said = joined([marked([step.house_rule]), sentence or where])
+        rule = rule_at(step.place, self.program.house_rules)
+        summary = rule.document.root.text("summary") if rule and is_unworded else ""
+        said = joined([marked([step.house_rule]), summary, sentence or where])
+        self.unworded.update([step.house_rule] * is_unworded)
         return [Bullet(said, lines, house_rule=step.house_rule)]
 
     def told(self, part: Routine | steps.Named | steps.Changed) -> tuple[str, tuple[Bullet, ...]]:
@@ -300,7 +295,7 @@ class PlayersOutliner(PlainSteps):
         called = call.routine
         if self.program.procedures.get(called.name) is not called or any(self.particulars(call)):
             return False
-        if self._own_sentence(called) and not changes_in(called.steps, self._has_a_sentence):
+        if self._own_sentence(called):
             return True
         return self._calls[called] == {call} and call not in self._told_in_place
 
@@ -312,7 +307,10 @@ class PlayersOutliner(PlainSteps):
         if variable in self.program.fight.clock.now.reads:
             return change.verb == "add" and is_constant(change.value, 1)
         # State is often hidden only from the table's screen, and still decides what happens.
-        is_state = isinstance(variable, Field) and variable.section == "state"
+        is_state = isinstance(variable, Field) and (
+            variable.section == "state"
+            or (variable.section == "fight_state" and bool(variable.house_rules))
+        )
         is_needed = is_state and variable in self._read_by_the_rules
         return self._shown(variable).hidden and not is_needed
 

@@ -11,7 +11,7 @@ from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.texts import build_template
 from tablelaw.language.build.written_steps import changes_of_file, steps_of_file
 from tablelaw.language.formulas.tree import formulas_in
-from tablelaw.language.formulas.types import WHOLE, YES_NO
+from tablelaw.language.formulas.types import WHOLE, YES_NO, Words
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.house_rule import HouseRule, rule_at
 from tablelaw.language.program.model import DiceField, ForPlayers, Presentation, SheetNames
@@ -55,6 +55,12 @@ def _declared(holder: Mapping, *sections: str) -> Iterator[tuple[Scalar, Mapping
     return ((name, node) for name, node in entries if isinstance(node, Mapping))
 
 
+def _a_field_of_words(name: Scalar, scope: Scope) -> str:
+    if not isinstance(replace(scope, about_self=True).check(name).type, Words):
+        raise error(name.place, "Name a field of the sheet that holds a word, such as a range.")
+    return name.text.strip()
+
+
 def _presentation(declared: Mapping, scope: Scope, rules: Sequence[HouseRule]) -> Presentation:
     written = declared.optional("in_words")
     on_card = declared.optional("on_card")
@@ -64,6 +70,7 @@ def _presentation(declared: Mapping, scope: Scope, rules: Sequence[HouseRule]) -
         sentence if sentence and not _is_outdated(declared, "in_words", rules) else (),
         flag(declared, "hidden") and not _is_outdated(declared, "hidden", rules),
         replace(scope, about_self=True).check(on_card, YES_NO) if on_card else None,
+        _a_field_of_words(at_each, scope) if (at_each := declared.optional("at_each")) else "",
     )
 
 

@@ -70,6 +70,8 @@ class Presentation:
     hidden: bool = False
     on_card: Formula | None = None
     """Of a character: whether their card shows it."""
+    at_each: str = ""
+    """A field that holds a word. The card shows the formula at each of its words."""
 
 
 @dataclass(frozen=True)

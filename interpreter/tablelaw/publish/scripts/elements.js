@@ -29,7 +29,18 @@ function dropDown(options, chosen, attributes) {
   return element("select", attributes, items);
 }
 
-function show(...parts) {
+// The second half of a double tap would land on whatever another kind of screen has in its place.
+const DOUBLE_TAP_MILLISECONDS = 450;
+let kindShown;
+let settling;
+
+function show(kind, ...parts) {
+  if (kindShown && kind !== kindShown) {
+    document.body.classList.add("settling");
+    clearTimeout(settling);
+    settling = setTimeout(() => document.body.classList.remove("settling"), DOUBLE_TAP_MILLISECONDS);
+  }
+  kindShown = kind;
   document.querySelector("main").replaceChildren(...present(parts));
 }
 

@@ -11,11 +11,45 @@ function showFight() {
     logLines(now),
   );
   const rolled = now.rolledForThem && paragraph("quiet", `The phone rolled ${now.rolledForThem}.`);
-  show(board(now), log, box("thumbs", rolled, whatComesNext(now), stepButtons(now)));
+  show(now.question ? "fight" : "end", board(now), log, box("thumbs", rolled, whatComesNext(now), stepButtons(now)));
   document.querySelector(".board").scrollTop = scrolled;
   log.scrollTop = log.scrollHeight;
   document.querySelector("main h1")?.focus({ preventScroll: true });
 }
+
+// Its answers mean nothing to these rules, but what it has come to so far was kept with it.
+function showFightOfOtherRules() {
+  const { version, verdict, soFar = [] } = kept.fight;
+  const where = `It was begun under version ${version} of the rules, and this is ${RULES.edition.version}.`;
+  show(
+    "other rules",
+    box(
+      "scrolls",
+      title(verdict || "A fight is under way"),
+      paragraph("quiet", where, " A tab that still has those rules can go on with it."),
+      whatChanged(),
+    ),
+    box(
+      "thumbs",
+      button("Keep the damage", () => endFight(soFar), PRIMARY),
+      box("row", button("Forget this fight", () => endFight(null), MINOR)),
+    ),
+  );
+}
+
+// Any other rules can keep the damage from this, so it is stored with each answer.
+function noteHowItStands() {
+  const now = replay(kept.fight);
+  kept.fight.verdict = now.question ? "" : now.verdict;
+  kept.fight.soFar = changesIn(now.question ? now.brokenOff() : now.fighters);
+}
+
+const changesIn = (fighters) =>
+  fighters.flatMap(({ name, state }) =>
+    state
+      .filter(({ field, hasChanged }) => field.lasts && hasChanged)
+      .map(({ field, values, isUsual }) => ({ name, field: field.name, isEntry: Boolean(field.catalogue), values, isUsual })),
+  );
 
 function board({ fighters }) {
   return box(
@@ -26,11 +60,11 @@ function board({ fighters }) {
   );
 }
 
-function fighter({ name, health, position, isOut, fate, state }) {
+function fighter({ name, health, position, isOut, fate, state, effects }) {
   const figure =
     isOut || fate !== "standing" ? spoken(fate) : health && `${health.left} / ${health.full}`;
   const changes = state
-    .filter(({ field }) => field.lasts && !field.hidden)
+    .filter(({ field }) => field.lasts && !field.hidden && !RULES.effects.some((it) => it.name === field.name))
     .filter(({ field, hasChanged, isUsual }) => !isUsual && (hasChanged || isCounted(field)))
     .map(({ field, values }) => stateInWords(field, values[field.name]));
   if (position !== null) changes.unshift(`At ${position} ${RULES.positionUnit}`.trim());
@@ -42,6 +76,9 @@ function fighter({ name, health, position, isOut, fate, state }) {
     paragraph("", element("b", {}, name), element("span", {}, figure)),
     health && box("bar", bar),
     element("small", {}, changes.join(", ")),
+    effects.map(({ title, does, isCondition }) =>
+      element("details", {}, element("summary", {}, element(isCondition ? "b" : "span", {}, title)), does),
+    ),
   );
 }
 
@@ -65,27 +102,27 @@ function logLines({ log, alreadySeen }) {
 function whatComesNext(now) {
   if (now.fault) return [title("The rules cannot go on"), paragraph("problem", now.fault)];
   if (now.question) return QUESTIONS[now.question.kind](now.question);
-  return [title(now.verdict), button("Keep the damage", () => endFight(now.fighters), PRIMARY)];
+  return [title(now.verdict), button("Keep the damage", () => endFight(changesIn(now.fighters)), PRIMARY)];
 }
 
 function stepButtons(now) {
   const isFresh = !kept.fight.answers.length;
   return box(
     "row wraps",
-    button("Step back", isFresh ? () => endFight([]) : stepBack, MINOR),
+    button("Step back", isFresh ? () => endFight(null) : stepBack, MINOR),
     now.question && button("Play it out", () => answer({ rest: newSeed() }), MINOR),
     now.question && !isFresh && button("Stop", showStopping, MINOR),
-    !now.question && button("Forget this fight", () => endFight([]), MINOR),
+    !now.question && button("Forget this fight", () => endFight(null), MINOR),
   );
 }
 
 function showStopping() {
   document.querySelector(".thumbs").replaceChildren(
     title("Stop the fight here?"),
-    button("Keep the damage", () => endFight(replay(kept.fight).brokenOff()), PRIMARY),
+    button("Keep the damage", () => endFight(changesIn(replay(kept.fight).brokenOff())), PRIMARY),
     box(
       "row",
-      button("Forget this fight", () => endFight([])),
+      button("Forget this fight", () => endFight(null)),
       button("Fight on", showFight),
     ),
   );
@@ -98,6 +135,7 @@ function answer(given, replacing = 0) {
   const { refusal } = replay({ ...kept.fight, answers });
   if (refusal) return notify(refusal);
   kept.fight.answers = answers;
+  noteHowItStands();
   goOn();
 }
 
@@ -106,28 +144,27 @@ function stepBack() {
   const last = kept.fight.answers.at(-1);
   if (last.faces?.length > 1 && !last.seed) last.faces.pop();
   else kept.fight.answers.pop();
+  noteHowItStands();
   goOn();
 }
 
 // A slip of the thumb can get here, so it can be undone until a sheet changes.
-function endFight(fighters) {
+// With no `changes` it is forgotten, and its scene is still there to fight again.
+function endFight(changes) {
   const { fight, characters } = kept;
   kept.beforeTheEnd = fight.answers.length ? structuredClone({ fight, characters }) : null;
-  for (const { name, state } of fighters) {
+  for (const { name, field, isEntry, values, isUsual } of changes ?? []) {
     const character = characterCalled(name);
-    for (const { field, values, hasChanged, isUsual } of character ? state : []) {
-      if (!field.lasts || !hasChanged) continue;
-      for (const key of Object.keys(character.carried)) {
-        if (key.split(".")[0] === field.name) delete character.carried[key];
-      }
-      const isAsOnTheSheet =
-        field.name in texts(character.sheet)
-          ? !field.catalogue && values[field.name] === character.sheet[field.name]
-          : isUsual;
-      if (!isAsOnTheSheet) Object.assign(character.carried, values);
-      character.leftByRules = { ...character.leftByRules, ...values };
+    if (!character || !RULES.state.some((it) => it.name === field)) continue;
+    for (const key of Object.keys(character.carried)) {
+      if (key.split(".")[0] === field) delete character.carried[key];
     }
+    const isAsOnTheSheet =
+      field in texts(character.sheet) ? !isEntry && values[field] === character.sheet[field] : isUsual;
+    if (!isAsOnTheSheet) Object.assign(character.carried, values);
+    character.leftByRules = { ...character.leftByRules, ...values };
   }
+  if (changes) kept.scene = { ...RULES.given?.scene };
   kept.fight = null;
   goOn();
 }

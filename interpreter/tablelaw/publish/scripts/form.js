@@ -26,6 +26,8 @@ class Form {
         control.type === "checkbox" ? (control.checked ? "yes" : "no") : control.value,
       );
       showColumns();
+      problem.textContent = "";
+      control.setAttribute("aria-invalid", false);
     };
     showColumns();
     this.boxes.set(field.name, { control, problem });

@@ -16,6 +16,7 @@ async function refreshed() {
   await Promise.all(
     PAGES.map((page, index) => cache.put(page, new Response(texts[index], { headers }))),
   );
+  return /Rules version (\w+)/.exec(texts[1])?.[1];
 }
 
 async function answer(request, page, refreshing) {
@@ -25,6 +26,11 @@ async function answer(request, page, refreshing) {
 
 addEventListener("install", (event) => event.waitUntil(refreshed().then(() => skipWaiting())));
 addEventListener("activate", (event) => event.waitUntil(clients.claim()));
+
+addEventListener("message", (event) => {
+  const newest = refreshed().catch(() => null);
+  event.waitUntil(newest.then((version) => event.source.postMessage(version)));
+});
 
 addEventListener("fetch", (event) => {
   const { origin, pathname } = new URL(event.request.url);

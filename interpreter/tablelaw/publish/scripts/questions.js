@@ -1,6 +1,7 @@
 // Each kind of question that a fight can wait at, as what to show for it.
 
 const MOST_FACE_BUTTONS = 20;
+const COIN = ["Heads", "Tails"];
 
 const QUESTIONS = {
   turn: ({ label }) => button(label, () => answer({}), PRIMARY),
@@ -60,13 +61,16 @@ function askForRoll({ who, name, isCoin, pool, faces, shown, die, takesAScore })
       ? numberBox("Face", `1 to ${die.labels.length}`, typeFace, "numeric")
       : box(
           die.isListed ? "faces listed" : "faces",
-          distinct.map((label) => button(label, () => addFace(die.labels.indexOf(label)))),
+          distinct.map((label) => button(isCoin ? `${COIN[die.labels.indexOf(label)]} (${label})` : label, () => addFace(die.labels.indexOf(label)))),
         );
-  const asksForScore = () =>
+  const hint = paragraph("quiet", shown.length ? `So far: ${shown.join(", ")}. ${die.prompt}` : die.prompt);
+  const asksForScore = () => {
+    hint.textContent = "Type what the dice came to, before any bonus.";
     pad.replaceWith(numberBox("Score", "What the dice came to", (score) => answer({ score })));
+  };
   return [
     title(isCoin ? "Flip a coin" : `${who ? `${who} rolls` : "Roll"} ${pool} for ${spoken(name)}`),
-    paragraph("quiet", shown.length ? `So far: ${shown.join(", ")}. ${die.prompt}` : die.prompt),
+    hint,
     pad,
     box(
       "row",

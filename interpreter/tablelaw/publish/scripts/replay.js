@@ -37,6 +37,8 @@ class Replay {
     try {
       machine.start(fight, this);
       this.atStart = fight.characters.map((_, who) => stateOf(who));
+      const isOut = (_, who) => machine.value(RULES.out, SMALL, who);
+      this.outAtTheStart = fight.characters.filter(isOut).map((it) => it.name);
       this.#check();
       this.#play();
     } catch (stopped) {
@@ -160,6 +162,7 @@ class Replay {
       isOut: holds(RULES.out),
       fate: RULES.fates.find(([, test]) => holds(test))[0],
       state,
+      effects: RULES.effects.filter((it) => holds(it.held)),
     };
   }
 

@@ -5,20 +5,22 @@ function showScene() {
   const form = new Form((kept.scene = texts(kept.scene)), namesOnThePhone(), { changed: save });
   const problem = element("p", { class: "problem", role: "alert" });
   const bench = membersOf(BENCH);
+  const out = whoIsOut();
   const facts = form.fields(RULES.scene);
   const body = box(
     "scrolls scene",
     title("Who is fighting?"),
-    kept.beforeTheEnd && box("row", button("Back to the last fight", undoTheEnd, MINOR)),
+    whatChanged(),
+    kept.beforeTheEnd?.fight.build === RULES.build && box("row", button("Back to the last fight", undoTheEnd, MINOR)),
     !kept.characters.length &&
       paragraph("quiet", "Point your phone's camera at each card, or type the sheets in."),
-    kept.sides.map((_, side) => sidePanel(side)),
+    kept.sides.map((_, side) => sidePanel(side, out)),
     box(
       "row",
       button("Swap the sides", swapSides, MINOR),
       !RULES.sides && button("One more side", addSide, MINOR),
     ),
-    bench.length > 0 && [element("h2", {}, "Not fighting"), bench.map(personRow)],
+    bench.length > 0 && [element("h2", {}, "Not fighting"), bench.map((it) => personRow(it, out))],
     facts.length > 0 && [element("h2", {}, "The scene"), facts],
     RULES.edition.house_rules.length > 0 &&
       paragraph("quiet", `House rules: ${RULES.edition.house_rules.join(", ")}.`),
@@ -28,17 +30,17 @@ function showScene() {
   function start() {
     const problems = problemsIn(RULES.scene, kept.scene);
     form.mark(problems);
-    problem.textContent = whyNoFight() ?? [...problems.values()][0] ?? "";
+    problem.textContent = whyNoFight() ?? [...problems.values()][0] ?? whoIsAllOut() ?? "";
     if (problem.textContent) return;
     kept.fight = newFight();
     goOn();
   }
 
-  show(body, box("thumbs", problem, button("Fight", start, PRIMARY)));
+  show("scene", body, box("thumbs", problem, button("Fight", start, PRIMARY)));
   body.scrollTop = scrolled;
 }
 
-function sidePanel(side) {
+function sidePanel(side, out) {
   const name = element("input", {
     value: kept.sides[side],
     placeholder: `Side ${side + 1}`,
@@ -46,12 +48,13 @@ function sidePanel(side) {
     "aria-label": `Name of side ${side + 1}`,
     oninput: () => renameSide(side, cleaned(name.value)),
   });
+  const canGo = !RULES.sides && kept.sides.length > 2 && !membersOf(side).length;
   const add = button("Type a sheet", () => newSheet(side));
   return element(
     "section",
     {},
-    element("h2", { class: "row side" }, name, add),
-    membersOf(side).map(personRow),
+    element("h2", { class: "row side" }, name, add, canGo && button("Remove side", () => removeSide(side), MINOR)),
+    membersOf(side).map((it) => personRow(it, out)),
   );
 }
 
@@ -69,13 +72,18 @@ function renameSide(side, name) {
   save();
 }
 
-function personRow(character) {
+function personRow(character, out) {
+  const values = valuesOf(character);
+  const picked = RULES.sheet
+    .filter((field) => !field.hidden && ["entry", "word"].includes(field.kind))
+    .filter((field) => (values[field.name] ?? field.usual) !== null)
+    .map((field) => stateInWords(field, values[field.name] ?? field.usual));
   const soFar = RULES.state
     .filter((field) => Object.hasOwn(character.carried, field.name))
     .map((field) => stateInWords(field, character.carried[field.name]));
   const remark = problemsOf(character).size
     ? element("small", { class: "problem" }, "The sheet needs mending")
-    : element("small", {}, soFar.join(", "));
+    : element("small", {}, [...(out.has(character.name) ? ["Out"] : []), ...soFar, ...picked].join(", "));
   const side = sidePicker(sideNames(), character.side, {
     "aria-label": `Side of ${character.name}`,
     onchange() {
@@ -85,7 +93,7 @@ function personRow(character) {
   });
   return box(
     "person row",
-    button([character.name, remark], () => showSheet(character, character).check()),
+    button([character.name, remark], () => editSheet(character)),
     side,
   );
 }
@@ -123,6 +131,24 @@ function addSide() {
   goOn();
 }
 
+function removeSide(side) {
+  kept.sides.splice(side, 1);
+  for (const it of kept.characters) if (it.side > side) it.side--;
+  goOn();
+}
+
+// Only the compiled rules can say, so they are asked about a fight that is not kept.
+function whoIsOut() {
+  if (whyNoFight() || problemsIn(RULES.scene, kept.scene).size) return new Set();
+  return new Set(replay(newFight()).outAtTheStart);
+}
+
+function whoIsAllOut() {
+  const out = whoIsOut();
+  const beaten = sidesInUse().find((side) => membersOf(side).every((it) => out.has(it.name)));
+  return beaten === undefined ? null : `Everyone on ${sideName(beaten)} is out. Heal someone first.`;
+}
+
 const sidesInUse = () => [...kept.sides.keys()].filter((side) => membersOf(side).length);
 
 function whyNoFight() {
@@ -145,6 +171,7 @@ function newFight() {
   const scene = { ...kept.scene };
   return {
     build: RULES.build,
+    version: RULES.edition.version,
     sides: sides.map(sideName),
     characters,
     scene,

@@ -10,51 +10,73 @@ const NAME = {
 };
 
 function newSheet(side) {
-  showSheet({ name: "", side, sheet: {}, carried: {} });
+  showSheet({ character: { name: "", side, sheet: {}, carried: {} } });
+}
+
+function editSheet(character) {
+  showSheet({ character, oldName: character.name, carriedBefore: character.carried }).check();
 }
 
 function openCard(fragment) {
   const {
     name = "",
     side = "",
-    ...sheet
+    ...card
   } = Object.fromEntries(
     [...new URLSearchParams(fragment)].map(([key, text]) => [key, cleaned(text)]),
   );
-  const known = new Set(withColumns(CHARACTER_FIELDS, texts(sheet)).map((field) => field.name));
+  const known = new Set(withColumns(CHARACTER_FIELDS, texts(card)).map((field) => field.name));
   // An entry of a list can have a name beside its columns.
   const isKnown = (key) => known.has(key.replace(/\.name$/, ""));
-  const unknown = Object.keys(sheet).filter((key) => !isKnown(key));
-  for (const key of unknown) delete sheet[key];
+  const unknown = Object.keys(card).filter((key) => !isKnown(key));
+  for (const key of unknown) delete card[key];
   const old = characterCalled(name);
   const sideOnCard = side.slice(0, RULES.limits.name);
-  const character = { side: BENCH, carried: {}, ...old, name, sheet };
+  const sheet = { ...card, ...setByHand(old, card) };
+  const character = { side: BENCH, carried: {}, ...old, name, sheet, card };
   if (character.side === BENCH) character.side = sideFor(sideOnCard);
   const named = unknown
     .slice(0, 5)
     .map((key) => `“${cleaned(key).slice(0, 40)}”`)
     .join(", ");
   const remarks = [
-    named &&
-      paragraph("problem", `These rules know nothing of ${named}. Is the card for other rules?`),
+    named && ["problem", `These rules know nothing of ${named}. Is the card for other rules?`],
     // A card's link ends with its side.
-    !side && paragraph("problem", "This link may have been cut short. Check it against the card."),
-    old && paragraph("quiet", "Already on this phone. What they have taken so far is kept."),
-    kept.fight && paragraph("quiet", "A fight is under way. This sheet counts from the next one."),
-  ];
-  showSheet(character, old, remarks, sideOnCard).check();
+    !side && ["problem", "This link may have been cut short. Check it against the card."],
+    old && ["quiet", "Already on this phone. What they have taken so far is kept."],
+    kept.fight && ["quiet", "A fight is under way. This sheet counts from the next one."],
+  ].filter(Boolean);
+  showSheet({ character, oldName: old?.name, carriedBefore: old?.carried, remarks, sideOnCard }).check();
 }
 
-function showSheet(character, old, remarks = [], sideOnCard = "") {
+// What the player set, such as a range, stays unless the card itself has changed there.
+function setByHand(old, card) {
+  if (!old?.card) return {};
+  const isTheirs = ([key, text]) => text !== old.card[key] && card[key] === old.card[key];
+  return Object.fromEntries(Object.entries(old.sheet).filter(isTheirs));
+}
+
+// `open` is plain data, so that it can be shown again after a reload.
+function showSheet(open) {
+  const { character, oldName, carriedBefore = {}, remarks = [], sideOnCard = "" } = open;
   const sheet = texts(character.sheet, { name: character.name });
   const carried = texts(character.carried);
-  const sheetForm = new Form(sheet, namesOnThePhone());
-  const stateForm = new Form(carried, namesOnThePhone(), { beneath: character.sheet });
+  const sheetForm = new Form(sheet, namesOnThePhone(), { changed: remember });
+  const stateForm = new Form(carried, namesOnThePhone(), { beneath: character.sheet, changed: remember });
   const unplaced = paragraph("problem");
   const sides = sideNames();
-  const namesTheSide = sideOnCard && character.side !== BENCH && !membersOf(character.side).length;
-  if (namesTheSide) sides[character.side] = sideOnCard;
-  const side = sidePicker(sides, character.side, { name: "side" });
+  const takesTheName = (side) => sideOnCard && side >= 0 && (!kept.sides[side] || !membersOf(side).length);
+  if (takesTheName(character.side) && !membersOf(character.side).length) sides[character.side] = sideOnCard;
+  const side = sidePicker(sides, character.side, { name: "side", onchange: remember });
+
+  function asTyped() {
+    const { name = "", ...values } = sheet;
+    return { ...character, name, side: Number(side.value), sheet: values, carried };
+  }
+
+  function remember() {
+    rememberOpenSheet({ ...open, character: asTyped() });
+  }
 
   function check() {
     const problems = problemsIn(
@@ -63,67 +85,75 @@ function showSheet(character, old, remarks = [], sideOnCard = "") {
       character.leftByRules,
     );
     if (sheet.name?.length > RULES.limits.name) problems.set("name", "This name is too long.");
-    if (sheet.name !== old?.name && characterCalled(sheet.name)) {
+    if (![undefined, oldName].includes(characterCalled(sheet.name)?.name)) {
       problems.set("name", "Someone on this phone has that name already.");
     }
+    if (Number(side.value) === UNDECIDED) problems.set("side", "Say which side they are on.");
     unplaced.textContent = [...sheetForm.mark(stateForm.mark(problems)).values()].join(" ");
     return problems.size === 0;
   }
 
+  // Another tab may have kept damage since this form was opened. Only what was edited counts.
   function keep(event) {
     event.preventDefault();
     if (!check()) return;
-    const { name, ...values } = sheet;
-    if (namesTheSide && Number(side.value) === character.side)
-      kept.sides[character.side] = sideOnCard;
-    keepCharacter({ ...character, name, side: Number(side.value), sheet: values, carried }, old);
+    const typed = asTyped();
+    const latest = oldName ? characterCalled(oldName) : undefined;
+    const merged = open.isHealed ? {} : { ...latest?.carried };
+    const began = { ...latest?.began };
+    for (const key of Object.keys({ ...carriedBefore, ...carried })) {
+      if (!open.isHealed && carried[key] === carriedBefore[key]) continue;
+      if (key in carried) merged[key] = carried[key];
+      else delete merged[key];
+      if (key in carried && !(key in (latest?.leftByRules ?? {}))) began[key] = carried[key];
+    }
+    if (takesTheName(typed.side) && !kept.sides.includes(sideOnCard)) kept.sides[typed.side] = sideOnCard;
+    keepCharacter({ ...typed, carried: merged, began, leftByRules: latest?.leftByRules }, latest);
     goOn();
   }
 
   function remove() {
-    if (!confirm(`Remove ${old.name} from this phone?`)) return;
-    kept.characters = kept.characters.filter((it) => it.name !== old.name);
+    if (!confirm(`Remove ${oldName} from this phone?`)) return;
+    kept.characters = kept.characters.filter((it) => it.name !== oldName);
     goOn();
   }
 
+  // Full health, and otherwise what they began with.
   function heal() {
-    const { name = "", ...values } = sheet;
-    showSheet({ name, side: Number(side.value), sheet: values, carried: {} }, old, [], sideOnCard);
+    const healed = { ...character.began };
+    for (const field of RULES.state.filter((it) => RULES.harm.includes(it.name))) {
+      if (field.name in sheet) healed[field.name] = field.usual;
+      else delete healed[field.name];
+    }
+    showSheet({ ...open, character: { ...asTyped(), carried: healed }, remarks: [], isHealed: true });
   }
 
   const state = stateForm.fields(RULES.state);
+  const canBeHealed = Object.keys(carried).length > 0 || RULES.harm.some((name) => name in sheet);
   const body = box(
     "scrolls",
     title(character.name.slice(0, RULES.limits.name) || "A new character"),
-    remarks,
+    remarks.map(([kind, text]) => paragraph(kind, text)),
     unplaced,
     sheetForm.field(NAME),
     element("label", { class: "field" }, "Side", side),
     sheetForm.fields(RULES.sheet),
     state.length > 0 && [element("h2", {}, "So far"), state],
-    box(
-      "row",
-      Object.keys(carried).length > 0 && button("Heal and reset", heal),
-      old && button("Remove", remove),
-    ),
+    box("row", canBeHealed && button("Heal and reset", heal), oldName && button("Remove", remove)),
   );
   const buttons = box(
     "row",
     button("Cancel", goOn),
-    element("button", PRIMARY, old ? "Save" : "Add"),
+    element("button", PRIMARY, oldName ? "Save" : "Add"),
   );
-  show(
-    element(
-      "form",
-      { class: "sheet", onsubmit: keep, novalidate: true },
-      body,
-      box("thumbs", buttons),
-    ),
-  );
+  const form = element("form", { class: "sheet", onsubmit: keep, novalidate: true }, body, box("thumbs", buttons));
+  show("sheet", form);
+  remember();
   return { check };
 }
 
 function sidePicker(sides, chosen, attributes) {
   const options = [...sides.map((name, side) => [side, name]), [BENCH, "not fighting"]];
+  if (chosen === UNDECIDED) options.unshift([UNDECIDED, "which side?"]);
   return dropDown(options, chosen, attributes);
 }

@@ -3,8 +3,10 @@
 // One host can hold several games, and they all share its storage.
 const STORE = `tablelaw:${new URL(".", location).pathname}:${RULES.edition.ruleset}`;
 const BENCH = -1;
+const UNDECIDED = -2;
 
 let kept;
+let olderPagesFight;
 
 function load() {
   const sides = Array.from({ length: RULES.sides ?? 2 }, () => "");
@@ -18,18 +20,24 @@ function load() {
     kept.sides = sides.map((_, side) => kept.sides[side] ?? "");
     for (const it of kept.characters) if (it.side >= RULES.sides) it.side = BENCH;
   }
-  if (kept.beforeTheEnd?.fight.build !== RULES.build) kept.beforeTheEnd = null;
-  if (kept.fight && kept.fight.build !== RULES.build) {
-    kept.fight = null;
-    save();
-    notify("The rules have changed, so the fight that was under way must start again.");
-  }
+  // Pages of release 1.1.0 throw away a `fight` of any other build, so it is stored out of their way.
+  olderPagesFight = kept.fight;
+  kept.fight = kept.underWay ?? null;
+}
+
+// Only as the page opens. Another tab's change is never answered with a change.
+function takeOver() {
+  const hadRules = kept.characters.length > 0 && kept.version !== RULES.edition.version;
+  if (olderPagesFight) notify("The rules have changed, so the fight that was under way must start again.");
+  olderPagesFight = null;
+  Object.assign(kept, { version: RULES.edition.version, hasNews: kept.hasNews || hadRules });
   if (RULES.given && kept.given !== JSON.stringify(RULES.given)) takeWhatTheGmGave();
+  if (kept.characters.length || hadRules) save();
 }
 
 function save() {
   try {
-    localStorage.setItem(STORE, JSON.stringify(kept));
+    localStorage.setItem(STORE, JSON.stringify({ ...kept, fight: olderPagesFight, underWay: kept.fight }));
   } catch {
     notify("This browser keeps nothing, so the sheets will be lost when the page closes.");
   }
@@ -44,10 +52,11 @@ function takeWhatTheGmGave() {
     keepCharacter({ carried: {}, ...old, name, side: kept.sides.indexOf(side), sheet }, old);
   }
   kept.given = JSON.stringify(RULES.given);
-  save();
 }
 
-const characterCalled = (name) => kept.characters.find((it) => it.name === name);
+const characterCalled = (name = "") =>
+  kept.characters.find((it) => it.name === name) ??
+  kept.characters.find((it) => it.name.toLowerCase() === name.toLowerCase());
 const sideName = (side) => kept.sides[side] || `Side ${side + 1}`;
 const sideNames = () => kept.sides.map((_, side) => sideName(side));
 const membersOf = (side) => kept.characters.filter((it) => it.side === side);
@@ -58,9 +67,28 @@ function keepCharacter(character, inPlaceOf) {
   kept.characters[index < 0 ? kept.characters.length : index] = character;
 }
 
-// The side of this name, or else an empty one that can take the name.
+// The side of this name, or else an empty one that can take the name. If someone was typed in
+// on a side with no name, only the player knows whether this is theirs.
 function sideFor(name) {
   if (name && kept.sides.includes(name)) return kept.sides.indexOf(name);
+  if (name && kept.sides.some((called, side) => !called && membersOf(side).length)) return UNDECIDED;
   const empty = kept.sides.findIndex((_, side) => !membersOf(side).length);
   return empty < 0 && name && !RULES.sides ? kept.sides.length : empty;
+}
+
+// A sheet that is half typed, or scanned and not yet added, lasts as long as its tab.
+function rememberOpenSheet(open) {
+  try {
+    sessionStorage.setItem(STORE, JSON.stringify(open));
+  } catch {
+    // Saving says so, if this browser keeps nothing.
+  }
+}
+
+function openSheet() {
+  try {
+    return JSON.parse(sessionStorage.getItem(STORE));
+  } catch {
+    return null;
+  }
 }

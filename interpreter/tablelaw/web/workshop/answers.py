@@ -3,13 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from flask import Response, render_template, request
+from flask import Response, render_template, request, send_from_directory
 from flask.typing import ResponseReturnValue
 
 from tablelaw.api.arguments import values_to_sweep
 from tablelaw.api.experiment import Experiment
 from tablelaw.api.results import Balance, Comparison, Matchups
-from tablelaw.api.text import listed
 from tablelaw.reports import tables
 from tablelaw.web import served
 from tablelaw.web.background import WORKERS, in_background, run_options
@@ -130,8 +129,20 @@ def stop() -> ResponseReturnValue:
 @in_background("quick")
 @fragment
 def publish() -> str:
-    published = served.workspace().publish(posted_draft(), url=request.form.get("url") or None)
-    return notices(f"Wrote {listed(published.files)} in {published.folder}.", *published.remarks)
+    address = request.form.get("url") or None
+    published = served.workspace().publish(posted_draft(), url=address, cards_apart=True)
+    return render_template("workshop/published.html", published=published) + notices(
+        *published.remarks
+    )
+
+
+@pages.get("/pages/<any(published, cards):folder>/<file>")
+def published_page(folder: str, file: str) -> Response:
+    """In a sandbox, since the folder may hold pages that tablelaw did not write."""
+    path = served.workspace().disk.path(f"{folder}/{file}")
+    response = send_from_directory(path.parent, path.name)
+    response.headers["Content-Security-Policy"] = "sandbox allow-scripts allow-modals"
+    return response
 
 
 @pages.get("/charts.css")

@@ -74,7 +74,9 @@ def check() -> str:
         with suppress(TablelawError):  # Try it says why the rule cannot go with that encounter.
             clashes = Experiment(workspace, draft, encounter).clashes()
             checked = replace(checked, faults=(*checked.faults, *clashes))
-    return render_template("workshop/checked.html", checked=checked)
+    is_rule = checked.is_ok and workspace.describe(draft).kind == "house_rule"
+    is_unworded = is_rule and workspace.has_no_wording(draft)
+    return render_template("workshop/checked.html", checked=checked, is_unworded=is_unworded)
 
 
 @pages.post("/complete")
@@ -98,6 +100,7 @@ def _editor(draft: Draft, before: str = "", holds_work: bool = False) -> str:
         about=about,
         folder=workspace.folder,
         before=before,
+        address=workspace.address_on_cards if about.kind == "encounter" else "",
         holds_work=holds_work,
         dependents=workspace.dependents(draft.file),
         encounters=encounters,
