@@ -38,37 +38,39 @@ def test_the_settings_in_force_are_filled_in():
     values = {"surprise_seconds": 3.5, "ends_when": "first_falls"}
     page = tablelaw.Rules("larp", values=values).for_players()
     assert "less than 3.5 seconds to react" in page
-    assert "The character's side is beaten if some ally on their side is out." in page
+    assert "ally's out = yes for some ally on" in page
     assert "every ally" not in page
 
 
 @pytest.mark.parametrize(
     ("formula", "words"),
     [
-        ("hp - (attack_bonus + 1) * 2", "Their HP minus ((their attack bonus plus 1) times 2)."),
-        ("max(0, round_up(hp / 2))", "(Their HP divided by 2, rounded up), but at least 0."),
-        ("not (out or hp < 3)", "Yes if the character is not out and their HP is at least 3."),
+        ("hp - (attack_bonus + 1) * 2", "HP − (attack bonus + 1) × 2."),
+        ("max(0, round_up(hp / 2))", "(HP ÷ 2, rounded up), at least 0."),
+        ("not (out or hp < 3)", "yes if not (out = yes or HP \\< 3); otherwise no."),
+        ("min(hp + attack_bonus, 1)", "HP + attack bonus, at most 1."),
+        ("hp + min(attack_bonus, 1)", "HP + (attack bonus, at most 1)."),
         ("if fumble_up_to > 1 then hp else critical_from", "20."),
         (
             "count(pal in self.side where pal.hp > 9)",
-            "1 for each pal on their side whose HP is more than 9.",
+            "1 for each pal on side where pal's HP \\> 9.",
         ),
         (
             "not any(pal.out for pal in self.allies)",
-            "Yes if no pal among the character's allies is out.",
+            "yes if not (pal's out = yes for some pal among the character's allies); otherwise no.",
         ),
     ],
 )
-def test_a_formula_reads_as_words(rules_with, formula, words):
-    assert f"- **Luck.** {words} **House rule" in rules_with(f"formulas:\n  luck: {formula}")
+def test_a_formula_reads_as_a_rulebook_prints_it(rules_with, formula, words):
+    assert f"- **Luck.** Luck = {words} **House rule" in rules_with(f"formulas:\n  luck: {formula}")
 
 
 def test_a_sentence_goes_when_a_house_rule_replaces_what_it_tells_of(rules_with):
     page = rules_with("changes: [{replace: damage_roll, with: [{set: {damage: 4}}]}]")
     assert "roll your weapon's dice" not in page
-    assert "Instead:\n    - Set the damage to 4." in page
+    assert "Instead:\n    - Damage = 4." in page
     page = rules_with("formulas: {melee_damage: 2}", "larp")
-    assert "- **Melee damage.** 2. **House rule: my rule.**" in page
+    assert "- **Melee damage.** Melee damage = 2. **House rule: my rule.**" in page
 
 
 def test_hiding_a_step_never_hides_what_a_house_rule_does_to_it(rules_with):
@@ -82,7 +84,7 @@ def test_a_replacement_that_has_a_condition_keeps_it(rules_with):
     rule = "changes: [{replace: damage_roll, when: critical, with: [{set: {damage: 9}}]}]"
     page = rules_with(rule)
     assert "roll your weapon's dice" in page
-    assert "If it is critical:\n    - **House rule: my rule.** Instead:" in page
+    assert "If critical = yes:\n    - **House rule: my rule.** Instead:" in page
 
 
 @pytest.mark.parametrize(
@@ -106,7 +108,7 @@ def test_a_formula_that_sentences_call_by_name_is_marked_only_once(rules_with):
 
 def test_a_formula_that_builds_on_another_refers_back_to_it(rules_with):
     page = rules_with("formulas: {out: out or hp > 99}")
-    assert "house rule: The character is out if that is so or their HP is more than 99." in page
+    assert "house rule: Out = yes if out before this rule = yes or HP \\> 99; otherwise no." in page
 
 
 def test_a_removed_step_is_not_explained(rules_with):
@@ -117,21 +119,21 @@ def test_a_removed_step_is_not_explained(rules_with):
 @pytest.mark.parametrize(
     ("step", "words"),
     [
-        ("{if: hit, then: [add: {damage: -1}]}", "If it is a hit, lower the damage by 1."),
+        ("{if: hit, then: [add: {damage: -1}]}", "If hit = yes:\n      - Take 1 off damage."),
         (
             "{if: actor.wounds > 2, then: [stop]}",
-            "If the actor's wounds are more than 2, stop here.",
+            "If actor's wounds \\> 2:",
         ),
-        ("{if: not actor.brave, then: [stop]}", "If the actor is not marked “brave”, stop here."),
+        ("{if: not actor.brave, then: [stop]}", "If actor's brave = no:"),
         ("{roll: luck, dice: 2, sides: 6}", "Make the luck roll with 2 dice of 6 sides."),
-        ("{roll: luck, die: omen, dice: actor.hp}", "with as many omen dice as the actor's HP."),
+        ("{roll: luck, die: omen, dice: actor.hp}", "with actor's HP dice (omen)."),
         (
             "{roll: luck, die: omen}, set: {damage: 'showing(luck, skull)'}",
-            "Set the damage to the number of skull symbols in the luck roll.",
+            "Damage = number of skull symbols in the luck roll.",
         ),
         (
             "{choose: force, default: 1, min: 0, ask: 'Now?'}",
-            "The actor chooses the force, at least 0",
+            "Actor chooses “force”, at least 0",
         ),
     ],
 )
@@ -150,3 +152,31 @@ def test_a_hook_on_many_rolls_is_told_once(rules_with):
     page = rules_with(rule)
     assert page.count("Add a die.") == 1
     assert "Add a die. It applies to “d20”." in page
+
+
+def test_every_term_of_the_arithmetic_is_defined(rules_with):
+    rule = "changes: [{replace: knockback, with: [{set: {knockback: 'max(0, base_dice - 2)'}}]}]"
+    page = rules_with(rule, "scion")
+    assert "Knockback = base dice − 2, at least 0." in page
+    assert "- **Base dice.** Damage dice before extra successes. It starts as" in page
+    assert "- **Knockback.** Yards." in page
+
+
+def test_only_what_is_in_force_is_shown():
+    whole, diceless = (
+        tablelaw.Rules("scion", house_rules=rules).for_players()
+        for rules in ([], ["knockback-diceless"])
+    )
+    for term in ("Knockback threshold.", "Knockdown pool."):
+        assert (term in whole, term in diceless) == (True, False)
+
+
+def test_a_hook_on_a_die_is_told_once(rules_with):
+    page = rules_with("changes: [{before_roll: d10, steps: [{add: {dice: 1}}]}]", "scion")
+    assert page.count("Add 1 to dice.") == 1
+
+
+def test_every_shipped_rule_has_its_own_wording(tmp_path):
+    workspace = tablelaw.Workspace(tmp_path)
+    rules = (workspace.copy_of_shipped(each.file) for each in workspace.available("house_rule"))
+    assert [rule.file for rule in rules if workspace.has_no_wording(rule)] == []

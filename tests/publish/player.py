@@ -11,8 +11,9 @@ _TAP_THROUGH = """(faces) => {
     if (thumbs().some((it) => it.textContent === "Forget this fight")) return faces;
     const pad = [...document.querySelectorAll(".faces button")];
     const face = pad.length ? faces.shift() : null;
+    const shows = (it) => it.textContent === face || it.textContent.endsWith(`(${face})`);
     const usual = document.querySelector(".thumbs .primary") ?? thumbs()[0];
-    (pad.length ? pad.find((it) => it.textContent === face) : usual).click();
+    (pad.length ? pad.find(shows) : usual).click();
   }
 }"""
 

@@ -49,7 +49,17 @@ def test_a_printed_card_opens_its_character_in_the_referee(published, phone):
 def test_a_card_shows_the_numbers_that_the_ruleset_picks(published, phone):
     phone.goto((published("larp/ambush") / "cards.html").as_uri())
     ines, _, _, otto, _ = phone.locator(".worked-out").all_inner_texts()
-    assert ines.split() == ["Ranged", "damage", "6"]  # A shotgun's 3, doubled at close range.
+    # A shotgun's 3, doubled at close range.
+    assert ines.replace("Ranged damage:", "").split() == [
+        "melee",
+        "0",
+        "close",
+        "6",
+        "long",
+        "3",
+        "beyond",
+        "0",
+    ]
     assert otto.split() == ["Melee", "damage", "5"]  # 9 / 3, and 2 for Potence.
 
 

@@ -32,7 +32,7 @@ def test_a_real_coin_a_step_back_and_damage_that_lasts(player):
     me.press("Keep the damage")
     me.page.reload()
     me.press("Back to the last fight", "Keep the damage")
-    assert me.texts(".person small") == ["Damage taken 2", "Damage taken 1"]
+    assert me.texts(".person small") == ["Out, Damage taken 2", "Damage taken 1"]
     me.scan(name="Bo", hp=9)
     me.press("Save", "Ann", "Heal and reset", "Save", "Fight")
     assert me.texts(".fighter span") == ["1 / 1", "8 / 9"]
@@ -160,13 +160,15 @@ def test_once_opened_from_a_host_it_works_with_none(published, phone):
         for page, date in dates.items():
             os.utime(page, (date, date))
         phone.reload()
-        phone.wait_for_selector(".scene")
+        phone.wait_for_selector("text=The rules are new")
         assert me.texts("#version") == [f"version {version}"]
-        assert "must start again" in me.texts("#notice")[0]
+        me.press("Forget this fight")
     finally:
         host.shutdown()
         host.server_close()
     phone.context.set_offline(True)
+    phone.reload()
+    phone.wait_for_selector("text=may be out of date")
     phone.get_by_role("link", name="Rules").click()
     phone.wait_for_selector("text=House rule: pooled hp.")
     me.scan(name="Cy", hp=3, side="Bo's lot")

@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+import shutil
 import zlib
 
 import pytest
@@ -37,7 +38,9 @@ def test_the_referee_is_small_and_names_no_character_or_folder(published, name):
 
 
 def test_the_hosted_pages_are_the_same_whoever_is_in_the_encounter(published):
-    assert hosted(published("larp/ambush")) == hosted(published("larp"))
+    with_characters = hosted(site := published("larp/ambush"))
+    shutil.rmtree(site)
+    assert with_characters == hosted(published("larp"))
     assert "Otto" in hosted(published("larp/ambush", sheets=True))
 
 

@@ -132,7 +132,13 @@ class Workspace:
     def blank_rule(self, name: str, ruleset: str) -> Draft:
         """With one sentence, for the builder to start from."""
         stem = file_stem(name)
-        heading: Written = {"format": "1", "house_rule": stem, "for": ruleset, "summary": ""}
+        heading: Written = {
+            "format": "1",
+            "house_rule": stem,
+            "for": ruleset,
+            "summary": "",
+            "author": "",
+        }
         draft = Draft(f"{FOLDER_OF['house_rule']}/{stem}.yaml", f"{as_lines(heading)}\n")
         return replace(draft, text=self.builder(draft).with_part("changes"))
 

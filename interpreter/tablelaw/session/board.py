@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import get_args
 
+from tablelaw.columns import take
 from tablelaw.engine.run.fight import Snapshot
 from tablelaw.explain.handout.effects import changes_made
 from tablelaw.language.formulas.tree import Constant, State
@@ -193,7 +194,9 @@ def _condition(field: Field, who: int, now: Snapshot) -> Condition | None:
     is_told_by_fate = field is now.prepared.program.fight.has_left and now.is_out(who)
     usual = field.default.value if isinstance(field.default, Constant) else None
     is_usual_word = isinstance(value, str) and held == [usual, usual]
-    if field.hidden or is_told_by_fate or is_usual_word or not (value or coming):
+    has_run_out = field.type is WHOLE and bool(take(now.prepared.sheets.traits(field), who))
+    has_run_out = has_run_out and field.name not in now.prepared.program.conditions
+    if field.hidden or is_told_by_fate or is_usual_word or not (value or coming or has_run_out):
         return None
     declared = now.prepared.program.conditions.get(field.name)
     title = declared.title if declared else now.prepared.program.for_players.of(field).title

@@ -29,6 +29,8 @@ class Traveller:
     """Their wounds, points and lasting conditions."""
     home: str
     """The encounter whose file gives their sheet. Empty for a latecomer."""
+    made_up: tuple[str, ...]
+    """The GM's own conditions that last until they are lifted."""
 
 
 def travellers(played: Playthrough, side: str) -> Iterator[Traveller]:
@@ -43,7 +45,12 @@ def travellers(played: Playthrough, side: str) -> Iterator[Traveller]:
         if vocabulary.text(now.side_of(who), SIDE) == side:
             fields = (holding(field, carried(now, field, who), vocabulary) for field in shown)
             home = saved.homes.get(name, saved.name if name in began else "")
-            yield Traveller(name, tuple(fields), home)
+            made_up = (
+                condition.name
+                for condition in played.turns[-1].made_up
+                if (condition.holder, condition.lasts) == (name, "until_lifted")
+            )
+            yield Traveller(name, tuple(fields), home, tuple(made_up))
 
 
 @dataclass(frozen=True)
@@ -94,7 +101,7 @@ class Party:
             is_listed = lists_them and member in listed
             source = whole if is_listed else self._at_home(party[member])
             sheet = self._sheet(member, source, encounter.program, is_listed)
-            saved = self._with_the_rest_of(member, source, saved, encounter.program)
+            saved = self._with_the_rest_of(party[member], source, saved, encounter.program)
             saved.homes[member] = name if is_listed else party[member].home
             sheets.append(sheet)
         return _with_sheets(saved, encounter.vocabulary.sides, side, sheets)
@@ -121,9 +128,10 @@ class Party:
         return {"name": name, **sheet}
 
     def _with_the_rest_of(
-        self, name: str, source: SavedEncounter, saved: SavedEncounter, program: Program
+        self, traveller: Traveller, source: SavedEncounter, saved: SavedEncounter, program: Program
     ) -> SavedEncounter:
         """Their own tactics, what the rules do not play, and what the GM made up for them."""
+        name = traveller.name
         has_same_rules = {rule.name for rule in source.house_rules} <= {
             rule.name for rule in saved.house_rules
         }
@@ -132,17 +140,12 @@ class Party:
             for key, held in source.sheet_of(name).items()
             if key != "name" and key.partition(".")[0] not in program.givable
         }
-        made_up = [
-            condition.name
-            for condition in self.played.turns[-1].made_up
-            if (condition.holder, condition.lasts) == (name, "until_lifted")
-        ]
         return replace(
             saved,
             tactics=saved.tactics | (_of(source.tactics, name) if has_same_rules else {}),
             other_traits=saved.other_traits | {name: source.other_traits.get(name, {}) | unknown},
             not_played=saved.not_played | {name: source.not_played.get(name, [])},
-            made_up=saved.made_up | {name: [] if name in self.rested else made_up},
+            made_up=saved.made_up | {name: [] if name in self.rested else [*traveller.made_up]},
         )
 
 

@@ -253,7 +253,9 @@ class Playthrough:
         kept, remarks = self._kept_and_undone()
         later = filter(_is_worth_keeping, self.placed[number + 1 :])
         stepped = self._stepped(number, reply, auto, [*later, *kept], remarks)
-        return stepped.remarking(f"Amended {self.placed[number]}.", *stepped.record.remarks)
+        old = self.placed[number]
+        said = f"Answered {stepped.placed[number]}." if old.offer else f"Amended {old}."
+        return stepped.remarking(said, *stepped.record.remarks)
 
     def without_kept(self) -> "Playthrough":
         if not (waiting := self.waiting):

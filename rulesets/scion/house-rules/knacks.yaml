@@ -151,6 +151,7 @@ powers:
     use_when: target.armor_against(damage_type) >= 2
     gives:
       piercing:
+        about: Your close attacks halve the soak from armor, rounding the soak up.
         changes:
           - before: apply_soak
             when: holder.fights_close

@@ -71,6 +71,7 @@ TIDY = """format: 1
 house_rule: big-hit
 for: scion
 summary:
+author:
 
 changes:
   - after: roll_damage
@@ -162,3 +163,22 @@ def test_a_slip_is_refused(workspace, pick, message):
 def test_it_works_for_a_ruleset_that_names_nothing_for_it(workspace):
     workspace.save(workspace.starter("ruleset", "own"))
     assert errors(workspace, workspace.blank_rule("first", "own")) == []
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "moment", "too_late", "in_time"),
+    [
+        ("d20", "a blow has dealt its damage", "damage", "target.damage_taken"),
+        ("d20", "an attack has hit or missed", "attack_total", "damage"),
+        ("scion", "an attack is declared", "extra_dice", "pool"),
+        ("scion", "a blow has dealt its damage", "damage", "raw_damage"),
+    ],
+)
+def test_a_number_that_has_had_its_effect_cannot_be_changed(
+    workspace, ruleset, moment, too_late, in_time
+):
+    draft = picked(workspace, workspace.blank_rule("late", ruleset), "When", moment)
+    shown = controls(workspace.builder(picked(workspace, draft, "What happens", "add to")))
+    (changed,) = (control for _, control in shown if control.label == "What is changed")
+    offered = {choice.value for choice in changed.choices}
+    assert (too_late in offered, in_time in offered) == (False, True)

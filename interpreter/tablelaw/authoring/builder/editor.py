@@ -70,8 +70,8 @@ class RuleBuilder:
         self._lists = Lists(self._base, program_for(ruleset, [*required, rule]))
 
     @property
-    def summary(self) -> str:
-        return self._document.root.text("summary")
+    def details(self) -> dict[str, str]:
+        return {key: self._document.root.text(key) for key in ("summary", "author")}
 
     def parts(self) -> list[ShownPart]:
         shown = []
@@ -82,8 +82,10 @@ class RuleBuilder:
             shown.append(ShownPart(f"{section}/{place}", title, lines))
         return shown
 
-    def with_summary(self, summary: str) -> str:
-        return with_value(self._text, ("summary",), summary.strip())
+    def with_detail(self, key: str, text: str) -> str:
+        if key not in self.details:
+            raise argument_error("key", key, "Give the summary or the author.")
+        return with_value(self._text, (key,), text.strip())
 
     def with_part(self, section: str) -> str:
         kind = next((each for each in get_args(Section) if each == section), None)

@@ -1,12 +1,12 @@
 """What can be picked, found in the checked rules and called by their own titles."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from tablelaw.explain.documents.blocks import capitalised
-from tablelaw.language.formulas.tree import NamedFormula, Variable
+from tablelaw.language.formulas.tree import NamedFormula, State, Variable
 from tablelaw.language.formulas.types import WHOLE, YES_NO, Type, Words
 from tablelaw.language.program import steps
 from tablelaw.language.program.fields import ACTOR, TARGET, Field
@@ -48,12 +48,16 @@ class Moment:
     roles: tuple[str, ...]
     """Who can be named then."""
     routine: Routine | None = None
+    used_up: frozenset[Variable] = frozenset()
+    """The routine's values that it is too late to change."""
+    rolls: tuple[str, ...] = ()
+    """Those that have been made by then."""
 
     @property
     def holders(self) -> tuple[str, ...]:
         """Who can answer it with a power. Where nobody acts, that is everyone in turn."""
         is_for_sides = self.routine is not None and self.routine.whole_sides
-        return ("actor.side", "target.side") if is_for_sides else self.roles
+        return ("actor.side", "target.side") if is_for_sides else self.roles[::-1]
 
 
 class Lists:
@@ -81,7 +85,7 @@ class Lists:
         for title, written in self._usual("moments"):
             for verb, step in written.entries if isinstance(written, Mapping) else ():
                 if found := every.get(value := f"{verb.text} {as_written(step)}"):
-                    usual[value] = Moment(Choice(value, title, "Usual"), found.roles, found.routine)
+                    usual[value] = replace(found, choice=Choice(value, title, "Usual"))
         shown = (value for value, moment in every.items() if moment.choice.label)
         return usual | {value: every[value] for value in shown if value not in usual}
 
@@ -123,12 +127,16 @@ class Lists:
             if member.name not in program.powers
         ]
 
-    def operands(self, roles: tuple[str, ...], routine: Routine | None) -> Iterator[Operand]:
+    def operands(self, roles: tuple[str, ...], moment: Moment | None) -> Iterator[Operand]:
         program = self.program
-        for field in self._shown(*routine.fields.values()) if routine else ():
-            assert routine
-            choice = Choice(field.name, self._title(field), f"In the {spoken(routine.name)}")
-            yield Operand(choice, field.type, True)
+        if moment and moment.routine:
+            group = f"In the {spoken(moment.routine.name)}"
+            for field in self._shown(*moment.routine.fields.values()):
+                choice = Choice(field.name, self._title(field), group)
+                yield Operand(choice, field.type, field not in moment.used_up)
+            for roll in moment.rolls:
+                choice = Choice(f"rolled({roll})", f"the {spoken(roll)} dice alone", group)
+                yield Operand(choice, WHOLE, False)
         members: list[Field | NamedFormula] = [
             *self._shown(*program.fields_in("state", "sheet")),
             *self._ratings,
@@ -181,7 +189,15 @@ class Lists:
                     verbs["replace"] = "in place of"
                 for verb, said in verbs.items() if _is_nameable(part.name) else ():
                     label = "" if is_hidden else f"{said} {self._title(part)}"
-                    yield Moment(Choice(f"{verb} {part.name}", label, group), roles, routine)
+                    earlier, later = _around(verb, part, routine)
+                    rolls = (each.name.name for each in earlier if isinstance(each, steps.Roll))
+                    yield Moment(
+                        Choice(f"{verb} {part.name}", label, group),
+                        roles,
+                        routine,
+                        _used_up(earlier, later, routine, routine.name in base.actions),
+                        tuple(dict.fromkeys(filter(_is_nameable, rolls))),
+                    )
 
     def _shown(self, *parts: Member) -> list[Member]:
         return [
@@ -221,6 +237,41 @@ def _roles_in(routine: Routine, is_an_action: bool) -> tuple[str, ...]:
     own = (step for step in steps.walk(routine.steps) if not isinstance(step, steps.Do))
     read = {variable for step in own for formula in step.formulas for variable in formula.reads}
     return tuple(role.name for role in (TARGET, ACTOR) if role in read)
+
+
+def _around(
+    verb: str, part: Routine | steps.Named, routine: Routine
+) -> tuple[list[steps.Step], list[steps.Step]]:
+    """The steps that come before a moment and after it, without those that only speak."""
+    every = list(steps.walk(routine.steps))
+    start = 0 if isinstance(part, Routine) else every.index(part)
+    end = len(every) if isinstance(part, Routine) else start + len([*steps.walk([part])])
+    earlier, later = (
+        every[: end if verb == "after" else start],
+        every[start if verb == "before" else end :],
+    )
+    return [step for step in earlier if not step.only_speaks], [
+        step for step in later if not step.only_speaks
+    ]
+
+
+def _used_up(
+    earlier: list[steps.Step], later: list[steps.Step], routine: Routine, is_an_action: bool
+) -> frozenset[Variable]:
+    """A change to one of these would show in the odds, and yet do nothing to anyone."""
+
+    def read_by(some: Iterable[steps.Step]) -> frozenset[Variable]:
+        formulas = (formula for step in some for formula in steps.formulas_read_by(step))
+        return frozenset(variable for formula in formulas for variable in formula.reads)
+
+    def has_an_effect(step: steps.Step) -> bool:
+        sets_state = isinstance(step, steps.Set) and isinstance(step.target, State)
+        return sets_state or isinstance(step, steps.Do)
+
+    done_with = (read_by(earlier) - read_by(later)).difference(
+        () if is_an_action else routine.results
+    )
+    return done_with | read_by(filter(has_an_effect, earlier))
 
 
 def _leaves_no_gap(step: steps.Named, routine: Routine) -> bool:

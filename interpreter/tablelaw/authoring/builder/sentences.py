@@ -144,9 +144,18 @@ class Sentence:
         moment = self._lists.moments[part.moment]
         if part.role in ("nobody", "enemy", "ally"):  # It was an action until now.
             part.costs = [cost for cost in part.costs if cost.name not in self._lists.usual_costs]
-        part.is_used = ""
+            part.is_used = ""
         self._say("by")
         self._list(part, "role", "Who uses it", self._who(moment.holders))
+        if part.costs:  # What costs something is always a choice.
+            part.is_used = ""
+        else:
+            self._list(
+                part,
+                "is_used",
+                "Is it a choice",
+                _listed({"": "every time", "yes": "if they choose"}),
+            )
         self._at(("holder", *moment.roles))
         self._test(part.test, 0, "if")
 
@@ -158,10 +167,12 @@ class Sentence:
                 for name, count in self._lists.usual_costs.items()
                 if all(cost.name != name for cost in part.costs)
             )
-            part.is_used = "yes"
+            part.is_used = "yes" if part.gives else ""  # A condition is not taken twice over.
         self._say("aimed at")
         targets = {"nobody": "nobody", "enemy": "an enemy", "ally": "an ally"}
         self._list(part, "role", "Whom it targets", _listed(targets))
+        if self._lists.program.main_action.whole_sides:
+            self._say("It takes the whole side's turn, and is done by the first of them.")
         self._at(("actor",) if part.role == "nobody" else ("target", "actor"))
         self._line(0, "A simulated fighter takes it")
         uses = {"yes": "when they can", "": "never"}
@@ -178,7 +189,7 @@ class Sentence:
         routine = moment.routine if moment else None
         self._roles = roles
         self._routine = routine.name if routine else ""
-        self._operands = list(self._lists.operands(roles, routine))
+        self._operands = list(self._lists.operands(roles, moment))
 
     def _test(self, test: Test, depth: int, opening: str, at_least: int = 0) -> None:
         test.comparisons += [Comparison() for _ in range(at_least - len(test.comparisons))]
@@ -420,6 +431,9 @@ def _pick(owner: object, slot: str, value: str) -> None:
         and not {owner.verb, value} <= {*_VERBS, "adds", "sets"}
     ):
         vars(owner).update(vars(Effect(who=owner.who)))
+    if isinstance(owner, Part) and slot == "role" and owner.is_an_action:
+        for effect in owner.effects:
+            effect.who = ""
     if isinstance(owner, Part) and slot == "moment" and not value:
         owner.role = ""
     if slot in ("left", "target") and isinstance(owner, Comparison | Effect):

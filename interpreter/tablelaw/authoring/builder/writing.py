@@ -45,6 +45,7 @@ def written_part(part: Part, usual: UsualEffects) -> dict[str, Written]:
         keys |= {"targets": part.role, "costs": costs, "use_when": part.is_used and (test or "yes")}
     else:
         keys |= {verb: step, "as": part.role, "when": test, "costs": costs}
+        keys["use_when"] = part.is_used
     return _filled(keys | {"gives": part.gives, "steps": steps})
 
 

@@ -12,6 +12,7 @@ _PURPOSES = {
     "index.html": "the referee, for phones",
     "offline.js": "keeps the pages on a phone that has opened them from a host",
     "rules.html": "the rules, to read or print",
+    "changes.html": "what differs from the last edition, to paste into a chat",
     "cards.html": "a card for each character, to print",
 }
 

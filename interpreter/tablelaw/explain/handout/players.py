@@ -129,9 +129,10 @@ class _RulesPage:
         tables = (table for table in program.tables.values() if self._is_needed(table))
         yield from section(2, "Tables", chain(*map(self._table, tables)))
         for name, catalogue in program.vocabulary.catalogues.items():
+            is_picked_from = catalogue.named and not catalogue.is_for_lists
             left_out = styled("What an entry does not list is 0, no or none.")
             blocks: list[Block] = [styled(catalogue.about), self._catalogue(catalogue), left_out]
-            yield from section(2, capitalised(spoken(name)), blocks if catalogue.named else [])
+            yield from section(2, capitalised(spoken(name)), blocks if is_picked_from else [])
 
     def _house_rules(self) -> Iterator[Sentence]:
         for rule in self._program.house_rules:

@@ -77,7 +77,7 @@ function fighter({ name, health, position, isOut, fate, state, effects }) {
     health && box("bar", bar),
     element("small", {}, changes.join(", ")),
     effects.map(({ title, does, isCondition }) =>
-      element("details", {}, element("summary", {}, element(isCondition ? "b" : "span", {}, title)), does),
+      element("details", {}, element("summary", {}, element(isCondition ? "strong" : "span", {}, title)), does),
     ),
   );
 }

@@ -83,7 +83,7 @@ function personRow(character, out) {
     .map((field) => stateInWords(field, character.carried[field.name]));
   const remark = problemsOf(character).size
     ? element("small", { class: "problem" }, "The sheet needs mending")
-    : element("small", {}, [...(out.has(character.name) ? ["Out"] : []), ...soFar, ...picked].join(", "));
+    : element("small", {}, [...(out.has(character.name) ? ["Out"] : []), ...soFar].join(", "));
   const side = sidePicker(sideNames(), character.side, {
     "aria-label": `Side of ${character.name}`,
     onchange() {
@@ -91,11 +91,10 @@ function personRow(character, out) {
       goOn();
     },
   });
-  return box(
-    "person row",
-    button([character.name, remark], () => editSheet(character)),
-    side,
-  );
+  return [
+    box("person row", button([character.name, remark], () => editSheet(character)), side),
+    picked.length > 0 && paragraph("quiet picked", picked.join(", ")),
+  ];
 }
 
 function stateInWords(field, text) {

@@ -30,8 +30,8 @@ def build() -> ResponseReturnValue:
 def _edited(builder: RuleBuilder) -> str:
     part, control, value = (request.form.get(key, "") for key in ("part", "control", "value"))
     match request.form["do"]:
-        case "summary":
-            return builder.with_summary(value)
+        case "summary" | "author" as key:
+            return builder.with_detail(key, value)
         case "add":
             return builder.with_part(part)
         case "remove":
