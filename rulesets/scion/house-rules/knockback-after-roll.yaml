@@ -10,9 +10,10 @@ sheet:
 changes:
   - replace: knockback
     in_words: >-
-      The target flies a yard for each damage success beyond the dots of their best Epic physical
-      Attribute. They are knocked down if the damage successes are more than its automatic
-      successes, unless they have Cat's Grace.
+      Count the damage successes before soak, with those of Epic Strength. The target flies a yard
+      for each beyond the dots of their best of Epic Strength, Dexterity and Stamina. They are
+      knocked down if the count is more than that Attribute's automatic successes, unless they have
+      Cat's Grace.
     with:
       - let:
           best_epic: max(target.epic_strength, target.epic_dexterity, target.epic_stamina)

@@ -14,7 +14,9 @@ changes:
     with:
       - set: {knocked_down: yes}
   - after: knockback_distance
-    in_words: A lethal or aggravated blow throws a yard for every {lethal_damage_per_yard} raw damage.
+    in_words: >-
+      Whoever a lethal or aggravated blow knocks down flies only a yard for every
+      {lethal_damage_per_yard} raw damage.
     when: damage_type != bashing
     steps:
       - set:

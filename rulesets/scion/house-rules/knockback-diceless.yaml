@@ -13,9 +13,10 @@ changes:
   - replace: knockback
     in_words: >-
       There is no roll. The target flies as many yards as your base damage ({pulled_dice} less for a pulled
-      blow), less their Strength and their dots of Epic Strength, down to 0. Against a lethal or
-      aggravated blow, their Stamina and dots of Epic Stamina come off too: {stamina_resists_blades}.
-      They are knocked down if the yards are more than their Dexterity plus dots of Epic Dexterity.
+      blow), less their Strength and their dots of Epic Strength, down to 0. They are knocked
+      down if the yards are more than their Dexterity plus dots of Epic Dexterity. Against a lethal
+      or aggravated blow, do their Stamina and dots of Epic Stamina come off the yards too? In this
+      game, {stamina_resists_blades}.
     with:
       - let:
           force: base_dice  # Strength and the weapon, with no extra or Epic successes

@@ -14,9 +14,9 @@ settings:
 changes:
   - before: knockdown_check
     in_words: >-
-      The successes that they need are the raw damage divided by {bashing_divisor} for a bashing
-      blow, or by {lethal_divisor} for any other, rounded down. Your base damage counts in place of
-      the raw damage: {scale_by_force}.
+      In place of the usual number, they need as many successes as the raw damage divided by
+      {bashing_divisor} for a bashing blow, or by {lethal_divisor} for any other, rounded down. Does
+      your base damage count in place of the raw damage? In this game, {scale_by_force}.
     steps:
       - let:
           blow: if scale_by_force then base_dice else raw_damage
