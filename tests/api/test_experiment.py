@@ -83,7 +83,7 @@ def test_an_encounter_has_its_own_figures_under_its_own_names(workspace):
     sides = "sides: {a: [{name: Al}], b: [{name: Bo}], c: [{name: Cy}]}"
     draft = Draft("encounters/mine.yaml", f"ruleset: d20\n{sides}")
     for against in (None, "d20/duel"):
-        own = Experiment(workspace, draft, against).compare(**FEW).variants[0]
+        own = Experiment(workspace, draft, against).compare(**FEW).variants[-1]
         assert own.name.startswith("mine")
         assert (own.odds.actor, list(own.simulation.wins)) == ("Al", [*"abc"])
 

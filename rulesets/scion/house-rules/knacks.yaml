@@ -225,7 +225,7 @@ examples:
     expect: {damage: 0, knockback: 2, knocked_down: yes}
 
   - name: Hardness stops it, and nothing is paid
-    actor: {knacks: [Knockback Attack], willpower: 1}
+    actor: {knacks: [Knockback Attack], willpower: 1, brawl: 5}
     target: {hardness: 4}
     rolls: {attack: 4}
     expect: {knockback: 0}
