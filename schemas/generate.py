@@ -240,6 +240,7 @@ def declarations(*, whole: bool) -> Schema:
         "lost_turn": key("Steps for the actor, in place of a turn that they lose.", STEPS),
         "end_of_turn": key("Steps for the actor, as their turn ends.", STEPS),
         "effect_at_work": key("Steps for when a cost is paid or a condition runs on.", STEPS),
+        "between_fights": key("Steps for the actor, who comes from an earlier fight.", STEPS),
         "sides": key("The number of sides, if the rules need an exact one."),
         "clock": key("How time is told.", part("'clock'", CLOCK_KEYS, "unit now")),
         "health": key("What the table's screen shows as health.", health),

@@ -23,13 +23,14 @@ from tablelaw.api.arguments import (
     tactics_given,
     values_given,
     values_to_search,
+    values_to_sweep,
     whole_number_given,
 )
 from tablelaw.api.files import Draft
 from tablelaw.engine.run.fight import Snapshot
 from tablelaw.engine.simulation.options import Progress, RunOptions
 from tablelaw.explain.trace import Event as Event
-from tablelaw.explain.traced_play import Fight, Resolution, play_fight, resolve_action
+from tablelaw.explain.traced_play import Fight, Resolution, play_fight, replay_fight, resolve_action
 from tablelaw.faults import Fault, argument_error
 from tablelaw.language.program.encounter import CheckedEncounter
 from tablelaw.language.program.model import Program
@@ -47,8 +48,10 @@ if TYPE_CHECKING:
     from tablelaw.engine.simulation.summary import Simulation
     from tablelaw.studies.advise import Advice
     from tablelaw.studies.balance import Balance
+    from tablelaw.studies.builds.ranking import Builds
     from tablelaw.studies.comparison import Comparison
     from tablelaw.studies.matchups import Matchups
+    from tablelaw.studies.worth import Worth
 
 _USUAL = "the rules' default is taken"
 
@@ -67,15 +70,23 @@ class Encounter:
         to_compare: Iterable[Reference] = (),
         finder: Finder | None = None,
         is_a_cast: bool = False,
+        then: Iterable[Reference] = (),
     ) -> None:
         """Names and paths start from the current folder, unless a workspace gives its `finder`.
 
         A cast can have any number of sides. It is for `matchups`, which pairs them off.
+
+        The first side goes on into each encounter of `then`, for as long as it wins. `fight`,
+        `simulate`, `compare`, `balance` and `worth` are then about the whole evening.
         """
         finder = finder or Finder()
         stacks = _stacks_given(one_or_more(to_compare), finder)
+        evening = [
+            (_name_of(each), encounter_given(each, finder))
+            for each in (encounter, *one_or_more(then))
+        ]
         self._recipe = Recipe(
-            encounter_given(encounter, finder),
+            evening[0][1],
             finder,
             rules_given("house_rules", house_rules, finder),
             names_given("without", without),
@@ -83,6 +94,7 @@ class Encounter:
             [rule for stack in stacks for rule in rules_in(stack, finder)],
             tactics_given(tactics),
             is_a_cast,
+            evening=evening if len(evening) > 1 else (),
         )
         self.loaded = self._recipe.load()
         """For the rest of the API. Front ends and scripts have no use for it."""
@@ -185,14 +197,18 @@ class Encounter:
 
         With `replay`, it is the fight of that number, from 1, that `simulate` plays for this seed.
         """
-        answers = request_given(rolls, choices).answers(self._prepared.program)
-        if replay is None:
-            return play_fight(self._prepared, answers, seed_given(seed), detailed)[0]
-        from tablelaw.explain.traced_play import replay_fight
-
-        number = whole_number_given("replay", replay, 1)
-        if seed is None:
+        request = request_given(rolls, choices)
+        number = None if replay is None else whole_number_given("replay", replay, 1)
+        if number and seed is None:
             raise argument_error("replay", number, "Give the seed of the simulation too.")
+        if self._prepared.encounter.then:
+            from tablelaw.studies.evening import play_evening, scenario_of
+
+            evening = scenario_of(self._prepared.encounter, request)
+            return play_evening(evening, seed_given(seed), number, detailed)
+        answers = request.answers(self._prepared.program)
+        if number is None:
+            return play_fight(self._prepared, answers, seed_given(seed), detailed)[0]
         return replay_fight(self._prepared, answers, seed_given(seed), number, detailed)
 
     def odds(
@@ -281,8 +297,9 @@ class Encounter:
     def goals(self) -> tuple[str, ...]:
         """An example of each goal that `balance` takes."""
         from tablelaw.studies.balance import example_goals
+        from tablelaw.studies.evening import scenario_of
 
-        return tuple(example_goals(self.loaded.prepared.encounter))
+        return tuple(example_goals(scenario_of(self._prepared.encounter)))
 
     def balance(
         self,
@@ -329,6 +346,60 @@ class Encounter:
         run_options = run_options_given(fights, seed, jobs, progress, stop)
         return matchups(
             self.loaded.prepared.encounter, run_options, self.loaded.document.root.place
+        )
+
+    def worth(
+        self,
+        who: str | None = None,
+        *,
+        before: Encounter | None = None,
+        fights: int | None = None,
+        seed: int | None = None,
+        jobs: int = 1,
+        progress: Progress | None = None,
+        stop: threading.Event | None = None,
+    ) -> Worth:
+        """What one more point of each trait buys a character or a side; by default the first side.
+
+        Beside that stands what it bought `before`: by default, without the added `house_rules`.
+        """
+        from tablelaw.studies.worth import worth
+
+        named = argument("who", self._prepared.vocabulary.sides[0] if who is None else who)
+        earlier = before._prepared.encounter if before else self._recipe.without_added_rules()
+        run_options = run_options_given(fights, seed, jobs, progress, stop)
+        return worth(self._prepared.encounter, named, run_options, earlier)
+
+    def builds(
+        self,
+        like: str | None = None,
+        *,
+        vary: Mapping[str, str | Sequence[Plain]],
+        where: str | None = None,
+        fights: int | None = None,
+        seed: int | None = None,
+        jobs: int = 1,
+        progress: Progress | None = None,
+        stop: threading.Event | None = None,
+    ) -> Builds:
+        """Each variation of a character for which `where` holds, against every other.
+
+        `vary` has fields of the sheet, each with a list or text such as `1..5`. `fights` is the
+        most that a close pair gets.
+        """
+        from tablelaw.studies.builds.field import legal_builds
+        from tablelaw.studies.builds.ranking import rank_builds
+
+        run_options = run_options_given(fights, seed, jobs, progress, stop)
+        named = argument("like", self._prepared.vocabulary.characters[0] if like is None else like)
+        sweeps = {
+            name: values_to_sweep(name, each) if isinstance(each, str) else [*map(plain_text, each)]
+            for name, each in vary.items()
+        }
+        loaded = self._recipe.load([argument("vary", f"everyone.{name}") for name in vary])
+        test = None if where is None else argument("where", where)
+        return rank_builds(
+            legal_builds(loaded.prepared.encounter, named, sweeps, test), run_options
         )
 
     def advise(
@@ -391,6 +462,10 @@ def _stacks_given(rules: Iterable[Reference], finder: Finder) -> list[Stack]:
         rule.document(finder, "house_rule") if isinstance(rule, Draft) else str(rule)
         for rule in rules
     ]
+
+
+def _name_of(encounter: Reference) -> str:
+    return Path(encounter.file).stem if isinstance(encounter, Draft) else str(encounter)
 
 
 def encounter_given(encounter: Reference, finder: Finder) -> Document:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePath
 from typing import Any
 
@@ -29,6 +30,7 @@ from tablelaw.language.reading.nodes import Written
 from tablelaw.loading.load import with_requirements
 from tablelaw.names import Names, fold, listed
 from tablelaw.studies.comparison import BASELINE, Comparison
+from tablelaw.studies.worth import Worth
 
 _SEEDS_TRIED = 25
 
@@ -38,7 +40,8 @@ Move = tuple[str | None, str | None, str | None]
 class Experiment:
     """A house rule is tried in `encounter`, or else in a starter. An encounter stands by itself.
 
-    `before` is the text that the draft was edited from. `values` hold wherever they exist.
+    `before` is the text that the draft was edited from. `values` hold wherever they exist. `then`
+    are encounters that follow, as for an `Encounter`.
     """
 
     def __init__(
@@ -49,8 +52,10 @@ class Experiment:
         *,
         before: str = "",
         values: Mapping[str, Plain] | None = None,
+        then: Sequence[Reference] = (),
     ) -> None:
         self._workspace = workspace
+        self._open = partial(workspace.encounter, then=then)
         self._draft = draft
         self._values = dict(values or {})
         finder = workspace.disk.finder
@@ -125,6 +130,14 @@ class Experiment:
         wider = (*self.edited.sides, "everyone")
         return next((name for name in reversed(self.owners()) if name not in wider), "")
 
+    def others(self) -> list[str]:
+        """The encounters that its first side could go on into."""
+        return [listed.name for listed in self._workspace.encounters_for(self._draft)]
+
+    def worth(self, who: str | None, **how: Any) -> Worth:
+        """With a rule, beside what each trait was worth without it."""
+        return self.edited.worth(who, before=self.without() if self.is_rule else None, **how)
+
     def sweep(self, name: str, values: Sequence[Plain], **how: Any) -> Comparison:
         """A rule stands beside its absence at each value. `how` is as for `Encounter.compare`."""
         if name.endswith(".count"):  # One of several has a number after their name.
@@ -137,7 +150,7 @@ class Experiment:
         """The encounter with the house rule left out, even if its file lists it."""
         encounter = self._encounter
         draft = self._draft
-        opened = self._workspace.encounter(encounter, to_compare=[draft])
+        opened = self._open(encounter, to_compare=[draft])
         in_force = opened.loaded.prepared.program.house_rules
         left_out = [rule.name for rule in in_force if self._stands_for(rule)]
         return self._with_values(house_rules=self._required, without=left_out, to_compare=[draft])
@@ -207,7 +220,7 @@ class Experiment:
         earlier = dict[str, Encounter]()
         remarks = list(self.edited.remarks)
         if not self.is_rule and self._encounter is not self._draft:
-            earlier[BASELINE] = self._workspace.encounter(self._encounter)
+            earlier[BASELINE] = self._open(self._encounter)
         if self._before and self._before.text.split() != self._draft.text.split():
             try:
                 earlier[f"{self.name} before the edit"] = self._opened(self._before, None)
@@ -223,7 +236,7 @@ class Experiment:
 
     def _opened(self, draft: Draft, values: Mapping[str, Plain] | None) -> Encounter:
         if not self.is_rule:
-            return self._workspace.encounter(draft, values=values)
+            return self._open(draft, values=values)
         offered = self._workspace.house_rules_for(self._encounter).items()
         stem = PurePath(
             draft.file
@@ -232,14 +245,12 @@ class Experiment:
             file.name for file, is_listed in offered if is_listed and fold(file.name) == fold(stem)
         ]
         rules = [*self._required, draft]
-        return self._workspace.encounter(
-            self._encounter, house_rules=rules, without=own, values=values
-        )
+        return self._open(self._encounter, house_rules=rules, without=own, values=values)
 
     def _with_values(self, **how: Any) -> Encounter:
-        program = self._workspace.encounter(self._encounter, **how).loaded.prepared.program
+        program = self._open(self._encounter, **how).loaded.prepared.program
         values = {name: setting for name, setting in self._values.items() if _has(program, name)}
-        return self._workspace.encounter(self._encounter, values=values, **how)
+        return self._open(self._encounter, values=values, **how)
 
 
 def _has(program: Program, name: str) -> bool:

@@ -190,6 +190,7 @@ class Workspace:
         values: Mapping[str, Plain] | None = None,
         tactics: NamedTactics | None = None,
         to_compare: Iterable[Reference] = (),
+        then: Iterable[Reference] = (),
     ) -> Encounter:
         return Encounter(
             encounter,
@@ -198,6 +199,7 @@ class Workspace:
             values=values,
             tactics=tactics,
             to_compare=to_compare,
+            then=then,
             finder=self._finder,
         )
 

@@ -15,7 +15,7 @@ from tablelaw.cli.flag_names import with_flags
 
 _COMMANDS = (
     *("list", "check", "resolve", "fight", "odds", "simulate", "compare"),
-    *("balance", "matchups", "advise"),
+    *("balance", "matchups", "worth", "builds", "advise"),
     *("show", "publish", "init", "new", "serve"),
 )
 

@@ -6,7 +6,13 @@ from typing import Any, TypeVar
 
 import click
 
-from tablelaw.api.arguments import USUAL_FIGHTS, USUAL_SECONDS, WHOLE_NUMBER, usable_cores
+from tablelaw.api.arguments import (
+    USUAL_FIGHTS,
+    USUAL_SECONDS,
+    WHOLE_NUMBER,
+    usable_cores,
+    values_to_sweep,
+)
 from tablelaw.api.encounter import Encounter
 from tablelaw.cli.output import say, show_faults
 
@@ -17,6 +23,11 @@ given_flag = click.option(
     "--given", metavar="FORMULA", help="Odds for only the outcomes in which this holds, as in: hit"
 )
 report_flag = click.option("--report", metavar="FILE.html", help="Write a page with charts.")
+csv_flag = click.option("--csv", metavar="FILE.csv", help="Write the figures for a spreadsheet.")
+then_flag = click.option(
+    "--then", multiple=True, metavar="ENCOUNTER", help="The first side goes on into this one."
+)
+then_argument = click.argument("then", nargs=-1, metavar="[ENCOUNTER]...")
 
 
 def name_and_value(typed: str) -> tuple[str, str]:
@@ -24,6 +35,11 @@ def name_and_value(typed: str) -> tuple[str, str]:
     if not equals or not name.strip():
         raise click.BadParameter(f"{typed!r} should be a name, '=' and a value, with no spaces.")
     return name, value
+
+
+def sweep(typed: str) -> tuple[str, list[str]]:
+    name, listed = name_and_value(typed)
+    return name, values_to_sweep(name, listed)
 
 
 def _flags(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -121,6 +137,7 @@ def open_encounter(
     tactics: Pairs,
     to_compare: Sequence[str] = (),
     is_a_cast: bool = False,
+    then: Sequence[str] = (),
 ) -> Encounter:
     opened = Encounter(
         encounter,
@@ -130,6 +147,7 @@ def open_encounter(
         tactics={who: [name for each, name in tactics if each == who] for who, _ in tactics},
         to_compare=to_compare,
         is_a_cast=is_a_cast,
+        then=then,
     )
     show_faults(opened.warnings)
     for remark in opened.remarks:

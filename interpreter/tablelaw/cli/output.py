@@ -62,8 +62,12 @@ def show_state(outcome: Resolution | Fight, hidden: Set[str] = frozenset()) -> N
     say("Afterwards", bold=True)
     show_table([(name, _notable(fields, hidden)) for name, fields in outcome.state.items()])
     say()
+
+
+def show_seed(outcome: Resolution | Fight) -> None:
     if isinstance(outcome, Fight) and outcome.replay:
-        say(f"Fight {outcome.replay:,} of the simulation with seed {outcome.seed}.", dim=True)
+        what = "Run" if outcome.encounter else "Fight"
+        say(f"{what} {outcome.replay:,} of the simulation with seed {outcome.seed}.", dim=True)
         return
     say(f"Seed {outcome.seed}. Add --seed {outcome.seed} to roll the same dice again.", dim=True)
 

@@ -44,11 +44,18 @@ class Fight:
     warnings: tuple[Fault, ...] = ()
     replay: int | None = None
     """Its number, if it is a fight of the simulation with this seed."""
+    encounter: str = ""
+    """Its name, if it is one of several in a row."""
+    then: tuple["Fight", ...] = ()
+    """Those that the party went on to."""
 
     def to_json(self) -> dict[str, Any]:
         keys = ("winner", "ending", "length", "unit", "state", "replay")
         trace = [event.to_json() for event in self.trace]
-        return {key: getattr(self, key) for key in keys} | {"trace": trace, "seed": self.seed}
+        found = {key: getattr(self, key) for key in keys} | {"trace": trace, "seed": self.seed}
+        if self.encounter:
+            found |= {"encounter": self.encounter, "then": [fight.to_json() for fight in self.then]}
+        return found
 
 
 def resolve_action(

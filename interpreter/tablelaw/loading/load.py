@@ -53,14 +53,19 @@ def load_encounter(
     to_compare: Sequence[Scalar | Document] = (),
     tactics: Sequence[tuple[Scalar, Scalar]] = (),
     is_a_cast: bool = False,
+    tactics_brought: tuple[Mapping, ...] = (),
 ) -> Loaded:
-    """The file may give settings and traits for rules `to_compare`, though none is in force."""
+    """The file may give settings and traits for rules `to_compare`, though none is in force.
+
+    `tactics_brought` are written out in another file, whose party is to fight in this one.
+    """
     written = document.root
     finder = finder.noting_paths()
     ruleset = finder.ruleset(written.scalar("ruleset"))
     listed = open_rules(written.scalars("house_rules"), ruleset, finder, document)
     rules, remarks = choose_rules(listed, open_rules(added, ruleset, finder, document), without)
-    program = program_for(ruleset, rules, own_tactics(written))
+    written_tactics = tuple(dict.fromkeys((*own_tactics(written), *tactics_brought)))
+    program = program_for(ruleset, rules, written_tactics)
     known = [*listed, *open_rules(to_compare, ruleset, finder, document)]
     in_force = [rule.document for rule in program.house_rules]
     left_out = [rule.document for rule in known if rule.document not in in_force]

@@ -2,13 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePath
 from typing import Any, NamedTuple, TypeAlias
 
-from tablelaw.faults import Source, error
+from tablelaw.engine.run.prepared import checked_by_its_rules, prepare
+from tablelaw.faults import Source, TablelawError, error
 from tablelaw.language.build.stack import choose_rules
 from tablelaw.language.build.tactics import own_tactics
 from tablelaw.language.formulas.tree import NamedFormula
@@ -18,14 +20,17 @@ from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.program.model import Program
 from tablelaw.language.reading.document import Document
 from tablelaw.language.reading.files import YAML_SUFFIXES
-from tablelaw.language.reading.nodes import Scalar
+from tablelaw.language.reading.nodes import Mapping, Scalar
 from tablelaw.language.reading.scalars import argument
 from tablelaw.loading.cache import document_from
 from tablelaw.loading.encounter import with_values
 from tablelaw.loading.finder import Finder
 from tablelaw.loading.load import Loaded, load_encounter, open_rules, program_for
+from tablelaw.loading.party import fights_of
+from tablelaw.loading.tactics import with_tactics
 
 Setting: TypeAlias = tuple[Scalar, Scalar]
+Change: TypeAlias = Callable[[CheckedEncounter, Sequence[Setting]], CheckedEncounter]
 
 GIVEN_FORMULAS = "values-given-for-formulas"
 
@@ -99,7 +104,7 @@ def _fields_for(formula: NamedFormula) -> tuple[str, str]:
 
 
 class Recipe(NamedTuple):
-    """What `load_encounter` takes."""
+    """What `load_encounter` takes, and the encounters that follow."""
 
     document: Document
     finder: Finder
@@ -109,6 +114,9 @@ class Recipe(NamedTuple):
     to_compare: Sequence[Scalar | Document]
     tactics: Sequence[Setting] = ()
     is_a_cast: bool = False
+    tactics_brought: tuple[Mapping, ...] = ()
+    evening: Sequence[tuple[str, Document]] = ()
+    """Every encounter under its name, this one first, if there are several."""
 
     @property
     def ruleset(self) -> Document:
@@ -119,8 +127,10 @@ class Recipe(NamedTuple):
 
     def load(self, to_be_set: Sequence[Scalar] = ()) -> Loaded:
         """`to_be_set` are the names that `with_settings` will be given later."""
+        if self.evening:
+            return self._load_evening(to_be_set)
         if not self.values and not to_be_set:
-            return load_encounter(*self)
+            return self._load_as_it_is()
         listed = self.rules(self.document.root.scalars("house_rules"))
         rules, _ = choose_rules(listed, self.rules(self.added), self.without)
         program = program_for(self.ruleset, rules, own_tactics(self.document.root))
@@ -129,12 +139,102 @@ class Recipe(NamedTuple):
             (scalar for name in names for scalar in _each_name(name, program)), program
         )
         added = [*self.added, rule] if rule else self.added
-        return load_encounter(*self._replace(added=added, values=_plain(self.values, program)))
+        return self._replace(added=added, values=_plain(self.values, program))._load_as_it_is()
+
+    def without_added_rules(self) -> CheckedEncounter | None:
+        """None if none is added. What is given for their sake is passed over."""
+        if not self.added:
+            return None
+        plain = self._replace(added=(), values=(), tactics=(), to_compare=self.added)
+        encounter = plain.load([name for name, _ in self.values]).prepared.encounter
+        tactics = partial(_in_each, with_tactics)
+        for change, settings in ((tactics, self.tactics), (with_settings, self.values)):
+            for setting in settings:
+                with suppress(TablelawError):
+                    encounter = change(encounter, [setting])
+        return encounter
+
+    def _load_as_it_is(self) -> Loaded:
+        return load_encounter(*self[:-1])
+
+    def _load_evening(self, to_be_set: Sequence[Scalar]) -> Loaded:
+        """A value, a tactic or a rule to leave out goes to whichever encounters have it."""
+        names = [*(name for name, _ in self.values), *to_be_set]
+        called, documents = zip(*self.evening, strict=True)
+        each = [self._just(document).load(names) for document in documents]
+        first, *later = (
+            replace(loaded.prepared.encounter, called=name)
+            for name, loaded in zip(called, each, strict=True)
+        )
+        evening = _in_each(with_tactics, replace(first, then=tuple(later)), self.tactics)
+        evening = with_settings(evening, self.values)
+        warnings = [warning for loaded in each for warning in loaded.warnings]
+        for fight in fights_of(evening):
+            warnings += checked_by_its_rules(prepare(fight.encounter))
+        return Loaded(
+            prepare(evening),
+            tuple(dict.fromkeys(remark for loaded in each for remark in loaded.remarks)),
+            tuple({str(warning): warning for warning in warnings}.values()),
+            self.document,
+            frozenset(path for loaded in each for path in loaded.files),
+        )
+
+    def _just(self, document: Document) -> "Recipe":
+        def has(encounter: Document, rule: Scalar) -> bool:
+            references = [*encounter.root.scalars("house_rules"), *self.added]
+            rules = self._replace(document=encounter).rules(references)
+            return any(each.is_called(rule.text) for each in rules)
+
+        without = [
+            rule
+            for rule in self.without
+            if has(document, rule) or not any(has(other, rule) for _, other in self.evening)
+        ]
+        brought = own_tactics(self.document.root)
+        return Recipe(
+            document, self.finder, self.added, without, (), self.to_compare, tactics_brought=brought
+        )
 
 
 def with_settings(encounter: CheckedEncounter, settings: Iterable[Setting]) -> CheckedEncounter:
     """Besides what `with_values` takes: named formulas, and `a+b` for names that move together."""
-    return with_values(encounter, _plain(settings, encounter.program))
+    program = encounter.program
+    if encounter.then:
+        apart = [(each, value) for name, value in settings for each in _each_name(name, program)]
+        return _in_each(with_settings, encounter, apart)
+    return with_values(encounter, _plain(settings, program))
+
+
+def _in_each(
+    change: Change, evening: CheckedEncounter, settings: Sequence[Setting]
+) -> CheckedEncounter:
+    first, *later = as_far_as_possible(change, [replace(evening, then=()), *evening.then], settings)
+    return replace(first, then=tuple(later))
+
+
+def as_far_as_possible(
+    change: Change, encounters: Sequence[CheckedEncounter], settings: Sequence[Setting]
+) -> Sequence[CheckedEncounter]:
+    """Each setting goes to those that take it."""
+    for setting in settings:
+        changed = where_possible(change, encounters, [setting])
+        encounters = [new or old for new, old in zip(changed, encounters, strict=True)]
+    return encounters
+
+
+def where_possible(
+    change: Change, encounters: Sequence[CheckedEncounter], settings: Sequence[Setting]
+) -> list[CheckedEncounter | None]:
+    """A setting may belong to just one of them. It is a fault only if none takes it."""
+    changed: list[CheckedEncounter | None] = []
+    for encounter in encounters:
+        try:
+            changed.append(change(encounter, settings))
+        except TablelawError:
+            changed.append(None)
+            if len(changed) == len(encounters) and not any(changed):
+                raise
+    return changed
 
 
 def _plain(settings: Iterable[Setting], program: Program) -> list[Setting]:

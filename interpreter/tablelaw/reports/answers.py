@@ -4,15 +4,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeAlias, assert_never
 
+from tablelaw.api.faults import NOWHERE, error
 from tablelaw.api.results import (
     Advice,
     Balance,
+    Builds,
     Comparison,
     Estimate,
     Matchups,
     Measure,
     Simulation,
     Survey,
+    Worth,
 )
 from tablelaw.api.text import amount, counted, listed, percent, plain_text, shortened
 from tablelaw.explain.documents.blocks import (
@@ -24,31 +27,47 @@ from tablelaw.explain.documents.blocks import (
     Lead,
     Notes,
     Table,
+    bold,
     capitalised,
     figure_table,
+    joined,
     listing,
     styled,
 )
 from tablelaw.reports import tables
+from tablelaw.reports.campaign import builds_blocks, evening_blocks, worth_blocks
 from tablelaw.reports.figures import simulation_blocks
-from tablelaw.reports.grids import MOST_GRIDS, SweepGrid, grid_as_text, grid_table, sweep_grids
+from tablelaw.reports.grids import (
+    MOST_GRIDS,
+    SweepGrid,
+    curves,
+    grid_as_text,
+    grid_table,
+    sweep_grids,
+)
 from tablelaw.reports.tables import tactics_of, why_fewer
 
-Answered: TypeAlias = Simulation | Comparison | Survey | Balance | Matchups | Advice
+Answered: TypeAlias = (
+    Simulation | Comparison | Survey | Balance | Matchups | Advice | Worth | Builds
+)
 
-_EXACT = "No dice are thrown, so the figures are exact."
+
+_MOST_ROWS_IN_AN_OPENING = 12
 
 
-def write_up(found: Answered, house_rules: Sequence[str] = ()) -> Iterator[Block]:
+def write_up(
+    found: Answered, house_rules: Sequence[str] = (), is_a_page: bool = False
+) -> Iterator[Block]:
     """The answer, what else there is to know, the rules in force, and then the figures."""
     remarks: Iterable[object] = ()
+    body: Iterator[Block]
     match found:
         case Simulation():
             remarks = found.findings
-            body = simulation_blocks(found)
+            body = evening_blocks(found) if found.encounters else simulation_blocks(found)
         case Comparison():
             remarks = found.findings
-            body = iter([*_comparison(found), Notes(tables.footnotes(found))])
+            body = iter([*_comparison(found, is_a_page), Notes(tables.footnotes(found))])
         case Survey():
             body = _survey(found)
         case Balance():
@@ -59,54 +78,101 @@ def write_up(found: Answered, house_rules: Sequence[str] = ()) -> Iterator[Block
             body = _matchups(found)
         case Advice():
             body = _advice(found)
+        case Worth():
+            remarks = found.remarks
+            body = worth_blocks(found)
+        case Builds():
+            remarks = found.remarks
+            body = builds_blocks(found)
         case _:
             assert_never(found)
-    yield Lead(found.answer)
+    yield from _opening(found) if is_a_page else [Lead(found.answer)]
     yield listing(styled(str(remark)) for remark in remarks)
     if house_rules:
         yield styled(f"House rules: {listed(house_rules)}", "house_rule")
     yield from body
 
 
-def _comparison(comparison: Comparison) -> Iterator[Block]:
+def write_up_for_players(found: Answered) -> Iterator[Block]:
+    """A comparison, with none of the foes' numbers and no name of a step."""
+    each = found.comparisons if isinstance(found, Survey) else {"": found}
+    yield from _opening(found)
+    for name, comparison in each.items():
+        assert isinstance(comparison, Comparison)
+        if comparison.varies_the_foes:
+            raise error(NOWHERE, "This varies the foes' numbers, so it is no page for players.")
+        if comparison.variants[0].simulation.fights:
+            table = tables.party_table(comparison)
+            yield replace(table, title=f"{table.title} in {name}") if name else table
+            yield Notes([*tables.about_an_evening(comparison)])
+    yield Notes(["Beside each figure is how far it moves. A * means more than luck."])
+
+
+def _opening(found: Answered) -> Iterator[Block]:
+    """Of a comparison: each rule in a sentence, the answer and one chart, to fit on one screen."""
+    each = found.comparisons.values() if isinstance(found, Survey) else [found]
+    comparisons = [one for one in each if isinstance(one, Comparison)]
+    rules = {name: said for one in comparisons for name, said in one.summaries.items()}
+    yield listing(joined([bold(f"{name}."), said]) for name, said in rules.items())
+    yield Lead(found.answer)
+    if isinstance(found, Comparison) and found.variants[0].simulation.fights:
+        grids = sweep_grids(found, of_action=False) if found.sweeps else []
+        yield curves(grids[:1]) if grids else _charts("wins", found)
+    elif isinstance(found, Survey):
+        yield curves(_across_encounters(found))
+
+
+def _across_encounters(survey: Survey) -> list[SweepGrid]:
+    """The first side's wins, with a row for each variant and a column for each encounter."""
+    columns = {
+        name: {one.label: one.simulation.all_won.estimate for one in comparison.variants}
+        for name, comparison in survey.comparisons.items()
+        if comparison.variants[0].simulation.fights
+    }
+    labels = list(dict.fromkeys(label for column in columns.values() for label in column))
+    labels = tables.thinned(labels, _MOST_ROWS_IN_AN_OPENING)
+    cells = [[column.get(label) for column in columns.values()] for label in labels]
+    wins = Measure("wins", "", True)
+    grid = SweepGrid("Won by the first side", wins, "", labels, "", list(columns), cells)
+    return [grid] if columns else []
+
+
+def _comparison(comparison: Comparison, has_an_opening: bool = False) -> Iterator[Block]:
+    """An opening has shown its first chart of whole fights already."""
     of_action = sweep_grids(comparison, of_action=True) if comparison.sweeps else []
     of_fights = sweep_grids(comparison, of_action=False) if comparison.sweeps else []
     if comparison.sweeps and not tables.is_one_list(comparison):
         action = _maps(tables.action_title(comparison), tables.odds_notes(comparison), of_action)
-        fights = _maps("Whole fights", (), of_fights)
+        fights = _maps("Whole fights", (), of_fights, has_an_opening)
         yield from (*action, *fights) if comparison.given else (*fights, *action)
         return
     fight_tables = list(tables.fight_tables(comparison))
     if fight_tables:
         yield fight_tables[0]
-        yield _curves(of_fights) if comparison.sweeps else _charts("wins", comparison)
+        if comparison.sweeps:
+            yield curves(of_fights[has_an_opening:])
+        elif not has_an_opening:
+            yield _charts("wins", comparison)
     yield tables.action_table(comparison)
-    yield _curves(of_action) if comparison.sweeps else _charts("action", comparison)
+    yield curves(of_action) if comparison.sweeps else _charts("action", comparison)
     if fight_tables and not comparison.sweeps:
         yield _charts("length", comparison)
     yield from fight_tables[1:]
 
 
-def _maps(title: str, notes: Iterable[str], grids: Sequence[SweepGrid]) -> Iterator[Block]:
+def _maps(
+    title: str, notes: Iterable[str], grids: Sequence[SweepGrid], drawn: int = 0
+) -> Iterator[Block]:
     if grids:
         yield Heading(2, styled(title))
         yield Notes([*notes, tables.ALL_IN_A_FILE] if len(grids) == MOST_GRIDS else [*notes])
-        yield _grids(grids)
+        yield replace(_grids(grids), draw=curves(grids[drawn:]).draw)
 
 
 def _grids(grids: Sequence[SweepGrid]) -> Charts:
     """For figures that are in no table."""
     figures = [grid_table(grid) for grid in grids]
-    return replace(_curves(grids), figures=figures, as_text=[grid_as_text(grid) for grid in grids])
-
-
-def _curves(grids: Sequence[SweepGrid]) -> Charts:
-    def draw() -> list[Chart]:
-        from tablelaw.reports.charts import grid_chart  # Matplotlib is slow to import.
-
-        return [grid_chart(grid, is_wide=len(grids) == 1) for grid in grids]
-
-    return Charts(draw)
+    return replace(curves(grids), figures=figures, as_text=[grid_as_text(grid) for grid in grids])
 
 
 def _charts(subject: str, comparison: Comparison) -> Charts:
@@ -168,10 +234,10 @@ def _balance(found: Balance) -> Iterator[Block]:
     figures = [[Estimate(tried.figure, tried.margin)] for tried in found.tried]
     values = [value for value, _ in rows]
     title = capitalised(heading)
-    yield _curves(
+    yield curves(
         [SweepGrid(title, measure, varied, values, "", [heading], figures, True, found.goal)]
     )
-    size = _EXACT
+    size = tables.EXACT
     if any(tried.margin for tried in found.tried):
         size = f"Seed {found.seed}. Each figure is within its margin 95 times in 100."
     yield Notes([tactics_of(found.tactics), size + why_fewer(found.cut_short)])
@@ -196,7 +262,7 @@ def _matchups(found: Matchups) -> Iterator[Block]:
     measure = Measure("wins", "", True)
     title = "How often each wins"
     yield _grids([SweepGrid(title, measure, "character", names, "the foe's rank", ranks, cells)])
-    size = _EXACT
+    size = tables.EXACT
     played = [way for pair in found.pairs for way in (pair, pair.swapped) if way]
     if sampled := [way for way in played if not way.exact]:
         points = max(0.1, 100 * max(way.first_wins.estimate.margin for way in sampled))
@@ -228,6 +294,6 @@ def _advice(found: Advice) -> Iterator[Block]:
             "Beside each is how far it is behind the best. A * means more than noise.",
             f"Each is taken once. After that, {found.actor} acts as usual.",
             tactics_of(found.tactics),
-            (_EXACT if found.exact else size) + why_fewer(found.cut_short),
+            (tables.EXACT if found.exact else size) + why_fewer(found.cut_short),
         ]
     )

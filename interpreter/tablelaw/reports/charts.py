@@ -14,10 +14,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from tablelaw.api.results import Comparison, Measure, Variant
+from tablelaw.api.results import Comparison, Measure, TraitWorth, Variant
 from tablelaw.api.text import amount, listed, percent, printable, spoken
 from tablelaw.explain.documents.blocks import Chart
 from tablelaw.reports.grids import SweepGrid
@@ -85,6 +86,37 @@ def action_charts(comparison: Comparison) -> list[Chart]:
         svg = drawn(partial(draw, comparison.variants, measure), NARROW, _height(comparison))
         charts.append(Chart(spoken(measure.name).capitalize(), svg))
     return charts
+
+
+def worth_chart(traits: Sequence[TraitWorth]) -> Chart:
+    rows = len(traits) * (1.6 if any(trait.before for trait in traits) else 1)
+    svg = drawn(partial(_draw_worth, traits), WIDE, 0.9 + 0.22 * rows)
+    return Chart("Points added to the share won. A pale bar could be noise.", svg, is_wide=True)
+
+
+def _draw_worth(traits: Sequence[TraitWorth], axes: Axes) -> None:
+    """A line through the end of a bar is its 95% interval."""
+    series: dict[str, Sequence[TraitWorth | None]] = {"now": traits}
+    if any(earlier := [trait.before for trait in traits]):
+        series = {"before": earlier} | series
+    height = 0.8 / len(series)
+    colours = {"before": "#6b7079", "now": _COLOURS[0]}
+    for index, (name, shown) in enumerate(series.items()):
+        for row, trait in enumerate(shown):
+            if trait:
+                place = row - 0.4 + height * (index + 0.5)
+                value, margin = 100 * trait.change.value, 100 * trait.change.margin
+                alpha = 1 if trait.exceeds_noise else 0.35
+                axes.barh(place, value, height, color=colours[name], alpha=alpha)
+                axes.plot([value - margin, value + margin], [place] * 2, color=INK, linewidth=1)
+    axes.axvline(0, color=GREY, linewidth=1)
+    axes.set_yticks(range(len(traits)), [label(trait.label) for trait in traits])
+    axes.tick_params(axis="y", length=0)
+    axes.set_ylim(len(traits) - 0.4, -0.6)
+    axes.grid(axis="x", color=GREY, alpha=0.35)
+    if len(series) > 1:
+        keys = [Patch(color=colours[name]) for name in series]
+        axes.figure.legend(keys, list(series), loc="outside upper center", ncols=2)
 
 
 def _draw_wins(variants: Sequence[Variant], axes: Axes) -> None:

@@ -63,7 +63,9 @@ def simulation_blocks(fights: Simulation) -> Iterator[Block]:
         yield _who_wins(fights)
         yield from _other_tactics(fights)
         yield _lengths(f"Length in {fights.unit}s: mean {fights.length.mean:,.1f}", fights.length)
-        yield _shares("Out at the end", [(name, out.share) for name, out in fights.out.items()])
+        falls = [(name, out.share) for name, out in fights.out.items()]
+        anyone = (f"anyone of {next(iter(fights.wins))}", fights.anyone_out.share)
+        yield _shares("Out at the end", [*falls, *[anyone] * (len(fights.party) > 1)])
         if tallies := [
             (spoken(name), [f"{own.mean:,.2f}"]) for name, own in fights.tallies.items()
         ]:

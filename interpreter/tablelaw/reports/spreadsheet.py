@@ -1,12 +1,12 @@
-"""A comparison's figures as CSV: a row for each figure of each variant."""
+"""An answer's figures as CSV."""
 
 import csv
 import io
 import re
 from collections.abc import Iterator
 
-from tablelaw.api.results import Comparison, Survey, Variant
-from tablelaw.api.text import printable
+from tablelaw.api.results import Builds, Comparison, Survey, TraitWorth, Variant, Worth
+from tablelaw.api.text import plain_text, printable
 
 _HEADINGS = (
     "variant", "section", "name", "kind", "value", "margin",
@@ -14,21 +14,53 @@ _HEADINGS = (
 )  # fmt: skip
 
 
-def comparison_csv(found: Comparison | Survey) -> str:
-    """After the usual columns come the encounter, if there are several, the rule and the sweeps."""
+def as_csv(found: Comparison | Survey | Worth | Builds) -> str:
+    text = io.StringIO()
+    match found:
+        case Worth():
+            rows = _of_traits(found)
+        case Builds():
+            rows = _of_builds(found)
+        case _:
+            rows = _of_variants(found)
+    csv.writer(text).writerows(rows)
+    return text.getvalue()
+
+
+def _of_traits(found: Worth) -> Iterator[list[object]]:
+    def figures(trait: TraitWorth | None) -> list[object]:
+        if trait is None:
+            return [""] * len(headings)
+        written = trait.to_json() | {"exceeds_noise": plain_text(trait.exceeds_noise)}
+        return [written[heading] for heading in headings]
+
+    headings = ["change", "low", "high", "exceeds_noise"]
+    yield ["name", *headings, *(f"{heading}_before" for heading in headings if found.before)]
+    for trait in found.traits:
+        before = figures(trait.before) if found.before else []
+        yield [_as_text(trait.name), *figures(trait), *before]
+
+
+def _of_builds(found: Builds) -> Iterator[list[object]]:
+    fields = found.ranking[0].values if found.ranking else ()
+    yield ["rank", "share", "beaten_by", "beats", *map(_as_text, fields)]
+    for rank, build in enumerate(found.ranking, 1):
+        values = (_as_value(plain_text(value)) for value in build.values.values())
+        yield [rank, build.share, build.beaten_by, build.beats, *values]
+
+
+def _of_variants(found: Comparison | Survey) -> Iterator[list[object]]:
+    """A row for each figure of each. It ends with any encounter, the rule and the sweeps."""
     each = found.comparisons if isinstance(found, Survey) else {"": found}
     sweeps = next(iter(each.values())).sweeps
     more = ["encounter"] * isinstance(found, Survey) + ["rule"] * bool(sweeps) + list(sweeps)
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow([*_HEADINGS, *map(_as_text, more)])
+    yield [*_HEADINGS, *map(_as_text, more)]
     for name, comparison in each.items():
         for variant in comparison.variants:
             values = map(_as_value, variant.values or [""] * len(sweeps))
             last = [_as_text(name)] * bool(name) + [_as_text(variant.rule)] * bool(sweeps)
             last += values
-            writer.writerows([*row, *last] for row in _rows(comparison, variant))
-    return text.getvalue()
+            yield from ([*row, *last] for row in _rows(comparison, variant))
 
 
 def _rows(comparison: Comparison, variant: Variant) -> Iterator[list[object]]:

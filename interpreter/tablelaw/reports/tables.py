@@ -1,6 +1,6 @@
 """A comparison as tables of text, a row for each variant, for the terminal and the page alike."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 MOST_ROWS = 61
 ALL_IN_A_FILE = "Only some values are shown. The figures for a spreadsheet have them all."
+EXACT = "No dice are thrown, so the figures are exact."
 
 _MOST_CHARACTERS = 12
 _MOST_NAMED = 6
@@ -88,16 +89,33 @@ def fight_tables(comparison: Comparison) -> Iterator[Table]:
         len(shown) < len(everyone)
     )
     yield _table(
-        comparison, "Out at the end", [measure for measure in everyone if measure in shown], notes
+        comparison,
+        "Out at the end",
+        [*(measure for measure in everyone if measure in shown), *_anyone_out(comparison)],
+        notes,
     )
     if tallies := _in(comparison, "tallies"):
         yield _table(comparison, "In an average fight", tallies, [])
 
 
+def _anyone_out(comparison: Comparison) -> list[Measure]:
+    """Unless the first side is one character, who has a figure already."""
+    return _in(comparison, "party") * (len(comparison.variants[0].simulation.party) > 1)
+
+
+def party_table(comparison: Comparison) -> Table:
+    """It tells nothing of the other sides."""
+    party = comparison.variants[0].simulation.party
+    falls = [measure for measure in _in(comparison, "out") if measure.name in party]
+    outcomes = [*_in(comparison, "wins")[:1], *_in(comparison, "length"), *_anyone_out(comparison)]
+    measures = [*outcomes, *falls[:_MOST_CHARACTERS]]
+    return _table(comparison, "How the party fares", measures, [], full_heading)
+
+
 def footnotes(comparison: Comparison) -> list[str]:
     variants = comparison.variants
     sampled = [variant.simulation for variant in variants if not variant.simulation.exact]
-    remarks = [*comparison.remarks, *_tactics(comparison)]
+    remarks = [*comparison.remarks, *_tactics(comparison), *about_an_evening(comparison)]
     if not sampled or not sampled[0].fights:
         return [*remarks, size_of((sampled or [variants[0].simulation])[0])]
     margin = max(
@@ -112,6 +130,14 @@ def footnotes(comparison: Comparison) -> list[str]:
         * is_one_list(comparison),
         *(f"Never ran: {idle}." for idle in _never_ran(comparison)),
     ]
+
+
+def about_an_evening(comparison: Comparison) -> Iterator[str]:
+    if names := [fight.name for fight in comparison.variants[0].simulation.encounters]:
+        yield (
+            f"Each run is {', then '.join(names)}. To win it is to win them all, and to be out is "
+            "to end any of them out."
+        )
 
 
 def is_one_list(comparison: Comparison) -> bool:
@@ -144,13 +170,15 @@ def heading(measure: Measure) -> str:
             return f"length in {measure.name}s"
         case "out":
             return measure.name
+        case "party":
+            return "anyone on the first side"
     is_mean = measure.section == "action" and not measure.is_chance
     return "mean " * is_mean + spoken(measure.name)
 
 
 def full_heading(measure: Measure) -> str:
     """For where no title says that a character's figure is their chance of being out."""
-    return f"{heading(measure)} out" if measure.section == "out" else heading(measure)
+    return f"{heading(measure)} out" if measure.section in ("out", "party") else heading(measure)
 
 
 def is_changed(comparison: Comparison, measure: Measure) -> bool:
@@ -197,16 +225,18 @@ def _largest_change(comparison: Comparison, measure: Measure) -> float:
 
 
 def _table(
-    comparison: Comparison, title: str, measures: Sequence[Measure], notes: list[str]
+    comparison: Comparison,
+    title: str,
+    measures: Sequence[Measure],
+    notes: list[str],
+    headed: Callable[[Measure], str] = heading,
 ) -> Table:
     rows = [
         (variant.label, [cell(comparison, variant, measure) for measure in measures])
         for variant in thinned(comparison.variants, MOST_ROWS)
     ]
     notes = notes + [ALL_IN_A_FILE] * (len(comparison.variants) > MOST_ROWS)
-    return figure_table(
-        title, [heading(measure) for measure in measures], rows if measures else [], notes
-    )
+    return figure_table(title, list(map(headed, measures)), rows if measures else [], notes)
 
 
 def cell(comparison: Comparison, variant: Variant, measure: Measure) -> Figure:
@@ -233,12 +263,14 @@ def method_of(odds: Odds) -> str:
 
 
 def size_of(fights: Simulation, each: str = "") -> str:
+    if fights.exact and fights.encounters:
+        return EXACT
     if fights.exact:
         return "No dice are thrown, so one fight was played, and its figures are exact."
     if not fights.fights:
         why = "Stopped" if fights.cut_short == "stopped" else "The time ran out"
         return f"{why} before any fight was finished, so there are no figures for whole fights."
-    how_many = counted(fights.fights, "fight")
+    how_many = counted(fights.fights, "run" if fights.encounters else "fight")
     return f"{how_many}{each}, seed {fights.seed}.{_WHY_FEWER[fights.cut_short]}"
 
 

@@ -25,7 +25,7 @@ from tablelaw.language.reading.scalars import whole_number
 from tablelaw.loading.encounter import with_latecomer
 from tablelaw.names import Names, fold, listed, spoken
 from tablelaw.session.entries import Arrival, Correction
-from tablelaw.session.forms import with_columns_nested, written_fields, written_value
+from tablelaw.session.forms import with_columns_nested, written_fields
 from tablelaw.session.questions import ActionPrompt
 
 
@@ -63,10 +63,7 @@ def correct(fight: RunningFight, entry: Correction) -> str:
         _move_turns_with_the_clock(before, fight)
     after = fight.snapshot()
     old, new = (
-        [
-            written_value(snapshot.field(f, who, True), f.type, snapshot.prepared.vocabulary)
-            for f in fields
-        ]
+        [snapshot.prepared.vocabulary.written(snapshot.field(f, who, True), f.type) for f in fields]
         for snapshot in (before, after)
     )
     changes = (

@@ -1,14 +1,12 @@
 """Declared fields as a form shows them: what each holds, and what it could hold."""
 
 from dataclasses import dataclass, replace
-from decimal import Decimal
-from fractions import Fraction
 
-from tablelaw.language.formulas.tree import Constant, Value, is_constant
-from tablelaw.language.formulas.types import CHARACTER, SIDE, YES_NO, Entry, Type, WordList
+from tablelaw.language.formulas.tree import Constant, Value
+from tablelaw.language.formulas.types import CHARACTER, SIDE, YES_NO, Entry, WordList
 from tablelaw.language.program.encounter import Character, CheckedEncounter
 from tablelaw.language.program.fields import Field
-from tablelaw.language.program.vocabulary import EMPTY_LIST, Catalogue, Vocabulary
+from tablelaw.language.program.vocabulary import Vocabulary
 from tablelaw.language.reading.nodes import Written
 from tablelaw.names import fold, spoken
 from tablelaw.session.board import as_read
@@ -47,7 +45,7 @@ class FormField:
 
 
 def holding(field: Field, value: Value, vocabulary: Vocabulary) -> FormField:
-    written = written_value(value, field.type, vocabulary)
+    written = vocabulary.written(value, field.type)
     return _showing(field, written if isinstance(written, str) else WRITTEN_OUT, vocabulary)
 
 
@@ -119,41 +117,13 @@ def _showing(field: Field, value: str, vocabulary: Vocabulary) -> FormField:
     )
 
 
-def written_value(value: Value, of_type: Type, vocabulary: Vocabulary) -> Written:
-    """What reads back as just this value. An entry that has no name is written out."""
-    if catalogue := vocabulary.list_catalogue(of_type):
-        entries = [
-            _listed_entry(row, catalogue, vocabulary) for row in catalogue.listed_from(int(value))
-        ]
-        return entries or catalogue.row_names[EMPTY_LIST]
-    if isinstance(of_type, Entry) and not isinstance(of_type, WordList):
-        catalogue = vocabulary.catalogues[of_type.catalogue]
-        if value not in catalogue.row_names:
-            columns = catalogue.rows[int(value)].items()
-            return {
-                field.name: written_value(held, field.type, vocabulary) for field, held in columns
-            }
-    if isinstance(value, Fraction):
-        return f"{Decimal(value.numerator) / value.denominator:f}"
-    return vocabulary.text(value, of_type)
-
-
-def _listed_entry(row: int, catalogue: Catalogue, vocabulary: Vocabulary) -> Written:
-    held = catalogue.rows[row]
-    columns = (
-        column for column in catalogue.columns if not is_constant(column.default, held[column])
-    )
-    written = {each.name: written_value(held[each], each.type, vocabulary) for each in columns}
-    return {"name": catalogue.labels.get(row, ""), **written}
-
-
 def written_fields(
     character: Character, values: dict[Field, Value], vocabulary: Vocabulary
 ) -> dict[str, Written]:
     """An entry with a label is followed by its columns, as `field.column`."""
     written: dict[str, Written] = {}
     for field, value in values.items():
-        plain = written_value(value, field.type, vocabulary)
+        plain = vocabulary.written(value, field.type)
         own_words = character.own_words(field, value, vocabulary)
         written[field.name] = own_words or plain
         if own_words and isinstance(plain, dict):

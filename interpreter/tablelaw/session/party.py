@@ -6,16 +6,14 @@ from dataclasses import dataclass, replace
 from tablelaw.engine.run.fight import Snapshot
 from tablelaw.language.formulas.types import SIDE
 from tablelaw.language.program.encounter import CheckedEncounter
-from tablelaw.language.program.fields import Field
 from tablelaw.language.program.model import Program
 from tablelaw.language.reading.nodes import Written
 from tablelaw.loading.load import Loaded
-from tablelaw.names import Names
-from tablelaw.session.forms import FormField, holding, written_value
+from tablelaw.loading.party import comes_along, lists_any_of, members_of, side_for
+from tablelaw.session.forms import FormField, holding
 from tablelaw.session.playthrough import Playthrough
 from tablelaw.session.record import SavedEncounter
 from tablelaw.session.survivors import carried
-from tablelaw.shipped_files import RULESETS
 
 Sheet = dict[str, Written]
 
@@ -66,23 +64,20 @@ class Party:
     """By character, state that differs from what the fight left."""
 
     def side_in(self, loaded: Loaded) -> str:
-        """The side of the same name, or else the first."""
-        sides = loaded.prepared.vocabulary.sides
-        return Names((each, each) for each in sides).get(self.side) or sides[0]
+        return side_for(self.side, loaded.prepared.encounter)
 
     def companions_in(self, loaded: Loaded) -> list[str]:
         """The others on their side. If the file lists none of the party, those are stand-ins."""
-        party = [traveller.name for traveller in travellers(self.played, self.side)]
-        listed = _members(loaded, self.side_in(loaded))
-        return [name for name in listed if name not in party] if self._are_in(loaded) else []
+        listed = members_of(self.side_in(loaded), loaded.prepared.encounter)
+        others = [character.name for character in listed if character.name not in self._everyone]
+        return others if self._are_in(loaded) else []
 
     def _are_in(self, loaded: Loaded) -> bool:
-        """A shipped encounter's characters are its own, whatever they are called."""
-        path = loaded.document.source.path
-        listed = _members(loaded, self.side_in(loaded))
-        is_shipped = path is not None and path.is_relative_to(RULESETS)
-        party = travellers(self.played, self.side)
-        return not is_shipped and any(traveller.name in listed for traveller in party)
+        return lists_any_of(self._everyone, self.side_in(loaded), loaded.prepared.encounter)
+
+    @property
+    def _everyone(self) -> list[str]:
+        return [traveller.name for traveller in travellers(self.played, self.side)]
 
     def in_encounter(self, loaded: Loaded, name: str, absent: Collection[int]) -> SavedEncounter:
         """Whoever its file lists has the sheet that it gives. The rest bring their own."""
@@ -114,17 +109,17 @@ class Party:
         return replace(as_it_ended, other_traits=self.played.record.encounter.other_traits)
 
     def _sheet(self, name: str, source: SavedEncounter, program: Program, is_listed: bool) -> Sheet:
-        """Where they stood, or how they began some other fight, does not come along."""
-
-        def comes_along(key: str) -> bool:
+        def is_kept(key: str) -> bool:
             field = program.givable.get(key.partition(".")[0])
-            return bool(field) and (is_listed or _is_their_own(field, program))
+            return bool(field) and (is_listed or comes_along(field, program))
 
-        sheet = {key: held for key, held in source.sheet_of(name).items() if comes_along(key)}
+        sheet = {key: held for key, held in source.sheet_of(name).items() if is_kept(key)}
         if name not in self.rested:
             state = dict(_lasting(self.played.now, name, program)) | {**self.changes.get(name, {})}
             sheet = {key: held for key, held in sheet.items() if key.partition(".")[0] not in state}
             sheet |= {key: held for key, held in state.items() if held != ""}
+            if after_a_fight := program.fight.after_a_fight:
+                sheet[after_a_fight.name] = "yes"
         return {"name": name, **sheet}
 
     def _with_the_rest_of(
@@ -149,23 +144,13 @@ class Party:
         )
 
 
-def _members(loaded: Loaded, side: str) -> list[str]:
-    encounter = loaded.prepared.encounter
-    sides = encounter.vocabulary.sides
-    return [each.name for each in encounter.characters if sides[each.side] == side]
-
-
-def _is_their_own(field: Field | None, program: Program) -> bool:
-    return field is not None and (field.section != "state" or field in program.lasting_state)
-
-
 def _lasting(now: Snapshot, name: str, program: Program) -> Iterator[tuple[str, Written]]:
     vocabulary = now.prepared.vocabulary
     who = vocabulary.characters.index(name)
     known = {field.name for field in program.lasting_state}
     for field in now.prepared.program.lasting_state:
         if field.name in known:
-            yield field.name, written_value(carried(now, field, who), field.type, vocabulary)
+            yield field.name, vocabulary.written(carried(now, field, who), field.type)
 
 
 def _of(tactics: dict[str, Written], *names: str) -> dict[str, Written]:

@@ -22,7 +22,7 @@ from tablelaw.loading.encounter import build_encounter, with_values
 from tablelaw.loading.finder import Finder
 from tablelaw.loading.load import program_for
 from tablelaw.session.entries import RecordEntry
-from tablelaw.session.forms import written_fields, written_value
+from tablelaw.session.forms import written_fields
 from tablelaw.session.orders import StandingOrders
 from tablelaw.session.waiting import PlacedEntry
 
@@ -78,7 +78,7 @@ class SavedEncounter:
 
         def written(values: dict[Field, Value]) -> dict[str, Written]:
             pairs = without_absent(values).items()
-            return {each.name: written_value(held, each.type, vocabulary) for each, held in pairs}
+            return {each.name: vocabulary.written(held, each.type) for each, held in pairs}
 
         def facts(section: str) -> dict[str, Written]:
             given = {fact: encounter.facts[fact] for fact in program.fields_in(section)}

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from tablelaw.engine.run.fight import Snapshot
+from tablelaw.engine.run.state import within_bounds
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import Value
 from tablelaw.language.program.fields import Field
@@ -26,10 +27,8 @@ def roster_text(played: Playthrough, characters: Collection[int], state: Collect
 
 
 def carried(now: Snapshot, field: Field, who: int) -> Value:
-    """A rule can take state past its bounds, but no character can start so."""
-    value = now.field(field, who, ahead=True)
-    value = value if field.minimum is None else max(value, field.minimum)
-    return value if field.maximum is None else min(value, field.maximum)
+    value: Value = within_bounds(now.field(field, who, ahead=True), field)
+    return value
 
 
 def _could_be_read(name: str, value: Written, headings: Headings) -> bool:

@@ -11,9 +11,8 @@ from itertools import combinations, pairwise
 from typing import Any, NamedTuple
 
 from tablelaw.engine.cancellation import CutShort
-from tablelaw.engine.run.prepared import PreparedEncounter, prepare
 from tablelaw.engine.simulation.estimates import Estimate
-from tablelaw.engine.simulation.measures import Measure
+from tablelaw.engine.simulation.measures import ANYONE_OUT, Measure
 from tablelaw.engine.simulation.options import RunOptions
 from tablelaw.engine.simulation.summary import (
     Finding,
@@ -28,6 +27,7 @@ from tablelaw.language.program.encounter import CheckedEncounter
 from tablelaw.language.program.vocabulary import Plain, plain_text
 from tablelaw.language.reading.nodes import Scalar
 from tablelaw.names import Names, listed, nearest
+from tablelaw.studies.evening import scenario_of
 from tablelaw.studies.findings import findings_of
 from tablelaw.studies.wording import amount, sentence, subject
 
@@ -115,13 +115,9 @@ def balance(
         for place, estimate in sorted(search.figures.items())
     }
     best = search.best() if tried else None
-    prepared = search.prepared(best or 0)
+    scenario = search.scenario(best or 0)
     runs = search.runs.values()
-    findings = (
-        ()
-        if best is None
-        else findings_of(Scenario(prepared), search.runs[best], search.cancellation)
-    )
+    findings = () if best is None else findings_of(scenario, search.runs[best], search.cancellation)
     return Balance(
         name,
         measure,
@@ -130,7 +126,7 @@ def balance(
         None if best is None else tried[best],
         tuple(_remarks(name, tried, search)) if tried else (),
         tuple(finding.only(f"With {name}={plain_text(values[best or 0])}") for finding in findings),
-        tactics_used(prepared.encounter),
+        tactics_used(scenario.prepared.encounter),
         run_options.seed,
         search.cut_short,
         tuple({str(warning): warning for run in runs for warning in run.warnings}.values()),
@@ -153,18 +149,18 @@ class _Search:
         self._run_options = run_options
         self.cancellation = run_options.cancellation()
         self._most = run_options.fights or USUAL_FIGHTS_NEAR_THE_GOAL
-        self._prepared: dict[int, PreparedEncounter] = {}
+        self._scenarios: dict[int, Scenario] = {}
         self._fights_played = 0
         self.is_ordered = not any(isinstance(option, str) for option in values[:_FIRST_VALUES])
-        self.goal: Goal = read_goal(goal, self.prepared(len(values) - 1).encounter)
+        self.goal: Goal = read_goal(goal, self.scenario(len(values) - 1))
         self.runs: dict[int, Simulation] = {}
         self.figures: dict[int, Estimate] = {}
         self.cut_short: CutShort | None = None
 
-    def prepared(self, place: int) -> PreparedEncounter:
-        if place not in self._prepared:
-            self._prepared[place] = prepare(self._encounter_at(self._values[place]))
-        return self._prepared[place]
+    def scenario(self, place: int) -> Scenario:
+        if place not in self._scenarios:
+            self._scenarios[place] = scenario_of(self._encounter_at(self._values[place]))
+        return self._scenarios[place]
 
     def run(self) -> None:
         stages = sorted(
@@ -233,7 +229,7 @@ class _Search:
         if not wanted:
             return False
         run_options = replace(self._run_options, fights=fights, progress=self._tell)
-        scenarios = [Scenario(self.prepared(option)) for option in wanted]
+        scenarios = list(map(self.scenario, wanted))
         runs = simulate_all(scenarios, run_options, cancellation=self.cancellation)
         for place, run in zip(wanted, runs, strict=True):
             self.cut_short = run.cut_short
@@ -296,11 +292,11 @@ class Goal(NamedTuple):
     wanted: float
 
 
-def read_goal(written: Scalar, encounter: CheckedEncounter) -> Goal:
+def read_goal(written: Scalar, scenario: Scenario) -> Goal:
     """Such as `heroes=50%`, `Ava.out=10%` or `length=20`."""
     name, equals, number = written.text.rpartition("=")
-    known = Names(reversed(list(_measures(encounter))))
-    possible = f"A goal is like {listed(example_goals(encounter, _MOST_CHARACTERS_LISTED), 'or')}."
+    known = Names(reversed(list(_measures(scenario))))
+    possible = f"A goal is like {listed(example_goals(scenario, _MOST_CHARACTERS_LISTED), 'or')}."
     if not equals:
         raise error(written.place, f"This needs a name, '=' and a figure. {possible}")
     if name not in known:
@@ -320,21 +316,23 @@ def read_goal(written: Scalar, encounter: CheckedEncounter) -> Goal:
     return Goal(measure, wanted)
 
 
-def example_goals(encounter: CheckedEncounter, most_characters: int | None = None) -> list[str]:
-    unlisted = encounter.vocabulary.characters[most_characters:] if most_characters else ()
+def example_goals(scenario: Scenario, most_characters: int | None = None) -> list[str]:
+    unlisted = scenario.characters[most_characters:] if most_characters else ()
     return [
         f"{name}={'50%' if measure.section == 'wins' else '10%' if measure.is_chance else 20}"
-        for name, measure in _measures(encounter)
+        for name, measure in _measures(scenario)
         if not (measure.section == "out" and measure.name in unlisted)
     ]
 
 
-def _measures(encounter: CheckedEncounter) -> Iterator[tuple[str, Measure]]:
+def _measures(scenario: Scenario) -> Iterator[tuple[str, Measure]]:
     """Of two with one name, the earlier is meant."""
-    names = encounter.vocabulary
-    program = encounter.program
-    yield from ((side, Measure("wins", side, True)) for side in names.sides)
-    yield from ((f"{name}.out", Measure("out", name, True)) for name in names.characters)
+    program = scenario.prepared.program
+    yield from ((side, Measure("wins", side, True)) for side in scenario.sides)
+    yield from ((f"{name}.out", Measure("out", name, True)) for name in scenario.characters)
     yield "length", Measure("length", program.fight.clock.unit, False)
     yield from ((name, Measure("endings", name, True)) for name in ("draws", "stalemates"))
-    yield from ((name, Measure("tallies", name, False)) for name in program.tallies)
+    yield from ((name, Measure("tallies", name, False)) for name in scenario.tallies)
+    yield "anyone_out", ANYONE_OUT
+    if scenario.fights:
+        yield "all_won", Measure("wins", scenario.sides[0], True)

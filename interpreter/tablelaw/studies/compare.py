@@ -7,7 +7,6 @@ from itertools import groupby, islice, pairwise
 
 from tablelaw.engine.cancellation import Cancellation
 from tablelaw.engine.run.play import Request
-from tablelaw.engine.run.prepared import prepare
 from tablelaw.engine.simulation.estimates import Estimate, Spread
 from tablelaw.engine.simulation.measures import Measure, differences
 from tablelaw.engine.simulation.options import RunOptions
@@ -19,6 +18,7 @@ from tablelaw.language.reading.nodes import Scalar
 from tablelaw.loading.overrides import GIVEN_FORMULAS
 from tablelaw.names import listed, spoken
 from tablelaw.studies.comparison import Comparison, Variant, answer_to
+from tablelaw.studies.evening import scenario_of
 from tablelaw.studies.findings import about_stalemates, findings_of, idle_rules
 from tablelaw.studies.odds import action_odds, require_outcomes
 from tablelaw.studies.variants import PlannedVariant
@@ -55,7 +55,34 @@ def compare(
     found = Comparison(tuple(variants), remarks, dict(sweeps or {}), given.text if given else None)
     encounters = [variant.encounter for variant in planned[: len(variants)]]
     findings = findings_in(found, encounters, requests, run_options.cancellation())
-    return replace(found, answer=answer_to(found), findings=findings)
+    return replace(
+        found,
+        answer=answer_to(found),
+        findings=findings,
+        summaries=_summaries(encounters),
+        varies_the_foes=bool(sweeps) and len(set(map(_foes, encounters))) > len(programs),
+    )
+
+
+def _summaries(encounters: Sequence[CheckedEncounter]) -> dict[str, str]:
+    """Of each house rule that some have and others lack."""
+    each = [{rule.name: rule for rule in one.program.house_rules} for one in encounters]
+    return {
+        name: rule.document.root.text("summary")
+        for rules in each
+        for name, rule in rules.items()
+        if name != GIVEN_FORMULAS and not all(name in others for others in each)
+    }
+
+
+def _foes(evening: CheckedEncounter) -> Hashable:
+    party = {character.name for character in evening.characters if character.side == 0}
+    return evening.program, *(
+        (character.name, frozenset(character.given.items()))
+        for encounter in (evening, *evening.then)
+        for character in encounter.characters
+        if character.name not in party
+    )
 
 
 def _few_at_a_time(
@@ -96,9 +123,7 @@ def _together(
     run_options: RunOptions,
     cancellation: Cancellation,
 ) -> Iterator[Variant]:
-    scenarios = [
-        Scenario(prepare(plan.encounter), requests[plan.encounter.program]) for plan in planned
-    ]
+    scenarios = [scenario_of(plan.encounter, requests[plan.encounter.program]) for plan in planned]
     actions = []
     first_samples = None
     for scenario in scenarios:
@@ -124,13 +149,13 @@ def findings_in(
     requests: Mapping[Program, Request],
     cancellation: Cancellation,
 ) -> tuple[Finding, ...]:
-    def scenario_of(variant: int) -> Scenario:
-        return Scenario(prepare(encounters[variant]), requests[encounters[variant].program])
+    def scenario_at(variant: int) -> Scenario:
+        return scenario_of(encounters[variant], requests[encounters[variant].program])
 
     baseline, *others = comparison.variants
     if not baseline.simulation.fights:
         return ()
-    of_baseline = findings_of(scenario_of(0), baseline.simulation, cancellation)
+    of_baseline = findings_of(scenario_at(0), baseline.simulation, cancellation)
     # A rule that is compared may be just what plays it.
     is_everywhere = len({encounter.not_played for encounter in encounters}) == 1
     of_baseline = tuple(
@@ -143,12 +168,12 @@ def findings_in(
         *islice(_thresholds(comparison), _MOST_THRESHOLDS),
         *_unchanging_rules(comparison, encounters),
         *(finding.only("In the baseline") if others else finding for finding in of_baseline),
-        *_stalemates(comparison, scenario_of, cancellation),
+        *_stalemates(comparison, scenario_at, cancellation),
     )
 
 
 def _stalemates(
-    comparison: Comparison, scenario_of: Callable[[int], Scenario], cancellation: Cancellation
+    comparison: Comparison, scenario_at: Callable[[int], Scenario], cancellation: Cancellation
 ) -> Iterator[Finding]:
     """Of the variant that has most, unless the baseline has been explained already."""
     shares = [variant.simulation.stalemates.share for variant in comparison.variants]
@@ -158,7 +183,7 @@ def _stalemates(
     worst = max(stuck, key=lambda index: shares[index])
     variant = comparison.variants[worst]
     others = f" Most fights are stalemates in {len(stuck)} variants." * (len(stuck) > 1)
-    for found in about_stalemates(scenario_of(worst), variant.simulation, cancellation):
+    for found in about_stalemates(scenario_at(worst), variant.simulation, cancellation):
         yield replace(found, text=found.text + others).only(f"With {variant.label}")
 
 

@@ -64,6 +64,10 @@ class Comparison:
     """The condition that the odds are for."""
     answer: str = ""
     findings: tuple[Finding, ...] = ()
+    summaries: dict[str, str] = field(default_factory=dict)
+    """Each house rule that is compared, with its own sentence about itself."""
+    varies_the_foes: bool = False
+    """Whether a sweep moves the numbers of anyone but the first side."""
 
     @property
     def rules(self) -> list[str]:

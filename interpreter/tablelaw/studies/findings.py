@@ -47,12 +47,16 @@ def findings_of(
 ) -> tuple[Finding, ...]:
     if not run.fights:
         return ()
+    encounters = (fight.prepared.encounter for fight in scenario.fights or [scenario])
+    left_out = dict.fromkeys(encounter.not_played for encounter in encounters)
+    not_played = tuple(Finding("not_played", text) for text in left_out if text)
+    if scenario.fights:  # The others are found from a fresh start, which these fights do not have.
+        return not_played
     stalemates = list(about_stalemates(scenario, run, cancellation))
     explained = {stalemate.step for stalemate in stalemates if stalemate.step}
     pairs = islice(_harmless(scenario, run, cancellation), _MOST_PAIRS)
-    not_played = scenario.prepared.encounter.not_played
     return (
-        *([Finding("not_played", not_played)] if not_played else []),
+        *not_played,
         *stalemates,
         *(pair for pair in pairs if pair.step not in explained),
         *map(_about_an_idle_rule, idle_rules(scenario.prepared.program, run)),
@@ -63,7 +67,7 @@ def about_stalemates(
     scenario: Scenario, run: Simulation, cancellation: Cancellation
 ) -> Iterator[Finding]:
     """The cause is sought in the typical fight, which is one of them."""
-    if run.stalemates.share <= 0.5:
+    if run.stalemates.share <= 0.5 or scenario.fights:
         return
     prepared = scenario.prepared
     seen = _Actions(prepared)

@@ -162,6 +162,7 @@ def _names(ranked: Sequence[RankedCharacter]) -> str:
 
 def matchups(encounter: CheckedEncounter, run_options: RunOptions, place: Place) -> Matchups:
     """`place` is the encounter's, for a message."""
+    require_duels(encounter, place)
     _check_size(encounter, place)
     everyone = encounter.characters
     pairings = list(combinations(range(len(everyone)), 2))
@@ -190,10 +191,13 @@ def matchups(encounter: CheckedEncounter, run_options: RunOptions, place: Place)
     return Matchups(pairs, remarks, tactics, run_options.seed, None if is_whole else "stopped")
 
 
-def _check_size(encounter: CheckedEncounter, place: Place) -> None:
+def require_duels(encounter: CheckedEncounter, place: Place) -> None:
     if (sides := encounter.program.fight.sides) not in (None, 2):
         message = f"A fight under these rules has {sides} sides, so nobody can fight one on one."
         raise error(place, message)
+
+
+def _check_size(encounter: CheckedEncounter, place: Place) -> None:
     if (size := len(encounter.characters)) > _MOST_CHARACTERS:
         message = f"This has {size} characters, and matchups takes at most {_MOST_CHARACTERS}."
         raise error(place, f"{message} One of each group is enough: set its count to 1.")
@@ -253,12 +257,15 @@ def _for_two(
     return {field: moved(field, value) for field, value in values.items()}
 
 
-def _one_on_one(encounter: CheckedEncounter, pair: tuple[int, int]) -> CheckedEncounter:
+def one_on_one(encounter: CheckedEncounter, pair: tuple[int, int]) -> CheckedEncounter:
+    """The same one twice fights a copy."""
     two: list[Character] = []
     for side, who in enumerate(pair):
         own = encounter.characters[who]
         given = _for_two(own.given, encounter, pair)
         two.append(replace(own, side=side, group=side + 1, given=given))
+    if pair[0] == pair[1]:
+        two[1] = replace(two[1], name=f"{two[1].name}'s rival")
     names = [character.name for character in two]
     return replace(
         encounter,
@@ -266,6 +273,7 @@ def _one_on_one(encounter: CheckedEncounter, pair: tuple[int, int]) -> CheckedEn
         characters=tuple(two),
         facts=_for_two(encounter.facts, encounter, pair),
         options=_for_two(encounter.options, encounter, pair),
+        then=(),
     )
 
 
@@ -283,7 +291,7 @@ def _play(
     wanted = run_options.fights or 1
     for start in range(0, len(duels), _PAIRS_AT_ONCE):
         few = duels[start : start + _PAIRS_AT_ONCE]
-        scenarios = [Scenario(prepare(_one_on_one(encounter, duel.who))) for duel in few]
+        scenarios = [Scenario(prepare(one_on_one(encounter, duel.who))) for duel in few]
         winners = [Counter[int]() for _ in few]
         are_exact = [False] * len(few)
         with closing(rounds(scenarios, wanted, run_options, cancellation, count_up)) as finished:

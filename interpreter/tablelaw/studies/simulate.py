@@ -20,6 +20,7 @@ from tablelaw.language.program.tactics import EVERYONE
 from tablelaw.language.reading.nodes import Scalar
 from tablelaw.loading.tactics import with_tactics
 from tablelaw.names import fold
+from tablelaw.studies.evening import how_the_evening_goes, scenario_of
 from tablelaw.studies.findings import findings_of
 from tablelaw.studies.wording import percent
 
@@ -33,6 +34,11 @@ _WORK_FOR_A_TACTIC = 20_000_000
 def simulate_and_explain(
     prepared: PreparedEncounter, run_options: RunOptions, request: Request
 ) -> Simulation:
+    if prepared.encounter.then:
+        evening = scenario_of(prepared.encounter, request)
+        (found,) = simulate_all([evening], run_options)
+        findings = Deferred(lambda: findings_of(evening, found, run_options.cancellation()))
+        return replace(found, answer=who_wins(found), _findings=findings)
     names = _other_ways_to_pick_targets(prepared.encounter)
     seconds = run_options.seconds - _SECONDS_FOR_OTHER_TACTICS * bool(names)
     found = simulate(prepared, replace(run_options, seconds=seconds), request)
@@ -54,6 +60,8 @@ def simulate_and_explain(
 def who_wins(run: Simulation) -> str:
     if not run.fights:
         return "No fight was finished."
+    if run.encounters:
+        return how_the_evening_goes(run)
     endings = {f"victory for {side}": share for side, share in run.wins.items()}
     endings |= {"a draw": run.draws, "a stalemate": run.stalemates}
     (likeliest, share), (runner_up, next_share), *_ = sorted(

@@ -1,6 +1,6 @@
 """The variants that a comparison asks for: each rule or stack of rules, at each value swept."""
 
-from collections.abc import Callable, Mapping, Sequence, Sized
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import replace
 from itertools import product
 from math import prod
@@ -16,7 +16,15 @@ from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.reading.document import Document
 from tablelaw.language.reading.nodes import Scalar
 from tablelaw.language.reading.scalars import argument, named_argument
-from tablelaw.loading.overrides import Recipe, Setting, Stack, rules_in, with_settings
+from tablelaw.loading.overrides import (
+    Recipe,
+    Setting,
+    Stack,
+    as_far_as_possible,
+    rules_in,
+    where_possible,
+    with_settings,
+)
 from tablelaw.names import listed, nearest
 from tablelaw.studies.comparison import BASELINE
 from tablelaw.studies.wording import shortened
@@ -45,17 +53,14 @@ def make_variants(
     check_number(rules[1:], sweeps)
     names = [*(name for name, _ in values), *(argument("vary", name) for name in sweeps)]
     loaded = [_with_stack(recipe, stack, names) for stack in ("", *stacks)]
-    encounters = [encounter for encounter, _ in loaded]
-    for setting in values:
-        changed = _where_possible(with_settings, encounters, [setting])
-        encounters = [new or old for new, old in zip(changed, encounters, strict=True)]
+    encounters = as_far_as_possible(with_settings, [each for each, _ in loaded], values)
     variants = [PlannedVariant(BASELINE, encounters[0])]
     for point in product(*sweeps.values()):
         swept = [named_argument("vary", *pair) for pair in zip(sweeps, point, strict=True)]
         labels = [f"{name.text}={value.text}" for name, value in swept]
         short = [f"{shortened(name.text)}={value.text}" for name, value in swept]
         for rule, checked_encounter in zip(
-            rules, _where_possible(with_swept, encounters, swept), strict=True
+            rules, where_possible(with_swept, encounters, swept), strict=True
         ):
             if checked_encounter and (rule or swept):
                 name, label = (", ".join(filter(None, (rule, *each))) for each in (labels, short))
@@ -82,23 +87,6 @@ def _with_stack(
     rules, remarks = choose_rules(recipe.rules(recipe.added), stacked, ())
     loaded = recipe._replace(added=[rule.document for rule in rules]).load(to_be_set)
     return loaded.prepared.encounter, [*remarks, *loaded.remarks]
-
-
-def _where_possible(
-    change: Callable[[CheckedEncounter, Sequence[Setting]], CheckedEncounter],
-    encounters: Sequence[CheckedEncounter],
-    settings: Sequence[Setting],
-) -> list[CheckedEncounter | None]:
-    """A setting may belong to one variant's rule. It is a fault only if no variant takes it."""
-    changed: list[CheckedEncounter | None] = []
-    for encounter in encounters:
-        try:
-            changed.append(change(encounter, settings))
-        except TablelawError:
-            changed.append(None)
-            if len(changed) == len(encounters) and not any(changed):
-                raise
-    return changed
 
 
 def with_swept(encounter: CheckedEncounter, settings: Sequence[Setting]) -> CheckedEncounter:

@@ -16,6 +16,11 @@ def percent(chance: float, places: int = 1) -> str:
     return f"{chance:.{places}%}"
 
 
+def points(change: float) -> str:
+    """A difference between two chances."""
+    return f"{100 * change:+z.1f}"
+
+
 def amount(measure: Measure, value: float) -> str:
     if measure.is_chance:
         return percent(value)
@@ -31,6 +36,8 @@ def subject(measure: Measure) -> str:
             return f"the share of {measure.name}"
         case "length":
             return f"the mean length in {measure.name}s"
+        case "party":
+            return "the chance that anyone on the first side ends up out"
         case "out":
             return f"the chance that {measure.name} ends up out"
         case "tallies":

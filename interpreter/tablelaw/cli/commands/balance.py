@@ -22,8 +22,9 @@ from tablelaw.cli.studies import ask_and_show
     help="What may change, such as a setting, WHO.field or GROUP.count.",
 )
 @click.option(
-    "--goal", default="", metavar="GOAL", help="Such as heroes=50%, Ava.out=10% or length=20."
+    "--goal", default="", metavar="GOAL", help="Such as heroes=50%, anyone_out=10% or length=20."
 )
+@flags.then_flag
 @fights_for("the best value and its neighbours")
 @flags.jobs_flag
 @flags.seed_flag

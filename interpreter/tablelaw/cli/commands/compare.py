@@ -1,26 +1,17 @@
 """`tablelaw compare`."""
 
 from collections.abc import Sequence
-from itertools import product
 from typing import Any
 
 import click
 
 from tablelaw.api.across import compare_across, names_an_encounter
-from tablelaw.api.arguments import values_to_sweep
-from tablelaw.api.output_file import OutputFile
 from tablelaw.api.results import Comparison, Survey
 from tablelaw.api.text import listed
 from tablelaw.cli import flags
 from tablelaw.cli.flags import given_flag, report_flag
-from tablelaw.cli.output import say, show, show_faults, show_json
-from tablelaw.cli.studies import progress_bar, stop_on_interrupt
-from tablelaw.reports.answers import write_up
-
-
-def _sweep(written: str) -> tuple[str, list[str]]:
-    name, listed = flags.name_and_value(written)
-    return name, values_to_sweep(name, listed)
+from tablelaw.cli.output import say
+from tablelaw.cli.studies import Outputs, progress_bar, stop_on_interrupt
 
 
 @click.command(cls=flags.TakesAnswers)
@@ -28,11 +19,12 @@ def _sweep(written: str) -> tuple[str, list[str]]:
 @click.argument("rules", nargs=-1, metavar="[ENCOUNTER]... [RULE]...")
 @click.option(
     "--vary",
-    type=_sweep,
+    type=flags.sweep,
     multiple=True,
     metavar="NAME=1..5",
     help="Try each value of a setting or WHO.field. Commas list values, and + joins names.",
 )
+@flags.then_flag
 @flags.move_flags
 @flags.answer_flags
 @given_flag
@@ -40,7 +32,8 @@ def _sweep(written: str) -> tuple[str, list[str]]:
 @flags.jobs_flag
 @flags.seed_flag
 @report_flag
-@click.option("--csv", metavar="FILE.csv", help="Write the figures for a spreadsheet.")
+@click.option("--players", is_flag=True, help="Keep the foes' numbers and the steps off that page.")
+@flags.csv_flag
 @flags.json_flag
 def compare(
     encounter: str,
@@ -50,7 +43,9 @@ def compare(
     tactics: flags.Pairs,
     rules: Sequence[str],
     vary: Sequence[tuple[str, list[str]]],
+    then: Sequence[str],
     report: str | None,
+    players: bool,
     csv: str | None,
     as_json: bool,
     **how: Any,
@@ -61,16 +56,18 @@ def compare(
     """
     also = list(filter(names_an_encounter, rules))
     rules = [rule for rule in rules if rule not in also]
-    page = None if report is None else OutputFile("report", report)
-    sheet = None if csv is None else OutputFile("csv", csv)
+    if players and report is None:
+        raise click.UsageError(
+            "--players is a version of the page, so give --report FILE.html too."
+        )
+    outputs = Outputs(report, csv, as_json, players)
     opened = {
-        name: flags.open_encounter(as_json, name, house_rules, without, (), tactics, rules)
+        name: flags.open_encounter(
+            as_json, name, house_rules, without, (), tactics, rules, then=then
+        )
         for name in (encounter, *also)
     }
-    for file, each in product(filter(None, (page, sheet)), opened.values()):
-        file.spare(each.files, "a file that the encounter reads")
-    if page and sheet:
-        sheet.spare([page.path], "the report")
+    outputs.spare([path for each in opened.values() for path in each.files])
     found: Comparison | Survey
     with stop_on_interrupt() as stop, progress_bar() as progress:
         how |= {"vary": dict(vary), "values": dict(values), "progress": progress, "stop": stop}
@@ -78,24 +75,7 @@ def compare(
             found = compare_across(opened, *rules, **how)
         else:
             found = opened[encounter].compare(*rules, **how)
-    show_faults(found.warnings)
-    if page:
-        from tablelaw.reports.page import report_page
-
-        page.write(
-            report_page(found, f"What changes in {listed(opened)}", opened[encounter].house_rules)
-        )
-    if sheet:
-        from tablelaw.reports.spreadsheet import comparison_csv
-
-        # Excel reads accented letters wrongly without the byte-order mark.
-        comma_separated = comparison_csv(found)
-        sheet.write("\ufeff" * (not comma_separated.isascii()) + comma_separated)
-    if as_json:
-        show_json(found.to_json())
-        for remark in found.remarks:
-            say(remark, err=True)
-        return
-    show(*write_up(found, opened[encounter].house_rules))
-    for path in filter(None, (report, csv)):
-        say(f"Wrote {path}.")
+    where = ", then ".join([listed(opened), *then])
+    outputs.show(found, f"What changes in {where}", opened[encounter].house_rules)
+    for remark in found.remarks if as_json else ():
+        say(remark, err=True)

@@ -13,6 +13,7 @@ from tablelaw.cli.output import (
     show_json,
     show_lines,
     show_rules_in_force,
+    show_seed,
     show_state,
     show_table,
 )
@@ -49,3 +50,4 @@ def resolve(
     say("Results", bold=True)
     show_table([(spoken(name), plain_text(value)) for name, value in resolution.results.items()])
     show_state(resolution)
+    show_seed(resolution)

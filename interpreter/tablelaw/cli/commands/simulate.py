@@ -14,6 +14,7 @@ from tablelaw.reports.answers import write_up
 
 @click.command(cls=flags.TakesAnswers)
 @flags.encounter_flags
+@flags.then_argument
 @flags.answer_flags
 @flags.fights_flag
 @flags.jobs_flag
@@ -25,11 +26,17 @@ def simulate(
     without: Sequence[str],
     values: flags.Pairs,
     tactics: flags.Pairs,
+    then: Sequence[str],
     as_json: bool,
     **how: Any,
 ) -> None:
-    """Many fights, summed up."""
-    opened = flags.open_encounter(as_json, encounter, house_rules, without, values, tactics)
+    """Many fights, summed up.
+
+    With more encounters, the first side fights them in a row, for as long as it wins.
+    """
+    opened = flags.open_encounter(
+        as_json, encounter, house_rules, without, values, tactics, then=then
+    )
     with stop_on_interrupt() as stop, progress_bar() as progress:
         found = opened.simulate(progress=progress, stop=stop, **how)
         in_full = found.to_json()  # Its findings take a moment more, which Ctrl-C can cut short.

@@ -1,6 +1,6 @@
 """What never changes in a fight, as columns: settings, scene facts, sheets and catalogues."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
@@ -49,6 +49,10 @@ class Sheets:
         if variable not in self._traits:
             self._traits[variable] = self._given_or_default(variable)
         return self._traits[variable]
+
+    def give(self, columns: Mapping[Field, Column]) -> None:
+        """For a crowd too large to write out sheet by sheet. Nothing may have been read yet."""
+        self._traits.update(columns.items())
 
     def _given_or_default(self, field: Variable) -> Column:
         characters = self._encounter.characters

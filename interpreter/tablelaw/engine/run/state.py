@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from tablelaw.columns import Column, distinct, larger, take, where
+from tablelaw.columns import Column, distinct, larger, smaller, take, where
 from tablelaw.engine.run.worlds import Worlds
 from tablelaw.language.formulas.types import NOBODY
 from tablelaw.language.program.fields import Field
@@ -39,6 +39,12 @@ def settled(field: Field) -> Cell:
 
 def waiting_cell(field: Field) -> Cell:
     return (field, "waiting")
+
+
+def within_bounds(value: Column, field: Field) -> Column:
+    """A rule can take state past its bounds, but no character can start so."""
+    value = value if field.minimum is None else larger(value, field.minimum)
+    return value if field.maximum is None else smaller(value, field.maximum)
 
 
 def starting_cells(values: dict[Field, Column]) -> dict[Cell, Column]:

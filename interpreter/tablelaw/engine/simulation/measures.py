@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from tablelaw.columns import group_rows
 from tablelaw.engine.run.interpreter import ENDINGS
-from tablelaw.engine.run.prepared import PreparedEncounter
 from tablelaw.engine.wasm.records import Recorded, Records
+from tablelaw.engine.wasm.scenario import Scenario
 
 K = TypeVar("K", bound=Hashable)
 
 _MOST_LOOSE_PARTS = 50
 
-Section = Literal["action", "wins", "endings", "length", "out", "tallies"]
+Section = Literal["action", "wins", "endings", "length", "party", "out", "tallies"]
 
 
 class Histograms(Generic[K]):
@@ -75,29 +75,32 @@ class Measure(NamedTuple):
     """Otherwise it is a mean."""
 
 
+ANYONE_OUT = Measure("party", "anyone_out", True)
+"""Of the first side."""
+
 Samples: TypeAlias = Mapping[Measure, NDArray[np.int64] | NDArray[np.bool_]]
 
 
-def in_each_fight(prepared: PreparedEncounter, records: Records) -> Samples:
+def in_each_fight(scenario: Scenario, records: Records) -> Samples:
     ending = records[Recorded("ending")]
     winner = records[Recorded("winner")]
-    names = prepared.vocabulary
-    program = prepared.program
+    program = scenario.prepared.program
     return {
         **{
             Measure("wins", side_name, True): winner == side
-            for side, side_name in enumerate(names.sides)
+            for side, side_name in enumerate(scenario.sides)
         },
         Measure("endings", "draws", True): ending == ENDINGS.index("draw"),
         Measure("endings", "stalemates", True): ending == ENDINGS.index("stalemate"),
         Measure("length", program.fight.clock.unit, False): records[Recorded("length")],
+        ANYONE_OUT: records.anyone_out(scenario.party),
         **{
             Measure("out", name, True): records[Recorded("out", who=who)]
-            for who, name in enumerate(names.characters)
+            for who, name in enumerate(scenario.characters)
         },
         **{
             Measure("tallies", tally, False): records[Recorded("tally", tally)]
-            for tally in program.tallies
+            for tally in scenario.tallies
         },
     }
 

@@ -14,6 +14,7 @@ from tablelaw.engine.cancellation import Cancellation
 from tablelaw.engine.simulation.measures import differences, in_each_fight
 from tablelaw.engine.simulation.options import USUAL_FIGHTS, RunOptions, usable_cores
 from tablelaw.engine.simulation.totals import Totals
+from tablelaw.engine.wasm.evening import EveningPlayer
 from tablelaw.engine.wasm.player import FightPlayer
 from tablelaw.engine.wasm.records import Records
 from tablelaw.engine.wasm.scenario import Scenario
@@ -38,7 +39,7 @@ def run_fights(
         for scenario, records in zip(scenarios, played, strict=True):
             found.append(Totals(scenario))
             found[-1].add(records)
-            own = in_each_fight(scenario.prepared, records) if paired else None
+            own = in_each_fight(scenario, records) if paired else None
             if own and baseline:
                 found[-1].differences = differences(own, baseline)
             baseline = baseline or own
@@ -69,7 +70,12 @@ def rounds(
     """`count_up` runs on the thread that plays the round, and gets each scenario's in turn."""
     these_rounds = Cancellation()
     jobs = min(run_options.jobs, usable_cores(), _MOST_THREADS)
-    players = [FightPlayer(scenario, run_options.seed, these_rounds) for scenario in scenarios]
+    players = [
+        (EveningPlayer if scenario.fights else FightPlayer)(
+            scenario, run_options.seed, these_rounds
+        )
+        for scenario in scenarios
+    ]
     largest = max(
         1, _MOST_NUMBERS_AT_ONCE // max(len(fight_player.rows) for fight_player in players)
     )

@@ -10,7 +10,7 @@ from tablelaw.engine.run.interpreter import ENDINGS
 from tablelaw.engine.run.play import NOTHING_SPECIAL, Request
 from tablelaw.engine.run.prepared import PreparedEncounter
 from tablelaw.engine.simulation.estimates import Estimate, Share, Spread
-from tablelaw.engine.simulation.measures import Measure
+from tablelaw.engine.simulation.measures import ANYONE_OUT, Measure
 from tablelaw.engine.simulation.options import USUAL_FIGHTS, RunOptions
 from tablelaw.engine.simulation.totals import NotableFight, Totals, notable_fights
 from tablelaw.engine.wasm.records import Recorded
@@ -27,6 +27,7 @@ from tablelaw.names import spoken
 T = TypeVar("T")
 
 WHEN_NOTHING_IS_SAID = "first_target"
+_NEVER = Share(0.0, 0.0, 0.0)
 
 
 class Deferred(Generic[T]):
@@ -124,7 +125,27 @@ class CharacterFigures:
 
 
 @dataclass(frozen=True)
+class FightOfTheEvening:
+    name: str
+    reached: float
+    """The share of the runs that got this far."""
+    simulation: "Simulation"
+    """Of those runs."""
+    side: str
+    """The party's."""
+
+    @property
+    def won(self) -> Share:
+        return self.simulation.wins[self.side]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"name": self.name, "reached": self.reached, **self.simulation.to_json()}
+
+
+@dataclass(frozen=True)
 class Simulation:
+    """For several encounters in a row, each run counts as one long fight of the party's."""
+
     fights: int
     """0 if it was stopped before any was finished."""
     seed: int
@@ -154,12 +175,23 @@ class Simulation:
     """`everyone`, a side or a character, with those that they followed."""
     answer: str = field(default="", compare=False)
     """Who wins, in a sentence."""
+    party: tuple[str, ...] = ()
+    """Those on the first side."""
+    anyone_out: Share = _NEVER
+    """That one of them ends a fight out."""
+    encounters: tuple[FightOfTheEvening, ...] = field(default=(), repr=False)
+    """Empty for a single encounter."""
     _findings: Deferred[tuple[Finding, ...]] = field(
         default=Deferred(tuple), repr=False, compare=False
     )
     _other_tactics: Deferred[dict[str, "Simulation"]] = field(
         default_factory=lambda: Deferred(dict), repr=False, compare=False
     )
+
+    @property
+    def all_won(self) -> Share:
+        """By the first side."""
+        return next(iter(self.wins.values()))
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -193,13 +225,18 @@ class Simulation:
             return (max(values) - min(values)) / max(1, *values)
 
         measure = max(
-            (measure for measure in runs[0] if measure.section not in ("wins", "tallies")),
+            (measure for measure in runs[0] if measure.section in ("endings", "length", "out")),
             key=movement,
         )
         return measure, [run[measure].value for run in runs]
 
     def to_json(self) -> dict[str, Any]:
+        evening = {
+            "all_won": asdict(self.all_won),
+            "encounters": [fight.to_json() for fight in self.encounters],
+        }
         return {
+            **(evening if self.encounters else {}),
             "fights": self.fights,
             "seed": self.seed,
             "exact": self.exact,
@@ -207,6 +244,7 @@ class Simulation:
             "draws": asdict(self.draws),
             "stalemates": asdict(self.stalemates),
             "length": {**self.length.to_json(), "unit": self.unit},
+            "anyone_out": asdict(self.anyone_out),
             "out": _shares_json(self.out),
             "tallies": {name: spread.to_json() for name, spread in self.tallies.items()},
             "characters": {name: figures.to_json() for name, figures in self.characters.items()},
@@ -240,6 +278,7 @@ def figures_of_fights(fights: Simulation) -> Iterator[tuple[Measure, Estimate]]:
     yield Measure("endings", "draws", True), fights.draws.estimate
     yield Measure("endings", "stalemates", True), fights.stalemates.estimate
     yield Measure("length", fights.unit, False), fights.length.estimate
+    yield ANYONE_OUT, fights.anyone_out.estimate
     for name, share in fights.out.items():
         yield Measure("out", name, True), share.estimate
     for name, spread in fights.tallies.items():
@@ -278,15 +317,19 @@ def simulate_all(
             measure: Spread.of(times, both_exact).estimate for measure, times in counts.items()
         }
         fights = (run_options.fights or 1) if is_exact else totals.fights
-        found.append(replace(summary, fights=fights, differences=paired_up))
+        encounters = tuple(
+            replace(each, simulation=replace(each.simulation, fights=round(each.reached * fights)))
+            for each in summary.encounters
+        )
+        found.append(replace(summary, fights=fights, differences=paired_up, encounters=encounters))
     return found
 
 
 def summed_up(totals: Totals, seed: int, cut_short: CutShort | None = None) -> Simulation:
-    prepared = totals.scenario.prepared
+    scenario = totals.scenario
+    prepared = scenario.prepared
     counts = totals.histograms.counts()
     program = prepared.program
-    names = prepared.vocabulary
 
     def share(recorded: Recorded, code: int) -> Share:
         return Share.of(counts[recorded].get(code, 0), totals.fights, totals.is_exact)
@@ -295,12 +338,19 @@ def summed_up(totals: Totals, seed: int, cut_short: CutShort | None = None) -> S
         return Spread.of(counts[recorded], totals.is_exact)
 
     def character(who: int) -> CharacterFigures:
-        fates = enumerate(program.fight.fates)
+        fates = enumerate(scenario.fates)
         return CharacterFigures(
             spread(Recorded("health", who=who)) if program.fight.health else None,
-            {name: spread(Recorded("tally", name, who)) for name in program.tallies},
+            {name: spread(Recorded("tally", name, who)) for name in scenario.tallies},
             {name: share(Recorded("fate", who=who), code) for code, name in fates},
         )
+
+    def fight_of_the_evening(part: Totals) -> FightOfTheEvening:
+        part.is_exact = totals.is_exact  # One with no dice still starts as earlier dice left it.
+        encounter = part.scenario.prepared.encounter
+        side = encounter.vocabulary.sides[part.scenario.party_side]
+        reached = part.fights / max(1, totals.fights)
+        return FightOfTheEvening(encounter.called, reached, summed_up(part, seed, cut_short), side)
 
     ending = Recorded("ending")
     winner = Recorded("winner")
@@ -309,26 +359,31 @@ def summed_up(totals: Totals, seed: int, cut_short: CutShort | None = None) -> S
     if totals.fights:
         median = length.percentile(50)
         notable = notable_fights(
-            totals.first_of, counts[ending], counts[winner], median, names.sides
+            totals.first_of, counts[ending], counts[winner], median, scenario.sides
         )
     return Simulation(
         fights=totals.fights,
         seed=seed,
-        wins={name: share(winner, side) for side, name in enumerate(names.sides)},
+        wins={name: share(winner, side) for side, name in enumerate(scenario.sides)},
         draws=share(ending, ENDINGS.index("draw")),
         stalemates=share(ending, ENDINGS.index("stalemate")),
         length=length,
         unit=program.fight.clock.unit,
-        out={name: share(Recorded("out", who=who), 1) for who, name in enumerate(names.characters)},
-        tallies={name: spread(Recorded("tally", name)) for name in program.tallies},
+        out={
+            name: share(Recorded("out", who=who), 1) for who, name in enumerate(scenario.characters)
+        },
+        tallies={name: spread(Recorded("tally", name)) for name in scenario.tallies},
         never_ran=idle_steps(program, totals.steps_run) if totals.fights else (),
         cut_short=cut_short,
         warnings=totals.warnings,
-        characters={name: character(who) for who, name in enumerate(names.characters)},
+        characters={name: character(who) for who, name in enumerate(scenario.characters)},
         exact=totals.is_exact,
         notable=notable,
         steps_run={step: times / totals.fights for step, times in totals.steps_run.items()},
         tactics=tactics_used(prepared.encounter),
+        party=tuple(prepared.vocabulary.characters[who] for who in scenario.party),
+        anyone_out=Share.of(totals.anyone_out, totals.fights, totals.is_exact),
+        encounters=tuple(map(fight_of_the_evening, totals.parts)),
     )
 
 

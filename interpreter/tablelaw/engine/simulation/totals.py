@@ -26,6 +26,8 @@ class Totals:
         self.histograms = Histograms[Recorded](recorded_in(scenario))
         self.differences: Histograms[Measure] | None = None
         """From a baseline, fight by fight."""
+        self.anyone_out = 0
+        self.parts = [Totals(fight) for fight in scenario.fights]
         self.first_of: FirstFights = {}
         self.steps_run = Counter[Step]()
         self.answers_used = Counter[int]()
@@ -36,6 +38,9 @@ class Totals:
         self.fights += records.fights
         self.is_exact = not records[Recorded("dice")][0]
         self.histograms.add(records.table)
+        self.anyone_out += int(records.anyone_out(self.scenario.party).sum())
+        for total, reached in zip(self.parts, records.parts, strict=False):
+            total.add(reached)
         self.first_of = first_of_each_kind(records) | self.first_of
         self.steps_run.update(records.steps_run)
         self.answers_used.update(records.answers_used)
@@ -48,6 +53,9 @@ class Totals:
         if self.differences and other.differences:
             self.differences.merge(other.differences)
         self.differences = self.differences or other.differences
+        self.anyone_out += other.anyone_out
+        for total, part in zip(self.parts, other.parts, strict=True):
+            total.merge(part)
         self.first_of = other.first_of | self.first_of
         self.steps_run.update(other.steps_run)
         self.answers_used.update(other.answers_used)
@@ -84,7 +92,8 @@ def first_of_each_kind(records: Records) -> FirstFights:
     first = np.full(len(kinds), records.fights)
     np.minimum.at(first, groups, np.arange(records.fights))
     endings = zip(*(row[kinds].tolist() for row in rows), strict=True)
-    return dict(zip(endings, (first + records.first).tolist(), strict=True))
+    numbers = first + records.first if records.numbers is None else records.numbers[first]
+    return dict(zip(endings, numbers.tolist(), strict=True))
 
 
 def notable_fights(

@@ -21,6 +21,7 @@ from tablelaw.engine.wasm.generator import seed_key
 from tablelaw.engine.wasm.memory import ModuleMemory, Replies
 from tablelaw.engine.wasm.records import Recorded, Records
 from tablelaw.engine.wasm.scenario import Scenario
+from tablelaw.engine.wasm.starts import Starts
 from tablelaw.language.formulas.types import CHARACTER, NOBODY
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import Act, Choose, Roll, Step
@@ -112,25 +113,28 @@ class RulesInstance:
         seed: int,
         fights: range,
         cancellation: Cancellation,
+        starts: Starts | None = None,
     ) -> Records:
         """As many of the fights as its memory has room for."""
         memory = self.memory
         count = min(len(fights), ROWS_BYTES // (8 * len(rows)))
         memory.numbers(STOP_FLAG, 1)[:] = 0
         memory.numbers(FIGHT_UNDER_WAY, 1)[:] = fights.start
-        if not count:
-            raise TrappedError(fights.start)
         try:
             with cancellation.on_cancel(lambda: memory.numbers(STOP_FLAG, 1).fill(-1)):
                 replies = self._load(scenario)
+                if starts:
+                    count = memory.write_starts(starts.of(fights[:count]), scenario.prepared.size)
+                if not count:
+                    raise TrappedError(fights.start)
                 replies.forget_uses()
                 memory.numbers(memory.regions["counters"], memory.layout.counters)[:] = 0
-                started = time.thread_time()
+                started = time.perf_counter()
                 self._play(self._store, seed_key(seed), fights.start, count)
         except (wasmtime.Trap, OverflowError):
             cancellation.check()
             raise TrappedError(memory.numbers(FIGHT_UNDER_WAY, 1).item()) from None
-        seconds = time.thread_time() - started
+        seconds = time.perf_counter() - started
         table = memory.numbers(memory.regions["rows"], count * len(rows)).reshape(-1, count).copy()
         for row, result in enumerate(scenario.move.action.results if scenario.move else (), 1):
             if result.type is CHARACTER:

@@ -19,8 +19,10 @@ from tablelaw.engine.run.state import ENDING, WINNER, Cell, GridState, settled
 from tablelaw.engine.run.worlds import Worlds
 from tablelaw.engine.wasm.compiler.layout import (
     LISTED_THROWS,
+    OWN_DICE,
     PAGE_BYTES,
     SLOT_BYTES,
+    STARTS_BYTES,
     STEPS_RUN,
     TURNS_PLAYED,
     DiceStream,
@@ -32,6 +34,7 @@ from tablelaw.engine.wasm.compiler.questions import UNSAID
 from tablelaw.engine.wasm.compiler.text import kind_of
 from tablelaw.engine.wasm.generator import number_for, stream_starts
 from tablelaw.engine.wasm.scenario import GivenAnswers, Scenario
+from tablelaw.engine.wasm.starts import Starts
 from tablelaw.faults import TablelawError
 from tablelaw.language.formulas.tree import Constant, Formula, Value, Variable
 from tablelaw.language.formulas.types import CHARACTER, NOBODY, WHOLE, Type
@@ -128,6 +131,26 @@ class ModuleMemory:
                 self.write(self.address_of(0), slot, start.cells[key], _type_of(key), size)
             elif isinstance(key, Variable):
                 self.write(self.address_of(0), slot, prepared.sheets.traits(key), key.type, size)
+
+    def write_starts(self, starts: Starts, characters: int) -> int:
+        """Copies of the encounter's own start, each changed. Says how many there was room for."""
+        fight = self.regions["fight"]
+        first = self.regions["starts"]
+        size = self.address_of(characters) - fight
+        count: int = min(len(starts.dice), STARTS_BYTES // size)
+        if not count:
+            return 0
+        copies = self.bytes[first : first + count * size].reshape(count, size)
+        copies[:] = self.bytes[self.regions["saved"] :][:size]
+        self.write(first, self.layout.fight.slots[OWN_DICE], starts.dice[:count], stride=size)
+        slots = self.layout.character.slots
+        for (field, who), column in starts.given.items():
+            record = first + self.address_of(who) - fight
+            for cell in {field, settled(field)} & slots.keys():
+                self.write(record, slots[cell], column[:count], field.type, size)
+            if field.is_given in slots:
+                self.write(record, slots[field.is_given], np.ones(count), stride=size)
+        return count
 
     def list_throws(self, fractions: Column) -> None:
         first = self.allot(8 * len(fractions))

@@ -10,6 +10,7 @@ import time
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 
@@ -20,12 +21,14 @@ from tablelaw.engine.run.fight import Checkpoint, RunningFight
 from tablelaw.engine.run.interpreter import Interpreter
 from tablelaw.engine.run.observer import NullObserver
 from tablelaw.engine.run.play import about, act_alone
+from tablelaw.engine.run.prepared import prepare
 from tablelaw.engine.run.state import (
     ENDING,
     WHOLE_FIGHT,
     WINNER,
     GridState,
     TallyTotal,
+    settled,
     tally_of_each,
 )
 from tablelaw.engine.run.worlds import Worlds
@@ -35,6 +38,7 @@ from tablelaw.engine.wasm.generator import KeyedDice
 from tablelaw.engine.wasm.instances import RulesInstance, TrappedError, compiled
 from tablelaw.engine.wasm.records import Recorded, Records, recorded_in
 from tablelaw.engine.wasm.scenario import GivenAnswers, Scenario
+from tablelaw.engine.wasm.starts import Starts
 from tablelaw.faults import Fault
 from tablelaw.language.program.steps import Refuse, Routine, Step
 
@@ -54,45 +58,67 @@ class FightPlayer:
         self.rows = {recorded: row for row, recorded in enumerate(recorded_in(scenario))}
         action = scenario.move.action if scenario.move else None
         self._careful = CompileOptions(
-            takes_answers=bool(scenario.answers), action=action, condition=scenario.condition
+            takes_answers=bool(scenario.answers),
+            has_own_starts=bool(scenario.own_sheets or scenario.place_in_evening),
+            hands_on=scenario.hands_on,
+            action=action,
+            condition=scenario.condition,
         )
-        self._usual = with_shortcuts(self._careful, scenario.prepared)
+        # Shortcuts take it that the sheets are the same in every fight.
+        self._usual = self._careful
+        if not scenario.own_sheets:
+            self._usual = with_shortcuts(self._careful, scenario.prepared)
         self._only_fight: Records | None = None
 
-    def play(self, fights: range) -> Records:
+    def play(self, fights: range, starts: Starts | None = None) -> Records:
         """Raises the first fault that any of them meets."""
         if self._only_fight:
             return _repeated(self._only_fight, fights)
+        if self.scenario.own_sheets:
+            starts = self.scenario.own_sheets(fights)
         parts = []
         while fights:
-            parts.append(self._first_few(fights))
+            parts.append(self._first_few(fights, starts))
             fights = fights[parts[-1].fights :]
         records = Records.joined(parts)
-        if records.fights == 1 and not self.scenario.move and not records[Recorded("dice")].any():
+        are_all_alike = not (starts or self.scenario.move or records[Recorded("dice")].any())
+        if records.fights == 1 and are_all_alike:
             self._only_fight = records
         return records
 
-    def _first_few(self, fights: range) -> Records:
+    def _first_few(self, fights: range, starts: Starts | None) -> Records:
         try:
-            return self._compiled(self._usual, fights)
+            return self._compiled(self._usual, fights, starts)
         except TrappedError as trapped:
             if trapped.number > fights.start:  # Again, so that no step of that fight is counted.
-                return self._first_few(range(fights.start, trapped.number))
+                return self._first_few(range(fights.start, trapped.number), starts)
         try:
-            records = self._compiled(self._careful, fights[:1])
+            records = self._compiled(self._careful, fights[:1], starts)
         except TrappedError:
             with self.scenario.interpreting:
-                return interpret(
-                    self.scenario, self.rows, self._seed, fights.start, self._cancellation
-                )[0]
+                return self._interpreted(fights[:1], starts)
         self._usual = self._careful
         return records
 
-    def _compiled(self, options: CompileOptions, fights: range) -> Records:
+    def _compiled(self, options: CompileOptions, fights: range, starts: Starts | None) -> Records:
         if not (rules := compiled(self.scenario.prepared.program, options)):
             raise TrappedError(fights.start)
         with rules.instance() as instance:
-            return instance.play(self.scenario, self.rows, self._seed, fights, self._cancellation)
+            return instance.play(
+                self.scenario, self.rows, self._seed, fights, self._cancellation, starts
+            )
+
+    def _interpreted(self, fight: range, starts: Starts | None) -> Records:
+        scenario = self.scenario
+        dice = fight.start
+        if starts:
+            own = starts.of(fight)
+            scenario = replace(
+                scenario, prepared=prepare(own.first_in(scenario.prepared.encounter))
+            )
+            dice = own.dice.item()
+        records, _ = interpret(scenario, self.rows, self._seed, dice, self._cancellation)
+        return replace(records, first=fight.start)
 
 
 def _repeated(only: Records, fights: range) -> Records:
@@ -163,7 +189,7 @@ def _try(
 ) -> tuple[Records, GridState]:
     prepared = scenario.prepared
     answers = watcher.answers
-    started = time.thread_time()
+    started = time.perf_counter()
     dice = KeyedDice(seed, number, prepared.vocabulary.characters)
     if move := scenario.move:
         state = GridState(scenario.start.cells)
@@ -179,7 +205,7 @@ def _try(
         state = fight.state
         numbers = [_number(row, fight, dice) for row in rows]
     table = np.array(numbers, dtype=np.int64)[:, None]
-    seconds = time.thread_time() - started
+    seconds = time.perf_counter() - started
     warnings = tuple(answers.warnings)
     return Records(number, rows, table, watcher.steps_run, answers.used, warnings, seconds), state
 
@@ -206,6 +232,9 @@ def _number(recorded: Recorded, fight: RunningFight, dice: KeyedDice) -> Column:
             return next(index for index, test in fates if about(who, test, prepared, state))
         case ("health", _, int(who)):
             return about(who, rules.health.left, prepared, state) if rules.health else 0
+        case ("state" | "denominator" as what, name, int(who)):
+            left = Fraction(state.read(Worlds(1), settled(prepared.program.fields[name]), who))
+            return left.numerator if what == "state" else left.denominator
     raise AssertionError(recorded)
 
 

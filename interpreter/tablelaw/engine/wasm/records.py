@@ -3,13 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tablelaw.columns import Column
 from tablelaw.engine.wasm.scenario import Scenario
 from tablelaw.faults import Fault
+from tablelaw.language.formulas.types import DECIMAL
+from tablelaw.language.program.fields import Field
 from tablelaw.language.program.steps import Step
 
 
@@ -18,7 +22,7 @@ class Recorded(NamedTuple):
 
     what: Literal[
         "ending", "winner", "length", "dice", "tally", "out", "fate", "health",
-        "condition", "result",
+        "state", "denominator", "condition", "result",
     ]  # fmt: skip
     name: str = ""
     who: int | None = None
@@ -28,11 +32,14 @@ def recorded_in(scenario: Scenario) -> list[Recorded]:
     if scenario.move:
         results = (Recorded("result", result.name) for result in scenario.move.action.results)
         return [Recorded("condition"), *results]
-    tallies = scenario.prepared.program.tallies
+    tallies = scenario.tallies
     of_fight = [Recorded("ending"), Recorded("winner"), Recorded("length"), Recorded("dice")]
     of_fight += (Recorded("tally", name) for name in tallies)
     of_each = [Recorded("out"), Recorded("fate"), Recorded("health"), *of_fight[4:]]
-    everyone = range(scenario.prepared.size)
+    for lasting in scenario.prepared.program.lasting_state if scenario.hands_on else ():
+        of_each.append(Recorded("state", lasting.name))
+        of_each += [Recorded("denominator", lasting.name)] * (lasting.type is DECIMAL)
+    everyone = range(len(scenario.characters))
     return [
         *of_fight,
         *(Recorded(what, name, who) for who in everyone for what, name, _ in of_each),
@@ -52,10 +59,26 @@ class Records:
     warnings: tuple[Fault, ...] = ()
     seconds: float = 0.0
     """Spent on the fights themselves."""
+    numbers: NDArray[np.int64] | None = None
+    """Of each fight, if they do not follow one another."""
+    parts: tuple["Records", ...] = ()
+    """For each fight of an evening, the runs that reached it."""
 
     def __getitem__(self, recorded: Recorded) -> NDArray[np.int64]:
         row: NDArray[np.int64] = self.table[self.rows[recorded]]
         return row
+
+    def state(self, lasting: Field, who: int) -> Column:
+        """As each fight left it."""
+        numbers = self[Recorded("state", lasting.name, who)]
+        if lasting.type is not DECIMAL:
+            return numbers
+        denominators = self[Recorded("denominator", lasting.name, who)]
+        return np.array(list(map(Fraction, numbers.tolist(), denominators.tolist())), object)
+
+    def anyone_out(self, among: Sequence[int]) -> NDArray[np.bool_]:
+        rows = [self.rows[Recorded("out", who=who)] for who in among]
+        return np.asarray(self.table[rows].any(axis=0))
 
     @property
     def fights(self) -> int:

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import threading
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence, Set
+from collections.abc import Callable, Container, Iterable, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from tablelaw.columns import Column
 from tablelaw.engine.run.answers import ActionAnswer, Answer, Answers, AskingStep, question_key
@@ -15,13 +18,18 @@ from tablelaw.engine.run.context import Context
 from tablelaw.engine.run.fight import Checkpoint
 from tablelaw.engine.run.play import NOTHING_SPECIAL, Move, Request
 from tablelaw.engine.run.prepared import PreparedEncounter
+from tablelaw.engine.run.state import within_bounds
+from tablelaw.engine.wasm.starts import Starts
 from tablelaw.faults import Fault
 from tablelaw.language.formulas.tree import SELF, Formula
-from tablelaw.language.program.fields import ACTOR
+from tablelaw.language.program.fields import ACTOR, Field
 from tablelaw.language.program.steps import Act
 
 ACTION = ("choice", "action")
 """The key of every `act` step."""
+UNKNOWN = -1
+_DICE_OF_AN_ENCOUNTER = 2**50
+"""Each fight of an evening takes its dice from a stretch of numbers of its own."""
 
 
 class Given(NamedTuple):
@@ -37,6 +45,17 @@ class Given(NamedTuple):
     target is out, or it meets a `refuse`. Steps before a refusal may be counted twice."""
 
 
+class Brought(NamedTuple):
+    """A field of state that the party takes from one fight into the next."""
+
+    was: Field
+    party_was: tuple[int, ...]
+    """These two are as the earlier fight knows them."""
+    field: Field
+    codes: NDArray[np.int64] | None
+    """For a word or an entry: its number in this fight, or UNKNOWN, by its number in that one."""
+
+
 @dataclass(frozen=True, eq=False)
 class Scenario:
     prepared: PreparedEncounter
@@ -50,6 +69,16 @@ class Scenario:
     """A test of the move's results."""
     fractions: Column = None
     """For just one fight with no shortcuts: its throws in order, each from 0 up to 1."""
+    own_sheets: Callable[[range], Starts] | None = None
+    """For when each fight is between other characters."""
+    fights: tuple[Scenario, ...] = ()
+    """With these it is an evening, which is summed up as one long fight of the party's."""
+    members: tuple[int, ...] = ()
+    """The party. This and the next three are for one fight of an evening."""
+    place_in_evening: int = 0
+    brought: tuple[Brought, ...] = ()
+    hands_on: bool = False
+    """Whether another follows, which needs the state that this one ends in."""
     interpreting: threading.Lock = field(default_factory=threading.Lock, init=False)
     """The interpreter's caches are for one thread at a time."""
 
@@ -60,6 +89,51 @@ class Scenario:
     @cached_property
     def answers(self) -> Sequence[Given]:
         return GivenAnswers(self).given
+
+    @cached_property
+    def party(self) -> tuple[int, ...]:
+        """By default, the first side."""
+        everyone = enumerate(self.prepared.encounter.characters)
+        return self.members or tuple(who for who, character in everyone if character.side == 0)
+
+    @property
+    def party_side(self) -> int:
+        return self.prepared.encounter.characters[self.party[0]].side
+
+    # What its fights are recorded under
+
+    @property
+    def sides(self) -> Sequence[str]:
+        sides = self.prepared.vocabulary.sides
+        return (sides[0], "their foes") if self.fights else sides
+
+    @property
+    def characters(self) -> Sequence[str]:
+        names = self.prepared.vocabulary.characters
+        return [names[who] for who in self.party] if self.fights else names
+
+    @property
+    def tallies(self) -> list[str]:
+        programs = (fight.prepared.program for fight in self.fights or [self])
+        return list(dict.fromkeys(name for program in programs for name in program.tallies))
+
+    @property
+    def fates(self) -> Sequence[str]:
+        return ("out", "standing") if self.fights else list(self.prepared.program.fight.fates)
+
+    def starts_after(self, runs: NDArray[np.int64], left: Callable[[Field, int], Column]) -> Starts:
+        """`left` gives a field of a character as the fight before ended, in each of the runs."""
+        given = {}
+        for was, party_was, lasting, codes in self.brought:
+            for who_was, who in zip(party_was, self.party, strict=True):
+                column = left(was, who_was)
+                if codes is not None:  # What these rules have never heard of cannot come along.
+                    usual = self.prepared.sheets.traits(lasting)[who]
+                    column = np.where(codes[column] == UNKNOWN, usual, codes[column])
+                given[lasting, who] = within_bounds(column, lasting)
+        if after_a_fight := self.prepared.program.fight.after_a_fight:
+            given |= {(after_a_fight, who): np.ones(len(runs), bool) for who in self.party}
+        return Starts(0, runs + self.place_in_evening * _DICE_OF_AN_ENCOUNTER, given)
 
     def unused(self, used: Container[int]) -> list[Fault]:
         """A warning for each of the request's answers that is not among these."""

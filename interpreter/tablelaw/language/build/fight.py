@@ -59,6 +59,7 @@ def build_fight(declared: Mapping, clock: Clock, routines: Routines) -> FightRul
         side,
         _fates(declared.mapping("fates"), out, gone, about_self),
         gone.variable if gone else None,
+        routines.turns.after_a_fight,
         tuple(moment.routine for moment in routines.moments.values()),
     )
 

@@ -206,11 +206,14 @@ class Implied:
             words = _list([Scalar(NO_ACTION, place), *actions], place)
             self._declare("state", last_action, place, one_of=words, **kept)
         yet_to_act = self.spelling("yet_to_act")
-        if fold(yet_to_act) in anywhere or self._first_step("put_off") or self._picks_turns():
+        picks_turns = self._has_steps_at("whose_turn")
+        if fold(yet_to_act) in anywhere or self._first_step("put_off") or picks_turns:
             self._declare("state", yet_to_act, place, default="no", **kept)
+        if self._has_steps_at("between_fights"):
+            self._declare("state", self.spelling("after_a_fight"), place, default="no", **kept)
 
-    def _picks_turns(self) -> bool:
-        moment = self.spelling("whose_turn")
+    def _has_steps_at(self, moment: str) -> bool:
+        moment = self.spelling(moment)
         hooks = [change for root in self.files for change in changes_of_file(root)]
         hooks += (as_mapping(power) for _, power in self._entries("powers"))
         targets = (name for hook in hooks for verb in HOOK_VERBS for name in hook.scalars(verb))

@@ -27,7 +27,7 @@ LANGUAGE_ADDED_IN: dict[Release, tuple[str, ...]] = {
     ),
     (1, 2, 0): (
         *("last_action", "yet_to_act", "loses_turn", "takes_turns", "giver", "holder"),
-        *("remainder", *MOMENTS),
+        *("remainder", "after_a_fight", *MOMENTS),
     ),
 }
 

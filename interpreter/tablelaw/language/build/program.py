@@ -25,6 +25,7 @@ from tablelaw.language.build.tactics import TacticsBuilder
 from tablelaw.language.build.timing import timing_warnings
 from tablelaw.language.build.unused import report_near_misses, report_unused
 from tablelaw.language.build.values import declare_checks, declare_value
+from tablelaw.language.formulas.types import YES_NO
 from tablelaw.language.program.dice import Die
 from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.program.model import Clock, Program
@@ -140,6 +141,7 @@ def _build(
         tuple(checks),
         for_players,
         tuple(faults),
+        partial(Scope(declarations, about_self=True).check, wanted=YES_NO),
     )
     timing = timing_warnings(program, charges, routines.turns.waits)
     return replace(program, warnings=(*program.warnings, *timing))

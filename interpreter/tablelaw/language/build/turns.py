@@ -97,6 +97,7 @@ class Turns:
             for key in ("begins", "ends")
         )
         self._yet_to_act = self._implied_state("yet_to_act")
+        self.after_a_fight = self._implied_state("after_a_fight")
         self._stage = stored_field("stage of the turn", "state", number(0, place))
         self._rank = stored_field("times put off", "state", number(0, place))
         self._is_over = stored_field("the fight is over", "fight_state", no(place))
@@ -143,6 +144,10 @@ class Turns:
         if routine is self._lists["setup"] and any(self._conditions.on_arrival(actor)):
             arrivals = for_everyone(self._place, _anyone, self._conditions.on_arrival)
             yield from unshown([arrivals])
+        if routine is self._lists["setup"] and self.after_a_fight:
+            has_fought = partial(state_of, field=self.after_a_fight)
+            rest = for_everyone(self._place, has_fought, self._moments["between_fights"].run)
+            yield from unshown([rest, steps.Settle(self._place)])
         if routine is self._lists["join"]:
             yield from unshown(joining_a_side(actor, self._scope))
             yield from unshown(self._conditions.on_arrival(actor))

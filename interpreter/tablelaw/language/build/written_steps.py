@@ -6,7 +6,10 @@ from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
 from tablelaw.names import fold
 
 FIGHT_LISTS = ("setup", "turn", "join", "alone")
-MOMENTS = ("whose_turn", "start_of_turn", "lost_turn", "end_of_turn", "effect_at_work")
+MOMENTS = (
+    *("whose_turn", "start_of_turn", "lost_turn", "end_of_turn"),
+    *("effect_at_work", "between_fights"),
+)
 """More lists of the fight, which the language runs by itself in any ruleset."""
 EFFECT_SECTIONS = ("conditions", "powers")
 

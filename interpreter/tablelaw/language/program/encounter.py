@@ -80,6 +80,10 @@ class CheckedEncounter:
     """Options that are set whenever their action is taken."""
     warnings: tuple[Fault, ...] = ()
     tactics: tuple[GivenTactic, ...] = ()
+    then: tuple["CheckedEncounter", ...] = ()
+    """Those that its first side goes on into, as their own files have them."""
+    called: str = ""
+    """Its name, if it is one of several in a row."""
 
     def options_for(self, action: Routine, chosen: Mapping | None = None) -> dict[Field, Value]:
         if not self.options and not chosen:

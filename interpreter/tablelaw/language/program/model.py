@@ -1,6 +1,6 @@
 """The rules in force, checked and ready to run. Nothing changes them once they are built."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -23,6 +23,7 @@ from tablelaw.language.program.steps import (
 from tablelaw.language.program.tactics import Tactics
 from tablelaw.language.program.vocabulary import Vocabulary
 from tablelaw.language.reading.document import Document
+from tablelaw.language.reading.nodes import Scalar
 from tablelaw.names import Names
 
 
@@ -128,6 +129,8 @@ class FightRules:
     """The ways that a character can end. Theirs is the first that holds, as the last one does."""
     has_left: Variable | None
     """The state that `leave` sets, if anyone can leave."""
+    after_a_fight: Field | None
+    """Whoever starts with this goes through `between_fights`. None if that has no steps."""
     moments: tuple[Routine, ...]
     """The lists that the language runs by itself, such as `start_of_turn`."""
 
@@ -166,6 +169,8 @@ class Program:
     checks: tuple[EncounterCheck, ...]
     for_players: ForPlayers
     warnings: tuple[Fault, ...]
+    test_of_a_character: Callable[[Scalar], Formula]
+    """Checks a question that is asked later, as if it were a named formula of yes or no."""
 
     def fields_in(self, *sections: str) -> list[Field]:
         return [each for each in self.fields.values() if each.section in sections]

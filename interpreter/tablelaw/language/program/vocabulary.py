@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from fractions import Fraction
 from itertools import groupby
 from typing import TypeAlias
 
@@ -23,7 +25,15 @@ from tablelaw.language.formulas.types import (
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.naming import look_up, short_text
 from tablelaw.language.reading import nodes, scalars
-from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, as_scalar, is_blank
+from tablelaw.language.reading.nodes import (
+    Mapping,
+    Node,
+    Scalar,
+    Written,
+    as_mapping,
+    as_scalar,
+    is_blank,
+)
 from tablelaw.language.reading.scalars import listed_words
 from tablelaw.limits import Allowance
 from tablelaw.names import Names, fold, listed, nearest, spoken, suggestion
@@ -298,6 +308,29 @@ class Vocabulary:
 
     def text(self, value: Value, of_type: Type) -> str:
         return plain_text(self.plain(value, of_type))
+
+    def written(self, value: Value, of_type: Type) -> Written:
+        """What reads back as just this value. An entry that has no name is written out."""
+        if catalogue := self.list_catalogue(of_type):
+            entries = [self._listed(row, catalogue) for row in catalogue.listed_from(int(value))]
+            return entries or catalogue.row_names[EMPTY_LIST]
+        if isinstance(of_type, Entry) and not isinstance(of_type, WordList):
+            catalogue = self.catalogues[of_type.catalogue]
+            if value not in catalogue.row_names:
+                columns = catalogue.rows[int(value)].items()
+                return {column.name: self.written(held, column.type) for column, held in columns}
+        if isinstance(value, Fraction):
+            return f"{Decimal(value.numerator) / value.denominator:f}"
+        return self.text(value, of_type)
+
+    def _listed(self, row: int, catalogue: Catalogue) -> Written:
+        held = catalogue.rows[row]
+        written = {
+            column.name: self.written(held[column], column.type)
+            for column in catalogue.columns
+            if not is_constant(column.default, held[column])
+        }
+        return {"name": catalogue.labels.get(row, ""), **written}
 
 
 def _row_number(catalogue: Catalogue, row: dict[Field, Value], label: str) -> int:

@@ -1,15 +1,18 @@
 """What the draft does to whole fights."""
 
+from base64 import b64encode
 from dataclasses import replace
 from typing import Any
 
 from flask import Response, render_template, request, send_from_directory
 from flask.typing import ResponseReturnValue
+from markupsafe import Markup
 
 from tablelaw.api.arguments import values_to_sweep
 from tablelaw.api.experiment import Experiment
-from tablelaw.api.results import Balance, Comparison, Matchups
+from tablelaw.api.results import Comparison
 from tablelaw.reports import tables
+from tablelaw.reports.answers import Answered
 from tablelaw.web import served
 from tablelaw.web.background import WORKERS, in_background, run_options
 from tablelaw.web.workshop.forms import (
@@ -89,7 +92,9 @@ def glance() -> str:
 @in_background("slow")
 @fragment
 def compare() -> str:
-    experiment = posted_experiment()
+    experiment = posted_experiment(as_an_evening=True)
+    if any(request.form.getlist("then")) and not (experiment.is_rule or request.form.get("before")):
+        return _charted(experiment.edited.simulate(**_run_options()))
     return _charted(experiment.compare(**posted_move(experiment), **_run_options()))
 
 
@@ -97,7 +102,7 @@ def compare() -> str:
 @in_background("slow")
 @fragment
 def sweep() -> str:
-    experiment = posted_experiment()
+    experiment = posted_experiment(as_an_evening=True)
     values = values_to_sweep(name := _varied(), request.form["values"])
     return _charted(experiment.sweep(name, values, **posted_move(experiment), **_run_options()))
 
@@ -108,7 +113,7 @@ def sweep() -> str:
 def balance() -> str:
     """The goal is sent with {} where its figure goes."""
     goal = request.form["figure"].join(request.form["goal"].rsplit("{}", 1))
-    encounter = posted_experiment().edited
+    encounter = posted_experiment(as_an_evening=True).edited
     return _charted(encounter.balance(_varied(), request.form["values"], goal, **_run_options()))
 
 
@@ -117,6 +122,26 @@ def balance() -> str:
 @fragment
 def matchups() -> str:
     return _charted(posted_experiment().edited.matchups(**_run_options()))
+
+
+@pages.post("/worth")
+@in_background("slow")
+@fragment
+def worth() -> str:
+    experiment = posted_experiment(as_an_evening=True)
+    return _charted(experiment.worth(request.form.get("for"), **_run_options()))
+
+
+@pages.post("/builds")
+@in_background("slow")
+@fragment
+def builds() -> str:
+    typed = (part.partition("=") for part in request.form["traits"].split(";") if part.strip())
+    vary = {name.strip(): values for name, _, values in typed}
+    where = request.form.get("where", "").strip() or None
+    encounter = posted_experiment().edited
+    like = request.form.get("like")
+    return _charted(encounter.builds(like, vary=vary, where=where, **_run_options()))
 
 
 @pages.post("/stop")
@@ -153,11 +178,23 @@ def chart_styles() -> Response:
     return Response(comparison_styles(), mimetype="text/css")
 
 
-def _charted(found: Comparison | Balance | Matchups) -> str:
-    from tablelaw.reports.page import answer_fragment  # Matplotlib is slow to import.
+def _charted(found: Answered) -> str:
+    """With the answer as pages to keep, which are here whole so that nothing is played again."""
+    from tablelaw.reports.page import answer_fragment, page_around  # Matplotlib is slow to import.
 
+    name = served.workspace().describe(posted_draft()).name
+    shown = answer_fragment(found)
+    kept = {"page": page_around(shown, name)}
+    if isinstance(found, Comparison) and found.variants[1:] and not found.varies_the_foes:
+        kept["page for players"] = page_around(answer_fragment(found, for_players=True), name)
     stopped = [_STOPPED] if run_options()["stop"].is_set() else []
-    return notices(*stopped, *found.warnings) + answer_fragment(found)
+    return render_template(
+        "workshop/answer.html",
+        notices=Markup(notices(*stopped, *found.warnings)),
+        shown=shown,
+        name=name,
+        pages={label: b64encode(page.encode()).decode() for label, page in kept.items()},
+    )
 
 
 def _varied() -> str:

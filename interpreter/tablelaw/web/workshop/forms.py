@@ -64,13 +64,14 @@ def refuse_a_shipped_name(draft: Draft) -> Draft:
     return draft
 
 
-def posted_experiment(with_options: bool = False) -> Experiment:
+def posted_experiment(with_options: bool = False, as_an_evening: bool = False) -> Experiment:
     return Experiment(
         served.workspace(),
         posted_draft(),
         request.form.get("baseline"),
         before=request.form.get("before", ""),
         values={**posted("setting"), **(posted("option") if with_options else {})},
+        then=[name for name in request.form.getlist("then") if name and as_an_evening],
     )
 
 

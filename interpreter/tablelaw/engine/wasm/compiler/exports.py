@@ -14,6 +14,7 @@ from tablelaw.engine.wasm.compiler.layout import (
     FIGHT,
     FIGHT_UNDER_WAY,
     MOVE,
+    OWN_DICE,
     STEPS_RUN,
     TURNS_PLAYED,
     RecordLayout,
@@ -166,9 +167,12 @@ def play(module: ModuleText, function: FunctionText) -> Code:
         recorded = record(_of_fight(scope)) + scope.for_everyone(who, of_each)
     if module.options.takes_answers:
         played += f"(br_if {again} (global.get $was_refused)) (call $count_answers)"
+    started = f"(call $start_fight {seed} {number})"
+    if module.options.has_own_starts:
+        started = lines(_own_start(str(seed), f"(i32.shr_u {column} {i32(3)})", scope))
     one = [
         f"(i64.store {i32(FIGHT_UNDER_WAY)} {number})",
-        f"(call $start_fight {seed} {number})",
+        started,
         played,
         fresh_budget(scope),
         cell.set(f"(i32.add (global.get $rows) {column})"),
@@ -180,6 +184,20 @@ def play(module: ModuleText, function: FunctionText) -> Code:
     ]
     start = row_bytes.set(f"(i32.mul {count} {i32(8)})")
     return function.finished(f"{start} (loop {again} {lines(one)})")
+
+
+def _own_start(seed: Code, row: Code, scope: CodeScope) -> Iterator[Code]:
+    """Whatever follows from the values that the host gave is worked out again."""
+    start, who = (scope.function.register("i32") for _ in range(2))
+    size = f"(i32.sub (global.get $after_last) {FIGHT})"
+    own_dice = scope.slot(OWN_DICE, "i64", is_personal=False)
+    yield start.set(f"(i32.add (global.get $starts) (i32.mul {row} {size}))")
+    yield f"(call $start_fight {seed} {own_dice.load(str(start))})"
+    yield f"(memory.copy {FIGHT} {start} {size})"
+    yield fresh_budget(scope)
+    yield from _defaults(replace(scope, takes_shortcuts=False), only_formulas=True)
+    if kept := lines(state.kept_values_again(who, scope)):
+        yield scope.for_everyone(who, kept)
 
 
 def _of_fight(scope: CodeScope) -> Iterator[Code]:
@@ -203,6 +221,12 @@ def _of_character(scope: CodeScope) -> Iterator[Code]:
     yield value_of(fight.health.left, scope) if fight.health else i64(0)
     for tally in scope.module.program.tallies:
         yield scope.slot(tally_of_each(tally), "i64", is_personal=True).load(who)
+    for field in scope.module.program.lasting_state if scope.module.options.hands_on else ():
+        _, coming, _ = state.slots_of(field, scope)
+        if coming.kind == "v128":
+            yield from (f"(i64x2.extract_lane {lane} {coming.load(who)})" for lane in (0, 1))
+        else:
+            yield widened(coming.load(who), coming.kind, "i64")
 
 
 def _one_action(action: Routine, scope: CodeScope) -> Iterator[Code]:
@@ -267,7 +291,7 @@ def _fixed_values(scope: CodeScope) -> Iterator[Code]:
         yield scope.for_everyone(who, lines(own))
 
 
-def _defaults(scope: CodeScope) -> Iterator[Code]:
+def _defaults(scope: CodeScope, only_formulas: bool = False) -> Iterator[Code]:
     """For each field that the host did not give. A default comes after those that it reads."""
     fields = scope.module.program.stored_fields("sheet", *STATE_SECTIONS)
     needs = {
@@ -275,6 +299,8 @@ def _defaults(scope: CodeScope) -> Iterator[Code]:
     }
     who = scope.function.register("i32")
     for field in TopologicalSorter(needs).static_order():
+        if only_formulas and not field.default.reads:
+            continue
         if field.section == "fight_state":
             yield _default(field, FIGHT, scope)
         else:

@@ -22,6 +22,7 @@ SLOT_BYTES = 16
 """For each value that passes between the module and its host."""
 PAGE_BYTES = 65_536
 ROWS_BYTES = 2 << 20
+STARTS_BYTES = 1 << 20
 
 FIGHT = "(global.get $fight)"
 FIRST_CHARACTER = "(global.get $characters)"
@@ -31,6 +32,7 @@ CHARACTER_BYTES = "(global.get $character_bytes)"
 TURNS_PLAYED = "turns played"
 STEPS_RUN = "steps run"
 DICE_THROWN = "dice thrown"
+OWN_DICE = "number of the fight whose dice it throws"
 MOVE = ("actor of the move", "target of the move")
 
 _BYTES: dict[Kind, int] = {"i32": 4, "i64": 8, "v128": 16}
@@ -126,6 +128,7 @@ class Layout:
             "hands": 4 << 20,
             "lists": 2 << 20,
             "rows": ROWS_BYTES,
+            "starts": STARTS_BYTES,
             "free": 0,
         }
         addresses = {}

@@ -55,10 +55,14 @@ class CompileOptions:
     takes_shortcuts: bool = False
     """It is then faster, but may trap in a fight that has no fault: see `shortcuts.py`."""
     unused_values: frozenset[tuple[Variable, int]] = frozenset()
-    """What these fields never hold: see `possibilities.py`."""
+    """What these fields never hold: see `dead_code.py`."""
     is_duel: bool = False
     """With just two characters, a loop through everyone costs more than what is in it."""
     takes_answers: bool = False
+    has_own_starts: bool = False
+    """Each fight starts from a copy of the state that the host has written for it."""
+    hands_on: bool = False
+    """It also records the state that goes on into another fight."""
     is_referee: bool = False
     """It plays one fight for a host, who hears its log, answers it and throws its dice."""
     action: Routine | None = None

@@ -57,6 +57,12 @@ function renewControls(sent) {
 function showFieldsOfQuestion() {
   for (const field of sweeping.children) field.hidden = !field.dataset.for.includes(form.elements.question.value);
   if (byId("whose")) byId("whose").hidden ||= !form.elements.vary.value.startsWith(".");
+  // Each further fight is offered once the one before it has been picked.
+  for (const field of sweeping.querySelectorAll(".then + .then")) {
+    if (field.previousElementSibling.querySelector("select").value) continue;
+    field.hidden = true;
+    field.querySelector("select").value = "";
+  }
 }
 
 function forget(...prefixes) {

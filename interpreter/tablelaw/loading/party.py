@@ -1,0 +1,177 @@
+"""Putting a party into an encounter that was written for them, or for anyone."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from tablelaw import limits
+from tablelaw.faults import Faults, TablelawError, error
+from tablelaw.language.formulas.tree import Value
+from tablelaw.language.formulas.types import CHARACTER, NOBODY
+from tablelaw.language.program.encounter import Character, CheckedEncounter, stem_and_number
+from tablelaw.language.program.fields import Field
+from tablelaw.language.program.model import Program
+from tablelaw.language.program.tactics import Breadth
+from tablelaw.language.program.vocabulary import require_fields
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar
+from tablelaw.loading.members import namesakes
+from tablelaw.loading.tactics import with_tactics
+from tablelaw.names import Names
+from tablelaw.shipped_files import RULESETS
+
+
+def side_for(party_side: str, encounter: CheckedEncounter) -> str:
+    """The side of the same name, or else the first."""
+    sides = encounter.vocabulary.sides
+    return Names((side, side) for side in sides).get(party_side) or sides[0]
+
+
+def members_of(side: str, encounter: CheckedEncounter) -> list[Character]:
+    sides = encounter.vocabulary.sides
+    return [character for character in encounter.characters if sides[character.side] == side]
+
+
+def lists_any_of(party: Collection[str], side: str, encounter: CheckedEncounter) -> bool:
+    """If not, those on that side are stand-ins. So are a shipped file's, whatever their names."""
+    return any(
+        member.name in party and not _is_shipped(member) for member in members_of(side, encounter)
+    )
+
+
+def _is_shipped(character: Character) -> bool:
+    path = character.place.source.path
+    return path is not None and path.is_relative_to(RULESETS)
+
+
+def comes_along(field: Field | None, program: Program) -> bool:
+    """Where they stood, or how they began some other fight, does not."""
+    return field is not None and (field.section != "state" or field in program.lasting_state)
+
+
+class PartysFight(NamedTuple):
+    encounter: CheckedEncounter
+    party: tuple[int, ...]
+    """Where each of them is in its list of characters."""
+
+
+def fights_of(evening: CheckedEncounter) -> list[PartysFight]:
+    """Each with the party in it, as their sheets have them. They are the first one's first side."""
+    party_side = evening.vocabulary.sides[0]
+    party = members_of(party_side, evening)
+    names = [member.name for member in party]
+    encounters = [replace(evening, then=())]
+    for written in evening.then:
+        if written.program.name != evening.program.name:
+            message = (
+                f"{written.called} is played under '{written.program.name}', so a party from "
+                f"'{evening.program.name}' cannot go on into it."
+            )
+            raise error(written.characters[0].place, message)
+        side = side_for(party_side, written)
+        listed = members_of(side, written) if lists_any_of(names, side, written) else []
+        own = {character.name: character for character in listed}
+        party = [own.get(member.name, member) for member in party]
+        companions = [character for character in listed if character.name not in names]
+        encounter = _with_side(written, side, [*party, *companions])
+        tactics = () if listed else _tactics_of(party, encounters[-1], side, encounter.program)
+        encounters.append(with_tactics(encounter, tactics))
+    return [
+        PartysFight(encounter, tuple(map(encounter.vocabulary.characters.index, names)))
+        for encounter in encounters
+    ]
+
+
+def _with_side(
+    written: CheckedEncounter, side: str, members: Sequence[Character]
+) -> CheckedEncounter:
+    """These take the place of all whom the file has on that side."""
+    number = written.vocabulary.sides.index(side)
+    before = [character for character in written.characters if character.side < number]
+    after = [character for character in written.characters if character.side > number]
+    everyone = [*before, *members, *after]
+    if faults := namesakes(everyone):
+        raise TablelawError(*faults)
+    if len(everyone) > limits.CHARACTERS:
+        message = f"With the party, this passes the limit of {limits.CHARACTERS:,} characters."
+        raise error(written.characters[-1].place, message)
+    names = [character.name for character in everyone]
+    vocabulary = written.vocabulary.peopled(written.vocabulary.sides, names)
+
+    def moved(values: dict[Field, Value]) -> dict[Field, Value]:
+        """A value that names a character goes on naming them, if they are still there."""
+        places = dict(enumerate(written.vocabulary.characters))
+        return values | {
+            field: names.index(places[int(value)]) if places.get(int(value)) in names else NOBODY
+            for field, value in values.items()
+            if field.type is CHARACTER
+        }
+
+    encounter = replace(
+        written,
+        vocabulary=vocabulary,
+        facts=moved(written.facts),
+        options=moved(written.options),
+        tactics=tuple(
+            given
+            for given in written.tactics
+            if given.breadth not in (Breadth.GROUP, Breadth.CHARACTER)
+            or any(_answers_to(given.who, each) for each in everyone if _is_in(each, written))
+        ),
+    )
+    groups: dict[tuple[bool, int], int] = {}
+    characters = []
+    for position, character in enumerate(everyone, 1):
+        is_listed = _is_in(character, written)
+        group = groups.setdefault((is_listed, character.group), position)
+        if is_listed:
+            character = replace(character, given=moved(character.given))
+        else:
+            character = _read_again(replace(character, side=number), encounter)
+        characters.append(replace(character, group=group))
+    return replace(encounter, characters=tuple(characters))
+
+
+def _is_in(character: Character, encounter: CheckedEncounter) -> bool:
+    return any(listed is character for listed in encounter.characters)
+
+
+def _answers_to(name: str, character: Character) -> bool:
+    return name in (character.name, stem_and_number(character.name)[0])
+
+
+def _read_again(member: Character, encounter: CheckedEncounter) -> Character:
+    """Its file may have other house rules, which read more of the sheet or less."""
+    program = encounter.program
+    others = ((Scalar(name, member.place), node) for name, node in member.others.items())
+    entries = tuple(
+        (key, node)
+        for key, node in (*others, *member.sheet.entries)
+        if comes_along(field := program.givable.get(key.text), program)
+        if field and not field.names_someone
+    )
+    sheet = Mapping(entries, member.sheet.place)
+    # What these rules make nothing of was told of, if at all, where it is written.
+    quiet = replace(encounter.vocabulary, warnings=Faults())
+    given = quiet.read_fields(sheet, program.givable, "field")
+    require_fields(given, program.givable, sheet, f"In {encounter.called}, {member.name}")
+    return replace(member, sheet=sheet, given=given)
+
+
+def _tactics_of(
+    party: Sequence[Character], earlier: CheckedEncounter, side: str, program: Program
+) -> Iterator[tuple[Scalar, Node]]:
+    """Those that they followed, if these rules have them."""
+    names = {member.name for member in party}
+    followed = {
+        given
+        for character in earlier.characters
+        if character.name in names
+        for given in earlier.tactics_of(character).values()
+    }
+    for given in sorted(earlier.tactics, key=lambda given: given.breadth):
+        is_known = (
+            given.written in program.tactics.own or given.tactic.name in program.tactics.named
+        )
+        if given in followed and is_known:
+            who = given.who if given.breadth in (Breadth.GROUP, Breadth.CHARACTER) else side
+            yield Scalar(who, given.written.place), given.written
