@@ -23,6 +23,8 @@ def commands(encounter, actor, sweep, goal, rule):
         f"compare {encounter} {rule} {few}",
         f"balance {encounter} --vary {sweep} --goal {goal} {few}",
         f"matchups {encounter} {few}",
+        f"worth {encounter} --for {actor} {few}",
+        f"builds {encounter} --like {actor} --vary {sweep.partition('.')[2]} {few}",
         f"advise {encounter} --actor {actor} {few}",
     ]
     return [
@@ -30,6 +32,7 @@ def commands(encounter, actor, sweep, goal, rule):
         *(f"{command} --report report.html" for command in with_reports),
         *(f"{command} {encounter}" for command in ("resolve", "fight", "odds", "show")),
         f"simulate {encounter} {few}",
+        f"simulate {encounter} {encounter} {few}",
         f"publish {encounter} pages",
         f"init campaign --for {ruleset}",
         f"new house-rule mine --for {ruleset}",

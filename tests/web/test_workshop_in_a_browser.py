@@ -92,6 +92,27 @@ def test_figures_follow_a_setting_and_a_comparison_says_when_it_is_old(page, tex
     expect(page.locator("#comparison")).to_have_class("out-of-date")
 
 
+def test_an_evening_a_point_and_builds_are_weighed_and_kept_as_pages(page, text):
+    answer = page.locator("#comparison")
+    page.locator("[name=fights]").evaluate("it => it.add(new Option('', 200, true, true))")
+    expect(page.locator("#then-1")).to_be_hidden()
+    page.get_by_label("Then go on to").select_option("d20/duel")
+    expect(page.locator("#then-1")).to_be_visible()
+    button(page, "Work it out").click()
+    expect(answer).to_contain_text("then d20/duel. To win it is to win them all")
+    with page.expect_download() as saved:
+        page.get_by_role("link", name="Save as a page for players").click()
+    assert "How the party fares" in saved.value.path().read_text("utf-8")
+    page.get_by_label("What a point is worth").check()
+    button(page, "Work it out").click()
+    expect(answer).to_contain_text("Before the change of rules, it was")
+    page.get_by_label("Builds").check()
+    page.get_by_label("Traits and their values").fill("hp=10,20,30; armor_class=10..12")
+    page.get_by_label("Only where").fill("hp + 10 * armor_class == 130")
+    button(page, "Work it out").click()
+    expect(answer.locator(".answer")).to_contain_text("the 3 builds")
+
+
 def test_a_refused_save_is_seen_and_has_three_ways_on(page, text, folder):
     for choice, on_disk in (("mine", "# Mine"), ("theirs", "# Theirs"), ("both", "# Theirs")):
         folder.write(FILE, f"{HEAVY}# Theirs, {choice}\n")

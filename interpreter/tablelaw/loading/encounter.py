@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from tablelaw.faults import Fault, Faults, Place, TablelawError, error
 from tablelaw.language.build.merge import value_names
@@ -138,9 +139,15 @@ def _groups(
     return groups
 
 
+@lru_cache(maxsize=8)
+def _usual_headings(program: Program) -> Headings:
+    """A sweep asks for them at each value."""
+    return Headings(program)
+
+
 def _with_field(encounter: CheckedEncounter, name: Scalar, value: Scalar) -> CheckedEncounter:
     faults = Faults()
-    headings = Headings(encounter.program)
+    headings = _usual_headings(encounter.program)
     whose, _, field_name = name.text.rpartition(".")
     key = Scalar(field_name, name.place_at(len(whose) + 1))
     sheet = written_sheet(Mapping(((key, value),), key.place), headings, faults)

@@ -112,7 +112,8 @@ def _few_at_a_time(
             variants += others
         if cancellation.reason:
             break
-        gc.collect()  # Prepared encounters refer to themselves, and would pile up until it ran.
+        each_time = replace(each_time, first_round=1 if baseline.simulation.exact else fights)
+        gc.collect(1)  # Prepared encounters refer to themselves, and would pile up until it ran.
     return variants
 
 
@@ -127,9 +128,11 @@ def _together(
     actions = []
     first_samples = None
     for scenario in scenarios:
-        odds, samples = action_odds(
-            scenario.prepared, scenario.request, given, run_options, cancellation
-        )
+        prepared = scenario.prepared
+        with prepared.evaluator.borrowing_from(scenarios[0].prepared.evaluator):
+            odds, samples = action_odds(
+                prepared, scenario.request, given, run_options, cancellation
+            )
         first_samples = samples if first_samples is None else first_samples
         counts = differences(samples, first_samples).counts()
         actions.append(

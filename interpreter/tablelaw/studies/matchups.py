@@ -29,7 +29,7 @@ _USUAL_FIGHTS_IN_ALL = 450_000
 _FEWEST_FIGHTS = 200
 _MOST_FIGHTS = 10_000
 _PAIRS_AT_ONCE = 50
-_CLEAR_ADVANTAGE = 0.1
+CLEAR_ADVANTAGE = 0.1
 
 
 @dataclass(frozen=True)
@@ -216,7 +216,7 @@ def _about_going_first(pairs: Sequence[Matchup]) -> Iterator[str]:
     one, other = max(
         (ways for pair in pairs for ways in _both_ways(pair)), key=lambda ways: gap(*ways)
     )
-    if gap(one, other) > _CLEAR_ADVANTAGE:
+    if gap(one, other) > CLEAR_ADVANTAGE:
         yield (
             f"The order of the list matters. Against {one.second}, {one.first} wins "
             f"{percent(one.first_wins.share)} when listed first, and "

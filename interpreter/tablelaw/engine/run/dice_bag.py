@@ -17,7 +17,7 @@ from tablelaw.faults import error
 from tablelaw.language.formulas.tree import Formula, Value, Variable
 from tablelaw.language.program.dice import FACE, SIDES, Die, Handful
 from tablelaw.language.program.fields import Field
-from tablelaw.language.program.model import Program, every_step
+from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import Roll
 from tablelaw.names import spoken
 
@@ -63,12 +63,7 @@ class DiceBag:
 
     def refuse_endless_dice(self) -> None:
         """Where a die's size comes from a sheet, it is refused if no common size would stop."""
-        rolls = [
-            (handful.die, handful.sides, handful.inputs)
-            for step in every_step(self._program)
-            if isinstance(step, Roll)
-            for handful in step.handfuls
-        ]
+        rolls = [(each.die, each.sides, each.inputs) for each in self._program.handfuls]
         declared = [
             (die, die.sides, tuple(each.default for each in die.inputs.values()))
             for die in self._program.dice.values()

@@ -1,8 +1,8 @@
 """What each part of a formula means. A formula is compiled once, to a closure over columns."""
 
 import operator
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import assert_never
 
@@ -60,12 +60,15 @@ class Evaluator:
     """The formulas of one encounter, each compiled when it is first needed."""
 
     def __init__(self, encounter: CheckedEncounter) -> None:
+        self._program = encounter.program
         self.vocabulary = encounter.vocabulary
         self.size = len(encounter.characters)
         self.everyone = everyone(self.size)
         self.is_somebody = SomebodyTest().holds
         self.sheets = Sheets(encounter, self.outside_a_fight)
         self.compiled = cache(self._compile)
+        self._lender: Evaluator | None = None
+        self._differs = cache(self._differs_from_the_lender)
         self._at_the_start = StartingState(self.sheets)
 
     def context(self, worlds: Worlds, state: FightState) -> Context:
@@ -82,7 +85,32 @@ class Evaluator:
 
         return "".join(piece if isinstance(piece, str) else shown(piece) for piece in template)
 
+    @contextmanager
+    def borrowing_from(self, other: "Evaluator") -> Iterator[None]:
+        """For one of a sweep, where most formulas read nothing that differs from the first."""
+        names = operator.attrgetter("vocabulary.characters", "vocabulary.sides", "_program")
+        self._lender = other if other is not self and names(other) == names(self) else None
+        try:
+            yield
+        finally:
+            if self._lender:
+                self._lender = None
+                self.compiled.cache_clear()
+                self._differs.cache_clear()
+
+    def _differs_from_the_lender(self, variable: Variable) -> bool:
+        assert self._lender
+        if not is_fixed(variable):
+            return False
+        if isinstance(variable, Field) and variable.section in ("settings", "scene"):
+            return self.sheets.fact(variable) != self._lender.sheets.fact(variable)
+        return not np.array_equal(
+            self.sheets.traits(variable), self._lender.sheets.traits(variable)
+        )
+
     def _compile(self, formula: Formula) -> Compiled:
+        if self._lender and not any(map(self._differs, formula.reads)):
+            return self._lender.compiled(formula)
         return self._shortcut(formula, compile_formula(formula, self))
 
     def _no_fight(self, bound: dict[Variable, Column]) -> Context:

@@ -26,6 +26,8 @@ class RunOptions:
     stop: threading.Event = field(default_factory=threading.Event)
     """Set it to make do with the fights that are finished."""
     seconds: float = USUAL_SECONDS
+    first_round: int = 1
+    """Its fights compile the rules and show how long they take, so it is more only if known."""
 
     def cancellation(self) -> Cancellation:
         """One for all the parts of a piece of work."""

@@ -90,9 +90,8 @@ def rounds(
 
         return count_up(each()), sum(seconds) / len(fights)
 
-    # The first round is one fight, which compiles the rules and shows how long they take.
     unplayed = range(1, wanted + 1)
-    size = 1
+    size = min(run_options.first_round, largest)
     has_any = False
     under_way: deque[Future[tuple[T, float]]] = deque()
     threads = ThreadPoolExecutor(jobs)

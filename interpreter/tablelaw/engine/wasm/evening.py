@@ -44,7 +44,7 @@ class EveningPlayer:
 
 
 def _left_by(records: Records, won: NDArray[np.bool_], field: Field, who: int) -> Column:
-    return records.state(field, who)[won]
+    return records[Recorded("state", field.name, who)][won]
 
 
 def _add(

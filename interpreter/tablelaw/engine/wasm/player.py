@@ -10,7 +10,6 @@ import time
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 
 import numpy as np
 
@@ -232,9 +231,8 @@ def _number(recorded: Recorded, fight: RunningFight, dice: KeyedDice) -> Column:
             return next(index for index, test in fates if about(who, test, prepared, state))
         case ("health", _, int(who)):
             return about(who, rules.health.left, prepared, state) if rules.health else 0
-        case ("state" | "denominator" as what, name, int(who)):
-            left = Fraction(state.read(Worlds(1), settled(prepared.program.fields[name]), who))
-            return left.numerator if what == "state" else left.denominator
+        case ("state", name, int(who)):
+            return state.read(Worlds(1), settled(prepared.program.fields[name]), who)
     raise AssertionError(recorded)
 
 

@@ -3,17 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tablelaw.columns import Column
 from tablelaw.engine.wasm.scenario import Scenario
 from tablelaw.faults import Fault
-from tablelaw.language.formulas.types import DECIMAL
-from tablelaw.language.program.fields import Field
 from tablelaw.language.program.steps import Step
 
 
@@ -22,7 +18,7 @@ class Recorded(NamedTuple):
 
     what: Literal[
         "ending", "winner", "length", "dice", "tally", "out", "fate", "health",
-        "state", "denominator", "condition", "result",
+        "state", "condition", "result",
     ]  # fmt: skip
     name: str = ""
     who: int | None = None
@@ -36,9 +32,10 @@ def recorded_in(scenario: Scenario) -> list[Recorded]:
     of_fight = [Recorded("ending"), Recorded("winner"), Recorded("length"), Recorded("dice")]
     of_fight += (Recorded("tally", name) for name in tallies)
     of_each = [Recorded("out"), Recorded("fate"), Recorded("health"), *of_fight[4:]]
-    for lasting in scenario.prepared.program.lasting_state if scenario.hands_on else ():
-        of_each.append(Recorded("state", lasting.name))
-        of_each += [Recorded("denominator", lasting.name)] * (lasting.type is DECIMAL)
+    if scenario.hands_on:
+        of_each += (
+            Recorded("state", each.name) for each in scenario.prepared.program.lasting_state
+        )
     everyone = range(len(scenario.characters))
     return [
         *of_fight,
@@ -67,14 +64,6 @@ class Records:
     def __getitem__(self, recorded: Recorded) -> NDArray[np.int64]:
         row: NDArray[np.int64] = self.table[self.rows[recorded]]
         return row
-
-    def state(self, lasting: Field, who: int) -> Column:
-        """As each fight left it."""
-        numbers = self[Recorded("state", lasting.name, who)]
-        if lasting.type is not DECIMAL:
-            return numbers
-        denominators = self[Recorded("denominator", lasting.name, who)]
-        return np.array(list(map(Fraction, numbers.tolist(), denominators.tolist())), object)
 
     def anyone_out(self, among: Sequence[int]) -> NDArray[np.bool_]:
         rows = [self.rows[Recorded("out", who=who)] for who in among]

@@ -7,13 +7,14 @@ from typing import Literal
 
 from tablelaw.faults import Fault, Place
 from tablelaw.language.formulas.tree import Formula, NamedFormula, State, Table, Variable
-from tablelaw.language.program.dice import Die, RollName
+from tablelaw.language.program.dice import Die, Handful, RollName
 from tablelaw.language.program.effects import Condition, Power
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.program.steps import (
     Changed,
     Named,
+    Roll,
     Routine,
     Step,
     Tally,
@@ -189,6 +190,12 @@ class Program:
         declared = (name for routine in self.routines for name in routine.tallies)
         by_steps = (step.name for step in every_step(self) if isinstance(step, Tally))
         return list(dict.fromkeys([*declared, *by_steps]))
+
+    @cached_property
+    def handfuls(self) -> list[Handful]:
+        """Of every roll."""
+        rolls = (step for step in every_step(self) if isinstance(step, Roll))
+        return [handful for roll in rolls for handful in roll.handfuls]
 
     @cached_property
     def lasting_state(self) -> list[Field]:

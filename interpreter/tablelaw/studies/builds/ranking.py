@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tablelaw.engine.cancellation import CutShort
+from tablelaw.engine.simulation.estimates import Share
 from tablelaw.engine.simulation.options import RunOptions
 from tablelaw.engine.simulation.summary import tactics_used
 from tablelaw.faults import Fault
@@ -16,6 +17,7 @@ from tablelaw.language.program.vocabulary import Plain, plain_text
 from tablelaw.names import counted, listed
 from tablelaw.studies.builds.field import FieldOfBuilds, Varied
 from tablelaw.studies.builds.tournament import Tournament
+from tablelaw.studies.matchups import CLEAR_ADVANTAGE
 from tablelaw.studies.wording import percent
 
 _WINNERS_ARE_ONE_IN = 10
@@ -112,6 +114,7 @@ def rank_builds(builds: FieldOfBuilds, run_options: RunOptions) -> Builds:
             _about_the_circle(circle, ranking),
             _what_they_share(builds.only(order[:winners]), builds),
             *_about_the_helpless(builds, tournament.hurts),
+            _about_going_first(tournament),
         ]
     return Builds(
         builds.duel.characters[0].name,
@@ -209,6 +212,16 @@ def _about_the_helpless(builds: FieldOfBuilds, hurts: NDArray[np.bool_] | None) 
         example = _in_words(builds.values_of(int(unexplained.argmax())))
         others = counted(int(unexplained.sum()), "build")
         yield f"No hurt was ever done by {others}, such as the one with {example}."
+
+
+def _about_going_first(tournament: Tournament) -> str:
+    first, second = (Share.of(wins, tournament.played) for wins in tournament.wins_by_side)
+    if max(first.low - second.high, second.low - first.high) <= CLEAR_ADVANTAGE:
+        return ""
+    return (
+        f"The order matters: whoever is listed first wins {percent(first.share)} of the fights, "
+        f"and the other {percent(second.share)}. The ranking counts both ways round alike."
+    )
 
 
 def _in_words(values: Mapping[str, Plain]) -> str:

@@ -35,6 +35,7 @@ class Tournament:
         self.hurts: NDArray[np.bool_] | None = None
         """Whether each has ever hurt another. None if the rules give no way to tell."""
         self.played = 0
+        self.wins_by_side = [0, 0]
         self.cut_short: CutShort | None = None
         self._run_options = run_options
         self._most = -(-(run_options.fights or USUAL_FIGHTS_FOR_A_PAIR) // 2)
@@ -125,6 +126,7 @@ class Tournament:
             own, other = both[side], both[1 - side]
             np.add.at(self.fights, (own, other), np.int32(1))
             won = records[Recorded("winner")] == side
+            self.wins_by_side[side] += int(won.sum())
             np.add.at(self.wins, (own[won], other[won]), np.int32(1))
             thrown = records[Recorded("dice")] != 0
             self.has_dice[own[thrown], other[thrown]] = True

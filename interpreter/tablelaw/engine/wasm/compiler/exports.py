@@ -223,10 +223,7 @@ def _of_character(scope: CodeScope) -> Iterator[Code]:
         yield scope.slot(tally_of_each(tally), "i64", is_personal=True).load(who)
     for field in scope.module.program.lasting_state if scope.module.options.hands_on else ():
         _, coming, _ = state.slots_of(field, scope)
-        if coming.kind == "v128":
-            yield from (f"(i64x2.extract_lane {lane} {coming.load(who)})" for lane in (0, 1))
-        else:
-            yield widened(coming.load(who), coming.kind, "i64")
+        yield widened(coming.load(who), coming.kind, "i64")
 
 
 def _one_action(action: Routine, scope: CodeScope) -> Iterator[Code]:

@@ -1,0 +1,247 @@
+"""Several fights in a row: by hand in the game of one blow, and run by run in the shipped games."""
+
+import threading
+from collections import Counter
+
+import pytest
+
+import tablelaw
+from studies.duel_game import RULES, write_blows
+from tablelaw.api.text import log
+from tablelaw.engine.wasm import player
+
+TO_THE_END = RULES.replace("rounds: 1", "rounds: 200")
+BANDAGES = """
+format: 1
+house_rule: bandages
+for: blows
+summary: Whoever has fought gets 1 hp back.
+changes:
+  - after: between_fights
+    steps: [add: {actor.hp: 1}, say: "{actor} is bandaged."]
+"""
+
+
+def chance_of_two_duels(healing):
+    """Ann has 2 hp, and hits half the time. She goes first, against foes of 1 hp who do the same.
+
+    She wins before losing another hp with chance (1/2) / (3/4) = 2/3, so with 1 hp she wins 2/3,
+    with 2 hp 8/9, and with 3 hp 26/27. She leaves the first duel with 2 hp 2/3 of the time, and
+    with 1 hp 2/9.
+    """
+    wins_with = {1: 2 / 3, 2: 8 / 9, 3: 26 / 27}
+    return 2 / 3 * wins_with[2 + healing] + 2 / 9 * wins_with[1 + healing]
+
+
+@pytest.fixture
+def two_duels(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_blows(tmp_path, {"Ann": {"hp": 2}}, {"Bo": {}}, "gate", TO_THE_END)
+    write_blows(tmp_path, {"Stand-in": {"hp": 50}}, {"Cy": {}}, "hall", TO_THE_END)
+    (tmp_path / "bandages.yaml").write_text(BANDAGES)
+
+
+def test_wounds_go_on_into_the_next_fight(two_duels, run_json):
+    found = run_json("simulate gate.yaml hall.yaml --seed 1 --fights 40000")
+    won = chance_of_two_duels(healing=0)
+    assert found["all_won"]["share"] == pytest.approx(won, abs=0.01)
+    assert found["all_won"]["low"] < found["all_won"]["share"] < found["all_won"]["high"]
+    assert found["anyone_out"]["share"] == pytest.approx(1 - won, abs=0.01)
+    gate, hall = found["encounters"]
+    assert (gate["reached"], hall["reached"]) == (1, pytest.approx(8 / 9, abs=0.01))
+    assert hall["fights"] == round(40_000 * hall["reached"])
+    assert hall["wins"]["red"]["share"] == pytest.approx(won / (8 / 9), abs=0.01)
+    assert list(hall["out"]) == ["Ann", "Cy"]
+    assert found["length"]["mean"] == pytest.approx(
+        gate["length"]["mean"] + hall["reached"] * hall["length"]["mean"]
+    )
+
+
+def test_a_rule_says_what_happens_between_fights_and_compare_weighs_it(two_duels, run_json):
+    found = run_json("compare gate.yaml bandages.yaml --then hall.yaml --seed 1 --fights 40000")
+    plain, bandaged = (variant["simulation"] for variant in found["variants"])
+    assert [run["all_won"]["share"] for run in (plain, bandaged)] == pytest.approx(
+        [chance_of_two_duels(0), chance_of_two_duels(1)], abs=0.01
+    )
+    assert plain["encounters"][0]["wins"] == bandaged["encounters"][0]["wins"]
+    assert bandaged["never_ran"] == []
+
+
+def test_the_table_takes_the_same_steps_between_fights(two_duels):
+    def opened(name):
+        return tablelaw.Encounter(name, house_rules=["bandages.yaml"], values={"blue.skill": 0})
+
+    gate = tablelaw.Session(opened("gate.yaml"), seed=1, left_to_rules=["red", "blue"])
+    hall = tablelaw.Session(opened("hall.yaml"), seed=1, party=gate.party())
+    assert [(fight.state["Ann"]["hp"]) for fight in (gate, hall)] == [2, 3]
+    assert hall.state["Cy"]["hp"] <= 1
+    rested = tablelaw.Session(opened("hall.yaml"), seed=1, party=gate.party(rested=["Ann"]))
+    assert rested.state["Ann"]["hp"] == 2
+
+
+def test_balance_finds_a_value_for_the_whole_evening(two_duels, run_json):
+    # With 1 hp she wins both 4/9 of the time, with 2 hp 74%, and with 3 hp 89%.
+    for goal in ("all_won=75%", "red=75%", "anyone_out=25%"):
+        command = f"balance gate.yaml --then hall.yaml --vary Ann.hp=1..6 --goal {goal} --seed 1"
+        assert run_json(f"{command} --fights 2000")["best"]["value"] == 2
+
+
+def test_a_value_goes_to_whichever_encounter_has_it(two_duels, run, run_json):
+    found = run_json("simulate gate.yaml hall.yaml --set Cy.skill=0 --seed 1 --fights 500")
+    assert found["encounters"][1]["wins"]["red"]["share"] == 1
+    result = run("simulate gate.yaml hall.yaml --set Zed.skill=0")
+    assert result.exit_code == 1
+    assert "Zed" in result.stderr
+
+
+def test_a_file_that_lists_the_party_gives_their_sheets_and_their_company(two_duels, tmp_path):
+    red = {"Guide": {"skill": 0}, "Ann": {"skill": 10, "hp": 9}}
+    write_blows(tmp_path, red, {"Cy": {}}, "hall", TO_THE_END)
+    evening = tablelaw.Encounter("gate.yaml", then=["hall.yaml"])
+    found = evening.simulate(2000, seed=1)
+    hall = found.encounters[1].simulation
+    assert (list(hall.out), hall.party, hall.length.mean) == (["Ann", "Guide", "Cy"], ("Ann",), 1)
+    assert [hp for hp, _ in hall.characters["Ann"].health_left.distribution] == [1, 2]
+
+
+def test_anyone_out_is_a_figure_of_a_single_fight(tmp_path):
+    # Each foe strikes once at the first who stands, and fells them half the time.
+    red = {"Ann": {"skill": 0}, "Bo": {"skill": 0}}
+    encounter = tablelaw.Encounter(write_blows(tmp_path, red, {"Cy": {}, "Di": {}}))
+    assert encounter.simulate(20_000, seed=1).anyone_out.share == pytest.approx(0.75, abs=0.01)
+    assert encounter.balance("blue.skill", "0..10", "anyone_out=75%", seed=1).best.value == 5
+
+
+def test_a_fight_that_is_never_reached_has_no_figures(two_duels, run, run_json):
+    command = "simulate gate.yaml hall.yaml --set Ann.skill=0 --seed 1 --fights 50"
+    hall = run_json(command)["encounters"][1]
+    assert (hall["reached"], hall["fights"]) == (0, 0)
+    assert "stopped most often in fight 1, gate.yaml" in " ".join(run(command).stdout.split())
+
+
+def test_the_party_cannot_go_on_into_another_game(run):
+    result = run("simulate scion/duel d20/duel")
+    assert result.exit_code == 1
+    assert "d20/duel is played under 'd20'" in result.stderr
+
+
+def test_a_stop_keeps_the_runs_that_are_finished(two_duels):
+    stop = threading.Event()
+    evening = tablelaw.Encounter("gate.yaml", then=["hall.yaml"])
+    found = evening.simulate(10**9, seed=1, stop=stop, progress=lambda *_: stop.set())
+    assert found.cut_short == "stopped"
+    assert found.encounters[0].simulation.fights == found.fights > 0
+
+
+MOODS = """
+format: 1
+ruleset: moods
+words: {mood: [calm, cross, wild]}
+catalogues: {tool: {fields: {bite: 1}, entries: {stick: {bite: 1}, axe: {bite: 3}}}}
+sheet: {spare: {type: tool}}
+state:
+  hp: {default: 12, max: 12}
+  grit: 0
+  mood: {type: mood}
+  held: {type: tool}
+  nerve: {default: hp, resets: fight}
+fight_state: {round: 0}
+formulas: {out: hp <= 0}
+actions:
+  strike:
+    steps:
+      - {roll: blow, sides: 4}
+      - subtract:
+          target.hp: >
+            actor.held.bite + round_down(actor.grit / 3) + (if actor.mood == wild then 1 else 0)
+            + (if actor.nerve < 9 then 1 else 0)
+      - add: {actor.grit: 1, actor.hp: "if rolled(blow) == 4 then 5 else 0"}
+      - {if: rolled(blow) == 1, then: [set: {actor.mood: wild, actor.held: actor.spare}]}
+fight:
+  clock: {unit: round, now: round}
+  health: {left: hp, full: 12}
+  turn:
+    - add: {round: 1}
+    - for_each: actor
+      in: everyone
+      steps:
+        - {act: actor, action: strike, target: first(foe in actor.enemies)}
+        - if: all(foe.out for foe in actor.enemies)
+          then: [{end: victory, winner: actor.side}]
+"""
+
+
+def assert_agrees_with_the_interpreter(evening, runs):
+    found = evening.simulate(runs, seed=3)
+    replays = [evening.fight(seed=3, replay=run) for run in range(1, runs + 1)]
+    for place, fight in enumerate(found.encounters):
+        played = [each[place] for one in replays if len(each := (one, *one.then)) > place]
+        run = fight.simulation
+        assert run.fights == len(played) > 0
+        lengths = {length: round(share * run.fights) for length, share in run.length.distribution}
+        assert lengths == Counter(one.length for one in played)
+        for name, out in run.out.items():
+            assert round(out.share * run.fights) == sum(one.state[name]["out"] for one in played)
+        assert round(fight.won.share * run.fights) == sum(
+            one.winner == fight.side for one in played
+        )
+        longest = replays[run.notable["longest"].number - 1]
+        assert (longest, *longest.then)[place].length == max(lengths)
+
+
+@pytest.mark.parametrize("is_compiled", [True, False])
+def test_every_kind_of_state_is_carried_as_the_interpreter_carries_it(
+    tmp_path, monkeypatch, is_compiled
+):
+    if not is_compiled:
+        monkeypatch.setattr(player, "compiled", lambda *_: None)
+    first = write_blows(tmp_path, {"Ann": {"spare": {"bite": 2}}}, {"Bo": {"hp": 4}}, "a", MOODS)
+    foe = {"Cy": {"hp": 9, "spare": {"bite": 5}}}
+    later = write_blows(tmp_path, {"Nobody Much": {"spare": {"bite": 7}}}, foe, "b", MOODS)
+    assert_agrees_with_the_interpreter(tablelaw.Encounter(first, then=[later, later]), 60)
+
+
+@pytest.mark.parametrize(
+    ("encounters", "how"),
+    [
+        (["scion/duel", "scion/bridge", "scion/duel"], {"values": {"Ava.epic_dexterity": 2}}),
+        (["scion/skirmish", "scion/skirmish"], {"values": {"heroes.epic_dexterity": 2}}),
+        (["d20/duel", "d20/horde"], {"house_rules": ["cleave"], "values": {"Knight.hp": 70}}),
+    ],
+)
+def test_shipped_evenings_agree_with_the_interpreter(encounters, how):
+    assert_agrees_with_the_interpreter(
+        tablelaw.Encounter(encounters[0], then=encounters[1:], **how), 8
+    )
+
+
+def test_an_evening_with_no_dice_is_its_fights_played_one_after_another():
+    harmless = {"vampires.hp": 9, "hunters.hp": 12}
+    first = tablelaw.Encounter("larp/ambush", values=harmless).fight(seed=1)
+    wounds = {
+        f"{name}.damage_taken": first.state[name]["damage_taken"]
+        for name in ("Ines", "Joss", "Kell")
+    }
+    second = tablelaw.Encounter("larp/ambush", values=harmless | wounds).fight(seed=1)
+    found = tablelaw.Encounter("larp/ambush", then=["larp/ambush"], values=harmless).simulate()
+    assert (first.winner, min(wounds.values()) > 0) == ("hunters", True)
+    assert (found.exact, found.length.mean) == (True, first.length + second.length)
+    assert {name: out.share for name, out in found.encounters[1].simulation.out.items()} == {
+        name: fields["out"] for name, fields in second.state.items()
+    }
+
+
+def test_the_party_keeps_its_tactics(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    foes = "foes: [{name: Ogre, hp: 30}, {name: Rat, hp: 1}]"
+    hero = "{name: Al, hp: 900, attack_bonus: 30}"
+    own = "tactics: {heroes: {target: with_lowest(foe.hp for foe in actor.enemies where not foe.out)}}"
+    (tmp_path / "a.yaml").write_text(f"ruleset: d20\n{own}\nsides: {{heroes: [{hero}], {foes}}}")
+    (tmp_path / "b.yaml").write_text(f"ruleset: d20\nsides: {{band: [{{name: X}}], {foes}}}")
+    (second,) = tablelaw.Encounter("a.yaml", then=["b.yaml"]).fight(seed=1).then
+    blows = [
+        line.head
+        for line in log(second.trace)
+        if line.head.strip().startswith(("Al hits", "Al misses"))
+    ]
+    assert "Rat" in blows[0]
