@@ -13,6 +13,33 @@ LONGEST_SWEEP = [
     "--vary",
     "Brute.melee=1..50",
 ]
+BUILDS = [
+    *("--set", "seconds_to_react=60", "--vary", "hp=4..8", "--vary", "potence=0..4"),
+    *("--vary", "celerity=0..3", "--vary", "defense=0..4"),
+]
+MOST_BUILDS = [
+    "builds",
+    "larp/ambush",
+    "--like",
+    "Mina",
+    *BUILDS,
+    "--vary",
+    "physical_ability=3..6",
+]
+SWEEP = ["--vary", "Ava.melee=0..9", "--vary", "Brute.strength=1..20"]
+# Each with a `simulate` of as many fights in all, and the most times as long that it may take.
+BESIDE_SIMULATE = {
+    "compare, 200 variants": (
+        ["compare", "scion/duel", *SWEEP, "--fights", 1000],
+        ["simulate", "scion/duel", "--fights", 200_000],
+        3,
+    ),
+    "worth, 18 traits": (
+        ["worth", "scion/skirmish", "--for", "heroes", "--fights", 10_000],
+        ["simulate", "scion/skirmish", "--fights", 190_000],
+        2,
+    ),
+}
 WEAPONS = ("none", "knife", "sword", "great_axe")
 
 
@@ -29,6 +56,7 @@ def commands(folder):
         ),
         "matchups, 30 in larp": (["matchups", thirty_for_larp(folder)], 1 / 3),
         "advise, skirmish": (["advise", "scion/skirmish", "--actor", "Ava"], 1 / 12),
+        "builds, 500 in larp": (["builds", "larp/ambush", "--like", "Mina", *BUILDS], 1 / 4),
     }
 
 

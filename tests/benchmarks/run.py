@@ -57,9 +57,9 @@ def timed(work):
     return time.process_time() - start, result
 
 
-def process(*command, env=None):
+def process(*command):
     """Its CPU seconds, and its peak memory in MB."""
-    printed = subprocess.check_output([sys.executable, "-c", MEASURE, *map(str, command)], env=env)
+    printed = subprocess.check_output([sys.executable, "-c", MEASURE, *map(str, command)])
     return tuple(map(float, printed.split()))
 
 
@@ -157,12 +157,7 @@ def odds():
 def start_up():
     resolve = (*TABLELAW, "resolve", "scion/duel", "--seed", 1)
     imports = (sys.executable, "-c", "import yaml, jsonschema, lark, numpy")
-    with tempfile.TemporaryDirectory() as folder:
-        # Both get compiled bytecode, as after an install, even where it is turned off.
-        cached = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
-        (ours, _), (theirs, _) = best_of(
-            12, partial(process, *resolve, env=cached), partial(process, *imports, env=cached)
-        )
+    (ours, _), (theirs, _) = best_of(12, partial(process, *resolve), partial(process, *imports))
     figures = f"{ours * 1000:.0f} ms, bare imports {theirs * 1000:.0f} ms"
     report("resolve", figures, f"{ours / theirs:.2f} times (at most 2.5)", ours / theirs <= 2.5)
 
@@ -201,6 +196,17 @@ def long_questions():
     report("2,000 variants", f"{seconds:.0f} s", memory, peak < MOST_MEGABYTES)
 
 
+def sweeps():
+    for measure, (*commands, most) in questions.BESIDE_SIMULATE.items():
+        both = (partial(process, *TABLELAW, *each, "--seed", 1, "--jobs", 1) for each in commands)
+        (ours, _), (plain, _) = best_of(3, *both)
+        figures, ratio = f"{ours:.1f} s, simulate {plain:.1f} s", ours / plain
+        report(measure, figures, f"{ratio:.2f} times (at most {most})", ratio <= most)
+    seconds, peak = process(*TABLELAW, *questions.MOST_BUILDS, "--seed", 1, "--jobs", 1)
+    memory = f"{peak:.0f} MB (under {MOST_MEGABYTES})"
+    report("2,000 builds", f"{seconds:.0f} s", memory, peak < MOST_MEGABYTES)
+
+
 def table():
     early, late = table_steps.early_and_late_seconds()
     figures = f"{late * 1000:.0f} ms at action 500, {early * 1000:.0f} ms at the start"
@@ -216,12 +222,26 @@ def table():
 if __name__ == "__main__":
     parts = {
         part.__name__: part
-        for part in (fights, short_run, cores, odds, start_up, scale, armies, long_questions, table)
+        for part in (
+            fights,
+            short_run,
+            cores,
+            odds,
+            start_up,
+            scale,
+            armies,
+            long_questions,
+            sweeps,
+            table,
+        )
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append", help="by default, every part")
     chosen = parser.parse_args().only or parts
     versions = f"Python {platform.python_version()}, NumPy {numpy.__version__}"
     print(f"{versions}, {platform.machine()}, {os.cpu_count()} cores")
-    for name in chosen:
-        parts[name]()
+    with tempfile.TemporaryDirectory() as bytecode:
+        # Each process gets compiled bytecode, as after an install, even where it is turned off.
+        os.environ |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": bytecode}
+        for name in chosen:
+            parts[name]()

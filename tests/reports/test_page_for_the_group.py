@@ -42,7 +42,7 @@ def test_the_players_version_has_no_foes_numbers_and_no_steps(tmp_path):
     for secret in ("Brute", "automatic_miss", "dv"):
         assert re.search(rf"\b{secret}\b", for_the_gm)
         assert not re.search(rf"\b{secret}\b", for_players)
-    assert "Ava out" in for_players
+    assert ">Ava<" in for_players
 
 
 def test_a_sweep_of_the_foes_is_no_page_for_players(tmp_path):

@@ -239,9 +239,6 @@ def test_the_party_keeps_its_tactics(tmp_path, monkeypatch):
     (tmp_path / "a.yaml").write_text(f"ruleset: d20\n{own}\nsides: {{heroes: [{hero}], {foes}}}")
     (tmp_path / "b.yaml").write_text(f"ruleset: d20\nsides: {{band: [{{name: X}}], {foes}}}")
     (second,) = tablelaw.Encounter("a.yaml", then=["b.yaml"]).fight(seed=1).then
-    blows = [
-        line.head
-        for line in log(second.trace)
-        if line.head.strip().startswith(("Al hits", "Al misses"))
-    ]
+    lines = (line.head.strip() for line in log(second.trace))
+    blows = [line for line in lines if line.startswith(("Al hits", "Al misses"))]
     assert "Rat" in blows[0]

@@ -102,8 +102,8 @@ def write_up_for_players(found: Answered) -> Iterator[Block]:
         if comparison.varies_the_foes:
             raise error(NOWHERE, "This varies the foes' numbers, so it is no page for players.")
         if comparison.variants[0].simulation.fights:
-            table = tables.party_table(comparison)
-            yield replace(table, title=f"{table.title} in {name}") if name else table
+            yield from [Heading(2, styled(f"In {name}"))] * bool(name)
+            yield from tables.party_tables(comparison)
             yield Notes([*tables.about_an_evening(comparison)])
     yield Notes(["Beside each figure is how far it moves. A * means more than luck."])
 

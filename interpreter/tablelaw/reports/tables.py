@@ -1,6 +1,6 @@
 """A comparison as tables of text, a row for each variant, for the terminal and the page alike."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -103,13 +103,14 @@ def _anyone_out(comparison: Comparison) -> list[Measure]:
     return _in(comparison, "party") * (len(comparison.variants[0].simulation.party) > 1)
 
 
-def party_table(comparison: Comparison) -> Table:
-    """It tells nothing of the other sides."""
+def party_tables(comparison: Comparison) -> Iterator[Table]:
+    """They tell nothing of the other sides."""
     party = comparison.variants[0].simulation.party
+    outcomes = [*_in(comparison, "wins")[:1], *_in(comparison, "length")]
+    yield _table(comparison, "How the party fares", outcomes, [])
     falls = [measure for measure in _in(comparison, "out") if measure.name in party]
-    outcomes = [*_in(comparison, "wins")[:1], *_in(comparison, "length"), *_anyone_out(comparison)]
-    measures = [*outcomes, *falls[:_MOST_CHARACTERS]]
-    return _table(comparison, "How the party fares", measures, [], full_heading)
+    falls = [*falls[:_MOST_CHARACTERS], *_anyone_out(comparison)]
+    yield _table(comparison, "Out at the end", falls, [])
 
 
 def footnotes(comparison: Comparison) -> list[str]:
@@ -229,14 +230,13 @@ def _table(
     title: str,
     measures: Sequence[Measure],
     notes: list[str],
-    headed: Callable[[Measure], str] = heading,
 ) -> Table:
     rows = [
         (variant.label, [cell(comparison, variant, measure) for measure in measures])
         for variant in thinned(comparison.variants, MOST_ROWS)
     ]
     notes = notes + [ALL_IN_A_FILE] * (len(comparison.variants) > MOST_ROWS)
-    return figure_table(title, list(map(headed, measures)), rows if measures else [], notes)
+    return figure_table(title, list(map(heading, measures)), rows if measures else [], notes)
 
 
 def cell(comparison: Comparison, variant: Variant, measure: Measure) -> Figure:

@@ -137,7 +137,7 @@ def _varied(duel: CheckedEncounter, name: str, values: Sequence[str]) -> Varied:
     changed = {}
     for text in dict.fromkeys(values):
         key, value = named_argument("vary", name, text)
-        changed[text] = with_settings(duel, [(_whose(own.name, key), value)])
+        changed[text] = with_settings(duel, [(replace(key, text=f"{own.name}.{name}"), value)])
     sheets = [encounter.characters[0].given for encounter in changed.values()]
     fields = {
         field
@@ -151,12 +151,6 @@ def _varied(duel: CheckedEncounter, name: str, values: Sequence[str]) -> Varied:
         for field in fields
     }
     return Varied(name, tuple(_plain(text, name, duel) for text in changed), given)
-
-
-def _whose(character: str, field: Scalar) -> Scalar:
-    """A fault in the field is still placed where it was typed, which is with no name before it."""
-    place = replace(field.place, column=field.place.column - len(character) - 1)
-    return Scalar(f"{character}.{field.text}", place)
 
 
 def _plain(text: str, name: str, duel: CheckedEncounter) -> Plain:
