@@ -235,7 +235,8 @@ def test_the_party_keeps_its_tactics(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     foes = "foes: [{name: Ogre, hp: 30}, {name: Rat, hp: 1}]"
     hero = "{name: Al, hp: 900, attack_bonus: 30}"
-    own = "tactics: {heroes: {target: with_lowest(foe.hp for foe in actor.enemies where not foe.out)}}"
+    weakest = "with_lowest(foe.hp for foe in actor.enemies where not foe.out)"
+    own = f"tactics: {{heroes: {{target: {weakest}}}}}"
     (tmp_path / "a.yaml").write_text(f"ruleset: d20\n{own}\nsides: {{heroes: [{hero}], {foes}}}")
     (tmp_path / "b.yaml").write_text(f"ruleset: d20\nsides: {{band: [{{name: X}}], {foes}}}")
     (second,) = tablelaw.Encounter("a.yaml", then=["b.yaml"]).fight(seed=1).then

@@ -20,7 +20,6 @@ from tablelaw.api.results import (
 from tablelaw.api.text import amount, counted, listed, percent, plain_text, shortened
 from tablelaw.explain.documents.blocks import (
     Block,
-    Chart,
     Charts,
     Figure,
     Heading,
@@ -40,11 +39,11 @@ from tablelaw.reports.figures import simulation_blocks
 from tablelaw.reports.grids import (
     MOST_GRIDS,
     SweepGrid,
-    curves,
     grid_as_text,
     grid_table,
     sweep_grids,
 )
+from tablelaw.reports.pictures import charts_of, curves
 from tablelaw.reports.tables import tactics_of, why_fewer
 
 Answered: TypeAlias = (
@@ -117,7 +116,7 @@ def _opening(found: Answered) -> Iterator[Block]:
     yield Lead(found.answer)
     if isinstance(found, Comparison) and found.variants[0].simulation.fights:
         grids = sweep_grids(found, of_action=False) if found.sweeps else []
-        yield curves(grids[:1]) if grids else _charts("wins", found)
+        yield curves(grids[:1]) if grids else charts_of("wins", found)
     elif isinstance(found, Survey):
         yield curves(_across_encounters(found))
 
@@ -152,11 +151,11 @@ def _comparison(comparison: Comparison, has_an_opening: bool = False) -> Iterato
         if comparison.sweeps:
             yield curves(of_fights[has_an_opening:])
         elif not has_an_opening:
-            yield _charts("wins", comparison)
+            yield charts_of("wins", comparison)
     yield tables.action_table(comparison)
-    yield curves(of_action) if comparison.sweeps else _charts("action", comparison)
+    yield curves(of_action) if comparison.sweeps else charts_of("action", comparison)
     if fight_tables and not comparison.sweeps:
-        yield _charts("length", comparison)
+        yield charts_of("length", comparison)
     yield from fight_tables[1:]
 
 
@@ -173,17 +172,6 @@ def _grids(grids: Sequence[SweepGrid]) -> Charts:
     """For figures that are in no table."""
     figures = [grid_table(grid) for grid in grids]
     return replace(curves(grids), figures=figures, as_text=[grid_as_text(grid) for grid in grids])
-
-
-def _charts(subject: str, comparison: Comparison) -> Charts:
-    def draw() -> list[Chart]:
-        from tablelaw.reports import charts
-
-        if subject == "action":
-            return charts.action_charts(comparison)
-        return [(charts.wins_chart if subject == "wins" else charts.length_chart)(comparison)]
-
-    return Charts(draw)
 
 
 def _survey(survey: Survey) -> Iterator[Block]:

@@ -15,15 +15,14 @@ from tablelaw.api.results import (
 from tablelaw.api.text import counted, listed, percent, plain_text, points
 from tablelaw.explain.documents.blocks import (
     Block,
-    Chart,
-    Charts,
     Figure,
     Notes,
     Table,
     figure_table,
     text_table,
 )
-from tablelaw.reports.grids import SweepGrid, curves
+from tablelaw.reports.grids import SweepGrid
+from tablelaw.reports.pictures import bars_of, curves
 from tablelaw.reports.tables import ALL_IN_A_FILE, EXACT, size_of, tactics_of, why_fewer
 
 _MOST_BUILDS_SHOWN = 15
@@ -95,14 +94,9 @@ def worth_blocks(found: Worth) -> Iterator[Block]:
     if idle := [trait.label for trait in found.traits if trait not in shown]:
         notes.append(f"These change the share not at all: {listed(idle)}.")
 
-    def draw() -> list[Chart]:
-        from tablelaw.reports.charts import worth_chart  # Matplotlib is slow to import.
-
-        return [worth_chart(shown)] if shown else []
-
     longest = max(found.traits[0].change.value, 1e-9)
     bars = [max(0, trait.change.value / longest) for trait in shown]
-    yield Charts(draw)
+    yield bars_of(shown)
     yield figure_table("What each adds to the share won", headings, rows, notes, bars=bars)
     noise = ["All get the same dice. A ~ marks a change that could be noise."] * (not run.exact)
     yield Notes([*noise, tactics_of(run.tactics), size_of(run, " for each")])

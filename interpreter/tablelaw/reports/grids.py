@@ -6,7 +6,7 @@ from itertools import islice, product
 
 from tablelaw.api.results import Comparison, Estimate, Measure
 from tablelaw.api.text import percent, shortened
-from tablelaw.explain.documents.blocks import SHADES, Chart, Charts, Table, figure_table, text_table
+from tablelaw.explain.documents.blocks import SHADES, Table, figure_table, text_table
 from tablelaw.reports import tables
 
 NO_RULE = "as it stands"
@@ -75,15 +75,6 @@ def grid_as_text(grid: SweepGrid) -> Table:
     across = f"{grid.column_name}, from {grid.columns[0]} to {grid.columns[-1]}"
     table = text_table((), zip(grid.rows, shaded, strict=True), grid.title)
     return replace(table, notes=[f"Down: {grid.row_name}. Across: {across}.", f"Key: {key}."])
-
-
-def curves(grids: Sequence[SweepGrid]) -> Charts:
-    def draw() -> list[Chart]:
-        from tablelaw.reports.charts import grid_chart  # Matplotlib is slow to import.
-
-        return [grid_chart(grid, is_wide=len(grids) == 1) for grid in grids]
-
-    return Charts(draw)
 
 
 def _headings(grid: SweepGrid) -> list[str]:

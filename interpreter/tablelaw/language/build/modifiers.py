@@ -3,27 +3,19 @@
 The value is wrapped once, where it is declared, so everything that reads it sees the change.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from tablelaw.faults import error
 from tablelaw.language.build import synthetic
 from tablelaw.language.build.fields import flag
 from tablelaw.language.build.implied import Implied
 from tablelaw.language.build.written_steps import EFFECT_SECTIONS
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.check import require
-from tablelaw.language.formulas.tree import SELF, Formula, Modifier, NamedFormula
-from tablelaw.language.formulas.types import DECIMAL, WHOLE, YES_NO, Words, common
-from tablelaw.language.program.naming import new_name
+from tablelaw.language.formulas.tree import Formula, Modifier, NamedFormula
+from tablelaw.language.formulas.types import WHOLE, YES_NO, common
 from tablelaw.language.reading.nodes import Mapping, Scalar, as_mapping, as_scalar
-from tablelaw.names import spoken
-
-if TYPE_CHECKING:
-    from tablelaw.language.build.scope import Scope
 
 _VERBS: tuple[Literal["adds", "sets"], ...] = ("adds", "sets")
 
@@ -65,11 +57,6 @@ def written_modifiers(implied: Implied) -> Iterator[WrittenModifier]:
         yield WrittenModifier(gone, Mapping((), place), "sets", name, no)
 
 
-def modified(plain: NamedFormula, written: Sequence[tuple[WrittenModifier, Scope]]) -> NamedFormula:
-    """Each modifier comes with the scope of its value, in which the name means `plain`."""
-    return with_modifiers(plain, [_checked(modifier, plain, scope) for modifier, scope in written])
-
-
 def with_modifiers(plain: NamedFormula, modifiers: Sequence[Modifier]) -> NamedFormula:
     if not modifiers:
         return plain
@@ -91,23 +78,6 @@ def _added(modifier: Modifier) -> Formula:
     return replace(
         synthetic.conditional(modifier.held, modifier.value, nothing), type=modifier.value.type
     )
-
-
-def _checked(written: WrittenModifier, plain: NamedFormula, scope: Scope) -> Modifier:
-    holder = synthetic.local(SELF, written.effect.place)
-    scope = scope.about_an_effect(written.effect, holder)
-    of_type = plain.body.type
-    if written.verb == "adds" and of_type not in (WHOLE, DECIMAL):
-        message = f"'{plain.name}' is {of_type}, so nothing can be added to it. Use 'sets'."
-        raise error(written.heading.place, message)
-    value = scope.check(written.value, None if isinstance(of_type, Words) else of_type)
-    how_much = scope.member(holder, new_name(written.effect), written.effect.place)
-    assert how_much is not None
-    if written.verb == "adds" and written.declared.get("stacks"):
-        value = replace(synthetic.arithmetic(value, "*", how_much), type=value.type)
-    title = written.declared.text("title") or spoken(new_name(written.effect))
-    authors = scope.declarations.authors(written.value)
-    return Modifier(title, written.effect.place, written.verb, is_held(how_much), value, authors)
 
 
 def is_held(how_much: Formula) -> Formula:

@@ -2,28 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from tablelaw.faults import Faults, Place, TablelawError, error
 from tablelaw.language.build.declarations import Declarations, Layer, parameters_in
 from tablelaw.language.build.fields import widened
 from tablelaw.language.build.merge import MAIN_ACTION
-from tablelaw.language.build.modifiers import WrittenModifier, modified
+from tablelaw.language.build.modifiers import WrittenModifier, is_held, with_modifiers
 from tablelaw.language.build.own_names import HAS_LEFT
-from tablelaw.language.build.synthetic import compare, negated, over_everyone, state_of
+from tablelaw.language.build.synthetic import (
+    arithmetic,
+    compare,
+    local,
+    negated,
+    over_everyone,
+    state_of,
+)
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.check import check_formula
 from tablelaw.language.formulas.functions import GroupFunction
 from tablelaw.language.formulas.printer import with_arguments
 from tablelaw.language.formulas.syntax import Located
-from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Table, Variable
-from tablelaw.language.formulas.types import CHARACTER, SIDE, WHOLE, YES_NO, Entry, Type, Words
+from tablelaw.language.formulas.tree import SELF, Formula, Modifier, NamedFormula, Table, Variable
+from tablelaw.language.formulas.types import (
+    CHARACTER,
+    DECIMAL,
+    SIDE,
+    WHOLE,
+    YES_NO,
+    Entry,
+    Type,
+    Words,
+)
 from tablelaw.language.program.dice import RollName
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.naming import new_name
 from tablelaw.language.reading.nodes import Scalar
-from tablelaw.names import Names, fold, listed, nearest, suggestion, unprimed
+from tablelaw.names import Names, fold, listed, nearest, spoken, suggestion, unprimed
 
 THIS_ROLL = "this_roll"
 
@@ -335,3 +351,25 @@ def _whose(name: str, owner: Formula | None, place: Place) -> Formula:
     if owner is None:
         raise error(place, f"Whose {name}? Write actor.{name} or target.{name}.")
     return owner
+
+
+def modified(plain: NamedFormula, written: Sequence[tuple[WrittenModifier, Scope]]) -> NamedFormula:
+    """Each modifier comes with the scope of its value, in which the name means `plain`."""
+    return with_modifiers(plain, [_modifier(modifier, plain, scope) for modifier, scope in written])
+
+
+def _modifier(written: WrittenModifier, plain: NamedFormula, scope: Scope) -> Modifier:
+    holder = local(SELF, written.effect.place)
+    scope = scope.about_an_effect(written.effect, holder)
+    of_type = plain.body.type
+    if written.verb == "adds" and of_type not in (WHOLE, DECIMAL):
+        message = f"'{plain.name}' is {of_type}, so nothing can be added to it. Use 'sets'."
+        raise error(written.heading.place, message)
+    value = scope.check(written.value, None if isinstance(of_type, Words) else of_type)
+    how_much = scope.member(holder, new_name(written.effect), written.effect.place)
+    assert how_much is not None
+    if written.verb == "adds" and written.declared.get("stacks"):
+        value = replace(arithmetic(value, "*", how_much), type=value.type)
+    title = written.declared.text("title") or spoken(new_name(written.effect))
+    authors = scope.declarations.authors(written.value)
+    return Modifier(title, written.effect.place, written.verb, is_held(how_much), value, authors)

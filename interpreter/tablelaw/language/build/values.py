@@ -7,8 +7,8 @@ from tablelaw.faults import Faults, error
 from tablelaw.language.build.character_sets import declare_set
 from tablelaw.language.build.declarations import Declarations
 from tablelaw.language.build.fields import declare_field, flag, when_it_resets
-from tablelaw.language.build.modifiers import WrittenModifier, modified, with_modifiers
-from tablelaw.language.build.scope import Scope
+from tablelaw.language.build.modifiers import WrittenModifier, with_modifiers
+from tablelaw.language.build.scope import Scope, modified
 from tablelaw.language.build.synthetic import compare, sheet_field
 from tablelaw.language.build.texts import build_template
 from tablelaw.language.formulas.tree import (
