@@ -119,10 +119,17 @@ def test_a_fight_that_is_never_reached_has_no_figures(two_duels, run, run_json):
     assert "stopped most often in fight 1, gate.yaml" in " ".join(run(command).stdout.split())
 
 
-def test_the_party_cannot_go_on_into_another_game(run):
-    result = run("simulate scion/duel d20/duel")
+@pytest.mark.parametrize(
+    ("encounters", "message"),
+    [
+        ("scion/duel d20/duel", "d20/duel is played under 'd20'"),
+        ("scion/band scion/duel", "goes on into scion/duel, which has other rules"),
+    ],
+)
+def test_the_party_cannot_go_where_the_rules_do_not_know_it(run, encounters, message):
+    result = run(f"simulate {encounters}")
     assert result.exit_code == 1
-    assert "d20/duel is played under 'd20'" in result.stderr
+    assert message in result.stderr
 
 
 def test_a_stop_keeps_the_runs_that_are_finished(two_duels):

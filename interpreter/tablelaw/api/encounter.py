@@ -102,7 +102,8 @@ class Encounter:
 
     @property
     def house_rules(self) -> tuple[str, ...]:
-        names = (rule.name for rule in self._prepared.program.house_rules)
+        evening = (self._prepared.encounter, *self._prepared.encounter.then)
+        names = dict.fromkeys(rule.name for each in evening for rule in each.program.house_rules)
         return tuple(name for name in names if name != GIVEN_FORMULAS)
 
     @property

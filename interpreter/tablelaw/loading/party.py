@@ -152,8 +152,13 @@ def _read_again(member: Character, encounter: CheckedEncounter) -> Character:
     sheet = Mapping(entries, member.sheet.place)
     # What these rules make nothing of was told of, if at all, where it is written.
     quiet = replace(encounter.vocabulary, warnings=Faults())
-    given = quiet.read_fields(sheet, program.givable, "field")
-    require_fields(given, program.givable, sheet, f"In {encounter.called}, {member.name}")
+    try:
+        given = quiet.read_fields(sheet, program.givable, "field")
+        require_fields(given, program.givable, sheet, member.name)
+    except TablelawError as raised:
+        why = f"That is as {member.name} goes on into {encounter.called}, which has other rules."
+        faults = (replace(fault, message=f"{fault.message} {why}") for fault in raised.faults)
+        raise TablelawError(*faults) from None
     return replace(member, sheet=sheet, given=given)
 
 

@@ -24,6 +24,8 @@ from tablelaw.names import listed, spoken
 from tablelaw.studies.evening import scenario_of
 from tablelaw.studies.wording import percent, points
 
+_ONE_SIDED = 0.02
+
 
 @dataclass(frozen=True)
 class TraitWorth:
@@ -85,7 +87,7 @@ class Worth:
         if not (best.exceeds_noise and best.change.value > 0):
             return f"No one thing clearly helps {self.who}: the share won by {self.side} is {now}."
         level = [trait for trait in others if not _are_apart(best, trait)]
-        rivals = f" {listed(trait.label for trait in level[:3])} may be worth as much."
+        rivals = f" As much may be had from {listed((trait.label for trait in level[:3]), 'or')}."
         then = percent(self.wins.share + best.change.value)
         return (
             f"For {self.who}, {best.label} is worth most: the share won by {self.side} goes from "
@@ -164,6 +166,8 @@ def _weighed(encounter: CheckedEncounter, who: Scalar, run_options: RunOptions) 
     remarks = [encounter.not_played] if encounter.not_played else []
     if full := [spoken(gain.name) for gain in gains if not gain.settings]:
         remarks.append(f"Not tried, as there is no more to gain: {listed(full)}.")
+    if baseline.fights and not _ONE_SIDED < baseline.wins[side].share < 1 - _ONE_SIDED:
+        remarks.append("This fight is so one-sided that a point has little room to show.")
     is_named = encounter.vocabulary.characters[members[0]].casefold() == who.text.casefold()
     called = encounter.vocabulary.characters[members[0]] if is_named else who.text
     return Worth(called, side, tuple(traits), baseline, tuple(remarks))
