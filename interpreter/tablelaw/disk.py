@@ -2,13 +2,17 @@
 
 import errno
 import os
+import re
 import secrets
 import shutil
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+
+RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+"""Names of devices, which no file there can have before its ending."""
 
 _TEMPORARY = ".tablelaw-{}.tmp"
 _STALE_AFTER_SECONDS = 3_600
@@ -17,23 +21,41 @@ _IN_USE_ON_WINDOWS = (5, 32, 33)
 _SECONDS_BETWEEN_TRIES = (0.01, 0.02, 0.05, 0.1, 0.3, 0.5, 1.0)
 
 if sys.platform == "win32":
-    import msvcrt
+    import ctypes
+    import hashlib
+    from ctypes.wintypes import HANDLE
 
-    def _open_locked(folder: Path) -> int:
-        # Windows cannot lock a folder, so a file stands in. It goes when the last holder lets go.
-        descriptor = os.open(folder / ".tablelaw.lock", os.O_CREAT | os.O_RDWR | os.O_TEMPORARY)
-        with suppress(OSError):
-            msvcrt.locking(descriptor, msvcrt.LK_LOCK, 1)
-        return descriptor
+    _KERNEL = ctypes.WinDLL("kernel32")
+    _KERNEL.CreateMutexW.restype = HANDLE
+    _FOR_EVER = -1
+
+    def _lock(folder: Path, releases: ExitStack) -> None:
+        # Windows cannot lock a folder, so a mutex that is named for it stands in.
+        name = hashlib.sha256(os.fsencode(os.path.normcase(folder))).hexdigest()
+        mutex = HANDLE(_KERNEL.CreateMutexW(None, False, f"tablelaw-{name}"))
+        releases.callback(_KERNEL.CloseHandle, mutex)
+        _KERNEL.WaitForSingleObject(mutex, _FOR_EVER)
+        releases.callback(_KERNEL.ReleaseMutex, mutex)
+
+    def _sync(descriptor: int) -> None:
+        os.fsync(descriptor)
 
 else:
     import fcntl
 
-    def _open_locked(folder: Path) -> int:
-        descriptor = os.open(folder, os.O_RDONLY)
-        with suppress(OSError):  # Some network drives have no locks, and saving must still work.
+    def _lock(folder: Path, releases: ExitStack) -> None:
+        # Some network drives have no locks, and saving must still work. If the folder has gone,
+        # the write that follows will say so.
+        with suppress(OSError):
+            descriptor = os.open(folder, os.O_RDONLY)
+            releases.callback(os.close, descriptor)
             fcntl.flock(descriptor, fcntl.LOCK_EX)
-        return descriptor
+
+    def _sync(descriptor: int) -> None:
+        os.fsync(descriptor)
+        if sys.platform == "darwin":  # There, fsync leaves the data in the drive's own cache.
+            with suppress(OSError):  # Network drives do not take this.
+                fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
 
 
 def write_whole(path: Path, content: str | bytes, only_if_new: bool = False) -> bool:
@@ -54,7 +76,7 @@ def write_whole(path: Path, content: str | bytes, only_if_new: bool = False) -> 
         with temporary.open("xb") as file:
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
+            _sync(file.fileno())
         with suppress(OSError):
             shutil.copymode(path, temporary)
         return move(temporary, path, only_if_new)
@@ -65,7 +87,7 @@ def write_whole(path: Path, content: str | bytes, only_if_new: bool = False) -> 
 
 def move(old: Path, new: Path, only_if_new: bool = False) -> bool:
     """False if it had to be new, and something is there already. Raises OSError."""
-    if only_if_new:
+    if only_if_new and not is_respelling(old, new):
         try:
             os.link(old, new)  # Unlike a look beforehand, this leaves no gap for another writer.
         except OSError:
@@ -78,6 +100,12 @@ def move(old: Path, new: Path, only_if_new: bool = False) -> bool:
         _replace(old, new)
     _sync_folder(new.parent)
     return True
+
+
+def is_respelling(old: Path, new: Path) -> bool:
+    """Whether the names differ only in case, on a disk that takes both for the same file."""
+    differ_in_case = old.name != new.name and old.name.casefold() == new.name.casefold()
+    return differ_in_case and new.exists() and old.samefile(new)
 
 
 def _replace(old: Path, new: Path) -> None:
@@ -97,7 +125,7 @@ def _sync_folder(folder: Path) -> None:
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            _sync(descriptor)
         finally:
             os.close(descriptor)
 
@@ -114,11 +142,6 @@ def _clear_stale_files(folder: Path) -> None:
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """The system lets go if the process dies, so no lock is ever left behind."""
-    descriptor = None
-    with suppress(OSError):  # If the folder has gone, the write that follows will say so.
-        descriptor = _open_locked(folder)
-    try:
+    with ExitStack() as releases:
+        _lock(folder, releases)
         yield
-    finally:
-        if descriptor is not None:
-            os.close(descriptor)

@@ -28,6 +28,7 @@ from tablelaw.authoring.encounter_editor import EncounterEditor
 from tablelaw.authoring.examples import with_expectations_met
 from tablelaw.authoring.starters import FOLDER_OF, file_stem, starter_text
 from tablelaw.authoring.yaml_edits import top_value, with_rule_renamed, with_value
+from tablelaw.disk import is_respelling
 from tablelaw.explain.documents.html import html
 from tablelaw.explain.handout.players import has_no_wording
 from tablelaw.faults import NOWHERE, Fault, Place, Source, TablelawError, argument_error, error
@@ -388,11 +389,13 @@ class OwnFiles:
     def rename(self, old: Draft, new: Draft) -> Draft:
         if new.file == old.file:
             return self.save(replace(new, seen=old.seen))
+        root = self._folder.root
         with self._folder.locked():
             is_saved = bool(old.seen) and self._path(old.file).exists()
             if is_saved:
                 self._refuse_conflict(old)
-            self._refuse_conflict(new, apart_from=old.file if is_saved else "")
+            if not (is_saved and is_respelling(root / old.file, root / new.file)):
+                self._refuse_conflict(new, apart_from=old.file if is_saved else "")
             if is_saved and not self._folder.move(old.file, new.file):
                 raise error(NOWHERE, f"'{new.file}' already has this name. Nothing was saved.")
             seen = self.read(new.file).seen if is_saved else ""

@@ -52,6 +52,10 @@ class InstallSource:
         url = _URL.search(self.requirement)
         return url is not None and not url["scheme"].endswith("file")
 
+    @property
+    def needs_ssh_key(self) -> bool:
+        return "ssh://" in self.requirement
+
 
 def told_source(typed: str) -> InstallSource:
     """From an address as pip or git would take it, or a path."""
@@ -97,17 +101,31 @@ def _cloned_from(checkout: str) -> str:
         return ""
 
 
-def write_campaign(folder: Path, source: InstallSource, ruleset: str | None) -> dict[str, bool]:
+def write_campaign(
+    folder: Path, source: InstallSource, ruleset: str | None, is_plain: bool = False
+) -> dict[str, bool]:
     """For each file, whether it was written. One that is already there is left as it is."""
     finder = Finder(folder)
     ruleset = ruleset or DEFAULT_RULESET
-    rule = starter_text(finder, "house_rule", FIRST_RULE, ruleset, has_schemas=True)
-    encounter = starter_text(finder, "encounter", FIRST_ENCOUNTER, ruleset, has_schemas=True)
-    program = program_for(finder.ruleset(argument("ruleset", ruleset)))
+    rule = starter_text(finder, "house_rule", FIRST_RULE, ruleset, has_schemas=not is_plain)
+    encounter = starter_text(
+        finder, "encounter", FIRST_ENCOUNTER, ruleset, has_schemas=not is_plain
+    )
     files = {
-        "README.md": filled_in("README.md", rule=FIRST_RULE, encounter=FIRST_ENCOUNTER),
+        "README.md": filled_in(
+            "README.md", rule=FIRST_RULE, encounter=FIRST_ENCOUNTER, is_plain=is_plain
+        ),
         f"house-rules/{FIRST_RULE}.yaml": rule,
         f"encounters/{FIRST_ENCOUNTER}.yaml": encounter,
+    }
+    if not is_plain:
+        program = program_for(finder.ruleset(argument("ruleset", ruleset)))
+        files |= _files_for_tools(program, source)
+    return {name: save_if_new(folder / name, text) for name, text in files.items()}
+
+
+def _files_for_tools(program: Program, source: InstallSource) -> dict[str, str]:
+    return {
         **{
             f"schemas/{kind.replace('_', '-')}.schema.json": schema_text(kind, program)
             for kind in sorted(FOLDER_OF)
@@ -120,7 +138,6 @@ def write_campaign(folder: Path, source: InstallSource, ruleset: str | None) -> 
             "pages.yml", source=source.requirement, encounter=FIRST_ENCOUNTER
         ),
     }
-    return {name: save_if_new(folder / name, text) for name, text in files.items()}
 
 
 # The shipped schemas with one ruleset's names added, for an outside editor to complete.

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from tablelaw.disk import write_whole
+from tablelaw.disk import RESERVED_ON_WINDOWS, write_whole
 from tablelaw.faults import Place, Source, TablelawError, argument_error, error
 from tablelaw.language.formulas.tree import Constant
 from tablelaw.language.formulas.types import DECIMAL, WHOLE
@@ -78,7 +78,10 @@ def file_stem(name: str) -> str:
             "Start the name with a letter, and use at most 60 letters, digits and hyphens, "
             "as in: lucky-break",
         )
-    return identifier(stem).strip("_").replace("_", "-")
+    stem = identifier(stem).strip("_").replace("_", "-")
+    if RESERVED_ON_WINDOWS.fullmatch(stem):
+        raise argument_error("name", name, "Windows lets no file have this name. Pick another.")
+    return stem
 
 
 def _namesake(path: Path, kind: Kind, finder: Finder) -> Path | None:

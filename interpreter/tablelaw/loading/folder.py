@@ -53,7 +53,7 @@ class Folder:
         """False if something is there already. A link is moved, and not what it leads to."""
         with self._changing(relative, "moved"), self._changing(to, "saved") as new:
             new.parent.mkdir(parents=True, exist_ok=True)
-            return move(self.root / relative, new, only_if_new=True)
+            return move(self.root / relative, self.root / to, only_if_new=True)
 
     def writable_path(self, relative: str) -> Path:
         path = self.path(relative)

@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import Literal
 
-from tablelaw.disk import write_whole
+from tablelaw.disk import RESERVED_ON_WINDOWS, write_whole
 from tablelaw.faults import NOWHERE, Fault, TablelawError, error
 from tablelaw.loading.folder import Folder
 from tablelaw.names import listed
@@ -21,7 +21,6 @@ from tablelaw.shipped_files import RULESETS
 
 _PLAIN_NAME = re.compile(r"\w([\w '\-]{0,58}\w)?")
 _NOT_IN_A_NAME = re.compile(r"[^\w'\-]+")
-_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 _LONGEST_STEM = 40
 _LONGEST_TITLE = 200
 
@@ -73,7 +72,7 @@ def stem_for(title: str) -> str:
     stem = title
     if not _PLAIN_NAME.fullmatch(title) or len(title.encode()) > 4 * _LONGEST_STEM:
         stem = _NOT_IN_A_NAME.sub(" ", title)[:_LONGEST_STEM].strip(" '-") or "fight"
-    return f"{stem} fight" if _RESERVED_ON_WINDOWS.fullmatch(stem) else stem
+    return f"{stem} fight" if RESERVED_ON_WINDOWS.fullmatch(stem) else stem
 
 
 class SaveFiles:

@@ -26,18 +26,23 @@ from tablelaw.cli.output import say, show_json, show_table
     metavar="URL",
     help="Where the workflow installs tablelaw from. By default, where this copy came from.",
 )
+@click.option(
+    "--plain", "is_plain", is_flag=True, help="Leave out the files for editors and GitHub."
+)
 @flags.json_flag
-def init(folder: Path, ruleset: str | None, source: str | None, as_json: bool) -> None:
+def init(
+    folder: Path, ruleset: str | None, source: str | None, is_plain: bool, as_json: bool
+) -> None:
     """Make a campaign folder, with a rule, an encounter, editor settings and CI."""
     installed_from = told_source(source) if source else recorded_source()
-    written = write_campaign(folder, installed_from, ruleset)
+    written = write_campaign(folder, installed_from, ruleset, is_plain)
     if as_json:
         kept = [name for name, is_new in written.items() if not is_new]
         show_json({"wrote": [name for name in written if name not in kept], "kept": kept})
         return
     say(f"In {folder}:", bold=True)
     show_table([("wrote" if is_new else "kept", name) for name, is_new in written.items()])
-    if written[WORKFLOW]:
+    if written.get(WORKFLOW):
         say()
         _describe(installed_from)
     say()
@@ -57,5 +62,8 @@ def _describe(source: InstallSource) -> None:
         say(f"Before you push to GitHub, set TABLELAW_SOURCE in {WORKFLOW}", fg="yellow")
         say("to an address such as git+https://HOST/OWNER/tablelaw.", fg="yellow")
         say("The workflow beside it, which publishes for players, needs the same.", fg="yellow")
+    if source.needs_ssh_key:
+        say("That address needs an SSH key, which GitHub's machines do not have.", fg="yellow")
+        say("Set TABLELAW_SOURCE in both workflows to its git+https:// address.", fg="yellow")
     if source.lost_credentials:
         say("The address had a password, token or query in it, which was left out.", fg="yellow")

@@ -12,7 +12,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 from tablelaw import limits
@@ -39,7 +38,7 @@ _FILLED_LINE = re.compile(r"[^\s,;][^\n]*+")
 csv.field_size_limit(max(csv.field_size_limit(), PICKED_FROM.file_bytes))
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods")
-_PROGRAM = Path(__file__).with_name("workbook_process.py")
+_PROGRAM = "tablelaw.loading.rosters.workbook_process"
 _MEMORY_FOR_EACH_BYTE_UNPACKED = 10
 _SECONDS = 120
 
@@ -171,7 +170,7 @@ def _unpacked_size(data: bytes) -> int:
 
 def _sheets_in(data: bytes, source: Source, cited_at: Place, allowed: RosterLimits) -> Any:
     memory = allowed.unpacked_bytes * _MEMORY_FOR_EACH_BYTE_UNPACKED
-    command = [sys.executable, "-P", str(_PROGRAM), str(memory), str(ROWS_WORTH_READING)]
+    command = [sys.executable, "-P", "-m", _PROGRAM, str(memory), str(ROWS_WORTH_READING)]
     with suppress(subprocess.TimeoutExpired):
         ended = subprocess.run(command, input=data, capture_output=True, timeout=_SECONDS)
         if ended.returncode == 0:

@@ -2,7 +2,7 @@
 
 calamine holds a sheet as a full rectangle and copies a repeated text into every cell, so a small
 file can ask for gigabytes. It therefore runs in a process of its own, with a limit on memory.
-Nothing of tablelaw is imported, so that it starts quickly.
+It imports nothing of tablelaw, so that it starts quickly.
 """
 
 import io

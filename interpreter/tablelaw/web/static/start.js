@@ -10,7 +10,7 @@ let rulesChanged = false;
 document.addEventListener("change", async ({ target }) => {
   if (["name", "dice", "asks_less", "left_to_rules"].includes(target.name) || target.closest("#party")) return;
   rulesChanged ||= target.name === "house_rule";
-  const body = new FormData(form);
+  const body = new URLSearchParams(new FormData(form)); // As multipart, a large form is refused.
   body.set("preview", "yes");
   const page = await pageFrom(location.href, { method: "POST", body });
   if (!page) return;
