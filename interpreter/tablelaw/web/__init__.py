@@ -1,1 +1,1 @@
-"""The table and the workshop, as pages on this machine. `app.py` puts them together."""
+"""The table and the workshop, as pages. `app.py` puts them together and `server.py` serves them."""

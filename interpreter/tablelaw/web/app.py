@@ -1,8 +1,9 @@
 """The Flask application for one folder."""
 
+import mimetypes
 import re
 
-from flask import Flask, Response, abort, render_template, request, url_for
+from flask import Flask, Response, render_template, request, url_for
 from jinja2 import StrictUndefined
 from markupsafe import Markup, escape
 from werkzeug.exceptions import HTTPException
@@ -16,13 +17,17 @@ from tablelaw.api.workspace import Workspace, kind_by_place
 from tablelaw.web import (
     amend,
     conditions,
+    controls,
     correct,
+    following,
+    guards,
     home,
     join,
     log,
     orders,
     players,
     served,
+    server,
     standing,
     survivors,
     table,
@@ -37,7 +42,13 @@ _WHAT_WENT_WRONG = {
     500: "tablelaw itself went wrong. Your fights are saved as they were before this step.",
 }
 
-_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:[0-9]+)?", re.IGNORECASE)
+# Windows takes these from its registry, where a script can be plain text and so never run.
+_FILE_TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+}
 _SAFETY_HEADERS = {
     # The charts carry their own styles, so inline styles are allowed. Inline scripts are not.
     "Content-Security-Policy": (
@@ -51,6 +62,8 @@ _SAFETY_HEADERS = {
 
 
 def create_app(workspace: Workspace) -> Flask:
+    for suffix, file_type in _FILE_TYPES.items():
+        mimetypes.add_type(file_type, suffix)
     app = Flask(__name__)
     app.config.update(MAX_CONTENT_LENGTH=_LARGEST_REQUEST, MAX_FORM_MEMORY_SIZE=_LARGEST_REQUEST)
     app.jinja_options = {
@@ -61,7 +74,7 @@ def create_app(workspace: Workspace) -> Flask:
     }
     app.jinja_env.filters.update(spoken=spoken, percent=percent, verbatim=_verbatim)
     app.jinja_env.filters.update(short_name=short_name, address_for_mending=address_for_mending)
-    app.jinja_env.globals.update(WRITTEN_OUT=WRITTEN_OUT)
+    app.jinja_env.globals.update(WRITTEN_OUT=WRITTEN_OUT, is_from_network=server.is_from_network)
     app.jinja_env.tests["shipped"] = lambda source: bool(
         source.path and source.path.is_relative_to(RULESETS)
     )
@@ -69,7 +82,8 @@ def create_app(workspace: Workspace) -> Flask:
         not (fault.place.source.is_argument or fault.place == NOWHERE)
     )
     served.attach(app, workspace)
-    app.before_request(refuse_strangers)
+    app.before_request(guards.require_link)
+    app.before_request(guards.refuse_strangers)
     app.after_request(with_safety_headers)
     app.register_error_handler(TablelawError, _faults_page)
     app.register_error_handler(HTTPException, _http_error_page)
@@ -85,7 +99,7 @@ def create_app(workspace: Workspace) -> Flask:
         standing,
         survivors,
     )
-    for page in (home, *of_a_fight, workshop.forms):
+    for page in (home, controls, following, *of_a_fight, workshop.forms):
         app.register_blueprint(page.pages)
     return app
 
@@ -119,28 +133,10 @@ def _http_error_page(raised: HTTPException) -> tuple[str, int]:
     return render_template("problem.html", faults=[fault]), status
 
 
-def refuse_strangers() -> None:
-    host = request.headers.get("Host", "")
-    if not _OWN_HOST.fullmatch(host):
-        abort(403, "tablelaw answers only at 127.0.0.1 and localhost.")
-    if request.method not in ("GET", "HEAD") and _comes_from_elsewhere(f"http://{host}"):
-        abort(403, "Only tablelaw's own pages can change anything here.")
-
-
 def with_safety_headers(response: Response) -> Response:
     for name, value in _SAFETY_HEADERS.items():
         response.headers.setdefault(name, value)
     return response
-
-
-def _comes_from_elsewhere(own_origin: str) -> bool:
-    """A browser sends at least one of these with a post. A script on this machine need not."""
-    headers = request.headers
-    return (
-        headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none")
-        or headers.get("Origin", own_origin) != own_origin
-        or not f"{headers.get('Referer', own_origin)}/".startswith(f"{own_origin}/")
-    )
 
 
 def short_name(source: Source) -> str:

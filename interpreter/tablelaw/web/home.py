@@ -19,6 +19,9 @@ from tablelaw.web.party import PartyForm
 
 pages = Blueprint("home", __name__)
 
+_FIRST_FIGHTS = {"scion": "scion/duel", "d20": "d20/duel", "larp": "larp/ambush"}
+_FIGHTS_WHILE_NEW = 3
+
 
 class StartForm:
     def __init__(
@@ -138,9 +141,20 @@ def index() -> str:
     if after := request.args.get("after"):
         ruleset = workspace.fights.open(after).rules[0]
         fit = [each for each in encounters if fold(each.ruleset) == fold(ruleset)] or encounters
-        return render_template("home.html", fights=[], encounters=fit, after=after)
+        return render_template("home.html", fights=[], encounters=fit, after=after, first_fights={})
     fights = workspace.fights.listed()
-    return render_template("home.html", fights=fights, encounters=encounters, after=None)
+    first_fights = _FIRST_FIGHTS if len(fights) <= _FIGHTS_WHILE_NEW else {}
+    return render_template(
+        "home.html", fights=fights, encounters=encounters, after=None, first_fights=first_fights
+    )
+
+
+@pages.post("/watch")
+def watch() -> ResponseReturnValue:
+    """A fight as the start page first offers it, played to its end by the rules."""
+    fight = StartForm(served.workspace(), request.args, None).session()
+    fight.play_out()
+    return redirect(url_for("table.show", name=served.workspace().fights.add(fight)), 303)
 
 
 @pages.get("/start")

@@ -14,7 +14,7 @@ pages = blueprint("players")
 
 @pages.get("/players")
 def show(name: str) -> str:
-    return render_template("players.html", name=name, now=now(name))
+    return render_template("players.html", source=url_for(".now", name=name), now=now(name))
 
 
 @pages.get("/players/now")

@@ -1,6 +1,6 @@
 // What every page shares.
 
-export const SERVER_IS_GONE = "tablelaw does not answer. Start 'tablelaw serve' again, then retry.";
+export const SERVER_IS_GONE = "tablelaw does not answer. Start it again, then retry.";
 
 // The server refuses a second post anyway. This spares the GM the message about it.
 const DOUBLE_CLICK_MILLISECONDS = 1500;

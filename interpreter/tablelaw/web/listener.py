@@ -1,0 +1,40 @@
+"""Serving an application at one address, until it is closed."""
+
+import logging
+import socket
+import threading
+from typing import Any
+from wsgiref.types import WSGIApplication
+
+from waitress import wasyncore
+from waitress.server import create_server
+
+_THREADS = 16  # Several may be waiting for the workshop's slow work.
+
+logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+
+
+class Listener:
+    def __init__(self, app: WSGIApplication, host: str, port: int) -> None:
+        """Raises OSError if the port cannot be had."""
+        bound = socket.create_server((host, port))
+        self.port: int = bound.getsockname()[1]
+        self.origin = f"http://{host}:{self.port}"
+        self._connections: dict[Any, Any] = {}
+        # Looking ahead on a connection is how the server learns that a page has stopped waiting.
+        self._server: Any = create_server(
+            app,
+            map=self._connections,
+            sockets=[bound],
+            ident="tablelaw",
+            threads=_THREADS,
+            channel_request_lookahead=1,
+        )
+        self._thread = threading.Thread(target=self._server.run, daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        """Drops every connection, and gives a step that is being saved time to finish."""
+        self._server.trigger.pull_trigger(lambda: wasyncore.close_all(self._connections))
+        self._thread.join()
+        self._server.task_dispatcher.shutdown()
