@@ -115,3 +115,11 @@ def test_a_deleted_file_is_unlisted_but_not_lost(workspace):
     kept = [workspace.delete(workspace.save(RULE).file) for _ in range(2)]
     assert [(workspace.folder / it).read_text() for it in set(kept)] == [HEAVY, HEAVY]
     assert all(it.is_shipped for it in workspace.available())
+
+
+def test_a_rename_can_change_only_the_case(workspace, put):
+    """It tells most on a disk that ignores case, as those of Windows and macOS do."""
+    put("house-rules/Heavy.yaml", HEAVY.replace("house_rule: heavy", "house_rule: Heavy"))
+    workspace.rename(workspace.read("house-rules/Heavy.yaml"), "heavy")
+    files = (workspace.folder / "house-rules").iterdir()
+    assert [(it.name, it.read_text()) for it in files] == [("heavy.yaml", HEAVY)]

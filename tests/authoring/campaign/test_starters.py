@@ -115,3 +115,18 @@ def test_the_editor_settings_lead_to_schemas_that_the_starters_pass(run):
         assert f"$schema=.{schema}\n" in path.read_text(encoding="utf-8")
         command = [sys.executable, "-m", "check_jsonschema", "--schemafile", schema, path]
         assert subprocess.run(command, check=False).returncode == 0
+
+
+@pytest.mark.parametrize("name", ["aux", "NUL", "com1.yaml"])
+def test_a_name_that_windows_keeps_for_a_device_is_refused(run, tmp_path, name):
+    assert "Windows" in run(f"new house-rule {name}").stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_plain_campaign_has_nothing_for_tools_and_speaks_of_none(run, tmp_path):
+    output = run("init . --plain").output
+    files = [it for it in tmp_path.rglob("*") if it.is_file()]
+    assert {it.name for it in files} == {"README.md", "lucky-break.yaml", "first-fight.yaml"}
+    texts = [output, *(it.read_text("utf-8") for it in files)]
+    assert not any(word in text for text in texts for word in ("schemas", "workflow"))
+    assert run("check .").exit_code == 0

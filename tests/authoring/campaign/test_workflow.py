@@ -12,6 +12,8 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
+from tablelaw.authoring import campaign
+
 WORKFLOW = Path(".github/workflows/check.yml")
 RULE = Path("house-rules/lucky-break.yaml")
 OFFERED_HOOKS = Path(__file__).parents[3] / ".pre-commit-hooks.yaml"
@@ -94,6 +96,7 @@ def test_a_told_source_is_written_without_credentials(run, told, written):
     assert loaded(WORKFLOW)["env"] == {"TABLELAW_SOURCE": written}
     assert "HUSH" not in output
     assert ("left out" in output) == ("HUSH" in told)
+    assert ("needs an SSH key" in output) == ("ssh" in written)
 
 
 def test_a_source_cannot_be_a_workflow_expression(run):
@@ -114,6 +117,12 @@ def test_an_install_from_a_folder_is_called_local_unless_it_is_a_clone(run, monk
     Path(".git").mkdir()
     Path(".git/config").write_text(f'[remote "origin"]\nurl = https://{REPOSITORY}\n')
     assert f"from git+https://{REPOSITORY}\n" in run("init b").stdout
+
+
+def test_a_clone_over_ssh_gets_a_warning(run, monkeypatch, tmp_path):
+    installed_from(monkeypatch, {"url": tmp_path.as_uri(), "dir_info": {}})
+    monkeypatch.setattr(campaign, "_cloned_from", lambda _: "git@git.example:club/tablelaw\n")
+    assert "needs an SSH key" in run("init .").stdout
 
 
 def test_with_no_known_source_the_install_step_says_what_to_fill_in(run, monkeypatch):
