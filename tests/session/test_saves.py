@@ -178,11 +178,11 @@ def test_any_title_can_be_given_and_any_file_name_opened(fights, workspace):
     titles = ["Act 3: the bridge", "Act 3? The bridge", "../..", "nul", "橋" * 90]
     names = [fights.add(begin("larp/ambush", title=title)) for title in titles]
     assert [fights.open(name).title for name in names] == titles
-    (workspace.folder / "fights/duel.json").rename(workspace.folder / "fights/Who won?.json")
-    with fights.changing("Who won?") as fight:
+    (workspace.folder / "fights/duel.json").rename(workspace.folder / "fights/We won!.json")
+    with fights.changing("We won!") as fight:
         fight.play_out()
     listed = {it.title: (it.encounter, it.state, it.standing) for it in fights.listed()}
-    assert listed["Who won?"] == ("scion/duel", "finished", fight.verdict)
+    assert listed["We won!"] == ("scion/duel", "finished", fight.verdict)
     assert listed["../.."] == ("larp/ambush", "open", "Round 1")
     assert [it.name for it in workspace.folder.iterdir()] == ["fights"]
 

@@ -191,7 +191,7 @@ def test_a_tablet_runs_the_fight_and_a_phone_follows_until_the_links_are_renewed
     tablet.get_by_role("button", name="Start the fight").click()
     expect(phone.locator(".eyebrow")).to_contain_text("duel-1")
     tablet.get_by_role("button", name="Play out the whole fight").click()
-    expect(phone.locator("h1")).to_contain_text("win")
+    expect(phone.locator("h1")).to_contain_text("Victory")
 
     laptop.get_by_role("button", name="Renew the links").click()
     expect(phone.locator("body")).to_contain_text("This needs a new link")

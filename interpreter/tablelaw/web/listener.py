@@ -11,7 +11,7 @@ from waitress.server import create_server
 
 _THREADS = 16  # Several may be waiting for the workshop's slow work.
 
-logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+logging.getLogger("waitress").setLevel(logging.ERROR)
 
 
 class Listener:
@@ -20,21 +20,31 @@ class Listener:
         bound = socket.create_server((host, port))
         self.port: int = bound.getsockname()[1]
         self.origin = f"http://{host}:{self.port}"
-        self._connections: dict[Any, Any] = {}
+        self._sockets: dict[Any, Any] = {}
         # Looking ahead on a connection is how the server learns that a page has stopped waiting.
         self._server: Any = create_server(
             app,
-            map=self._connections,
+            map=self._sockets,
             sockets=[bound],
             ident="tablelaw",
             threads=_THREADS,
             channel_request_lookahead=1,
         )
-        self._thread = threading.Thread(target=self._server.run, daemon=True)
+        self._is_open = True
+        self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
 
     def close(self) -> None:
         """Drops every connection, and gives a step that is being saved time to finish."""
-        self._server.trigger.pull_trigger(lambda: wasyncore.close_all(self._connections))
+        self._is_open = False
+        self._server.pull_trigger()
         self._thread.join()
+        for connection in list(self._server.active_channels.values()):
+            connection.handle_close()
         self._server.task_dispatcher.shutdown()
+        self._server.close()
+
+    def _serve(self) -> None:
+        # waitress's own `run` can be ended only by Ctrl+C.
+        while self._is_open:
+            wasyncore.loop(timeout=1, map=self._sockets, count=1)
