@@ -64,7 +64,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_ci_runs_the_test_command_of_the_readme():
-    (command,) = re.findall(r"^.*-m pytest$", PAGES[0].read_text("utf-8"), re.MULTILINE)
+    (command,) = re.findall(r"^\.venv/.*-m pytest$", PAGES[0].read_text("utf-8"), re.MULTILINE)
     assert command in (ROOT / ".ci/run").read_text("utf-8")
 
 
