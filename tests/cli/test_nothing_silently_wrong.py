@@ -71,7 +71,7 @@ def test_a_rule_that_displaces_its_namesake_says_so(run, raid):
     put("house-rules/a.yaml", rule("my-rule", "summary: One."))
     put("house-rules/b.yaml", rule("my-rule", "summary: Another."))
     put("encounters/raid.yaml", f"house_rules: [a]\n{RAID}")
-    said = "house-rules/b.yaml takes the place of house-rules/a.yaml"
+    said = f"{Path('house-rules/b.yaml')} takes the place of {Path('house-rules/a.yaml')}"
     assert said in run("resolve raid --with b").stdout
     assert said in " ".join(run("compare raid b --fights 10 --jobs 1").stdout.split())
     assert "takes the place" not in run("resolve raid --with a").stdout
@@ -82,8 +82,8 @@ def test_two_files_of_one_name_are_both_named(run, other):
     put("house-rules/big-hit.yaml", rule("a"))
     put(f"house-rules/{other}", rule("b"))
     for result in (run("resolve d20/duel --with big-hit"), run("check .")):
-        assert "house-rules/big-hit.yaml'" in result.stderr
-        assert f"house-rules/{other}'" in result.stderr
+        assert f"house-rules{os.sep}big-hit.yaml'" in result.stderr
+        assert f"house-rules{os.sep}{other}'" in result.stderr
     assert run("resolve d20/duel --with house-rules/big-hit.yaml").exit_code == 0
 
 

@@ -61,6 +61,7 @@ def test_it_exits_with_0(command, tmp_path):
     assert (tmp_path / "report.html").exists() == ("--report" in command)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_serve_exits_with_0_when_interrupted(tmp_path):
     # A suite that runs in the background hands down an order to ignore Ctrl+C.
     usual = signal.signal(signal.SIGINT, signal.default_int_handler)

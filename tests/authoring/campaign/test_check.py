@@ -1,4 +1,5 @@
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -63,7 +64,8 @@ def test_a_house_rule_that_is_not_in_force_is_explained(run, line, advice):
 
 
 def test_a_path_that_cannot_exist_is_a_message(run):
-    assert "cannot be opened" in run(f"check {'a' * 300}").stderr
+    message = "There is no file" if sys.platform == "win32" else "cannot be opened"
+    assert message in run(f"check {'a' * 300}").stderr
 
 
 def test_json_is_one_object(run):

@@ -25,6 +25,8 @@ def loaded(path):
 
 
 def in_a_shell(command, **variables):
+    if sys.platform == "win32":
+        pytest.skip("The workflow's steps are for Linux.")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     environment = os.environ | {"PATH": path} | variables
     return subprocess.run(["bash", "-ec", command], env=environment, capture_output=True, text=True)
@@ -111,6 +113,7 @@ def test_an_install_from_git_is_recorded_with_its_commit(run, monkeypatch):
     assert loaded(WORKFLOW)["env"] == {"TABLELAW_SOURCE": f"git+https://{REPOSITORY}@abc"}
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_an_install_from_a_folder_is_called_local_unless_it_is_a_clone(run, monkeypatch, tmp_path):
     installed_from(monkeypatch, {"url": tmp_path.as_uri(), "dir_info": {}})
     assert "only a local path" in run("init a").stdout
