@@ -87,7 +87,11 @@ def write_whole(path: Path, content: str | bytes, only_if_new: bool = False) -> 
 
 def move(old: Path, new: Path, only_if_new: bool = False) -> bool:
     """False if it had to be new, and something is there already. Raises OSError."""
-    if only_if_new and not is_respelling(old, new):
+    if is_respelling(old, new):  # In one step, some disks would keep the old spelling.
+        between = old.with_stem(f"{old.stem}-{secrets.token_hex(4)}")
+        _replace(old, between)
+        old = between
+    if only_if_new:
         try:
             os.link(old, new)  # Unlike a look beforehand, this leaves no gap for another writer.
         except OSError:
