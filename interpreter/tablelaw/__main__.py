@@ -1,7 +1,9 @@
 """Where the `tablelaw` command starts."""
 
+import atexit
 import gc
 import signal
+import sys
 
 
 def main() -> None:
@@ -10,9 +12,16 @@ def main() -> None:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Hardly anything loaded at the start is garbage, and looking for it slows a short run.
     gc.set_threshold(100_000)
+    atexit.register(_skip_the_last_collection)
     from tablelaw import cli
 
     cli.main()
+
+
+def _skip_the_last_collection() -> None:
+    """It is a fifth of a short command. But without it, wasmtime's stores crash as Python ends."""
+    if "wasmtime" not in sys.modules:
+        gc.freeze()
 
 
 if __name__ == "__main__":

@@ -114,12 +114,13 @@ def test_a_long_sweep_shows_progress_to_the_end(duel):
 
 def test_a_long_sweep_that_is_stopped_keeps_the_variants_that_are_finished(duel):
     stop = threading.Event()
+    fights = 30_000  # More than one round holds.
 
     def stop_in_the_second_batch(done, _):
-        if done > 61 * 20:
+        if done > 61 * fights:
             stop.set()
 
     vary = {"Ann.skill": range(200)}
-    found = duel.compare(vary=vary, fights=20, stop=stop, progress=stop_in_the_second_batch)
-    assert {it.simulation.fights for it in found.variants} == {20}
+    found = duel.compare(vary=vary, fights=fights, stop=stop, progress=stop_in_the_second_batch)
+    assert {it.simulation.fights for it in found.variants} == {fights}
     assert found.remarks == ("The run ended after 60 of the 200 variants.",)
