@@ -97,7 +97,7 @@ def largest_sets():
 
 
 @pytest.mark.parametrize("direction", [1, -1])
-@pytest.mark.parametrize("rules", largest_sets(), ids=lambda rules: "+".join(rules[:2]))
+@pytest.mark.parametrize("rules", [*largest_sets()], ids=lambda rules: "+".join(rules[:2]))
 def test_house_rules_play_the_same_fights_together_in_both_ways(under, rules, direction):
     encounter = under(*rules[::direction])
     assert encounter.house_rules == tuple(rules[::direction])

@@ -250,3 +250,42 @@ def test_the_party_keeps_its_tactics(tmp_path, monkeypatch):
     lines = (line.head.strip() for line in log(second.trace))
     blows = [line for line in lines if line.startswith(("Al hits", "Al misses"))]
     assert "Rat" in blows[0]
+
+
+CURSES = """
+format: 1
+house_rule: curses
+for: scion
+settings: {is_lifted: no}
+conditions:
+  cursed: {lasts: until_lifted, adds: {dodge_dv: -1}}
+  winded: {lasts: fight}
+changes:
+  - after: roll_join_battle
+    when: actor.legend == 3 and not actor.cursed
+    steps: [{give: [cursed, winded], to: actor}]
+  - after: between_fights
+    steps:
+      - set: {actor.bashing: 0, actor.lethal: 0}
+      - {if: is_lifted, then: [{lift: cursed, from: actor}]}
+"""
+
+
+@pytest.mark.parametrize("is_lifted", [False, True])
+def test_lasting_conditions_go_on_and_deferred_healing_counts_from_the_start(tmp_path, is_lifted):
+    (tmp_path / "curses.yaml").write_text(CURSES)
+    sides = "{rats: [{name: Rat}], crows: [{name: Crow}], heroes: [{name: Anyone}]}"
+    (tmp_path / "cellar.yaml").write_text(f"ruleset: scion\nsides: {sides}")
+    evening = tablelaw.Encounter(
+        "scion/duel",
+        then=[tmp_path / "cellar.yaml"],
+        house_rules=[tmp_path / "curses.yaml"],
+        values={"is_lifted": is_lifted, "Ava.melee": 12},
+    )
+    assert_agrees_with_the_interpreter(evening, 12)
+    runs = (evening.fight(seed=3, replay=run) for run in range(1, 13))
+    first = next(run for run in runs if run.then and run.state["Ava"]["bashing"])
+    ava = first.then[0].state["Ava"]
+    # Only someone who is not cursed is cursed afresh, and winded with it.
+    assert (ava["cursed"], ava["winded"], ava["bashing"]) == (True, is_lifted, 0)
+    assert first.then[0].winner == "heroes"
