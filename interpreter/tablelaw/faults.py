@@ -116,6 +116,11 @@ def note(place: Place, message: str) -> Fault:
     return Fault(place, message, "note")
 
 
+def each_once(faults: Iterable[Fault]) -> tuple[Fault, ...]:
+    """Several readings of one file find the same faults in it."""
+    return tuple({str(fault): fault for fault in faults}.values())
+
+
 def in_reading_order(faults: Iterable[Fault]) -> tuple[Fault, ...]:
     """File by file, and from the top of each."""
     return tuple(sorted(faults, key=lambda fault: (fault.place.source.name, fault.place.line)))

@@ -66,6 +66,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def from_to(first: int, last: int) -> str:
+    return str(first) if first == last else f"{first} to {last}"
+
+
 def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     known = list(islice(known, _MOST_SEARCHED))
     if known and CURSOR in name:

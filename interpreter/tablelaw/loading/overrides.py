@@ -10,7 +10,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple, TypeAlias
 
 from tablelaw.engine.run.prepared import checked_by_its_rules, prepare
-from tablelaw.faults import Source, TablelawError, error
+from tablelaw.faults import Source, TablelawError, each_once, error
 from tablelaw.language.build.stack import choose_rules
 from tablelaw.language.build.tactics import own_tactics
 from tablelaw.language.formulas.tree import NamedFormula
@@ -155,7 +155,17 @@ class Recipe(NamedTuple):
         return encounter
 
     def _load_as_it_is(self) -> Loaded:
-        return load_encounter(*self[:-1])
+        return load_encounter(
+            self.document,
+            self.finder,
+            self.added,
+            self.without,
+            self.values,
+            self.to_compare,
+            self.tactics,
+            self.is_a_cast,
+            self.tactics_brought,
+        )
 
     def _load_evening(self, to_be_set: Sequence[Scalar]) -> Loaded:
         """A value, a tactic or a rule to leave out goes to whichever encounters have it."""
@@ -174,7 +184,7 @@ class Recipe(NamedTuple):
         return Loaded(
             prepare(evening),
             tuple(dict.fromkeys(remark for loaded in each for remark in loaded.remarks)),
-            tuple({str(warning): warning for warning in warnings}.values()),
+            each_once(warnings),
             self.document,
             frozenset(path for loaded in each for path in loaded.files),
         )

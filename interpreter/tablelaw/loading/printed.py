@@ -1,4 +1,4 @@
-"""Notes on a roster's columns that hold what the rules work out, such as a printed soak."""
+"""Notes on a roster's columns that hold what the rules work out, and so are not read."""
 
 from collections.abc import Iterator
 
@@ -19,6 +19,7 @@ def notes_on_printed_numbers(prepared: PreparedEncounter, ignored: set[str]) -> 
     """`ignored` has the folded headings that the encounter's `columns` speak of."""
     program = prepared.program
     headings = Headings(program)
+    start: GridState | None = None
     places: dict[tuple[str, str], Place] = {}
     differences: dict[tuple[str, str], dict[str, None]] = {}
     for who, character in enumerate(prepared.encounter.characters):
@@ -29,7 +30,8 @@ def notes_on_printed_numbers(prepared: PreparedEncounter, ignored: set[str]) -> 
             places.setdefault((heading, name), cell.place)
             differing = differences.setdefault((heading, name), {})
             body = program.formulas[name].body
-            value = take(about(who, body, prepared, GridState(prepared.starting_cells())), 0)
+            start = start or GridState(prepared.starting_cells())
+            value = take(about(who, body, prepared, start), 0)
             worked_out = prepared.vocabulary.text(value, body.type)
             printed = digits(cell) if isinstance(cell, Scalar) else None
             if printed and printed[0].lstrip("+") != worked_out:

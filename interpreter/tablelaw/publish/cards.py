@@ -1,7 +1,7 @@
 """What each character's card shows."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
@@ -90,9 +90,8 @@ class _CardMaker:
             ):
                 label = capitalised(self._terms.label(formula))
                 for word, prepared in self._at_each(self._shown(formula).at_each, who):
-                    found = take(
-                        about(who, formula.body, prepared, GridState(prepared.starting_cells())), 0
-                    )
+                    start = GridState(prepared.starting_cells()) if word else self._start
+                    found = take(about(who, formula.body, prepared, start), 0)
                     text = self._terms.value(found, formula.body.type)
                     yield CardLine(f"{label}: {spoken(word)}" if word else label, text)
 
@@ -103,12 +102,8 @@ class _CardMaker:
             yield "", self._prepared
             return
         for word in encounter.vocabulary.choices(field.type):
-            characters = list(encounter.characters)
-            given = characters[who].given | {
-                field: encounter.vocabulary.code(word, field.type) or 0
-            }
-            characters[who] = replace(characters[who], given=given)
-            yield word, PreparedEncounter(replace(encounter, characters=tuple(characters)))
+            code = encounter.vocabulary.code(word, field.type) or 0
+            yield word, PreparedEncounter(encounter.giving(who, {field: code}))
 
     def _sheet(self, who: int) -> Iterator[CardLine]:
         """The whole sheet, and any state that does not go without saying, as points to spend."""

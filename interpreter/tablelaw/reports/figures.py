@@ -12,7 +12,7 @@ from tablelaw.api.results import (
     Simulation,
     Spread,
 )
-from tablelaw.api.text import amount, counted, percent, plain_text, spoken
+from tablelaw.api.text import amount, counted, from_to, percent, plain_text, spoken
 from tablelaw.explain.documents.blocks import Block, Notes, Table, figure_table, text_table
 from tablelaw.reports.tables import (
     condition_of,
@@ -192,7 +192,7 @@ def _numbers(title: str, chances: Chances) -> Table:
     for start, end in zip(starts, [*starts[1:], len(values)], strict=True):
         if start < end:
             lengths.append(sum(likelihoods[start:end]))
-            label = _span(values[start], values[end - 1])
+            label = from_to(values[start], values[end - 1])
             if start == last and end - start > 1:
                 label = f"{values[start]} or more"
             rows.append((label, [percent(lengths[-1], 2), percent(at_least[start], 2)]))
@@ -208,13 +208,9 @@ def _lengths(title: str, length: Spread) -> Table:
     spans[-1] = (spans[-1][0], length.distribution[-1][0])
     shares = [
         (
-            _span(first, last),
+            from_to(first, last),
             sum(share for time, share in length.distribution if first <= time <= last),
         )
         for first, last in spans
     ]
     return _shares(title, shares)
-
-
-def _span(first: int, last: int) -> str:
-    return str(first) if first == last else f"{first} to {last}"

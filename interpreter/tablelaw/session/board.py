@@ -175,7 +175,7 @@ def _fighter(who: int, initials: str, now: Snapshot, made_up: Sequence[Condition
     return Fighter(
         vocabulary.characters[who],
         initials,
-        vocabulary.text(now.side_of(who), SIDE),
+        now.side_name(who),
         fate_of(who, now),
         health_of(who, now),
         (*filter(None, shown), *made_up),

@@ -53,7 +53,7 @@ def correct(fight: RunningFight, entry: Correction) -> str:
         value = given[field] if field in given else _default(fight, field, who)
         is_pending = before.field(field, who) != before.field(field, who, ahead=True)
         overwrite = fight.overwrite_pending if is_pending and not entry.at_once else fight.overwrite
-        for holder in _side_of(before, who) if field.is_shared else [who]:
+        for holder in before.on_side_of(who) if field.is_shared else [who]:
             overwrite(field, holder, value)
         condition = encounter.program.conditions.get(field.name)
         if condition and not (value and before.field(field, who, ahead=True)):
@@ -257,13 +257,8 @@ class DroppedTurns:
         return None
 
 
-def _side_of(now: Snapshot, who: int) -> list[int]:
-    side = now.side_of(who)
-    return [member for member in range(now.prepared.size) if now.side_of(member) == side]
-
-
 def _side_is_out(now: Snapshot, who: int) -> bool:
-    return all(map(now.is_out, _side_of(now, who)))
+    return all(map(now.is_out, now.on_side_of(who)))
 
 
 def _included(fight: RunningFight, worlds: Worlds) -> set[tuple[Worlds | None, int]]:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
 from tablelaw.engine.run.fight import Snapshot
-from tablelaw.language.formulas.types import SIDE
 from tablelaw.language.program.naming import one_of
 from tablelaw.language.reading.nodes import typed
 from tablelaw.language.reading.scalars import whole_number
@@ -44,6 +43,5 @@ class MadeUpCondition:
     def _count(self, now: Snapshot, counter: KeyCounter) -> int:
         if self.lasts == "time":
             return now.time
-        vocabulary = now.prepared.vocabulary
-        side = vocabulary.text(now.side_of(vocabulary.characters.index(self.holder)), SIDE)
+        side = now.side_name(now.prepared.vocabulary.characters.index(self.holder))
         return sum(counter.actions.get(owner, 0) for owner in {self.holder, side})

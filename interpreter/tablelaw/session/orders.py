@@ -7,7 +7,7 @@ from tablelaw.columns import Column, both, distinct
 from tablelaw.engine.run.answers import Answer, Answers, AskingStep, ChoiceAnswer
 from tablelaw.engine.run.context import Context
 from tablelaw.engine.run.fight import Snapshot
-from tablelaw.language.formulas.types import NOBODY, SIDE
+from tablelaw.language.formulas.types import NOBODY
 from tablelaw.language.program.encounter import CheckedEncounter
 from tablelaw.language.program.steps import Choose
 from tablelaw.language.reading.nodes import Scalar, typed
@@ -53,12 +53,11 @@ class StandingOrders:
         if who == NOBODY or not self.left_to_rules:
             return False
         vocabulary = now.prepared.vocabulary
-        names = vocabulary.characters[who], vocabulary.text(now.side_of(who), SIDE)
+        names = vocabulary.characters[who], now.side_name(who)
         return any(name in self.left_to_rules for name in names)
 
     def leaves_side_of(self, who: int, now: Snapshot) -> bool:
-        side = now.side_of(who)
-        members = (each for each in range(now.prepared.size) if now.side_of(each) == side)
+        members = now.on_side_of(who)
         return all(self.leaves(member, now) for member in members if not now.is_out(member))
 
     def answer_to(self, kind: str, name: str, who: str) -> Always | None:
@@ -79,10 +78,7 @@ class StandingOrders:
     def taking_back(self, names: Iterable[str], now: Snapshot) -> "StandingOrders":
         """When one of a side is taken back, the rest of it stay with the rules."""
         vocabulary = now.prepared.vocabulary
-        side_of = {
-            name: vocabulary.text(now.side_of(who), SIDE)
-            for who, name in enumerate(vocabulary.characters)
-        }
+        side_of = {name: now.side_name(who) for who, name in enumerate(vocabulary.characters)}
         taken = set(names)
         taken |= {name for name, side in side_of.items() if side in taken}
         broken_up = {side_of[name] for name in taken if name in side_of}

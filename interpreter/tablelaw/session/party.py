@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from tablelaw.engine.run.fight import Snapshot
-from tablelaw.language.formulas.types import SIDE
 from tablelaw.language.program.encounter import CheckedEncounter
 from tablelaw.language.program.model import Program
 from tablelaw.language.reading.nodes import Written
@@ -40,7 +40,7 @@ def travellers(played: Playthrough, side: str) -> Iterator[Traveller]:
     shown = [field for field in program.lasting_state if not field.hidden or field in conditions]
     began = {sheet["name"] for sheets in saved.sides.values() for sheet in sheets}
     for who, name in enumerate(vocabulary.characters):
-        if vocabulary.text(now.side_of(who), SIDE) == side:
+        if now.side_name(who) == side:
             fields = (holding(field, carried(now, field, who), vocabulary) for field in shown)
             home = saved.homes.get(name, saved.name if name in began else "")
             made_up = (
@@ -75,9 +75,9 @@ class Party:
     def _are_in(self, loaded: Loaded) -> bool:
         return lists_any_of(self._everyone, self.side_in(loaded), loaded.prepared.encounter)
 
-    @property
-    def _everyone(self) -> list[str]:
-        return [traveller.name for traveller in travellers(self.played, self.side)]
+    @cached_property
+    def _everyone(self) -> dict[str, Traveller]:
+        return {traveller.name: traveller for traveller in travellers(self.played, self.side)}
 
     def in_encounter(self, loaded: Loaded, name: str, absent: Collection[int]) -> SavedEncounter:
         """Whoever its file lists has the sheet that it gives. The rest bring their own."""
@@ -85,7 +85,7 @@ class Party:
         side = self.side_in(loaded)
         whole = SavedEncounter.of(encounter, name, ())
         listed = {str(sheet["name"]): sheet for sheet in whole.sides[side]}
-        party = {traveller.name: traveller for traveller in travellers(self.played, self.side)}
+        party = self._everyone
         lists_them = self._are_in(loaded)
         replaced = listed.keys() - self.companions_in(loaded)
         away = {*absent, *map(encounter.vocabulary.characters.index, replaced)}

@@ -251,15 +251,11 @@ def _name(who: int, now: Snapshot) -> str | None:
     return None if who == NOBODY else now.prepared.vocabulary.characters[who]
 
 
-def _side(who: int, now: Snapshot) -> str:
-    return now.prepared.vocabulary.text(now.side_of(who), SIDE)
-
-
 def _action(prompt: ActionPrompt, now: Snapshot, earlier: ActionAnswer | None) -> ActionQuestion:
     who = prompt.name
     text = f"{prompt.name} acts"
     if prompt.usual_action.whole_sides:
-        who = _side(prompt.who, now)
+        who = now.side_name(prompt.who)
         text = f"{who[:1].upper()}{who[1:]} to act"
     offered = (
         action
@@ -299,8 +295,8 @@ def _targets(action: Routine, prompt: ActionPrompt, now: Snapshot) -> tuple[Offe
     if not action.whole_sides:
         return tuple(_character(who, now, seen_by=prompt.who) for who in fit)
     firsts = {
-        side: next(member for member in fit if _side(member, now) == side)
-        for side in (_side(member, now) for member in fit)
+        side: next(member for member in fit if now.side_name(member) == side)
+        for side in (now.side_name(member) for member in fit)
     }
     if list(firsts.values()) == [prompt.usual_target]:
         return ()

@@ -21,7 +21,7 @@ from tablelaw.engine.run.worlds import Worlds
 from tablelaw.explain.trace import Event
 from tablelaw.faults import NOWHERE, error
 from tablelaw.language.formulas import tree
-from tablelaw.language.formulas.types import NOBODY, SIDE
+from tablelaw.language.formulas.types import NOBODY
 from tablelaw.language.program import steps
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.model import Program, every_step
@@ -247,7 +247,7 @@ class TurnPlayer(Answers):
         who = "" if prompt.who == NOBODY else vocabulary.characters[prompt.who]
         if isinstance(prompt, ActionPrompt):
             if prompt.usual_action.whole_sides and who:
-                who = vocabulary.text(self._fight.snapshot().side_of(prompt.who), SIDE)
+                who = self._fight.snapshot().side_name(prompt.who)
             if not prompt.during:
                 return self._counter.key_of_action(who)
         between = who if self._has_acts else NO_OWNER

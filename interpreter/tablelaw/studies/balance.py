@@ -22,7 +22,7 @@ from tablelaw.engine.simulation.summary import (
     tactics_used,
 )
 from tablelaw.engine.wasm.scenario import Scenario
-from tablelaw.faults import Fault, error
+from tablelaw.faults import Fault, each_once, error
 from tablelaw.language.program.encounter import CheckedEncounter
 from tablelaw.language.program.vocabulary import Plain, plain_text
 from tablelaw.language.reading.nodes import Scalar
@@ -129,7 +129,7 @@ def balance(
         tactics_used(scenario.prepared.encounter),
         run_options.seed,
         search.cut_short,
-        tuple({str(warning): warning for run in runs for warning in run.warnings}.values()),
+        each_once(warning for run in runs for warning in run.warnings),
     )
 
 

@@ -10,7 +10,7 @@ from tablelaw.engine.odds.exact import Chances, Odds
 from tablelaw.engine.simulation.estimates import Estimate, Share
 from tablelaw.engine.simulation.measures import Measure
 from tablelaw.engine.simulation.summary import Finding, Simulation, figures_of_fights
-from tablelaw.faults import Fault
+from tablelaw.faults import Fault, each_once
 from tablelaw.language.program.vocabulary import plain_text
 from tablelaw.names import listed
 from tablelaw.studies.simulate import who_wins
@@ -97,7 +97,7 @@ class Comparison:
         found = (
             fault for v in self.variants for fault in (*v.odds.warnings, *v.simulation.warnings)
         )
-        return tuple({str(fault): fault for fault in found}.values())
+        return each_once(found)
 
     def difference(self, variant: Variant, measure: Measure) -> Estimate | None:
         """From the baseline. None for the baseline itself, or if either lacks the measure."""
@@ -155,7 +155,7 @@ class Survey:
     @property
     def warnings(self) -> tuple[Fault, ...]:
         found = (warning for each in self.comparisons.values() for warning in each.warnings)
-        return tuple({str(fault): fault for fault in found}.values())
+        return each_once(found)
 
     def to_json(self) -> dict[str, Any]:
         each = {name: comparison.to_json() for name, comparison in self.comparisons.items()}

@@ -203,13 +203,16 @@ def _check_size(encounter: CheckedEncounter, place: Place) -> None:
         raise error(place, f"{message} One of each group is enough: set its count to 1.")
 
 
+def gap_between(first: Share, second: Share) -> float:
+    """How far apart their intervals lie."""
+    return max(first.low - second.high, second.low - first.high)
+
+
 def _about_going_first(pairs: Sequence[Matchup]) -> Iterator[str]:
     """With the pair for whom it matters most."""
 
     def gap(one: Matchup, other: Matchup) -> float:
-        first = one.first_wins
-        second = other.second_wins
-        return max(first.low - second.high, second.low - first.high)
+        return gap_between(one.first_wins, other.second_wins)
 
     if not pairs:
         return

@@ -13,7 +13,7 @@ from tablelaw.engine.run.prepared import PreparedEncounter
 from tablelaw.engine.run.state import GridState
 from tablelaw.engine.simulation.options import RunOptions
 from tablelaw.engine.simulation.sampled_odds import BestOdds, best_odds
-from tablelaw.faults import Place, error
+from tablelaw.faults import Place, each_once, error
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.check import check_formula
 from tablelaw.language.formulas.tree import Formula, Table, Variable
@@ -145,9 +145,7 @@ def _pooled(found: Sequence[tuple[Odds, int]], actor: str, target: str | None) -
     if any(pair.given_chance is not None for pair in pairs):
         given_chance = sum(weights) / sum(times for _, times in found)
     samples = min((pair.samples for pair in pairs if pair.samples is not None), default=None)
-    warnings = tuple(
-        {str(warning): warning for odds in pairs for warning in odds.warnings}.values()
-    )
+    warnings = each_once(warning for odds in pairs for warning in odds.warnings)
     if samples == 0:  # It was stopped, and some pairs alone would mislead.
         results = {}
     action = pairs[0].action

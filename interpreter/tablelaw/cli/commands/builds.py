@@ -22,7 +22,7 @@ from tablelaw.cli.studies import ask_and_show
     metavar="FIELD=1..5",
     help="A field of the sheet, and its values. Give it once for each field.",
 )
-@click.option("--where", metavar="FORMULA", help='What is legal, as in: "potence + celerity <= 4"')
+@click.option("--where", metavar="FORMULA", help='What is legal, as in: "attack + armor <= 4"')
 @flags.fights_for("a close pair, at most")
 @flags.jobs_flag
 @flags.seed_flag

@@ -40,11 +40,6 @@ class Distribution(NamedTuple):
         rows, columns = self.outcomes.shape
         return bool(columns == 1 and self.outcomes.item(-1) - self.outcomes.item(0) + 1 == rows)
 
-    @property
-    def cumulative(self) -> NDArray[np.float64]:
-        running: NDArray[np.float64] = self.chances.cumsum()
-        return running / float(running[-1])
-
 
 class Rank(NamedTuple):
     """The ways for a die of one handful to fall that tie when dice are kept."""

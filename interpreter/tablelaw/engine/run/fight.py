@@ -73,6 +73,14 @@ class Snapshot:
     def side_of(self, who: int) -> int:
         return int(self.value(self.prepared.program.fight.side, who))
 
+    def side_name(self, who: int) -> str:
+        return self.prepared.vocabulary.text(self.side_of(who), SIDE)
+
+    def on_side_of(self, who: int) -> list[int]:
+        """Everyone on their side, they and those who are out included."""
+        side = self.side_of(who)
+        return [member for member in range(self.prepared.size) if self.side_of(member) == side]
+
     @property
     def time(self) -> int:
         return int(self.value(self.prepared.program.fight.clock.now))

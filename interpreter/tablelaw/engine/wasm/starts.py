@@ -1,7 +1,7 @@
 """Fights of one encounter that each begin with values of their own: wounds, or a whole sheet."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,8 +30,7 @@ class Starts:
 
     def first_in(self, encounter: CheckedEncounter) -> CheckedEncounter:
         """The encounter as the first row has it."""
-        characters = list(encounter.characters)
         for (field, who), column in self.given.items():
             value = bool(take(column, 0)) if field.type is YES_NO else take(column, 0)
-            characters[who] = replace(characters[who], given=characters[who].given | {field: value})
-        return replace(encounter, characters=tuple(characters))
+            encounter = encounter.giving(who, {field: value})
+        return encounter

@@ -43,7 +43,7 @@ from tablelaw.language.program.effects import Effect
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.steps import Routine
 from tablelaw.language.program.vocabulary import Catalogue
-from tablelaw.names import listed, spoken
+from tablelaw.names import from_to, listed, spoken
 
 _MOST_FACES_TOLD = 20
 
@@ -273,7 +273,7 @@ class _RulesPage:
         )
         for score, run in groupby(scored, key=lambda pair: pair[1]):
             faces = [face for face, _ in run]
-            said.append(f"{_from_to(faces[0], faces[-1])} scores {score}")
+            said.append(f"{from_to(faces[0], faces[-1])} scores {score}")
         return f"A die showing {'; '.join(said)}."
 
     def _die(self, die: Die) -> Sentence:
@@ -305,7 +305,7 @@ class _RulesPage:
         keys = [self._terms.value(key, table.key_type) for key, _ in table.rows]
         if table.key_type is WHOLE:
             starts = [int(key) for key, _ in table.rows]
-            keys = [_from_to(start, end - 1) for start, end in pairwise(starts)]
+            keys = [from_to(start, end - 1) for start, end in pairwise(starts)]
             keys += [f"{start} or more" for start in starts[-1:]]
         values = [self._terms.value(cell, table.value_type) for _, cell in table.rows]
         yield text_table(["At", "Value"], zip(keys, values, strict=True))
@@ -318,10 +318,6 @@ class _RulesPage:
             columns = capitalised(self._terms.columns(catalogue, row))
             entries.append(_entry(spoken(name), columns and f"{columns}.", marked(rules)))
         return listing(entries)
-
-
-def _from_to(first: int, last: int) -> str:
-    return str(first) if first == last else f"{first} to {last}"
 
 
 def _looks_up(formula: tree.Formula) -> bool:

@@ -1,7 +1,7 @@
 """Who fights, and the settings and facts that they fight under."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tablelaw.faults import Fault, Place, error
 from tablelaw.language.formulas.tree import Value
@@ -139,6 +139,12 @@ class CheckedEncounter:
         if len(each) > _MOST_NAMED:
             each[_MOST_NAMED:] = [f"and more for {len(each) - _MOST_NAMED} others"]
         return f"Not played, though their files have it. {'. '.join(each)}." if each else ""
+
+    def giving(self, who: int, values: dict[Field, Value]) -> "CheckedEncounter":
+        """The same, with these on one character's sheet."""
+        characters = list(self.characters)
+        characters[who] = replace(characters[who], given=characters[who].given | values)
+        return replace(self, characters=tuple(characters))
 
     def index_of(self, name: Scalar) -> int:
         index = int(self.vocabulary.read(name, CHARACTER, "A character"))

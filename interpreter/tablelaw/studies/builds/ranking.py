@@ -17,7 +17,7 @@ from tablelaw.language.program.vocabulary import Plain, plain_text
 from tablelaw.names import counted, listed
 from tablelaw.studies.builds.field import FieldOfBuilds, Varied
 from tablelaw.studies.builds.tournament import Tournament
-from tablelaw.studies.matchups import CLEAR_ADVANTAGE
+from tablelaw.studies.matchups import CLEAR_ADVANTAGE, gap_between
 from tablelaw.studies.wording import percent
 
 _WINNERS_ARE_ONE_IN = 10
@@ -46,8 +46,6 @@ class Builds:
     circle: tuple[int, ...]
     """If none is unbeaten: places in the ranking, of which each beats the next, and the last the
     first."""
-    winners: int
-    """How many of the strongest `remarks` says what they share of."""
     remarks: tuple[str, ...]
     fights: int
     exact: bool
@@ -120,7 +118,6 @@ def rank_builds(builds: FieldOfBuilds, run_options: RunOptions) -> Builds:
         builds.duel.characters[0].name,
         ranking,
         circle,
-        winners,
         tuple(filter(None, remarks)),
         tournament.played,
         not tournament.has_dice.any(),
@@ -216,7 +213,7 @@ def _about_the_helpless(builds: FieldOfBuilds, hurts: NDArray[np.bool_] | None) 
 
 def _about_going_first(tournament: Tournament) -> str:
     first, second = (Share.of(wins, tournament.played) for wins in tournament.wins_by_side)
-    if max(first.low - second.high, second.low - first.high) <= CLEAR_ADVANTAGE:
+    if gap_between(first, second) <= CLEAR_ADVANTAGE:
         return ""
     return (
         f"The order matters: whoever is listed first wins {percent(first.share)} of the fights, "
