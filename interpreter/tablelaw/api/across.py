@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from tablelaw.api.arguments import Reference, seed_given
+from tablelaw.api.arguments import Reference, seed_given, sweeps_given
 from tablelaw.api.encounter import Encounter
 from tablelaw.engine.simulation.options import Progress
 from tablelaw.faults import TablelawError, argument_error, note
@@ -29,7 +29,7 @@ def names_an_encounter(name: str) -> bool:
 def compare_across(
     encounters: Mapping[str, Encounter],
     *rules: Reference,
-    vary: Mapping[str, Sequence[Plain]] | None = None,
+    vary: Mapping[str, str | Sequence[Plain]] | None = None,
     seed: int | None = None,
     progress: Progress | None = None,
     **how: Any,
@@ -37,7 +37,7 @@ def compare_across(
     """`Encounter.compare` in each, under names of your own. It takes the same arguments."""
     if not encounters:
         raise argument_error("encounters", "{}", "Give at least one encounter.")
-    check_number(rules, vary or {}, len(encounters))
+    check_number(rules, sweeps_given(vary), len(encounters))
     seed = seed_given(seed)
     found = dict[str, Comparison]()
 

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 from os import PathLike
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias, TypedDict, TypeVar
 
 from tablelaw import limits
 from tablelaw.api.files import Draft
@@ -17,6 +17,7 @@ from tablelaw.engine.simulation.options import (
     USUAL_SECONDS as USUAL_SECONDS,
     Progress,
     RunOptions,
+    untold,
     usable_cores as usable_cores,
 )
 from tablelaw.faults import argument_error
@@ -88,6 +89,15 @@ def values_to_sweep(name: str, listed: str) -> list[str]:
     return values
 
 
+def sweeps_given(vary: Mapping[str, str | Sequence[Plain]] | None) -> dict[str, tuple[str, ...]]:
+    return {
+        name: tuple(
+            values_to_sweep(name, swept) if isinstance(swept, str) else map(plain_text, swept)
+        )
+        for name, swept in (vary or {}).items()
+    }
+
+
 def values_to_search(name: str, values: str | Sequence[Plain]) -> Sequence[Plain]:
     """Only some of a range are ever tried, so it may be of any length."""
     if isinstance(values, str) and (ends := _RANGE.fullmatch(values)):
@@ -138,16 +148,26 @@ def whole_number_given(called: str, number: object, least: int) -> int:
     return int(number)
 
 
+class RunArguments(TypedDict, total=False):
+    """What every long question takes. `Encounter.simulate` says what each means."""
+
+    fights: int | None
+    seed: int | None
+    jobs: int
+    progress: Progress | None
+    stop: threading.Event | None
+
+
 def run_options_given(
-    fights: int | None,
-    seed: int | None,
-    jobs: int,
-    progress: Progress | None,
-    stop: threading.Event | None,
+    fights: int | None = None,
+    seed: int | None = None,
+    jobs: int = 1,
+    progress: Progress | None = None,
+    stop: threading.Event | None = None,
 ) -> RunOptions:
     fights = None if fights is None else whole_number_given("fights", fights, 1)
     jobs = whole_number_given("jobs", jobs, 1)
-    return RunOptions(seed_given(seed), fights, jobs, progress, stop or threading.Event())
+    return RunOptions(seed_given(seed), fights, jobs, progress or untold, stop or threading.Event())
 
 
 def request_given(

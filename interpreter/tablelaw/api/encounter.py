@@ -6,13 +6,14 @@ import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from tablelaw.api.arguments import (
     Choices,
     NamedTactics,
     Reference,
     Rolls,
+    RunArguments,
     names_given,
     one_or_more,
     request_given,
@@ -20,10 +21,10 @@ from tablelaw.api.arguments import (
     run_options_given,
     seed_given,
     several,
+    sweeps_given,
     tactics_given,
     values_given,
     values_to_search,
-    values_to_sweep,
     whole_number_given,
 )
 from tablelaw.api.files import Draft
@@ -260,7 +261,7 @@ class Encounter:
     def compare(
         self,
         *rules: Reference,
-        vary: Mapping[str, Sequence[Plain]] | None = None,
+        vary: Mapping[str, str | Sequence[Plain]] | None = None,
         values: Mapping[str, Plain] | None = None,
         action: str | None = None,
         actor: str | None = None,
@@ -268,11 +269,7 @@ class Encounter:
         rolls: Rolls | None = None,
         choices: Choices | None = None,
         given: str | None = None,
-        fights: int | None = None,
-        seed: int | None = None,
-        jobs: int = 1,
-        progress: Progress | None = None,
-        stop: threading.Event | None = None,
+        **run: Unpack[RunArguments],
     ) -> Comparison:
         """This encounter beside itself with each rule, or `a+b`, and each value of `vary`.
 
@@ -281,10 +278,10 @@ class Encounter:
         from tablelaw.studies.compare import compare
         from tablelaw.studies.variants import make_variants
 
-        sweeps = {name: tuple(map(plain_text, swept)) for name, swept in (vary or {}).items()}
+        sweeps = sweeps_given(vary)
         stacks = _stacks_given(rules, self._recipe.finder)
         planned, remarks = make_variants(self._recipe, stacks, sweeps, values_given(values))
-        run_options = run_options_given(fights, seed, jobs, progress, stop)
+        run_options = run_options_given(**run)
         request = request_given(rolls, choices, action, actor, target)
         condition = None if given is None else argument("given", given)
         found = compare(planned, run_options, request, condition, sweeps)
@@ -294,25 +291,8 @@ class Encounter:
         reach = scope_of_flags(rolls, choices, action, actor=actor, target=target)
         return replace(found, variants=(first, *others), remarks=(*remarks, *reach, *found.remarks))
 
-    @property
-    def goals(self) -> tuple[str, ...]:
-        """An example of each goal that `balance` takes."""
-        from tablelaw.studies.balance import example_goals
-        from tablelaw.studies.evening import scenario_of
-
-        return tuple(example_goals(scenario_of(self._prepared.encounter)))
-
     def balance(
-        self,
-        name: str,
-        values: str | Sequence[Plain],
-        goal: str,
-        *,
-        fights: int | None = None,
-        seed: int | None = None,
-        jobs: int = 1,
-        progress: Progress | None = None,
-        stop: threading.Event | None = None,
+        self, name: str, values: str | Sequence[Plain], goal: str, **run: Unpack[RunArguments]
     ) -> Balance:
         """The value of `name` that comes nearest a goal such as `heroes=50%` or `length=20`.
 
@@ -322,7 +302,7 @@ class Encounter:
         from tablelaw.studies.balance import balance
         from tablelaw.studies.variants import with_swept
 
-        run_options = run_options_given(fights, seed, jobs, progress, stop)
+        run_options = run_options_given(**run)
         encounter = self._recipe.load([argument("vary", name)]).prepared.encounter
 
         def at(value: Plain) -> CheckedEncounter:
@@ -332,19 +312,11 @@ class Encounter:
             name, values_to_search(name, values), at, argument("goal", goal), run_options
         )
 
-    def matchups(
-        self,
-        *,
-        fights: int | None = None,
-        seed: int | None = None,
-        jobs: int = 1,
-        progress: Progress | None = None,
-        stop: threading.Event | None = None,
-    ) -> Matchups:
+    def matchups(self, **run: Unpack[RunArguments]) -> Matchups:
         """Every character against every other, one on one. `fights` is for each pair."""
         from tablelaw.studies.matchups import matchups
 
-        run_options = run_options_given(fights, seed, jobs, progress, stop)
+        run_options = run_options_given(**run)
         return matchups(
             self.loaded.prepared.encounter, run_options, self.loaded.document.root.place
         )
@@ -354,11 +326,7 @@ class Encounter:
         who: str | None = None,
         *,
         before: Encounter | None = None,
-        fights: int | None = None,
-        seed: int | None = None,
-        jobs: int = 1,
-        progress: Progress | None = None,
-        stop: threading.Event | None = None,
+        **run: Unpack[RunArguments],
     ) -> Worth:
         """What one more point of each trait buys a character or a side; by default the first side.
 
@@ -368,7 +336,7 @@ class Encounter:
 
         named = argument("who", self._prepared.vocabulary.sides[0] if who is None else who)
         earlier = before._prepared.encounter if before else self._recipe.without_added_rules()
-        run_options = run_options_given(fights, seed, jobs, progress, stop)
+        run_options = run_options_given(**run)
         return worth(self._prepared.encounter, named, run_options, earlier)
 
     def builds(
@@ -377,11 +345,7 @@ class Encounter:
         *,
         vary: Mapping[str, str | Sequence[Plain]],
         where: str | None = None,
-        fights: int | None = None,
-        seed: int | None = None,
-        jobs: int = 1,
-        progress: Progress | None = None,
-        stop: threading.Event | None = None,
+        **run: Unpack[RunArguments],
     ) -> Builds:
         """Each variation of a character for which `where` holds, against every other.
 
@@ -391,28 +355,16 @@ class Encounter:
         from tablelaw.studies.builds.field import legal_builds
         from tablelaw.studies.builds.ranking import rank_builds
 
-        run_options = run_options_given(fights, seed, jobs, progress, stop)
+        run_options = run_options_given(**run)
         named = argument("like", self._prepared.vocabulary.characters[0] if like is None else like)
-        sweeps = {
-            name: values_to_sweep(name, each) if isinstance(each, str) else [*map(plain_text, each)]
-            for name, each in vary.items()
-        }
+        sweeps = sweeps_given(vary)
         loaded = self._recipe.load([argument("vary", f"everyone.{name}") for name in vary])
         test = None if where is None else argument("where", where)
         return rank_builds(
             legal_builds(loaded.prepared.encounter, named, sweeps, test), run_options
         )
 
-    def advise(
-        self,
-        actor: str | None = None,
-        *,
-        fights: int | None = None,
-        seed: int | None = None,
-        jobs: int = 1,
-        progress: Progress | None = None,
-        stop: threading.Event | None = None,
-    ) -> Advice:
+    def advise(self, actor: str | None = None, **run: Unpack[RunArguments]) -> Advice:
         """Each first action that the rules allow, with the chance of winning after it.
 
         The actor is by default the first character. `fights` is for each option.
@@ -421,7 +373,7 @@ class Encounter:
 
         prepared = self.loaded.prepared
         named = argument("actor", prepared.vocabulary.characters[0] if actor is None else actor)
-        run_options = run_options_given(fights, seed, jobs, progress, stop)
+        run_options = run_options_given(**run)
         return advise_from_the_start(prepared, named, run_options)
 
     def _idle_options(self, action: str, more: Mapping[str, Plain] | None = None) -> list[Fault]:
@@ -435,11 +387,7 @@ def side_by_side(
     action: str | None = None,
     actor: str | None = None,
     target: str | None = None,
-    fights: int | None = None,
-    seed: int | None = None,
-    jobs: int = 1,
-    progress: Progress | None = None,
-    stop: threading.Event | None = None,
+    **run: Unpack[RunArguments],
 ) -> Comparison:
     """Any encounters under names of your own, such as before and after an edit.
 
@@ -454,7 +402,7 @@ def side_by_side(
         PlannedVariant(name, encounter.loaded.prepared.encounter)
         for name, encounter in encounters.items()
     ]
-    run_options = run_options_given(fights, seed, jobs, progress, stop)
+    run_options = run_options_given(**run)
     return compare(named, run_options, request_given(None, None, action, actor, target))
 
 

@@ -14,10 +14,11 @@ from tablelaw.api.files import Draft
 from tablelaw.api.workspace import Workspace
 from tablelaw.authoring.clashes import clashes
 from tablelaw.authoring.inputs import Input, choices_for, input_for
-from tablelaw.authoring.trial import Trial, events_in, example_of, out_of_range
+from tablelaw.authoring.trial import Trial, example_of, out_of_range
 from tablelaw.authoring.yaml_edits import with_item, with_value
 from tablelaw.engine.run.play import state_of_everyone
 from tablelaw.engine.run.state import GridState
+from tablelaw.explain.trace import events_in
 from tablelaw.explain.traced_play import Resolution
 from tablelaw.faults import NOWHERE, Fault, TablelawError, error
 from tablelaw.language.program.encounter import stem_and_number
@@ -140,7 +141,8 @@ class Experiment:
 
     def sweep(self, name: str, values: Sequence[Plain], **how: Any) -> Comparison:
         """A rule stands beside its absence at each value. `how` is as for `Encounter.compare`."""
-        if name.endswith(".count"):  # One of several has a number after their name.
+        fields = (fold(each.rpartition(".")[2]) for each in name.split("+"))
+        if "count" in fields:  # One of several has a number after their name.
             how |= {"actor": None, "target": None}
         if not self.is_rule:
             return self.edited.compare(vary={name: values}, **how)
@@ -166,8 +168,7 @@ class Experiment:
     ) -> Comparison:
         """Against the text before the edit, or else against the rule's absence.
 
-        `with_absence` shows that beside an edit too. `effort` takes the `fights`, `seed`, `jobs`,
-        `progress` and `stop` of `simulate`.
+        `with_absence` shows that beside an edit too. `run_options` are those of `simulate`.
         """
         variants, remarks = self._variants(with_absence)
         move = _move_in(self.edited, action, actor, target)
@@ -197,13 +198,33 @@ class Experiment:
         """With no `rolls`, it looks from `seed` onward for dice on which the rule matters."""
         without = self.without() if self.is_rule else None
         move = _move_in(self.edited, action, actor, target)
-        return trial_of(self.edited, without, move, rolls or {}, choices or {}, seed)
+        worked = partial(_worked, self.edited, without, move, rolls or {}, choices or {})
+        if without is None or rolls:
+            return worked(seed)
+        tried = []
+        for each in range(seed, seed + _SEEDS_TRIED):
+            tried.append(worked(each))
+            if tried[-1].changes_a_value or not tried[-1].rolls:
+                break
+        telling = [trial for trial in tried if trial.changes_a_value]
+        if telling := telling or [trial for trial in tried if trial.changes_the_log]:
+            return telling[0]
+        remark = "The rule changes nothing here. Try other characters or dice, or another action."
+        return replace(tried[0], remarks=(*tried[0].remarks, remark))
 
     def with_example(self, trial: Trial, name: str, choices: Choices | None = None) -> Draft:
         """The house rule with the trial as one more example, which passes as things stand."""
         if not self.is_rule:
             raise error(NOWHERE, "Only a house rule can hold examples.")
-        return example_in(self._draft, self.edited, trial, name, choices or {}, self._workspace)
+        checked = self.edited.loaded.prepared.encounter
+        heading = dict(_circumstances(self.edited, trial, self.name, choices or {}))
+        for has_everyone in (False, True):  # Just the two, if that gives the same outcome.
+            example = {"name": name, **heading, **example_of(trial, checked, has_everyone)}
+            written: Written = {key: value for key, value in example.items() if value}
+            kept = replace(self._draft, text=with_item(self._draft.text, ("examples",), written))
+            if self._workspace.check(kept).examples[-1:] == ((name.strip(), True),):
+                break
+        return kept
 
     def with_settings(self) -> Draft:
         """The house rule with `values` as the defaults of its settings."""
@@ -269,29 +290,6 @@ def _can_make(encounter: Encounter, move: tuple[str | None, ...]) -> bool:
     return False
 
 
-def trial_of(
-    edited: Encounter,
-    without: Encounter | None,
-    move: Move,
-    rolls: Rolls,
-    choices: Choices,
-    seed: int,
-) -> Trial:
-    if without is None or rolls:
-        return _worked(edited, without, move, rolls, choices, seed)
-    tried = []
-    for each in range(seed, seed + _SEEDS_TRIED):
-        tried.append(_worked(edited, without, move, rolls, choices, each))
-        if tried[-1].changes_a_value or not tried[-1].rolls:
-            break
-    if telling := [trial for trial in tried if trial.changes_a_value] or [
-        trial for trial in tried if trial.changes_the_log
-    ]:
-        return telling[0]
-    remark = "The rule changes nothing here. Try other characters or dice, or another action."
-    return replace(tried[0], remarks=(*tried[0].remarks, remark))
-
-
 def _worked(
     edited: Encounter,
     without: Encounter | None,
@@ -355,21 +353,6 @@ def _choices(outcome: Resolution, edited: Encounter) -> tuple[Input, ...]:
         answers = choices_for(steps[event.name].answer.type, prepared.vocabulary)
         found.setdefault(event.name, Input(event.name, "", plain_text(event.value), answers))
     return tuple(found.values())
-
-
-def example_in(
-    draft: Draft, edited: Encounter, trial: Trial, name: str, choices: Choices, workspace: Workspace
-) -> Draft:
-    """With just the two characters if that gives the same outcome, and else with everyone."""
-    checked = edited.loaded.prepared.encounter
-    heading = dict(_circumstances(edited, trial, workspace.describe(draft).name, choices))
-    for has_everyone in (False, True):
-        example = {"name": name, **heading, **example_of(trial, checked, has_everyone)}
-        written: Written = {key: value for key, value in example.items() if value}
-        kept = replace(draft, text=with_item(draft.text, ("examples",), written))
-        if workspace.check(kept).examples[-1:] == ((name.strip(), True),):
-            break
-    return kept
 
 
 def _circumstances(

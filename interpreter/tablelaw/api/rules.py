@@ -19,7 +19,6 @@ from tablelaw.authoring.rulebook import (
     rulebook_of,
 )
 from tablelaw.authoring.starters import FOLDER_OF, file_stem, reference_to
-from tablelaw.engine.run.prepared import PreparedEncounter
 from tablelaw.explain.documents.markdown import markdown
 from tablelaw.explain.handout.gm import handout
 from tablelaw.explain.handout.players import players_rules
@@ -51,54 +50,6 @@ class Published:
             "version": self.version,
             "remarks": list(self.remarks),
         }
-
-
-def publish(
-    prepared: PreparedEncounter,
-    folder: str | PathLike[str],
-    url: str | None,
-    cards: bool,
-    sheets: bool,
-    cards_apart: Path | None = None,
-) -> Published:
-    # Imported here, since nothing else needs these libraries or the compiler's referee.
-    from tablelaw.publish.cards import referee_address
-    from tablelaw.publish.edition import Edition
-    from tablelaw.publish.pages import CARDS, REFEREE, hosted_pages, page_of_cards, write_pages
-
-    if not os.fspath(folder):
-        raise argument_error("folder", "", "Give the name of a folder.")
-    if sheets and not prepared.size:
-        raise argument_error("sheets", "", "A ruleset has no sheets. Publish an encounter.")
-    address = None if url is None else referee_address(url)
-    made = hosted_pages(prepared, Path(folder), sheets)
-    remarks = []
-    has_cards = cards and bool(prepared.size)
-    page, changed = (
-        page_of_cards(prepared, cards_apart or Path(folder), address) if has_cards else ("", None)
-    )
-    made |= {CARDS: page} if has_cards and not cards_apart else {}
-    write_pages(Path(folder), made)
-    if has_cards and cards_apart:
-        write_pages(cards_apart, {CARDS: page})
-    if changed is not None:
-        remarks.append(
-            f"Print again the cards of {listed(changed)}." if changed else "No card has changed."
-        )
-    if address and address.lower().startswith("http:"):
-        remarks.append(
-            "A phone can keep the referee for use with no signal only from an https address."
-        )
-    if CARDS in made:
-        remarks.append(f"{CARDS} is for printing, not for hosting: it holds everyone's sheet.")
-    elif os.path.lexists(Path(folder, CARDS)):
-        remarks.append(f"An older {CARDS} is still in the folder. Do not put it online.")
-    if has_cards and url is None:
-        remarks.append("The cards have no QR codes, since no address was given for the pages.")
-    if sheets:
-        remarks.append(f"{REFEREE} holds everyone's sheet and tactics, for anyone to read.")
-    version = Edition.of(prepared.encounter).version
-    return Published(Path(folder), tuple(made), version, tuple(remarks))
 
 
 class Rules:
@@ -162,7 +113,49 @@ class Rules:
         `url` is where the pages will live, which gives each card a QR code.
         `cards_apart` is another folder for the cards, so that the first can go online whole.
         """
-        return publish(self.loaded.prepared, folder, url, cards, sheets, cards_apart)
+        # Imported here, since nothing else needs these libraries or the compiler's referee.
+        from tablelaw.publish.cards import referee_address
+        from tablelaw.publish.changes import Edition
+        from tablelaw.publish.pages import CARDS, REFEREE, hosted_pages, page_of_cards, write_pages
+
+        prepared = self.loaded.prepared
+        if not os.fspath(folder):
+            raise argument_error("folder", "", "Give the name of a folder.")
+        if sheets and not prepared.size:
+            raise argument_error("sheets", "", "A ruleset has no sheets. Publish an encounter.")
+        address = None if url is None else referee_address(url)
+        made = hosted_pages(prepared, Path(folder), sheets)
+        remarks = []
+        has_cards = cards and bool(prepared.size)
+        page, changed = (
+            page_of_cards(prepared, cards_apart or Path(folder), address)
+            if has_cards
+            else ("", None)
+        )
+        made |= {CARDS: page} if has_cards and not cards_apart else {}
+        write_pages(Path(folder), made)
+        if has_cards and cards_apart:
+            write_pages(cards_apart, {CARDS: page})
+        if changed is not None:
+            remarks.append(
+                f"Print again the cards of {listed(changed)}."
+                if changed
+                else "No card has changed."
+            )
+        if address and address.lower().startswith("http:"):
+            remarks.append(
+                "A phone can keep the referee for use with no signal only from an https address."
+            )
+        if CARDS in made:
+            remarks.append(f"{CARDS} is for printing, not for hosting: it holds everyone's sheet.")
+        elif os.path.lexists(Path(folder, CARDS)):
+            remarks.append(f"An older {CARDS} is still in the folder. Do not put it online.")
+        if has_cards and url is None:
+            remarks.append("The cards have no QR codes, since no address was given for the pages.")
+        if sheets:
+            remarks.append(f"{REFEREE} holds everyone's sheet and tactics, for anyone to read.")
+        version = Edition.of(prepared.encounter).version
+        return Published(Path(folder), tuple(made), version, tuple(remarks))
 
     def rulebook(self) -> Rulebook:
         return rulebook_of(self.loaded.prepared.program)

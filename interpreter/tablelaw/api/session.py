@@ -26,7 +26,8 @@ from tablelaw.api.session_arguments import (
     roll_given,
     texts,
 )
-from tablelaw.engine.odds.exact import Odds, TooManyWorldsError, exact_odds
+from tablelaw.engine.odds.exact import Odds, exact_odds
+from tablelaw.engine.odds.workload import TooManyWorldsError
 from tablelaw.engine.run.answers import ActionAnswer, ChoiceAnswer
 from tablelaw.engine.run.play import plan_move, state_of_everyone
 from tablelaw.engine.simulation.estimates import Share
@@ -301,11 +302,11 @@ class Session:
     ) -> dict[str, Share]:
         """Each side's chance of winning, if everyone does the usual thing from here on."""
         with plain_refusals(self.played):
-            return chances_now(self.played, run_options_given(fights, seed, 1, None, stop))
+            return chances_now(self.played, run_options_given(fights, seed, stop=stop))
 
     def past_chances(self, *, stop: threading.Event | None = None) -> list[PastChances]:
         """The same, at up to a dozen earlier moments."""
-        return chances_so_far(self.played, run_options_given(None, 0, 1, None, stop))
+        return chances_so_far(self.played, run_options_given(seed=0, stop=stop))
 
     def advise(
         self,
@@ -317,7 +318,7 @@ class Session:
     ) -> Advice:
         """Each answer to the open choice, or else each thing to do with the next action."""
         played = self.played
-        run_options = run_options_given(fights, seed, 1, None, stop)
+        run_options = run_options_given(fights, seed, stop=stop)
         who = played.now.prepared.encounter.index_of(argument("actor", actor)) if actor else None
         return advice(played, open_question(played), who, run_options)
 

@@ -3,6 +3,7 @@
 from tablelaw.engine.run.fight import verdict
 from tablelaw.explain.trace import Line, explain, log
 from tablelaw.faults import printable
+from tablelaw.language.program.encounter import stem_and_number
 from tablelaw.language.program.vocabulary import Plain, plain_text
 from tablelaw.names import counted, fold, from_to, listed, spoken, suggestion
 from tablelaw.studies.wording import amount, percent, points, shortened

@@ -3,18 +3,19 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from itertools import chain, count, islice
 from os import PathLike
 from pathlib import Path, PurePath, PurePosixPath
+from typing import Any
 
 from markupsafe import Markup
 
 from tablelaw import limits
-from tablelaw.api.arguments import NamedTactics, Reference
+from tablelaw.api.arguments import Reference
 from tablelaw.api.authoring import CheckedFile
 from tablelaw.api.encounter import Encounter, encounter_given
 from tablelaw.api.files import Draft, Kind, Listed, listing, named_files, with_heading
@@ -34,7 +35,6 @@ from tablelaw.explain.handout.players import has_no_wording
 from tablelaw.faults import NOWHERE, Fault, Place, Source, TablelawError, argument_error, error
 from tablelaw.language.build.stack import check_is_for
 from tablelaw.language.program.house_rule import HouseRule
-from tablelaw.language.program.vocabulary import Plain
 from tablelaw.language.reading.document import StructureError
 from tablelaw.language.reading.files import TOO_LARGE, YAML_SUFFIXES, decode, normalise, read_bytes
 from tablelaw.language.reading.nodes import Scalar, Written
@@ -182,39 +182,12 @@ class Workspace:
         found = listing((("house_rule", name, path) for name, path in paths.items()), finder)
         return {file: file.name in listed for file in found}
 
-    def encounter(
-        self,
-        encounter: Reference,
-        *,
-        house_rules: Iterable[Reference] = (),
-        without: Iterable[str] = (),
-        values: Mapping[str, Plain] | None = None,
-        tactics: NamedTactics | None = None,
-        to_compare: Iterable[Reference] = (),
-        then: Iterable[Reference] = (),
-    ) -> Encounter:
-        return Encounter(
-            encounter,
-            house_rules=house_rules,
-            without=without,
-            values=values,
-            tactics=tactics,
-            to_compare=to_compare,
-            then=then,
-            finder=self._finder,
-        )
+    def encounter(self, encounter: Reference, **how: Any) -> Encounter:
+        """`how` is as for an `Encounter`. Names and paths keep to this folder."""
+        return Encounter(encounter, **how, finder=self._finder)
 
-    def rules(
-        self,
-        ruleset: Reference,
-        *,
-        house_rules: Iterable[Reference] = (),
-        without: Iterable[str] = (),
-        values: Mapping[str, Plain] | None = None,
-    ) -> Rules:
-        return Rules(
-            ruleset, house_rules=house_rules, without=without, values=values, finder=self._finder
-        )
+    def rules(self, ruleset: Reference, **how: Any) -> Rules:
+        return Rules(ruleset, **how, finder=self._finder)
 
     def publish(
         self,

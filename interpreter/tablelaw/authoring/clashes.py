@@ -1,6 +1,7 @@
 """Whether one house rule breaks another: an example that passes alone, and fails beside it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from tablelaw.authoring.examples import examples_of, faults_of_example
 from tablelaw.faults import Fault, TablelawError, note
@@ -27,43 +28,42 @@ def clashes(
         others = [other for other in together if other not in alone]
         told = set[tuple[HouseRule, ...]]()
         for example in examples_of(rule.document) if others else ():
-            trial = _Trial(example, ruleset, finder)
-            if trial.failure(alone) or not (failure := trial.failure(together)):
+            fails = partial(_failure, example, ruleset, finder)
+            if fails(alone) or not (failure := fails(together)):
                 continue
-            culprits = trial.culprits(alone, others, together)
+            culprits = _culprits(fails, others, together)
             if culprits not in told and not any(_is_meant(by, rule, meant) for by in culprits):
                 told.add(culprits)
                 yield _warning(rule, culprits, failure, encounter)
 
 
-class _Trial:
-    def __init__(self, example: Mapping, ruleset: Document, finder: Finder) -> None:
-        self._example = example
-        self._ruleset = ruleset
-        self._finder = finder
+def _failure(
+    example: Mapping, ruleset: Document, finder: Finder, rules: Sequence[HouseRule]
+) -> Fault | None:
+    """None too if the example's own house rules cannot go with these."""
+    try:
+        names = example.scalars("house_rules")
+        own = [HouseRule(finder.house_rule(name, ruleset, None)) for name in names]
+        rules, _ = choose_rules(rules, own, ())
+        program_for(ruleset, rules)
+    except TablelawError:
+        return None
+    found = faults_of_example(example, ruleset, rules, finder)
+    return next((fault for fault in found if fault.severity == "error"), None)
 
-    def failure(self, rules: Sequence[HouseRule]) -> Fault | None:
-        """None too if the example's own house rules cannot go with these."""
-        try:
-            names = self._example.scalars("house_rules")
-            own = [HouseRule(self._finder.house_rule(name, self._ruleset, None)) for name in names]
-            rules, _ = choose_rules(rules, own, ())
-            program_for(self._ruleset, rules)
-        except TablelawError:
-            return None
-        found = faults_of_example(self._example, self._ruleset, rules, self._finder)
-        return next((fault for fault in found if fault.severity == "error"), None)
 
-    def culprits(
-        self, alone: list[HouseRule], others: list[HouseRule], together: Sequence[HouseRule]
-    ) -> tuple[HouseRule, ...]:
-        """The fewest that still break it, found by leaving out one after another."""
-        needed = list(others)
-        for other in others:
-            rest = [rule for rule in together if rule in (*alone, *needed) and rule is not other]
-            if len(needed) > 1 and self.failure(rest):
-                needed.remove(other)
-        return tuple(needed)
+def _culprits(
+    fails: Callable[[Sequence[HouseRule]], object],
+    others: list[HouseRule],
+    together: Sequence[HouseRule],
+) -> tuple[HouseRule, ...]:
+    """The fewest of the others that still break it, found by leaving out one after another."""
+    innocent: list[HouseRule] = []
+    for other in others:
+        rest = [rule for rule in together if rule not in (*innocent, other)]
+        if len(innocent) + 1 < len(others) and fails(rest):
+            innocent.append(other)
+    return tuple(other for other in others if other not in innocent)
 
 
 def _with_what_it_needs(

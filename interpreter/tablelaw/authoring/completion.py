@@ -17,7 +17,6 @@ from tablelaw.authoring.glossary import BUILT_IN, Glossary, glossary_of, rules_u
 from tablelaw.authoring.yaml_edits import (
     Route,
     child_at,
-    children_of,
     layout_of,
     ways_down,
     with_key_renamed,
@@ -29,7 +28,7 @@ from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import Assigning
 from tablelaw.language.reading.document import Document, StructureError, parse_document
 from tablelaw.language.reading.kinds import Kind, Schema, apparent_keys, kind_of, schema_of
-from tablelaw.language.reading.nodes import Mapping, Node, Scalar
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar, children_of
 from tablelaw.language.reading.yaml_writer import on_one_line
 from tablelaw.loading.finder import Finder
 from tablelaw.names import CURSOR, CursorReachedError, Names, fold

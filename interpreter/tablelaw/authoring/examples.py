@@ -6,19 +6,17 @@ from dataclasses import dataclass, replace
 from tablelaw.authoring.yaml_edits import layout_of, ways_down, with_value
 from tablelaw.engine.dice.pools import Pool
 from tablelaw.engine.run.answers import RollAnswer
-from tablelaw.engine.run.chance import RollResult, ThrownDice
+from tablelaw.engine.run.chance import RollResult
 from tablelaw.engine.run.context import Budget, Context
-from tablelaw.engine.run.fight import RunningFight
 from tablelaw.engine.run.interpreter import ENDINGS
-from tablelaw.engine.run.observer import NullObserver
-from tablelaw.engine.run.play import Move, Request, about, plan_move, state_of_everyone
+from tablelaw.engine.run.play import Move, Request, about, plan_move
 from tablelaw.engine.run.prepared import PreparedEncounter
 from tablelaw.engine.run.state import GridState
 from tablelaw.engine.run.worlds import Worlds
 from tablelaw.engine.wasm.scenario import Scenario
 from tablelaw.explain.recorder import Recorder
 from tablelaw.explain.trace import Event, explain
-from tablelaw.explain.traced_play import Fight, Resolution, play_fight, resolve_action
+from tablelaw.explain.traced_play import Fight, Resolution, ended_fight, play_fight, resolve_action
 from tablelaw.faults import Fault, Faults, Place, TablelawError, error
 from tablelaw.language.build.fields import flag
 from tablelaw.language.build.tactics import own_tactics
@@ -32,7 +30,15 @@ from tablelaw.language.program.steps import Choose, Roll, Routine, Say, Step
 from tablelaw.language.program.vocabulary import Plain, plain_text
 from tablelaw.language.reading import nodes
 from tablelaw.language.reading.document import Document
-from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, as_scalar, is_blank
+from tablelaw.language.reading.nodes import (
+    Mapping,
+    Node,
+    Scalar,
+    as_mapping,
+    as_scalar,
+    is_blank,
+    items_in,
+)
 from tablelaw.loading.encounter import build_encounter
 from tablelaw.loading.finder import Finder
 from tablelaw.loading.load import program_for
@@ -200,14 +206,9 @@ def _fight(
 
         if not (found := end_of_fight(Scenario(prepared, request), _SEED)):
             raise
-    (end, warnings) = found
-    unit = prepared.program.fight.clock.unit
-    fight = RunningFight(end, ThrownDice(_SEED), answers, NullObserver())
-    assert fight.ending is not None
-    everyone = state_of_everyone(prepared, fight.state)
+    end, warnings = found
     trace = [Event("say", "", "(This fight is too long to show.)")]
-    played = Fight(fight.winner, fight.ending, fight.time, unit, everyone, trace, _SEED, warnings)
-    return played, fight.state
+    return ended_fight(end, trace, _SEED, warnings), end.state
 
 
 def _idle_target(example: Mapping, move: Move) -> Iterator[Fault]:
@@ -273,7 +274,7 @@ def _rolls(example: Mapping) -> Iterator[tuple[Scalar, RollAnswer]]:
         items = faces.items(name.text)
         is_several = any(isinstance(item, nodes.Sequence) for item in items)
         for roll in items if is_several else [node]:
-            shown = roll.items if isinstance(roll, nodes.Sequence) else (roll,)
+            shown = items_in(roll)
             texts = (as_scalar(face).text for face in shown)
             yield name, RollAnswer.showing(name.text, texts, roll.place)
     for name, score in _in_order(example.mapping("rolls")):

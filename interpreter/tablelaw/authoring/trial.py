@@ -1,10 +1,10 @@
 """One action worked with a house rule and without it, on the same dice."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tablelaw.authoring.inputs import Input
-from tablelaw.explain.trace import Event
+from tablelaw.explain.trace import events_in
 from tablelaw.explain.traced_play import Resolution
 from tablelaw.language.program.encounter import Character, CheckedEncounter
 from tablelaw.language.program.model import Program
@@ -82,14 +82,6 @@ def out_of_range(outcome: Resolution, program: Program) -> Iterator[str]:
                     yield f"{ends_at} lowest of {field.minimum}. 'subtract' would stop there."
                 if field.maximum is not None and value > field.maximum:
                     yield f"{ends_at} highest of {field.maximum}."
-
-
-def events_in(events: Iterable[Event], kind: str) -> Iterator[Event]:
-    """In the order that they happened."""
-    for event in events:
-        yield from events_in(event.steps, kind)
-        if event.kind == kind:
-            yield event
 
 
 def example_of(trial: Trial, encounter: CheckedEncounter, has_everyone: bool) -> dict[str, Written]:

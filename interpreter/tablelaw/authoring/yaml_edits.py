@@ -6,7 +6,6 @@ Each result is read again. If it does not say just what was meant, the change is
 import re
 import textwrap
 from collections.abc import Callable, Iterator
-from itertools import chain
 from typing import Any, TypeAlias
 
 from tablelaw.faults import NOWHERE, Faults, Source, TablelawError, error
@@ -17,6 +16,7 @@ from tablelaw.language.reading.nodes import (
     Sequence,
     Written,
     as_written,
+    children_of,
     is_blank,
 )
 from tablelaw.language.reading.yaml_parser import build_nodes
@@ -41,13 +41,6 @@ def layout_of(text: str) -> Node | None:
     except TablelawError:
         return None
     return None if is_blank(top) else top
-
-
-def children_of(node: Node) -> tuple[Node, ...]:
-    """Those of a mapping are its keys and values by turns."""
-    if isinstance(node, Mapping):
-        return tuple(chain.from_iterable(node.entries))
-    return node.items if isinstance(node, Sequence) else ()
 
 
 def child_at(node: Node, step: str | int) -> tuple[str | int, Node] | None:
@@ -346,11 +339,17 @@ def _refusal() -> TablelawError:
 
 def with_rule_renamed(text: str, old: str, new: str) -> str:
     top = layout_of(text)
+    renamed_keys = []
     for route, found, is_key in list(ways_down(top)) if top else ():
         keys = [step for step in route if isinstance(step, str) and step != "examples"]
-        if not is_key and len(keys) == 1 and keys[0] in _NAME_HOUSE_RULES:
+        is_meant = keys[:1] == ["meant"]
+        if is_key and is_meant and fold(found.text) == fold(old):
+            renamed_keys.append((*route, found.text))
+        if not is_key and (is_meant or (len(keys) == 1 and keys[0] in _NAME_HOUSE_RULES)):
             folder, slash, file = found.text.rpartition("/")
             stem = file.removesuffix(".yaml").removesuffix(".yml")
             if fold(stem) == fold(old):
                 text = with_value(text, route, folder + slash + new + ".yaml" * (stem != file))
+    for route in renamed_keys:
+        text = with_key_renamed(text, route, new)
     return text

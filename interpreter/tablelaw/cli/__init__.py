@@ -13,11 +13,17 @@ import click
 from tablelaw.api.faults import TablelawError
 from tablelaw.cli.flag_names import with_flags
 
-_COMMANDS = (
-    *("list", "check", "resolve", "fight", "odds", "simulate", "compare"),
-    *("balance", "matchups", "worth", "builds", "advise"),
-    *("show", "publish", "init", "new", "serve"),
-)
+# Each with the file that holds it, in the order of --help.
+_COMMANDS = {
+    "list": "starting",
+    "check": "check",
+    **dict.fromkeys(("resolve", "fight", "odds"), "playing"),
+    **dict.fromkeys(("simulate", "compare", "balance", "matchups"), "studies"),
+    **dict.fromkeys(("worth", "builds", "advise"), "studies"),
+    **dict.fromkeys(("show", "publish"), "handouts"),
+    **dict.fromkeys(("init", "new"), "starting"),
+    "serve": "serve",
+}
 
 
 class _Commands(click.Group):
@@ -31,7 +37,7 @@ class _Commands(click.Group):
             from tablelaw.api.text import suggestion
 
             ctx.fail(f"There is no command {cmd_name!r}.{suggestion(cmd_name, _COMMANDS)}")
-        defined = vars(import_module(f"tablelaw.cli.commands.{cmd_name}")).values()
+        defined = vars(import_module(f"tablelaw.cli.{_COMMANDS[cmd_name]}")).values()
         return next(
             command
             for command in defined

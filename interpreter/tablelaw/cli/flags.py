@@ -155,6 +155,12 @@ def open_encounter(
     return opened
 
 
+def take_encounter(flags: dict[str, Any]) -> dict[str, Any]:
+    """Takes out those for `open_encounter`. The rest are the arguments of what is asked of it."""
+    names = ("encounter", "house_rules", "without", "values", "tactics", "then")
+    return {name: flags.pop(name) for name in names if name in flags}
+
+
 def fights_for(each: str) -> Callable[[Any], Any]:
     kind = click.IntRange(1, WHOLE_NUMBER)
     return click.option("--fights", type=kind, metavar="N", help=f"How many for {each}.")

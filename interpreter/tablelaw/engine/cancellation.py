@@ -31,9 +31,8 @@ class Cancellation:
         self._lock = threading.Lock()
         self._listeners: list[Callable[[], None]] = []
 
-    @property
     def is_half_gone(self) -> bool:
-        return time.monotonic() - self._started > self._seconds / 2
+        return self._stop.is_set() or time.monotonic() - self._started > self._seconds / 2
 
     @property
     def reason(self) -> CutShort | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from tablelaw.faults import printable
+from tablelaw.language.program.steps import VERBS
 from tablelaw.language.program.vocabulary import Plain, plain_text
 from tablelaw.names import listed, spoken
 
@@ -16,15 +17,7 @@ EventKind = Literal[
 _HAVE_A_VALUE = ("value", "change", "test", "roll", "choice")
 
 _VALUE_COLUMN = 38
-_CHANGES = {
-    "replace": "In place of",
-    "remove": "Removed:",
-    "before": "Before",
-    "after": "After",
-    "before_roll": "Before the roll",
-    "after_roll": "After the roll",
-    "replace_roll": "In place of the roll",
-}
+_CHANGES = {**dict[str, str](VERBS.items()), "remove": "Removed:"}
 
 
 @dataclass
@@ -89,8 +82,12 @@ def events_within(events: Iterable[Event]) -> Iterator[Event]:
         yield from events_within(event.steps)
 
 
-def explain(events: Iterable[Event], depth: int = 0) -> Iterator[Line]:
-    for row in working_rows(events, depth):
+def events_in(events: Iterable[Event], kind: str) -> Iterator[Event]:
+    return (event for event in events_within(events) if event.kind == kind)
+
+
+def explain(events: Iterable[Event]) -> Iterator[Line]:
+    for row in working_rows(events, 0):
         label = "  " * row.depth + row.label
         if row.style == "value" or row.style == "test":
             head = f"{label:<{_VALUE_COLUMN - 1}} {row.value:>7}"

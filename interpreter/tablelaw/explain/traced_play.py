@@ -5,7 +5,7 @@ from typing import Any
 
 from tablelaw.engine.run.answers import Answers
 from tablelaw.engine.run.chance import Chance, ThrownDice
-from tablelaw.engine.run.fight import Checkpoint, RunningFight
+from tablelaw.engine.run.fight import Checkpoint, RunningFight, Snapshot
 from tablelaw.engine.run.interpreter import Interpreter
 from tablelaw.engine.run.play import Move, act_alone, state_of_everyone
 from tablelaw.engine.run.prepared import PreparedEncounter
@@ -93,22 +93,23 @@ def play_fight(
     dice: Chance | None = None,
 ) -> tuple[Fight, GridState]:
     """One fight from start to end, and how things stand afterwards."""
-    rules = prepared.program.fight
     trace = list[Event]()
     recorder = recorder or Recorder(prepared, detailed)
     fight = RunningFight(Checkpoint.at_start(prepared), dice or ThrownDice(seed), answers, recorder)
-    while not (ending := fight.ending):
+    while not fight.ending:
         routine = fight.advance()
         trace += (
             Event("turn", routine.name, fight.heading, steps=event.steps)
             for event in recorder.take_events()
         )
-    everyone = state_of_everyone(prepared, fight.state)
-    warnings = answers.finish()
-    played = Fight(
-        fight.winner, ending, fight.time, rules.clock.unit, everyone, trace, seed, warnings
-    )
-    return played, fight.state
+    return ended_fight(fight.snapshot(), trace, seed, answers.finish()), fight.state
+
+
+def ended_fight(end: Snapshot, trace: list[Event], seed: int, warnings: tuple[Fault, ...]) -> Fight:
+    assert end.ending is not None
+    unit = end.prepared.program.fight.clock.unit
+    everyone = state_of_everyone(end.prepared, end.state)
+    return Fight(end.winner, end.ending, end.time, unit, everyone, trace, seed, warnings)
 
 
 def replay_fight(

@@ -9,8 +9,7 @@ from typing import Generic, TypeVar
 
 from tablelaw import limits
 from tablelaw.faults import Place, Source
-from tablelaw.language.reading.document import Document, parse_document, read_document
-from tablelaw.language.reading.files import YAML_SUFFIXES, decode, read_bytes
+from tablelaw.language.reading.document import Document, bytes_at, document_in, parse_document
 from tablelaw.shipped_files import RULESETS
 
 T = TypeVar("T")
@@ -57,15 +56,11 @@ _DOCUMENTS = Cache[Document](2 * limits.FILE_BYTES)
 
 def document_at(path: Path, cited_at: Place | None = None) -> Document:
     """As `read_document`. The bytes are compared, since a file's clock can miss a quick edit."""
-    blame = cited_at or Place(Source(str(path), path=path))
-    data = read_bytes(path, blame, YAML_SUFFIXES if cited_at else ())
-    if path.is_relative_to(RULESETS) and ".." not in path.parts:
-        return _DOCUMENTS.get(
-            (str(path), data), len(data), lambda: read_document(path, cited_at, is_shipped=True)
-        )
-    document = _DOCUMENTS.get((str(path), data), len(data), lambda: read_document(path, cited_at))
-    was_saved_meanwhile = document.source.text != decode(data)
-    return read_document(path, cited_at) if was_saved_meanwhile else document
+    data = bytes_at(path, cited_at)
+    is_shipped = path.is_relative_to(RULESETS) and ".." not in path.parts
+    return _DOCUMENTS.get(
+        (str(path), data), len(data), lambda: document_in(data, path, cited_at, is_shipped)
+    )
 
 
 def document_from(source: Source) -> Document:

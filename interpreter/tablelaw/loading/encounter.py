@@ -271,19 +271,9 @@ def resized(
     if (size := whole_number(count, "'count'")) < fewest:
         raise error(count.place, f"'count' must be at least {fewest} here.")
     stem = stem_and_number(first.name)[0] if len(members) > 1 else first.name
-    group = Group(
-        Scalar(stem, first.place),
-        first.side,
-        first.sheet,
-        size,
-        count,
-        first.others,
-        first.not_played,
-    )
+    group = Group(replace(first, name=stem), size, count)
     require_room(len(before) + len(after), group)
-    added = [
-        replace(character, given=first.given) for character in characters_in([group], len(before))
-    ]
+    added = characters_in([group], len(before))
     moved = [replace(character, group=character.group + size - len(members)) for character in after]
     characters = [*before, *added, *moved]
     if faults := namesakes(characters):

@@ -2,14 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 from tablelaw import limits
 from tablelaw.faults import Fault, Faults, Place, error, note
 from tablelaw.language.program.encounter import Character
 from tablelaw.language.program.naming import short_text
-from tablelaw.language.reading import nodes
-from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, as_scalar, is_blank
+from tablelaw.language.reading.nodes import (
+    Mapping,
+    Node,
+    Scalar,
+    as_mapping,
+    as_scalar,
+    is_blank,
+    items_in,
+)
 from tablelaw.language.reading.scalars import number_in, whole_number
 from tablelaw.loading.rosters.headings import Headings
 from tablelaw.loading.rosters.reading import Rosters
@@ -21,14 +28,11 @@ from tablelaw.names import fold, nearest
 class Group:
     """One character, or all that one `count` makes."""
 
-    name: Scalar
-    side: int
-    sheet: Mapping
+    like: Character
+    """Each of them, but for their number and their group's."""
     size: int
     count: Node | None
     """As it was written, if it was."""
-    others: dict[str, Node] = field(default_factory=dict)
-    not_played: tuple[str, ...] = ()
 
     @staticmethod
     def of(sheet: Sheet, place: Place, side: int, fewest: int) -> "Group":
@@ -37,10 +41,9 @@ class Group:
         if count and size < fewest:
             raise error(count.place, f"'count' must be at least {fewest}.")
         name = as_scalar(sheet.values["name"])
-        name = Scalar(short_text(name), name.place)
-        return Group(
-            name, side, sheet.fields(place), size, count, sheet.others, (*sheet.not_played,)
-        )
+        unread = sheet.others, (*sheet.not_played,)
+        like = Character(short_text(name), side, sheet.fields(place), name.place, 0, {}, *unread)
+        return Group(like, size, count)
 
 
 @dataclass
@@ -53,7 +56,7 @@ class Members:
     so_far: int = 0
 
     def of_side(self, name: Scalar, written: Node, side: int) -> Iterator[Group]:
-        lines = written.items if isinstance(written, nodes.Sequence) else (written,)
+        lines = items_in(written)
         errors_before = self._errors()
         size_before = self.so_far
         for line in (node for node in lines if not is_blank(node)):
@@ -99,10 +102,9 @@ class Members:
         key = next((key for key, _ in written.entries if fold(key.text) == "from"), None)
         if key is None or "from" in self.headings.fields or "from" in self.idle:
             return None, written
-        rest = tuple(entry for entry in written.entries if entry[0] is not key)
         if (name := written.key("name")) and not written.get("name"):
             raise error(name.place, "Say whom to take, or remove 'name' to take everyone.")
-        return written.scalar(key.text), Mapping(rest, written.place)
+        return written.scalar(key.text), written.where(lambda other: other is not key)
 
 
 def written_group(
@@ -126,26 +128,24 @@ def written_group(
 def require_room(so_far: int, group: Group) -> None:
     if so_far + group.size > limits.CHARACTERS:
         message = f"This makes more characters than the limit of {limits.CHARACTERS}."
-        raise error((group.count or group.name).place, message)
+        raise error((group.count or group.like).place, message)
 
 
 def characters_in(groups: Sequence[Group], so_far: int = 0) -> list[Character]:
     """Groups of one name, each with a `count`, are numbered onward where they would clash."""
-    kinds = Counter((group.name.text, group.size > 1) for group in groups if group.count)
+    kinds = Counter((group.like.name, group.size > 1) for group in groups if group.count)
     clashing = {name for (name, _), number in kinds.items() if number > 1}
     last = defaultdict[str, int](int)
     characters: list[Character] = []
     for group in groups:
-        stem = group.name.text
+        stem = group.like.name
         first = so_far + len(characters) + 1
         for _ in range(group.size):
             name = stem
             if group.size > 1 or (group.count and stem in clashing):
                 last[stem] += 1
                 name = f"{stem} {last[stem]}"
-            place = group.name.place
-            unread = group.others, group.not_played
-            characters.append(Character(name, group.side, group.sheet, place, first, {}, *unread))
+            characters.append(replace(group.like, name=name, group=first))
     return characters
 
 

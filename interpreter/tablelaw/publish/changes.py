@@ -1,8 +1,4 @@
-"""What differs from the last edition that was published to a folder.
-
-Each page carries what the next publishing needs to know of it. So the rules' own page holds no
-more than it shows, and all that is known of the cards stays with the cards.
-"""
+"""Which edition of the rules this is, and what has changed since the last one."""
 
 import hashlib
 import json
@@ -25,6 +21,28 @@ from tablelaw.explain.documents.blocks import (
     capitalised,
 )
 from tablelaw.explain.handout.terms import Terms, unhyphenated
+from tablelaw.language.program.encounter import CheckedEncounter
+
+
+@dataclass(frozen=True)
+class Edition:
+    ruleset: str
+    house_rules: tuple[str, ...]
+    version: str
+    """It changes with the text of any of the rules, and with any setting."""
+
+    @staticmethod
+    def of(encounter: CheckedEncounter) -> "Edition":
+        program = encounter.program
+        documents = (program.ruleset, *(rule.document for rule in program.house_rules))
+        texts = [document.source.text.splitlines() for document in documents]
+        settings = [str(encounter.facts[field]) for field in program.fields_in("settings")]
+        return Edition(
+            unhyphenated(program.name),
+            tuple(unhyphenated(rule.name) for rule in program.house_rules),
+            hashlib.sha256(json.dumps([texts, settings]).encode()).hexdigest()[:6],
+        )
+
 
 _MEMO = re.compile(r'<script type="application/json" id="memo">(.*?)</script>', re.DOTALL)
 _VERSION = re.compile(r"Rules version (\w+)")

@@ -13,8 +13,7 @@ from tablelaw.explain.documents.html import html, rendered
 from tablelaw.explain.handout.players import players_rules
 from tablelaw.faults import Faults, argument_error
 from tablelaw.publish.cards import cards
-from tablelaw.publish.changes import changes_since, fingerprint, memo_in, memo_of
-from tablelaw.publish.edition import Edition
+from tablelaw.publish.changes import Edition, changes_since, fingerprint, memo_in, memo_of
 from tablelaw.publish.referee import referee_page, script_called
 
 REFEREE = "index.html"

@@ -21,7 +21,6 @@ from tablelaw.engine.run.state import ENDING, WINNER
 from tablelaw.engine.wasm.compiler.layout import SLOT_BYTES, Layout, RecordLayout, RowsOf
 from tablelaw.engine.wasm.compiler.module import (
     ModuleText,
-    PossibleFault,
     SpokenStep,
     TooLargeToCompileError,
 )
@@ -30,7 +29,7 @@ from tablelaw.explain.documents.blocks import capitalised
 from tablelaw.explain.documents.html import rendered
 from tablelaw.explain.handout.players import in_a_line
 from tablelaw.explain.handout.terms import Terms, face_called
-from tablelaw.faults import error
+from tablelaw.faults import Fault, error
 from tablelaw.language.formulas.tree import (
     GROUP,
     LIST_POSITION,
@@ -52,8 +51,7 @@ from tablelaw.language.program.vocabulary import Catalogue
 from tablelaw.loading.load import program_for
 from tablelaw.names import spoken
 from tablelaw.publish.cards import typed_sheet, typed_values
-from tablelaw.publish.changes import Changes
-from tablelaw.publish.edition import Edition
+from tablelaw.publish.changes import Changes, Edition
 
 Json: TypeAlias = dict[str, object]
 
@@ -349,7 +347,7 @@ def _compiled(program: Program, formulas: list[Formula]) -> tuple[ModuleText, by
         raise error(program.ruleset.root.place, message) from None
 
 
-def _fault(fault: PossibleFault) -> str:
+def _fault(fault: Fault) -> str:
     """With only the name of the file, since its folders are the GM's own business."""
     return f"{fault.message} ({PurePath(fault.place.source.name).name}, line {fault.place.line})"
 

@@ -19,7 +19,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from tablelaw.engine.odds.exact import Odds
-from tablelaw.engine.run.answers import ChoiceAnswer, question_key
+from tablelaw.engine.run.answers import question_key
 from tablelaw.engine.run.fight import Checkpoint, RunningFight, Snapshot
 from tablelaw.engine.run.play import Move
 from tablelaw.engine.run.prepared import prepare
@@ -31,8 +31,7 @@ from tablelaw.engine.wasm.scenario import ACTION, Given, Scenario
 from tablelaw.faults import NOWHERE, TablelawError, error
 from tablelaw.language.formulas.types import NOBODY
 from tablelaw.language.program.model import Program
-from tablelaw.language.program.steps import Roll
-from tablelaw.language.program.vocabulary import plain_text
+from tablelaw.language.program.steps import Choose, Roll
 from tablelaw.names import spoken
 from tablelaw.session.entries import Interruption, PassAnswer, RecordEntry
 from tablelaw.session.playthrough import Playthrough
@@ -51,8 +50,7 @@ from tablelaw.studies.advise import (
     Outcomes,
     action_options,
     advice_from,
-    advise_action,
-    advise_choice,
+    advise_on,
     chances_of_winning,
 )
 
@@ -122,14 +120,18 @@ def advice(
     who = prompt.who if actor is None else actor
     if who == NOBODY:
         raise error(NOWHERE, "This question is nobody's, so say who is to be advised.")
+    choice = None
     if actor is None and isinstance(prompt, ChoicePrompt):
-        answers = _answers_to(prompt, played)
-        if standing is None:
-            return _advise_choice_by_batches(played, prompt, answers, run_options)
-        return advise_choice(standing, prompt.step, who, answers, run_options, now.cells)
+        choice = prompt.step
+        candidates = [
+            ActionOption(prompt.name, None, {prompt.name: answer}, spoken(answer))
+            for answer in _answers_to(prompt, played)
+        ]
+    else:
+        candidates = list(action_options(now, who))
     if standing is None:
-        return _advise_action_by_batches(played, who, run_options)
-    return advise_action(standing, who, run_options, now.cells)
+        return _advise_by_batches(played, who, candidates, run_options, choice)
+    return advise_on(standing, now, who, candidates, run_options, choice)
 
 
 def _answers_to(prompt: ChoicePrompt, played: Playthrough) -> list[str]:
@@ -170,26 +172,12 @@ def _chances_by_batches(played: Playthrough, run_options: RunOptions) -> dict[st
     return {name: _share([batch[side] for batch in batches]) for side, name in sides}
 
 
-def _advise_action_by_batches(played: Playthrough, actor: int, run_options: RunOptions) -> Advice:
-    candidates = list(action_options(played.now.prepared, actor, played.now.state))
-    return _advise(played, actor, candidates, run_options, None)
-
-
-def _advise_choice_by_batches(
-    played: Playthrough, prompt: ChoicePrompt, answers: Sequence[str], run_options: RunOptions
-) -> Advice:
-    candidates = [
-        ActionOption(prompt.name, None, {prompt.name: answer}, spoken(answer)) for answer in answers
-    ]
-    return _advise(played, prompt.who, candidates, run_options, prompt)
-
-
-def _advise(
+def _advise_by_batches(
     played: Playthrough,
     who: int,
     candidates: list[ActionOption],
     run_options: RunOptions,
-    choice: ChoicePrompt | None,
+    choice: Choose | None,
 ) -> Advice:
     side = played.now.side_of(who)
     ways = [None, *candidates]
@@ -246,7 +234,7 @@ def _batch(
     run_options: RunOptions,
     who: int | None = None,
     candidate: ActionOption | None = None,
-    choice: ChoicePrompt | None = None,
+    choice: Choose | None = None,
 ) -> list[float]:
     """Each side's share of it. Batches of one number have the same dice."""
     # Loading wasmtime takes a while, which a table that asks for no chances should not wait for.
@@ -260,7 +248,7 @@ def _batch(
         taken = candidate
         if taken and choice:
             candidate = None
-            return ChoiceAnswer(prompt.name, plain_text(taken.options[choice.name]))
+            return taken.answer_to(choice)
         if taken and isinstance(prompt, ActionPrompt) and prompt.who == who:
             candidate = None
             return taken.answer(prompt.name)

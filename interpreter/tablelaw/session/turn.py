@@ -173,14 +173,12 @@ class TurnPlayer(Answers):
     def leaves_out(self, loop: Worlds, who: Column) -> bool:
         return self._dropped.leaves_out(loop, int(who))
 
-    def rolled(
-        self, answer: Answer, pools: Sequence[Pool], which: Column, known: Distributions
-    ) -> chance.RollResult:
+    def rolled(self, answer: Answer, pool: Pool, known: Distributions) -> chance.RollResult:
         """Faces left over are only a warning elsewhere, but here the GM can type them again."""
         earlier = len(self.finish())
-        rolled = super().rolled(answer, pools, which, known)
+        rolled = super().rolled(answer, pool, known)
         if isinstance(answer, RollAnswer) and not answer.score and self.finish()[earlier:]:
-            raise error(NOWHERE, f"This is more faces than a roll of {pools[0]} can use.")
+            raise error(NOWHERE, f"This is more faces than a roll of {pool} can use.")
         return rolled
 
     @property

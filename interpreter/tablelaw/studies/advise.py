@@ -1,6 +1,6 @@
 """What should they do now? Each thing that the rules allow, with the chance of winning after it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from itertools import product
@@ -10,13 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tablelaw.columns import Column
 from tablelaw.engine.cancellation import Cancellation, CutShort
 from tablelaw.engine.run.answers import ActionAnswer, ChoiceAnswer, question_key
 from tablelaw.engine.run.fight import Snapshot
-from tablelaw.engine.run.play import about, targets_for
+from tablelaw.engine.run.play import targets_for
 from tablelaw.engine.run.prepared import PreparedEncounter
-from tablelaw.engine.run.state import Cell, GridState
 from tablelaw.engine.simulation.estimates import Estimate, Share, Spread
 from tablelaw.engine.simulation.options import RunOptions
 from tablelaw.engine.simulation.summary import Simulation, simulate_all, tactics_used
@@ -28,7 +26,6 @@ from tablelaw.language.program.steps import Choose, Routine
 from tablelaw.language.program.vocabulary import Plain, plain_text
 from tablelaw.language.reading.nodes import Scalar
 from tablelaw.names import counted, spoken
-from tablelaw.studies.simulate import who_wins
 from tablelaw.studies.wording import percent
 
 _MOST_OPTIONS_COMBINED = 3
@@ -51,36 +48,31 @@ class ActionOption(NamedTuple):
         options = {option: plain_text(value) for option, value in self.options.items()}
         return ActionAnswer(name, self.action, self.target or "", options, place=place)
 
+    def answer_to(self, choice: Choose) -> ChoiceAnswer:
+        return ChoiceAnswer(choice.name, plain_text(self.options[choice.name]), place=choice.place)
 
-def action_options(
-    prepared: PreparedEncounter, actor: int, state: GridState, only_offered: bool = True
-) -> Iterator[ActionOption]:
-    now = Snapshot(prepared, state.cells())
-    for action in prepared.program.actions.values():
+
+def action_options(now: Snapshot, actor: int, only_offered: bool = True) -> Iterator[ActionOption]:
+    for action in now.prepared.program.actions.values():
         if only_offered and not now.offers(action, actor):
             continue
         for (target, called), options in product(
-            _targets(action, actor, prepared, state), _option_sets(action)
+            _targets(action, actor, now), _option_sets(action)
         ):
-            words = [spoken(action.name) + f" on {called}" * bool(called)]
+            words = [spoken(action.name) + (f" on {called}" if called else "")]
             words += (spoken(name) for name, is_set in options.items() if is_set)
             yield ActionOption(action.name, target, {**options}, ", ".join(words))
 
 
-def _targets(
-    action: Routine, actor: int, prepared: PreparedEncounter, state: GridState
-) -> list[tuple[str | None, str]]:
+def _targets(action: Routine, actor: int, now: Snapshot) -> list[tuple[str | None, str]]:
     """Each with what to call them: one character stands for a side that is aimed at as a whole."""
     if action.targets == "nobody":
         return [(None, "")]
-    rules = prepared.program.fight
-    names = prepared.vocabulary
     found: dict[str, str] = {}
-    for who in sorted(targets_for(action, actor, prepared, state)):
-        if not about(who, rules.out, prepared, state):
-            side = int(about(who, rules.side, prepared, state))
-            name = names.characters[who]
-            found.setdefault(names.sides[side] if action.whole_sides else name, name)
+    for who in sorted(targets_for(action, actor, now.prepared, now.state)):
+        if not now.is_out(who):
+            name = now.prepared.vocabulary.characters[who]
+            found.setdefault(now.side_name(who) if action.whole_sides else name, name)
     return [(name, called) for called, name in found.items()]
 
 
@@ -165,10 +157,7 @@ def outcomes_of(
     with closing(rounds(scenarios, fights, run_options, cancellation, count_up)) as finished:
         for part in finished:
             found.add(part)
-            if run_options.progress:
-                run_options.progress(
-                    rows * (fights if found.is_exact else found.fights), rows * fights
-                )
+            run_options.progress(rows * (fights if found.is_exact else found.fights), rows * fights)
             if found.is_exact:
                 break
     return found
@@ -259,7 +248,7 @@ def chances_of_winning(standing: Scenario, run_options: RunOptions) -> Simulatio
     """As things stand, with everyone doing what they usually would."""
     enough = replace(run_options, fights=run_options.fights or _usual_fights(standing, 4))
     (found,) = simulate_all([standing], enough, cancellation=run_options.cancellation())
-    return replace(found, answer=who_wins(found))
+    return found
 
 
 def advise_from_the_start(
@@ -268,86 +257,41 @@ def advise_from_the_start(
     """What is on offer by their first action may not be so yet, so every action is tried."""
     standing = Scenario(prepared)
     who = prepared.encounter.index_of(actor)
-    state = GridState(standing.start.cells)
     everyone = prepared.encounter.characters
     if all(action.whole_sides for action in prepared.program.actions.values()):
         side = (at for at, character in enumerate(everyone) if character.side == everyone[who].side)
         who = next((member for member in side if not standing.start.is_out(member)), who)
-    candidates = action_options(prepared, who, state, only_offered=False)
-    return _advise_on(list(candidates), standing, who, state, run_options, actor.place)
+    candidates = list(action_options(standing.start, who, only_offered=False))
+    return advise_on(standing, standing.start, who, candidates, run_options, place=actor.place)
 
 
-def advise_action(
-    standing: Scenario, actor: int, run_options: RunOptions, now: dict[Cell, Column] | None = None
-) -> Advice:
-    """For the action that is being asked for. `now` is the state, if the turn is under way."""
-    state = GridState(now or standing.start.cells)
-    candidates = list(action_options(standing.prepared, actor, state))
-    return _advise_on(candidates, standing, actor, state, run_options, NOWHERE)
-
-
-def _advise_on(
-    candidates: list[ActionOption],
+def advise_on(
     standing: Scenario,
+    now: Snapshot,
     who: int,
-    state: GridState,
+    candidates: Sequence[ActionOption],
     run_options: RunOptions,
-    place: Place,
+    choice: Choose | None = None,
+    place: Place = NOWHERE,
 ) -> Advice:
-    ways = [
-        (candidate, Given(ACTION, candidate.answer(place=place), who, if_allowed=True))
-        for candidate in candidates
-    ]
-    return _advise(
-        _OpenChoice(standing, Given(ACTION, None, who), who, state, place), ways, run_options
-    )
-
-
-def advise_choice(
-    standing: Scenario,
-    step: Choose,
-    who: int,
-    answers: Iterable[str],
-    run_options: RunOptions,
-    now: dict[Cell, Column] | None = None,
-) -> Advice:
-    key = question_key(step)
-    state = GridState(now or standing.start.cells)
-    ways = [
-        (
-            ActionOption(step.name, None, {step.name: answer}, spoken(answer)),
-            Given(key, ChoiceAnswer(step.name, answer, place=step.place)),
+    """On the `choice`, or else on their next action. `now` may be midway through the turn."""
+    if choice:
+        answers = [Given(question_key(choice), None)]
+        answers += (Given(question_key(choice), each.answer_to(choice)) for each in candidates)
+    else:
+        answers = [Given(ACTION, None, who)]
+        answers += (
+            Given(ACTION, each.answer(place=place), who, if_allowed=True) for each in candidates
         )
-        for answer in answers
-    ]
-    return _advise(_OpenChoice(standing, Given(key, None), who, state, NOWHERE), ways, run_options)
-
-
-class _OpenChoice(NamedTuple):
-    standing: Scenario
-    unanswered: Given
-    who: int
-    state: GridState
-    place: Place
-
-
-def _advise(
-    question: _OpenChoice, ways: Sequence[tuple[ActionOption, Given]], run_options: RunOptions
-) -> Advice:
-    standing = question.standing
     cancellation = run_options.cancellation()
-    prepared = standing.prepared
-    side = int(about(question.who, prepared.program.fight.side, prepared, question.state))
-    answers = [question.unanswered, *(answer for _, answer in ways)]
+    side = now.side_of(who)
     wanted = run_options.fights or _usual_fights(standing, len(answers))
     found = outcomes_of(standing, answers, side, wanted, run_options, cancellation)
-    advice = advice_from(
-        found, [candidate for candidate, _ in ways], prepared, question.who, side, run_options
-    )
+    advice = advice_from(found, candidates, standing.prepared, who, side, run_options)
     if found.fights and not advice.options:
         why = "allow nothing to" if found.taken[0] else "never give an action to"
         message = f"There is no advice to give: in these fights the rules {why} {advice.actor}."
-        raise error(question.place, message)
+        raise error(place, message)
     is_whole = found.is_exact or found.fights == wanted
     return advice if is_whole else replace(advice, cut_short=cancellation.reason or "stopped")
 

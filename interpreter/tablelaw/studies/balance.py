@@ -106,7 +106,7 @@ def balance(
     goal: Scalar,
     run_options: RunOptions,
 ) -> Balance:
-    """`effort.fights` is for the best value and its neighbours. The rest get fewer."""
+    """The fights of `run_options` are for the best value and its neighbours. The rest get fewer."""
     search = _Search(values, encounter_at, goal, run_options)
     search.run()
     measure, wanted = search.goal
@@ -173,8 +173,7 @@ class _Search:
             for _ in range(_MOST_PASSES):
                 if self.cut_short or not self._narrow(fights, stages[0]):
                     break
-        if self._run_options.progress:
-            self._run_options.progress(self._fights_played, self._fights_played)
+        self._run_options.progress(self._fights_played, self._fights_played)
 
     def best(self) -> int:
         """Of values that are equally far off, one beside a crossing is nearer to changing."""
@@ -248,9 +247,8 @@ class _Search:
 
     def _tell(self, done: int, wanted: int) -> None:
         """How many fights it will take is not known, but the last three values take most."""
-        if self._run_options.progress:
-            in_all = max(self._fights_played + wanted, 5 * self._most)
-            self._run_options.progress(self._fights_played + done, in_all)
+        in_all = max(self._fights_played + wanted, 5 * self._most)
+        self._run_options.progress(self._fights_played + done, in_all)
 
 
 def _remarks(name: str, tried: dict[int, TriedValue], search: _Search) -> Iterator[str]:
@@ -296,7 +294,7 @@ def read_goal(written: Scalar, scenario: Scenario) -> Goal:
     """Such as `heroes=50%`, `Ava.out=10%` or `length=20`."""
     name, equals, number = written.text.rpartition("=")
     known = Names(reversed(list(_measures(scenario))))
-    possible = f"A goal is like {listed(example_goals(scenario, _MOST_CHARACTERS_LISTED), 'or')}."
+    possible = f"A goal is like {listed(_example_goals(scenario), 'or')}."
     if not equals:
         raise error(written.place, f"This needs a name, '=' and a figure. {possible}")
     if name not in known:
@@ -316,8 +314,8 @@ def read_goal(written: Scalar, scenario: Scenario) -> Goal:
     return Goal(measure, wanted)
 
 
-def example_goals(scenario: Scenario, most_characters: int | None = None) -> list[str]:
-    unlisted = scenario.characters[most_characters:] if most_characters else ()
+def _example_goals(scenario: Scenario) -> list[str]:
+    unlisted = scenario.characters[_MOST_CHARACTERS_LISTED:]
     return [
         f"{name}={'50%' if measure.section == 'wins' else '10%' if measure.is_chance else 20}"
         for name, measure in _measures(scenario)

@@ -67,11 +67,12 @@ def compare(
 def _summaries(encounters: Sequence[CheckedEncounter]) -> dict[str, str]:
     """Of each house rule that some have and others lack."""
     each = [{rule.name: rule for rule in one.program.house_rules} for one in encounters]
+    shared = set(each[0]).intersection(*each)
     return {
         name: rule.document.root.text("summary")
         for rules in each
         for name, rule in rules.items()
-        if name != GIVEN_FORMULAS and not all(name in others for others in each)
+        if name != GIVEN_FORMULAS and name not in shared
     }
 
 
@@ -98,9 +99,9 @@ def _few_at_a_time(
     fights = run_options.fights or _USUAL_FIGHTS_IN_A_LONG_SWEEP // len(planned) // 100 * 100
 
     def tell(done: int, wanted: int) -> None:
-        if run_options.progress:  # The baseline is played again each time, but counts once.
-            again = done * fights // wanted if variants else 0
-            run_options.progress(fights * len(variants) + done - again, fights * len(planned))
+        # The baseline is played again each time, but counts once.
+        again = done * fights // wanted if variants else 0
+        run_options.progress(fights * len(variants) + done - again, fights * len(planned))
 
     each_time = replace(run_options, fights=fights, progress=tell)
     for start in range(1, len(planned), _MOST_AT_ONCE):

@@ -375,18 +375,11 @@ class ActionWatcher(NullObserver):
         ]
 
     def _leads_to_hurt(self, block: Sequence[Step]) -> bool:
+        called = steps.routines_reached(steps.calls_in(block))
         return any(
-            isinstance(call, steps.Set)
-            and isinstance(target := call.target, tree.State)
+            isinstance(step, steps.Set)
+            and isinstance(target := step.target, tree.State)
             and target.variable in self.vital
             and not (isinstance(target.owner, tree.Local) and target.owner.variable is ACTOR)
-            for call in _through_calls(block, set())
+            for step in steps.walk([*block, *(step for each in called for step in each.steps)])
         )
-
-
-def _through_calls(block: Sequence[Step], seen: set[Routine]) -> Iterator[Step]:
-    for step in steps.walk(block):
-        yield step
-        if isinstance(step, steps.Do) and step.routine not in seen:
-            seen.add(step.routine)
-            yield from _through_calls(step.routine.steps, seen)

@@ -198,7 +198,9 @@ def require_duels(encounter: CheckedEncounter, place: Place) -> None:
 
 
 def _check_size(encounter: CheckedEncounter, place: Place) -> None:
-    if (size := len(encounter.characters)) > _MOST_CHARACTERS:
+    if (size := len(encounter.characters)) < 2:
+        raise error(place, "This has only one character, so there is nobody for them to fight.")
+    if size > _MOST_CHARACTERS:
         message = f"This has {size} characters, and matchups takes at most {_MOST_CHARACTERS}."
         raise error(place, f"{message} One of each group is enough: set its count to 1.")
 
@@ -301,9 +303,8 @@ def _play(
             for part in finished:
                 for index, (more, are_exact[index]) in enumerate(part):
                     winners[index] += more
-                if run_options.progress:
-                    done = wanted if all(are_exact) else winners[0].total()
-                    run_options.progress(start * wanted + len(few) * done, len(duels) * wanted)
+                done = wanted if all(are_exact) else winners[0].total()
+                run_options.progress(start * wanted + len(few) * done, len(duels) * wanted)
                 if all(are_exact):
                     break
         for duel, scenario, won, is_exact in zip(few, scenarios, winners, are_exact, strict=True):

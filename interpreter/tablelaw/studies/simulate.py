@@ -5,12 +5,11 @@ from dataclasses import replace
 
 from tablelaw.engine.run.play import Request
 from tablelaw.engine.run.prepared import PreparedEncounter, prepare
-from tablelaw.engine.simulation.options import RunOptions
+from tablelaw.engine.simulation.options import RunOptions, untold
 from tablelaw.engine.simulation.summary import (
     WHEN_NOTHING_IS_SAID,
     Deferred,
     Simulation,
-    simulate,
     simulate_all,
 )
 from tablelaw.engine.wasm.scenario import Scenario
@@ -41,19 +40,18 @@ def simulate_and_explain(
         return replace(found, answer=who_wins(found), _findings=findings)
     names = _other_ways_to_pick_targets(prepared.encounter)
     seconds = run_options.seconds - _SECONDS_FOR_OTHER_TACTICS * bool(names)
-    found = simulate(prepared, replace(run_options, seconds=seconds), request)
+    scenario = Scenario(prepared, request)
+    (found,) = simulate_all([scenario], replace(run_options, seconds=seconds))
     found = replace(found, answer=who_wins(found))
     if found.cut_short == "stopped" or not found.fights:
         return found
     afterwards = replace(
-        run_options, fights=None, progress=None, seconds=_SECONDS_FOR_OTHER_TACTICS
+        run_options, fights=None, progress=untold, seconds=_SECONDS_FOR_OTHER_TACTICS
     )
     affordable = max(_FEWEST_FIGHTS, _WORK_FOR_A_TACTIC // prepared.size**3, found.fights // 200)
     fights = min(_MOST_FIGHTS, affordable, _MOST_FIGHTS if found.exact else found.fights)
     others = Deferred(lambda: _under_each(names, prepared.encounter, request, afterwards, fights))
-    findings = Deferred(
-        lambda: findings_of(Scenario(prepared, request), found, afterwards.cancellation())
-    )
+    findings = Deferred(lambda: findings_of(scenario, found, afterwards.cancellation()))
     return replace(found, _other_tactics=others, _findings=findings)
 
 

@@ -142,8 +142,7 @@ def worth(
 
 def _half_of(run_options: RunOptions, which: int) -> RunOptions:
     def tell(done: int, wanted: int) -> None:
-        if run_options.progress:
-            run_options.progress(which * wanted + done, 2 * wanted)
+        run_options.progress(which * wanted + done, 2 * wanted)
 
     return replace(run_options, progress=tell, seconds=run_options.seconds / 2)
 

@@ -15,21 +15,15 @@ from tablelaw.api.session import WRITTEN_OUT
 from tablelaw.api.text import percent, printable, spoken
 from tablelaw.api.workspace import Workspace, kind_by_place
 from tablelaw.web import (
-    amend,
-    conditions,
+    breaking_in,
     controls,
-    correct,
     following,
     guards,
     home,
-    join,
-    log,
-    orders,
     players,
     served,
     server,
     standing,
-    survivors,
     table,
     workshop,
 )
@@ -81,25 +75,13 @@ def create_app(workspace: Workspace) -> Flask:
     app.jinja_env.tests["in_a_file"] = lambda fault: (
         not (fault.place.source.is_argument or fault.place == NOWHERE)
     )
-    served.attach(app, workspace)
+    app.extensions.update(workspace=workspace)
     app.before_request(guards.require_link)
     app.before_request(guards.refuse_strangers)
     app.after_request(with_safety_headers)
     app.register_error_handler(TablelawError, _faults_page)
     app.register_error_handler(HTTPException, _http_error_page)
-    of_a_fight = (
-        table,
-        amend,
-        conditions,
-        correct,
-        join,
-        log,
-        orders,
-        players,
-        standing,
-        survivors,
-    )
-    for page in (home, controls, following, *of_a_fight, workshop.forms):
+    for page in (home, controls, following, table, breaking_in, players, standing, workshop.forms):
         app.register_blueprint(page.pages)
     return app
 

@@ -13,7 +13,6 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
 from typing import IO, Any, Literal, NamedTuple, cast
@@ -29,6 +28,7 @@ Lane = Literal["quick", "slow"]
 
 # One more ends the oldest of its lane, so that forgotten pages cannot fill the machine.
 MOST_AT_ONCE: dict[Lane, int] = {"quick": 4, "slow": 2}
+IN_A_WORKER = "tablelaw.run_options"
 _MOST_IDLE = 3
 _SECONDS_BETWEEN_LOOKS = 0.1
 _SECONDS_TO_STOP_BY_ITSELF = 1.0
@@ -61,16 +61,9 @@ class Reply(NamedTuple):
     headers: list[tuple[str, str]]
 
 
-@dataclass
-class RunControls:
-    """What a view that runs in a worker passes on to the API."""
-
-    progress: Callable[[int, int], None]
-    stop: threading.Event
-
-
 def run_options() -> dict[str, Any]:
-    return dict(vars(request.environ["tablelaw.effort"]))
+    """The `progress` and `stop` that a view in a worker passes on to the API."""
+    return dict(request.environ[IN_A_WORKER])
 
 
 def in_background(lane: Lane) -> Callable[[View], View]:
@@ -79,7 +72,7 @@ def in_background(lane: Lane) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @wraps(view)
         def dispatch(**arguments: Any) -> ResponseReturnValue:
-            if "tablelaw.effort" in request.environ:
+            if IN_A_WORKER in request.environ:
                 return view(**arguments)
             form = list(request.form.items(multi=True))
             job = ForwardedRequest(

@@ -2,13 +2,9 @@
 
 from typing import cast
 
-from flask import Flask, current_app
+from flask import current_app
 
 from tablelaw.api.workspace import Workspace
-
-
-def attach(app: Flask, served: Workspace) -> None:
-    app.extensions.update(workspace=served)
 
 
 def workspace() -> Workspace:

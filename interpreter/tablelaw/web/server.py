@@ -1,16 +1,18 @@
 """The running server: always for this machine, and for the network while the GM shares it."""
 
+import logging
 import secrets
 import socket
 import threading
 from collections.abc import Iterable
-from typing import Literal, cast
-from wsgiref.types import StartResponse, WSGIEnvironment
+from typing import Any, Literal, cast
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, abort, current_app, request
+from waitress import wasyncore
+from waitress.server import create_server
 
 from tablelaw.api.faults import NOWHERE, error
-from tablelaw.web.listener import Listener
 
 Role = Literal["gm", "players"]
 
@@ -100,3 +102,44 @@ def running() -> Server:
 def is_from_network() -> bool:
     """By the socket that the request came in at, which no header can change."""
     return _FROM_NETWORK in request.environ
+
+
+_THREADS = 16  # Several may be waiting for the workshop's slow work.
+
+logging.getLogger("waitress").setLevel(logging.ERROR)
+
+
+class Listener:
+    def __init__(self, app: WSGIApplication, host: str, port: int) -> None:
+        """Raises OSError if the port cannot be had."""
+        bound = socket.create_server((host, port))
+        self.port: int = bound.getsockname()[1]
+        self.origin = f"http://{host}:{self.port}"
+        self._sockets: dict[Any, Any] = {}
+        # Looking ahead on a connection is how the server learns that a page has stopped waiting.
+        self._server: Any = create_server(
+            app,
+            map=self._sockets,
+            sockets=[bound],
+            ident="tablelaw",
+            threads=_THREADS,
+            channel_request_lookahead=1,
+        )
+        self._is_open = True
+        self._thread = threading.Thread(target=self._serve, daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        """Drops every connection, and gives a step that is being saved time to finish."""
+        self._is_open = False
+        self._server.pull_trigger()
+        self._thread.join()
+        for connection in list(self._server.active_channels.values()):
+            connection.handle_close()
+        self._server.task_dispatcher.shutdown()
+        self._server.close()
+
+    def _serve(self) -> None:
+        # waitress's own `run` can be ended only by Ctrl+C.
+        while self._is_open:
+            wasyncore.loop(timeout=1, map=self._sockets, count=1)

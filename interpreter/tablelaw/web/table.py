@@ -1,29 +1,33 @@
-"""The table: the open question, the board, and what has happened."""
+"""The table: the open question, standing orders, what has happened, and who is left."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import accumulate, islice
-from typing import NamedTuple
+from io import BytesIO
+from itertools import islice
 
-from flask import render_template, request
+from flask import render_template, request, send_file
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
 from tablelaw.api.faults import NOWHERE, Fault, TablelawError, error
-from tablelaw.api.results import Chances
+from tablelaw.api.saved_fights import OutOfDateError, require_current
 from tablelaw.api.session import ActionQuestion, ChoiceQuestion, RollQuestion, Session
-from tablelaw.api.text import plain_text, spoken
-from tablelaw.web import forms
-from tablelaw.web.fight_pages import blueprint, change, is_current, opened, page, require_shown
+from tablelaw.api.text import printable, spoken
+from tablelaw.web import forms, served
+from tablelaw.web.fight_pages import (
+    blueprint,
+    change,
+    is_current,
+    moment_posted,
+    opened,
+    page,
+    require_shown,
+)
+from tablelaw.web.forecast import Forecast
 from tablelaw.web.wheel import wheel_of
 
 pages = blueprint("table")
 
 _RECENT_PASSAGES = 8
-
-_TAIL = 0.005
-_MOST_BARS = 16
 
 
 @pages.get("")
@@ -158,53 +162,76 @@ def _show_refused_answer(name: str, faults: Sequence[Fault]) -> str:
     return show(name, [*faults, Fault(NOWHERE, advice, "note")] if advice else faults)
 
 
-class Bar(NamedTuple):
-    low: int
-    high: int
-    chance: float
+@pages.post("/orders")
+def give_orders(name: str) -> ResponseReturnValue:
+    return change(name, _give_orders, show)
 
 
-@dataclass(frozen=True)
-class Forecast:
-    title: str
-    chances: Chances
+def _give_orders(fight: Session) -> None:
+    form = request.form
+    if "leave_to_rules" in form:
+        fight.leave_to_rules(form["leave_to_rules"])
+    elif "take_back" in form:
+        fight.take_back(form["take_back"])
+    elif "asks_less" in form:
+        fight.ask_less(form["asks_less"] == "yes")
+    else:
+        for always in fight.orders.always:
+            if str(always) == form["ask_again"]:
+                fight.ask_again(always)
 
-    @property
-    def is_nothing(self) -> bool:
-        return bool(self.certainty) and not self.chances.mean
 
-    @property
-    def certainty(self) -> str:
-        """The value, if only one is possible."""
-        (value, _), *others = self.chances.distribution
-        return "" if others else plain_text(value)
+@pages.post("/spend")
+def spend(name: str) -> ResponseReturnValue:
+    """Takes up an offer beside a result, or answers it for always."""
+    return change(name, _spend, show)
 
-    @property
-    def likeliest(self) -> tuple[str, float]:
-        value, chance = max(self.chances.distribution, key=lambda entry: entry[1])
-        return plain_text(value), chance
 
-    @property
-    def bars(self) -> list[Bar]:
-        """For a number: bars of equal width, leaving off the unlikely ends.
+def _spend(fight: Session) -> None:
+    form = request.form
+    how = next((key for key in ("always", "never") if key in form), "once")
+    answer = "no" if how == "never" else "yes"
+    fight.amend(form.get(how, -1, int), answer, always=None if how == "once" else "them")
 
-        The likeliest value is mostly the 0 of a miss. The ends are judged without it, so that a
-        blow which seldom lands is trimmed just like one that often does.
-        """
-        chances = {int(value or 0): chance for value, chance in self.chances.distribution}
-        likeliest = max(chances, key=chances.__getitem__)
-        others = sorted(value for value in chances if value != likeliest)
-        tail = _TAIL * sum(chances[value] for value in others)
-        shown = [likeliest]
-        for inwards in (others, others[::-1]):
-            passed = zip(inwards, accumulate(chances[value] for value in inwards), strict=True)
-            shown.append(next(value for value, so_far in passed if so_far >= tail))
-        values = range(min(shown), max(shown) + 1)
-        width = math.ceil(len(values) / _MOST_BARS)
-        spans = [values[start : start + width] for start in range(0, len(values), width)]
-        return [
-            Bar(
-                span[0], span[-1], sum(chance for value, chance in chances.items() if value in span)
-            )
-            for span in spans
-        ]
+
+@pages.get("/log")
+def log(name: str) -> str:
+    return page("log.html", name, opened(name), ())
+
+
+@pages.get("/log.md")
+def log_as_markdown(name: str) -> ResponseReturnValue:
+    text = opened(name).to_markdown()
+    return send_file(BytesIO(text.encode()), "text/markdown", True, f"{printable(name)}.md")
+
+
+@pages.get("/survivors")
+def survivors_form(name: str, faults: Sequence[Fault] = (), file: str = "") -> str:
+    fight = opened(name)
+    fighters = fight.board.fighters
+    state = fight.lasting_state
+    side = fight.screens.players[0]
+    ticked = {
+        "character": [each.name for each in fighters if each.side == side and not each.is_out],
+        "state": [name for name in state if state[name]],
+    }
+    if request.method == "POST":
+        ticked = {key: request.form.getlist(key) for key in ticked}
+    sides: dict[str, list[str]] = {}
+    for fighter in (each for each in fighters if each.name in ticked["character"]):
+        sides.setdefault(fighter.side, []).append(fighter.name)
+    shown = {"fighters": fighters, "state": state, "ticked": ticked, "file": file, "sides": sides}
+    return page("survivors.html", name, fight, faults, **shown)
+
+
+@pages.post("/survivors")
+def save_survivors(name: str) -> ResponseReturnValue:
+    fight = opened(name)
+    chosen = map(request.form.getlist, ("character", "state"))
+    try:
+        require_current(fight, *moment_posted())
+        return survivors_form(name, (), served.workspace().fights.save_survivors(fight, *chosen))
+    except TablelawError as raised:
+        return survivors_form(name, raised.faults), 409 if isinstance(
+            raised, OutOfDateError
+        ) else 422

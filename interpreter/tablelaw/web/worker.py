@@ -25,7 +25,7 @@ def _serve(requests: IO[bytes], replies: IO[bytes]) -> None:
 
     from tablelaw.api.workspace import Workspace
     from tablelaw.web.app import create_app
-    from tablelaw.web.background import ProgressReport, Reply, RunControls, received, send
+    from tablelaw.web.background import IN_A_WORKER, ProgressReport, Reply, received, send
 
     jobs = queue.SimpleQueue[Any]()
 
@@ -38,18 +38,18 @@ def _serve(requests: IO[bytes], replies: IO[bytes]) -> None:
                 jobs.put((job, stop := threading.Event()))
         os._exit(0)
 
+    def report(done: int, wanted: int) -> None:
+        send(ProgressReport(done, wanted), replies)
+
     threading.Thread(target=listen, daemon=True).start()
     client_for = cache(lambda folder: create_app(Workspace(folder)).test_client())
     while True:
         job, stop = jobs.get()
-        controls = RunControls(
-            lambda done, wanted: send(ProgressReport(done, wanted), replies), stop
-        )
         response = client_for(job.folder).open(
             job.address,
             method=job.method,
             data=MultiDict(job.form),
-            environ_overrides={"tablelaw.effort": controls},
+            environ_overrides={IN_A_WORKER: {"progress": report, "stop": stop}},
         )
         send(Reply(response.data, response.status_code, list(response.headers)), replies)
 

@@ -9,7 +9,7 @@ import pytest
 from engine.odds.agreement import assert_exact
 from engine.odds.tiny_game import exactly, game
 from tablelaw import TablelawError
-from tablelaw.engine.odds.exact import OddsStoppedError
+from tablelaw.engine.odds.workload import OddsStoppedError
 from tablelaw.language.formulas.tree import Constant, Local, Relation
 from tablelaw.language.formulas.types import WHOLE, YES_NO
 
@@ -61,8 +61,8 @@ class SetAfter(Event):
 def test_stopping_in_the_middle_of_a_pool_spoils_no_later_odds(tmp_path):
     encounter = game(tmp_path, "[{roll: it, dice: 200, sides: 6}, set: {x: rolled(it)}]")
     with pytest.raises(OddsStoppedError):
-        exactly(encounter, stop=SetAfter(50))
-    assert exactly(encounter, stop=Event()).results["x"].mean == pytest.approx(700)
+        exactly(encounter, stop=SetAfter(50).is_set)
+    assert exactly(encounter, stop=Event().is_set).results["x"].mean == pytest.approx(700)
 
 
 def test_threads_may_ask_one_encounter_at_once(tmp_path):

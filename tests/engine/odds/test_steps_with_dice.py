@@ -5,7 +5,7 @@ import pytest
 
 from engine.odds.agreement import assert_exact
 from engine.odds.tiny_game import exactly, game
-from tablelaw.engine.odds.exact import TooManyWorldsError
+from tablelaw.engine.odds.workload import TooManyWorldsError
 
 pytestmark = pytest.mark.usefixtures("either_way")
 d = icepool.d

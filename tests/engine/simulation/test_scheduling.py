@@ -14,7 +14,8 @@ from engine.odds.tiny_game import write_game
 from engine.simulation.coin_game import write_coin_game
 from tablelaw import Share
 from tablelaw.engine.simulation.options import RunOptions
-from tablelaw.engine.simulation.summary import simulate
+from tablelaw.engine.simulation.summary import simulate_all
+from tablelaw.engine.wasm.scenario import Scenario
 
 INTERRUPTED = """
 import os, signal, sys
@@ -40,14 +41,17 @@ def test_jobs_never_change_the_result():
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_run_that_time_cuts_short_can_be_repeated(tmp_path, jobs):
     encounter = tablelaw.Encounter(write_coin_game(tmp_path))
-    hurried = simulate(encounter._prepared, RunOptions(seed=5, jobs=jobs, seconds=-1))
+    (hurried,) = simulate_all(
+        [Scenario(encounter._prepared)], RunOptions(seed=5, jobs=jobs, seconds=-1)
+    )
     assert hurried.cut_short == "time"
     assert replace(hurried, cut_short=None) == encounter.simulate(hurried.fights, seed=5)
 
 
 def test_the_time_limit_does_not_apply_to_a_number_that_was_asked_for(tmp_path):
     prepared = tablelaw.Encounter(write_coin_game(tmp_path))._prepared
-    assert simulate(prepared, RunOptions(seed=5, fights=50_000, seconds=-1)).fights == 50_000
+    (found,) = simulate_all([Scenario(prepared)], RunOptions(seed=5, fights=50_000, seconds=-1))
+    assert found.fights == 50_000
 
 
 def test_a_stopped_comparison_has_as_many_fights_for_each_variant(tmp_path):

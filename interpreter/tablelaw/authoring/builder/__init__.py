@@ -1,7 +1,7 @@
 """Putting a house rule together from lists, with no YAML typed.
 
 The file's text stays the one truth. Each part of it that has a known shape is read into choices
-(`choices.py`, `reading.py`) and set out as a sentence of lists and boxes (`sentences.py`), whose
+(`choices.py`, `parts.py`) and set out as a sentence of lists and boxes (`sentences.py`), whose
 entries come from the checked rules (`lists.py`). A pick changes the choices, and that part alone is
-written back (`writing.py`, `editor.py`).
+written back (`editor.py`).
 """

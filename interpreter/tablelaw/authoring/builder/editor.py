@@ -12,9 +12,8 @@ from typing import Any, get_args
 from tablelaw import limits
 from tablelaw.authoring.builder.choices import Part, Section
 from tablelaw.authoring.builder.lists import Lists
-from tablelaw.authoring.builder.reading import WORDING, PartReader
+from tablelaw.authoring.builder.parts import WORDING, PartReader, written_part
 from tablelaw.authoring.builder.sentences import NEW_CONDITION, NEW_POINTS, Line, Sentence
-from tablelaw.authoring.builder.writing import written_part
 from tablelaw.authoring.yaml_edits import (
     Route,
     with_changes,

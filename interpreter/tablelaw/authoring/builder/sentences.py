@@ -21,7 +21,7 @@ from tablelaw.authoring.builder.choices import (
     Test,
 )
 from tablelaw.authoring.builder.lists import ROLE_TITLES, Choice, Lists, Operand
-from tablelaw.authoring.builder.writing import filled_in
+from tablelaw.authoring.builder.parts import filled_in
 from tablelaw.language.formulas.types import WHOLE, YES_NO
 from tablelaw.names import spoken
 
@@ -316,7 +316,8 @@ class Sentence:
             self._value(modifier, trait, f"{self.part.name}_{modifier.target}")
             self._remove(modifiers, index, "change")
         self._line(0, *([] if modifiers else [opening]))
-        self._button("+ a change to a number", lambda: modifiers.append(Effect()))
+        if len(modifiers) < sum(trait.type is WHOLE for trait in self._lists.traits):
+            self._button("+ a change to a number", lambda: modifiers.append(Effect()))
 
     def _costs(self) -> None:
         costs = self.part.costs

@@ -1,11 +1,10 @@
 """The exact chances of an action's results."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
-from threading import Event
 from typing import Any
 
 import numpy as np
@@ -13,11 +12,7 @@ import numpy as np
 from tablelaw.columns import Column
 from tablelaw.engine.odds.lookahead import Liveness
 from tablelaw.engine.odds.splitting import WEIGHT, ForkedState, Results, Splitting
-from tablelaw.engine.odds.workload import (
-    OddsStoppedError as OddsStoppedError,
-    TooManyWorldsError as TooManyWorldsError,
-    Workload,
-)
+from tablelaw.engine.odds.workload import Workload
 from tablelaw.engine.run.answers import Answers
 from tablelaw.engine.run.interpreter import Interpreter
 from tablelaw.engine.run.observer import NullObserver
@@ -94,7 +89,7 @@ def exact_odds(
     answers: Answers,
     midway: dict[Cell, Column] | None = None,
     given: Formula | None = None,
-    stop: Event | None = None,
+    stop: Callable[[], bool] | None = None,
 ) -> Odds:
     """`midway` is the state of a fight under way. Without it, the action is taken alone.
 

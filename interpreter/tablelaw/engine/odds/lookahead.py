@@ -298,21 +298,7 @@ class Liveness:
             yield from formulas_that_matter(step)
 
     def _reached_from(self, roots: Iterable[Routine]) -> list[Routine]:
-        reached = list(roots)
-        for routine in reached:
-            reached += [
-                callee
-                for callee in dict.fromkeys(self._called_by(routine))
-                if callee not in reached
-            ]
-        return reached
-
-    def _called_by(self, routine: Routine) -> Iterator[Routine]:
-        for step in steps.walk(routine.steps):
-            if isinstance(step, steps.Do):
-                yield step.routine
-            elif isinstance(step, steps.Act):
-                yield from self._program.actions.values()
+        return steps.routines_reached(roots, self._program.actions.values())
 
     def _look_back(self, block: Steps, afterwards: frozenset[Variable]) -> None:
         for step in reversed(block):

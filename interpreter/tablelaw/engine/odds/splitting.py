@@ -60,7 +60,7 @@ _DWINDLING = 0.01
 
 
 class ForkedState(FightState):
-    """So it splits and merges with them. What no step can read is never written."""
+    """Kept in the worlds, so it splits and merges with them. What no step reads is not written."""
 
     def __init__(self, cells: dict[Cell, Column], root: Worlds, liveness: Liveness) -> None:
         super().__init__(cells)

@@ -1,7 +1,7 @@
 """How much time and memory exact odds may take, and how they are given up."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from threading import Event
 
 from tablelaw import limits
 from tablelaw.columns import most
@@ -24,7 +24,7 @@ class OddsStoppedError(Exception):
 
 
 class Workload:
-    def __init__(self, blamed: Place, stop: Event | None) -> None:
+    def __init__(self, blamed: Place, stop: Callable[[], bool] | None) -> None:
         self.blamed = blamed
         """The latest roll."""
         self._stop = stop
@@ -33,7 +33,7 @@ class Workload:
     def charge(self, work: int) -> None:
         """Work is counted in values touched."""
         self._work += work
-        if self._stop and self._stop.is_set():
+        if self._stop and self._stop():
             raise OddsStoppedError
         if self._work > limits.ODDS_WORK:
             raise self.refusal()

@@ -152,13 +152,11 @@ class Answers:
                     self._warnings.warn(answer.place, f"This {key[0]} never came up.")
         return tuple(self._warnings)
 
-    def rolled(
-        self, answer: Answer, pools: Sequence[Pool], which: Column, known: Distributions
-    ) -> RollResult:
+    def rolled(self, answer: Answer, pool: Pool, known: Distributions) -> RollResult:
         assert isinstance(answer, RollAnswer)
         if not answer.score:
-            return from_faces(answer.located(answer.faces), pools[which], self._warnings)
-        return from_score(answer.located(answer.score), pools[which], known, self._warnings)
+            return from_faces(answer.located(answer.faces), pool, self._warnings)
+        return from_score(answer.located(answer.score), pool, known, self._warnings)
 
 
 def question_key(question: AskingStep) -> tuple[str, str]:

@@ -164,11 +164,6 @@ class RunningFight:
         return ENDINGS[int(self.state.read(Worlds(1), ENDING, WHOLE_FIGHT))]
 
     @property
-    def winner(self) -> str | None:
-        side = self.state.read(Worlds(1), WINNER, WHOLE_FIGHT)
-        return self.prepared.vocabulary.text(side, SIDE) if self.ending == "victory" else None
-
-    @property
     def time(self) -> int:
         now = self.prepared.evaluator.compiled(self.prepared.program.fight.clock.now)
         return int(now(self.context(Worlds(1))))

@@ -1,7 +1,7 @@
 """What each step means: the definition, for play and odds, that compiled fights are held to."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import assert_never, get_args
 
@@ -13,7 +13,6 @@ from tablelaw.engine.run.answers import ActionAnswer, Answer, Answers, AskingSte
 from tablelaw.engine.run.arithmetic import within_limit
 from tablelaw.engine.run.chance import Chance, RollResult
 from tablelaw.engine.run.context import Budget, Context, OverBudgetError
-from tablelaw.engine.run.dice_bag import DiceBag
 from tablelaw.engine.run.evaluate import somebody
 from tablelaw.engine.run.observer import Observer
 from tablelaw.engine.run.prepared import PreparedEncounter
@@ -292,11 +291,32 @@ class Interpreter:
         worlds.split([(rows, partial(answered, answer)) for rows, answer in answers])
 
     def _roll(self, step: steps.Roll, answer: Answer | None, worlds: Worlds) -> None:
-        rolling = Rolling(step, self.prepared.dice, self.context(worlds), self.observer)
+        pools, which = self.prepared.dice.pools(step, self.context(worlds))
         if answer is None:
-            rolling.by_chance(self.chance)
-        else:
-            rolling.as_given(answer, self.answers)
+            self._keep_roll(step, pools, self.chance.roll(step, worlds, pools, which), worlds)
+            return
+        read = partial(self._read_roll, step, answer)
+        worlds.split([(which == n, partial(read, pool)) for n, pool in enumerate(pools)])
+
+    def _read_roll(self, step: Roll, answer: Answer, pool: Pool, worlds: Worlds) -> None:
+        rolled = self.answers.rolled(answer, pool, self.prepared.dice.distributions)
+        if step.name.hand and rolled.kept is None:
+            message = f"The rules read the roll '{step.name.name}' die by die, so give its faces."
+            raise error(answer.place, message)
+        self._keep_roll(step, [pool], rolled, worlds)
+
+    def _keep_roll(
+        self, step: Roll, pools: Sequence[Pool], rolled: RollResult, worlds: Worlds
+    ) -> None:
+        throws = max(pools[-1].dice, len(rolled.faces or ()))
+        self._budget.spend(throws // limits.PARTS_IN_A_STEP)
+        self.observer.rolled(step, pools, rolled, self.context(worlds))
+        score, *others = rolled.outcome
+        if step.name.hand:
+            kept = None if rolled.kept is None else [die.numbers for die in rolled.kept]
+            others.append(rolled.hands if kept is None else worlds.hands.add_one(kept))
+        for variable, column in zip(step.name.variables, (score, True, *others), strict=True):
+            worlds.assign(variable, column)
 
     def _choose(self, step: steps.Choose, answer: Answer | None, worlds: Worlds) -> None:
         if isinstance(answer, ChoiceAnswer):
@@ -393,43 +413,3 @@ class Interpreter:
 
 def _not_stopped(worlds: Worlds) -> Column:
     return negated(worlds.own.get(_STOPPED, False))
-
-
-@dataclass
-class Rolling:
-    step: Roll
-    dice: DiceBag
-    context: Context
-    observer: Observer
-
-    def by_chance(self, chance: Chance) -> None:
-        pools, which = self.dice.pools(self.step, self.context)
-        self._keep(pools, chance.roll(self.step, self.context.worlds, pools, which), self.context)
-
-    def as_given(self, answer: Answer, answers: Answers) -> None:
-        name = self.step.name
-
-        def read(pool: Pool, worlds: Worlds) -> None:
-            rolled = answers.rolled(answer, [pool], 0, self.dice.distributions)
-            if name.hand and rolled.kept is None:
-                message = f"The rules read the roll '{name.name}' die by die, so give its faces."
-                raise error(answer.place, message)
-            self._keep([pool], rolled, replace(self.context, worlds=worlds))
-
-        pools, which = self.dice.pools(self.step, self.context)
-        self.context.worlds.split(
-            [(which == n, partial(read, pool)) for n, pool in enumerate(pools)]
-        )
-
-    def _keep(self, pools: Sequence[Pool], rolled: RollResult, context: Context) -> None:
-        name = self.step.name
-        worlds = context.worlds
-        throws = max(pools[-1].dice, len(rolled.faces or ()))
-        context.budget.spend(throws // limits.PARTS_IN_A_STEP)
-        self.observer.rolled(self.step, pools, rolled, context)
-        score, *others = rolled.outcome
-        if name.hand:
-            kept = None if rolled.kept is None else [die.numbers for die in rolled.kept]
-            others.append(rolled.hands if kept is None else worlds.hands.add_one(kept))
-        for variable, column in zip(name.variables, (score, True, *others), strict=True):
-            worlds.assign(variable, column)

@@ -16,13 +16,17 @@ Progress: TypeAlias = Callable[[int, int], object]
 """Is told how many fights are done, and of how many."""
 
 
+def untold(done: int, wanted: int) -> None:
+    """The progress of work that nobody watches."""
+
+
 @dataclass(frozen=True)
 class RunOptions:
     seed: int
     fights: int | None = None
     """By default the usual number, or as many as `seconds` allow."""
     jobs: int = 1
-    progress: Progress | None = None
+    progress: Progress = untold
     stop: threading.Event = field(default_factory=threading.Event)
     """Set it to make do with the fights that are finished."""
     seconds: float = USUAL_SECONDS

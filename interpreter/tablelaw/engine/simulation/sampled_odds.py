@@ -1,20 +1,13 @@
 """The chances of one action: exact if that can be done, and otherwise from a sample."""
 
-import threading
 from contextlib import closing, suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from tablelaw.engine.cancellation import Cancellation
-from tablelaw.engine.odds.exact import (
-    Chances,
-    NeverHoldsError,
-    Odds,
-    OddsStoppedError,
-    TooManyWorldsError,
-    exact_odds,
-)
+from tablelaw.engine.odds.exact import Chances, NeverHoldsError, Odds, exact_odds
+from tablelaw.engine.odds.workload import OddsStoppedError, TooManyWorldsError
 from tablelaw.engine.run.play import Request
 from tablelaw.engine.run.prepared import PreparedEncounter
 from tablelaw.engine.simulation.measures import Measure, Samples
@@ -45,8 +38,8 @@ def best_odds(
     """Against a cancellation, exact odds get half of the time, since there is more to do."""
     move = request.move(prepared)
     answers = request.answers(prepared.program)
-    stop = _HalfTime(cancellation) if cancellation else None
-    if not (stop and stop.is_set()):
+    stop = cancellation.is_half_gone if cancellation else None
+    if not (stop and stop()):
         with suppress(TooManyWorldsError, OddsStoppedError):
             return BestOdds(exact_odds(prepared, move, answers, given=given, stop=stop), {})
     scenario = Scenario(prepared, request, move=move, condition=given)
@@ -89,12 +82,3 @@ def sampled_odds(
     given_chance = float(holds.mean()) if scenario.condition else None
     odds = Odds(chances, *move.names(prepared), int(holds.sum()), warnings, given_chance)
     return BestOdds(odds, samples if holds.all() and records.fights == wanted else {})
-
-
-class _HalfTime(threading.Event):
-    def __init__(self, cancellation: Cancellation) -> None:
-        super().__init__()
-        self._cancellation = cancellation
-
-    def is_set(self) -> bool:
-        return bool(self._cancellation.reason) or self._cancellation.is_half_gone

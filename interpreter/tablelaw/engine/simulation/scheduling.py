@@ -52,9 +52,8 @@ def run_fights(
             for total, part in zip(totals, parts, strict=True):
                 total.merge(part)
             is_exact = all(total.is_exact for total in totals)
-            if run_options.progress:
-                done = wanted if is_exact else totals[0].fights
-                run_options.progress(done * len(totals), wanted * len(totals))
+            done = wanted if is_exact else totals[0].fights
+            run_options.progress(done * len(totals), wanted * len(totals))
             if is_exact:
                 break
     return totals

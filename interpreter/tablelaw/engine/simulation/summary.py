@@ -7,8 +7,6 @@ from typing import Any, Generic, Literal, TypeVar
 
 from tablelaw.engine.cancellation import Cancellation, CutShort
 from tablelaw.engine.run.interpreter import ENDINGS
-from tablelaw.engine.run.play import NOTHING_SPECIAL, Request
-from tablelaw.engine.run.prepared import PreparedEncounter
 from tablelaw.engine.simulation.estimates import Estimate, Share, Spread
 from tablelaw.engine.simulation.measures import ANYONE_OUT, Measure
 from tablelaw.engine.simulation.options import USUAL_FIGHTS, RunOptions
@@ -283,12 +281,6 @@ def figures_of_fights(fights: Simulation) -> Iterator[tuple[Measure, Estimate]]:
         yield Measure("out", name, True), share.estimate
     for name, spread in fights.tallies.items():
         yield Measure("tallies", name, False), spread.estimate
-
-
-def simulate(
-    prepared: PreparedEncounter, run_options: RunOptions, request: Request = NOTHING_SPECIAL
-) -> Simulation:
-    return simulate_all([Scenario(prepared, request)], run_options)[0]
 
 
 def simulate_all(

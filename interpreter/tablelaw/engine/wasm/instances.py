@@ -20,8 +20,7 @@ from tablelaw.engine.wasm.compiler.module import CompileOptions, TooLargeToCompi
 from tablelaw.engine.wasm.generator import seed_key
 from tablelaw.engine.wasm.memory import ModuleMemory, Replies
 from tablelaw.engine.wasm.records import Recorded, Records
-from tablelaw.engine.wasm.scenario import Scenario
-from tablelaw.engine.wasm.starts import Starts
+from tablelaw.engine.wasm.scenario import Scenario, Starts
 from tablelaw.language.formulas.types import CHARACTER, NOBODY
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import Act, Choose, Roll, Step

@@ -33,8 +33,7 @@ from tablelaw.engine.wasm.compiler.layout import (
 from tablelaw.engine.wasm.compiler.questions import UNSAID
 from tablelaw.engine.wasm.compiler.text import kind_of
 from tablelaw.engine.wasm.generator import number_for, stream_starts
-from tablelaw.engine.wasm.scenario import GivenAnswers, Scenario
-from tablelaw.engine.wasm.starts import Starts
+from tablelaw.engine.wasm.scenario import GivenAnswers, Scenario, Starts
 from tablelaw.faults import TablelawError
 from tablelaw.language.formulas.tree import Constant, Formula, Value, Variable
 from tablelaw.language.formulas.types import CHARACTER, NOBODY, WHOLE, Type
@@ -270,7 +269,7 @@ class Replies:
         bag = self._prepared.dice
         context = self._prepared.evaluator.context(Worlds(1), GridState({}))
         pools, _ = bag.pools(replace(step, handfuls=handfuls, keep=asked(step.keep)), context)
-        rolled = self.answers.rolled(answer, pools, 0, bag.distributions)
+        rolled = self.answers.rolled(answer, pools[0], bag.distributions)
         score, *counts = rolled.outcome
         if not step.name.hand:
             return [score, 1, *counts]

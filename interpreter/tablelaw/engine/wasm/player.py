@@ -36,8 +36,7 @@ from tablelaw.engine.wasm.compiler.module import CompileOptions
 from tablelaw.engine.wasm.generator import KeyedDice
 from tablelaw.engine.wasm.instances import RulesInstance, TrappedError, compiled
 from tablelaw.engine.wasm.records import Recorded, Records, recorded_in
-from tablelaw.engine.wasm.scenario import GivenAnswers, Scenario
-from tablelaw.engine.wasm.starts import Starts
+from tablelaw.engine.wasm.scenario import GivenAnswers, Scenario, Starts
 from tablelaw.faults import Fault
 from tablelaw.language.program.steps import Refuse, Routine, Step
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Sequence, Set
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -12,18 +12,44 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tablelaw.columns import Column
+from tablelaw.columns import Column, take
 from tablelaw.engine.run.answers import ActionAnswer, Answer, Answers, AskingStep, question_key
 from tablelaw.engine.run.context import Context
 from tablelaw.engine.run.fight import Checkpoint
 from tablelaw.engine.run.play import NOTHING_SPECIAL, Move, Request
 from tablelaw.engine.run.prepared import PreparedEncounter
 from tablelaw.engine.run.state import within_bounds
-from tablelaw.engine.wasm.starts import Starts
 from tablelaw.faults import Fault
 from tablelaw.language.formulas.tree import SELF, Formula
+from tablelaw.language.formulas.types import YES_NO
+from tablelaw.language.program.encounter import CheckedEncounter
 from tablelaw.language.program.fields import ACTOR, Field
 from tablelaw.language.program.steps import Act
+
+
+@dataclass(frozen=True)
+class Starts:
+    """A row for each fight. It is played as if the encounter's file gave that row's values."""
+
+    first: int
+    """The fight that the first row is for."""
+    dice: NDArray[np.int64]
+    """The number of the fight whose dice each throws."""
+    given: Mapping[tuple[Field, int], Column]
+    """By field and character."""
+
+    def of(self, fights: range) -> Starts:
+        rows = slice(fights.start - self.first, fights.stop - self.first)
+        given = {key: column[rows] for key, column in self.given.items()}
+        return Starts(fights.start, self.dice[rows], given)
+
+    def first_in(self, encounter: CheckedEncounter) -> CheckedEncounter:
+        """The encounter as the first row has it."""
+        for (given, who), column in self.given.items():
+            value = bool(take(column, 0)) if given.type is YES_NO else take(column, 0)
+            encounter = encounter.giving(who, {given: value})
+        return encounter
+
 
 ACTION = ("choice", "action")
 """The key of every `act` step."""

@@ -7,7 +7,14 @@ from tablelaw.explain.documents.blocks import Sentence, Wording, code, filled, j
 from tablelaw.faults import Place
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.printer import with_arguments, written
-from tablelaw.language.formulas.tree import Formula, NamedFormula, Table, is_constant, is_variable
+from tablelaw.language.formulas.tree import (
+    Formula,
+    NamedFormula,
+    Table,
+    is_constant,
+    is_variable,
+    walk,
+)
 from tablelaw.language.formulas.types import DECIMAL, WHOLE, YES_NO, Basic, Entry, WordList, Words
 from tablelaw.language.program import steps
 from tablelaw.language.program.dice import FACE, Die
@@ -63,17 +70,11 @@ def declared_by(program: Program, routine: Routine, part: str) -> list[Declared]
 def layers(formula: NamedFormula) -> list[NamedFormula]:
     """The ruleset's formula, and then each house rule's that builds on the one before."""
     formula = replace(formula, body=formula.as_written.body)
-    used = (part.formula for part in _parts(formula.body) if isinstance(part, tree.Derived))
+    used = (part.formula for part in walk(formula.body) if isinstance(part, tree.Derived))
     under = next(
         (named for named in used if named.overridden_by and named.name == formula.name), None
     )
     return [*(layers(under) if under else []), formula]
-
-
-def _parts(formula: Formula) -> Iterator[Formula]:
-    yield formula
-    for part in formula.parts:
-        yield from _parts(part)
 
 
 def _named_formula(formula: NamedFormula) -> Declared:

@@ -36,7 +36,7 @@ from tablelaw.explain.handout.declarations import (
     path_of,
 )
 from tablelaw.explain.handout.effects import what_it_does
-from tablelaw.explain.handout.outline import VERBS, Outliner
+from tablelaw.explain.handout.outline import Outliner
 from tablelaw.faults import TablelawError
 from tablelaw.language.formulas.printer import AS_WRITTEN, written
 from tablelaw.language.formulas.tree import Formula, Group, Variable, is_constant
@@ -44,7 +44,7 @@ from tablelaw.language.program import steps
 from tablelaw.language.program.effects import Effect
 from tablelaw.language.program.encounter import CheckedEncounter
 from tablelaw.language.program.model import Program
-from tablelaw.language.program.steps import Assignment, Routine, Template
+from tablelaw.language.program.steps import VERBS, Assignment, Routine, Template
 from tablelaw.language.program.vocabulary import Catalogue
 from tablelaw.loading.load import program_for
 from tablelaw.names import spoken, unprimed

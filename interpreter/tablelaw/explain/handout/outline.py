@@ -16,18 +16,8 @@ from tablelaw.language.program.dice import Die, Handful
 from tablelaw.language.program.effects import Condition, Effect
 from tablelaw.language.program.fields import ACTOR, TARGET
 from tablelaw.language.program.model import Program
-from tablelaw.language.program.steps import Assignment, Step, Steps, Template, Verb
+from tablelaw.language.program.steps import Assignment, Step, Steps, Template
 from tablelaw.names import fold
-
-VERBS: dict[Verb, str] = {
-    "before": "Before",
-    "after": "After",
-    "replace": "In place of",
-    "remove": "Removes",
-    "before_roll": "Before the roll",
-    "after_roll": "After the roll",
-    "replace_roll": "In place of the roll",
-}
 
 
 class Outliner(ABC):

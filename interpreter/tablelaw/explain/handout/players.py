@@ -1,6 +1,6 @@
 """The rules in force for players. They hold nobody's sheet, and no fact of any one scene."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, groupby, pairwise
 
@@ -24,7 +24,6 @@ from tablelaw.explain.handout.arithmetic import Arithmetic
 from tablelaw.explain.handout.declarations import authors, authors_of_steps, layers
 from tablelaw.explain.handout.effects import changes_made, what_it_does
 from tablelaw.explain.handout.gm import routine_title
-from tablelaw.explain.handout.in_force import InForce
 from tablelaw.explain.handout.players_outline import (
     PlayersOutliner,
     explained_formulas,
@@ -36,12 +35,20 @@ from tablelaw.explain.handout.terms import (
     unhyphenated,
 )
 from tablelaw.language.formulas import tree
-from tablelaw.language.formulas.tree import NamedFormula, Value, Variable, is_constant, is_variable
+from tablelaw.language.formulas.tree import (
+    Formula,
+    NamedFormula,
+    Value,
+    Variable,
+    is_constant,
+    is_variable,
+)
 from tablelaw.language.formulas.types import WHOLE, YES_NO, WordList, Words
+from tablelaw.language.program import steps
 from tablelaw.language.program.dice import FACE, SIDES, Die
 from tablelaw.language.program.effects import Effect
 from tablelaw.language.program.fields import Field
-from tablelaw.language.program.steps import Routine
+from tablelaw.language.program.steps import Routine, Steps
 from tablelaw.language.program.vocabulary import Catalogue
 from tablelaw.names import from_to, listed, spoken
 
@@ -77,9 +84,11 @@ def changes_in_words(prepared: PreparedEncounter, rule: str) -> list[Block]:
 
 def in_a_line(effect: Effect, terms: Terms) -> str:
     """For a card or a phone: its own words, or else what it declares."""
+    if effect.about:
+        return effect.about
     outliner = PlayersOutliner(terms)
     does = changes_made(effect, terms.program)
-    return effect.about or " ".join(str(outliner.sentence(sentence)) for _, sentence in does)
+    return " ".join(str(outliner.sentence(sentence)) for _, sentence in does)
 
 
 def has_no_wording(prepared: PreparedEncounter, rule: str) -> bool:
@@ -256,7 +265,9 @@ class _RulesPage:
     def _is_needed(self, table: tree.Table) -> bool:
         """One that only scores dice has been told with them."""
         untold = (die.score for die in self._program.dice.values() if not self._scores(die))
-        return table.name in self._in_force.names or any(map(_looks_up, untold))
+        parts = (part for score in untold for part in tree.walk(score, into_named=True))
+        looked_up = (part.table for part in parts if isinstance(part, tree.Lookup))
+        return table.name in self._in_force.names or table in looked_up
 
     def _scores(self, die: Die) -> str:
         """Face by face, if the settings alone decide that."""
@@ -320,10 +331,60 @@ class _RulesPage:
         return listing(entries)
 
 
-def _looks_up(formula: tree.Formula) -> bool:
-    inner = [formula.formula.body] if isinstance(formula, tree.Derived) else []
-    return isinstance(formula, tree.Lookup) or any(map(_looks_up, (*formula.parts, *inner)))
-
-
 def _entry(label: str, *remarks: Wording) -> Sentence:
     return joined([bold(f"{capitalised(label)}."), *remarks])
+
+
+class InForce:
+    def __init__(self, terms: Terms) -> None:
+        self._terms = terms
+        program = terms.program
+        fight = program.fight
+        self.routines: set[Routine] = set()
+        self.names: set[str] = set()
+        """Of formulas and tables."""
+        self._seen: set[NamedFormula] = set()
+        on_cards = (
+            each for each in program.formulas.values() if program.for_players.of(each).on_card
+        )
+        health = (fight.health.left, fight.health.full) if fight.health else ()
+        self._read([fight.out, *fight.fates.values(), *health])
+        self._read(field.default for field in program.fields_in("sheet", "state"))
+        for named in on_cards:
+            self._use(named)
+        for routine in program.every_routine:
+            if routine not in program.procedures.values():
+                self._run(routine)
+
+    def _run(self, routine: Routine) -> None:
+        if routine not in self.routines:
+            self.routines.add(routine)
+            self._read(field.default for field in routine.fields.values())
+            for step in self._steps_that_can_run(routine.steps):
+                self._read(() if step.only_speaks else step.formulas)
+                if isinstance(step, steps.Do):
+                    self._run(step.routine)
+
+    def _steps_that_can_run(self, block: Steps) -> Iterator[steps.Step]:
+        for step in block:
+            yield step
+            blocks = steps.blocks_in(step)
+            test = step.when if isinstance(step, steps.Named) else getattr(step, "test", None)
+            if test and (holds := self._terms.settled(test)) is not None:
+                blocks = blocks[:1] if holds else blocks[1:]
+            for inner in blocks:
+                yield from self._steps_that_can_run(inner)
+
+    def _read(self, formulas: Iterable[Formula]) -> None:
+        for formula in formulas:
+            self._read(formula.parts)
+            if isinstance(formula, tree.Derived):
+                self._use(formula.formula)
+            elif isinstance(formula, tree.Lookup):
+                self.names.add(formula.table.name)
+
+    def _use(self, named: NamedFormula) -> None:
+        if named not in self._seen:
+            self._seen.add(named)
+            self.names.add(named.name)
+            self._read([named.body])

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 from tablelaw.explain.documents.blocks import (
     Bullet,
@@ -16,7 +16,7 @@ from tablelaw.explain.documents.blocks import (
 )
 from tablelaw.explain.handout.arithmetic import Arithmetic
 from tablelaw.explain.handout.declarations import changes_in
-from tablelaw.explain.handout.outline import VERBS, Outliner
+from tablelaw.explain.handout.outline import Outliner
 from tablelaw.explain.handout.terms import Terms, quoted, unhyphenated
 from tablelaw.faults import Place
 from tablelaw.language.formulas import tree
@@ -36,7 +36,7 @@ from tablelaw.language.program.dice import Handful
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.house_rule import rule_at
 from tablelaw.language.program.model import Presentation, Program, every_step
-from tablelaw.language.program.steps import Assignment, Routine, Step, Steps, Template, Verb
+from tablelaw.language.program.steps import VERBS, Assignment, Routine, Step, Steps, Template, Verb
 from tablelaw.loading.load import program_for
 from tablelaw.names import Names, listed, spoken
 
@@ -174,7 +174,7 @@ class PlayersOutliner(PlainSteps):
         if settled is not None and not settled:
             return []
         effect = self.program.powers.get(step.name) or self.program.conditions.get(step.name)
-        if effect and effect.about and self._shown(step) == Presentation():
+        if step.is_of_an_effect and effect and effect.about and self._shown(step) == Presentation():
             return [Bullet(joined([bold(f"{capitalised(effect.title)}."), effect.about]))]
         sentence, lines = self.told(step)
         if self._shown(step).hidden:
@@ -243,7 +243,7 @@ class PlayersOutliner(PlainSteps):
         if is_hidden:
             lines = self.lines(changes_in(part.steps))
         elif sentence:
-            lines = self.lines(changes_in(part.steps, also=self._has_a_sentence))
+            lines = self.lines(changes_in(part.steps, also=partial(_has_a_sentence, self.program)))
             lines = (*map(Bullet, self.caveats(part)), *lines)
         else:
             lines = self.lines(part.steps)
@@ -262,9 +262,6 @@ class PlayersOutliner(PlainSteps):
             )
             for named in self._rewritten.behind(part)
         ]
-
-    def _has_a_sentence(self, step: Step) -> bool:
-        return isinstance(step, steps.Named) and bool(self._shown(step).in_words)
 
     def _own_sentence(self, part: Routine | steps.Named | steps.Changed) -> str:
         is_outdated = not isinstance(part, steps.Changed) and _is_replaced(part)
@@ -325,6 +322,10 @@ class PlayersOutliner(PlainSteps):
         return self.program.fight.out.reads.union(*(formula.reads for formula in formulas))
 
 
+def _has_a_sentence(program: Program, step: Step) -> bool:
+    return isinstance(step, steps.Named) and bool(program.for_players.of(step).in_words)
+
+
 def _is_replaced(part: Routine | steps.Named) -> bool:
     return _changed_by(part, "replace", "remove")
 
@@ -376,15 +377,12 @@ class Rewritten:
     def _used_by(self, block: Steps) -> Iterator[Formula]:
         """By the steps that have nothing else to speak for them."""
         for step in block:
-            has_a_sentence = isinstance(step, steps.Named) and self._has_a_sentence(step)
+            has_a_sentence = _has_a_sentence(self._program, step)
             if has_a_sentence or step.only_speaks or isinstance(step, steps.Changed | steps.Redo):
                 continue
             yield from step.formulas
             for inner in steps.blocks_in(step):
                 yield from self._used_by(inner)
-
-    def _has_a_sentence(self, step: steps.Named) -> bool:
-        return bool(self._program.for_players.of(step).in_words)
 
     def _explained_in(
         self, formulas: Iterable[Formula], seen: set[NamedFormula]

@@ -11,7 +11,7 @@ from tablelaw.language.build.stack import second_wins
 from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.program.naming import look_up
 from tablelaw.language.reading import nodes
-from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, is_blank
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, is_blank, items_in
 from tablelaw.language.reading.scalars import number_in
 from tablelaw.language.reading.yaml_parser import make_mapping
 from tablelaw.names import Names, fold
@@ -196,9 +196,9 @@ class _Merger:
     def _merge(self, old: Node, new: Node, path: str) -> Node:
         parent, _, key = path.rpartition("/")
         if _GATHERED.fullmatch(path):
-            return nodes.Sequence((*_items(old), *_items(new)), old.place)
+            return nodes.Sequence((*items_in(old), *items_in(new)), old.place)
         if _FORMULA.fullmatch(parent) and key == "formula":
-            return self._layered(_items(old), _items(new)[0], parent)
+            return self._layered(items_in(old), items_in(new)[0], parent)
         is_whole = _WHOLE.fullmatch(path) or (key == "default" and _FIELD.fullmatch(parent))
         if isinstance(old, Mapping) and isinstance(new, Mapping) and not is_whole:
             return self.merge_mappings(old, new, path)
@@ -223,10 +223,6 @@ class _Merger:
             return old
         what = f"'{path.replace('/', ': ')}'"
         return new if second_wins(what, old.place, new.place, self._rules) else old
-
-
-def _items(node: Node) -> tuple[Node, ...]:
-    return node.items if isinstance(node, nodes.Sequence) else (node,)
 
 
 def _plain(node: Node) -> object:

@@ -164,7 +164,7 @@ class Powers:
             )
             body = self._if_they_choose(effect, holder, written, costs, (*paid, *body), scope)
         place = change.target.place
-        shown = steps.Named(place, effect.name, "", "", both(*tests), body)
+        shown = steps.Named(place, effect.name, "", "", both(*tests), body, is_of_an_effect=True)
         named = replace(shown, when=both(is_somebody(holder), *tests))
         return Lowered(place, (named,), (shown,))
 

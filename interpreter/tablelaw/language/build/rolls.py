@@ -22,10 +22,10 @@ from tablelaw.language.reading.nodes import (
     Mapping,
     Node,
     Scalar,
-    Sequence,
     as_mapping,
     as_scalar,
     is_blank,
+    items_in,
 )
 from tablelaw.language.reading.scalars import number_in, whole_number
 from tablelaw.names import Names, fold
@@ -67,7 +67,7 @@ def declare_die(name: Scalar, declared: Mapping, declarations: Declarations) -> 
 
 
 def _face(written: Node, symbols: Names[str]) -> Face:
-    parts = written.items if isinstance(written, Sequence) else (written,)
+    parts = items_in(written)
     numbers = list[int]()
     own = list[str]()
     for part in (as_scalar(node) for node in parts if not is_blank(node)):

@@ -370,10 +370,7 @@ def build_redo(step: Mapping, earlier: Names[steps.Named], scope: Scope) -> Step
 
 
 def _locals_in(formula: Formula) -> Iterable[Variable]:
-    if isinstance(formula, Local):
-        yield formula.variable
-    for part in formula.parts:
-        yield from _locals_in(part)
+    return (part.variable for part in tree.walk(formula) if isinstance(part, Local))
 
 
 def kinds_of_cost(routines: Routines) -> dict[str, Steps]:

@@ -81,5 +81,5 @@ def _turns_that_stay(program: Program, due: Variable) -> Iterator[Fault]:
 
 
 def _steps_of(routines: Iterable[Routine]) -> Iterator[Step]:
-    reached = steps.routines_reached(list(routines))
+    reached = steps.routines_reached(routines)
     return iter(dict.fromkeys(steps.walk(step for routine in reached for step in routine.steps)))

@@ -492,7 +492,7 @@ class Turns:
         due = self._clock.due
         if self._lost.is_written or not isinstance(due, tree.State):
             return
-        routines = steps.routines_reached(list(self._actions.values()))
+        routines = steps.routines_reached(self._actions.values())
         for step in steps.walk(step for routine in routines for step in routine.steps):
             if isinstance(step, steps.Set) and step.target.variable is due.variable:
                 later = arithmetic(self._clock.now, "+", number(1, self._place))

@@ -319,3 +319,11 @@ def is_variable(formula: Formula | None, variable: Variable) -> bool:
 
 def is_constant(formula: Formula, value: Value) -> bool:
     return isinstance(formula, Constant) and formula.value == value
+
+
+def walk(formula: Formula, into_named: bool = False) -> Iterator[Formula]:
+    """It and all its parts. With `into_named`, those of the named formulas that it uses too."""
+    yield formula
+    body = [formula.formula.body] if into_named and isinstance(formula, Derived) else []
+    for part in (*formula.parts, *body):
+        yield from walk(part, into_named)

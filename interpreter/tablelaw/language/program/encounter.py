@@ -11,7 +11,6 @@ from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import Routine
 from tablelaw.language.program.tactics import Breadth, GivenTactic
 from tablelaw.language.program.vocabulary import Vocabulary
-from tablelaw.language.reading import nodes
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar
 from tablelaw.language.reading.scalars import as_a_name, listed_words, words_as_typed
 from tablelaw.names import Names, fold, listed
@@ -45,16 +44,14 @@ class Character:
         """With the words on their lists that no rule knows."""
         found = list(self.not_played)
         for given in self.given:
-            if isinstance(given.type, WordList):
-                found += self.unknown_words(given, program.vocabulary)
+            node = self.sheet.get(given.name)
+            if isinstance(given.type, WordList) and node and not isinstance(node, Mapping):
+                known = program.vocabulary.catalogues[given.type.catalogue].fields
+                unknown = (
+                    word for word in words_as_typed(node) if as_a_name(word).text not in known
+                )
+                found += (word.text for word in unknown if fold(word.text) != "none")
         return list(dict.fromkeys(found))
-
-    def unknown_words(self, of: Field, vocabulary: Vocabulary) -> list[str]:
-        assert isinstance(of.type, WordList)
-        known = vocabulary.catalogues[of.type.catalogue].fields
-        typed = _words_in(self.sheet.get(of.name))
-        unknown = (word.text for word in typed if as_a_name(word).text not in known)
-        return [word for word in unknown if fold(word) != "none"]
 
     def own_words(self, of: Field, value: Value, vocabulary: Vocabulary) -> str:
         """As typed, where the value drops it: an entry's label, or a list with unknown words."""
@@ -156,11 +153,6 @@ class CheckedEncounter:
 def _some_of(names: Sequence[str]) -> str:
     more = [f"{len(names) - _MOST_NAMED} more"] if len(names) > _MOST_NAMED else []
     return listed([*names[:_MOST_NAMED], *more])
-
-
-def _words_in(written: Node | None) -> list[Scalar]:
-    items = written.items if isinstance(written, nodes.Sequence) else [written]
-    return [word for item in items if isinstance(item, Scalar) for word in words_as_typed(item)]
 
 
 def stem_and_number(name: str) -> tuple[str, int]:

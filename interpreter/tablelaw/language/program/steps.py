@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Literal, TypeAlias, assert_never
@@ -27,6 +27,15 @@ Targets = Literal["enemy", "ally", "anyone", "nobody"]
 Verb: TypeAlias = Literal[
     "replace", "remove", "before", "after", "before_roll", "after_roll", "replace_roll"
 ]
+VERBS: dict[Verb, str] = {
+    "before": "Before",
+    "after": "After",
+    "replace": "In place of",
+    "remove": "Removes",
+    "before_roll": "Before the roll",
+    "after_roll": "After the roll",
+    "replace_roll": "In place of the roll",
+}
 HOOK_VERBS: tuple[Verb, ...] = ("before", "after", "before_roll", "after_roll")
 """Those that add steps and take none away, and so name a moment."""
 Assigning: TypeAlias = Literal["set", "add", "subtract"]
@@ -285,6 +294,8 @@ class Named(StepNode):
     about: str
     when: Formula | None
     steps: Steps
+    is_of_an_effect: bool = False
+    """It is how the condition or power of this name answers a moment."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -427,10 +438,20 @@ def walk(steps: Iterable[Step]) -> Iterator[Step]:
             yield from walk(block)
 
 
-def routines_reached(routines: list[Routine]) -> list[Routine]:
-    """These, and all that they call."""
+def routines_reached(
+    routines: Iterable[Routine], actions: Collection[Routine] = ()
+) -> list[Routine]:
+    """These, and all that they call. An `act` step may call any of the `actions`."""
     reached = list(routines)
     for routine in reached:
-        called = (do.routine for do in walk(routine.steps) if isinstance(do, Do))
-        reached += (callee for callee in dict.fromkeys(called) if callee not in reached)
+        called = dict.fromkeys(calls_in(routine.steps, actions))
+        reached += (callee for callee in called if callee not in reached)
     return reached
+
+
+def calls_in(block: Iterable[Step], actions: Collection[Routine] = ()) -> Iterator[Routine]:
+    for step in walk(block):
+        if isinstance(step, Do):
+            yield step.routine
+        elif isinstance(step, Act):
+            yield from actions

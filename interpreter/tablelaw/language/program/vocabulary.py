@@ -24,7 +24,7 @@ from tablelaw.language.formulas.types import (
 )
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.naming import look_up, short_text
-from tablelaw.language.reading import nodes, scalars
+from tablelaw.language.reading import scalars
 from tablelaw.language.reading.nodes import (
     Mapping,
     Node,
@@ -33,6 +33,7 @@ from tablelaw.language.reading.nodes import (
     as_mapping,
     as_scalar,
     is_blank,
+    items_in,
 )
 from tablelaw.language.reading.scalars import listed_words
 from tablelaw.limits import Allowance
@@ -196,7 +197,7 @@ class Vocabulary:
     def _read_entries(self, node: Node, catalogue: Catalogue) -> int:
         """Besides its columns each can have a `name`, and `times` to stand there more than once."""
         listed: list[tuple[str, dict[Field, Value]]] = []
-        for item in map(as_mapping, node.items if isinstance(node, nodes.Sequence) else [node]):
+        for item in map(as_mapping, items_in(node)):
             written = item.optional("times")
             times = scalars.whole_number(written, "'times'") if written else 1
             if not 0 <= times <= limits.LISTED_ENTRIES - len(listed):
@@ -238,15 +239,13 @@ class Vocabulary:
         require_in_range(value, into, node.place)
         return value
 
-    def read_fields(
-        self, given: Mapping, known: Names[Field], kind: str, also: Sequence[str] = ()
-    ) -> dict[Field, Value]:
+    def read_fields(self, given: Mapping, known: Names[Field], kind: str) -> dict[Field, Value]:
         """`name: value` lines. An empty value leaves its field to the default."""
         faults = Faults()
         values = {}
         for name, node in given.entries:
             with faults.collecting():
-                into = look_up(name, known, kind, also)
+                into = look_up(name, known, kind)
                 if not is_blank(node):
                     values[into] = self.read_field(node, into)
         faults.raise_if_any()

@@ -15,21 +15,10 @@ from tablelaw.language.reading.files import (
     normalise,
     read_bytes,
 )
-from tablelaw.language.reading.kinds import Kind, apparent_keys, kind_of
+from tablelaw.language.reading.kinds import Kind as Kind, apparent_keys, kind_of
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, Sequence, is_blank
 from tablelaw.language.reading.yaml_parser import build_nodes
 from tablelaw.names import fold
-
-__all__ = [
-    "Document",
-    "Kind",
-    "NotTablelawError",
-    "StructureError",
-    "parse_document",
-    "parse_value",
-    "read_document",
-    "well_formed",
-]
 
 FORMAT = 1
 _MOST_FAULTS = 200
@@ -54,13 +43,20 @@ class StructureError(TablelawError):
     document: Document
 
 
-def read_document(path: Path, cited_at: Place | None = None, is_shipped: bool = False) -> Document:
-    """`cited_at` is where another file, perhaps a stranger's, named this path.
+def read_document(path: Path, cited_at: Place | None = None) -> Document:
+    """`cited_at` is where another file, perhaps a stranger's, named this path."""
+    return document_in(bytes_at(path, cited_at), path, cited_at)
 
-    The tests hold shipped files to their schemas, so that each start need not.
-    """
+
+def bytes_at(path: Path, cited_at: Place | None) -> bytes:
     blame = cited_at or Place(Source(str(path), path=path))
-    data = read_bytes(path, blame, YAML_SUFFIXES if cited_at else ())
+    return read_bytes(path, blame, YAML_SUFFIXES if cited_at else ())
+
+
+def document_in(
+    data: bytes, path: Path, cited_at: Place | None, is_shipped: bool = False
+) -> Document:
+    """The tests hold shipped files to their schemas, so that each start need not."""
     source = Source(str(path), normalise(data.decode()) if is_shipped else decode(data), path)
     try:
         return _document(source, len(data), encoding_warnings(data, source), is_shipped)

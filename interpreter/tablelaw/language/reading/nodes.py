@@ -5,9 +5,10 @@ their author meant.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import TypeAlias
 
 from tablelaw.faults import NOWHERE, Place, error
@@ -109,12 +110,14 @@ class Mapping(_Node):
     def items(self, key: str) -> tuple["Node", ...]:
         """A list, where a single item may be written without its brackets."""
         found = self.get(key)
-        if isinstance(found, Sequence):
-            return found.items
-        return () if found is None else (found,)
+        return () if found is None else items_in(found)
 
     def scalars(self, key: str) -> tuple[Scalar, ...]:
         return tuple(as_scalar(item) for item in self.items(key) if not is_blank(item))
+
+    def where(self, is_kept: Callable[[Scalar], object]) -> "Mapping":
+        """A copy with only the entries whose keys pass the test."""
+        return Mapping(tuple(entry for entry in self.entries if is_kept(entry[0])), self.place)
 
     def with_entry(self, key: str, value: "Node") -> "Mapping":
         """A copy in which this key, whether new or not, comes last."""
@@ -131,6 +134,18 @@ Node: TypeAlias = Scalar | Sequence | Mapping
 
 def is_blank(node: Node) -> bool:
     return isinstance(node, Scalar) and not node.text.strip()
+
+
+def items_in(node: Node) -> tuple[Node, ...]:
+    """A list, or a single item as a list of one."""
+    return node.items if isinstance(node, Sequence) else (node,)
+
+
+def children_of(node: Node) -> tuple[Node, ...]:
+    """Those of a mapping are its keys and values by turns."""
+    if isinstance(node, Mapping):
+        return tuple(chain.from_iterable(node.entries))
+    return node.items if isinstance(node, Sequence) else ()
 
 
 def scalars_in(node: Node) -> Iterator[Scalar]:

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from tablelaw import limits
 from tablelaw.faults import Place, Source, error
-from tablelaw.language.reading.nodes import Node, Scalar, Sequence, as_scalar
+from tablelaw.language.reading.nodes import Node, Scalar, as_scalar, items_in
 
 _AS_TYPED = str.maketrans("−–—", "---", "\"'“”‘’„")
 # `3,0` is three in much of the world. `1,000` could be one or a thousand, so it is refused.
@@ -60,7 +60,7 @@ def _number(scalar: Scalar, wanted: str) -> Fraction:
 
 
 def words_as_typed(node: Node) -> Iterator[Scalar]:
-    for item in map(as_scalar, node.items if isinstance(node, Sequence) else (node,)):
+    for item in map(as_scalar, items_in(node)):
         for found in _WORD.finditer(item.text):
             yield Scalar(found[0].strip(), item.place_at(found.start()))
 

@@ -322,12 +322,8 @@ def refuse_past_limits(
             if levels > parent.levels_below:
                 parent.levels_below = levels
         if total > most_values:
-            raise error(_place_of_event(event, source), _TOO_MANY.format(most_values))
+            raise error(_place(source, event.start_mark), _TOO_MANY.format(most_values))
         if len(nesting) - 1 + levels > limits.FILE_LEVELS:
-            raise error(_place_of_event(event, source), TOO_DEEP)
+            raise error(_place(source, event.start_mark), TOO_DEEP)
         if parent.children > most_items and not parent.is_mapping:
-            raise error(_place_of_event(event, source), _TOO_LONG.format(most_items))
-
-
-def _place_of_event(event: Any, source: Source) -> Place:
-    return Place(source, event.start_mark.line + 1, event.start_mark.column + 1)
+            raise error(_place(source, event.start_mark), _TOO_LONG.format(most_items))

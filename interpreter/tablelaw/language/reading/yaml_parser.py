@@ -15,7 +15,15 @@ import yaml
 from tablelaw import limits
 from tablelaw.faults import Fault, Faults, Place, Source, error, note
 from tablelaw.language.reading.files import Offsets
-from tablelaw.language.reading.nodes import Mapping, Node, Scalar, Sequence, as_scalar, is_blank
+from tablelaw.language.reading.nodes import (
+    Mapping,
+    Node,
+    Scalar,
+    Sequence,
+    as_scalar,
+    is_blank,
+    items_in,
+)
 from tablelaw.language.reading.yaml_errors import (
     explain_yaml_error,
     of_scalar,
@@ -232,7 +240,7 @@ def _given_twice(first: Scalar, second: Scalar) -> Fault:
 
 
 def _entries_to_merge(key: Scalar, value: Node, faults: Faults) -> Iterator[Entry]:
-    for each in value.items if isinstance(value, Sequence) else (value,):
+    for each in items_in(value):
         if isinstance(each, Mapping):
             yield from each.entries
         else:

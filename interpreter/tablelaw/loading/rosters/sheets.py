@@ -20,6 +20,7 @@ from tablelaw.language.reading.nodes import (
     as_scalar,
     as_written,
     is_blank,
+    items_in,
 )
 from tablelaw.language.reading.scalars import bare
 from tablelaw.loading.rosters import notation
@@ -76,7 +77,7 @@ def _entries(written: Node, name: str, headings: Headings) -> Node:
             written.place, f"'{name}' is a list, with a line such as '- name: ...' for each."
         )
     entries = []
-    for item in map(as_mapping, written.items if isinstance(written, Sequence) else [written]):
+    for item in map(as_mapping, items_in(written)):
         own = tuple(entry for entry in item.entries if not headings.meaning(entry[0].text))
         faults = Faults()
         known = tuple(entry for entry in item.entries if entry not in own)

@@ -14,7 +14,7 @@ from typing import TypeAlias
 from tablelaw import limits
 from tablelaw.faults import Fault, Faults, Place, Source, TablelawError, error
 from tablelaw.language.reading.files import Offsets
-from tablelaw.language.reading.nodes import Mapping, Node, Scalar, Sequence
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar, Sequence, children_of
 from tablelaw.language.reading.yaml_parser import build_nodes
 from tablelaw.loading.rosters.records import (
     CharacterList,
@@ -284,11 +284,4 @@ def _faults_within(faults: Faults, node: Node) -> list[Fault]:
 
 
 def _last_line(node: Node) -> int:
-    match node:
-        case Mapping(entries):
-            inner = (_last_line(part) for entry in entries for part in entry)
-        case Sequence(items):
-            inner = (_last_line(item) for item in items)
-        case Scalar():
-            return node.place.line
-    return max(inner, default=node.place.line)
+    return max(map(_last_line, children_of(node)), default=node.place.line)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tablelaw.columns import Column, take
 from tablelaw.engine.run.prepared import PreparedEncounter, offenders, prepare
-from tablelaw.engine.wasm.starts import Starts
+from tablelaw.engine.wasm.scenario import Starts
 from tablelaw.faults import Place, error
 from tablelaw.language.formulas.tree import GROUP, LIST_POSITION, OWN_SIDE, SELF, Formula
 from tablelaw.language.program.encounter import CheckedEncounter

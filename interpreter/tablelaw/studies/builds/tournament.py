@@ -11,8 +11,7 @@ from tablelaw.engine.cancellation import Cancellation, CutShort
 from tablelaw.engine.run.prepared import prepare
 from tablelaw.engine.simulation.options import RunOptions
 from tablelaw.engine.wasm.records import Recorded, Records
-from tablelaw.engine.wasm.scenario import Scenario
-from tablelaw.engine.wasm.starts import Starts
+from tablelaw.engine.wasm.scenario import Scenario, Starts
 from tablelaw.studies.builds.field import FieldOfBuilds, is_about_one_sheet
 
 USUAL_FIGHTS_FOR_A_PAIR = 4_000
@@ -63,8 +62,7 @@ class Tournament:
             self._play(first, second, more)
             budget -= len(first) * more
             each += more
-        if self._run_options.progress:
-            self._run_options.progress(self.played, self.played)
+        self._run_options.progress(self.played, self.played)
 
     @property
     def shares(self) -> NDArray[np.float64]:
@@ -115,8 +113,7 @@ class Tournament:
                 self._count(
                     records, contenders(range(records.first, records.first + records.fights))
                 )
-                if run_options.progress:
-                    run_options.progress(self.played, max(self.played, self._expected))
+                run_options.progress(self.played, max(self.played, self._expected))
         if self.played - dice_used < wanted:
             self.cut_short = "stopped"
 

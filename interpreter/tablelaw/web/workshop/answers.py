@@ -23,6 +23,7 @@ from tablelaw.web.workshop.forms import (
     posted_draft,
     posted_experiment,
     posted_move,
+    worked_out,
 )
 
 _FIGHTS_AT_A_GLANCE = 2_000
@@ -30,9 +31,7 @@ _MOST_FIGHTS = 1_000_000
 _STOPPED = "You stopped this, so the figures may be rougher than you asked for."
 
 
-@pages.post("/controls")
-@in_background("quick")
-@fragment
+@worked_out("/controls", "quick")
 def controls() -> ResponseReturnValue:
     """Those that depend on what the draft declares."""
     experiment = Experiment(served.workspace(), posted_draft(), request.form.get("baseline"))
@@ -40,9 +39,7 @@ def controls() -> ResponseReturnValue:
     return {part: render_template(f"workshop/{part}.html", experiment=experiment) for part in parts}
 
 
-@pages.post("/keep-settings")
-@in_background("quick")
-@fragment
+@worked_out("/keep-settings", "quick")
 def keep_settings() -> ResponseReturnValue:
     experiment = posted_experiment()
     notice = ""
@@ -69,18 +66,14 @@ def _own_encounter() -> str:
     return next((each.file for each in own if each.name == request.form.get("baseline")), "")
 
 
-@pages.post("/meet-expectations")
-@in_background("quick")
-@fragment
+@worked_out("/meet-expectations", "quick")
 def meet_expectations() -> ResponseReturnValue:
     said = "The examples now expect what the rule gives. Their names may tell of the old numbers."
     draft = served.workspace().with_expectations_met(posted_draft())
     return {"text": draft.text, "notice": notices(said)}
 
 
-@pages.post("/glance")
-@in_background("quick")
-@fragment
+@worked_out("/glance", "quick")
 def glance() -> str:
     experiment = posted_experiment()
     how: dict[str, Any] = _run_options() | {"fights": _FIGHTS_AT_A_GLANCE}
@@ -88,9 +81,7 @@ def glance() -> str:
     return render_template("workshop/glance.html", found=found, odds=tables.action_table(found))
 
 
-@pages.post("/compare")
-@in_background("slow")
-@fragment
+@worked_out("/compare", "slow")
 def compare() -> str:
     experiment = posted_experiment(as_an_evening=True)
     if any(request.form.getlist("then")) and not (experiment.is_rule or request.form.get("before")):
@@ -98,18 +89,14 @@ def compare() -> str:
     return _charted(experiment.compare(**posted_move(experiment), **_run_options()))
 
 
-@pages.post("/sweep")
-@in_background("slow")
-@fragment
+@worked_out("/sweep", "slow")
 def sweep() -> str:
     experiment = posted_experiment(as_an_evening=True)
     values = values_to_sweep(name := _varied(), request.form["values"])
     return _charted(experiment.sweep(name, values, **posted_move(experiment), **_run_options()))
 
 
-@pages.post("/balance")
-@in_background("slow")
-@fragment
+@worked_out("/balance", "slow")
 def balance() -> str:
     """The goal is sent with {} where its figure goes."""
     goal = request.form["figure"].join(request.form["goal"].rsplit("{}", 1))
@@ -117,24 +104,18 @@ def balance() -> str:
     return _charted(encounter.balance(_varied(), request.form["values"], goal, **_run_options()))
 
 
-@pages.post("/matchups")
-@in_background("slow")
-@fragment
+@worked_out("/matchups", "slow")
 def matchups() -> str:
     return _charted(posted_experiment().edited.matchups(**_run_options()))
 
 
-@pages.post("/worth")
-@in_background("slow")
-@fragment
+@worked_out("/worth", "slow")
 def worth() -> str:
     experiment = posted_experiment(as_an_evening=True)
     return _charted(experiment.worth(request.form.get("for"), **_run_options()))
 
 
-@pages.post("/builds")
-@in_background("slow")
-@fragment
+@worked_out("/builds", "slow")
 def builds() -> str:
     typed = (part.partition("=") for part in request.form["traits"].split(";") if part.strip())
     vary = {name.strip(): values for name, _, values in typed}
@@ -150,9 +131,7 @@ def stop() -> ResponseReturnValue:
     return {}
 
 
-@pages.post("/publish")
-@in_background("quick")
-@fragment
+@worked_out("/publish", "quick")
 def publish() -> str:
     address = request.form.get("url") or None
     published = served.workspace().publish(posted_draft(), url=address, cards_apart=True)

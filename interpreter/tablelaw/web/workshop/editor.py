@@ -17,10 +17,10 @@ from tablelaw.web import served
 from tablelaw.web.background import in_background
 from tablelaw.web.workshop.forms import (
     USUAL_NAMES,
-    fragment,
     pages,
     posted_draft,
     refuse_a_shipped_name,
+    worked_out,
 )
 
 FIGHTS_ON_OFFER = (2_000, 10_000, 40_000)
@@ -79,9 +79,7 @@ def check() -> str:
     return render_template("workshop/checked.html", checked=checked, is_unworded=is_unworded)
 
 
-@pages.post("/complete")
-@in_background("quick")
-@fragment
+@worked_out("/complete", "quick")
 def complete() -> ResponseReturnValue:
     offset = request.form.get("offset", 0, int)
     return [

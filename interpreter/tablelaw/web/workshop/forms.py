@@ -1,5 +1,6 @@
 """What the workshop's addresses share: their blueprint, and the editor's form."""
 
+from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
@@ -11,7 +12,7 @@ from tablelaw.api.faults import NOWHERE, Fault, TablelawError, error
 from tablelaw.api.files import Draft, Kind
 from tablelaw.api.text import fold, spoken
 from tablelaw.web import served
-from tablelaw.web.background import View
+from tablelaw.web.background import Lane, View, in_background
 
 pages = Blueprint("workshop", __name__, url_prefix="/workshop")
 
@@ -40,6 +41,11 @@ def fragment(view: View) -> View:
             return notices(*raised.faults), 422
 
     return answer
+
+
+def worked_out(address: str, lane: Lane) -> Callable[[View], View]:
+    """A post whose fragment is worked out in the background."""
+    return lambda view: pages.post(address)(in_background(lane)(fragment(view)))
 
 
 def notices(*faults: Fault | str) -> str:

@@ -7,20 +7,16 @@ from tablelaw.api.authoring import Trial
 from tablelaw.api.experiment import Experiment
 from tablelaw.api.faults import Fault, TablelawError
 from tablelaw.api.text import explain, log
-from tablelaw.web.background import in_background
 from tablelaw.web.workshop.forms import (
-    fragment,
     notices,
-    pages,
     posted,
     posted_experiment,
     posted_move,
+    worked_out,
 )
 
 
-@pages.post("/try")
-@in_background("quick")
-@fragment
+@worked_out("/try", "quick")
 def try_it() -> str:
     """The controls come back even if what was typed in them is refused."""
     experiment = posted_experiment()
@@ -45,9 +41,7 @@ def try_it() -> str:
     )
 
 
-@pages.post("/keep-example")
-@in_background("quick")
-@fragment
+@worked_out("/keep-example", "quick")
 def keep_example() -> ResponseReturnValue:
     experiment, trial = _trial()
     name = request.form.get("example", "").strip() or trial.description

@@ -226,9 +226,12 @@ def _table_function(kind: DieKind, module: ModuleText, function: FunctionText) -
     sides = f"(i32.wrap_i64 {bound[SIDES]})"
     again = function.label()
     is_odd = f"(i64.ge_u (i64.sub {bound[SIDES]} {i64(1)}) {i64(limits.DIE_SIDES)})"
+    is_resized = f"(i64.ne {bound[SIDES]} {i64(len(die.faces))})"
+    resized = f"The die '{die.name}' lists {len(die.faces)} faces, so it has no other size."
     sums_bytes = i32(columns * _SUMS_BYTES * kind.is_summed)
     made = [
         module.fail_if(is_odd, die.place, f"A die has from 1 to {limits.DIE_SIDES:,} sides."),
+        module.fail_if(is_resized, die.place, resized) if die.faces else "",
         table.set(f"(call $new_table {found} {sides} {i32(columns)} {sums_bytes})"),
         f"(loop {again} {row.set(f'(call $row_of_side {table} {side})')}",
         *_row(kind, row, side, scope),

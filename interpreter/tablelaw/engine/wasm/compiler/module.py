@@ -28,7 +28,7 @@ from tablelaw.engine.wasm.compiler.text import (
     lines,
     when,
 )
-from tablelaw.faults import Place
+from tablelaw.faults import Fault, Place
 from tablelaw.language.formulas.tree import SELF, Derived, Formula, Local, Variable
 from tablelaw.language.formulas.types import CHARACTER
 from tablelaw.language.program.model import Program
@@ -71,12 +71,6 @@ class CompileOptions:
     """Worked out from the results of that action."""
 
 
-@dataclass(frozen=True)
-class PossibleFault:
-    place: Place
-    message: str
-
-
 class ModuleText:
     def __init__(self, program: Program, options: CompileOptions) -> None:
         self.program = program
@@ -84,7 +78,7 @@ class ModuleText:
         self.layout = Layout()
         self.spoken_steps: dict[SpokenStep, int] = {}
         """Those that the host hears of, each with its number."""
-        self.faults: dict[PossibleFault, int] = {}
+        self.faults: dict[Fault, int] = {}
         self.counted_steps: list[Sequence[Step]] = []
         """For each counter, the steps that always run together."""
         self.steps_inlined = 0
@@ -135,7 +129,7 @@ class ModuleText:
     def fail_if(self, test: Code, place: Place, message: str) -> Code:
         if not self.options.is_referee:
             return when(test, TRAP)
-        number = self.faults.setdefault(PossibleFault(place, message), len(self.faults))
+        number = self.faults.setdefault(Fault(place, message), len(self.faults))
         return when(test, f"(call $fault {i32(number)}) {TRAP}")
 
     def number_of(self, step: SpokenStep) -> Code:

@@ -81,7 +81,7 @@ class Frame:
     scope: CodeScope
     called: Signature
     depth: Code = "(i32.const 0)"
-    """How many calls are under signature."""
+    """How many calls are under way."""
     lists_end: Code = "(global.get $lists)"
     """Where a loop may list its characters."""
     stop_label: str = ""

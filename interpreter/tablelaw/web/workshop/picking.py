@@ -1,21 +1,46 @@
-"""An encounter's characters as a grid. Every change comes back as the file's new text."""
+"""Editing by picks: a rule as sentences of lists, and an encounter's characters as a grid.
+
+Every pick comes back as the file's new text.
+"""
 
 from dataclasses import replace
 
 from flask import abort, render_template, request
 from flask.typing import ResponseReturnValue
 
-from tablelaw.api.authoring import EncounterEditor
+from tablelaw.api.authoring import EncounterEditor, RuleBuilder
 from tablelaw.api.faults import Fault, TablelawError
 from tablelaw.api.files import Draft
 from tablelaw.web import served
-from tablelaw.web.background import in_background
-from tablelaw.web.workshop.forms import fragment, notices, pages, posted_draft
+from tablelaw.web.workshop.forms import notices, posted_draft, worked_out
 
 
-@pages.post("/characters")
-@in_background("quick")
-@fragment
+@worked_out("/build", "quick")
+def build() -> ResponseReturnValue:
+    workspace = served.workspace()
+    draft = posted_draft()
+    if "do" in request.form:
+        draft = replace(draft, text=_with_pick(workspace.builder(draft)))
+    try:
+        shown = render_template("workshop/builder.html", builder=workspace.builder(draft))
+    except TablelawError:
+        shown = notices("The builder comes back once the faults in the text are mended.")
+    return {"text": draft.text, "shown": shown, "notice": ""}
+
+
+def _with_pick(builder: RuleBuilder) -> str:
+    part, control, value = (request.form.get(key, "") for key in ("part", "control", "value"))
+    match request.form["do"]:
+        case "summary" | "author" as key:
+            return builder.with_detail(key, value)
+        case "add":
+            return builder.with_part(part)
+        case "remove":
+            return builder.without_part(part)
+    return builder.with_choice(part, control, value)
+
+
+@worked_out("/characters", "quick")
 def characters() -> ResponseReturnValue:
     draft = posted_draft()
     warnings = tuple[Fault, ...]()
@@ -27,9 +52,7 @@ def characters() -> ResponseReturnValue:
     return {"text": text, "grid": _grid(replace(draft, text=text)), "notice": notices(*warnings)}
 
 
-@pages.post("/roster")
-@in_background("quick")
-@fragment
+@worked_out("/roster", "quick")
 def names_in_roster() -> ResponseReturnValue:
     return served.workspace().editor(posted_draft()).names_in(request.form["roster"])
 

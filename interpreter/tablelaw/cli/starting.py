@@ -1,21 +1,45 @@
-"""`tablelaw init`."""
+"""The commands that list files, and write the first ones of a campaign."""
 
 from pathlib import Path
 
 import click
 
+from tablelaw.api import files
 from tablelaw.api.authoring import (
     DEFAULT_RULESET,
     FIRST_ENCOUNTER,
     FIRST_RULE,
+    FOLDER_OF,
     WORKFLOW,
     InstallSource,
     recorded_source,
     told_source,
     write_campaign,
+    write_starter,
 )
 from tablelaw.cli import flags
 from tablelaw.cli.output import say, show_json, show_table
+
+
+@click.command("list")
+@flags.json_flag
+def list_files(as_json: bool) -> None:
+    """The rulesets, house rules and encounters that can be used by name."""
+    found = files.available()
+    if as_json:
+        keys = ("kind", "name", "ruleset", "summary", "path")
+        show_json({"files": [{key: str(getattr(each, key)) for key in keys} for each in found]})
+        return
+    headings = {"ruleset": "Rulesets", "house_rule": "House rules", "encounter": "Encounters"}
+    for kind, heading in headings.items():
+        say(heading, bold=True)
+        show_table(
+            [
+                (each.name, f"{each.ruleset}: " * (kind == "house_rule") + each.summary)
+                for each in found
+                if each.kind == kind
+            ]
+        )
 
 
 @click.command()
@@ -67,3 +91,22 @@ def _describe(source: InstallSource) -> None:
         say("Set TABLELAW_SOURCE in both workflows to its git+https:// address.", fg="yellow")
     if source.lost_credentials:
         say("The address had a password, token or query in it, which was left out.", fg="yellow")
+
+
+_KINDS = {kind.replace("_", "-"): kind for kind in FOLDER_OF}
+
+
+@click.command()
+@click.argument("kind", type=click.Choice(list(_KINDS), case_sensitive=False))
+@click.argument("name")
+@click.option("--for", "ruleset", metavar="RULESET", help="By default, your encounters' ruleset.")
+@flags.json_flag
+def new(kind: str, name: str, ruleset: str | None, as_json: bool) -> None:
+    """Write a commented starter file in the current campaign folder."""
+    if kind == "ruleset" and ruleset:
+        raise click.UsageError("--for goes with a house rule or an encounter, not a ruleset.")
+    path = write_starter(Path(), _KINDS[kind], name, ruleset).as_posix()
+    if as_json:
+        show_json({"wrote": [path]})
+    else:
+        say(f"Wrote {path}. Edit it, then run: tablelaw check {path}")
