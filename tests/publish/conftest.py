@@ -1,8 +1,8 @@
 import pytest
 
 import tablelaw
+from browser import new_context
 from publish.player import Player
-from web.conftest import browser  # noqa: F401
 
 ADDRESS = "https://example.org/game/"
 
@@ -19,10 +19,9 @@ def published(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def phone(browser):  # noqa: F811
+def phone(request, browser):
     """With the network off. A script that goes wrong, or a request that leaves, fails the test."""
-    context = browser.new_context(viewport={"width": 360, "height": 720}, offline=True)
-    context.set_default_timeout(10_000)
+    context = new_context(browser, request, viewport={"width": 360, "height": 720}, offline=True)
     problems, own = [], ("file:", "data:", "http://127.0.0.1:")
     context.on("weberror", lambda it: problems.append(it.error))
     context.on("request", lambda it: it.url.startswith(own) or problems.append(it.url))

@@ -96,6 +96,7 @@ def test_a_form_that_was_left_open_erases_no_damage(me):
     expect(other.page.get_by_role("alert").last).to_contain_text("Everyone on them is out")
 
 
+@pytest.mark.pauses
 def test_a_double_tap_is_one_step(me):
     me.press("Fight", "First round")
     me.page.get_by_role("button", name="Next round").dblclick()

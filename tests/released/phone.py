@@ -4,29 +4,17 @@ This has no checksum, since a later release may lay the screen out anew. What th
 there is in each release's own folder.
 """
 
-import os
 import re
-import shutil
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-import pytest
-
-QUIET = ["--disable-background-networking", "--disable-component-update", "--no-first-run"]
+from browser import new_context, shared_browser
 
 
-@contextmanager
 def chromium():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        give_up = pytest.fail if os.environ.get("TABLELAW_NEEDS_BROWSER") else pytest.skip
-        give_up("Chromium is not on PATH.")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+    return nullcontext(shared_browser())
 
 
 @contextmanager
@@ -44,8 +32,7 @@ def hosting(folder):
 def phone_holding(browser, origin, storage):
     items = [{"name": key, "value": value} for key, value in storage.items()]
     state = {"cookies": [], "origins": [{"origin": origin, "localStorage": items}]}
-    with browser.new_context(storage_state=state, service_workers="block") as context:
-        context.set_default_timeout(20_000)
+    with new_context(browser, storage_state=state, service_workers="block") as context:
         yield Phone(context.new_page(), origin)
 
 

@@ -1,4 +1,3 @@
-import os
 import re
 import shutil
 import subprocess
@@ -6,18 +5,10 @@ import sys
 
 import pytest
 
+from browser import new_context
 from tablelaw import Workspace
 from tablelaw.loading.folder import Folder
 from tablelaw.web.app import create_app
-
-QUIET_BROWSER = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-    "--no-first-run",
-]
-PATIENCE_MILLISECONDS = 30_000
 
 
 @pytest.fixture
@@ -65,7 +56,7 @@ class Server:
         self._process.communicate()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def running_server(tmp_path_factory):
     """Starting one, with its workers, takes longer than most tests."""
     server = Server(Folder(tmp_path_factory.mktemp("campaign").resolve()))
@@ -81,28 +72,10 @@ def server(running_server, folder):
         running_server.start()
 
 
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        give_up = pytest.fail if os.environ.get("TABLELAW_NEEDS_BROWSER") else pytest.skip
-        give_up("Chromium is not on PATH.")
-    from playwright.sync_api import expect, sync_playwright
-
-    expect.set_options(timeout=PATIENCE_MILLISECONDS)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=chromium,
-            args=QUIET_BROWSER,
-            ignore_default_args=["--disable-back-forward-cache"],
-        )
-
-
 @pytest.fixture
-def page(browser, server):
+def page(request, browser, server):
     """Fails the test if a script goes wrong, or anything is asked of another address."""
-    context, problems = browser.new_context(), []
-    context.set_default_timeout(PATIENCE_MILLISECONDS)
+    context, problems = new_context(browser, request), []
     context.on("weberror", lambda raised: problems.append(raised.error))
     context.on("request", lambda it: it.url.startswith(server.address) or problems.append(it.url))
     page = context.new_page()

@@ -13,6 +13,7 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
+from browser import new_context
 from tablelaw.web import server as server_module
 from tablelaw.web.app import create_app
 from tablelaw.web.server import Server
@@ -177,7 +178,7 @@ def scanned(region):
 
 
 def test_a_tablet_runs_the_fight_and_a_phone_follows_until_the_links_are_renewed(running, browser):
-    laptop, tablet, phone = (browser.new_context().new_page() for _ in range(3))
+    laptop, tablet, phone = (new_context(browser).new_page() for _ in range(3))
     laptop.goto(running.local.origin)
     laptop.get_by_role("link", name="Share").click()
     laptop.get_by_role("button", name="Start sharing").click()

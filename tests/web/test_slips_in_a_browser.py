@@ -42,6 +42,7 @@ def centre_of(locator):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+@pytest.mark.pauses
 def test_a_double_click_is_one_step(page, show, workspace):
     show(guards(4))
     for button, milliseconds in [("Undo", 200), ("Undo", 400), ("Redo", 300), ("Pass", 250)]:

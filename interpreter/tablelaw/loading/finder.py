@@ -54,7 +54,8 @@ class Finder:
         for stem, path in own.items():
             inside = "" if _PLAIN_NAME.fullmatch(stem) else self._says(path, "house_rule")
             name = inside if inside and inside not in own else stem
-            if not (ruleset and name in found and self._is_for_another(path, ruleset)):
+            is_a_rival = found.get(name, path) != path
+            if not (ruleset and is_a_rival and self._is_for_another(path, ruleset)):
                 found[name] = path
         return found
 

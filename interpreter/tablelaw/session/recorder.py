@@ -162,7 +162,9 @@ class TableRecorder(Recorder):
         if piece.type not in (WHOLE, DECIMAL) or isinstance(piece, Constant):
             return SaidPiece(text, "words")
         characters = [variable for variable in piece.reads if variable.type is CHARACTER]
-        if piece.group_depth or any(character not in (ACTOR, TARGET) for character in characters):
+        if piece.extent.group_depth or any(
+            character not in (ACTOR, TARGET) for character in characters
+        ):
             return SaidPiece(text, "number")
         names = (self._name(context.worlds[character]) for character in characters)
         return SaidPiece(text, "number", frozenset(filter(None, names)))

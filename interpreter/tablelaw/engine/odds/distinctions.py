@@ -236,7 +236,9 @@ class Distinctions:
     def _value(self, formula: Formula, view: _View, wanted: Column) -> Column:
         if not anywhere(wanted):
             return 0
-        self._workload.charge(formula.size * (_WORK_OF_A_PART + self._values_in(formula, view)))
+        self._workload.charge(
+            formula.extent.size * (_WORK_OF_A_PART + self._values_in(formula, view))
+        )
         context = view.context if wanted is True else view.context.only_where(wanted)
         return where(wanted, self._evaluator.compiled(formula)(context), 0)
 
@@ -284,7 +286,7 @@ class Distinctions:
 
     def _opened(self, group: tree.OverGroup, view: _View) -> tuple[_View, Column] | None:
         """The view from inside it and the grid of its members, if those are known."""
-        if group.group_depth > 1 or self._all_known(group.numbers or (), view) is not True:
+        if group.extent.group_depth > 1 or self._all_known(group.numbers or (), view) is not True:
             return None
         members = self._evaluator.everyone
         is_member = True

@@ -235,7 +235,7 @@ class Liveness:
             step
             for step in self._mentions
             if isinstance(step, steps.ForEach)
-            or any(formula.group_depth for formula in formulas_that_matter(step))
+            or any(formula.extent.group_depth for formula in formulas_that_matter(step))
         }
         self.settles = self._has(steps.Settle, self.routines)
         self.rolling = {
@@ -356,5 +356,9 @@ def inlined(formula: Formula, variable: Variable, value: Formula) -> Formula | N
         )
 
     longer: Formula = within(formula)
-    is_small = longer.size <= _LARGEST and longer.depth <= _DEEPEST and longer.group_depth <= 1
+    is_small = (
+        longer.extent.size <= _LARGEST
+        and longer.extent.depth <= _DEEPEST
+        and longer.extent.group_depth <= 1
+    )
     return longer if is_small else None

@@ -51,7 +51,7 @@ class Workload:
 
 
 def widest_group(formula: Formula, evaluator: Evaluator, context: Context) -> int:
-    if not formula.group_depth:
+    if not formula.extent.group_depth:
         return 0
     body = [formula.formula.body] if isinstance(formula, Derived) else []
     widths = [widest_group(part, evaluator, context) for part in (*formula.parts, *body)]

@@ -144,7 +144,7 @@ def _is_known(formula: Formula) -> bool:
     is_setting = (
         isinstance(variable, Field) and variable.section == "settings" for variable in formula.reads
     )
-    return not formula.group_depth and all(is_setting)
+    return not formula.extent.group_depth and all(is_setting)
 
 
 def _checked_sides(sides: int, formula: Formula) -> int:

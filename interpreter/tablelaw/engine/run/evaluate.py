@@ -121,7 +121,11 @@ class Evaluator:
     def _shortcut(self, formula: Formula, in_full: Compiled) -> Compiled:
         """What depends only on settings and one character's sheet is worked out just once."""
         varying = [variable for variable in formula.reads if not is_fixed(variable)]
-        if isinstance(formula, Local | Constant) or len(varying) > 1 or formula.group_depth > 1:
+        if (
+            isinstance(formula, Local | Constant)
+            or len(varying) > 1
+            or formula.extent.group_depth > 1
+        ):
             return in_full
         if any(not _is_character(variable) for variable in varying):
             return in_full

@@ -23,7 +23,7 @@ def grids(
     """From an upright column of members to the grids of who is included and of their values."""
     is_included = compiled(test)
     value_of = compiled(value) if value else None
-    depth_inside = max(test.group_depth, value.group_depth if value else 0)
+    depth_inside = max(test.extent.group_depth, value.extent.group_depth if value else 0)
     is_pairwise = depth_inside == 1 and each.type is CHARACTER
 
     def included_and_value(context: Context, member: Column) -> tuple[Column, Column]:

@@ -136,9 +136,12 @@ class Interpreter:
                 holds = when is None or self.value(when, worlds)
                 worlds.where(holds, partial(self._section, step.name, step, step.steps))
             case steps.Branch(test=test, then=then, otherwise=otherwise):
-                holds = self.value(test, worlds)
-                ways = [(holds, then), (negated(holds), otherwise)]
-                worlds.split([(rows, partial(self._run, way)) for rows, way in ways if way])
+                holds = self.prepared.evaluator.compiled(test)(context)
+                if isinstance(holds, bool):  # As it always is in play.
+                    self._run(then if holds else otherwise, worlds)
+                else:
+                    ways = [(holds, then), (negated(holds), otherwise)]
+                    worlds.split([(rows, partial(self._run, way)) for rows, way in ways if way])
             case steps.Say():
                 pass  # Only an observer listens.
             case steps.Let(variable=variable, value=value):

@@ -58,7 +58,7 @@ class Terms:
             isinstance(variable, Field) and variable.section == "settings"
             for variable in formula.reads
         )
-        if is_fixed and not formula.group_depth and formula.type not in (CHARACTER, SIDE):
+        if is_fixed and not formula.extent.group_depth and formula.type not in (CHARACTER, SIDE):
             with suppress(TablelawError):  # It may be in a branch that is never taken.
                 found: Value = self._prepared.evaluator.outside_a_fight(formula, {})
                 return found

@@ -93,7 +93,7 @@ def _set_by_word(
         word = tree.Constant(target.word.type, name.place, code, "")
         is_named = tree.Relation(YES_NO, name.place, "==", target.word, word)
         change = _set(name, field, value, verb, scope, at_once)
-        scope.expand(change.value.size, name.place)
+        scope.expand(change.value.extent.size, name.place)
         as_written = replace(change.written, target=target)
         then = (for_the_side(change, scope),)
         otherwise = (Branch(name.place, is_named, then, otherwise, False, as_written),)

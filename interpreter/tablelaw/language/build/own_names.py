@@ -8,6 +8,7 @@ wherever they write it. The GM's spelling stays, since encounters and scripts us
 import re
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from tablelaw.faults import Fault, error
 from tablelaw.language.build.merge import MAIN_ACTION, VALUE_SECTIONS
@@ -244,7 +245,13 @@ def _rules_of(file: Document) -> nodes.Sequence:
 
 def names_in(parts: Iterable[Node]) -> set[str]:
     """Every name that they write, folded."""
-    return {fold(name) for node in parts for _, name in _names_written(node)}
+    return set[str]().union(*map(_names_in, parts))
+
+
+@lru_cache(maxsize=256)
+def _names_in(node: Node) -> frozenset[str]:
+    """Cached, since a ruleset is gone through again for each set of house rules."""
+    return frozenset(fold(name) for _, name in _names_written(node))
 
 
 def _mentions(name: str, node: Node) -> Iterator[Scalar]:

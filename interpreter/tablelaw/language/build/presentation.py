@@ -80,7 +80,7 @@ def _only_settings(sentence: Template) -> Template:
             isinstance(variable, Field) and variable.section == "settings"
             for variable in formula.reads
         )
-        if formula.group_depth or not is_fixed:
+        if formula.extent.group_depth or not is_fixed:
             message = "Players read this before any fight, so only settings can go in its braces."
             raise error(formula.place, message)
     return sentence

@@ -102,7 +102,7 @@ def _sides(written: Mapping, faces: tuple[Face, ...], scope: Scope) -> Formula |
 
 def _same_for_everyone(formula: Formula) -> Formula:
     changing = ("sheet", "state", "fight_state")
-    if formula.group_depth or any(
+    if formula.extent.group_depth or any(
         isinstance(each, Field) and each.section in changing for each in formula.reads
     ):
         raise error(formula.place, "A die cannot see the fight. Pass this in through its 'inputs'.")

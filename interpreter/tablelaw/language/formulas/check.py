@@ -131,9 +131,9 @@ def check_formula(text: Located, names: Environment, wanted: Type | None = None)
 
 def _is_small(formula: Formula) -> bool:
     return (
-        formula.size <= limits.FORMULA_PARTS
-        and formula.depth <= limits.FORMULA_DEPTH
-        and formula.group_depth <= _DEEPEST_GROUPS
+        formula.extent.size <= limits.FORMULA_PARTS
+        and formula.extent.depth <= limits.FORMULA_DEPTH
+        and formula.extent.group_depth <= _DEEPEST_GROUPS
     )
 
 

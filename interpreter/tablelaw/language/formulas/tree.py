@@ -7,10 +7,10 @@ value for many worlds at once is one array.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, cast
 
 from tablelaw.faults import Place
 from tablelaw.language.formulas.functions import Function, GroupFunction
@@ -103,6 +103,17 @@ class NamedFormula:
         return None
 
 
+class Extent(NamedTuple):
+    """Of a formula with every named formula written out."""
+
+    size: int
+    """The number of its parts."""
+    depth: int
+    """How many parts lie one inside another."""
+    group_depth: int
+    """How many groups do."""
+
+
 @dataclass(frozen=True, eq=False)
 class FormulaNode:
     """What the members of `Formula` have in common."""
@@ -112,7 +123,7 @@ class FormulaNode:
 
     @cached_property
     def parts(self) -> tuple[Formula, ...]:
-        return tuple(formulas_in(getattr(self, field.name) for field in fields(self)))
+        return tuple(formulas_in(getattr(self, name) for name in self.__dataclass_fields__))
 
     @cached_property
     def reads(self) -> frozenset[Variable]:
@@ -130,31 +141,21 @@ class FormulaNode:
         return found
 
     @cached_property
-    def size(self) -> int:
-        """The number of parts with every named formula written out."""
-        return 1 + sum(part.size for part in self._expanded_parts)
-
-    @cached_property
-    def depth(self) -> int:
-        """How many parts lie one inside another, with every named formula written out."""
-        own = self.variable.depth if isinstance(self, Trait) else 0
-        return 1 + max((own, *(part.depth for part in self._expanded_parts)))
-
-    @cached_property
-    def group_depth(self) -> int:
-        """How many groups lie one inside another."""
-        inner = max((part.group_depth for part in self._expanded_parts), default=0)
-        return inner + isinstance(self, OverGroup)
-
-    @property
-    def _expanded_parts(self) -> tuple[Formula, ...]:
-        return (*self.parts, self.formula.body) if isinstance(self, Derived) else self.parts
+    def extent(self) -> Extent:
+        parts = (*self.parts, self.formula.body) if isinstance(self, Derived) else self.parts
+        size = group_depth = 0
+        depth = self.variable.depth if isinstance(self, Trait) else 0
+        for part in parts:
+            size += part.extent.size
+            depth = max(depth, part.extent.depth)
+            group_depth = max(group_depth, part.extent.group_depth)
+        return Extent(size + 1, depth + 1, group_depth + isinstance(self, OverGroup))
 
 
 def formulas_in(values: Iterable[object]) -> Iterator[Formula]:
     for value in values:
-        if isinstance(value, Formula):
-            yield value
+        if isinstance(value, FormulaNode):
+            yield cast("Formula", value)
         elif isinstance(value, tuple):
             yield from formulas_in(value)
 

@@ -55,7 +55,7 @@ class Field(Variable):
 
     @property
     def depth(self) -> int:
-        return 2 + self.default.depth
+        return 2 + self.default.extent.depth
 
 
 def is_state(variable: Variable) -> bool:

@@ -66,7 +66,7 @@ class StepNode:
     @cached_property
     def cost(self) -> int:
         """How many steps it counts as, so that a loop of huge steps is stopped as soon as any."""
-        parts = sum(formula.size for formula in self.formulas)
+        parts = sum(formula.extent.size for formula in self.formulas)
         if isinstance(self, Say):
             parts += sum(
                 len(formula) if isinstance(formula, str) else _USUAL_NAME for formula in self.text

@@ -36,12 +36,21 @@ class Scalar(_Node):
 
     def place_at(self, offset: int) -> Place:
         """Where a character of `text` stands in the file, through quotes and folded lines."""
+        if self._is_as_written and offset < len(self.text):
+            place = self.place
+            return Place(place.source, place.line, place.column + offset)
         if not self._positions:
             return self.place
         if offset < len(self._positions):
             return Place(self.place.source, *self._positions[offset])
         line, column = self._positions[-1]
         return Place(self.place.source, line, column + 1)
+
+    @property
+    def _is_as_written(self) -> bool:
+        lines = self.place.source.lines
+        line = lines[self.place.line - 1] if self.place.line <= len(lines) else ""
+        return not self.style and line.startswith(self.text, self.place.column - 1)
 
     @cached_property
     def _positions(self) -> list[tuple[int, int]]:

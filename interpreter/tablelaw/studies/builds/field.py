@@ -84,7 +84,9 @@ class FieldOfBuilds:
 
 
 def is_about_one_sheet(formula: Formula) -> bool:
-    return not formula.group_depth and formula.reads.isdisjoint((OWN_SIDE, LIST_POSITION, GROUP))
+    return not formula.extent.group_depth and formula.reads.isdisjoint(
+        (OWN_SIDE, LIST_POSITION, GROUP)
+    )
 
 
 def legal_builds(

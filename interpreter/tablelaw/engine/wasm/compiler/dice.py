@@ -286,4 +286,4 @@ def _never_changes(formula: Formula) -> bool:
     def is_settled(variable: Variable) -> bool:
         return is_fixed(variable) and variable.type is not CHARACTER
 
-    return not formula.group_depth and all(map(is_settled, formula.reads))
+    return not formula.extent.group_depth and all(map(is_settled, formula.reads))

@@ -264,7 +264,7 @@ def over_group(formula: OverGroup, scope: CodeScope) -> Code:
     inside = shortcuts.trusting_owners(formula.included, scope.for_member(formula.each, member))
     loop = _Summary(formula, inside, member, done).loop()
     body = loop.for_each_member
-    depth_inside = max(formula.included.group_depth, formula.value.group_depth)
+    depth_inside = max(formula.included.extent.group_depth, formula.value.extent.group_depth)
     is_pairwise = depth_inside == 1 and not formula.numbers
     if depth_inside and not is_pairwise:
         body = lines([function.spend(i32(1)), scope.module.check_budget(function), body])

@@ -117,7 +117,11 @@ def _can_be_kept(named: NamedFormula) -> bool:
         return is_personal and variable.type is not CHARACTER
 
     body = named.body
-    is_small = body.size <= _LARGEST_TO_KEEP and not body.group_depth and not named.parameters
+    is_small = (
+        body.extent.size <= _LARGEST_TO_KEEP
+        and not body.extent.group_depth
+        and not named.parameters
+    )
     is_own = all(variable is SELF or is_own_state(variable) for variable in _varying(body))
     return is_small and is_own and any(map(is_state, body.reads))
 
