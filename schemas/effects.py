@@ -17,10 +17,15 @@ from shapes import (
 )
 from steps import LASTS
 
-USE_KEYS = {
+PRICE_KEYS = {
     "costs": key("What it costs: state to pay from, or the ruleset's own costs.", FORMULAS),
     "use_when": key("When it is used if nobody chooses."),
 }
+_LIMITS = {
+    "per_fight": key("How often it can be used in one fight."),
+    "per_turn": key("How often from the start of one of their turns to the next."),
+}
+USE_KEYS = {**PRICE_KEYS, "uses": key("How often it can be used.", record("its uses", _LIMITS))}
 
 MOMENTS = {
     "before": key("The named step, or steps, to go before.", SCALARS),
@@ -33,7 +38,8 @@ AT_A_MOMENT = {
     "as": key("Whose it must be, or a group. By default whoever acts or rolls.", examples="target"),
     "when": key("A condition. Where it does not hold, nothing happens."),
     "ask": key("The question for its holder. Put formulas in braces and the text in quotes."),
-    **USE_KEYS,
+    "targets": key("The holder picks a 'target' of this kind.", examples="enemy ally anyone"),
+    **PRICE_KEYS,
     "steps": key("What happens. 'holder' is whoever has it.", STEPS),
     **FOR_PLAYERS,
 }
@@ -48,12 +54,19 @@ EFFECT_KEYS = {
     "changes": key("Moments that it answers.", list_of("moment")),
 }
 
+_EVERY = record(
+    "'every'",
+    {"time": key("How many rounds or ticks apart."), "steps": key("What happens.", STEPS)},
+    required="time steps",
+)
 CONDITION_KEYS = {
     **EFFECT_KEYS,
     "lasts": LASTS,
     "counted_by": key("Whose turns it counts.", examples="holder giver"),
     "ends_when": key("A formula of the holder. It ends as soon as this holds."),
     "on_end": key("Steps for the holder, as it ends or is lifted.", STEPS),
+    "every": key("Steps for the holder, again and again by the clock.", _EVERY),
+    "one_per_giver": key("yes if giving it lifts it from the giver's last.", examples="yes no"),
     "skips_turn": key("yes if the holder loses their turns.", examples="yes no"),
     "stacks": key("How many times over it can be had. Each time, 'adds' counts again."),
 }
@@ -71,6 +84,7 @@ def effect_definitions(action_keys: Schema) -> Schema:
         **action_keys,
         **MOMENTS,
         **AT_A_MOMENT,
+        "targets": action_keys["targets"],
         **EFFECT_KEYS,
         "listed_under": key("The list on the sheet that has it; by default 'powers'."),
         "held_when": key("In place of a list: a formula for who has it."),

@@ -32,6 +32,7 @@ STEP = one_kind_of(
             "give": key("Gives a condition, or renews it.", SCALARS),
             "to": key("Who gets it: a character, or a group."),
             "times": key("For one that stacks: how many are added."),
+            "amount": key("A number for it to carry, which its name then stands for."),
             "by": key("Its giver; by default the actor."),
             "lasts": LASTS,
             "at_once": AT_ONCE,

@@ -15,6 +15,7 @@ QUIET = [
     "--disable-gpu",
     "--disable-sync",
     "--disable-quic",
+    "--enable-bfcache",
     "--no-first-run",
 ]
 PATIENCE_MILLISECONDS = 30_000

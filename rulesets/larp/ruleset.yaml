@@ -171,6 +171,7 @@ actions:
     whole_sides: yes
     values:
       receivers: {about: How many share the damage.}
+      lone_striker: {type: character, hidden: yes, about: Nobody else strikes.}
     results:
       total_damage: {about: Summed over the dealing side.}
       total_defense: {about: Summed over the receiving side.}
@@ -188,7 +189,9 @@ actions:
         steps:
           - for_each: fighter
             in: actor.side
-            where: fighter.takes_turns and not fighter.loses_turn
+            where: >
+              fighter.takes_turns and not fighter.loses_turn
+              and (lone_striker == nobody or fighter == lone_striker)
             steps:
               - do: strike
                 actor: fighter
@@ -285,6 +288,15 @@ procedures:
             else:
               - say: "{actor} strikes for {damage}."
                 for_players: "{actor} strikes."
+
+  extra_strike:
+    about: The actor strikes once more, alone, against the other side's whole Defense.
+    hidden: yes
+    steps:
+      - if: actor.usual_target != nobody
+        then:
+          - {do: exchange, target: actor.usual_target, with: {lone_striker: actor}}
+          - do: see_who_is_beaten
 
   take_share:
     about: One character takes their share.
@@ -435,7 +447,9 @@ for_builder:
 added_in:
   1.1.0:
     [melee_damage_against, ranged_damage_against, defense_against, hp_is_pooled, ranges_agree]
-  1.2.0: [takes_turns, loses_turn, last_quiet_round, last_effect_in, has_struck, damage_announced]
+  1.2.0:
+    [takes_turns, loses_turn, last_quiet_round, last_effect_in, has_struck, damage_announced,
+     extra_strike, lone_striker]
 
 examples:
   - name: Fists do a third of Physical Ability, plus Potence (8 / 3 is 2, + 2 - 1)

@@ -94,7 +94,8 @@ def test_back_never_shows_a_question_that_has_been_answered(page, show):
     page.get_by_label("Next tick").fill("5")
     press(page, "Make the correction")
     page.evaluate("history.go(-2)")
-    page.wait_for_function("sessionStorage.cached === 'true'")
+    page.wait_for_function("() => sessionStorage.cached")
+    assert page.evaluate("sessionStorage.cached") == "true"
     expect(page.locator("#asked")).to_have_text("Brute acts")
 
 

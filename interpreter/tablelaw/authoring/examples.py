@@ -15,7 +15,7 @@ from tablelaw.engine.run.state import GridState
 from tablelaw.engine.run.worlds import Worlds
 from tablelaw.engine.wasm.scenario import Scenario
 from tablelaw.explain.recorder import Recorder
-from tablelaw.explain.trace import Event, explain
+from tablelaw.explain.trace import Event, explain, log
 from tablelaw.explain.traced_play import Fight, Resolution, ended_fight, play_fight, resolve_action
 from tablelaw.faults import Fault, Faults, Place, TablelawError, error
 from tablelaw.language.build.fields import flag
@@ -59,7 +59,7 @@ class ExampleRecorder(Recorder):
     """Explains only the start of a long example, and stops a fight that is getting nowhere."""
 
     def __init__(self, prepared: PreparedEncounter, example: Place, is_a_fight: bool) -> None:
-        super().__init__(prepared, detailed=True)
+        super().__init__(prepared, detailed=not is_a_fight)
         self._example = example
         self._explains = True
         self._is_a_fight = is_a_fight
@@ -186,7 +186,8 @@ def run_example(example: Mapping, program: Program, finder: Finder) -> list[Faul
         if expected != actual
     ]
     if failures:
-        failures[-1] = replace(failures[-1], details=tuple(map(str, explain(outcome.trace))))
+        shown = log(outcome.trace) if is_a_fight else explain(outcome.trace)
+        failures[-1] = replace(failures[-1], details=tuple(map(str, shown)))
     return [
         *failures,
         *outcome.warnings,
@@ -207,7 +208,7 @@ def _fight(
         if not (found := end_of_fight(Scenario(prepared, request), _SEED)):
             raise
     end, warnings = found
-    trace = [Event("say", "", "(This fight is too long to show.)")]
+    trace = [Event("turn", "", steps=[Event("say", "", "(This fight is too long to show.)")])]
     return ended_fight(end, trace, _SEED, warnings), end.state
 
 

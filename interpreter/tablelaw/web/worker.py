@@ -1,5 +1,6 @@
 """A process that answers requests for `background.py`, one at a time and at low priority."""
 
+import gc
 import os
 import queue
 import signal
@@ -13,6 +14,7 @@ _NICENESS = 10
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # It ends when the server does.
+    gc.set_threshold(100_000)  # As the command does.
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
     replies = sys.stdout.buffer

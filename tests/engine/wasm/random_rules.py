@@ -59,7 +59,12 @@ state:
 costs: {strain: {steps: [add: {actor.worst: amount}]}}
 conditions:
   slow: {lasts: {turns: 1}, skips_turn: yes}
-  keen: {lasts: {time: 2}, stacks: 2, adds: {might: 1, luck: 0.5}}
+  keen:
+    lasts: {time: 2}
+    stacks: 2
+    adds: {might: 1, luck: 0.5}
+    every: {time: 1, steps: [add: {ledger: holder.list_position}]}
+  spotted: {one_per_giver: yes, adds: {reach: spotted}, on_end: [add: {ledger: 7}]}
   bound: {lasts: until_next_turn, counted_by: giver, sets: {reach: 1}, ends_when: giver.hurt > 1}
   sore: {lasts: until_lifted, each_turn: [add: {actor.hurt: 1, ledger: giver.list_position}]}
 fight_state: {round: 0, ledger: 0, pot: {deferred: add}}
@@ -104,6 +109,15 @@ def random_encounter(folder, seed):
             "costs": {"vigor": 1, "strain": 1},
             "use_when": inside.test(),
             "gives": {"guarded": {"lasts": {"turns": 2}, "adds": {"might": "morale"}}},
+        },
+        "spot": {
+            "held_when": "might > 1",
+            "after": "start_of_turn",
+            "targets": "enemy",
+            "when": "target.spotted == 0",
+            "use_when": "target.hurt < round",
+            "uses": {"per_fight": 2},
+            "steps": [{"give": "spotted", "to": "target", "amount": "round"}],
         },
         "rally": {
             "held_when": "might > 1",

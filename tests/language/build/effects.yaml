@@ -547,3 +547,97 @@ steps as one ends, groups, and state for one turn:
         Cy: {damage_taken: 6, side: b, charmed: no}
         Bo: {cheered: 3}
         Ann: {cheered: 0}
+
+uses are counted for a fight, or for a turn:
+  for: d20
+  powers:
+    surge: {after: damage_roll, uses: {per_fight: 2}, steps: [add: {damage: 10}]}
+    sting: {after: damage_roll, uses: {per_turn: 1}, steps: [add: {damage: 100}]}
+  actions:
+    mend: {targets: nobody, uses: {per_fight: 1}, use_when: actor.hp == 999, steps: [subtract: {actor.damage_taken: 3}]}
+  examples:
+    - name: Of four blows in two turns, two surge and two sting (4 + 20 + 200), and one mending takes 3 off
+      fight: yes
+      settings: {last_round: 2}
+      actor: {powers: [surge, sting], attacks: [{name: Jab, times: 2}]}
+      target: {hp: 999}
+      rolls: {initiative: [20, 1], attack: [15, 15, 15, 15, 2], damage: [1, 1, 1, 1]}
+      expect_state: {target: {damage_taken: 221, mend_uses: 0}, actor: {surge_uses: 0}}
+
+the clock brings something round again:
+  for: scion
+  conditions:
+    bleeding: {lasts: {time: 9}, every: {time: 3, steps: [add: {holder.bashing: 1}]}}
+    burning: {every: {time: 7, steps: [add: {holder.aggravated: 1}]}}
+  settings: {guard_speed: 10}
+  formulas: {usual_action: guard}
+  examples:
+    - name: By tick 10, those of ticks 3, 6 and 9 have happened to both, and it has ended
+      fight: yes
+      settings: {last_tick: 10}
+      actor: {bleeding: yes}
+      target: {bleeding: yes}
+      rolls: {join_battle: [1, 1]}
+      expect_state: {actor: {bashing: 3, bleeding: no}, target: {bashing: 3}}
+    - name: It does not drift, so by tick 30 it has burnt on 7, 14, 21 and 28
+      fight: yes
+      settings: {last_tick: 30}
+      actor: {burning: yes}
+      rolls: {join_battle: [1, 1]}
+      expect_state: {actor: {aggravated: 4}}
+
+a power picks a target, and a giver keeps one at a time:
+  for: d20
+  conditions:
+    marked: {one_per_giver: yes, adds: {armor_class: -marked}}
+  powers:
+    mark:
+      after: start_of_turn
+      targets: enemy
+      when: target.marked == 0
+      use_when: target.hp > 10
+      steps: [{give: marked, to: target, amount: round + 2}, {lift: marked, from: holder.last_target}]
+    salve:
+      after: end_of_turn
+      targets: ally
+      use_when: target.out
+      uses: {per_fight: 1}
+      steps: [subtract: {target.damage_taken: 4}]
+  examples:
+    - name: The holder can pick another than the usual one
+      fight: yes
+      settings: {last_round: 1}
+      sides:
+        a: [{name: Ann, powers: mark}]
+        b: [{name: Cy}, {name: Di, hp: 11}]
+      choices: {mark_target: Cy}
+      rolls: {initiative: [20, 2, 1], attack: [7, 2, 2], damage: 1}
+      expect_state: {Cy: {marked: 3, damage_taken: 1}, Di: {marked: 0}}
+    - name: Ann marks Di and then Ed, which frees Di. Bo's salve goes to the one who is out.
+      fight: yes
+      settings: {last_round: 2}
+      sides:
+        a: [{name: Ann, powers: mark}, {name: Bo, powers: salve}, {name: Flo, damage_taken: 10}]
+        b: [{name: Cy}, {name: Di, hp: 11}, {name: Ed, hp: 12}]
+      rolls: {initiative: [20, 10, 3, 2, 1], attack: [2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2]}
+      expect_state: {Cy: {marked: 0}, Di: {marked: 0}, Ed: {marked: 4, armor_class: 6}, Flo: {damage_taken: 6}}
+
+one character strikes again, but not once the fight is over:
+  for: larp
+  state: {blood: 0}
+  powers:
+    celerity: {after: second_exchange, costs: {blood: 1}, steps: [do: extra_strike]}
+  examples:
+    - name: A victory in the second exchange saves the blood
+      fight: yes
+      scene: {first: targets}
+      actor: {hp: 9, celerity: 1, blood: 1}
+      target: {hp: 0}
+      expect_state: {actor: {blood: 1}}
+    - name: Two strike for 2 + 3, and Otto alone for 2 more, which ends round 1
+      fight: yes
+      sides:
+        vampires: [{name: Otto, hp: 9, weapon: knife, celerity: 1, blood: 5}, {name: Mina, hp: 9, weapon: sword}]
+        hunters: [{name: Ines, hp: 6}]
+      expect: {winner: vampires, length: 1}
+      expect_state: {Ines: {damage_taken: 7}, Otto: {blood: 4}}

@@ -182,6 +182,12 @@ def test_what_goes_on_into_the_next_fight_is_what_was_declared(duel):
     assert (state["potions"], state["reacted"]) == (0, False)
 
 
+def test_a_fault_in_the_ruleset_leads_to_the_rule_that_called_it(duel):
+    fight = duel("changes: [{after: attack, steps: [{do: wound, target: nobody}]}]")
+    with pytest.raises(tablelaw.TablelawError, match=r"rule.yaml:4:\d+: note: This step leads"):
+        fight.resolve(rolls={"attack": 2})
+
+
 def test_a_gm_can_turn_a_condition_on_and_set_what_a_side_shares(save, rule):
     rules = """
 state: {morale: {shared_by: side}}
@@ -214,6 +220,17 @@ changes: [{after: attack, when: actor.morale > 9, steps: [stop]}]
             "{give: x, to: target}",
         ),
         ("d20", "powers: {x: {costs: {hp: 1}, adds: {hp: 1}}}", "no 'gives' or 'steps'"),
+        ("d20", "powers: {x: {targets: enemy, gives: {y: {}}}}", "Add 'to: target'"),
+        ("d20", "actions: {attack: {uses: {per_turn: 1, per_fight: 2}}}", "not both"),
+        ("d20", "formulas: {armor_class: armor_class + 1}", "'adds: {armor_class: 1}'"),
+        ("d20", "conditions: {x: {on_end: [{give: x, to: holder}]}}", "'every: {time: 5"),
+        ("d20", "conditions: {x: {lasts: until_next_turn, each_turn: [say: Ow]}}", "just ended"),
+        (
+            "d20",
+            "conditions: {x: {lasts: until_next_turn}}\n"
+            "powers: {y: {after: start_of_turn, when: not holder.x, steps: [say: Ah]}}",
+            "'lasts: {turns: 1}'",
+        ),
         ("d20", "powers: {x: {when: hit, steps: [stop]}}", "needs a moment"),
         ("d20", "actions: {attack: {costs: {hp: 1}}}", "a number under 'state'"),
         ("d20", "actions: {attack: {use_when: hit}}", "before the action begins"),

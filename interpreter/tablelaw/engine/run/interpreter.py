@@ -1,7 +1,7 @@
 """What each step means: the definition, for play and odds, that compiled fights are held to."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import assert_never, get_args
 
@@ -18,7 +18,7 @@ from tablelaw.engine.run.observer import Observer
 from tablelaw.engine.run.prepared import PreparedEncounter
 from tablelaw.engine.run.state import ENDING, WHOLE_FIGHT, WINNER, FightState
 from tablelaw.engine.run.worlds import Worlds
-from tablelaw.faults import error, note
+from tablelaw.faults import Fault, Source, TablelawError, error, note
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import Formula, Variable
 from tablelaw.language.formulas.types import NOBODY
@@ -369,7 +369,13 @@ class Interpreter:
         inputs = {field: self.value(formula, worlds) for field, formula in step.inputs}
         at_once = step.at_once | self._calls[-1].at_once
         call = RoutineCall(step.routine, step, step.skip, step.same_rolls, at_once)
-        self._call(call, actor, target, inputs, step.outputs, worlds)
+        try:
+            self._call(call, actor, target, inputs, step.outputs, worlds)
+        except TablelawError as raised:
+            ruleset = self.prepared.program.ruleset.source
+            if step.place.source is not ruleset:
+                raised.faults = tuple(_led_to_by(step, fault, ruleset) for fault in raised.faults)
+            raise
 
     def _call(
         self,
@@ -412,6 +418,13 @@ class Interpreter:
             frame.hand_back(output.variable, column)
         self.chance.returning(frame)
         worlds.rejoin(frame)
+
+
+def _led_to_by(call: steps.Do, fault: Fault, ruleset: Source) -> Fault:
+    """The ruleset is sound by itself, so a house rule that calls into it is the place to look."""
+    if fault.place.source is not ruleset or fault.related:
+        return fault
+    return replace(fault, related=(note(call.place, "This step leads there."),))
 
 
 def _not_stopped(worlds: Worlds) -> Column:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import Modifier, NamedFormula
-from tablelaw.language.formulas.types import WHOLE
 from tablelaw.language.program.effects import Condition, Effect, Power
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import Template
@@ -49,5 +48,7 @@ def _its_end(condition: Condition, program: Program) -> Iterator[Template]:
     yield ("It lasts ", *how_long, ".")
     if condition.ends_when:
         yield ("It ends as soon as ", condition.ends_when.body, ".")
-    if condition.state.type is WHOLE:
+    if condition.state.maximum is not None:
         yield (f"It stacks, up to {condition.state.maximum}.",)
+    if condition.one_per_giver:
+        yield ("It ends when its giver gives it to someone else.",)

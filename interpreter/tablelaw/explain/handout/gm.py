@@ -156,7 +156,7 @@ class _Page:
         does = map(outliner.sentence, what_it_does(effect, self.program))
         label = _labelled(capitalised(effect.title), effect.name)
         said = joined([label, effect.about, *does, house_ruled(effect.house_rules)])
-        return Bullet(said, outliner.as_it_ends(effect))
+        return Bullet(said, outliner.own_steps(effect))
 
     def _changed_steps(self) -> Bullets:
         hooked = (

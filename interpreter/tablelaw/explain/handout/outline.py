@@ -144,9 +144,17 @@ class Outliner(ABC):
         inner = self.lines(block)
         return [Bullet(filled("{}:", opening), inner)] if inner else []
 
-    def as_it_ends(self, effect: Effect) -> tuple[Bullet, ...]:
-        on_end = effect.on_end if isinstance(effect, Condition) else None
-        return tuple(self.above("As it ends", on_end.steps)) if on_end else ()
+    def own_steps(self, effect: Effect) -> tuple[Bullet, ...]:
+        """Those that are not told at any named step."""
+        lines: list[Bullet] = []
+        if isinstance(effect, Condition) and (pulse := effect.pulse):
+            every = filled(
+                "Every {} {}s", self.formula(pulse.period), self.program.fight.clock.unit
+            )
+            lines += self.above(every, pulse.routine.steps)
+        if isinstance(effect, Condition) and effect.on_end:
+            lines += self.above("As it ends", effect.on_end.steps)
+        return tuple(lines)
 
     def branch(self, step: steps.Branch) -> Iterable[Bullet]:
         if step.written:

@@ -156,7 +156,7 @@ class _RulesPage:
     def _effect(self, effect: Effect) -> Bullet:
         does = map(self.outliner.sentence, what_it_does(effect, self._program))
         said = _entry(effect.title, effect.about, *does, marked(effect.house_rules))
-        return Bullet(said, self.outliner.as_it_ends(effect))
+        return Bullet(said, self.outliner.own_steps(effect))
 
     def _procedures(self) -> Iterator[Block]:
         """Setting one out may put another in place inside it, so all are set out first."""

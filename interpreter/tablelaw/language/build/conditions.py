@@ -53,24 +53,27 @@ from tablelaw.language.build.synthetic import (
 )
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.functions import Function
-from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable
+from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable, is_variable
 from tablelaw.language.formulas.types import WHOLE, YES_NO
 from tablelaw.language.program import steps
-from tablelaw.language.program.effects import Condition, Duration, Lasts
+from tablelaw.language.program.effects import Condition, Duration, Lasts, Pulse
 from tablelaw.language.program.fields import ACTOR, TARGET, Field
 from tablelaw.language.program.model import Clock
 from tablelaw.language.program.naming import look_up, new_name, one_of, short_text
 from tablelaw.language.program.steps import Lowered, Routine, Step, Steps, Template
-from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
-from tablelaw.names import Names, spoken
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, items_in
+from tablelaw.names import Names, fold, spoken
 
 _KINDS: tuple[Lasts, ...] = get_args(Lasts)
 _WITH_AN_AMOUNT: tuple[Lasts, ...] = ("turns", "time")
 _NOT_STARTED = -limits.WHOLE_NUMBER
 
+DeclareSteps = Callable[[Scalar, str, Node | None], Routine]
+"""Makes a routine of some steps of the condition with this name. The holder is its actor."""
+
 
 class Conditions:
-    def __init__(self, scope: Scope, at_work: Moment) -> None:
+    def __init__(self, scope: Scope, at_work: Moment, declare: DeclareSteps) -> None:
         self._scope = scope
         self._implied = scope.declarations.implied
         self._at_work = at_work
@@ -87,20 +90,31 @@ class Conditions:
         declarations = scope.declarations
         for name, node in self._implied.merged.mapping("conditions").entries:
             with declarations.faults.collecting(), declarations.declaring("condition", name):
-                self.declared[new_name(name)] = self._declare(name, as_mapping(node))
+                self.declared[new_name(name)] = self._declare(name, as_mapping(node), declare)
 
     @property
     def fields(self) -> Iterator[Field]:
         for condition in self.declared.values():
             yield from (condition.giver, condition.kind, condition.left)
-        if self._lasting("time"):
+            yield from [condition.pulse.wait] if condition.pulse else []
+        if self._on_the_clock:
             yield self._clock_when_last_seen
 
-    def _declare(self, name: Scalar, declared: Mapping) -> Condition:
+    @property
+    def routines(self) -> Iterator[Routine]:
+        for condition in self.declared.values():
+            yield from filter(None, (condition.on_end, condition.pulse and condition.pulse.routine))
+
+    @property
+    def _on_the_clock(self) -> list[Condition]:
+        return [each for each in self.declared.values() if each.pulse or "time" in each.kinds]
+
+    def _declare(self, name: Scalar, declared: Mapping, declare: DeclareSteps) -> Condition:
         declarations = self._scope.declarations
         place = name.place
         state = declarations.find(new_name(name), place)
-        wanted = WHOLE if declared.get("stacks") else YES_NO
+        is_a_number = declared.get("stacks") or any(self._implied.as_given(name.text, "amount"))
+        wanted = WHOLE if is_a_number else YES_NO
         if not isinstance(state, Field) or (state.section, state.type) != ("state", wanted):
             raise error(place, f"These rules have another '{name.text}'. Rename the condition.")
         own = local(SELF, place)
@@ -130,24 +144,59 @@ class Conditions:
             and one_of(declared.scalar("counted_by"), ("holder", "giver"), "role") == "giver",
             NamedFormula("end", "", scope.check(ends_when, YES_NO), ()) if ends_when else None,
             goes_on,
-            {lasts.kind, *map(_kind_of, self._implied.lasts_as_given(state.name))},
+            {lasts.kind, *map(_kind_of, self._implied.as_given(state.name, "lasts"))},
+            flag(declared, "one_per_giver"),
         )
+        if every := declared.get("every"):
+            period = check_value(as_mapping(every).scalar("time"), scope, WHOLE)
+            at_least_one = tree.Call(WHOLE, place, Function.MAX, (number(1, place), period))
+            wait = stored_field(f"wait of {state.name}", "state", at_least_one)
+            condition.pulse = Pulse(
+                period, wait, declare(name, "every", as_mapping(every).get("steps"))
+            )
+        if on_end := declared.get("on_end"):
+            condition.on_end = declare(name, "end_of", on_end)
+            self._warn_if_given_again(condition, on_end)
         condition.kind.deferred = condition.left.deferred = condition.giver.deferred
         state.resets = None if condition.kinds == {"until_lifted"} else "fight"
-        if declared.get("each_turn"):
+        if declared.get("each_turn") or condition.pulse:
             self._ticking.add(condition)
         return condition
+
+    def _warn_if_given_again(self, condition: Condition, on_end: Node) -> None:
+        for name in (name for step in items_in(on_end) for name in _given_by(step)):
+            if fold(name.text) == fold(condition.name):
+                self._scope.declarations.faults.warn(
+                    name.place,
+                    f"'on_end' also runs when '{condition.name}' is lifted, so nothing can ever "
+                    "end it. To repeat something, write 'every: {time: 5, steps: [...]}'.",
+                )
+
+    def warn_if_gone_by_then(self, at_the_start_of_a_turn: Iterable[Step]) -> None:
+        """One that lasts until the holder's next turn is gone before any of these steps."""
+        formulas = (each for step in steps.walk(at_the_start_of_a_turn) for each in step.formulas)
+        parts = [part for formula in formulas for part in tree.walk(formula)]
+        for condition in self.declared.values():
+            if condition.kinds != {"until_next_turn"} or condition.counted_by_giver:
+                continue
+            if asked := next((part for part in parts if _asks_the_actor(part, condition)), None):
+                self._scope.declarations.faults.warn(
+                    asked.place,
+                    f"'{condition.name}' lasts until_next_turn, so it has always just ended here. "
+                    "For it to last through that turn, write 'lasts: {turns: 1}'.",
+                )
 
     def follow(self, clock: Clock) -> None:
         """Before any step is built, since those that can end a condition must see to it."""
         self._unit = clock.unit
         timed = self._lasting("time")
         ending = [each for each in self.declared.values() if each.ends_when or each in timed]
+        tests = [each.ends_when.body for each in ending if each.ends_when]
+        tests += [clock.now] if self._on_the_clock else []
+        self._watched = frozenset(each.state for each in ending).union(*(t.reads for t in tests))
+        self.ending.steps = tuple(self._time_passing(clock.now)) if self._on_the_clock else ()
         if not ending:
             return
-        tests = [each.ends_when.body for each in ending if each.ends_when]
-        tests += [clock.now] if timed else []
-        self._watched = frozenset(each.state for each in ending).union(*(t.reads for t in tests))
         any_has_ended = anyone(
             self._place, lambda who: either(*(_has_ended(each, who) for each in ending))
         )
@@ -156,25 +205,40 @@ class Conditions:
             for each in ending
         )
         # One's end can be the end of another.
-        repeat = steps.Repeat(self._place, negated(any_has_ended), None, lifts)
-        self.ending.steps = (*self._time_passing(clock.now, timed), repeat)
+        self.ending.steps += (steps.Repeat(self._place, negated(any_has_ended), None, lifts),)
 
-    def _time_passing(self, now: Formula, timed: list[Condition]) -> Iterator[Step]:
+    def _time_passing(self, now: Formula) -> Iterator[Step]:
         seen = state_of(None, self._clock_when_last_seen)
 
-        def count_down(condition: Condition, who: Formula) -> Iterator[Step]:
-            left = state_of(who, condition.left)
+        def count_down(field: Field, who: Formula) -> Iterator[Step]:
+            left = state_of(who, field)
             yield assign(left, arithmetic(left, "-", arithmetic(now, "-", seen)))
 
-        if timed:
-            loops = (
-                for_everyone(
-                    self._place, partial(_ends_by, each, "time"), partial(count_down, each)
-                )
-                for each in timed
+        counting = [
+            for_everyone(
+                self._place, partial(_ends_by, each, "time"), partial(count_down, each.left)
             )
-            has_moved = both(negated(equals(seen, _NOT_STARTED)), compare(now, "!=", seen))
-            yield branch(has_moved, (*loops, assign(seen, now)))
+            for each in self._lasting("time")
+        ]
+        pulsing = []
+        for each in self.declared.values():
+            if pulse := each.pulse:
+                has_it = partial(value_of, named=each.held)
+                counting.append(for_everyone(self._place, has_it, partial(count_down, pulse.wait)))
+                pulsing.append(
+                    for_everyone(self._place, has_it, partial(self._pulses, each, pulse))
+                )
+        has_moved = both(negated(equals(seen, _NOT_STARTED)), compare(now, "!=", seen))
+        yield branch(has_moved, (*counting, assign(seen, now), *pulsing))
+
+    def _pulses(self, condition: Condition, pulse: Pulse, who: Formula) -> Iterator[Step]:
+        """A clock that skips idle ticks can pass several at once."""
+        wait = state_of(who, pulse.wait)
+        next_one = assign(wait, arithmetic(wait, "+", default_of(who, pulse.wait)))
+        happens = branch(self._scope.takes_turns(who), (call(pulse.routine, who),))
+        yield steps.Repeat(
+            who.place, negated(_is_due(condition, pulse, who)), None, (next_one, happens)
+        )
 
     def ends_brought_by(self, built: Iterable[Step]) -> Steps:
         """To follow steps that change state."""
@@ -196,22 +260,23 @@ class Conditions:
         by = by or character_at(step, "by", scope)
         written = step.get("lasts")
         lasts = _duration(written, scope) if written else None
-        times = formula_at(step, "times", scope, WHOLE)
+        times, amount = (formula_at(step, key, scope, WHOLE) for key in ("times", "amount"))
 
         def give_to(to: Formula) -> Iterator[Step]:
             holder = someone("holder", to.place)
             giver = conditional(is_somebody(by), by, holder)
             for condition in map(self._named, step.scalars("give")):
-                if times and condition.state.type is not WHOLE:
+                if times and condition.state.maximum is None:
                     raise error(times.place, f"'times' needs '{condition.name}' to have 'stacks'.")
-                given = self._given(condition, holder, giver, lasts, times, flag(step, "at_once"))
+                level = amount or _one_more(condition, holder, times)
+                given = self._given(condition, holder, giver, lasts, level, flag(step, "at_once"))
                 wording: Template = ("Give ", to, f' the condition "{condition.title}"')
                 wording += (" ", times, " times over") if times else ()
+                wording += (" at ", amount) if amount else ()
                 if lasts:
                     wording += (" ", *lasts.wording(self._unit, condition.counted_by_giver))
-                yield Lowered(
-                    step.place, (let(holder.variable, to), *given), wording=(*wording, ".")
-                )
+                whole = (let(holder.variable, to), branch(is_somebody(holder), tuple(given)))
+                yield Lowered(step.place, whole, wording=(*wording, "."))
 
         return for_one_or_each(step.scalar("to"), scope, give_to)
 
@@ -221,16 +286,21 @@ class Conditions:
         holder: Formula,
         giver: Formula,
         lasts: Duration | None,
-        times: Formula | None,
+        held: Formula,
         at_once: bool,
     ) -> Iterator[Step]:
         place = holder.place
         state = state_of(holder, condition.state)
-        held = yes(place)
-        if condition.state.type is WHOLE:
-            one_more = arithmetic(pending(state), "+", times or number(1, place))
-            most = number(int(condition.state.maximum or limits.WHOLE_NUMBER), place)
-            held = tree.Call(WHOLE, place, Function.MIN, (most, one_more))
+        if condition.one_per_giver:
+
+            def is_the_last(other: Formula) -> Formula:
+                is_theirs = compare(pending(state_of(other, condition.giver)), "==", giver)
+                has_it = pending(value_of(other, condition.held))
+                return both(has_it, is_theirs, compare(other, "!=", holder))
+
+            yield for_everyone(
+                place, is_the_last, partial(self._lifted, condition, at_once=at_once)
+            )
         kind = (lasts or condition.lasts).kind
         if not condition.hidden:
             level = (" (", held, ")") if condition.state.type is WHOLE else ()
@@ -257,7 +327,10 @@ class Conditions:
                 lifted = tuple(self._lifted(condition, holder, flag(step, "at_once")))
                 yield Lowered(
                     step.place,
-                    (let(holder.variable, who), branch(either(held, pending(held)), lifted)),
+                    (
+                        let(holder.variable, who),
+                        branch(both(is_somebody(holder), either(held, pending(held))), lifted),
+                    ),
                     wording=(f'Lift the condition "{condition.title}" from ', who, "."),
                 )
 
@@ -279,14 +352,17 @@ class Conditions:
             yield assign(state_of(holder, field), _none_of(condition), at_once)
         yield branch(had_it, ends)
         yield assign(state_of(holder, condition.kind), _code(condition.lasts.kind, place), at_once)
-        for field in (condition.giver, condition.left):
+        waits = [condition.pulse.wait] if condition.pulse else []
+        for field in (condition.giver, condition.left, *waits):
             yield assign(state_of(holder, field), default_of(holder, field), at_once)
         yield from self._at_work.run(holder)
 
     def let_the_gm_give_and_lift(self) -> None:
         holder, giver = (local(role, self._place) for role in (ACTOR, TARGET))
         for condition in self.declared.values():
-            give = self._given(condition, holder, giver, None, None, at_once=True)
+            give = self._given(
+                condition, holder, giver, None, _one_more(condition, holder), at_once=True
+            )
             lift = self._lifted(condition, holder)
             condition.by_hand = (
                 Routine("give", condition.place, steps=(*unshown(give), *self._ends())),
@@ -304,7 +380,7 @@ class Conditions:
 
     def as_a_turn_begins(self, actor: Formula, now: Formula) -> Iterator[Step]:
         """Time counts from the first turn, so that a round of a condition is a round of play."""
-        if self._lasting("time"):
+        if self._on_the_clock:
             seen = state_of(None, self._clock_when_last_seen)
             yield branch(equals(seen, _NOT_STARTED), (assign(seen, now),))
 
@@ -397,6 +473,29 @@ def _code(kind: Lasts, place: Place) -> Formula:
     return number(_KINDS.index(kind), place)
 
 
+def _one_more(condition: Condition, holder: Formula, times: Formula | None = None) -> Formula:
+    """What its state becomes when it is given with no amount."""
+    place = holder.place
+    if condition.state.type is not WHOLE:
+        return yes(place)
+    more = arithmetic(pending(state_of(holder, condition.state)), "+", times or number(1, place))
+    most = number(int(condition.state.maximum or limits.WHOLE_NUMBER), place)
+    return tree.Call(WHOLE, place, Function.MIN, (most, more))
+
+
+def _given_by(step: Node) -> tuple[Scalar, ...]:
+    return step.scalars("give") if isinstance(step, Mapping) else ()
+
+
+def _asks_the_actor(part: Formula, condition: Condition) -> bool:
+    match part:
+        case tree.State(variable=field, owner=owner) if field is condition.state:
+            return is_variable(owner, ACTOR)
+        case tree.Derived(formula=named, owner=owner) if named is condition.held:
+            return is_variable(owner, ACTOR)
+    return False
+
+
 def _none_of(condition: Condition) -> Formula:
     return number(0, condition.place) if condition.state.type is WHOLE else no(condition.place)
 
@@ -408,10 +507,21 @@ def _ends_by(condition: Condition, kind: Lasts, who: Formula) -> Formula:
     return both(held, compare(state_of(who, condition.kind), "==", _code(kind, who.place)))
 
 
+def _is_due(condition: Condition, pulse: Pulse, who: Formula) -> Formula:
+    wait = state_of(who, pulse.wait)
+    tests = [value_of(who, condition.held), compare(wait, "<=", number(0, who.place))]
+    if "time" in condition.kinds:
+        is_in_time = compare(wait, "<=", state_of(who, condition.left))
+        tests.append(either(is_in_time, negated(_ends_by(condition, "time", who))))
+    return both(*tests)
+
+
 def _has_ended(condition: Condition, who: Formula) -> Formula:
     ways = []
     if "time" in condition.kinds:
         is_spent = compare(state_of(who, condition.left), "<=", number(0, who.place))
+        if condition.pulse:  # What fell due before its end still happens.
+            is_spent = both(is_spent, negated(_is_due(condition, condition.pulse, who)))
         ways.append(both(_ends_by(condition, "time", who), is_spent))
     if condition.ends_when:
         ways.append(both(value_of(who, condition.held), value_of(who, condition.ends_when)))

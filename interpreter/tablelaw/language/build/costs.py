@@ -29,6 +29,7 @@ BuildBlock = Callable[[Iterable[Node], Scope], Steps]
 class Cost:
     purse: tree.State
     amount: Formula
+    unit: str
 
     @property
     def can_be_paid(self) -> Formula:
@@ -36,7 +37,7 @@ class Cost:
 
     @property
     def wording(self) -> Template:
-        return (self.amount, f" {spoken(self.purse.variable.name)}")
+        return (self.amount, f" {self.unit}")
 
     def refusal(self, payer: Formula, what: str) -> Step:
         reason = (payer, f" cannot pay for {what}: it costs ", *self.wording, ", and they have ")
@@ -50,11 +51,13 @@ class Costs:
         self._at_work = at_work
 
     def in_state(self, written: Mapping, payer: Formula, scope: Scope) -> list[Cost]:
-        return [
-            Cost(self._purse(name, payer, scope), check_value(amount, scope, WHOLE))
-            for name, amount in written.entries
-            if name.text not in self.kinds
-        ]
+        costs = []
+        for name, amount in (entry for entry in written.entries if entry[0].text not in self.kinds):
+            purse = self._purse(name, payer, scope)
+            is_a_use = name.text in scope.declarations.implied.uses
+            unit = "of its uses" if is_a_use else spoken(purse.variable.name)
+            costs.append(Cost(purse, check_value(amount, scope, WHOLE), unit))
+        return costs
 
     def _purse(self, name: Scalar, payer: Formula, scope: Scope) -> tree.State:
         declarations = scope.declarations

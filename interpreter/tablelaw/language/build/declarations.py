@@ -13,7 +13,7 @@ from tablelaw.language.build.fields import declare_table, declare_vocabulary, fl
 from tablelaw.language.build.implied import Implied
 from tablelaw.language.build.merge import CALLED, VALUE_SECTIONS, HeadedFormula, house_rules_in
 from tablelaw.language.build.modifiers import WrittenModifier, written_modifiers
-from tablelaw.language.build.synthetic import local, stored_field
+from tablelaw.language.build.synthetic import local, no, stored_field
 from tablelaw.language.build.unused import Use
 from tablelaw.language.formulas.parse import parse
 from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Table, Variable
@@ -109,6 +109,7 @@ class Declarations:
             (new_name(name), self._giver_of(name))
             for name, _ in merged.mapping("conditions").entries
         )
+        self.fight_is_over = stored_field("the fight is over", "fight_state", no(merged.place))
         self._modifiers = list(written_modifiers(implied))
 
     def checked_fields(self) -> list[Field]:
@@ -196,6 +197,13 @@ class Declarations:
             self.vocabulary.learn([identifier(word.text) for word in words])
 
     def _check(self, name: str, needed_at: Place) -> Field | NamedFormula:
+        if self._under_way[-1:] == [name] and self.written[name][0] == "formulas":
+            raise error(
+                needed_at,
+                f"This goes round in a cycle, since '{name}' has no earlier formula to build on. "
+                "If it is a field of the sheet, give a power 'held_when: yes' and "
+                f"'adds: {{{name}: 1}}'.",
+            )
         if name in self._under_way:
             circle = " needs ".join([*self._under_way[self._under_way.index(name) :], name])
             raise error(needed_at, f"These go round in a cycle: {circle}. Break the cycle.")

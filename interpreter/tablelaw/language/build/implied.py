@@ -45,6 +45,11 @@ class Implied:
         self.defers = any(_settles(files[0]))
         """Whether giving and lifting a condition wait for `settle`."""
         self.has_left = self._leaving()
+        self.uses = Names[str]()
+        """The state that counts the uses of something."""
+        for section in ("actions", "powers"):
+            for name, node in self._entries(section):
+                self._count_uses(section, name, as_mapping(node))
         self._powers()
         self._conditions()
         self._memory()
@@ -63,12 +68,12 @@ class Implied:
             found += names_in(layers).difference(found)
         return set(found)
 
-    def lasts_as_given(self, condition: str) -> Iterator[Node]:
-        """Each `lasts` with which a step gives it."""
+    def as_given(self, condition: str, key: str) -> Iterator[Node]:
+        """Each value of this key with which a step gives it."""
         for step in self.written_steps:
             is_given = any(fold(bare(name)) == fold(condition) for name in step.scalars("give"))
-            if is_given and (lasts := step.get("lasts")):
-                yield lasts
+            if is_given and (value := step.get(key)):
+                yield value
 
     # Leaving the fight, and changing side
 
@@ -97,6 +102,22 @@ class Implied:
         return next((name for name in changed if fold(name.text).endswith(f".{fold(field)}")), None)
 
     # Powers
+
+    def _count_uses(self, section: str, name: Scalar, written: Mapping) -> None:
+        """Its `uses` are one more cost, paid from state of their own."""
+        if not (limits := written.mapping("uses").entries):
+            return
+        (per, most), *others = limits
+        if others:
+            raise error(others[0][0].place, "Give either per_fight or per_turn, not both.")
+        left = f"{new_name(name)}_uses"
+        if self.is_declared(left):
+            raise error(per.place, f"'uses' keeps its count in '{left}'. Rename yours.")
+        resets = "fight" if per.text == "per_fight" else "own_turn"
+        self._declare("state", left, per.place, type="number", default=most, min="0", resets=resets)
+        self.uses[left] = name.text
+        costs = written.mapping("costs").with_entry(left, Scalar("1", per.place))
+        self._put(section, name, written.with_entry("costs", costs))
 
     def _powers(self) -> None:
         for name, node in self.merged.mapping("powers").entries:
@@ -148,6 +169,9 @@ class Implied:
             return power
         holder = Scalar(self.spelling("holder"), given.place)
         to = power.optional("to")
+        if not (to or power.get("steps")) and power.text("targets") not in ("", "nobody"):
+            message = "This power has a target, but gives this to its own holder. Add 'to: target'."
+            raise error(given.place, message)
         step = _mapping(
             given.place,
             give=_list(conditions_given_by(power), given.place),
@@ -177,9 +201,11 @@ class Implied:
         holding: dict[str, str | Node] = {"default": "no"}
         if stacks:
             holding = {"type": "number", "min": "0", "max": stacks}
+        elif any(self.as_given(name.text, "amount")):
+            holding = {"type": "number", "min": "0"}
         if self.defers:
             holding["deferred"] = "last"
-        durations = [condition.get("lasts"), *self.lasts_as_given(name.text)]
+        durations = [condition.get("lasts"), *self.as_given(name.text, "lasts")]
         are_lasting = [_is_until_lifted(lasts) for lasts in durations]
         shown = {key: value for key in _WORDING if (value := condition.get(key))}
         if any(are_lasting) and not all(are_lasting):

@@ -33,7 +33,7 @@ _FIELD = re.compile(
 _FORMULA = re.compile(f"(formulas|{CALLED})/[^/]*")
 _GATHERED = re.compile(r"words/[^/]*|\w+/[^/]*/(withdraw|list_of)")
 """Lists that every rule adds to."""
-_WHOLE = re.compile(r"fight/clock|(conditions|powers)/.*/lasts")
+_WHOLE = re.compile(r"fight/clock|(conditions|powers|actions)/.*/(lasts|uses)")
 """Mappings that a rule replaces, and does not add to."""
 _ONLY_WORDING = ("about", "title", "in_words", "hidden")
 """House rules never clash over these: the last one listed wins."""

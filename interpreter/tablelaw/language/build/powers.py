@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tablelaw.faults import error
+from tablelaw.language.build.aim import Aim
 from tablelaw.language.build.assignments import for_one_or_each, formula_at
 from tablelaw.language.build.changes import Change, changes_in
 from tablelaw.language.build.conditions import Conditions
@@ -27,6 +28,7 @@ from tablelaw.language.build.synthetic import (
     pending,
     say,
     someone,
+    state_of,
     value_of,
     yes,
 )
@@ -45,7 +47,7 @@ from tablelaw.language.program.steps import HOOK_VERBS, Lowered, Step, Steps, Te
 from tablelaw.language.reading.nodes import Mapping, Scalar, as_mapping
 from tablelaw.names import Names, spoken
 
-_ONLY_FOR_A_USE = ("costs", "use_when", "when", "as", "to", "ask", "targets")
+_ONLY_FOR_A_USE = ("uses", "costs", "use_when", "when", "as", "to", "ask", "targets")
 _ONLY_FOR_A_MOMENT = ("when", "as", "ask")
 
 
@@ -153,34 +155,44 @@ class Powers:
         price = written.mapping("costs")
         costs = self._costs.in_state(price, holder, scope)
         tests = [value_of(holder, effect.held), *self.lacks_what_it_gives(written, holder)]
-        tests += [scope.check(change.when, YES_NO)] if change.when else []
+        aim = Aim.of(change, holder, scope)
+        if aim:
+            tests.append(aim.has_a_target)
+        elif change.when:
+            tests.append(scope.check(change.when, YES_NO))
         tests += (cost.can_be_paid for cost in costs)
-        body = build(change.steps, scope)
-        if price.entries or written.get("use_when") or written.get("ask"):
-            paid = (
+        body = build(change.steps, aim.scope if aim else scope)
+        if aim or any(map(written.get, ("costs", "use_when", "ask"))):
+            body = (
                 *self.used(effect, holder),
                 *self._costs.payment(costs, holder, scope),
                 *self._costs.charges(price, holder, scope, build),
+                *body,
             )
-            body = self._if_they_choose(effect, holder, written, costs, (*paid, *body), scope)
+            ask = written.optional("ask")
+            question = build_template(ask, scope) if ask else _question(effect, costs)
+            if aim:
+                body = (self._tactics.before_choice(aim.choice(effect, holder), scope), *body)
+            wants = aim.is_wanted if aim else formula_at(written, "use_when", scope, YES_NO)
+            body = self._if_they_choose(
+                effect, holder, question, wants or yes(written.place), body, scope
+            )
         place = change.target.place
         shown = steps.Named(place, effect.name, "", "", both(*tests), body, is_of_an_effect=True)
-        named = replace(shown, when=both(is_somebody(holder), *tests))
+        goes_on = negated(state_of(None, self._declarations.fight_is_over))
+        named = replace(shown, when=both(is_somebody(holder), goes_on, *tests))
         return Lowered(place, (named,), (shown,))
 
     def _if_they_choose(
         self,
         effect: Effect,
         holder: Formula,
-        written: Mapping,
-        costs: list[Cost],
+        question: Template,
+        default: Formula,
         then: Steps,
         scope: Scope,
     ) -> Steps:
-        place = written.place
-        ask = written.optional("ask")
-        question = build_template(ask, scope) if ask else _question(effect, costs)
-        default = formula_at(written, "use_when", scope, YES_NO) or yes(place)
+        place = default.place
         answer = Variable(effect.name, YES_NO)
         choose = steps.Choose(
             place,
@@ -190,10 +202,7 @@ class Powers:
             question,
             default,
             yes(place),
-            None,
-            None,
-            tree.Group(),
-            steps.AnswerDisplay(is_optional=True),
+            display=steps.AnswerDisplay(is_optional=True),
         )
         chosen = steps.Branch(place, local(answer, place), then)
         return self._tactics.before_choice(choose, scope), chosen

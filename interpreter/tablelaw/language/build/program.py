@@ -114,7 +114,6 @@ def _build(
     faults.raise_if_any()
     sets = (word for characters in declarations.sets.values() for word in characters.words)
     routines.conditions.let_the_gm_give_and_lift()
-    ends = (condition.on_end for condition in routines.conditions.declared.values())
     program = Program(
         ruleset.root.text("ruleset"),
         ruleset,
@@ -136,7 +135,7 @@ def _build(
         declarations.printed,
         (*tactics.fields, *routines.conditions.fields, *routines.turns.fields, *sets),
         routines.conditions.ending,
-        tuple(filter(None, (tactics.routine, *ends))),
+        (*filter(None, [tactics.routine]), *routines.conditions.routines),
         sheet_names,
         tuple(checks),
         for_players,

@@ -86,8 +86,7 @@ class Routines:
         self.moments = {name: self._declare_moment(name) for name in MOMENTS}
         scope = Scope(declarations)
         at_work = self.moments["effect_at_work"]
-        self.conditions = Conditions(scope, at_work)
-        self._declare_ends_of_conditions()
+        self.conditions = Conditions(scope, at_work, self._declare_steps_of)
         self.costs = Costs(declarations.implied.merged.mapping("costs"), at_work)
         self.powers = Powers(scope, self.conditions, self.costs, tactics)
         self.openings: dict[Routine, steps.Steps] = {}
@@ -104,14 +103,14 @@ class Routines:
             declared = declared.with_entry(part, node)
         return self.declare(key, declared, given)
 
-    def _declare_ends_of_conditions(self) -> None:
-        for name, node in self.declarations.implied.merged.mapping("conditions").entries:
-            written = as_mapping(node).get("on_end")
-            if written and (condition := self.conditions.declared.get(name.text)):
-                title = Scalar(f"end_of_{condition.name}", written.place)
-                declared = Mapping((), written.place).with_entry("steps", written)
-                condition.on_end = self.declare(title, declared, [ACTOR])
-                self._as_the_holder(condition.on_end, name)
+    def _declare_steps_of(self, condition: Scalar, prefix: str, written: Node | None) -> Routine:
+        written = written or Sequence((), condition.place)
+        name = Scalar(f"{prefix}_{new_name(condition)}", written.place)
+        routine = self.declare(
+            name, Mapping((), written.place).with_entry("steps", written), [ACTOR]
+        )
+        self._as_the_holder(routine, condition)
+        return routine
 
     def _as_the_holder(self, routine: Routine, effect: Scalar) -> None:
         unbuilt = self._unbuilt[routine]

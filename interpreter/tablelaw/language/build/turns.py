@@ -49,6 +49,7 @@ from tablelaw.language.build.synthetic import (
     unshown,
     yes,
 )
+from tablelaw.language.build.written_steps import EFFECT_SECTIONS
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.functions import GroupFunction
 from tablelaw.language.formulas.tree import Formula, Variable, is_constant, is_variable
@@ -100,7 +101,7 @@ class Turns:
         self.after_a_fight = self._implied_state("after_a_fight")
         self._stage = stored_field("stage of the turn", "state", number(0, place))
         self._rank = stored_field("times put off", "state", number(0, place))
-        self._is_over = stored_field("the fight is over", "fight_state", no(place))
+        self._is_over = scope.declarations.fight_is_over
         self._has_a_loop = False
         self.waits: set[Step] = set()
         """Each step that puts off the actor's own turn."""
@@ -112,11 +113,13 @@ class Turns:
         self._end.last = unshown(conditions.as_a_turn_ends(actor))
         self._lost.first = unshown(self._telling_why())
         self._has_edges = self._start.is_used or self._end.is_used or bool(self._yet_to_act)
+        has_effects = any(implied.merged.mapping(section).entries for section in EFFECT_SECTIONS)
+        self._notes_the_end = self._has_edges or has_effects
 
     @property
     def fields(self) -> list[Field]:
         in_order = [self._stage, self._rank] if self._yet_to_act else []
-        return [*in_order, self._is_over] if self._has_edges else []
+        return [*in_order, self._is_over] if self._notes_the_end else []
 
     @property
     def remembers(self) -> bool:
@@ -208,9 +211,9 @@ class Turns:
         return Lowered(do.place, (replace(do, skip=do.skip | {fold(REMEMBERING)}),), (do,))
 
     def before_the_end(self) -> Steps:
-        """Once the fight has ended, no more turns begin."""
+        """Once the fight has ended, no more turns begin, and no condition or power answers."""
         ended = assign(state_of(None, self._is_over), yes(self._place))
-        return unshown([ended] if self._has_edges else [])
+        return unshown([ended] if self._notes_the_end else [])
 
     # The edges of a turn
 
@@ -474,6 +477,8 @@ class Turns:
                     self._lists["turn"].place, f"{message} What waits for that never happens."
                 )
                 break
+        written = (step for step in self._start.routine.steps if step not in self._start.first)
+        self._conditions.warn_if_gone_by_then(written)
         if not self._has_a_loop and (place := self._first_change_of_order()):
             raise error(
                 place,

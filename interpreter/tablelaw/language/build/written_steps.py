@@ -30,7 +30,7 @@ def steps_of_file(root: Mapping) -> Iterator[Mapping]:
         yield from steps_within(root.mapping("fight").items(name))
     for _, effect in effects_of_file(root):
         yield from steps_within((*effect.items("steps"), *effect.items("each_turn")))
-        yield from steps_within(effect.items("on_end"))
+        yield from steps_within((*effect.items("on_end"), *effect.mapping("every").items("steps")))
     for change in changes_of_file(root):
         yield from steps_within((*change.items("steps"), *change.items("with")))
 

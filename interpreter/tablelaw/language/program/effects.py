@@ -30,6 +30,16 @@ class Duration:
         return ("for ", self.amount, f" of {whose} turns")
 
 
+@dataclass(frozen=True)
+class Pulse:
+    """What a condition does `every` so many rounds or ticks."""
+
+    period: Formula
+    wait: Field
+    """The time until it next happens."""
+    routine: Routine
+
+
 @dataclass(eq=False)
 class Effect:
     """Something that a character has by name, and that changes the rules for them."""
@@ -55,7 +65,7 @@ class Condition(Effect):
     """The fields but `state` are stored for the language alone."""
 
     state: Field
-    """Yes or no, or how many times over if it stacks."""
+    """Yes or no; or how many times over if it stacks; or the amount that it carries."""
     giver: Field
     kind: Field
     """How it is to end for this holder, as a place in `Lasts`."""
@@ -68,6 +78,8 @@ class Condition(Effect):
     """What the next fight is told, if only some givings of it last until lifted."""
     kinds: set[Lasts]
     """Each way that the rules give it."""
+    one_per_giver: bool
+    pulse: Pulse | None = None
     on_end: Routine | None = None
     by_hand: tuple[Routine, Routine] | None = None
     """How a GM gives it and lifts it. The holder is the actor, and the giver the target."""

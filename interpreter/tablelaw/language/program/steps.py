@@ -182,9 +182,9 @@ class Choose(StepNode):
     default: Formula
     allowed: Formula
     """Whether `answer` is one that may be given."""
-    minimum: Formula | None
-    maximum: Formula | None
-    group: Group
+    minimum: Formula | None = None
+    maximum: Formula | None = None
+    group: Group = field(default_factory=Group)
     display: AnswerDisplay = field(default_factory=AnswerDisplay)
 
     @property
