@@ -14,6 +14,24 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 gc.set_threshold(100_000)  # As the command does.
 
 
+def pytest_addoption(parser):
+    parser.addoption("--end-to-end", action="store_true", help="run the slow half of the tests")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """With no path and no flag, those that need a browser or many processes are left out."""
+    if config.args_source is config.ArgsSource.ARGS:
+        return
+    wanted = config.getoption("end_to_end")
+    is_kept = {item: _is_end_to_end(item) == wanted for item in items}
+    items[:] = [item for item in items if is_kept[item]]
+
+
+def _is_end_to_end(item):
+    return "browser" in item.fixturenames or bool(item.get_closest_marker("end_to_end"))
+
+
 @pytest.fixture(autouse=True)
 def same_dice_at_the_table(monkeypatch):
     """The pages take no seed, and a lucky first blow would end a test's fight early."""

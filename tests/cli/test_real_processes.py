@@ -10,6 +10,8 @@ import pytest
 
 from tablelaw.cli import main
 
+pytestmark = pytest.mark.end_to_end
+
 ENCOUNTERS = {
     "scion/duel": ("Ava", "Ava.melee=1..3", "heroes=50%", "no-hardness"),
     "d20/duel": ("Knight", "Knight.hp=20..22", "heroes=50%", "cleave"),

@@ -17,6 +17,8 @@ import pytest
 
 import tablelaw
 
+pytestmark = pytest.mark.end_to_end
+
 TAPPER = """<!doctype html><iframe src="index.html"></iframe><script>
 const wanted = ["Fight", "First round", "Next round"];
 const tapping = setInterval(() => {

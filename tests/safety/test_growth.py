@@ -2,7 +2,7 @@
 
 import cProfile
 import functools
-import gc
+import sys
 
 import pytest
 
@@ -42,7 +42,8 @@ RULES = {
 
 def forget_names_and_formulas():
     """Caches with a size hold what was read from files. The others hold grammars and schemas."""
-    for found in gc.get_objects():
+    modules = [module for name, module in sys.modules.items() if name.startswith("tablelaw")]
+    for found in (each for module in modules for each in vars(module).values()):
         if type(found) is CACHED_FUNCTION and found.cache_info().maxsize:
             found.cache_clear()
 

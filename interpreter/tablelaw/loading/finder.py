@@ -137,7 +137,8 @@ class Finder:
                 known = self.encounters()
                 shipped = Finder(RULESETS).encounters()
             for name in shipped:
-                if name in known and os.path.realpath(known[name]) == os.path.realpath(path):
+                own = known.get(name, shipped[name])
+                if own != shipped[name] and os.path.realpath(own) == os.path.realpath(path):
                     yield f"{path} is used in place of the shipped {spoken(file.kind)} {name}."
 
     def path(self, reference: Scalar) -> Path:
@@ -249,7 +250,7 @@ def _homes_of(ruleset: Path) -> list[Path]:
 
 
 def _files_in(folders: Iterable[Path]) -> Names[Path]:
-    paths = (path for folder in folders for path in sorted(folder.glob("*")))
+    paths = (path for folder in folders for path in sorted(folder.glob("*"), key=str))
     return Names((path.stem, path) for path in paths if path.suffix.lower() in YAML_SUFFIXES)
 
 

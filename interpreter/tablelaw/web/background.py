@@ -29,9 +29,10 @@ Lane = Literal["quick", "slow"]
 # One more ends the oldest of its lane, so that forgotten pages cannot fill the machine.
 MOST_AT_ONCE: dict[Lane, int] = {"quick": 4, "slow": 2}
 IN_A_WORKER = "tablelaw.run_options"
-_MOST_IDLE = 3
+_MOST_IDLE = 4
 _SECONDS_BETWEEN_LOOKS = 0.1
-_SECONDS_TO_STOP_BY_ITSELF = 1.0
+# A new worker takes seconds to start, so quick work is better left to finish.
+_SECONDS_TO_STOP_BY_ITSELF: dict[Lane, float] = {"quick": 5.0, "slow": 1.0}
 _UNFINISHED = "This was stopped, since newer work took its place or the machine ran out of memory."
 
 _lock = threading.Lock()
@@ -126,10 +127,10 @@ class _Worker:
         with suppress(OSError, ValueError):  # `_listen` reports that it has gone.
             send(job, cast(IO[bytes], self.process.stdin))
 
-    def stops_by_itself(self) -> bool:
+    def stops_by_itself(self, lane: Lane) -> bool:
         """That keeps what it has loaded and compiled."""
         self.tell(None)
-        deadline = time.monotonic() + _SECONDS_TO_STOP_BY_ITSELF
+        deadline = time.monotonic() + _SECONDS_TO_STOP_BY_ITSELF[lane]
         with suppress(queue.Empty):
             while reply := self.news.get(timeout=max(0, deadline - time.monotonic())):
                 if isinstance(reply, Reply):
@@ -179,7 +180,7 @@ class _Workers:
         finally:
             worker.is_wanted = False
             worker.ticket = None
-            self._give_back(worker, lane, isinstance(news, Reply) or worker.stops_by_itself())
+            self._give_back(worker, lane, isinstance(news, Reply) or worker.stops_by_itself(lane))
         yield news if isinstance(news, Reply) else unfinished
 
     def _take(self, lane: Lane) -> _Worker:

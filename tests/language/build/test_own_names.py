@@ -29,6 +29,7 @@ KINDS = {
 }
 
 
+@cache
 def names_in(path):
     """A catalogue's columns are reached only through it."""
     declared = declarations(read_document(path).root)

@@ -12,6 +12,7 @@ from tablelaw.language.formulas.tree import (
     LIST_POSITION,
     OWN_SIDE,
     SELF,
+    Constant,
     Formula,
     Value,
     Variable,
@@ -61,7 +62,8 @@ class Sheets:
         assert isinstance(field, Field)
         if field.section == "fight_state":
             return np.array([self._work_out(field.default, {})])
-        values = [character.given.get(field) for character in characters]
+        usual = field.default.value if isinstance(field.default, Constant) else None
+        values = [character.given.get(field, usual) for character in characters]
         missing = [index for index, value in enumerate(values) if value is None]
         if missing:
             defaults = self._work_out(field.default, {SELF: np.array(missing)})
