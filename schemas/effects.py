@@ -23,7 +23,9 @@ PRICE_KEYS = {
 }
 _LIMITS = {
     "per_fight": key("How often it can be used in one fight."),
-    "per_turn": key("How often from the start of one of their turns to the next."),
+    "per_round": key("How often in one round."),
+    "per_turn": key("How often in any one character's turn."),
+    "per_own_turn": key("How often from the start of one of their own turns to the next."),
 }
 USE_KEYS = {**PRICE_KEYS, "uses": key("How often it can be used.", record("its uses", _LIMITS))}
 

@@ -44,7 +44,7 @@ FIELD_KEYS = {
     "about": ABOUT,
     "deferred": key("State only: how changes merge while they wait.", examples="add max any last"),
     "resets": key(
-        "State only: when it goes back to its default.", examples="fight own_turn any_turn"
+        "State only: when it goes back to its default.", examples="fight round own_turn any_turn"
     ),
     "stands_in": key(
         "State only: yes if its entry's columns stand in for sheet fields.", examples="yes no"
@@ -240,6 +240,8 @@ def declarations(*, whole: bool) -> Schema:
         "lost_turn": key("Steps for the actor, in place of a turn that they lose.", STEPS),
         "end_of_turn": key("Steps for the actor, as their turn ends.", STEPS),
         "effect_at_work": key("Steps for when a cost is paid or a condition runs on.", STEPS),
+        "is_hurt": key("Steps for the actor, who has just lost an 'amount' of health.", STEPS),
+        "goes_out": key("Steps for the actor, who has just gone out of the fight.", STEPS),
         "between_fights": key("Steps for the actor, who comes from an earlier fight.", STEPS),
         "sides": key("The number of sides, if the rules need an exact one."),
         "clock": key("How time is told.", part("'clock'", CLOCK_KEYS, "unit now")),

@@ -347,6 +347,7 @@ fight:
             - if: actor.takes_turns  # They may have fallen earlier in this round.
               then:
                 - do: take_turn
+    - {step: end_of_round, hidden: yes, steps: []}
     - do: see_who_is_left
     - step: time_limit
       in_words: A fight still open after round {last_round} is a stalemate.
@@ -375,7 +376,7 @@ added_in:
      random_target, weakest_target, spread_out]
   1.2.0:
     [takes_turns, loses_turn, attacks, current_attack, listed_attack, no_attacks, multiattack,
-     second_dice, second_sides, third_dice, third_sides, further_damage]
+     second_dice, second_sides, third_dice, third_sides, further_damage, end_of_round]
 
 examples:
   - name: A tie with armor class hits

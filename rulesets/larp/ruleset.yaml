@@ -262,7 +262,9 @@ procedures:
               - say: "{actor} adds 0: melee needs reach, and the range is {actor.range}."
                 for_players: "{actor} is too far away to strike."
               - stop
-          - set: {damage: actor.melee_damage_against(target), has_struck: yes}
+          - set:
+              damage: max(0, actor.melee_damage_against(target))
+              has_struck: yes
       - step: ranged_attack
         in_words: >-
           A character with a ranged weapon strikes for their ranged damage, if they are proficient
@@ -277,7 +279,9 @@ procedures:
             then:
               - say: "{actor} adds 0: the weapon does nothing at {actor.range} range."
               - stop
-          - set: {damage: actor.ranged_damage_against(target), has_struck: yes}
+          - set:
+              damage: max(0, actor.ranged_damage_against(target))
+              has_struck: yes
       - set: {damage_announced: damage}
       - if: has_struck  # Only now, since house rules may have changed the damage.
         then:
@@ -377,6 +381,11 @@ procedures:
   see_who_is_beaten:
     hidden: yes
     steps:
+      - do: end_if_beaten
+
+  end_if_beaten:
+    hidden: yes
+    steps:
       - if: attacker == nobody or defender == nobody  # A house rule has won them all over.
         then:
           - end: victory
@@ -419,6 +428,8 @@ fight:
       steps:
         - do: deal_for_side
           actor: first(fighter in everyone where fighter.side != leading_side and not fighter.out)
+    - {step: end_of_round, hidden: yes, steps: []}
+    - do: end_if_beaten
     - step: deadlock
       in_words: >-
         If nobody took damage in the whole round, and no condition or cost was at work in it, the
@@ -449,7 +460,7 @@ added_in:
     [melee_damage_against, ranged_damage_against, defense_against, hp_is_pooled, ranges_agree]
   1.2.0:
     [takes_turns, loses_turn, last_quiet_round, last_effect_in, has_struck, damage_announced,
-     extra_strike, lone_striker]
+     extra_strike, lone_striker, end_of_round, end_if_beaten]
 
 examples:
   - name: Fists do a third of Physical Ability, plus Potence (8 / 3 is 2, + 2 - 1)

@@ -72,7 +72,7 @@ def resolve_action(
     interpreter = Interpreter(prepared, state, ThrownDice(seed), answers, recorder)
     act_alone(interpreter, move, worlds)
     state.settle(worlds)
-    interpreter.perform(prepared.program.end_conditions, worlds)
+    interpreter.perform(prepared.program.watch, worlds)
     plain = prepared.vocabulary.plain
     results = {result.name: plain(worlds[result], result.type) for result in move.action.results}
     trace = [

@@ -54,6 +54,7 @@ state:
   mood: {type: harm, default: worst}
   grudge: {type: character, deferred: last}
   vigor: {default: 2, resets: own_turn}
+  breath: {default: 1, resets: round}
   morale: {default: 3, min: 0, shared_by: side}
   met: {type: characters, deferred: any}
 costs: {strain: {steps: [add: {actor.worst: amount}]}}
@@ -133,6 +134,8 @@ def random_encounter(folder, seed):
         {"before": "strike_first", "when": inside.test(), "steps": [{"add": {"x": 1}}]},
         {"before_roll": "a", "when": "round > 1", "steps": [{"add": {"dice": 1}}]},
         {"after_roll": "a", "when": "score < 2", "steps": [{"redo": "this_roll"}]},
+        {"after": "is_hurt", "steps": [_noted("amount + actor.breath")]},
+        {"after": "goes_out", "steps": [{"add": {"actor.breath": 1}}, _noted("actor.might")]},
         {"after": "end_of_turn", "steps": [_noted("place_of(actor.last_target) + actor.met")]},
         {
             "after": "whose_turn",

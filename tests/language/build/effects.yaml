@@ -552,7 +552,7 @@ uses are counted for a fight, or for a turn:
   for: d20
   powers:
     surge: {after: damage_roll, uses: {per_fight: 2}, steps: [add: {damage: 10}]}
-    sting: {after: damage_roll, uses: {per_turn: 1}, steps: [add: {damage: 100}]}
+    sting: {after: damage_roll, uses: {per_own_turn: 1}, steps: [add: {damage: 100}]}
   actions:
     mend: {targets: nobody, uses: {per_fight: 1}, use_when: actor.hp == 999, steps: [subtract: {actor.damage_taken: 3}]}
   examples:
@@ -641,3 +641,76 @@ one character strikes again, but not once the fight is over:
         hunters: [{name: Ines, hp: 6}]
       expect: {winner: vampires, length: 1}
       expect_state: {Ines: {damage_taken: 7}, Otto: {blood: 4}}
+
+uses come back with a round, or with anyone's turn:
+  for: d20
+  powers:
+    shrug: {after: damage_roll, as: target, uses: {per_round: 1}, steps: [subtract: {damage: 4}]}
+    flinch: {after: damage_roll, as: target, uses: {per_turn: 1}, steps: [subtract: {damage: 1}]}
+  examples:
+    - name: Ann goes between two who strike twice for 6. Each round, one is shrugged and two flinched (2 * 18).
+      fight: yes
+      settings: {last_round: 2}
+      sides:
+        a: [{name: Ann, hp: 99, powers: [shrug, flinch]}]
+        b: [{name: Imp, count: 2, attacks: [{name: Jab, times: 2}]}]
+      rolls:
+        initiative: [10, 20, 1]
+        attack: [15, 15, 2, 15, 15, 15, 15, 2, 15, 15]
+        damage: [6, 6, 6, 6, 6, 6, 6, 6]
+      expect_state: {Ann: {damage_taken: 36}}
+
+being hurt and going out are moments, whatever the cause:
+  for: d20
+  state: {pain: 0, souls: 0}
+  conditions:
+    burning: {each_turn: [{do: wound, target: actor, with: {amount: 3}}]}
+  powers:
+    relentless: {after: goes_out, uses: {per_fight: 1}, steps: [set: {holder.damage_taken: holder.hp - 1}]}
+    reaper: {after: goes_out, as: actor.enemies, when: actor.out, steps: [add: {holder.souls: 1}]}
+  changes:
+    - {after: is_hurt, steps: [add: {actor.pain: amount}]}
+  examples:
+    - name: Wounds that they came with are no news
+      actor: {damage_taken: 4, powers: reaper}
+      target: {damage_taken: 10}
+      rolls: {attack: 2}
+      expect_state: {actor: {pain: 0, souls: 0}}
+    - name: Bo takes 5, burns 3, takes the last 2 and stays up, and then burns out (5 + 3 + 2 + 1)
+      fight: yes
+      sides:
+        a: [{name: Ann, powers: reaper}]
+        b: [{name: Bo, burning: yes, powers: relentless}]
+      rolls: {initiative: [20, 1], attack: [15, 2, 15], damage: [5, 6]}
+      expect: {winner: a, length: 2}
+      expect_state: {Bo: {pain: 11}, Ann: {souls: 1}}
+
+wounds on one tick are one hurt, as it closes:
+  for: scion
+  state: {hurts: 0}
+  changes:
+    - {after: is_hurt, steps: [add: {actor.hurts: 10 + amount}]}
+  examples:
+    - name: Two blows of 1 and 2
+      fight: yes
+      settings: {last_tick: 0}
+      sides:
+        a: [{name: Imp, count: 2}]
+        b: [{name: Bo}]
+      rolls: {join_battle: [2, 2, 0], attack: [3, 3], damage: [3, 4], knockdown: [2, 2]}
+      expect_state: {Bo: {hurts: 13}}
+
+a round's end can decide the fight, and no strike is below 0:
+  for: larp
+  conditions:
+    weak: {adds: {melee_damage: -5}}
+  changes:
+    - {after: end_of_round, steps: [leave: first(one in side(2))]}
+  examples:
+    - name: One of two does 1, and the foe runs in round 1
+      fight: yes
+      sides:
+        a: [{name: Ann, hp: 9, weak: yes}, {name: Bo, hp: 9}]
+        b: [{name: Cy, hp: 9}]
+      expect: {winner: a, length: 1}
+      expect_state: {Cy: {damage_taken: 1}}

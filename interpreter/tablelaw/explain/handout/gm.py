@@ -77,6 +77,8 @@ _FIGHT_TITLES = {
     "lost_turn": "When a turn is lost",
     "end_of_turn": "As a character's turn ends",
     "effect_at_work": "Whenever a condition or a cost is at work",
+    "is_hurt": "When someone is hurt",
+    "goes_out": "When someone goes out",
     "between_fights": "Between one fight and the next",
 }
 

@@ -33,14 +33,12 @@ from tablelaw.language.build.synthetic import (
     conditional,
     default_of,
     either,
-    equals,
     for_everyone,
     is_somebody,
     let,
     local,
     negated,
     no,
-    nobody,
     number,
     pending,
     say,
@@ -51,6 +49,7 @@ from tablelaw.language.build.synthetic import (
     value_of,
     yes,
 )
+from tablelaw.language.build.watch import Watch
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.functions import Function
 from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable, is_variable
@@ -66,26 +65,20 @@ from tablelaw.names import Names, fold, spoken
 
 _KINDS: tuple[Lasts, ...] = get_args(Lasts)
 _WITH_AN_AMOUNT: tuple[Lasts, ...] = ("turns", "time")
-_NOT_STARTED = -limits.WHOLE_NUMBER
 
 DeclareSteps = Callable[[Scalar, str, Node | None], Routine]
 """Makes a routine of some steps of the condition with this name. The holder is its actor."""
 
 
 class Conditions:
-    def __init__(self, scope: Scope, at_work: Moment, declare: DeclareSteps) -> None:
+    def __init__(self, scope: Scope, at_work: Moment, watch: Watch, declare: DeclareSteps) -> None:
         self._scope = scope
         self._implied = scope.declarations.implied
         self._at_work = at_work
-        self._place = place = self._implied.merged.place
+        self._place = self._implied.merged.place
         self._ticking: set[Condition] = set()
-        self._watched: frozenset[Variable] = frozenset()
+        self._watch = watch
         self._unit = ""
-        self._clock_when_last_seen = stored_field(
-            "time last seen", "fight_state", number(_NOT_STARTED, place)
-        )
-        self.ending = Routine("conditions end", place)
-        """Lifts whichever have run out of time, or whose `ends_when` holds."""
         self.declared = Names[Condition]()
         declarations = scope.declarations
         for name, node in self._implied.merged.mapping("conditions").entries:
@@ -97,17 +90,11 @@ class Conditions:
         for condition in self.declared.values():
             yield from (condition.giver, condition.kind, condition.left)
             yield from [condition.pulse.wait] if condition.pulse else []
-        if self._on_the_clock:
-            yield self._clock_when_last_seen
 
     @property
     def routines(self) -> Iterator[Routine]:
         for condition in self.declared.values():
             yield from filter(None, (condition.on_end, condition.pulse and condition.pulse.routine))
-
-    @property
-    def _on_the_clock(self) -> list[Condition]:
-        return [each for each in self.declared.values() if each.pulse or "time" in each.kinds]
 
     def _declare(self, name: Scalar, declared: Mapping, declare: DeclareSteps) -> Condition:
         declarations = self._scope.declarations
@@ -186,15 +173,11 @@ class Conditions:
                     "For it to last through that turn, write 'lasts: {turns: 1}'.",
                 )
 
-    def follow(self, clock: Clock) -> None:
-        """Before any step is built, since those that can end a condition must see to it."""
+    def follow(self, clock: Clock, as_it_moves: Steps) -> None:
+        """Has the watch count time down, and lift whichever have ended."""
         self._unit = clock.unit
-        timed = self._lasting("time")
-        ending = [each for each in self.declared.values() if each.ends_when or each in timed]
-        tests = [each.ends_when.body for each in ending if each.ends_when]
-        tests += [clock.now] if self._on_the_clock else []
-        self._watched = frozenset(each.state for each in ending).union(*(t.reads for t in tests))
-        self.ending.steps = tuple(self._time_passing(clock.now)) if self._on_the_clock else ()
+        self._watch.add_clock(clock.now, lambda passed: (*as_it_moves, *self._time_passing(passed)))
+        ending = [each for each in self.declared.values() if each.ends_when or "time" in each.kinds]
         if not ending:
             return
         any_has_ended = anyone(
@@ -204,32 +187,28 @@ class Conditions:
             for_everyone(self._place, partial(_has_ended, each), partial(self._lifted, each))
             for each in ending
         )
+        read = [each.held.body for each in ending]
+        read += (each.ends_when.body for each in ending if each.ends_when)
         # One's end can be the end of another.
-        self.ending.steps += (steps.Repeat(self._place, negated(any_has_ended), None, lifts),)
+        self._watch.add(read, [steps.Repeat(self._place, negated(any_has_ended), None, lifts)])
 
-    def _time_passing(self, now: Formula) -> Iterator[Step]:
-        seen = state_of(None, self._clock_when_last_seen)
-
+    def _time_passing(self, passed: Formula) -> Iterator[Step]:
         def count_down(field: Field, who: Formula) -> Iterator[Step]:
             left = state_of(who, field)
-            yield assign(left, arithmetic(left, "-", arithmetic(now, "-", seen)))
+            yield assign(left, arithmetic(left, "-", passed))
 
-        counting = [
-            for_everyone(
-                self._place, partial(_ends_by, each, "time"), partial(count_down, each.left)
-            )
-            for each in self._lasting("time")
-        ]
+        for each in self._lasting("time"):
+            is_timed = partial(_ends_by, each, "time")
+            yield for_everyone(self._place, is_timed, partial(count_down, each.left))
         pulsing = []
         for each in self.declared.values():
             if pulse := each.pulse:
                 has_it = partial(value_of, named=each.held)
-                counting.append(for_everyone(self._place, has_it, partial(count_down, pulse.wait)))
+                yield for_everyone(self._place, has_it, partial(count_down, pulse.wait))
                 pulsing.append(
                     for_everyone(self._place, has_it, partial(self._pulses, each, pulse))
                 )
-        has_moved = both(negated(equals(seen, _NOT_STARTED)), compare(now, "!=", seen))
-        yield branch(has_moved, (*counting, assign(seen, now), *pulsing))
+        yield from pulsing
 
     def _pulses(self, condition: Condition, pulse: Pulse, who: Formula) -> Iterator[Step]:
         """A clock that skips idle ticks can pass several at once."""
@@ -239,19 +218,6 @@ class Conditions:
         yield steps.Repeat(
             who.place, negated(_is_due(condition, pulse, who)), None, (next_one, happens)
         )
-
-    def ends_brought_by(self, built: Iterable[Step]) -> Steps:
-        """To follow steps that change state."""
-        if not self._watched:
-            return ()
-        for step in steps.walk(built):
-            is_watched = isinstance(step, steps.Set) and step.target.variable in self._watched
-            if is_watched or isinstance(step, steps.Settle):
-                return self._ends()
-        return ()
-
-    def _ends(self) -> Steps:
-        return unshown([call(self.ending, nobody(self._place))] if self.ending.steps else [])
 
     # The steps `give` and `lift`
 
@@ -305,10 +271,10 @@ class Conditions:
         if not condition.hidden:
             level = (" (", held, ")") if condition.state.type is WHOLE else ()
             is_news = yes(place) if level else negated(pending(state))
-            yield branch(
-                is_news,
-                (say(place, holder, f" gains the {condition.title} condition", *level, "."),),
-            )
+            waits = condition.state.deferred and not at_once
+            ending = f" as the {self._unit} closes." if waits else "."
+            told = say(place, holder, f" gains the {condition.title} condition", *level, ending)
+            yield branch(is_news, (told,))
         if condition.goes_on:
             goes_on = held if kind == "until_lifted" else _none_of(condition)
             yield assign(state_of(holder, condition.goes_on), goes_on, at_once)
@@ -365,8 +331,8 @@ class Conditions:
             )
             lift = self._lifted(condition, holder)
             condition.by_hand = (
-                Routine("give", condition.place, steps=(*unshown(give), *self._ends())),
-                Routine("lift", condition.place, steps=(*unshown(lift), *self._ends())),
+                Routine("give", condition.place, steps=(*unshown(give), *self._watch.run())),
+                Routine("lift", condition.place, steps=(*unshown(lift), *self._watch.run())),
             )
 
     def _named(self, name: Scalar) -> Condition:
@@ -378,12 +344,7 @@ class Conditions:
 
     # Turns
 
-    def as_a_turn_begins(self, actor: Formula, now: Formula) -> Iterator[Step]:
-        """Time counts from the first turn, so that a round of a condition is a round of play."""
-        if self._on_the_clock:
-            seen = state_of(None, self._clock_when_last_seen)
-            yield branch(equals(seen, _NOT_STARTED), (assign(seen, now),))
-
+    def as_a_turn_begins(self, actor: Formula) -> Iterator[Step]:
         def count_down(condition: Condition, who: Formula) -> Iterator[Step]:
             left = state_of(who, condition.left)
             has_more = compare(left, ">", number(0, who.place))
@@ -393,7 +354,7 @@ class Conditions:
             yield self._on_the_count_of(actor, condition, "until_next_turn", self._lifted)
         for condition in self._lasting("turns"):
             yield self._on_the_count_of(actor, condition, "turns", count_down)
-        yield from self._ends()
+        yield from self._watch.run()
         running = [*self._lasting("until_next_turn", *_WITH_AN_AMOUNT), *self._ticking]
         if running and self._at_work.is_used:
             in_order = (each for each in self.declared.values() if each in running)
@@ -414,7 +375,7 @@ class Conditions:
 
         for condition in self._lasting("turns"):
             yield self._on_the_count_of(actor, condition, "turns", lift_if_spent)
-        yield from self._ends()
+        yield from self._watch.run()
 
     def _on_the_count_of(
         self,
@@ -433,10 +394,6 @@ class Conditions:
             return both(_ends_by(condition, kind, who), compare(counter, "==", actor))
 
         return for_everyone(actor.place, is_counted, partial(then, condition))
-
-    def at_the_start(self) -> Steps:
-        """Someone may start with a condition whose end has already come."""
-        return self._ends()
 
     def on_arrival(self, who: Formula) -> Iterator[Step]:
         """One that they bring with them goes on again, if that is how it usually lasts."""

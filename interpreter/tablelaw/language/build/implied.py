@@ -109,11 +109,11 @@ class Implied:
             return
         (per, most), *others = limits
         if others:
-            raise error(others[0][0].place, "Give either per_fight or per_turn, not both.")
+            raise error(others[0][0].place, "Give just one limit on its uses.")
         left = f"{new_name(name)}_uses"
         if self.is_declared(left):
             raise error(per.place, f"'uses' keeps its count in '{left}'. Rename yours.")
-        resets = "fight" if per.text == "per_fight" else "own_turn"
+        resets = "any_turn" if per.text == "per_turn" else per.text.removeprefix("per_")
         self._declare("state", left, per.place, type="number", default=most, min="0", resets=resets)
         self.uses[left] = name.text
         costs = written.mapping("costs").with_entry(left, Scalar("1", per.place))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from tablelaw.faults import Faults, TablelawError, error
+from tablelaw.faults import Faults, TablelawError, each_once, error
 from tablelaw.language.build.blame import blaming_house_rules
 from tablelaw.language.build.changes import Changes
 from tablelaw.language.build.declarations import Declarations
@@ -19,6 +19,7 @@ from tablelaw.language.build.rolls import declare_die
 from tablelaw.language.build.routines import Routines
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.stack import in_order, misspelt_neighbours, rules_in_force
+from tablelaw.language.build.stand_ins import stand_in_warnings
 from tablelaw.language.build.steps import build_steps, kinds_of_cost
 from tablelaw.language.build.synthetic import number
 from tablelaw.language.build.tactics import TacticsBuilder
@@ -133,8 +134,14 @@ def _build(
         routines.powers.declared,
         declarations.in_play,
         declarations.printed,
-        (*tactics.fields, *routines.conditions.fields, *routines.turns.fields, *sets),
-        routines.conditions.ending,
+        (
+            *tactics.fields,
+            *routines.conditions.fields,
+            *routines.watch.fields,
+            *routines.turns.fields,
+            *sets,
+        ),
+        routines.watch.routine,
         (*filter(None, [tactics.routine]), *routines.conditions.routines),
         sheet_names,
         tuple(checks),
@@ -142,8 +149,9 @@ def _build(
         tuple(faults),
         partial(Scope(declarations, about_self=True).check, wanted=YES_NO),
     )
+    stand_ins = stand_in_warnings(program.actions.values())
     timing = timing_warnings(program, charges, routines.turns.waits)
-    return replace(program, warnings=(*program.warnings, *timing))
+    return replace(program, warnings=(*program.warnings, *timing, *each_once(stand_ins)))
 
 
 def _dice(merged: Mapping, declarations: Declarations, faults: Faults) -> Names[Die]:

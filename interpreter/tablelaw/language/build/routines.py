@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from typing import get_args
 
 from tablelaw.faults import Fault, Faults, error
@@ -17,10 +17,11 @@ from tablelaw.language.build.powers import Powers
 from tablelaw.language.build.scope import RollsOfRoutine, Scope
 from tablelaw.language.build.synthetic import both, branch, compare, local, say, unshown, value_of
 from tablelaw.language.build.tactics import TacticsBuilder
-from tablelaw.language.build.turns import Turns
+from tablelaw.language.build.turns import Turns, resets_of_everyone
+from tablelaw.language.build.watch import Watch
 from tablelaw.language.build.written_steps import FIGHT_LISTS, MOMENTS, steps_within
-from tablelaw.language.formulas.tree import Constant, Formula, Variable
-from tablelaw.language.formulas.types import YES_NO
+from tablelaw.language.formulas.tree import Constant, Formula, NamedFormula, Variable
+from tablelaw.language.formulas.types import WHOLE, YES_NO
 from tablelaw.language.program import steps
 from tablelaw.language.program.dice import Die, RollName
 from tablelaw.language.program.fields import ACTOR, TARGET
@@ -41,9 +42,12 @@ from tablelaw.names import Names, spoken, suggestion, surely_meant
 BuildSteps = Callable[["Routines", Routine, Scalar, tuple[Node, ...], Scope], steps.Steps]
 """Builds a routine's steps. It may come back here for the routines that they call."""
 
-_OF_WHOSE_TURN: dict[str, dict[str, Written]] = {
-    "values": {"previous": {"type": "character", "about": "Who went last."}},
-    "results": {"next_up": {"type": "character", "about": "Who goes now."}},
+_FIELDS_OF_MOMENTS: dict[str, dict[str, dict[str, Written]]] = {
+    "whose_turn": {
+        "values": {"previous": {"type": "character", "about": "Who went last."}},
+        "results": {"next_up": {"type": "character", "about": "Who goes now."}},
+    },
+    "is_hurt": {"values": {"amount": {"about": "The health that was lost."}}},
 }
 
 
@@ -85,8 +89,9 @@ class Routines:
         self._unbuilt: dict[Routine, _Unbuilt] = {}
         self.moments = {name: self._declare_moment(name) for name in MOMENTS}
         scope = Scope(declarations)
+        self.watch = Watch(declarations.implied.merged.place)
         at_work = self.moments["effect_at_work"]
-        self.conditions = Conditions(scope, at_work, self._declare_steps_of)
+        self.conditions = Conditions(scope, at_work, self.watch, self._declare_steps_of)
         self.costs = Costs(declarations.implied.merged.mapping("costs"), at_work)
         self.powers = Powers(scope, self.conditions, self.costs, tactics)
         self.openings: dict[Routine, steps.Steps] = {}
@@ -119,7 +124,7 @@ class Routines:
 
     def _declare_moment(self, name: str) -> Moment:
         implied = self.declarations.implied
-        fields = _OF_WHOSE_TURN if name == "whose_turn" else {}
+        fields = _FIELDS_OF_MOMENTS.get(name, {})
         parts = {section: typed_fields(declared) for section, declared in fields.items()}
         name = implied.spelling(name)
         is_written = bool(implied.merged.mapping("fight").get(name)) or self.changes.reach(name)
@@ -131,16 +136,32 @@ class Routines:
             self.lists[name] = self._declare_list(
                 name, [ACTOR] if name in ("join", "alone") else []
             )
-        self.conditions.follow(clock)
+        scope = Scope(self.declarations)
+        with self.faults.collecting():
+            self._watch_for_harm(scope)
+        self.conditions.follow(clock, resets_of_everyone("round", scope))
         self.turns = Turns(
-            Scope(self.declarations),
+            scope,
             self.conditions,
+            self.watch,
             clock,
             self.moments,
             self.lists,
             self.actions,
             self.procedures,
         )
+
+    def _watch_for_harm(self, scope: Scope) -> None:
+        if (is_hurt := self.moments["is_hurt"]).is_used:
+            health = self.declarations.implied.merged.mapping("fight").mapping("health")
+            if not health.get("left"):
+                raise error(is_hurt.routine.place, "'is_hurt' needs the fight to have a 'health'.")
+            left = replace(scope, about_self=True).check(health.scalar("left"), WHOLE)
+            self.watch.add_wounds(
+                partial(value_of, named=NamedFormula("health", "", left, ())), is_hurt
+            )
+        if (goes_out := self.moments["goes_out"]).is_used:
+            self.watch.add_falls(partial(scope.known, name="out"), goes_out)
 
     def declare(self, name: Scalar, declared: Mapping, given: Iterable[Variable]) -> Routine:
         routine = Routine(new_name(name), name.place, declared.text("about"))

@@ -59,7 +59,7 @@ class StepBuilder:
         body = self._up_to_after(hooks, own, scope, self._charges(scope))
         after = [self._change(change, scope) for change in hooks.after]
         body = (steps.Stoppable(name.place, body), *after) if after else body
-        opening = self._with_its_ends(self._routines.openings.get(self._routine, ()))
+        opening = self._watched(self._routines.openings.get(self._routine, ()))
         return self._routines.turns.around(self._routine, (*opening, *body))
 
     def _charges(self, scope: Scope) -> Steps:
@@ -124,17 +124,17 @@ class StepBuilder:
             word = one_of(node, ("stop", "settle"), "one-word step")
             if word == "stop":
                 return [steps.Stop(node.place)]
-            return self._with_its_ends([steps.Settle(node.place)])
+            return self._watched([steps.Settle(node.place)])
         step = as_mapping(node)
         for kind, build in self._builders.items():
             if step.key(kind):
                 return build(step, scope)
         raise error(step.place, f"A step starts with one of: {', '.join(self._builders)}.")
 
-    def _with_its_ends(self, changes: Iterable[Step]) -> Steps:
-        """A change of state can end a condition."""
+    def _watched(self, changes: Iterable[Step]) -> Steps:
+        """A change of state can end a condition, or put someone out."""
         built = tuple(changes)
-        return (*built, *self._routines.conditions.ends_brought_by(built))
+        return (*built, *self._routines.watch.after(built))
 
     @cached_property
     def _builders(self) -> dict[str, Builder]:
@@ -143,7 +143,7 @@ class StepBuilder:
         routines = self._routines
 
         def changing(build: Builder) -> Builder:
-            return lambda step, scope: self._with_its_ends(build(step, scope))
+            return lambda step, scope: self._watched(build(step, scope))
 
         return {
             "step": self._named,

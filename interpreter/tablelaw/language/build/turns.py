@@ -49,6 +49,7 @@ from tablelaw.language.build.synthetic import (
     unshown,
     yes,
 )
+from tablelaw.language.build.watch import Watch
 from tablelaw.language.build.written_steps import EFFECT_SECTIONS
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.functions import GroupFunction
@@ -77,6 +78,7 @@ class Turns:
         self,
         scope: Scope,
         conditions: Conditions,
+        watch: Watch,
         clock: Clock,
         moments: dict[str, Moment],
         lists: dict[str, Routine],
@@ -86,6 +88,7 @@ class Turns:
         self._scope = scope
         self._implied = implied = scope.declarations.implied
         self._conditions = conditions
+        self._watch = watch
         self._moments = moments
         self._clock = clock
         self._lists = lists
@@ -108,7 +111,12 @@ class Turns:
         self._start = moments["start_of_turn"]
         self._end = moments["end_of_turn"]
         self._lost = moments["lost_turn"]
-        beginning = (*self._resets(), *conditions.as_a_turn_begins(actor, clock.now))
+        beginning = (
+            *resets_of(actor, "own_turn", scope),
+            *resets_of_everyone("any_turn", scope),
+            *watch.as_a_turn_begins,
+            *conditions.as_a_turn_begins(actor),
+        )
         self._start.first = unshown(beginning)
         self._end.last = unshown(conditions.as_a_turn_ends(actor))
         self._lost.first = unshown(self._telling_why())
@@ -143,7 +151,9 @@ class Turns:
         actor = self._actor
         if routine in (self._lists["setup"], self._lists["alone"]):
             yield from unshown(sharing_at_the_start(self._scope))
-            yield from self._conditions.at_the_start()
+            if any(self._watch.on_arrival(actor)):
+                yield from unshown([for_everyone(self._place, _anyone, self._watch.on_arrival)])
+            yield from self._watch.run()  # Someone may start with a condition that has ended.
         if routine is self._lists["setup"] and any(self._conditions.on_arrival(actor)):
             arrivals = for_everyone(self._place, _anyone, self._conditions.on_arrival)
             yield from unshown([arrivals])
@@ -153,7 +163,9 @@ class Turns:
             yield from unshown([rest, steps.Settle(self._place)])
         if routine is self._lists["join"]:
             yield from unshown(joining_a_side(actor, self._scope))
-            yield from unshown(self._conditions.on_arrival(actor))
+            yield from unshown(
+                (*self._conditions.on_arrival(actor), *self._watch.on_arrival(actor))
+            )
         if routine is self._begins and routine is self._ends:
             yield from unshown(self._begin_or_else(actor, (steps.Stop(self._place),)))
         elif routine is self._begins:
@@ -172,23 +184,6 @@ class Turns:
             yield from unshown([steps.Named(self._place, REMEMBERING, "", "", None, remembered)])
         for moment in self._moments.values():
             yield from moment.last if routine is moment.routine else ()
-
-    def _resets(self) -> Iterator[Step]:
-        declarations = self._scope.declarations
-
-        def reset(when: Resets, who: Formula) -> Iterator[Step]:
-            for field in declarations.checked_fields():
-                if field.resets == when:
-                    yield for_the_side(
-                        assign(state_of(who, field), default_of(who, field)), self._scope
-                    )
-            for characters in declarations.sets.values():
-                if characters.words[0].resets == when:
-                    yield from characters.emptied(who, at_once=True)
-
-        yield from reset("own_turn", self._actor)
-        everyones = for_everyone(self._place, _anyone, partial(reset, "any_turn"))
-        yield from [everyones] if everyones.steps else []
 
     def _remembered(self, action: Routine) -> Iterator[Step]:
         place = self._place
@@ -503,6 +498,21 @@ class Turns:
                 later = arithmetic(self._clock.now, "+", number(1, self._place))
                 yield assign(replace(due, owner=self._actor), later, at_once=False)
                 return
+
+
+def resets_of(who: Formula, when: Resets, scope: Scope) -> Iterator[Step]:
+    for field in scope.declarations.checked_fields():
+        if field.resets == when:
+            yield for_the_side(assign(state_of(who, field), default_of(who, field)), scope)
+    for characters in scope.declarations.sets.values():
+        if characters.words[0].resets == when:
+            yield from characters.emptied(who, at_once=True)
+
+
+def resets_of_everyone(when: Resets, scope: Scope) -> Steps:
+    place = scope.declarations.implied.merged.place
+    loop = for_everyone(place, _anyone, lambda who: resets_of(who, when, scope))
+    return (loop,) if loop.steps else ()
 
 
 def _anyone(who: Formula) -> Formula:

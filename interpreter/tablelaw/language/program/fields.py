@@ -14,7 +14,7 @@ TARGET = Variable("target", CHARACTER)
 STATE_SECTIONS = ("state", "fight_state")
 
 Merge = Literal["add", "max", "any", "last"]
-Resets = Literal["fight", "own_turn", "any_turn"]
+Resets = Literal["fight", "round", "own_turn", "any_turn"]
 
 
 @dataclass(eq=False)

@@ -162,7 +162,7 @@ class Program:
     """For each formula that a character can give a number for, what holds that number."""
     private_fields: tuple[Field, ...]
     """Those that the language keeps to itself. No file can give these."""
-    end_conditions: Routine
+    watch: Routine
     """Lifts those whose end has come. The steps call it after whatever can bring one."""
     private_routines: tuple[Routine, ...]
     """Others that no house rule can name."""
@@ -243,7 +243,7 @@ class Program:
     @property
     def every_routine(self) -> list[Routine]:
         """With those that nobody wrote."""
-        return [*self.routines, self.end_conditions, *self.private_routines]
+        return [*self.routines, self.watch, *self.private_routines]
 
 
 def every_step(program: Program) -> Iterator[Step]:
