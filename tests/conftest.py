@@ -20,7 +20,7 @@ def pytest_addoption(parser):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
-    """With no path and no flag, those that need a browser or many processes are left out."""
+    """With no path and no flag, those that need a browser or other processes are left out."""
     if config.args_source is config.ArgsSource.ARGS:
         return
     wanted = config.getoption("end_to_end")

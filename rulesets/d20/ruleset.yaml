@@ -131,7 +131,7 @@ actions:
       attack_total: {about: The d20 and the bonus.}
       hit: no
       critical: no
-      damage: 0
+      damage: {min: 0}
     tallies:
       attacks: 1
       hits: hit
@@ -250,7 +250,7 @@ procedures:
     about: The target loses hit points, down to 0.
     hidden: yes
     values:
-      amount: 0
+      amount: {min: 0}
     results:
       spare: {about: What was left over.}
     steps:

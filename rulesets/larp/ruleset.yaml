@@ -13,6 +13,7 @@ settings:
   last_quiet_round:
     default: 100
     about: From this round on, a round with no damage is a stalemate whatever else is going on.
+  last_round: {default: 1000, min: 1, about: A fight still open after this round is a stalemate.}
 
 scene:
   first: {title: The GM's word, type: side, about: "The side that goes first, if a GM says so."}
@@ -175,7 +176,7 @@ actions:
     results:
       total_damage: {about: Summed over the dealing side.}
       total_defense: {about: Summed over the receiving side.}
-      share: {about: What each receiver takes.}
+      share: {min: 0, about: What each receiver takes.}
       victory: {default: no, about: The receiving side is beaten.}
     tallies:
       exchanges: 1
@@ -249,7 +250,7 @@ procedures:
     values:
       has_struck: {default: no, hidden: yes}
     results:
-      damage: 0
+      damage: {min: 0}
     steps:
       - step: melee_attack
         in_words: >-
@@ -306,7 +307,7 @@ procedures:
     about: One character takes their share.
     hidden: yes
     values:
-      damage: 0
+      damage: {min: 0}
     steps:
       - add: {target.damage_taken: damage}
       - {tally: {damage_taken: damage}, for: target}
@@ -433,8 +434,10 @@ fight:
     - step: deadlock
       in_words: >-
         If nobody took damage in the whole round, and no condition or cost was at work in it, the
-        fight is a stalemate.
-      when: damage_this_round == 0 and (last_effect_in < round or round >= last_quiet_round)
+        fight is a stalemate. So is one that is still open after round {last_round}.
+      when: >
+        (damage_this_round == 0 and (last_effect_in < round or round >= last_quiet_round))
+        or round >= last_round
       steps:
         - end: stalemate
 
@@ -460,7 +463,7 @@ added_in:
     [melee_damage_against, ranged_damage_against, defense_against, hp_is_pooled, ranges_agree]
   1.2.0:
     [takes_turns, loses_turn, last_quiet_round, last_effect_in, has_struck, damage_announced,
-     extra_strike, lone_striker, end_of_round, end_if_beaten]
+     extra_strike, lone_striker, end_of_round, end_if_beaten, last_round]
 
 examples:
   - name: Fists do a third of Physical Ability, plus Potence (8 / 3 is 2, + 2 - 1)

@@ -286,7 +286,7 @@ actions:
         about: Damage dice before extra successes.
       damage_dice: 0
       damage_successes: {about: "Rolled and automatic, before soak."}
-      soak: 0
+      soak: {min: 0}
       turned_aside: {default: no, about: Hardness stopped the blow.}
       check_difficulty: {default: knockdown_difficulty, about: Successes to stay standing.}
     results:
@@ -295,10 +295,10 @@ actions:
       auto_miss: no
       hit: no
       extra_successes: {about: Successes beyond the DV and the difficulty.}
-      raw_damage: 0
-      damage: {about: Health levels dealt.}
+      raw_damage: {min: 0}
+      damage: {min: 0, about: Health levels dealt.}
       damage_type: {type: damage_type}
-      knockback: {about: Yards.}
+      knockback: {min: 0, about: Yards.}
       knocked_down: no
       speed: {about: Ticks until the attacker acts again.}
     tallies:

@@ -123,3 +123,22 @@ def test_a_rename_can_change_only_the_case(workspace, put):
     workspace.rename(workspace.read("house-rules/Heavy.yaml"), "heavy")
     files = (workspace.folder / "house-rules").iterdir()
     assert [(it.name, it.read_text()) for it in files] == [("heavy.yaml", HEAVY)]
+
+
+def test_a_rename_reaches_the_clashes_that_are_meant(workspace, put):
+    sides = "sides: {a: [name: A], b: [name: B]}"
+    raid = f"ruleset: d20\nmeant: {{heavy: [cleave], cleave: [heavy]}}\n{sides}"
+    put("encounters/raid.yaml", raid)
+    workspace.rename(workspace.save(RULE), "big")
+    assert workspace.read("encounters/raid.yaml").text == raid.replace("heavy", "big")
+
+
+def test_a_sweep_takes_its_values_as_text_and_count_in_any_spelling(workspace):
+    found = Experiment(workspace, RULE, "d20/horde").sweep(
+        "Goblin.Count", "1,12", target="Goblin 2", **FEW
+    )
+    assert [variant.name for variant in found.variants if "heavy" not in variant.name] == [
+        "baseline",
+        "Goblin.Count=1",
+        "Goblin.Count=12",
+    ]

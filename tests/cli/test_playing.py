@@ -162,3 +162,7 @@ def test_init_and_new_say_in_json_what_they_wrote(run_json):
 def test_set_reaches_everyone_of_a_count(run_json):
     state = run_json("resolve d20/horde --roll attack=1 --set Goblin.damage_taken=2")["state"]
     assert [it["damage_taken"] for it in state.values()] == [0, 2, 2, 2, 2, 2, 2]
+
+
+def test_a_figure_is_whole_beside_empty_bars(run):
+    assert "…" not in run("simulate larp/ambush --set everyone.defense=99").stdout

@@ -180,3 +180,19 @@ def test_every_shipped_rule_has_its_own_wording(tmp_path):
     workspace = tablelaw.Workspace(tmp_path)
     rules = (workspace.copy_of_shipped(each.file) for each in workspace.available("house_rule"))
     assert [rule.file for rule in rules if workspace.has_no_wording(rule)] == []
+
+
+def test_a_power_does_not_take_the_place_of_a_step_of_its_name(rules_with):
+    page = rules_with(
+        "powers: {sting: {about: Some power., adds: {hp: 1}}}\n"
+        "changes: [{after: attack, steps: [{step: sting, steps: [add: {damage: 7}]}]}]"
+    )
+    assert "Add 7 to damage" in page
+
+
+def test_a_die_brings_in_only_the_table_that_scores_it(rules_with):
+    page = rules_with(
+        "tables: {scoring: {rows: {1: 0, 20: 1}}, idle: {rows: {1: 0}}}\n"
+        "dice: {d20: {sides: 30, score: scoring(face)}}"
+    )
+    assert ("Scoring" in page, "Idle" in page) == (True, False)

@@ -76,3 +76,9 @@ def test_a_stop_keeps_the_pairs_so_far(tmp_path):
     fight = blows(tmp_path, {f"No. {it}": {"skill": it} for it in range(12)}, {"Cy": {}})
     found = fight.matchups(fights=10**9, stop=stop, progress=lambda *_: stop.set())
     assert (found.cut_short, 0 < len(found.pairs) < 13 * 12 / 2) == ("stopped", True)
+
+
+def test_one_character_has_nobody_to_fight(tmp_path):
+    (tmp_path / "cast.yaml").write_text("ruleset: d20\nsides: {a: [name: Ann]}")
+    with pytest.raises(tablelaw.TablelawError, match="only one character"):
+        tablelaw.Workspace(tmp_path).encounter("cast.yaml", is_a_cast=True).matchups()

@@ -9,6 +9,8 @@ from tablelaw.api.text import percent
 from tablelaw.cli import main
 from workshop_forms import opened, words
 
+pytestmark = pytest.mark.end_to_end
+
 FEW = {"fights": 300, "seed": 5}
 
 

@@ -182,3 +182,14 @@ def test_a_number_that_has_had_its_effect_cannot_be_changed(
     (changed,) = (control for _, control in shown if control.label == "What is changed")
     offered = {choice.value for choice in changed.choices}
     assert (too_late in offered, in_time in offered) == (False, True)
+
+
+def test_changes_to_numbers_are_offered_only_while_a_trait_is_left(workspace):
+    workspace.save(workspace.starter("ruleset", "own"))
+    draft = picked(workspace, workspace.blank_rule("all", "own"), "Add a condition")
+    more = "+ a change to a number"
+    for _ in range(20):
+        if more in [control.label for _, control in controls(workspace.builder(draft))]:
+            draft = picked(workspace, draft, more)
+    assert more not in [control.label for _, control in controls(workspace.builder(draft))]
+    assert errors(workspace, draft) == []

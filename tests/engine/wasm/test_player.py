@@ -208,3 +208,13 @@ def test_the_character_of_a_loop_is_known_inside_a_group(tmp_path, blue):
     assert assert_same_fights(Scenario(encounter.loaded.prepared), 1) == {"ended": 1}
     struck = [it.tallies["struck"].mean for it in encounter.simulate(1).characters.values()]
     assert struck == [len(blue), 1, 0][: 1 + len(blue)]
+
+
+def test_a_die_with_listed_faces_takes_no_other_size(tmp_path):
+    path = write_game(
+        tmp_path, "[{roll: it, die: odd}]", turn=ONE_ACTION, dice={"odd": {"faces": [1, 2, 3]}}
+    )
+    change = "{before_roll: odd, steps: [set: {sides: 6}]}"
+    (tmp_path / "big.yaml").write_text(f"format: 1\nhouse_rule: big\nfor: tiny\nchanges: {change}")
+    with pytest.raises(tablelaw.TablelawError, match="lists 3 faces"):
+        tablelaw.Encounter(path, house_rules=[tmp_path / "big.yaml"]).simulate(10)

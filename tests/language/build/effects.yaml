@@ -714,3 +714,43 @@ a round's end can decide the fight, and no strike is below 0:
         b: [{name: Cy, hp: 9}]
       expect: {winner: a, length: 1}
       expect_state: {Cy: {damage_taken: 1}}
+
+a limit asks nobody, a reduction stops at 0, and fleeing is no fall:
+  for: d20
+  state: {falls: 0}
+  powers:
+    tough: {after: damage_roll, as: target, uses: {per_fight: 1}, steps: [subtract: {damage: 3}]}
+  changes:
+    - {after: take_damage, steps: [leave: target]}
+    - {after: goes_out, steps: [add: {actor.falls: 1}]}
+  examples:
+    - name: One damage less three
+      target: {powers: tough, damage_taken: 5}
+      rolls: {attack: 15, damage: 1}
+      expect_state: {target: {damage_taken: 5, tough_uses: 0, falls: 0, out: yes}}
+
+a new dose counts afresh:
+  for: d20
+  conditions:
+    venom: {every: {time: 2, steps: [{do: wound, target: holder, with: {amount: 3}}]}}
+  changes:
+    - {after: take_damage, steps: [{give: venom, to: target}]}
+  examples:
+    - name: Bitten in rounds 1 and 2, so it would first hurt in round 4
+      fight: yes
+      settings: {last_round: 3}
+      rolls: {initiative: [20, 1], attack: [15, 2, 15, 2, 2, 2], damage: [1, 1]}
+      expect_state: {target: {damage_taken: 2}}
+
+a fight in which every share is stopped still ends:
+  for: larp
+  settings: {last_round: 4}
+  written_for: 1.2.0
+  changes:
+    - {before: take_share, steps: [subtract: {damage: 2}]}
+  examples:
+    - name: After the last round
+      fight: yes
+      actor: {hp: 1}
+      target: {hp: 1}
+      expect: {ending: stalemate, length: 4}

@@ -182,6 +182,12 @@ def test_what_goes_on_into_the_next_fight_is_what_was_declared(duel):
     assert (state["potions"], state["reacted"]) == (0, False)
 
 
+def test_a_limit_alone_is_no_choice(duel):
+    fight = duel("powers: {rout: {after: attack, uses: {per_fight: 1}, steps: [leave: holder]}}")
+    with pytest.raises(tablelaw.TablelawError, match="no choice"):
+        fight.resolve(choices={"rout": "no"})
+
+
 def test_a_fault_in_the_ruleset_leads_to_the_rule_that_called_it(duel):
     fight = duel("changes: [{after: attack, steps: [{do: wound, target: nobody}]}]")
     with pytest.raises(tablelaw.TablelawError, match=r"rule.yaml:4:\d+: note: This step leads"):

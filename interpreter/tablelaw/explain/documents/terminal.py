@@ -148,7 +148,8 @@ def _width(columns: Iterable[_Column]) -> int:
 
 def _bar(share: float, longest: int) -> Text:
     blocks, half = divmod(round(2 * share * longest), 2)
-    return _text("█" * blocks + "▌" * half, "cyan")
+    bar = "█" * blocks + "▌" * half
+    return _text(bar, "cyan") if bar else Text(" ")  # Rich cuts the figures beside an empty column.
 
 
 def _text(words: Cell | str, style: str = "") -> Text:

@@ -282,6 +282,8 @@ class Conditions:
         yield assign(state_of(holder, condition.kind), _code(kind, place), at_once)
         left = lasts.amount if lasts and lasts.amount else default_of(holder, condition.left)
         yield assign(state_of(holder, condition.left), left, at_once)
+        if pulse := condition.pulse:
+            yield assign(state_of(holder, pulse.wait), default_of(holder, pulse.wait))
         yield assign(state, held, at_once)
         yield from self._at_work.run(holder)
 

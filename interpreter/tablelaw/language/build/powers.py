@@ -162,13 +162,17 @@ class Powers:
             tests.append(scope.check(change.when, YES_NO))
         tests += (cost.can_be_paid for cost in costs)
         body = build(change.steps, aim.scope if aim else scope)
-        if aim or any(map(written.get, ("costs", "use_when", "ask"))):
+        uses = self._declarations.implied.uses
+        has_a_price = any(name.text not in uses for name, _ in price.entries)
+        is_asked = aim or has_a_price or written.get("use_when") or written.get("ask")
+        if is_asked or costs:
             body = (
                 *self.used(effect, holder),
                 *self._costs.payment(costs, holder, scope),
                 *self._costs.charges(price, holder, scope, build),
                 *body,
             )
+        if is_asked:
             ask = written.optional("ask")
             question = build_template(ask, scope) if ask else _question(effect, costs)
             if aim:

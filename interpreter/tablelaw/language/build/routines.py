@@ -15,6 +15,7 @@ from tablelaw.language.build.fields import declare_field, flag
 from tablelaw.language.build.moments import Moment
 from tablelaw.language.build.powers import Powers
 from tablelaw.language.build.scope import RollsOfRoutine, Scope
+from tablelaw.language.build.sides import has_fallen
 from tablelaw.language.build.synthetic import both, branch, compare, local, say, unshown, value_of
 from tablelaw.language.build.tactics import TacticsBuilder
 from tablelaw.language.build.turns import Turns, resets_of_everyone
@@ -161,7 +162,7 @@ class Routines:
                 partial(value_of, named=NamedFormula("health", "", left, ())), is_hurt
             )
         if (goes_out := self.moments["goes_out"]).is_used:
-            self.watch.add_falls(partial(scope.known, name="out"), goes_out)
+            self.watch.add_falls(partial(has_fallen, scope=scope), goes_out)
 
     def declare(self, name: Scalar, declared: Mapping, given: Iterable[Variable]) -> Routine:
         routine = Routine(new_name(name), name.place, declared.text("about"))

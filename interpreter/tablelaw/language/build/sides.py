@@ -58,6 +58,12 @@ def has_left(who: Formula, scope: Scope) -> tree.State:
     return found
 
 
+def has_fallen(who: Formula, scope: Scope) -> Formula:
+    """Out, and not by leaving."""
+    out = scope.known(who, "out")
+    return both(out, negated(has_left(who, scope))) if scope.declarations.implied.has_left else out
+
+
 def on_one_side(one: Formula, other: Formula, scope: Scope) -> Formula:
     return compare(scope.known(one, "side"), "==", scope.known(other, "side"))
 

@@ -16,7 +16,7 @@ async function refreshed() {
   await Promise.all(
     PAGES.map((page, index) => cache.put(page, new Response(texts[index], { headers }))),
   );
-  return /Rules version (\w+)/.exec(texts[1])?.[1];
+  return JSON.parse(/id="memo">(.*?)<\/script>/s.exec(texts[1])[1]).version;
 }
 
 async function answer(request, page, refreshing) {
