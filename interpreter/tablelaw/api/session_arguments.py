@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Literal, TypeAlias, TypeVar, get_args
 
 from tablelaw.engine.run.answers import ActionAnswer, Answer, ChoiceAnswer, RollAnswer
-from tablelaw.faults import NOWHERE, Place, Source, TablelawError, error
+from tablelaw.faults import NOWHERE, Place, Source, TablelawError, argument_error, error
 from tablelaw.language.formulas.types import YES_NO
 from tablelaw.language.program import steps
 from tablelaw.language.program.model import every_step
@@ -135,6 +135,10 @@ def condition_given(
     declared = played.now.prepared.program.conditions
     name = " ".join(condition.split())
     if lasts is None:
+        if amount:
+            raise argument_error(
+                "amount", amount, "This is for one that you make up, with 'lasts'."
+            )
         name = look_up(argument("condition", name), declared, "condition").name
         return ConditionChange(holder, name, giver=character_given(played, "by", by or holder))
     if not 0 < len(name) <= _LONGEST_NAME:

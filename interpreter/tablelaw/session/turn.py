@@ -259,6 +259,8 @@ class TurnPlayer(Answers):
             with nullcontext() if entry.at_once else self._dropped.watching(fight, worlds):
                 with self._recorder.note("correction", len(self._placed) - 1) as note:
                     note.text = correct(fight, entry)
+                    if (taking_stock := fight.prepared.program.after_a_correction).steps:
+                        fight.perform(taking_stock, NOBODY)
                     note.after = fight.snapshot()
                 self._recorder.prepared = fight.prepared
         elif isinstance(entry, ConditionChange):

@@ -754,3 +754,74 @@ a fight in which every share is stopped still ends:
       actor: {hp: 1}
       target: {hp: 1}
       expect: {ending: stalemate, length: 4}
+
+a long chain of falls, and a bonus that runs out:
+  for: d20
+  state: {pain: 0}
+  conditions:
+    aided: {lasts: {time: 1}, adds: {hp: 5}}
+  powers:
+    boom:
+      after: goes_out
+      steps:
+        - let: {next: first(ally in holder.allies where not ally.out)}
+        - {if: next != nobody, then: [{do: wound, target: next, with: {amount: 1}}]}
+  changes:
+    - {after: is_hurt, steps: [add: {actor.pain: amount}]}
+  examples:
+    - name: The end of extra hit points is no wound
+      fight: yes
+      settings: {last_round: 2}
+      actor: {aided: yes}
+      rolls: {attack: [2, 2, 2, 2]}
+      expect_state: {actor: {aided: no, pain: 0}}
+    - name: Thirty go up, one after another
+      sides:
+        a: [{name: Ann}]
+        b: [{name: Imp, count: 30, hp: 1, powers: boom}]
+      rolls: {attack: 15, damage: 1}
+      expect_state: {Imp 30: {out: yes, pain: 1}}
+
+on a wheel, a rescue counts before the fight is decided:
+  for: scion
+  powers:
+    defy: {after: goes_out, uses: {per_fight: 1}, steps: [subtract: {holder.bashing: 2}]}
+  examples:
+    - name: Seven wounds become five
+      fight: yes
+      settings: {last_tick: 0}
+      target: {powers: defy}
+      rolls: {join_battle: [2, 0], attack: 6, damage: 9, knockdown: 2}
+      expect: {ending: stalemate}
+      expect_state: {target: {bashing: 5, defy_uses: 0}, actor: {defy_uses: 0}}
+
+the fallen use no power unless it asks, and paying can end a condition:
+  for: d20
+  state: {slots: 2}
+  conditions:
+    sated: {ends_when: slots < 2}
+  powers:
+    rebuke: {after: take_damage, as: target, costs: {slots: 1}, steps: [say: Take that.]}
+    endure: {after: wound, as: target, when: holder.out, costs: {slots: 2}, steps: [subtract: {holder.damage_taken: 1}]}
+    quick: {after: [roll_initiative, damage_roll], uses: {per_round: 1}, steps: [subtract: {holder.slots: 1}]}
+  examples:
+    - name: Dropped by the blow
+      target: {hp: 1, powers: rebuke}
+      rolls: {attack: 15, damage: 1}
+      expect_state: {target: {slots: 2}}
+    - name: Still standing
+      target: {sated: yes, powers: rebuke}
+      fight: yes
+      settings: {last_round: 1}
+      rolls: {initiative: [1, 20], attack: [2, 15], damage: 1}
+      expect_state: {target: {slots: 1, sated: no}}
+    - name: One that is for the fallen
+      target: {hp: 1, powers: endure}
+      rolls: {attack: 15, damage: 1}
+      expect_state: {target: {slots: 0, out: no}}
+    - name: A use before round 1 is back for it
+      fight: yes
+      settings: {last_round: 1}
+      actor: {powers: quick}
+      rolls: {initiative: [20, 1], attack: [15, 2], damage: 1}
+      expect_state: {actor: {slots: 0}}

@@ -182,6 +182,18 @@ def test_what_goes_on_into_the_next_fight_is_what_was_declared(duel):
     assert (state["potions"], state["reacted"]) == (0, False)
 
 
+def test_a_correction_is_no_wound(duel):
+    rules = "state: {pain: 0}\nchanges: [{after: is_hurt, steps: [add: {actor.pain: amount}]}]"
+    table = tablelaw.Session(duel(rules), rolls_dice=False)
+    table.roll(20)
+    table.roll(1)
+    table.correct("Bo", {"damage_taken": 3})
+    table.act()
+    table.roll(15)
+    table.roll(4)
+    assert (table.state["Bo"]["damage_taken"], table.state["Bo"]["pain"]) == (7, 4)
+
+
 def test_a_limit_alone_is_no_choice(duel):
     fight = duel("powers: {rout: {after: attack, uses: {per_fight: 1}, steps: [leave: holder]}}")
     with pytest.raises(tablelaw.TablelawError, match="no choice"):
@@ -228,6 +240,17 @@ changes: [{after: attack, when: actor.morale > 9, steps: [stop]}]
         ("d20", "powers: {x: {costs: {hp: 1}, adds: {hp: 1}}}", "no 'gives' or 'steps'"),
         ("d20", "powers: {x: {targets: enemy, gives: {y: {}}}}", "Add 'to: target'"),
         ("d20", "actions: {attack: {uses: {per_turn: 1, per_fight: 2}}}", "just one limit"),
+        (
+            "d20",
+            "conditions: {x: {stacks: 2, each_turn: [{give: x, to: holder, amount: 2}]}}",
+            "give it 'times'",
+        ),
+        ("d20", "powers: {x: {gives: {y: {one_per_giver: yes}}, to: actor.side}}", "to a group"),
+        (
+            "d20",
+            "powers: {x: {after: attack, targets: ally, steps: [stop], costs: {round: target.hp}}}",
+            "before its target is picked",
+        ),
         ("scion", "actions: {guard: {uses: {per_round: 1}}}", "have no rounds"),
         ("larp", "powers: {x: {after: sum_damage, steps: [say: Hi]}}", "'as: actor.side'"),
         (

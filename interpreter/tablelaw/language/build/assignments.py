@@ -7,7 +7,15 @@ from tablelaw.faults import Faults, Place, error
 from tablelaw.language.build.fields import flag, widened
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.sides import for_the_side
-from tablelaw.language.build.synthetic import arithmetic, both, nobody, number, pending, someone
+from tablelaw.language.build.synthetic import (
+    arithmetic,
+    at_least,
+    both,
+    nobody,
+    number,
+    pending,
+    someone,
+)
 from tablelaw.language.build.texts import build_template
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.check import check_group, is_a_group, require
@@ -151,7 +159,7 @@ def _less(target: tree.Local | tree.State, amount: Formula) -> Formula:
         return arithmetic(target, "-", amount)
     least = number(int(field.minimum), place)
     if field.deferred != "add":
-        return tree.Call(WHOLE, place, Function.MAX, (least, arithmetic(target, "-", amount)))
+        return at_least(int(field.minimum), arithmetic(target, "-", amount))
     room = arithmetic(pending(target), "-", least) if field.minimum else pending(target)
     return arithmetic(target, "-", tree.Call(WHOLE, place, Function.MIN, (amount, room)))
 

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import get_args
 
-from tablelaw import limits
 from tablelaw.faults import Place, error
 from tablelaw.language.build.assignments import (
     character_at,
@@ -26,6 +25,7 @@ from tablelaw.language.build.synthetic import (
     anyone,
     arithmetic,
     assign,
+    at_least,
     both,
     branch,
     call,
@@ -51,6 +51,7 @@ from tablelaw.language.build.synthetic import (
 )
 from tablelaw.language.build.watch import Watch
 from tablelaw.language.formulas import tree
+from tablelaw.language.formulas.check import is_a_group
 from tablelaw.language.formulas.functions import Function
 from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable, is_variable
 from tablelaw.language.formulas.types import WHOLE, YES_NO
@@ -136,8 +137,7 @@ class Conditions:
         )
         if every := declared.get("every"):
             period = check_value(as_mapping(every).scalar("time"), scope, WHOLE)
-            at_least_one = tree.Call(WHOLE, place, Function.MAX, (number(1, place), period))
-            wait = stored_field(f"wait of {state.name}", "state", at_least_one)
+            wait = stored_field(f"wait of {state.name}", "state", at_least(1, period))
             condition.pulse = Pulse(
                 period, wait, declare(name, "every", as_mapping(every).get("steps"))
             )
@@ -173,10 +173,10 @@ class Conditions:
                     "For it to last through that turn, write 'lasts: {turns: 1}'.",
                 )
 
-    def follow(self, clock: Clock, as_it_moves: Steps) -> None:
+    def follow(self, clock: Clock) -> None:
         """Has the watch count time down, and lift whichever have ended."""
         self._unit = clock.unit
-        self._watch.add_clock(clock.now, lambda passed: (*as_it_moves, *self._time_passing(passed)))
+        self._watch.add_clock(clock.now, self._time_passing)
         ending = [each for each in self.declared.values() if each.ends_when or "time" in each.kinds]
         if not ending:
             return
@@ -234,7 +234,12 @@ class Conditions:
             for condition in map(self._named, step.scalars("give")):
                 if times and condition.state.maximum is None:
                     raise error(times.place, f"'times' needs '{condition.name}' to have 'stacks'.")
-                level = amount or _one_more(condition, holder, times)
+                if amount and condition.state.maximum is not None:
+                    raise error(amount.place, f"'{condition.name}' stacks, so give it 'times'.")
+                if condition.one_per_giver and is_a_group(step.scalar("to"), scope):
+                    message = f"'{condition.name}' is one_per_giver, so it cannot go to a group."
+                    raise error(step.scalar("to").place, message)
+                level = at_least(0, amount) if amount else _one_more(condition, holder, times)
                 given = self._given(condition, holder, giver, lasts, level, flag(step, "at_once"))
                 wording: Template = ("Give ", to, f' the condition "{condition.title}"')
                 wording += (" ", times, " times over") if times else ()
@@ -437,8 +442,11 @@ def _one_more(condition: Condition, holder: Formula, times: Formula | None = Non
     place = holder.place
     if condition.state.type is not WHOLE:
         return yes(place)
-    more = arithmetic(pending(state_of(holder, condition.state)), "+", times or number(1, place))
-    most = number(int(condition.state.maximum or limits.WHOLE_NUMBER), place)
+    so_far = pending(state_of(holder, condition.state))
+    if condition.state.maximum is None:
+        return at_least(1, so_far)
+    more = arithmetic(so_far, "+", times or number(1, place))
+    most = number(int(condition.state.maximum), place)
     return tree.Call(WHOLE, place, Function.MIN, (most, more))
 
 

@@ -19,6 +19,7 @@ from tablelaw.language.build.modifiers import is_held
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.synthetic import (
     both,
+    conditional,
     for_everyone,
     is_somebody,
     let,
@@ -34,20 +35,22 @@ from tablelaw.language.build.synthetic import (
 )
 from tablelaw.language.build.tactics import TacticsBuilder
 from tablelaw.language.build.texts import build_template
+from tablelaw.language.build.watch import Watch
 from tablelaw.language.build.written_steps import EFFECT_SECTIONS
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable
 from tablelaw.language.formulas.types import WHOLE, YES_NO, WordList
 from tablelaw.language.program import steps
 from tablelaw.language.program.effects import Effect, Power
-from tablelaw.language.program.fields import Field
+from tablelaw.language.program.fields import Field, is_state
 from tablelaw.language.program.house_rule import HouseRule, rule_at
 from tablelaw.language.program.naming import new_name, short_text
 from tablelaw.language.program.steps import HOOK_VERBS, Lowered, Step, Steps, Template
 from tablelaw.language.reading.nodes import Mapping, Scalar, as_mapping
-from tablelaw.names import Names, spoken
+from tablelaw.names import Names, fold, spoken, unprimed
 
 _ONLY_FOR_A_USE = ("uses", "costs", "use_when", "when", "as", "to", "ask", "targets")
+_MOMENTS_OF_THE_FALLEN = ("goes_out", "between_fights")
 _ONLY_FOR_A_MOMENT = ("when", "as", "ask")
 
 
@@ -73,10 +76,16 @@ def answers_to_moments(
 
 class Powers:
     def __init__(
-        self, scope: Scope, conditions: Conditions, costs: Costs, tactics: TacticsBuilder
+        self,
+        scope: Scope,
+        conditions: Conditions,
+        costs: Costs,
+        watch: Watch,
+        tactics: TacticsBuilder,
     ) -> None:
         self._conditions = conditions
         self._costs = costs
+        self._watch = watch
         self._tactics = tactics
         self._declarations = declarations = scope.declarations
         self.declared = Names[Power]()
@@ -103,14 +112,24 @@ class Powers:
             next((field for field in lists if isinstance(field, Field)), None),
         )
         self.declared[power.name] = power
+        self._count_uses_of(power)
         if is_an_action(declared):
             self.actions[power.name] = power
+
+    def _count_uses_of(self, power: Power) -> None:
+        """Someone who can never have it has no uses of it to show."""
+        if any(map(is_state, power.held.body.reads)):
+            return
+        for name, used in self._declarations.implied.uses.items():
+            left = self._declarations.find(name, power.place)
+            if fold(used) == fold(power.name) and isinstance(left, Field):
+                left.default = conditional(power.held.body, left.default, number(0, power.place))
 
     def lacks_what_it_gives(self, written: Mapping, holder: Formula) -> list[Formula]:
         """So that nobody pays, turn after turn, for what they already have."""
         names = [] if written.get("to") else conditions_given_by(written)
         given = (self._conditions.declared.get(name.text) for name in names)
-        plain = (each for each in given if each and each.state.type is YES_NO)
+        plain = (each for each in given if each and each.state.maximum is None)
         return [negated(pending(value_of(holder, each.held))) for each in plain]
 
     def used(self, power: Effect, holder: Formula) -> Iterator[Step]:
@@ -152,26 +171,28 @@ class Powers:
         self._declarations.use("condition", name)
         effect = self.declared.get(name) or self._conditions.declared[name]
         scope = scope.about_an_effect(change.effect, holder)
-        price = written.mapping("costs")
-        costs = self._costs.in_state(price, holder, scope)
-        tests = [value_of(holder, effect.held), *self.lacks_what_it_gives(written, holder)]
         aim = Aim.of(change, holder, scope)
-        if aim:
-            tests.append(aim.has_a_target)
-        elif change.when:
-            tests.append(scope.check(change.when, YES_NO))
-        tests += (cost.can_be_paid for cost in costs)
-        body = build(change.steps, aim.scope if aim else scope)
-        uses = self._declarations.implied.uses
-        has_a_price = any(name.text not in uses for name, _ in price.entries)
+        inside = aim.scope if aim else scope
+        price = written.mapping("costs")
+        costs = self._costs.in_state(price, holder, inside)
+        when = scope.check(change.when, YES_NO) if change.when and not aim else None
+        tests = [value_of(holder, effect.held), *self.lacks_what_it_gives(written, holder)]
+        tests += filter(None, [aim.has_a_target if aim else when])
+        for cost in costs:
+            if aim and aim.target in cost.amount.reads:
+                raise error(cost.amount.place, "A cost is paid before its target is picked.")
+            tests.append(cost.can_be_paid)
+        body = build(change.steps, inside)
+        has_a_price = any(
+            name.text not in self._declarations.implied.uses for name, _ in price.entries
+        )
         is_asked = aim or has_a_price or written.get("use_when") or written.get("ask")
+        guards = [is_somebody(holder), negated(state_of(None, self._declarations.fight_is_over))]
         if is_asked or costs:
-            body = (
-                *self.used(effect, holder),
-                *self._costs.payment(costs, holder, scope),
-                *self._costs.charges(price, holder, scope, build),
-                *body,
-            )
+            paid = tuple(self._costs.payment(costs, holder, scope))
+            charged = self._costs.charges(price, holder, scope, build)
+            body = (*self.used(effect, holder), *paid, *self._watch.after(paid), *charged, *body)
+            guards += _unless_out(holder, change, when, scope) if isinstance(effect, Power) else ()
         if is_asked:
             ask = written.optional("ask")
             question = build_template(ask, scope) if ask else _question(effect, costs)
@@ -183,9 +204,7 @@ class Powers:
             )
         place = change.target.place
         shown = steps.Named(place, effect.name, "", "", both(*tests), body, is_of_an_effect=True)
-        goes_on = negated(state_of(None, self._declarations.fight_is_over))
-        named = replace(shown, when=both(is_somebody(holder), goes_on, *tests))
-        return Lowered(place, (named,), (shown,))
+        return Lowered(place, (replace(shown, when=both(*guards, *tests)),), (shown,))
 
     def _if_they_choose(
         self,
@@ -210,6 +229,16 @@ class Powers:
         )
         chosen = steps.Branch(place, local(answer, place), then)
         return self._tactics.before_choice(choose, scope), chosen
+
+
+def _unless_out(
+    holder: Formula, change: Change, when: Formula | None, scope: Scope
+) -> list[Formula]:
+    """The fallen use no powers, but at a moment that is for them, or if `when` has its own say."""
+    out = scope.known(holder, "out")
+    is_for_the_fallen = fold(unprimed(change.target.text)) in map(fold, _MOMENTS_OF_THE_FALLEN)
+    asks_itself = when and any(map(is_state, when.reads & out.reads))
+    return [] if is_for_the_fallen or asks_itself else [negated(out)]
 
 
 def _question(effect: Effect, costs: list[Cost]) -> Template:

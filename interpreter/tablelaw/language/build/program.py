@@ -30,6 +30,7 @@ from tablelaw.language.formulas.types import YES_NO
 from tablelaw.language.program.dice import Die
 from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.program.model import Clock, Program
+from tablelaw.language.program.steps import Routine
 from tablelaw.language.reading.document import Document
 from tablelaw.language.reading.nodes import Mapping, as_mapping
 from tablelaw.names import Names
@@ -142,6 +143,7 @@ def _build(
             *sets,
         ),
         routines.watch.routine,
+        Routine("taking stock", merged.place, steps=routines.harm.taking_stock()),
         (*filter(None, [tactics.routine]), *routines.conditions.routines),
         sheet_names,
         tuple(checks),

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from tablelaw import limits
 from tablelaw.faults import TablelawError, error
+from tablelaw.language.build.assignments import formula_at
 from tablelaw.language.build.changes import Change, Changes
 from tablelaw.language.build.declarations import Declarations
 from tablelaw.language.build.fields import declare_field
@@ -122,7 +123,9 @@ def build_roll(step: Mapping, scope: Scope, dice: Names[Die], by: Formula) -> Ro
     for key in filter(None, map(step.key, _KEYS_OF_A_HANDFUL)) if mixed else ():
         raise error(key.place, f"With 'pool', each kind of die in it has its own '{key.text}'.")
     handfuls = tuple(_handful(written, name, scope, dice) for written in mixed or [step])
-    highest, lowest = (_number(step, key, scope) for key in ("keep_highest", "keep_lowest"))
+    highest, lowest = (
+        formula_at(step, key, scope, WHOLE) for key in ("keep_highest", "keep_lowest")
+    )
     if highest and lowest:
         raise error(lowest.place, "A roll keeps either its highest or its lowest dice, not both.")
     keep = highest or lowest or Constant(WHOLE, step.place, limits.POOL_DICE, "all")
@@ -147,15 +150,10 @@ def _handful(written: Mapping, roll: Scalar, scope: Scope, dice: Names[Die]) -> 
     for key, value in written.mapping("with").entries:
         given = look_up(key, die.inputs, "input of this die")
         inputs[given] = scope.check(as_scalar(value), given.type)
-    number = _number(written, "dice", scope) or Constant(WHOLE, written.place, 1, "1")
+    number = formula_at(written, "dice", scope, WHOLE) or Constant(WHOLE, written.place, 1, "1")
     if isinstance(number, Constant) and number.value > limits.POOL_DICE:
         raise error(number.place, f"This is past the limit of {limits.POOL_DICE:,} dice.")
     return Handful(die, number, sides, tuple(inputs.values()))
-
-
-def _number(written: Mapping, key: str, scope: Scope) -> Formula | None:
-    text = written.optional(key)
-    return scope.check(text, WHOLE) if text else None
 
 
 # Wraps a roll in what house rules hook onto every roll of its name or of its die.

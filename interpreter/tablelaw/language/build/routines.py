@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
 from typing import get_args
 
 from tablelaw.faults import Fault, Faults, error
@@ -12,17 +12,26 @@ from tablelaw.language.build.conditions import Conditions
 from tablelaw.language.build.costs import Costs
 from tablelaw.language.build.declarations import Declarations
 from tablelaw.language.build.fields import declare_field, flag
+from tablelaw.language.build.harm import Harm
 from tablelaw.language.build.moments import Moment
 from tablelaw.language.build.powers import Powers
 from tablelaw.language.build.scope import RollsOfRoutine, Scope
-from tablelaw.language.build.sides import has_fallen
-from tablelaw.language.build.synthetic import both, branch, compare, local, say, unshown, value_of
+from tablelaw.language.build.sides import on_one_side
+from tablelaw.language.build.synthetic import (
+    both,
+    branch,
+    local,
+    negated,
+    say,
+    unshown,
+    value_of,
+)
 from tablelaw.language.build.tactics import TacticsBuilder
 from tablelaw.language.build.turns import Turns, resets_of_everyone
 from tablelaw.language.build.watch import Watch
 from tablelaw.language.build.written_steps import FIGHT_LISTS, MOMENTS, steps_within
-from tablelaw.language.formulas.tree import Constant, Formula, NamedFormula, Variable
-from tablelaw.language.formulas.types import WHOLE, YES_NO
+from tablelaw.language.formulas.tree import Constant, Formula, Variable
+from tablelaw.language.formulas.types import YES_NO
 from tablelaw.language.program import steps
 from tablelaw.language.program.dice import Die, RollName
 from tablelaw.language.program.fields import ACTOR, TARGET
@@ -91,10 +100,11 @@ class Routines:
         self.moments = {name: self._declare_moment(name) for name in MOMENTS}
         scope = Scope(declarations)
         self.watch = Watch(declarations.implied.merged.place)
+        self.harm = Harm(self.watch, scope)
         at_work = self.moments["effect_at_work"]
         self.conditions = Conditions(scope, at_work, self.watch, self._declare_steps_of)
         self.costs = Costs(declarations.implied.merged.mapping("costs"), at_work)
-        self.powers = Powers(scope, self.conditions, self.costs, tactics)
+        self.powers = Powers(scope, self.conditions, self.costs, self.watch, tactics)
         self.openings: dict[Routine, steps.Steps] = {}
         """What an action does before anything else: refuse, or pay."""
         self.prices: dict[Routine, Mapping] = {}
@@ -139,30 +149,20 @@ class Routines:
             )
         scope = Scope(self.declarations)
         with self.faults.collecting():
-            self._watch_for_harm(scope)
-        self.conditions.follow(clock, resets_of_everyone("round", scope))
+            self.harm.follow(self.moments["is_hurt"], self.moments["goes_out"])
+        self.watch.add_rounds(clock.now, resets_of_everyone("round", scope))
+        self.conditions.follow(clock)
         self.turns = Turns(
             scope,
             self.conditions,
             self.watch,
+            self.harm.taking_stock(),
             clock,
             self.moments,
             self.lists,
             self.actions,
             self.procedures,
         )
-
-    def _watch_for_harm(self, scope: Scope) -> None:
-        if (is_hurt := self.moments["is_hurt"]).is_used:
-            health = self.declarations.implied.merged.mapping("fight").mapping("health")
-            if not health.get("left"):
-                raise error(is_hurt.routine.place, "'is_hurt' needs the fight to have a 'health'.")
-            left = replace(scope, about_self=True).check(health.scalar("left"), WHOLE)
-            self.watch.add_wounds(
-                partial(value_of, named=NamedFormula("health", "", left, ())), is_hurt
-            )
-        if (goes_out := self.moments["goes_out"]).is_used:
-            self.watch.add_falls(partial(has_fallen, scope=scope), goes_out)
 
     def declare(self, name: Scalar, declared: Mapping, given: Iterable[Variable]) -> Routine:
         routine = Routine(new_name(name), name.place, declared.text("about"))
@@ -224,13 +224,9 @@ class Routines:
     def _can_target(self, action: Routine) -> Formula:
         if action.targets in ("anyone", "nobody"):
             return Constant(YES_NO, action.place, action.targets == "anyone", "")
-        scope = Scope(self.declarations)
-        own, theirs = (
-            scope.member(local(role, action.place), "side", action.place)
-            for role in (ACTOR, TARGET)
-        )
-        assert own and theirs
-        return compare(theirs, "==" if action.targets == "ally" else "!=", own)
+        actor, target = (local(role, action.place) for role in (ACTOR, TARGET))
+        is_an_ally = on_one_side(target, actor, Scope(self.declarations))
+        return is_an_ally if action.targets == "ally" else negated(is_an_ally)
 
     def declare_procedure(self, name: Scalar, declared: Mapping) -> None:
         procedure = self.declare(name, declared, (ACTOR, TARGET))

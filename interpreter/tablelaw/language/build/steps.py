@@ -124,7 +124,7 @@ class StepBuilder:
             word = one_of(node, ("stop", "settle"), "one-word step")
             if word == "stop":
                 return [steps.Stop(node.place)]
-            return self._watched([steps.Settle(node.place)])
+            return self._routines.harm.settled(steps.Settle(node.place))
         step = as_mapping(node)
         for kind, build in self._builders.items():
             if step.key(kind):

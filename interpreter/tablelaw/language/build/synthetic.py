@@ -76,6 +76,10 @@ def arithmetic(left: Formula, operator: tree.ArithmeticOperator, right: Formula)
     return tree.Arithmetic(WHOLE, right.place, left, ((operator, right),))
 
 
+def at_least(least: int, value: Formula) -> Formula:
+    return tree.Call(WHOLE, value.place, Function.MAX, (number(least, value.place), value))
+
+
 def conditional(test: Formula, then: Formula, otherwise: Formula) -> Formula:
     return tree.Conditional(otherwise.type, test.place, test, then, otherwise)
 

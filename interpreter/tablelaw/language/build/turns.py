@@ -79,6 +79,7 @@ class Turns:
         scope: Scope,
         conditions: Conditions,
         watch: Watch,
+        taking_stock: Steps,
         clock: Clock,
         moments: dict[str, Moment],
         lists: dict[str, Routine],
@@ -89,6 +90,7 @@ class Turns:
         self._implied = implied = scope.declarations.implied
         self._conditions = conditions
         self._watch = watch
+        self._taking_stock = taking_stock
         self._moments = moments
         self._clock = clock
         self._lists = lists
@@ -151,8 +153,7 @@ class Turns:
         actor = self._actor
         if routine in (self._lists["setup"], self._lists["alone"]):
             yield from unshown(sharing_at_the_start(self._scope))
-            if any(self._watch.on_arrival(actor)):
-                yield from unshown([for_everyone(self._place, _anyone, self._watch.on_arrival)])
+            yield from self._taking_stock
             yield from self._watch.run()  # Someone may start with a condition that has ended.
         if routine is self._lists["setup"] and any(self._conditions.on_arrival(actor)):
             arrivals = for_everyone(self._place, _anyone, self._conditions.on_arrival)
@@ -163,9 +164,8 @@ class Turns:
             yield from unshown([rest, steps.Settle(self._place)])
         if routine is self._lists["join"]:
             yield from unshown(joining_a_side(actor, self._scope))
-            yield from unshown(
-                (*self._conditions.on_arrival(actor), *self._watch.on_arrival(actor))
-            )
+            yield from unshown(self._conditions.on_arrival(actor))
+            yield from self._taking_stock
         if routine is self._begins and routine is self._ends:
             yield from unshown(self._begin_or_else(actor, (steps.Stop(self._place),)))
         elif routine is self._begins:

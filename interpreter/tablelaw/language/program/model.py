@@ -163,7 +163,9 @@ class Program:
     private_fields: tuple[Field, ...]
     """Those that the language keeps to itself. No file can give these."""
     watch: Routine
-    """Lifts those whose end has come. The steps call it after whatever can bring one."""
+    """Sees to whatever a change of state sets off. The steps call it after each."""
+    after_a_correction: Routine
+    """So that what a GM puts right sets off nothing."""
     private_routines: tuple[Routine, ...]
     """Others that no house rule can name."""
     sheet_names: SheetNames

@@ -1,0 +1,143 @@
+"""The moments `is_hurt` and `goes_out`. Each follows a drop in some measure of a character.
+
+The watch notes every drop at once. Drops that a moment itself causes wait until it is over, so a
+chain of them is a loop and not a call inside a call.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from tablelaw.faults import error
+from tablelaw.language.build.moments import Moment
+from tablelaw.language.build.scope import Scope
+from tablelaw.language.build.sides import has_fallen
+from tablelaw.language.build.synthetic import (
+    anyone,
+    arithmetic,
+    assign,
+    branch,
+    call,
+    compare,
+    conditional,
+    either,
+    for_everyone,
+    let,
+    local,
+    negated,
+    no,
+    number,
+    state_of,
+    stored_field,
+    unshown,
+    value_of,
+    yes,
+)
+from tablelaw.language.build.watch import Watch
+from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable
+from tablelaw.language.formulas.types import WHOLE
+from tablelaw.language.program import steps
+from tablelaw.language.program.fields import Field
+from tablelaw.language.program.steps import Lowered, Routine, Step, Steps
+
+
+@dataclass(frozen=True)
+class _Measure:
+    value: NamedFormula
+    moment: Routine
+    last_seen: Field
+    untold: Field
+    """How far it has dropped since its moment last ran."""
+
+    def has_changed(self, who: Formula) -> Formula:
+        return compare(value_of(who, self.value), "!=", state_of(who, self.last_seen))
+
+    def has_dropped(self, who: Formula) -> Formula:
+        return compare(state_of(who, self.untold), ">", number(0, who.place))
+
+    def note(self, who: Formula) -> Iterator[Step]:
+        now, before = value_of(who, self.value), state_of(who, self.last_seen)
+        untold = state_of(who, self.untold)
+        more = assign(untold, arithmetic(untold, "+", arithmetic(before, "-", now)))
+        yield branch(compare(now, "<", before), (more,))
+        yield assign(before, now)
+
+    def tell(self, who: Formula) -> Iterator[Step]:
+        drop = local(Variable("drop", WHOLE), who.place)
+        yield let(drop.variable, state_of(who, self.untold))
+        yield assign(state_of(who, self.untold), number(0, who.place))
+        inputs = tuple((amount, drop) for amount in self.moment.fields.values())
+        yield replace(call(self.moment, who), inputs=inputs)
+
+
+class Harm:
+    def __init__(self, watch: Watch, scope: Scope) -> None:
+        self._watch = watch
+        self._scope = replace(scope, about_self=True)
+        self._place = place = scope.declarations.implied.merged.place
+        self._measures: list[_Measure] = []
+        self._flags = [stored_field(name, "fight_state", no(place)) for name in ("telling", "told")]
+        self._is_telling, self._has_told = (state_of(None, flag) for flag in self._flags)
+
+    def follow(self, is_hurt: Moment, goes_out: Moment) -> None:
+        place = self._place
+        if is_hurt.is_used:
+            self._measure(is_hurt.routine, self._health(is_hurt.routine))
+        if goes_out.is_used:
+            fallen = has_fallen(local(SELF, place), self._scope)
+            self._measure(goes_out.routine, conditional(fallen, number(0, place), number(1, place)))
+        if not (measures := self._measures):
+            return
+        has_news = anyone(place, lambda who: either(*(each.has_dropped(who) for each in measures)))
+        tells = tuple(for_everyone(place, each.has_dropped, each.tell) for each in measures)
+        telling = (
+            assign(self._is_telling, yes(place)),
+            steps.Repeat(place, negated(has_news), None, tells),
+            assign(self._is_telling, no(place)),
+            assign(self._has_told, yes(place)),
+        )
+        notes = (for_everyone(place, each.has_changed, each.note) for each in measures)
+        self._watch.add(
+            (each.value.body for each in measures),
+            (*notes, branch(self._is_telling, (), (branch(has_news, telling),))),
+        )
+        self._watch.fields += self._flags
+        # A GM's correction can cut a moment short.
+        self._watch.as_a_turn_begins += (assign(self._is_telling, no(place)),)
+
+    def _health(self, moment: Routine) -> Formula:
+        """Below the full, so that the end of a condition that raised both is no wound."""
+        health = self._scope.declarations.implied.merged.mapping("fight").mapping("health")
+        if not health.entries:
+            raise error(moment.place, f"'{moment.name}' needs the fight to have a 'health'.")
+        left, full = (self._scope.check(health.scalar(key), WHOLE) for key in ("left", "full"))
+        return arithmetic(left, "-", full)
+
+    def _measure(self, moment: Routine, value: Formula) -> None:
+        last_seen, untold = (
+            stored_field(f"{what} for {moment.name}", "state", number(0, self._place))
+            for what in ("last seen", "untold")
+        )
+        self._watch.fields += last_seen, untold
+        named = NamedFormula(moment.name, "", value, ())
+        self._measures.append(_Measure(named, moment, last_seen, untold))
+
+    def taking_stock(self) -> Steps:
+        """How someone comes into a fight, or is corrected by the GM, is no news."""
+
+        def take_stock(measure: _Measure, who: Formula) -> Iterator[Step]:
+            yield assign(state_of(who, measure.last_seen), value_of(who, measure.value))
+
+        return unshown(
+            for_everyone(self._place, each.has_changed, partial(take_stock, each))
+            for each in self._measures
+        )
+
+    def settled(self, settle: steps.Settle) -> Steps:
+        """What these moments do as wounds settle counts then too, and not a tick later."""
+        once = (settle, *self._watch.after([settle]))
+        if not self._measures:
+            return once
+        again = (assign(self._has_told, no(self._place)), *once)
+        loop = steps.Repeat(settle.place, negated(self._has_told), None, again)
+        return (Lowered(settle.place, (assign(self._has_told, yes(self._place)), loop), (settle,)),)
