@@ -11,7 +11,7 @@ from tiny_ruleset import game  # noqa: F401
 
 # Many tests start a process, and each would compile the whole product again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-gc.set_threshold(100_000)  # As the command does.
+gc.set_threshold(400_000)  # As the command does.
 
 
 def pytest_addoption(parser):

@@ -11,7 +11,7 @@ def main() -> None:
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Hardly anything loaded at the start is garbage, and looking for it slows a short run.
-    gc.set_threshold(100_000)
+    gc.set_threshold(400_000)
     atexit.register(_skip_the_last_collection)
     from tablelaw import cli
 

@@ -387,17 +387,18 @@ procedures:
   end_if_beaten:
     hidden: yes
     steps:
-      - if: attacker == nobody or defender == nobody  # A house rule has won them all over.
+      - let: {one: attacker, other: defender}
+      - if: one == nobody or other == nobody  # A house rule has won them all over.
         then:
           - end: victory
-            winner: side(if attacker == nobody then 2 else 1)
-      - if: attacker.side_is_beaten and defender.side_is_beaten
+            winner: side(if one == nobody then 2 else 1)
+      - if: one.side_is_beaten or other.side_is_beaten
         then:
-          - end: draw
-      - if: attacker.side_is_beaten or defender.side_is_beaten
-        then:
+          - if: one.side_is_beaten and other.side_is_beaten
+            then:
+              - end: draw
           - end: victory
-            winner: if attacker.side_is_beaten then defender.side else attacker.side
+            winner: if one.side_is_beaten then other.side else one.side
 
 fight:
   sides: 2

@@ -14,7 +14,7 @@ _NICENESS = 10
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # It ends when the server does.
-    gc.set_threshold(100_000)  # As the command does.
+    gc.set_threshold(400_000)  # As the command does.
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
     replies = sys.stdout.buffer

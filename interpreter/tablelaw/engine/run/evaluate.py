@@ -210,7 +210,7 @@ def somebody(owner: Formula | None, evaluator: Evaluator) -> Compiled:
 
     def checked(context: Context) -> Column:
         who = whose(context)
-        if evaluator.is_somebody(who):
+        if (type(who) is int and who >= 0) or evaluator.is_somebody(who):
             return who
         message = "This is nobody here, so it has no fields. Test it first: ... != nobody"
         context.fail_where(who < 0, owner.place, message)

@@ -105,6 +105,7 @@ class Interpreter:
         depth = len(self._calls)
         skipped = self._calls[-1].skip
         is_heard = self.observer.listens
+        context = self.context(worlds)
         for index, step in enumerate(block):
             if step.only_speaks and not is_heard:
                 continue
@@ -112,7 +113,8 @@ class Interpreter:
                 continue
             self._budget.spend(step.cost)
             self.chance.before(step, worlds)
-            context = Context(worlds, self.state, self._budget)
+            if context.state is not self.state or context.budget is not self._budget:
+                context = self.context(worlds)  # The GM has broken in.
             self.observer.starting(step, context)
             try:
                 self._step(step, context)
@@ -133,7 +135,7 @@ class Interpreter:
             case steps.Set():
                 self._set(step, context)
             case steps.Named(when=when):
-                holds = when is None or self.value(when, worlds)
+                holds = when is None or self.prepared.evaluator.compiled(when)(context)
                 worlds.where(holds, partial(self._section, step.name, step, step.steps))
             case steps.Branch(test=test, then=then, otherwise=otherwise):
                 holds = self.prepared.evaluator.compiled(test)(context)
@@ -145,7 +147,7 @@ class Interpreter:
             case steps.Say():
                 pass  # Only an observer listens.
             case steps.Let(variable=variable, value=value):
-                worlds.declare(variable, self.value(value, worlds))
+                worlds.declare(variable, self.prepared.evaluator.compiled(value)(context))
             case steps.Do():
                 self._do(step, worlds)
             case steps.Roll(name=name):
