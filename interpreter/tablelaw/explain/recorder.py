@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import assert_never
 
 from tablelaw.engine.dice.pools import Pool
@@ -15,7 +14,7 @@ from tablelaw.explain.workings import FormulaExplainer
 from tablelaw.faults import TablelawError
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import Formula
-from tablelaw.language.formulas.types import CHARACTER, NOBODY
+from tablelaw.language.formulas.types import NOBODY
 from tablelaw.language.program import steps
 from tablelaw.language.program.fields import ACTOR, TARGET
 from tablelaw.language.program.steps import Routine, Step
@@ -53,9 +52,8 @@ class Recorder(Observer):
                 event = Event("house_rule", target, verb, house_rules=(rule,))
             case Routine(name=name):
                 is_action = name in self.prepared.program.actions
-                actor, target_name = (
-                    self._name(context.worlds[variable]) for variable in (ACTOR, TARGET)
-                )
+                actor = self._name(context.worlds[ACTOR])
+                target_name = self._name(context.worlds[TARGET])
                 kind: EventKind = "action" if is_action else "procedure"
                 event = Event(kind, name, spoken(name), actor=actor, target=target_name)
                 if is_action:
@@ -103,7 +101,7 @@ class Recorder(Observer):
         self._add(Event("choice", step.name, text, answer, actor=who))
 
     def text(self, template: steps.Template, context: Context) -> str:
-        return self.prepared.evaluator.text(template, self._working(context).context)
+        return self.prepared.evaluator.text(template, context.unlimited())
 
     def _explain(self, step: Step, context: Context) -> None:
         match step:
@@ -189,13 +187,10 @@ class Recorder(Observer):
         return event
 
     def _working(self, context: Context) -> FormulaExplainer:
-        # Explaining must not use up the steps that the rules themselves may take.
-        return FormulaExplainer(
-            self.prepared, replace(context, budget=replace(context.budget, left=10**9))
-        )
+        return FormulaExplainer(self.prepared, context.unlimited())
 
     def _name(self, who: int) -> str | None:
-        return None if who == NOBODY else self.prepared.vocabulary.text(who, CHARACTER)
+        return None if who == NOBODY else self.prepared.vocabulary.characters[who]
 
     def _add(self, event: Event) -> None:
         self._open[-1].steps.append(event)

@@ -62,6 +62,13 @@ class Context:
     def looking_ahead(self) -> "Context":
         return Context(self.worlds, self.state, self.budget, self.bound, self.conditions, True)
 
+    def unlimited(self) -> "Context":
+        """Explaining must not use up the steps that the rules themselves may take."""
+        budget = Budget(10**9)
+        return Context(
+            self.worlds, self.state, budget, self.bound, self.conditions, self.looks_ahead
+        )
+
     def fail_where(self, failed: Column, place: Place, message: str) -> None:
         for condition in self.conditions:
             failed = both(failed, condition)

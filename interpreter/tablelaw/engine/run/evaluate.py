@@ -136,7 +136,8 @@ class Evaluator:
 
             def looked_up(context: Context) -> Column:
                 who = context.local(varying[0])
-                return take(known, who) if self.is_somebody(who) else in_full(context)
+                is_known = who >= 0 if type(who) is int else self.is_somebody(who)
+                return take(known, who) if is_known else in_full(context)
 
             return looked_up if varying else lambda _: known
         return in_full
