@@ -84,6 +84,7 @@ CLOCK_KEYS = {
     "now": key("A formula for the time. Its last value is the fight's length."),
     "due": key("When a character next acts. The table's screen draws it as a wheel."),
     "order": key("A formula that orders the characters on the table's screen, highest first."),
+    "stops_for_effects": key("yes if time never skips what a condition does.", examples="yes no"),
 }
 
 OWN_TURN_KEYS = {

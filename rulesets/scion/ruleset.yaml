@@ -540,6 +540,9 @@ actions:
         same_roll: attack
         skip: [spend_aim, defense_drop, next_tick]
         report: yes
+      - if: not actor.takes_turns  # A house rule has struck back at once.
+        then:
+          - stop
       - do: attack
         target: second_target
         with:
@@ -733,7 +736,7 @@ tactics:
       - {action: double_attack}
 
 fight:
-  clock: {unit: tick, now: tick, due: next_tick}
+  clock: {unit: tick, now: tick, due: next_tick, stops_for_effects: yes}
   health: {left: health_left, full: health_levels}
   own_turn: {begins: refresh, ends: take_action}
   fates:

@@ -136,8 +136,9 @@ class _Actions:
         self.taken += 1
         self.hurts += has_hurt
         if not has_hurt:
-            self._stops[action.name, stopped_at] += 1
-            self._steps_to[action.name, stopped_at] = self.watcher.steps_in_action
+            stop = ("" if stopped_at else action.name, stopped_at)  # Actions can share a step.
+            self._stops[stop] += 1
+            self._steps_to[stop] = self.watcher.steps_in_action
 
 
 def _harmless(scenario: Scenario, run: Simulation, cancellation: Cancellation) -> Iterator[Finding]:

@@ -825,3 +825,49 @@ the fallen use no power unless it asks, and paying can end a condition:
       actor: {powers: quick}
       rolls: {initiative: [20, 1], attack: [15, 2], damage: 1}
       expect_state: {actor: {slots: 0}}
+
+the wheel stops for a condition:
+  for: scion
+  conditions:
+    bleeding: {every: {time: 5, steps: [add: {holder.lethal: 1}]}}
+    doomed: {lasts: {time: 3}, on_end: [add: {holder.lethal: 7}]}
+  settings: {guard_speed: 10}
+  formulas: {usual_action: guard}
+  examples:
+    - name: The last level bleeds away on tick 5, between two actions
+      fight: yes
+      target: {bleeding: yes, lethal: 6}
+      rolls: {join_battle: [1, 1]}
+      expect: {winner: actors, length: 5}
+    - name: Whoever lasts two ticks longer wins
+      fight: yes
+      actor: {bleeding: yes, lethal: 6}
+      target: {doomed: yes}
+      rolls: {join_battle: [1, 1]}
+      expect: {winner: actors, length: 3}
+
+healed before their place in the order:
+  for: d20
+  changes:
+    - {after: start_of_turn, when: round == 2, steps: [{for_each: friend, in: actor.allies, steps: [set: {friend.damage_taken: 0}]}]}
+  examples:
+    - name: Ava falls in round 1, and strikes after Bo in round 2
+      fight: yes
+      settings: {last_round: 2}
+      sides:
+        heroes: [{name: Ava, hp: 1}, {name: Bo}]
+        foes: [{name: Orc}]
+      rolls: {initiative: [10, 20, 1], attack: [2, 2, 15, 2, 15, 2], damage: [1, 4]}
+      expect_state: {Orc: {damage_taken: 4}}
+
+felled between two blows:
+  for: scion
+  changes:
+    - {after: attack_roll, when: not is_second_blow, steps: [{add: {actor.lethal: 7}, at_once: yes}]}
+  examples:
+    - name: The second is never struck
+      action: double_attack
+      actor: {brawl: 5}
+      target: {fortitude: 30}
+      rolls: {attack: 0}
+      expect_state: {actor: {next_tick: 0}}

@@ -40,6 +40,7 @@ from tablelaw.language.build.synthetic import (
     negated,
     no,
     number,
+    over_everyone,
     pending,
     say,
     someone,
@@ -52,7 +53,7 @@ from tablelaw.language.build.synthetic import (
 from tablelaw.language.build.watch import Watch
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.check import is_a_group
-from tablelaw.language.formulas.functions import Function
+from tablelaw.language.formulas.functions import Function, GroupFunction
 from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable, is_variable
 from tablelaw.language.formulas.types import WHOLE, YES_NO
 from tablelaw.language.program import steps
@@ -176,7 +177,8 @@ class Conditions:
     def follow(self, clock: Clock) -> None:
         """Has the watch count time down, and lift whichever have ended."""
         self._unit = clock.unit
-        self._watch.add_clock(clock.now, self._time_passing)
+        waits = [*self._waits()] if clock.stops_for_effects else []
+        self._watch.add_clock(clock.now, self._time_passing, waits)
         ending = [each for each in self.declared.values() if each.ends_when or "time" in each.kinds]
         if not ending:
             return
@@ -191,6 +193,16 @@ class Conditions:
         read += (each.ends_when.body for each in ending if each.ends_when)
         # One's end can be the end of another.
         self._watch.add(read, [steps.Repeat(self._place, negated(any_has_ended), None, lifts)])
+
+    def _waits(self) -> Iterator[Formula]:
+        """How long it is until each condition next has steps to run, or 0 if nobody has it."""
+        soonest = partial(over_everyone, GroupFunction.LOWEST, self._place)
+        for each in self.declared.values():
+            if each.pulse:
+                has_it = partial(value_of, named=each.held)
+                yield soonest(has_it, partial(state_of, field=each.pulse.wait))
+            if each.on_end and "time" in each.kinds:
+                yield soonest(partial(_ends_by, each, "time"), partial(state_of, field=each.left))
 
     def _time_passing(self, passed: Formula) -> Iterator[Step]:
         def count_down(field: Field, who: Formula) -> Iterator[Step]:

@@ -3,11 +3,12 @@
 from tablelaw.faults import error
 from tablelaw.language.build.assignments import formula_at
 from tablelaw.language.build.declarations import Declarations
+from tablelaw.language.build.fields import flag
 from tablelaw.language.build.routines import Routines
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.sides import has_left
 from tablelaw.language.build.written_steps import FIGHT_LISTS
-from tablelaw.language.formulas.tree import SELF, Constant, Formula, Local, Logic
+from tablelaw.language.formulas.tree import SELF, Constant, Formula, Local, Logic, State
 from tablelaw.language.formulas.types import CHARACTER, DECIMAL, WHOLE, YES_NO
 from tablelaw.language.program.model import Clock, FightRules, Health, Position
 from tablelaw.language.program.naming import new_name, short_text
@@ -18,11 +19,16 @@ from tablelaw.names import fold
 
 def build_clock(declared: Mapping, declarations: Declarations) -> Clock:
     about_self = Scope(declarations, about_self=True)
+    now = Scope(declarations).check(declared.scalar("now"), WHOLE)
+    stops = flag(declared, "stops_for_effects")
+    if stops and not isinstance(now, State):
+        raise error(now.place, "For the clock to stop for effects, this must name a state field.")
     return Clock(
         short_text(declared.optional("unit")) or "turn",
-        Scope(declarations).check(declared.scalar("now"), WHOLE),
+        now,
         formula_at(declared, "due", about_self, WHOLE),
         formula_at(declared, "order", about_self, DECIMAL),
+        stops,
     )
 
 

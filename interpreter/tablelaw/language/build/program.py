@@ -11,6 +11,7 @@ from tablelaw.language.build.changes import Changes
 from tablelaw.language.build.declarations import Declarations
 from tablelaw.language.build.fight import build_clock, build_fight
 from tablelaw.language.build.implied import Implied
+from tablelaw.language.build.late_changes import late_change_warnings
 from tablelaw.language.build.merge import merge_declarations
 from tablelaw.language.build.own_names import OwnNames, find_own_names
 from tablelaw.language.build.powers import answers_to_moments
@@ -153,7 +154,8 @@ def _build(
     )
     stand_ins = stand_in_warnings(program.actions.values())
     timing = timing_warnings(program, charges, routines.turns.waits)
-    return replace(program, warnings=(*program.warnings, *timing, *each_once(stand_ins)))
+    late = late_change_warnings(program.routines)
+    return replace(program, warnings=(*program.warnings, *timing, *each_once([*stand_ins, *late])))
 
 
 def _dice(merged: Mapping, declarations: Declarations, faults: Faults) -> Names[Die]:

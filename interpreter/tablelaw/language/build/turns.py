@@ -351,7 +351,8 @@ class Turns:
             leaves_the_queue = branch(
                 compare(due, ">", clock.now), (assign(yet_to_act, no(place)),)
             )
-            change: Steps = (later, leaves_the_queue)
+            told = say(place, who, f" is put off until {clock.unit} ", due, ".")
+            change: Steps = (later, leaves_the_queue, told)
             wording = ("Put off the turn of ", whose, " by ", by, f" {clock.unit}s.")
             return Lowered(place, (let(who.variable, whose), *change), wording=wording)
         rank = state_of(who, self._rank)
@@ -439,7 +440,7 @@ class Turns:
         is_over = negated(equals(state_of(each, self._stage), Stage.PUT_OFF))
         turn = (
             assign(state_of(each, waiting), no(place)),
-            assign(previous, each),
+            branch(self._scope.takes_turns(each), (assign(previous, each),)),
             *loop.steps,
             branch(is_over, (assign(rank, number(0, place)),)),
         )

@@ -3,7 +3,7 @@
 One routine looks for them all. It is called after each step that changes what it reads.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from tablelaw import limits
 from tablelaw.faults import Place
@@ -47,15 +47,18 @@ class Watch:
         self._watched = self._watched.union(*(formula.reads for formula in read))
         self.routine.steps += tuple(looks)
 
-    def add_clock(self, now: Formula, then: Callable[[Formula], Iterable[Step]]) -> None:
+    def add_clock(
+        self, now: Formula, then: Callable[[Formula], Iterable[Step]], waits: Sequence[Formula]
+    ) -> None:
         """`then` is given the time that has passed. That counts from the first turn, so that a
-        round of a condition is a round of play."""
+        round of a condition is a round of play. The clock skips none of `waits` that is above 0."""
         passed = local(Variable("time passed", WHOLE), self._place)
         if follows := tuple(then(passed)):
             seen = self._time("time last seen", _NOT_STARTED)
             has_moved = both(negated(equals(seen, _NOT_STARTED)), compare(now, "!=", seen))
             moves = let(passed.variable, arithmetic(now, "-", seen)), assign(seen, now)
-            self.add([now], [branch(has_moved, (*moves, *follows))])
+            stops = (step for wait in waits for step in _stopping(now, seen, wait))
+            self.add([now], [branch(has_moved, (*stops, *moves, *follows))])
             self.as_a_turn_begins += (branch(equals(seen, _NOT_STARTED), (assign(seen, now),)),)
 
     def add_rounds(self, now: Formula, as_each_opens: Steps) -> None:
@@ -77,3 +80,10 @@ class Watch:
 
     def run(self) -> Steps:
         return unshown([call(self.routine, nobody(self._place))] if self.routine.steps else [])
+
+
+def _stopping(now: Formula, seen: Formula, wait: Formula) -> Iterator[Step]:
+    assert isinstance(now, State)
+    due = local(Variable("due", WHOLE), now.place)
+    yield let(due.variable, arithmetic(seen, "+", wait))
+    yield branch(both(compare(seen, "<", due), compare(due, "<", now)), (assign(now, due),))

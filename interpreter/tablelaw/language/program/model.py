@@ -95,6 +95,7 @@ class Clock:
     now: Formula
     due: Formula | None
     order: Formula | None
+    stops_for_effects: bool = False
 
 
 @dataclass(frozen=True)
