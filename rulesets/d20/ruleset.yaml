@@ -341,9 +341,10 @@ fight:
       steps:
         - for_each: actor
           in: everyone
+          where: actor.takes_turns
           highest_first: actor.initiative
           steps:
-            - if: actor.takes_turns  # They may have fallen, or been healed, earlier in this round.
+            - if: actor.takes_turns  # They may have fallen earlier in this round.
               then:
                 - do: take_turn
     - {step: end_of_round, hidden: yes, steps: []}

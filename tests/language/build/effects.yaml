@@ -848,6 +848,7 @@ the wheel stops for a condition:
 
 healed before their place in the order:
   for: d20
+  formulas: {takes_turns: yes, loses_turn: loses_turn or out}
   changes:
     - {after: start_of_turn, when: round == 2, steps: [{for_each: friend, in: actor.allies, steps: [set: {friend.damage_taken: 0}]}]}
   examples:
