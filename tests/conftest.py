@@ -28,6 +28,10 @@ def pytest_collection_modifyitems(config, items):
     items[:] = [item for item in items if is_kept[item]]
 
 
+def pytest_collection_finish():
+    gc.freeze()  # What has been imported is never garbage.
+
+
 def _is_end_to_end(item):
     return "browser" in item.fixturenames or bool(item.get_closest_marker("end_to_end"))
 
