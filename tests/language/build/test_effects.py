@@ -276,6 +276,8 @@ changes: [{after: attack, when: actor.morale > 9, steps: [stop]}]
         ("larp", "changes: [{after: strike, steps: [put_off: actor]}]", "no order of turns"),
         ("scion", "actions: {shout: {steps: [say: Hi]}}", "'costs: {speed: 5}'"),
         ("d20", "changes: [{before: take_damage, steps: [set: {hit: no}]}]", "tested 'hit'"),
+        ("larp", "powers: {p: {after: coin_flip, steps: [say: Hi]}}", "Add 'as: everyone'"),
+        ("scion", "powers: {p: {before: close_tick, steps: [say: Hi]}}", "Nobody acts in"),
         (
             "larp",
             "changes: [{before: coin_flip, steps: [set: {initiative: side(2)}]}]",
@@ -333,6 +335,13 @@ def test_time_that_is_accounted_for_gets_no_warning(rule, text):
 )
 def test_a_change_that_comes_in_time_gets_no_warning(rule, change):
     assert messages(rule(f"changes: [{change}]", "d20")) == []
+
+
+@pytest.mark.parametrize(
+    "moment", ["after: close_tick, as: everyone", "after: keep_feet", "after: first_wait"]
+)
+def test_a_power_that_someone_can_answer_gets_no_warning(rule, moment):
+    assert messages(rule(f"powers: {{p: {{{moment}, steps: [say: Hi]}}}}", "scion")) == []
 
 
 @pytest.mark.parametrize(

@@ -226,7 +226,8 @@ class Conditions:
         """A clock that skips idle ticks can pass several at once."""
         wait = state_of(who, pulse.wait)
         next_one = assign(wait, arithmetic(wait, "+", default_of(who, pulse.wait)))
-        happens = branch(self._scope.takes_turns(who), (call(pulse.routine, who),))
+        credited = _credited(condition, (call(pulse.routine, who),), who.place)
+        happens = branch(self._scope.takes_turns(who), credited)
         yield steps.Repeat(
             who.place, negated(_is_due(condition, pulse, who)), None, (next_one, happens)
         )
@@ -329,13 +330,11 @@ class Conditions:
         if not condition.hidden:
             ends = (say(place, holder, f" loses the {condition.title} condition."),)
         ends += (call(condition.on_end, holder),) if condition.on_end else ()
-        for rule in condition.house_rules[:1]:  # Not the rule that happens to be running.
-            ends = (steps.Changed(place, rule, "after", condition.name, ends),)
         had_it = local(Variable("had it", YES_NO), place)
         yield let(had_it.variable, pending(value_of(holder, condition.held)))
         for field in filter(None, (condition.state, condition.goes_on)):
             yield assign(state_of(holder, field), _none_of(condition), at_once)
-        yield branch(had_it, ends)
+        yield branch(had_it, _credited(condition, ends, place))
         yield assign(state_of(holder, condition.kind), _code(condition.lasts.kind, place), at_once)
         waits = [condition.pulse.wait] if condition.pulse else []
         for field in (condition.giver, condition.left, *waits):
@@ -477,6 +476,13 @@ def _asks_the_actor(part: Formula, condition: Condition) -> bool:
 
 def _none_of(condition: Condition) -> Formula:
     return number(0, condition.place) if condition.state.type is WHOLE else no(condition.place)
+
+
+def _credited(condition: Condition, block: Steps, place: Place) -> Steps:
+    """To the rule that declares the condition, and not the one that happens to be running."""
+    if not condition.house_rules:
+        return block
+    return (steps.Changed(place, condition.house_rules[0], "after", condition.name, block),)
 
 
 def _ends_by(condition: Condition, kind: Lasts, who: Formula) -> Formula:

@@ -20,7 +20,7 @@ from tablelaw.language.build.rolls import declare_die
 from tablelaw.language.build.routines import Routines
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.stack import in_order, misspelt_neighbours, rules_in_force
-from tablelaw.language.build.stand_ins import stand_in_warnings
+from tablelaw.language.build.stand_ins import no_actor_warnings, stand_in_warnings
 from tablelaw.language.build.steps import build_steps, kinds_of_cost
 from tablelaw.language.build.synthetic import number
 from tablelaw.language.build.tactics import TacticsBuilder
@@ -152,7 +152,9 @@ def _build(
         tuple(faults),
         partial(Scope(declarations, about_self=True).check, wanted=YES_NO),
     )
-    stand_ins = stand_in_warnings(program.actions.values())
+    stand_ins = [*stand_in_warnings(program.actions.values())]
+    if routines.powers.declared or routines.conditions.declared:
+        stand_ins += no_actor_warnings(program)
     timing = timing_warnings(program, charges, routines.turns.waits)
     late = late_change_warnings(program.routines)
     return replace(program, warnings=(*program.warnings, *timing, *each_once([*stand_ins, *late])))

@@ -1,12 +1,15 @@
-"""Warns where a condition or a power asks about someone who only stands for their side."""
+"""Warns where a condition or a power asks about someone who only stands for their side, or
+who is not there at all."""
 
 from collections.abc import Iterable, Iterator
 
 from tablelaw.faults import Fault
 from tablelaw.language.formulas import tree
-from tablelaw.language.formulas.tree import SELF, Formula, Variable, is_variable
+from tablelaw.language.formulas.tree import SELF, Formula, Variable, is_constant, is_variable
+from tablelaw.language.formulas.types import NOBODY
 from tablelaw.language.program import steps
 from tablelaw.language.program.fields import ACTOR, TARGET, Field
+from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import Routine, Step
 
 
@@ -24,6 +27,28 @@ def stand_in_warnings(actions: Iterable[Routine]) -> Iterator[Fault]:
                     f"any(... for one in {role.name}.side). To pick one, use 'targets'.",
                     "warning",
                 )
+
+
+def no_actor_warnings(program: Program) -> Iterator[Fault]:
+    calls = [
+        (routine, step)
+        for routine in program.every_routine
+        for step in steps.walk(routine.steps)
+        if isinstance(step, steps.Do) and not is_constant(step.actor, NOBODY)
+    ]
+    procedures = set(program.procedures.values())
+    with_an_actor = set(program.every_routine) - procedures
+    with_an_actor.update(do.routine for _, do in calls if not is_variable(do.actor, ACTOR))
+    while more := {do.routine for caller, do in calls if caller in with_an_actor} - with_an_actor:
+        with_an_actor |= more
+    called = steps.routines_reached([program.fight.setup, program.fight.turn])
+    for routine in (each for each in called if each not in with_an_actor):
+        for step in steps.walk(routine.steps):
+            if not (isinstance(step, steps.Named) and step.is_of_an_effect and step.when):
+                continue
+            if ACTOR in step.when.reads:
+                message = f"Nobody acts in '{routine.name}', so this never happens."
+                yield Fault(step.place, f"{message} Add 'as: everyone'.", "warning")
 
 
 def _passed_on(step: Step, role: Variable) -> Iterator[tuple[Routine, Variable]]:

@@ -351,8 +351,11 @@ class Turns:
             leaves_the_queue = branch(
                 compare(due, ">", clock.now), (assign(yet_to_act, no(place)),)
             )
-            told = say(place, who, f" is put off until {clock.unit} ", due, ".")
-            change: Steps = (later, leaves_the_queue, told)
+            change: Steps = (
+                say(place, who, "'s turn is put off by ", by, "."),
+                later,
+                leaves_the_queue,
+            )
             wording = ("Put off the turn of ", whose, " by ", by, f" {clock.unit}s.")
             return Lowered(place, (let(who.variable, whose), *change), wording=wording)
         rank = state_of(who, self._rank)
@@ -364,6 +367,7 @@ class Turns:
         comes_again = (assign(stage, number(Stage.PUT_OFF, place)), assign(yet_to_act, yes(place)))
         # Only once, or two who always wait would never be done.
         change = (
+            say(place, who, "'s turn is put off."),
             assign(rank, arithmetic(last, "+", number(1, place))),
             branch(is_their_turn, comes_again),
         )
