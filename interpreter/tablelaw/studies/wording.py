@@ -1,7 +1,13 @@
 """Figures as they stand in a sentence."""
 
-from tablelaw.engine.simulation.measures import Measure
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from tablelaw.names import spoken
+
+if TYPE_CHECKING:  # A command that simulates nothing should not wait for it.
+    from tablelaw.engine.simulation.measures import Measure
 
 _LONGEST_NAME = 44
 

@@ -1,10 +1,10 @@
 """The dice of one roll, and what they score when they are thrown one by one."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
+from tablelaw.immutable import immutable
 from tablelaw.language.program.dice import Face
 from tablelaw.names import listed
 
@@ -12,7 +12,7 @@ Outcome: TypeAlias = tuple[int, ...]
 """A score, and then a count for each range of numbers or symbol that the rules ask about."""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Faces:
     """What each side of one kind of die does."""
 

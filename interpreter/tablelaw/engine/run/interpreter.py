@@ -19,6 +19,7 @@ from tablelaw.engine.run.prepared import PreparedEncounter
 from tablelaw.engine.run.state import ENDING, WHOLE_FIGHT, WINNER, FightState
 from tablelaw.engine.run.worlds import Worlds
 from tablelaw.faults import Fault, Source, TablelawError, error, note
+from tablelaw.immutable import immutable
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import Formula, Variable
 from tablelaw.language.formulas.types import NOBODY
@@ -45,7 +46,7 @@ class AbandonError(Exception):
         self.who = who
 
 
-@dataclass(frozen=True)
+@immutable
 class RoutineCall:
     """How a routine was called."""
 

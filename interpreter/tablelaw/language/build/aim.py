@@ -1,8 +1,9 @@
 """Picking a target for a power or a condition that answers a moment."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import get_args
 
+from tablelaw.immutable import immutable
 from tablelaw.language.build.assignments import formula_at
 from tablelaw.language.build.changes import Change
 from tablelaw.language.build.scope import Scope
@@ -25,7 +26,7 @@ from tablelaw.language.program.naming import one_of
 from tablelaw.language.program.steps import Targets
 
 
-@dataclass(frozen=True)
+@immutable
 class Aim:
     """A moment with `targets`. Its `when` and `use_when` are asked of each possible target."""
 

@@ -1,9 +1,10 @@
 """The steps that give a name its value, and the keys and texts that many kinds of step have."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tablelaw.faults import Faults, Place, error
+from tablelaw.immutable import immutable
 from tablelaw.language.build.fields import flag, widened
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.sides import for_the_side
@@ -40,7 +41,7 @@ from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_scalar
 from tablelaw.names import fold, identifier, listed, spoken
 
 
-@dataclass(frozen=True)
+@immutable
 class _Respelt:
     """A key such as `Last Round`, spelt as a formula would have it."""
 

@@ -10,6 +10,7 @@ from functools import reduce
 from typing import get_args
 
 from tablelaw.faults import Fault, Faults, TablelawError, error, note
+from tablelaw.immutable import immutable
 from tablelaw.language.build.stack import second_wins
 from tablelaw.language.build.written_steps import step_names
 from tablelaw.language.program.house_rule import HouseRule
@@ -21,7 +22,7 @@ from tablelaw.names import Names, fold, identifier, suggestion, surely_meant
 _ROLL_VERBS: tuple[Verb, ...] = ("before_roll", "after_roll", "replace_roll")
 
 
-@dataclass(frozen=True)
+@immutable
 class Change:
     rule: HouseRule
     verb: Verb

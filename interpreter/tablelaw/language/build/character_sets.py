@@ -1,10 +1,10 @@
 """State that holds a set of characters, kept as the bits of a few whole numbers."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from tablelaw import limits
 from tablelaw.faults import Place
+from tablelaw.immutable import immutable
 from tablelaw.language.build.synthetic import (
     arithmetic,
     assign,
@@ -37,7 +37,7 @@ _WORDS = -(-limits.CHARACTERS // _BITS)
 _BIT_AT = Table("bit", "", WHOLE, WHOLE, tuple((bit, 1 << bit) for bit in range(_BITS)), ())
 
 
-@dataclass(frozen=True)
+@immutable
 class CharacterSet:
     size: NamedFormula
     """What its name reads as."""

@@ -5,9 +5,9 @@ such as time, whose steps say how that is paid.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 
 from tablelaw.faults import error
+from tablelaw.immutable import immutable
 from tablelaw.language.build.assignments import check_value
 from tablelaw.language.build.moments import Moment
 from tablelaw.language.build.scope import Scope
@@ -25,7 +25,7 @@ from tablelaw.names import Names, spoken, suggestion
 BuildBlock = Callable[[Iterable[Node], Scope], Steps]
 
 
-@dataclass(frozen=True)
+@immutable
 class Cost:
     purse: tree.State
     amount: Formula

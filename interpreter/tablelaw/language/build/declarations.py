@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from tablelaw import limits
 from tablelaw.faults import Fault, Faults, Place, TablelawError, error, note
+from tablelaw.immutable import immutable
 from tablelaw.language.build.character_sets import CharacterSet
 from tablelaw.language.build.fields import declare_table, declare_vocabulary, flag
 from tablelaw.language.build.implied import Implied
@@ -227,7 +228,7 @@ class Declarations:
 # instead for the kinds of value that each call gives it.
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Layer:
     """One file's version of a formula. Inside it, its own name means the layer below."""
 

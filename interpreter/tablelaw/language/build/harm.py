@@ -5,10 +5,11 @@ chain of them is a loop and not a call inside a call.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from tablelaw.faults import error
+from tablelaw.immutable import immutable
 from tablelaw.language.build.moments import Moment
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.sides import has_fallen
@@ -41,7 +42,7 @@ from tablelaw.language.program.fields import Field
 from tablelaw.language.program.steps import Lowered, Routine, Step, Steps
 
 
-@dataclass(frozen=True)
+@immutable
 class _Measure:
     value: NamedFormula
     moment: Routine

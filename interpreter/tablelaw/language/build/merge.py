@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, replace
 from fractions import Fraction
 
 from tablelaw.faults import Faults, error, note
+from tablelaw.immutable import immutable
 from tablelaw.language.build.fields import flag
 from tablelaw.language.build.stack import second_wins
 from tablelaw.language.program.house_rule import HouseRule
@@ -41,10 +42,11 @@ _NAME_IN_FORMULA = re.compile(r"[^\W\d]\w*\b(?!\s*\()")
 _CALL_IN_FORMULA = re.compile(r"[^\W\d]\w*(?=\s*\()")
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable
 class HeadedFormula(Scalar):
     """The text of a formula with arguments. Each override may give them other names."""
 
+    _: KW_ONLY
     heading: Scalar
 
 

@@ -4,9 +4,10 @@ The value is wrapped once, where it is declared, so everything that reads it see
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
+from tablelaw.immutable import immutable
 from tablelaw.language.build import synthetic
 from tablelaw.language.build.fields import flag
 from tablelaw.language.build.implied import Implied
@@ -20,7 +21,7 @@ from tablelaw.language.reading.nodes import Mapping, Scalar, as_mapping, as_scal
 _VERBS: tuple[Literal["adds", "sets"], ...] = ("adds", "sets")
 
 
-@dataclass(frozen=True)
+@immutable
 class WrittenModifier:
     effect: Scalar
     declared: Mapping

@@ -1,11 +1,12 @@
 """Actions, procedures and the fight's step lists."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from typing import get_args
 
 from tablelaw.faults import Fault, Faults, error
+from tablelaw.immutable import immutable
 from tablelaw.language.build.assignments import check_tally
 from tablelaw.language.build.changes import Changes
 from tablelaw.language.build.conditions import Conditions
@@ -61,7 +62,7 @@ _FIELDS_OF_MOMENTS: dict[str, dict[str, dict[str, Written]]] = {
 }
 
 
-@dataclass(frozen=True)
+@immutable
 class _Unbuilt:
     name: Scalar
     steps: tuple[Node, ...]

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from tablelaw.faults import Faults, Place, TablelawError, error
+from tablelaw.immutable import immutable
 from tablelaw.language.build.declarations import Declarations, Layer, parameters_in
 from tablelaw.language.build.fields import widened
 from tablelaw.language.build.merge import MAIN_ACTION
@@ -94,7 +95,7 @@ class RollsOfRoutine:
         return self._all.setdefault(name, RollName(name, score, made))
 
 
-@dataclass(frozen=True)
+@immutable
 class Scope:
     declarations: Declarations
     about_self: bool = False

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from tablelaw import limits
 from tablelaw.faults import Place, error
+from tablelaw.immutable import immutable
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.synthetic import equals
 from tablelaw.language.formulas.tree import Formula
@@ -17,7 +17,7 @@ _PIECE = re.compile(r"\{([^{}]*)\}|[{}]|[^{}]+")
 _MOST_PLURALS = 3
 
 
-@dataclass(frozen=True)
+@immutable
 class _Excerpt:
     text: str
     whole: Scalar
@@ -27,7 +27,7 @@ class _Excerpt:
         return self.whole.place_at(self.start + offset)
 
 
-@dataclass(frozen=True)
+@immutable
 class _Plural:
     """`{die|dice}`, which goes by the whole number before it."""
 

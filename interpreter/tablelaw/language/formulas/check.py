@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any, Protocol, assert_never
 
 from tablelaw import limits
 from tablelaw.faults import Place, TablelawError, error
+from tablelaw.immutable import immutable
 from tablelaw.language.formulas import syntax, tree
 from tablelaw.language.formulas.functions import PREFIXES, Function, GroupFunction
 from tablelaw.language.formulas.parse import parse
@@ -168,7 +169,7 @@ def require(formula: Formula, wanted: Type) -> Formula:
     raise error(formula.place, f"This is {formula.type}, but {wanted} is needed here.{advice}")
 
 
-@dataclass(frozen=True)
+@immutable
 class Checker:
     source: Located
     names: Environment

@@ -6,7 +6,6 @@ one's value.
 
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import Enum
 from functools import reduce
 
@@ -23,6 +22,7 @@ from tablelaw.columns import (
     take,
     where,
 )
+from tablelaw.immutable import immutable
 from tablelaw.language.formulas.types import CHARACTER, DECIMAL, NOBODY, WHOLE, YES_NO, Type
 
 _ANY_NUMBER_OF = limits.FORMULA_CHARACTERS
@@ -30,7 +30,7 @@ _ANY_NUMBER_OF = limits.FORMULA_CHARACTERS
 BEYOND_ANY_NUMBER = 4 * limits.WHOLE_NUMBER
 
 
-@dataclass(frozen=True)
+@immutable
 class FunctionDefinition:
     name: str
     example: str
@@ -76,7 +76,7 @@ PREFIXES = (Function.NEGATIVE, Function.NOT)
 """These are written before their value, with no brackets."""
 
 
-@dataclass(frozen=True)
+@immutable
 class GroupDefinition:
     name: str
     takes: Type | None

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Protocol, TypeAlias
 
 from tablelaw.faults import Place
+from tablelaw.immutable import immutable
 
 
 class Located(Protocol):
@@ -18,42 +18,42 @@ class Located(Protocol):
     def place_at(self, offset: int) -> Place: ...
 
 
-@dataclass(frozen=True)
+@immutable
 class SyntaxNode:
     offset: int
     levels: int
 
 
-@dataclass(frozen=True)
+@immutable
 class Number(SyntaxNode):
     value: Fraction
     text: str
 
 
-@dataclass(frozen=True)
+@immutable
 class Name(SyntaxNode):
     name: str
 
 
-@dataclass(frozen=True)
+@immutable
 class Member(SyntaxNode):
     owner: Syntax
     field: Name
 
 
-@dataclass(frozen=True)
+@immutable
 class MemberNamedBy(SyntaxNode):
     owner: Syntax
     word: Syntax
 
 
-@dataclass(frozen=True)
+@immutable
 class Prefix(SyntaxNode):
     operator: str
     operand: Syntax
 
 
-@dataclass(frozen=True)
+@immutable
 class Chain(SyntaxNode):
     """Operands of one precedence side by side, so that a long sum is wide and not deep."""
 
@@ -61,21 +61,21 @@ class Chain(SyntaxNode):
     operators: tuple[Name, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class IfThenElse(SyntaxNode):
     test: Syntax
     then: Syntax
     otherwise: Syntax
 
 
-@dataclass(frozen=True)
+@immutable
 class FunctionCall(SyntaxNode):
     function: str
     arguments: tuple[Syntax, ...]
     owner: Syntax | None = None
 
 
-@dataclass(frozen=True)
+@immutable
 class NumberRange(SyntaxNode):
     """Only ever the group of a `GroupCall`."""
 
@@ -84,7 +84,7 @@ class NumberRange(SyntaxNode):
     last: Syntax
 
 
-@dataclass(frozen=True)
+@immutable
 class GroupCall(SyntaxNode):
     function: str
     value: Syntax | None

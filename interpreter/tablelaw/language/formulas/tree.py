@@ -13,6 +13,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias, cast
 
 from tablelaw.faults import Place
+from tablelaw.immutable import immutable
 from tablelaw.language.formulas.functions import Function, GroupFunction
 from tablelaw.language.formulas.types import CHARACTER, SIDE, WHOLE, YES_NO, Type
 
@@ -45,7 +46,7 @@ LOOKS_AHEAD = Variable("pending", YES_NO)
 """Stands among a formula's `reads` when it asks for a pending value."""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Table:
     name: str
     about: str
@@ -56,7 +57,7 @@ class Table:
     house_rules: tuple[str, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Modifier:
     """What one condition or power does to a value."""
 
@@ -69,7 +70,7 @@ class Modifier:
     house_rules: tuple[str, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class NamedFormula:
     name: str
     about: str
@@ -114,7 +115,7 @@ class Extent(NamedTuple):
     """How many groups do."""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class FormulaNode:
     """What the members of `Formula` have in common."""
 
@@ -160,48 +161,48 @@ def formulas_in(values: Iterable[object]) -> Iterator[Formula]:
             yield from formulas_in(value)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Constant(FormulaNode):
     value: Value
     text: str
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Reference(FormulaNode):
     variable: Variable
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Local(Reference):
     """A value of the running action, or the character of a group."""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Fact(Reference):
     """A setting or a scene fact."""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Trait(Reference):
     """A field of a sheet, or a column of a catalogue entry."""
 
     owner: Formula
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class State(Reference):
     owner: Formula | None
     """None for the state of the whole fight."""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Derived(FormulaNode):
     formula: NamedFormula
     owner: Formula | None
     arguments: tuple[Formula, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class NamedByWord(FormulaNode):
     """`owner.(word)`, with the field that each possible word names."""
 
@@ -214,52 +215,52 @@ class NamedByWord(FormulaNode):
         return next((field.owner for field in owned if field.owner), None)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Lookup(FormulaNode):
     table: Table
     key: Formula
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Arithmetic(FormulaNode):
     first: Formula
     rest: tuple[tuple[ArithmeticOperator, Formula], ...]
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Relation(FormulaNode):
     operator: ComparisonOperator
     left: Formula
     right: Formula
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Logic(FormulaNode):
     operator: Literal["and", "or"]
     operands: tuple[Formula, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Conditional(FormulaNode):
     test: Formula
     then: Formula
     otherwise: Formula
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Call(FormulaNode):
     function: Function
     arguments: tuple[Formula, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class SideNumbered(FormulaNode):
     """`side(1)`."""
 
     number: Formula
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Showing(FormulaNode):
     """How many faces of a roll's kept dice are from `lowest` to `highest`."""
 
@@ -269,7 +270,7 @@ class Showing(FormulaNode):
     """None for just the one face."""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class NthDie(FormulaNode):
     """What the kept die of this rank shows, or 0 if there is none."""
 
@@ -278,12 +279,12 @@ class NthDie(FormulaNode):
     from_lowest: bool
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Pending(FormulaNode):
     inner: Formula
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Group:
     """A group as it was written, for showing it. Running needs only the test made from it."""
 
@@ -294,7 +295,7 @@ class Group:
     where: Formula | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class OverGroup(FormulaNode):
     function: GroupFunction
     each: Variable

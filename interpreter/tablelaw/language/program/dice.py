@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tablelaw.faults import Place
+from tablelaw.immutable import immutable
 from tablelaw.language.formulas.tree import Formula, Variable
 from tablelaw.language.formulas.types import WHOLE
 from tablelaw.language.program.fields import Field
@@ -27,7 +28,7 @@ class Face(NamedTuple):
         return "+".join([str(self.number), *self.symbols] if self.number else self.symbols)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Die:
     name: str
     place: Place

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from tablelaw.faults import Place
+from tablelaw.immutable import immutable
 from tablelaw.language.formulas.tree import Formula, NamedFormula, is_constant
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.steps import Routine, Template
@@ -11,7 +12,7 @@ from tablelaw.language.program.steps import Routine, Template
 Lasts: TypeAlias = Literal["fight", "until_next_turn", "turns", "time", "until_lifted"]
 
 
-@dataclass(frozen=True)
+@immutable
 class Duration:
     kind: Lasts
     amount: Formula | None = None
@@ -30,7 +31,7 @@ class Duration:
         return ("for ", self.amount, f" of {whose} turns")
 
 
-@dataclass(frozen=True)
+@immutable
 class Pulse:
     """What a condition does `every` so many rounds or ticks."""
 

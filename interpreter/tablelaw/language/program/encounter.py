@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from tablelaw.faults import Fault, Place, error
+from tablelaw.immutable import immutable
 from tablelaw.language.formulas.tree import Value
 from tablelaw.language.formulas.types import CHARACTER, WordList
 from tablelaw.language.program.fields import Field
@@ -18,7 +19,7 @@ from tablelaw.names import Names, fold, listed
 _MOST_NAMED = 12
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class LabelledEntry(Mapping):
     """The columns of a character's own catalogue entry, with what their sheet calls it."""
 
@@ -66,7 +67,7 @@ class Character:
         return ", ".join(each.text.strip() for each in self.sheet.scalars(of.name))
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class CheckedEncounter:
     program: Program
     vocabulary: Vocabulary

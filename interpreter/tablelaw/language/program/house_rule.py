@@ -1,10 +1,10 @@
 """One house rule, and how it stands to the others."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import PurePath
 
 from tablelaw.faults import Place
+from tablelaw.immutable import immutable
 from tablelaw.language.program.naming import short_text
 from tablelaw.language.reading.document import Document
 from tablelaw.language.reading.files import YAML_SUFFIXES
@@ -12,7 +12,7 @@ from tablelaw.language.reading.nodes import Scalar
 from tablelaw.names import fold
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class HouseRule:
     document: Document
 

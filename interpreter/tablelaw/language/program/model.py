@@ -1,11 +1,12 @@
 """The rules in force, checked and ready to run. Nothing changes them once they are built."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Literal
 
 from tablelaw.faults import Fault, Place
+from tablelaw.immutable import immutable
 from tablelaw.language.formulas.tree import Formula, NamedFormula, State, Table, Variable
 from tablelaw.language.program.dice import Die, Handful, RollName
 from tablelaw.language.program.effects import Condition, Power
@@ -28,7 +29,7 @@ from tablelaw.language.reading.nodes import Scalar
 from tablelaw.names import Names
 
 
-@dataclass(frozen=True)
+@immutable
 class EncounterCheck:
     when: Formula
     """About one character, as a named formula is. It holds if something is amiss."""
@@ -36,7 +37,7 @@ class EncounterCheck:
     severity: Literal["error", "warning"]
 
 
-@dataclass(frozen=True)
+@immutable
 class DiceField:
     """Holds dice such as `2d8+4`, which the rules see as three number fields."""
 
@@ -53,7 +54,7 @@ class DiceField:
         return [self.dice, self.sides, *filter(None, [self.bonus]), *further]
 
 
-@dataclass(frozen=True)
+@immutable
 class SheetNames:
     others: Names[str]
     """Each other name, and the field, dice field, `name` or `count` that it means."""
@@ -64,7 +65,7 @@ class SheetNames:
     """Headings that the rules do not read, each with what a GM should know of that."""
 
 
-@dataclass(frozen=True)
+@immutable
 class Presentation:
     title: str = ""
     in_words: Template = ()
@@ -76,7 +77,7 @@ class Presentation:
     """A field that holds a word. The card shows the formula at each of its words."""
 
 
-@dataclass(frozen=True)
+@immutable
 class ForPlayers:
     by_name: dict[Place | str, Presentation] = field(default_factory=dict)
     """A formula is found by its name, and anything else by the place where it is named."""
@@ -89,7 +90,7 @@ class ForPlayers:
         return Presentation()
 
 
-@dataclass(frozen=True)
+@immutable
 class Clock:
     unit: str
     now: Formula
@@ -98,13 +99,13 @@ class Clock:
     stops_for_effects: bool = False
 
 
-@dataclass(frozen=True)
+@immutable
 class Health:
     left: Formula
     full: Formula
 
 
-@dataclass(frozen=True)
+@immutable
 class Position:
     """Where characters stand on a line, for the table to draw."""
 
@@ -114,7 +115,7 @@ class Position:
     """The ground ends this far either side of 0. Where this is 0, it does not end."""
 
 
-@dataclass(frozen=True)
+@immutable
 class FightRules:
     setup: Routine
     turn: Routine
@@ -137,7 +138,7 @@ class FightRules:
     """The lists that the language runs by itself, such as `start_of_turn`."""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Program:
     name: str
     ruleset: Document

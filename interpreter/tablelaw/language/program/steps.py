@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias, assert_never
 
 from tablelaw import limits
 from tablelaw.faults import Place
+from tablelaw.immutable import immutable
 from tablelaw.language.formulas.tree import (
     Formula,
     Group,
@@ -45,7 +46,7 @@ _USUAL_NAME = 20
 """The letters that a formula in a line of the log is taken to come to."""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class StepNode:
     """What the members of `Step` have in common."""
 
@@ -74,14 +75,14 @@ class StepNode:
         return 1 + parts // limits.PARTS_IN_A_STEP
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Let(StepNode):
     variable: Variable
     value: Formula
     explained: bool = True
 
 
-@dataclass(frozen=True)
+@immutable
 class Assignment:
     """A line of `set`, `add` or `subtract` as it was written, for showing the rules."""
 
@@ -91,7 +92,7 @@ class Assignment:
     at_once: bool
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Set(StepNode):
     target: Local | State
     value: Formula
@@ -107,7 +108,7 @@ class Set(StepNode):
         return Assignment(self.target, self.amount or self.value, verb, self.at_once)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Roll(StepNode):
     name: RollName
     by: Formula
@@ -118,7 +119,7 @@ class Roll(StepNode):
     """A lot that no person is asked to throw, and that the log leaves out."""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class HookedRoll(StepNode):
     """A roll with what house rules hook onto it, all of which a shared roll does only once."""
 
@@ -128,7 +129,7 @@ class HookedRoll(StepNode):
     """The roll among its steps reads the numbers that the hooks can change. This one does not."""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Score(StepNode):
     """A number in place of a roll. No faces show."""
 
@@ -137,7 +138,7 @@ class Score(StepNode):
     value: Formula
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Branch(StepNode):
     test: Formula
     then: Steps
@@ -147,7 +148,7 @@ class Branch(StepNode):
     """`target.(word): value` becomes a branch for each word."""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class ForEach(StepNode):
     each: Variable
     included: Formula
@@ -156,14 +157,14 @@ class ForEach(StepNode):
     group: Group
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Repeat(StepNode):
     until: Formula | None
     times: Formula | None
     steps: Steps
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class AnswerDisplay:
     """How a person is shown each answer to a choice. Running the step reads none of it."""
 
@@ -173,7 +174,7 @@ class AnswerDisplay:
     """A table that asks little does not stop for it."""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Choose(StepNode):
     name: str
     answer: Variable
@@ -193,7 +194,7 @@ class Choose(StepNode):
         return self.display.is_optional and self.answer.type is YES_NO
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Output:
     """Where a caller keeps one result of a call."""
 
@@ -202,7 +203,7 @@ class Output:
     is_new: bool
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Do(StepNode):
     routine: Routine
     actor: Formula
@@ -216,14 +217,14 @@ class Do(StepNode):
     """The inputs that are the caller's own options."""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Act(StepNode):
     actor: Formula
     action: Formula
     target: Formula
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Lowered(StepNode):
     """Plain steps that do the work of a richer one, such as `give`, or `act` with tactics."""
 
@@ -238,56 +239,56 @@ class Lowered(StepNode):
         return ()
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Tally(StepNode):
     name: str
     who: Formula
     amount: Formula
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Say(StepNode):
     text: Template
     for_players: Template = ()
     """For a screen that may not show the numbers in `text`."""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Stop(StepNode):
     pass
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Stoppable(StepNode):
     """All that `stop` leaves, in a routine that has steps hooked on after it."""
 
     steps: Steps
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Redo(StepNode):
     steps: Steps
     rolls: tuple[RollName, ...]
     """Those of its steps. They are made afresh even if a caller shares them."""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Refuse(StepNode):
     reason: Template
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Settle(StepNode):
     pass
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class End(StepNode):
     ending: Ending
     winner: Formula
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Named(StepNode):
     name: str
     title: str
@@ -298,7 +299,7 @@ class Named(StepNode):
     """It is how the condition or power of this name answers a moment."""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Changed(StepNode):
     """What one house rule put before, after, or in the place of a named step."""
 

@@ -7,6 +7,7 @@ so trying other tactics needs no other program.
 from dataclasses import dataclass
 from enum import IntEnum
 
+from tablelaw.immutable import immutable
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.steps import Routine
 from tablelaw.language.reading.nodes import Node
@@ -15,7 +16,7 @@ from tablelaw.names import Names
 EVERYONE = "everyone"
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Tactic:
     name: str
     about: str
@@ -29,7 +30,7 @@ class Tactic:
     """Whether it breaks ties by lot, so that the order of the list does not matter."""
 
 
-@dataclass(frozen=True)
+@immutable
 class Tactics:
     named: Names[Tactic]
     own: dict[Node, Tactic]

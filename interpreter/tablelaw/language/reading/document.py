@@ -1,12 +1,13 @@
 """A ruleset, house rule or encounter, read and found to have the right structure."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from tablelaw import limits
 from tablelaw.faults import Fault, Faults, Place, Source, TablelawError, error, in_reading_order
+from tablelaw.immutable import immutable
 from tablelaw.language.reading.files import (
     TOO_LARGE,
     YAML_SUFFIXES,
@@ -25,7 +26,7 @@ _MOST_FAULTS = 200
 _WHAT_IS_EXPECTED = "A ruleset or an encounter has a 'ruleset:' line, a house rule 'house_rule:'."
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Document:
     kind: Kind
     root: Mapping

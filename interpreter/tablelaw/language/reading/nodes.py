@@ -6,20 +6,22 @@ their author meant.
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import KW_ONLY
 from functools import cached_property
 from itertools import chain
 from typing import TypeAlias
 
 from tablelaw.faults import NOWHERE, Place, error
+from tablelaw.immutable import immutable
 
 _CHARACTER = re.compile(".")
 _CHARACTER_OR_ESCAPE = re.compile(r"\\(?:x..|u.{4}|U.{8}|.?)|.")
 _ESCAPE_OF_A_SIGN = re.compile(r"\\(?!(?:x|u00)(?:20|0[9aA]|[aA]0))[^\snrtvfNLP_]")
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable
 class _Node:
+    _: KW_ONLY
     start: int = 0
     end: int = 0
     """Offsets into a YAML text, for edits that leave every other character alone."""
@@ -27,7 +29,7 @@ class _Node:
     is_in_brackets: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Scalar(_Node):
     text: str
     place: Place
@@ -80,13 +82,13 @@ class Scalar(_Node):
                 yield found[0], (line, found.start() + 1)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Sequence(_Node):
     items: tuple["Node", ...]
     place: Place
 
 
-@dataclass(frozen=True, eq=False)
+@immutable
 class Mapping(_Node):
     entries: tuple[tuple[Scalar, "Node"], ...]
     place: Place
