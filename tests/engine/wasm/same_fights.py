@@ -9,6 +9,7 @@ from tablelaw.engine.wasm.compiler.module import CompileOptions
 from tablelaw.engine.wasm.instances import CompiledRules, TrappedError
 from tablelaw.engine.wasm.player import interpret
 from tablelaw.engine.wasm.records import recorded_in
+from tablelaw.language.program.house_rule import rule_at
 
 
 def assert_same_fights(scenario, fights, seed=1):
@@ -24,7 +25,7 @@ def assert_same_fights(scenario, fights, seed=1):
     for number in range(1, fights + 1):
         try:
             records, state = interpret(scenario, rows, seed, number, Cancellation())
-            wanted = _plain(records), _listed(state.cells())
+            wanted = records, _listed(state.cells())
         except TablelawError:
             wanted = None
         seen["ended" if wanted else "fault"] += 1
@@ -35,7 +36,8 @@ def assert_same_fights(scenario, fights, seed=1):
                 continue
             assert bool(found) == bool(wanted), f"Only one of them finishes fight {number}."
             if found:
-                assert found[0] == wanted[0], f"Fight {number} differs."
+                counted = _plain(wanted[0], program.house_rules if rules is quick else None)
+                assert found[0] == counted, f"Fight {number} differs."
                 assert found[1] == wanted[1]
     return seen
 
@@ -49,11 +51,13 @@ def _compiled(rules, scenario, rows, seed, number):
         return _plain(records), _listed(instance.memory.read_cells(scenario.start))
 
 
-def _plain(records):
+def _plain(records, rules=None):
+    """With `rules`, only their steps count, as in a module that takes shortcuts."""
     figures = dict(zip(records.rows, records.table[:, 0].tolist(), strict=True))
     steps = Counter()
     for step, times in records.steps_run.items():
-        steps[f"{step.place} {type(step).__name__}"] += times
+        if rules is None or rule_at(step.place, rules):
+            steps[f"{step.place} {type(step).__name__}"] += times
     return figures, steps, records.answers_used, set(map(str, records.warnings))
 
 

@@ -12,8 +12,9 @@ from engine.wasm.random_rules import random_encounter
 from engine.wasm.same_fights import assert_same_fights
 from rulesets.test_house_rules import RULESET_OF, SHEETS, TRAITS
 from tablelaw.api.arguments import request_given
-from tablelaw.engine.wasm.compiler import arithmetic, module, state
-from tablelaw.engine.wasm.player import FightPlayer
+from tablelaw.engine.cancellation import Cancellation
+from tablelaw.engine.wasm.compiler import arithmetic, module, shortcuts, state
+from tablelaw.engine.wasm.player import FightPlayer, interpret
 from tablelaw.engine.wasm.scenario import Scenario
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.functions import Function, GroupFunction
@@ -66,6 +67,14 @@ def test_a_group_inside_a_group_stays_within_budget_with_the_most_characters(tmp
     assert assert_same_fights(Scenario(encounter.loaded.prepared), 1) == {"ended": 1}
 
 
+def test_a_side_in_the_middle_has_enemies_at_both_ends_of_the_list(tmp_path):
+    sides = {side: [{"name": side.title(), "count": 2}] for side in ("red", "green", "blue")}
+    path = tmp_path / "encounter.yaml"
+    path.write_text(json.dumps({"ruleset": "d20", "sides": sides}), encoding="utf-8")
+    encounter = tablelaw.Encounter(path, tactics={"everyone": "spread_out"})
+    assert assert_same_fights(Scenario(encounter.loaded.prepared), 4) == {"ended": 4}
+
+
 def test_generated_rules(generated):
     seen = sum((assert_same_fights(Scenario(it), 3) for it in generated), Counter())
     assert seen["ended"] > 10 * seen["fault"] > 0
@@ -91,10 +100,12 @@ def test_the_generated_rules_run_every_step_and_function(generated):
 
     used = {Say, Refuse}  # One is silent here, and the other is among the faults.
     for prepared in generated:
-        player = FightPlayer(Scenario(prepared), seed=1)
-        with suppress(tablelaw.TablelawError):
-            for step in player.play(range(1, 4)).steps_run:
-                used |= {type(step), *(it for each in step.formulas for it in parts_of(each))}
+        scenario = Scenario(prepared)
+        rows = FightPlayer(scenario, seed=1).rows
+        for number in range(1, 4):
+            with suppress(tablelaw.TablelawError):
+                for step in interpret(scenario, rows, 1, number, Cancellation())[0].steps_run:
+                    used |= {type(step), *(it for each in step.formulas for it in parts_of(each))}
     assert {*get_args(Step), *get_args(tree.Formula), *Function, *GroupFunction} - used == set()
 
 
@@ -103,6 +114,11 @@ def test_the_generated_rules_run_every_step_and_function(generated):
     [
         lambda patch: patch.setitem(arithmetic._COMPARISONS, "<=", "lt_s"),
         lambda patch: patch.setattr(state, "kept_values_again", lambda *_: iter(())),
+        lambda patch: patch.setattr(
+            shortcuts,
+            "_ends_of_a_group",
+            lambda way, ends=shortcuts._ends_of_a_group: [ends(way)[1]] * 2,
+        ),
         lambda patch: patch.setitem(
             module._runtime(), "round", module._runtime()["round"].replace("const 2", "const 1")
         ),
@@ -110,7 +126,7 @@ def test_the_generated_rules_run_every_step_and_function(generated):
             module._runtime(), "sort", module._runtime()["sort"].replace("i64.ge_s", "i64.gt_s")
         ),
     ],
-    ids=["a comparison", "a stale value", "a rounding", "the order of equals"],
+    ids=["a comparison", "a stale value", "a group cut short", "a rounding", "the order of equals"],
 )
 def test_a_planted_bug_is_found(generated, monkeypatch, plant):
     plant(monkeypatch)

@@ -6,6 +6,7 @@ one's value.
 
 import operator
 from collections.abc import Callable
+from dataclasses import dataclass
 from enum import Enum
 from functools import reduce
 
@@ -22,7 +23,6 @@ from tablelaw.columns import (
     take,
     where,
 )
-from tablelaw.immutable import immutable
 from tablelaw.language.formulas.types import CHARACTER, DECIMAL, NOBODY, WHOLE, YES_NO, Type
 
 _ANY_NUMBER_OF = limits.FORMULA_CHARACTERS
@@ -30,7 +30,7 @@ _ANY_NUMBER_OF = limits.FORMULA_CHARACTERS
 BEYOND_ANY_NUMBER = 4 * limits.WHOLE_NUMBER
 
 
-@immutable
+@dataclass(frozen=True)
 class FunctionDefinition:
     name: str
     example: str
@@ -76,7 +76,7 @@ PREFIXES = (Function.NEGATIVE, Function.NOT)
 """These are written before their value, with no brackets."""
 
 
-@immutable
+@dataclass(frozen=True)
 class GroupDefinition:
     name: str
     takes: Type | None

@@ -1,7 +1,7 @@
 """The rules in force, checked and ready to run. Nothing changes them once they are built."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -65,7 +65,7 @@ class SheetNames:
     """Headings that the rules do not read, each with what a GM should know of that."""
 
 
-@immutable
+@dataclass(frozen=True)
 class Presentation:
     title: str = ""
     in_words: Template = ()

@@ -266,13 +266,16 @@ def over_group(formula: OverGroup, scope: CodeScope) -> Code:
     body = loop.for_each_member
     depth_inside = max(formula.included.extent.group_depth, formula.value.extent.group_depth)
     is_pairwise = depth_inside == 1 and not formula.numbers
+    span = None
     if depth_inside and not is_pairwise:
         body = lines([function.spend(i32(1)), scope.module.check_budget(function), body])
+    else:
+        span = shortcuts.span_of(formula.included, formula.each, scope)
     if formula.numbers:
         first, last = (value_of(end, scope) for end in formula.numbers)
         members = _for_numbers(formula, first, last, member, body, scope)
     else:
-        members = scope.for_everyone(member, body)
+        members = scope.for_everyone(member, body, span)
     whole = f"(block {done} {members})"
     if is_pairwise:
         whole = _priced_as_one_grid(whole, scope)

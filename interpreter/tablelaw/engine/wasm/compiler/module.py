@@ -31,6 +31,7 @@ from tablelaw.engine.wasm.compiler.text import (
 from tablelaw.faults import Fault, Place
 from tablelaw.language.formulas.tree import SELF, Derived, Formula, Local, Variable
 from tablelaw.language.formulas.types import CHARACTER
+from tablelaw.language.program.house_rule import rule_at
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import Act, Choose, Do, Refuse, Roll, Routine, Say, Step
 
@@ -40,6 +41,9 @@ _NAME = re.compile(r"\$([a-z]\w*)")
 _DEFINITION = re.compile(r"^\((?:func|global) \$(\w+).*?(?=^\S|\Z)", re.MULTILINE | re.DOTALL)
 
 SpokenStep: TypeAlias = Say | Refuse | Roll | Choose | Act | Do
+
+Span: TypeAlias = tuple[Code, Code]
+"""The address of one character, and the address after that of the same or a later one."""
 
 MOST_LETTERS_TWICE = 20_000
 
@@ -136,8 +140,10 @@ class ModuleText:
         return i32(self.spoken_steps.setdefault(step, len(self.spoken_steps)))
 
     def count(self, steps: Sequence[Step]) -> Code:
-        """Code that notes one more run of these steps."""
-        if self.options.is_referee:
+        """Code that notes one more run of these steps. Reports ask only about a house rule's."""
+        if self.options.takes_shortcuts:
+            steps = [step for step in steps if rule_at(step.place, self.program.house_rules)]
+        if self.options.is_referee or not steps:
             return ""
         counter = f"offset={8 * len(self.counted_steps)} (global.get $counters)"
         self.counted_steps.append(steps)
@@ -228,15 +234,14 @@ class CodeScope:
         layout = self.module.layout
         return (layout.character if is_personal else layout.fight).slot(key, kind)
 
-    def for_everyone(self, who: Register, body: Code) -> Code:
+    def for_everyone(self, who: Register, body: Code, span: Span | None = None) -> Code:
         if self.module.options.is_duel and len(body) <= MOST_LETTERS_TWICE:
             return lines(f"{who.set(character_at(index))} {body}" for index in (0, 1))
         again = self.function.label()
+        first, after_last = span or (FIRST_CHARACTER, "(global.get $after_last)")
         following = who.tee(f"(i32.add {who} {CHARACTER_BYTES})")
-        return (
-            f"{who.set(FIRST_CHARACTER)}\n(loop {again} {body}\n"
-            f"(br_if {again} (i32.ne {following} (global.get $after_last))))"
-        )
+        goes_on = f"(br_if {again} (i32.ne {following} {after_last}))"
+        return f"{who.set(first)}\n(loop {again} {body}\n{goes_on})"
 
 
 WriteFormula: TypeAlias = Callable[[Formula, CodeScope], Code]

@@ -6,14 +6,25 @@ the host goes on with a module that takes no shortcuts.
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache, partial
 from typing import NamedTuple
 
 from tablelaw.engine.run.sheets import is_fixed
-from tablelaw.engine.wasm.compiler.layout import FIGHT, Slot
-from tablelaw.engine.wasm.compiler.module import CodeScope
+from tablelaw.engine.wasm.compiler.layout import CHARACTER_BYTES, FIGHT, Slot
+from tablelaw.engine.wasm.compiler.module import CodeScope, Span
 from tablelaw.engine.wasm.compiler.text import Code, kind_of
+from tablelaw.faults import NOWHERE
+from tablelaw.language.build.synthetic import (
+    OfSomeone,
+    compare,
+    conditional,
+    local,
+    number,
+    over_everyone,
+    yes,
+)
 from tablelaw.language.formulas import tree
-from tablelaw.language.formulas.functions import ROUNDINGS
+from tablelaw.language.formulas.functions import ROUNDINGS, GroupFunction
 from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable
 from tablelaw.language.formulas.types import CHARACTER, DECIMAL
 from tablelaw.language.program.fields import Field, is_state
@@ -72,6 +83,45 @@ def cannot_fail(formula: Formula, scope: CodeScope) -> bool:
 def trusting_owners(formula: Formula, scope: CodeScope) -> CodeScope:
     """Whoever's fields the formula always reads is somebody, or else it traps at once."""
     return replace(scope, somebody=scope.somebody.union(_owners_always_read(formula)))
+
+
+def span_of(included: Formula, each: Variable, scope: CodeScope) -> Span | None:
+    """Where in the list a group lies that is someone's side, or their enemies."""
+    if not scope.takes_shortcuts or scope.module.options.is_duel:
+        return None
+    match included:
+        case tree.Logic(operator="and", operands=(first_test, *_)):
+            return span_of(first_test, each, scope)
+        case tree.Relation(
+            operator="==" | "!=" as operator,
+            left=tree.Trait(variable=tree.OWN_SIDE, owner=member),
+            right=tree.Trait(variable=tree.OWN_SIDE, owner=tree.Local(variable=who)),
+        ) if tree.is_variable(member, each) and who in scope.somebody - {each}:
+            first, last = (
+                scope.slot(FixedValue(end, SELF), "i32", True).load(str(scope.register(who)))
+                for end in _ends_of_a_group(operator)
+            )
+            return first, f"(i32.add {last} {CHARACTER_BYTES})"
+    return None
+
+
+@cache
+def _ends_of_a_group(operator: tree.ComparisonOperator) -> tuple[Formula, Formula]:
+    """The first and the last whose side compares so with one's own, or else the first of all."""
+
+    def trait(variable: Variable, who: Formula) -> Formula:
+        return tree.Trait(variable.type, NOWHERE, variable, who)
+
+    def member_with_highest(rank: OfSomeone) -> Formula:
+        def rank_of(who: Formula) -> Formula:
+            own_side = trait(tree.OWN_SIDE, local(SELF, NOWHERE))
+            is_member = compare(trait(tree.OWN_SIDE, who), operator, own_side)
+            return conditional(is_member, rank(who), number(0, NOWHERE))
+
+        return over_everyone(GroupFunction.WITH_HIGHEST, NOWHERE, lambda _: yes(NOWHERE), rank_of)
+
+    first = member_with_highest(lambda _: number(1, NOWHERE))
+    return first, member_with_highest(partial(trait, tree.LIST_POSITION))
 
 
 def _storage(

@@ -14,6 +14,7 @@ from tablelaw.engine.wasm.compiler.formulas import record_of, value_as, value_of
 from tablelaw.engine.wasm.compiler.layout import FIGHT, Slot, character_at
 from tablelaw.engine.wasm.compiler.module import MOST_LETTERS_TWICE, CodeScope, ModuleText
 from tablelaw.engine.wasm.compiler.questions import DecisionCode, is_action
+from tablelaw.engine.wasm.compiler.shortcuts import span_of
 from tablelaw.engine.wasm.compiler.text import (
     TRAP,
     Code,
@@ -375,7 +376,8 @@ def _for_a_list(step: ForEach, one_pass: Code, end: Register, scope: CodeScope) 
         sort = f"(call {'$sort_fractions' if kind == 'v128' else '$sort'} {entry} {end})"
     yield when(f"(i32.gt_u {entry.tee(str(end))} (global.get $lists_limit))", TRAP)
     listed += end.add(i32(_ENTRY_BYTES))
-    yield scope.for_everyone(who, when(value_of(step.included, picking), listed))
+    span = span_of(step.included, step.each, scope)
+    yield scope.for_everyone(who, when(value_of(step.included, picking), listed), span)
     yield sort
     taken = scope.register(step.each).set(_CHARACTER.load(str(entry)))
     each = lines([taken, one_pass, entry.add(i32(_ENTRY_BYTES)), f"(br {again})"])
