@@ -258,7 +258,7 @@ procedures:
           spare: max(0, amount - target.hp_left)
       - add: {target.damage_taken: amount - spare}
       - {tally: {damage_taken: amount - spare}, for: target}
-      - if: target.out
+      - if: target.out and not target.has_left
         then:
           - say: "{target} takes {amount} and is out."
         else:

@@ -194,6 +194,7 @@ actions:
               fighter.takes_turns and not fighter.loses_turn
               and (lone_striker == nobody or fighter == lone_striker)
             steps:
+              - set: {damage_announced: 0}
               - do: strike
                 actor: fighter
                 as: own
@@ -315,7 +316,7 @@ procedures:
         then:
           - say: "{target} takes {damage}."
         else:
-          - if: target.out
+          - if: target.out and not target.has_left
             then:
               - say: "{target} takes {damage} and is out."
             else:

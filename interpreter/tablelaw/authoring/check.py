@@ -70,7 +70,7 @@ def beside_others(checked: CheckedFile, others: Sequence[Scalar], finder: Finder
     """With what those house rules do to the examples of this one."""
     faults = Faults()
     faults.add(checked.faults)
-    if checked.is_ok and checked.examples:
+    if checked.is_ok:
         document = read_document(Path(checked.name))
         with faults.collecting():
             faults.add(
@@ -93,7 +93,11 @@ def _clashes_with(document: Document, names: Sequence[Scalar], finder: Finder) -
     together = {fold(each.name): each for each in (*needed, rule, *others)} | {
         fold(rule.name): rule
     }
-    return clashes([rule], list(together.values()), ruleset, finder)
+    try:
+        program_for(ruleset, list(together.values()))
+    except TablelawError as refused:
+        yield from (replace(fault, severity="warning") for fault in refused.faults)
+    yield from clashes([rule], list(together.values()), ruleset, finder)
 
 
 def check_text(source: Source, finder: Finder) -> CheckedFile:

@@ -71,8 +71,7 @@ def resolve_action(
     recorder = recorder or Recorder(prepared, detailed=True)
     interpreter = Interpreter(prepared, state, ThrownDice(seed), answers, recorder)
     act_alone(interpreter, move, worlds)
-    state.settle(worlds)
-    interpreter.perform(prepared.program.watch, worlds)
+    interpreter.perform(prepared.program.settling, worlds)
     plain = prepared.vocabulary.plain
     results = {result.name: plain(worlds[result], result.type) for result in move.action.results}
     trace = [

@@ -20,7 +20,8 @@ changes:
               next_foe: >  # down the list from the target, and then round from the top
                 with_highest((if foe.list_position > target.list_position then 1 else 0)
                 for foe in actor.enemies
-                where not foe.out and (critical or attack_total >= foe.armor_class_against(actor)))
+                where not foe.out and foe.hp_left > 0
+                and (critical or attack_total >= foe.armor_class_against(actor)))
           - if: next_foe == nobody
             then:
               - set: {spare_damage: 0}

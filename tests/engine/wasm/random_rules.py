@@ -59,7 +59,7 @@ state:
   met: {type: characters, deferred: any}
 costs: {strain: {steps: [add: {actor.worst: amount}]}}
 conditions:
-  slow: {lasts: {turns: 1}, skips_turn: yes}
+  slow: {lasts: {turns: 1}, skips_turn: yes, forbids: [parry, morale]}
   keen:
     lasts: {time: 2}
     stacks: 2

@@ -872,3 +872,182 @@ felled between two blows:
       target: {fortitude: 30}
       rolls: {attack: 0}
       expect_state: {actor: {next_tick: 0}}
+
+changes that follow one another set off nothing in between:
+  for: d20
+  state: {falls: 0}
+  conditions:
+    drained: {adds: {hp: -drained}}
+  changes:
+    - {after: goes_out, steps: [add: {actor.falls: 1}]}
+    - after: take_damage
+      steps:
+        - {give: drained, to: target, amount: damage}
+        - subtract: {target.damage_taken: damage}
+  examples:
+    - name: Six damage becomes six off the most hp, and 12 of 10 is never counted
+      rolls: {attack: 15, damage: 6}
+      expect_state: {target: {hp_left: 4, falls: 0}}
+
+a loop hurts everyone before anyone goes out:
+  for: larp
+  state: {fallen_by_then: 0}
+  changes:
+    - {after: goes_out, steps: [set: {actor.fallen_by_then: "count(it in actor.side where it.out)"}]}
+  examples:
+    - name: Both fall to one exchange
+      sides:
+        a: [{name: Otto, hp: 9, potence: 5}]
+        b: [{name: Ines, hp: 1}, {name: Joss, hp: 1}]
+      expect_state: {Ines: {fallen_by_then: 2}, Joss: {fallen_by_then: 2}}
+
+a loop of attacks does not wait:
+  for: d20
+  state: {fallen_by_then: 0}
+  actions:
+    sweep: {steps: [{for_each: foe, in: actor.enemies, steps: [{do: attack, target: foe}]}]}
+  changes:
+    - {after: goes_out, steps: [set: {actor.fallen_by_then: "count(it in actor.side where it.out)"}]}
+  examples:
+    - name: One falls, and then the other
+      action: sweep
+      sides:
+        a: [{name: Ava}]
+        b: [{name: Imp, count: 2, hp: 1}]
+      rolls: {attack: [15, 15]}
+      expect_state: {Imp 1: {fallen_by_then: 1}, Imp 2: {fallen_by_then: 2}}
+
+an attack that cannot be paid for is passed over:
+  for: d20
+  state: {arrows: 0}
+  actions: {attack: {costs: {arrows: 1}}}
+  examples:
+    - name: Three arrows last a round and a half
+      fight: yes
+      settings: {last_round: 3}
+      actor: {arrows: 3, attacks: [{name: Shot, times: 2}]}
+      rolls: {attack: [15, 15, 15], damage: [1, 2, 4]}
+      expect_state: {actor: {arrows: 0}, target: {damage_taken: 7}}
+
+a double attack with too few arrows still takes time:
+  for: scion
+  state: {arrows: 0}
+  actions: {attack: {costs: {arrows: 1}}}
+  main_action: double_attack
+  examples:
+    - name: Nobody is stuck on one tick
+      fight: yes
+      settings: {last_tick: 20}
+      actor: {arrows: 1}
+      expect: {ending: stalemate}
+      expect_state: {actor: {arrows: 0}}
+
+a condition forbids:
+  for: d20
+  state: {reactions: 1, luck: 1}
+  conditions:
+    calmed: {forbids: attack}
+    slowed: {forbids: reactions}
+    asleep: {forbids: powers}
+    exposed: {forbids: tough}
+  powers:
+    dodge: {held_when: yes, before: take_damage, as: target, costs: {reactions: 1}, steps: [subtract: {damage: 1}]}
+    lucky: {held_when: yes, before: take_damage, as: target, costs: {luck: 1}, steps: [subtract: {damage: 2}]}
+    tough: {held_when: yes, before: take_damage, as: target, steps: [subtract: {damage: 4}]}
+  examples:
+    - {name: Nothing, actor: {damage_bonus: 8}, rolls: {attack: 15, damage: 1}, expect: {damage: 2}}
+    - name: State to pay with
+      actor: {damage_bonus: 8}
+      target: {slowed: yes}
+      rolls: {attack: 15, damage: 1}
+      expect: {damage: 3}
+    - name: Every power that is used, but not one that always works
+      actor: {damage_bonus: 8}
+      target: {asleep: yes}
+      rolls: {attack: 15, damage: 1}
+      expect: {damage: 5}
+    - name: One power by name
+      actor: {damage_bonus: 8}
+      target: {exposed: yes}
+      rolls: {attack: 15, damage: 1}
+      expect: {damage: 6}
+    - name: An action, even inside another
+      fight: yes
+      settings: {last_round: 2}
+      actor: {calmed: yes, damage_bonus: 20}
+      target: {calmed: yes, attacks: [{name: Claw, attack_bonus: 20, damage: 1d6+20}]}
+      expect: {ending: stalemate}
+      expect_state: {actor: {damage_taken: 0}, target: {damage_taken: 0}}
+
+a number that reaches 0 ends its condition:
+  for: d20
+  state: {endings: 0}
+  conditions:
+    frightened:
+      on_end: [add: {holder.endings: 1}]
+      changes: [{after: end_of_turn, steps: [subtract: {holder.frightened: 1}]}]
+  changes:
+    - {after: take_damage, steps: [{give: frightened, to: target, amount: damage - 1}]}
+  examples:
+    - name: By being given
+      target: {frightened: 2}
+      rolls: {attack: 15, damage: 1}
+      expect_state: {target: {frightened: 0, endings: 1}}
+    - {name: But not if it never began, rolls: {attack: 15, damage: 1}, expect_state: {target: {endings: 0}}}
+    - name: By being subtracted, once
+      fight: yes
+      settings: {last_round: 3}
+      actor: {frightened: 2}
+      rolls: {attack: [2, 2, 2, 2, 2, 2]}
+      expect_state: {actor: {frightened: 0, endings: 1}}
+
+healing as a wound settles counts outside a fight too:
+  for: scion
+  changes:
+    - {after: is_hurt, when: actor.wounds == 7, steps: [subtract: {actor.bashing: 1}]}
+  examples:
+    - name: Nine successes less 2 soak, and 1 back
+      actor: {strength: 9}
+      rolls: {attack: 3, damage: 9}
+      expect_state: {target: {bashing: 6, out: no}}
+
+the fallen use only the powers that are meant for them:
+  for: d20
+  state: {roars: 0, bursts: 0}
+  powers:
+    roar: {after: is_hurt, when: holder.hp_left < 5, uses: {per_fight: 1}, steps: [add: {holder.roars: 1}]}
+    burst: {after: is_hurt, when: holder.out, uses: {per_fight: 1}, steps: [add: {holder.bursts: 1}]}
+    endure: {after: is_hurt, when: holder.hp_left == 0, uses: {per_fight: 1}, steps: [subtract: {holder.damage_taken: 1}]}
+  examples:
+    - name: Asking about health is not enough
+      target: {hp: 3, powers: [roar, burst, endure]}
+      rolls: {attack: 15, damage: 3}
+      expect_state: {target: {roars: 0, bursts: 1, hp_left: 1}}
+
+a power can be aimed at the fallen:
+  for: larp
+  conditions:
+    staked: {sets: {out: yes}}
+  powers:
+    pull: {after: start_of_turn, targets: ally, when: target.staked, steps: [{lift: staked, from: target}]}
+  examples:
+    - name: With no use_when
+      fight: yes
+      settings: {last_round: 1}
+      sides:
+        a: [{name: Otto, hp: 9, powers: [pull]}, {name: Mina, hp: 9, staked: yes}]
+        b: [{name: Ines, hp: 9}]
+      expect_state: {Mina: {staked: no}}
+
+cleave passes by someone who stands with no hp:
+  for: d20
+  requires: [cleave]
+  sheet: {troll: no}
+  formulas: {out: out and not troll}
+  examples:
+    - name: The rest goes to the goblin
+      sides:
+        a: [{name: Ava}]
+        b: [{name: Troll, hp: 2, troll: yes}, {name: Goblin}]
+      rolls: {attack: 15, damage: 6}
+      expect_state: {Goblin: {damage_taken: 4}}

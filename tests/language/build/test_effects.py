@@ -8,6 +8,7 @@ import yaml
 
 import tablelaw
 from engine.wasm.same_fights import assert_same_fights
+from tablelaw.api.text import log
 from tablelaw.engine.wasm.scenario import Scenario
 
 CASES = yaml.load(Path(__file__).with_name("effects.yaml").read_text("utf-8"), yaml.BaseLoader)
@@ -230,6 +231,8 @@ changes: [{after: attack, when: actor.morale > 9, steps: [stop]}]
         ("d20", "conditions: {x: {adds: {damage_taken: 1}}}", "Change state with steps"),
         ("d20", "conditions: {x: {adds: {out: 1}}}", "Use 'sets'"),
         ("d20", "conditions: {x: {lasts: 3}}", "{turns: 2} for the holder's turns"),
+        ("d20", "conditions: {x: {forbids: atack}}", "Did you mean 'attack'?"),
+        ("d20", "changes: [{before: wound, when: critical, steps: [stop]}]", "belongs to 'attack'"),
         ("d20", "conditions: {hp: {}}", "have another 'hp'"),
         ("d20", "changes: [{after: attack, steps: [{give: x, to: target}]}]", "under 'conditions'"),
         (
@@ -364,3 +367,51 @@ def test_the_log_tells_of_damage_as_a_rule_has_left_it(duel, step, line):
     doubled = f"changes: [{{after: {step}, steps: [set: {{damage: damage * 2}}]}}]"
     fight = duel(doubled, "larp", ann={"hp": 9, "weapon": "knife"}, bo={"hp": 9})
     assert line in json.dumps(fight.resolve().to_json()["trace"])
+
+
+def lines_of(outcome):
+    return [line.head.strip() for line in log(outcome.trace) if line.style == "say"]
+
+
+def test_the_log_tells_of_a_blow_before_what_answers_it(duel):
+    rules = "powers: {endure: {after: goes_out, steps: [subtract: {holder.damage_taken: 1}]}}"
+    fight = duel(rules, bo={"hp": 3, "powers": "endure"})
+    assert lines_of(fight.resolve(rolls={"attack": 15, "damage": 5}))[1:] == [
+        "Bo takes 5 and is out.",
+        "Bo has 1 of 3 health left.",
+        "Bo is back in the fight.",
+    ]
+
+
+def test_whoever_has_left_is_not_said_to_be_out(duel):
+    fight = duel("changes: [{after: damage_roll, steps: [leave: target]}]")
+    lines = lines_of(fight.resolve(rolls={"attack": 15, "damage": 5}))
+    assert lines[-1] == "Bo takes 5 and has 5 of 10 hp left."
+
+
+def test_an_action_that_is_forbidden_is_refused(duel):
+    fight = duel("conditions: {calmed: {forbids: attack}}", ann={"calmed": True})
+    with pytest.raises(tablelaw.TablelawError, match="Ann cannot take the attack action: calmed"):
+        fight.resolve()
+
+
+def test_calls_without_end_are_blamed_on_the_rule_that_makes_them(duel):
+    rules = """changes:
+      - {after: wound, steps: [{do: wound, with: {amount: 1}}]}
+      - {after: is_hurt, steps: [say: Ow]}"""
+    with pytest.raises(tablelaw.TablelawError, match=r"^\S*rule.yaml:5:\d+: This call of 'wound'"):
+        duel(rules, bo={"hp": 99}).resolve(rolls={"attack": 15})
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_default_of_0_gives_way_to_another_rules(rule, order):
+    mine = rule("state: {legend_points: 0}", "scion")
+    rules = [mine, "legend-spending"][::order]
+    fight = tablelaw.Encounter("scion/duel", house_rules=rules, values={"Ava.legend": 3})
+    assert fight.resolve(actor="Ava", action="guard").state["Ava"]["legend_points"] == 9
+
+
+def test_check_says_when_two_rules_cannot_go_together(rule):
+    mine = rule("changes: [{replace: knockback, with: [set: {knocked_down: yes}]}]", "scion")
+    (checked,) = tablelaw.check(mine, house_rules=["knockback-diceless"])
+    assert "both change the step 'knockback'" in checked.faults[0].message

@@ -1,5 +1,6 @@
 """What each step means: the definition, for play and odds, that compiled fights are held to."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -52,6 +53,8 @@ class RoutineCall:
 
     routine: Routine
     step: Step | None = None
+    inside: str = ""
+    """The named step that the call is in."""
     skip: frozenset[str] = frozenset()
     same_rolls: frozenset[RollName] = frozenset()
     at_once: frozenset[str] = frozenset()
@@ -358,7 +361,7 @@ class Interpreter:
             named = decision.target_in(encounter)
             target = self.value(step.target, worlds) if named is None else named
         if part := worlds.part(action.targets == "nobody" or target != NOBODY):
-            call = RoutineCall(action, step, at_once=self._calls[-1].at_once)
+            call = RoutineCall(action, step, self._inside, at_once=self._calls[-1].at_once)
             actor = self.value(step.actor, part)
             options = decision.options_for(action, encounter)
             self._call(call, actor, part.from_parent(target), options, (), part)
@@ -371,7 +374,7 @@ class Interpreter:
         target = self.value(step.target, worlds)
         inputs = {field: self.value(formula, worlds) for field, formula in step.inputs}
         at_once = step.at_once | self._calls[-1].at_once
-        call = RoutineCall(step.routine, step, step.skip, step.same_rolls, at_once)
+        call = RoutineCall(step.routine, step, self._inside, step.skip, step.same_rolls, at_once)
         try:
             self._call(call, actor, target, inputs, step.outputs, worlds)
         except TablelawError as raised:
@@ -391,11 +394,7 @@ class Interpreter:
     ) -> None:
         routine = call.routine
         if call.step and len(self._calls) >= limits.CALL_DEPTH:
-            raise error(
-                call.step.place,
-                f"This call of '{routine.name}', in the step '{self._inside}', leads back to "
-                "itself without end. Put the call in a named step, and have it 'skip' that step.",
-            )
+            raise _without_end([*self._calls, call])
         frame = worlds.whole()
         frame.own.update({ACTOR: actor, TARGET: target, _STOPPED: False})
         for roll in routine.rolls - call.same_rolls:
@@ -421,6 +420,18 @@ class Interpreter:
             frame.hand_back(output.variable, column)
         self.chance.returning(frame)
         worlds.rejoin(frame)
+
+
+def _without_end(calls: Sequence[RoutineCall]) -> TablelawError:
+    """The last call may be an innocent one, so this names the one that is made most often."""
+    times = Counter(call.step for call in calls)
+    call = max(reversed(calls), key=lambda call: times[call.step])
+    assert call.step is not None
+    return error(
+        call.step.place,
+        f"This call of '{call.routine.name}', in the step '{call.inside}', leads back to itself "
+        "without end. Have it 'skip' the power or the named step that it is in.",
+    )
 
 
 def _led_to_by(call: steps.Do, fault: Fault, ruleset: Source) -> Fault:

@@ -7,7 +7,7 @@ from tablelaw.language.formulas.tree import Modifier, NamedFormula
 from tablelaw.language.program.effects import Condition, Effect, Power
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import Template
-from tablelaw.names import spoken, unprimed
+from tablelaw.names import listed, spoken, unprimed
 
 
 def what_it_does(effect: Effect, program: Program) -> Iterator[Template]:
@@ -18,6 +18,10 @@ def what_it_does(effect: Effect, program: Program) -> Iterator[Template]:
         yield ("A character has it when ", _who_has(effect), ".")
     yield from (sentence for _, sentence in changes_made(effect, program))
     if isinstance(effect, Condition):
+        if effect.forbids:
+            yield (
+                f"They cannot use {listed((spoken(each.text) for each in effect.forbids), 'or')}.",
+            )
         yield from _its_end(effect, program)
 
 

@@ -15,6 +15,7 @@ from tablelaw.language.build.synthetic import (
     negated,
     number,
     someone,
+    yes,
 )
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.functions import GroupFunction
@@ -22,6 +23,7 @@ from tablelaw.language.formulas.tree import Formula, Variable
 from tablelaw.language.formulas.types import YES_NO
 from tablelaw.language.program import steps
 from tablelaw.language.program.effects import Effect
+from tablelaw.language.program.fields import is_state
 from tablelaw.language.program.naming import one_of
 from tablelaw.language.program.steps import Targets
 
@@ -57,7 +59,9 @@ class Aim:
             "anyone": (tree.Group(), is_there),
         }[kind]
         when = scope.check(change.when, YES_NO) if change.when else among
-        wanted = formula_at(change.written, "use_when", scope, YES_NO) or stands
+        is_for_the_fallen = change.when and asks_about_health(when, stands)
+        wanted = formula_at(change.written, "use_when", scope, YES_NO)
+        wanted = wanted or (yes(written.place) if is_for_the_fallen else stands)
         return Aim(scope, target.variable, group, among, when, wanted)
 
     @property
@@ -84,3 +88,8 @@ class Aim:
         return tree.OverGroup(
             gives, value.place, function, self.target, self.among, value, self.group
         )
+
+
+def asks_about_health(test: Formula, out: Formula) -> bool:
+    """Then it has its own say about those who are out."""
+    return any(map(is_state, test.reads & out.reads))

@@ -16,6 +16,7 @@ from tablelaw.language.build.assignments import (
     for_one_or_each,
     formula_at,
 )
+from tablelaw.language.build.costs import Cost
 from tablelaw.language.build.fields import flag
 from tablelaw.language.build.implied import until_lifted
 from tablelaw.language.build.modifiers import is_held
@@ -57,8 +58,8 @@ from tablelaw.language.formulas.functions import Function, GroupFunction
 from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable, is_variable
 from tablelaw.language.formulas.types import WHOLE, YES_NO
 from tablelaw.language.program import steps
-from tablelaw.language.program.effects import Condition, Duration, Lasts, Pulse
-from tablelaw.language.program.fields import ACTOR, TARGET, Field
+from tablelaw.language.program.effects import EVERY_POWER, Condition, Duration, Lasts, Pulse
+from tablelaw.language.program.fields import ACTOR, STATE_SECTIONS, TARGET, Field
 from tablelaw.language.program.model import Clock
 from tablelaw.language.program.naming import look_up, new_name, one_of, short_text
 from tablelaw.language.program.steps import Lowered, Routine, Step, Steps, Template
@@ -80,7 +81,7 @@ class Conditions:
         self._place = self._implied.merged.place
         self._ticking: set[Condition] = set()
         self._watch = watch
-        self._unit = ""
+        self._clock: Clock
         self.declared = Names[Condition]()
         declarations = scope.declarations
         for name, node in self._implied.merged.mapping("conditions").entries:
@@ -135,6 +136,7 @@ class Conditions:
             goes_on,
             {lasts.kind, *map(_kind_of, self._implied.as_given(state.name, "lasts"))},
             flag(declared, "one_per_giver"),
+            declared.scalars("forbids"),
         )
         if every := declared.get("every"):
             period = check_value(as_mapping(every).scalar("time"), scope, WHOLE)
@@ -174,9 +176,31 @@ class Conditions:
                     "For it to last through that turn, write 'lasts: {turns: 1}'.",
                 )
 
+    def forbidding(self, name: str, costs: Iterable[Cost], is_a_power: bool) -> list[Condition]:
+        """Those that forbid this action or power, or something that it is paid with."""
+        names = [name, *(cost.purse.variable.name for cost in costs)]
+        folded = set(map(fold, [*names, EVERY_POWER] if is_a_power else names))
+        return [
+            condition
+            for condition in self.declared.values()
+            if any(fold(forbidden.text) in folded for forbidden in condition.forbids)
+        ]
+
+    def check_what_they_forbid(self, actions_and_powers: Iterable[str]) -> None:
+        declarations = self._scope.declarations
+        state = (
+            name
+            for name, (section, _, _) in declarations.written.items()
+            if section in STATE_SECTIONS
+        )
+        known = Names((name, name) for name in (*actions_and_powers, *state, EVERY_POWER))
+        for name in (name for condition in self.declared.values() for name in condition.forbids):
+            with declarations.faults.collecting():
+                look_up(name, known, "action, power or state")
+
     def follow(self, clock: Clock) -> None:
         """Has the watch count time down, and lift whichever have ended."""
-        self._unit = clock.unit
+        self._clock = clock
         waits = [*self._waits()] if clock.stops_for_effects else []
         self._watch.add_clock(clock.now, self._time_passing, waits)
         ending = [each for each in self.declared.values() if each.ends_when or "time" in each.kinds]
@@ -240,6 +264,7 @@ class Conditions:
         written = step.get("lasts")
         lasts = _duration(written, scope) if written else None
         times, amount = (formula_at(step, key, scope, WHOLE) for key in ("times", "amount"))
+        at_once = flag(step, "at_once")
 
         def give_to(to: Formula) -> Iterator[Step]:
             holder = someone("holder", to.place)
@@ -252,14 +277,17 @@ class Conditions:
                 if condition.one_per_giver and is_a_group(step.scalar("to"), scope):
                     message = f"'{condition.name}' is one_per_giver, so it cannot go to a group."
                     raise error(step.scalar("to").place, message)
-                level = at_least(0, amount) if amount else _one_more(condition, holder, times)
-                given = self._given(condition, holder, giver, lasts, level, flag(step, "at_once"))
+                level = amount or _one_more(condition, holder, times)
+                given = tuple(self._given(condition, holder, giver, lasts, level, at_once))
+                if amount:
+                    is_some = compare(amount, ">", number(0, amount.place))
+                    given = (branch(is_some, given, (self._if_held(condition, holder, at_once),)),)
                 wording: Template = ("Give ", to, f' the condition "{condition.title}"')
                 wording += (" ", times, " times over") if times else ()
                 wording += (" at ", amount) if amount else ()
                 if lasts:
-                    wording += (" ", *lasts.wording(self._unit, condition.counted_by_giver))
-                whole = (let(holder.variable, to), branch(is_somebody(holder), tuple(given)))
+                    wording += (" ", *lasts.wording(self._clock.unit, condition.counted_by_giver))
+                whole = (let(holder.variable, to), branch(is_somebody(holder), given))
                 yield Lowered(step.place, whole, wording=(*wording, "."))
 
         return for_one_or_each(step.scalar("to"), scope, give_to)
@@ -290,7 +318,8 @@ class Conditions:
             level = (" (", held, ")") if condition.state.type is WHOLE else ()
             is_news = yes(place) if level else negated(pending(state))
             waits = condition.state.deferred and not at_once
-            ending = f" as the {self._unit} closes." if waits else "."
+            # In rounds, nothing says when changes settle.
+            ending = f" as the {self._clock.unit} closes." if waits and self._clock.due else "."
             told = say(place, holder, f" gains the {condition.title} condition", *level, ending)
             yield branch(is_news, (told,))
         if condition.goes_on:
@@ -309,18 +338,33 @@ class Conditions:
         def lift_from(who: Formula) -> Iterator[Step]:
             holder = someone("holder", who.place)
             for condition in map(self._named, step.scalars("lift")):
-                held = value_of(holder, condition.held)
-                lifted = tuple(self._lifted(condition, holder, flag(step, "at_once")))
+                lifted = self._if_held(condition, holder, flag(step, "at_once"))
                 yield Lowered(
                     step.place,
-                    (
-                        let(holder.variable, who),
-                        branch(both(is_somebody(holder), either(held, pending(held))), lifted),
-                    ),
+                    (let(holder.variable, who), branch(is_somebody(holder), (lifted,))),
                     wording=(f'Lift the condition "{condition.title}" from ', who, "."),
                 )
 
         return for_one_or_each(step.scalar("from"), scope, lift_from)
+
+    def ending_at_zero(self, change: Step) -> Step:
+        """To subtract all that a condition carries is to lift it."""
+        if not (isinstance(change, steps.Set) and isinstance(change.target, tree.State)):
+            return change
+        condition = self.declared.get(change.target.variable.name)
+        if condition is None or change.target.owner is None or change.amount is None:
+            return change
+        holder = someone("holder", change.place)
+        is_all = compare(change.amount, ">=", pending(change.target))
+        lifted = (
+            let(holder.variable, change.target.owner),
+            self._if_held(condition, holder, change.at_once),
+        )
+        return Lowered(change.place, (branch(is_all, lifted, (change,)),), (change,))
+
+    def _if_held(self, condition: Condition, holder: Formula, at_once: bool) -> Step:
+        held = value_of(holder, condition.held)
+        return branch(either(held, pending(held)), tuple(self._lifted(condition, holder, at_once)))
 
     def _lifted(
         self, condition: Condition, holder: Formula, at_once: bool = True

@@ -32,13 +32,17 @@ def build_clock(declared: Mapping, declarations: Declarations) -> Clock:
     )
 
 
+def build_health(declared: Mapping, declarations: Declarations) -> Health | None:
+    about_self = Scope(declarations, about_self=True)
+    left, full = (formula_at(declared, key, about_self, WHOLE) for key in ("left", "full"))
+    return Health(left, full) if left and full else None
+
+
 def build_fight(declared: Mapping, clock: Clock, routines: Routines) -> FightRules:
     about_self = Scope(routines.declarations, about_self=True)
-    health = declared.mapping("health")
     sides = declared.optional("sides")
     if sides and whole_number(sides, "'sides'") < 2:
         raise error(sides.place, "A fight has at least 2 sides.")
-    left, full = (formula_at(health, key, about_self, WHOLE) for key in ("left", "full"))
     out = about_self.member(Local(CHARACTER, declared.place, SELF), "out", declared.place)
     if out is None or out.type is not YES_NO:
         raise error(
@@ -59,7 +63,7 @@ def build_fight(declared: Mapping, clock: Clock, routines: Routines) -> FightRul
         alone,
         whole_number(sides, "'sides'") if sides else None,
         clock,
-        Health(left, full) if left and full else None,
+        routines.harm.health,
         _position(declared.mapping("position"), about_self),
         out,
         side,

@@ -4,7 +4,7 @@ The watch notes every drop at once. Drops that a moment itself causes wait until
 chain of them is a loop and not a call inside a call.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -28,6 +28,8 @@ from tablelaw.language.build.synthetic import (
     negated,
     no,
     number,
+    pending,
+    say,
     state_of,
     stored_field,
     unshown,
@@ -35,10 +37,11 @@ from tablelaw.language.build.synthetic import (
     yes,
 )
 from tablelaw.language.build.watch import Watch
-from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable
-from tablelaw.language.formulas.types import WHOLE
+from tablelaw.language.formulas.tree import SELF, Formula, Local, NamedFormula, State, Variable
+from tablelaw.language.formulas.types import WHOLE, YES_NO
 from tablelaw.language.program import steps
-from tablelaw.language.program.fields import Field
+from tablelaw.language.program.fields import ACTOR, Field
+from tablelaw.language.program.model import Health
 from tablelaw.language.program.steps import Lowered, Routine, Step, Steps
 
 
@@ -76,17 +79,26 @@ class Harm:
         self._watch = watch
         self._scope = replace(scope, about_self=True)
         self._place = place = scope.declarations.implied.merged.place
+        self.health: Health | None = None
         self._measures: list[_Measure] = []
         self._flags = [stored_field(name, "fight_state", no(place)) for name in ("telling", "told")]
         self._is_telling, self._has_told = (state_of(None, flag) for flag in self._flags)
 
-    def follow(self, is_hurt: Moment, goes_out: Moment) -> None:
+    def follow(self, health: Health | None, is_hurt: Moment, goes_out: Moment) -> None:
         place = self._place
-        if is_hurt.is_used:
-            self._measure(is_hurt.routine, self._health(is_hurt.routine))
+        self.health = health
+        if is_hurt.is_used and health:
+            # Below the full, so that the end of a condition that raised both is no wound.
+            self._measure(is_hurt.routine, arithmetic(health.left, "-", health.full))
+        elif is_hurt.is_used:
+            raise error(is_hurt.routine.place, "'is_hurt' needs the fight to have a 'health'.")
         if goes_out.is_used:
             fallen = has_fallen(local(SELF, place), self._scope)
             self._measure(goes_out.routine, conditional(fallen, number(0, place), number(1, place)))
+            actor = local(ACTOR, place)
+            is_back = say(place, actor, " is back in the fight.")
+            stays_out = pending(self._scope.known(actor, "out"))
+            goes_out.last = unshown([branch(stays_out, (), (is_back,))])
         if not (measures := self._measures):
             return
         has_news = anyone(place, lambda who: either(*(each.has_dropped(who) for each in measures)))
@@ -106,14 +118,6 @@ class Harm:
         # A GM's correction can cut a moment short.
         self._watch.as_a_turn_begins += (assign(self._is_telling, no(place)),)
 
-    def _health(self, moment: Routine) -> Formula:
-        """Below the full, so that the end of a condition that raised both is no wound."""
-        health = self._scope.declarations.implied.merged.mapping("fight").mapping("health")
-        if not health.entries:
-            raise error(moment.place, f"'{moment.name}' needs the fight to have a 'health'.")
-        left, full = (self._scope.check(health.scalar(key), WHOLE) for key in ("left", "full"))
-        return arithmetic(left, "-", full)
-
     def _measure(self, moment: Routine, value: Formula) -> None:
         last_seen, untold = (
             stored_field(f"{what} for {moment.name}", "state", number(0, self._place))
@@ -132,6 +136,52 @@ class Harm:
         return unshown(
             for_everyone(self._place, each.has_changed, partial(take_stock, each))
             for each in self._measures
+        )
+
+    def as_one_blow(self, loop: Step, calls: Callable[[], Iterable[Routine]]) -> Steps:
+        """These moments wait for the end of a loop, unless somebody acts in it or it is left early.
+
+        `calls` gives all the routines that the loop leads to.
+        """
+        if not self._measures or any(isinstance(step, steps.Stop) for step in steps.walk([loop])):
+            return (loop,)
+        called = list(calls())
+        inside = steps.walk([loop, *(step for routine in called for step in routine.steps)])
+        takes_time = any(isinstance(step, steps.Act | steps.Settle | steps.End) for step in inside)
+        if (
+            takes_time
+            or self._watch.routine not in called
+            or any(routine.can_target for routine in called)
+        ):
+            return (loop,)
+        place = loop.place
+        was_telling = local(Variable("was telling", YES_NO), place)
+        hold = let(was_telling.variable, self._is_telling), assign(self._is_telling, yes(place))
+        release = (assign(self._is_telling, was_telling), *self._watch.run())
+        return (Lowered(place, (*hold, loop, *release), (loop,)),)
+
+    def told(self, changes: Iterable[Step]) -> Steps:
+        """A line for each character whose health these steps change."""
+        if (health := self.health) is None:
+            return ()
+        left, full = (NamedFormula("health", "", each, ()) for each in (health.left, health.full))
+        owners = {}
+        for step in changes:
+            match step:
+                case steps.Set(target=State(variable=field, owner=Local() as owner)):
+                    if field in health.left.reads:
+                        owners[owner.variable] = owner
+        return unshown(
+            say(
+                who.place,
+                who,
+                " has ",
+                pending(value_of(who, left)),
+                " of ",
+                value_of(who, full),
+                " health left.",
+            )
+            for who in owners.values()
         )
 
     def settled(self, settle: steps.Settle) -> Steps:

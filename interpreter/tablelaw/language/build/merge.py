@@ -9,7 +9,7 @@ from tablelaw.faults import Faults, error, note
 from tablelaw.immutable import immutable
 from tablelaw.language.build.fields import flag
 from tablelaw.language.build.stack import second_wins
-from tablelaw.language.program.house_rule import HouseRule
+from tablelaw.language.program.house_rule import HouseRule, rule_at
 from tablelaw.language.program.naming import look_up
 from tablelaw.language.reading import nodes
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, is_blank, items_in
@@ -32,6 +32,8 @@ _FIELD = re.compile(
     rf"({'|'.join(FIELD_SECTIONS)}|\w+/[^/]*/(fields|inputs|options|values|results))/[^/]*"
 )
 _FORMULA = re.compile(f"(formulas|{CALLED})/[^/]*")
+_DEFAULT_OF_A_CHARACTER = re.compile("(sheet|state)/[^/]*/default")
+_BLANKS = (["0"], ["no"])
 _GATHERED = re.compile(r"words/[^/]*|\w+/[^/]*/(withdraw|list_of)")
 """Lists that every rule adds to."""
 _WHOLE = re.compile(r"fight/clock|(conditions|powers|actions)/.*/(lasts|uses)")
@@ -204,7 +206,18 @@ class _Merger:
         is_whole = _WHOLE.fullmatch(path) or (key == "default" and _FIELD.fullmatch(parent))
         if isinstance(old, Mapping) and isinstance(new, Mapping) and not is_whole:
             return self.merge_mappings(old, new, path)
+        if _DEFAULT_OF_A_CHARACTER.fullmatch(path) and (meant := self._unless_blank(old, new)):
+            return meant
         return new if key in _ONLY_WORDING else self._winner(old, new, path)
+
+    def _unless_blank(self, old: Node, new: Node) -> Node | None:
+        """`blood: 0` is how a rule says that it needs a field, so it gives way to another's."""
+        first, second = (rule_at(node.place, self._rules) for node in (old, new))
+        if not (first and second) or first.overrides(second) or second.overrides(first):
+            return None
+        if _plain(new) in _BLANKS:
+            return old
+        return new if _plain(old) in _BLANKS else None
 
     def _layered(self, layers: tuple[Node, ...], new: Node, path: str) -> Node:
         """A plain override goes under those that build on it, whichever rule is listed first."""

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tablelaw.faults import error
-from tablelaw.language.build.aim import Aim
+from tablelaw.language.build.aim import Aim, asks_about_health
 from tablelaw.language.build.assignments import for_one_or_each, formula_at
 from tablelaw.language.build.changes import Change, changes_in
 from tablelaw.language.build.conditions import Conditions
@@ -188,11 +188,16 @@ class Powers:
         )
         is_asked = aim or has_a_price or written.get("use_when") or written.get("ask")
         guards = [is_somebody(holder), negated(state_of(None, self._declarations.fight_is_over))]
+        is_a_power = isinstance(effect, Power)
+        forbidding = self._conditions.forbidding(
+            name, costs, is_a_power and bool(is_asked or costs)
+        )
+        tests += (negated(value_of(holder, each.held)) for each in forbidding)
         if is_asked or costs:
             paid = tuple(self._costs.payment(costs, holder, scope))
             charged = self._costs.charges(price, holder, scope, build)
             body = (*self.used(effect, holder), *paid, *self._watch.after(paid), *charged, *body)
-            guards += _unless_out(holder, change, when, scope) if isinstance(effect, Power) else ()
+            guards += _unless_out(holder, change, when, body, scope) if is_a_power else ()
         if is_asked:
             ask = written.optional("ask")
             question = build_template(ask, scope) if ask else _question(effect, costs)
@@ -232,13 +237,27 @@ class Powers:
 
 
 def _unless_out(
-    holder: Formula, change: Change, when: Formula | None, scope: Scope
+    holder: Formula, change: Change, when: Formula | None, body: Steps, scope: Scope
 ) -> list[Formula]:
-    """The fallen use no powers, but at a moment that is for them, or if `when` has its own say."""
+    """The fallen use no powers, but for those that are meant for them."""
     out = scope.known(holder, "out")
-    is_for_the_fallen = fold(unprimed(change.target.text)) in map(fold, _MOMENTS_OF_THE_FALLEN)
-    asks_itself = when and any(map(is_state, when.reads & out.reads))
-    return [] if is_for_the_fallen or asks_itself else [negated(out)]
+    if fold(unprimed(change.target.text)) in map(fold, _MOMENTS_OF_THE_FALLEN):
+        return []
+    if when and asks_about_health(when, out):
+        changed = {step.target.variable for step in steps.walk(body) if isinstance(step, steps.Set)}
+        can_save_them = any(map(is_state, changed & out.reads))
+        if can_save_them or any(_is_named_out(part) for part in tree.walk(when)):
+            return []
+    return [negated(out)]
+
+
+def _is_named_out(part: Formula) -> bool:
+    match part:
+        case (
+            tree.Derived(formula=NamedFormula(name="out")) | tree.State(variable=Field(name="out"))
+        ):
+            return True
+    return False
 
 
 def _question(effect: Effect, costs: list[Cost]) -> Template:

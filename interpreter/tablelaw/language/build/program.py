@@ -9,7 +9,7 @@ from tablelaw.faults import Faults, TablelawError, each_once, error
 from tablelaw.language.build.blame import blaming_house_rules
 from tablelaw.language.build.changes import Changes
 from tablelaw.language.build.declarations import Declarations
-from tablelaw.language.build.fight import build_clock, build_fight
+from tablelaw.language.build.fight import build_clock, build_fight, build_health
 from tablelaw.language.build.implied import Implied
 from tablelaw.language.build.late_changes import late_change_warnings
 from tablelaw.language.build.merge import merge_declarations
@@ -31,7 +31,7 @@ from tablelaw.language.formulas.types import YES_NO
 from tablelaw.language.program.dice import Die
 from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.program.model import Clock, Program
-from tablelaw.language.program.steps import Routine
+from tablelaw.language.program.steps import Routine, Settle
 from tablelaw.language.reading.document import Document
 from tablelaw.language.reading.nodes import Mapping, as_mapping
 from tablelaw.names import Names
@@ -101,10 +101,14 @@ def _build(
     clock = Clock("turn", number(0, merged.place), None, None)  # So that checking can go on.
     with faults.collecting():
         clock = build_clock(merged.mapping("fight").mapping("clock"), declarations)
-    routines.declare_fight(clock)
+    health = None
+    with faults.collecting():
+        health = build_health(merged.mapping("fight").mapping("health"), declarations)
+    routines.declare_fight(clock, health)
     with faults.collecting():
         fight = build_fight(merged.mapping("fight"), clock, routines)
     routines.build_all()
+    routines.conditions.check_what_they_forbid([*routines.actions, *routines.powers.declared])
     charges = kinds_of_cost(routines)
     tactics = planned.finish(routines.actions)
     checks = declare_checks(merged, Scope(declarations, about_self=True), faults)
@@ -143,9 +147,9 @@ def _build(
             *routines.turns.fields,
             *sets,
         ),
-        routines.watch.routine,
+        Routine("settling", merged.place, steps=routines.harm.settled(Settle(merged.place))),
         Routine("taking stock", merged.place, steps=routines.harm.taking_stock()),
-        (*filter(None, [tactics.routine]), *routines.conditions.routines),
+        (routines.watch.routine, *filter(None, [tactics.routine]), *routines.conditions.routines),
         sheet_names,
         tuple(checks),
         for_players,
@@ -156,7 +160,7 @@ def _build(
     if routines.powers.declared or routines.conditions.declared:
         stand_ins += no_actor_warnings(program)
     timing = timing_warnings(program, charges, routines.turns.waits)
-    late = late_change_warnings(program.routines)
+    late = late_change_warnings(program.routines if rules else ())
     return replace(program, warnings=(*program.warnings, *timing, *each_once([*stand_ins, *late])))
 
 

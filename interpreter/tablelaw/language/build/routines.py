@@ -30,13 +30,13 @@ from tablelaw.language.build.synthetic import (
 from tablelaw.language.build.tactics import TacticsBuilder
 from tablelaw.language.build.turns import Turns, resets_of_everyone
 from tablelaw.language.build.watch import Watch
-from tablelaw.language.build.written_steps import FIGHT_LISTS, MOMENTS, steps_within
+from tablelaw.language.build.written_steps import FIGHT_LISTS, MOMENTS, says_something
 from tablelaw.language.formulas.tree import Constant, Formula, Variable
 from tablelaw.language.formulas.types import YES_NO
 from tablelaw.language.program import steps
 from tablelaw.language.program.dice import Die, RollName
 from tablelaw.language.program.fields import ACTOR, TARGET
-from tablelaw.language.program.model import Clock
+from tablelaw.language.program.model import Clock, Health
 from tablelaw.language.program.naming import look_up, new_name, one_of
 from tablelaw.language.program.steps import Routine, Targets
 from tablelaw.language.reading.nodes import (
@@ -108,6 +108,8 @@ class Routines:
         self.powers = Powers(scope, self.conditions, self.costs, self.watch, tactics)
         self.openings: dict[Routine, steps.Steps] = {}
         """What an action does before anything else: refuse, or pay."""
+        self.silent: set[Routine] = set()
+        """Actions whose steps say nothing, so that the language tells of them."""
         self.prices: dict[Routine, Mapping] = {}
         self.turns: Turns
 
@@ -142,7 +144,7 @@ class Routines:
         is_written = bool(implied.merged.mapping("fight").get(name)) or self.changes.reach(name)
         return Moment(self._declare_list(name, [ACTOR], **parts), is_written)
 
-    def declare_fight(self, clock: Clock) -> None:
+    def declare_fight(self, clock: Clock, health: Health | None) -> None:
         """After the actions and procedures, and before any step is built."""
         for name in FIGHT_LISTS:
             self.lists[name] = self._declare_list(
@@ -150,7 +152,7 @@ class Routines:
             )
         scope = Scope(self.declarations)
         with self.faults.collecting():
-            self.harm.follow(self.moments["is_hurt"], self.moments["goes_out"])
+            self.harm.follow(health, self.moments["is_hurt"], self.moments["goes_out"])
         self.watch.add_rounds(clock.now, resets_of_everyone("round", scope))
         self.conditions.follow(clock)
         self.turns = Turns(
@@ -206,10 +208,15 @@ class Routines:
             refusal = steps.Refuse(action.place, (actor, f" does not have {power.title}."))
             opening += [branch(needs[0], (), (refusal,)), *self.powers.used(power, actor)]
         elif _would_pass_unseen(declared):
+            self.silent.add(action)
             opening.append(say(action.place, actor, f" takes the {spoken(action.name)} action."))
         scope = self._unbuilt[action].scope
         self.prices[action] = price = declared.mapping("costs")
         costs = self.costs.in_state(price, actor, scope)
+        for condition in self.conditions.forbidding(action.name, costs, is_a_power=bool(power)):
+            needs.append(negated(value_of(actor, condition.held)))
+            reason = f" cannot take the {spoken(action.name)} action: {condition.title}."
+            opening.append(branch(needs[-1], (), (steps.Refuse(action.place, (actor, reason)),)))
         opening += (cost.refusal(actor, spoken(action.name)) for cost in costs)
         self.openings[action] = (*unshown(opening), *self.costs.payment(costs, actor, scope))
         # A cost that depends on the target or an option is not known until the action is taken.
@@ -295,6 +302,14 @@ class Routines:
         scope.rolls.report_unmade(self.faults)
         routine.rolls = frozenset(scope.rolls.made.values())
 
+    def reached_from(self, block: steps.Steps) -> list[Routine]:
+        """All that it calls, directly or not, each built."""
+        reached = list(dict.fromkeys(steps.calls_in(block)))
+        for routine in reached:
+            self.build(routine)
+            reached += (each for each in steps.calls_in(routine.steps) if each not in reached)
+        return reached
+
     def _declare_field(
         self, routine: Routine, name: Scalar, declared: Mapping, section: str, scope: Scope
     ) -> None:
@@ -315,7 +330,7 @@ class Routines:
 
 def _would_pass_unseen(action: Mapping) -> bool:
     """One that is paid for, or taken by itself, is told of even if its steps say nothing."""
-    speaks = any(step.key("say") for step in steps_within(action.items("steps")))
+    speaks = says_something(action.items("steps"))
     return not speaks and bool(action.get("costs") or action.get("use_when"))
 
 

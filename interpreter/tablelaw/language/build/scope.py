@@ -39,7 +39,7 @@ from tablelaw.language.formulas.types import (
 from tablelaw.language.program.dice import RollName
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.naming import new_name
-from tablelaw.language.reading.nodes import Scalar
+from tablelaw.language.reading.nodes import Scalar, as_mapping
 from tablelaw.names import Names, fold, listed, nearest, spoken, suggestion, unprimed
 
 THIS_ROLL = "this_roll"
@@ -246,6 +246,11 @@ class Scope:
                 f"'{name}' is private to the steps where 'let' makes it ({made_at}). To share it, "
                 "declare it under the action's 'values' and use 'set'."
             )
+        if self.rolls and (owner := self._routine_with(name)):
+            return (
+                f"'{name}' belongs to '{owner}', and cannot be seen from here. Hook onto a step of "
+                f"'{owner}'."
+            )
         choices = vocabulary.choices(wanted) if wanted else ()
         known = [
             *choices,
@@ -256,6 +261,20 @@ class Scope:
         advice = suggestion(name, known if nearest(name, known, cutoff=0.7) else choices)
         advice = advice or " Check its spelling, or name it first in a 'let' step or 'settings'."
         return f"Nothing here is called '{name}'.{advice}"
+
+    def _routine_with(self, field: str) -> str | None:
+        merged = self.declarations.implied.merged
+        for name, node in (
+            *merged.mapping("actions").entries,
+            *merged.mapping("procedures").entries,
+        ):
+            for section in ("options", "values", "results"):
+                if any(
+                    fold(key.text) == fold(field)
+                    for key, _ in as_mapping(node).mapping(section).entries
+                ):
+                    return name.text
+        return None
 
     def member_names(self, owner: Type) -> Iterable[str]:
         if isinstance(owner, Entry):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import get_args
 
 from tablelaw.faults import Place, error
@@ -17,14 +17,15 @@ from tablelaw.language.build.assignments import (
     included,
 )
 from tablelaw.language.build.changes import Change, Hooks
+from tablelaw.language.build.costs import can_take
 from tablelaw.language.build.fields import flag
 from tablelaw.language.build.rolls import RollHooker, build_roll
 from tablelaw.language.build.routines import Routines
 from tablelaw.language.build.scope import RollsOfRoutine, Scope
 from tablelaw.language.build.sides import build_leave, unless_gone
-from tablelaw.language.build.synthetic import local, nobody
+from tablelaw.language.build.synthetic import branch, let, local, nobody, say
 from tablelaw.language.build.texts import build_say, build_template
-from tablelaw.language.build.written_steps import action_in
+from tablelaw.language.build.written_steps import action_in, says_something
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.check import require
 from tablelaw.language.formulas.functions import Function
@@ -35,9 +36,11 @@ from tablelaw.language.program.fields import ACTOR, Field
 from tablelaw.language.program.naming import look_up, new_name, one_of, short_text
 from tablelaw.language.program.steps import Routine, Step, Steps
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, is_blank
-from tablelaw.names import Names, fold
+from tablelaw.names import Names, fold, spoken
 
 Builder = Callable[[Mapping, Scope], Iterable[Step]]
+
+_CHANGES = ("set", "add", "subtract", "give", "lift", "leave")
 
 
 def build_steps(
@@ -59,7 +62,8 @@ class StepBuilder:
         body = self._up_to_after(hooks, own, scope, self._charges(scope))
         after = [self._change(change, scope) for change in hooks.after]
         body = (steps.Stoppable(name.place, body), *after) if after else body
-        opening = self._watched(self._routines.openings.get(self._routine, ()))
+        opening = self._routines.openings.get(self._routine, ())
+        opening += self._routines.watch.after(opening)
         return self._routines.turns.around(self._routine, (*opening, *body))
 
     def _charges(self, scope: Scope) -> Steps:
@@ -112,11 +116,29 @@ class StepBuilder:
         return then
 
     def block(self, written: Iterable[Node], outer: Scope) -> Steps:
+        """Changes of state that follow one another are made together, and told, before anything
+        answers them: a condition's end, `is_hurt` or `goes_out`."""
         scope = outer.inner()
+        written = [node for node in written if not is_blank(node)]
         built: list[Step] = []
+        changes: list[Step] = []
+
+        def answer_the_changes() -> None:
+            is_of_an_effect = "holder" in scope.roles or self._routine in self._routines.silent
+            if changes and is_of_an_effect and not says_something(written):
+                built.extend(self._routines.harm.told(changes))
+            built.extend(self._routines.watch.after(changes))
+            changes.clear()
+
         for node in written:
             with self._faults.collecting():
-                built += () if is_blank(node) else self._step(node, scope)
+                new = tuple(self._step(node, scope))
+                if _changes_state(node, new):
+                    changes += new
+                elif not all(step.only_speaks or isinstance(step, steps.Tally) for step in new):
+                    answer_the_changes()
+                built += new
+        answer_the_changes()
         return tuple(built)
 
     def _step(self, node: Node, scope: Scope) -> Iterable[Step]:
@@ -131,28 +153,19 @@ class StepBuilder:
                 return build(step, scope)
         raise error(step.place, f"A step starts with one of: {', '.join(self._builders)}.")
 
-    def _watched(self, changes: Iterable[Step]) -> Steps:
-        """A change of state can end a condition, or put someone out."""
-        built = tuple(changes)
-        return (*built, *self._routines.watch.after(built))
-
     @cached_property
     def _builders(self) -> dict[str, Builder]:
         """Each kind of step, by the key that starts it."""
         faults = self._faults
         routines = self._routines
-
-        def changing(build: Builder) -> Builder:
-            return lambda step, scope: self._watched(build(step, scope))
-
         return {
             "step": self._named,
             "let": lambda step, scope: build_let(step, scope, faults),
-            "set": changing(lambda step, scope: build_set(step, "set", scope, faults)),
-            "add": changing(lambda step, scope: build_set(step, "add", scope, faults)),
-            "subtract": changing(lambda step, scope: build_set(step, "subtract", scope, faults)),
-            "give": changing(routines.conditions.give),
-            "lift": changing(routines.conditions.lift),
+            "set": lambda step, scope: build_set(step, "set", scope, faults),
+            "add": lambda step, scope: build_set(step, "add", scope, faults),
+            "subtract": self._subtract,
+            "give": routines.conditions.give,
+            "lift": routines.conditions.lift,
             "roll": self._roll,
             "if": self._branch,
             "say": build_say,
@@ -164,10 +177,14 @@ class StepBuilder:
             "refuse": _refuse,
             "act": self._act,
             "put_off": routines.turns.put_off,
-            "leave": changing(build_leave),
+            "leave": build_leave,
             "tally": _tallies,
             "end": lambda step, scope: (*routines.turns.before_the_end(), *_end(step, scope)),
         }
+
+    def _subtract(self, step: Mapping, scope: Scope) -> Iterable[Step]:
+        changes = build_set(step, "subtract", scope, self._faults)
+        return map(self._routines.conditions.ending_at_zero, changes)
 
     def _roll(self, step: Mapping, scope: Scope) -> Iterator[Step]:
         roll = build_roll(step, scope, self._routines.dice, self._by(step, scope))
@@ -220,7 +237,9 @@ class StepBuilder:
             order = tree.Call(lowest.type, lowest.place, Function.NEGATIVE, (lowest,))
         is_included, group = included(step, scope, each)
         loop = steps.ForEach(step.place, each, is_included, order, body, group)
-        yield self._routines.turns.loop(loop, self._routine, self._routines.build)
+        routines = self._routines
+        in_turn = routines.turns.loop(loop, self._routine, routines.build)
+        yield from routines.harm.as_one_blow(in_turn, partial(routines.reached_from, body))
 
     def _repeat(self, step: Mapping, scope: Scope) -> Iterable[Step]:
         body = self.block(step.items("repeat"), scope)
@@ -239,6 +258,14 @@ class StepBuilder:
         act = steps.Act(step.place, actor, action, character_at(step, "target", scope, "target"))
         with_tactics = self._routines.tactics.before_act(act)
         yield unless_gone(actor, self._routines.turns.act(with_tactics, act, self._routine), scope)
+
+
+def _changes_state(written: Node, built: Steps) -> bool:
+    is_a_change = isinstance(written, Mapping) and any(map(written.key, _CHANGES))
+    return is_a_change and any(
+        isinstance(step, steps.Set) and isinstance(step.target, tree.State)
+        for step in steps.walk(built)
+    )
 
 
 def _refuse(step: Mapping, scope: Scope) -> Iterator[Step]:
@@ -298,7 +325,23 @@ def build_do(step: Mapping, scope: Scope, caller: Routine, routines: Routines) -
         frozenset(at_once),
         frozenset(dict(shared).keys() - dict(inputs).keys()),
     )
-    yield routines.turns.as_a_call(do)
+    if called.possible is None:
+        yield routines.turns.as_a_call(do)
+        return
+    # Nobody chose this action, so there is nobody to refuse. It is passed over.
+    blanks = [let(each.variable, _blank(each.result, scope)) for each in outputs if each.is_new]
+    taken = replace(do, outputs=tuple(replace(each, is_new=False) for each in outputs))
+    cannot = say(step.place, do.actor, f" cannot take the {spoken(called.name)} action.")
+    if_possible = branch(can_take(do.actor, called), (routines.turns.as_a_call(taken),), (cannot,))
+    yield steps.Lowered(step.place, (*blanks, if_possible), (do,))
+
+
+def _blank(result: Field, scope: Scope) -> Formula:
+    """What a result is before any step has set it."""
+    if isinstance(result.default, tree.Constant):
+        return result.default
+    blank = scope.declarations.vocabulary.blank(result.type, result.place)
+    return tree.Constant(result.type, result.place, blank, "")
 
 
 def _shared_options(
@@ -331,11 +374,7 @@ def _outputs(
 
 
 def _reported(caller: Routine, result: Field, name: str, place: Place, scope: Scope) -> Field:
-    default = result.default
-    if not isinstance(default, tree.Constant):
-        first = scope.declarations.vocabulary.blank(result.type, place)
-        default = tree.Constant(result.type, place, first, "")
-    own = caller.fields.setdefault(name, replace(result, name=name, default=default))
+    own = caller.fields.setdefault(name, replace(result, name=name, default=_blank(result, scope)))
     if own.type != result.type:
         raise error(place, f"'{name}' is {own.type} here, but this call gives {result.type}.")
     return own

@@ -77,6 +77,8 @@ class TacticsBuilder:
             as_mapping(action).get("use_when")
             or _may_be_impossible(name, as_mapping(action), merged)
             for name, action in merged.mapping("actions").entries
+        ) or any(
+            as_mapping(each).get("forbids") for _, each in merged.mapping("conditions").entries
         )
         """Whether the rules' usual action can be overruled even for someone with no tactic."""
         is_needed = self._written or self._is_for_everyone

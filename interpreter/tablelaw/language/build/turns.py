@@ -12,6 +12,7 @@ from functools import partial
 from tablelaw.faults import Place, error
 from tablelaw.language.build.assignments import formula_at
 from tablelaw.language.build.conditions import Conditions
+from tablelaw.language.build.costs import can_take
 from tablelaw.language.build.moments import Moment
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.sides import (
@@ -50,7 +51,7 @@ from tablelaw.language.build.synthetic import (
     yes,
 )
 from tablelaw.language.build.watch import Watch
-from tablelaw.language.build.written_steps import EFFECT_SECTIONS
+from tablelaw.language.build.written_steps import EFFECT_SECTIONS, action_in, steps_within
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.functions import GroupFunction
 from tablelaw.language.formulas.tree import Formula, Variable, is_constant, is_variable
@@ -286,14 +287,16 @@ class Turns:
         return act
 
     def _passing_if_need_be(self, act: Step, actor: Formula, main: Routine) -> Steps:
-        """Whoever cannot pay for the main action takes none, and must not be due again at once."""
+        """Whoever cannot take the main action, or its parts, must not be due again at once."""
         clock = self._clock
-        if main.possible is None or not isinstance(clock.due, tree.State):
+        written = steps_within(action_in(self._implied.merged, main.name).items("steps"))
+        parts = (self._actions.get(step.text("do")) for step in written if step.key("do"))
+        needs = [can_take(actor, each) for each in (main, *parts) if each and each.possible]
+        if not needs or not isinstance(clock.due, tree.State):
             return (act,)
         is_still_due = compare(pending(replace(clock.due, owner=actor)), "<=", clock.now)
-        can_pay = tree.NamedFormula("can pay", "", main.possible, (), (ACTOR,))
         could = local(Variable("could pay", YES_NO), actor.place)
-        asked = let(could.variable, tree.Derived(YES_NO, actor.place, can_pay, None, (actor,)))
+        asked = let(could.variable, both(*needs))
         lost = (call(self._lost.routine, actor),)
         return (asked, act, branch(both(negated(could), is_still_due), lost))
 

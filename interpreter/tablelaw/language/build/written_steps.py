@@ -22,6 +22,10 @@ def steps_within(steps: Iterable[Node]) -> Iterator[Mapping]:
                 yield from steps_within(step.items(key))
 
 
+def says_something(steps: Iterable[Node]) -> bool:
+    return any(step.key("say") for step in steps_within(steps))
+
+
 def steps_of_file(root: Mapping) -> Iterator[Mapping]:
     for section in ("actions", "procedures", "costs"):
         for _, routine in root.mapping(section).entries:

@@ -8,8 +8,10 @@ from tablelaw.immutable import immutable
 from tablelaw.language.formulas.tree import Formula, NamedFormula, is_constant
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.steps import Routine, Template
+from tablelaw.language.reading.nodes import Scalar
 
 Lasts: TypeAlias = Literal["fight", "until_next_turn", "turns", "time", "until_lifted"]
+EVERY_POWER = "powers"
 
 
 @immutable
@@ -80,6 +82,8 @@ class Condition(Effect):
     kinds: set[Lasts]
     """Each way that the rules give it."""
     one_per_giver: bool
+    forbids: tuple[Scalar, ...]
+    """Actions, powers, state to pay with, or `EVERY_POWER`."""
     pulse: Pulse | None = None
     on_end: Routine | None = None
     by_hand: tuple[Routine, Routine] | None = None

@@ -164,8 +164,8 @@ class Program:
     """For each formula that a character can give a number for, what holds that number."""
     private_fields: tuple[Field, ...]
     """Those that the language keeps to itself. No file can give these."""
-    watch: Routine
-    """Sees to whatever a change of state sets off. The steps call it after each."""
+    settling: Routine
+    """For after an action outside a fight: deferred changes count, with all that they set off."""
     after_a_correction: Routine
     """So that what a GM puts right sets off nothing."""
     private_routines: tuple[Routine, ...]
@@ -247,7 +247,7 @@ class Program:
     @property
     def every_routine(self) -> list[Routine]:
         """With those that nobody wrote."""
-        return [*self.routines, self.watch, *self.private_routines]
+        return [*self.routines, *self.private_routines]
 
 
 def every_step(program: Program) -> Iterator[Step]:
