@@ -378,7 +378,7 @@ def test_the_log_tells_of_a_blow_before_what_answers_it(duel):
     fight = duel(rules, bo={"hp": 3, "powers": "endure"})
     assert lines_of(fight.resolve(rolls={"attack": 15, "damage": 5}))[1:] == [
         "Bo takes 5 and is out.",
-        "Bo has 1 of 3 health left.",
+        "Bo has 1 health left.",
         "Bo is back in the fight.",
     ]
 

@@ -164,7 +164,7 @@ class Harm:
         """A line for each character whose health these steps change."""
         if (health := self.health) is None:
             return ()
-        left, full = (NamedFormula("health", "", each, ()) for each in (health.left, health.full))
+        left = NamedFormula("health left", "", health.left, ())
         owners = {}
         for step in changes:
             match step:
@@ -172,15 +172,7 @@ class Harm:
                     if field in health.left.reads:
                         owners[owner.variable] = owner
         return unshown(
-            say(
-                who.place,
-                who,
-                " has ",
-                pending(value_of(who, left)),
-                " of ",
-                value_of(who, full),
-                " health left.",
-            )
+            say(who.place, who, " has ", pending(value_of(who, left)), " health left.")
             for who in owners.values()
         )
 
