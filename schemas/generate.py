@@ -323,7 +323,11 @@ def document(title: str, keys: Schema, required: str, definitions: Schema) -> Sc
 SCHEMAS = {
     "ruleset.schema.json": document(
         "a ruleset",
-        {"ruleset": key("The ruleset's name."), **declarations(whole=True)},
+        {
+            "ruleset": key("The ruleset's name."),
+            "first_fight": key("The encounter that a newcomer is offered, by name."),
+            **declarations(whole=True),
+        },
         "format ruleset actions fight",
         RULE_DEFINITIONS,
     ),

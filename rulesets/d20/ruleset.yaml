@@ -1,6 +1,7 @@
 format: 1
 ruleset: d20
 summary: A small game of rounds, armor class and hit points.
+first_fight: d20/duel
 
 settings:
   critical_from: {default: 20, about: A natural roll this high always hits and is critical.}

@@ -1,6 +1,7 @@
 format: 1
 ruleset: larp
 summary: Diceless rounds between two sides, after The Nightly Grind (unofficial).
+first_fight: larp/ambush
 
 settings:
   surprise_seconds: {type: decimal, default: 2, about: Less time than this to react is a surprise.}

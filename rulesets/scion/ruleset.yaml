@@ -1,6 +1,7 @@
 format: 1
 ruleset: scion
 summary: Tick-based melee for Scion, first edition (unofficial).
+first_fight: scion/duel
 
 settings:
   longest_wait: {default: 6, min: 0, about: Nobody starts later than this tick.}

@@ -47,6 +47,8 @@ class Listed:
     alternative: str = ""
     """Of the house rules that give the same word here, only one can be in force."""
     requires: tuple[str, ...] = ()
+    first_fight: str = ""
+    """For a ruleset, the encounter that a newcomer is offered."""
 
 
 def available() -> list[Listed]:
@@ -84,4 +86,4 @@ def with_heading(listed: Listed, document: Document) -> Listed:
     listed = replace(listed, kind=document.kind, ruleset=said("for") or said("ruleset"))
     requires = tuple(name.text for name in document.root.scalars("requires"))
     listed = replace(listed, summary=said("summary"), alternative=said("alternative"))
-    return replace(listed, requires=requires)
+    return replace(listed, requires=requires, first_fight=said("first_fight"))

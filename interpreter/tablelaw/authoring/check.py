@@ -94,7 +94,8 @@ def _clashes_with(document: Document, names: Sequence[Scalar], finder: Finder) -
         fold(rule.name): rule
     }
     try:
-        program_for(ruleset, list(together.values()))
+        warnings = program_for(ruleset, list(together.values())).warnings
+        yield from (fault for fault in warnings if fault.place.source.text == document.source.text)
     except TablelawError as refused:
         yield from (replace(fault, severity="warning") for fault in refused.faults)
     yield from clashes([rule], list(together.values()), ruleset, finder)

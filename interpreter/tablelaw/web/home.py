@@ -18,7 +18,6 @@ from tablelaw.web import forms, served
 
 pages = Blueprint("home", __name__)
 
-_FIRST_FIGHTS = {"scion": "scion/duel", "d20": "d20/duel", "larp": "larp/ambush"}
 _FIGHTS_WHILE_NEW = 3
 
 
@@ -142,7 +141,9 @@ def index() -> str:
         fit = [each for each in encounters if fold(each.ruleset) == fold(ruleset)] or encounters
         return render_template("home.html", fights=[], encounters=fit, after=after, first_fights={})
     fights = workspace.fights.listed()
-    first_fights = _FIRST_FIGHTS if len(fights) <= _FIGHTS_WHILE_NEW else {}
+    rulesets = workspace.available("ruleset") if len(fights) <= _FIGHTS_WHILE_NEW else []
+    names = {encounter.name for encounter in encounters}
+    first_fights = {each.name: each.first_fight for each in rulesets if each.first_fight in names}
     return render_template(
         "home.html", fights=fights, encounters=encounters, after=None, first_fights=first_fights
     )

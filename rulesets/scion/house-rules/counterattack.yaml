@@ -2,7 +2,7 @@ format: 1
 house_rule: counterattack
 for: scion
 written_for: 1.1.0
-added_in: {1.1.0: [can_reach]}
+added_in: {1.1.0: [can_reach], 1.2.0: [can_take]}
 summary: A defender with Retaliation may pay 3 Legend points to strike back before damage lands.
 
 settings:
@@ -29,6 +29,7 @@ changes:
         when: >
           target.retaliation and target.legend_points >= counter_cost
           and not target.out and not actor.out and target.can_reach(actor)
+          and target.can_take(attack)
         steps:
           - choose: counterattack
             by: target

@@ -100,7 +100,7 @@ def random_encounter(folder, seed):
     ruleset["actions"] = {
         "strike": steps.routine("strike", inside)
         | {"tallies": {"strikes": 1, "total": "x", "big": "x > 2"}},
-        "rest": {"targets": "nobody", "steps": [{"add": {"actor.hp": 1}}]},
+        "rest": {"targets": "nobody", "costs": {"vigor": 1}, "steps": [{"add": {"actor.hp": 1}}]},
     }
     ruleset["powers"] = {
         "parry": {
@@ -134,12 +134,15 @@ def random_encounter(folder, seed):
         {"before": "strike_first", "when": inside.test(), "steps": [{"add": {"x": 1}}]},
         {"before_roll": "a", "when": "round > 1", "steps": [{"add": {"dice": 1}}]},
         {"after_roll": "a", "when": "score < 2", "steps": [{"redo": "this_roll"}]},
-        {"after": "is_hurt", "steps": [_noted("amount + actor.breath")]},
+        {
+            "after": "is_hurt",
+            "steps": [_noted("amount + actor.breath + place_of(actor.last_hurt_by)")],
+        },
         {"after": "goes_out", "steps": [{"add": {"actor.breath": 1}}, _noted("actor.might")]},
         {"after": "end_of_turn", "steps": [_noted("place_of(actor.last_target) + actor.met")]},
         {
             "after": "whose_turn",
-            "when": "round == 2 and actor.last_action != rest",
+            "when": "round == 2 and actor.last_action != rest and actor.can_take(rest)",
             "steps": [{"set": {"next_up": "with_lowest(it.luck for it in everyone)"}}],
         },
         {"replace_roll": "a", "when": "round == 3", "with": "dice + 1"},

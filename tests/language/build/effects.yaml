@@ -1051,3 +1051,54 @@ cleave passes by someone who stands with no hp:
         b: [{name: Troll, hp: 2, troll: yes}, {name: Goblin}]
       rolls: {attack: 15, damage: 6}
       expect_state: {Goblin: {damage_taken: 4}}
+
+whoever last hurt someone is remembered:
+  for: scion
+  state: {credit: 0}
+  changes:
+    - {after: goes_out, steps: [add: {actor.last_hurt_by.credit: 1}]}
+  examples:
+    - name: A blow that does no harm does not count
+      rolls: {attack: 3, damage: 2}
+      expect_state: {target: {last_hurt_by: nobody}}
+    - name: Six levels from the blade and one from its poison
+      fight: yes
+      actor: {weapon: {damage: 9, poison: 1, toxicity: 9, speed: 9}}
+      rolls: {join_battle: [1, 0], attack: 3, damage: 8, knockdown: 2, poison: 0}
+      expect_state: {actor: {credit: 1}, target: {wounds: 7}}
+
+nobody pays for a blow that they are forbidden:
+  for: scion
+  requires: [counterattack]
+  state: {willpower: 2}
+  conditions:
+    defending: {forbids: attack}
+  powers:
+    riposte:
+      held_when: yes
+      after: attack_roll
+      as: target
+      costs: {willpower: 1}
+      steps: [{do: attack, actor: holder, target: actor, skip: [riposte, next_tick]}]
+  examples:
+    - name: Neither Legend nor Willpower
+      target: {defending: yes, retaliation: yes, legend_points: 3}
+      rolls: {attack: 0}
+      expect_state: {target: {legend_points: 3, willpower: 2}}
+
+a holder who has just been felled does not answer:
+  for: d20
+  powers:
+    first_blood: {held_when: yes, after: open_round, steps: [{do: wound, target: actor.usual_target, with: {amount: 10}}]}
+  examples:
+    - {name: Only the first listed strikes, fight: yes, expect: {winner: actors}}
+
+the holder rolls:
+  for: d20
+  sheet: {lucky: no}
+  powers:
+    grit: {held_when: yes, before: take_damage, as: target, steps: [{roll: grit, sides: 4}, subtract: {damage: rolled(grit)}]}
+  changes:
+    - {before_roll: grit, when: roller.lucky, steps: [add: {extra_score: 2}]}
+  examples:
+    - {name: 6 - 1 - 2, target: {lucky: yes}, rolls: {attack: 15, damage: 6, grit: 1}, expect: {damage: 3}}

@@ -233,6 +233,17 @@ changes: [{after: attack, when: actor.morale > 9, steps: [stop]}]
         ("d20", "conditions: {x: {lasts: 3}}", "{turns: 2} for the holder's turns"),
         ("d20", "conditions: {x: {forbids: atack}}", "Did you mean 'attack'?"),
         ("d20", "changes: [{before: wound, when: critical, steps: [stop]}]", "belongs to 'attack'"),
+        ("d20", "formulas: {x: self.can_take(attack)}", "Only a step"),
+        (
+            "d20",
+            "changes: [{after: attack, when: actor.can_take(3), steps: [stop]}]",
+            "Name an action",
+        ),
+        (
+            "scion",
+            "requires: [rolled-defense]\nconditions: {x: {sets: {dodge_dv: 0}}}",
+            "No step in force reads 'dodge_dv'",
+        ),
         ("d20", "conditions: {hp: {}}", "have another 'hp'"),
         ("d20", "changes: [{after: attack, steps: [{give: x, to: target}]}]", "under 'conditions'"),
         (
@@ -415,3 +426,21 @@ def test_check_says_when_two_rules_cannot_go_together(rule):
     mine = rule("changes: [{replace: knockback, with: [set: {knocked_down: yes}]}]", "scion")
     (checked,) = tablelaw.check(mine, house_rules=["knockback-diceless"])
     assert "both change the step 'knockback'" in checked.faults[0].message
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [("", ["Bo rolls 7 for save."]), (', say: "A {rolled(save)}."', ["A 7."])],
+)
+def test_the_log_tells_once_of_a_roll_that_a_power_makes(duel, line, said):
+    steps = f"[{{roll: save, die: d20}}{line}]"
+    fight = duel(f"powers: {{p: {{held_when: yes, after: attack, as: target, steps: {steps}}}}}")
+    assert lines_of(fight.resolve(rolls={"attack": 2, "save": 7}))[1:] == said
+
+
+def test_nobody_begins_several_attacks_who_cannot_make_one(duel):
+    rules = "state: {arrows: 0}\nactions: {attack: {costs: {arrows: 1}}}"
+    fight = duel(rules, ann={"attacks": [{"name": "Shot", "times": 2}]}).fight(seed=1)
+    assert set(lines_of(fight)[2:]) == {
+        f"{who} cannot take the attack action." for who in ("Ann", "Bo")
+    }

@@ -42,6 +42,7 @@ def _change(named: NamedFormula, modifier: Modifier, program: Program) -> Templa
         return ("They lose their turns.",)
     field = program.fields.get(named.name)
     name = program.for_players.of(field or named).title or spoken(named.name)
+    name = " ".join([name, *(spoken(parameter.name) for parameter in named.parameters)])
     if modifier.verb == "adds":
         return ("It adds ", modifier.value, f" to their {name}.")
     return (f"It sets their {name} to ", modifier.value, ".")

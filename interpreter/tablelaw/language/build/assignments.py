@@ -283,6 +283,12 @@ def character_at(step: Mapping, key: str, scope: Scope, usually: str = "actor") 
     return found if found and found.type in (CHARACTER, Basic.NOBODY) else nobody(step.place)
 
 
+def whoever_does(step: Mapping, scope: Scope) -> Formula:
+    """Who rolls, chooses or gives. Inside a condition or a power, that is usually its holder."""
+    holder = None if step.get("by") else scope.roles.get("holder")
+    return holder or character_at(step, "by", scope)
+
+
 def check_tally(written: Node, scope: Scope) -> Formula:
     tally = scope.check(as_scalar(written))
     if tally.type not in (WHOLE, YES_NO):

@@ -11,10 +11,10 @@ from typing import get_args
 
 from tablelaw.faults import Place, error
 from tablelaw.language.build.assignments import (
-    character_at,
     check_value,
     for_one_or_each,
     formula_at,
+    whoever_does,
 )
 from tablelaw.language.build.costs import Cost
 from tablelaw.language.build.fields import flag
@@ -259,8 +259,7 @@ class Conditions:
     # The steps `give` and `lift`
 
     def give(self, step: Mapping, scope: Scope) -> Iterator[Step]:
-        by = scope.roles.get("holder") if not step.get("by") else None
-        by = by or character_at(step, "by", scope)
+        by = whoever_does(step, scope)
         written = step.get("lasts")
         lasts = _duration(written, scope) if written else None
         times, amount = (formula_at(step, key, scope, WHOLE) for key in ("times", "amount"))
@@ -352,7 +351,7 @@ class Conditions:
         if not (isinstance(change, steps.Set) and isinstance(change.target, tree.State)):
             return change
         condition = self.declared.get(change.target.variable.name)
-        if condition is None or change.target.owner is None or change.amount is None:
+        if not (condition and change.verb == "subtract" and change.target.owner and change.amount):
             return change
         holder = someone("holder", change.place)
         is_all = compare(change.amount, ">=", pending(change.target))

@@ -15,10 +15,10 @@ from tablelaw.language.build.sides import for_the_side
 from tablelaw.language.build.synthetic import arithmetic, branch, compare, let, pending, unshown
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import Formula, Variable
-from tablelaw.language.formulas.types import CHARACTER, WHOLE, YES_NO
+from tablelaw.language.formulas.types import CHARACTER, WHOLE
 from tablelaw.language.program.fields import ACTOR
 from tablelaw.language.program.naming import new_name
-from tablelaw.language.program.steps import Lowered, Refuse, Routine, Set, Step, Steps, Template
+from tablelaw.language.program.steps import Lowered, Refuse, Set, Step, Steps, Template
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
 from tablelaw.names import Names, spoken, suggestion
 
@@ -43,12 +43,6 @@ class Cost:
         reason = (payer, f" cannot pay for {what}: it costs ", *self.wording, ", and they have ")
         refuse = Refuse(self.purse.place, (*reason, pending(self.purse), "."))
         return branch(self.can_be_paid, (), (refuse,))
-
-
-def can_take(who: Formula, action: Routine) -> Formula:
-    assert action.possible is not None
-    possible = tree.NamedFormula("can take", "", action.possible, (), (ACTOR,))
-    return tree.Derived(YES_NO, who.place, possible, None, (who,))
 
 
 class Costs:

@@ -22,6 +22,7 @@ from tablelaw.language.formulas.types import Type
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.program.naming import new_name
+from tablelaw.language.program.steps import Routine
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
 from tablelaw.limits import Allowance
 from tablelaw.names import Names, fold, identifier, listed, suggestion
@@ -60,6 +61,8 @@ class Declarations:
         self.actions = self.vocabulary.learn(
             [identifier(key.text) for key, _ in merged.mapping("actions").entries]
         )
+        self.action_routines = Names[Routine]()
+        """Filled in once every value has been checked."""
         self.written = Names(
             (identifier(name.text), (section, name, as_mapping(node)))
             for section in VALUE_SECTIONS
@@ -191,6 +194,12 @@ class Declarations:
             return None
         self.use("value", name)
         return self._check(self.written.spelling(name), place)
+
+    def implied_state(self, name: str) -> Field | None:
+        """One of the language's own, if these rules have a use for it."""
+        name = self.implied.spelling(name)
+        found = self.find(name, self.implied.merged.place) if name in self.implied.added else None
+        return found if isinstance(found, Field) else None
 
     def _learn_inline_words(self) -> None:
         for _, _, declared in self.written.values():

@@ -17,12 +17,14 @@ from tablelaw.language.build.synthetic import (
     anyone,
     arithmetic,
     assign,
+    both,
     branch,
     call,
     compare,
     conditional,
     either,
     for_everyone,
+    is_somebody,
     let,
     local,
     negated,
@@ -30,6 +32,7 @@ from tablelaw.language.build.synthetic import (
     number,
     pending,
     say,
+    someone,
     state_of,
     stored_field,
     unshown,
@@ -37,10 +40,18 @@ from tablelaw.language.build.synthetic import (
     yes,
 )
 from tablelaw.language.build.watch import Watch
-from tablelaw.language.formulas.tree import SELF, Formula, Local, NamedFormula, State, Variable
+from tablelaw.language.formulas.tree import (
+    SELF,
+    Formula,
+    Local,
+    NamedByWord,
+    NamedFormula,
+    State,
+    Variable,
+)
 from tablelaw.language.formulas.types import WHOLE, YES_NO
 from tablelaw.language.program import steps
-from tablelaw.language.program.fields import ACTOR, Field
+from tablelaw.language.program.fields import ACTOR, Field, is_state
 from tablelaw.language.program.model import Health
 from tablelaw.language.program.steps import Lowered, Routine, Step, Steps
 
@@ -160,20 +171,41 @@ class Harm:
         release = (assign(self._is_telling, was_telling), *self._watch.run())
         return (Lowered(place, (*hold, loop, *release), (loop,)),)
 
+    def whose_health(self, step: Step) -> Formula | None:
+        """If this line of a `set`, `add` or `subtract` changes somebody's."""
+        (shown, *_) = step.shown if isinstance(step, Lowered) and step.shown else (step,)
+        written = shown.written if isinstance(shown, steps.Set | steps.Branch) else None
+        if not (written and self.health and isinstance(written.target, State | NamedByWord)):
+            return None
+        is_health = any(map(is_state, written.target.reads & self.health.left.reads))
+        return written.target.owner if is_health else None
+
+    def _left(self, who: Formula) -> Formula:
+        assert self.health is not None
+        return pending(value_of(who, NamedFormula("health left", "", self.health.left, ())))
+
+    def noting_who_did_it(self, change: Step, actor: Formula | None) -> Step:
+        """What someone does to themselves, as poison does, leaves `last_hurt_by` as it was."""
+        last_hurt_by = self._scope.declarations.implied_state("last_hurt_by")
+        if not (last_hurt_by and actor and (whose := self.whose_health(change))):
+            return change
+        who = someone("character", change.place)
+        before = local(Variable("health before", WHOLE), change.place)
+        is_another = both(is_somebody(actor), compare(actor, "!=", who))
+        noted = branch(
+            both(is_another, compare(self._left(who), "<", before)),
+            (assign(state_of(who, last_hurt_by), actor),),
+        )
+        lets = let(who.variable, whose), let(before.variable, self._left(who))
+        shown = change.shown if isinstance(change, Lowered) else (change,)
+        return Lowered(change.place, (*lets, change, noted), shown)
+
     def told(self, changes: Iterable[Step]) -> Steps:
         """A line for each character whose health these steps change."""
-        if (health := self.health) is None:
-            return ()
-        left = NamedFormula("health left", "", health.left, ())
-        owners = {}
-        for step in changes:
-            match step:
-                case steps.Set(target=State(variable=field, owner=Local() as owner)):
-                    if field in health.left.reads:
-                        owners[owner.variable] = owner
+        owners = (who for who in map(self.whose_health, changes) if isinstance(who, Local))
         return unshown(
-            say(who.place, who, " has ", pending(value_of(who, left)), " health left.")
-            for who in owners.values()
+            say(who.place, who, " has ", self._left(who), " health left.")
+            for who in {who.variable: who for who in owners}.values()
         )
 
     def settled(self, settle: steps.Settle) -> Steps:

@@ -231,6 +231,8 @@ class Implied:
             actions = (name for name, _ in self._entries("actions"))
             words = _list([Scalar(NO_ACTION, place), *actions], place)
             self._declare("state", last_action, place, one_of=words, **kept)
+        if fold(last_hurt_by := self.spelling("last_hurt_by")) in anywhere:
+            self._declare("state", last_hurt_by, place, type="character", **kept)
         yet_to_act = self.spelling("yet_to_act")
         picks_turns = self._has_steps_at("whose_turn")
         if fold(yet_to_act) in anywhere or self._first_step("put_off") or picks_turns:

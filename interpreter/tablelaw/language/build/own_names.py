@@ -28,7 +28,7 @@ LANGUAGE_ADDED_IN: dict[Release, tuple[str, ...]] = {
     ),
     (1, 2, 0): (
         *("last_action", "yet_to_act", "loses_turn", "takes_turns", "giver", "holder"),
-        *("remainder", "after_a_fight", *MOMENTS),
+        *("remainder", "can_take", "last_hurt_by", "after_a_fight", *MOMENTS),
     ),
 }
 
@@ -50,7 +50,7 @@ _PROSE = {
 }
 _NOT_RULES = {
     *("added_in", "examples", "for", "house_rule", "ruleset", "summary"),
-    *("author", "version", "license", "source", "in_files", "for_builder"),
+    *("author", "version", "license", "source", "in_files", "for_builder", "first_fight"),
 }
 _NAME = re.compile(r"[^\W\d]\w*")
 _NAME_IN_BRACES = re.compile(r"[^\W\d]\w*(?=[^{}]*\})")

@@ -19,6 +19,8 @@ from tablelaw.language.build.modifiers import is_held
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.synthetic import (
     both,
+    branch,
+    can_take,
     conditional,
     for_everyone,
     is_somebody,
@@ -158,7 +160,9 @@ class Powers:
         def as_the_actor(member: Formula) -> Iterator[Step]:
             actor = someone("actor", place)
             yield let(actor.variable, member)
-            yield self._answered_by(actor, change, scope.inner(actor.variable), build)
+            answered = self._answered_by(actor, change, scope.inner(actor.variable), build)
+            # An earlier holder's answer may have felled them.
+            yield Lowered(place, (branch(scope.takes_turns(actor), (answered,)),), (answered,))
 
         return (for_everyone(place, scope.takes_turns, as_the_actor),)
 
@@ -183,6 +187,7 @@ class Powers:
                 raise error(cost.amount.place, "A cost is paid before its target is picked.")
             tests.append(cost.can_be_paid)
         body = build(change.steps, inside)
+        tests += _can_do_their_part(holder, body)
         has_a_price = any(
             name.text not in self._declarations.implied.uses for name, _ in price.entries
         )
@@ -234,6 +239,15 @@ class Powers:
         )
         chosen = steps.Branch(place, local(answer, place), then)
         return self._tactics.before_choice(choose, scope), chosen
+
+
+def _can_do_their_part(holder: Formula, body: Steps) -> Iterator[Formula]:
+    """So that nobody pays for a riposte that they are then unable to make."""
+    for step in body:
+        match step, holder:
+            case Lowered(shown=(steps.Do() as do,)), tree.Local(variable=variable):
+                if do.routine.possible and tree.is_variable(do.actor, variable):
+                    yield can_take(holder, do.routine)
 
 
 def _unless_out(

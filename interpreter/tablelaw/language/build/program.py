@@ -25,7 +25,7 @@ from tablelaw.language.build.steps import build_steps, kinds_of_cost
 from tablelaw.language.build.synthetic import number
 from tablelaw.language.build.tactics import TacticsBuilder
 from tablelaw.language.build.timing import timing_warnings
-from tablelaw.language.build.unused import report_near_misses, report_unused
+from tablelaw.language.build.unused import idle_modifier_warnings, report_near_misses, report_unused
 from tablelaw.language.build.values import declare_checks, declare_value
 from tablelaw.language.formulas.types import YES_NO
 from tablelaw.language.program.dice import Die
@@ -156,12 +156,14 @@ def _build(
         tuple(faults),
         partial(Scope(declarations, about_self=True).check, wanted=YES_NO),
     )
-    stand_ins = [*stand_in_warnings(program.actions.values())]
-    if routines.powers.declared or routines.conditions.declared:
-        stand_ins += no_actor_warnings(program)
-    timing = timing_warnings(program, charges, routines.turns.waits)
-    late = late_change_warnings(program.routines if rules else ())
-    return replace(program, warnings=(*program.warnings, *timing, *each_once([*stand_ins, *late])))
+    warnings = [
+        *timing_warnings(program, charges, routines.turns.waits),
+        *stand_in_warnings(program.actions.values()),
+        *(no_actor_warnings(program) if program.powers or program.conditions else ()),
+        *late_change_warnings(program.routines if rules else ()),
+        *idle_modifier_warnings(program),
+    ]
+    return replace(program, warnings=(*program.warnings, *each_once(warnings)))
 
 
 def _dice(merged: Mapping, declarations: Declarations, faults: Faults) -> Names[Die]:

@@ -1,7 +1,7 @@
 """Declared dice, `roll` steps, and what house rules hook onto a roll."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from tablelaw import limits
@@ -11,7 +11,7 @@ from tablelaw.language.build.changes import Change, Changes
 from tablelaw.language.build.declarations import Declarations
 from tablelaw.language.build.fields import declare_field
 from tablelaw.language.build.scope import THIS_ROLL, Scope
-from tablelaw.language.build.synthetic import let, local, number
+from tablelaw.language.build.synthetic import branch, is_somebody, let, local, number, say, unshown
 from tablelaw.language.formulas.tree import Arithmetic, Constant, Formula, Local, Variable
 from tablelaw.language.formulas.types import CHARACTER, WHOLE, YES_NO, Type
 from tablelaw.language.program import steps
@@ -29,7 +29,7 @@ from tablelaw.language.reading.nodes import (
     items_in,
 )
 from tablelaw.language.reading.scalars import number_in, whole_number
-from tablelaw.names import Names, fold
+from tablelaw.names import Names, fold, spoken
 
 _DICE_NOTATION = re.compile(r"(\d*)[dD](\d+)")
 _KEYS_OF_A_HANDFUL = ("dice", "die", "sides", "with")
@@ -270,3 +270,16 @@ def _replaced(change: Change, otherwise: Step, roll: Roll, scope: Scope) -> Step
     return steps.Branch(
         change.when.place, scope.check(change.when, YES_NO), (instead,), (otherwise,)
     )
+
+
+def with_rolls_told(block: Sequence[Step]) -> Iterator[Step]:
+    """A line for each roll whose score no `say` among these steps gives."""
+    says = (step for step in steps.walk(block) if isinstance(step, steps.Say))
+    told = {read for step in says for formula in step.formulas for read in formula.reads}
+    for step in block:
+        yield step
+        roll = step.written if isinstance(step, steps.HookedRoll) else step
+        if isinstance(roll, Roll) and roll.name.score not in told:
+            score = local(roll.name.score, roll.place)
+            line = say(roll.place, roll.by, " rolls ", score, f" for {spoken(roll.name.name)}.")
+            yield from unshown([branch(is_somebody(roll.by), (line,))])

@@ -30,7 +30,7 @@ from tablelaw.language.build.synthetic import (
 from tablelaw.language.build.tactics import TacticsBuilder
 from tablelaw.language.build.turns import Turns, resets_of_everyone
 from tablelaw.language.build.watch import Watch
-from tablelaw.language.build.written_steps import FIGHT_LISTS, MOMENTS, says_something
+from tablelaw.language.build.written_steps import FIGHT_LISTS, MOMENTS, always_done, says_something
 from tablelaw.language.formulas.tree import Constant, Formula, Variable
 from tablelaw.language.formulas.types import YES_NO
 from tablelaw.language.program import steps
@@ -90,7 +90,7 @@ class Routines:
         self.changes = changes
         self.faults = faults
         self.rolls = Names[RollName]()
-        self.actions = Names[Routine]()
+        self.actions = declarations.action_routines
         self.procedures = Names[Routine]()
         self.lists: dict[str, Routine] = {}
         """The fight's own."""
@@ -150,6 +150,7 @@ class Routines:
             self.lists[name] = self._declare_list(
                 name, [ACTOR] if name in ("join", "alone") else []
             )
+        self._require_their_parts()
         scope = Scope(self.declarations)
         with self.faults.collecting():
             self.harm.follow(health, self.moments["is_hurt"], self.moments["goes_out"])
@@ -228,6 +229,15 @@ class Routines:
         action.offered = both(*needs) if needs else None
         if use_when := declared.optional("use_when"):
             self.tactics.use_when(action, use_when, replace(scope, rolls=None))
+
+    def _require_their_parts(self) -> None:
+        """Whoever cannot attack cannot make a double attack either."""
+        for action in self.actions.values():
+            parts = (self.actions.get(name) for name in always_done(self._unbuilt[action].steps))
+            needs = [part.possible for part in parts if part and part.possible]
+            if needs:
+                action.possible = both(*needs, *filter(None, [action.possible]))
+                action.offered = both(*needs, *filter(None, [action.offered]))
 
     def _can_target(self, action: Routine) -> Formula:
         if action.targets in ("anyone", "nobody"):

@@ -14,6 +14,7 @@ from tablelaw.language.build.modifiers import WrittenModifier, is_held, with_mod
 from tablelaw.language.build.own_names import HAS_LEFT
 from tablelaw.language.build.synthetic import (
     arithmetic,
+    can_take,
     compare,
     local,
     negated,
@@ -43,6 +44,7 @@ from tablelaw.language.reading.nodes import Scalar, as_mapping
 from tablelaw.names import Names, fold, listed, nearest, spoken, suggestion, unprimed
 
 THIS_ROLL = "this_roll"
+CAN_TAKE = "can_take"
 
 _ON_EVERY_SHEET = Names(
     (variable.name, variable) for variable in (tree.OWN_SIDE, tree.LIST_POSITION, tree.GROUP)
@@ -183,15 +185,17 @@ class Scope:
 
     def parameters(self, name: str) -> tuple[str, ...] | None:
         self.declarations.use("table", name)
-        layer = self._layer(name)
-        return layer.parameters if layer else None
+        if layer := self._layer(name):
+            return layer.parameters
+        is_built_in = unprimed(name) == CAN_TAKE and name not in self.declarations.tables
+        return ("action",) if is_built_in else None
 
     def call(
         self, name: str, owner: Formula | None, arguments: tuple[Formula, ...], place: Place
     ) -> Formula:
-        layer = self._layer(name)
+        if (layer := self._layer(name)) is None:
+            return self._can_take(_whose(f"{name}(...)", owner, place), *arguments)
         declarations = self.declarations
-        assert layer is not None
         body = Scope(declarations, about_self=True, inside=layer)
         types = tuple(widened(argument.type, declarations.vocabulary) for argument in arguments)
         named = declarations.called.checked(
@@ -298,6 +302,17 @@ class Scope:
         if fold(unprimed(name)) == fold(MAIN_ACTION) and actions.words:
             return self.word(actions.words[0], place, actions)
         return self.member(own_self, name, place) if own_self else None
+
+    def _can_take(self, who: Formula, action: Formula) -> Formula:
+        if self.rolls is None:
+            raise error(who.place, f"Only a step, or its 'when', can ask '{CAN_TAKE}'.")
+        actions = self.declarations.action_routines
+        if not isinstance(action, tree.Constant) or action.text not in actions:
+            raise error(action.place, f"Name an action here, as in: actor.{CAN_TAKE}(attack)")
+        body = can_take(local(SELF, who.place), actions[action.text])
+        which = (Variable("action", action.type),)
+        named = NamedFormula(CAN_TAKE, "", body, (), which, is_built_in=True)
+        return tree.Derived(YES_NO, who.place, named, who, (action,))
 
     def _shared_by(self, side: Formula, name: str, place: Place) -> Formula | None:
         shared = self.declarations.find(name, place)

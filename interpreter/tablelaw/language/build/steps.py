@@ -15,15 +15,15 @@ from tablelaw.language.build.assignments import (
     check_value,
     formula_at,
     included,
+    whoever_does,
 )
 from tablelaw.language.build.changes import Change, Hooks
-from tablelaw.language.build.costs import can_take
 from tablelaw.language.build.fields import flag
-from tablelaw.language.build.rolls import RollHooker, build_roll
+from tablelaw.language.build.rolls import RollHooker, build_roll, with_rolls_told
 from tablelaw.language.build.routines import Routines
 from tablelaw.language.build.scope import RollsOfRoutine, Scope
 from tablelaw.language.build.sides import build_leave, unless_gone
-from tablelaw.language.build.synthetic import branch, let, local, nobody, say
+from tablelaw.language.build.synthetic import branch, can_take, cannot_take, let, local, nobody
 from tablelaw.language.build.texts import build_say, build_template
 from tablelaw.language.build.written_steps import action_in, says_something
 from tablelaw.language.formulas import tree
@@ -36,7 +36,7 @@ from tablelaw.language.program.fields import ACTOR, Field
 from tablelaw.language.program.naming import look_up, new_name, one_of, short_text
 from tablelaw.language.program.steps import Routine, Step, Steps
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, is_blank
-from tablelaw.names import Names, fold, spoken
+from tablelaw.names import Names, fold
 
 Builder = Callable[[Mapping, Scope], Iterable[Step]]
 
@@ -122,9 +122,9 @@ class StepBuilder:
         written = [node for node in written if not is_blank(node)]
         built: list[Step] = []
         changes: list[Step] = []
+        is_of_an_effect = "holder" in scope.roles or self._routine in self._routines.silent
 
         def answer_the_changes() -> None:
-            is_of_an_effect = "holder" in scope.roles or self._routine in self._routines.silent
             if changes and is_of_an_effect and not says_something(written):
                 built.extend(self._routines.harm.told(changes))
             built.extend(self._routines.watch.after(changes))
@@ -139,7 +139,7 @@ class StepBuilder:
                     answer_the_changes()
                 built += new
         answer_the_changes()
-        return tuple(built)
+        return tuple(with_rolls_told(built) if is_of_an_effect else built)
 
     def _step(self, node: Node, scope: Scope) -> Iterable[Step]:
         if isinstance(node, Scalar):
@@ -161,9 +161,9 @@ class StepBuilder:
         return {
             "step": self._named,
             "let": lambda step, scope: build_let(step, scope, faults),
-            "set": lambda step, scope: build_set(step, "set", scope, faults),
-            "add": lambda step, scope: build_set(step, "add", scope, faults),
-            "subtract": self._subtract,
+            "set": partial(self._set, "set"),
+            "add": partial(self._set, "add"),
+            "subtract": partial(self._set, "subtract"),
             "give": routines.conditions.give,
             "lift": routines.conditions.lift,
             "roll": self._roll,
@@ -182,9 +182,11 @@ class StepBuilder:
             "end": lambda step, scope: (*routines.turns.before_the_end(), *_end(step, scope)),
         }
 
-    def _subtract(self, step: Mapping, scope: Scope) -> Iterable[Step]:
-        changes = build_set(step, "subtract", scope, self._faults)
-        return map(self._routines.conditions.ending_at_zero, changes)
+    def _set(self, verb: steps.Assigning, step: Mapping, scope: Scope) -> Iterator[Step]:
+        actor = scope.roles.get("holder") or scope.value("actor", step.place)
+        for change in build_set(step, verb, scope, self._faults):
+            change = self._routines.conditions.ending_at_zero(change)
+            yield self._routines.harm.noting_who_did_it(change, actor)
 
     def _roll(self, step: Mapping, scope: Scope) -> Iterator[Step]:
         roll = build_roll(step, scope, self._routines.dice, self._by(step, scope))
@@ -198,7 +200,7 @@ class StepBuilder:
     def _by(self, step: Mapping, scope: Scope) -> Formula:
         """Goes on past a fault, since later steps need the name that this step makes."""
         with self._faults.collecting():
-            return character_at(step, "by", scope)
+            return whoever_does(step, scope)
         return nobody(step.place)
 
     def _named(self, step: Mapping, scope: Scope) -> Iterator[Step]:
@@ -331,7 +333,7 @@ def build_do(step: Mapping, scope: Scope, caller: Routine, routines: Routines) -
     # Nobody chose this action, so there is nobody to refuse. It is passed over.
     blanks = [let(each.variable, _blank(each.result, scope)) for each in outputs if each.is_new]
     taken = replace(do, outputs=tuple(replace(each, is_new=False) for each in outputs))
-    cannot = say(step.place, do.actor, f" cannot take the {spoken(called.name)} action.")
+    cannot = cannot_take(do.actor, called)
     if_possible = branch(can_take(do.actor, called), (routines.turns.as_a_call(taken),), (cannot,))
     yield steps.Lowered(step.place, (*blanks, if_possible), (do,))
 

@@ -7,7 +7,7 @@ from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.functions import Function, GroupFunction
 from tablelaw.language.formulas.tree import Formula, NamedFormula, Value, Variable
 from tablelaw.language.formulas.types import CHARACTER, NOBODY, WHOLE, YES_NO, Basic, Type
-from tablelaw.language.program.fields import Field
+from tablelaw.language.program.fields import ACTOR, Field
 from tablelaw.language.program.steps import (
     Branch,
     Do,
@@ -20,6 +20,7 @@ from tablelaw.language.program.steps import (
     Step,
     Steps,
 )
+from tablelaw.names import spoken
 
 OfSomeone = Callable[[Formula], Formula]
 
@@ -121,6 +122,12 @@ def anyone(place: Place, where: OfSomeone) -> Formula:
     return is_somebody(over_everyone(GroupFunction.FIRST, place, where))
 
 
+def can_take(who: Formula, action: Routine) -> Formula:
+    """Whether they have it, can pay for it, and are not forbidden it."""
+    possible = NamedFormula("possible", "", action.possible or yes(who.place), (), (ACTOR,))
+    return tree.Derived(YES_NO, who.place, possible, None, (who,))
+
+
 def let(variable: Variable, value: Formula) -> Let:
     return Let(value.place, variable, value, explained=False)
 
@@ -135,6 +142,10 @@ def branch(test: Formula, then: Steps, otherwise: Steps = ()) -> Branch:
 
 def say(place: Place, *text: str | Formula) -> Say:
     return Say(place, text)
+
+
+def cannot_take(who: Formula, action: Routine) -> Say:
+    return say(who.place, who, f" cannot take the {spoken(action.name)} action.")
 
 
 def call(routine: Routine, actor: Formula) -> Do:

@@ -445,7 +445,10 @@ class TacticRoutine:
                 cannot = both(
                     compare(chosen, "==", self._word(action, place)), negated(action.possible)
                 )
-                no_target = (synthetic.assign(self._target, synthetic.nobody(place)),)
+                no_target = (
+                    synthetic.cannot_take(self._actor, main),
+                    synthetic.assign(self._target, synthetic.nobody(place)),
+                )
                 yield branch(cannot, no_target if action is main else instead)
 
     def _pick_action(self, written: Mapping, actions: Names[Routine], otherwise: Steps) -> Steps:

@@ -12,7 +12,6 @@ from functools import partial
 from tablelaw.faults import Place, error
 from tablelaw.language.build.assignments import formula_at
 from tablelaw.language.build.conditions import Conditions
-from tablelaw.language.build.costs import can_take
 from tablelaw.language.build.moments import Moment
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.sides import (
@@ -28,6 +27,7 @@ from tablelaw.language.build.synthetic import (
     both,
     branch,
     call,
+    can_take,
     compare,
     conditional,
     default_of,
@@ -51,7 +51,7 @@ from tablelaw.language.build.synthetic import (
     yes,
 )
 from tablelaw.language.build.watch import Watch
-from tablelaw.language.build.written_steps import EFFECT_SECTIONS, action_in, steps_within
+from tablelaw.language.build.written_steps import EFFECT_SECTIONS
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.functions import GroupFunction
 from tablelaw.language.formulas.tree import Formula, Variable, is_constant, is_variable
@@ -103,8 +103,8 @@ class Turns:
             look_up(declared.scalar(key), procedures, "procedure") if declared.entries else None
             for key in ("begins", "ends")
         )
-        self._yet_to_act = self._implied_state("yet_to_act")
-        self.after_a_fight = self._implied_state("after_a_fight")
+        self._yet_to_act = self._scope.declarations.implied_state("yet_to_act")
+        self.after_a_fight = self._scope.declarations.implied_state("after_a_fight")
         self._stage = stored_field("stage of the turn", "state", number(0, place))
         self._rank = stored_field("times put off", "state", number(0, place))
         self._is_over = scope.declarations.fight_is_over
@@ -134,14 +134,7 @@ class Turns:
 
     @property
     def remembers(self) -> bool:
-        return any(map(self._implied_state, ("last_target", "last_action")))
-
-    def _implied_state(self, name: str) -> Field | None:
-        name = self._implied.spelling(name)
-        if name not in self._implied.added:
-            return None
-        found = self._scope.declarations.find(name, self._place)
-        return found if isinstance(found, Field) else None
+        return any(map(self._scope.declarations.implied_state, ("last_target", "last_action")))
 
     # What the language adds to a routine
 
@@ -190,11 +183,13 @@ class Turns:
         place = self._place
 
         def remember(who: Formula) -> Iterator[Step]:
-            if last_action := self._implied_state("last_action"):
+            if last_action := self._scope.declarations.implied_state("last_action"):
                 word = self._scope.word(action.name, place, last_action.type)
                 assert word is not None
                 yield assign(state_of(who, last_action), word)
-            if (last_target := self._implied_state("last_target")) and action.targets != "nobody":
+            if (
+                last_target := self._scope.declarations.implied_state("last_target")
+            ) and action.targets != "nobody":
                 yield assign(state_of(who, last_target), local(TARGET, place))
 
         if action.whole_sides:
@@ -287,16 +282,13 @@ class Turns:
         return act
 
     def _passing_if_need_be(self, act: Step, actor: Formula, main: Routine) -> Steps:
-        """Whoever cannot take the main action, or its parts, must not be due again at once."""
+        """Whoever cannot take the main action takes none, and must not be due again at once."""
         clock = self._clock
-        written = steps_within(action_in(self._implied.merged, main.name).items("steps"))
-        parts = (self._actions.get(step.text("do")) for step in written if step.key("do"))
-        needs = [can_take(actor, each) for each in (main, *parts) if each and each.possible]
-        if not needs or not isinstance(clock.due, tree.State):
+        if main.possible is None or not isinstance(clock.due, tree.State):
             return (act,)
         is_still_due = compare(pending(replace(clock.due, owner=actor)), "<=", clock.now)
         could = local(Variable("could pay", YES_NO), actor.place)
-        asked = let(could.variable, both(*needs))
+        asked = let(could.variable, can_take(actor, main))
         lost = (call(self._lost.routine, actor),)
         return (asked, act, branch(both(negated(could), is_still_due), lost))
 

@@ -26,6 +26,14 @@ def says_something(steps: Iterable[Node]) -> bool:
     return any(step.key("say") for step in steps_within(steps))
 
 
+def always_done(steps: Iterable[Node]) -> Iterator[str]:
+    """What these steps have their own actor `do`, outside any test."""
+    for step in (step for step in steps if isinstance(step, Mapping)):
+        if step.key("do") and not step.key("actor"):
+            yield step.text("do")
+        yield from always_done(step.items("repeat"))
+
+
 def steps_of_file(root: Mapping) -> Iterator[Mapping]:
     for section in ("actions", "procedures", "costs"):
         for _, routine in root.mapping(section).entries:
