@@ -104,7 +104,7 @@ fight_state:
   leading_side: {type: side, hidden: yes, about: The side that goes first in this round.}
   damage_this_round: 0
   damage_announced: {hidden: yes, about: What the log has said of the latest strike.}
-  last_effect_in: {hidden: yes, about: The last round in which a condition or a cost was at work.}
+  last_effect_in: {hidden: yes, about: "The last round with a wound, a condition or a cost at work."}
 
 formulas:
   full_hp: hp
@@ -312,6 +312,8 @@ procedures:
       damage: {min: 0}
     steps:
       - add: {target.damage_taken: damage}
+      - set:
+          last_effect_in: if damage > 0 then round else last_effect_in
       - {tally: {damage_taken: damage}, for: target}
       - if: hp_is_pooled
         then:

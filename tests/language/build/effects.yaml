@@ -1102,3 +1102,23 @@ the holder rolls:
     - {before_roll: grit, when: roller.lucky, steps: [add: {extra_score: 2}]}
   examples:
     - {name: 6 - 1 - 2, target: {lucky: yes}, rolls: {attack: 15, damage: 6, grit: 1}, expect: {damage: 3}}
+
+a fumble puts off the next turn, and not the one that is over:
+  for: d20
+  changes:
+    - {after: attack, when: rolled(attack) == 1, steps: [put_off: actor]}
+  examples:
+    - name: The actor goes first, last and first (1 + 2 + 6 against 3 + 4)
+      fight: yes
+      settings: {last_round: 3}
+      actor: {hp: 99}
+      target: {hp: 99}
+      rolls: {initiative: [20, 1], attack: [1, 15, 15, 15, 15, 15], damage: [1, 2, 3, 4, 6]}
+      expect_state: {actor: {damage_taken: 9}, target: {damage_taken: 7}}
+
+a round in which a rule deals the shares is no stalemate:
+  for: larp
+  changes:
+    - {replace: take_damage, with: [{do: take_share, with: {damage: total_damage}}]}
+  examples:
+    - {name: One a round, fight: yes, actor: {hp: 9}, target: {hp: 2}, expect: {winner: actors, length: 3}}

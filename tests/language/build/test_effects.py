@@ -444,3 +444,8 @@ def test_nobody_begins_several_attacks_who_cannot_make_one(duel):
     assert set(lines_of(fight)[2:]) == {
         f"{who} cannot take the attack action." for who in ("Ann", "Bo")
     }
+
+
+def test_what_a_rule_changes_has_the_steps_of_a_power_that_is_an_action(rule):
+    zap = rule("powers: {zap: {targets: enemy, steps: [{do: wound, with: {amount: 77}}]}}")
+    assert "77" in tablelaw.Rules("d20", house_rules=[zap]).handout(only_changes=True)

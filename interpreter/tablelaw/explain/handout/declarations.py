@@ -206,6 +206,8 @@ def path_of(program: Program, routine: Routine) -> tuple[str, str]:
 def authors_of_steps(program: Program, routine: Routine) -> tuple[str, ...]:
     """Those that wrote the routine's whole list of steps, and did not just hook onto it."""
     section, name = path_of(program, routine)
+    if section == "actions" and name in program.powers:
+        return program.powers[name].house_rules
     return authors(program, section, name, *([] if section == "fight" else ["steps"]))
 
 

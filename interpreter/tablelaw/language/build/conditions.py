@@ -196,7 +196,7 @@ class Conditions:
         known = Names((name, name) for name in (*actions_and_powers, *state, EVERY_POWER))
         for name in (name for condition in self.declared.values() for name in condition.forbids):
             with declarations.faults.collecting():
-                look_up(name, known, "action, power or state")
+                declarations.use("value", look_up(name, known, "action, power or state"))
 
     def follow(self, clock: Clock) -> None:
         """Has the watch count time down, and lift whichever have ended."""

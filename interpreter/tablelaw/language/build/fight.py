@@ -63,7 +63,7 @@ def build_fight(declared: Mapping, clock: Clock, routines: Routines) -> FightRul
         alone,
         whole_number(sides, "'sides'") if sides else None,
         clock,
-        routines.harm.health,
+        routines.health_changes.health,
         _position(declared.mapping("position"), about_self),
         out,
         side,

@@ -17,14 +17,12 @@ from tablelaw.language.build.synthetic import (
     anyone,
     arithmetic,
     assign,
-    both,
     branch,
     call,
     compare,
     conditional,
     either,
     for_everyone,
-    is_somebody,
     let,
     local,
     negated,
@@ -32,7 +30,6 @@ from tablelaw.language.build.synthetic import (
     number,
     pending,
     say,
-    someone,
     state_of,
     stored_field,
     unshown,
@@ -43,15 +40,12 @@ from tablelaw.language.build.watch import Watch
 from tablelaw.language.formulas.tree import (
     SELF,
     Formula,
-    Local,
-    NamedByWord,
     NamedFormula,
-    State,
     Variable,
 )
 from tablelaw.language.formulas.types import WHOLE, YES_NO
 from tablelaw.language.program import steps
-from tablelaw.language.program.fields import ACTOR, Field, is_state
+from tablelaw.language.program.fields import ACTOR, Field
 from tablelaw.language.program.model import Health
 from tablelaw.language.program.steps import Lowered, Routine, Step, Steps
 
@@ -90,14 +84,12 @@ class Harm:
         self._watch = watch
         self._scope = replace(scope, about_self=True)
         self._place = place = scope.declarations.implied.merged.place
-        self.health: Health | None = None
         self._measures: list[_Measure] = []
         self._flags = [stored_field(name, "fight_state", no(place)) for name in ("telling", "told")]
         self._is_telling, self._has_told = (state_of(None, flag) for flag in self._flags)
 
     def follow(self, health: Health | None, is_hurt: Moment, goes_out: Moment) -> None:
         place = self._place
-        self.health = health
         if is_hurt.is_used and health:
             # Below the full, so that the end of a condition that raised both is no wound.
             self._measure(is_hurt.routine, arithmetic(health.left, "-", health.full))
@@ -159,54 +151,14 @@ class Harm:
         called = list(calls())
         inside = steps.walk([loop, *(step for routine in called for step in routine.steps)])
         takes_time = any(isinstance(step, steps.Act | steps.Settle | steps.End) for step in inside)
-        if (
-            takes_time
-            or self._watch.routine not in called
-            or any(routine.can_target for routine in called)
-        ):
+        has_an_action = any(routine.can_target for routine in called)
+        if takes_time or has_an_action or self._watch.routine not in called:
             return (loop,)
         place = loop.place
         was_telling = local(Variable("was telling", YES_NO), place)
         hold = let(was_telling.variable, self._is_telling), assign(self._is_telling, yes(place))
         release = (assign(self._is_telling, was_telling), *self._watch.run())
         return (Lowered(place, (*hold, loop, *release), (loop,)),)
-
-    def whose_health(self, step: Step) -> Formula | None:
-        """If this line of a `set`, `add` or `subtract` changes somebody's."""
-        (shown, *_) = step.shown if isinstance(step, Lowered) and step.shown else (step,)
-        written = shown.written if isinstance(shown, steps.Set | steps.Branch) else None
-        if not (written and self.health and isinstance(written.target, State | NamedByWord)):
-            return None
-        is_health = any(map(is_state, written.target.reads & self.health.left.reads))
-        return written.target.owner if is_health else None
-
-    def _left(self, who: Formula) -> Formula:
-        assert self.health is not None
-        return pending(value_of(who, NamedFormula("health left", "", self.health.left, ())))
-
-    def noting_who_did_it(self, change: Step, actor: Formula | None) -> Step:
-        """What someone does to themselves, as poison does, leaves `last_hurt_by` as it was."""
-        last_hurt_by = self._scope.declarations.implied_state("last_hurt_by")
-        if not (last_hurt_by and actor and (whose := self.whose_health(change))):
-            return change
-        who = someone("character", change.place)
-        before = local(Variable("health before", WHOLE), change.place)
-        is_another = both(is_somebody(actor), compare(actor, "!=", who))
-        noted = branch(
-            both(is_another, compare(self._left(who), "<", before)),
-            (assign(state_of(who, last_hurt_by), actor),),
-        )
-        lets = let(who.variable, whose), let(before.variable, self._left(who))
-        shown = change.shown if isinstance(change, Lowered) else (change,)
-        return Lowered(change.place, (*lets, change, noted), shown)
-
-    def told(self, changes: Iterable[Step]) -> Steps:
-        """A line for each character whose health these steps change."""
-        owners = (who for who in map(self.whose_health, changes) if isinstance(who, Local))
-        return unshown(
-            say(who.place, who, " has ", self._left(who), " health left.")
-            for who in {who.variable: who for who in owners}.values()
-        )
 
     def settled(self, settle: steps.Settle) -> Steps:
         """What these moments do as wounds settle counts then too, and not a tick later."""

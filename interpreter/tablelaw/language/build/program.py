@@ -11,7 +11,7 @@ from tablelaw.language.build.changes import Changes
 from tablelaw.language.build.declarations import Declarations
 from tablelaw.language.build.fight import build_clock, build_fight, build_health
 from tablelaw.language.build.implied import Implied
-from tablelaw.language.build.late_changes import late_change_warnings
+from tablelaw.language.build.lints import lint
 from tablelaw.language.build.merge import merge_declarations
 from tablelaw.language.build.own_names import OwnNames, find_own_names
 from tablelaw.language.build.powers import answers_to_moments
@@ -20,12 +20,10 @@ from tablelaw.language.build.rolls import declare_die
 from tablelaw.language.build.routines import Routines
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.stack import in_order, misspelt_neighbours, rules_in_force
-from tablelaw.language.build.stand_ins import no_actor_warnings, stand_in_warnings
 from tablelaw.language.build.steps import build_steps, kinds_of_cost
 from tablelaw.language.build.synthetic import number
 from tablelaw.language.build.tactics import TacticsBuilder
-from tablelaw.language.build.timing import timing_warnings
-from tablelaw.language.build.unused import idle_modifier_warnings, report_near_misses, report_unused
+from tablelaw.language.build.unused import report_near_misses, report_unused
 from tablelaw.language.build.values import declare_checks, declare_value
 from tablelaw.language.formulas.types import YES_NO
 from tablelaw.language.program.dice import Die
@@ -156,14 +154,8 @@ def _build(
         tuple(faults),
         partial(Scope(declarations, about_self=True).check, wanted=YES_NO),
     )
-    warnings = [
-        *timing_warnings(program, charges, routines.turns.waits),
-        *stand_in_warnings(program.actions.values()),
-        *(no_actor_warnings(program) if program.powers or program.conditions else ()),
-        *late_change_warnings(program.routines if rules else ()),
-        *idle_modifier_warnings(program),
-    ]
-    return replace(program, warnings=(*program.warnings, *each_once(warnings)))
+    warnings = each_once(lint(program, charges, routines.turns.waits))
+    return replace(program, warnings=(*program.warnings, *warnings))
 
 
 def _dice(merged: Mapping, declarations: Declarations, faults: Faults) -> Names[Die]:

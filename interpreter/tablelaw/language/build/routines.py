@@ -14,6 +14,7 @@ from tablelaw.language.build.costs import Costs
 from tablelaw.language.build.declarations import Declarations
 from tablelaw.language.build.fields import declare_field, flag
 from tablelaw.language.build.harm import Harm
+from tablelaw.language.build.health import HealthChanges
 from tablelaw.language.build.moments import Moment
 from tablelaw.language.build.powers import Powers
 from tablelaw.language.build.scope import RollsOfRoutine, Scope
@@ -112,6 +113,7 @@ class Routines:
         """Actions whose steps say nothing, so that the language tells of them."""
         self.prices: dict[Routine, Mapping] = {}
         self.turns: Turns
+        self.health_changes: HealthChanges
 
     def _declare_list(self, name: str, given: Iterable[Variable], **parts: Node) -> Routine:
         """One of the fight's."""
@@ -151,6 +153,7 @@ class Routines:
                 name, [ACTOR] if name in ("join", "alone") else []
             )
         self._require_their_parts()
+        self.health_changes = HealthChanges(health, self.declarations.implied_state("last_hurt_by"))
         scope = Scope(self.declarations)
         with self.faults.collecting():
             self.harm.follow(health, self.moments["is_hurt"], self.moments["goes_out"])

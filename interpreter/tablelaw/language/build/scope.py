@@ -108,6 +108,7 @@ class Scope:
     rolls: RollsOfRoutine | None = None
     hooked_roll: str = ""
     """The roll that `this_roll` means, inside a hook on a roll."""
+    is_in_a_hook: bool = False
     extra_member: Field | None = None
     """State that only these formulas can see."""
     roles: Names[Formula] = field(default_factory=Names)

@@ -100,6 +100,7 @@ class StepBuilder:
     def _change(self, change: Change, scope: Scope) -> Step:
         name = change.target
         body: Steps = ()
+        scope = replace(scope, is_in_a_hook=scope.is_in_a_hook or change.verb in steps.HOOK_VERBS)
         if change.effect is None:
             body = self._only_when(change.when, self.block(_unwrapped(change), scope), (), scope)
         else:
@@ -126,7 +127,7 @@ class StepBuilder:
 
         def answer_the_changes() -> None:
             if changes and is_of_an_effect and not says_something(written):
-                built.extend(self._routines.harm.told(changes))
+                built.extend(self._routines.health_changes.told(changes))
             built.extend(self._routines.watch.after(changes))
             changes.clear()
 
@@ -176,7 +177,7 @@ class StepBuilder:
             "redo": lambda step, scope: [build_redo(step, self._earlier, scope)],
             "refuse": _refuse,
             "act": self._act,
-            "put_off": routines.turns.put_off,
+            "put_off": self._put_off,
             "leave": build_leave,
             "tally": _tallies,
             "end": lambda step, scope: (*routines.turns.before_the_end(), *_end(step, scope)),
@@ -186,7 +187,11 @@ class StepBuilder:
         actor = scope.roles.get("holder") or scope.value("actor", step.place)
         for change in build_set(step, verb, scope, self._faults):
             change = self._routines.conditions.ending_at_zero(change)
-            yield self._routines.harm.noting_who_did_it(change, actor)
+            yield self._routines.health_changes.noting_who_did_it(change, actor)
+
+    def _put_off(self, step: Mapping, scope: Scope) -> Iterator[Step]:
+        is_an_action = self._routine.name in self._routines.actions
+        return self._routines.turns.put_off(step, scope, is_an_action and scope.is_in_a_hook)
 
     def _roll(self, step: Mapping, scope: Scope) -> Iterator[Step]:
         roll = build_roll(step, scope, self._routines.dice, self._by(step, scope))

@@ -326,14 +326,15 @@ class Turns:
 
     # The order of turns
 
-    def put_off(self, step: Mapping, scope: Scope) -> Iterator[Step]:
+    def put_off(self, step: Mapping, scope: Scope, has_acted: bool) -> Iterator[Step]:
+        """`has_acted` is for a step that is hooked onto an action, which is not taken again."""
         whose = scope.check(step.scalar("put_off"), CHARACTER)
-        built = self._put_off(whose, step, scope)
+        built = self._put_off(whose, step, scope, has_acted)
         if is_variable(whose, ACTOR):
             self.waits.add(built)
         yield built
 
-    def _put_off(self, whose: Formula, step: Mapping, scope: Scope) -> Step:
+    def _put_off(self, whose: Formula, step: Mapping, scope: Scope, has_acted: bool) -> Step:
         assert self._yet_to_act is not None
         who = someone("character", whose.place)
         place = step.place
@@ -360,15 +361,16 @@ class Turns:
         )
         is_their_turn = both(equals(stage, Stage.UNDER_WAY), negated(yet_to_act))
         comes_again = (assign(stage, number(Stage.PUT_OFF, place)), assign(yet_to_act, yes(place)))
-        # Only once, or two who always wait would never be done.
         change = (
             say(place, who, "'s turn is put off."),
             assign(rank, arithmetic(last, "+", number(1, place))),
-            branch(is_their_turn, comes_again),
+            *(() if has_acted else [branch(is_their_turn, comes_again)]),
         )
+        # Only once, or two who always wait would never be done.
+        can_go_back = either(equals(rank, 0), is_their_turn) if has_acted else equals(rank, 0)
         return Lowered(
             place,
-            (let(who.variable, whose), branch(equals(rank, 0), change)),
+            (let(who.variable, whose), branch(can_go_back, change)),
             wording=("Put off the turn of ", whose, " until after everyone else's."),
         )
 
@@ -437,11 +439,16 @@ class Turns:
         yield let(loop.each, conditional(can_go, picked, usual))
         was_not_put_off = either(compare(each, "!=", usual), compare(rank, "==", front))
         is_over = negated(equals(state_of(each, self._stage), Stage.PUT_OFF))
+        rank_before = local(Variable("rank before", WHOLE), place)
         turn = (
+            let(rank_before.variable, rank),
             assign(state_of(each, waiting), no(place)),
             branch(self._scope.takes_turns(each), (assign(previous, each),)),
             *loop.steps,
-            branch(is_over, (assign(rank, number(0, place)),)),
+            # A new rank is for their next turn.
+            branch(
+                both(is_over, compare(rank, "==", rank_before)), (assign(rank, number(0, place)),)
+            ),
         )
         yield branch(both(state_of(each, waiting), was_not_put_off), turn)
 

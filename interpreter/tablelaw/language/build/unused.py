@@ -5,10 +5,6 @@ from itertools import islice
 
 from tablelaw.faults import Fault, Faults
 from tablelaw.language.build.merge import CALLED, VALUE_SECTIONS, HeadedFormula
-from tablelaw.language.formulas import tree
-from tablelaw.language.formulas.tree import NamedFormula
-from tablelaw.language.program.fields import STATE_SECTIONS
-from tablelaw.language.program.model import Program, every_step
 from tablelaw.language.reading.document import Document
 from tablelaw.language.reading.nodes import Mapping, Scalar, as_mapping
 from tablelaw.names import fold, nearest
@@ -39,37 +35,6 @@ def report_unused(merged: Mapping, ruleset: Document, used: set[Use], faults: Fa
             else:
                 faults.warn(name.place, message)
     _report_hidden_tables(merged, ruleset, faults)
-
-
-def idle_modifier_warnings(program: Program) -> Iterator[Fault]:
-    """Another rule may have replaced the only steps that read what a condition changes."""
-    modified = [
-        (named, modifier)
-        for named in program.modified_formulas
-        for modifier in named.modifiers
-        if modifier.house_rules and named.as_written.body.place.source is program.ruleset.source
-    ]
-    if not modified:
-        return
-    fight = program.fight
-    waiting = [formula for step in every_step(program) for formula in step.formulas]
-    waiting += (field.default for field in program.fields_in(*STATE_SECTIONS))
-    waiting += (*fight.fates.values(), *filter(None, [fight.clock.order]))
-    waiting += (fight.health.left, fight.health.full) if fight.health else ()
-    for routine in program.routines:
-        waiting += (field.default for field in routine.fields.values())
-        waiting += (*routine.tallies.values(), *filter(None, [routine.offered]))
-    read = set[str]()
-    seen = set[NamedFormula]()
-    for part in (part for formula in waiting for part in tree.walk(formula)):
-        if isinstance(part, tree.Derived) and part.formula not in seen:
-            seen.add(part.formula)
-            read.add(part.formula.name)
-            waiting.append(part.formula.body)
-    for named, modifier in modified:
-        if named.name not in read:
-            message = f"No step in force reads '{named.name}', so this changes nothing."
-            yield Fault(modifier.value.place, message, "warning")
 
 
 def _report_hidden_tables(merged: Mapping, ruleset: Document, faults: Faults) -> None:

@@ -1,0 +1,240 @@
+"""Warnings for rules that build, but can hardly do what their author meant."""
+
+from collections.abc import Iterable, Iterator
+
+from tablelaw.faults import Fault
+from tablelaw.language.formulas import tree
+from tablelaw.language.formulas.tree import (
+    SELF,
+    Formula,
+    NamedFormula,
+    Variable,
+    is_constant,
+    is_variable,
+)
+from tablelaw.language.formulas.types import DECIMAL, NOBODY, WHOLE
+from tablelaw.language.program import steps
+from tablelaw.language.program.fields import ACTOR, STATE_SECTIONS, TARGET, Field
+from tablelaw.language.program.model import Program, every_step
+from tablelaw.language.program.steps import Routine, Step, Steps
+from tablelaw.names import fold
+
+
+def lint(program: Program, charges: dict[str, Steps], puts_off: set[Step]) -> Iterator[Fault]:
+    """`charges` has the steps of each of the ruleset's own kinds of cost, and `puts_off` each
+    `put_off` of the actor's own turn."""
+    yield from _timing_warnings(program, charges, puts_off)
+    yield from _stand_in_warnings(program.actions.values())
+    if program.powers or program.conditions:
+        yield from _no_actor_warnings(program)
+    if program.house_rules:
+        yield from _late_change_warnings(program.routines)
+        yield from _idle_modifier_warnings(program)
+
+
+# Where each character is due at a time of their own
+
+
+def _timing_warnings(
+    program: Program, charges: dict[str, Steps], puts_off: set[Step]
+) -> Iterator[Fault]:
+    clock = program.fight.clock
+    if not isinstance(clock.due, tree.State):
+        return
+    due = clock.due.variable
+    for field in (field for field in program.fields.values() if field.resets == "round"):
+        message = f"These rules have no rounds, so this comes back on every {clock.unit}."
+        yield Fault(field.place, f"{message} For once between actions, use own_turn.", "warning")
+    paying = (name for name, paid in charges.items() if _moves(paid, due, frozenset(), set()))
+    if (cost := next(paying, None)) is None:
+        return
+    yield from _turns_that_stay(program, due)
+    if _is_moved_by_a_hook(program, due):
+        return
+    for action in program.actions.values():
+        waits = not puts_off.isdisjoint(_steps_of([action]))
+        if not waits and not _moves(action.steps, due, frozenset(), {action}):
+            yield Fault(
+                action.place,
+                f"'{action.name}' takes no time, so whoever takes it acts again on the same "
+                f"{clock.unit}. Say how long it takes, as in 'costs: {{{cost}: 5}}', or 0 if it is "
+                "meant to be free.",
+                "warning",
+            )
+
+
+def _moves(block: Steps, due: Variable, skip: frozenset[str], seen: set[Routine]) -> bool:
+    """Whether these steps can move the actor's own time."""
+    for step in block:
+        match step:
+            case steps.Named(name=name) if fold(name) in skip:
+                continue
+            case steps.Set(target=tree.State(variable=field, owner=owner)) if field is due:
+                if _is_the_actor(owner):
+                    return True
+            case steps.Do(routine=called) if _is_the_actor(step.actor) and called not in seen:
+                if _moves(called.steps, due, step.skip, seen | {called}):
+                    return True
+        if any(_moves(inner, due, skip, seen) for inner in steps.blocks_in(step)):
+            return True
+    return False
+
+
+def _is_the_actor(who: tree.Formula | None) -> bool:
+    return isinstance(who, tree.Local) and who.variable.name == "actor"
+
+
+def _is_moved_by_a_hook(program: Program, due: Variable) -> bool:
+    """Then a house rule may be what makes each action take its time."""
+    hooks = (step for step in _steps_of([program.fight.turn]) if isinstance(step, steps.Changed))
+    return any(_moves(hook.steps, due, frozenset(), set()) for hook in hooks)
+
+
+def _turns_that_stay(program: Program, due: Variable) -> Iterator[Fault]:
+    for step in _steps_of(program.actions.values()):
+        if not isinstance(step, steps.Set) or not isinstance(step.target, tree.State):
+            continue
+        is_anothers = step.target.variable is due and not _is_the_actor(step.target.owner)
+        if is_anothers and step.explained and due not in step.value.reads:
+            yield Fault(
+                step.place,
+                f"Someone who is due on this {program.fight.clock.unit} still acts on it, and then "
+                "waits from the time that is set here. To put their turn off, use a step such as "
+                "{put_off: target, by: 5}.",
+                "warning",
+            )
+
+
+def _steps_of(routines: Iterable[Routine]) -> Iterator[Step]:
+    reached = steps.routines_reached(routines)
+    return iter(dict.fromkeys(steps.walk(step for routine in reached for step in routine.steps)))
+
+
+# Asking about someone who only stands for their side, or who is not there at all
+
+
+def _stand_in_warnings(actions: Iterable[Routine]) -> Iterator[Fault]:
+    found = [(action, role) for action in actions if action.whole_sides for role in (ACTOR, TARGET)]
+    for routine, role in found:
+        for step in steps.walk(routine.steps):
+            found += (passed for passed in _passed_on(step, role) if passed not in found)
+            is_an_answer = isinstance(step, steps.Named) and step.is_of_an_effect
+            if is_an_answer and (part := next(_personal_parts(step, role), None)):
+                yield Fault(
+                    part.place,
+                    f"In '{routine.name}', the {role.name} only stands for their side, and is "
+                    f"whoever is listed first. For each of them, use 'as: {role.name}.side' or "
+                    f"any(... for one in {role.name}.side). To pick one, use 'targets'.",
+                    "warning",
+                )
+
+
+def _no_actor_warnings(program: Program) -> Iterator[Fault]:
+    calls = [
+        (routine, step)
+        for routine in program.every_routine
+        for step in steps.walk(routine.steps)
+        if isinstance(step, steps.Do) and not is_constant(step.actor, NOBODY)
+    ]
+    procedures = set(program.procedures.values())
+    with_an_actor = set(program.every_routine) - procedures
+    with_an_actor.update(do.routine for _, do in calls if not is_variable(do.actor, ACTOR))
+    while more := {do.routine for caller, do in calls if caller in with_an_actor} - with_an_actor:
+        with_an_actor |= more
+    called = steps.routines_reached([program.fight.setup, program.fight.turn])
+    for routine in (each for each in called if each not in with_an_actor):
+        for step in steps.walk(routine.steps):
+            if not (isinstance(step, steps.Named) and step.is_of_an_effect and step.when):
+                continue
+            if ACTOR in step.when.reads:
+                message = f"Nobody acts in '{routine.name}', so this never happens."
+                yield Fault(step.place, f"{message} Add 'as: everyone'.", "warning")
+
+
+def _passed_on(step: Step, role: Variable) -> Iterator[tuple[Routine, Variable]]:
+    if isinstance(step, steps.Do):
+        roles = {ACTOR: step.actor, TARGET: step.target}
+        yield from ((step.routine, each) for each, who in roles.items() if is_variable(who, role))
+
+
+def _personal_parts(answer: Step, role: Variable) -> Iterator[Formula]:
+    for step in steps.walk([answer]):
+        if isinstance(step, steps.Let) and is_variable(step.value, role):  # As `give` begins.
+            yield step.value
+        for formula in step.formulas:
+            yield from (part for part in tree.walk(formula) if _is_personal(part, role))
+
+
+def _is_personal(part: Formula, who: Variable) -> bool:
+    match part:
+        case tree.Trait(variable=field, owner=owner) | tree.State(variable=field, owner=owner):
+            return is_variable(owner, who) and field.name != "side" and not _is_shared(field)
+        case tree.Derived(formula=named, owner=owner) if is_variable(owner, who):
+            return any(_is_personal(inner, SELF) for inner in tree.walk(named.body))
+    return False
+
+
+def _is_shared(field: Variable) -> bool:
+    return isinstance(field, Field) and field.is_shared
+
+
+# A `before` hook that changes what its step's own `when` has already tested
+
+
+def _late_change_warnings(routines: Iterable[Routine]) -> Iterator[Fault]:
+    for step in steps.walk(step for routine in routines for step in routine.steps):
+        if isinstance(step, steps.Named) and step.when:
+            # A smaller number still counts in the step, so only other values are surely too late.
+            tested = {read for read in step.when.reads if read.type not in (WHOLE, DECIMAL)}
+            for change in (each for hook in step.steps for each in _changes_that_go_on(hook)):
+                if (changed := change.target.variable) in tested:
+                    yield Fault(
+                        change.place,
+                        f"The step '{step.name}' has already tested '{changed.name}' by now, and "
+                        "runs whatever is set here. Hook onto an earlier step, or use 'replace' "
+                        "with a 'when'.",
+                        "warning",
+                    )
+
+
+def _changes_that_go_on(hook: Step) -> list[steps.Set]:
+    if not isinstance(hook, steps.Changed) or hook.verb != "before":
+        return []
+    inside = list(steps.walk(hook.steps))
+    if any(isinstance(step, steps.Stop) for step in inside):
+        return []
+    return [step for step in inside if isinstance(step, steps.Set) and step.explained]
+
+
+# A condition that changes what nothing reads
+
+
+def _idle_modifier_warnings(program: Program) -> Iterator[Fault]:
+    """Another rule may have replaced the only steps that read what a condition changes."""
+    modified = [
+        (named, modifier)
+        for named in program.modified_formulas
+        for modifier in named.modifiers
+        if modifier.house_rules and named.as_written.body.place.source is program.ruleset.source
+    ]
+    if not modified:
+        return
+    fight = program.fight
+    waiting = [formula for step in every_step(program) for formula in step.formulas]
+    waiting += (field.default for field in program.fields_in(*STATE_SECTIONS))
+    waiting += (*fight.fates.values(), *filter(None, [fight.clock.order]))
+    waiting += (fight.health.left, fight.health.full) if fight.health else ()
+    for routine in program.routines:
+        waiting += (field.default for field in routine.fields.values())
+        waiting += (*routine.tallies.values(), *filter(None, [routine.offered]))
+    read = set[str]()
+    seen = set[NamedFormula]()
+    for part in (part for formula in waiting for part in tree.walk(formula)):
+        if isinstance(part, tree.Derived) and part.formula not in seen:
+            seen.add(part.formula)
+            read.add(part.formula.name)
+            waiting.append(part.formula.body)
+    for named, modifier in modified:
+        if named.name not in read:
+            message = f"No step in force reads '{named.name}', so this changes nothing."
+            yield Fault(modifier.value.place, message, "warning")
