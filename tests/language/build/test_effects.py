@@ -5,10 +5,12 @@ from pathlib import Path
 
 import pytest
 import yaml
+from click.testing import CliRunner
 
 import tablelaw
 from engine.wasm.same_fights import assert_same_fights
 from tablelaw.api.text import log
+from tablelaw.cli import main
 from tablelaw.engine.wasm.scenario import Scenario
 
 CASES = yaml.load(Path(__file__).with_name("effects.yaml").read_text("utf-8"), yaml.BaseLoader)
@@ -449,3 +451,5 @@ def test_nobody_begins_several_attacks_who_cannot_make_one(duel):
 def test_what_a_rule_changes_has_the_steps_of_a_power_that_is_an_action(rule):
     zap = rule("powers: {zap: {targets: enemy, steps: [{do: wound, with: {amount: 77}}]}}")
     assert "77" in tablelaw.Rules("d20", house_rules=[zap]).handout(only_changes=True)
+    in_words = CliRunner().invoke(main, ["show", str(zap)]).output.partition("As steps")[0]
+    assert "77" in in_words

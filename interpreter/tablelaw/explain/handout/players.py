@@ -72,13 +72,18 @@ def changes_in_words(prepared: PreparedEncounter, rule: str) -> list[Block]:
 
     found: list[Bullet] = []
     heading = Sentence()
+    is_all_its_own = False
     for block in players_rules(prepared):
         if isinstance(block, Heading):
             heading = block.sentence
-        elif isinstance(block, Bullets) and (lines := tuple(own(block.lines))):
-            found.append(Bullet(heading, lines))
+            is_all_its_own = False
         elif isinstance(block, Sentence) and mark in block.spans:
             found.append(Bullet(heading, (Bullet(block),)))
+            is_all_its_own = True
+        elif isinstance(block, Bullets) and is_all_its_own:
+            found[-1] = replace(found[-1], lines=(*found[-1].lines, *block.lines))
+        elif isinstance(block, Bullets) and (lines := tuple(own(block.lines))):
+            found.append(Bullet(heading, lines))
     return [Bullets(tuple(found))]
 
 
