@@ -499,8 +499,12 @@ actions:
               - if: knocked_down
                 then:
                   - set: {target.prone: yes}
-                  - say: "{target} flies {knockback} yd and lands prone."
-                    for_players: "{target} is knocked down."
+                  - if: knockback > 0
+                    then:
+                      - say: "{target} flies {knockback} yd and lands prone."
+                        for_players: "{target} is knocked down."
+                    else:
+                      - say: "{target} is knocked down."
                 else:
                   - if: knockback > 0
                     then:

@@ -95,6 +95,14 @@ def test_every_button_fits_on_a_small_phone(player, name):
         me.page.locator(".thumbs .primary, .faces button").first.click()
 
 
+def test_an_action_that_cannot_be_paid_for_is_not_offered(player):
+    rule = "format: 1\nhouse_rule: dry\nfor: scion\nstate: {arrows: 0}\n"
+    rule += "actions: {attack: {costs: {arrows: 1}}}"
+    me = player("scion/duel", [tablelaw.Draft("dry.yaml", rule)], sheets=True)
+    me.press("Fight", "Roll for me", "Roll for me", "First tick")
+    assert me.texts(".thumbs .row button[aria-pressed]") == ["Guard", "Aim"]
+
+
 def test_a_number_that_the_rules_do_not_allow_is_asked_for_again(player, tmp_path):
     steps = "[{choose: n, default: 2, min: 1, max: 3}, say: 'Took {n}.']"
     me = player(write_game(tmp_path, steps, turn=ONE_ACTION), sheets=True)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from session.fights import begin, blow, duel, logged, scores
-from tablelaw import Chances
+from tablelaw import Chances, Draft, Encounter, Session
 from tablelaw.shipped_files import RULESETS
 from tablelaw.web.forms import values_in
 from tablelaw.web.table import Forecast
@@ -51,6 +51,20 @@ def test_every_page_is_drawn_for_every_ruleset(client, post, encounter, house_ru
     assert "Export the log" in words(post("answer", {"leave": "fight"}))
     assert "The fight is over" in words(post("answer", {}))
     assert "Round 1" in words(post("undo", {}))
+
+
+def test_someone_who_can_take_no_action_is_offered_only_a_pass(client, post, workspace):
+    rule = "format: 1\nhouse_rule: calm\nfor: d20\nconditions: {calmed: {forbids: attack}}"
+    encounter = Encounter("d20/duel", house_rules=[Draft("calm.yaml", rule)])
+    fight = Session(encounter, rolls_dice=False, title="duel")
+    fight.roll(20)
+    fight.roll(1)
+    fight.give("Knight", "calmed")
+    workspace.fights.add(fight)
+    page = words(client.get("/fights/duel", follow_redirects=True))
+    assert "There is no action that they can take." in page
+    assert "Take the action" not in page
+    assert "Take the action" in words(post("answer", {"pass": "yes"}))
 
 
 def test_the_form_gives_the_action_its_target_and_options(client, post, workspace):

@@ -309,6 +309,7 @@ class _Description:
             "canTarget": action.can_target and self._numbers[action.can_target],
             "wholeSides": action.whole_sides,
             "offered": action.offered and self._numbers[action.offered],
+            "possible": action.possible and self._numbers[action.possible],
             "options": self._fields.fields(action.options, self._module.layout.options),
         }
 
@@ -333,7 +334,10 @@ def _wanted(program: Program) -> list[Formula]:
         fight.health and (fight.health.left, fight.health.full),
         fight.position and fight.position.at,
         *(effect.held.body for effect in _shown_effects(program)),
-        *((action.offered, action.can_target) for action in program.actions.values()),
+        *(
+            (action.offered, action.possible, action.can_target)
+            for action in program.actions.values()
+        ),
         *((check.when, check.message) for check in program.checks),
     )
     return list(dict.fromkeys(formulas_in(wanted)))

@@ -110,7 +110,8 @@ class _News:
                     for name in _names(event.pieces):
                         if not line:
                             yield from _befallen(name, last_told.get(name, before), event.now)
-                        last_told[name] = event.now
+                        if not line or event.for_players or _has_a_number(event.pieces):
+                            last_told[name] = event.now
 
     def _wording(self, said: SaidEvent) -> str:
         """When a foe acts on them, they are told what befell them before how it was worked out."""
@@ -132,6 +133,10 @@ class _News:
         return is_about_them and all(
             number.whose is not None and number.whose <= self.players for number in numbers
         )
+
+
+def _has_a_number(pieces: Sequence[SaidPiece]) -> bool:
+    return any(piece.kind == "number" for piece in pieces)
 
 
 def _names(pieces: Sequence[SaidPiece]) -> list[str]:

@@ -275,7 +275,9 @@ def _action(prompt: ActionPrompt, now: Snapshot, earlier: ActionAnswer | None) -
 
 def _is_offered(action: Routine, prompt: ActionPrompt, now: Snapshot) -> bool:
     with suppress(TablelawError):
-        return action is prompt.usual_action or now.offers(action, prompt.who)
+        if action is prompt.usual_action:
+            return not action.possible or bool(now.value(action.possible, prompt.who))
+        return now.offers(action, prompt.who)
     return True
 
 

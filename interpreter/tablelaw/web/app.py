@@ -18,6 +18,7 @@ from tablelaw.web import (
     breaking_in,
     controls,
     following,
+    forms,
     guards,
     home,
     players,
@@ -69,6 +70,7 @@ def create_app(workspace: Workspace) -> Flask:
     app.jinja_env.filters.update(spoken=spoken, percent=percent, verbatim=_verbatim)
     app.jinja_env.filters.update(short_name=short_name, address_for_mending=address_for_mending)
     app.jinja_env.globals.update(WRITTEN_OUT=WRITTEN_OUT, is_from_network=server.is_from_network)
+    app.jinja_env.globals.update(action_picked=forms.action_picked)
     app.jinja_env.tests["shipped"] = lambda source: bool(
         source.path and source.path.is_relative_to(RULESETS)
     )

@@ -7,6 +7,7 @@ from werkzeug.datastructures import MultiDict
 
 from tablelaw.api.session import (
     WRITTEN_OUT,
+    ActionOffer,
     ActionQuestion,
     ChoiceQuestion,
     FormField,
@@ -74,6 +75,15 @@ def earlier_form(question: Question | None) -> dict[str, str]:
             options = {f"option:{action}:{name}": text for name, text in plan.options.items()}
             return {"action": action, f"target:{action}": plan.target, **options}
     return {}
+
+
+def action_picked(question: Question | None, typed_in: dict[str, str]) -> ActionOffer | None:
+    """The one that was typed, or the usual one, or else any that is on offer."""
+    if not isinstance(question, ActionQuestion):
+        return None
+    offers = {offer.name: offer for offer in question.actions}
+    wanted = (typed_in.get("action", ""), question.usual_action, *offers)
+    return next((offers[name] for name in wanted if name in offers), None)
 
 
 def always_in(form: "MultiDict[str, str]") -> ForWhom | None:

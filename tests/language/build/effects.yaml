@@ -1122,3 +1122,23 @@ a round in which a rule deals the shares is no stalemate:
     - {replace: take_damage, with: [{do: take_share, with: {damage: total_damage}}]}
   examples:
     - {name: One a round, fight: yes, actor: {hp: 9}, target: {hp: 2}, expect: {winner: actors, length: 3}}
+
+a double attack that is cut short ends the turn:
+  for: scion
+  state: {breath: {default: 1, resets: own_turn}, blows: 0}
+  actions: {attack: {costs: {breath: 1}}}
+  changes: [{after: attack_roll, steps: [add: {actor.blows: 1}]}]
+  main_action: double_attack
+  examples:
+    - name: One blow on tick 0, and one on tick 5
+      fight: yes
+      settings: {last_tick: 9}
+      rolls: {join_battle: [0, 0]}
+      expect_state: {actor: {blows: 2}}
+
+no times over is not at all:
+  for: d20
+  conditions: {doses: {stacks: 3}}
+  changes: [{after: take_damage, steps: [{give: doses, to: target, times: damage - 2}]}]
+  examples:
+    - {name: One damage, target: {doses: 2}, rolls: {attack: 15, damage: 1}, expect_state: {target: {doses: 2}}}

@@ -246,6 +246,7 @@ changes: [{after: attack, when: actor.morale > 9, steps: [stop]}]
             "requires: [rolled-defense]\nconditions: {x: {sets: {dodge_dv: 0}}}",
             "No step in force reads 'dodge_dv'",
         ),
+        ("larp", "conditions: {x: {forbids: exchange}}", "use 'skips_turn: yes'"),
         ("d20", "conditions: {hp: {}}", "have another 'hp'"),
         ("d20", "changes: [{after: attack, steps: [{give: x, to: target}]}]", "under 'conditions'"),
         (
@@ -453,3 +454,43 @@ def test_what_a_rule_changes_has_the_steps_of_a_power_that_is_an_action(rule):
     assert "77" in tablelaw.Rules("d20", house_rules=[zap]).handout(only_changes=True)
     in_words = CliRunner().invoke(main, ["show", str(zap)]).output.partition("As steps")[0]
     assert "77" in in_words
+
+
+def test_the_log_tells_of_a_fall_that_the_end_of_a_condition_causes(duel):
+    rules = """conditions: {bold: {adds: {hp: 5}}}
+changes: [{after: attack, steps: [{lift: bold, from: target}]}]"""
+    fight = duel(rules, bo={"bold": True, "damage_taken": 12})
+    lines = lines_of(fight.resolve(rolls={"attack": 2}))
+    assert lines[1:] == ["Bo loses the bold condition.", "Bo is out."]
+
+
+@pytest.mark.parametrize(("needs", "warnings"), [("", 1), ("requires: [fixed-turn-order]", 0)])
+def test_ticks_do_not_become_rounds_unseen(rule, needs, warnings):
+    mine = rule(f"conditions: {{bleeding: {{lasts: {{time: 10}}}}}}\n{needs}", "scion")
+    fight = tablelaw.Encounter("scion/duel", house_rules=["fixed-turn-order", mine])
+    said = "counted in rounds and not in ticks"
+    assert sum(said in fault.message for fault in fight.warnings) == warnings
+
+
+@pytest.mark.parametrize("attacks", [[], [{"name": "Claw", "times": 2}]])
+def test_an_action_that_is_forbidden_at_its_own_question_is_withdrawn(duel, attacks):
+    fight = duel("conditions: {calmed: {forbids: attack}}", ann={"attacks": attacks})
+    table = tablelaw.Session(fight, rolls_dice=False)
+    table.roll(20)
+    table.roll(1)
+    table.give("Ann", "calmed")
+    assert table.question.actions == ()
+    assert table.chances(fights=20)["a"].share == 0
+    table.leave_turn()
+    assert (table.question.who, table.state["Bo"]["damage_taken"]) == ("Bo", 0)
+
+
+def test_players_hear_of_a_wound_that_comes_with_a_condition(duel):
+    rules = """conditions: {burning: {}}
+powers:
+  fire: {targets: enemy, steps: [add: {target.damage_taken: 3}, {give: burning, to: target}]}"""
+    table = tablelaw.Session(duel(rules, ann={"powers": "[fire]"}), rolls_dice=False)
+    table.roll(20)
+    table.roll(1)
+    table.act("fire")
+    assert "Bo is hurt." in table.players_view.news

@@ -197,6 +197,10 @@ class Conditions:
         for name in (name for condition in self.declared.values() for name in condition.forbids):
             with declarations.faults.collecting():
                 declarations.use("value", look_up(name, known, "action, power or state"))
+                action = declarations.action_routines.get(name.text)
+                if action and action.whole_sides:
+                    message = f"A whole side takes '{action.name}'. To leave one out of it, use"
+                    raise error(name.place, f"{message} 'skips_turn: yes'.")
 
     def follow(self, clock: Clock) -> None:
         """Has the watch count time down, and lift whichever have ended."""
@@ -281,6 +285,8 @@ class Conditions:
                 if amount:
                     is_some = compare(amount, ">", number(0, amount.place))
                     given = (branch(is_some, given, (self._if_held(condition, holder, at_once),)),)
+                elif times:
+                    given = (branch(compare(times, ">", number(0, times.place)), given),)
                 wording: Template = ("Give ", to, f' the condition "{condition.title}"')
                 wording += (" ", times, " times over") if times else ()
                 wording += (" at ", amount) if amount else ()
@@ -330,7 +336,7 @@ class Conditions:
         yield assign(state_of(holder, condition.left), left, at_once)
         if pulse := condition.pulse:
             yield assign(state_of(holder, pulse.wait), default_of(holder, pulse.wait))
-        yield assign(state, held, at_once)
+        yield from self._telling_of_a_fall(condition, holder, [assign(state, held, at_once)])
         yield from self._at_work.run(holder)
 
     def lift(self, step: Mapping, scope: Scope) -> Iterator[Step]:
@@ -375,14 +381,26 @@ class Conditions:
         ends += (call(condition.on_end, holder),) if condition.on_end else ()
         had_it = local(Variable("had it", YES_NO), place)
         yield let(had_it.variable, pending(value_of(holder, condition.held)))
-        for field in filter(None, (condition.state, condition.goes_on)):
-            yield assign(state_of(holder, field), _none_of(condition), at_once)
-        yield branch(had_it, _credited(condition, ends, place))
+        fields = filter(None, (condition.state, condition.goes_on))
+        gone = [assign(state_of(holder, field), _none_of(condition), at_once) for field in fields]
+        told = branch(had_it, _credited(condition, ends, place))
+        yield from self._telling_of_a_fall(condition, holder, [*gone, told])
         yield assign(state_of(holder, condition.kind), _code(condition.lasts.kind, place), at_once)
         waits = [condition.pulse.wait] if condition.pulse else []
         for field in (condition.giver, condition.left, *waits):
             yield assign(state_of(holder, field), default_of(holder, field), at_once)
         yield from self._at_work.run(holder)
+
+    def _telling_of_a_fall(
+        self, condition: Condition, holder: Formula, change: Iterable[Step]
+    ) -> Steps:
+        """Gaining or losing it can put someone out, with no blow whose line would say so."""
+        out = self._scope.known(holder, "out")
+        if condition.state not in out.reads:
+            return tuple(change)
+        was_out = local(Variable("was out", YES_NO), holder.place)
+        falls = branch(both(out, negated(was_out)), (say(holder.place, holder, " is out."),))
+        return (let(was_out.variable, out), *change, falls)
 
     def let_the_gm_give_and_lift(self) -> None:
         holder, giver = (local(role, self._place) for role in (ACTOR, TARGET))

@@ -15,6 +15,7 @@ from tablelaw.language.formulas.tree import (
 from tablelaw.language.formulas.types import DECIMAL, NOBODY, WHOLE
 from tablelaw.language.program import steps
 from tablelaw.language.program.fields import ACTOR, STATE_SECTIONS, TARGET, Field
+from tablelaw.language.program.house_rule import rule_at
 from tablelaw.language.program.model import Program, every_step
 from tablelaw.language.program.steps import Routine, Step, Steps
 from tablelaw.names import fold
@@ -30,6 +31,7 @@ def lint(program: Program, charges: dict[str, Steps], puts_off: set[Step]) -> It
     if program.house_rules:
         yield from _late_change_warnings(program.routines)
         yield from _idle_modifier_warnings(program)
+        yield from _other_clock_warnings(program)
 
 
 # Where each character is due at a time of their own
@@ -238,3 +240,25 @@ def _idle_modifier_warnings(program: Program) -> Iterator[Fault]:
         if named.name not in read:
             message = f"No step in force reads '{named.name}', so this changes nothing."
             yield Fault(modifier.value.place, message, "warning")
+
+
+# A length of time that was written for another clock
+
+
+def _other_clock_warnings(program: Program) -> Iterator[Fault]:
+    clock = program.fight.clock
+    usual = program.ruleset.root.mapping("fight").mapping("clock").text("unit")
+    if fold(usual) == fold(clock.unit) or not (
+        other := rule_at(clock.now.place, program.house_rules)
+    ):
+        return
+    for condition in program.conditions.values():
+        rule = rule_at(condition.place, program.house_rules)
+        needed = rule.document.root.scalars("requires") if rule else ()
+        is_for_it = rule is other or any(other.is_called(name.text) for name in needed)
+        if ("time" in condition.kinds or condition.pulse) and not is_for_it:
+            message = (
+                f"Under '{other.name}', the time of '{condition.name}' is counted in {clock.unit}s "
+                f"and not in {usual}s. If that is meant, add 'requires: [{other.name}]'."
+            )
+            yield Fault(condition.place, message, "warning")

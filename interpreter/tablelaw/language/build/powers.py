@@ -187,12 +187,12 @@ class Powers:
                 raise error(cost.amount.place, "A cost is paid before its target is picked.")
             tests.append(cost.can_be_paid)
         body = build(change.steps, inside)
-        tests += _can_do_their_part(holder, body)
         has_a_price = any(
             name.text not in self._declarations.implied.uses for name, _ in price.entries
         )
         is_asked = aim or has_a_price or written.get("use_when") or written.get("ask")
         guards = [is_somebody(holder), negated(state_of(None, self._declarations.fight_is_over))]
+        guards += _can_do_their_part(holder, body)
         is_a_power = isinstance(effect, Power)
         forbidding = self._conditions.forbidding(
             name, costs, is_a_power and bool(is_asked or costs)

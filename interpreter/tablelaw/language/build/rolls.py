@@ -274,7 +274,9 @@ def _replaced(change: Change, otherwise: Step, roll: Roll, scope: Scope) -> Step
 
 def with_rolls_told(block: Sequence[Step]) -> Iterator[Step]:
     """A line for each roll whose score no `say` among these steps gives."""
-    says = (step for step in steps.walk(block) if isinstance(step, steps.Say))
+    every = list(steps.walk(block))
+    automatic = set(steps.walk(step for step in every if isinstance(step, steps.Lowered)))
+    says = (step for step in every if isinstance(step, steps.Say) and step not in automatic)
     told = {read for step in says for formula in step.formulas for read in formula.reads}
     for step in block:
         yield step

@@ -153,8 +153,8 @@ class Routines:
                 name, [ACTOR] if name in ("join", "alone") else []
             )
         self._require_their_parts()
-        self.health_changes = HealthChanges(health, self.declarations.implied_state("last_hurt_by"))
         scope = Scope(self.declarations)
+        self.health_changes = HealthChanges(health, scope)
         with self.faults.collecting():
             self.harm.follow(health, self.moments["is_hurt"], self.moments["goes_out"])
         self.watch.add_rounds(clock.now, resets_of_everyone("round", scope))

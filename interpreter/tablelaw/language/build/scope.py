@@ -21,10 +21,9 @@ from tablelaw.language.build.synthetic import (
     over_everyone,
     state_of,
 )
-from tablelaw.language.formulas import tree
+from tablelaw.language.formulas import printer, tree
 from tablelaw.language.formulas.check import check_formula
 from tablelaw.language.formulas.functions import GroupFunction
-from tablelaw.language.formulas.printer import with_arguments
 from tablelaw.language.formulas.syntax import Located
 from tablelaw.language.formulas.tree import SELF, Formula, Modifier, NamedFormula, Table, Variable
 from tablelaw.language.formulas.types import (
@@ -167,7 +166,7 @@ class Scope:
         if name in self.declarations.members:
             return self._declared(name, place, owner)
         if fold(unprimed(name)) == fold(HAS_LEFT):  # It is state only where someone can leave.
-            return tree.Constant(YES_NO, place, False, "no")
+            return tree.Constant(YES_NO, place, False, f"{printer.written(owner)}.{HAS_LEFT}")
         built_in = _ON_EVERY_SHEET.get(unprimed(name))
         return tree.Trait(built_in.type, place, built_in, owner) if built_in else None
 
@@ -330,15 +329,15 @@ class Scope:
         """A formula with arguments, as conditions and powers leave it."""
         known = self.declarations.called.modified
         if plain not in known:
-            written = self.declarations.modifiers_of(layer.name, takes_values=True)
-            scopes = [(each, self._of_a_modifier(each, plain, layer)) for each in written]
+            modifiers = self.declarations.modifiers_of(layer.name, takes_values=True)
+            scopes = [(each, self._of_a_modifier(each, plain, layer)) for each in modifiers]
             known[plain] = modified(plain, scopes)
         return known[plain]
 
     def _of_a_modifier(self, modifier: WrittenModifier, plain: NamedFormula, top: Layer) -> Scope:
         names = parameters_in(modifier.heading) if modifier.names_its_values else top.parameters
         if len(names) != len(top.parameters):
-            heading = with_arguments(top.name, top.parameters)
+            heading = printer.with_arguments(top.name, top.parameters)
             raise error(modifier.heading.place, f"Name as many values as it takes: {heading}")
         layer = Layer(top.name, "", names, modifier.value, (modifier.effect.text,), top)
         own = Names[Variable | None](zip(names, plain.parameters, strict=True))

@@ -124,7 +124,9 @@ def anyone(place: Place, where: OfSomeone) -> Formula:
 
 def can_take(who: Formula, action: Routine) -> Formula:
     """Whether they have it, can pay for it, and are not forbidden it."""
-    possible = NamedFormula("possible", "", action.possible or yes(who.place), (), (ACTOR,))
+    possible = NamedFormula(
+        "possible", "", action.possible or yes(who.place), (), (ACTOR,), is_built_in=True
+    )
     return tree.Derived(YES_NO, who.place, possible, None, (who,))
 
 

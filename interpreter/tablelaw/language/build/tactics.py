@@ -56,6 +56,8 @@ class TacticsBuilder:
     ) -> None:
         self._place = declared.place
         self._faults = faults
+        self._actions = declarations.action_routines
+        self._words = declarations.vocabulary.words
         self._in_use = synthetic.sheet_field("follows tactics", YES_NO, self._place)
         self._target = synthetic.sheet_field("tactic for the target", WHOLE, self._place)
         self._action = synthetic.sheet_field("tactic for the action", WHOLE, self._place)
@@ -124,9 +126,33 @@ class TacticsBuilder:
                 CHARACTER, place, follows, synthetic.local(picked, place), act.target
             ),
         )
+        tactical = self._unless_impossible(tactical)
         lets = (synthetic.let(chosen, action.default), synthetic.let(picked, whom.default))
         plan = synthetic.branch(synthetic.both(synthetic.is_somebody(act.actor), follows), (call,))
         return steps.Lowered(place, (*lets, plan, tactical), (act,))
+
+    def _unless_impossible(self, act: Act) -> Act:
+        """Asked again at the last moment, since a GM can change things while the table waits."""
+        main, *others = self._actions.values()
+
+        def cannot_take(action: Routine, chosen: Formula) -> Formula:
+            is_chosen = compare(chosen, "==", word(action))
+            return both(is_chosen, negated(synthetic.can_take(act.actor, action)))
+
+        def word(action: Routine) -> Formula:
+            return tree.Constant(act.action.type, act.place, self._words[action.name], action.name)
+
+        chosen = act.action
+        if impossible := [cannot_take(action, chosen) for action in others if action.possible]:
+            chosen = Conditional(
+                chosen.type, act.place, synthetic.either(*impossible), word(main), chosen
+            )
+        target = act.target
+        if main.possible:
+            target = synthetic.conditional(
+                cannot_take(main, chosen), synthetic.nobody(act.place), target
+            )
+        return replace(act, action=chosen, target=target)
 
     def before_choice(self, choose: Choose, scope: Scope) -> Step:
         """In a tactic's answer, the choice's own name stands for the usual one."""

@@ -290,7 +290,9 @@ class Turns:
         could = local(Variable("could pay", YES_NO), actor.place)
         asked = let(could.variable, can_take(actor, main))
         lost = (call(self._lost.routine, actor),)
-        return (asked, act, branch(both(negated(could), is_still_due), lost))
+        # If they could before and cannot now, a second blow may have been passed over.
+        is_unable = either(negated(could), negated(can_take(actor, main)))
+        return (asked, act, branch(both(is_unable, is_still_due), lost))
 
     def _as_a_side(self, act: Step, actor: Formula) -> Steps:
         """It is the turn of everyone on the side, and the rules leave out those who lose it."""

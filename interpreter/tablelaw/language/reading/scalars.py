@@ -61,7 +61,8 @@ def _number(scalar: Scalar, wanted: str) -> Fraction:
 
 def words_as_typed(node: Node) -> Iterator[Scalar]:
     for item in map(as_scalar, items_in(node)):
-        for found in _WORD.finditer(item.text):
+        in_brackets = item.text.startswith("[") and item.text.endswith("]")  # As a file has it.
+        for found in _WORD.finditer(item.text, in_brackets, len(item.text) - in_brackets):
             yield Scalar(found[0].strip(), item.place_at(found.start()))
 
 

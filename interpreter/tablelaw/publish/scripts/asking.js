@@ -81,10 +81,10 @@ function replyAboutAction(played) {
     isOut: machine.value(RULES.out, SMALL, index),
   }));
   const offers = RULES.actions
-    .filter(
-      (it) =>
-        it.name === usualAction || it.offered === null || machine.value(it.offered, SMALL, actor),
-    )
+    .filter((it) => {
+      const test = it.name === usualAction ? it.possible : it.offered;
+      return test === null || machine.value(test, SMALL, actor);
+    })
     .map((action) => ({
       action,
       targets: targetsOf(action, everyone[actor], everyone, usualTarget),
