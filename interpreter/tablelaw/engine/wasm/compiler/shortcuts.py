@@ -26,11 +26,12 @@ from tablelaw.language.build.synthetic import (
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.functions import ROUNDINGS, GroupFunction
 from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable
-from tablelaw.language.formulas.types import CHARACTER, DECIMAL
+from tablelaw.language.formulas.types import CHARACTER, DECIMAL, YES_NO
 from tablelaw.language.program.fields import Field, is_state
 
 _LARGEST_TO_KEEP = 60
 _LARGEST_TO_WASTE = 12
+_LARGEST_TO_FOLD = 4
 
 
 class FixedValue(NamedTuple):
@@ -129,6 +130,8 @@ def _storage(
 ) -> tuple[FixedValue | KeptValue, Variable | None] | None:
     if not formula.parts and not isinstance(formula, tree.Derived):
         return None
+    if formula.type is YES_NO and not formula.reads and formula.extent.size <= _LARGEST_TO_FOLD:
+        return None  # Written out, it is a constant, and wasmtime drops the test.
     match formula:
         case tree.Trait(owner=tree.Local()):
             return None

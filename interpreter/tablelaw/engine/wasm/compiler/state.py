@@ -11,8 +11,8 @@ from tablelaw.engine.wasm.compiler.module import CodeScope
 from tablelaw.engine.wasm.compiler.shortcuts import kept_values
 from tablelaw.engine.wasm.compiler.text import Code, Register, i32, kind_of, lines, select, when
 from tablelaw.faults import Place
-from tablelaw.language.formulas.tree import SELF, Formula
-from tablelaw.language.formulas.types import NOBODY
+from tablelaw.language.formulas.tree import SELF, Formula, is_constant
+from tablelaw.language.formulas.types import NOBODY, YES_NO
 from tablelaw.language.program.fields import Field
 
 _UNSETTLED = "unsettled"
@@ -116,6 +116,9 @@ def count(tally: str, who: Formula, amount: Formula, scope: CodeScope) -> Code:
 
     def added(slot: Slot, owner: Code) -> Code:
         so_far = f"(i64.add {slot.load(owner)} {held})"
+        counts_by_one = amount.type is YES_NO or is_constant(amount, 1)
+        if counts_by_one and scope.takes_shortcuts:  # No fight has steps enough to overflow it.
+            return slot.store(owner, so_far)
         return slot.store(owner, arithmetic.within_limit(so_far, amount.place, scope))
 
     return lines([worked_out, added(total, FIGHT), added(own, str(record))])
