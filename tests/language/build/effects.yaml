@@ -1142,3 +1142,85 @@ no times over is not at all:
   changes: [{after: take_damage, steps: [{give: doses, to: target, times: damage - 2}]}]
   examples:
     - {name: One damage, target: {doses: 2}, rolls: {attack: 15, damage: 1}, expect_state: {target: {doses: 2}}}
+
+getting up:
+  for: d20
+  state: {exhaustion: 0}
+  actions:
+    heal: {targets: ally, steps: [subtract: {target.damage_taken: 2}]}
+    carry_off: {targets: ally, steps: [leave: target]}
+  changes: [{after: gets_up, steps: [add: {actor.exhaustion: 1}]}]
+  examples:
+    - name: Someone who starts out
+      action: heal
+      sides: {a: [{name: Ava}, {name: Bo, damage_taken: 10}], b: [{name: Orc}]}
+      target: Bo
+      expect_state: {Bo: {exhaustion: 1}}
+    - name: Not someone who never fell
+      action: heal
+      sides: {a: [{name: Ava}, {name: Bo, damage_taken: 9}], b: [{name: Orc}]}
+      target: Bo
+      expect_state: {Bo: {exhaustion: 0}}
+    - name: Nor someone who is carried off
+      action: carry_off
+      sides: {a: [{name: Ava}, {name: Bo, damage_taken: 10}], b: [{name: Orc}]}
+      target: Bo
+      expect_state: {Bo: {exhaustion: 0}}
+
+a new round begins before the next change:
+  for: d20
+  state: {breath: {resets: round}}
+  changes:
+    - {replace: open_round, with: [let: {ann: first(it in everyone)}, add: {round: 1}, set: {ann.breath: 3}]}
+  examples:
+    - {name: It is not reset, fight: yes, settings: {last_round: 1}, expect_state: {actor: {breath: 3}}}
+
+an action can earn what its blow costs:
+  for: d20
+  state: {stamina: 0}
+  actions:
+    attack: {costs: {stamina: 1}}
+    gather: {use_when: yes, steps: [set: {actor.stamina: 1}, do: attack]}
+  examples:
+    - name: It is taken with no stamina
+      fight: yes
+      settings: {last_round: 1}
+      rolls: {initiative: [20, 1], attack: [15, 2], damage: 4}
+      expect_state: {target: {damage_taken: 4}}
+
+waiting before the blow is struck keeps the turn:
+  for: d20
+  state: {waited: no}
+  changes:
+    - before: attack_roll
+      when: actor.list_position == 1 and not actor.waited
+      steps: [set: {actor.waited: yes}, put_off: actor, stop]
+  examples:
+    - name: The actor strikes second
+      fight: yes
+      settings: {last_round: 1}
+      rolls: {initiative: [20, 1], attack: [2, 15], damage: 4}
+      expect_state: {target: {damage_taken: 4}}
+
+a loop is one blow whatever would answer it:
+  for: d20
+  state: {fallen_by_then: 0}
+  actions:
+    burst: {steps: [{for_each: foe, in: actor.enemies, steps: [{do: wound, target: foe, with: {amount: 5}}]}]}
+  changes:
+    - after: goes_out
+      steps:
+        - set: {actor.fallen_by_then: "count(it in actor.side where it.out)"}
+        - {if: actor.hp > 5, then: [{do: attack, target: actor.last_hurt_by}]}
+  examples:
+    - name: Even an attack
+      action: burst
+      sides: {a: [{name: Ava}], b: [{name: Imp, count: 2, hp: 1}]}
+      expect_state: {Imp 1: {fallen_by_then: 2}}
+
+another action can be the main one:
+  for: d20
+  actions: {shove: {steps: [add: {target.damage_taken: 5}]}}
+  main_action: shove
+  examples:
+    - {name: Two shoves, fight: yes, rolls: {initiative: [20, 1]}, expect: {winner: actors, length: 2}}

@@ -494,3 +494,12 @@ powers:
     table.roll(1)
     table.act("fire")
     assert "Bo is hurt." in table.players_view.news
+
+
+def test_a_default_of_0_for_a_field_of_the_ruleset_still_clashes(save):
+    rules = [
+        save(name, {"format": 1, "house_rule": name, "for": "d20", "sheet": {"armor_class": base}})
+        for name, base in (("bare", 0), ("plated", 12))
+    ]
+    with pytest.raises(tablelaw.TablelawError, match="both change"):
+        tablelaw.Encounter("d20/duel", house_rules=rules)

@@ -14,6 +14,8 @@ def what_it_does(effect: Effect, program: Program) -> Iterator[Template]:
     """What it does at a moment is told at that moment, among the steps."""
     if isinstance(effect, Power) and effect.listed_under:
         yield (f"A character lists it under {spoken(effect.listed_under.name)}.",)
+    elif isinstance(effect, Power) and tree.is_constant(_who_has(effect), True):
+        yield ("Everyone has it.",)
     elif isinstance(effect, Power):
         yield ("A character has it when ", _who_has(effect), ".")
     yield from (sentence for _, sentence in changes_made(effect, program))

@@ -79,6 +79,7 @@ _FIGHT_TITLES = {
     "effect_at_work": "Whenever a condition or a cost is at work",
     "is_hurt": "When someone is hurt",
     "goes_out": "When someone goes out",
+    "gets_up": "When someone is no longer out",
     "between_fights": "Between one fight and the next",
 }
 

@@ -10,17 +10,27 @@ from tablelaw.faults import error
 from tablelaw.immutable import immutable
 from tablelaw.language.build.assignments import check_value
 from tablelaw.language.build.moments import Moment
+from tablelaw.language.build.own_names import names_in
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.sides import for_the_side
-from tablelaw.language.build.synthetic import arithmetic, branch, compare, let, pending, unshown
+from tablelaw.language.build.synthetic import (
+    arithmetic,
+    branch,
+    can_take,
+    compare,
+    let,
+    pending,
+    unshown,
+)
+from tablelaw.language.build.written_steps import steps_within
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import Formula, Variable
 from tablelaw.language.formulas.types import CHARACTER, WHOLE
-from tablelaw.language.program.fields import ACTOR
+from tablelaw.language.program.fields import ACTOR, is_state
 from tablelaw.language.program.naming import new_name
 from tablelaw.language.program.steps import Lowered, Refuse, Set, Step, Steps, Template
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
-from tablelaw.names import Names, spoken, suggestion
+from tablelaw.names import Names, fold, spoken, suggestion
 
 BuildBlock = Callable[[Iterable[Node], Scope], Steps]
 
@@ -43,6 +53,27 @@ class Cost:
         reason = (payer, f" cannot pay for {what}: it costs ", *self.wording, ", and they have ")
         refuse = Refuse(self.purse.place, (*reason, pending(self.purse), "."))
         return branch(self.can_be_paid, (), (refuse,))
+
+
+def needs_of_first_part(written: Iterable[Node], who: Formula, scope: Scope) -> list[Formula]:
+    """If these steps begin by having someone `do` an action, whether they can.
+
+    The steps before it must have no say in that, as one that reloads would.
+    """
+    changed = set[str]()
+    for step in steps_within(written):
+        changed |= names_in([step.mapping("set")])
+        if any(map(step.key, ("say", "let", "set", "tally", "repeat"))):
+            continue
+        part = scope.declarations.action_routines.get(step.text("do"))
+        if not (part and part.possible and isinstance(who, tree.Local)):
+            return []
+        is_theirs = tree.is_variable(
+            scope.value(step.text("actor") or "actor", step.place), who.variable
+        )
+        needed = (fold(read.name) for read in part.possible.reads if is_state(read))
+        return [can_take(who, part)] if is_theirs and changed.isdisjoint(needed) else []
+    return []
 
 
 class Costs:

@@ -1,4 +1,4 @@
-"""The moments `is_hurt` and `goes_out`. Each follows a drop in some measure of a character.
+"""The moments `is_hurt`, `goes_out` and `gets_up`. Each follows a drop in a measure of someone.
 
 The watch notes every drop at once. Drops that a moment itself causes wait until it is over, so a
 chain of them is a loop and not a call inside a call.
@@ -28,7 +28,6 @@ from tablelaw.language.build.synthetic import (
     negated,
     no,
     number,
-    pending,
     say,
     state_of,
     stored_field,
@@ -88,20 +87,16 @@ class Harm:
         self._flags = [stored_field(name, "fight_state", no(place)) for name in ("telling", "told")]
         self._is_telling, self._has_told = (state_of(None, flag) for flag in self._flags)
 
-    def follow(self, health: Health | None, is_hurt: Moment, goes_out: Moment) -> None:
+    def follow(self, health: Health | None, moments: dict[str, Moment]) -> None:
+        is_hurt, goes_out, gets_up = moments["is_hurt"], moments["goes_out"], moments["gets_up"]
         place = self._place
         if is_hurt.is_used and health:
             # Below the full, so that the end of a condition that raised both is no wound.
             self._measure(is_hurt.routine, arithmetic(health.left, "-", health.full))
         elif is_hurt.is_used:
             raise error(is_hurt.routine.place, "'is_hurt' needs the fight to have a 'health'.")
-        if goes_out.is_used:
-            fallen = has_fallen(local(SELF, place), self._scope)
-            self._measure(goes_out.routine, conditional(fallen, number(0, place), number(1, place)))
-            actor = local(ACTOR, place)
-            is_back = say(place, actor, " is back in the fight.")
-            stays_out = pending(self._scope.known(actor, "out"))
-            goes_out.last = unshown([branch(stays_out, (), (is_back,))])
+        if goes_out.is_used or gets_up.is_used:
+            self._follow_falls(goes_out, gets_up)
         if not (measures := self._measures):
             return
         has_news = anyone(place, lambda who: either(*(each.has_dropped(who) for each in measures)))
@@ -120,6 +115,19 @@ class Harm:
         self._watch.fields += self._flags
         # A GM's correction can cut a moment short.
         self._watch.as_a_turn_begins += (assign(self._is_telling, no(place)),)
+
+    def _follow_falls(self, goes_out: Moment, gets_up: Moment) -> None:
+        place = self._place
+        fallen = has_fallen(local(SELF, place), self._scope)
+        zero, one = number(0, place), number(1, place)
+        if goes_out.is_used:
+            self._measure(goes_out.routine, conditional(fallen, zero, one))
+        self._measure(gets_up.routine, conditional(fallen, one, zero))
+        actor = local(ACTOR, place)
+        is_back = say(place, actor, " is back in the fight.")
+        # They may have fallen again since, or have been carried off.
+        is_still_out = self._scope.known(actor, "out")
+        gets_up.first = unshown([branch(is_still_out, (steps.Stop(place),), (is_back,))])
 
     def _measure(self, moment: Routine, value: Formula) -> None:
         last_seen, untold = (
@@ -152,7 +160,7 @@ class Harm:
         inside = steps.walk([loop, *(step for routine in called for step in routine.steps)])
         takes_time = any(isinstance(step, steps.Act | steps.Settle | steps.End) for step in inside)
         has_an_action = any(routine.can_target for routine in called)
-        if takes_time or has_an_action or self._watch.routine not in called:
+        if takes_time or has_an_action or not called:
             return (loop,)
         place = loop.place
         was_telling = local(Variable("was telling", YES_NO), place)

@@ -32,7 +32,7 @@ _FIELD = re.compile(
     rf"({'|'.join(FIELD_SECTIONS)}|\w+/[^/]*/(fields|inputs|options|values|results))/[^/]*"
 )
 _FORMULA = re.compile(f"(formulas|{CALLED})/[^/]*")
-_DEFAULT_OF_A_CHARACTER = re.compile("(sheet|state)/[^/]*/default")
+_DEFAULT_OF_A_CHARACTER = re.compile("(sheet|state)/([^/]*)/default")
 _BLANKS = (["0"], ["no"])
 _GATHERED = re.compile(r"words/[^/]*|\w+/[^/]*/(withdraw|list_of)")
 """Lists that every rule adds to."""
@@ -57,7 +57,7 @@ def merge_declarations(ruleset: Mapping, rules: Sequence[HouseRule], faults: Fau
 
     A formula's `formula` is a list: its base, then each override that builds on the one before.
     """
-    merger = _Merger(rules, faults)
+    merger = _Merger(ruleset, rules, faults)
     merged = _declarations(ruleset, faults)
     for rule in rules:
         laid_over = _declarations(rule.document.root, faults)
@@ -160,7 +160,8 @@ def _identity(key: Scalar) -> str | Fraction:
 
 
 class _Merger:
-    def __init__(self, rules: Sequence[HouseRule], faults: Faults) -> None:
+    def __init__(self, ruleset: Mapping, rules: Sequence[HouseRule], faults: Faults) -> None:
+        self._of_the_ruleset = Names((name.text, name) for _, name in value_names(ruleset))
         self._rules = rules
         self._faults = faults
 
@@ -206,7 +207,9 @@ class _Merger:
         is_whole = _WHOLE.fullmatch(path) or (key == "default" and _FIELD.fullmatch(parent))
         if isinstance(old, Mapping) and isinstance(new, Mapping) and not is_whole:
             return self.merge_mappings(old, new, path)
-        if _DEFAULT_OF_A_CHARACTER.fullmatch(path) and (meant := self._unless_blank(old, new)):
+        field = _DEFAULT_OF_A_CHARACTER.fullmatch(path)
+        is_added = field and field[2] not in self._of_the_ruleset
+        if is_added and (meant := self._unless_blank(old, new)):
             return meant
         return new if key in _ONLY_WORDING else self._winner(old, new, path)
 

@@ -12,7 +12,7 @@ from tablelaw.language.build.aim import Aim, asks_about_health
 from tablelaw.language.build.assignments import for_one_or_each, formula_at
 from tablelaw.language.build.changes import Change, changes_in
 from tablelaw.language.build.conditions import Conditions
-from tablelaw.language.build.costs import BuildBlock, Cost, Costs
+from tablelaw.language.build.costs import BuildBlock, Cost, Costs, needs_of_first_part
 from tablelaw.language.build.fields import flag
 from tablelaw.language.build.implied import conditions_given_by, is_an_action
 from tablelaw.language.build.modifiers import is_held
@@ -20,7 +20,6 @@ from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.synthetic import (
     both,
     branch,
-    can_take,
     conditional,
     for_everyone,
     is_somebody,
@@ -134,9 +133,9 @@ class Powers:
         plain = (each for each in given if each and each.state.maximum is None)
         return [negated(pending(value_of(holder, each.held))) for each in plain]
 
-    def used(self, power: Effect, holder: Formula) -> Iterator[Step]:
+    def used(self, power: Effect, holder: Formula, on_whom: Template = ()) -> Iterator[Step]:
         if not power.hidden:
-            yield say(power.place, holder, f" uses {power.title}.")
+            yield say(power.place, holder, f" uses {power.title}", *on_whom, ".")
             yield steps.Tally(power.place, power.name, holder, number(1, power.place))
 
     def answer(self, change: Change, scope: Scope, build: BuildBlock) -> Steps:
@@ -192,7 +191,7 @@ class Powers:
         )
         is_asked = aim or has_a_price or written.get("use_when") or written.get("ask")
         guards = [is_somebody(holder), negated(state_of(None, self._declarations.fight_is_over))]
-        guards += _can_do_their_part(holder, body)
+        guards += needs_of_first_part(change.steps, holder, inside)
         is_a_power = isinstance(effect, Power)
         forbidding = self._conditions.forbidding(
             name, costs, is_a_power and bool(is_asked or costs)
@@ -201,7 +200,9 @@ class Powers:
         if is_asked or costs:
             paid = tuple(self._costs.payment(costs, holder, scope))
             charged = self._costs.charges(price, holder, scope, build)
-            body = (*self.used(effect, holder), *paid, *self._watch.after(paid), *charged, *body)
+            on_whom: Template = (" on ", local(aim.target, written.place)) if aim else ()
+            used = self.used(effect, holder, on_whom)
+            body = (*used, *paid, *self._watch.after(paid), *charged, *body)
             guards += _unless_out(holder, change, when, body, scope) if is_a_power else ()
         if is_asked:
             ask = written.optional("ask")
@@ -239,15 +240,6 @@ class Powers:
         )
         chosen = steps.Branch(place, local(answer, place), then)
         return self._tactics.before_choice(choose, scope), chosen
-
-
-def _can_do_their_part(holder: Formula, body: Steps) -> Iterator[Formula]:
-    """So that nobody pays for a riposte that they are then unable to make."""
-    for step in body:
-        match step, holder:
-            case Lowered(shown=(steps.Do() as do,)), tree.Local(variable=variable):
-                if do.routine.possible and tree.is_variable(do.actor, variable):
-                    yield can_take(holder, do.routine)
 
 
 def _unless_out(

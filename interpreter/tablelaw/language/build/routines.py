@@ -10,7 +10,7 @@ from tablelaw.immutable import immutable
 from tablelaw.language.build.assignments import check_tally
 from tablelaw.language.build.changes import Changes
 from tablelaw.language.build.conditions import Conditions
-from tablelaw.language.build.costs import Costs
+from tablelaw.language.build.costs import Costs, needs_of_first_part
 from tablelaw.language.build.declarations import Declarations
 from tablelaw.language.build.fields import declare_field, flag
 from tablelaw.language.build.harm import Harm
@@ -31,7 +31,7 @@ from tablelaw.language.build.synthetic import (
 from tablelaw.language.build.tactics import TacticsBuilder
 from tablelaw.language.build.turns import Turns, resets_of_everyone
 from tablelaw.language.build.watch import Watch
-from tablelaw.language.build.written_steps import FIGHT_LISTS, MOMENTS, always_done, says_something
+from tablelaw.language.build.written_steps import FIGHT_LISTS, MOMENTS, says_something
 from tablelaw.language.formulas.tree import Constant, Formula, Variable
 from tablelaw.language.formulas.types import YES_NO
 from tablelaw.language.program import steps
@@ -156,7 +156,7 @@ class Routines:
         scope = Scope(self.declarations)
         self.health_changes = HealthChanges(health, scope)
         with self.faults.collecting():
-            self.harm.follow(health, self.moments["is_hurt"], self.moments["goes_out"])
+            self.harm.follow(health, self.moments)
         self.watch.add_rounds(clock.now, resets_of_everyone("round", scope))
         self.conditions.follow(clock)
         self.turns = Turns(
@@ -206,14 +206,17 @@ class Routines:
         actor = local(ACTOR, action.place)
         needs: list[Formula] = []
         opening: list[steps.Step] = []
+        is_aimed = action.targets != "nobody" and not action.whole_sides
+        on_whom: steps.Template = (" on ", local(TARGET, action.place)) if is_aimed else ()
         if power := self.powers.actions.get(action.name):
             self._as_the_holder(action, name)
             needs.append(value_of(actor, power.held))
             refusal = steps.Refuse(action.place, (actor, f" does not have {power.title}."))
-            opening += [branch(needs[0], (), (refusal,)), *self.powers.used(power, actor)]
+            opening += [branch(needs[0], (), (refusal,)), *self.powers.used(power, actor, on_whom)]
         elif _would_pass_unseen(declared):
             self.silent.add(action)
-            opening.append(say(action.place, actor, f" takes the {spoken(action.name)} action."))
+            takes = f" takes the {spoken(action.name)} action"
+            opening.append(say(action.place, actor, takes, *on_whom, "."))
         scope = self._unbuilt[action].scope
         self.prices[action] = price = declared.mapping("costs")
         costs = self.costs.in_state(price, actor, scope)
@@ -236,9 +239,10 @@ class Routines:
     def _require_their_parts(self) -> None:
         """Whoever cannot attack cannot make a double attack either."""
         for action in self.actions.values():
-            parts = (self.actions.get(name) for name in always_done(self._unbuilt[action].steps))
-            needs = [part.possible for part in parts if part and part.possible]
-            if needs:
+            unbuilt = self._unbuilt[action]
+            if needs := needs_of_first_part(
+                unbuilt.steps, local(ACTOR, action.place), unbuilt.scope
+            ):
                 action.possible = both(*needs, *filter(None, [action.possible]))
                 action.offered = both(*needs, *filter(None, [action.offered]))
 
@@ -316,9 +320,9 @@ class Routines:
         routine.rolls = frozenset(scope.rolls.made.values())
 
     def reached_from(self, block: steps.Steps) -> list[Routine]:
-        """All that it calls, directly or not, each built."""
+        """All that it calls, directly or not, each built. What the watch sets off is left out."""
         reached = list(dict.fromkeys(steps.calls_in(block)))
-        for routine in reached:
+        for routine in (each for each in reached if each is not self.watch.routine):
             self.build(routine)
             reached += (each for each in steps.calls_in(routine.steps) if each not in reached)
         return reached

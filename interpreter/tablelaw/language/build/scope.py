@@ -107,7 +107,8 @@ class Scope:
     rolls: RollsOfRoutine | None = None
     hooked_roll: str = ""
     """The roll that `this_roll` means, inside a hook on a roll."""
-    is_in_a_hook: bool = False
+    is_afterwards: bool = False
+    """Whether this is inside a hook that runs after a step or a roll."""
     extra_member: Field | None = None
     """State that only these formulas can see."""
     roles: Names[Formula] = field(default_factory=Names)
@@ -300,7 +301,9 @@ class Scope:
             return self.roles[unprimed(name)]
         actions = self.declarations.actions
         if fold(unprimed(name)) == fold(MAIN_ACTION) and actions.words:
-            return self.word(actions.words[0], place, actions)
+            main = self.word(actions.words[0], place, actions)
+            # A house rule can make it any of them, so it can be compared with any.
+            return main and replace(main, type=actions)
         return self.member(own_self, name, place) if own_self else None
 
     def _can_take(self, who: Formula, action: Formula) -> Formula:

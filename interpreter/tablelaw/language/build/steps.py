@@ -100,7 +100,7 @@ class StepBuilder:
     def _change(self, change: Change, scope: Scope) -> Step:
         name = change.target
         body: Steps = ()
-        scope = replace(scope, is_in_a_hook=scope.is_in_a_hook or change.verb in steps.HOOK_VERBS)
+        scope = replace(scope, is_afterwards=scope.is_afterwards or change.verb.startswith("after"))
         if change.effect is None:
             body = self._only_when(change.when, self.block(_unwrapped(change), scope), (), scope)
         else:
@@ -139,6 +139,10 @@ class StepBuilder:
                 elif not all(step.only_speaks or isinstance(step, steps.Tally) for step in new):
                     answer_the_changes()
                 built += new
+                if self._routines.watch.moves_the_clock(
+                    changes
+                ):  # What follows is in the new round.
+                    answer_the_changes()
         answer_the_changes()
         return tuple(with_rolls_told(built) if is_of_an_effect else built)
 
@@ -191,7 +195,7 @@ class StepBuilder:
 
     def _put_off(self, step: Mapping, scope: Scope) -> Iterator[Step]:
         is_an_action = self._routine.name in self._routines.actions
-        return self._routines.turns.put_off(step, scope, is_an_action and scope.is_in_a_hook)
+        return self._routines.turns.put_off(step, scope, is_an_action and scope.is_afterwards)
 
     def _roll(self, step: Mapping, scope: Scope) -> Iterator[Step]:
         roll = build_roll(step, scope, self._routines.dice, self._by(step, scope))

@@ -135,7 +135,7 @@ class TacticsBuilder:
         """Asked again at the last moment, since a GM can change things while the table waits."""
         main, *others = self._actions.values()
 
-        def cannot_take(action: Routine, chosen: Formula) -> Formula:
+        def is_impossible(action: Routine, chosen: Formula) -> Formula:
             is_chosen = compare(chosen, "==", word(action))
             return both(is_chosen, negated(synthetic.can_take(act.actor, action)))
 
@@ -143,14 +143,14 @@ class TacticsBuilder:
             return tree.Constant(act.action.type, act.place, self._words[action.name], action.name)
 
         chosen = act.action
-        if impossible := [cannot_take(action, chosen) for action in others if action.possible]:
+        if impossible := [is_impossible(action, chosen) for action in others if action.possible]:
             chosen = Conditional(
                 chosen.type, act.place, synthetic.either(*impossible), word(main), chosen
             )
         target = act.target
         if main.possible:
             target = synthetic.conditional(
-                cannot_take(main, chosen), synthetic.nobody(act.place), target
+                is_impossible(main, chosen), synthetic.nobody(act.place), target
             )
         return replace(act, action=chosen, target=target)
 

@@ -287,7 +287,7 @@ class Turns:
         if main.possible is None or not isinstance(clock.due, tree.State):
             return (act,)
         is_still_due = compare(pending(replace(clock.due, owner=actor)), "<=", clock.now)
-        could = local(Variable("could pay", YES_NO), actor.place)
+        could = local(Variable("could take it", YES_NO), actor.place)
         asked = let(could.variable, can_take(actor, main))
         lost = (call(self._lost.routine, actor),)
         # If they could before and cannot now, a second blow may have been passed over.
@@ -329,7 +329,7 @@ class Turns:
     # The order of turns
 
     def put_off(self, step: Mapping, scope: Scope, has_acted: bool) -> Iterator[Step]:
-        """`has_acted` is for a step that is hooked onto an action, which is not taken again."""
+        """`has_acted` is for a step hooked after part of an action, which is not taken again."""
         whose = scope.check(step.scalar("put_off"), CHARACTER)
         built = self._put_off(whose, step, scope, has_acted)
         if is_variable(whose, ACTOR):

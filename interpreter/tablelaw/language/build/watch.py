@@ -42,6 +42,7 @@ class Watch:
         self.as_a_turn_begins: Steps = ()
         self._place = place
         self._watched = frozenset[Variable]()
+        self._clock = frozenset[Variable]()
 
     def add(self, read: Iterable[Formula], looks: Iterable[Step]) -> None:
         self._watched = self._watched.union(*(formula.reads for formula in read))
@@ -52,6 +53,7 @@ class Watch:
     ) -> None:
         """`then` is given the time that has passed. That counts from the first turn, so that a
         round of a condition is a round of play. The clock skips none of `waits` that is above 0."""
+        self._clock = now.reads
         passed = local(Variable("time passed", WHOLE), self._place)
         if follows := tuple(then(passed)):
             seen = self._time("time last seen", _NOT_STARTED)
@@ -77,6 +79,10 @@ class Watch:
             if is_watched or isinstance(step, steps.Settle):
                 return self.run()
         return ()
+
+    def moves_the_clock(self, built: Iterable[Step]) -> bool:
+        sets = (step for step in steps.walk(built) if isinstance(step, steps.Set))
+        return any(step.target.variable in self._clock for step in sets)
 
     def run(self) -> Steps:
         return unshown([call(self.routine, nobody(self._place))] if self.routine.steps else [])

@@ -8,7 +8,7 @@ from tablelaw.names import fold
 FIGHT_LISTS = ("setup", "turn", "join", "alone")
 MOMENTS = (
     *("whose_turn", "start_of_turn", "lost_turn", "end_of_turn"),
-    *("is_hurt", "goes_out", "effect_at_work", "between_fights"),
+    *("is_hurt", "goes_out", "gets_up", "effect_at_work", "between_fights"),
 )
 """More lists of the fight, which the language runs by itself in any ruleset."""
 EFFECT_SECTIONS = ("conditions", "powers")
@@ -24,14 +24,6 @@ def steps_within(steps: Iterable[Node]) -> Iterator[Mapping]:
 
 def says_something(steps: Iterable[Node]) -> bool:
     return any(step.key("say") for step in steps_within(steps))
-
-
-def always_done(steps: Iterable[Node]) -> Iterator[str]:
-    """What these steps have their own actor `do`, outside any test."""
-    for step in (step for step in steps if isinstance(step, Mapping)):
-        if step.key("do") and not step.key("actor"):
-            yield step.text("do")
-        yield from always_done(step.items("repeat"))
 
 
 def steps_of_file(root: Mapping) -> Iterator[Mapping]:
