@@ -104,6 +104,7 @@ fight_state:
   leading_side: {type: side, hidden: yes, about: The side that goes first in this round.}
   damage_this_round: 0
   damage_announced: {hidden: yes, about: What the log has said of the latest strike.}
+  is_undecided: {default: no, hidden: yes, about: Both sides stood when that was last asked.}
   last_effect_in: {hidden: yes, about: "The last round with a wound, a condition or a cost at work."}
 
 formulas:
@@ -164,6 +165,11 @@ formulas:
     about: Stands for the second side listed.
     hidden: yes
     formula: first(fighter in side(2))
+  a_side_is_beaten:
+    hidden: yes
+    formula: >
+      attacker == nobody or defender == nobody
+      or attacker.side_is_beaten or defender.side_is_beaten
   usual_target: {formula: first(enemy in self.enemies where not enemy.out), hidden: yes}
 
 actions:
@@ -386,23 +392,18 @@ procedures:
   see_who_is_beaten:
     hidden: yes
     steps:
-      - do: end_if_beaten
-
-  end_if_beaten:
-    hidden: yes
-    steps:
-      - let: {one: attacker, other: defender}
-      - if: one == nobody or other == nobody  # A house rule has won them all over.
+      - set: {is_undecided: not a_side_is_beaten}
+      - if: not is_undecided
         then:
-          - end: victory
-            winner: side(if one == nobody then 2 else 1)
-      - if: one.side_is_beaten or other.side_is_beaten
-        then:
-          - if: one.side_is_beaten and other.side_is_beaten
+          - if: attacker == nobody or defender == nobody  # A house rule has won them all over.
+            then:
+              - end: victory
+                winner: side(if attacker == nobody then 2 else 1)
+          - if: attacker.side_is_beaten and defender.side_is_beaten
             then:
               - end: draw
           - end: victory
-            winner: if one.side_is_beaten then other.side else one.side
+            winner: if attacker.side_is_beaten then defender.side else attacker.side
 
 fight:
   sides: 2
@@ -435,7 +436,11 @@ fight:
         - do: deal_for_side
           actor: first(fighter in everyone where fighter.side != leading_side and not fighter.out)
     - {step: end_of_round, hidden: yes, steps: []}
-    - do: end_if_beaten
+    - step: after_the_round
+      hidden: yes
+      when: is_undecided and a_side_is_beaten
+      steps:
+        - do: see_who_is_beaten
     - step: deadlock
       in_words: >-
         If nobody took damage in the whole round, and no condition or cost was at work in it, the
@@ -468,7 +473,8 @@ added_in:
     [melee_damage_against, ranged_damage_against, defense_against, hp_is_pooled, ranges_agree]
   1.2.0:
     [takes_turns, loses_turn, last_quiet_round, last_effect_in, has_struck, damage_announced,
-     extra_strike, lone_striker, end_of_round, end_if_beaten, last_round]
+     extra_strike, lone_striker, end_of_round, after_the_round, a_side_is_beaten, is_undecided,
+     last_round]
 
 examples:
   - name: Fists do a third of Physical Ability, plus Potence (8 / 3 is 2, + 2 - 1)

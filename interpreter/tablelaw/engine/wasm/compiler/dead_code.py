@@ -19,7 +19,9 @@ from tablelaw.language.program.model import Program
 
 def with_shortcuts(options: CompileOptions, prepared: PreparedEncounter) -> CompileOptions:
     unused = frozenset(_unused_values(prepared))
-    return replace(options, takes_shortcuts=True, unused_values=unused, is_duel=prepared.size == 2)
+    sides = [character.side for character in prepared.encounter.characters]
+    is_duel = len(sides) == len(set(sides)) == 2
+    return replace(options, takes_shortcuts=True, unused_values=unused, is_duel=is_duel)
 
 
 def _unused_values(prepared: PreparedEncounter) -> Iterator[tuple[Variable, int]]:

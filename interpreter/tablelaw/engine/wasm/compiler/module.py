@@ -61,7 +61,7 @@ class CompileOptions:
     unused_values: frozenset[tuple[Variable, int]] = frozenset()
     """What these fields never hold: see `dead_code.py`."""
     is_duel: bool = False
-    """With just two characters, a loop through everyone costs more than what is in it."""
+    """With just one on each of two sides, a loop through everyone costs more than what is in it."""
     takes_answers: bool = False
     has_own_starts: bool = False
     """Each fight starts from a copy of the state that the host has written for it."""
@@ -186,6 +186,10 @@ def _runtime() -> dict[str, Code]:
     return {found[1]: found[0] for source in sources for found in _DEFINITION.finditer(source)}
 
 
+def duellists_in(span: Span | None) -> list[Code]:
+    return [span[0]] if span else [character_at(0), character_at(1)]
+
+
 @dataclass(frozen=True, slots=True)
 class CodeScope:
     module: ModuleText
@@ -236,7 +240,7 @@ class CodeScope:
 
     def for_everyone(self, who: Register, body: Code, span: Span | None = None) -> Code:
         if self.module.options.is_duel and len(body) <= MOST_LETTERS_TWICE:
-            return lines(f"{who.set(character_at(index))} {body}" for index in (0, 1))
+            return lines(f"{who.set(member)} {body}" for member in duellists_in(span))
         again = self.function.label()
         first, after_last = span or (FIRST_CHARACTER, "(global.get $after_last)")
         following = who.tee(f"(i32.add {who} {CHARACTER_BYTES})")

@@ -88,7 +88,7 @@ def trusting_owners(formula: Formula, scope: CodeScope) -> CodeScope:
 
 def span_of(included: Formula, each: Variable, scope: CodeScope) -> Span | None:
     """Where in the list a group lies that is someone's side, or their enemies."""
-    if not scope.takes_shortcuts or scope.module.options.is_duel:
+    if not scope.takes_shortcuts:
         return None
     match included:
         case tree.Logic(operator="and", operands=(first_test, *_)):
@@ -102,6 +102,8 @@ def span_of(included: Formula, each: Variable, scope: CodeScope) -> Span | None:
                 scope.slot(FixedValue(end, SELF), "i32", True).load(str(scope.register(who)))
                 for end in _ends_of_a_group(operator)
             )
+            if scope.module.options.is_duel and operator == "==":
+                first = last = str(scope.register(who))
             return first, f"(i32.add {last} {CHARACTER_BYTES})"
     return None
 

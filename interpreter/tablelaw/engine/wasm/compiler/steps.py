@@ -11,8 +11,13 @@ from tablelaw.engine.run.state import ENDING, WINNER
 from tablelaw.engine.wasm.compiler import questions, state
 from tablelaw.engine.wasm.compiler.dead_code import can_be
 from tablelaw.engine.wasm.compiler.formulas import record_of, value_as, value_of
-from tablelaw.engine.wasm.compiler.layout import FIGHT, Slot, character_at
-from tablelaw.engine.wasm.compiler.module import MOST_LETTERS_TWICE, CodeScope, ModuleText
+from tablelaw.engine.wasm.compiler.layout import FIGHT, Slot
+from tablelaw.engine.wasm.compiler.module import (
+    MOST_LETTERS_TWICE,
+    CodeScope,
+    ModuleText,
+    duellists_in,
+)
 from tablelaw.engine.wasm.compiler.questions import DecisionCode, is_action
 from tablelaw.engine.wasm.compiler.shortcuts import span_of
 from tablelaw.engine.wasm.compiler.text import (
@@ -354,12 +359,14 @@ def for_each(step: ForEach, frame: Frame) -> Code:
 
 
 def _for_both(step: ForEach, one_pass: Code, scope: CodeScope) -> Iterator[Code]:
-    who, *are_picked = (scope.function.register("i32") for _ in range(3))
+    who = scope.function.register("i32")
+    members = duellists_in(span_of(step.included, step.each, scope))
+    are_picked = {member: scope.function.register("i32") for member in members}
     included = value_of(step.included, scope.for_member(step.each, who))
-    for index, is_picked in enumerate(are_picked):
-        yield who.set(character_at(index)) + is_picked.set(included)
-    for index, is_picked in enumerate(are_picked):
-        yield when(str(is_picked), scope.register(step.each).set(character_at(index)) + one_pass)
+    for member, is_picked in are_picked.items():
+        yield who.set(member) + is_picked.set(included)
+    for member, is_picked in are_picked.items():
+        yield when(str(is_picked), scope.register(step.each).set(member) + one_pass)
 
 
 def _for_a_list(step: ForEach, one_pass: Code, end: Register, scope: CodeScope) -> Iterator[Code]:
