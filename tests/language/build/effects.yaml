@@ -729,19 +729,6 @@ a limit asks nobody, a reduction stops at 0, and fleeing is no fall:
       rolls: {attack: 15, damage: 1}
       expect_state: {target: {damage_taken: 5, tough_uses: 0, falls: 0, out: yes}}
 
-a new dose counts afresh:
-  for: d20
-  conditions:
-    venom: {every: {time: 2, steps: [{do: wound, target: holder, with: {amount: 3}}]}}
-  changes:
-    - {after: take_damage, steps: [{give: venom, to: target}]}
-  examples:
-    - name: Bitten in rounds 1 and 2, so it would first hurt in round 4
-      fight: yes
-      settings: {last_round: 3}
-      rolls: {initiative: [20, 1], attack: [15, 2, 15, 2, 2, 2], damage: [1, 1]}
-      expect_state: {target: {damage_taken: 2}}
-
 a fight in which every share is stopped still ends:
   for: larp
   settings: {last_round: 4}
@@ -1224,3 +1211,15 @@ another action can be the main one:
   main_action: shove
   examples:
     - {name: Two shoves, fight: yes, rolls: {initiative: [20, 1]}, expect: {winner: actors, length: 2}}
+
+giving it again keeps its beat:
+  for: d20
+  conditions:
+    poisoned: {every: {time: 2, steps: [add: {holder.damage_taken: 3}]}}
+  changes: [{after: attack, when: actor.list_position == 1, steps: [{give: poisoned, to: target}]}]
+  examples:
+    - name: Given in every round, it bites as rounds 3 and 5 open
+      fight: yes
+      settings: {last_round: 5}
+      rolls: {initiative: [20, 1], attack: [2, 2, 2, 2, 2, 2, 2, 2, 2, 2]}
+      expect_state: {target: {damage_taken: 6}}

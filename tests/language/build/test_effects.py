@@ -503,3 +503,10 @@ def test_a_default_of_0_for_a_field_of_the_ruleset_still_clashes(save):
     ]
     with pytest.raises(tablelaw.TablelawError, match="both change"):
         tablelaw.Encounter("d20/duel", house_rules=rules)
+
+
+def test_players_are_told_what_comes_back_and_what_is_shared(rule):
+    rules = "state: {nerve: {shared_by: side}}\nactions: {attack: {uses: {per_round: 1}}}"
+    page = tablelaw.Rules("d20", house_rules=[rule(rules)]).for_players()
+    assert "**Nerve.** A whole side shares it." in page
+    assert "It starts afresh as each round opens." in page

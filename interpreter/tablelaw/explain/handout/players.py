@@ -54,6 +54,13 @@ from tablelaw.names import from_to, listed, spoken
 
 _MOST_FACES_TOLD = 20
 
+_RESETS = {
+    "fight": "with each fight",
+    "round": "as each round opens",
+    "own_turn": "as each of your turns begins",
+    "any_turn": "as anyone's turn begins",
+}
+
 
 def players_rules(prepared: PreparedEncounter) -> list[Block]:
     return [block for block in _RulesPage(Terms(prepared)).blocks() if block]
@@ -225,6 +232,10 @@ class _RulesPage:
         is_blank = field.type in (WHOLE, YES_NO) and is_constant(field.default, 0)
         if field.default.place != field.place and not is_blank:
             remarks.append(f"If not given: {self._arithmetic.answer(field.default)}.")
+        if field.is_shared:
+            remarks.append("A whole side shares it.")
+        if field.resets:
+            remarks.append(f"It starts afresh {_RESETS[field.resets]}.")
         return _entry(opening + self._terms.label(field), *remarks, marked(field.house_rules))
 
     def _formula(self, formula: NamedFormula) -> Sentence:
@@ -237,7 +248,8 @@ class _RulesPage:
         rules = marked(dict.fromkeys(rule for named in stacked for rule in named.house_rules))
         if own := self._terms.own_sentence(formula):
             return _entry(label, own, rules, *self.outliner.caveats(formula))
-        meanings = " Then, with the house rule: ".join(
+        then = " Then, with the house rule: " if rules else " Then: "
+        meanings = then.join(
             f"{capitalised(label)} = {self._arithmetic.answer(named.body)}." for named in stacked
         )
         return _entry(label, meanings, formula.about, rules)

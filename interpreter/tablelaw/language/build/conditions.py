@@ -334,8 +334,9 @@ class Conditions:
         yield assign(state_of(holder, condition.kind), _code(kind, place), at_once)
         left = lasts.amount if lasts and lasts.amount else default_of(holder, condition.left)
         yield assign(state_of(holder, condition.left), left, at_once)
-        if pulse := condition.pulse:
-            yield assign(state_of(holder, pulse.wait), default_of(holder, pulse.wait))
+        if pulse := condition.pulse:  # Or someone who is bitten often would never feel the poison.
+            first_wait = assign(state_of(holder, pulse.wait), default_of(holder, pulse.wait))
+            yield branch(pending(value_of(holder, condition.held)), (), (first_wait,))
         yield from self._telling_of_a_fall(condition, holder, [assign(state, held, at_once)])
         yield from self._at_work.run(holder)
 
