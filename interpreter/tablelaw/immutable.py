@@ -10,7 +10,7 @@ T = TypeVar("T")
 def immutable(cls: type[T]) -> type[T]:
     """Each is equal only to itself, and mypy alone keeps it from changing.
 
-    A frozen dataclass takes three times as long to define and to make. Every command defines a
+    A frozen dataclass takes much longer to define and to make. Every command defines about a
     hundred of these, and makes many thousands.
     """
     cls.__doc__ = cls.__doc__ or cls.__name__  # Or `dataclass` would take its time to write one.

@@ -110,7 +110,7 @@ class _News:
                     for name in _names(event.pieces):
                         if not line:
                             yield from _befallen(name, last_told.get(name, before), event.now)
-                        if not line or event.for_players or _has_a_number(event.pieces):
+                        if not line or event.for_players or _numbers(event.pieces):
                             last_told[name] = event.now
 
     def _wording(self, said: SaidEvent) -> str:
@@ -125,7 +125,7 @@ class _News:
         return next(fit, "")
 
     def _hides_nothing_in(self, pieces: Sequence[SaidPiece], said: SaidEvent) -> bool:
-        numbers = [piece for piece in pieces if piece.kind == "number"]
+        numbers = _numbers(pieces)
         if self.players is None or not numbers:
             return True
         named = set(_names(pieces))
@@ -135,8 +135,8 @@ class _News:
         )
 
 
-def _has_a_number(pieces: Sequence[SaidPiece]) -> bool:
-    return any(piece.kind == "number" for piece in pieces)
+def _numbers(pieces: Sequence[SaidPiece]) -> list[SaidPiece]:
+    return [piece for piece in pieces if piece.kind == "number"]
 
 
 def _names(pieces: Sequence[SaidPiece]) -> list[str]:

@@ -38,7 +38,9 @@ def build_health(declared: Mapping, declarations: Declarations) -> Health | None
     return Health(left, full) if left and full else None
 
 
-def build_fight(declared: Mapping, clock: Clock, routines: Routines) -> FightRules:
+def build_fight(
+    declared: Mapping, clock: Clock, health: Health | None, routines: Routines
+) -> FightRules:
     about_self = Scope(routines.declarations, about_self=True)
     sides = declared.optional("sides")
     if sides and whole_number(sides, "'sides'") < 2:
@@ -63,7 +65,7 @@ def build_fight(declared: Mapping, clock: Clock, routines: Routines) -> FightRul
         alone,
         whole_number(sides, "'sides'") if sides else None,
         clock,
-        routines.health_changes.health,
+        health,
         _position(declared.mapping("position"), about_self),
         out,
         side,

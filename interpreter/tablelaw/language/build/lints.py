@@ -229,13 +229,12 @@ def _idle_modifier_warnings(program: Program) -> Iterator[Fault]:
     for routine in program.routines:
         waiting += (field.default for field in routine.fields.values())
         waiting += (*routine.tallies.values(), *filter(None, [routine.offered]))
-    read = set[str]()
     seen = set[NamedFormula]()
     for part in (part for formula in waiting for part in tree.walk(formula)):
         if isinstance(part, tree.Derived) and part.formula not in seen:
             seen.add(part.formula)
-            read.add(part.formula.name)
             waiting.append(part.formula.body)
+    read = {named.name for named in seen}
     for named, modifier in modified:
         if named.name not in read:
             message = f"No step in force reads '{named.name}', so this changes nothing."
@@ -248,9 +247,8 @@ def _idle_modifier_warnings(program: Program) -> Iterator[Fault]:
 def _other_clock_warnings(program: Program) -> Iterator[Fault]:
     clock = program.fight.clock
     usual = program.ruleset.root.mapping("fight").mapping("clock").text("unit")
-    if fold(usual) == fold(clock.unit) or not (
-        other := rule_at(clock.now.place, program.house_rules)
-    ):
+    other = rule_at(clock.now.place, program.house_rules)
+    if other is None or fold(usual) == fold(clock.unit):
         return
     for condition in program.conditions.values():
         rule = rule_at(condition.place, program.house_rules)

@@ -104,7 +104,7 @@ def _build(
         health = build_health(merged.mapping("fight").mapping("health"), declarations)
     routines.declare_fight(clock, health)
     with faults.collecting():
-        fight = build_fight(merged.mapping("fight"), clock, routines)
+        fight = build_fight(merged.mapping("fight"), clock, health, routines)
     routines.build_all()
     routines.conditions.check_what_they_forbid([*routines.actions, *routines.powers.declared])
     charges = kinds_of_cost(routines)

@@ -240,9 +240,8 @@ class Routines:
         """Whoever cannot attack cannot make a double attack either."""
         for action in self.actions.values():
             unbuilt = self._unbuilt[action]
-            if needs := needs_of_first_part(
-                unbuilt.steps, local(ACTOR, action.place), unbuilt.scope
-            ):
+            actor = local(ACTOR, action.place)
+            if needs := needs_of_first_part(unbuilt.steps, actor, unbuilt.scope):
                 action.possible = both(*needs, *filter(None, [action.possible]))
                 action.offered = both(*needs, *filter(None, [action.offered]))
 

@@ -269,16 +269,11 @@ class Scope:
 
     def _routine_with(self, field: str) -> str | None:
         merged = self.declarations.implied.merged
-        for name, node in (
-            *merged.mapping("actions").entries,
-            *merged.mapping("procedures").entries,
-        ):
-            for section in ("options", "values", "results"):
-                if any(
-                    fold(key.text) == fold(field)
-                    for key, _ in as_mapping(node).mapping(section).entries
-                ):
-                    return name.text
+        routines = (*merged.mapping("actions").entries, *merged.mapping("procedures").entries)
+        for name, node in routines:
+            sections = map(as_mapping(node).mapping, ("options", "values", "results"))
+            if any(fold(key.text) == fold(field) for each in sections for key, _ in each.entries):
+                return name.text
         return None
 
     def member_names(self, owner: Type) -> Iterable[str]:

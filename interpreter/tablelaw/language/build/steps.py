@@ -139,9 +139,8 @@ class StepBuilder:
                 elif not all(step.only_speaks or isinstance(step, steps.Tally) for step in new):
                     answer_the_changes()
                 built += new
-                if self._routines.watch.moves_the_clock(
-                    changes
-                ):  # What follows is in the new round.
+                # What follows a move of the clock belongs to the new round.
+                if self._routines.watch.moves_the_clock(changes):
                     answer_the_changes()
         answer_the_changes()
         return tuple(with_rolls_told(built) if is_of_an_effect else built)

@@ -56,8 +56,6 @@ class TacticsBuilder:
     ) -> None:
         self._place = declared.place
         self._faults = faults
-        self._actions = declarations.action_routines
-        self._words = declarations.vocabulary.words
         self._in_use = synthetic.sheet_field("follows tactics", YES_NO, self._place)
         self._target = synthetic.sheet_field("tactic for the target", WHOLE, self._place)
         self._action = synthetic.sheet_field("tactic for the action", WHOLE, self._place)
@@ -75,12 +73,12 @@ class TacticsBuilder:
             with faults.collecting():
                 self._own[lines] = self._declare(OWN, lines, lines.place)
         merged = declarations.implied.merged
-        self._is_for_everyone = any(
+        conditions = (as_mapping(node) for _, node in merged.mapping("conditions").entries)
+        forbids = any(condition.get("forbids") for condition in conditions)
+        self._is_for_everyone = forbids or any(
             as_mapping(action).get("use_when")
             or _may_be_impossible(name, as_mapping(action), merged)
             for name, action in merged.mapping("actions").entries
-        ) or any(
-            as_mapping(each).get("forbids") for _, each in merged.mapping("conditions").entries
         )
         """Whether the rules' usual action can be overruled even for someone with no tactic."""
         is_needed = self._written or self._is_for_everyone
@@ -126,33 +124,10 @@ class TacticsBuilder:
                 CHARACTER, place, follows, synthetic.local(picked, place), act.target
             ),
         )
-        tactical = self._unless_impossible(tactical)
+        tactical = self._routine.unless_impossible(tactical)
         lets = (synthetic.let(chosen, action.default), synthetic.let(picked, whom.default))
         plan = synthetic.branch(synthetic.both(synthetic.is_somebody(act.actor), follows), (call,))
         return steps.Lowered(place, (*lets, plan, tactical), (act,))
-
-    def _unless_impossible(self, act: Act) -> Act:
-        """Asked again at the last moment, since a GM can change things while the table waits."""
-        main, *others = self._actions.values()
-
-        def is_impossible(action: Routine, chosen: Formula) -> Formula:
-            is_chosen = compare(chosen, "==", word(action))
-            return both(is_chosen, negated(synthetic.can_take(act.actor, action)))
-
-        def word(action: Routine) -> Formula:
-            return tree.Constant(act.action.type, act.place, self._words[action.name], action.name)
-
-        chosen = act.action
-        if impossible := [is_impossible(action, chosen) for action in others if action.possible]:
-            chosen = Conditional(
-                chosen.type, act.place, synthetic.either(*impossible), word(main), chosen
-            )
-        target = act.target
-        if main.possible:
-            target = synthetic.conditional(
-                is_impossible(main, chosen), synthetic.nobody(act.place), target
-            )
-        return replace(act, action=chosen, target=target)
 
     def before_choice(self, choose: Choose, scope: Scope) -> Step:
         """In a tactic's answer, the choice's own name stands for the usual one."""
@@ -476,6 +451,25 @@ class TacticRoutine:
                     synthetic.assign(self._target, synthetic.nobody(place)),
                 )
                 yield branch(cannot, no_target if action is main else instead)
+
+    def unless_impossible(self, act: Act) -> Act:
+        """The same again as they act, since a GM can change things while the table waits."""
+        place = act.place
+        main, *others = self._scope.declarations.action_routines.values()
+
+        def is_impossible(action: Routine, chosen: Formula) -> Formula:
+            is_chosen = compare(chosen, "==", self._word(action, place))
+            return both(is_chosen, negated(synthetic.can_take(act.actor, action)))
+
+        chosen = act.action
+        if impossible := [is_impossible(action, chosen) for action in others if action.possible]:
+            falls_back = synthetic.either(*impossible)
+            chosen = synthetic.conditional(falls_back, self._word(main, place), chosen)
+        target = act.target
+        if main.possible:
+            nobody = synthetic.nobody(place)
+            target = synthetic.conditional(is_impossible(main, chosen), nobody, target)
+        return replace(act, action=chosen, target=target)
 
     def _pick_action(self, written: Mapping, actions: Names[Routine], otherwise: Steps) -> Steps:
         for entry in map(as_mapping, reversed(written.items("actions"))):
