@@ -1,5 +1,6 @@
 """Where the shipped rulesets, schemas and manual are: in a wheel, or at the top of a checkout."""
 
+import os
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -8,3 +9,7 @@ _ROOT = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.pa
 DOCS = _ROOT / "docs"
 RULESETS = _ROOT / "rulesets"
 SCHEMAS = _ROOT / "schemas"
+
+
+def is_shipped(path: Path | None) -> bool:
+    return path is not None and Path(os.path.realpath(path)).is_relative_to(RULESETS)

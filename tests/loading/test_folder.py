@@ -23,7 +23,7 @@ def test_nothing_is_written_outside_the_folder(folder, tmp_path, path):
 
 
 def test_a_shipped_file_is_never_written_even_from_its_own_folder(folder, monkeypatch):
-    monkeypatch.setattr("tablelaw.loading.folder.RULESETS", folder.root / "rulesets")
+    monkeypatch.setattr("tablelaw.shipped_files.RULESETS", folder.root / "rulesets")
     with pytest.raises(TablelawError, match="tablelaw's own files"):
         folder.write("rulesets/scion/house-rules/no-hardness.yaml", "text")
     assert not list(folder.root.iterdir())

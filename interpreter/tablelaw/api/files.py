@@ -11,7 +11,7 @@ from tablelaw.language.reading.document import Document, Kind
 from tablelaw.language.reading.scalars import argument
 from tablelaw.loading.cache import document_at, document_from
 from tablelaw.loading.finder import Finder, require_kind
-from tablelaw.shipped_files import RULESETS as RULESETS
+from tablelaw.shipped_files import RULESETS as RULESETS, is_shipped as is_shipped
 
 
 @dataclass(frozen=True)
@@ -70,12 +70,11 @@ def named_files(finder: Finder) -> list[tuple[Kind, str, Path]]:
 def listing(files: Iterable[tuple[Kind, str, Path]], finder: Finder) -> Iterator[Listed]:
     """Each file is taken to be of the kind given with it, unless it says otherwise."""
     for kind, name, path in files:
-        is_shipped = path.is_relative_to(RULESETS)
-        home = RULESETS if is_shipped else finder.folder
+        home = RULESETS if path.is_relative_to(RULESETS) else finder.folder
         if finder.confined and not Path(os.path.realpath(path)).is_relative_to(home):
             continue
         file = (path.relative_to(home) if path.is_relative_to(home) else path).as_posix()
-        listed = Listed(kind, name, "", "", path, file, is_shipped)
+        listed = Listed(kind, name, "", "", path, file, home is RULESETS)
         with suppress(TablelawError):
             listed = with_heading(listed, document_at(path))
         yield listed

@@ -19,7 +19,7 @@ from tablelaw.language.reading.files import TOO_LARGE, YAML_SUFFIXES, decode, no
 from tablelaw.loading.cache import document_from
 from tablelaw.loading.load import with_requirements
 from tablelaw.loading.rosters.files import ROSTER_SUFFIXES
-from tablelaw.shipped_files import RULESETS
+from tablelaw.shipped_files import is_shipped
 
 _MOST_IN_A_BUNDLE = 20
 
@@ -61,7 +61,7 @@ def bundled(workspace: Workspace, draft: Draft) -> tuple[str, bytes]:
         ruleset = finder.ruleset(document.root.scalar("for"))
         rules = with_requirements(HouseRule(document), ruleset, finder)[:-1]
         sources = (rule.document.source for rule in rules)
-        needed = [each for each in sources if each.path and not each.path.is_relative_to(RULESETS)]
+        needed = [each for each in sources if each.path and not is_shipped(each.path)]
     if not needed:
         return own.name, draft.text.encode()
     packed = io.BytesIO()

@@ -13,7 +13,7 @@ from tablelaw.language.reading.files import YAML_SUFFIXES
 from tablelaw.language.reading.nodes import Scalar
 from tablelaw.loading.cache import document_at
 from tablelaw.names import Names, fold, listed, spoken, suggestion, surely_meant
-from tablelaw.shipped_files import RULESETS
+from tablelaw.shipped_files import RULESETS, is_shipped
 
 _PLAIN_NAME = re.compile(r"[\w \-]+")
 
@@ -122,7 +122,7 @@ class Finder:
         near = files[0].source.path
         for file in files:
             path = file.source.path
-            if path is None or Path(os.path.realpath(path)).is_relative_to(RULESETS):
+            if path is None or is_shipped(path):
                 continue
             if file.kind == "house_rule":
                 known = self.house_rules(ruleset.source.path, near)

@@ -10,7 +10,7 @@ from tablelaw.disk import locked, move, write_whole
 from tablelaw.faults import NOWHERE, error
 from tablelaw.language.reading.document import Document
 from tablelaw.loading.finder import Finder
-from tablelaw.shipped_files import RULESETS
+from tablelaw.shipped_files import is_shipped
 
 _LONGEST_PATH = 200
 _NOT_IN_A_PATH = set('\\:*?"<>|')
@@ -57,7 +57,7 @@ class Folder:
 
     def writable_path(self, relative: str) -> Path:
         path = self.path(relative)
-        if path.is_relative_to(RULESETS):
+        if is_shipped(path):
             advice = "Serve a folder of your own."
             raise error(NOWHERE, f"'{relative}' is among tablelaw's own files. {advice}")
         return path

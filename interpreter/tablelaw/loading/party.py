@@ -17,7 +17,7 @@ from tablelaw.language.reading.nodes import Mapping, Node, Scalar
 from tablelaw.loading.members import namesakes
 from tablelaw.loading.tactics import with_tactics
 from tablelaw.names import Names
-from tablelaw.shipped_files import RULESETS
+from tablelaw.shipped_files import is_shipped
 
 
 def side_for(party_side: str, encounter: CheckedEncounter) -> str:
@@ -34,13 +34,9 @@ def members_of(side: str, encounter: CheckedEncounter) -> list[Character]:
 def lists_any_of(party: Collection[str], side: str, encounter: CheckedEncounter) -> bool:
     """If not, those on that side are stand-ins. So are a shipped file's, whatever their names."""
     return any(
-        member.name in party and not _is_shipped(member) for member in members_of(side, encounter)
+        member.name in party and not is_shipped(member.place.source.path)
+        for member in members_of(side, encounter)
     )
-
-
-def _is_shipped(character: Character) -> bool:
-    path = character.place.source.path
-    return path is not None and path.is_relative_to(RULESETS)
 
 
 def comes_along(field: Field | None, program: Program) -> bool:

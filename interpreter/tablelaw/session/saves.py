@@ -17,7 +17,7 @@ from tablelaw.names import listed
 from tablelaw.session.playthrough import Playthrough
 from tablelaw.session.record import FightRecord
 from tablelaw.session.save_format import UnreadableSaveError, from_text, to_text
-from tablelaw.shipped_files import RULESETS
+from tablelaw.shipped_files import is_shipped
 
 _PLAIN_NAME = re.compile(r"\w([\w '\-]{0,58}\w)?")
 _NOT_IN_A_NAME = re.compile(r"[^\w'\-]+")
@@ -136,7 +136,7 @@ class SaveFiles:
     def _path(self, name: str) -> Path:
         """A file that the GM has renamed is opened even if tablelaw would not have named it so."""
         home = self._folder.path("fights")
-        if home.is_relative_to(RULESETS):
+        if is_shipped(home):
             raise error(NOWHERE, "This folder is among tablelaw's own. Serve one of your own.")
         if not _PLAIN_NAME.fullmatch(name):
             for path in self._files():

@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 from werkzeug.exceptions import HTTPException
 
 from tablelaw.api.faults import NOWHERE, Fault, Source, TablelawError
-from tablelaw.api.files import RULESETS
+from tablelaw.api.files import RULESETS, is_shipped
 from tablelaw.api.saved_fights import NoSuchFightError
 from tablelaw.api.session import WRITTEN_OUT
 from tablelaw.api.text import percent, printable, spoken
@@ -71,9 +71,7 @@ def create_app(workspace: Workspace) -> Flask:
     app.jinja_env.filters.update(short_name=short_name, address_for_mending=address_for_mending)
     app.jinja_env.globals.update(WRITTEN_OUT=WRITTEN_OUT, is_from_network=server.is_from_network)
     app.jinja_env.globals.update(action_picked=forms.action_picked)
-    app.jinja_env.tests["shipped"] = lambda source: bool(
-        source.path and source.path.is_relative_to(RULESETS)
-    )
+    app.jinja_env.tests["shipped"] = lambda source: is_shipped(source.path)
     app.jinja_env.tests["in_a_file"] = lambda fault: (
         not (fault.place.source.is_argument or fault.place == NOWHERE)
     )

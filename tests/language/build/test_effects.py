@@ -292,13 +292,18 @@ changes: [{after: attack, when: actor.morale > 9, steps: [stop]}]
         ("d20", "changes: [{after: attack, when: actor.side.hp > 1, steps: [stop]}]", "shared_by"),
         ("larp", "changes: [{after: strike, steps: [put_off: actor]}]", "no order of turns"),
         ("scion", "actions: {shout: {steps: [say: Hi]}}", "'costs: {speed: 5}'"),
-        ("d20", "changes: [{before: take_damage, steps: [set: {hit: no}]}]", "tested 'hit'"),
         ("larp", "powers: {p: {after: coin_flip, steps: [say: Hi]}}", "Add 'as: everyone'"),
         ("scion", "powers: {p: {before: close_tick, steps: [say: Hi]}}", "Nobody acts in"),
         (
-            "larp",
-            "changes: [{before: coin_flip, steps: [set: {initiative: side(2)}]}]",
-            "'coin_flip' has already tested 'initiative'",
+            "scion",
+            "requires: [rolled-defense]\nformulas: {dodge_dv: dodge_dv + 2}",
+            "No step in force reads 'dodge_dv'",
+        ),
+        (
+            "scion",
+            "requires: [fixed-turn-order]\n"
+            "changes: [{after: roll_damage, steps: [add: {target.next_tick: 2}]}]",
+            "No step in force reads 'next_tick'",
         ),
         (
             "scion",
@@ -340,18 +345,6 @@ def test_a_slip_gets_a_message_that_leads_on(rule, ruleset, text, said):
 )
 def test_time_that_is_accounted_for_gets_no_warning(rule, text):
     assert messages(rule(text, "scion")) == []
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        "{before: take_damage, steps: [set: {hit: no}, stop]}",
-        "{after: take_damage, steps: [set: {hit: no}]}",
-        "{after: hit_or_miss, steps: [set: {hit: no}]}",
-    ],
-)
-def test_a_change_that_comes_in_time_gets_no_warning(rule, change):
-    assert messages(rule(f"changes: [{change}]", "d20")) == []
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from tablelaw.faults import Fault
+from tablelaw.faults import Fault, Place
+from tablelaw.language.build.misplaced import misplaced_hooks
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import (
     SELF,
@@ -12,13 +13,15 @@ from tablelaw.language.formulas.tree import (
     is_constant,
     is_variable,
 )
-from tablelaw.language.formulas.types import DECIMAL, NOBODY, WHOLE
+from tablelaw.language.formulas.types import NOBODY
 from tablelaw.language.program import steps
-from tablelaw.language.program.fields import ACTOR, STATE_SECTIONS, TARGET, Field
+from tablelaw.language.program.fields import ACTOR, STATE_SECTIONS, TARGET, Field, is_state
 from tablelaw.language.program.house_rule import rule_at
 from tablelaw.language.program.model import Program, every_step
 from tablelaw.language.program.steps import Routine, Step, Steps
+from tablelaw.language.reading.nodes import Mapping
 from tablelaw.names import fold
+from tablelaw.shipped_files import is_shipped
 
 
 def lint(program: Program, charges: dict[str, Steps], puts_off: set[Step]) -> Iterator[Fault]:
@@ -29,8 +32,8 @@ def lint(program: Program, charges: dict[str, Steps], puts_off: set[Step]) -> It
     if program.powers or program.conditions:
         yield from _no_actor_warnings(program)
     if program.house_rules:
-        yield from _late_change_warnings(program.routines)
-        yield from _idle_modifier_warnings(program)
+        yield from misplaced_hooks(program)
+        yield from _idle_change_warnings(program)
         yield from _other_clock_warnings(program)
 
 
@@ -180,51 +183,49 @@ def _is_shared(field: Variable) -> bool:
     return isinstance(field, Field) and field.is_shared
 
 
-# A `before` hook that changes what its step's own `when` has already tested
+# A change to something of the ruleset's that nothing reads
 
 
-def _late_change_warnings(routines: Iterable[Routine]) -> Iterator[Fault]:
-    for step in steps.walk(step for routine in routines for step in routine.steps):
-        if isinstance(step, steps.Named) and step.when:
-            # A smaller number still counts in the step, so only other values are surely too late.
-            tested = {read for read in step.when.reads if read.type not in (WHOLE, DECIMAL)}
-            for change in (each for hook in step.steps for each in _changes_that_go_on(hook)):
-                if (changed := change.target.variable) in tested:
-                    yield Fault(
-                        change.place,
-                        f"The step '{step.name}' has already tested '{changed.name}' by now, and "
-                        "runs whatever is set here. Hook onto an earlier step, or use 'replace' "
-                        "with a 'when'.",
-                        "warning",
-                    )
-
-
-def _changes_that_go_on(hook: Step) -> list[steps.Set]:
-    if not isinstance(hook, steps.Changed) or hook.verb != "before":
-        return []
-    inside = list(steps.walk(hook.steps))
-    if any(isinstance(step, steps.Stop) for step in inside):
-        return []
-    return [step for step in inside if isinstance(step, steps.Set) and step.explained]
-
-
-# A condition that changes what nothing reads
-
-
-def _idle_modifier_warnings(program: Program) -> Iterator[Fault]:
-    """Another rule may have replaced the only steps that read what a condition changes."""
-    modified = [
-        (named, modifier)
-        for named in program.modified_formulas
-        for modifier in named.modifiers
-        if modifier.house_rules and named.as_written.body.place.source is program.ruleset.source
+def _idle_change_warnings(program: Program) -> Iterator[Fault]:
+    """Another rule may have replaced the only steps that read it. A shipped rule expects that."""
+    changes = [
+        (name, place)
+        for name, place in _changes_to_the_ruleset(program)
+        if not is_shipped(place.source.path)
     ]
-    if not modified:
-        return
+    read = _names_read(program) if changes else set()
+    for name, place in changes:
+        if name not in read:
+            message = f"No step in force reads '{name}', so this changes nothing."
+            yield Fault(place, message, "warning")
+
+
+def _changes_to_the_ruleset(program: Program) -> Iterator[tuple[str, Place]]:
+    ruleset = program.ruleset.source
+    for named in program.modified_formulas:
+        if named.as_written.body.place.source is ruleset:
+            modifiers = (modifier for modifier in named.modifiers if modifier.house_rules)
+            yield from ((named.name, modifier.value.place) for modifier in modifiers)
+    declared = {name.text for name, _ in program.ruleset.root.mapping("formulas").entries}
+    for rule in program.house_rules:
+        for name, written in rule.document.root.mapping("formulas").entries:
+            is_a_stand_in = isinstance(written, Mapping) and written.get("unless_declared")
+            if name.text in declared and name.text in program.formulas and not is_a_stand_in:
+                yield name.text, name.place
+    for step in every_step(program):
+        match step:
+            case steps.Set(target=tree.State(variable=Field() as field), explained=True):
+                if field.place.source is ruleset and rule_at(step.place, program.house_rules):
+                    yield field.name, step.place
+
+
+def _names_read(program: Program) -> set[str]:
+    """Of formulas and state. To add to a value is not to read it."""
     fight = program.fight
-    waiting = [formula for step in every_step(program) for formula in step.formulas]
+    waiting = [formula for step in every_step(program) for formula in _inputs_of(step)]
     waiting += (field.default for field in program.fields_in(*STATE_SECTIONS))
-    waiting += (*fight.fates.values(), *filter(None, [fight.clock.order]))
+    waiting += (*fight.fates.values(), *filter(None, [fight.clock.order, fight.clock.due]))
+    waiting += (fight.clock.now, fight.out)
     waiting += (fight.health.left, fight.health.full) if fight.health else ()
     for routine in program.routines:
         waiting += (field.default for field in routine.fields.values())
@@ -234,11 +235,15 @@ def _idle_modifier_warnings(program: Program) -> Iterator[Fault]:
         if isinstance(part, tree.Derived) and part.formula not in seen:
             seen.add(part.formula)
             waiting.append(part.formula.body)
-    read = {named.name for named in seen}
-    for named, modifier in modified:
-        if named.name not in read:
-            message = f"No step in force reads '{named.name}', so this changes nothing."
-            yield Fault(modifier.value.place, message, "warning")
+    variables = (variable for formula in waiting for variable in formula.reads)
+    state = {variable.name for variable in variables if is_state(variable)}
+    return state | {named.name for named in seen}
+
+
+def _inputs_of(step: Step) -> tuple[Formula, ...]:
+    if isinstance(step, steps.Set) and step.amount:
+        return (step.amount, *step.target.parts)
+    return steps.formulas_read_by(step)
 
 
 # A length of time that was written for another clock
