@@ -15,6 +15,7 @@ TACTIC_KEYS = {
         "Who is picked among equals; by default the first listed.", examples="first random"
     ),
     "keep_target": key("yes stays on one target until they are out.", examples="yes no"),
+    "stands_for": key("The formula by which fighters pick a target when nothing is said."),
     "actions": key(
         "What to do: the first that holds, or else the usual action.", list_of("planned_action")
     ),

@@ -223,7 +223,9 @@ actions:
         in_words: The target loses that many hit points, down to 0.
         when: hit
         steps:
-          - {do: wound, with: {amount: damage}, as: wound}
+          - do: wound
+            with: {amount: damage, from_attack: yes, from_critical: critical}
+            as: wound
           - set: {spare_damage: wound_spare}
 
   multiattack:
@@ -252,6 +254,8 @@ procedures:
     hidden: yes
     values:
       amount: {min: 0}
+      from_attack: {default: no, about: An attack dealt it.}
+      from_critical: {default: no, about: A critical hit dealt it.}
     results:
       spare: {about: What was left over.}
     steps:
@@ -300,6 +304,7 @@ tactics:
   first_target:
     about: The first enemy listed.
     target: first(foe in actor.enemies where actor.would_attack(foe))
+    stands_for: usual_target
   random_target:
     about: Any enemy, evenly, afresh for each action.
     target: first(foe in actor.enemies where actor.would_attack(foe))
@@ -377,7 +382,8 @@ added_in:
      random_target, weakest_target, spread_out]
   1.2.0:
     [takes_turns, loses_turn, attacks, current_attack, listed_attack, no_attacks, multiattack,
-     second_dice, second_sides, third_dice, third_sides, further_damage, end_of_round]
+     second_dice, second_sides, third_dice, third_sides, further_damage, end_of_round,
+     from_attack, from_critical]
 
 examples:
   - name: A tie with armor class hits

@@ -712,6 +712,7 @@ tactics:
   first_target:
     about: The first enemy listed.
     target: first(foe in actor.enemies where actor.would_attack(foe))
+    stands_for: usual_target
   random_target:
     about: Any enemy, evenly, afresh for each action.
     target: first(foe in actor.enemies where actor.would_attack(foe))

@@ -68,6 +68,12 @@ def test_the_rules_for_an_encounter_say_which_it_lists(workspace, put):
     assert (offered["cleave"], offered["mine"], "other-game" in offered) == (True, False, False)
 
 
+def test_what_a_rule_requires_is_spelt_as_the_list_has_it(workspace, put):
+    put("house-rules/mine.yaml", rule("mine") + "requires: [Reroll Low Damage]\n")
+    offered = {it.name: it.requires for it in workspace.house_rules_for("d20/duel")}
+    assert offered["mine"] == ("reroll-low-damage",)
+
+
 @pytest.mark.parametrize("kind", ["house_rule", "encounter", "ruleset"])
 def test_a_starter_is_named_once_and_has_no_faults(workspace, kind):
     saved = workspace.save(workspace.starter(kind, "Big Hit", "larp"))

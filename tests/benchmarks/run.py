@@ -7,6 +7,7 @@ import argparse
 import math
 import os
 import platform
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -59,7 +60,10 @@ def timed(work):
 
 def process(*command):
     """Its CPU seconds, and its peak memory in MB."""
-    printed = subprocess.check_output([sys.executable, "-c", MEASURE, *map(str, command)])
+    # At the top of a checkout, the shipped rulesets would be taken for a GM's own.
+    with tempfile.TemporaryDirectory() as folder:
+        measured = [sys.executable, "-c", MEASURE, *map(str, command)]
+        printed = subprocess.check_output(measured, cwd=folder)
     return tuple(map(float, printed.split()))
 
 
@@ -160,6 +164,10 @@ def start_up():
     (ours, _), (theirs, _) = best_of(12, partial(process, *resolve), partial(process, *imports))
     figures = f"{ours * 1000:.0f} ms, bare imports {theirs * 1000:.0f} ms"
     report("resolve", figures, f"{ours / theirs:.2f} times (at most 2.5)", ours / theirs <= 2.5)
+    with tempfile.TemporaryDirectory() as folder:
+        copy = shutil.copy(ENCOUNTERS / "duel.yaml", folder)
+        ((own, _),) = best_of(12, partial(process, *TABLELAW, "resolve", copy, "--seed", 1))
+    aside(f"{own * 1000:.0f} ms with a file of one's own, {own / theirs:.2f} times")
 
 
 def scale():

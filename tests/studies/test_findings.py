@@ -90,6 +90,21 @@ def test_unnamed_targeting_gives_the_range_under_the_other_tactics(run, run_json
     assert "Tactics: first_target for everyone." in run("compare scion/duel --fights 9").stdout
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        "formulas: {usual_target: with_lowest(foe.hp for foe in self.enemies where not foe.out)}",
+        "tactics: {first_target: {ties: random}}",
+    ],
+)
+def test_no_tactic_is_named_once_a_rule_changes_whom_fighters_pick(tmp_path, change):
+    rule = tmp_path / "bullies.yaml"
+    rule.write_text(f"format: 1\nhouse_rule: bullies\nfor: d20\n{change}", "utf-8")
+    found = tablelaw.Encounter("d20/horde", house_rules=[rule]).simulate(9)
+    assert not found.tactics
+    assert "first_target" in found.other_tactics
+
+
 def test_only_a_choice_of_enemies_calls_for_a_range():
     assert not tablelaw.Encounter("scion/duel").simulate(9).other_tactics
     aiming = tablelaw.Encounter("scion/skirmish", tactics={"Ava": "aim_first"}).simulate(9)

@@ -180,7 +180,12 @@ class Workspace:
                 check_is_for(HouseRule(rule), ruleset)
                 paths.setdefault(name, path)
         found = listing((("house_rule", name, path) for name, path in paths.items()), finder)
-        return {file: file.name in listed for file in found}
+
+        def as_listed(name: str) -> str:
+            return paths.spelling(name) if name in paths else name
+
+        respelt = (replace(file, requires=tuple(map(as_listed, file.requires))) for file in found)
+        return {file: file.name in listed for file in respelt}
 
     def encounter(self, encounter: Reference, **how: Any) -> Encounter:
         """`how` is as for an `Encounter`. Names and paths keep to this folder."""

@@ -7,7 +7,6 @@ from tablelaw.engine.run.play import Request
 from tablelaw.engine.run.prepared import PreparedEncounter, prepare
 from tablelaw.engine.simulation.options import RunOptions, untold
 from tablelaw.engine.simulation.summary import (
-    WHEN_NOTHING_IS_SAID,
     Deferred,
     Simulation,
     simulate_all,
@@ -18,7 +17,6 @@ from tablelaw.language.program.encounter import CheckedEncounter
 from tablelaw.language.program.tactics import EVERYONE
 from tablelaw.language.reading.nodes import Scalar
 from tablelaw.loading.tactics import with_tactics
-from tablelaw.names import fold
 from tablelaw.studies.evening import how_the_evening_goes, scenario_of
 from tablelaw.studies.findings import findings_of
 from tablelaw.studies.wording import percent
@@ -82,7 +80,7 @@ def _other_ways_to_pick_targets(encounter: CheckedEncounter) -> list[str]:
     (target,) = named[0].parts
     if any(target in encounter.tactics_of(character) for character in encounter.characters):
         return []
-    return [tactic.name for tactic in named if fold(tactic.name) != fold(WHEN_NOTHING_IS_SAID)]
+    return [tactic.name for tactic in named if not tactic.is_usual]
 
 
 def _under_each(

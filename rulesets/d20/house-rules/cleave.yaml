@@ -2,12 +2,16 @@ format: 1
 house_rule: cleave
 for: d20
 written_for: 1.1.0
-added_in: {1.1.0: [armor_class_against]}
+added_in: {1.1.0: [armor_class_against], 1.2.0: [from_attack, from_critical]}
 summary: Damage beyond what drops a target passes on to other enemies whom the same roll would hit.
 
 formulas:
   # An older copy of the ruleset lacks this.
   armor_class_against(attacker): {formula: armor_class, unless_declared: yes}
+
+procedures:
+  wound:
+    values: {from_attack: no, from_critical: no}  # And these.
 
 changes:
   - after: take_damage
@@ -27,7 +31,10 @@ changes:
               - set: {spare_damage: 0}
             else:
               - say: "{actor} cleaves on into {next_foe}."
-              - {do: wound, target: next_foe, with: {amount: spare_damage}, as: wound}
+              - do: wound
+                target: next_foe
+                with: {amount: spare_damage, from_attack: yes, from_critical: critical}
+                as: wound
               - set: {spare_damage: wound_spare}
         until: spare_damage == 0
 

@@ -111,6 +111,12 @@ def test_a_ruleset_of_ones_own_needs_to_declare_nothing(save):
     assert messages(save("brawl", OWN_RULESET)) == []
 
 
+def test_a_clock_that_counts_down_gets_a_warning(save):
+    rules = OWN_RULESET.replace("add: {round: 1}", "subtract: {round: 1}").split("examples:")[0]
+    (message,) = messages(save("brawl", rules))
+    assert "the time of 'fired_up' never runs out" in message
+
+
 def test_an_explanation_names_only_the_conditions_behind_a_number(duel):
     conditions = """conditions:
       rattled: {adds: {attack_bonus: -4}}
@@ -248,6 +254,7 @@ changes: [{after: attack, when: actor.morale > 9, steps: [stop]}]
         ),
         ("larp", "conditions: {x: {forbids: exchange}}", "use 'skips_turn: yes'"),
         ("d20", "conditions: {hp: {}}", "have another 'hp'"),
+        ("d20", "conditions: {x: {}}\npowers: {x: {}}", "Two things are called 'x'"),
         ("d20", "changes: [{after: attack, steps: [{give: x, to: target}]}]", "under 'conditions'"),
         (
             "d20",
@@ -503,3 +510,10 @@ def test_players_are_told_what_comes_back_and_what_is_shared(rule):
     page = tablelaw.Rules("d20", house_rules=[rule(rules)]).for_players()
     assert "**Nerve.** A whole side shares it." in page
     assert "It starts afresh as each round opens." in page
+
+
+def test_a_clash_with_a_shipped_rule_stands_at_the_name_that_can_be_changed(rule):
+    path = rule("requires: [knacks]\npowers: {untouchable: {adds: {cover: 1}}}", "scion")
+    (fault,) = tablelaw.check(path)[0].faults
+    assert fault.place.source.path == path
+    assert fault.related[0].place.source.path.name == "knacks.yaml"

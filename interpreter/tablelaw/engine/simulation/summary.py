@@ -24,7 +24,6 @@ from tablelaw.names import spoken
 
 T = TypeVar("T")
 
-WHEN_NOTHING_IS_SAID = "first_target"
 _NEVER = Share(0.0, 0.0, 0.0)
 
 
@@ -394,7 +393,7 @@ def _shares_json(shares: Mapping[str, Share]) -> dict[str, Any]:
 
 def tactics_used(encounter: CheckedEncounter) -> dict[str, tuple[str, ...]]:
     given = encounter.tactics_in_force()
-    usual = encounter.program.tactics.named.get(WHEN_NOTHING_IS_SAID)
+    usual = next((each for each in encounter.program.tactics.named.values() if each.is_usual), None)
     if not usual or all(
         usual.parts[0] in encounter.tactics_of(character) for character in encounter.characters
     ):

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from tablelaw.faults import Place, error
+from tablelaw.faults import Place, error, note
 from tablelaw.language.build.fields import flag
 from tablelaw.language.build.merge import value_names
 from tablelaw.language.build.own_names import HAS_LEFT, OwnNames, later_names, names_in
@@ -23,6 +23,7 @@ from tablelaw.language.reading import nodes
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
 from tablelaw.language.reading.scalars import bare
 from tablelaw.names import Names, fold
+from tablelaw.shipped_files import is_shipped
 
 NO_ACTION = "nothing"
 """Someone's `last_action` until they have taken one."""
@@ -181,13 +182,18 @@ class Implied:
         return power.with_entry("steps", _list([step, *power.items("steps")], given.place))
 
     def _refuse_another(self, section: str, name: Scalar, what: str) -> None:
-        if any(fold(key.text) == fold(name.text) for key, _ in self._entries(section)):
-            raise error(name.place, f"There is already {what} called '{name.text}'. Rename one.")
+        """The message stands at the one that a GM can rename."""
+        for other, _ in self._entries(section):
+            if fold(other.text) == fold(name.text):
+                own, theirs = (other, name) if is_shipped(name.place.source.path) else (name, other)
+                message = f"Two things are called '{name.text}', and one is {what}. Rename one."
+                raise error(own.place, message, note(theirs.place, "This is the other."))
 
     # Conditions
 
     def _conditions(self) -> None:
         for name, node in self.merged.mapping("conditions").entries:
+            self._refuse_another("powers", name, "a power")
             condition = as_mapping(node)
             self._state_of(name, condition)
             if flag(condition, "skips_turn"):

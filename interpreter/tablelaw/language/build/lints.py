@@ -31,6 +31,7 @@ def lint(program: Program, charges: dict[str, Steps], puts_off: set[Step]) -> It
     yield from _stand_in_warnings(program.actions.values())
     if program.powers or program.conditions:
         yield from _no_actor_warnings(program)
+        yield from _countdown_warnings(program)
     if program.house_rules:
         yield from misplaced_hooks(program)
         yield from _idle_change_warnings(program)
@@ -249,6 +250,21 @@ def _inputs_of(step: Step) -> tuple[Formula, ...]:
 # A length of time that was written for another clock
 
 
+def _countdown_warnings(program: Program) -> Iterator[Fault]:
+    now = program.fight.clock.now
+    timed = [each for each in program.conditions.values() if each.goes_by_the_clock]
+    for step in every_step(program) if timed and isinstance(now, tree.State) else ():
+        if isinstance(step, steps.Set) and (step.verb, step.target.reads) == (
+            "subtract",
+            now.reads,
+        ):
+            message = (
+                f"The clock must count up, or the time of '{timed[0].name}' never runs out. Add to "
+                "it, and work out what is left in a formula."
+            )
+            yield Fault(step.place, message, "warning")
+
+
 def _other_clock_warnings(program: Program) -> Iterator[Fault]:
     clock = program.fight.clock
     usual = program.ruleset.root.mapping("fight").mapping("clock").text("unit")
@@ -259,7 +275,7 @@ def _other_clock_warnings(program: Program) -> Iterator[Fault]:
         rule = rule_at(condition.place, program.house_rules)
         needed = rule.document.root.scalars("requires") if rule else ()
         is_for_it = rule is other or any(other.is_called(name.text) for name in needed)
-        if ("time" in condition.kinds or condition.pulse) and not is_for_it:
+        if condition.goes_by_the_clock and not is_for_it:
             message = (
                 f"Under '{other.name}', the time of '{condition.name}' is counted in {clock.unit}s "
                 f"and not in {usual}s. If that is meant, add 'requires: [{other.name}]'."

@@ -97,8 +97,7 @@ class Powers:
 
     def _declare(self, name: Scalar, declared: Mapping, scope: Scope) -> None:
         how_much = scope.member(local(SELF, name.place), new_name(name), name.place)
-        is_another = name.text in self._conditions.declared
-        if is_another or how_much is None or how_much.type not in (WHOLE, YES_NO):
+        if how_much is None or how_much.type not in (WHOLE, YES_NO):
             raise error(name.place, f"These rules have another '{name.text}'. Rename one of them.")
         _require_a_use(declared)
         lists = (read for read in how_much.reads if isinstance(read.type, WordList))

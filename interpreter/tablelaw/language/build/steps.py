@@ -23,7 +23,15 @@ from tablelaw.language.build.rolls import RollHooker, build_roll, with_rolls_tol
 from tablelaw.language.build.routines import Routines
 from tablelaw.language.build.scope import RollsOfRoutine, Scope
 from tablelaw.language.build.sides import build_leave, unless_gone
-from tablelaw.language.build.synthetic import branch, can_take, cannot_take, let, local, nobody
+from tablelaw.language.build.synthetic import (
+    branch,
+    can_take,
+    cannot_take,
+    let,
+    local,
+    nobody,
+    unshown,
+)
 from tablelaw.language.build.texts import build_say, build_template
 from tablelaw.language.build.written_steps import action_in, says_something
 from tablelaw.language.formulas import tree
@@ -199,6 +207,8 @@ class StepBuilder:
     def _roll(self, step: Mapping, scope: Scope) -> Iterator[Step]:
         roll = build_roll(step, scope, self._routines.dice, self._by(step, scope))
         yield self._roll_hooker.hooked(roll, scope)
+        if holder := scope.roles.get("holder"):
+            yield from unshown(self._routines.moments["effect_at_work"].run(holder))
 
     def _choose(self, step: Mapping, scope: Scope) -> Iterable[Step]:
         choose, *keep = build_choose(step, scope, self._by(step, scope))

@@ -56,6 +56,7 @@ class TacticsBuilder:
     ) -> None:
         self._place = declared.place
         self._faults = faults
+        self._declarations = declarations
         self._in_use = synthetic.sheet_field("follows tactics", YES_NO, self._place)
         self._target = synthetic.sheet_field("tactic for the target", WHOLE, self._place)
         self._action = synthetic.sheet_field("tactic for the action", WHOLE, self._place)
@@ -187,7 +188,7 @@ class TacticsBuilder:
             raise error(
                 place, "This tactic decides nothing. Give it 'target', 'actions' or 'choices'."
             )
-        for key in ("ties", "keep_target"):
+        for key in ("ties", "keep_target", "stands_for"):
             if (idle := written.get(key)) and self._target not in parts:
                 raise error(idle.place, f"'{key}' needs a 'target' in the same tactic.")
         number = len(self._written) + 1
@@ -198,9 +199,19 @@ class TacticsBuilder:
             tuple(parts),
             parts == [self._target],
             fold(written.text("ties")) == "random",
+            self._is_usual(written),
         )
         self._written[tactic] = written
         return tactic
+
+    def _is_usual(self, written: Mapping) -> bool:
+        """Only while it and the formula that it stands for are as one file wrote them."""
+        if (name := written.optional("stands_for")) is None:
+            return False
+        usual = self._declarations.find(name.text, name.place)
+        if not isinstance(usual, tree.NamedFormula):
+            raise error(name.place, f"There is no formula called '{name.text}'.")
+        return usual.house_rules == self._declarations.authors(written) and not usual.modifiers
 
     def _unknown_choices(self) -> Iterator[Fault]:
         """One that is like no other may belong to a house rule that is not in force just now."""

@@ -88,3 +88,7 @@ class Condition(Effect):
     on_end: Routine | None = None
     by_hand: tuple[Routine, Routine] | None = None
     """How a GM gives it and lifts it. The holder is the actor, and the giver the target."""
+
+    @property
+    def goes_by_the_clock(self) -> bool:
+        return "time" in self.kinds or self.pulse is not None

@@ -28,6 +28,8 @@ class Tactic:
     """Whether that is all that it does."""
     picks_at_random: bool
     """Whether it breaks ties by lot, so that the order of the list does not matter."""
+    is_usual: bool
+    """Whether it picks whom the rules would, with no tactic."""
 
 
 @immutable

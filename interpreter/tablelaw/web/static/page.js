@@ -24,10 +24,9 @@ document.addEventListener("change", ({ target }) => {
 // Picking a house rule picks those that it needs.
 document.addEventListener("change", ({ target }) => {
   if (!target.checked || !target.dataset.requires) return;
-  const folded = (name) => name.toLowerCase().replace(/[\s_-]/g, "");
-  const needed = JSON.parse(target.dataset.requires).map(folded);
+  const needed = JSON.parse(target.dataset.requires);
   for (const other of document.querySelectorAll("[data-requires]:not(:checked)")) {
-    if (needed.includes(folded(other.dataset.row ?? other.value))) other.click();
+    if (needed.includes(other.dataset.row ?? other.value)) other.click();
   }
 });
 
