@@ -128,6 +128,7 @@ actions:
       disadvantage: {default: no, about: Roll two d20 and keep the lower.}
     values:
       spare_damage: {about: Damage beyond what dropped the target.}
+      hp_lost: {hidden: yes, about: "What the target lost, after any rule on wounds."}
     results:
       attack_total: {about: The d20 and the bonus.}
       hit: no
@@ -223,10 +224,11 @@ actions:
         in_words: The target loses that many hit points, down to 0.
         when: hit
         steps:
+          - let: {hp_before: target.hp_left}
           - do: wound
             with: {amount: damage, from_attack: yes, from_critical: critical}
             as: wound
-          - set: {spare_damage: wound_spare}
+          - set: {spare_damage: wound_spare, hp_lost: hp_before - target.hp_left}
 
   multiattack:
     about: Each of the actor's attacks, in order.
@@ -383,7 +385,7 @@ added_in:
   1.2.0:
     [takes_turns, loses_turn, attacks, current_attack, listed_attack, no_attacks, multiattack,
      second_dice, second_sides, third_dice, third_sides, further_damage, end_of_round,
-     from_attack, from_critical]
+     from_attack, from_critical, hp_lost]
 
 examples:
   - name: A tie with armor class hits

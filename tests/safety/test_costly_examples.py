@@ -38,7 +38,8 @@ def faults_in(folder, text):
     ],
 )
 def test_throws_and_new_kinds_of_die_count_as_steps(tmp_path, die, roll, times):
-    (fault,) = faults_in(tmp_path, AFTER_ATTACK.format(die=die, roll=roll, times=times))
+    faults = faults_in(tmp_path, AFTER_ATTACK.format(die=die, roll=roll, times=times))
+    (fault,) = (each for each in faults if each.severity == "error")
     assert "runs on far past" in fault.message or "still going" in fault.message
 
 

@@ -27,6 +27,12 @@ def test_stalemates_are_traced_to_the_step_that_causes_them(values, step):
     assert f"'{step}'" in found.findings[0].text
 
 
+def test_a_power_that_nobody_has_is_not_blamed():
+    values = {"everyone.hardness": 99}
+    duel = tablelaw.Encounter("scion/duel", house_rules=["knacks"], values=values)
+    assert steps_blamed(duel.simulate(20, seed=1))[0] == ("stalemates", "hardness")
+
+
 def test_a_stalemate_without_dice_is_traced_too():
     found = tablelaw.Encounter("larp/ambush", values={"everyone.defense": 50}).simulate()
     assert steps_blamed(found) == [("stalemates", "divide_damage")]

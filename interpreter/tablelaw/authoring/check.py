@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tablelaw.authoring.clashes import clashes
 from tablelaw.authoring.examples import UnmetExpectation, examples_of, faults_of_example
+from tablelaw.authoring.misplaced import misplaced_hooks
 from tablelaw.engine.run.prepared import prepare
 from tablelaw.faults import Fault, Faults, Place, Source, TablelawError, in_reading_order, note
 from tablelaw.language.build.blame import blaming_house_rules
@@ -94,7 +95,8 @@ def _clashes_with(document: Document, names: Sequence[Scalar], finder: Finder) -
         fold(rule.name): rule
     }
     try:
-        warnings = program_for(ruleset, list(together.values())).warnings
+        program = program_for(ruleset, list(together.values()))
+        warnings = (*program.warnings, *misplaced_hooks(program))
         yield from (fault for fault in warnings if fault.place.source.text == document.source.text)
     except TablelawError as refused:
         yield from (replace(fault, severity="warning") for fault in refused.faults)
@@ -123,7 +125,7 @@ def _check(document: Document, finder: Finder) -> CheckedFile:
         if document.kind == "encounter":
             loaded = load_encounter(document, finder)
             program = loaded.prepared.program
-            faults.add(loaded.warnings)
+            faults.add([*loaded.warnings, *misplaced_hooks(program)])
             rules = program.house_rules
             faults.add(clashes(rules, rules, program.ruleset, finder, document))
         else:
@@ -199,7 +201,7 @@ def _check_rules(document: Document, finder: Finder, faults: Faults) -> list[tup
         return prepare(without_characters(program_for(ruleset, rules))).program
 
     program = blaming_house_rules(ready, rules, ruleset.source)
-    faults.add(program.warnings)
+    faults.add([*program.warnings, *misplaced_hooks(program)])
     passed: list[tuple[str, bool]] = []
     failures = 0
     for example in examples_of(document):

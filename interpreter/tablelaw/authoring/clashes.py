@@ -1,17 +1,25 @@
-"""Whether one house rule breaks another: an example that passes alone, and fails beside it."""
+"""Whether one house rule breaks another.
 
-from collections.abc import Callable, Iterator, Sequence
+An example may pass alone, and fail beside it. Or one may go by a value that the other changes next.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from tablelaw.authoring.examples import examples_of, faults_of_example
 from tablelaw.faults import Fault, TablelawError, note
 from tablelaw.language.build.stack import choose_rules
+from tablelaw.language.formulas.tree import Local, Variable
+from tablelaw.language.program import steps
 from tablelaw.language.program.house_rule import HouseRule
+from tablelaw.language.program.model import Program
 from tablelaw.language.reading.document import Document
-from tablelaw.language.reading.nodes import Mapping
+from tablelaw.language.reading.nodes import Mapping, scalars_in
 from tablelaw.loading.finder import Finder
 from tablelaw.loading.load import program_for, with_requirements
-from tablelaw.names import listed
+from tablelaw.names import fold, listed
+from tablelaw.shipped_files import is_shipped
 
 
 def clashes(
@@ -23,6 +31,7 @@ def clashes(
 ) -> Iterator[Fault]:
     """One warning for each rule that changes the examples of another."""
     meant = encounter.root.mapping("meant") if encounter else None
+    told_of = set[frozenset[HouseRule]]()
     for rule in tested:
         alone = _with_what_it_needs(rule, together, ruleset, finder)
         others = [other for other in together if other not in alone]
@@ -34,7 +43,14 @@ def clashes(
             culprits = _culprits(fails, others, together)
             if culprits not in told and not any(_is_meant(by, rule, meant) for by in culprits):
                 told.add(culprits)
+                told_of.update(frozenset([rule, culprit]) for culprit in culprits)
                 yield _warning(rule, culprits, failure, encounter)
+    for first, second, warning in _out_of_order(together, ruleset):
+        pair = frozenset([first, second])
+        is_meant = _is_meant(first, second, meant) or _is_meant(second, first, meant)
+        if pair not in told_of and not is_meant and not pair.isdisjoint(tested):
+            told_of.add(pair)
+            yield warning
 
 
 def _failure(
@@ -49,7 +65,11 @@ def _failure(
     except TablelawError:
         return None
     found = faults_of_example(example, ruleset, rules, finder)
-    return next((fault for fault in found if fault.severity == "error"), None)
+    errors = (fault for fault in found if fault.severity == "error")
+    # With other dice in play, the example's own may not fit. That says nothing about its rule.
+    given = (node for key in ("rolls", "faces") for _, node in example.mapping(key).entries)
+    dice = {scalar.place for node in given for scalar in scalars_in(node)}
+    return next((fault for fault in errors if fault.place not in dice), None)
 
 
 def _culprits(
@@ -101,3 +121,71 @@ def _warning(
         place = next((name.place for name in cited), place)
     related = (note(failure.place, "This passes alone."),)
     return Fault(place, f"{message}.", "warning", related)
+
+
+def _out_of_order(
+    rules: Sequence[HouseRule], ruleset: Document
+) -> Iterator[tuple[HouseRule, HouseRule, Fault]]:
+    """Two at one moment, of which the first goes by a value that the second then changes."""
+    try:
+        program = program_for(ruleset, rules)
+    except TablelawError:
+        return
+    by_name = {rule.name: rule for rule in rules}
+    for hooks in _hooks_by_moment(program):
+        looked_at: dict[Variable, steps.Changed] = {}
+        for hook in hooks:
+            for value in _changed_by(hook):
+                if not (earlier := looked_at.get(value)):
+                    continue
+                first, second = by_name[earlier.house_rule], by_name[hook.house_rule]
+                own = [
+                    rule for rule in (first, second) if not is_shipped(rule.document.source.path)
+                ]
+                if own and not _have_an_order(first, second):
+                    place = earlier.place if own[0] is first else hook.place
+                    message = _about_the_order(first, second, value, own[0])
+                    yield first, second, Fault(place, message, "warning")
+            looked_at = dict.fromkeys(_looked_at_by(hook), hook) | looked_at
+
+
+def _hooks_by_moment(program: Program) -> Iterable[list[steps.Changed]]:
+    hooks = defaultdict(list)
+    for routine in program.routines:
+        for step in dict.fromkeys(steps.walk(routine.steps)):
+            if isinstance(step, steps.Changed) and step.verb in ("before", "after"):
+                hooks[routine, step.verb, fold(step.target)].append(step)
+    return hooks.values()
+
+
+def _changed_by(hook: steps.Changed) -> Iterator[Variable]:
+    sets = (step for step in steps.walk_as_written([hook]) if isinstance(step, steps.Set))
+    return (step.target.variable for step in sets if isinstance(step.target, Local))
+
+
+def _looked_at_by(hook: steps.Changed) -> Iterator[Variable]:
+    """To add to a value is not to look at it, since bonuses come to the same in any order."""
+    for step in steps.walk_as_written([hook]):
+        for formula in () if step.only_speaks else steps.inputs_of(step):
+            yield from formula.reads
+
+
+def _have_an_order(first: HouseRule, second: HouseRule) -> bool:
+    before = first.document.root.scalars("comes_before")
+    after = second.document.root.scalars("comes_after")
+    return (
+        first is second
+        or any(second.is_called(name.text) for name in before)
+        or any(first.is_called(name.text) for name in after)
+    )
+
+
+def _about_the_order(first: HouseRule, second: HouseRule, value: Variable, own: HouseRule) -> str:
+    other, swap, keep = second, "comes_after", "comes_before"
+    if own is second:
+        other, swap, keep = first, keep, swap
+    return (
+        f"'{first.name}' goes by '{value.name}' before '{second.name}' has changed it. To turn "
+        f"them round, add '{swap}: [{other.name}]' to {own.name}. If this order is meant, add "
+        f"'{keep}: [{other.name}]'."
+    )

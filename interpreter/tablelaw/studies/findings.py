@@ -306,7 +306,8 @@ class ActionWatcher(NullObserver):
         match step:
             case steps.Named(when=tree.FormulaNode() as test):
                 holds = self._holds(test, context)
-                self._tested(test, () if holds else step.steps, step.name, context)
+                if holds or not step.is_of_an_effect:  # One that is not in play stops nothing.
+                    self._tested(test, () if holds else step.steps, step.name, context)
             case steps.Branch(test=test, explained=True):
                 skipped = step.otherwise if self._holds(test, context) else step.then
                 self._tested(test, skipped, self._step_name(), context)

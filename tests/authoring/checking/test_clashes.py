@@ -64,3 +64,57 @@ def test_it_can_be_marked_as_meant(warnings, mark):
 def test_with_other_rules_that_no_encounter_lists(warnings):
     (warning,) = warnings("grace", beside=["hard-falls", "cleave"])
     assert warning.startswith("'hard-falls' changes what 'grace' does.")
+
+
+ARMOR = "changes: [{before: wound, steps: [subtract: {amount: 3}]}]\n"
+BLESSING = "changes: [{before: wound, steps: [subtract: {amount: 1}]}]\n"
+LAST_STAND = """
+powers:
+  last_stand:
+    before: wound
+    as: target
+    when: amount >= holder.hp_left
+    steps: [set: {amount: holder.hp_left - 1}]
+"""
+ROLLS_A_SIX = """
+examples: [{name: A six, rolls: {attack: 15, damage: 6}, expect: {hit: yes}}]
+"""
+
+
+@pytest.fixture
+def in_d20(tmp_path):
+    def warnings_of(**rules):
+        (tmp_path / "house-rules").mkdir()
+        for name, text in ((name, text) for name, text in rules.items() if text):
+            heading = f"format: 1\nhouse_rule: {name}\nfor: d20\n"
+            (tmp_path / f"house-rules/{name}.yaml").write_text(heading + text)
+        sides = "sides: {a: [name: Al], b: [name: Bo]}"
+        night = tmp_path / "night.yaml"
+        night.write_text(f"ruleset: d20\nhouse_rules: [{', '.join(rules)}]\n{sides}")
+        return [fault.message for fault in tablelaw.check(night)[0].faults]
+
+    return warnings_of
+
+
+def test_one_that_goes_by_a_value_before_another_changes_it(in_d20):
+    (warning,) = in_d20(stand=LAST_STAND, armor=ARMOR)
+    assert warning.startswith("'stand' goes by 'amount' before 'armor' has changed it.")
+    assert "add 'comes_after: [armor]' to stand" in warning
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"armor": ARMOR, "stand": LAST_STAND},
+        {"stand": LAST_STAND + "comes_after: [armor]", "armor": ARMOR},
+        {"stand": LAST_STAND + "comes_before: [armor]", "armor": ARMOR},
+        {"stand": LAST_STAND, "armor": ARMOR + "comes_after: [stand]"},
+        {"blessing": BLESSING, "armor": ARMOR},
+    ],
+)
+def test_an_order_that_is_stated_or_makes_no_difference(in_d20, rules):
+    assert in_d20(**rules) == []
+
+
+def test_dice_that_no_longer_fit_an_example_are_no_clash(in_d20):
+    assert in_d20(mine=ROLLS_A_SIX, exploding_weapon_dice="") == []

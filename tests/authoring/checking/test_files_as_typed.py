@@ -40,6 +40,7 @@ changes:
           - set:
               harm: round_down(harm * 4 / 2) - 1 + actor.epic_strength
           - say: "{target} flies."
+          - add: {target.bruise: 1}
 """
 ROSTER = "name,strength,epic_strength,prone,weapon\nZoë,3,10,yes,war_hammer\n"
 WITH_ROSTER = FIGHT[: FIGHT.index("  heroes")] + "  heroes: {}\n" + FIGHT[FIGHT.index("  foes") :]
@@ -47,7 +48,7 @@ RESOLVE = "resolve fight.yaml --roll strike=8 --seed 1 --json"
 CLEAN_RESULTS = {"hit": True, "harm": 23}
 CLEAN_STATE = {
     "Zoë": {"bruise": 0, "cut": 0, "prone": True, "out": False},
-    "Bob": {"bruise": 0, "cut": 4, "prone": False, "out": False},
+    "Bob": {"bruise": 1, "cut": 4, "prone": False, "out": False},
 }
 
 

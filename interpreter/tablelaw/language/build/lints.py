@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 from tablelaw.faults import Fault, Place
-from tablelaw.language.build.misplaced import misplaced_hooks
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import (
     SELF,
@@ -19,8 +18,9 @@ from tablelaw.language.program.fields import ACTOR, STATE_SECTIONS, TARGET, Fiel
 from tablelaw.language.program.house_rule import rule_at
 from tablelaw.language.program.model import Program, every_step
 from tablelaw.language.program.steps import Routine, Step, Steps
-from tablelaw.language.reading.nodes import Mapping
-from tablelaw.names import fold
+from tablelaw.language.reading.document import Document
+from tablelaw.language.reading.nodes import Node
+from tablelaw.names import Names, fold
 from tablelaw.shipped_files import is_shipped
 
 
@@ -33,7 +33,6 @@ def lint(program: Program, charges: dict[str, Steps], puts_off: set[Step]) -> It
         yield from _no_actor_warnings(program)
         yield from _countdown_warnings(program)
     if program.house_rules:
-        yield from misplaced_hooks(program)
         yield from _idle_change_warnings(program)
         yield from _other_clock_warnings(program)
 
@@ -197,7 +196,7 @@ def _idle_change_warnings(program: Program) -> Iterator[Fault]:
     read = _names_read(program) if changes else set()
     for name, place in changes:
         if name not in read:
-            message = f"No step in force reads '{name}', so this changes nothing."
+            message = f"No step in force reads '{name}', so this makes no difference to a fight."
             yield Fault(place, message, "warning")
 
 
@@ -207,12 +206,15 @@ def _changes_to_the_ruleset(program: Program) -> Iterator[tuple[str, Place]]:
         if named.as_written.body.place.source is ruleset:
             modifiers = (modifier for modifier in named.modifiers if modifier.house_rules)
             yield from ((named.name, modifier.value.place) for modifier in modifiers)
-    declared = {name.text for name, _ in program.ruleset.root.mapping("formulas").entries}
-    for rule in program.house_rules:
-        for name, written in rule.document.root.mapping("formulas").entries:
-            is_a_stand_in = isinstance(written, Mapping) and written.get("unless_declared")
-            if name.text in declared and name.text in program.formulas and not is_a_stand_in:
-                yield name.text, name.place
+    # What the ruleset alone never reads is there for people to see.
+    changed = (step for step in every_step(program) if isinstance(step, steps.Changed))
+    if not any(step.verb in ("replace", "remove") for step in changed):
+        return
+    declared = _formulas_of(program.ruleset)
+    for named in (*program.formulas.values(), *program.formulas_with_arguments.values()):
+        place = named.as_written.body.place
+        if named.name in declared and place.source is not ruleset:
+            yield named.name, place
     for step in every_step(program):
         match step:
             case steps.Set(target=tree.State(variable=Field() as field), explained=True):
@@ -220,13 +222,18 @@ def _changes_to_the_ruleset(program: Program) -> Iterator[tuple[str, Place]]:
                     yield field.name, step.place
 
 
+def _formulas_of(ruleset: Document) -> Names[Node]:
+    formulas = ruleset.root.mapping("formulas").entries
+    return Names((heading.text.partition("(")[0], written) for heading, written in formulas)
+
+
 def _names_read(program: Program) -> set[str]:
-    """Of formulas and state. To add to a value is not to read it."""
+    """Of formulas and state."""
     fight = program.fight
-    waiting = [formula for step in every_step(program) for formula in _inputs_of(step)]
+    waiting = [formula for step in every_step(program) for formula in steps.inputs_of(step)]
     waiting += (field.default for field in program.fields_in(*STATE_SECTIONS))
     waiting += (*fight.fates.values(), *filter(None, [fight.clock.order, fight.clock.due]))
-    waiting += (fight.clock.now, fight.out)
+    waiting += (fight.clock.now, fight.out, *([fight.position.at] if fight.position else ()))
     waiting += (fight.health.left, fight.health.full) if fight.health else ()
     for routine in program.routines:
         waiting += (field.default for field in routine.fields.values())
@@ -239,12 +246,6 @@ def _names_read(program: Program) -> set[str]:
     variables = (variable for formula in waiting for variable in formula.reads)
     state = {variable.name for variable in variables if is_state(variable)}
     return state | {named.name for named in seen}
-
-
-def _inputs_of(step: Step) -> tuple[Formula, ...]:
-    if isinstance(step, steps.Set) and step.amount:
-        return (step.amount, *step.target.parts)
-    return steps.formulas_read_by(step)
 
 
 # A length of time that was written for another clock

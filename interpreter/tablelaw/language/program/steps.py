@@ -396,6 +396,13 @@ def formulas_read_by(step: Step) -> tuple[Formula, ...]:
     return (step.value, *step.target.parts) if isinstance(step, Set) else step.formulas
 
 
+def inputs_of(step: Step) -> tuple[Formula, ...]:
+    """The same, without the value that an `add` or a `subtract` starts from."""
+    if isinstance(step, Set) and step.amount:
+        return (step.amount, *step.target.parts)
+    return formulas_read_by(step)
+
+
 def values_written_by(step: Step) -> tuple[Variable, ...]:
     """The values of the running routine that it makes or changes, which state is not among."""
     match step:
@@ -437,6 +444,14 @@ def walk(steps: Iterable[Step]) -> Iterator[Step]:
         yield step
         for block in blocks_in(step):
             yield from walk(block)
+
+
+def walk_as_written(steps: Iterable[Step]) -> Iterator[Step]:
+    """Without the steps that the language adds."""
+    for step in steps:
+        yield step
+        for block in [step.shown] if isinstance(step, Lowered) else blocks_in(step):
+            yield from walk_as_written(block)
 
 
 def routines_reached(

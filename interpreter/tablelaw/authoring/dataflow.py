@@ -7,7 +7,7 @@ on a miss never reaches a step that runs only on a hit. Calls are not followed.
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import NamedTuple, TypeAlias
 
 from tablelaw.language.formulas import tree
@@ -19,6 +19,8 @@ from tablelaw.language.program import steps
 from tablelaw.language.program.fields import is_state
 from tablelaw.language.program.steps import Routine, Step, Steps
 from tablelaw.names import fold
+
+_MOST_FACTS = 12
 
 
 class _Fact(NamedTuple):
@@ -36,18 +38,17 @@ _Paths: TypeAlias = dict[Definition, _Facts]
 
 class Dataflow:
     def __init__(
-        self, routine: Routine, value: Collection[Variable], may_be_skipped: Collection[str]
+        self, routine: Routine, defines: Callable[[Step], bool], may_be_skipped: Collection[str]
     ) -> None:
-        """`value` is one variable, or all those of a roll."""
-        self._value = frozenset(value)
+        self._defines = defines
         self._may_be_skipped = may_be_skipped
         self.reaching: dict[Step, set[Definition]] = defaultdict(set)
         self._stopped: _Paths = {}
         self.at_the_end = set(self._block(routine.steps, {None: frozenset()}))
         self.at_a_stop = set(self._stopped)
 
-    def defines(self, step: Step) -> bool:
-        return not self._value.isdisjoint(steps.values_written_by(step))
+    def reached_by(self, definition: Step) -> set[Step]:
+        return {step for step, definitions in self.reaching.items() if definition in definitions}
 
     def _block(self, block: Steps, paths: _Paths) -> _Paths:
         for step in block:
@@ -81,7 +82,7 @@ class Dataflow:
                 return {}
             case steps.Changed() | steps.HookedRoll() | steps.Lowered() | steps.Redo():
                 return self._block(step.steps, paths)
-        if paths and self.defines(step):
+        if paths and self._defines(step):
             paths = {step: reduce(frozenset.intersection, paths.values())}
         paths = _forgetting(paths, [step])
         if isinstance(step, steps.Set) and (fact := _fact_made_by(step)):
@@ -93,7 +94,7 @@ class Dataflow:
         if not paths:
             return paths
         inside = list(steps.walk([loop]))
-        paths = _forgetting(paths, inside) | dict.fromkeys(filter(self.defines, inside), _Facts())
+        paths = _forgetting(paths, inside) | dict.fromkeys(filter(self._defines, inside), _Facts())
         self.reaching[loop].update(paths)
         self._block(loop.steps, paths)
         return paths
@@ -111,17 +112,19 @@ def _forgetting(paths: _Paths, done: Iterable[Step]) -> _Paths:
         written.update([step.target.variable] if isinstance(step, steps.Set) else ())
         changes_any_state |= isinstance(step, steps.Do | steps.Act | steps.Settle)
 
-    def still_holds(fact: _Fact) -> bool:
-        is_stale = changes_any_state and any(map(is_state, fact.reads))
-        return written.isdisjoint(fact.reads) and not is_stale
-
-    return {origin: frozenset(filter(still_holds, facts)) for origin, facts in paths.items()}
+    stale = {
+        fact
+        for fact in _Facts().union(*paths.values())
+        if written & fact.reads or (changes_any_state and any(map(is_state, fact.reads)))
+    }
+    return {definition: facts - stale for definition, facts in paths.items()} if stale else paths
 
 
 def _given(paths: _Paths, test: Formula | None, holds: bool) -> _Paths:
     if test is None:
         return paths
-    assumed = ((definition, _assuming(facts, test, holds)) for definition, facts in paths.items())
+    after = {facts: _assuming(facts, test, holds) for facts in set(paths.values())}
+    assumed = ((definition, after[facts]) for definition, facts in paths.items())
     return {definition: facts for definition, facts in assumed if facts is not None}
 
 
@@ -132,6 +135,8 @@ def _assuming(facts: _Facts, test: Formula, holds: bool) -> _Facts | None:
             return _assuming(facts, operand, not holds)
         case tree.Relation(operator="!="):
             return _assuming(facts, replace(test, operator="=="), not holds)
+        case tree.Relation(left=left, right=tree.Constant(value=bool() as wanted)):
+            return _assuming(facts, left, holds == wanted)
         case tree.Logic(operator=operator, operands=operands) if holds == (operator == "and"):
             for operand in operands:
                 if (more := _assuming(facts, operand, holds)) is None:
@@ -143,7 +148,9 @@ def _assuming(facts: _Facts, test: Formula, holds: bool) -> _Facts | None:
     if test.extent.group_depth:  # A group that the language made does not print in full.
         return facts
     fact = _Fact(_as_text(test), test.reads, holds)
-    return None if fact._replace(holds=not holds) in facts else facts | {fact}
+    if fact._replace(holds=not holds) in facts:
+        return None
+    return facts | {fact} if len(facts) < _MOST_FACTS else facts
 
 
 def _fact_made_by(step: steps.Set) -> _Fact | None:
@@ -158,4 +165,4 @@ class _ByValue(FormulaPrinter):
         return str(formula.value) if isinstance(formula, tree.Constant) else super().text(formula)
 
 
-_as_text: Callable[[Formula], str] = _ByValue().text
+_as_text = lru_cache(maxsize=256)(_ByValue().text)

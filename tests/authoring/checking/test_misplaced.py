@@ -29,9 +29,16 @@ def messages(path):
         ("d20", "{after: attack_roll, when: not hit, steps: [stop]}", "'after: hit_or_miss'"),
         ("d20", "{after: hit_or_miss, when: damage > 5, steps: [stop]}", "here it is always 0"),
         ("d20", "{before: attack, when: rolled(attack) == 1, steps: [stop]}", "after: attack_roll"),
-        ("scion", "{after: attack_roll, when: damage > 2, steps: [stop]}", "'after: apply_soak'"),
+        ("scion", "{after: attack_roll, when: damage > 2, steps: [stop]}", "'after: roll_damage'"),
+        ("scion", "{after: declare_defense, when: not hit, steps: [stop]}", "'after: attack_roll'"),
+        ("larp", "{before: strike, when: damage > 1, steps: [stop]}", "'after: strike'"),
+        ("d20", "{after_roll: damage, when: damage < 3, steps: [redo: this_roll]}", "is 'score'"),
+        ("scion", "{after: roll_damage, steps: [add: {damage: 2}]}", "'before: take_wounds'"),
+        ("d20", "{after: attack, steps: [add: {damage: 2}, say: '{damage}']}", "too late"),
+        ("d20", "{after: attack, steps: [add: {damage: 2, actor.initiative: -1}]}", "too late"),
+        ("d20", "{after: take_damage, when: hit == no, steps: [stop]}", "never holds"),
         ("d20", "{after: take_damage, steps: [add: {damage: 2}]}", "'before: take_damage'"),
-        ("d20", "{after: hit_or_miss, steps: [add: {attack_total: 2}]}", "only what is reported"),
+        ("d20", "{after: hit_or_miss, steps: [add: {attack_total: 2}]}", "'before: hit_or_miss'"),
         ("d20", "{after: attack_roll, steps: [set: {advantage: yes}]}", "'before: attack_roll'"),
         ("d20", "{after: wound, steps: [subtract: {amount: 1}]}", "'before: wound'"),
         ("scion", "{after: roll_damage, steps: [add: {soak: 2}]}", "'before: apply_soak'"),
@@ -54,7 +61,7 @@ def messages(path):
         ("d20", "{after: damage_roll, steps: [{roll: damage, sides: 6}]}", "No later step uses"),
         ("d20", "{after: take_damage, when: not hit, steps: [stop]}", "run only when 'hit'"),
         ("scion", "{after: fall, when: turned_aside, steps: [stop]}", "since 'effects'"),
-        ("d20", "{before: take_damage, steps: [set: {hit: no}]}", "already tested 'hit'"),
+        ("d20", "{before: take_damage, steps: [set: {hit: no}]}", "'after: hit_or_miss'"),
         ("larp", "{before: coin_flip, steps: [set: {initiative: side(2)}]}", "already tested"),
         (
             "scion",
@@ -99,6 +106,21 @@ def test_it_gets_one_warning_that_leads_on(rule, ruleset, change, said):
         ("scion", "{before: knockback, steps: [set: {knockback: 1}]}"),
         ("scion", "{before: attack, when: is_second_blow or extra_dice < 0, steps: [say: Twice]}"),
         ("scion", "{after: automatic_miss, when: auto_miss, steps: [set: {hit: yes}]}"),
+        ("scion", "{after: attack, when: not hit and target.out, steps: [say: Down]}"),
+        ("scion", "{after: attack, steps: [set: {knocked_down: yes, target.prone: yes}]}"),
+        (
+            "scion",
+            "{after: attack, steps: [{add: {target.lethal: 9}, at_once: yes}, "
+            "{if: target.out, then: [say: Down]}]}",
+        ),
+        ("d20", "{after: take_damage, steps: [subtract: {damage: spare_damage}]}"),
+        ("d20", "{before: damage_roll, steps: [set: {hit: no}]}"),
+        ("d20", "{before: damage_roll, when: critical, steps: [redo: [attack_roll, hit_or_miss]]}"),
+        (
+            "d20",
+            "actions: {attack: {values: {again: no}}}\nchanges: [{after: hit_or_miss, "
+            "when: not again, steps: [set: {again: yes}, redo: [attack_roll, hit_or_miss]]}]",
+        ),
         ("larp", "{after: strike, steps: [add: {damage: 1}]}"),
         ("larp", "{before: strike, steps: [set: {damage: 5}, stop]}"),
     ],
@@ -107,12 +129,10 @@ def test_one_that_comes_in_time_gets_none(rule, ruleset, change):
     assert messages(rule(ruleset, change)) == []
 
 
-def test_a_change_that_another_rule_overwrites_names_that_rule(rule):
-    bonus = rule("d20", "{after: damage_roll, steps: [add: {damage: 2}]}")
-    flat = rule("d20", "{before: take_damage, steps: [set: {damage: 3}]}", "flat")
-    (warning,) = tablelaw.Encounter("d20/duel", house_rules=[bonus, flat]).warnings
-    assert warning.place.source.path == bonus
-    assert "The rule 'flat' sets 'damage' afresh" in warning.message
+def test_only_check_tells_of_it(rule):
+    late = rule("d20", "{after: take_damage, steps: [add: {damage: 2}]}")
+    assert messages(late)
+    assert not tablelaw.Encounter("d20/duel", house_rules=[late]).warnings
 
 
 @pytest.mark.parametrize("value", ["attack_total", "damage"])
