@@ -277,6 +277,7 @@ actions:
     values:
       extra_dice: {about: Added to the attack pool.}
       is_second_blow: {default: no, about: The second half of a double attack.}
+      is_a_counter: {default: no, about: "It answers an attack, and is not itself answered."}
       first_pool: {about: "For a second blow, the pool of the roll that it shares."}
       dv_drop: {default: attack_dv_drop, about: DV that this attack costs.}
       difficulty: {about: Comes off the attack's successes.}
@@ -832,7 +833,7 @@ added_in:
      dv_modifier_against, hardness_against, epic_damage_against, can_parry_against, soak_against,
      chosen_dv, yards_to, reach_of, can_reach, would_attack, aim_first, always_double, first_target,
      random_target, weakest_target, spread_out]
-  1.2.0: [takes_turns, loses_turn, lost_turn_speed, health_left]
+  1.2.0: [takes_turns, loses_turn, lost_turn_speed, health_left, is_a_counter]
 
 # Unless an example says otherwise, both have 2 in each Attribute and fight bare-handed:
 # 3 attack dice against DV 2, and a soak of 2 bashing or 1 lethal.

@@ -15,7 +15,7 @@ from tablelaw.language.program import steps
 from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.program.model import Program
 from tablelaw.language.reading.document import Document
-from tablelaw.language.reading.nodes import Mapping, scalars_in
+from tablelaw.language.reading.nodes import Mapping, items_in, scalars_in
 from tablelaw.loading.finder import Finder
 from tablelaw.loading.load import program_for, with_requirements
 from tablelaw.names import fold, listed
@@ -68,7 +68,7 @@ def _failure(
     errors = (fault for fault in found if fault.severity == "error")
     # With other dice in play, the example's own may not fit. That says nothing about its rule.
     given = (node for key in ("rolls", "faces") for _, node in example.mapping(key).entries)
-    dice = {scalar.place for node in given for scalar in scalars_in(node)}
+    dice = {part.place for node in given for part in (node, *items_in(node), *scalars_in(node))}
     return next((fault for fault in errors if fault.place not in dice), None)
 
 

@@ -80,8 +80,9 @@ class Dataflow:
             case steps.Stop() | steps.End():
                 self._stopped = _joined(self._stopped, paths)
                 return {}
-            case steps.Changed() | steps.HookedRoll() | steps.Lowered() | steps.Redo():
-                return self._block(step.steps, paths)
+        if blocks := steps.blocks_in(step):  # The rest only group their steps.
+            (block,) = blocks
+            return self._block(block, paths)
         if paths and self._defines(step):
             paths = {step: reduce(frozenset.intersection, paths.values())}
         paths = _forgetting(paths, [step])

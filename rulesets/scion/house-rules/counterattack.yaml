@@ -2,7 +2,7 @@ format: 1
 house_rule: counterattack
 for: scion
 written_for: 1.1.0
-added_in: {1.1.0: [can_reach], 1.2.0: [can_take]}
+added_in: {1.1.0: [can_reach], 1.2.0: [can_take, is_a_counter]}
 summary: A defender with Retaliation may pay 3 Legend points to strike back before damage lands.
 
 settings:
@@ -18,6 +18,10 @@ formulas:
   # An older copy of the ruleset lacks this.
   can_reach(foe): {formula: yes, unless_declared: yes}
 
+actions:
+  attack:
+    values: {is_a_counter: no}  # And this.
+
 changes:
   - after: attack_roll
     in_words: >-
@@ -29,7 +33,7 @@ changes:
         when: >
           target.retaliation and target.legend_points >= counter_cost
           and not target.out and not actor.out and target.can_reach(actor)
-          and target.can_take(attack)
+          and target.can_take(attack) and not is_a_counter
         steps:
           - choose: counterattack
             by: target
@@ -45,7 +49,8 @@ changes:
               - do: attack
                 actor: target
                 target: actor
-                skip: [offer_counter, next_tick]
+                with: {is_a_counter: yes}
+                skip: next_tick
                 at_once: damage_type
       - if: actor.out
         then:

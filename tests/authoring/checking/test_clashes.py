@@ -117,4 +117,4 @@ def test_an_order_that_is_stated_or_makes_no_difference(in_d20, rules):
 
 
 def test_dice_that_no_longer_fit_an_example_are_no_clash(in_d20):
-    assert in_d20(mine=ROLLS_A_SIX, exploding_weapon_dice="") == []
+    assert in_d20(mine=ROLLS_A_SIX, exploding_weapon_dice="", reroll_low_damage="") == []

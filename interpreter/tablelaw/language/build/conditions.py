@@ -273,6 +273,7 @@ class Conditions:
             holder = someone("holder", to.place)
             giver = conditional(is_somebody(by), by, holder)
             for condition in map(self._named, step.scalars("give")):
+                condition.given_to += (to,)
                 if times and condition.state.maximum is None:
                     raise error(times.place, f"'times' needs '{condition.name}' to have 'stacks'.")
                 if amount and condition.state.maximum is not None:

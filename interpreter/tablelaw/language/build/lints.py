@@ -14,6 +14,7 @@ from tablelaw.language.formulas.tree import (
 )
 from tablelaw.language.formulas.types import NOBODY
 from tablelaw.language.program import steps
+from tablelaw.language.program.effects import Condition
 from tablelaw.language.program.fields import ACTOR, STATE_SECTIONS, TARGET, Field, is_state
 from tablelaw.language.program.house_rule import rule_at
 from tablelaw.language.program.model import Program, every_step
@@ -32,6 +33,7 @@ def lint(program: Program, charges: dict[str, Steps], puts_off: set[Step]) -> It
     if program.powers or program.conditions:
         yield from _no_actor_warnings(program)
         yield from _countdown_warnings(program)
+        yield from _gone_too_soon_warnings(program)
     if program.house_rules:
         yield from _idle_change_warnings(program)
         yield from _other_clock_warnings(program)
@@ -181,6 +183,50 @@ def _is_personal(part: Formula, who: Variable) -> bool:
 
 def _is_shared(field: Variable) -> bool:
     return isinstance(field, Field) and field.is_shared
+
+
+# A condition that is gone before the only turn in which it could count
+
+
+def _gone_too_soon_warnings(program: Program) -> Iterator[Fault]:
+    for condition in program.conditions.values():
+        ends_first = condition.kinds == {"until_next_turn"} and not condition.counted_by_giver
+        does_more = condition.on_end or condition.pulse or condition.forbids
+        # One that people give themselves can count for the rest of that turn.
+        is_for_others = all(is_variable(who, TARGET) for who in condition.given_to)
+        if not ends_first or does_more or not (condition.given_to and is_for_others):
+            continue
+        if _counts_only_for_the_actor(program, condition):
+            message = (
+                f"'{condition.name}' only counts in its holder's own turn, but it ends as that "
+                "turn begins. For it to last through the turn, write 'lasts: {turns: 1}'."
+            )
+            yield Fault(condition.place, message, "warning")
+
+
+def _counts_only_for_the_actor(program: Program, condition: Condition) -> bool:
+    written = {each: list(steps.walk_as_written(each.steps)) for each in program.routines}
+    calls = [
+        (caller, do) for caller in written for do in written[caller] if isinstance(do, steps.Do)
+    ]
+    in_own_turn = list(program.actions.values())
+    for routine in in_own_turn:
+        called = (do.routine for caller, do in calls if caller is routine)
+        in_own_turn += (each for each in called if each not in in_own_turn)
+    swapped = steps.routines_reached(
+        do.routine for _, do in calls if not is_variable(do.actor, ACTOR)
+    )
+    formulas = {each: [f for step in written[each] for f in step.formulas] for each in written}
+    askers = [
+        routine in in_own_turn and routine not in swapped and is_variable(part.owner, ACTOR)
+        for routine in written
+        for formula in (*formulas[routine], *(field.default for field in routine.fields.values()))
+        for part in tree.walk(formula)
+        if isinstance(part, tree.Derived | tree.State) and condition.state in part.reads
+    ]
+    loses_turn = program.formulas.get("loses_turn")
+    skips_turn = loses_turn is not None and condition.state in loses_turn.body.reads
+    return all(askers) and (skips_turn or any(askers))
 
 
 # A change to something of the ruleset's that nothing reads

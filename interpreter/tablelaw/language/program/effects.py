@@ -88,6 +88,8 @@ class Condition(Effect):
     on_end: Routine | None = None
     by_hand: tuple[Routine, Routine] | None = None
     """How a GM gives it and lifts it. The holder is the actor, and the giver the target."""
+    given_to: tuple[Formula, ...] = ()
+    """By each step that gives it."""
 
     @property
     def goes_by_the_clock(self) -> bool:
