@@ -224,11 +224,11 @@ actions:
         in_words: The target loses that many hit points, down to 0.
         when: hit
         steps:
-          - let: {hp_before: target.hp_left}
+          - let: {taken_before: target.damage_taken}
           - do: wound
             with: {amount: damage, from_attack: yes, from_critical: critical}
             as: wound
-          - set: {spare_damage: wound_spare, hp_lost: hp_before - target.hp_left}
+          - set: {spare_damage: wound_spare, hp_lost: target.damage_taken - taken_before}
 
   multiattack:
     about: Each of the actor's attacks, in order.
