@@ -12,4 +12,4 @@ SCHEMAS = _ROOT / "schemas"
 
 
 def is_shipped(path: Path | None) -> bool:
-    return path is not None and Path(os.path.realpath(path)).is_relative_to(RULESETS)
+    return path is not None and Path(os.path.realpath(path)).is_relative_to(RULESETS.resolve())

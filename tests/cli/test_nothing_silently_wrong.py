@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import tablelaw
 from tablelaw.shipped_files import RULESETS
 
 RAID = "ruleset: d20\nsides:\n  party: [{name: Ida}]\n  orcs: ../band.csv\n"
@@ -185,3 +186,12 @@ def test_a_file_that_stands_in_for_a_shipped_one_is_named(run, tmp_path, file, s
     expected = f"{Path(file)} is used in place of the shipped {remark}."
     for command in ("fight", "odds", "show"):
         assert expected in run(f"{command} a/b/c/night.yaml").output
+
+
+@pytest.mark.parametrize(
+    ("line", "section"), [("settings: {first: a}", "scene"), ("scene: {last_round: 3}", "settings")]
+)
+def test_a_setting_and_a_scene_fact_are_each_sent_to_their_own_section(line, section):
+    sides = "sides: {a: [{name: Al, hp: 3}], b: [{name: Bo, hp: 3}]}"
+    with pytest.raises(tablelaw.TablelawError, match=f"goes under '{section}'"):
+        tablelaw.Encounter(tablelaw.Draft("night.yaml", f"ruleset: larp\n{line}\n{sides}"))

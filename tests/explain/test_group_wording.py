@@ -27,3 +27,10 @@ def test_a_group_is_put_into_words(formula, words):
     rule = Draft("look.yaml", f"format: 1\nhouse_rule: look\nfor: d20\nactions: {{{action}}}")
     encounter = Encounter(Draft("e.yaml", f"ruleset: d20\nsides: {SIDES}"), house_rules=[rule])
     assert any(it.working.startswith(words) for it in explain(encounter.resolve("look").trace))
+
+
+def test_where_nobody_can_leave_that_is_given_as_no_reason():
+    duel = Encounter("d20/duel", values={"Orc.hp": 1})
+    workings = [it.working for it in explain(duel.resolve(rolls={"attack": 15}).trace)]
+    assert "Orc's out: yes" in workings
+    assert not any("has_left" in working for working in workings)

@@ -111,9 +111,13 @@ class FormulaExplainer(FormulaPrinter):
                     return self.reason(
                         next(operand for operand in operands if self.value(operand) == holds)
                     )
-                return " and ".join(map(self.reason, operands))
+                # Such as `not target.has_left`, in rules that let nobody leave.
+                in_doubt = [operand for operand in operands if operand.reads] or operands
+                return " and ".join(map(self.reason, in_doubt))
             case tree.Call(function=Function.NOT, arguments=(operand,)):
                 return self.reason(operand)
+            case tree.Constant(text=text) if text and text != self.shown(test):
+                return f"{text}: {self.shown(test)}"
             case tree.Constant() | tree.Conditional():
                 return self.text(test)
         return f"{self.label(test)}: {self.shown(test)}"

@@ -72,7 +72,9 @@ def build_encounter(
     for section, kind in (("settings", "setting"), ("scene", "scene fact")):
         with faults.collecting():
             known = Names((each.name, each) for each in program.fields_in(section))
-            facts |= vocabulary.read_fields(_less(written.mapping(section), idle), known, kind)
+            given = _less(written.mapping(section), idle)
+            _refuse_those_of_the_other_section(given, section, program)
+            facts |= vocabulary.read_fields(given, known, kind)
             require_fields(facts, known, written.mapping(section), f"'{section}'")
     faults.raise_if_any()
     facts = _default_facts(program) | facts
@@ -197,6 +199,13 @@ def everyone_called(encounter: CheckedEncounter, name: Scalar) -> list[int]:
 def _default_facts(program: Program) -> dict[Field, Value]:
     facts = program.fields_in("settings", "scene")
     return {fact: fact.default.value for fact in facts if isinstance(fact.default, Constant)}
+
+
+def _refuse_those_of_the_other_section(given: Mapping, section: str, program: Program) -> None:
+    for name, _ in given.entries:
+        field = program.fields.get(name.text)
+        if field and field.section in {"settings", "scene"} - {section}:
+            raise error(name.place, f"'{name.text}' goes under '{field.section}'. Move it there.")
 
 
 def _less(given: Mapping, idle: set[str]) -> Mapping:

@@ -325,6 +325,7 @@ def _other_clock_warnings(program: Program) -> Iterator[Fault]:
         if condition.goes_by_the_clock and not is_for_it:
             message = (
                 f"Under '{other.name}', the time of '{condition.name}' is counted in {clock.unit}s "
-                f"and not in {usual}s. If that is meant, add 'requires: [{other.name}]'."
+                f"and not in {usual}s. If it is for that rule alone, add "
+                f"'requires: [{other.name}]'."
             )
             yield Fault(condition.place, message, "warning")
