@@ -111,6 +111,16 @@ def test_a_ruleset_of_ones_own_needs_to_declare_nothing(save):
     assert messages(save("brawl", OWN_RULESET)) == []
 
 
+def test_a_formula_behind_a_default_counts_as_read(save):
+    rules = OWN_RULESET.replace("might: 1}\nstate", "might: {default: usual}}\nstate", 1)
+    rules = rules.replace("formulas: {", "formulas: {usual: 1, ").replace("adds: {might: 1}", "")
+    save("brawl", rules.split("examples:")[0])
+    rule = {"formulas": {"usual": 2}, "changes": [{"remove": "setup"}]}
+    assert (
+        messages(save("mine", {"format": 1, "house_rule": "m", "for": "brawl.yaml", **rule})) == []
+    )
+
+
 def test_a_clock_that_counts_down_gets_a_warning(save):
     rules = OWN_RULESET.replace("add: {round: 1}", "subtract: {round: 1}").split("examples:")[0]
     (message,) = messages(save("brawl", rules))

@@ -277,7 +277,9 @@ def _names_read(program: Program) -> set[str]:
     """Of formulas and state."""
     fight = program.fight
     waiting = [formula for step in every_step(program) for formula in steps.inputs_of(step)]
-    waiting += (field.default for field in program.fields_in(*STATE_SECTIONS))
+    waiting += (field.default for field in program.fields_in("sheet", *STATE_SECTIONS))
+    for die in program.dice.values():
+        waiting += (die.score, die.explode, die.reroll, die.reroll_once)
     waiting += (*fight.fates.values(), *filter(None, [fight.clock.order, fight.clock.due]))
     waiting += (fight.clock.now, fight.out, *([fight.position.at] if fight.position else ()))
     waiting += (fight.health.left, fight.health.full) if fight.health else ()
@@ -300,11 +302,10 @@ def _names_read(program: Program) -> set[str]:
 def _countdown_warnings(program: Program) -> Iterator[Fault]:
     now = program.fight.clock.now
     timed = [each for each in program.conditions.values() if each.goes_by_the_clock]
-    for step in every_step(program) if timed and isinstance(now, tree.State) else ():
-        if isinstance(step, steps.Set) and (step.verb, step.target.reads) == (
-            "subtract",
-            now.reads,
-        ):
+    if not timed or not isinstance(now, tree.State):
+        return
+    for step in (step for step in every_step(program) if isinstance(step, steps.Set)):
+        if step.verb == "subtract" and step.target.variable is now.variable:
             message = (
                 f"The clock must count up, or the time of '{timed[0].name}' never runs out. Add to "
                 "it, and work out what is left in a formula."
