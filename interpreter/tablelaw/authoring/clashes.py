@@ -9,7 +9,7 @@ from functools import partial
 
 from tablelaw.authoring.examples import examples_of, faults_of_example
 from tablelaw.faults import Fault, TablelawError, note
-from tablelaw.language.build.stack import choose_rules
+from tablelaw.language.build.stack import choose_rules, stated_order
 from tablelaw.language.formulas.tree import Local, Variable
 from tablelaw.language.program import steps
 from tablelaw.language.program.house_rule import HouseRule
@@ -132,6 +132,7 @@ def _out_of_order(
     except TablelawError:
         return
     by_name = {rule.name: rule for rule in rules}
+    waits_for = stated_order(rules)
     for hooks in _hooks_by_moment(program):
         looked_at: dict[Variable, steps.Changed] = {}
         for hook in hooks:
@@ -142,7 +143,7 @@ def _out_of_order(
                 own = [
                     rule for rule in (first, second) if not is_shipped(rule.document.source.path)
                 ]
-                if own and not _have_an_order(first, second):
+                if own and first is not second and first not in waits_for[second]:
                     place = earlier.place if own[0] is first else hook.place
                     message = _about_the_order(first, second, value, own[0])
                     yield first, second, Fault(place, message, "warning")
@@ -168,16 +169,6 @@ def _looked_at_by(hook: steps.Changed) -> Iterator[Variable]:
     for step in steps.walk_as_written([hook]):
         for formula in () if step.only_speaks else steps.inputs_of(step):
             yield from formula.reads
-
-
-def _have_an_order(first: HouseRule, second: HouseRule) -> bool:
-    before = first.document.root.scalars("comes_before")
-    after = second.document.root.scalars("comes_after")
-    return (
-        first is second
-        or any(second.is_called(name.text) for name in before)
-        or any(first.is_called(name.text) for name in after)
-    )
 
 
 def _about_the_order(first: HouseRule, second: HouseRule, value: Variable, own: HouseRule) -> str:

@@ -214,7 +214,7 @@ def _why_late(survey: _Survey, change: steps.Set) -> str | None:
     is_handed_back = value in survey.routine.handed_back and (
         change in flow.at_the_end or (change in flow.at_a_stop and not afresh)
     )
-    if is_handed_back and not (users and _is_only_a_report(survey, change)):
+    if is_handed_back and not (users and _is_only_a_report(survey, change, users[0])):
         return None
     if afresh:
         return _why_lost(survey, value, afresh)
@@ -254,7 +254,7 @@ def _hurts(survey: _Survey, step: Step) -> bool:
     return isinstance(step, steps.Set) and step.target.variable in survey.program.fight.out.reads
 
 
-def _is_only_a_report(survey: _Survey, change: steps.Set) -> bool:
+def _is_only_a_report(survey: _Survey, change: steps.Set, first_use: Step) -> bool:
     """A procedure's result is for its caller. An action's is only reported, and a hook may well
     mean no more than that: when it also deals a second wound, or goes by how things came out."""
     hook = survey.hook_around(change)
@@ -270,7 +270,6 @@ def _is_only_a_report(survey: _Survey, change: steps.Set) -> bool:
             return value.type is not WHOLE or _hurts(survey, step)
         return isinstance(step, steps.Do | steps.Stop)
 
-    first_use = next(iter(_users(survey, change)))
     outcomes = (
         read for read in change.value.reads if isinstance(read, Field) and read is not value
     )

@@ -137,12 +137,7 @@ def in_order(rules: Sequence[HouseRule]) -> tuple[HouseRule, ...]:
             message,
             note(other.document.root.scalar("house_rule").place, "This is the other."),
         )
-    waits_for: dict[HouseRule, dict[HouseRule, Scalar]] = {rule: {} for rule in rules}
-    for rule, other, name in _named("comes_after", rules):
-        waits_for[rule][other] = name
-    for rule, other, name in _named("comes_before", rules):
-        waits_for[other][rule] = name
-
+    waits_for = stated_order(rules)
     placed: dict[HouseRule, None] = {}
 
     def place(rule: HouseRule, waiting: tuple[HouseRule, ...]) -> None:
@@ -162,6 +157,16 @@ def in_order(rules: Sequence[HouseRule]) -> tuple[HouseRule, ...]:
     for rule in rules:
         place(rule, ())
     return tuple(placed)
+
+
+def stated_order(rules: Sequence[HouseRule]) -> dict[HouseRule, dict[HouseRule, Scalar]]:
+    """For each rule, those that must come before it, and where that is said."""
+    waits_for: dict[HouseRule, dict[HouseRule, Scalar]] = {rule: {} for rule in rules}
+    for rule, other, name in _named("comes_after", rules):
+        waits_for[rule][other] = name
+    for rule, other, name in _named("comes_before", rules):
+        waits_for[other][rule] = name
+    return waits_for
 
 
 def misspelt_neighbours(rules: Sequence[HouseRule]) -> Iterator[Fault]:
