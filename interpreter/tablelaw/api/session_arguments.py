@@ -93,7 +93,8 @@ def action_given(
             value = prepared.vocabulary.read_field(argument("options", text), option)
             is_named = option.type is YES_NO or prepared.vocabulary.choices(option.type)
             given[option.name] = prepared.vocabulary.text(value, option.type) if is_named else text
-    plan = ActionAnswer(prompt.name, routine.name if action else "", target or "", given)
+    target = target or prompt.target_for(routine, played.now)
+    plan = ActionAnswer(prompt.name, routine.name if action else "", target, given)
     refuse_own_enemy(plan, prompt, played.now)
     return plan
 

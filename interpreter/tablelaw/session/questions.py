@@ -118,6 +118,13 @@ class ActionPrompt(_Prompt):
     usual_action: steps.Routine
     usual_target: int
 
+    def target_for(self, action: Routine, now: Snapshot) -> str:
+        """For an answer that names nobody. It is empty if the usual target will do."""
+        if action is self.usual_action or action.targets == "nobody":
+            return ""
+        aimed = now.aim(action, self.who, self.usual_target)
+        return "" if aimed == self.usual_target else _name(aimed, now) or ""
+
 
 @dataclass(frozen=True)
 class RollPrompt(_Prompt):

@@ -133,7 +133,10 @@ class AutoAnswers:
         if isinstance(prompt, ActionPrompt):
             action = now.prepared.program.actions.get(always.answer)
             if action and now.offers(action, prompt.who):
-                return ActionAnswer(prompt.name, action.name, "", always.options, automatic=True)
+                target = prompt.target_for(action, now)
+                return ActionAnswer(
+                    prompt.name, action.name, target, always.options, automatic=True
+                )
         if isinstance(prompt, ChoicePrompt) and (
             not prompt.answers or always.answer in prompt.offered
         ):

@@ -1,8 +1,13 @@
-"""A tactic's action gets a target that suits it, whatever the rules' usual target is."""
+"""An action gets a target that suits it, whatever the rules' usual target is."""
+
+import json
 
 import pytest
 
 import tablelaw
+from engine.wasm.same_fights import assert_same_fights
+from tablelaw.api.arguments import request_given
+from tablelaw.engine.wasm.scenario import Scenario
 
 RULES = """
 format: 1
@@ -56,6 +61,38 @@ RESTS = ("rest", "nobody")
 )
 def test_what_is_done_and_to_whom(tmp_path, usual, entries, done):
     assert candidates(tmp_path, usual, f"actions: [{entries}]") == [done]
+
+
+@pytest.mark.parametrize(
+    ("usual", "action", "target"),
+    [
+        (HITS_ED, "heal", "Bo"),
+        (HITS_ED, "hit", "Ed"),
+        (HEALS_BO, "hit", "Di"),
+        (RESTS, "hit", "Di"),
+        (("hit", "first(it in ann.allies)"), "hit", "Bo"),
+    ],
+)
+def test_a_person_who_names_only_the_action_gets_a_target_that_suits_it(
+    tmp_path, usual, action, target
+):
+    rules = RULES.replace("for: target}]", 'for: target}, {say: "It is {target}."}]')
+    (tmp_path / "rules.yaml").write_text(rules % usual, encoding="utf-8")
+    sides = ENCOUNTER.replace("tactics: {Ann: {%s}}", "")
+    (tmp_path / "fight.yaml").write_text(sides, encoding="utf-8")
+    encounter = tablelaw.Encounter(tmp_path / "fight.yaml")
+    chosen = {"action": action}
+
+    assert f"It is {target}." in json.dumps(encounter.fight(choices=chosen).to_json())
+    assert encounter.simulate(1, choices=chosen).characters[target].tallies[action].mean == 1
+    scenario = Scenario(encounter.loaded.prepared, request_given({}, chosen))
+    assert assert_same_fights(scenario, 1) == {"ended": 1}
+
+    table = tablelaw.Session(encounter)
+    (offer,) = (offer for offer in table.question.actions if offer.name == action)
+    table.act(action)
+    assert f"It is {target}." in table.news
+    assert offer.targets[0].value == target or usual[0] == action
 
 
 MOST_HURT = "with_highest(it.hurt for it in actor.enemies)"

@@ -296,6 +296,8 @@ class Liveness:
         yield from _tallies_that_can_fail(routine)
         for step in self.steps_of[routine]:
             yield from formulas_that_matter(step)
+            if isinstance(step, steps.Act):
+                yield from (action.aim for action in self._program.actions.values() if action.aim)
 
     def _reached_from(self, roots: Iterable[Routine]) -> list[Routine]:
         return steps.routines_reached(roots, self._program.actions.values())

@@ -27,7 +27,7 @@ from tablelaw.engine.run.worlds import Worlds
 from tablelaw.language.formulas.tree import SELF, Formula, Value
 from tablelaw.language.formulas.types import NOBODY, SIDE
 from tablelaw.language.program.encounter import CheckedEncounter
-from tablelaw.language.program.fields import ACTOR, Field
+from tablelaw.language.program.fields import ACTOR, TARGET, Field
 from tablelaw.language.program.steps import Ending, Routine, Template
 
 
@@ -63,6 +63,11 @@ class Snapshot:
         else:
             value = self.prepared.sheets.fact(field)
         return value
+
+    def aim(self, action: Routine, who: int, usual_target: int) -> int:
+        assert action.aim is not None
+        context = self._about(who).binding(TARGET, usual_target)
+        return int(self.prepared.evaluator.compiled(action.aim)(context))
 
     def offers(self, action: Routine, who: int) -> bool:
         return not action.offered or bool(self.value(action.offered, who))

@@ -7,7 +7,7 @@ from functools import partial
 from typing import assert_never, get_args
 
 from tablelaw import limits
-from tablelaw.columns import Column, anywhere, both, negated
+from tablelaw.columns import Column, anywhere, both, negated, where
 from tablelaw.engine.dice.pools import Pool
 from tablelaw.engine.run import groups
 from tablelaw.engine.run.answers import ActionAnswer, Answer, Answers, AskingStep, ChoiceAnswer
@@ -360,12 +360,24 @@ class Interpreter:
         if action.targets != "nobody":
             named = decision.target_in(encounter)
             target = self.value(step.target, worlds) if named is None else named
+            if decision.action and named is None:
+                target = self._aimed_afresh(step, action, target, worlds)
         if part := worlds.part(action.targets == "nobody" or target != NOBODY):
             call = RoutineCall(action, step, self._inside, at_once=self._calls[-1].at_once)
             actor = self.value(step.actor, part)
             options = decision.options_for(action, encounter)
             self._call(call, actor, part.from_parent(target), options, (), part)
             worlds.rejoin(part)
+
+    def _aimed_afresh(
+        self, step: steps.Act, action: Routine, usual: Column, worlds: Worlds
+    ) -> Column:
+        """The usual target was picked for the usual action, which may be of another kind."""
+        assert action.aim is not None
+        is_usual = self.value(step.action, worlds) == self.prepared.vocabulary.words[action.name]
+        roles = self.context(worlds).binding(ACTOR, self.value(step.actor, worlds))
+        aimed = self.prepared.evaluator.compiled(action.aim)(roles.binding(TARGET, usual))
+        return where(is_usual, usual, aimed)
 
     # Calls
 

@@ -1,4 +1,4 @@
-"""Picking a target for a power or a condition that answers a moment."""
+"""Picking a target: for an action, or for a power or a condition that answers a moment."""
 
 from dataclasses import replace
 from typing import get_args
@@ -7,25 +7,55 @@ from tablelaw.immutable import immutable
 from tablelaw.language.build.assignments import formula_at
 from tablelaw.language.build.changes import Change
 from tablelaw.language.build.scope import Scope
-from tablelaw.language.build.sides import has_fallen, on_one_side
+from tablelaw.language.build.sides import has_left, on_one_side
 from tablelaw.language.build.synthetic import (
     both,
+    compare,
     conditional,
-    either,
+    is_somebody,
+    local,
     negated,
+    no,
     number,
+    over_everyone,
     someone,
     yes,
 )
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.functions import GroupFunction
-from tablelaw.language.formulas.tree import Formula, Variable
+from tablelaw.language.formulas.tree import Formula, Variable, is_constant
 from tablelaw.language.formulas.types import YES_NO
 from tablelaw.language.program import steps
 from tablelaw.language.program.effects import Effect
-from tablelaw.language.program.fields import is_state
+from tablelaw.language.program.fields import ACTOR, TARGET, is_state
 from tablelaw.language.program.naming import one_of
-from tablelaw.language.program.steps import Targets
+from tablelaw.language.program.steps import Routine, Targets
+
+
+def aim_action(action: Routine, scope: Scope) -> None:
+    """Says whom it can be taken on, and whom it goes to when nobody is named."""
+    place = action.place
+    actor = local(ACTOR, place)
+    target = local(TARGET, place)
+
+    def suits(who: Formula) -> Formula:
+        if action.targets in ("anyone", "nobody"):
+            return yes(place) if action.targets == "anyone" else no(place)
+        is_an_ally = on_one_side(who, actor, scope)
+        return is_an_ally if action.targets == "ally" else negated(is_an_ally)
+
+    def is_open(who: Formula) -> Formula:
+        stands = negated(scope.known(who, "out"))
+        return suits(who) if action.targets == "ally" else both(suits(who), stands)
+
+    def preference(who: Formula) -> Formula:
+        last, middle, first = (number(rank, place) for rank in range(3))
+        of_the_others = conditional(scope.known(who, "out"), middle, first)
+        return conditional(compare(who, "==", actor), last, of_the_others)
+
+    action.can_target = suits(target)
+    another = over_everyone(GroupFunction.WITH_HIGHEST, place, is_open, preference)
+    action.aim = conditional(both(is_somebody(target), action.can_target), target, another)
 
 
 @immutable
@@ -39,6 +69,7 @@ class Aim:
     among: Formula
     """Whether the target is in that group, and can be picked at all."""
     when: Formula
+    """As it was written, or else all that `among` asks beyond the group."""
     wanted: Formula
 
     @staticmethod
@@ -51,22 +82,30 @@ class Aim:
         target = someone("target", written.place)
         scope = scope.inner(target.variable)
         stands = negated(scope.known(target, "out"))
-        is_there = either(stands, has_fallen(target, scope))
+        can_leave = scope.declarations.implied.has_left
+        is_there = negated(has_left(target, scope)) if can_leave else yes(written.place)
         is_an_ally = on_one_side(target, holder, scope)
+        is_open = stands if kind == "enemy" else is_there
         group, among = {
-            "enemy": (tree.Group("enemies", holder), both(negated(is_an_ally), stands)),
-            "ally": (tree.Group("side", scope.known(holder, "side")), both(is_an_ally, is_there)),
-            "anyone": (tree.Group(), is_there),
+            "enemy": (tree.Group("enemies", holder), both(negated(is_an_ally), is_open)),
+            "ally": (tree.Group("side", scope.known(holder, "side")), both(is_an_ally, is_open)),
+            "anyone": (tree.Group(), is_open),
         }[kind]
-        when = scope.check(change.when, YES_NO) if change.when else among
+        when = scope.check(change.when, YES_NO) if change.when else is_open
         is_for_the_fallen = change.when and asks_about_health(when, stands)
         wanted = formula_at(change.written, "use_when", scope, YES_NO)
         wanted = wanted or (yes(written.place) if is_for_the_fallen else stands)
         return Aim(scope, target.variable, group, among, when, wanted)
 
     @property
-    def has_a_target(self) -> Formula:
-        return self._over(GroupFunction.ANY, self.when)
+    def has_a_target(self) -> Formula | None:
+        """None if anyone in the group will do, since the holder is then among them."""
+        return self._over(GroupFunction.ANY, self.when) if self._narrowed_by else None
+
+    @property
+    def _narrowed_by(self) -> Formula | None:
+        is_any = is_constant(self.when, True) and self.group.kind != "enemies"
+        return None if is_any else self.when
 
     @property
     def is_wanted(self) -> Formula:
@@ -79,7 +118,7 @@ class Aim:
         first = self._over(GroupFunction.WITH_HIGHEST, rank)
         question = (f"Use {effect.title} on whom?",)
         fits = both(self.among, self.when)
-        group = replace(self.group, where=self.when)
+        group = replace(self.group, where=self._narrowed_by)
         name = f"{effect.name}_target"
         return steps.Choose(place, name, self.target, holder, question, first, fits, group=group)
 

@@ -7,6 +7,7 @@ from typing import get_args
 
 from tablelaw.faults import Fault, Faults, error
 from tablelaw.immutable import immutable
+from tablelaw.language.build.aim import aim_action
 from tablelaw.language.build.assignments import check_tally
 from tablelaw.language.build.changes import Changes
 from tablelaw.language.build.conditions import Conditions
@@ -18,7 +19,6 @@ from tablelaw.language.build.health import HealthChanges
 from tablelaw.language.build.moments import Moment
 from tablelaw.language.build.powers import Powers
 from tablelaw.language.build.scope import RollsOfRoutine, Scope
-from tablelaw.language.build.sides import on_one_side
 from tablelaw.language.build.synthetic import (
     both,
     branch,
@@ -32,7 +32,7 @@ from tablelaw.language.build.tactics import TacticsBuilder
 from tablelaw.language.build.turns import Turns, resets_of_everyone
 from tablelaw.language.build.watch import Watch
 from tablelaw.language.build.written_steps import FIGHT_LISTS, MOMENTS, says_something
-from tablelaw.language.formulas.tree import Constant, Formula, Variable
+from tablelaw.language.formulas.tree import Formula, Variable
 from tablelaw.language.formulas.types import YES_NO
 from tablelaw.language.program import steps
 from tablelaw.language.program.dice import Die, RollName
@@ -194,11 +194,17 @@ class Routines:
         action.targets = (
             one_of(targets, get_args(Targets), "kind of target") if targets else "enemy"
         )
-        action.can_target = self._can_target(action)
+        aim_action(action, Scope(self.declarations))
         action.is_later = action.name in self.declarations.implied.later_names
         action.whole_sides = flag(declared, "whole_sides")
         if offered := declared.optional("offered_when"):
-            action.offered = Scope(self.declarations).inner(ACTOR).check(offered, YES_NO)
+            action.offered = Scope(self.declarations).inner(ACTOR, TARGET).check(offered, YES_NO)
+            if TARGET in action.offered.reads:
+                raise error(
+                    offered.place,
+                    "'offered_when' is asked before there is a 'target'. To rule some out, begin "
+                    "the steps with an 'if' and a 'refuse', and test the same in any 'use_when'.",
+                )
         self._declare_use(action, name, declared)
 
     def _declare_use(self, action: Routine, name: Scalar, declared: Mapping) -> None:
@@ -244,13 +250,6 @@ class Routines:
             if needs := needs_of_first_part(unbuilt.steps, actor, unbuilt.scope):
                 action.possible = both(*needs, *filter(None, [action.possible]))
                 action.offered = both(*needs, *filter(None, [action.offered]))
-
-    def _can_target(self, action: Routine) -> Formula:
-        if action.targets in ("anyone", "nobody"):
-            return Constant(YES_NO, action.place, action.targets == "anyone", "")
-        actor, target = (local(role, action.place) for role in (ACTOR, TARGET))
-        is_an_ally = on_one_side(target, actor, Scope(self.declarations))
-        return is_an_ally if action.targets == "ally" else negated(is_an_ally)
 
     def declare_procedure(self, name: Scalar, declared: Mapping) -> None:
         procedure = self.declare(name, declared, (ACTOR, TARGET))

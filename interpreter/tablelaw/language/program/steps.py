@@ -327,6 +327,8 @@ class Routine:
     targets: Targets = "nobody"
     can_target: Formula | None = None
     """Of the actor and a target: whether they are of the kind that `targets` says."""
+    aim: Formula | None = None
+    """Of the actor and the target of another action: whom this one is taken on in its place."""
     offered: Formula | None = None
     """Of the actor: whether the action is worth offering. Running it does not test this."""
     possible: Formula | None = None

@@ -30,7 +30,7 @@ from tablelaw.engine.wasm.compiler.text import (
 from tablelaw.engine.wasm.generator import number_for
 from tablelaw.language.formulas.tree import SELF, Formula
 from tablelaw.language.formulas.types import NOBODY
-from tablelaw.language.program.fields import ACTOR
+from tablelaw.language.program.fields import ACTOR, TARGET
 from tablelaw.language.program.steps import (
     Act,
     Choose,
@@ -180,12 +180,18 @@ class DecisionCode:
             yield self._outer_trial.set("(global.get $on_trial)")
             taken += when(_from(reply, len(parts), "i32", scope), self._tried())
         yield when(reply.tee(self._asked()), taken)
-        yield self.action.set(self._said_or(self.action, step.action))
+        yield self.action.set(self._said_or(self.action, value_of(step.action, scope)))
 
-    def target(self) -> Code:
-        if not self._scope.module.options.takes_answers:
-            return value_of(self._step.target, self._scope)
-        return self._said_or(self._target, self._step.target)
+    def target(self, action: Routine) -> Code:
+        scope = self._scope
+        if not scope.module.options.takes_answers:
+            return value_of(self._step.target, scope)
+        assert action.aim is not None
+        usual = scope.function.register("i32")
+        is_usual = f"(i32.eq {self.action} {value_of(self._step.action, scope)})"
+        aimed = value_of(action.aim, scope.binding({ACTOR: self._actor, TARGET: usual}))
+        found = usual.set(value_of(self._step.target, scope))
+        return self._said_or(self._target, found + either(is_usual, str(usual), aimed, "i32"))
 
     def afterwards(self) -> Code:
         options = self._scope.module.options
@@ -229,9 +235,9 @@ class DecisionCode:
         about = (str(self._actor), usual.tee(value_of(step.action, scope)), target)
         return _ask_host(step, [(offer, "i32") for offer in about], scope)
 
-    def _said_or(self, said: Register, default: Formula) -> Code:
+    def _said_or(self, said: Register, default: Code) -> Code:
         is_unsaid = f"(i32.eq {said} {i32(UNSAID)})"
-        return either(is_unsaid, value_of(default, self._scope), str(said), "i32")
+        return either(is_unsaid, default, str(said), "i32")
 
 
 def is_action(word: Register, action: Routine, scope: CodeScope) -> Code:

@@ -338,7 +338,7 @@ def _take(action: Routine, actor: Register, decision: DecisionCode, frame: Frame
     taken = call(signature, values, frame)
     if not has_target:
         return taken
-    return when(f"(i32.ne {target.tee(decision.target())} {i32(NOBODY)})", taken)
+    return when(f"(i32.ne {target.tee(decision.target(action))} {i32(NOBODY)})", taken)
 
 
 def for_each(step: ForEach, frame: Frame) -> Code:
