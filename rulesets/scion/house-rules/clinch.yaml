@@ -36,6 +36,10 @@ conditions:
     ends_when: clinched_with != nobody and not clinched
     changes:
       - {after: declare_defense, as: target, steps: [set: {dv: 0}]}
+  grabbing:
+    about: The clinch pool stands in for the attack pool, so other conditions count for a grab too.
+    hidden: yes
+    adds: {attack_pool: clinch_pool - attack_pool}
 
 actions:
   attack:
@@ -112,12 +116,17 @@ procedures:
       - set: {successes: rolled(clinch) + actor.clinch_bonus}
 
 changes:
+  - before: declare_attack
+    hidden: yes
+    when: is_a_grab
+    steps:
+      - {give: grabbing, to: actor, at_once: yes}
   - after: declare_attack
     hidden: yes
     when: is_a_grab
     steps:
       - set: {speed: clinch_speed}
-      - add: {pool: actor.clinch_pool - actor.attack_pool_against(target)}
+      - {lift: grabbing, from: actor, at_once: yes}
   - after: attack_dice
     hidden: yes
     when: is_a_grab

@@ -53,6 +53,36 @@ the giver's turns can be counted:
         b: [{name: Holder}, {name: Avenger}]
       rolls: {initiative: [20, 1, 10, 15], attack: [15, 15, 2, 2, 2, 2, 2], damage: [1, 1]}
       expect_state: {Holder: {marked: no, cowed: no}, Giver: {out: yes}}
+    - name: The giver falls, and the holder's 15 still misses in round 1, and hits in round 2
+      fight: yes
+      settings: {last_round: 2}
+      sides:
+        a: [{name: Giver, hp: 1}, {name: Friend}]
+        b: [{name: Holder}, {name: Avenger}]
+      rolls: {initiative: [20, 1, 10, 15], attack: [15, 15, 15, 2, 2, 15, 2], damage: [1, 1, 4]}
+      expect_state: {Friend: {damage_taken: 4}}
+    - name: The giver falls after the holder's turn, and the holder's next 15 hits
+      fight: yes
+      settings: {last_round: 2}
+      sides:
+        a: [{name: Giver, hp: 1}, {name: Friend}]
+        b: [{name: Holder}, {name: Avenger}]
+      rolls: {initiative: [20, 1, 15, 10], attack: [15, 15, 15, 2, 15, 2, 2], damage: [1, 1, 4]}
+      expect_state: {Friend: {damage_taken: 4}}
+
+a penalty to the attack pool counts for a grab:
+  for: scion
+  requires: [clinch]
+  conditions:
+    shaken: {adds: {attack_pool: -2}}
+  examples:
+    - name: Strength 4 and Brawl 2, less 2
+      actor: {strength: 4, brawl: 2, shaken: yes}
+      action: grab
+      expect: {pool: 4}
+    - name: A blow is still Dexterity 2, Brawl 2 and accuracy 1, less 2
+      actor: {strength: 4, brawl: 2, shaken: yes, grappler: yes}
+      expect: {pool: 3}
 
 time is counted from the first turn:
   for: d20

@@ -154,6 +154,68 @@ powers:
     assert odds.results["hit"].mean == pytest.approx(1 - (13 / 20) ** 2)
 
 
+def test_always_attacking_never_goes_to_the_ally_whom_a_habit_would_heal(duel):
+    healing = "actions: {heal: {targets: ally, use_when: target.damage_taken > 0, steps: []}}"
+    table = tablelaw.Session(duel(healing, ann={"damage_taken": 1}), rolls_dice=False)
+    table.roll(20)
+    table.roll(1)
+    table.act("attack", always="them")
+    table.roll(2)
+    table.pass_turn()
+    table.roll(3)
+    assert "Ann misses Bo: 3 against armor class 10." in table.news
+
+
+def test_the_log_tells_what_is_left_of_an_amount(duel):
+    rules = """
+conditions: {ward: {about: It wears away.}}
+changes:
+  - {before: attack_roll, steps: [{give: ward, to: target, amount: 7}]}
+  - {after: attack_roll, steps: [subtract: {target.ward: 4}, subtract: {target.ward: 0}]}
+"""
+    assert " ".join(lines_of(duel(rules).resolve(seed=1))).count("Bo's ward is down to 3.") == 1
+
+
+def test_the_log_tells_of_a_roll_that_a_power_redoes(duel):
+    rules = "powers: {savage: {held_when: yes, after: damage_roll, steps: [redo: damage_roll]}}"
+    told = " ".join(lines_of(duel(rules).resolve(rolls={"attack": 15, "damage": [2, 5]})))
+    assert "Rolled again, the damage roll is 5." in told
+    assert "further damage" not in told
+
+
+def test_the_log_tells_when_one_giver_takes_the_place_of_another(duel):
+    rules = """
+conditions: {marked: {one_per_giver: yes}}
+changes:
+  - after: attack_roll
+    steps:
+      - {give: marked, to: target}
+      - {give: marked, to: target}
+      - {give: marked, to: target, by: target}
+"""
+    told = " ".join(lines_of(duel(rules, bo={"marked": True}).resolve(seed=1)))
+    assert told.count("in place of") == 1
+    assert "Bo now has the marked condition from Bo, in place of Ann." in told
+
+
+def test_an_offer_cannot_ask_about_the_target(rule):
+    (message,) = messages(rule("actions: {aid: {offered_when: target != actor, steps: []}}"))
+    assert "begin the steps with an 'if' and a 'refuse'" in message
+
+
+@pytest.mark.parametrize(
+    ("targets", "among"),
+    [
+        ("enemy", "any target among actor's enemies where target's out = no ("),
+        ("ally", "any target on actor's side ("),
+    ],
+)
+def test_the_players_read_whom_a_power_can_be_aimed_at(rule, targets, among):
+    power = f"{{after: start_of_turn, targets: {targets}, steps: [say: Boo]}}"
+    pages = tablelaw.Rules("d20", house_rules=[rule(f"powers: {{hex: {power}}}")])
+    assert among in pages.for_players()
+
+
 POTIONS = """
 state: {potions: 0}
 actions:

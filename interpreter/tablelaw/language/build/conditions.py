@@ -289,6 +289,7 @@ class Conditions:
                 elif times:
                     given = (branch(compare(times, ">", number(0, times.place)), given),)
                 wording: Template = ("Give ", to, f' the condition "{condition.title}"')
+                wording += (" from ", by) if step.key("by") else ()
                 wording += (" ", times, " times over") if times else ()
                 wording += (" at ", amount) if amount else ()
                 if lasts:
@@ -327,13 +328,13 @@ class Conditions:
             # In rounds, nothing says when changes settle.
             ending = f" as the {self._clock.unit} closes." if waits and self._clock.due else "."
             told = say(place, holder, f" gains the {condition.title} condition", *level, ending)
-            yield branch(is_news, (told,))
+            yield branch(is_news, (told,), _told_of_another_giver(condition, holder, giver))
         if condition.goes_on:
             goes_on = held if kind == "until_lifted" else _none_of(condition)
             yield assign(state_of(holder, condition.goes_on), goes_on, at_once)
         yield assign(state_of(holder, condition.giver), giver, at_once)
         yield assign(state_of(holder, condition.kind), _code(kind, place), at_once)
-        left = lasts.amount if lasts and lasts.amount else default_of(holder, condition.left)
+        left = lasts.amount or number(0, place) if lasts else default_of(holder, condition.left)
         yield assign(state_of(holder, condition.left), left, at_once)
         if pulse := condition.pulse:  # Or someone who is bitten often would never feel the poison.
             first_wait = assign(state_of(holder, pulse.wait), default_of(holder, pulse.wait))
@@ -367,7 +368,13 @@ class Conditions:
             let(holder.variable, change.target.owner),
             self._if_held(condition, holder, change.at_once),
         )
-        return Lowered(change.place, (branch(is_all, lifted, (change,)),), (change,))
+        rest = arithmetic(pending(change.target), "-", change.amount)
+        told = say(
+            change.place, change.target.owner, f"'s {condition.title} is down to ", rest, "."
+        )
+        is_some = compare(change.amount, ">", number(0, change.place))
+        lessened = (change,) if condition.hidden else (branch(is_some, (told,)), change)
+        return Lowered(change.place, (branch(is_all, lifted, lessened),), (change,))
 
     def _if_held(self, condition: Condition, holder: Formula, at_once: bool) -> Step:
         held = value_of(holder, condition.held)
@@ -432,7 +439,10 @@ class Conditions:
             yield branch(has_more, (assign(left, arithmetic(left, "-", number(1, who.place))),))
 
         for condition in self._lasting("until_next_turn"):
-            yield self._on_the_count_of(actor, condition, "until_next_turn", self._lifted)
+            if condition.counted_by_giver:
+                yield from self._until_the_givers_turn(condition, actor)
+            else:
+                yield self._on_the_count_of(actor, condition, "until_next_turn", self._lifted)
         for condition in self._lasting("turns"):
             yield self._on_the_count_of(actor, condition, "turns", count_down)
         yield from self._watch.run()
@@ -456,7 +466,34 @@ class Conditions:
 
         for condition in self._lasting("turns"):
             yield self._on_the_count_of(actor, condition, "turns", lift_if_spent)
+        for condition in (
+            each for each in self._lasting("until_next_turn") if each.counted_by_giver
+        ):
+            lifted = tuple(self._lifted(condition, actor, at_once=False))
+            yield branch(self._outlasts_its_giver(condition, actor), lifted)
         yield from self._watch.run()
+
+    def _until_the_givers_turn(self, condition: Condition, actor: Formula) -> Iterator[Step]:
+        """Here `left` notes that the holder has had a turn with it."""
+        is_held_so = partial(_ends_by, condition, "until_next_turn")
+
+        def is_theirs(who: Formula) -> Formula:
+            return both(is_held_so(who), compare(state_of(who, condition.giver), "==", actor))
+
+        yield for_everyone(actor.place, is_theirs, partial(self._lifted, condition))
+        yield branch(
+            self._outlasts_its_giver(condition, actor), tuple(self._lifted(condition, actor))
+        )
+        has_had_a_turn = assign(state_of(actor, condition.left), number(1, actor.place))
+        yield branch(is_held_so(actor), (has_had_a_turn,))
+
+    def _outlasts_its_giver(self, condition: Condition, who: Formula) -> Formula:
+        """The giver's turn will never come, but it would have come after one of the holder's."""
+        return both(
+            _ends_by(condition, "until_next_turn", who),
+            negated(self._scope.takes_turns(state_of(who, condition.giver))),
+            compare(pending(state_of(who, condition.left)), ">", number(0, who.place)),
+        )
 
     def _on_the_count_of(
         self,
@@ -522,6 +559,17 @@ def _one_more(condition: Condition, holder: Formula, times: Formula | None = Non
     more = arithmetic(so_far, "+", times or number(1, place))
     most = number(int(condition.state.maximum), place)
     return tree.Call(WHOLE, place, Function.MIN, (most, more))
+
+
+def _told_of_another_giver(condition: Condition, holder: Formula, giver: Formula) -> Steps:
+    """Where it matters who gave it, since a character has it from only one at a time."""
+    if not (condition.one_per_giver or condition.counted_by_giver):
+        return ()
+    earlier = pending(state_of(holder, condition.giver))
+    has_it_from = f" now has the {condition.title} condition from "
+    told = say(holder.place, holder, has_it_from, giver, ", in place of ", earlier, ".")
+    was_anothers = both(compare(earlier, "!=", giver), compare(earlier, "!=", holder))
+    return (branch(was_anothers, (told,)),)
 
 
 def _given_by(step: Node) -> tuple[Scalar, ...]:

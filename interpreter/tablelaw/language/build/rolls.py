@@ -1,11 +1,11 @@
 """Declared dice, `roll` steps, and what house rules hook onto a roll."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from tablelaw import limits
-from tablelaw.faults import TablelawError, error
+from tablelaw.faults import Place, TablelawError, error
 from tablelaw.language.build.assignments import formula_at
 from tablelaw.language.build.changes import Change, Changes
 from tablelaw.language.build.declarations import Declarations
@@ -15,7 +15,7 @@ from tablelaw.language.build.synthetic import branch, is_somebody, let, local, n
 from tablelaw.language.formulas.tree import Arithmetic, Constant, Formula, Local, Variable
 from tablelaw.language.formulas.types import CHARACTER, WHOLE, YES_NO, Type
 from tablelaw.language.program import steps
-from tablelaw.language.program.dice import FACE, SIDES, Die, Face, Handful
+from tablelaw.language.program.dice import FACE, SIDES, Die, Face, Handful, RollName
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.naming import look_up, new_name
 from tablelaw.language.program.steps import Roll, Step
@@ -273,11 +273,10 @@ def _replaced(change: Change, otherwise: Step, roll: Roll, scope: Scope) -> Step
 
 
 def with_rolls_told(block: Sequence[Step]) -> Iterator[Step]:
-    """A line for each roll whose score no `say` among these steps gives."""
+    """A line for each roll, made or redone, whose score no `say` among these steps gives."""
     every = list(steps.walk(block))
     automatic = set(steps.walk(step for step in every if isinstance(step, steps.Lowered)))
-    says = (step for step in every if isinstance(step, steps.Say) and step not in automatic)
-    told = {read for step in says for formula in step.formulas for read in formula.reads}
+    told = _read_by_a_line(step for step in every if step not in automatic)
     for step in block:
         yield step
         roll = step.written if isinstance(step, steps.HookedRoll) else step
@@ -285,3 +284,19 @@ def with_rolls_told(block: Sequence[Step]) -> Iterator[Step]:
             score = local(roll.name.score, roll.place)
             line = say(roll.place, roll.by, " rolls ", score, f" for {spoken(roll.name.name)}.")
             yield from unshown([branch(is_somebody(roll.by), (line,))])
+        if isinstance(step, steps.Redo):
+            already_told = told | _read_by_a_line(steps.walk(step.steps))
+            again = (name for name in step.rolls if name.score not in already_told)
+            yield from unshown(_told_again(name, step.place) for name in again)
+
+
+def _read_by_a_line(block: Iterable[Step]) -> set[Variable]:
+    says = (step for step in block if isinstance(step, steps.Say))
+    return {read for step in says for formula in step.formulas for read in formula.reads}
+
+
+def _told_again(roll: RollName, place: Place) -> Step:
+    line = say(
+        place, f"Rolled again, the {spoken(roll.name)} roll is ", local(roll.score, place), "."
+    )
+    return branch(local(roll.made, place), (line,))
