@@ -123,6 +123,7 @@ formulas:
     formula: hp_left < 0
   takes_turns: {formula: not out, hidden: yes, about: A rule can give turns to the fallen.}
   loses_turn: {formula: no, hidden: yes}
+  takes_a_share: {formula: not out, hidden: yes, about: A rule can put someone beyond reach.}
 
   discipline_bonus:
     in_words: "{damage_per_potence} for each level of Potence."
@@ -217,7 +218,8 @@ actions:
         steps:
           - set:
               total_defense: >
-                sum(fighter.defense_against(actor) for fighter in target.side where not fighter.out)
+                sum(fighter.defense_against(actor)
+                for fighter in target.side where fighter.takes_a_share)
 
       - step: divide_damage
         title: Divide the damage
@@ -225,7 +227,7 @@ actions:
           Take the Defense off the damage, and share what is left evenly among them, rounding up.
         steps:
           - set:
-              receivers: count(fighter in target.side where not fighter.out)
+              receivers: count(fighter in target.side where fighter.takes_a_share)
               share: >
                 if receivers == 0 then 0
                 else round_up(max(0, total_damage - total_defense) / receivers)
@@ -240,7 +242,7 @@ actions:
           - add: {damage_this_round: share}
           - for_each: fighter
             in: target.side
-            where: share > 0 and not fighter.out
+            where: share > 0 and fighter.takes_a_share
             steps:
               - do: take_share
                 target: fighter
@@ -474,7 +476,7 @@ added_in:
   1.2.0:
     [takes_turns, loses_turn, last_quiet_round, last_effect_in, has_struck, damage_announced,
      extra_strike, lone_striker, end_of_round, after_the_round, a_side_is_beaten, is_undecided,
-     last_round]
+     last_round, takes_a_share]
 
 examples:
   - name: Fists do a third of Physical Ability, plus Potence (8 / 3 is 2, + 2 - 1)

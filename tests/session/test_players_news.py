@@ -103,3 +103,14 @@ def test_nobody_is_shown_before_they_enter(workspace):
     assert [each.name for each in fight.players_view.board.fighters] == ["Al", "Imp"]
     fight.pass_turn(), fight.pass_turn()
     assert "Lurker" in [each.name for each in fight.players_view.board.fighters]
+
+
+def test_where_a_side_acts_as_one_its_name_heads_the_news(workspace):
+    rule = "changes: [{before: strike, steps: [say: 'It adds {actor.potence}.']}]"
+    workspace.disk.write("house-rules/mine.yaml", f"format: 1\nhouse_rule: mine\nfor: larp\n{rule}")
+    sides = "{us: [{name: Al, hp: 5}], them: [{name: Bo, hp: 5}]}"
+    fight = begin(
+        f"ruleset: larp\nscene: {{first: them}}\nsides: {sides}", "mine", workspace=workspace
+    )
+    fight.act()
+    assert fight.players_view.news[0] == "them: exchange on us."

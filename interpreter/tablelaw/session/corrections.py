@@ -57,8 +57,10 @@ def correct(fight: RunningFight, entry: Correction) -> str:
             overwrite(field, holder, value)
         condition = encounter.program.conditions.get(field.name)
         if condition and not (value and before.field(field, who, ahead=True)):
-            for kept in (condition.giver, condition.kind, condition.left):
+            for kept in condition.private_fields:
                 fight.overwrite(kept, who, _default(fight, kept, who))
+    if entry.name:
+        _count_uses_afresh(before, fight, who)
     if entry.moves_turns:
         _move_turns_with_the_clock(before, fight)
     after = fight.snapshot()
@@ -72,6 +74,14 @@ def correct(fight: RunningFight, entry: Correction) -> str:
     whose = f"{entry.name}'s " if entry.name else ""
     was = "It was" if len(old) == 1 else "They were"
     return f"The GM sets {whose}{listed(changes)}. {was} {listed(map(_in_words, old))}."
+
+
+def _count_uses_afresh(before: Snapshot, fight: RunningFight, who: int) -> None:
+    """Of each power that the correction has given them, or taken away."""
+    now = fight.snapshot()
+    for power in fight.prepared.program.powers.values():
+        if power.uses and now.value(power.held.body, who) != before.value(power.held.body, who):
+            fight.overwrite(power.uses, who, _default(fight, power.uses, who))
 
 
 def _move_turns_with_the_clock(before: Snapshot, fight: RunningFight) -> None:

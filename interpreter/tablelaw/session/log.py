@@ -68,6 +68,10 @@ class Passage:
     _place_in_turn: int = field(repr=False)
 
     @property
+    def heading_without_options(self) -> str:
+        return _who_does_what(self.events[0], self._turn) if self.heading else ""
+
+    @property
     def explanation(self) -> list[WorkingRow]:
         in_full = _passages(self._turn, self._turn.events_with_workings)
         rows = list(working_rows(next(islice(in_full, self._place_in_turn, None)).events))
@@ -166,17 +170,20 @@ def _answers(events: Iterable[Event], turn: PlayedTurn) -> Iterator[LoggedAnswer
             yield LoggedAnswer(number, kind, event.name, event.actor, value, faces, was_typed)
 
 
-def _heading(event: Event, turn: PlayedTurn) -> str:
+def _who_does_what(event: Event, turn: PlayedTurn) -> str:
     prepared = turn.now.prepared
-    heading = heading_of(event)
-    action = prepared.program.actions[event.name]
     everyone = prepared.vocabulary.characters
-    if action.whole_sides and event.actor:
-        actor, target = (
-            name and prepared.vocabulary.sides[turn.now.side_of(everyone.index(name))]
-            for name in (event.actor, event.target)
-        )
-        heading = heading_of(Event("action", "", event.text, actor=actor, target=target))
+    if not (prepared.program.actions[event.name].whole_sides and event.actor):
+        return heading_of(event)
+    actor, target = (
+        name and turn.now.side_name(everyone.index(name)) for name in (event.actor, event.target)
+    )
+    return heading_of(Event("action", "", event.text, actor=actor, target=target))
+
+
+def _heading(event: Event, turn: PlayedTurn) -> str:
+    heading = _who_does_what(event, turn)
+    action = turn.now.prepared.program.actions[event.name]
     declared = ["continued"] if event.is_resumed else []
     if event.entry is not None:
         entry = turn.placed[event.entry].entry

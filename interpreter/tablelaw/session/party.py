@@ -115,12 +115,19 @@ class Party:
 
         sheet = {key: held for key, held in source.sheet_of(name).items() if is_kept(key)}
         if name not in self.rested:
-            state = dict(_lasting(self.played.now, name, program)) | {**self.changes.get(name, {})}
+            state = dict(_lasting(self.played.now, name, program))
+            state |= {**self.changes.get(name, {})} | self._changes_to_the_side(state, program)
             sheet = {key: held for key, held in sheet.items() if key.partition(".")[0] not in state}
             sheet |= {key: held for key, held in state.items() if held != ""}
             if after_a_fight := program.fight.after_a_fight:
                 sheet[after_a_fight.name] = "yes"
         return {"name": name, **sheet}
+
+    def _changes_to_the_side(self, left: Sheet, program: Program) -> Sheet:
+        """What a side shares can be changed on any one of them."""
+        shared = {field.name for field in program.lasting_state if field.is_shared}
+        changes = (change for own in self.changes.values() for change in own.items())
+        return {name: new for name, new in changes if name in shared and new != left.get(name)}
 
     def _with_the_rest_of(
         self, traveller: Traveller, source: SavedEncounter, saved: SavedEncounter, program: Program

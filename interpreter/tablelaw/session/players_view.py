@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tablelaw.engine.run.fight import Snapshot
-from tablelaw.explain.trace import events_within, heading_of
+from tablelaw.explain.trace import events_within
 from tablelaw.language.program.fields import Field
 from tablelaw.session.board import Board, Fighter, health_of
 from tablelaw.session.log import Passage, latest_passages
@@ -97,7 +97,7 @@ class _News:
             heading = []
             if passage.begins_an_action or passage is passages[0]:
                 before, last_told = passage.before, {}
-                heading = [f"{heading_of(passage.events[0])}."] if passage.heading else []
+                heading = [f"{passage.heading_without_options}."] if passage.heading else []
             for event in events_within(passage.events):
                 if isinstance(event, NoteEvent) and event.after:
                     before, last_told = event.after, {}

@@ -117,12 +117,30 @@ class ActionPrompt(_Prompt):
     kind = "action"
     usual_action: steps.Routine
     usual_target: int
+    """As the rules picked, which is what an entry with no target means in any record."""
+    new_target: str = ""
+    """In their place, if the GM has put them out while this waited."""
+
+    def since(self, before: Snapshot, now: Snapshot) -> "ActionPrompt":
+        usual = self.usual_target
+        if self.usual_action.targets != "enemy" or not 0 <= usual < before.prepared.size:
+            return self
+        if before.is_out(usual) or not now.is_out(usual):
+            return self
+        another = now.aim(self.usual_action, self.who, NOBODY)
+        return replace(self, new_target=_name(another, now) or "")
+
+    def default_target(self, now: Snapshot) -> int:
+        everyone = now.prepared.vocabulary.characters
+        return everyone.index(self.new_target) if self.new_target else self.usual_target
 
     def target_for(self, action: Routine, now: Snapshot) -> str:
         """For an answer that names nobody. It is empty if the usual target will do."""
-        if action is self.usual_action or action.targets == "nobody":
+        if action.targets == "nobody":
             return ""
-        aimed = now.aim(action, self.who, self.usual_target)
+        aimed = self.default_target(now)
+        if action is not self.usual_action:
+            aimed = now.aim(action, self.who, aimed)
         return "" if aimed == self.usual_target else _name(aimed, now) or ""
 
 
@@ -300,14 +318,15 @@ def _targets(action: Routine, prompt: ActionPrompt, now: Snapshot) -> tuple[Offe
     if action.targets == "nobody":
         return ()
     fit = targets_for(action, prompt.who, now.prepared, now.state)
-    fit.sort(key=lambda who: who != prompt.usual_target)
+    default = prompt.default_target(now)
+    fit.sort(key=lambda who: who != default)
     if not action.whole_sides:
         return tuple(_character(who, now, seen_by=prompt.who) for who in fit)
     firsts = {
         side: next(member for member in fit if now.side_name(member) == side)
         for side in (now.side_name(member) for member in fit)
     }
-    if list(firsts.values()) == [prompt.usual_target]:
+    if list(firsts.values()) == [default]:
         return ()
     return tuple(
         Offer(now.prepared.vocabulary.characters[first], side) for side, first in firsts.items()

@@ -148,7 +148,7 @@ class AutoAnswers:
             case RollPrompt():
                 return RollAnswer(prompt.name, " ".join(self.faces(question)), automatic=True)
             case ActionPrompt():
-                return ActionAnswer(prompt.name, automatic=True)
+                return ActionAnswer(prompt.name, target=prompt.new_target, automatic=True)
             case ChoicePrompt():
                 return ChoiceAnswer(prompt.name, automatic=True)
             case TurnPrompt():

@@ -188,6 +188,7 @@ class TurnPlayer(Answers):
     def _reply_at(self, step: steps.Step | None, worlds: Worlds) -> tuple[Prompt, Reply | None]:
         """No reply means that a correction has dropped the action."""
         fight = self._fight
+        earlier = len(self._before_interruptions)
         while True:
             during = self._recorder.action_under_way
             if not self._recorder.has_open_action:
@@ -196,6 +197,8 @@ class TurnPlayer(Answers):
             prompt = prompt_at(step, during, about, fight.prepared, fight.context(worlds))
             if isinstance(prompt, ActionPrompt) and self._dropped.drops(prompt, fight, worlds):
                 return prompt, None
+            if isinstance(prompt, ActionPrompt) and self._before_interruptions[earlier:]:
+                prompt = prompt.since(self._before_interruptions[earlier], fight.snapshot())
             key = plain = self._key_of(prompt)
             if not plain.begins_an_action:
                 within = self._recorder.whereabouts.path(fight.prepared.vocabulary)
@@ -288,6 +291,9 @@ class TurnPlayer(Answers):
                 title = condition.title
                 giver = encounter.index_of(typed(entry.giver or entry.name))
                 fight.perform(condition.by_hand[entry.is_lifted], holder, giver)
+                now = fight.snapshot()
+                for field in condition.fields:  # The GM overrules a change that has yet to settle.
+                    fight.overwrite(field, holder, now.field(field, holder))
             verb, way = ("lifts", "from") if entry.is_lifted else ("gives", "to")
             note.text = f"The GM {verb} the {title} condition {way} {entry.name}."
 

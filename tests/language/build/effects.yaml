@@ -70,6 +70,29 @@ the giver's turns can be counted:
       rolls: {initiative: [20, 1, 15, 10], attack: [15, 15, 15, 2, 15, 2, 2], damage: [1, 1, 4]}
       expect_state: {Friend: {damage_taken: 4}}
 
+an extra action is not paid for by someone who would lose it:
+  for: d20
+  conditions:
+    dazed: {lasts: {turns: 2}, skips_turn: yes}
+  powers:
+    surge:
+      after: take_turn
+      uses: {per_fight: 1}
+      steps: [{act: holder, target: holder.usual_target}]
+  examples:
+    - name: It is kept through a lost turn
+      fight: yes
+      settings: {last_round: 1}
+      actor: {powers: [Surge], dazed: yes}
+      rolls: {initiative: [20, 1], attack: 2}
+      expect_state: {actor: {surge_uses: 1}}
+    - name: Otherwise there are two blows
+      fight: yes
+      settings: {last_round: 1}
+      actor: {powers: [Surge]}
+      rolls: {initiative: [20, 1], attack: [15, 15, 2], damage: [1, 2]}
+      expect_state: {actor: {surge_uses: 0}, target: {damage_taken: 3}}
+
 a penalty to the attack pool counts for a grab:
   for: scion
   requires: [clinch]

@@ -198,6 +198,13 @@ changes:
     assert "Bo now has the marked condition from Bo, in place of Ann." in told
 
 
+def test_the_log_tells_why_a_second_wait_does_nothing(duel):
+    rules = "actions: {wait: {targets: nobody, use_when: round == 1, steps: [put_off: actor]}}"
+    told = lines_of(duel(rules).fight(seed=1))
+    assert told.count("Ann's turn is put off.") == 1
+    assert told.count("Ann's turn has been put off once, and cannot be again.") == 1
+
+
 def test_an_offer_cannot_ask_about_the_target(rule):
     (message,) = messages(rule("actions: {aid: {offered_when: target != actor, steps: []}}"))
     assert "begin the steps with an 'if' and a 'refuse'" in message

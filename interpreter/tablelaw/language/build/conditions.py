@@ -91,8 +91,7 @@ class Conditions:
     @property
     def fields(self) -> Iterator[Field]:
         for condition in self.declared.values():
-            yield from (condition.giver, condition.kind, condition.left)
-            yield from [condition.pulse.wait] if condition.pulse else []
+            yield from condition.private_fields
 
     @property
     def routines(self) -> Iterator[Routine]:

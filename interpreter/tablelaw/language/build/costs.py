@@ -19,6 +19,7 @@ from tablelaw.language.build.synthetic import (
     can_take,
     compare,
     let,
+    negated,
     pending,
     unshown,
 )
@@ -56,7 +57,7 @@ class Cost:
 
 
 def needs_of_first_part(written: Iterable[Node], who: Formula, scope: Scope) -> list[Formula]:
-    """If these steps begin by having someone `do` an action, whether they can.
+    """If these steps begin by having someone `do` an action, or `act`, whether they can.
 
     The steps before it must have no say in that, as one that reloads would.
     """
@@ -65,15 +66,21 @@ def needs_of_first_part(written: Iterable[Node], who: Formula, scope: Scope) -> 
         changed |= names_in([step.mapping("set")])
         if any(map(step.key, ("say", "let", "set", "tally", "repeat"))):
             continue
+        if step.key("act") and _is_named(who, step.text("act"), scope):
+            loses = scope.loses_turn(who)
+            return [negated(loses)] if loses else []
         part = scope.declarations.action_routines.get(step.text("do"))
-        if not (part and part.possible and isinstance(who, tree.Local)):
+        if not (part and part.possible):
             return []
-        is_theirs = tree.is_variable(
-            scope.value(step.text("actor") or "actor", step.place), who.variable
-        )
+        is_theirs = _is_named(who, step.text("actor") or "actor", scope)
         needed = (fold(read.name) for read in part.possible.reads if is_state(read))
         return [can_take(who, part)] if is_theirs and changed.isdisjoint(needed) else []
     return []
+
+
+def _is_named(who: Formula, name: str, scope: Scope) -> bool:
+    named = scope.value(name, who.place)
+    return isinstance(who, tree.Local) and tree.is_variable(named, who.variable)
 
 
 class Costs:

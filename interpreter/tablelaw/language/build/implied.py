@@ -22,7 +22,7 @@ from tablelaw.language.program.steps import HOOK_VERBS
 from tablelaw.language.reading import nodes
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
 from tablelaw.language.reading.scalars import bare
-from tablelaw.names import Names, fold
+from tablelaw.names import Names, fold, spoken
 from tablelaw.shipped_files import is_shipped
 
 NO_ACTION = "nothing"
@@ -115,7 +115,17 @@ class Implied:
         if self.is_declared(left):
             raise error(per.place, f"'uses' keeps its count in '{left}'. Rename yours.")
         resets = "any_turn" if per.text == "per_turn" else per.text.removeprefix("per_")
-        self._declare("state", left, per.place, type="number", default=most, min="0", resets=resets)
+        title = f"{spoken(new_name(name))} uses left"
+        self._declare(
+            "state",
+            left,
+            per.place,
+            title=title,
+            type="number",
+            default=most,
+            min="0",
+            resets=resets,
+        )
         self.uses[left] = name.text
         costs = written.mapping("costs").with_entry(left, Scalar("1", per.place))
         self._put(section, name, written.with_entry("costs", costs))

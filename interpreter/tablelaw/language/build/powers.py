@@ -124,6 +124,7 @@ class Powers:
             left = self._declarations.find(name, power.place)
             if fold(used) == fold(power.name) and isinstance(left, Field):
                 left.default = conditional(power.held.body, left.default, number(0, power.place))
+                power.uses = left
 
     def lacks_what_it_gives(self, written: Mapping, holder: Formula) -> list[Formula]:
         """So that nobody pays, turn after turn, for what they already have."""
@@ -195,7 +196,8 @@ class Powers:
         forbidding = self._conditions.forbidding(
             name, costs, is_a_power and bool(is_asked or costs)
         )
-        tests += (negated(value_of(holder, each.held)) for each in forbidding)
+        is_allowed = [negated(value_of(holder, each.held)) for each in forbidding]
+        tests += is_allowed
         if is_asked or costs:
             paid = tuple(self._costs.payment(costs, holder, scope))
             charged = self._costs.charges(price, holder, scope, build)
@@ -206,6 +208,9 @@ class Powers:
         if is_asked:
             ask = written.optional("ask")
             question = build_template(ask, scope) if ask else _question(effect, costs)
+            # Asked again, since a GM can change things while the table waits for the answer.
+            if still_can := [*(cost.can_be_paid for cost in costs), *is_allowed]:
+                body = (branch(both(*still_can), body),)
             if aim:
                 body = (self._tactics.before_choice(aim.choice(effect, holder), scope), *body)
             wants = aim.is_wanted if aim else formula_at(written, "use_when", scope, YES_NO)

@@ -146,7 +146,11 @@ def _build(
             *sets,
         ),
         Routine("settling", merged.place, steps=routines.harm.settled(Settle(merged.place))),
-        Routine("taking stock", merged.place, steps=routines.harm.taking_stock()),
+        Routine(
+            "taking stock",
+            merged.place,
+            steps=(*routines.harm.taking_stock(), *routines.watch.run()),
+        ),
         (routines.watch.routine, *filter(None, [tactics.routine]), *routines.conditions.routines),
         sheet_names,
         tuple(checks),

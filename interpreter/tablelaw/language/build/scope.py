@@ -134,6 +134,12 @@ class Scope:
             raise TablelawError  # The rules have been told that they need it.
         return found
 
+    def loses_turn(self, who: Formula) -> Formula | None:
+        """None if nobody ever does."""
+        loses = self.member(who, self.declarations.implied.spelling("loses_turn"), who.place)
+        is_never = isinstance(loses, tree.Derived) and tree.is_constant(loses.formula.body, False)
+        return None if is_never or loses is None or loses.type is not YES_NO else loses
+
     def takes_turns(self, who: Formula) -> Formula:
         """Whoever is not out does, unless the rules have a formula for it."""
         own = self.member(who, self.declarations.implied.spelling("takes_turns"), who.place)

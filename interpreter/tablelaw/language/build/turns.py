@@ -54,7 +54,7 @@ from tablelaw.language.build.watch import Watch
 from tablelaw.language.build.written_steps import EFFECT_SECTIONS
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.functions import GroupFunction
-from tablelaw.language.formulas.tree import Formula, Variable, is_constant, is_variable
+from tablelaw.language.formulas.tree import Formula, Variable, is_variable
 from tablelaw.language.formulas.types import CHARACTER, WHOLE, YES_NO
 from tablelaw.language.program import steps
 from tablelaw.language.program.fields import ACTOR, TARGET, Field, Resets
@@ -268,13 +268,8 @@ class Turns:
         is_a_moment = any(routine is moment.routine for moment in self._moments.values())
         return not is_a_moment and self._actions.get(routine.name) is not routine
 
-    def _loses_turn(self, who: Formula) -> Formula | None:
-        loses = self._scope.member(who, self._implied.spelling("loses_turn"), who.place)
-        is_never = isinstance(loses, tree.Derived) and is_constant(loses.formula.body, False)
-        return None if is_never or loses is None or loses.type is not YES_NO else loses
-
     def _unless_lost(self, act: Steps, actor: Formula, is_a_turn: bool) -> Steps:
-        if loses := self._loses_turn(actor):
+        if loses := self._scope.loses_turn(actor):
             lost = self._while_the_fight_lasts if self._has_edges else tuple
             act = (branch(loses, lost(self._lost.run(actor) if is_a_turn else ()), act),)
         if self._yet_to_act and is_a_turn:
@@ -298,11 +293,11 @@ class Turns:
         """It is the turn of everyone on the side, and the rules leave out those who lose it."""
 
         def if_lost(who: Formula) -> Steps:
-            loses = self._loses_turn(who)
+            loses = self._scope.loses_turn(who)
             return (branch(loses, self._lost.run(who)),) if loses else ()
 
         def is_able(who: Formula) -> Formula:
-            loses = self._loses_turn(who)
+            loses = self._scope.loses_turn(who)
             return both(self._acts_with(who, actor), negated(loses) if loses else yes(who.place))
 
         has_its_edges = self._begins is None
@@ -315,7 +310,7 @@ class Turns:
 
     def _telling_why(self) -> Iterator[Step]:
         actor = self._actor
-        if (loses := self._loses_turn(actor)) is None:
+        if (loses := self._scope.loses_turn(actor)) is None:
             return
         told: Steps = (say(self._place, actor, " loses the turn."),)
         hidden = {each.place for each in self._conditions.declared.values() if each.hidden}
@@ -370,9 +365,10 @@ class Turns:
         )
         # Only once, or two who always wait would never be done.
         can_go_back = either(equals(rank, 0), is_their_turn) if has_acted else equals(rank, 0)
+        too_late = say(place, who, "'s turn has been put off once, and cannot be again.")
         return Lowered(
             place,
-            (let(who.variable, whose), branch(can_go_back, change)),
+            (let(who.variable, whose), branch(can_go_back, change, (too_late,))),
             wording=("Put off the turn of ", whose, " until after everyone else's."),
         )
 

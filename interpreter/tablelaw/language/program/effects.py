@@ -61,6 +61,8 @@ class Effect:
 class Power(Effect):
     listed_under: Field | None
     """The list on the sheet, unless a formula says who has it."""
+    uses: Field | None = None
+    """How many are left, where only those who have it start with any."""
 
 
 @dataclass(eq=False)
@@ -90,6 +92,14 @@ class Condition(Effect):
     """How a GM gives it and lifts it. The holder is the actor, and the giver the target."""
     given_to: tuple[Formula, ...] = ()
     """By each step that gives it."""
+
+    @property
+    def private_fields(self) -> list[Field]:
+        return [self.giver, self.kind, self.left, *([self.pulse.wait] if self.pulse else [])]
+
+    @property
+    def fields(self) -> list[Field]:
+        return [self.state, *filter(None, [self.goes_on]), *self.private_fields]
 
     @property
     def goes_by_the_clock(self) -> bool:

@@ -167,7 +167,7 @@ class Program:
     settling: Routine
     """For after an action outside a fight: deferred changes count, with all that they set off."""
     after_a_correction: Routine
-    """So that what a GM puts right sets off nothing."""
+    """What a GM puts right is no wound and no fall, but it can end a condition."""
     private_routines: tuple[Routine, ...]
     """Others that no house rule can name."""
     sheet_names: SheetNames

@@ -1,0 +1,113 @@
+"""What the GM changes while a question waits, beside conditions, powers and a side's state."""
+
+import json
+
+import pytest
+
+from session.fights import begin, said, scores
+from tablelaw import Session
+
+RULE = """
+format: 1
+house_rule: mine
+for: d20
+state:
+  luck: {shared_by: side}
+conditions:
+  held: {ends_when: giver.out}
+  stunned: {forbids: powers}
+powers:
+  lucky: {after: hit_or_miss, when: not hit, costs: {luck: 1}, steps: [set: {hit: yes}]}
+  smite: {uses: {per_fight: 2}, steps: [say: Smitten.]}
+"""
+SIDES = "{a: [{name: Al, luck: 1, powers: [Lucky]}, name: Di], b: [name: Bo, name: Cy]}"
+BRACING = """
+format: 1
+house_rule: mine
+for: scion
+conditions: {braced: {lasts: until_next_turn}}
+actions:
+  brace: {targets: nobody, costs: {speed: 4}, steps: [{give: braced, to: actor}]}
+"""
+
+
+@pytest.fixture
+def start(workspace):
+    workspace.disk.write("house-rules/mine.yaml", RULE)
+    return lambda **more: begin(
+        f"ruleset: d20\nsides: {SIDES}", "mine", workspace=workspace, **more
+    )
+
+
+@pytest.fixture
+def fight(start):
+    """Al is to act, and would attack Bo."""
+    return scores(start(), 20, 1, 9, 5)
+
+
+@pytest.mark.parametrize("answer", [Session.act, Session.leave_question])
+def test_the_usual_target_gives_way_once_they_are_put_out(fight, answer):
+    fight.correct("Bo", {"damage_taken": 10})
+    assert [offer.value for offer in fight.question.actions[0].targets] == ["Cy", "Bo"]
+    answer(fight)
+    fight.roll(15)
+    assert said(fight)[-1] == "Al hits Cy: 15 against armor class 10."
+    assert said(Session.from_text(fight.to_text())) == said(fight)
+
+
+def test_a_save_that_names_no_target_there_plays_as_it_always_did(fight):
+    fight.correct("Bo", {"damage_taken": 10})
+    fight.act()
+    fight.roll(15)
+    saved = json.loads(fight.to_text())
+    (act,) = (entry for step in saved["steps"] for entry in step if "act" in entry)
+    del act["target"]
+    again = Session.from_text(json.dumps(saved))
+    assert said(again)[-1] == "Al hits Bo: 15 against armor class 10."
+
+
+def test_a_correction_can_end_a_condition(fight):
+    fight.give("Di", "held", by="Cy")
+    fight.correct("Cy", {"damage_taken": 10})
+    assert not fight.state["Di"]["held"]
+
+
+@pytest.mark.parametrize(
+    ("change", "luck"),
+    [(lambda it: it.correct("Di", {"luck": 0}), 0), (lambda it: it.give("Al", "stunned"), 1)],
+)
+def test_a_power_is_not_used_if_it_can_no_longer_be(fight, change, luck):
+    fight.act()
+    fight.roll(2)
+    change(fight)
+    fight.choose("yes")
+    assert (fight.state["Al"]["luck"], fight.question.text) == (luck, "Bo acts")
+
+
+def test_a_power_that_is_added_or_taken_away_brings_or_takes_its_uses(fight):
+    fight.correct("Al", {"powers": "Smite"})
+    assert fight.state["Al"]["smite_uses"] == 2
+    fight.correct("Al", {"smite_uses": 1})
+    fight.correct("Al", {"hp": 12})
+    assert fight.state["Al"]["smite_uses"] == 1
+    fight.correct("Al", {"powers": ""})
+    assert fight.state["Al"]["smite_uses"] == 0
+
+
+def test_a_lift_overrules_a_giving_that_has_yet_to_settle(workspace):
+    workspace.disk.write("house-rules/mine.yaml", BRACING)
+    encounter = "ruleset: scion\nsides: {a: [name: Al], b: [name: Bo]}"
+    fight = scores(begin(encounter, "mine", workspace=workspace), 2, 2)
+    fight.act("brace")
+    fight.lift("Al", "braced")
+    fight.pass_turn()
+    assert (fight.time, fight.state["Al"]["braced"]) == ("Tick 1", False)
+
+
+def test_a_side_keeps_what_an_absent_sheet_gives_it(start):
+    assert scores(start(absent=["Al"]), 20, 9, 5).state["Di"]["luck"] == 1
+
+
+def test_what_a_side_takes_on_can_be_changed_on_any_of_them(fight, start):
+    party = fight.party(values={"Al": {"luck": 1}, "Di": {"luck": 9}})
+    assert scores(start(party=party), 20, 1, 9, 5).state["Al"]["luck"] == 9
