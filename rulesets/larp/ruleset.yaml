@@ -214,7 +214,9 @@ actions:
 
       - step: sum_defense
         title: Sum the Defense
-        in_words: Add up the Defense of everyone on the other side who is not out.
+        in_words: >-
+          Add up the Defense of everyone on the other side who is not out, unless a rule passes
+          them over.
         steps:
           - set:
               total_defense: >
@@ -445,8 +447,8 @@ fight:
         - do: see_who_is_beaten
     - step: deadlock
       in_words: >-
-        If nobody took damage in the whole round, and no condition or cost was at work in it, the
-        fight is a stalemate. So is one that is still open after round {last_round}.
+        If nobody took damage in the whole round, and no condition, cost or power's roll was at work
+        in it, the fight is a stalemate. So is one that is still open after round {last_round}.
       when: >
         (damage_this_round == 0 and (last_effect_in < round or round >= last_quiet_round))
         or round >= last_round

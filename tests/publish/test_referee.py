@@ -182,3 +182,51 @@ def test_once_opened_from_a_host_it_works_with_none(published, phone):
     me.scan(name="Cy", hp=3, side="Bo's lot")
     me.press("Add", "Fight", "Play it out")
     assert me.asked == "Victory for Bo's lot, at round 1."
+
+
+WARDS = """
+format: 1
+house_rule: wards
+for: larp
+state: {resolve: {shared_by: side}}
+conditions: {ward: {stacks: 3}}
+changes: [{after: strike, when: actor.resolve > 99, steps: [{give: ward, to: actor}]}]
+"""
+COTERIE = """
+ruleset: larp
+house_rules: [wards.yaml]
+scene: {first: us}
+sides:
+  us: [{name: Al, hp: 5, resolve: 4, ward: 2}, {name: Bo, hp: 5}]
+  them: [{name: Cy, hp: 5, resolve: 9}, {name: Di, hp: 5}]
+"""
+
+
+@pytest.fixture
+def coterie(player, tmp_path):
+    (tmp_path / "wards.yaml").write_text(WARDS, encoding="utf-8")
+    (tmp_path / "coterie.yaml").write_text(COTERIE, encoding="utf-8")
+    return player("coterie.yaml", sheets=True)
+
+
+def test_a_side_has_one_value_whoever_is_edited_moved_or_left_out(coterie):
+    def resolve_of(name):
+        coterie.press(name)
+        value = coterie.value("resolve")
+        coterie.press("Cancel")
+        return value
+
+    coterie.press("Bo")
+    coterie.fill(resolve=1)
+    coterie.press("Save")
+    assert [resolve_of(name) for name in ("Al", "Bo", "Cy")] == ["1", "1", "9"]
+    coterie.page.get_by_label("Side of Al").select_option(label="them")
+    coterie.page.get_by_label("Side of Cy").select_option(label="not fighting")
+    coterie.press("Fight")
+    assert coterie.texts(".fighter > small") == ["Resolve 1", "Resolve 9", "Resolve 9"]
+
+
+def test_a_condition_shows_its_number_on_the_phone_and_the_card(coterie, tmp_path):
+    coterie.press("Fight")
+    assert coterie.texts(".fighter strong") == ["Ward 2"]
+    assert "<b>Ward 2.</b>" in (tmp_path / "site" / "cards.html").read_text("utf-8")

@@ -1,11 +1,12 @@
 """An encounter file, and any values given beside it, to a `CheckedEncounter`."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from tablelaw.faults import Fault, Faults, Place, TablelawError, error
-from tablelaw.language.build.merge import value_names
+from tablelaw.language.build.implied import names_given_for
 from tablelaw.language.formulas.tree import Constant, Value
 from tablelaw.language.formulas.types import CHARACTER, NOBODY
 from tablelaw.language.program.encounter import Character, CheckedEncounter, stem_and_number
@@ -50,8 +51,8 @@ def build_encounter(
     """
     faults = Faults()
     headings = Headings(program)
-    idle = {fold(name.text) for rule in left_out for _, name in value_names(rule.root)}
-    idle -= set(map(fold, program.fields))
+    idle = {fold(name) for rule in left_out for name in names_given_for(rule.root)}
+    idle -= set(map(fold, [*program.fields, *program.printed]))
     sides = written.mapping("sides")
     everyone = characters_in(_groups(written, headings, finder, idle, faults))
     # A value that could not be read is not also missing.
@@ -66,6 +67,7 @@ def build_encounter(
     for character in everyone:
         with faults.collecting():
             characters.append(_filled_in(character, headings, vocabulary, are_whole))
+    characters = _sharing_by_side(characters, faults)
     faults.add(_overwritten((character.sheet for character in everyone), headings))
     faults.add(_stood_in_for(characters, headings))
     facts: dict[Field, Value] = {}
@@ -166,13 +168,17 @@ def _with_field(encounter: CheckedEncounter, name: Scalar, value: Scalar) -> Che
     meanings = (cell.meaning.field for cell in sheet.origins.values())
     dice = filter(None, map(headings.dice_fields.get, meanings))
     gone = {part for each in dice for kind in each.more for part in kind}
-    for index in everyone_called(encounter, who):
+    named = everyone_called(encounter, who)
+    if any(field.is_shared for field in given):
+        sides = {characters[index].side for index in named}
+        named = [index for index, each in enumerate(characters) if each.side in sides]
+    for index in named:
         old = characters[index]
         kept = _less(old.sheet, set(map(fold, sheet.values)) | {fold(part.name) for part in gone})
         written = Mapping((*kept.entries, *fields.entries), kept.place)
         still = {field: value for field, value in old.given.items() if field not in gone}
         characters[index] = replace(old, sheet=written, given=still | given)
-    changed = (characters[index] for index in everyone_called(encounter, who))
+    changed = (characters[index] for index in named)
     warnings = (
         *encounter.warnings,
         *_overwritten([fields], headings),
@@ -221,6 +227,22 @@ def _filled_in(
     if is_whole:
         require_fields(given, headings.fields, character.sheet, character.name)
     return replace(character, given=given)
+
+
+def _sharing_by_side(characters: list[Character], faults: Faults) -> list[Character]:
+    """What is given for a side on any one of them is given to them all."""
+    of_side = defaultdict[int, dict[Field, Value]](dict)
+    for character in characters:
+        for field in (field for field in character.given if field.is_shared):
+            first = of_side[character.side].setdefault(field, character.given[field])
+            if character.given[field] != first:
+                message = f"A side has one '{field.name}', and the first that is given counts."
+                place = (character.sheet.key(field.name) or character).place
+                faults.warn(place, f"{message} Remove this one.")
+    return [
+        replace(each, given=each.given | of_side[each.side]) if of_side[each.side] else each
+        for each in characters
+    ]
 
 
 def _overwritten(sheets: Iterable[Mapping], headings: Headings) -> Iterator[Fault]:

@@ -26,7 +26,7 @@ from tablelaw.loading.cache import document_from
 from tablelaw.loading.encounter import with_values
 from tablelaw.loading.finder import Finder
 from tablelaw.loading.load import Loaded, load_encounter, open_rules, program_for
-from tablelaw.loading.party import fights_of
+from tablelaw.loading.party import fights_of, forgotten_on_the_way
 from tablelaw.loading.tactics import with_tactics
 
 Setting: TypeAlias = tuple[Scalar, Scalar]
@@ -179,6 +179,7 @@ class Recipe(NamedTuple):
         evening = _in_each(with_tactics, replace(first, then=tuple(later)), self.tactics)
         evening = with_settings(evening, self.values)
         warnings = [warning for loaded in each for warning in loaded.warnings]
+        warnings += forgotten_on_the_way(evening)
         for fight in fights_of(evening):
             warnings += checked_by_its_rules(prepare(fight.encounter))
         return Loaded(

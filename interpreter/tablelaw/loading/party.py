@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tablelaw import limits
-from tablelaw.faults import Faults, TablelawError, error
+from tablelaw.faults import Fault, Faults, TablelawError, error
 from tablelaw.language.formulas.tree import Value
 from tablelaw.language.formulas.types import CHARACTER, NOBODY
 from tablelaw.language.program.encounter import Character, CheckedEncounter, stem_and_number
@@ -16,7 +16,7 @@ from tablelaw.language.program.vocabulary import require_fields
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar
 from tablelaw.loading.members import namesakes
 from tablelaw.loading.tactics import with_tactics
-from tablelaw.names import Names
+from tablelaw.names import Names, listed
 from tablelaw.shipped_files import is_shipped
 
 
@@ -64,17 +64,31 @@ def fights_of(evening: CheckedEncounter) -> list[PartysFight]:
             )
             raise error(written.characters[0].place, message)
         side = side_for(party_side, written)
-        listed = members_of(side, written) if lists_any_of(names, side, written) else []
-        own = {character.name: character for character in listed}
+        written_in = members_of(side, written) if lists_any_of(names, side, written) else []
+        own = {character.name: character for character in written_in}
         party = [own.get(member.name, member) for member in party]
-        companions = [character for character in listed if character.name not in names]
+        companions = [character for character in written_in if character.name not in names]
         encounter = _with_side(written, side, [*party, *companions])
-        tactics = () if listed else _tactics_of(party, encounters[-1], side, encounter.program)
+        tactics = () if written_in else _tactics_of(party, encounters[-1], side, encounter.program)
         encounters.append(with_tactics(encounter, tactics))
     return [
         PartysFight(encounter, tuple(map(encounter.vocabulary.characters.index, names)))
         for encounter in encounters
     ]
+
+
+def forgotten_on_the_way(evening: CheckedEncounter) -> Iterator[Fault]:
+    """State that a fight has no rule for cannot pass through it to a later one that has."""
+    fights = (evening, *evening.then)
+    known = [{field.name for field in fight.program.lasting_state} for fight in fights]
+    for place, fight in enumerate(fights[1:-1], 1):
+        if lost := (known[place - 1] - known[place]) & set[str]().union(*known[place + 1 :]):
+            names = listed(f"'{name}'" for name in sorted(lost))
+            message = (
+                f"The rules of {fight.called} have no {names}, so after it the party starts "
+                "again from their sheets there. Give every fight the house rule that has it."
+            )
+            yield Fault(fight.characters[0].place, message, "warning")
 
 
 def _with_side(
@@ -128,7 +142,7 @@ def _with_side(
 
 
 def _is_in(character: Character, encounter: CheckedEncounter) -> bool:
-    return any(listed is character for listed in encounter.characters)
+    return any(each is character for each in encounter.characters)
 
 
 def _answers_to(name: str, character: Character) -> bool:

@@ -19,7 +19,8 @@ from tablelaw.explain.handout.players import in_a_line
 from tablelaw.explain.handout.terms import BLANKS, Terms, is_blank
 from tablelaw.faults import argument_error, error
 from tablelaw.language.formulas.tree import Formula, Value, is_constant
-from tablelaw.language.formulas.types import Entry, WordList
+from tablelaw.language.formulas.types import WHOLE, Entry, WordList
+from tablelaw.language.program.effects import Condition
 from tablelaw.language.program.encounter import Character, CheckedEncounter
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.vocabulary import Vocabulary
@@ -143,7 +144,10 @@ class _CardMaker:
         now = Snapshot(self._prepared, self._prepared.starting_cells())
         for effect in (*program.powers.values(), *program.conditions.values()):
             if not effect.hidden and now.value(effect.held.body, who):
-                yield CardLine(capitalised(effect.title), "", in_a_line(effect, self._terms))
+                title = capitalised(effect.title)
+                if isinstance(effect, Condition) and effect.state.type is WHOLE:
+                    title += f" {now.field(effect.state, who)}"
+                yield CardLine(title, "", in_a_line(effect, self._terms))
 
     def _words(self, value: Value, of_type: WordList) -> str:
         powers = self._prepared.program.powers

@@ -299,7 +299,10 @@ class _Description:
 
     def _state(self, field: Field) -> Json:
         described = self._fields.field(field, self._module.layout.character)
-        return described | {"lasts": field in self._program.lasting_state}
+        return described | {
+            "lasts": field in self._program.lasting_state,
+            "isShared": field.is_shared,
+        }
 
     def _action(self, action: Routine) -> Json:
         return {

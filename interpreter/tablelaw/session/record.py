@@ -100,7 +100,6 @@ class SavedEncounter:
                 for given_field, held in each.given.items()
                 if given_field not in program.tactics.fields
             }
-            given = _for_the_side(each, encounter, absent) | given
             sheet = {"name": each.name, **written_fields(each, without_absent(given), vocabulary)}
             sheets.setdefault(vocabulary.sides[each.side], []).append(sheet)
         groups = [each.group for each in present]
@@ -236,12 +235,3 @@ class FightRecord:
     @property
     def orders(self) -> StandingOrders:
         return self.orders_after(self.done)
-
-
-def _for_the_side(
-    member: Character, encounter: CheckedEncounter, absent: Collection[int]
-) -> dict[Field, Value]:
-    """What the side shares stays with it, though the one whose sheet gives it is away."""
-    away = (encounter.characters[who] for who in sorted(absent, reverse=True))
-    given = (each for mate in away if mate.side == member.side for each in mate.given.items())
-    return {shared: value for shared, value in given if shared.is_shared}

@@ -210,7 +210,9 @@ class Advice:
         best, *others = self.options
         chance = f"the chance of victory for {self.side} is then {percent(best.wins.share)}"
         if not others:
-            return f"{self.actor} has only one thing to do, {best.text}, and {chance}."
+            return (
+                f"{self.actor} has only one action, {best.text}. With the usual choices, {chance}."
+            )
         ties = sum(option.is_as_good for option in others)
         usual = percent(self.usual.share)
         if ties == len(others):

@@ -266,6 +266,8 @@ class ActionWatcher(NullObserver):
         self._actions = set(prepared.program.actions.values())
         self._can_hurt = cache(self._leads_to_hurt)
         self._inside: list[Step | Routine] = []
+        self._actors: list[int] = []
+        """Of each action under way. One may be another's answer to the first."""
         self._before: list[Column] = []
         self._decided_by: dict[Variable, str | None] = {}
         """In the order of deciding."""
@@ -277,6 +279,7 @@ class ActionWatcher(NullObserver):
     def abandon(self) -> None:
         """After a fault in the middle of an action."""
         self._inside.clear()
+        self._actors.clear()
 
     def entering(self, part: Step | Routine, context: Context) -> None:
         if not self._inside and part in self._actions:
@@ -286,13 +289,16 @@ class ActionWatcher(NullObserver):
             self._last_test = (None, False)
             self.depends_on_the_moment = False
             self.steps_in_action = 0
+        if part in self._actions:
+            self._actors.append(int(context.worlds[ACTOR]))
         if self._inside or part in self._actions:
             self._inside.append(part)
 
     def leaving(self, part: Step | Routine, context: Context) -> None:
         if not self._inside:
             return
-        self._inside.pop()
+        if self._inside.pop() in self._actions:
+            self._actors.pop()
         if not self._inside:
             assert isinstance(part, Routine)
             is_same = all(map(np.array_equal, self._before, self._vitals(context)))
@@ -303,6 +309,8 @@ class ActionWatcher(NullObserver):
         if not self._inside:
             return
         self.steps_in_action += 1
+        if self._actors[-1] != self._actors[0]:
+            return
         match step:
             case steps.Named(when=tree.FormulaNode() as test):
                 holds = self._holds(test, context)

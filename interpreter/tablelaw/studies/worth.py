@@ -25,6 +25,7 @@ from tablelaw.studies.evening import scenario_of
 from tablelaw.studies.wording import percent, points
 
 _ONE_SIDED = 0.02
+_SHOWS_PLAINLY = 0.1
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,13 @@ class TraitWorth:
     """Allowing for how many traits were tried."""
     before: "TraitWorth | None" = None
     """Without the house rules that were added."""
+    listed_under: str = ""
+    """For a word of a list that is no power, and so means nothing by itself."""
 
     @property
     def label(self) -> str:
+        if self.listed_under:
+            return f"{spoken(self.name)} under {spoken(self.listed_under)}"
         return spoken(self.name) if self.is_power else f"{spoken(self.name)} +1"
 
     def to_json(self) -> dict[str, Any]:
@@ -98,7 +103,7 @@ class Worth:
         if not (self.before and self.before.traits):
             return ""
         was = self.before.traits[0]
-        now = next((trait for trait in self.traits if trait.name == was.name), None)
+        now = next((trait for trait in self.traits if trait.label == was.label), None)
         if now is None or not was.exceeds_noise:
             return ""
         return (
@@ -135,8 +140,8 @@ def worth(
         return _weighed(encounter, who, run_options)
     found = _weighed(encounter, who, _half_of(run_options, 0))
     earlier = _weighed(before, who, _half_of(run_options, 1))
-    was = {trait.name: trait for trait in earlier.traits}
-    traits = tuple(replace(trait, before=was.get(trait.name)) for trait in found.traits)
+    was = {trait.label: trait for trait in earlier.traits}
+    traits = tuple(replace(trait, before=was.get(trait.label)) for trait in found.traits)
     return replace(found, traits=traits, before=earlier if was else None)
 
 
@@ -150,7 +155,8 @@ def _half_of(run_options: RunOptions, which: int) -> RunOptions:
 def _weighed(encounter: CheckedEncounter, who: Scalar, run_options: RunOptions) -> Worth:
     members = everyone_called(encounter, who)
     side = _side_of(members, encounter, who)
-    gains = list({gain.name: gain for gain in _gains(prepare(encounter), members)}.values())
+    found = _gains(prepare(encounter), members)
+    gains = list({(gain.name, gain.listed_under): gain for gain in found}.values())
     possible = [gain for gain in gains if gain.settings]
     if not possible:
         raise error(who.place, "There is no number on their sheet to raise, and no power to give.")
@@ -160,12 +166,15 @@ def _weighed(encounter: CheckedEncounter, who: Scalar, run_options: RunOptions) 
     for gain, run in zip(possible, runs, strict=True):
         if change := run.differences.get(Measure("wins", side, True)):
             is_clear = change.picked_from(len(possible)).exceeds_noise
-            traits.append(TraitWorth(gain.name, gain.is_power, change, is_clear))
+            traits.append(
+                TraitWorth(gain.name, gain.is_power, change, is_clear, None, gain.listed_under)
+            )
     traits.sort(key=lambda trait: -trait.change.value)
     remarks = [encounter.not_played] if encounter.not_played else []
     if full := [spoken(gain.name) for gain in gains if not gain.settings]:
         remarks.append(f"Not tried, as there is no more to gain: {listed(full)}.")
-    if baseline.fights and not _ONE_SIDED < baseline.wins[side].share < 1 - _ONE_SIDED:
+    is_close = not baseline.fights or _ONE_SIDED < baseline.wins[side].share < 1 - _ONE_SIDED
+    if not is_close and all(trait.change.value < _SHOWS_PLAINLY for trait in traits):
         remarks.append("This fight is so one-sided that a point has little room to show.")
     is_named = encounter.vocabulary.characters[members[0]].casefold() == who.text.casefold()
     called = encounter.vocabulary.characters[members[0]] if is_named else who.text
@@ -186,6 +195,7 @@ class _Gain(NamedTuple):
     is_power: bool
     settings: list[Setting]
     """One for each of them who can still gain it."""
+    listed_under: str = ""
 
 
 def _gains(prepared: PreparedEncounter, members: Sequence[int]) -> Iterator[_Gain]:
@@ -225,4 +235,5 @@ def _gains(prepared: PreparedEncounter, members: Sequence[int]) -> Iterator[_Gai
                     for name, row in held.items()
                     if not known.rows[int(row)][word]
                 }
-                yield _Gain(word.name, True, set_to(field, longer))
+                listed_under = "" if word.name in program.powers else field.name
+                yield _Gain(word.name, True, set_to(field, longer), listed_under)

@@ -205,6 +205,20 @@ def test_the_log_tells_why_a_second_wait_does_nothing(duel):
     assert told.count("Ann's turn has been put off once, and cannot be again.") == 1
 
 
+def test_the_rules_pages_are_true_of_numbers_prices_and_what_is_forbidden(rule):
+    rules = """
+state: {blood: 0}
+conditions:
+  cowed: {stacks: 3, forbids: powers}
+powers:
+  rage: {after: start_of_turn, costs: {blood: 1}, steps: [{give: cowed, to: holder}]}
+"""
+    pages = tablelaw.Rules("d20", house_rules=[rule(rules)])
+    assert "actor's cowed > 0" in pages.for_players().replace("\\>", ">")
+    assert "cannot use any power that is an action, has a cost" in pages.for_players()
+    assert "Use rage, for 1 blood?" in pages.handout()
+
+
 def test_an_offer_cannot_ask_about_the_target(rule):
     (message,) = messages(rule("actions: {aid: {offered_when: target != actor, steps: []}}"))
     assert "begin the steps with an 'if' and a 'refuse'" in message

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import Modifier, NamedFormula
-from tablelaw.language.program.effects import Condition, Effect, Power
+from tablelaw.language.program.effects import EVERY_POWER, Condition, Effect, Power
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import Template
-from tablelaw.names import listed, spoken, unprimed
+from tablelaw.language.reading.nodes import Scalar
+from tablelaw.names import fold, listed, spoken, unprimed
 
 
 def what_it_does(effect: Effect, program: Program) -> Iterator[Template]:
@@ -21,9 +22,7 @@ def what_it_does(effect: Effect, program: Program) -> Iterator[Template]:
     yield from (sentence for _, sentence in changes_made(effect, program))
     if isinstance(effect, Condition):
         if effect.forbids:
-            yield (
-                f"They cannot use {listed((spoken(each.text) for each in effect.forbids), 'or')}.",
-            )
+            yield (f"They cannot use {listed(map(_forbidden, effect.forbids), 'or')}.",)
         yield from _its_end(effect, program)
 
 
@@ -32,6 +31,12 @@ def changes_made(effect: Effect, program: Program) -> Iterator[tuple[NamedFormul
         for modifier in named.modifiers:
             if modifier.declared_at == effect.place:
                 yield named, _change(named, modifier, program)
+
+
+def _forbidden(name: Scalar) -> str:
+    if fold(name.text) == EVERY_POWER:
+        return "any power that is an action, has a cost or a limit, or is a choice"
+    return spoken(name.text)
 
 
 def _who_has(power: Power) -> tree.Formula:

@@ -39,7 +39,7 @@ from tablelaw.explain.handout.effects import what_it_does
 from tablelaw.explain.handout.outline import Outliner
 from tablelaw.faults import TablelawError
 from tablelaw.language.formulas.printer import AS_WRITTEN, written
-from tablelaw.language.formulas.tree import Formula, Group, Variable, is_constant
+from tablelaw.language.formulas.tree import Constant, Formula, Group, Variable, is_constant
 from tablelaw.language.program import steps
 from tablelaw.language.program.effects import Effect
 from tablelaw.language.program.encounter import CheckedEncounter
@@ -265,8 +265,12 @@ class GmOutliner(Outliner):
         return filled("{} in {}{}", code(each.name), code(AS_WRITTEN.group(group)), where)
 
     def quotation(self, text: Template) -> Wording:
-        pieces = (piece if isinstance(piece, str) else f"{{{written(piece)}}}" for piece in text)
-        return styled("".join(pieces), "quoted")
+        def quoted(piece: str | Formula) -> str:
+            if isinstance(piece, str):
+                return piece
+            return piece.text if isinstance(piece, Constant) else f"{{{written(piece)}}}"
+
+        return styled("".join(map(quoted, text)), "quoted")
 
     def assignment(self, assignment: Assignment) -> Wording:
         target = self.formula(assignment.target)

@@ -15,6 +15,7 @@ from tablelaw.language.build.own_names import HAS_LEFT, OwnNames, later_names, n
 from tablelaw.language.build.written_steps import (
     changes_of_file,
     conditions_inside,
+    effects_of_file,
     steps_of_file,
 )
 from tablelaw.language.program.naming import new_name
@@ -27,6 +28,7 @@ from tablelaw.shipped_files import is_shipped
 
 NO_ACTION = "nothing"
 """Someone's `last_action` until they have taken one."""
+_USUAL_LIST = "powers"
 _WORDING = ("about", "title", "hidden")
 
 
@@ -111,7 +113,7 @@ class Implied:
         (per, most), *others = limits
         if others:
             raise error(others[0][0].place, "Give just one limit on its uses.")
-        left = f"{new_name(name)}_uses"
+        left = _uses_of(name)
         if self.is_declared(left):
             raise error(per.place, f"'uses' keeps its count in '{left}'. Rename yours.")
         resets = "any_turn" if per.text == "per_turn" else per.text.removeprefix("per_")
@@ -143,20 +145,33 @@ class Implied:
         """A field or a formula of the power's name says so by itself."""
         test = power.optional("held_when")
         sheet_list = power.optional("listed_under")
-        is_taken = self.is_declared(name.text)
+        overriding = self._layers_that_build_on(name)
+        is_taken = self.is_declared(name.text) and not overriding
         if test and is_taken:
             raise error(name.place, f"'{name.text}' is declared twice. Rename one of them.")
         if test is None and (sheet_list or not is_taken):
-            sheet_list = sheet_list or Scalar("powers", name.place)
+            sheet_list = sheet_list or Scalar(_USUAL_LIST, name.place)
             self._add_to_list(sheet_list, name)
             test = Scalar(f"has({new_name(sheet_list)}, {new_name(name)})", name.place)
         if test is None:
             return
         layers = _list([test], name.place)
         self._declare("formulas", name, name.place, formula=layers, hidden="yes")
+        if overriding:
+            key, declared = overriding
+            layers = _list([test, *declared.items("formula")], name.place)
+            self._put("formulas", key, declared.with_entry("formula", layers))
         for key, node in self._entries("sheet"):
             if fold(key.text) == fold(name.text):  # Then either way of giving it counts.
                 self._put("sheet", key, as_mapping(node).with_entry("default", test))
+
+    def _layers_that_build_on(self, power: Scalar) -> tuple[Scalar, Mapping] | None:
+        """A formula of its name that starts from that name adds to who has it."""
+        for key, node in self._entries("formulas"):
+            if fold(key.text) == fold(power.text):
+                first = as_mapping(node).items("formula")[:1]
+                return (key, as_mapping(node)) if fold(power.text) in names_in(first) else None
+        return None
 
     def _add_to_list(self, sheet_list: Scalar, word: Scalar) -> None:
         self._declare("sheet", sheet_list, word.place, list_of=word)
@@ -290,6 +305,21 @@ class Implied:
 def until_lifted(condition: str) -> str:
     """The state that takes a condition into the next fight, if only some givings of it go on."""
     return f"{condition}_until_lifted"
+
+
+def names_given_for(rule: Mapping) -> Iterator[str]:
+    """All that an encounter may give for the sake of this file, declared or implied."""
+    yield from (name.text for _, name in value_names(rule))
+    yield from (name.text for name, _ in effects_of_file(rule))
+    for section in ("actions", "powers"):
+        for name, node in rule.mapping(section).entries:
+            yield from [_uses_of(name)] if as_mapping(node).get("uses") else []
+    for _, power in rule.mapping("powers").entries:
+        yield as_mapping(power).text("listed_under") or _USUAL_LIST
+
+
+def _uses_of(name: Scalar) -> str:
+    return f"{new_name(name)}_uses"
 
 
 def is_an_action(power: Mapping) -> bool:

@@ -42,7 +42,7 @@ from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable
 from tablelaw.language.formulas.types import WHOLE, YES_NO, WordList
 from tablelaw.language.program import steps
-from tablelaw.language.program.effects import Effect, Power
+from tablelaw.language.program.effects import Condition, Effect, Power
 from tablelaw.language.program.fields import Field, is_state
 from tablelaw.language.program.house_rule import HouseRule, rule_at
 from tablelaw.language.program.naming import new_name, short_text
@@ -179,7 +179,7 @@ class Powers:
         price = written.mapping("costs")
         costs = self._costs.in_state(price, holder, inside)
         when = scope.check(change.when, YES_NO) if change.when and not aim else None
-        tests = [value_of(holder, effect.held), *self.lacks_what_it_gives(written, holder)]
+        tests = [_has(holder, effect), *self.lacks_what_it_gives(written, holder)]
         tests += filter(None, [aim.has_a_target if aim else when])
         for cost in costs:
             if aim and aim.target in cost.amount.reads:
@@ -196,7 +196,7 @@ class Powers:
         forbidding = self._conditions.forbidding(
             name, costs, is_a_power and bool(is_asked or costs)
         )
-        is_allowed = [negated(value_of(holder, each.held)) for each in forbidding]
+        is_allowed = [negated(_has(holder, each)) for each in forbidding]
         tests += is_allowed
         if is_asked or costs:
             paid = tuple(self._costs.payment(costs, holder, scope))
@@ -244,6 +244,13 @@ class Powers:
         )
         chosen = steps.Branch(place, local(answer, place), then)
         return self._tactics.before_choice(choose, scope), chosen
+
+
+def _has(holder: Formula, effect: Effect) -> Formula:
+    """Spelt out for a condition, so that the rules' pages show one that is a number as a number."""
+    if isinstance(effect, Condition):
+        return is_held(state_of(holder, effect.state))
+    return value_of(holder, effect.held)
 
 
 def _unless_out(

@@ -76,10 +76,14 @@ function fighter({ name, health, position, isOut, fate, state, effects }) {
     paragraph("", element("b", {}, name), element("span", {}, figure)),
     health && box("bar", bar),
     element("small", {}, changes.join(", ")),
-    effects.map(({ title, does, isCondition }) =>
-      element("details", {}, element("summary", {}, element(isCondition ? "strong" : "span", {}, title)), does),
-    ),
+    effects.map((it) => effect(it, state)),
   );
+}
+
+function effect({ name, title, does, isCondition }, state) {
+  const amount = state.find(({ field }) => isCondition && field.name === name && field.kind === "whole");
+  const label = element(isCondition ? "strong" : "span", {}, amount ? `${title} ${amount.values[name]}` : title);
+  return does ? element("details", {}, element("summary", {}, label), does) : box("", element("small", {}, label));
 }
 
 // Such as wounds brought to the fight. A weapon in hand is worth a mention only once it changes.

@@ -88,6 +88,7 @@ function personRow(character, out) {
     "aria-label": `Side of ${character.name}`,
     onchange() {
       character.side = Number(side.value);
+      takeWhatTheSideShares(character);
       goOn();
     },
   });

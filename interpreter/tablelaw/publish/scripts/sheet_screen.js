@@ -108,7 +108,10 @@ function showSheet(open) {
       if (key in carried && !(key in (latest?.leftByRules ?? {}))) began[key] = carried[key];
     }
     if (takesTheName(typed.side) && !kept.sides.includes(sideOnCard)) kept.sides[typed.side] = sideOnCard;
-    keepCharacter({ ...typed, carried: merged, began, leftByRules: latest?.leftByRules }, latest);
+    const saved = { ...typed, carried: merged, began, leftByRules: latest?.leftByRules };
+    keepCharacter(saved, latest);
+    for (const name of SHARED.filter((it) => carried[it] !== carriedBefore[it])) shareWithTheSide(saved, name);
+    takeWhatTheSideShares(saved);
     goOn();
   }
 

@@ -67,6 +67,24 @@ function keepCharacter(character, inPlaceOf) {
   kept.characters[index < 0 ? kept.characters.length : index] = character;
 }
 
+// What a side shares is kept on each of them.
+const SHARED = RULES.state.filter((it) => it.isShared).map((it) => it.name);
+const matesOf = ({ name, side }) => (side === BENCH ? [] : membersOf(side).filter((it) => it.name !== name));
+
+function takeWhatTheSideShares(character) {
+  const mates = matesOf(character).map(valuesOf);
+  for (const name of mates.length ? SHARED : []) carry(character, name, mates.find((it) => name in it)?.[name]);
+}
+
+function shareWithTheSide(character, name) {
+  for (const mate of matesOf(character)) carry(mate, name, valuesOf(character)[name]);
+}
+
+function carry(character, name, text) {
+  if (text === undefined || text === character.sheet[name]) delete character.carried[name];
+  else character.carried[name] = text;
+}
+
 // The side of this name, or else an empty one that can take the name. If someone was typed in
 // on a side with no name, only the player knows whether this is theirs.
 function sideFor(name) {

@@ -1,0 +1,119 @@
+"""The questions, asked of rules that have conditions, powers and a side's state."""
+
+import json
+
+import pytest
+
+import tablelaw
+
+RULE = """
+format: 1
+house_rule: gifts
+for: d20
+sheet: {resists: {list_of: [weapon, fire]}}
+state:
+  luck: {shared_by: side}
+formulas:
+  armor_class_against(foe): armor_class_against(foe) + 1
+conditions:
+  hidden_away: {adds: {armor_class: 5}}
+powers:
+  keen: {adds: {attack_bonus: 3}}
+  smite: {uses: {per_fight: 1}, steps: [say: Smitten.]}
+changes:
+  - {before: wound, when: "has(target.resists, weapon)", steps: [set: {amount: 0}]}
+  - {after: attack_roll, steps: [add: {attack_total: actor.luck}]}
+"""
+RIPOSTE = """
+format: 1
+house_rule: riposte
+for: scion
+powers:
+  riposte:
+    after: attack_roll
+    as: target
+    when: not hit and not is_a_counter
+    steps: [{do: attack, actor: holder, target: actor, with: {is_a_counter: yes}, skip: next_tick}]
+"""
+
+
+@pytest.fixture
+def write(tmp_path):
+    (tmp_path / "gifts.yaml").write_text(RULE, encoding="utf-8")
+    (tmp_path / "riposte.yaml").write_text(RIPOSTE, encoding="utf-8")
+
+    def written(name, *heroes, rules=("gifts.yaml",), ruleset="d20", foe=None):
+        sides = {"us": heroes, "them": [{"name": "Orc", **(foe or {})}]}
+        path = tmp_path / f"{name}.yaml"
+        encounter = {"ruleset": ruleset, "house_rules": rules, "sides": sides}
+        path.write_text(json.dumps(encounter), encoding="utf-8")
+        return path
+
+    return written
+
+
+def total_on_a_ten(encounter, actor="Al"):
+    return encounter.resolve(actor=actor, rolls={"attack": 10}).results["attack_total"]
+
+
+def test_a_value_for_a_side_can_be_set_on_any_of_them(write):
+    path = write("fight", {"name": "Al", "luck": 5}, {"name": "Bo"})
+    assert total_on_a_ten(tablelaw.Encounter(path, values={"Bo.luck": 2})) == 12
+    assert [sheet.values["luck"] for sheet in tablelaw.Rules(path).sheets] == [5, 5, 0]
+
+
+def test_a_second_value_for_a_side_gets_a_warning(write):
+    path = write("fight", {"name": "Al", "luck": 5}, {"name": "Bo", "luck": 1})
+    encounter = tablelaw.Encounter(path)
+    assert ["A side has one 'luck'" in each.message for each in encounter.warnings] == [True]
+    assert total_on_a_ten(encounter, "Bo") == 15
+
+
+def test_twins_on_one_side_rank_alike_whichever_gives_its_value(write):
+    path = write("fight", {"name": "Al", "luck": 9}, {"name": "Bo"})
+    wins = tablelaw.Encounter(path).matchups(fights=2000, seed=1).wins
+    assert wins["Al"]["Bo"].share == pytest.approx(0.5, abs=0.04)
+
+
+def test_what_is_given_for_a_rule_that_is_left_out_is_passed_over(write):
+    al = {"name": "Al", "powers": ["Keen"], "hidden_away": True, "smite_uses": 3}
+    path = write("fight", al)
+    assert total_on_a_ten(tablelaw.Encounter(path)) == 13
+    assert total_on_a_ten(tablelaw.Encounter(path, without=["gifts"])) == 10
+
+
+def test_a_printed_number_still_counts_without_a_rule_that_builds_on_it():
+    giant = tablelaw.Encounter("scion/giant", without=["knacks"])
+    assert giant.resolve(choices={"defense": "dodge"}, seed=1).results["dv"] == 5
+
+
+@pytest.mark.parametrize(("listed", "given", "total"), [([], "yes", 13), (["Keen"], "no", 10)])
+def test_a_power_can_be_set_to_yes_or_no(write, listed, given, total):
+    path = write("fight", {"name": "Al", "powers": listed})
+    assert total_on_a_ten(tablelaw.Encounter(path, values={"Al.keen": given})) == total
+
+
+def test_an_evening_warns_of_state_that_one_fight_has_no_rule_for(write):
+    lucky = write("lucky", {"name": "Al"})
+    plain = write("plain", {"name": "Al"}, rules=())
+    (warning,) = tablelaw.Encounter(lucky, then=[plain, lucky]).warnings
+    assert "plain" in warning.message
+    assert "have no 'luck'" in warning.message
+    assert not tablelaw.Encounter(lucky, then=[lucky, plain]).warnings
+
+
+def test_worth_names_the_list_of_a_word_that_is_no_power(write):
+    found = tablelaw.Encounter(write("fight", {"name": "Al"})).worth("Al", fights=200, seed=1)
+    assert found.traits[0].label == "weapon under resists"
+    assert "keen" in [trait.label for trait in found.traits]
+
+
+def test_an_attack_that_never_lands_is_not_blamed_on_the_riposte(write):
+    al = {"name": "Al", "dexterity": 1, "cover": 12, "powers": ["Riposte"]}
+    orc = {"armor_bashing": 40}
+    path = write(
+        "fight", al, rules=["riposte.yaml"], ruleset="scion", foe=orc | {"brawl": 0, "cover": -9}
+    )
+    found = tablelaw.Encounter(path, values={"last_tick": 40}).simulate(50, seed=1).findings
+    (about_the_orc,) = (each.text for each in found if "by Orc" in each.text)
+    assert "automatic_miss" in about_the_orc
