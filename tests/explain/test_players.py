@@ -91,7 +91,7 @@ def test_a_replacement_that_has_a_condition_keeps_it(rules_with):
     ("rewritten", "under", "name"),
     [
         ("side_celerity: celerity", "more Celerity in all goes first.\n    -", "side celerity"),
-        ("defense_against(attacker): 0", "other side who is not out.\n  -", "defense against"),
+        ("defense_against(attacker): 0", "passes them over.\n  -", "defense against"),
         ("effect_at_range: weapon.at_long", "at the character's range.", "effect at range"),
     ],
 )

@@ -220,6 +220,7 @@ def test_a_side_has_one_value_whoever_is_edited_moved_or_left_out(coterie):
     coterie.fill(resolve=1)
     coterie.press("Save")
     assert [resolve_of(name) for name in ("Al", "Bo", "Cy")] == ["1", "1", "9"]
+    coterie.press("Al", "Heal and reset", "Save")
     coterie.page.get_by_label("Side of Al").select_option(label="them")
     coterie.page.get_by_label("Side of Cy").select_option(label="not fighting")
     coterie.press("Fight")

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from session.fights import begin, said, scores
+from session.fights import begin, logged, said, scores
 from tablelaw import Session
 
 RULE = """
@@ -16,6 +16,9 @@ state:
 conditions:
   held: {ends_when: giver.out}
   stunned: {forbids: powers}
+  burning: {every: {time: 1, steps: [add: {actor.damage_taken: 1}]}}
+actions:
+  heal: {targets: ally, use_when: target.damage_taken > 0, steps: [say: Healed.]}
 powers:
   lucky: {after: hit_or_miss, when: not hit, costs: {luck: 1}, steps: [set: {hit: yes}]}
   smite: {uses: {per_fight: 2}, steps: [say: Smitten.]}
@@ -92,6 +95,26 @@ def test_a_power_that_is_added_or_taken_away_brings_or_takes_its_uses(fight):
     assert fight.state["Al"]["smite_uses"] == 1
     fight.correct("Al", {"powers": ""})
     assert fight.state["Al"]["smite_uses"] == 0
+    fight.correct("Al", {"powers": "Smite", "smite_uses": 1})
+    assert fight.state["Al"]["smite_uses"] == 1
+
+
+def test_a_slip_in_the_round_that_is_put_right_burns_nobody(fight):
+    fight.give("Bo", "burning")
+    fight.correct(None, {"round": 11})
+    fight.correct(None, {"round": 1})
+    assert fight.state["Bo"]["damage_taken"] == 0
+
+
+def test_a_kept_attack_stays_on_an_enemy_when_an_amendment_makes_healing_usual(start):
+    fight = scores(start(), 9, 1, 20, 5)
+    fight.act()
+    fight.roll(2)
+    fight.act("attack")
+    fight.roll(15)
+    fight.amend(logged(fight, "attack", 1), 15)
+    fight.roll(3)
+    assert "Al hits Bo: 15 against armor class 10." in said(fight)
 
 
 def test_a_lift_overrules_a_giving_that_has_yet_to_settle(workspace):
@@ -111,3 +134,10 @@ def test_a_side_keeps_what_an_absent_sheet_gives_it(start):
 def test_what_a_side_takes_on_can_be_changed_on_any_of_them(fight, start):
     party = fight.party(values={"Al": {"luck": 1}, "Di": {"luck": 9}})
     assert scores(start(party=party), 20, 1, 9, 5).state["Al"]["luck"] == 9
+
+
+@pytest.mark.parametrize(("rested", "luck"), [(["Al"], 0), (["Di"], 0), (["Al", "Di"], 1)])
+def test_what_a_side_shares_comes_back_only_if_all_of_it_rests(fight, start, rested, luck):
+    fight.correct("Al", {"luck": 0})
+    party = fight.party(rested=rested)
+    assert scores(start(party=party), 20, 1, 9, 5).state["Al"]["luck"] == luck

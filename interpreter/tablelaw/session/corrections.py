@@ -60,7 +60,7 @@ def correct(fight: RunningFight, entry: Correction) -> str:
             for kept in condition.private_fields:
                 fight.overwrite(kept, who, _default(fight, kept, who))
     if entry.name:
-        _count_uses_afresh(before, fight, who)
+        _count_uses_afresh(before, fight, who, but_for=fields)
     if entry.moves_turns:
         _move_turns_with_the_clock(before, fight)
     after = fight.snapshot()
@@ -76,11 +76,14 @@ def correct(fight: RunningFight, entry: Correction) -> str:
     return f"The GM sets {whose}{listed(changes)}. {was} {listed(map(_in_words, old))}."
 
 
-def _count_uses_afresh(before: Snapshot, fight: RunningFight, who: int) -> None:
+def _count_uses_afresh(
+    before: Snapshot, fight: RunningFight, who: int, but_for: Collection[Field]
+) -> None:
     """Of each power that the correction has given them, or taken away."""
     now = fight.snapshot()
     for power in fight.prepared.program.powers.values():
-        if power.uses and now.value(power.held.body, who) != before.value(power.held.body, who):
+        has_changed = now.value(power.held.body, who) != before.value(power.held.body, who)
+        if has_changed and power.uses and power.uses not in but_for:
             fight.overwrite(power.uses, who, _default(fight, power.uses, who))
 
 

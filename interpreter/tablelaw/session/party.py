@@ -114,20 +114,26 @@ class Party:
             return bool(field) and (is_listed or comes_along(field, program))
 
         sheet = {key: held for key, held in source.sheet_of(name).items() if is_kept(key)}
+        state: Sheet = {}
         if name not in self.rested:
-            state = dict(_lasting(self.played.now, name, program))
-            state |= {**self.changes.get(name, {})} | self._changes_to_the_side(state, program)
-            sheet = {key: held for key, held in sheet.items() if key.partition(".")[0] not in state}
-            sheet |= {key: held for key, held in state.items() if held != ""}
+            state.update(_lasting(self.played.now, name, program))
+            state.update(self.changes.get(name, {}))
             if after_a_fight := program.fight.after_a_fight:
-                sheet[after_a_fight.name] = "yes"
-        return {"name": name, **sheet}
+                state[after_a_fight.name] = "yes"
+        state |= self._shared_state(program)
+        sheet = {key: held for key, held in sheet.items() if key.partition(".")[0] not in state}
+        return {"name": name, **sheet, **{key: held for key, held in state.items() if held != ""}}
 
-    def _changes_to_the_side(self, left: Sheet, program: Program) -> Sheet:
-        """What a side shares can be changed on any one of them."""
+    def _shared_state(self, program: Program) -> Sheet:
+        """It can be changed on any one of them, and starts afresh only if they have all rested."""
+        tired = [member for member in self.members if member not in self.rested]
+        if not tired:
+            return {}
         shared = {field.name for field in program.lasting_state if field.is_shared}
-        changes = (change for own in self.changes.values() for change in own.items())
-        return {name: new for name, new in changes if name in shared and new != left.get(name)}
+        lasting = _lasting(self.played.now, tired[0], program)
+        left = {name: held for name, held in lasting if name in shared}
+        changes = (change for member in tired for change in self.changes.get(member, {}).items())
+        return left | {name: new for name, new in changes if new != left.get(name, new)}
 
     def _with_the_rest_of(
         self, traveller: Traveller, source: SavedEncounter, saved: SavedEncounter, program: Program

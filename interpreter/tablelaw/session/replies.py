@@ -84,6 +84,9 @@ def refitted(
     match prompt, reply:
         case ActionPrompt(), _ if now not in ("", asked):
             return None
+        case ActionPrompt(), ActionAnswer(action=name, target=""):
+            action = fight.prepared.program.actions.get(name, prompt.usual_action)
+            return replace(reply, target=prompt.target_for(action, fight.snapshot()))
         case RollPrompt(), RollAnswer(automatic=True) if now != asked:
             old = reply.faces.split()[: len(fresh)]
             return replace(reply, faces=" ".join([*old, *fresh[len(old) :]]))

@@ -167,7 +167,9 @@ def _weighed(encounter: CheckedEncounter, who: Scalar, run_options: RunOptions) 
         if change := run.differences.get(Measure("wins", side, True)):
             is_clear = change.picked_from(len(possible)).exceeds_noise
             traits.append(
-                TraitWorth(gain.name, gain.is_power, change, is_clear, None, gain.listed_under)
+                TraitWorth(
+                    gain.name, gain.is_power, change, is_clear, listed_under=gain.listed_under
+                )
             )
     traits.sort(key=lambda trait: -trait.change.value)
     remarks = [encounter.not_played] if encounter.not_played else []

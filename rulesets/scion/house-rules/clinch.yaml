@@ -39,6 +39,7 @@ conditions:
   grabbing:
     about: The clinch pool stands in for the attack pool, so other conditions count for a grab too.
     hidden: yes
+    lasts: until_next_turn  # In case a GM cuts the grab short.
     adds: {attack_pool: clinch_pool - attack_pool}
 
 actions:

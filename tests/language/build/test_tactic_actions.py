@@ -69,7 +69,6 @@ def test_what_is_done_and_to_whom(tmp_path, usual, entries, done):
         (HITS_ED, "heal", "Bo"),
         (HITS_ED, "hit", "Ed"),
         (HEALS_BO, "hit", "Di"),
-        (RESTS, "hit", "Di"),
         (("hit", "first(it in ann.allies)"), "hit", "Bo"),
     ],
 )
@@ -93,6 +92,18 @@ def test_a_person_who_names_only_the_action_gets_a_target_that_suits_it(
     table.act(action)
     assert f"It is {target}." in table.news
     assert offer.targets[0].value == target or usual[0] == action
+
+
+def test_where_the_rules_pick_nobody_only_the_table_finds_a_target(tmp_path):
+    rules = RULES.replace("for: target}]", 'for: target}, {say: "It is {target}."}]')
+    (tmp_path / "rules.yaml").write_text(rules % RESTS, encoding="utf-8")
+    sides = ENCOUNTER.replace("tactics: {Ann: {%s}}", "")
+    (tmp_path / "fight.yaml").write_text(sides, encoding="utf-8")
+    table = tablelaw.Session(tablelaw.Encounter(tmp_path / "fight.yaml"))
+    table.act("hit")
+    assert "It is Di." in table.news
+    as_released = table.to_text().replace(', "target": "Di"', "")
+    assert "It is Di." not in tablelaw.Session.from_text(as_released).news
 
 
 MOST_HURT = "with_highest(it.hurt for it in actor.enemies)"

@@ -7,7 +7,7 @@ from functools import partial
 from typing import assert_never, get_args
 
 from tablelaw import limits
-from tablelaw.columns import Column, anywhere, both, negated, where
+from tablelaw.columns import Column, anywhere, both, either, negated, where
 from tablelaw.engine.dice.pools import Pool
 from tablelaw.engine.run import groups
 from tablelaw.engine.run.answers import ActionAnswer, Answer, Answers, AskingStep, ChoiceAnswer
@@ -372,12 +372,15 @@ class Interpreter:
     def _aimed_afresh(
         self, step: steps.Act, action: Routine, usual: Column, worlds: Worlds
     ) -> Column:
-        """The usual target was picked for the usual action, which may be of another kind."""
+        """The usual target was picked for the usual action, which may be of another kind.
+
+        Where the rules picked nobody, nothing is done: released saves rely on that.
+        """
         assert action.aim is not None
         is_usual = self.value(step.action, worlds) == self.prepared.vocabulary.words[action.name]
         roles = self.context(worlds).binding(ACTOR, self.value(step.actor, worlds))
         aimed = self.prepared.evaluator.compiled(action.aim)(roles.binding(TARGET, usual))
-        return where(is_usual, usual, aimed)
+        return where(either(is_usual, usual == NOBODY), usual, aimed)
 
     # Calls
 

@@ -207,19 +207,29 @@ class Conditions:
         waits = [*self._waits()] if clock.stops_for_effects else []
         self._watch.add_clock(clock.now, self._time_passing, waits)
         ending = [each for each in self.declared.values() if each.ends_when or "time" in each.kinds]
-        if not ending:
-            return
-        any_has_ended = anyone(
-            self._place, lambda who: either(*(_has_ended(each, who) for each in ending))
-        )
-        lifts = tuple(
-            for_everyone(self._place, partial(_has_ended, each), partial(self._lifted, each))
-            for each in ending
-        )
         read = [each.held.body for each in ending]
         read += (each.ends_when.body for each in ending if each.ends_when)
+        self._watch.add(read, self._lifting(ending, _has_ended))
+
+    def after_a_correction(self) -> Steps:
+        """Not the whole watch, since a slip in the time must set off nothing."""
+        ending = [each for each in self.declared.values() if each.ends_when]
+        return self._lifting(ending, _has_met_its_end)
+
+    def _lifting(
+        self, ending: list[Condition], is_over: Callable[[Condition, Formula], Formula]
+    ) -> Steps:
+        if not ending:
+            return ()
+        any_is_over = anyone(
+            self._place, lambda who: either(*(is_over(each, who) for each in ending))
+        )
+        lifts = tuple(
+            for_everyone(self._place, partial(is_over, each), partial(self._lifted, each))
+            for each in ending
+        )
         # One's end can be the end of another.
-        self._watch.add(read, [steps.Repeat(self._place, negated(any_has_ended), None, lifts)])
+        return (steps.Repeat(self._place, negated(any_is_over), None, lifts),)
 
     def _waits(self) -> Iterator[Formula]:
         """How long it is until each condition next has steps to run, or 0 if nobody has it."""
@@ -333,7 +343,7 @@ class Conditions:
             yield assign(state_of(holder, condition.goes_on), goes_on, at_once)
         yield assign(state_of(holder, condition.giver), giver, at_once)
         yield assign(state_of(holder, condition.kind), _code(kind, place), at_once)
-        left = lasts.amount or number(0, place) if lasts else default_of(holder, condition.left)
+        left = (lasts.amount or number(0, place)) if lasts else default_of(holder, condition.left)
         yield assign(state_of(holder, condition.left), left, at_once)
         if pulse := condition.pulse:  # Or someone who is bitten often would never feel the poison.
             first_wait = assign(state_of(holder, pulse.wait), default_of(holder, pulse.wait))
@@ -473,7 +483,6 @@ class Conditions:
         yield from self._watch.run()
 
     def _until_the_givers_turn(self, condition: Condition, actor: Formula) -> Iterator[Step]:
-        """Here `left` notes that the holder has had a turn with it."""
         is_held_so = partial(_ends_by, condition, "until_next_turn")
 
         def is_theirs(who: Formula) -> Formula:
@@ -619,5 +628,10 @@ def _has_ended(condition: Condition, who: Formula) -> Formula:
             is_spent = both(is_spent, negated(_is_due(condition, condition.pulse, who)))
         ways.append(both(_ends_by(condition, "time", who), is_spent))
     if condition.ends_when:
-        ways.append(both(value_of(who, condition.held), value_of(who, condition.ends_when)))
+        ways.append(_has_met_its_end(condition, who))
     return either(*ways)
+
+
+def _has_met_its_end(condition: Condition, who: Formula) -> Formula:
+    assert condition.ends_when is not None
+    return both(value_of(who, condition.held), value_of(who, condition.ends_when))

@@ -149,7 +149,7 @@ def _build(
         Routine(
             "taking stock",
             merged.place,
-            steps=(*routines.harm.taking_stock(), *routines.watch.run()),
+            steps=(*routines.harm.taking_stock(), *routines.conditions.after_a_correction()),
         ),
         (routines.watch.routine, *filter(None, [tactics.routine]), *routines.conditions.routines),
         sheet_names,

@@ -75,7 +75,7 @@ class Condition(Effect):
     kind: Field
     """How it is to end for this holder, as a place in `Lasts`."""
     left: Field
-    """Turns or time."""
+    """Turns or time. Until a giver's next turn, it is 1 once the holder has had a turn."""
     lasts: Duration
     counted_by_giver: bool
     ends_when: NamedFormula | None

@@ -121,12 +121,16 @@ function showSheet(open) {
     goOn();
   }
 
-  // Full health, and otherwise what they began with.
+  // Full health, and otherwise what they began with. What their side shares stays as it is.
   function heal() {
     const healed = { ...character.began };
     for (const field of RULES.state.filter((it) => RULES.harm.includes(it.name))) {
       if (field.name in sheet) healed[field.name] = field.usual;
       else delete healed[field.name];
+    }
+    for (const name of SHARED) {
+      if (name in carried) healed[name] = carried[name];
+      else delete healed[name];
     }
     showSheet({ ...open, character: { ...asTyped(), carried: healed }, remarks: [], isHealed: true });
   }

@@ -73,7 +73,8 @@ const matesOf = ({ name, side }) => (side === BENCH ? [] : membersOf(side).filte
 
 function takeWhatTheSideShares(character) {
   const mates = matesOf(character).map(valuesOf);
-  for (const name of mates.length ? SHARED : []) carry(character, name, mates.find((it) => name in it)?.[name]);
+  if (!mates.length) return;
+  for (const name of SHARED) carry(character, name, mates.find((it) => name in it)?.[name]);
 }
 
 function shareWithTheSide(character, name) {

@@ -189,9 +189,10 @@ class DecisionCode:
         assert action.aim is not None
         usual = scope.function.register("i32")
         is_usual = f"(i32.eq {self.action} {value_of(self._step.action, scope)})"
+        stays = f"(i32.or {is_usual} (i32.eq {usual} {i32(NOBODY)}))"
         aimed = value_of(action.aim, scope.binding({ACTOR: self._actor, TARGET: usual}))
         found = usual.set(value_of(self._step.target, scope))
-        return self._said_or(self._target, found + either(is_usual, str(usual), aimed, "i32"))
+        return self._said_or(self._target, found + either(stays, str(usual), aimed, "i32"))
 
     def afterwards(self) -> Code:
         options = self._scope.module.options
