@@ -142,3 +142,23 @@ def test_a_sweep_takes_its_values_as_text_and_count_in_any_spelling(workspace):
         "Goblin.Count=1",
         "Goblin.Count=12",
     ]
+
+
+def test_a_rule_that_the_encounter_lists_keeps_its_place_among_the_others(workspace):
+    def on_a_wound(name, amount):
+        change = f"{{before: wound, steps: [set: {{amount: {amount}}}]}}"
+        text = f"format: 1\nhouse_rule: {name}\nfor: d20\nchanges: [{change}]"
+        workspace.disk.write(f"house-rules/{name}.yaml", text)
+        return Draft(f"house-rules/{name}.yaml", text)
+
+    halved = on_a_wound("halved", "round_down(amount / 2)")
+    on_a_wound("padded", "amount - 1")
+    sides = "sides: {a: [name: Al], b: [name: Bo]}"
+    workspace.disk.write(
+        "encounters/pit.yaml", f"ruleset: d20\nhouse_rules: [halved, padded]\n{sides}"
+    )
+    experiment = Experiment(workspace, halved, "pit")
+    trial = experiment.trial(rolls={"attack": 15, "damage": 5})
+    assert trial.with_rule.state["Bo"]["damage_taken"] == 5 // 2 - 1
+    swept = experiment.sweep("Al.hp", [10], **FEW).variants
+    assert ("halved", "padded") in [tuple(each.house_rules) for each in swept]

@@ -109,11 +109,10 @@ def test_worth_names_the_list_of_a_word_that_is_no_power(write):
 
 
 def test_an_attack_that_never_lands_is_not_blamed_on_the_riposte(write):
-    al = {"name": "Al", "dexterity": 1, "cover": 12, "powers": ["Riposte"]}
-    orc = {"armor_bashing": 40}
-    path = write(
-        "fight", al, rules=["riposte.yaml"], ruleset="scion", foe=orc | {"brawl": 0, "cover": -9}
-    )
-    found = tablelaw.Encounter(path, values={"last_tick": 40}).simulate(50, seed=1).findings
-    (about_the_orc,) = (each.text for each in found if "by Orc" in each.text)
-    assert "automatic_miss" in about_the_orc
+    al = {"name": "Al", "cover": 12, "powers": ["Riposte"]}
+    path = write("fight", al, rules=["riposte.yaml"], ruleset="scion", foe={"armor_bashing": 40})
+    encounter = tablelaw.Encounter(path, values={"last_tick": 40})
+    assert encounter.odds(actor="Orc").results["auto_miss"].mean == 1
+    told = [each.text for each in encounter.simulate(50, seed=1).findings]
+    (about_the_orc,) = (text for text in told if "by Orc" in text)
+    assert "every attempt stops at the step 'automatic_miss'" in about_the_orc

@@ -37,10 +37,11 @@ conditions:
     changes:
       - {after: declare_defense, as: target, steps: [set: {dv: 0}]}
   grabbing:
-    about: The clinch pool stands in for the attack pool, so other conditions count for a grab too.
+    about: The weapon counts for nothing in a grab, but other conditions do.
     hidden: yes
     lasts: until_next_turn  # In case a GM cuts the grab short.
     adds: {attack_pool: clinch_pool - attack_pool}
+    sets: {reach_of(arm): 1}
 
 actions:
   attack:
@@ -66,7 +67,9 @@ actions:
       - let:
           winner: if their_successes > own_successes then actor.clinched_with else actor
           loser: winner.clinched_with
-      - say: "{winner} is in control of {loser}: {own_successes} against {their_successes}."
+          best: max(own_successes, their_successes)
+          worst: min(own_successes, their_successes)
+      - say: "{winner} is in control of {loser}: {best} against {worst}."
         for_players: "{winner} is in control of {loser}."
       - {lift: held, from: winner, at_once: yes}
       - {give: held, to: loser, by: winner, at_once: yes}
@@ -86,7 +89,7 @@ actions:
               is_a_crush: yes
               hit: yes
               base_dice: winner.strength
-              extra_successes: abs(own_successes - their_successes)
+              extra_successes: best - worst
             skip: [declare_attack, declare_defense, attack_roll, effects, spend_aim, defense_drop, next_tick]
 
   grab:
@@ -97,10 +100,13 @@ actions:
     offered_when: not actor.clinched
     use_when: actor.grappler and not actor.prone and not target.clinched
     steps:
+      - {give: grabbing, to: actor, at_once: yes}
       - {do: attack, with: {is_a_grab: yes}, skip: [raw_damage, hardness, roll_damage, effects], report: yes}
+      - {lift: grabbing, from: actor, at_once: yes}
       - if: hit
         then:
-          - if: pending(actor.clinched or target.clinched) or actor.yards_to(target) > 1
+          - let: {is_floored: pending(actor.prone) and not actor.prone}
+          - if: is_floored or pending(actor.clinched or target.clinched or actor.yards_to(target) > 1)
             then:
               - say: "{actor} gets no grip on {target}."
             else:
@@ -117,17 +123,11 @@ procedures:
       - set: {successes: rolled(clinch) + actor.clinch_bonus}
 
 changes:
-  - before: declare_attack
-    hidden: yes
-    when: is_a_grab
-    steps:
-      - {give: grabbing, to: actor, at_once: yes}
   - after: declare_attack
     hidden: yes
     when: is_a_grab
     steps:
       - set: {speed: clinch_speed}
-      - {lift: grabbing, from: actor, at_once: yes}
   - after: attack_dice
     hidden: yes
     when: is_a_grab

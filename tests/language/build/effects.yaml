@@ -93,6 +93,30 @@ an extra action is not paid for by someone who would lose it:
       rolls: {initiative: [20, 1], attack: [15, 15, 2], damage: [1, 2]}
       expect_state: {actor: {surge_uses: 0}, target: {damage_taken: 3}}
 
+a grab needs a yard, and its maker on their feet:
+  for: scion
+  requires: [clinch, counterattack, distance, ranged-weapons]
+  examples:
+    - name: With a spear, the grappler closes from 2 yards to 1
+      settings: {starting_gap: 2}
+      actor: {weapon: spear}
+      action: grab
+      rolls: {attack: 4}
+      expect_state: {actor: {position: 1}, target: {held: yes}}
+    - name: A pistol does not grab from 15 yards, so they dash
+      settings: {starting_gap: 15}
+      actor: {weapon: pistol}
+      action: grab
+      expect: {hit: no}
+      expect_state: {actor: {position: 14}, target: {held: no}}
+    - name: A counterattack throws the grabber back, and no hold forms
+      actor: {brawl: 3}
+      target: {retaliation: yes, legend_points: 3, weapon: flail, melee: 3}
+      action: grab
+      choices: {counterattack: yes}
+      rolls: {attack: [6, 5], damage: 0, knockdown: 0}
+      expect_state: {actor: {prone: yes}, target: {held: no}}
+
 a penalty to the attack pool counts for a grab:
   for: scion
   requires: [clinch]

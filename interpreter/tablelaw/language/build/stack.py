@@ -48,7 +48,10 @@ def choose_rules(
             advice = suggestion(name.text, [rule.name for rule in listed])
             raise error(name.place, f"The encounter has no house rule '{name.text}'.{advice}")
     kept = [rule for rule in listed if not any(rule.is_called(name.text) for name in without)]
-    swapped: dict[HouseRule, HouseRule] = {}
+    # One that is left out and added again, as a draft of it is, keeps its place in the order.
+    swapped = {
+        old: new for old in listed if old not in kept for new in added if _is_a_version(new, old)
+    }
     remarks = []
     for old in kept:
         for new in added:
@@ -63,7 +66,13 @@ def choose_rules(
             elif new.is_alternative_to(old):
                 swapped[old] = new
                 remarks.append(f"{new.name} takes the place of {old.name}.")
-    return list(dict.fromkeys([*(swapped.get(rule, rule) for rule in kept), *added])), remarks
+    in_place = (swapped.get(rule, rule) for rule in listed if rule in kept or rule in swapped)
+    return list(dict.fromkeys([*in_place, *added])), remarks
+
+
+def _is_a_version(new: HouseRule, old: HouseRule) -> bool:
+    path = new.document.source.path
+    return fold(new.name) == fold(old.name) or (bool(path) and path == old.document.source.path)
 
 
 def rules_in_force(rules: Sequence[HouseRule], ruleset: Document) -> tuple[HouseRule, ...]:
