@@ -55,7 +55,7 @@ from tablelaw.language.build.watch import Watch
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.check import is_a_group
 from tablelaw.language.formulas.functions import Function, GroupFunction
-from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable, is_variable
+from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable
 from tablelaw.language.formulas.types import WHOLE, YES_NO
 from tablelaw.language.program import steps
 from tablelaw.language.program.effects import EVERY_POWER, Condition, Duration, Lasts, Pulse
@@ -159,20 +159,6 @@ class Conditions:
                     name.place,
                     f"'on_end' also runs when '{condition.name}' is lifted, so nothing can ever "
                     "end it. To repeat something, write 'every: {time: 5, steps: [...]}'.",
-                )
-
-    def warn_if_gone_by_then(self, at_the_start_of_a_turn: Iterable[Step]) -> None:
-        """One that lasts until the holder's next turn is gone before any of these steps."""
-        formulas = (each for step in steps.walk(at_the_start_of_a_turn) for each in step.formulas)
-        parts = [part for formula in formulas for part in tree.walk(formula)]
-        for condition in self.declared.values():
-            if condition.kinds != {"until_next_turn"} or condition.counted_by_giver:
-                continue
-            if asked := next((part for part in parts if _asks_the_actor(part, condition)), None):
-                self._scope.declarations.faults.warn(
-                    asked.place,
-                    f"'{condition.name}' lasts until_next_turn, so it has always just ended here. "
-                    "For it to last through that turn, write 'lasts: {turns: 1}'.",
                 )
 
     def forbidding(self, name: str, costs: Iterable[Cost], is_a_power: bool) -> list[Condition]:
@@ -582,15 +568,6 @@ def _told_of_another_giver(condition: Condition, holder: Formula, giver: Formula
 
 def _given_by(step: Node) -> tuple[Scalar, ...]:
     return step.scalars("give") if isinstance(step, Mapping) else ()
-
-
-def _asks_the_actor(part: Formula, condition: Condition) -> bool:
-    match part:
-        case tree.State(variable=field, owner=owner) if field is condition.state:
-            return is_variable(owner, ACTOR)
-        case tree.Derived(formula=named, owner=owner) if named is condition.held:
-            return is_variable(owner, ACTOR)
-    return False
 
 
 def _none_of(condition: Condition) -> Formula:

@@ -21,7 +21,7 @@ from tablelaw.language.program.model import Program, every_step
 from tablelaw.language.program.steps import Routine, Step, Steps
 from tablelaw.language.reading.document import Document
 from tablelaw.language.reading.nodes import Node
-from tablelaw.names import Names, fold
+from tablelaw.names import Names, fold, unprimed
 from tablelaw.shipped_files import is_shipped
 
 
@@ -190,11 +190,18 @@ def _is_shared(field: Variable) -> bool:
 
 def _gone_too_soon_warnings(program: Program) -> Iterator[Fault]:
     for condition in program.conditions.values():
-        ends_first = condition.kinds == {"until_next_turn"} and not condition.counted_by_giver
+        if condition.kinds != {"until_next_turn"} or condition.counted_by_giver:
+            continue
+        if asked := next(_asked_as_a_turn_begins(program, condition), None):
+            message = (
+                f"'{condition.name}' lasts until_next_turn, so it has always just ended here. "
+                "For it to last through that turn, write 'lasts: {turns: 1}'."
+            )
+            yield Fault(asked.place, message, "warning")
         does_more = condition.on_end or condition.pulse or condition.forbids
         # One that people give themselves can count for the rest of that turn.
         is_for_others = all(is_variable(who, TARGET) for who in condition.given_to)
-        if not ends_first or does_more or not (condition.given_to and is_for_others):
+        if does_more or not (condition.given_to and is_for_others):
             continue
         if _counts_only_for_the_actor(program, condition):
             message = (
@@ -202,6 +209,15 @@ def _gone_too_soon_warnings(program: Program) -> Iterator[Fault]:
                 "turn begins. For it to last through the turn, write 'lasts: {turns: 1}'."
             )
             yield Fault(condition.place, message, "warning")
+
+
+def _asked_as_a_turn_begins(program: Program, condition: Condition) -> Iterator[Formula]:
+    start = (each for each in program.fight.moments if unprimed(each.name) == "start_of_turn")
+    for step in steps.walk_as_written(step for moment in start for step in moment.steps):
+        for part in (part for formula in step.formulas for part in tree.walk(formula)):
+            match part:
+                case tree.State(variable=field, owner=owner) if field is condition.state:
+                    yield from [part] if is_variable(owner, ACTOR) else []
 
 
 def _counts_only_for_the_actor(program: Program, condition: Condition) -> bool:

@@ -477,8 +477,6 @@ class Turns:
                     self._lists["turn"].place, f"{message} What waits for that never happens."
                 )
                 break
-        written = (step for step in self._start.routine.steps if step not in self._start.first)
-        self._conditions.warn_if_gone_by_then(written)
         if not self._has_a_loop and (place := self._first_change_of_order()):
             raise error(
                 place,
