@@ -80,7 +80,9 @@ class FormulaExplainer(FormulaPrinter):
         base = self.operand(below.body, Precedence.COMPARISON)
         base = f"({self.definition(below)})" if below.unmodified else base
         terms = (f"+ {self._amount(each)} from {each.title}" for each in in_force)
-        return " ".join([base, *terms]).replace("+ -", "- ")
+        total = " ".join([base, *terms]).replace("+ -", "- ")
+        is_at_its_least = named.least and self.value(named.body) == self.value(named.least)
+        return f"{total}, at least {self.shown(named.body)}" if is_at_its_least else total
 
     def as_it_stands(self, named: NamedFormula) -> NamedFormula:
         if named.unmodified and not self._in_force(named):

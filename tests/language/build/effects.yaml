@@ -117,6 +117,18 @@ a grab needs a yard, and its maker on their feet:
       rolls: {attack: [6, 5], damage: 0, knockdown: 0}
       expect_state: {actor: {prone: yes}, target: {held: no}}
 
+what a condition adds stops at the field's least:
+  for: scion
+  conditions:
+    sundered: {stacks: 9, adds: {armor_bashing: -1}}
+  examples:
+    - name: One of 2 armor is left, beside Stamina 2
+      target: {armor_bashing: 2, sundered: 1}
+      expect_state: {target: {bashing_soak: 3}}
+    - name: Four take all the armor, and none of the Stamina
+      target: {armor_bashing: 2, sundered: 4}
+      expect_state: {target: {bashing_soak: 2}}
+
 a penalty to the attack pool counts for a grab:
   for: scion
   requires: [clinch]

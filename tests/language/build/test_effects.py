@@ -219,6 +219,26 @@ powers:
     assert "Use rage, for 1 blood?" in pages.handout()
 
 
+def test_an_explanation_says_where_a_penalty_stops(duel):
+    fight = duel("conditions: {weak: {adds: {strength: -5}}}", "scion", ann={"weak": True})
+    text = json.dumps(fight.resolve(rolls={"attack": 4}, seed=1).to_json()["trace"])
+    assert "strength 2 - 5 from weak, at least 0" in text
+
+
+def test_the_reset_of_a_set_is_shown_and_is_warned_of_where_there_are_no_rounds(rule):
+    path = rule(
+        "state: {attackers: {type: characters, resets: round}}\n"
+        "formulas: {dv_modifier: dv_modifier - attackers}",
+        "scion",
+    )
+    (message,) = messages(path)
+    assert "These rules have no rounds" in message
+    assert (
+        "a set of characters, resets (`round`)"
+        in tablelaw.Rules("scion", house_rules=[path]).handout()
+    )
+
+
 def test_an_offer_cannot_ask_about_the_target(rule):
     (message,) = messages(rule("actions: {aid: {offered_when: target != actor, steps: []}}"))
     assert "begin the steps with an 'if' and a 'refuse'" in message

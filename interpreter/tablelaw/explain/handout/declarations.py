@@ -18,7 +18,7 @@ from tablelaw.language.formulas.tree import (
 from tablelaw.language.formulas.types import DECIMAL, WHOLE, YES_NO, Basic, Entry, WordList, Words
 from tablelaw.language.program import steps
 from tablelaw.language.program.dice import FACE, Die
-from tablelaw.language.program.fields import Field
+from tablelaw.language.program.fields import Field, Resets
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import Routine, Step, Steps
 from tablelaw.language.reading.nodes import Mapping, Node, is_blank
@@ -77,9 +77,15 @@ def layers(formula: NamedFormula) -> list[NamedFormula]:
     return [*(layers(under) if under else []), formula]
 
 
+def resets_of_a_set(size: NamedFormula) -> set[Resets]:
+    """Empty if it never does."""
+    return {read.resets for read in size.body.reads if isinstance(read, Field) and read.resets}
+
+
 def _named_formula(formula: NamedFormula) -> Declared:
     if formula.contains:
-        return Declared(formula.name, joined(["a set of characters"]), formula.about)
+        resets = [filled("resets ({})", code(when)) for when in resets_of_a_set(formula)]
+        return Declared(formula.name, joined(["a set of characters", *resets], ", "), formula.about)
     stacked = layers(formula)
     description = joined((_formula(layer.body) for layer in stacked), ", and then ")
     rules = dict.fromkeys(rule for layer in stacked for rule in layer.house_rules)

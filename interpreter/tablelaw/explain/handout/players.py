@@ -21,7 +21,7 @@ from tablelaw.explain.documents.blocks import (
     text_table,
 )
 from tablelaw.explain.handout.arithmetic import Arithmetic
-from tablelaw.explain.handout.declarations import authors, authors_of_steps, layers
+from tablelaw.explain.handout.declarations import authors, authors_of_steps, layers, resets_of_a_set
 from tablelaw.explain.handout.effects import changes_made, what_it_does
 from tablelaw.explain.handout.gm import routine_title
 from tablelaw.explain.handout.players_outline import (
@@ -242,7 +242,8 @@ class _RulesPage:
         stacked = layers(formula)
         label = self._terms.label(formula)
         if formula.contains:
-            return _entry(label, "A set of characters.", formula.about)
+            resets = (f"It starts afresh {_RESETS[when]}." for when in resets_of_a_set(formula))
+            return _entry(label, "A set of characters.", formula.about, *resets)
         if formula.parameters:
             label += f" [{', '.join(map(self._terms.phrase, formula.parameters))}]"
         rules = marked(dict.fromkeys(rule for named in stacked for rule in named.house_rules))

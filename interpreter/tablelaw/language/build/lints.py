@@ -49,7 +49,8 @@ def _timing_warnings(
     if not isinstance(clock.due, tree.State):
         return
     due = clock.due.variable
-    for field in (field for field in program.fields.values() if field.resets == "round"):
+    state = program.stored_fields(*STATE_SECTIONS)
+    for field in (field for field in state if field.resets == "round"):
         message = f"These rules have no rounds, so this comes back on every {clock.unit}."
         yield Fault(field.place, f"{message} For once between actions, use own_turn.", "warning")
     paying = (name for name, paid in charges.items() if _moves(paid, due, frozenset(), set()))

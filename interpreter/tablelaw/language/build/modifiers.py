@@ -14,6 +14,7 @@ from tablelaw.language.build.implied import Implied
 from tablelaw.language.build.written_steps import EFFECT_SECTIONS
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.check import require
+from tablelaw.language.formulas.functions import Function
 from tablelaw.language.formulas.tree import Formula, Modifier, NamedFormula
 from tablelaw.language.formulas.types import WHOLE, YES_NO, common
 from tablelaw.language.reading.nodes import Mapping, Scalar, as_mapping, as_scalar
@@ -64,6 +65,8 @@ def with_modifiers(plain: NamedFormula, modifiers: Sequence[Modifier]) -> NamedF
     body = plain.body
     if terms := tuple(("+", _added(each)) for each in modifiers if each.verb == "adds"):
         body = tree.Arithmetic(body.type, body.place, body, terms)  # type: ignore[arg-type]
+        if plain.least:
+            body = tree.Call(body.type, body.place, Function.MAX, (plain.least, body))
     for modifier in (each for each in modifiers if each.verb == "sets"):
         of_type = common(body.type, modifier.value.type)
         if of_type is None:

@@ -135,7 +135,9 @@ class Powers:
 
     def used(self, power: Effect, holder: Formula, on_whom: Template = ()) -> Iterator[Step]:
         if not power.hidden:
-            yield say(power.place, holder, f" uses {power.title}", *on_whom, ".")
+            is_a_power = isinstance(power, Power)
+            does = f" uses {power.title}" if is_a_power else f" acts on the {power.title} condition"
+            yield say(power.place, holder, does, *on_whom, ".")
             yield steps.Tally(power.place, power.name, holder, number(1, power.place))
 
     def answer(self, change: Change, scope: Scope, build: BuildBlock) -> Steps:

@@ -67,6 +67,9 @@ def _in_play(field: Field, declarations: Declarations) -> NamedFormula | None:
         is_given = Trait(YES_NO, field.place, field.is_given, own)
         body = Conditional(field.type, field.place, is_given, body, field.default)
     named = NamedFormula(field.name, field.about, body, ())
+    if field.minimum is not None:
+        text = declarations.vocabulary.text(field.minimum, field.type)
+        named = replace(named, least=Constant(field.type, field.place, field.minimum, text))
     named = _modified(with_modifiers(named, [*_stand_ins(field, declarations)]), declarations)
     return named if follows_state or named.modifiers else None
 

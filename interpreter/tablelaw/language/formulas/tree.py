@@ -82,6 +82,8 @@ class NamedFormula:
     modifiers: tuple[Modifier, ...] = ()
     """Those that `body` applies to `unmodified`."""
     unmodified: NamedFormula | None = None
+    least: Formula | None = None
+    """For a field with a `min`, below which no modifier that adds can take it."""
     contains: NamedFormula | None = None
     """For the size of a set of characters: whether a given one is in it."""
     is_built_in: bool = False
