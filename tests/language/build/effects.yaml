@@ -72,6 +72,8 @@ the giver's turns can be counted:
 
 an extra action is not paid for by someone who would lose it:
   for: d20
+  state: {shaken: no}
+  formulas: {loses_turn: loses_turn or shaken}
   conditions:
     dazed: {lasts: {turns: 2}, skips_turn: yes}
   powers:
@@ -79,7 +81,17 @@ an extra action is not paid for by someone who would lose it:
       after: take_turn
       uses: {per_fight: 1}
       steps: [{act: holder, target: holder.usual_target}]
+    rally:
+      after: take_turn
+      uses: {per_fight: 1}
+      steps: [set: {holder.shaken: no}, {act: holder, target: holder.usual_target}]
   examples:
+    - name: One who first stops being shaken does strike
+      fight: yes
+      settings: {last_round: 1}
+      actor: {powers: [Rally], shaken: yes}
+      rolls: {initiative: [20, 1], attack: [15, 2], damage: 4}
+      expect_state: {target: {damage_taken: 4}}
     - name: It is kept through a lost turn
       fight: yes
       settings: {last_round: 1}

@@ -66,16 +66,21 @@ def needs_of_first_part(written: Iterable[Node], who: Formula, scope: Scope) -> 
         changed |= names_in([step.mapping("set")])
         if any(map(step.key, ("say", "let", "set", "tally", "repeat"))):
             continue
-        if step.key("act") and _is_named(who, step.text("act"), scope):
-            loses = scope.loses_turn(who)
-            return [negated(loses)] if loses else []
-        part = scope.declarations.action_routines.get(step.text("do"))
-        if not (part and part.possible):
+        if not (need := _need_of(step, who, scope)):
             return []
-        is_theirs = _is_named(who, step.text("actor") or "actor", scope)
-        needed = (fold(read.name) for read in part.possible.reads if is_state(read))
-        return [can_take(who, part)] if is_theirs and changed.isdisjoint(needed) else []
+        needed = (fold(read.name) for read in need.reads if is_state(read))
+        return [need] if changed.isdisjoint(needed) else []
     return []
+
+
+def _need_of(step: Mapping, who: Formula, scope: Scope) -> Formula | None:
+    if step.key("act"):
+        loses = scope.loses_turn(who) if _is_named(who, step.text("act"), scope) else None
+        return loses and negated(loses)
+    part = scope.declarations.action_routines.get(step.text("do"))
+    if part and part.possible and _is_named(who, step.text("actor") or "actor", scope):
+        return can_take(who, part)
+    return None
 
 
 def _is_named(who: Formula, name: str, scope: Scope) -> bool:
