@@ -82,8 +82,9 @@ def _count_uses_afresh(
     """Of each power that the correction has given them, or taken away."""
     now = fight.snapshot()
     for power in fight.prepared.program.powers.values():
-        has_changed = now.value(power.held.body, who) != before.value(power.held.body, who)
-        if has_changed and power.uses and power.uses not in but_for:
+        if power.uses is None or power.uses in but_for:
+            continue
+        if now.value(power.held.body, who) != before.value(power.held.body, who):
             fight.overwrite(power.uses, who, _default(fight, power.uses, who))
 
 
