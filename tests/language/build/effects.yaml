@@ -1324,3 +1324,17 @@ giving it again keeps its beat:
       settings: {last_round: 5}
       rolls: {initiative: [20, 1], attack: [2, 2, 2, 2, 2, 2, 2, 2, 2, 2]}
       expect_state: {target: {damage_taken: 6}}
+
+the fight's own state can reset:
+  for: d20
+  fight_state: {swings: {resets: round}}
+  formulas:
+    damage_bonus_against(foe): damage_bonus_against(foe) + swings
+  changes:
+    - {after: attack, steps: [add: {swings: 1}]}
+  examples:
+    - name: Whoever swings second does 1 more, in both rounds
+      fight: yes
+      settings: {last_round: 2}
+      rolls: {initiative: [20, 1], attack: [15, 15, 15, 15], damage: [1, 1, 1, 1]}
+      expect_state: {actor: {damage_taken: 4}, target: {damage_taken: 2}}

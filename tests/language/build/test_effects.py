@@ -652,3 +652,36 @@ conditions: {{dazed: {{lasts: until_next_turn, {effect}}}}}
 changes: [{{before: attack, steps: [{{give: dazed, to: {to}}}]}}]"""
     said = messages(rule(text, ruleset))
     assert ["ends as that turn begins" in message for message in said] == [True] * is_too_soon
+
+
+def test_the_players_are_told_what_limits_an_action_and_what_can_end_a_condition(rule):
+    path = rule("""
+conditions:
+  fading: {changes: [{after: end_of_turn, steps: [{lift: fading, from: holder}]}]}
+  brief: {}
+  scarred: {}
+actions:
+  hex:
+    offered_when: actor.damage_taken > 0
+    steps: [{give: [fading, scarred], to: target}, {give: brief, to: target, lasts: {time: 1}}]
+""")
+    page = tablelaw.Rules("d20", house_rules=[path]).for_players()
+    assert "**Fading.** It lasts for the fight at most." in page
+    assert "**Brief.** Unless it is given for another time, it lasts for the fight." in page
+    assert "**Scarred.** It lasts for the fight." in page
+    assert "It is on offer only if actor's damage taken" in page
+
+
+def test_the_log_tells_of_a_new_giver_whom_the_condition_depends_on(save, rule):
+    path = rule("""
+conditions: {blessed: {ends_when: giver.out}}
+changes: [{after: attack, steps: [{give: blessed, to: target}]}]
+""")
+    sides = {"a": [{"name": "Ann"}, {"name": "Cy"}], "b": [{"name": "Bo"}]}
+    fight = tablelaw.Encounter(
+        save("fight", {"ruleset": "d20", "sides": sides}),
+        house_rules=[path],
+        values={"last_round": 1},
+    ).fight(rolls={"initiative": [20, 10, 1], "attack": [2, 2, 2]})
+    told = "\n".join(line.head for line in log(fight.trace))
+    assert "Bo now has the blessed condition from Cy, in place of Ann." in told

@@ -21,6 +21,7 @@ from tablelaw.language.build.fields import flag
 from tablelaw.language.build.implied import until_lifted
 from tablelaw.language.build.modifiers import is_held
 from tablelaw.language.build.moments import Moment
+from tablelaw.language.build.own_names import names_in
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.synthetic import (
     anyone,
@@ -116,6 +117,10 @@ class Conditions:
             kind = conditional(is_held(state_of(own, goes_on)), _code("until_lifted", place), kind)
         ends_when = declared.optional("ends_when")
         counter = declared.optional("counted_by")
+        is_counted_by_giver = bool(counter) and (
+            one_of(declared.scalar("counted_by"), ("holder", "giver"), "role") == "giver"
+        )
+        is_one_per_giver = flag(declared, "one_per_giver")
         condition = Condition(
             state.name,
             place,
@@ -129,12 +134,12 @@ class Conditions:
             stored_field(f"end of {state.name}", "state", kind),
             stored_field(f"rest of {state.name}", "state", lasts.amount or number(0, place)),
             lasts,
-            bool(counter)
-            and one_of(declared.scalar("counted_by"), ("holder", "giver"), "role") == "giver",
+            is_counted_by_giver,
             NamedFormula("end", "", scope.check(ends_when, YES_NO), ()) if ends_when else None,
             goes_on,
             {lasts.kind, *map(_kind_of, self._implied.as_given(state.name, "lasts"))},
-            flag(declared, "one_per_giver"),
+            is_one_per_giver,
+            is_one_per_giver or "giver" in names_in([declared]),
             declared.scalars("forbids"),
         )
         if every := declared.get("every"):
@@ -269,6 +274,7 @@ class Conditions:
             giver = conditional(is_somebody(by), by, holder)
             for condition in map(self._named, step.scalars("give")):
                 condition.given_to += (to,)
+                condition.is_given_another_end |= lasts is not None
                 if times and condition.state.maximum is None:
                     raise error(times.place, f"'times' needs '{condition.name}' to have 'stacks'.")
                 if amount and condition.state.maximum is not None:
@@ -341,6 +347,7 @@ class Conditions:
         def lift_from(who: Formula) -> Iterator[Step]:
             holder = someone("holder", who.place)
             for condition in map(self._named, step.scalars("lift")):
+                condition.is_lifted = True
                 lifted = self._if_held(condition, holder, flag(step, "at_once"))
                 yield Lowered(
                     step.place,
@@ -357,6 +364,7 @@ class Conditions:
         condition = self.declared.get(change.target.variable.name)
         if not (condition and change.verb == "subtract" and change.target.owner and change.amount):
             return change
+        condition.is_lifted = True
         holder = someone("holder", change.place)
         is_all = compare(change.amount, ">=", pending(change.target))
         lifted = (
@@ -557,7 +565,7 @@ def _one_more(condition: Condition, holder: Formula, times: Formula | None = Non
 
 def _told_of_another_giver(condition: Condition, holder: Formula, giver: Formula) -> Steps:
     """Where it matters who gave it, since a character has it from only one at a time."""
-    if not (condition.one_per_giver or condition.counted_by_giver):
+    if not condition.giver_matters:
         return ()
     earlier = pending(state_of(holder, condition.giver))
     has_it_from = f" now has the {condition.title} condition from "

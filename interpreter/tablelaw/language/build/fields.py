@@ -169,9 +169,9 @@ def _field(
 def when_it_resets(declared: Mapping, section: str) -> Resets | None:
     if (written := declared.optional("resets")) is None:
         return None
-    if section != "state":
-        raise error(written.place, "Only a character's state resets. Declare this under 'state'.")
     resets: Resets = one_of(written, get_args(Resets), "time to reset")
+    if section != "state" and (section != "fight_state" or resets == "own_turn"):
+        raise error(written.place, "Only a character's state resets so. Declare it under 'state'.")
     return resets
 
 

@@ -232,6 +232,10 @@ class Routines:
             opening.append(branch(needs[-1], (), (steps.Refuse(action.place, (actor, reason)),)))
         opening += (cost.refusal(actor, spoken(action.name)) for cost in costs)
         self.openings[action] = (*unshown(opening), *self.costs.payment(costs, actor, scope))
+        if action.offered:
+            only_if = ("It is on offer only if ", action.offered, ".")
+            told = steps.Lowered(action.offered.place, (), wording=only_if)
+            self.openings[action] = (told, *self.openings[action])
         # A cost that depends on the target or an option is not known until the action is taken.
         unknown = {TARGET, *action.fields.values()}
         needs += (cost.can_be_paid for cost in costs if unknown.isdisjoint(cost.amount.reads))

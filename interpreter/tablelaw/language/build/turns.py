@@ -505,7 +505,7 @@ class Turns:
 
 def resets_of(who: Formula, when: Resets, scope: Scope) -> Iterator[Step]:
     for field in scope.declarations.checked_fields():
-        if field.resets == when:
+        if (field.section, field.resets) == ("state", when):
             yield for_the_side(assign(state_of(who, field), default_of(who, field)), scope)
     for characters in scope.declarations.sets.values():
         if characters.words[0].resets == when:
@@ -515,7 +515,12 @@ def resets_of(who: Formula, when: Resets, scope: Scope) -> Iterator[Step]:
 def resets_of_everyone(when: Resets, scope: Scope) -> Steps:
     place = scope.declarations.implied.merged.place
     loop = for_everyone(place, _anyone, lambda who: resets_of(who, when, scope))
-    return (loop,) if loop.steps else ()
+    of_the_fight = tuple(
+        assign(state_of(None, field), field.default)
+        for field in scope.declarations.checked_fields()
+        if (field.section, field.resets) == ("fight_state", when)
+    )
+    return (*of_the_fight, loop) if loop.steps else of_the_fight
 
 
 def _anyone(who: Formula) -> Formula:

@@ -84,6 +84,7 @@ class Condition(Effect):
     kinds: set[Lasts]
     """Each way that the rules give it."""
     one_per_giver: bool
+    giver_matters: bool
     forbids: tuple[Scalar, ...]
     """Actions, powers, state to pay with, or `EVERY_POWER`."""
     pulse: Pulse | None = None
@@ -92,6 +93,9 @@ class Condition(Effect):
     """How a GM gives it and lifts it. The holder is the actor, and the giver the target."""
     given_to: tuple[Formula, ...] = ()
     """By each step that gives it."""
+    is_lifted: bool = False
+    """Whether some step lifts it, or takes from what it carries."""
+    is_given_another_end: bool = False
 
     @property
     def private_fields(self) -> list[Field]:
