@@ -1,10 +1,12 @@
 """The questions, asked of rules that have conditions, powers and a side's state."""
 
 import json
+from functools import partial
 
 import pytest
 
 import tablelaw
+from tablelaw.api.text import log
 
 RULE = """
 format: 1
@@ -98,7 +100,7 @@ def test_an_evening_warns_of_state_that_one_fight_has_no_rule_for(write):
     plain = write("plain", {"name": "Al"}, rules=())
     (warning,) = tablelaw.Encounter(lucky, then=[plain, lucky]).warnings
     assert "plain" in warning.message
-    assert "have no 'luck'" in warning.message
+    assert "keep no track of 'luck'" in warning.message
     assert not tablelaw.Encounter(lucky, then=[lucky, plain]).warnings
 
 
@@ -116,3 +118,102 @@ def test_an_attack_that_never_lands_is_not_blamed_on_the_riposte(write):
     told = [each.text for each in encounter.simulate(50, seed=1).findings]
     (about_the_orc,) = (text for text in told if "by Orc" in text)
     assert "every attempt stops at the step 'automatic_miss'" in about_the_orc
+
+
+RETINUE = """
+format: 1
+house_rule: retinue
+for: d20
+sheet: {ward: {type: character}}
+state:
+  ki: {resets: fight}
+  parries: {default: 1, resets: own_turn}
+actions:
+  flurry: {targets: nobody, costs: {ki: 1, parries: 1}, steps: [say: Whoosh.]}
+  call: {targets: ally, steps: [set: {target.has_left: no}]}
+changes:
+  - {after: roll_initiative, steps: [say: "{actor} has {actor.ki} ki, and wards {actor.ward}."]}
+"""
+HARMLESS = {"hp": 1, "damage_dice": 0}
+
+
+@pytest.fixture
+def with_retinue(write, tmp_path):
+    (tmp_path / "retinue.yaml").write_text(RETINUE, encoding="utf-8")
+    return partial(write, rules=["retinue.yaml"], foe=HARMLESS)
+
+
+def next_fight_in_an_evening(first, second, **given):
+    evening = tablelaw.Encounter(first, then=[second], **given).fight(seed=1)
+    return "\n".join(line.head for line in log(evening.then[0].trace))
+
+
+def next_fight_at_the_table(first, second):
+    played = tablelaw.Session(tablelaw.Encounter(first), seed=1, left_to_rules=["us", "them"])
+    sequel = tablelaw.Session(tablelaw.Encounter(second), seed=1, party=played.party())
+    return "\n".join(line.head for passage in sequel.log() for line in passage.lines)
+
+
+@pytest.mark.parametrize("next_fight", [next_fight_in_an_evening, next_fight_at_the_table])
+def test_a_sheet_gives_points_a_ward_and_a_reserve_for_every_fight(with_retinue, next_fight):
+    party = [
+        {"name": "Al", "ki": 3, "ward": "Bo"},
+        {"name": "Bo", "ward": "Orc"},
+        {"name": "Wolf", "has_left": True},
+    ]
+    told = next_fight(with_retinue("gate", *party), with_retinue("hall", {"name": "Stand-in"}))
+    assert "Al has 3 ki, and wards Bo." in told
+    assert "Bo has 0 ki, and wards nobody." in told
+    assert "Wolf" not in told
+
+
+@pytest.mark.parametrize("who", ["Al", "us", "everyone"])
+def test_the_party_can_be_given_what_only_a_later_fight_knows(write, with_retinue, who):
+    gate = write("gate", {"name": "Al"}, rules=(), foe=HARMLESS)
+    hall = with_retinue("hall", {"name": "Stand-in"})
+    assert "Al has 7 ki" in next_fight_in_an_evening(gate, hall, values={f"{who}.ki": 7})
+
+
+def test_a_later_file_is_told_that_its_state_is_not_used(write):
+    gate = write("gate", {"name": "Al", "luck": 2})
+    assert not tablelaw.Encounter(gate, then=[gate]).warnings
+    hall = write("hall", {"name": "Al", "luck": 3})
+    (warning,) = tablelaw.Encounter(gate, then=[hall]).warnings
+    assert warning.message.startswith("Al brings 'luck' from the fight before")
+
+
+@pytest.mark.parametrize(("parries", "warnings"), [(0, 0), (1, 0), (3, 1)])
+def test_more_points_than_a_reset_gives_back_get_a_warning(with_retinue, parries, warnings):
+    found = tablelaw.Encounter(with_retinue("gate", {"name": "Al", "parries": parries})).warnings
+    assert ["does not last" in each.message for each in found] == [True] * warnings
+
+
+def test_a_reserve_fights_their_duels(with_retinue):
+    path = with_retinue("gate", {"name": "Al"}, {"name": "Wolf", "has_left": True})
+    assert tablelaw.Encounter(path).matchups(fights=50, seed=1).wins["Wolf"]["Orc"].share == 1
+
+
+def test_a_field_that_each_attack_has_its_own_of_is_not_called_worthless(write):
+    al = {"name": "Al", "attacks": [{"name": "Bite", "damage": "1d6"}]}
+    encounter = tablelaw.Encounter(write("fight", al, rules=()))
+    found = encounter.worth("Al", fights=50, seed=1)
+    assert {trait.name for trait in found.traits} == {"hp", "armor_class", "initiative_bonus"}
+    assert "The numbers under attacks were not raised." in found.remarks
+    for swept in (
+        encounter.compare(vary={"Al.attack_bonus": [1, 2]}, fights=50),
+        encounter.balance("Al.attack_bonus", "1..2", "us=50%", fights=50),
+    ):
+        (warning,) = swept.warnings
+        assert "has its own 'attack_bonus'" in warning.message
+
+
+def test_worth_does_not_weigh_how_a_formula_was_given():
+    giant = tablelaw.Encounter("scion/duel", values={"Ava.dodge_dv": 2})
+    found = giant.worth("Ava", fights=10, seed=1)
+    assert "given" not in str(found.to_json())
+
+
+def test_powers_can_be_listed_with_their_descriptions(write, tmp_path):
+    wolf = {"name": "Al", "powers": [{"name": "Keen", "desc": "It has 3 more to hit."}]}
+    (tmp_path / "beasts.json").write_text(json.dumps([wolf]), encoding="utf-8")
+    assert total_on_a_ten(tablelaw.Encounter(write("fight", {"from": "beasts.json"}))) == 13

@@ -287,6 +287,7 @@ class Encounter:
         found = compare(planned, run_options, request, condition, sweeps)
         first, *others = found.variants
         idle = self._idle_options(first.odds.action, values)
+        idle += self._warnings_added_in(plan.encounter for plan in planned)
         first = replace(first, odds=replace(first.odds, warnings=(*idle, *first.odds.warnings)))
         reach = scope_of_flags(rolls, choices, action, actor=actor, target=target)
         return replace(found, variants=(first, *others), remarks=(*remarks, *reach, *found.remarks))
@@ -308,9 +309,10 @@ class Encounter:
         def at(value: Plain) -> CheckedEncounter:
             return with_swept(encounter, [named_argument("vary", name, plain_text(value))])
 
-        return balance(
-            name, values_to_search(name, values), at, argument("goal", goal), run_options
-        )
+        tried = values_to_search(name, values)
+        found = balance(name, tried, at, argument("goal", goal), run_options)
+        idle = self._warnings_added_in(at(each.value) for each in found.tried[-1:])
+        return replace(found, warnings=(*idle, *found.warnings))
 
     def matchups(self, **run: Unpack[RunArguments]) -> Matchups:
         """Every character against every other, one on one. `fights` is for each pair."""
@@ -375,6 +377,13 @@ class Encounter:
         named = argument("actor", prepared.vocabulary.characters[0] if actor is None else actor)
         run_options = run_options_given(**run)
         return advise_from_the_start(prepared, named, run_options)
+
+    def _warnings_added_in(self, variants: Iterable[CheckedEncounter]) -> list[Fault]:
+        """About values that were given for them, and only once for a whole sweep."""
+        known = {warning.message for warning in self.warnings}
+        found = (warning for variant in variants for warning in variant.warnings)
+        given = (each for each in found if each.place.source.is_argument)
+        return list({each.message: each for each in given if each.message not in known}.values())
 
     def _idle_options(self, action: str, more: Mapping[str, Plain] | None = None) -> list[Fault]:
         values = [*self._recipe.values, *values_given(more)]

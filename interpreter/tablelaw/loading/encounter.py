@@ -13,7 +13,7 @@ from tablelaw.language.program.encounter import Character, CheckedEncounter, ste
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.naming import look_up, short_text
-from tablelaw.language.program.vocabulary import EMPTY_LIST, Vocabulary, require_fields
+from tablelaw.language.program.vocabulary import Vocabulary, require_fields
 from tablelaw.language.reading.document import Document
 from tablelaw.language.reading.nodes import Mapping, Scalar, as_scalar
 from tablelaw.language.reading.scalars import whole_number
@@ -69,7 +69,8 @@ def build_encounter(
             characters.append(_filled_in(character, headings, vocabulary, are_whole))
     characters = _sharing_by_side(characters, faults)
     faults.add(_overwritten((character.sheet for character in everyone), headings))
-    faults.add(_stood_in_for(characters, headings))
+    faults.add(_soon_reset(characters))
+    faults.add(_stood_in_for(characters, program))
     facts: dict[Field, Value] = {}
     for section, kind in (("settings", "setting"), ("scene", "scene fact")):
         with faults.collecting():
@@ -178,11 +179,12 @@ def _with_field(encounter: CheckedEncounter, name: Scalar, value: Scalar) -> Che
         written = Mapping((*kept.entries, *fields.entries), kept.place)
         still = {field: value for field, value in old.given.items() if field not in gone}
         characters[index] = replace(old, sheet=written, given=still | given)
-    changed = (characters[index] for index in named)
+    changed = [characters[index] for index in named]
     warnings = (
         *encounter.warnings,
         *_overwritten([fields], headings),
-        *_stood_in_for(changed, headings),
+        *_soon_reset(changed),
+        *_stood_in_for(changed, encounter.program),
     )
     return replace(encounter, characters=tuple(characters), warnings=warnings)
 
@@ -257,18 +259,26 @@ def _overwritten(sheets: Iterable[Mapping], headings: Headings) -> Iterator[Faul
             yield Fault(key.place, message, "warning")
 
 
-def _stood_in_for(characters: Iterable[Character], headings: Headings) -> Iterator[Fault]:
-    """A field is of no use beside a list whose entries have a column of its name."""
+def _soon_reset(characters: Iterable[Character]) -> Iterator[Fault]:
+    """More points than the default are meant as that character's own number of them."""
     for character in characters:
-        held = (field.name for field, value in character.given.items() if value != EMPTY_LIST)
-        for name in filter(headings.lists.__contains__, held):
-            for key, _ in character.sheet.entries:
-                if key.text in headings.lists[name].fields:
-                    message = (
-                        f"Each entry under '{name}' has its own '{key.text}', so this is ignored."
-                    )
-                    yield Fault(key.place, message, "warning")
-                    break
+        for field, value in character.given.items():
+            is_more = isinstance(field.default, Constant) and value > field.default.value
+            key = character.sheet.key(field.name)
+            if key and field.pays_costs and field.resets not in (None, "fight") and is_more:
+                message = (
+                    f"'{field.name}' resets to its default during a fight, so this number does "
+                    "not last. To give each character their own, make that default a sheet field."
+                )
+                yield Fault(key.place, message, "warning")
+
+
+def _stood_in_for(characters: Iterable[Character], program: Program) -> Iterator[Fault]:
+    for character in characters:
+        replaced = character.fields_stood_in_for(program)
+        for key in [key for key, _ in character.sheet.entries if key.text in replaced][:1]:
+            message = f"Each entry under '{replaced[key.text]}' has its own '{key.text}'"
+            yield Fault(key.place, f"{message}, so this is ignored.", "warning")
 
 
 def can_fight(encounter: CheckedEncounter) -> bool:

@@ -23,19 +23,21 @@ from tablelaw.language.reading.files import YAML_SUFFIXES
 from tablelaw.language.reading.nodes import Mapping, Scalar
 from tablelaw.language.reading.scalars import argument
 from tablelaw.loading.cache import document_from
-from tablelaw.loading.encounter import with_values
+from tablelaw.loading.encounter import everyone_called, with_values
 from tablelaw.loading.finder import Finder
 from tablelaw.loading.load import Loaded, load_encounter, open_rules, program_for
-from tablelaw.loading.party import fights_of, forgotten_on_the_way
+from tablelaw.loading.party import fights_of, lost_on_the_way
 from tablelaw.loading.tactics import with_tactics
+from tablelaw.names import fold
 
 Setting: TypeAlias = tuple[Scalar, Scalar]
 Change: TypeAlias = Callable[[CheckedEncounter, Sequence[Setting]], CheckedEncounter]
 
 GIVEN_FORMULAS = "values-given-for-formulas"
 
-_BLANK: dict[Type, object] = {
-    WHOLE: {"default": 0},
+_HIDDEN = {"hidden": "yes"}
+_BLANK: dict[Type, dict[str, str]] = {
+    WHOLE: {"default": "0"},
     YES_NO: {"default": "no"},
     DECIMAL: {"type": "decimal"},
 }
@@ -59,7 +61,8 @@ def rule_for_giving(names: Iterable[Scalar], program: Program) -> Document | Non
     for formula in sorted(set(filter(None, found)), key=lambda named: named.name):
         value, is_given = _fields_for(formula)
         fields = rule.setdefault("sheet" if formula.is_about_a_character else "settings", {})
-        fields |= {value: _BLANK[formula.body.type], is_given: _BLANK[YES_NO]}
+        fields[value] = _BLANK[formula.body.type] | _HIDDEN
+        fields[is_given] = _BLANK[YES_NO] | _HIDDEN
         layer = f"if {is_given} then {value} else {formula.name}"
         rule.setdefault("formulas", {})[formula.name] = layer
     if not rule:
@@ -179,7 +182,7 @@ class Recipe(NamedTuple):
         evening = _in_each(with_tactics, replace(first, then=tuple(later)), self.tactics)
         evening = with_settings(evening, self.values)
         warnings = [warning for loaded in each for warning in loaded.warnings]
-        warnings += forgotten_on_the_way(evening)
+        warnings += lost_on_the_way(evening)
         for fight in fights_of(evening):
             warnings += checked_by_its_rules(prepare(fight.encounter))
         return Loaded(
@@ -212,8 +215,30 @@ def with_settings(encounter: CheckedEncounter, settings: Iterable[Setting]) -> C
     program = encounter.program
     if encounter.then:
         apart = [(each, value) for name, value in settings for each in _each_name(name, program)]
-        return _in_each(with_settings, encounter, apart)
+        return _in_each(partial(_set_in_an_evening, encounter), encounter, apart)
     return with_values(encounter, _plain(settings, program))
+
+
+def _set_in_an_evening(
+    evening: CheckedEncounter, fight: CheckedEncounter, settings: Sequence[Setting]
+) -> CheckedEncounter:
+    """The party carries a value that only another fight's rules know, as it would a roster's."""
+    ((name, value),) = settings
+    whose, _, field = name.text.rpartition(".")
+    is_for_later = any(field in later.program.givable for later in evening.then)
+    if not (whose and is_for_later) or field in fight.program.givable:
+        return with_settings(fight, settings)
+    party = {character.name for character in evening.characters if character.side == 0}
+    named = everyone_called(fight, replace(name, text=whose))
+    if not (carriers := [who for who in named if fight.characters[who].name in party]):
+        return with_settings(fight, settings)
+    characters = list(fight.characters)
+    for who in carriers:
+        others = {
+            key: node for key, node in characters[who].others.items() if fold(key) != fold(field)
+        }
+        characters[who] = replace(characters[who], others=others | {field: value})
+    return replace(fight, characters=tuple(characters))
 
 
 def _in_each(

@@ -13,10 +13,11 @@ from tablelaw.language.program.fields import Field
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.tactics import Breadth
 from tablelaw.language.program.vocabulary import require_fields
-from tablelaw.language.reading.nodes import Mapping, Node, Scalar
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_written
 from tablelaw.loading.members import namesakes
+from tablelaw.loading.rosters.sheets import are_same
 from tablelaw.loading.tactics import with_tactics
-from tablelaw.names import Names, listed
+from tablelaw.names import Names, fold, listed
 from tablelaw.shipped_files import is_shipped
 
 
@@ -39,9 +40,13 @@ def lists_any_of(party: Collection[str], side: str, encounter: CheckedEncounter)
     )
 
 
-def comes_along(field: Field | None, program: Program) -> bool:
-    """Where they stood, or how they began some other fight, does not."""
-    return field is not None and (field.section != "state" or field in program.lasting_state)
+def comes_along(name: str, written: object, party: Collection[str], program: Program) -> bool:
+    """Of what a sheet gives. Where they stood, or how they began some other fight, does not."""
+    if (field := program.givable.get(name)) is None:
+        return False
+    if field.section == "state":
+        return field in program.lasting_state or field in program.state_given_afresh
+    return not field.names_someone or fold(str(written)) in map(fold, party)
 
 
 class PartysFight(NamedTuple):
@@ -77,18 +82,43 @@ def fights_of(evening: CheckedEncounter) -> list[PartysFight]:
     ]
 
 
-def forgotten_on_the_way(evening: CheckedEncounter) -> Iterator[Fault]:
-    """State that a fight has no rule for cannot pass through it to a later one that has."""
+def lost_on_the_way(evening: CheckedEncounter) -> Iterator[Fault]:
     fights = (evening, *evening.then)
-    known = [{field.name for field in fight.program.lasting_state} for fight in fights]
+    yield from _forgotten(fights)
+    party = {member.name: member for member in members_of(evening.vocabulary.sides[0], evening)}
+    for fight in evening.then:
+        side = side_for(evening.vocabulary.sides[0], fight)
+        for member in members_of(side, fight) if lists_any_of(party, side, fight) else ():
+            if member.name in party:
+                yield from _overruled(member, party[member.name], evening.program)
+
+
+def _forgotten(fights: Sequence[CheckedEncounter]) -> Iterator[Fault]:
+    """State that a fight has no rule for cannot pass through it to a later one that has."""
+    known = [set(_lasting_names(fight.program)) for fight in fights]
     for place, fight in enumerate(fights[1:-1], 1):
         if lost := (known[place - 1] - known[place]) & set[str]().union(*known[place + 1 :]):
             names = listed(f"'{name}'" for name in sorted(lost))
             message = (
-                f"The rules of {fight.called} have no {names}, so after it the party starts "
-                "again from their sheets there. Give every fight the house rule that has it."
+                f"The rules of {fight.called} keep no track of {names}, so after it the party "
+                "starts again from their sheets there. Give every fight the same house rules."
             )
             yield Fault(fight.characters[0].place, message, "warning")
+
+
+def _lasting_names(program: Program) -> Iterator[str]:
+    conditions = {each.goes_on: each.name for each in program.conditions.values()}
+    return (conditions.get(field, field.name) for field in program.lasting_state)
+
+
+def _overruled(member: Character, at_first: Character, first_rules: Program) -> Iterator[Fault]:
+    """A later file that only repeats the first one's sheet has not asked for anything."""
+    for key, node in member.sheet.entries:
+        earlier = at_first.sheet.get(key.text)
+        is_repeated = earlier is not None and are_same(earlier, node)
+        if first_rules.givable.get(key.text) in first_rules.lasting_state and not is_repeated:
+            message = f"{member.name} brings '{key.text}' from the fight before"
+            yield Fault(key.place, f"{message}, so this value is not used.", "warning")
 
 
 def _with_side(
@@ -128,6 +158,7 @@ def _with_side(
             or any(_answers_to(given.who, each) for each in everyone if _is_in(each, written))
         ),
     )
+    party = [member.name for member in members]
     groups: dict[tuple[bool, int], int] = {}
     characters = []
     for position, character in enumerate(everyone, 1):
@@ -136,7 +167,7 @@ def _with_side(
         if is_listed:
             character = replace(character, given=moved(character.given))
         else:
-            character = _read_again(replace(character, side=number), encounter)
+            character = _read_again(replace(character, side=number), party, encounter)
         characters.append(replace(character, group=group))
     return replace(encounter, characters=tuple(characters))
 
@@ -149,15 +180,16 @@ def _answers_to(name: str, character: Character) -> bool:
     return name in (character.name, stem_and_number(character.name)[0])
 
 
-def _read_again(member: Character, encounter: CheckedEncounter) -> Character:
+def _read_again(
+    member: Character, party: Collection[str], encounter: CheckedEncounter
+) -> Character:
     """Its file may have other house rules, which read more of the sheet or less."""
     program = encounter.program
     others = ((Scalar(name, member.place), node) for name, node in member.others.items())
     entries = tuple(
         (key, node)
         for key, node in (*others, *member.sheet.entries)
-        if comes_along(field := program.givable.get(key.text), program)
-        if field and not field.names_someone
+        if comes_along(key.text, as_written(node), party, program)
     )
     sheet = Mapping(entries, member.sheet.place)
     # What these rules make nothing of was told of, if at all, where it is written.

@@ -109,11 +109,13 @@ class Party:
         return replace(as_it_ended, other_traits=self.played.record.encounter.other_traits)
 
     def _sheet(self, name: str, source: SavedEncounter, program: Program, is_listed: bool) -> Sheet:
-        def is_kept(key: str) -> bool:
-            field = program.givable.get(key.partition(".")[0])
-            return bool(field) and (is_listed or comes_along(field, program))
+        def is_kept(key: str, held: Written) -> bool:
+            field = key.partition(".")[0]
+            if is_listed:
+                return field in program.givable
+            return comes_along(field, held, self.members, program)
 
-        sheet = {key: held for key, held in source.sheet_of(name).items() if is_kept(key)}
+        sheet = {key: held for key, held in source.sheet_of(name).items() if is_kept(key, held)}
         state: Sheet = {}
         if name not in self.rested:
             state.update(_lasting(self.played.now, name, program))

@@ -45,8 +45,9 @@ def _could_be_read(name: str, value: Written, headings: Headings) -> bool:
 def _sheet(now: Snapshot, who: int, state: Collection[Field]) -> dict[str, Written]:
     character = now.prepared.encounter.characters[who]
     vocabulary = now.prepared.vocabulary
-    printed = now.prepared.program.printed
-    fixed = [*now.prepared.program.fields_in("sheet"), *printed.values()]
+    program = now.prepared.program
+    printed = program.printed
+    fixed = [*program.fields_in("sheet"), *printed.values(), *program.state_given_afresh]
     values = {
         field: held for field, held in character.given.items() if field in fixed or field.required
     }

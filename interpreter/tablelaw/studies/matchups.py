@@ -250,7 +250,10 @@ class _Duel(NamedTuple):
 def _for_two(
     values: dict[Field, Value], encounter: CheckedEncounter, pair: tuple[int, int]
 ) -> dict[Field, Value]:
-    """A value that names a character or a side goes on doing so, if it is just one of the two."""
+    """A value that names a character or a side goes on doing so, if it is just one of the two.
+
+    Nobody waits in reserve, since nobody is there to call them in.
+    """
     sides = tuple(encounter.characters[contender].side for contender in pair)
     among: dict[Type, tuple[Value, ...]] = {CHARACTER: pair, SIDE: sides}
 
@@ -259,7 +262,10 @@ def _for_two(
             return value
         return two.index(value) if two.count(value) == 1 else NOBODY
 
-    return {field: moved(field, value) for field, value in values.items()}
+    in_reserve = encounter.program.fight.has_left
+    return {
+        field: moved(field, value) for field, value in values.items() if field is not in_reserve
+    }
 
 
 def one_on_one(encounter: CheckedEncounter, pair: tuple[int, int]) -> CheckedEncounter:

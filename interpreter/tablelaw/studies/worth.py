@@ -175,6 +175,13 @@ def _weighed(encounter: CheckedEncounter, who: Scalar, run_options: RunOptions) 
     remarks = [encounter.not_played] if encounter.not_played else []
     if full := [spoken(gain.name) for gain in gains if not gain.settings]:
         remarks.append(f"Not tried, as there is no more to gain: {listed(full)}.")
+    sheets = (encounter.characters[member] for member in members)
+    lists = (
+        name for sheet in sheets for name in sheet.fields_stood_in_for(encounter.program).values()
+    )
+    remarks += (
+        f"The numbers under {spoken(name)} were not raised." for name in dict.fromkeys(lists)
+    )
     is_close = not baseline.fights or _ONE_SIDED < baseline.wins[side].share < 1 - _ONE_SIDED
     if not is_close and all(trait.change.value < _SHOWS_PLAINLY for trait in traits):
         remarks.append("This fight is so one-sided that a point has little room to show.")
@@ -216,6 +223,7 @@ def _gains(prepared: PreparedEncounter, members: Sequence[int]) -> Iterator[_Gai
             sheet.name: take(prepared.sheets.traits(field), member)
             for member, sheet in zip(members, sheets, strict=True)
             if field in sheet.given or not is_printed
+            if field.name not in sheet.fields_stood_in_for(program)
         }
         if not held or field.hidden or program.for_players.of(field).hidden:
             continue

@@ -27,7 +27,7 @@ from tablelaw.language.build.written_steps import steps_within
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import Formula, Variable
 from tablelaw.language.formulas.types import CHARACTER, WHOLE
-from tablelaw.language.program.fields import ACTOR, is_state
+from tablelaw.language.program.fields import ACTOR, Field, is_state
 from tablelaw.language.program.naming import new_name
 from tablelaw.language.program.steps import Lowered, Refuse, Set, Step, Steps, Template
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
@@ -112,6 +112,8 @@ class Costs:
         if not isinstance(purse, tree.State) or purse.type is not WHOLE:
             message = f"A cost is paid from a number under 'state', and '{name.text}' is not one."
             raise error(name.place, message)
+        assert isinstance(purse.variable, Field)
+        purse.variable.pays_costs = True
         return purse
 
     def payment(self, costs: list[Cost], payer: Formula, scope: Scope) -> Iterator[Step]:

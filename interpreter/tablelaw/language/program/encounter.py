@@ -11,7 +11,7 @@ from tablelaw.language.program.fields import Field
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import Routine
 from tablelaw.language.program.tactics import Breadth, GivenTactic
-from tablelaw.language.program.vocabulary import Vocabulary
+from tablelaw.language.program.vocabulary import EMPTY_LIST, Vocabulary
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar
 from tablelaw.language.reading.scalars import as_a_name, listed_words, words_as_typed
 from tablelaw.names import Names, fold, listed
@@ -53,6 +53,15 @@ class Character:
                 )
                 found += (word.text for word in unknown if fold(word.text) != "none")
         return list(dict.fromkeys(found))
+
+    def fields_stood_in_for(self, program: Program) -> Names[str]:
+        """Each is of no use beside a list of theirs, whose entries have a column of its name."""
+        return Names(
+            (column, given.name)
+            for given, value in self.given.items()
+            if (catalogue := program.vocabulary.list_catalogue(given.type)) and value != EMPTY_LIST
+            for column in catalogue.fields
+        )
 
     def own_words(self, of: Field, value: Value, vocabulary: Vocabulary) -> str:
         """As typed, where the value drops it: an entry's label, or a list with unknown words."""

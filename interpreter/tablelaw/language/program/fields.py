@@ -43,6 +43,7 @@ class Field(Variable):
     """When state goes back to its default. With None, it goes on into the next fight."""
     is_shared: bool = False
     """Whether everyone on a side holds the same value."""
+    pays_costs: bool = False
 
     @cached_property
     def is_given(self) -> GivenFlag:

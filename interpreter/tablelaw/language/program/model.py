@@ -7,7 +7,14 @@ from typing import Literal
 
 from tablelaw.faults import Fault, Place
 from tablelaw.immutable import immutable
-from tablelaw.language.formulas.tree import Formula, NamedFormula, State, Table, Variable
+from tablelaw.language.formulas.tree import (
+    Formula,
+    NamedFormula,
+    State,
+    Table,
+    Variable,
+    is_constant,
+)
 from tablelaw.language.program.dice import Die, Handful, RollName
 from tablelaw.language.program.effects import Condition, Power
 from tablelaw.language.program.fields import Field
@@ -17,6 +24,7 @@ from tablelaw.language.program.steps import (
     Named,
     Roll,
     Routine,
+    Set,
     Step,
     Tally,
     Template,
@@ -205,6 +213,17 @@ class Program:
     def lasting_state(self) -> list[Field]:
         """What a character takes on into their next fight: at the table, on a phone and in odds."""
         return [field for field in self.portable_state if not field.resets]
+
+    @cached_property
+    def state_given_afresh(self) -> list[Field]:
+        """What a sheet gives for each fight: points to spend, and waiting to be called in."""
+        state = self.fields_in("state")
+        points = [field for field in state if field.pays_costs and field.resets == "fight"]
+        sets = (step for step in every_step(self) if isinstance(step, Set))
+        cleared = {step.target.variable for step in sets if is_constant(step.value, False)}
+        return points + [
+            field for field in state if field is self.fight.has_left and field in cleared
+        ]
 
     @cached_property
     def portable_state(self) -> list[Field]:

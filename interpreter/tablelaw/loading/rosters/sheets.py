@@ -49,6 +49,9 @@ def cell_values(node: Node, meaning: Meaning, headings: Headings) -> CellValues:
     name = meaning.field
     if name in headings.lists:
         return CellValues({name: _entries(node, name, headings)})
+    given = headings.field_of(meaning)
+    if given and isinstance(given.type, WordList) and isinstance(node, Sequence):
+        return CellValues({name: replace(node, items=tuple(map(_name_of, node.items)))})
     dice_field = headings.dice_of(meaning.field)
     if dice_field and isinstance(node, Scalar):
         dice = notation.dice_in(node)
@@ -66,6 +69,11 @@ def cell_values(node: Node, meaning: Meaning, headings: Headings) -> CellValues:
             return with_kind
         node = Scalar(_plain_text(node, meaning, headings), node.place, node.style)
     return CellValues({name: node})
+
+
+def _name_of(item: Node) -> Node:
+    """A bestiary lists each trait as its name and a description."""
+    return (item.get("name") if isinstance(item, Mapping) else None) or item
 
 
 def _entries(written: Node, name: str, headings: Headings) -> Node:
