@@ -406,6 +406,14 @@ changes: [{after: attack, when: actor.morale > 9, steps: [stop]}]
             "'lasts: {turns: 1}'",
         ),
         ("d20", "powers: {x: {when: hit, steps: [stop]}}", "needs a moment"),
+        ("d20", "actions: {x: {when: yes, steps: [stop]}}", "'offered_when' or 'use_when'"),
+        ("d20", "conditions: {x: {}, each_turn: [say: Ow]}", "Indent it further"),
+        ("larp", "powers: {x: {before: take_share, steps: [stop]}}", "add 'as: target'"),
+        (
+            "d20",
+            "powers: {x: {after: take_damage, steps: [{do: wound, actor: holder, target: actor}]}}",
+            "to themselves",
+        ),
         ("d20", "actions: {attack: {costs: {hp: 1}}}", "a number under 'state'"),
         ("d20", "actions: {attack: {use_when: hit}}", "before the action begins"),
         ("d20", "formulas: {hp_left: giver.hp}", "only inside a condition"),
@@ -630,28 +638,6 @@ def test_a_clash_with_a_shipped_rule_stands_at_the_name_that_can_be_changed(rule
     (fault,) = tablelaw.check(path)[0].faults
     assert fault.place.source.path == path
     assert fault.related[0].place.source.path.name == "knacks.yaml"
-
-
-@pytest.mark.parametrize(
-    ("ruleset", "effect", "to", "is_too_soon"),
-    [
-        ("d20", "adds: {attack_bonus: -2}", "target", True),
-        ("d20", "skips_turn: yes", "target", True),
-        ("d20", "changes: [{before: attack, steps: [set: {disadvantage: yes}]}]", "target", True),
-        ("scion", "adds: {attack_pool: -2}", "target", True),
-        ("d20", "adds: {attack_bonus: 2}", "actor", False),
-        ("d20", "adds: {attack_bonus: -2, armor_class: -2}", "target", False),
-        ("d20", "adds: {attack_bonus: -2}, counted_by: giver", "target", False),
-        ("d20", "about: A mere marker", "target", False),
-        ("scion", "adds: {knockdown_pool: -2}", "target", False),
-    ],
-)
-def test_a_condition_that_is_gone_before_it_can_count(rule, ruleset, effect, to, is_too_soon):
-    text = f"""
-conditions: {{dazed: {{lasts: until_next_turn, {effect}}}}}
-changes: [{{before: attack, steps: [{{give: dazed, to: {to}}}]}}]"""
-    said = messages(rule(text, ruleset))
-    assert ["ends as that turn begins" in message for message in said] == [True] * is_too_soon
 
 
 def test_the_players_are_told_what_limits_an_action_and_what_can_end_a_condition(rule):

@@ -57,7 +57,8 @@ def _change(named: NamedFormula, modifier: Modifier, program: Program) -> Templa
 
 def _its_end(condition: Condition, program: Program) -> Iterator[Template]:
     how_long = condition.lasts.wording(program.fight.clock.unit, condition.counted_by_giver)
-    opening = "Unless it is given for another time, it" if condition.is_given_another_end else "It"
+    varies = any(giving.lasts is not condition.lasts for giving in condition.givings)
+    opening = "Unless it is given for another time, it" if varies else "It"
     may_end_sooner = condition.is_lifted and condition.lasts.kind != "until_lifted"
     yield (f"{opening} lasts ", *how_long, " at most." if may_end_sooner else ".")
     if condition.ends_when:

@@ -59,7 +59,7 @@ from tablelaw.language.formulas.functions import Function, GroupFunction
 from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable
 from tablelaw.language.formulas.types import WHOLE, YES_NO
 from tablelaw.language.program import steps
-from tablelaw.language.program.effects import EVERY_POWER, Condition, Duration, Lasts, Pulse
+from tablelaw.language.program.effects import EVERY_POWER, Condition, Duration, Giving, Lasts, Pulse
 from tablelaw.language.program.fields import ACTOR, STATE_SECTIONS, TARGET, Field
 from tablelaw.language.program.model import Clock
 from tablelaw.language.program.naming import look_up, new_name, one_of, short_text
@@ -273,8 +273,6 @@ class Conditions:
             holder = someone("holder", to.place)
             giver = conditional(is_somebody(by), by, holder)
             for condition in map(self._named, step.scalars("give")):
-                condition.given_to += (to,)
-                condition.is_given_another_end |= lasts is not None
                 if times and condition.state.maximum is None:
                     raise error(times.place, f"'times' needs '{condition.name}' to have 'stacks'.")
                 if amount and condition.state.maximum is not None:
@@ -296,7 +294,9 @@ class Conditions:
                 if lasts:
                     wording += (" ", *lasts.wording(self._clock.unit, condition.counted_by_giver))
                 whole = (let(holder.variable, to), branch(is_somebody(holder), given))
-                yield Lowered(step.place, whole, wording=(*wording, "."))
+                built = Lowered(step.place, whole, wording=(*wording, "."))
+                condition.givings += (Giving(built, to, lasts or condition.lasts),)
+                yield built
 
         return for_one_or_each(step.scalar("to"), scope, give_to)
 

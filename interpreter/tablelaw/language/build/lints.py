@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from tablelaw.faults import Fault, Place
+from tablelaw.language.build.idle_conditions import idle_conditions
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import (
     SELF,
@@ -14,14 +15,13 @@ from tablelaw.language.formulas.tree import (
 )
 from tablelaw.language.formulas.types import NOBODY
 from tablelaw.language.program import steps
-from tablelaw.language.program.effects import Condition
 from tablelaw.language.program.fields import ACTOR, STATE_SECTIONS, TARGET, Field, is_state
 from tablelaw.language.program.house_rule import rule_at
 from tablelaw.language.program.model import Program, every_step
 from tablelaw.language.program.steps import Routine, Step, Steps
 from tablelaw.language.reading.document import Document
 from tablelaw.language.reading.nodes import Node
-from tablelaw.names import Names, fold, unprimed
+from tablelaw.names import Names, fold
 from tablelaw.shipped_files import is_shipped
 
 
@@ -33,7 +33,7 @@ def lint(program: Program, charges: dict[str, Steps], puts_off: set[Step]) -> It
     if program.powers or program.conditions:
         yield from _no_actor_warnings(program)
         yield from _countdown_warnings(program)
-        yield from _gone_too_soon_warnings(program)
+        yield from idle_conditions(program)
     if program.house_rules:
         yield from _idle_change_warnings(program)
         yield from _other_clock_warnings(program)
@@ -126,13 +126,18 @@ def _stand_in_warnings(actions: Iterable[Routine]) -> Iterator[Fault]:
     for routine, role in found:
         for step in steps.walk(routine.steps):
             found += (passed for passed in _passed_on(step, role) if passed not in found)
+    for routine, role in found:
+        is_for_one = role is ACTOR and (routine, TARGET) not in found
+        opening = "If it is for the target, add 'as: target'. " if is_for_one else ""
+        for step in steps.walk(routine.steps):
             is_an_answer = isinstance(step, steps.Named) and step.is_of_an_effect
             if is_an_answer and (part := next(_personal_parts(step, role), None)):
                 yield Fault(
                     part.place,
                     f"In '{routine.name}', the {role.name} only stands for their side, and is "
-                    f"whoever is listed first. For each of them, use 'as: {role.name}.side' or "
-                    f"any(... for one in {role.name}.side). To pick one, use 'targets'.",
+                    f"whoever is listed first. {opening}For each of the {role.name}'s side, use "
+                    f"'as: {role.name}.side' or any(... for one in {role.name}.side). To pick one, "
+                    "use 'targets'.",
                     "warning",
                 )
 
@@ -184,66 +189,6 @@ def _is_personal(part: Formula, who: Variable) -> bool:
 
 def _is_shared(field: Variable) -> bool:
     return isinstance(field, Field) and field.is_shared
-
-
-# A condition that is gone before the only turn in which it could count
-
-
-def _gone_too_soon_warnings(program: Program) -> Iterator[Fault]:
-    for condition in program.conditions.values():
-        if condition.kinds != {"until_next_turn"} or condition.counted_by_giver:
-            continue
-        if asked := next(_asked_as_a_turn_begins(program, condition), None):
-            message = (
-                f"'{condition.name}' lasts until_next_turn, so it has always just ended here. "
-                "For it to last through that turn, write 'lasts: {turns: 1}'."
-            )
-            yield Fault(asked.place, message, "warning")
-        does_more = condition.on_end or condition.pulse or condition.forbids
-        # One that people give themselves can count for the rest of that turn.
-        is_for_others = all(is_variable(who, TARGET) for who in condition.given_to)
-        if does_more or not (condition.given_to and is_for_others):
-            continue
-        if _counts_only_for_the_actor(program, condition):
-            message = (
-                f"'{condition.name}' only counts in its holder's own turn, but it ends as that "
-                "turn begins. For it to last through the turn, write 'lasts: {turns: 1}'."
-            )
-            yield Fault(condition.place, message, "warning")
-
-
-def _asked_as_a_turn_begins(program: Program, condition: Condition) -> Iterator[Formula]:
-    start = (each for each in program.fight.moments if unprimed(each.name) == "start_of_turn")
-    for step in steps.walk_as_written(step for moment in start for step in moment.steps):
-        for part in (part for formula in step.formulas for part in tree.walk(formula)):
-            match part:
-                case tree.State(variable=field, owner=owner) if field is condition.state:
-                    yield from [part] if is_variable(owner, ACTOR) else []
-
-
-def _counts_only_for_the_actor(program: Program, condition: Condition) -> bool:
-    written = {each: list(steps.walk_as_written(each.steps)) for each in program.routines}
-    calls = [
-        (caller, do) for caller in written for do in written[caller] if isinstance(do, steps.Do)
-    ]
-    in_own_turn = list(program.actions.values())
-    for routine in in_own_turn:
-        called = (do.routine for caller, do in calls if caller is routine)
-        in_own_turn += (each for each in called if each not in in_own_turn)
-    swapped = steps.routines_reached(
-        do.routine for _, do in calls if not is_variable(do.actor, ACTOR)
-    )
-    formulas = {each: [f for step in written[each] for f in step.formulas] for each in written}
-    askers = [
-        routine in in_own_turn and routine not in swapped and is_variable(part.owner, ACTOR)
-        for routine in written
-        for formula in (*formulas[routine], *(field.default for field in routine.fields.values()))
-        for part in tree.walk(formula)
-        if isinstance(part, tree.Derived | tree.State) and condition.state in part.reads
-    ]
-    loses_turn = program.formulas.get("loses_turn")
-    skips_turn = loses_turn is not None and condition.state in loses_turn.body.reads
-    return all(askers) and (skips_turn or any(askers))
 
 
 # A change to something of the ruleset's that nothing reads

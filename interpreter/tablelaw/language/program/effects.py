@@ -7,7 +7,7 @@ from tablelaw.faults import Place
 from tablelaw.immutable import immutable
 from tablelaw.language.formulas.tree import Formula, NamedFormula, is_constant
 from tablelaw.language.program.fields import Field
-from tablelaw.language.program.steps import Routine, Template
+from tablelaw.language.program.steps import Routine, Step, Template
 from tablelaw.language.reading.nodes import Scalar
 
 Lasts: TypeAlias = Literal["fight", "until_next_turn", "turns", "time", "until_lifted"]
@@ -31,6 +31,13 @@ class Duration:
         if is_one:
             return (f"until the end of {whose} next turn",)
         return ("for ", self.amount, f" of {whose} turns")
+
+
+@immutable
+class Giving:
+    step: Step
+    to: Formula
+    lasts: Duration
 
 
 @immutable
@@ -91,11 +98,9 @@ class Condition(Effect):
     on_end: Routine | None = None
     by_hand: tuple[Routine, Routine] | None = None
     """How a GM gives it and lifts it. The holder is the actor, and the giver the target."""
-    given_to: tuple[Formula, ...] = ()
-    """By each step that gives it."""
+    givings: tuple[Giving, ...] = ()
     is_lifted: bool = False
     """Whether some step lifts it, or takes from what it carries."""
-    is_given_another_end: bool = False
 
     @property
     def private_fields(self) -> list[Field]:

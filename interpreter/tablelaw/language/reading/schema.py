@@ -97,6 +97,8 @@ def _unknown_keys(mapping: Mapping, schema: Schema) -> Iterator[Fault]:
             advice = f" If it belongs under '{above[0].text}', indent it further."
         elif left_open and not nearest(key.text, unused, 0.75):
             advice = f" If it belongs under '{left_open.text}', indent it further."
+        elif longer := [f"'{name}'" for name in unused if name.endswith(f"_{key.text}")]:
+            advice = f" Did you mean {listed(longer, 'or')}?"
         else:
             choices = (
                 known if nearest(key.text, known) and not nearest(key.text, unused) else unused
@@ -216,6 +218,8 @@ def _wrong_shape(value: LocatedValue, schema: Schema) -> str:
         )
     keys = list(schema.get("properties", ()))
     lines = "'name: value' lines" + (f", such as '{keys[0]}: ...'" if keys else "")
+    if isinstance(node, Sequence) and value.key and value.key.text in keys:
+        return f"{name} belongs under a name. Indent it further."
     if isinstance(node, Sequence):
         return f"This is a list, but {name} takes {lines}. Remove each '-', or the [ ]."
     if is_blank(node):

@@ -1,0 +1,177 @@
+"""Warnings for a part of a condition that its duration leaves no time for."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from tablelaw.faults import Fault, Place
+from tablelaw.language.formulas import tree
+from tablelaw.language.formulas.tree import SELF, Formula, Variable, is_constant, is_variable
+from tablelaw.language.program import steps
+from tablelaw.language.program.effects import Condition, Giving
+from tablelaw.language.program.fields import ACTOR, TARGET
+from tablelaw.language.program.house_rule import rule_at
+from tablelaw.language.program.model import Program
+from tablelaw.language.program.steps import Routine
+from tablelaw.names import unprimed
+
+_THROUGH_THE_TURN = "For it to last through that turn, write 'lasts: {turns: 1}'."
+
+_Findings = Iterator[tuple[Place, str]]
+"""Each is the rest of a sentence that begins with the condition's name."""
+
+
+def idle_conditions(program: Program) -> Iterator[Fault]:
+    survey = _Survey(program)
+    for condition in program.conditions.values():
+        too_soon = chain(survey.gone_as_a_turn_begins(condition), survey.gone_before_use(condition))
+        for place, why in (*islice(too_soon, 1), *_steps_never_due(condition)):
+            yield Fault(place, f"'{condition.name}' {why}", "warning")
+
+
+def _steps_never_due(condition: Condition) -> _Findings:
+    can_end = condition.is_lifted or condition.ends_when or condition.one_per_giver
+    if condition.on_end and condition.kinds == {"fight"} and not can_end:
+        yield condition.on_end.place, "lasts the whole fight, so its 'on_end' never runs."
+    durations = [giving.lasts for giving in condition.givings]
+    if (
+        condition.pulse
+        and durations
+        and isinstance(period := condition.pulse.period, tree.Constant)
+    ):
+        times = [each.amount for each in durations if each.kind == "time"]
+        short = [
+            time for time in times if isinstance(time, tree.Constant) and time.value < period.value
+        ]
+        if len(short) == len(durations):
+            yield period.place, "ends before this much time has passed, unless it is given again."
+
+
+class _Survey:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._written = {each: [*steps.walk_as_written(each.steps)] for each in program.routines}
+        self._calls = [
+            (caller, step)
+            for caller, written in self._written.items()
+            for step in written
+            if isinstance(step, steps.Do)
+        ]
+
+    def gone_as_a_turn_begins(self, condition: Condition) -> _Findings:
+        if condition.kinds != {"until_next_turn"} or condition.counted_by_giver:
+            return
+        start = self._moment("start_of_turn")
+        asked = (
+            part
+            for formula in self._formulas_of(start)
+            for part in tree.walk(formula)
+            if isinstance(part, tree.State) and part.variable is condition.state
+        )
+        if part := next((part for part in asked if is_variable(part.owner, ACTOR)), None):
+            yield (
+                part.place,
+                f"lasts until_next_turn, so it has always just ended here. {_THROUGH_THE_TURN}",
+            )
+        loses_turn = self._program.formulas.get("loses_turn")
+        if loses_turn and any(each.declared_at == condition.place for each in loses_turn.modifiers):
+            harm = map(self._moment, ("is_hurt", "goes_out"))
+            by_blows = self._with_their_calls([*self._program.actions.values(), *harm])
+            given_in = [each for giving in condition.givings for each in self._holding(giving)]
+            if given_in and all(each in by_blows for each in given_in):
+                yield (
+                    condition.place,
+                    f"ends as the turn that it would skip begins. {_THROUGH_THE_TURN}",
+                )
+
+    def gone_before_use(self, condition: Condition) -> _Findings:
+        givings = condition.givings
+        does_more = condition.on_end or condition.pulse or condition.forbids
+        if does_more or condition.counted_by_giver or not givings:
+            return
+        if not (uses := list(self._uses(condition))):
+            return
+        if all(uses) and all(self._misses_their_turn(condition, each) for each in givings):
+            why = "only counts in its holder's own turn, but it has ended by their next one."
+            yield condition.place, f"{why} {_THROUGH_THE_TURN}"
+        elif all(
+            _ends_with_the_turn(each) and self._ends_a_turn(condition, each) for each in givings
+        ):
+            why = "ends with the turn in which it is given, before anything can use it."
+            yield condition.place, f"{why} To cover others' turns, write 'lasts: until_next_turn'."
+
+    def _misses_their_turn(self, condition: Condition, giving: Giving) -> bool:
+        lasts = giving.lasts
+        if is_variable(giving.to, TARGET):
+            return lasts.kind == "until_next_turn"
+        is_brief = lasts.kind == "until_next_turn" or _ends_with_the_turn(giving)
+        is_one_round = lasts.kind == "time" and lasts.amount and is_constant(lasts.amount, 1)
+        return bool(is_brief or is_one_round) and self._ends_a_turn(condition, giving)
+
+    def _ends_a_turn(self, condition: Condition, giving: Giving) -> bool:
+        """Whether the actor gives it to themselves, with nothing left of their turn to use it."""
+        extra_actions = (
+            step
+            for written in self._written.values()
+            for step in written
+            if isinstance(step, steps.Act) and rule_at(step.place, self._program.house_rules)
+        )
+        end = self._moment("end_of_turn")
+        last = (*self._program.actions.values(), end)
+        given_in = self._holding(giving)
+        if not (given_in and is_variable(giving.to, ACTOR)) or any(extra_actions):
+            return False
+        in_calls = {routine for caller, do in self._calls for routine in (caller, do.routine)}
+        read = (formula.reads for each in (*given_in, end) for formula in self._formulas_of(each))
+        is_last = all(each in last and each not in in_calls for each in given_in)
+        return is_last and not any(condition.state in each for each in read)
+
+    def _uses(self, condition: Condition) -> Iterator[bool]:
+        """For each place that asks about it, whether that is of someone in their own turn."""
+        in_own_turn = self._with_their_calls(self._program.actions.values())
+        swapped = steps.routines_reached(
+            do.routine for _, do in self._calls if not is_variable(do.actor, ACTOR)
+        )
+        for routine in self._written:
+            acting = {ACTOR} if routine in in_own_turn and routine not in swapped else set()
+            for formula in self._formulas_of(routine):
+                yield from _is_asked_of(acting, condition, formula)
+
+    def _with_their_calls(self, routines: Iterable[Routine]) -> list[Routine]:
+        reached = list(routines)
+        for routine in reached:
+            called = (do.routine for caller, do in self._calls if caller is routine)
+            reached += (each for each in called if each not in reached)
+        return reached
+
+    def _holding(self, giving: Giving) -> list[Routine]:
+        return [routine for routine, written in self._written.items() if giving.step in written]
+
+    def _formulas_of(self, routine: Routine) -> Iterator[Formula]:
+        yield from (field.default for field in routine.fields.values())
+        for step in self._written.get(routine, ()):
+            yield from step.formulas
+
+    def _moment(self, name: str) -> Routine:
+        return next(each for each in self._program.fight.moments if unprimed(each.name) == name)
+
+
+def _ends_with_the_turn(giving: Giving) -> bool:
+    lasts = giving.lasts
+    return lasts.kind == "turns" and lasts.amount is not None and is_constant(lasts.amount, 0)
+
+
+def _is_asked_of(names: set[Variable], condition: Condition, formula: Formula) -> Iterator[bool]:
+    """For each time that the formula asks who has it: whether they go by one of these names."""
+
+    def is_named(who: Formula | None) -> bool:
+        return isinstance(who, tree.Local) and who.variable in names
+
+    for part in tree.walk(formula):
+        if isinstance(part, tree.State) and part.variable is condition.state:
+            yield is_named(part.owner)
+        elif isinstance(part, tree.Derived) and condition.state in part.formula.body.reads:
+            given = zip(
+                (SELF, *part.formula.parameters), (part.owner, *part.arguments), strict=True
+            )
+            passed_on = {name for name, who in given if is_named(who)}
+            yield from _is_asked_of(passed_on, condition, part.formula.body)
