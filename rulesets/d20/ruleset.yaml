@@ -247,7 +247,9 @@ actions:
           - set:
               actor.current_attack: actor.current_attack.next
               target: if target.out then actor.usual_target else target
-        until: actor.current_attack == no_attacks or target == nobody or not actor.takes_turns
+        until: >
+          actor.current_attack == no_attacks or target == nobody
+          or not actor.takes_turns or actor.loses_turn
       - set: {actor.current_attack: actor.attacks}
 
 procedures:

@@ -190,6 +190,7 @@ actions:
       exchanges: 1
       exchanges_that_hurt: share > 0
     steps:
+      - let: {receiving_side: target.side}
       - step: sum_damage
         title: Sum the damage
         in_words: >-
@@ -211,6 +212,11 @@ actions:
                   - say: "In the end, {fighter} adds {own_damage}."
               - add: {total_damage: own_damage}
               - {tally: {damage_dealt: own_damage}, for: fighter}
+
+      - if: target.side != receiving_side  # A house rule has won over the one who stood for it.
+        then:
+          - set: {target: first(fighter in receiving_side)}
+          - {if: target == nobody, then: [set: {victory: yes}, stop]}
 
       - step: sum_defense
         title: Sum the Defense

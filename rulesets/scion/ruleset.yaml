@@ -546,7 +546,7 @@ actions:
         same_roll: attack
         skip: [spend_aim, defense_drop, next_tick]
         report: yes
-      - if: not actor.takes_turns  # A house rule has struck back at once.
+      - if: not actor.takes_turns or actor.loses_turn  # A house rule has struck back at once.
         then:
           - stop
       - do: attack

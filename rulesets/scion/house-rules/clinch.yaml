@@ -103,16 +103,6 @@ actions:
       - {give: grabbing, to: actor, at_once: yes}
       - {do: attack, with: {is_a_grab: yes}, skip: [raw_damage, hardness, roll_damage, effects], report: yes}
       - {lift: grabbing, from: actor, at_once: yes}
-      - if: hit
-        then:
-          - let: {is_floored: pending(actor.prone) and not actor.prone}
-          - if: is_floored or pending(actor.clinched or target.clinched or actor.yards_to(target) > 1)
-            then:
-              - say: "{actor} gets no grip on {target}."
-            else:
-              - set: {actor.clinched_with: target, target.clinched_with: actor}
-              - {give: clinched, to: actor}
-              - {give: [clinched, held], to: target}
 
 procedures:
   struggle:
@@ -133,6 +123,18 @@ changes:
     when: is_a_grab
     steps:
       - add: {attack_successes: actor.clinch_bonus - epic(actor.epic_dexterity)}
+  - after: attack  # And not in the grab, since another rule may turn the attack on someone else.
+    hidden: yes
+    when: is_a_grab and hit
+    steps:
+      - let: {is_floored: pending(actor.prone) and not actor.prone}
+      - if: is_floored or pending(actor.clinched or target.clinched or actor.yards_to(target) > 1)
+        then:
+          - say: "{actor} gets no grip on {target}."
+        else:
+          - set: {actor.clinched_with: target, target.clinched_with: actor}
+          - {give: clinched, to: actor}
+          - {give: [clinched, held], to: target}
 
 examples:
   - name: A grab rolls Strength and Brawl, takes 6 ticks and does no damage

@@ -29,6 +29,7 @@ changes:
       ticks, cannot be countered, and its wounds count at once: if the attacker is out, the first
       blow never lands.
     steps:
+      - let: {was_out: actor.out}  # A rule can give turns to the fallen.
       - step: offer_counter
         when: >
           target.retaliation and target.legend_points >= counter_cost
@@ -52,7 +53,7 @@ changes:
                 with: {is_a_counter: yes}
                 skip: next_tick
                 at_once: damage_type
-      - if: actor.out
+      - if: actor.out and not was_out
         then:
           - set: {hit: no}
           - say: "{actor} is out, and the blow never lands."

@@ -1338,3 +1338,65 @@ the fight's own state can reset:
       settings: {last_round: 2}
       rolls: {initiative: [20, 1], attack: [15, 15, 15, 15], damage: [1, 1, 1, 1]}
       expect_state: {actor: {damage_taken: 4}, target: {damage_taken: 2}}
+
+a side is still hit after the first of it is won over:
+  for: larp
+  powers:
+    dominate: {before: strike, targets: enemy, steps: [set: {target.side: holder.side}]}
+  examples:
+    - name: With nobody left, nobody is hurt
+      actor: {hp: 9, powers: [Dominate]}
+      target: {hp: 9}
+      expect: {victory: yes}
+      expect_state: {actor: {damage_taken: 0}, target: {damage_taken: 0}}
+    - name: Joss takes all 4
+      sides:
+        vampires: [{name: Otto, hp: 9, weapon: great_axe, powers: [Dominate]}]
+        hunters: [{name: Ines, hp: 9}, {name: Joss, hp: 9}]
+      expect_state: {Otto: {damage_taken: 0}, Ines: {damage_taken: 0}, Joss: {damage_taken: 4}}
+
+a grab holds whoever steps in:
+  for: scion
+  requires: [clinch]
+  changes:
+    - before: declare_defense
+      when: count(ally in target.allies) > 0
+      steps: [set: {target: first(ally in target.allies)}]
+  examples:
+    - name: The guard is held, and the king is not
+      action: grab
+      sides:
+        a: [{name: Thug}]
+        b: [{name: King}, {name: Guard}]
+      rolls: {attack: 3}
+      expect_state: {King: {held: no}, Guard: {held: yes}}
+
+a blow that costs the turn ends a string of attacks:
+  for: d20
+  conditions:
+    reeling: {lasts: {turns: 0}, skips_turn: yes}
+  changes:
+    - {after: take_damage, steps: [{give: reeling, to: actor}]}
+  examples:
+    - name: Only the first of two lands
+      action: multiattack
+      actor: {attacks: [{name: Claw, times: 2}]}
+      rolls: {attack: 15, damage: 3}
+      expect_state: {target: {damage_taken: 3}}
+
+the fallen who fight on are not countered by nobody, and heal only as a blow lands:
+  for: scion
+  requires: [counterattack]
+  formulas: {takes_turns: yes}
+  powers:
+    mend:
+      after: start_of_turn
+      when: holder.lethal > 0
+      uses: {per_fight: 1}
+      steps: [subtract: {holder.lethal: 1}]
+  examples:
+    - name: Out at 7 lethal, they stay so, and 9 successes still hit
+      actor: {lethal: 7, dexterity: 9, powers: [Mend]}
+      rolls: {attack: 9, damage: 0, knockdown: 2}
+      expect: {hit: yes}
+      expect_state: {actor: {lethal: 7}}

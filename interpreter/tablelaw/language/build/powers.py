@@ -51,7 +51,8 @@ from tablelaw.language.reading.nodes import Mapping, Scalar, as_mapping
 from tablelaw.names import Names, fold, spoken, unprimed
 
 _ONLY_FOR_A_USE = ("uses", "costs", "use_when", "when", "as", "to", "ask", "targets")
-_MOMENTS_OF_THE_FALLEN = ("goes_out", "between_fights")
+_MOMENTS_OF_THE_FALLEN = {*map(fold, ("goes_out", "between_fights"))}
+_MOMENTS_OF_A_TURN = {*map(fold, ("whose_turn", "start_of_turn", "lost_turn", "end_of_turn"))}
 _ONLY_FOR_A_MOMENT = ("when", "as", "ask")
 
 
@@ -260,11 +261,12 @@ def _unless_out(
 ) -> list[Formula]:
     """The fallen use no powers, but for those that are meant for them."""
     out = scope.known(holder, "out")
-    if fold(unprimed(change.target.text)) in map(fold, _MOMENTS_OF_THE_FALLEN):
+    moment = fold(unprimed(change.target.text))
+    if moment in _MOMENTS_OF_THE_FALLEN:
         return []
     if when and asks_about_health(when, out):
         changed = {step.target.variable for step in steps.walk(body) if isinstance(step, steps.Set)}
-        can_save_them = any(map(is_state, changed & out.reads))
+        can_save_them = moment not in _MOMENTS_OF_A_TURN and any(map(is_state, changed & out.reads))
         if can_save_them or any(_is_named_out(part) for part in tree.walk(when)):
             return []
     return [negated(out)]
