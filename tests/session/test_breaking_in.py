@@ -141,3 +141,51 @@ def test_what_a_side_shares_comes_back_only_if_all_of_it_rests(fight, start, res
     fight.correct("Al", {"luck": 0})
     party = fight.party(rested=rested)
     assert scores(start(party=party), 20, 1, 9, 5).state["Al"]["luck"] == luck
+
+
+CLAWED = """
+ruleset: d20
+sides:
+  a: [{name: Al, attacks: [{name: Bite, attack_bonus: 9}, {name: Claw, attack_bonus: 1}]}, name: Di]
+  b: [{name: Bo, hp: 50}]
+"""
+
+
+def test_a_string_of_attacks_that_is_cut_short_starts_again_from_the_first():
+    fight = scores(begin(CLAWED), 20, 2, 1)
+    fight.act()
+    scores(fight, 15, 2)
+    fight.correct("Al", {"damage_taken": 10})
+    fight.correct("Al", {"damage_taken": 0})
+    fight.pass_turn()
+    fight.pass_turn()
+    fight.act("attack")
+    assert "Al hits Bo: 24 against armor class 10." in said(scores(fight, 15))
+
+
+def test_a_correction_to_a_list_of_attacks_counts_and_one_beside_it_is_remarked_on():
+    fight = scores(begin(CLAWED), 20, 2, 1)
+    fight.correct("Al", {"attack_bonus": 3})
+    assert "has its own 'attack bonus'" in fight.remarks[0]
+    fight.correct("Al", {"attacks": "no_attacks"})
+    fight.act("attack")
+    assert "Al hits Bo: 18 against armor class 10." in said(scores(fight, 15))
+
+
+def test_a_latecomer_in_reserve_is_no_news_and_brings_nothing_for_their_side(workspace):
+    rule = RULE + "changes: [{after: smite, steps: [leave: actor]}]"
+    workspace.disk.write("house-rules/mine.yaml", rule)
+    fight = scores(begin(f"ruleset: d20\nsides: {SIDES}", "mine", workspace=workspace), 20, 3, 2, 1)
+    assert "luck" not in [field.name for field in fight.latecomer_fields()]
+    for name, has_left in (("Spy", True), ("Ogre", False)):
+        fight.join(name, "b", {"has_left": has_left})
+        fight.roll(1)
+    news = " ".join(fight.players_view.news)
+    assert "Ogre arrives" in news
+    assert "Spy" not in news
+
+
+def test_anyone_on_a_side_that_acts_as_one_can_be_advised():
+    sides = "{a: [{name: Al, hp: 9}, {name: Di, hp: 9}], b: [{name: Bo, hp: 9}]}"
+    advice = begin(f"ruleset: larp\nsides: {sides}").advise("Di", fights=5)
+    assert (advice.side, advice.options[0].wins.share) == ("a", 1)

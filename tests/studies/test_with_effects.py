@@ -217,3 +217,12 @@ def test_powers_can_be_listed_with_their_descriptions(write, tmp_path):
     wolf = {"name": "Al", "powers": [{"name": "Keen", "desc": "It has 3 more to hit."}]}
     (tmp_path / "beasts.json").write_text(json.dumps([wolf]), encoding="utf-8")
     assert total_on_a_ten(tablelaw.Encounter(write("fight", {"from": "beasts.json"}))) == 13
+
+
+def test_a_ward_is_kept_only_while_they_go_on_too(with_retinue):
+    gate = tablelaw.Encounter(with_retinue("gate", {"name": "Al", "ward": "Bo"}, {"name": "Bo"}))
+    played = tablelaw.Session(gate, seed=1, left_to_rules=["us", "them"])
+    assert "ward: Bo" in played.survivors()
+    assert "ward" not in played.survivors(["Al"])
+    alone = tablelaw.Session(gate, party=played.party(characters=["Al"]))
+    assert {field.name: field.value for field in alone.fields("Al")}["ward"] == "nobody"

@@ -46,12 +46,21 @@ def correction_of(played: Playthrough, character: str, values: dict[str, str]) -
 
 
 def cautions_about(played: Playthrough, correction: Correction) -> list[str]:
-    spent = Names((field.name, field) for field in read_only_by_set_up(played.now.prepared.program))
+    encounter = played.now.prepared.encounter
+    if correction.name:
+        character = encounter.characters[encounter.index_of(typed(correction.name))]
+        lists = character.fields_stood_in_for(encounter.program)
+        return [
+            f"Each entry under '{lists[name]}' has its own '{spoken(name)}', so this is ignored."
+            for name in correction.values
+            if name in lists
+        ]
+    spent = Names((field.name, field) for field in read_only_by_set_up(encounter.program))
     advice = "To play with another value, start the fight again."
     return [
         f"Only the set-up looks at '{spoken(name)}', and it is not run again. {advice}"
         for name in correction.values
-        if name in spent and not correction.name
+        if name in spent
     ]
 
 

@@ -12,7 +12,7 @@ from tablelaw.engine.run.state import WHOLE_FIGHT
 from tablelaw.engine.run.worlds import Worlds
 from tablelaw.explain.trace import Event
 from tablelaw.faults import NOWHERE, TablelawError, error
-from tablelaw.language.formulas.tree import SELF, Formula, State, Value, Variable
+from tablelaw.language.formulas.tree import SELF, Constant, Formula, State, Value, Variable
 from tablelaw.language.formulas.types import NOBODY, SIDE
 from tablelaw.language.program import steps
 from tablelaw.language.program.encounter import CheckedEncounter, stem_and_number
@@ -60,7 +60,9 @@ def correct(fight: RunningFight, entry: Correction) -> str:
             for kept in condition.private_fields:
                 fight.overwrite(kept, who, _default(fight, kept, who))
     if entry.name:
-        _count_uses_afresh(before, fight, who, but_for=fields)
+        for field in _outdated(before, fight, who, corrected=fields):
+            if field not in fields:
+                fight.overwrite(field, who, _default(fight, field, who))
     if entry.moves_turns:
         _move_turns_with_the_clock(before, fight)
     after = fight.snapshot()
@@ -76,16 +78,20 @@ def correct(fight: RunningFight, entry: Correction) -> str:
     return f"The GM sets {whose}{listed(changes)}. {was} {listed(map(_in_words, old))}."
 
 
-def _count_uses_afresh(
-    before: Snapshot, fight: RunningFight, who: int, but_for: Collection[Field]
-) -> None:
-    """Of each power that the correction has given them, or taken away."""
+def _outdated(
+    before: Snapshot, fight: RunningFight, who: int, corrected: Collection[Field]
+) -> Iterator[Field]:
+    """The uses of a power that they have gained or lost, and their place in a list of attacks."""
     now = fight.snapshot()
-    for power in fight.prepared.program.powers.values():
-        if power.uses is None or power.uses in but_for:
-            continue
-        if now.value(power.held.body, who) != before.value(power.held.body, who):
-            fight.overwrite(power.uses, who, _default(fight, power.uses, who))
+    program = fight.prepared.program
+    for power in program.powers.values():
+        if power.uses and now.value(power.held.body, who) != before.value(power.held.body, who):
+            yield power.uses
+    for field in program.fields_in("state"):
+        if field.stands_in and not isinstance(field.default, Constant):
+            is_cut_short = field.resets and now.is_out(who)
+            if is_cut_short or not field.default.reads.isdisjoint(corrected):
+                yield field
 
 
 def _move_turns_with_the_clock(before: Snapshot, fight: RunningFight) -> None:

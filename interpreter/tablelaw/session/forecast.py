@@ -48,6 +48,7 @@ from tablelaw.studies.advise import (
     ActionOption,
     Advice,
     Outcomes,
+    acting_for,
     action_options,
     advice_from,
     advise_on,
@@ -128,6 +129,7 @@ def advice(
             for answer in _answers_to(prompt, played)
         ]
     else:
+        who = acting_for(who, now)
         candidates = list(action_options(now, who))
     if standing is None:
         return _advise_by_batches(played, who, candidates, run_options, choice)

@@ -80,7 +80,7 @@ def starting_facts(encounter: CheckedEncounter) -> list[FormField]:
 
 
 def latecomer_sheet(encounter: CheckedEncounter, like: int | None) -> list[FormField]:
-    """A copy has all that the original started with."""
+    """A copy has all that the original started with. What a side shares, they get from it."""
     program = encounter.program
     vocabulary = encounter.vocabulary
     given = {} if like is None else encounter.characters[like].given
@@ -94,7 +94,8 @@ def latecomer_sheet(encounter: CheckedEncounter, like: int | None) -> list[FormF
         )
         return with_columns(plain, field, value, vocabulary)
 
-    fields = (*program.fields_in("sheet"), *program.fields_in("state"))
+    own_state = (field for field in program.fields_in("state") if not field.is_shared)
+    fields = (*program.fields_in("sheet"), *own_state)
     return [
         shown(field) for field in fields if field.required or not field.hidden or field in given
     ]

@@ -111,8 +111,9 @@ class Party:
     def _sheet(self, name: str, source: SavedEncounter, program: Program, is_listed: bool) -> Sheet:
         def is_kept(key: str, held: Written) -> bool:
             field = key.partition(".")[0]
-            if is_listed:
-                return field in program.givable
+            if is_listed and field in program.givable:
+                has_stayed_behind = held in [*self._everyone] and held not in self.members
+                return not (program.givable[field].names_someone and has_stayed_behind)
             return comes_along(field, held, self.members, program)
 
         sheet = {key: held for key, held in source.sheet_of(name).items() if is_kept(key, held)}

@@ -102,7 +102,8 @@ class _News:
                 if isinstance(event, NoteEvent) and event.after:
                     before, last_told = event.after, {}
                 elif isinstance(event, NoteEvent) and event.name != "correction" and event.text:
-                    yield event.text
+                    if event.actor not in self.unseen:
+                        yield event.text
                 elif isinstance(event, SaidEvent) and self.unseen.isdisjoint(_names(event.pieces)):
                     line = self._wording(event)
                     yield from [line] if line else heading

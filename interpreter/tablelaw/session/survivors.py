@@ -6,6 +6,7 @@ from tablelaw.engine.run.fight import Snapshot
 from tablelaw.engine.run.state import within_bounds
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import Value
+from tablelaw.language.formulas.types import CHARACTER
 from tablelaw.language.program.fields import Field
 from tablelaw.language.reading.nodes import Written, typed_fields
 from tablelaw.language.reading.yaml_writer import as_lines
@@ -18,7 +19,7 @@ from tablelaw.session.playthrough import Playthrough
 def roster_text(played: Playthrough, characters: Collection[int], state: Collection[Field]) -> str:
     headings = Headings(played.now.prepared.program)
     others = played.record.encounter.other_traits
-    sheets = [_sheet(played.now, who, state) for who in characters]
+    sheets = [_sheet(played.now, who, characters, state) for who in characters]
     for sheet in sheets:
         for name, value in others.get(str(sheet["name"]), {}).items():
             is_risky = _could_be_read(name, value, headings)
@@ -42,7 +43,9 @@ def _could_be_read(name: str, value: Written, headings: Headings) -> bool:
     )
 
 
-def _sheet(now: Snapshot, who: int, state: Collection[Field]) -> dict[str, Written]:
+def _sheet(
+    now: Snapshot, who: int, party: Collection[int], state: Collection[Field]
+) -> dict[str, Written]:
     character = now.prepared.encounter.characters[who]
     vocabulary = now.prepared.vocabulary
     program = now.prepared.program
@@ -57,7 +60,11 @@ def _sheet(now: Snapshot, who: int, state: Collection[Field]) -> dict[str, Writt
             isinstance(field.default, tree.Constant) and field.default.value == value
         ):
             values[field] = value
-    kept = {field: value for field, value in values.items() if not field.names_someone}
+    kept = {
+        field: value
+        for field, value in values.items()
+        if not field.names_someone or (field.type is CHARACTER and value in party)
+    }
     sheet: dict[str, Written] = {"name": character.name}
     for name, written in written_fields(character, kept, vocabulary).items():
         sheet[f"{PRINTED} {name}" if name in printed else name] = written

@@ -322,6 +322,7 @@ class TurnPlayer(Answers):
         for who in range(first, fight.prepared.size):
             with self._recorder.note("arrival", number) as note:
                 name = fight.prepared.vocabulary.characters[who]
+                note.actor = name
                 note.text = f"{name} arrives, on the side of {entry.side}."
                 fight.perform(fight.prepared.program.fight.join, who)
 

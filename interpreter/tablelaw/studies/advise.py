@@ -258,13 +258,16 @@ def advise_from_the_start(
 ) -> Advice:
     """What is on offer by their first action may not be so yet, so every action is tried."""
     standing = Scenario(prepared)
-    who = prepared.encounter.index_of(actor)
-    everyone = prepared.encounter.characters
-    if all(action.whole_sides for action in prepared.program.actions.values()):
-        side = (at for at, character in enumerate(everyone) if character.side == everyone[who].side)
-        who = next((member for member in side if not standing.start.is_out(member)), who)
+    who = acting_for(prepared.encounter.index_of(actor), standing.start)
     candidates = list(action_options(standing.start, who, only_offered=False))
     return advise_on(standing, standing.start, who, candidates, run_options, place=actor.place)
+
+
+def acting_for(who: int, now: Snapshot) -> int:
+    """Where whole sides act, the first of theirs who stands."""
+    if not all(action.whole_sides for action in now.prepared.program.actions.values()):
+        return who
+    return next((member for member in now.on_side_of(who) if not now.is_out(member)), who)
 
 
 def advise_on(

@@ -163,6 +163,7 @@ def _field(
         hidden=flag(declared, "hidden"),
         resets=when_it_resets(declared, section),
         is_shared=_is_shared(declared, section),
+        stands_in=flag(declared, "stands_in"),
     )
 
 

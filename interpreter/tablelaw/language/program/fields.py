@@ -43,6 +43,8 @@ class Field(Variable):
     """When state goes back to its default. With None, it goes on into the next fight."""
     is_shared: bool = False
     """Whether everyone on a side holds the same value."""
+    stands_in: bool = False
+    """Whether it lends its entry's columns to the sheet fields of the same names."""
     pays_costs: bool = False
 
     @cached_property
