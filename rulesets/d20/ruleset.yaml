@@ -234,7 +234,7 @@ actions:
     about: Each of the actor's attacks, in order.
     in_words: >-
       Someone with several attacks makes them all, in order. If their target falls, the rest go to
-      the next enemy.
+      the next enemy. Whoever falls or loses their turn makes no more.
     offered_when: actor.attacks != no_attacks
     results:
       damage: {about: Of all the attacks.}
@@ -286,7 +286,7 @@ procedures:
     hidden: yes
     steps:
       - let: {whom: actor.usual_target}
-      - if: whom != nobody
+      - if: whom != nobody or actor.loses_turn
         then:
           - {act: actor, action: actor.usual_action, target: whom}
 

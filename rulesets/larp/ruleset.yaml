@@ -190,7 +190,7 @@ actions:
       exchanges: 1
       exchanges_that_hurt: share > 0
     steps:
-      - let: {receiving_side: target.side}
+      - let: {stand_in: target, receiving_side: target.side}
       - step: sum_damage
         title: Sum the damage
         in_words: >-
@@ -213,7 +213,7 @@ actions:
               - add: {total_damage: own_damage}
               - {tally: {damage_dealt: own_damage}, for: fighter}
 
-      - if: target.side != receiving_side  # A house rule has won over the one who stood for it.
+      - if: target == stand_in and target.side != receiving_side  # A house rule has won them over.
         then:
           - set: {target: first(fighter in receiving_side)}
           - {if: target == nobody, then: [set: {victory: yes}, stop]}

@@ -2,7 +2,7 @@ format: 1
 house_rule: counterattack
 for: scion
 written_for: 1.1.0
-added_in: {1.1.0: [can_reach], 1.2.0: [can_take, is_a_counter]}
+added_in: {1.1.0: [can_reach], 1.2.0: [can_take, is_a_counter, takes_turns, loses_turn]}
 summary: A defender with Retaliation may pay 3 Legend points to strike back before damage lands.
 
 settings:
@@ -15,8 +15,10 @@ state:
   legend_points: {min: 0}
 
 formulas:
-  # An older copy of the ruleset lacks this.
+  # An older copy of the ruleset lacks these.
   can_reach(foe): {formula: yes, unless_declared: yes}
+  takes_turns: {formula: not out, hidden: yes, unless_declared: yes}
+  loses_turn: {formula: no, hidden: yes, unless_declared: yes}
 
 actions:
   attack:
@@ -29,7 +31,6 @@ changes:
       ticks, cannot be countered, and its wounds count at once: if the attacker is out, the first
       blow never lands.
     steps:
-      - let: {was_out: actor.out}  # A rule can give turns to the fallen.
       - step: offer_counter
         when: >
           target.retaliation and target.legend_points >= counter_cost
@@ -53,7 +54,7 @@ changes:
                 with: {is_a_counter: yes}
                 skip: next_tick
                 at_once: damage_type
-      - if: actor.out and not was_out
+      - if: actor.out and (actor.loses_turn or not actor.takes_turns)
         then:
           - set: {hit: no}
           - say: "{actor} is out, and the blow never lands."

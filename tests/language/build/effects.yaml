@@ -1400,3 +1400,46 @@ the fallen who fight on are not countered by nobody, and heal only as a blow lan
       rolls: {attack: 9, damage: 0, knockdown: 2}
       expect: {hit: yes}
       expect_state: {actor: {lethal: 7}}
+
+a rule can still turn an exchange on the side that deals it:
+  for: larp
+  changes:
+    - {after: sum_damage, steps: [set: {target: actor}]}
+  examples:
+    - name: The actor takes their own 1
+      actor: {hp: 9}
+      target: {hp: 9}
+      expect_state: {actor: {damage_taken: 1}, target: {damage_taken: 0}}
+
+nobody pays to stun the fallen, and a turn is lost even with no foe left:
+  for: d20
+  state: {ki: 0, lost: 0}
+  conditions:
+    stunned: {skips_turn: yes}
+  powers:
+    stun: {after: take_damage, costs: {ki: 1}, gives: stunned, to: target}
+  changes:
+    - {after: lost_turn, steps: [add: {actor.lost: 1}]}
+  examples:
+    - name: A blow that leaves them standing is paid for
+      actor: {ki: 1, powers: [Stun]}
+      rolls: {attack: 15, damage: 3}
+      expect_state: {actor: {ki: 0}, target: {stunned: yes}}
+    - name: The last blow is not
+      fight: yes
+      sides:
+        a: [{name: Monk, ki: 1, powers: [Stun]}, {name: Sleeper, stunned: yes}]
+        b: [{name: Rat, hp: 1}]
+      rolls: {initiative: [20, 10, 1], attack: 15, damage: 3}
+      expect_state: {Monk: {ki: 1}, Sleeper: {lost: 1}, Rat: {stunned: no}}
+
+a field that is below its min is not raised by a condition that nobody has:
+  for: d20
+  sheet: {wits: 0, luck: {default: wits - 2, min: 0}}
+  conditions:
+    lucky: {adds: {luck: 1}}
+  formulas:
+    attack_bonus_against(foe): luck
+  examples:
+    - {name: 10 - 2, rolls: {attack: 10}, expect: {attack_total: 8}}
+    - {name: 10 - 2 + 1, actor: {lucky: yes}, rolls: {attack: 10}, expect: {attack_total: 9}}

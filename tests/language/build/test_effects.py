@@ -411,7 +411,8 @@ changes: [{after: attack, when: actor.morale > 9, steps: [stop]}]
         ("larp", "powers: {x: {before: take_share, steps: [stop]}}", "add 'as: target'"),
         (
             "d20",
-            "powers: {x: {after: take_damage, steps: [{do: wound, actor: holder, target: actor}]}}",
+            "powers: {x: {after: take_damage, steps: [{do: jab, actor: holder, target: actor}]}}"
+            "\nactions: {jab: {steps: [say: Ow]}}",
             "to themselves",
         ),
         ("d20", "actions: {attack: {costs: {hp: 1}}}", "a number under 'state'"),
@@ -652,7 +653,7 @@ actions:
     steps: [{give: [fading, scarred], to: target}, {give: brief, to: target, lasts: {time: 1}}]
 """)
     page = tablelaw.Rules("d20", house_rules=[path]).for_players()
-    assert "**Fading.** It lasts for the fight at most." in page
+    assert "**Fading.** Unless it is lifted, it lasts for the fight." in page
     assert "**Brief.** Unless it is given for another time, it lasts for the fight." in page
     assert "**Scarred.** It lasts for the fight." in page
     assert "It is on offer only if actor's damage taken" in page

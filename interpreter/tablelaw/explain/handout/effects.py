@@ -58,9 +58,10 @@ def _change(named: NamedFormula, modifier: Modifier, program: Program) -> Templa
 def _its_end(condition: Condition, program: Program) -> Iterator[Template]:
     how_long = condition.lasts.wording(program.fight.clock.unit, condition.counted_by_giver)
     varies = any(giving.lasts is not condition.lasts for giving in condition.givings)
-    opening = "Unless it is given for another time, it" if varies else "It"
     may_end_sooner = condition.is_lifted and condition.lasts.kind != "until_lifted"
-    yield (f"{opening} lasts ", *how_long, " at most." if may_end_sooner else ".")
+    limits = ["given for another time"] * varies + ["lifted"] * may_end_sooner
+    opening = f"Unless it is {listed(limits, 'or')}, it" if limits else "It"
+    yield (f"{opening} lasts ", *how_long, ".")
     if condition.ends_when:
         yield ("It ends as soon as ", condition.ends_when.body, ".")
     if condition.state.maximum is not None:

@@ -1,6 +1,6 @@
 """Warnings for a part of a condition that its duration leaves no time for."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
 
 from tablelaw.faults import Fault, Place
@@ -9,9 +9,8 @@ from tablelaw.language.formulas.tree import SELF, Formula, Variable, is_constant
 from tablelaw.language.program import steps
 from tablelaw.language.program.effects import Condition, Giving
 from tablelaw.language.program.fields import ACTOR, TARGET
-from tablelaw.language.program.house_rule import rule_at
 from tablelaw.language.program.model import Program
-from tablelaw.language.program.steps import Routine
+from tablelaw.language.program.steps import Routine, Step
 from tablelaw.names import unprimed
 
 _THROUGH_THE_TURN = "For it to last through that turn, write 'lasts: {turns: 1}'."
@@ -20,8 +19,8 @@ _Findings = Iterator[tuple[Place, str]]
 """Each is the rest of a sentence that begins with the condition's name."""
 
 
-def idle_conditions(program: Program) -> Iterator[Fault]:
-    survey = _Survey(program)
+def idle_conditions(program: Program, puts_off: set[Step]) -> Iterator[Fault]:
+    survey = _Survey(program, puts_off)
     for condition in program.conditions.values():
         too_soon = chain(survey.gone_as_a_turn_begins(condition), survey.gone_before_use(condition))
         for place, why in (*islice(too_soon, 1), *_steps_never_due(condition)):
@@ -30,8 +29,11 @@ def idle_conditions(program: Program) -> Iterator[Fault]:
 
 def _steps_never_due(condition: Condition) -> _Findings:
     can_end = condition.is_lifted or condition.ends_when or condition.one_per_giver
-    if condition.on_end and condition.kinds == {"fight"} and not can_end:
-        yield condition.on_end.place, "lasts the whole fight, so its 'on_end' never runs."
+    if condition.on_end and condition.givings and condition.kinds == {"fight"} and not can_end:
+        yield (
+            condition.on_end.place,
+            "lasts the whole fight, so its 'on_end' never runs unless a GM lifts it.",
+        )
     durations = [giving.lasts for giving in condition.givings]
     if (
         condition.pulse
@@ -47,7 +49,7 @@ def _steps_never_due(condition: Condition) -> _Findings:
 
 
 class _Survey:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, puts_off: set[Step]) -> None:
         self._program = program
         self._written = {each: [*steps.walk_as_written(each.steps)] for each in program.routines}
         self._calls = [
@@ -56,6 +58,10 @@ class _Survey:
             for step in written
             if isinstance(step, steps.Do)
         ]
+        every = [step for written in self._written.values() for step in written]
+        loops = steps.walk_as_written(step for step in every if isinstance(step, steps.Repeat))
+        acts = [step for step in (*every, *loops) if isinstance(step, steps.Act)]
+        self._a_turn_is_one_action = len(acts) == 1 and not puts_off
 
     def gone_as_a_turn_begins(self, condition: Condition) -> _Findings:
         if condition.kinds != {"until_next_turn"} or condition.counted_by_giver:
@@ -73,15 +79,17 @@ class _Survey:
                 f"lasts until_next_turn, so it has always just ended here. {_THROUGH_THE_TURN}",
             )
         loses_turn = self._program.formulas.get("loses_turn")
-        if loses_turn and any(each.declared_at == condition.place for each in loses_turn.modifiers):
-            harm = map(self._moment, ("is_hurt", "goes_out"))
-            by_blows = self._with_their_calls([*self._program.actions.values(), *harm])
-            given_in = [each for giving in condition.givings for each in self._holding(giving)]
-            if given_in and all(each in by_blows for each in given_in):
-                yield (
-                    condition.place,
-                    f"ends as the turn that it would skip begins. {_THROUGH_THE_TURN}",
-                )
+        modifiers = loses_turn.modifiers if loses_turn else ()
+        skips = any(each.declared_at == condition.place for each in modifiers)
+        if skips and condition.givings and all(map(self._is_for_a_victim, condition.givings)):
+            yield (
+                condition.place,
+                f"ends as the turn that it would skip begins. {_THROUGH_THE_TURN}",
+            )
+
+    def _is_for_a_victim(self, giving: Giving) -> bool:
+        is_a_target = isinstance(giving.to, tree.Local) and giving.to.variable.name == TARGET.name
+        return is_a_target or self._holding(giving) == [self._moment("is_hurt")]
 
     def gone_before_use(self, condition: Condition) -> _Findings:
         givings = condition.givings
@@ -109,16 +117,10 @@ class _Survey:
 
     def _ends_a_turn(self, condition: Condition, giving: Giving) -> bool:
         """Whether the actor gives it to themselves, with nothing left of their turn to use it."""
-        extra_actions = (
-            step
-            for written in self._written.values()
-            for step in written
-            if isinstance(step, steps.Act) and rule_at(step.place, self._program.house_rules)
-        )
         end = self._moment("end_of_turn")
         last = (*self._program.actions.values(), end)
         given_in = self._holding(giving)
-        if not (given_in and is_variable(giving.to, ACTOR)) or any(extra_actions):
+        if not (given_in and is_variable(giving.to, ACTOR) and self._a_turn_is_one_action):
             return False
         in_calls = {routine for caller, do in self._calls for routine in (caller, do.routine)}
         read = (formula.reads for each in (*given_in, end) for formula in self._formulas_of(each))
@@ -127,7 +129,10 @@ class _Survey:
 
     def _uses(self, condition: Condition) -> Iterator[bool]:
         """For each place that asks about it, whether that is of someone in their own turn."""
-        in_own_turn = self._with_their_calls(self._program.actions.values())
+        in_own_turn = list(self._program.actions.values())
+        for routine in in_own_turn:
+            called = (do.routine for caller, do in self._calls if caller is routine)
+            in_own_turn += (each for each in called if each not in in_own_turn)
         swapped = steps.routines_reached(
             do.routine for _, do in self._calls if not is_variable(do.actor, ACTOR)
         )
@@ -135,13 +140,6 @@ class _Survey:
             acting = {ACTOR} if routine in in_own_turn and routine not in swapped else set()
             for formula in self._formulas_of(routine):
                 yield from _is_asked_of(acting, condition, formula)
-
-    def _with_their_calls(self, routines: Iterable[Routine]) -> list[Routine]:
-        reached = list(routines)
-        for routine in reached:
-            called = (do.routine for caller, do in self._calls if caller is routine)
-            reached += (each for each in called if each not in reached)
-        return reached
 
     def _holding(self, giving: Giving) -> list[Routine]:
         return [routine for routine, written in self._written.items() if giving.step in written]

@@ -66,7 +66,9 @@ def with_modifiers(plain: NamedFormula, modifiers: Sequence[Modifier]) -> NamedF
     if terms := tuple(("+", _added(each)) for each in modifiers if each.verb == "adds"):
         body = tree.Arithmetic(body.type, body.place, body, terms)  # type: ignore[arg-type]
         if plain.least:
-            body = tree.Call(body.type, body.place, Function.MAX, (plain.least, body))
+            # Rules can take it below its `min`, and then no condition brings it up.
+            floor = tree.Call(plain.body.type, body.place, Function.MIN, (plain.least, plain.body))
+            body = tree.Call(body.type, body.place, Function.MAX, (floor, body))
     for modifier in (each for each in modifiers if each.verb == "sets"):
         of_type = common(body.type, modifier.value.type)
         if of_type is None:

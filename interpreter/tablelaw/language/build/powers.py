@@ -4,7 +4,7 @@ A power is had by name, as a condition is, and the two change numbers and answer
 power can also be used: as an action, or at a moment, where its holder is asked.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from tablelaw.faults import error
@@ -37,13 +37,13 @@ from tablelaw.language.build.synthetic import (
 from tablelaw.language.build.tactics import TacticsBuilder
 from tablelaw.language.build.texts import build_template
 from tablelaw.language.build.watch import Watch
-from tablelaw.language.build.written_steps import EFFECT_SECTIONS
+from tablelaw.language.build.written_steps import EFFECT_SECTIONS, steps_within
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable
 from tablelaw.language.formulas.types import WHOLE, YES_NO, WordList
 from tablelaw.language.program import steps
 from tablelaw.language.program.effects import Condition, Effect, Power
-from tablelaw.language.program.fields import Field, is_state
+from tablelaw.language.program.fields import TARGET, Field, is_state
 from tablelaw.language.program.house_rule import HouseRule, rule_at
 from tablelaw.language.program.naming import new_name, short_text
 from tablelaw.language.program.steps import HOOK_VERBS, Lowered, Step, Steps, Template
@@ -217,9 +217,10 @@ class Powers:
             if aim:
                 body = (self._tactics.before_choice(aim.choice(effect, holder), scope), *body)
             wants = aim.is_wanted if aim else formula_at(written, "use_when", scope, YES_NO)
-            body = self._if_they_choose(
-                effect, holder, question, wants or yes(written.place), body, scope
-            )
+            wants = wants or yes(written.place)
+            if not aim:
+                wants = both(wants, *_unless_wasted(holder, change, (when, wants), scope))
+            body = self._if_they_choose(effect, holder, question, wants, body, scope)
         place = change.target.place
         shown = steps.Named(place, effect.name, "", "", both(*tests), body, is_of_an_effect=True)
         return Lowered(place, (replace(shown, when=both(*guards, *tests)),), (shown,))
@@ -270,6 +271,22 @@ def _unless_out(
         if can_save_them or any(_is_named_out(part) for part in tree.walk(when)):
             return []
     return [negated(out)]
+
+
+def _unless_wasted(
+    holder: Formula, change: Change, tests: Iterable[Formula | None], scope: Scope
+) -> list[Formula]:
+    """Nobody pays to put a condition on someone whom the same blow has felled."""
+    gives = (step for step in steps_within(change.steps) if step.key("give"))
+    if not any(fold(step.text(key)) == TARGET.name for step in gives for key in ("to", "by")):
+        return []
+    target = scope.value(TARGET.name, change.target.place)
+    if not isinstance(target, tree.Local) or tree.is_variable(holder, target.variable):
+        return []
+    out = scope.known(target, "out")
+    if any(test and asks_about_health(test, out) for test in tests):
+        return []
+    return [negated(pending(out))]
 
 
 def _is_named_out(part: Formula) -> bool:

@@ -36,7 +36,7 @@ from tablelaw.language.formulas.tree import Formula, Variable
 from tablelaw.language.formulas.types import YES_NO
 from tablelaw.language.program import steps
 from tablelaw.language.program.dice import Die, RollName
-from tablelaw.language.program.fields import ACTOR, TARGET
+from tablelaw.language.program.fields import ACTOR, TARGET, Field
 from tablelaw.language.program.model import Clock, Health
 from tablelaw.language.program.naming import look_up, new_name, one_of
 from tablelaw.language.program.steps import Routine, Targets
@@ -232,7 +232,7 @@ class Routines:
             opening.append(branch(needs[-1], (), (steps.Refuse(action.place, (actor, reason)),)))
         opening += (cost.refusal(actor, spoken(action.name)) for cost in costs)
         self.openings[action] = (*unshown(opening), *self.costs.payment(costs, actor, scope))
-        if action.offered:
+        if action.offered and _can_be_told(action.offered):
             only_if = ("It is on offer only if ", action.offered, ".")
             told = steps.Lowered(action.offered.place, (), wording=only_if)
             self.openings[action] = (told, *self.openings[action])
@@ -345,6 +345,11 @@ class Routines:
                 self.faulty_fields(routine)[new_name(name)] = name
         field.house_rules = self.declarations.authors(declared)
         routine.fields[field.name] = field
+
+
+def _can_be_told(test: Formula) -> bool:
+    is_hidden = any(isinstance(read, Field) and read.hidden for read in test.reads)
+    return bool(test.reads) and not is_hidden
 
 
 def _would_pass_unseen(action: Mapping) -> bool:

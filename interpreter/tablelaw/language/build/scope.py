@@ -304,7 +304,7 @@ class Scope:
         if fold(unprimed(name)) == fold(MAIN_ACTION) and actions.words:
             main = self.word(actions.words[0], place, actions)
             # A house rule can make it any of them, so it can be compared with any.
-            return main and replace(main, type=actions)
+            return main and replace(main, type=actions, text=MAIN_ACTION)
         return self.member(own_self, name, place) if own_self else None
 
     def _can_take(self, who: Formula, action: Formula) -> Formula:

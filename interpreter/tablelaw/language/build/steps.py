@@ -347,7 +347,12 @@ def build_do(step: Mapping, scope: Scope, caller: Routine, routines: Routines) -
     )
     roles = [step.text(role) for role in ("actor", "target")]
     is_one_person = isinstance(do.actor, Local) and tree.is_variable(do.target, do.actor.variable)
-    if is_one_person and "holder" in roles and len({*roles} - {""}) == 2:
+    if (
+        is_one_person
+        and called.targets == "enemy"
+        and "holder" in roles
+        and len({*roles} - {""}) == 2
+    ):
         message = "Here 'holder' is that same character, so they would do this to themselves."
         routines.faults.warn(step.place, f"{message} Say whose moment it is, as in 'as: target'.")
     if called.possible is None:
