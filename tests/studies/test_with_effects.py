@@ -226,3 +226,13 @@ def test_a_ward_is_kept_only_while_they_go_on_too(with_retinue):
     assert "ward" not in played.survivors(["Al"])
     alone = tablelaw.Session(gate, party=played.party(characters=["Al"]))
     assert {field.name: field.value for field in alone.fields("Al")}["ward"] == "nobody"
+
+
+def test_a_rule_that_is_left_out_and_added_again_comes_last(write, tmp_path):
+    for name, change in (("twice", "set: {damage: 2 * damage}"), ("plus", "add: {damage: 3}")):
+        hook = f"changes: [{{after: damage_roll, steps: [{change}]}}]"
+        text = f"format: 1\nhouse_rule: {name}\nfor: d20\n{hook}"
+        (tmp_path / f"{name}.yaml").write_text(text, encoding="utf-8")
+    path = write("fight", {"name": "Al"}, rules=["twice.yaml", "plus.yaml"])
+    again = tablelaw.Encounter(path, without=["twice"], house_rules=[tmp_path / "twice.yaml"])
+    assert again.resolve(rolls={"attack": 15, "damage": 1}).results["damage"] == (1 + 3) * 2

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from tablelaw import limits
@@ -86,11 +87,12 @@ def lost_on_the_way(evening: CheckedEncounter) -> Iterator[Fault]:
     fights = (evening, *evening.then)
     yield from _forgotten(fights)
     party = {member.name: member for member in members_of(evening.vocabulary.sides[0], evening)}
-    for fight in evening.then:
+    for before, fight in pairwise(fights):
         side = side_for(evening.vocabulary.sides[0], fight)
+        brought = {field.name for field in before.program.lasting_state}
         for member in members_of(side, fight) if lists_any_of(party, side, fight) else ():
             if member.name in party:
-                yield from _overruled(member, party[member.name], evening.program)
+                yield from _overruled(member, party[member.name], brought)
 
 
 def _forgotten(fights: Sequence[CheckedEncounter]) -> Iterator[Fault]:
@@ -111,12 +113,12 @@ def _lasting_names(program: Program) -> Iterator[str]:
     return (conditions.get(field, field.name) for field in program.lasting_state)
 
 
-def _overruled(member: Character, at_first: Character, first_rules: Program) -> Iterator[Fault]:
+def _overruled(member: Character, at_first: Character, brought: set[str]) -> Iterator[Fault]:
     """A later file that only repeats the first one's sheet has not asked for anything."""
     for key, node in member.sheet.entries:
         earlier = at_first.sheet.get(key.text)
         is_repeated = earlier is not None and are_same(earlier, node)
-        if first_rules.givable.get(key.text) in first_rules.lasting_state and not is_repeated:
+        if key.text in brought and not is_repeated:
             message = f"{member.name} brings '{key.text}' from the fight before"
             yield Fault(key.place, f"{message}, so this value is not used.", "warning")
 

@@ -48,14 +48,14 @@ def choose_rules(
             advice = suggestion(name.text, [rule.name for rule in listed])
             raise error(name.place, f"The encounter has no house rule '{name.text}'.{advice}")
     kept = [rule for rule in listed if not any(rule.is_called(name.text) for name in without)]
-    # One that is left out and added again, as a draft of it is, keeps its place in the order.
-    swapped = {
-        old: new for old in listed if old not in kept for new in added if _is_a_version(new, old)
-    }
+    swapped: dict[HouseRule, HouseRule] = {}
     remarks = []
     for old in kept:
         for new in added:
-            if fold(new.name) == fold(old.name):
+            path = new.document.source.path
+            if path and path == old.document.source.path:  # A draft of it, whatever that says.
+                swapped[old] = new
+            elif fold(new.name) == fold(old.name):
                 swapped[old] = new
                 if new.document.source.text != old.document.source.text:
                     files = [rule.document.source.name for rule in (new, old)]
@@ -66,13 +66,7 @@ def choose_rules(
             elif new.is_alternative_to(old):
                 swapped[old] = new
                 remarks.append(f"{new.name} takes the place of {old.name}.")
-    in_place = (swapped.get(rule, rule) for rule in listed if rule in kept or rule in swapped)
-    return list(dict.fromkeys([*in_place, *added])), remarks
-
-
-def _is_a_version(new: HouseRule, old: HouseRule) -> bool:
-    path = new.document.source.path
-    return fold(new.name) == fold(old.name) or (bool(path) and path == old.document.source.path)
+    return list(dict.fromkeys([*(swapped.get(rule, rule) for rule in kept), *added])), remarks
 
 
 def rules_in_force(rules: Sequence[HouseRule], ruleset: Document) -> tuple[HouseRule, ...]:

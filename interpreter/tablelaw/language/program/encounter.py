@@ -56,10 +56,12 @@ class Character:
 
     def fields_stood_in_for(self, program: Program) -> Names[str]:
         """Each is of no use beside a list of theirs, whose entries have a column of its name."""
+        lending = {field.type for field in program.fields_in("state") if field.stands_in}
         return Names(
             (column, given.name)
             for given, value in self.given.items()
-            if (catalogue := program.vocabulary.list_catalogue(given.type)) and value != EMPTY_LIST
+            if given.type in lending and value != EMPTY_LIST
+            if (catalogue := program.vocabulary.list_catalogue(given.type))
             for column in catalogue.fields
         )
 
