@@ -28,6 +28,7 @@ class Source:
     text: str = ""
     path: Path | None = None
     is_argument: bool = False
+    is_draft: bool = False
 
     @cached_property
     def lines(self) -> list[str]:

@@ -259,12 +259,11 @@ class Experiment:
         if not self.is_rule:
             return self._open(draft, values=values)
         offered = self._workspace.house_rules_for(self._encounter).items()
-        # Once it is saved, it will hide a shipped file of its name.
-        stem = fold(PurePath(draft.file).stem)
+        stem = PurePath(
+            draft.file
+        ).stem  # The draft takes the place of its own file, whatever it says.
         own = [
-            file.name
-            for file, is_listed in offered
-            if is_listed and file.is_shipped and fold(file.name) == stem != fold(self.name)
+            file.name for file, is_listed in offered if is_listed and fold(file.name) == fold(stem)
         ]
         rules = [*self._required, draft]
         return self._open(self._encounter, house_rules=rules, without=own, values=values)

@@ -25,7 +25,7 @@ class Draft:
     """A fingerprint of the file as it was read or last saved. No other is ever replaced."""
 
     def source(self, finder: Finder) -> Source:
-        return Source(self.file, self.text, finder.path(argument("file", self.file)))
+        return Source(self.file, self.text, finder.path(argument("file", self.file)), is_draft=True)
 
     def document(self, finder: Finder, *kinds: Kind) -> Document:
         document = document_from(self.source(finder))

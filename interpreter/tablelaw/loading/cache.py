@@ -64,5 +64,5 @@ def document_at(path: Path, cited_at: Place | None = None) -> Document:
 
 
 def document_from(source: Source) -> Document:
-    key = (source.name, source.path, source.text)
+    key = (source.name, source.path, source.text, source.is_draft)
     return _DOCUMENTS.get(key, len(source.text), lambda: parse_document(source))

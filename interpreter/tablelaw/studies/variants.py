@@ -85,9 +85,6 @@ def _with_stack(
     """A rule of the stack displaces its alternative, whether the file or `--with` gave that."""
     stacked = recipe.rules(rules_in(stack, recipe.finder))
     rules, remarks = choose_rules(recipe.rules(recipe.added), stacked, ())
-    if isinstance(stack, Document):  # A draft of a rule that was left out goes back in its place.
-        without = [name for name in recipe.without if not stacked[0].is_called(name.text)]
-        recipe = recipe._replace(without=without)
     loaded = recipe._replace(added=[rule.document for rule in rules]).load(to_be_set)
     return loaded.prepared.encounter, [*remarks, *loaded.remarks]
 

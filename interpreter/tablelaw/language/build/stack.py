@@ -48,14 +48,14 @@ def choose_rules(
             advice = suggestion(name.text, [rule.name for rule in listed])
             raise error(name.place, f"The encounter has no house rule '{name.text}'.{advice}")
     kept = [rule for rule in listed if not any(rule.is_called(name.text) for name in without)]
-    swapped: dict[HouseRule, HouseRule] = {}
+    # One that is left out for a draft of it keeps its place in the order.
+    swapped = {
+        old: new for old in listed if old not in kept for new in added if _is_a_draft_of(new, old)
+    }
     remarks = []
     for old in kept:
         for new in added:
-            path = new.document.source.path
-            if path and path == old.document.source.path:  # A draft of it, whatever that says.
-                swapped[old] = new
-            elif fold(new.name) == fold(old.name):
+            if fold(new.name) == fold(old.name):
                 swapped[old] = new
                 if new.document.source.text != old.document.source.text:
                     files = [rule.document.source.name for rule in (new, old)]
@@ -66,7 +66,13 @@ def choose_rules(
             elif new.is_alternative_to(old):
                 swapped[old] = new
                 remarks.append(f"{new.name} takes the place of {old.name}.")
-    return list(dict.fromkeys([*(swapped.get(rule, rule) for rule in kept), *added])), remarks
+    in_place = (swapped.get(rule, rule) for rule in listed if rule in kept or rule in swapped)
+    return list(dict.fromkeys([*in_place, *added])), remarks
+
+
+def _is_a_draft_of(new: HouseRule, old: HouseRule) -> bool:
+    source = new.document.source
+    return source.is_draft and any(map(old.is_called, (new.name, source.name)))
 
 
 def rules_in_force(rules: Sequence[HouseRule], ruleset: Document) -> tuple[HouseRule, ...]:
