@@ -242,6 +242,7 @@ def declarations(*, whole: bool) -> Schema:
         "end_of_turn": key("Steps for the actor, as their turn ends.", STEPS),
         "effect_at_work": key("Steps for when a cost is paid or a condition runs on.", STEPS),
         "is_hurt": key("Steps for the actor, who has just lost an 'amount' of health.", STEPS),
+        "is_healed": key("Steps for the actor, who has just got back an 'amount' of it.", STEPS),
         "gets_up": key("Steps for the actor, who was out and no longer is.", STEPS),
         "goes_out": key("Steps for the actor, who has just been put out.", STEPS),
         "between_fights": key("Steps for the actor, who comes from an earlier fight.", STEPS),

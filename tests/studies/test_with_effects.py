@@ -236,3 +236,13 @@ def test_a_rule_that_is_left_out_and_added_again_comes_last(write, tmp_path):
     path = write("fight", {"name": "Al"}, rules=["twice.yaml", "plus.yaml"])
     again = tablelaw.Encounter(path, without=["twice"], house_rules=[tmp_path / "twice.yaml"])
     assert again.resolve(rolls={"attack": 15, "damage": 1}).results["damage"] == (1 + 3) * 2
+
+
+def test_survivors_leave_behind_what_the_next_set_up_replaces(write, tmp_path):
+    hook = "changes: [{after: roll_initiative, steps: [set: {actor.nerve: 3}]}]"
+    text = f"format: 1\nhouse_rule: nerve\nfor: d20\nstate: {{nerve: 0}}\n{hook}"
+    (tmp_path / "nerve.yaml").write_text(text, encoding="utf-8")
+    gate = write("gate", {"name": "Al"}, rules=["nerve.yaml"], foe=HARMLESS)
+    played = tablelaw.Session(tablelaw.Encounter(gate), seed=1, left_to_rules=["us", "them"])
+    assert played.state["Al"]["nerve"] == 3
+    assert "nerve" not in played.survivors()

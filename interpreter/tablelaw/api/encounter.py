@@ -125,6 +125,17 @@ class Encounter:
         )
 
     @property
+    def state_titles(self) -> dict[str, str]:
+        """Of the state fields whose titles say more than their names."""
+        program = self._prepared.program
+        titles = {
+            each.name: program.for_players.of(each).title for each in program.fields_in("state")
+        }
+        return {
+            name: title for name, title in titles.items() if title and fold(title) != fold(name)
+        }
+
+    @property
     def warnings(self) -> tuple[Fault, ...]:
         return self.loaded.warnings
 

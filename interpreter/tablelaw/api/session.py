@@ -34,6 +34,7 @@ from tablelaw.engine.simulation.estimates import Share
 from tablelaw.faults import NOWHERE, argument_error, error
 from tablelaw.language.formulas.types import SIDE
 from tablelaw.language.program.naming import look_up
+from tablelaw.language.program.overwritten import overwritten_by_setup
 from tablelaw.language.program.steps import Ending
 from tablelaw.language.program.vocabulary import Plain
 from tablelaw.language.reading.nodes import typed, typed_fields
@@ -367,7 +368,9 @@ class Session:
     def lasting_state(self) -> dict[str, bool]:
         """The state that can be carried into another fight, and whether it is by default."""
         program = self.played.now.prepared.program
-        return {field.name: field in program.lasting_state for field in program.portable_state}
+        overwritten = overwritten_by_setup(program)
+        portable = (field for field in program.portable_state if field not in overwritten)
+        return {field.name: field in program.lasting_state for field in portable}
 
     def survivors(
         self, characters: Iterable[str] | None = None, state: Iterable[str] | None = None
@@ -382,7 +385,7 @@ class Session:
         if not chosen:
             raise error(NOWHERE, "There is nobody to save. Pick at least one character.")
         lasting = Names((field.name, field) for field in prepared.program.portable_state)
-        usual = (field.name for field in prepared.program.lasting_state)
+        usual = (name for name, goes_on in self.lasting_state.items() if goes_on)
         wanted = usual if state is None else one_or_more(state)
         fields = [look_up(argument("state", name), lasting, "lasting state") for name in wanted]
         return roster_text(self.played, chosen, fields)

@@ -57,10 +57,12 @@ def show_table(rows: Iterable[Sequence[str]]) -> None:
     show(text_table((), rows))
 
 
-def show_state(outcome: Resolution | Fight, hidden: Set[str] = frozenset()) -> None:
+def show_state(
+    outcome: Resolution | Fight, titles: dict[str, str], hidden: Set[str] = frozenset()
+) -> None:
     say()
     say("Afterwards", bold=True)
-    show_table([(name, _notable(fields, hidden)) for name, fields in outcome.state.items()])
+    show_table([(name, _notable(fields, titles, hidden)) for name, fields in outcome.state.items()])
     say()
 
 
@@ -72,10 +74,10 @@ def show_seed(outcome: Resolution | Fight) -> None:
     say(f"Seed {outcome.seed}. Add --seed {outcome.seed} to roll the same dice again.", dim=True)
 
 
-def _notable(fields: dict[str, Plain], hidden: Set[str]) -> str:
+def _notable(fields: dict[str, Plain], titles: dict[str, str], hidden: Set[str]) -> str:
     """Leaves out every 0 and no."""
     shown = [
-        spoken(name) if value is True else f"{spoken(name)} {plain_text(value)}"
+        (titles.get(name) or spoken(name)) + ("" if value is True else f" {plain_text(value)}")
         for name, value in fields.items()
         if value and name not in hidden
     ]

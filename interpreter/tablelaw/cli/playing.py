@@ -38,7 +38,7 @@ def resolve(as_json: bool, **how: Any) -> None:
     say()
     say("Results", bold=True)
     show_table([(spoken(name), plain_text(value)) for name, value in resolution.results.items()])
-    show_state(resolution)
+    show_state(resolution, encounter.state_titles)
     show_seed(resolution)
 
 
@@ -68,7 +68,7 @@ def fight(as_json: bool, detailed: bool, **how: Any) -> None:
         show_lines(explain(each.trace) if detailed else log(each.trace))
         say()
         say(f"{verdict(each.ending, each.winner)}, at {each.unit} {each.length}.", bold=True)
-        show_state(each, encounter.hidden_state)
+        show_state(each, encounter.state_titles, encounter.hidden_state)
     show_seed(fought)
 
 

@@ -16,7 +16,7 @@ from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import Formula
 from tablelaw.language.formulas.types import NOBODY
 from tablelaw.language.program import steps
-from tablelaw.language.program.fields import ACTOR, TARGET
+from tablelaw.language.program.fields import ACTOR, TARGET, Field
 from tablelaw.language.program.steps import Routine, Step
 from tablelaw.names import spoken
 
@@ -89,7 +89,10 @@ class Recorder(Observer):
         event.dice = pools[0].dice
         event.faces = rolled.faces
         event.actor = self._name(self.prepared.evaluator.compiled(step.by)(context))
-        of_dice = (rule for handful in step.handfuls for rule in handful.die.house_rules)
+        dice = [handful.die for handful in step.handfuls]
+        settings = (read for die in dice for read in die.score.reads if isinstance(read, Field))
+        of_dice = [rule for die in dice for rule in die.house_rules]
+        of_dice += (rule for setting in settings for rule in setting.house_rules)
         event.house_rules = tuple(dict.fromkeys((*event.house_rules, *of_dice)))
         self._add(event)
 

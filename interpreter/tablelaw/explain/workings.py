@@ -81,7 +81,8 @@ class FormulaExplainer(FormulaPrinter):
         base = f"({self.definition(below)})" if below.unmodified else base
         terms = (f"+ {self._amount(each)} from {each.title}" for each in in_force)
         total = " ".join([base, *terms]).replace("+ -", "- ")
-        is_at_its_least = named.least and self.value(named.body) == self.value(named.least)
+        floor = named.least and min(self.value(named.least), self.value(below.body))
+        is_at_its_least = self.value(named.body) == floor
         return f"{total}, at least {self.shown(named.body)}" if is_at_its_least else total
 
     def as_it_stands(self, named: NamedFormula) -> NamedFormula:

@@ -1411,27 +1411,21 @@ a rule can still turn an exchange on the side that deals it:
       target: {hp: 9}
       expect_state: {actor: {damage_taken: 1}, target: {damage_taken: 0}}
 
-nobody pays to stun the fallen, and a turn is lost even with no foe left:
+a turn is lost even with no foe left:
   for: d20
-  state: {ki: 0, lost: 0}
+  state: {lost: 0}
   conditions:
     stunned: {skips_turn: yes}
-  powers:
-    stun: {after: take_damage, costs: {ki: 1}, gives: stunned, to: target}
   changes:
     - {after: lost_turn, steps: [add: {actor.lost: 1}]}
   examples:
-    - name: A blow that leaves them standing is paid for
-      actor: {ki: 1, powers: [Stun]}
-      rolls: {attack: 15, damage: 3}
-      expect_state: {actor: {ki: 0}, target: {stunned: yes}}
-    - name: The last blow is not
+    - name: The rat falls before the sleeper's turn
       fight: yes
       sides:
-        a: [{name: Monk, ki: 1, powers: [Stun]}, {name: Sleeper, stunned: yes}]
+        a: [{name: Monk}, {name: Sleeper, stunned: yes}]
         b: [{name: Rat, hp: 1}]
       rolls: {initiative: [20, 10, 1], attack: 15, damage: 3}
-      expect_state: {Monk: {ki: 1}, Sleeper: {lost: 1}, Rat: {stunned: no}}
+      expect_state: {Sleeper: {lost: 1}}
 
 a field that is below its min is not raised by a condition that nobody has:
   for: d20
@@ -1443,3 +1437,27 @@ a field that is below its min is not raised by a condition that nobody has:
   examples:
     - {name: 10 - 2, rolls: {attack: 10}, expect: {attack_total: 8}}
     - {name: 10 - 2 + 1, actor: {lucky: yes}, rolls: {attack: 10}, expect: {attack_total: 9}}
+
+healing is a moment, and its amount is what was got back:
+  for: d20
+  state: {mended: 0}
+  conditions:
+    bleeding:
+      changes: [{after: is_healed, steps: [{lift: bleeding, from: holder}, add: {holder.mended: amount}]}]
+    hale: {adds: {hp: 5}}
+  actions:
+    heal: {targets: nobody, steps: [subtract: {actor.damage_taken: 5}]}
+    swell: {targets: nobody, steps: [{give: hale, to: actor}]}
+  examples:
+    - name: More hit points in all are no healing
+      action: swell
+      actor: {bleeding: yes, damage_taken: 3}
+      expect_state: {actor: {bleeding: yes, mended: 0}}
+    - name: Nor is a cure of someone unhurt
+      action: heal
+      actor: {bleeding: yes}
+      expect_state: {actor: {bleeding: yes}}
+    - name: A cure of 5 gives back the 3 that were lost
+      action: heal
+      actor: {bleeding: yes, damage_taken: 3}
+      expect_state: {actor: {bleeding: no, mended: 3}}

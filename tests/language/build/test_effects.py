@@ -12,6 +12,7 @@ from engine.wasm.same_fights import assert_same_fights
 from tablelaw.api.text import log
 from tablelaw.cli import main
 from tablelaw.engine.wasm.scenario import Scenario
+from tablelaw.explain.trace import events_within
 
 CASES = yaml.load(Path(__file__).with_name("effects.yaml").read_text("utf-8"), yaml.BaseLoader)
 OWN_RULESET = """
@@ -672,3 +673,27 @@ changes: [{after: attack, steps: [{give: blessed, to: target}]}]
     ).fight(rolls={"initiative": [20, 10, 1], "attack": [2, 2, 2]})
     told = "\n".join(line.head for line in log(fight.trace))
     assert "Bo now has the blessed condition from Cy, in place of Ann." in told
+
+
+def test_the_log_tells_of_a_renewal_and_the_summary_of_uses_left(save, rule):
+    path = rule("""
+conditions: {sore: {lasts: {time: 5}}}
+actions: {attack: {uses: {per_fight: 5}}}
+changes: [{after: attack, steps: [{give: sore, to: target}]}]
+""")
+    sides = {"a": [{"name": "Ann", "damage_dice": 0}], "b": [{"name": "Bo", "damage_dice": 0}]}
+    fight = save("fight", {"ruleset": "d20", "sides": sides, "settings": {"last_round": 2}})
+    told = CliRunner().invoke(main, ["fight", str(fight), "--with", str(path)]).output
+    assert told.count("Bo's sore condition starts afresh.") == 1
+    assert told.count("attack uses left 3") == 2
+
+
+def test_a_roll_is_credited_to_the_rule_that_changed_its_dies_setting():
+    blow = tablelaw.Encounter("scion/duel", house_rules=["plain-damage-tens"]).resolve(
+        rolls={"attack": 8}, seed=1
+    )
+    rolls = {each.name: each for each in events_within(blow.trace) if each.kind == "roll"}
+    assert (rolls["attack"].house_rules, rolls["damage"].house_rules) == (
+        (),
+        ("plain-damage-tens",),
+    )

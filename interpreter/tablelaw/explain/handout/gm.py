@@ -78,6 +78,7 @@ _FIGHT_TITLES = {
     "end_of_turn": "As a character's turn ends",
     "effect_at_work": "Whenever a condition or a cost is at work",
     "is_hurt": "When someone is hurt",
+    "is_healed": "When someone is healed",
     "goes_out": "When someone goes out",
     "gets_up": "When someone is no longer out",
     "between_fights": "Between one fight and the next",

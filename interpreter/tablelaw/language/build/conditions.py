@@ -329,7 +329,9 @@ class Conditions:
             # In rounds, nothing says when changes settle.
             ending = f" as the {self._clock.unit} closes." if waits and self._clock.due else "."
             told = say(place, holder, f" gains the {condition.title} condition", *level, ending)
-            yield branch(is_news, (told,), _told_of_another_giver(condition, holder, giver))
+            renewed = say(place, holder, f"'s {condition.title} condition starts afresh.")
+            again = (renewed,) if kind in _WITH_AN_AMOUNT else ()
+            yield branch(is_news, (told,), _told_of_another_giver(condition, holder, giver, again))
         if condition.goes_on:
             goes_on = held if kind == "until_lifted" else _none_of(condition)
             yield assign(state_of(holder, condition.goes_on), goes_on, at_once)
@@ -563,15 +565,17 @@ def _one_more(condition: Condition, holder: Formula, times: Formula | None = Non
     return tree.Call(WHOLE, place, Function.MIN, (most, more))
 
 
-def _told_of_another_giver(condition: Condition, holder: Formula, giver: Formula) -> Steps:
+def _told_of_another_giver(
+    condition: Condition, holder: Formula, giver: Formula, otherwise: Steps
+) -> Steps:
     """Where it matters who gave it, since a character has it from only one at a time."""
     if not condition.giver_matters:
-        return ()
+        return otherwise
     earlier = pending(state_of(holder, condition.giver))
     has_it_from = f" now has the {condition.title} condition from "
     told = say(holder.place, holder, has_it_from, giver, ", in place of ", earlier, ".")
     was_anothers = both(compare(earlier, "!=", giver), compare(earlier, "!=", holder))
-    return (branch(was_anothers, (told,)),)
+    return (branch(was_anothers, (told,), otherwise),)
 
 
 def _given_by(step: Node) -> tuple[Scalar, ...]:

@@ -1,4 +1,4 @@
-"""The moments `is_hurt`, `goes_out` and `gets_up`. Each follows a drop in a measure of someone.
+"""The moments `is_hurt`, `is_healed`, `goes_out` and `gets_up`: each a drop in some measure.
 
 The watch notes every drop at once. Drops that a moment itself causes wait until it is over, so a
 chain of them is a loop and not a call inside a call.
@@ -88,13 +88,16 @@ class Harm:
         self._is_telling, self._has_told = (state_of(None, flag) for flag in self._flags)
 
     def follow(self, health: Health | None, moments: dict[str, Moment]) -> None:
-        is_hurt, goes_out, gets_up = moments["is_hurt"], moments["goes_out"], moments["gets_up"]
+        goes_out, gets_up = moments["goes_out"], moments["gets_up"]
         place = self._place
-        if is_hurt.is_used and health:
-            # Below the full, so that the end of a condition that raised both is no wound.
-            self._measure(is_hurt.routine, arithmetic(health.left, "-", health.full))
-        elif is_hurt.is_used:
-            raise error(is_hurt.routine.place, "'is_hurt' needs the fight to have a 'health'.")
+        for name in (name for name in ("is_hurt", "is_healed") if moments[name].is_used):
+            routine = moments[name].routine
+            if health is None:
+                raise error(routine.place, f"'{name}' needs the fight to have a 'health'.")
+            # Against the full, so that a condition that raises both is neither.
+            below_full = arithmetic(health.left, "-", health.full)
+            missing = arithmetic(health.full, "-", health.left)
+            self._measure(routine, below_full if name == "is_hurt" else missing)
         if goes_out.is_used or gets_up.is_used:
             self._follow_falls(goes_out, gets_up)
         if not (measures := self._measures):

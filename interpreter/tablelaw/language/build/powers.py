@@ -4,7 +4,7 @@ A power is had by name, as a condition is, and the two change numbers and answer
 power can also be used: as an action, or at a moment, where its holder is asked.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from tablelaw.faults import error
@@ -43,7 +43,7 @@ from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variabl
 from tablelaw.language.formulas.types import WHOLE, YES_NO, WordList
 from tablelaw.language.program import steps
 from tablelaw.language.program.effects import Condition, Effect, Power
-from tablelaw.language.program.fields import TARGET, Field, is_state
+from tablelaw.language.program.fields import Field, is_state
 from tablelaw.language.program.house_rule import HouseRule, rule_at
 from tablelaw.language.program.naming import new_name, short_text
 from tablelaw.language.program.steps import HOOK_VERBS, Lowered, Step, Steps, Template
@@ -148,7 +148,7 @@ class Powers:
         roller = scope.value("roller", place) if change.verb.endswith("_roll") else None
 
         def answered_by(who: Formula) -> Steps:
-            if isinstance(who, tree.Local):
+            if isinstance(who, tree.Local) and fold(who.variable.name) not in _assigned(change):
                 return (self._answered_by(who, change, scope, build),)
             holder = someone("holder", who.place)
             answered = self._answered_by(holder, change, scope, build)
@@ -217,10 +217,9 @@ class Powers:
             if aim:
                 body = (self._tactics.before_choice(aim.choice(effect, holder), scope), *body)
             wants = aim.is_wanted if aim else formula_at(written, "use_when", scope, YES_NO)
-            wants = wants or yes(written.place)
-            if not aim:
-                wants = both(wants, *_unless_wasted(holder, change, (when, wants), scope))
-            body = self._if_they_choose(effect, holder, question, wants, body, scope)
+            body = self._if_they_choose(
+                effect, holder, question, wants or yes(written.place), body, scope
+            )
         place = change.target.place
         shown = steps.Named(place, effect.name, "", "", both(*tests), body, is_of_an_effect=True)
         return Lowered(place, (replace(shown, when=both(*guards, *tests)),), (shown,))
@@ -250,6 +249,13 @@ class Powers:
         return self._tactics.before_choice(choose, scope), chosen
 
 
+def _assigned(change: Change) -> set[str]:
+    """Steps that turn a blow on another `target` still have the same holder."""
+    inside = list(steps_within(change.steps))
+    names = [name.text for step in inside for name, _ in step.mapping("set").entries]
+    return {*map(fold, names), *(fold(step.text("choose")) for step in inside)}
+
+
 def _has(holder: Formula, effect: Effect) -> Formula:
     """Spelt out for a condition, so that the rules' pages show one that is a number as a number."""
     if isinstance(effect, Condition):
@@ -271,22 +277,6 @@ def _unless_out(
         if can_save_them or any(_is_named_out(part) for part in tree.walk(when)):
             return []
     return [negated(out)]
-
-
-def _unless_wasted(
-    holder: Formula, change: Change, tests: Iterable[Formula | None], scope: Scope
-) -> list[Formula]:
-    """Nobody pays to put a condition on someone whom the same blow has felled."""
-    gives = (step for step in steps_within(change.steps) if step.key("give"))
-    if not any(fold(step.text(key)) == TARGET.name for step in gives for key in ("to", "by")):
-        return []
-    target = scope.value(TARGET.name, change.target.place)
-    if not isinstance(target, tree.Local) or tree.is_variable(holder, target.variable):
-        return []
-    out = scope.known(target, "out")
-    if any(test and asks_about_health(test, out) for test in tests):
-        return []
-    return [negated(pending(out))]
 
 
 def _is_named_out(part: Formula) -> bool:

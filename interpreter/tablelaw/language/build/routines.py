@@ -60,6 +60,7 @@ _FIELDS_OF_MOMENTS: dict[str, dict[str, dict[str, Written]]] = {
         "results": {"next_up": {"type": "character", "about": "Who goes now."}},
     },
     "is_hurt": {"values": {"amount": {"about": "The health that was lost."}}},
+    "is_healed": {"values": {"amount": {"about": "The health that was got back."}}},
 }
 
 

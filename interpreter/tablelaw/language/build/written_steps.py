@@ -8,7 +8,7 @@ from tablelaw.names import fold
 FIGHT_LISTS = ("setup", "turn", "join", "alone")
 MOMENTS = (
     *("whose_turn", "start_of_turn", "lost_turn", "end_of_turn"),
-    *("is_hurt", "goes_out", "gets_up", "effect_at_work", "between_fights"),
+    *("is_hurt", "is_healed", "goes_out", "gets_up", "effect_at_work", "between_fights"),
 )
 """More lists of the fight, which the language runs by itself in any ruleset."""
 EFFECT_SECTIONS = ("conditions", "powers")
