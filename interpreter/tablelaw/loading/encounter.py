@@ -9,7 +9,12 @@ from tablelaw.faults import Fault, Faults, Place, TablelawError, error
 from tablelaw.language.build.implied import names_given_for
 from tablelaw.language.formulas.tree import Constant, Value
 from tablelaw.language.formulas.types import CHARACTER, NOBODY
-from tablelaw.language.program.encounter import Character, CheckedEncounter, stem_and_number
+from tablelaw.language.program.encounter import (
+    Character,
+    CheckedEncounter,
+    stem_and_number,
+    why_ignored,
+)
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.naming import look_up, short_text
@@ -276,9 +281,8 @@ def _soon_reset(characters: Iterable[Character]) -> Iterator[Fault]:
 def _stood_in_for(characters: Iterable[Character], program: Program) -> Iterator[Fault]:
     for character in characters:
         replaced = character.fields_stood_in_for(program)
-        for key in [key for key, _ in character.sheet.entries if key.text in replaced][:1]:
-            message = f"Each entry under '{replaced[key.text]}' has its own '{key.text}'"
-            yield Fault(key.place, f"{message}, so this is ignored.", "warning")
+        if key := next((key for key, _ in character.sheet.entries if key.text in replaced), None):
+            yield Fault(key.place, why_ignored(key.text, replaced[key.text]), "warning")
 
 
 def can_fight(encounter: CheckedEncounter) -> bool:

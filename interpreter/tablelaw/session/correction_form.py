@@ -5,6 +5,7 @@ from dataclasses import replace
 from tablelaw.engine.run.state import WHOLE_FIGHT
 from tablelaw.language.formulas.tree import Value
 from tablelaw.language.formulas.types import Entry
+from tablelaw.language.program.encounter import why_ignored
 from tablelaw.language.program.fields import Field
 from tablelaw.language.reading.nodes import typed
 from tablelaw.names import Names, spoken
@@ -51,9 +52,7 @@ def cautions_about(played: Playthrough, correction: Correction) -> list[str]:
         character = encounter.characters[encounter.index_of(typed(correction.name))]
         lists = character.fields_stood_in_for(encounter.program)
         return [
-            f"Each entry under '{lists[name]}' has its own '{spoken(name)}', so this is ignored."
-            for name in correction.values
-            if name in lists
+            why_ignored(spoken(name), lists[name]) for name in correction.values if name in lists
         ]
     spent = Names((field.name, field) for field in read_only_by_set_up(encounter.program))
     advice = "To play with another value, start the fight again."

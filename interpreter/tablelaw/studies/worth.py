@@ -211,6 +211,7 @@ def _gains(prepared: PreparedEncounter, members: Sequence[int]) -> Iterator[_Gai
     program = prepared.program
     vocabulary = prepared.vocabulary
     sheets = [prepared.encounter.characters[member] for member in members]
+    ignored = {sheet.name: sheet.fields_stood_in_for(program) for sheet in sheets}
 
     def set_to(field: Field, values: dict[str, object]) -> list[Setting]:
         return [
@@ -223,7 +224,7 @@ def _gains(prepared: PreparedEncounter, members: Sequence[int]) -> Iterator[_Gai
             sheet.name: take(prepared.sheets.traits(field), member)
             for member, sheet in zip(members, sheets, strict=True)
             if field in sheet.given or not is_printed
-            if field.name not in sheet.fields_stood_in_for(program)
+            if field.name not in ignored[sheet.name]
         }
         if not held or field.hidden or program.for_players.of(field).hidden:
             continue

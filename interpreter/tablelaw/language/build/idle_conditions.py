@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 from tablelaw.faults import Fault, Place
 from tablelaw.language.formulas import tree
-from tablelaw.language.formulas.tree import SELF, Formula, Variable, is_constant, is_variable
+from tablelaw.language.formulas.tree import SELF, Formula, Variable, is_variable
 from tablelaw.language.program import steps
 from tablelaw.language.program.effects import Condition, Giving
 from tablelaw.language.program.fields import ACTOR, TARGET
@@ -59,9 +59,18 @@ class _Survey:
             if isinstance(step, steps.Do)
         ]
         every = [step for written in self._written.values() for step in written]
-        loops = steps.walk_as_written(step for step in every if isinstance(step, steps.Repeat))
-        acts = [step for step in (*every, *loops) if isinstance(step, steps.Act)]
-        self._a_turn_is_one_action = len(acts) == 1 and not puts_off
+        acts = [step for step in every if isinstance(step, steps.Act)]
+        repeated = steps.walk_as_written(step for step in every if isinstance(step, steps.Repeat))
+        self._a_turn_is_one_action = len(acts) == 1 and acts[0] not in repeated and not puts_off
+        self._in_own_turn = self._run_only_by_whoever_acts()
+
+    def _run_only_by_whoever_acts(self) -> set[Routine]:
+        reached = list(self._program.actions.values())
+        for routine in reached:
+            called = (do.routine for caller, do in self._calls if caller is routine)
+            reached += (each for each in called if each not in reached)
+        for_another = (do.routine for _, do in self._calls if not is_variable(do.actor, ACTOR))
+        return set(reached).difference(steps.routines_reached(for_another))
 
     def gone_as_a_turn_begins(self, condition: Condition) -> _Findings:
         if condition.kinds != {"until_next_turn"} or condition.counted_by_giver:
@@ -102,7 +111,8 @@ class _Survey:
             why = "only counts in its holder's own turn, but it has ended by their next one."
             yield condition.place, f"{why} {_THROUGH_THE_TURN}"
         elif all(
-            _ends_with_the_turn(each) and self._ends_a_turn(condition, each) for each in givings
+            each.lasts.is_exactly("turns", 0) and self._ends_a_turn(condition, each)
+            for each in givings
         ):
             why = "ends with the turn in which it is given, before anything can use it."
             yield condition.place, f"{why} To cover others' turns, write 'lasts: until_next_turn'."
@@ -111,9 +121,10 @@ class _Survey:
         lasts = giving.lasts
         if is_variable(giving.to, TARGET):
             return lasts.kind == "until_next_turn"
-        is_brief = lasts.kind == "until_next_turn" or _ends_with_the_turn(giving)
-        is_one_round = lasts.kind == "time" and lasts.amount and is_constant(lasts.amount, 1)
-        return bool(is_brief or is_one_round) and self._ends_a_turn(condition, giving)
+        is_brief = lasts.is_exactly("turns", 0) or lasts.is_exactly("time", 1)
+        return (is_brief or lasts.kind == "until_next_turn") and self._ends_a_turn(
+            condition, giving
+        )
 
     def _ends_a_turn(self, condition: Condition, giving: Giving) -> bool:
         """Whether the actor gives it to themselves, with nothing left of their turn to use it."""
@@ -129,15 +140,8 @@ class _Survey:
 
     def _uses(self, condition: Condition) -> Iterator[bool]:
         """For each place that asks about it, whether that is of someone in their own turn."""
-        in_own_turn = list(self._program.actions.values())
-        for routine in in_own_turn:
-            called = (do.routine for caller, do in self._calls if caller is routine)
-            in_own_turn += (each for each in called if each not in in_own_turn)
-        swapped = steps.routines_reached(
-            do.routine for _, do in self._calls if not is_variable(do.actor, ACTOR)
-        )
         for routine in self._written:
-            acting = {ACTOR} if routine in in_own_turn and routine not in swapped else set()
+            acting = {ACTOR} if routine in self._in_own_turn else set()
             for formula in self._formulas_of(routine):
                 yield from _is_asked_of(acting, condition, formula)
 
@@ -151,11 +155,6 @@ class _Survey:
 
     def _moment(self, name: str) -> Routine:
         return next(each for each in self._program.fight.moments if unprimed(each.name) == name)
-
-
-def _ends_with_the_turn(giving: Giving) -> bool:
-    lasts = giving.lasts
-    return lasts.kind == "turns" and lasts.amount is not None and is_constant(lasts.amount, 0)
 
 
 def _is_asked_of(names: set[Variable], condition: Condition, formula: Formula) -> Iterator[bool]:

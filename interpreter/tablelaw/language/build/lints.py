@@ -33,6 +33,7 @@ def lint(program: Program, charges: dict[str, Steps], puts_off: set[Step]) -> It
     if program.powers or program.conditions:
         yield from _no_actor_warnings(program)
         yield from _countdown_warnings(program)
+    if program.conditions:
         yield from idle_conditions(program, puts_off)
     if program.house_rules:
         yield from _idle_change_warnings(program)

@@ -20,6 +20,9 @@ class Duration:
     amount: Formula | None = None
     """Of turns or of time."""
 
+    def is_exactly(self, kind: Lasts, amount: int) -> bool:
+        return self.kind == kind and self.amount is not None and is_constant(self.amount, amount)
+
     def wording(self, unit: str, by_giver: bool) -> Template:
         whose = "the giver's" if by_giver else "their"
         if self.amount is None:

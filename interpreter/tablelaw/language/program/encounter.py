@@ -162,6 +162,10 @@ class CheckedEncounter:
         return index
 
 
+def why_ignored(field_name: str, list_name: str) -> str:
+    return f"Each entry under '{list_name}' has its own '{field_name}', so this is ignored."
+
+
 def _some_of(names: Sequence[str]) -> str:
     more = [f"{len(names) - _MOST_NAMED} more"] if len(names) > _MOST_NAMED else []
     return listed([*names[:_MOST_NAMED], *more])
