@@ -76,6 +76,7 @@ def test_a_held_key_is_one_step(page, show, workspace, key):
 
 def test_a_key_in_a_text_box_is_text_and_what_is_half_typed_is_kept(page, show):
     show(blow(duel()))
+    expect(page.get_by_label("Faces")).to_be_focused()  # Autofocus can come after the load.
     page.keyboard.type("10 9u")
     expect(page.get_by_label("Faces")).to_have_value("10 9u")
     page.get_by_role("link", name="Correct Ava").click()
