@@ -55,6 +55,15 @@ def test_only_what_is_new_is_asked_and_later_answers_wait_in_the_save():
     assert (everything(fight), fight.waiting) == (everything(right), ())
 
 
+def test_a_latecomer_keeps_their_roll_when_the_action_that_they_joined_in_is_amended():
+    fight = duel()
+    fight.act()
+    action = [answer.number for part in fight.log() for answer in part.answers][-1]
+    fight.join("Cato", "heroes")
+    scores(fight, 0).amend(action, passes=True)
+    assert (fight.question.kind, fight.waiting) == ("action", ())
+
+
 def test_answers_that_are_no_longer_asked_for_are_named():
     fight = two_blows()
     fight.amend(logged(fight, "attack", 1), 0)

@@ -110,7 +110,8 @@ class TableRecorder(Recorder):
         root.steps.append(note := NoteEvent("note", name, entry=entry))
         self._open = [root, note]
         self._broken_into = [*outside, *under_way]
-        yield note
+        with self.whereabouts.set_aside():
+            yield note
         self._open = [root]
         self._broken_into = outside
         for event in under_way:

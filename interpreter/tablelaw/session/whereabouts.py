@@ -1,6 +1,7 @@
 """Where in an action a question falls: in which blow, on whom, and in which pass of a loop."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TypeAlias
@@ -39,6 +40,16 @@ class Whereabouts:
 
     def leaving(self) -> None:
         self._calls.pop()
+
+    @contextmanager
+    def set_aside(self) -> Iterator[None]:
+        """What the GM breaks in with is no part of the action, and an amendment may part them."""
+        under_way = self._calls
+        self._calls = []
+        try:
+            yield
+        finally:
+            self._calls = under_way
 
     def starting(self, step: Step, context: Context) -> None:
         call = self._calls[-1]
