@@ -162,3 +162,17 @@ def test_a_rule_that_the_encounter_lists_keeps_its_place_among_the_others(worksp
     assert trial.with_rule.state["Bo"]["damage_taken"] == 5 // 2 - 1
     swept = experiment.sweep("Al.hp", [10], **FEW).variants
     assert ("halved", "padded") in [tuple(each.house_rules) for each in swept]
+
+
+@pytest.mark.parametrize("evening", [("with", "plain"), ("plain", "with")])
+def test_a_renamed_draft_stands_for_its_file_in_every_fight_of_an_evening(workspace, evening):
+    workspace.save(RULE)
+    for name, rules in (("with", "[heavy]"), ("plain", "[]")):
+        sides = "{us: [{name: Al}], them: [{name: Orc}]}"
+        text = f"ruleset: d20\nhouse_rules: {rules}\nsides: {sides}"
+        workspace.save(Draft(f"encounters/{name}.yaml", text))
+    renamed = replace(RULE, text=HEAVY.replace("house_rule: heavy", "house_rule: hefty"))
+    first, later = evening
+    edited = Experiment(workspace, renamed, first, then=[later]).edited.loaded.prepared.encounter
+    for fight in (edited, *edited.then):
+        assert [rule.name for rule in fight.program.house_rules] == ["hefty"]

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from pathlib import PurePath
 from typing import Any
 
 from tablelaw.api.arguments import Choices, Reference, Rolls, request_given, several
@@ -258,15 +257,7 @@ class Experiment:
     def _opened(self, draft: Draft, values: Mapping[str, Plain] | None) -> Encounter:
         if not self.is_rule:
             return self._open(draft, values=values)
-        offered = self._workspace.house_rules_for(self._encounter).items()
-        stem = PurePath(
-            draft.file
-        ).stem  # The draft takes the place of its own file, whatever it says.
-        own = [
-            file.name for file, is_listed in offered if is_listed and fold(file.name) == fold(stem)
-        ]
-        rules = [*self._required, draft]
-        return self._open(self._encounter, house_rules=rules, without=own, values=values)
+        return self._open(self._encounter, house_rules=[*self._required, draft], values=values)
 
     def _with_values(self, **how: Any) -> Encounter:
         program = self._open(self._encounter, **how).loaded.prepared.program

@@ -48,12 +48,10 @@ def choose_rules(
             advice = suggestion(name.text, [rule.name for rule in listed])
             raise error(name.place, f"The encounter has no house rule '{name.text}'.{advice}")
     kept = [rule for rule in listed if not any(rule.is_called(name.text) for name in without)]
-    # One that is left out for a draft of it keeps its place in the order.
-    swapped = {
-        old: new for old in listed if old not in kept for new in added if _is_a_draft_of(new, old)
-    }
+    # A draft takes the place of its own file, whatever it says, even if that file is left out.
+    swapped = {old: new for old in listed for new in added if _is_a_draft_of(new, old)}
     remarks = []
-    for old in kept:
+    for old in [rule for rule in kept if rule not in swapped]:
         for new in added:
             if fold(new.name) == fold(old.name):
                 swapped[old] = new
