@@ -180,6 +180,9 @@ def test_a_later_file_is_told_that_its_state_is_not_used(write):
     hall = write("hall", {"name": "Al", "luck": 3})
     (warning,) = tablelaw.Encounter(gate, then=[hall]).warnings
     assert warning.message.startswith("Al brings 'luck' from the fight before")
+    hall = write("hall", {"name": "Al"}, {"name": "Cy", "luck": 3})
+    (warning,) = tablelaw.Encounter(gate, then=[hall]).warnings
+    assert warning.message.startswith("The party brings its 'luck' from the fight before")
 
 
 @pytest.mark.parametrize(("parries", "warnings"), [(0, 0), (1, 0), (3, 1)])

@@ -93,6 +93,8 @@ def lost_on_the_way(evening: CheckedEncounter) -> Iterator[Fault]:
         for member in members_of(side, fight) if lists_any_of(party, side, fight) else ():
             if member.name in party:
                 yield from _overruled(member, party[member.name], brought)
+            else:
+                yield from _overruled_by_the_party(member, brought)
 
 
 def _forgotten(fights: Sequence[CheckedEncounter]) -> Iterator[Fault]:
@@ -120,6 +122,14 @@ def _overruled(member: Character, at_first: Character, brought: set[str]) -> Ite
         is_repeated = earlier is not None and are_same(earlier, node)
         if key.text in brought and not is_repeated:
             message = f"{member.name} brings '{key.text}' from the fight before"
+            yield Fault(key.place, f"{message}, so this value is not used.", "warning")
+
+
+def _overruled_by_the_party(companion: Character, brought: set[str]) -> Iterator[Fault]:
+    shared = Names((field.name, field) for field in companion.given if field.is_shared)
+    for key, _ in companion.sheet.entries:
+        if key.text in shared and shared[key.text].name in brought:
+            message = f"The party brings its '{key.text}' from the fight before"
             yield Fault(key.place, f"{message}, so this value is not used.", "warning")
 
 
