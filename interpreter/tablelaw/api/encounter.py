@@ -126,14 +126,10 @@ class Encounter:
 
     @property
     def state_titles(self) -> dict[str, str]:
-        """Of the state fields whose titles say more than their names."""
+        """Of the state that costs are paid from, since "rage uses 1" could be read as spent."""
         program = self._prepared.program
-        titles = {
-            each.name: program.for_players.of(each).title for each in program.fields_in("state")
-        }
-        return {
-            name: title for name, title in titles.items() if title and fold(title) != fold(name)
-        }
+        purses = (field for field in program.fields_in("state") if field.pays_costs)
+        return {field.name: program.for_players.of(field).title for field in purses}
 
     @property
     def warnings(self) -> tuple[Fault, ...]:
