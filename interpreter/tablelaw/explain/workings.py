@@ -195,7 +195,7 @@ class FormulaExplainer(FormulaPrinter):
         return self._whose(owner) + name(self.text)
 
     def _whose(self, owner: Formula | None) -> str:
-        if owner is None or (isinstance(owner, tree.Local) and owner.variable is SELF):
+        if owner is None or tree.is_variable(owner, SELF):
             return ""
         if isinstance(owner.type, Entry):
             return f"{self.label(owner)} "

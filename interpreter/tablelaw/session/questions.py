@@ -371,17 +371,17 @@ def _aimed_by(option: Field, action: Routine) -> Routine | None:
     """The action whose target this option stands for, if it stands for one."""
     for step in steps.walk(action.steps):
         is_call_of_an_action = isinstance(step, steps.Do) and step.routine.targets != "nobody"
-        if isinstance(step, steps.Do) and is_call_of_an_action and _is_just(step.target, option):
+        if (
+            isinstance(step, steps.Do)
+            and is_call_of_an_action
+            and tree.is_variable(step.target, option)
+        ):
             return step.routine
     return action if _is_the_target(option.default) else None
 
 
-def _is_just(formula: tree.Formula, variable: tree.Variable) -> bool:
-    return isinstance(formula, tree.Local) and formula.variable is variable
-
-
 def _is_the_target(formula: tree.Formula) -> bool:
-    return _is_just(formula, TARGET)
+    return tree.is_variable(formula, TARGET)
 
 
 def _roll(prompt: RollPrompt, now: Snapshot, earlier: RollAnswer | None) -> RollQuestion:

@@ -390,6 +390,6 @@ class ActionWatcher(NullObserver):
             isinstance(step, steps.Set)
             and isinstance(target := step.target, tree.State)
             and target.variable in self.vital
-            and not (isinstance(target.owner, tree.Local) and target.owner.variable is ACTOR)
+            and not tree.is_variable(target.owner, ACTOR)
             for step in steps.walk([*block, *(step for each in called for step in each.steps)])
         )

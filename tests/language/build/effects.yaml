@@ -1445,10 +1445,16 @@ healing is a moment, and its amount is what was got back:
     bleeding:
       changes: [{after: is_healed, steps: [{lift: bleeding, from: holder}, add: {holder.mended: amount}]}]
     hale: {adds: {hp: 5}}
+    drained: {adds: {hp: -5}}
   actions:
     heal: {targets: nobody, steps: [subtract: {actor.damage_taken: 5}]}
     swell: {targets: nobody, steps: [{give: hale, to: actor}]}
+    drain: {steps: [{give: drained, to: target}]}
   examples:
+    - name: To fall by losing hit points in all is no healing
+      action: drain
+      target: {hp: 10, bleeding: yes, damage_taken: 8}
+      expect_state: {target: {out: yes, bleeding: yes, mended: 0}}
     - name: More hit points in all are no healing
       action: swell
       actor: {bleeding: yes, damage_taken: 3}
@@ -1461,3 +1467,21 @@ healing is a moment, and its amount is what was got back:
       action: heal
       actor: {bleeding: yes, damage_taken: 3}
       expect_state: {actor: {bleeding: no, mended: 3}}
+
+running away saves nobody who is already out:
+  for: d20
+  powers:
+    nerves:
+      after: is_hurt
+      when: holder.hp_left <= holder.hp / 2
+      uses: {per_fight: 1}
+      steps: [leave: holder]
+  examples:
+    - name: 6 of 10 sends them running
+      target: {hp: 10, powers: [Nerves]}
+      rolls: {attack: 15, damage: 6}
+      expect_state: {target: {has_left: yes}}
+    - name: 6 of 6 drops them where they stand
+      target: {hp: 6, powers: [Nerves]}
+      rolls: {attack: 15, damage: 6}
+      expect_state: {target: {has_left: no, nerves_uses: 1}}

@@ -396,7 +396,12 @@ changes: [{after: attack, when: actor.morale > 9, steps: [stop]}]
             "powers: {x: {before: take_share, as: target, when: actor.potence > 0, steps: [stop]}}",
             "the actor only stands for their side",
         ),
-        ("larp", "powers: {x: {after: strike, gives: {y: {}}, to: target}}", "use 'targets'"),
+        ("larp", "powers: {x: {after: strike, gives: {y: {}}, to: target}}", "a power's 'targets'"),
+        (
+            "larp",
+            "conditions: {y: {}}\nchanges: [{after: strike, steps: [{give: y, to: target}]}]",
+            "'to: target.side'",
+        ),
         ("d20", "formulas: {armor_class: armor_class + 1}", "'adds: {armor_class: 1}'"),
         ("d20", "conditions: {x: {on_end: [{give: x, to: holder}]}}", "'every: {time: 5"),
         ("d20", "conditions: {x: {lasts: until_next_turn, each_turn: [say: Ow]}}", "just ended"),
@@ -577,6 +582,26 @@ def test_what_a_rule_changes_has_the_steps_of_a_power_that_is_an_action(rule):
     assert "77" in tablelaw.Rules("d20", house_rules=[zap]).handout(only_changes=True)
     in_words = CliRunner().invoke(main, ["show", str(zap)]).output.partition("As steps")[0]
     assert "77" in in_words
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("state: {seen: {type: characters, resets: round}}", "It starts afresh as each round"),
+        (
+            "state: {seen: {type: characters}}\nformulas:\n  is_vain: has(seen, self)",
+            "`has(seen, self)`",
+        ),
+        (
+            "actions: {aid: {targets: ally, use_when: target.hp_left < 3, steps: [say: Here.]}}",
+            "Its target is an ally. A simulated fighter takes it when `target.hp_left < 3`.",
+        ),
+        ("changes: [{after_roll: d20, steps: [add: {score: 1}]}]", "Add `1` to `score`."),
+        ("powers: {x: {after: open_round, steps: [say: Ah]}}", "For each `actor` in `everyone`"),
+    ],
+)
+def test_a_rule_is_shown_as_it_was_written(rule, text, said):
+    assert said in CliRunner().invoke(main, ["show", str(rule(text))]).output
 
 
 def test_the_log_tells_of_a_fall_that_the_end_of_a_condition_causes(duel):

@@ -101,6 +101,8 @@ class Arithmetic(FormulaPrinter):
                 return f"{self._whose(owner)}entry for {self._tight(word)}"
             case tree.Trait(variable=word, owner=owner) if isinstance(owner.type, WordList):
                 return f"{quoted(terms.label(word))} among {self.text(owner)}"
+            case tree.Derived(formula=named, owner=owner, arguments=(who,)) if named.is_membership:
+                return f"{self.text(who)} among {self._whose(owner)}{spoken(named.name)}"
             case tree.Derived(formula=named, owner=owner, arguments=arguments):
                 earlier = " before this rule" * bool(named.overridden_by)
                 given = f" [{', '.join(map(self.text, arguments))}]" if arguments else ""

@@ -51,7 +51,12 @@ def declared_in(program: Program, section: str) -> list[Declared]:
             return [_die(program, die) for die in program.dice.values()]
         case "fight":
             return list(_fight(program))
-    return [_field(program, field) for field in program.fields_in(section)]
+    # Where a condition is told, so is how long it lasts. Its state would give only half of that.
+    conditions = program.conditions.values()
+    of_conditions = {each.state for each in conditions if each.state.place == each.place}
+    of_conditions.update(each.goes_on for each in conditions if each.goes_on)
+    fields = (field for field in program.fields_in(section) if field not in of_conditions)
+    return [_field(program, field) for field in fields]
 
 
 def declared_by(program: Program, routine: Routine, part: str) -> list[Declared]:
@@ -85,7 +90,8 @@ def resets_of_a_set(size: NamedFormula) -> set[Resets]:
 def _named_formula(formula: NamedFormula) -> Declared:
     if formula.contains:
         resets = [filled("resets ({})", code(when)) for when in resets_of_a_set(formula)]
-        return Declared(formula.name, joined(["a set of characters", *resets], ", "), formula.about)
+        description = joined(["a set of characters", *resets], ", ")
+        return Declared(formula.name, description, formula.about, formula.house_rules)
     stacked = layers(formula)
     description = joined((_formula(layer.body) for layer in stacked), ", and then ")
     rules = dict.fromkeys(rule for layer in stacked for rule in layer.house_rules)

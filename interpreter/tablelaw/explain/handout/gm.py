@@ -149,7 +149,11 @@ class _Page:
     def _routine(self, routine: Routine) -> Iterator[Block]:
         rules = authors_of_steps(self.program, routine)
         if self._shows(rules):
-            yield joined([routine.about, house_ruled(rules)])
+            test = routine.use_when
+            habit = (
+                filled("A simulated fighter takes it when {}.", code(written(test))) if test else ""
+            )
+            yield joined([routine.about, whom_it_is_for(routine), habit, house_ruled(rules)])
             yield Bullets(GmOutliner(self.program).lines(routine.steps))
         for part in ROUTINE_PARTS:
             if entries := self._entries(partial(_declared_by_name, name=routine.name, part=part)):
@@ -248,6 +252,12 @@ def routine_title(program: Program, routine: Routine) -> str:
     return (
         capitalised(spoken(routine.name)) if is_declared else _FIGHT_TITLES[unprimed(routine.name)]
     )
+
+
+def whom_it_is_for(routine: Routine) -> str:
+    """An enemy goes without saying."""
+    kinds = {"ally": "Its target is an ally.", "anyone": "Its target can be anyone."}
+    return kinds.get(routine.targets, "") if routine.can_target else ""
 
 
 def _labelled(title: str, name: str) -> Wording:

@@ -23,7 +23,7 @@ from tablelaw.explain.documents.blocks import (
 from tablelaw.explain.handout.arithmetic import Arithmetic
 from tablelaw.explain.handout.declarations import authors, authors_of_steps, layers, resets_of_a_set
 from tablelaw.explain.handout.effects import changes_made, what_it_does
-from tablelaw.explain.handout.gm import routine_title
+from tablelaw.explain.handout.gm import routine_title, whom_it_is_for
 from tablelaw.explain.handout.players_outline import (
     PlayersOutliner,
     explained_formulas,
@@ -192,7 +192,8 @@ class _RulesPage:
         sentence, lines = self.outliner.told(routine)
         if not (sentence or lines):
             return
-        yield joined([sentence, marked(authors_of_steps(self._program, routine))])
+        rules = authors_of_steps(self._program, routine)
+        yield joined([sentence, whom_it_is_for(routine) if rules else "", marked(rules)])
         yield listing(self._field(option, "Option: ") for option in routine.options)
         if not self._terms.own_sentence(routine):
             yield listing(self._starting_values(routine))
@@ -243,7 +244,8 @@ class _RulesPage:
         label = self._terms.label(formula)
         if formula.contains:
             resets = (f"It starts afresh {_RESETS[when]}." for when in resets_of_a_set(formula))
-            return _entry(label, "A set of characters.", formula.about, *resets)
+            rule = marked(formula.house_rules)
+            return _entry(label, "A set of characters.", formula.about, *resets, rule)
         if formula.parameters:
             label += f" [{', '.join(map(self._terms.phrase, formula.parameters))}]"
         rules = marked(dict.fromkeys(rule for named in stacked for rule in named.house_rules))

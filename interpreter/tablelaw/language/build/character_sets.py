@@ -67,7 +67,12 @@ class CharacterSet:
 
 
 def declare_set(
-    name: str, about: str, place: Place, is_deferred: bool, resets: Resets | None
+    name: str,
+    about: str,
+    place: Place,
+    house_rules: tuple[str, ...],
+    is_deferred: bool,
+    resets: Resets | None,
 ) -> CharacterSet:
     words = tuple(
         stored_field(f"{name}, part {part + 1}", "state", number(0, place))
@@ -85,11 +90,13 @@ def declare_set(
     share = tree.Arithmetic(DECIMAL, place, word_of_member, (("/", _bit(member)),))
     shifted = tree.Call(WHOLE, place, Function.ROUND_DOWN, (share,))
     is_in = both(is_somebody(member), equals(remainder(shifted, number(2, place)), 1))
-    contains = NamedFormula(name, "", is_in, (), (member.variable,), is_built_in=True)
+    contains = NamedFormula(
+        name, "", is_in, (), (member.variable,), is_built_in=True, is_membership=True
+    )
     size = over_everyone(
         GroupFunction.COUNT, place, lambda who: tree.Derived(YES_NO, place, contains, owner, (who,))
     )
-    return CharacterSet(NamedFormula(name, about, size, (), contains=contains), words)
+    return CharacterSet(NamedFormula(name, about, size, house_rules, contains=contains), words)
 
 
 def _by_last_position(words: tuple[Field, ...]) -> Iterator[tuple[int, Field]]:

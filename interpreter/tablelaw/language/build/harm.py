@@ -17,6 +17,7 @@ from tablelaw.language.build.synthetic import (
     anyone,
     arithmetic,
     assign,
+    both,
     branch,
     call,
     compare,
@@ -56,6 +57,7 @@ class _Measure:
     last_seen: Field
     untold: Field
     """How far it has dropped since its moment last ran."""
+    counts_when: NamedFormula | None
 
     def has_changed(self, who: Formula) -> Formula:
         return compare(value_of(who, self.value), "!=", state_of(who, self.last_seen))
@@ -67,7 +69,8 @@ class _Measure:
         now, before = value_of(who, self.value), state_of(who, self.last_seen)
         untold = state_of(who, self.untold)
         more = assign(untold, arithmetic(untold, "+", arithmetic(before, "-", now)))
-        yield branch(compare(now, "<", before), (more,))
+        counts = [value_of(who, self.counts_when)] if self.counts_when else []
+        yield branch(both(compare(now, "<", before), *counts), (more,))
         yield assign(before, now)
 
     def tell(self, who: Formula) -> Iterator[Step]:
@@ -95,9 +98,12 @@ class Harm:
             if health is None:
                 raise error(routine.place, f"'{name}' needs the fight to have a 'health'.")
             # Against the full, so that a condition that raises both is neither.
-            below_full = arithmetic(health.left, "-", health.full)
-            missing = arithmetic(health.full, "-", health.left)
-            self._measure(routine, below_full if name == "is_hurt" else missing)
+            if name == "is_hurt":
+                self._measure(routine, arithmetic(health.left, "-", health.full))
+            else:
+                # Where health stops at 0, less is missing once the full falls, though none is back.
+                has_some = compare(health.left, "!=", number(0, place))
+                self._measure(routine, arithmetic(health.full, "-", health.left), has_some)
         if goes_out.is_used or gets_up.is_used:
             self._follow_falls(goes_out, gets_up)
         if not (measures := self._measures):
@@ -132,14 +138,15 @@ class Harm:
         is_still_out = self._scope.known(actor, "out")
         gets_up.first = unshown([branch(is_still_out, (steps.Stop(place),), (is_back,))])
 
-    def _measure(self, moment: Routine, value: Formula) -> None:
+    def _measure(self, moment: Routine, value: Formula, counts_when: Formula | None = None) -> None:
         last_seen, untold = (
             stored_field(f"{what} for {moment.name}", "state", number(0, self._place))
             for what in ("last seen", "untold")
         )
         self._watch.fields += last_seen, untold
         named = NamedFormula(moment.name, "", value, ())
-        self._measures.append(_Measure(named, moment, last_seen, untold))
+        test = NamedFormula(moment.name, "", counts_when, ()) if counts_when else None
+        self._measures.append(_Measure(named, moment, last_seen, untold, test))
 
     def taking_stock(self) -> Steps:
         """How someone comes into a fight, or is corrected by the GM, is no news."""

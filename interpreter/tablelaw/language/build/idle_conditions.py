@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 from tablelaw.faults import Fault, Place
 from tablelaw.language.formulas import tree
-from tablelaw.language.formulas.tree import SELF, Formula, Variable, is_variable
+from tablelaw.language.formulas.tree import Formula, Variable, is_variable
 from tablelaw.language.program import steps
 from tablelaw.language.program.effects import Condition, Giving
 from tablelaw.language.program.fields import ACTOR, TARGET
@@ -141,7 +141,7 @@ class _Survey:
     def _uses(self, condition: Condition) -> Iterator[bool]:
         """For each place that asks about it, whether that is of someone in their own turn."""
         for routine in self._written:
-            acting = {ACTOR} if routine in self._in_own_turn else set()
+            acting = [ACTOR] if routine in self._in_own_turn else []
             for formula in self._formulas_of(routine):
                 yield from _is_asked_of(acting, condition, formula)
 
@@ -157,18 +157,10 @@ class _Survey:
         return next(each for each in self._program.fight.moments if unprimed(each.name) == name)
 
 
-def _is_asked_of(names: set[Variable], condition: Condition, formula: Formula) -> Iterator[bool]:
+def _is_asked_of(names: list[Variable], condition: Condition, formula: Formula) -> Iterator[bool]:
     """For each time that the formula asks who has it: whether they go by one of these names."""
-
-    def is_named(who: Formula | None) -> bool:
-        return isinstance(who, tree.Local) and who.variable in names
-
     for part in tree.walk(formula):
         if isinstance(part, tree.State) and part.variable is condition.state:
-            yield is_named(part.owner)
+            yield is_variable(part.owner, *names)
         elif isinstance(part, tree.Derived) and condition.state in part.formula.body.reads:
-            given = zip(
-                (SELF, *part.formula.parameters), (part.owner, *part.arguments), strict=True
-            )
-            passed_on = {name for name, who in given if is_named(who)}
-            yield from _is_asked_of(passed_on, condition, part.formula.body)
+            yield from _is_asked_of(part.passed_in(*names), condition, part.formula.body)

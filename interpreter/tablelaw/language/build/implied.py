@@ -83,7 +83,9 @@ class Implied:
     def _leaving(self) -> str | None:
         has_left = self.spelling(HAS_LEFT)
         if leave := self._first_step("leave") or self._first_to_set(has_left):
-            self._declare("state", has_left, leave.place, default="no", about="Has left the fight.")
+            self._declare(
+                "state", has_left, leave.place, default="no", about="Has left this fight."
+            )
             self._out_once_gone(has_left, leave.place)
         if side := self._first_to_set("side"):
             self._declare("state", "side", side.place, about="The side that they are on now.")

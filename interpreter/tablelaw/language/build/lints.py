@@ -1,6 +1,6 @@
 """Warnings for rules that build, but can hardly do what their author meant."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from tablelaw.faults import Fault, Place
 from tablelaw.language.build.idle_conditions import idle_conditions
@@ -29,7 +29,7 @@ def lint(program: Program, charges: dict[str, Steps], puts_off: set[Step]) -> It
     """`charges` has the steps of each of the ruleset's own kinds of cost, and `puts_off` each
     `put_off` of the actor's own turn."""
     yield from _timing_warnings(program, charges, puts_off)
-    yield from _stand_in_warnings(program.actions.values())
+    yield from _stand_in_warnings(program)
     if program.powers or program.conditions:
         yield from _no_actor_warnings(program)
         yield from _countdown_warnings(program)
@@ -122,25 +122,30 @@ def _steps_of(routines: Iterable[Routine]) -> Iterator[Step]:
 # Asking about someone who only stands for their side, or who is not there at all
 
 
-def _stand_in_warnings(actions: Iterable[Routine]) -> Iterator[Fault]:
-    found = [(action, role) for action in actions if action.whole_sides for role in (ACTOR, TARGET)]
-    for routine, role in found:
-        for step in steps.walk(routine.steps):
-            found += (passed for passed in _passed_on(step, role) if passed not in found)
-    for routine, role in found:
-        is_for_one = role is ACTOR and (routine, TARGET) not in found
+def _stand_in_warnings(program: Program) -> Iterator[Fault]:
+    givings = [giving for each in program.conditions.values() for giving in each.givings]
+    for routine, role in program.stand_ins:
+        is_for_one = role is ACTOR and (routine, TARGET) not in program.stand_ins
         opening = "If it is for the target, add 'as: target'. " if is_for_one else ""
+        given = {giving.step: giving.to for giving in givings if is_variable(giving.to, role)}
         for step in steps.walk(routine.steps):
-            is_an_answer = isinstance(step, steps.Named) and step.is_of_an_effect
-            if is_an_answer and (part := next(_personal_parts(step, role), None)):
-                yield Fault(
-                    part.place,
-                    f"In '{routine.name}', the {role.name} only stands for their side, and is "
-                    f"whoever is listed first. {opening}For each of the {role.name}'s side, use "
-                    f"'as: {role.name}.side' or any(... for one in {role.name}.side). To pick one, "
-                    "use 'targets'.",
-                    "warning",
+            if step in given:
+                advice = f"To give it to each of them, write 'to: {role.name}.side'."
+                part = given[step]
+            elif personal := next(_personal_parts(step, role, given.values()), None):
+                advice = (
+                    f"{opening}For each of the {role.name}'s side, use 'as: {role.name}.side' or "
+                    f"any(... for one in {role.name}.side)."
                 )
+                part = personal
+            else:
+                continue
+            yield Fault(
+                part.place,
+                f"In '{routine.name}', the {role.name} only stands for their side, and is whoever "
+                f"is listed first. {advice} To pick one, use a power's 'targets'.",
+                "warning",
+            )
 
 
 def _no_actor_warnings(program: Program) -> Iterator[Fault]:
@@ -165,16 +170,12 @@ def _no_actor_warnings(program: Program) -> Iterator[Fault]:
                 yield Fault(step.place, f"{message} Add 'as: everyone'.", "warning")
 
 
-def _passed_on(step: Step, role: Variable) -> Iterator[tuple[Routine, Variable]]:
-    if isinstance(step, steps.Do):
-        roles = {ACTOR: step.actor, TARGET: step.target}
-        yield from ((step.routine, each) for each, who in roles.items() if is_variable(who, role))
-
-
-def _personal_parts(answer: Step, role: Variable) -> Iterator[Formula]:
+def _personal_parts(answer: Step, role: Variable, told: Collection[Formula]) -> Iterator[Formula]:
+    if not (isinstance(answer, steps.Named) and answer.is_of_an_effect):
+        return
     for step in steps.walk([answer]):
-        if isinstance(step, steps.Let) and is_variable(step.value, role):  # As `give` begins.
-            yield step.value
+        if isinstance(step, steps.Let) and is_variable(step.value, role) and step.value not in told:
+            yield step.value  # As `lift` begins.
         for formula in step.formulas:
             yield from (part for part in tree.walk(formula) if _is_personal(part, role))
 

@@ -23,7 +23,6 @@ from tablelaw.language.build.synthetic import (
     conditional,
     for_everyone,
     is_somebody,
-    let,
     local,
     negated,
     number,
@@ -159,14 +158,12 @@ class Powers:
         if who := roller or scope.value("actor", place):
             return answered_by(who)
 
-        def as_the_actor(member: Formula) -> Iterator[Step]:
-            actor = someone("actor", place)
-            yield let(actor.variable, member)
+        def as_the_actor(actor: tree.Local) -> Iterator[Step]:
             answered = self._answered_by(actor, change, scope.inner(actor.variable), build)
             # An earlier holder's answer may have felled them.
             yield Lowered(place, (branch(scope.takes_turns(actor), (answered,)),), (answered,))
 
-        return (for_everyone(place, scope.takes_turns, as_the_actor),)
+        return (for_everyone(place, scope.takes_turns, as_the_actor, called="actor"),)
 
     def _answered_by(
         self, holder: Formula, change: Change, scope: Scope, build: BuildBlock
@@ -272,11 +269,20 @@ def _unless_out(
     if moment in _MOMENTS_OF_THE_FALLEN:
         return []
     if when and asks_about_health(when, out):
-        changed = {step.target.variable for step in steps.walk(body) if isinstance(step, steps.Set)}
+        changed = {
+            step.target.variable
+            for step in steps.walk(body)
+            if isinstance(step, steps.Set) and not _is_leaving(step, scope)
+        }
         can_save_them = moment not in _MOMENTS_OF_A_TURN and any(map(is_state, changed & out.reads))
         if can_save_them or any(_is_named_out(part) for part in tree.walk(when)):
             return []
     return [negated(out)]
+
+
+def _is_leaving(change: steps.Set, scope: Scope) -> bool:
+    names = ("out", scope.declarations.implied.has_left)
+    return change.target.variable.name in names and tree.is_constant(change.value, True)
 
 
 def _is_named_out(part: Formula) -> bool:

@@ -153,7 +153,8 @@ class Scope:
             if name in scope.own:
                 if (variable := scope.own[name]) is None:
                     raise TablelawError  # Its own fault has been reported.
-                return tree.Local(variable.type, place, variable)
+                is_the_score = self.hooked_roll and fold(name) == "score"
+                return tree.Local(variable.type, place, variable, "score" if is_the_score else "")
         own_self = tree.Local(CHARACTER, place, SELF) if self.about_self else None
         if own_self and (name == "self" or fold(name) in ("side", "listposition")):
             return own_self if name == "self" else self.member(own_self, name, place)

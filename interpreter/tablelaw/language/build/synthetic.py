@@ -155,9 +155,12 @@ def call(routine: Routine, actor: Formula) -> Do:
 
 
 def for_everyone(
-    place: Place, where: OfSomeone, steps: Callable[[Formula], Iterable[Step]]
+    place: Place,
+    where: OfSomeone,
+    steps: Callable[[tree.Local], Iterable[Step]],
+    called: str = "character",
 ) -> ForEach:
-    member = someone("character", place)
+    member = someone(called, place)
     return ForEach(place, member.variable, where(member), None, tuple(steps(member)), tree.Group())
 
 

@@ -22,7 +22,7 @@ from tablelaw.language.build.synthetic import (
 )
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.functions import Function, GroupFunction
-from tablelaw.language.formulas.tree import Call, Conditional, Formula, Trait, Variable
+from tablelaw.language.formulas.tree import Call, Conditional, Formula, Trait, Variable, is_variable
 from tablelaw.language.formulas.types import CHARACTER, WHOLE, YES_NO
 from tablelaw.language.program import steps
 from tablelaw.language.program.dice import Handful, RollName
@@ -86,16 +86,13 @@ class TacticsBuilder:
         self._routine = TacticRoutine(declarations, self._place, faults) if is_needed else None
 
     def use_when(self, action: Routine, written: Scalar, scope: Scope) -> None:
-        assert self._routine is not None
         asked = scope.check(written, YES_NO)
         if beyond := [read for read in asked.reads if read in action.fields.values()]:
             message = (
                 f"'use_when' is asked before the action begins, so it has no '{beyond[0].name}'."
             )
             raise error(written.place, message)
-        self._routine.habits[action] = tree.NamedFormula(
-            f"wants to {action.name}", "", asked, (), (ACTOR, TARGET)
-        )
+        action.use_when = asked
 
     def before_act(self, act: Act) -> Step:
         if self._routine is None:
@@ -258,8 +255,6 @@ class TacticRoutine:
         self._target = local(TARGET, place)
         self._usual = local(Variable("usual target", CHARACTER), place)
         results = Names((field.name, field) for field in (self._action, self._whom))
-        self.habits: dict[Routine, tree.NamedFormula] = {}
-        """Each action's `use_when`, of an actor and a target."""
         self.routine = Routine("tactics", place, fields=results, rolls=frozenset([self._lot]))
 
     def build(
@@ -271,7 +266,7 @@ class TacticRoutine:
     ) -> None:
         place = self._place
         targets: Steps = ()
-        candidates = habits = self._by_habit()
+        candidates = habits = self._by_habit(actions)
         for tactic, written in tactics.items():
             with self._faults.collecting():
                 if for_target in tactic.parts:
@@ -307,7 +302,7 @@ class TacticRoutine:
         for entry in map(as_mapping, written.items("actions")):
             with self._faults.collecting():
                 when = formula_at(entry, "when", self._scope, YES_NO)
-                if when and any(self._tests_of_out(when, frozenset([TARGET]))):
+                if when and any(self._tests_of_out(when, TARGET)):
                     return True
         return False
 
@@ -340,33 +335,27 @@ class TacticRoutine:
             then = self._counts_as_found(found, pick.then, False)
             otherwise = self._counts_as_found(found, pick.otherwise, False)
             return tree.Conditional(YES_NO, pick.place, pick.test, then, otherwise)
-        if list(self._tests_of_out(pick, frozenset())):
+        if list(self._tests_of_out(pick)):
             return is_somebody(found)
         has_fallen = both(self._is_enemy(found), self._scope.known(found, "out"))
         return both(is_somebody(found), negated(has_fallen))
 
-    def _tests_of_out(self, formula: Formula, candidates: frozenset[Variable]) -> Iterator[bool]:
+    def _tests_of_out(self, formula: Formula, *candidates: Variable) -> Iterator[bool]:
         """Only of a candidate for the target: True for each `out`, False for each `not out`."""
-
-        def is_candidate(who: Formula | None) -> bool:
-            return isinstance(who, tree.Local) and who.variable in candidates
-
         match formula, self._scope.known(self._actor, "out"):
             case tree.State(variable=field, owner=who), tree.State(variable=out) if field is out:
-                yield from [True] * is_candidate(who)
+                yield from [True] * is_variable(who, *candidates)
             case tree.Derived(formula=named, owner=who), tree.Derived() as rule if (
                 named is rule.formula
             ):
-                yield from [True] * is_candidate(who)
-            case tree.Derived(formula=named, owner=who, arguments=arguments), _:
-                given = zip((tree.SELF, *named.parameters), (who, *arguments), strict=True)
-                passed_on = frozenset(name for name, value in given if is_candidate(value))
-                yield from self._tests_of_out(named.body, passed_on)
+                yield from [True] * is_variable(who, *candidates)
+            case tree.Derived(formula=named) as used, _:
+                yield from self._tests_of_out(named.body, *used.passed_in(*candidates))
             case tree.OverGroup(each=each), _ if formula.type is CHARACTER:
-                candidates |= {each}
+                candidates += (each,)
         is_negation = isinstance(formula, tree.Call) and formula.function is Function.NOT
         for part in formula.parts:
-            yield from (found != is_negation for found in self._tests_of_out(part, candidates))
+            yield from (found != is_negation for found in self._tests_of_out(part, *candidates))
 
     def _at_random(self, pick: Formula, blame: Scalar, takes_the_fallen: bool) -> Steps:
         if not isinstance(pick, tree.OverGroup) or pick.function not in _BEST_OF:
@@ -404,10 +393,14 @@ class TacticRoutine:
         nth = replace(tied, function=GroupFunction.NTH, value=drawn)
         return (*lets, draw, *self._aim_at(nth, takes_the_fallen))
 
-    def _by_habit(self) -> Steps:
+    def _by_habit(self, actions: Names[Routine]) -> Steps:
         """The first action listed that is on offer, and whose `use_when` holds."""
         otherwise: Steps = ()
-        for action, wants in reversed(self.habits.items()):
+        for action in reversed([*actions.values()]):
+            if action.use_when is None:
+                continue
+            name = f"wants to {action.name}"
+            wants = tree.NamedFormula(name, "", action.use_when, (), (ACTOR, TARGET))
             place = wants.body.place
             taken = Set(place, local(self._action, place), self._word(action, place))
             tests = [*filter(None, [action.offered])]

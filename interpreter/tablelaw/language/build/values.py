@@ -149,7 +149,12 @@ def _set_of_characters(
     is_deferred = (deferred := declared.optional("deferred")) and yes_no_in(deferred) is not False
     resets = when_it_resets(declared, section)
     made = declare_set(
-        new_name(name), declared.text("about"), name.place, bool(is_deferred), resets
+        new_name(name),
+        declared.text("about"),
+        name.place,
+        declarations.authors(declared),
+        bool(is_deferred),
+        resets,
     )
     declarations.sets[made.size] = made
     return made.size

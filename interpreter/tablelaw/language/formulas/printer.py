@@ -49,7 +49,9 @@ class FormulaPrinter:
         match formula:
             case tree.Constant(text=text):
                 return text
-            case tree.Local(variable=variable) | tree.Fact(variable=variable):
+            case tree.Local(variable=variable, alias=alias):
+                return alias or variable.name
+            case tree.Fact(variable=variable):
                 return variable.name
             case tree.Trait(variable=variable, owner=owner) if variable is OWN_SIDE:
                 return f"{self.operand(owner, Precedence.SIGN)}.side"
@@ -57,6 +59,8 @@ class FormulaPrinter:
                 return f"has({self.text(owner)}, {word.name})"
             case tree.Trait() | tree.State():
                 return self._owner(formula.owner) + formula.variable.name
+            case tree.Derived(formula=named, owner=owner, arguments=(who,)) if named.is_membership:
+                return f"has({self._owner(owner)}{named.name}, {self.text(who)})"
             case tree.Derived(formula=named, owner=owner, arguments=arguments):
                 return self._owner(owner) + self.call(named.name, *arguments)
             case tree.NamedByWord(word=word):

@@ -86,6 +86,8 @@ class NamedFormula:
     """For a field with a `min`, below which no modifier that adds can take it."""
     contains: NamedFormula | None = None
     """For the size of a set of characters: whether a given one is in it."""
+    is_membership: bool = False
+    """It is what a set `contains`, and is written with `has`."""
     is_built_in: bool = False
     """Then its body is the language's own business, and no explanation goes into it."""
 
@@ -178,6 +180,9 @@ class Reference(FormulaNode):
 class Local(Reference):
     """A value of the running action, or the character of a group."""
 
+    alias: str = ""
+    """What it was written as, if not its name: in a hook on a roll, `score`."""
+
 
 @immutable
 class Fact(Reference):
@@ -202,6 +207,12 @@ class Derived(FormulaNode):
     formula: NamedFormula
     owner: Formula | None
     arguments: tuple[Formula, ...] = ()
+
+    def passed_in(self, *variables: Variable) -> list[Variable]:
+        """What the named formula's body calls these."""
+        names = (SELF, *self.formula.parameters)
+        given = zip(names, (self.owner, *self.arguments), strict=True)
+        return [name for name, value in given if is_variable(value, *variables)]
 
 
 @immutable
@@ -317,8 +328,8 @@ Formula: TypeAlias = (
 """Closed: whatever walks a formula ends in `assert_never`, so mypy finds a forgotten kind."""
 
 
-def is_variable(formula: Formula | None, variable: Variable) -> bool:
-    return isinstance(formula, Local) and formula.variable is variable
+def is_variable(formula: Formula | None, *variables: Variable) -> bool:
+    return isinstance(formula, Local) and formula.variable in variables
 
 
 def is_constant(formula: Formula, value: Value) -> bool:

@@ -31,6 +31,8 @@ class Duration:
         is_one = is_constant(self.amount, 1)
         if self.kind == "time":
             return ("for ", self.amount, f" {unit}" if is_one else f" {unit}s")
+        if is_constant(self.amount, 0):
+            return (f"until one of {whose} turns ends, even one that has begun",)
         if is_one:
             return (f"until the end of {whose} next turn",)
         return ("for ", self.amount, f" of {whose} turns")

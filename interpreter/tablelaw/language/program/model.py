@@ -14,13 +14,15 @@ from tablelaw.language.formulas.tree import (
     Table,
     Variable,
     is_constant,
+    is_variable,
 )
 from tablelaw.language.program.dice import Die, Handful, RollName
 from tablelaw.language.program.effects import Condition, Power
-from tablelaw.language.program.fields import Field
+from tablelaw.language.program.fields import ACTOR, TARGET, Field
 from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.program.steps import (
     Changed,
+    Do,
     Named,
     Roll,
     Routine,
@@ -245,6 +247,18 @@ class Program:
         """Those, and the sheet fields, that a condition or a power `adds` to or `sets`."""
         every = (self.in_play, self.formulas, self.formulas_with_arguments)
         return [named for kind in every for named in kind.values() if named.modifiers]
+
+    @cached_property
+    def stand_ins(self) -> list[tuple[Routine, Variable]]:
+        """Each actor and target who only stands for a side, with the routine in which they do."""
+        of_sides = (action for action in self.actions.values() if action.whole_sides)
+        found = [(action, role) for action in of_sides for role in (ACTOR, TARGET)]
+        for routine, role in found:
+            for call in (step for step in walk(routine.steps) if isinstance(step, Do)):
+                for passed, who in ((ACTOR, call.actor), (TARGET, call.target)):
+                    if is_variable(who, role) and (call.routine, passed) not in found:
+                        found.append((call.routine, passed))
+        return found
 
     @cached_property
     def givable(self) -> Names[Field]:

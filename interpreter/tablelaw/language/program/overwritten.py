@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from tablelaw.language.formulas.tree import SELF, Formula, Local, State, Variable
+from tablelaw.language.formulas.tree import SELF, Formula, Local, State, Variable, is_variable
 from tablelaw.language.program.fields import ACTOR, TARGET, Field
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import (
@@ -56,11 +56,7 @@ class _StepSurvey:
                 self.steps(step.steps, everyone)
             case Do():
                 roles = ((ACTOR, step.actor), (TARGET, step.target))
-                passed = (
-                    role
-                    for role, who in roles
-                    if isinstance(who, Local) and who.variable in (everyone or ())
-                )
+                passed = (role for role, who in roles if is_variable(who, *everyone or ()))
                 self._enter(
                     step.routine, None if everyone is None or step.skip else frozenset(passed)
                 )

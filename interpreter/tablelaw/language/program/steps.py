@@ -333,6 +333,8 @@ class Routine:
     """Of the actor: whether the action is worth offering. Running it does not test this."""
     possible: Formula | None = None
     """Of the actor: whether they have it and can pay for it. If not, running it refuses."""
+    use_when: Formula | None = None
+    """Of the actor and a target: whether it is taken when nobody chooses."""
     is_later: bool = False
     """A later release of its ruleset added it."""
     whole_sides: bool = False

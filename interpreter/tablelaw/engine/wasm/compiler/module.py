@@ -29,7 +29,7 @@ from tablelaw.engine.wasm.compiler.text import (
     when,
 )
 from tablelaw.faults import Fault, Place
-from tablelaw.language.formulas.tree import SELF, Derived, Formula, Local, Variable
+from tablelaw.language.formulas.tree import SELF, Derived, Formula, Variable, is_variable
 from tablelaw.language.formulas.types import CHARACTER
 from tablelaw.language.program.house_rule import rule_at
 from tablelaw.language.program.model import Program
@@ -225,14 +225,11 @@ class CodeScope:
         return replace(self.binding({each: held}, *somebody), is_about_a_member=True)
 
     def is_somebody(self, who: Formula) -> bool:
-        return isinstance(who, Local) and who.variable in self.somebody
+        return is_variable(who, *self.somebody)
 
     def somebody_in(self, call: Derived) -> list[Variable]:
         """Who cannot be nobody inside a named formula."""
-        given = zip(call.formula.parameters, call.arguments, strict=True)
-        return [SELF] * bool(call.owner) + [
-            variable for variable, who in given if self.is_somebody(who)
-        ]
+        return [SELF] * bool(call.owner) + call.passed_in(*self.somebody)
 
     def slot(self, key: Hashable, kind: Kind, is_personal: bool) -> Slot:
         layout = self.module.layout
