@@ -469,7 +469,7 @@ fight:
 
 for_builder:
   moments:
-    a character has struck: {after: strike}
+    a character has struck, or tried to: {after: strike}
     a character has taken their share: {after: take_share}
     a side is about to defend: {before: sum_defense}
     a side is about to strike: {before: sum_damage}

@@ -193,3 +193,26 @@ def test_changes_to_numbers_are_offered_only_while_a_trait_is_left(workspace):
             draft = picked(workspace, draft, more)
     assert more not in [control.label for _, control in controls(workspace.builder(draft))]
     assert errors(workspace, draft) == []
+
+
+def test_an_effect_that_a_new_moment_cannot_have_does_not_turn_into_another(workspace):
+    hurts = workspace.blank_rule("thorns", "larp")
+    assert "do: take_share" in hurts.text
+    moved = picked(workspace, hurts, "When", "a character has taken their share")
+    assert "say:" in moved.text
+    assert "damage_taken" not in moved.text
+
+
+def test_someone_who_only_stands_for_a_side_is_called_that(workspace):
+    builder = workspace.builder(workspace.blank_rule("thorns", "larp"))
+    (whom,) = (control for _, control in controls(builder) if control.label == "Whom")
+    labels = [choice.label for choice in whom.choices]
+    assert labels == ["whoever is listed first on the target's side", "the actor"]
+
+
+def test_a_name_that_an_example_uses_is_not_changed_behind_its_back(workspace):
+    draft = built(workspace, "vitae")
+    draft = replace(draft, text=f"{draft.text}examples:{RULES['vitae'][2]}")
+    nth = [each.value for _, each in controls(workspace.builder(draft)) if each.label == "Name"]
+    with pytest.raises(TablelawError, match="An example uses the old name"):
+        picked(workspace, draft, "Name", "ward", nth.index("blood shield"))

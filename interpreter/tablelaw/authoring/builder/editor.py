@@ -224,6 +224,8 @@ class RuleBuilder:
             for setting in self._numbers
             if setting.startswith(f"{old}_")
         }
+        if {*map(fold, names)} & {*map(fold, _texts_in(self._data.get("examples") or []))}:
+            raise error(NOWHERE, "An example uses the old name. Change both in the text.")
         for other_route, other in self._parts.items():
             if part := deepcopy(other):
                 for owner, slot, value in _slots(part):
@@ -292,6 +294,17 @@ def _number(typed: str) -> str:
 
 def _mentions(name: str, data: Written) -> int:
     return len(re.findall(rf"\b{re.escape(name)}\b", repr(data)))
+
+
+def _texts_in(data: Written) -> Iterator[str]:
+    """Its keys and values, but for what is only a name for people to read."""
+    if isinstance(data, dict):
+        for key, held in data.items():
+            yield from () if key == "name" else (key, *_texts_in(held))
+    elif isinstance(data, list):
+        yield from chain.from_iterable(map(_texts_in, data))
+    else:
+        yield str(data)
 
 
 def _slots(choices: object) -> Iterator[tuple[object, str, str]]:

@@ -151,6 +151,15 @@ class Lists:
         for field in self._shown(*program.fields_in("fight_state", "scene")):
             yield Operand(Choice(field.name, self._title(field), "The fight"), field.type, False)
 
+    def who(self, roles: Iterable[str], moment: Moment | None) -> list[Choice]:
+        routine = moment.routine if moment else None
+        titles = ROLE_TITLES | {
+            role.name: f"whoever is listed first on the {role.name}'s side"
+            for each, role in self._base.stand_ins
+            if each is routine
+        }
+        return [Choice(role, titles[role]) for role in roles]
+
     def words_for(self, of_type: Type) -> list[Choice]:
         words = ("yes", "no") if of_type is YES_NO else self.program.vocabulary.choices(of_type)
         return [Choice(word, spoken(word)) for word in words]

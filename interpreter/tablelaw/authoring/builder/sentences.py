@@ -20,7 +20,7 @@ from tablelaw.authoring.builder.choices import (
     Term,
     Test,
 )
-from tablelaw.authoring.builder.lists import ROLE_TITLES, Choice, Lists, Operand
+from tablelaw.authoring.builder.lists import Choice, Lists, Operand
 from tablelaw.authoring.builder.parts import filled_in
 from tablelaw.language.formulas.types import WHOLE, YES_NO
 from tablelaw.names import spoken
@@ -228,7 +228,10 @@ class Sentence:
     def _effect(self, effect: Effect, depth: int, remove: Callable[[], None]) -> None:
         changeable = [operand for operand in self._operands if operand.can_change]
         numbers = [operand for operand in changeable if operand.type is WHOLE]
-        self._list(effect, "verb", "What happens", list(self._verbs(depth, bool(numbers))))
+        verbs = list(self._verbs(depth, bool(numbers)))
+        if effect.verb and effect.verb not in (verb.value for verb in verbs):
+            _pick(effect, "verb", "say")  # The first in the list could do just the opposite.
+        self._list(effect, "verb", "What happens", verbs)
         if effect.verb == "if":
             remove()
             self._test(effect.test, depth + 1, "if", at_least=1)
@@ -382,7 +385,7 @@ class Sentence:
         return next(operand for operand in fit if operand.choice.value == getattr(owner, slot))
 
     def _who(self, roles: Sequence[str]) -> list[Choice]:
-        return [Choice(role, ROLE_TITLES[role]) for role in roles]
+        return self._lists.who(roles, self._lists.moments.get(self.part.moment))
 
     # Pieces
 
