@@ -126,10 +126,11 @@ class Encounter:
 
     @property
     def state_titles(self) -> dict[str, str]:
-        """Of the state that costs are paid from, since "rage uses 1" could be read as spent."""
+        """Of conditions, and of what costs are paid from: "rage uses 1" could be read as spent."""
         program = self._prepared.program
-        purses = (field for field in program.fields_in("state") if field.pays_costs)
-        return {field.name: program.for_players.of(field).title for field in purses}
+        state = program.fields_in("state")
+        titled = (field for field in state if field.pays_costs or field.name in program.conditions)
+        return {field.name: program.for_players.of(field).title for field in titled}
 
     @property
     def warnings(self) -> tuple[Fault, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import PurePath
 from typing import Any
 
 from tablelaw.api.arguments import Choices, Reference, Rolls, request_given, several
@@ -257,7 +258,12 @@ class Experiment:
     def _opened(self, draft: Draft, values: Mapping[str, Plain] | None) -> Encounter:
         if not self.is_rule:
             return self._open(draft, values=values)
-        return self._open(self._encounter, house_rules=[*self._required, draft], values=values)
+        offered = self._workspace.house_rules_for(self._encounter).items()
+        # Once it is saved, it will hide any other file of its name, such as a shipped one.
+        stem = fold(PurePath(draft.file).stem)
+        own = [file.name for file, is_listed in offered if is_listed and fold(file.name) == stem]
+        rules = [*self._required, draft]
+        return self._open(self._encounter, house_rules=rules, without=own, values=values)
 
     def _with_values(self, **how: Any) -> Encounter:
         program = self._open(self._encounter, **how).loaded.prepared.program

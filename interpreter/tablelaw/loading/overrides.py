@@ -195,8 +195,7 @@ class Recipe(NamedTuple):
 
     def _just(self, document: Document) -> "Recipe":
         def has(encounter: Document, rule: Scalar) -> bool:
-            references = [*encounter.root.scalars("house_rules"), *self.added]
-            rules = self._replace(document=encounter).rules(references)
+            rules = self._replace(document=encounter).rules(encounter.root.scalars("house_rules"))
             return any(each.is_called(rule.text) for each in rules)
 
         without = [

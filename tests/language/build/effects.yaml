@@ -1450,7 +1450,13 @@ healing is a moment, and its amount is what was got back:
     heal: {targets: nobody, steps: [subtract: {actor.damage_taken: 5}]}
     swell: {targets: nobody, steps: [{give: hale, to: actor}]}
     drain: {steps: [{give: drained, to: target}]}
+    restore: {targets: ally, steps: [{lift: drained, from: target}]}
+  changes: [{after: is_hurt, steps: [subtract: {actor.mended: amount}]}]
   examples:
+    - name: To get back hit points in all is no wound
+      action: restore
+      actor: {hp: 10, drained: yes, damage_taken: 8}
+      expect_state: {actor: {hp_left: 2, mended: 0}}
     - name: To fall by losing hit points in all is no healing
       action: drain
       target: {hp: 10, bleeding: yes, damage_taken: 8}
@@ -1485,3 +1491,16 @@ running away saves nobody who is already out:
       target: {hp: 6, powers: [Nerves]}
       rolls: {attack: 15, damage: 6}
       expect_state: {target: {has_left: no, nerves_uses: 1}}
+
+healing counts where health goes below 0:
+  for: larp
+  state: {mended: 0}
+  actions:
+    heal: {steps: [subtract: {target.damage_taken: 5}]}
+  changes: [{after: is_healed, steps: [add: {actor.mended: amount}]}]
+  examples:
+    - name: From -5 to 0
+      action: heal
+      actor: {hp: 10}
+      target: {hp: 10, damage_taken: 15}
+      expect_state: {target: {mended: 5}}

@@ -396,7 +396,7 @@ changes: [{after: attack, when: actor.morale > 9, steps: [stop]}]
             "powers: {x: {before: take_share, as: target, when: actor.potence > 0, steps: [stop]}}",
             "the actor only stands for their side",
         ),
-        ("larp", "powers: {x: {after: strike, gives: {y: {}}, to: target}}", "a power's 'targets'"),
+        ("larp", "powers: {x: {after: strike, gives: {y: {}}, to: target}}", "use 'targets'"),
         (
             "larp",
             "conditions: {y: {}}\nchanges: [{after: strike, steps: [{give: y, to: target}]}]",
@@ -594,7 +594,7 @@ def test_what_a_rule_changes_has_the_steps_of_a_power_that_is_an_action(rule):
         ),
         (
             "actions: {aid: {targets: ally, use_when: target.hp_left < 3, steps: [say: Here.]}}",
-            "Its target is an ally. A simulated fighter takes it when `target.hp_left < 3`.",
+            "Its target is an ally. A simulated fighter takes it when `target.hp_left < 3`",
         ),
         ("changes: [{after_roll: d20, steps: [add: {score: 1}]}]", "Add `1` to `score`."),
         ("powers: {x: {after: open_round, steps: [say: Ah]}}", "For each `actor` in `everyone`"),

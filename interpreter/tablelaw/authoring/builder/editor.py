@@ -14,6 +14,7 @@ from tablelaw.authoring.builder.choices import Part, Section
 from tablelaw.authoring.builder.lists import Lists
 from tablelaw.authoring.builder.parts import WORDING, PartReader, written_part
 from tablelaw.authoring.builder.sentences import NEW_CONDITION, NEW_POINTS, Line, Sentence
+from tablelaw.authoring.check import check_document
 from tablelaw.authoring.yaml_edits import (
     Route,
     with_changes,
@@ -224,8 +225,6 @@ class RuleBuilder:
             for setting in self._numbers
             if setting.startswith(f"{old}_")
         }
-        if {*map(fold, names)} & {*map(fold, _texts_in(self._data.get("examples") or []))}:
-            raise error(NOWHERE, "An example uses the old name. Change both in the text.")
         for other_route, other in self._parts.items():
             if part := deepcopy(other):
                 for owner, slot, value in _slots(part):
@@ -235,7 +234,14 @@ class RuleBuilder:
                 text = self._with_written(text, other_route, part) if part != other else text
         for was, name in names.items():
             text = with_key_renamed(text, route if was == old else ("settings", was), name)
-        return self._checked(text, "A part that only the text shows uses the old name.")
+        self._checked(text, "A part that only the text shows uses the old name.")
+        if self._examples_passed(text) < self._examples_passed(self._text):
+            raise error(NOWHERE, "An example uses the old name. Change both in the text.")
+        return text
+
+    def _examples_passed(self, text: str) -> int:
+        report = check_document(self._document_of(text), self._finder)
+        return sum(passed for _, passed in report.examples)
 
     def _tidied(self, text: str) -> str:
         """Without the settings and the state that only what has gone had any use for."""
@@ -294,17 +300,6 @@ def _number(typed: str) -> str:
 
 def _mentions(name: str, data: Written) -> int:
     return len(re.findall(rf"\b{re.escape(name)}\b", repr(data)))
-
-
-def _texts_in(data: Written) -> Iterator[str]:
-    """Its keys and values, but for what is only a name for people to read."""
-    if isinstance(data, dict):
-        for key, held in data.items():
-            yield from () if key == "name" else (key, *_texts_in(held))
-    elif isinstance(data, list):
-        yield from chain.from_iterable(map(_texts_in, data))
-    else:
-        yield str(data)
 
 
 def _slots(choices: object) -> Iterator[tuple[object, str, str]]:

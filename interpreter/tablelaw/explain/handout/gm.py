@@ -149,10 +149,7 @@ class _Page:
     def _routine(self, routine: Routine) -> Iterator[Block]:
         rules = authors_of_steps(self.program, routine)
         if self._shows(rules):
-            test = routine.use_when
-            habit = (
-                filled("A simulated fighter takes it when {}.", code(written(test))) if test else ""
-            )
+            habit = _when_it_is_taken(routine)
             yield joined([routine.about, whom_it_is_for(routine), habit, house_ruled(rules)])
             yield Bullets(GmOutliner(self.program).lines(routine.steps))
         for part in ROUTINE_PARTS:
@@ -258,6 +255,17 @@ def whom_it_is_for(routine: Routine) -> str:
     """An enemy goes without saying."""
     kinds = {"ally": "Its target is an ally.", "anyone": "Its target can be anyone."}
     return kinds.get(routine.targets, "") if routine.can_target else ""
+
+
+def _when_it_is_taken(routine: Routine) -> Wording:
+    if (test := routine.use_when) is None or is_constant(test, False):
+        return ""
+    when = (
+        "whenever they can" if is_constant(test, True) else filled("when {}", code(written(test)))
+    )
+    return filled(
+        "A simulated fighter takes it {}, unless a tactic or an earlier action wins.", when
+    )
 
 
 def _labelled(title: str, name: str) -> Wording:

@@ -6,7 +6,6 @@ chain of them is a loop and not a call inside a call.
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 
 from tablelaw.faults import error
 from tablelaw.immutable import immutable
@@ -39,6 +38,7 @@ from tablelaw.language.build.synthetic import (
 from tablelaw.language.build.watch import Watch
 from tablelaw.language.formulas.tree import (
     SELF,
+    ComparisonOperator,
     Formula,
     NamedFormula,
     Variable,
@@ -51,27 +51,41 @@ from tablelaw.language.program.steps import Lowered, Routine, Step, Steps
 
 
 @immutable
-class _Measure:
+class _Gauge:
     value: NamedFormula
-    moment: Routine
     last_seen: Field
+
+    def compared(self, who: Formula, operator: ComparisonOperator) -> Formula:
+        return compare(value_of(who, self.value), operator, state_of(who, self.last_seen))
+
+    def read(self, who: Formula) -> Step:
+        return assign(state_of(who, self.last_seen), value_of(who, self.value))
+
+
+@immutable
+class _Measure:
+    gauges: tuple[_Gauge, ...]
+    """A drop counts only if it shows on them all. The first says how far it is."""
+    moment: Routine
     untold: Field
     """How far it has dropped since its moment last ran."""
-    counts_when: NamedFormula | None
 
     def has_changed(self, who: Formula) -> Formula:
-        return compare(value_of(who, self.value), "!=", state_of(who, self.last_seen))
+        return either(*(gauge.compared(who, "!=") for gauge in self.gauges))
 
     def has_dropped(self, who: Formula) -> Formula:
         return compare(state_of(who, self.untold), ">", number(0, who.place))
 
+    def take_stock(self, who: Formula) -> Iterator[Step]:
+        return (gauge.read(who) for gauge in self.gauges)
+
     def note(self, who: Formula) -> Iterator[Step]:
-        now, before = value_of(who, self.value), state_of(who, self.last_seen)
+        first = self.gauges[0]
+        drop = arithmetic(state_of(who, first.last_seen), "-", value_of(who, first.value))
         untold = state_of(who, self.untold)
-        more = assign(untold, arithmetic(untold, "+", arithmetic(before, "-", now)))
-        counts = [value_of(who, self.counts_when)] if self.counts_when else []
-        yield branch(both(compare(now, "<", before), *counts), (more,))
-        yield assign(before, now)
+        more = assign(untold, arithmetic(untold, "+", drop))
+        yield branch(both(*(gauge.compared(who, "<") for gauge in self.gauges)), (more,))
+        yield from self.take_stock(who)
 
     def tell(self, who: Formula) -> Iterator[Step]:
         drop = local(Variable("drop", WHOLE), who.place)
@@ -97,13 +111,11 @@ class Harm:
             routine = moments[name].routine
             if health is None:
                 raise error(routine.place, f"'{name}' needs the fight to have a 'health'.")
-            # Against the full, so that a condition that raises both is neither.
-            if name == "is_hurt":
-                self._measure(routine, arithmetic(health.left, "-", health.full))
-            else:
-                # Where health stops at 0, less is missing once the full falls, though none is back.
-                has_some = compare(health.left, "!=", number(0, place))
-                self._measure(routine, arithmetic(health.full, "-", health.left), has_some)
+            # Against the full, so that a condition that raises both is neither. By itself too,
+            # since health that stops at 0 does not keep step with the full.
+            gauges = (arithmetic(health.left, "-", health.full), health.left)
+            upside_down = (arithmetic(number(0, place), "-", gauge) for gauge in gauges)
+            self._measure(routine, *(gauges if name == "is_hurt" else upside_down))
         if goes_out.is_used or gets_up.is_used:
             self._follow_falls(goes_out, gets_up)
         if not (measures := self._measures):
@@ -118,7 +130,7 @@ class Harm:
         )
         notes = (for_everyone(place, each.has_changed, each.note) for each in measures)
         self._watch.add(
-            (each.value.body for each in measures),
+            (gauge.value.body for each in measures for gauge in each.gauges),
             (*notes, branch(self._is_telling, (), (branch(has_news, telling),))),
         )
         self._watch.fields += self._flags
@@ -138,25 +150,22 @@ class Harm:
         is_still_out = self._scope.known(actor, "out")
         gets_up.first = unshown([branch(is_still_out, (steps.Stop(place),), (is_back,))])
 
-    def _measure(self, moment: Routine, value: Formula, counts_when: Formula | None = None) -> None:
-        last_seen, untold = (
-            stored_field(f"{what} for {moment.name}", "state", number(0, self._place))
-            for what in ("last seen", "untold")
+    def _measure(self, moment: Routine, *values: Formula) -> None:
+        def stored(what: str) -> Field:
+            field = stored_field(f"{what} for {moment.name}", "state", number(0, self._place))
+            self._watch.fields += (field,)
+            return field
+
+        gauges = tuple(
+            _Gauge(NamedFormula(moment.name, "", value, ()), stored(f"gauge {position}"))
+            for position, value in enumerate(values, 1)
         )
-        self._watch.fields += last_seen, untold
-        named = NamedFormula(moment.name, "", value, ())
-        test = NamedFormula(moment.name, "", counts_when, ()) if counts_when else None
-        self._measures.append(_Measure(named, moment, last_seen, untold, test))
+        self._measures.append(_Measure(gauges, moment, stored("untold")))
 
     def taking_stock(self) -> Steps:
         """How someone comes into a fight, or is corrected by the GM, is no news."""
-
-        def take_stock(measure: _Measure, who: Formula) -> Iterator[Step]:
-            yield assign(state_of(who, measure.last_seen), value_of(who, measure.value))
-
         return unshown(
-            for_everyone(self._place, each.has_changed, partial(take_stock, each))
-            for each in self._measures
+            for_everyone(self._place, each.has_changed, each.take_stock) for each in self._measures
         )
 
     def as_one_blow(self, loop: Step, calls: Callable[[], Iterable[Routine]]) -> Steps:

@@ -1,6 +1,6 @@
 """Warnings for rules that build, but can hardly do what their author meant."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from tablelaw.faults import Fault, Place
 from tablelaw.language.build.idle_conditions import idle_conditions
@@ -125,27 +125,27 @@ def _steps_of(routines: Iterable[Routine]) -> Iterator[Step]:
 def _stand_in_warnings(program: Program) -> Iterator[Fault]:
     givings = [giving for each in program.conditions.values() for giving in each.givings]
     for routine, role in program.stand_ins:
+        every = list(steps.walk(routine.steps))
+        answers = [step for step in every if isinstance(step, steps.Named) and step.is_of_an_effect]
+        plain = set(every).difference(steps.walk(answers))
+        stands_in = (
+            f"In '{routine.name}', the {role.name} only stands for their side, and is whoever is "
+            "listed first."
+        )
+        side = f"{role.name}.side"
+        for giving in givings:
+            if giving.step in plain and is_variable(giving.to, role):
+                advice = f"For each of them, write 'to: {side}'. A power can pick one by 'targets'."
+                yield Fault(giving.to.place, f"{stands_in} {advice}", "warning")
         is_for_one = role is ACTOR and (routine, TARGET) not in program.stand_ins
         opening = "If it is for the target, add 'as: target'. " if is_for_one else ""
-        given = {giving.step: giving.to for giving in givings if is_variable(giving.to, role)}
-        for step in steps.walk(routine.steps):
-            if step in given:
-                advice = f"To give it to each of them, write 'to: {role.name}.side'."
-                part = given[step]
-            elif personal := next(_personal_parts(step, role, given.values()), None):
-                advice = (
-                    f"{opening}For each of the {role.name}'s side, use 'as: {role.name}.side' or "
-                    f"any(... for one in {role.name}.side)."
-                )
-                part = personal
-            else:
-                continue
-            yield Fault(
-                part.place,
-                f"In '{routine.name}', the {role.name} only stands for their side, and is whoever "
-                f"is listed first. {advice} To pick one, use a power's 'targets'.",
-                "warning",
-            )
+        advice = (
+            f"{opening}For each of the {role.name}'s side, use 'as: {side}' or any(... for one in "
+            f"{side}). To pick one, use 'targets'."
+        )
+        for answer in answers:
+            if part := next(_personal_parts(answer, role), None):
+                yield Fault(part.place, f"{stands_in} {advice}", "warning")
 
 
 def _no_actor_warnings(program: Program) -> Iterator[Fault]:
@@ -170,12 +170,10 @@ def _no_actor_warnings(program: Program) -> Iterator[Fault]:
                 yield Fault(step.place, f"{message} Add 'as: everyone'.", "warning")
 
 
-def _personal_parts(answer: Step, role: Variable, told: Collection[Formula]) -> Iterator[Formula]:
-    if not (isinstance(answer, steps.Named) and answer.is_of_an_effect):
-        return
+def _personal_parts(answer: Step, role: Variable) -> Iterator[Formula]:
     for step in steps.walk([answer]):
-        if isinstance(step, steps.Let) and is_variable(step.value, role) and step.value not in told:
-            yield step.value  # As `lift` begins.
+        if isinstance(step, steps.Let) and is_variable(step.value, role):  # As `give` begins.
+            yield step.value
         for formula in step.formulas:
             yield from (part for part in tree.walk(formula) if _is_personal(part, role))
 

@@ -48,14 +48,19 @@ def choose_rules(
             advice = suggestion(name.text, [rule.name for rule in listed])
             raise error(name.place, f"The encounter has no house rule '{name.text}'.{advice}")
     kept = [rule for rule in listed if not any(rule.is_called(name.text) for name in without)]
-    # A draft takes the place of its own file, whatever it says, even if that file is left out.
-    swapped = {old: new for old in listed for new in added if _is_a_draft_of(new, old)}
+    # One that is left out for a draft of it keeps its place in the order.
+    swapped = {
+        old: new for old in listed if old not in kept for new in added if _is_a_draft_of(new, old)
+    }
     remarks = []
-    for old in [rule for rule in kept if rule not in swapped]:
+    for old in kept:
         for new in added:
-            if fold(new.name) == fold(old.name):
+            source = new.document.source
+            if source.is_draft and source.path == old.document.source.path:  # Whatever it says.
                 swapped[old] = new
-                if new.document.source.text != old.document.source.text:
+            elif fold(new.name) == fold(old.name):
+                swapped[old] = new
+                if source.text != old.document.source.text:
                     files = [rule.document.source.name for rule in (new, old)]
                     remarks.append(
                         f"{files[0]} takes the place of {files[1]}, since both are called "
