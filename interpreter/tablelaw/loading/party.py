@@ -91,10 +91,7 @@ def lost_on_the_way(evening: CheckedEncounter) -> Iterator[Fault]:
         side = side_for(evening.vocabulary.sides[0], fight)
         brought = {field.name for field in before.program.lasting_state}
         for member in members_of(side, fight) if lists_any_of(party, side, fight) else ():
-            if member.name in party:
-                yield from _overruled(member, party[member.name], brought)
-            else:
-                yield from _overruled_by_the_party(member, brought)
+            yield from _overruled(member, party.get(member.name), brought)
 
 
 def _forgotten(fights: Sequence[CheckedEncounter]) -> Iterator[Fault]:
@@ -115,22 +112,21 @@ def _lasting_names(program: Program) -> Iterator[str]:
     return (conditions.get(field, field.name) for field in program.lasting_state)
 
 
-def _overruled(member: Character, at_first: Character, brought: set[str]) -> Iterator[Fault]:
-    """A later file that only repeats the first one's sheet has not asked for anything."""
+def _overruled(member: Character, at_first: Character | None, brought: set[str]) -> Iterator[Fault]:
+    """A companion, who was not in the first fight, is overruled only in what their side shares."""
+    shared = Names((field.name, field) for field in member.given if field.is_shared)
     for key, node in member.sheet.entries:
-        earlier = at_first.sheet.get(key.text)
-        is_repeated = earlier is not None and are_same(earlier, node)
-        if key.text in brought and not is_repeated:
-            message = f"{member.name} brings '{key.text}' from the fight before"
-            yield Fault(key.place, f"{message}, so this value is not used.", "warning")
-
-
-def _overruled_by_the_party(companion: Character, brought: set[str]) -> Iterator[Fault]:
-    shared = Names((field.name, field) for field in companion.given if field.is_shared)
-    for key, _ in companion.sheet.entries:
-        if key.text in shared and shared[key.text].name in brought:
-            message = f"The party brings its '{key.text}' from the fight before"
-            yield Fault(key.place, f"{message}, so this value is not used.", "warning")
+        if at_first:
+            # A later file that only repeats the first one's sheet has not asked for anything.
+            earlier = at_first.sheet.get(key.text)
+            is_repeated = earlier is not None and are_same(earlier, node)
+            is_overruled = key.text in brought and not is_repeated
+        else:
+            is_overruled = key.text in shared and shared[key.text].name in brought
+        if is_overruled:
+            brings = f"{member.name} brings" if at_first else "The party brings its"
+            message = f"{brings} '{key.text}' from the fight before, so this value is not used."
+            yield Fault(key.place, message, "warning")
 
 
 def _with_side(

@@ -356,7 +356,7 @@ def _option(option: Field, action: Routine, prompt: ActionPrompt, now: Snapshot)
     fit = _targets(aiming, prompt, now) if aiming else ()
     fit = fit or tuple(_character(who, now) for who in range(now.prepared.size))
     unlisted = [choice for choice in shown.choices if choice.value == shown.value]
-    if _is_the_target(option.default):
+    if tree.is_variable(option.default, TARGET):
         unlisted = [Offer("", "the same target")]
     return replace(
         shown,
@@ -369,19 +369,10 @@ def _option(option: Field, action: Routine, prompt: ActionPrompt, now: Snapshot)
 
 def _aimed_by(option: Field, action: Routine) -> Routine | None:
     """The action whose target this option stands for, if it stands for one."""
-    for step in steps.walk(action.steps):
-        is_call_of_an_action = isinstance(step, steps.Do) and step.routine.targets != "nobody"
-        if (
-            isinstance(step, steps.Do)
-            and is_call_of_an_action
-            and tree.is_variable(step.target, option)
-        ):
-            return step.routine
-    return action if _is_the_target(option.default) else None
-
-
-def _is_the_target(formula: tree.Formula) -> bool:
-    return tree.is_variable(formula, TARGET)
+    for call in (step for step in steps.walk(action.steps) if isinstance(step, steps.Do)):
+        if call.routine.targets != "nobody" and tree.is_variable(call.target, option):
+            return call.routine
+    return action if tree.is_variable(option.default, TARGET) else None
 
 
 def _roll(prompt: RollPrompt, now: Snapshot, earlier: RollAnswer | None) -> RollQuestion:
