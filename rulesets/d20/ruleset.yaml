@@ -242,11 +242,13 @@ actions:
       - set: {actor.current_attack: actor.attacks}
       - repeat:
           - say: "{actor}: {actor.current_attack}."
+          - let: {their_side: target.side}
           - {do: attack, same_options: yes, as: blow}
           - add: {damage: blow_damage}
           - set:
               actor.current_attack: actor.current_attack.next
-              target: if target.out then actor.usual_target else target
+              target: >
+                if target.out or target.side != their_side then actor.usual_target else target
         until: >
           actor.current_attack == no_attacks or target == nobody
           or not actor.takes_turns or actor.loses_turn

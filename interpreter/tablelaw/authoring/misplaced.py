@@ -221,6 +221,11 @@ def _why_late(survey: _Survey, change: steps.Set) -> str | None:
     hook = survey.hook_around(change)
     if hook and hook.verb == "after_roll" and not isinstance(value, Field):
         return "The dice are thrown by now. Use 'before_roll', or change the 'score'."
+    if survey.routine in survey.program.fight.moments and value.type is WHOLE:
+        return (
+            f"The health has changed by now, whatever '{value.name}' becomes. To lessen harm, hook "
+            "onto the step that deals it. To stop healing, give a condition 'forbids: healing'."
+        )
     users = [step for step in users if not _in_one_file(step, change)]
     users = [step for step in users if value not in steps.values_written_by(step)]
     if not users or not isinstance(value, Field):

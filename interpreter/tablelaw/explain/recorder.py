@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import assert_never
 
 from tablelaw.engine.dice.pools import Pool
@@ -58,6 +59,7 @@ class Recorder(Observer):
                 event = Event(kind, name, spoken(name), actor=actor, target=target_name)
                 if is_action:
                     self._explained.clear()
+        event.condition = self._condition_behind(part)
         self._add(event)
         self._open.append(event)
         if isinstance(part, Routine) and self._detailed:
@@ -106,6 +108,15 @@ class Recorder(Observer):
     def text(self, template: steps.Template, context: Context) -> str:
         return self.prepared.evaluator.text(template, context.unlimited())
 
+    def _condition_behind(self, part: Step | Routine) -> str:
+        conditions = self.prepared.program.conditions
+        found = None
+        if isinstance(part, steps.Named) and part.is_of_an_effect:
+            found = conditions.get(part.name)
+        elif isinstance(part, Routine):
+            found = next((each for each in conditions.values() if part in each.routines), None)
+        return found.title if found and not found.hidden else ""
+
     def _explain(self, step: Step, context: Context) -> None:
         match step:
             case steps.Let(variable=variable, value=value, explained=True):
@@ -116,10 +127,9 @@ class Recorder(Observer):
                 pass
             case steps.Set(target=tree.Local(variable=variable), value=value):
                 self._add(self._worked("value", spoken(variable.name), value, context))
-            case steps.Set(target=target, value=value):
-                self._add(
-                    self._worked("change", self._working(context).label(target), value, context)
-                )
+            case steps.Set(target=target):
+                label = self._working(context).label(target)
+                self._add(self._worked("change", label, self._new_value(step, context), context))
             case steps.Branch(test=test, explained=True) if not isinstance(test, tree.Local):
                 self._add(self._worked("test", "if", test, context))
             case steps.Named(name=name, title=title, when=when) if title and when:
@@ -156,6 +166,16 @@ class Recorder(Observer):
                 pass  # It has an event of its own, or no working.
             case _:
                 assert_never(step)
+
+    def _new_value(self, change: steps.Set, context: Context) -> Formula:
+        """Counting earlier changes that still wait, as a first blow's wounds do for a second."""
+        match change.target.variable, change.value:
+            case Field(deferred="add"), tree.Arithmetic(first=now) as value if now is change.target:
+                coming = tree.Pending(now.type, now.place, now)
+                working = self._working(context)
+                if not change.at_once and working.value(coming) != working.value(now):
+                    return replace(value, first=coming)
+        return change.value
 
     def _explain_defaults(self, routine: Routine, context: Context) -> None:
         for each in routine.fields.values():

@@ -39,6 +39,8 @@ class Event:
     """At the table: the entry that it came of, counted from the start of the turn."""
     is_resumed: bool = False
     """At the table: it is the rest of an event that a "note" from the GM broke into."""
+    condition: str = ""
+    """The title of the one whose steps these are."""
 
     def to_json(self) -> dict[str, Any]:
         shown: dict[str, Any] = {"kind": self.kind, "name": self.name, "text": self.text}
@@ -101,6 +103,8 @@ def working_rows(events: Iterable[Event], depth: int = 0) -> Iterator[WorkingRow
         text = printable(event.text)
         credit = _credit(event.house_rules)
         match event.kind:
+            case "step" if event.condition:
+                yield WorkingRow("heading", depth, f"The {printable(event.condition)} condition")
             case "step" | "note" if not text:
                 yield from working_rows(event.steps, depth)
                 continue
@@ -128,19 +132,21 @@ def log(turns: Iterable[Event]) -> Iterator[Line]:
     """What the rules said, under the heading of each turn."""
     heading = None
     for turn in turns:
-        lines = list(_said(turn.steps, ()))
+        lines = list(_said(turn.steps, (), ""))
         if lines and turn.text != heading:
             heading = turn.text
             yield Line("heading", printable(heading))
         yield from lines
 
 
-def _said(events: Iterable[Event], house_rules: tuple[str, ...]) -> Iterator[Line]:
+def _said(events: Iterable[Event], house_rules: tuple[str, ...], condition: str) -> Iterator[Line]:
     for event in events:
         if event.kind == "say" or (event.kind == "note" and event.text):
-            yield Line("say", f"  {printable(event.text)}", "", _credit(house_rules))
-        responsible = {"house_rule": event.house_rules, "action": ()}.get(event.kind, house_rules)
-        yield from _said(event.steps, responsible)
+            yield Line("say", f"  {printable(event.text)}", "", _credit(house_rules, condition))
+        if event.kind in ("house_rule", "action"):
+            yield from _said(event.steps, event.house_rules, "")
+        else:
+            yield from _said(event.steps, house_rules, event.condition or condition)
 
 
 def heading_of(call: Event) -> str:
@@ -148,6 +154,9 @@ def heading_of(call: Event) -> str:
     return printable(f"{call.actor}: {call.text}{on}" if call.actor else call.text.capitalize())
 
 
-def _credit(house_rules: tuple[str, ...]) -> str:
-    plural = "s" if len(house_rules) > 1 else ""
-    return printable(f"(house rule{plural} {listed(house_rules)})") if house_rules else ""
+def _credit(house_rules: tuple[str, ...], condition: str = "") -> str:
+    causes = [condition] if condition else []
+    if house_rules:
+        plural = "s" if len(house_rules) > 1 else ""
+        causes.append(f"house rule{plural} {listed(house_rules)}")
+    return printable(f"({', '.join(causes)})") if causes else ""

@@ -440,6 +440,9 @@ changes: [{after: attack, when: actor.morale > 9, steps: [stop]}]
             "changes: [{after: roll_damage, steps: [add: {target.next_tick: 2}]}]",
             "No step in force reads 'next_tick'",
         ),
+        ("d20", "changes: [{before: is_healed, steps: [set: {amount: 0}]}]", "'forbids: healing'"),
+        ("larp", "changes: [{before: is_hurt, steps: [subtract: {amount: 1}]}]", "lessen harm"),
+        ("d20", "conditions: {x: {forbids: heeling}}", "Did you mean 'healing'?"),
         (
             "scion",
             "actions: {jab: {steps: [{do: attack, skip: next_tick}, add: {target.next_tick: 1}]}}",
@@ -722,3 +725,36 @@ def test_a_roll_is_credited_to_the_rule_that_changed_its_dies_setting():
         (),
         ("plain-damage-tens",),
     )
+
+
+@pytest.mark.parametrize(
+    "ticks", ["each_turn: [{HURT}]", "every: {time: 1, steps: [{HURT}]}", "on_end: [{HURT}]"]
+)
+@pytest.mark.parametrize(("hidden", "named"), [("no", "burning, "), ("yes", "")])
+def test_the_log_names_the_condition_behind_a_wound(duel, ticks, hidden, named):
+    ticks = ticks.replace("HURT", "do: wound, target: actor, with: {amount: 7}")
+    rules = f"conditions: {{burning: {{hidden: {hidden}, lasts: {{time: 2}}, {ticks}}}}}"
+    played = duel(rules, bo={"burning": True}).fight(rolls={"attack": [1] * 6}, seed=1)
+    first = next(line for line in log(played.trace) if "Bo takes" in line.head)
+    assert (first.head.strip(), first.credit) == (
+        "Bo takes 7 and has 3 of 10 hp left.",
+        f"({named}house rule mine)",
+    )
+
+
+def test_the_log_and_the_pages_tell_of_forbidden_healing(duel, rule):
+    rules = """
+conditions: {chilled: {forbids: healing}}
+changes: [{after: attack, steps: [subtract: {target.damage_taken: 2}]}]
+"""
+    told = lines_of(duel(rules, bo={"chilled": True}).resolve(rolls={"attack": 15, "damage": 3}))
+    assert "Bo cannot be healed: chilled." in told
+    assert "They cannot be healed." in tablelaw.Rules("d20", house_rules=[rule(rules)]).handout()
+
+
+def test_the_explanation_of_a_second_blow_counts_the_first(duel):
+    rules = "changes: [{after: apply_soak, steps: [set: {damage: 2}]}]"
+    fight = duel(rules, "scion", ann={"dexterity": 5, "melee": 5, "brawl": 5}, bo={"bashing": 1})
+    result = fight.resolve(action="double_attack", rolls={"attack": 6, "damage": [1, 1]}, seed=1)
+    wounds = (event for event in events_within(result.trace) if event.name == "Bo's bashing")
+    assert [event.value for event in wounds if event.kind == "change"] == [1 + 2, 1 + 2 + 2]

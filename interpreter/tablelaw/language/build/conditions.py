@@ -59,7 +59,15 @@ from tablelaw.language.formulas.functions import Function, GroupFunction
 from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable
 from tablelaw.language.formulas.types import WHOLE, YES_NO
 from tablelaw.language.program import steps
-from tablelaw.language.program.effects import EVERY_POWER, Condition, Duration, Giving, Lasts, Pulse
+from tablelaw.language.program.effects import (
+    EVERY_POWER,
+    HEALING,
+    Condition,
+    Duration,
+    Giving,
+    Lasts,
+    Pulse,
+)
 from tablelaw.language.program.fields import ACTOR, STATE_SECTIONS, TARGET, Field
 from tablelaw.language.program.model import Clock
 from tablelaw.language.program.naming import look_up, new_name, one_of, short_text
@@ -97,7 +105,7 @@ class Conditions:
     @property
     def routines(self) -> Iterator[Routine]:
         for condition in self.declared.values():
-            yield from filter(None, (condition.on_end, condition.pulse and condition.pulse.routine))
+            yield from condition.routines
 
     def _declare(self, name: Scalar, declared: Mapping, declare: DeclareSteps) -> Condition:
         declarations = self._scope.declarations
@@ -121,6 +129,8 @@ class Conditions:
             one_of(declared.scalar("counted_by"), ("holder", "giver"), "role") == "giver"
         )
         is_one_per_giver = flag(declared, "one_per_giver")
+        forbidden = declared.scalars("forbids")
+        healing = [name for name in forbidden if self._means_all_healing(name)]
         condition = Condition(
             state.name,
             place,
@@ -140,7 +150,8 @@ class Conditions:
             {lasts.kind, *map(_kind_of, self._implied.as_given(state.name, "lasts"))},
             is_one_per_giver,
             is_one_per_giver or "giver" in names_in([declared]),
-            declared.scalars("forbids"),
+            tuple(name for name in forbidden if name not in healing),
+            bool(healing),
         )
         if every := declared.get("every"):
             period = check_value(as_mapping(every).scalar("time"), scope, WHOLE)
@@ -156,6 +167,18 @@ class Conditions:
         if declared.get("each_turn") or condition.pulse:
             self._ticking.add(condition)
         return condition
+
+    def _means_all_healing(self, name: Scalar) -> bool:
+        """An action, a power or state of that name keeps it for itself."""
+        merged = self._implied.merged
+        if fold(name.text) != HEALING:
+            return False
+        sections = map(merged.mapping, ("actions", "powers", *STATE_SECTIONS))
+        if any(fold(own.text) == HEALING for each in sections for own, _ in each.entries):
+            return False
+        if not merged.mapping("fight").get("health"):
+            raise error(name.place, f"'{name.text}' needs the fight to have a 'health'.")
+        return True
 
     def _warn_if_given_again(self, condition: Condition, on_end: Node) -> None:
         for name in (name for step in items_in(on_end) for name in _given_by(step)):
@@ -183,7 +206,7 @@ class Conditions:
             for name, (section, _, _) in declarations.written.items()
             if section in STATE_SECTIONS
         )
-        known = Names((name, name) for name in (*actions_and_powers, *state, EVERY_POWER))
+        known = Names((name, name) for name in (*actions_and_powers, *state, EVERY_POWER, HEALING))
         for name in (name for condition in self.declared.values() for name in condition.forbids):
             with declarations.faults.collecting():
                 declarations.use("value", look_up(name, known, "action, power or state"))
@@ -254,7 +277,7 @@ class Conditions:
         """A clock that skips idle ticks can pass several at once."""
         wait = state_of(who, pulse.wait)
         next_one = assign(wait, arithmetic(wait, "+", default_of(who, pulse.wait)))
-        credited = _credited(condition, (call(pulse.routine, who),), who.place)
+        credited = _credited(condition, "a while with", (call(pulse.routine, who),), who.place)
         happens = branch(self._scope.takes_turns(who), credited)
         yield steps.Repeat(
             who.place, negated(_is_due(condition, pulse, who)), None, (next_one, happens)
@@ -397,7 +420,7 @@ class Conditions:
         yield let(had_it.variable, pending(value_of(holder, condition.held)))
         fields = filter(None, (condition.state, condition.goes_on))
         gone = [assign(state_of(holder, field), _none_of(condition), at_once) for field in fields]
-        told = branch(had_it, _credited(condition, ends, place))
+        told = branch(had_it, _credited(condition, "the end of", ends, place))
         yield from self._telling_of_a_fall(condition, holder, [*gone, told])
         yield assign(state_of(holder, condition.kind), _code(condition.lasts.kind, place), at_once)
         waits = [condition.pulse.wait] if condition.pulse else []
@@ -586,11 +609,12 @@ def _none_of(condition: Condition) -> Formula:
     return number(0, condition.place) if condition.state.type is WHOLE else no(condition.place)
 
 
-def _credited(condition: Condition, block: Steps, place: Place) -> Steps:
+def _credited(condition: Condition, occasion: str, block: Steps, place: Place) -> Steps:
     """To the rule that declares the condition, and not the one that happens to be running."""
     if not condition.house_rules:
         return block
-    return (steps.Changed(place, condition.house_rules[0], "after", condition.name, block),)
+    moment = f"{occasion} {condition.name}"
+    return (steps.Changed(place, condition.house_rules[0], "after", moment, block),)
 
 
 def _ends_by(condition: Condition, kind: Lasts, who: Formula) -> Formula:

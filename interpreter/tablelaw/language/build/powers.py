@@ -146,11 +146,11 @@ class Powers:
         place = change.target.place
         roller = scope.value("roller", place) if change.verb.endswith("_roll") else None
 
-        def answered_by(who: Formula) -> Steps:
+        def answered_by(who: Formula, inside: Scope = scope) -> Steps:
             if isinstance(who, tree.Local) and fold(who.variable.name) not in _assigned(change):
-                return (self._answered_by(who, change, scope, build),)
+                return (self._answered_by(who, change, inside, build),)
             holder = someone("holder", who.place)
-            answered = self._answered_by(holder, change, scope, build)
+            answered = self._answered_by(holder, change, inside, build)
             return steps.Let(who.place, holder.variable, who), answered
 
         if role := change.written.optional("as"):
@@ -159,9 +159,9 @@ class Powers:
             return answered_by(who)
 
         def as_the_actor(actor: tree.Local) -> Iterator[Step]:
-            answered = self._answered_by(actor, change, scope.inner(actor.variable), build)
+            answered = answered_by(actor, scope.inner(actor.variable))
             # An earlier holder's answer may have felled them.
-            yield Lowered(place, (branch(scope.takes_turns(actor), (answered,)),), (answered,))
+            yield Lowered(place, (branch(scope.takes_turns(actor), answered),), answered)
 
         return (for_everyone(place, scope.takes_turns, as_the_actor, called="actor"),)
 

@@ -12,6 +12,7 @@ from tablelaw.language.reading.nodes import Scalar
 
 Lasts: TypeAlias = Literal["fight", "until_next_turn", "turns", "time", "until_lifted"]
 EVERY_POWER = "powers"
+HEALING = "healing"
 
 
 @immutable
@@ -99,6 +100,7 @@ class Condition(Effect):
     giver_matters: bool
     forbids: tuple[Scalar, ...]
     """Actions, powers, state to pay with, or `EVERY_POWER`."""
+    forbids_healing: bool
     pulse: Pulse | None = None
     on_end: Routine | None = None
     by_hand: tuple[Routine, Routine] | None = None
@@ -114,6 +116,11 @@ class Condition(Effect):
     @property
     def fields(self) -> list[Field]:
         return [self.state, *filter(None, [self.goes_on]), *self.private_fields]
+
+    @property
+    def routines(self) -> list[Routine]:
+        every = self.pulse.routine if self.pulse else None
+        return [*filter(None, (self.on_end, every))]
 
     @property
     def goes_by_the_clock(self) -> bool:
