@@ -125,3 +125,15 @@ def test_undo_amending_and_saves_cover_them(fight):
     assert list(shown(fight, "Bo")) == ["rattled"]
     fight.undo()
     assert shown(fight, "Bo") == both
+
+
+def test_whoever_waits_is_shown_last_until_they_have_gone(workspace):
+    rule = "format: 1\nhouse_rule: wait\nfor: d20\n"
+    rule += "actions: {wait: {targets: nobody, steps: [put_off: actor]}}"
+    workspace.disk.write("house-rules/wait.yaml", rule)
+    sides = "{a: [name: Al], b: [name: Bo, name: Cy]}"
+    fight = scores(begin(f"ruleset: d20\nsides: {sides}", "wait", workspace=workspace), 20, 9, 1)
+    fight.act("wait")
+    assert [fighter.name for fighter in fight.board.order] == ["Bo", "Cy", "Al"]
+    passes(fight, 3)
+    assert [fighter.name for fighter in fight.board.order] == ["Al", "Bo", "Cy"]

@@ -8,7 +8,7 @@ from typing import get_args
 from tablelaw.columns import take
 from tablelaw.engine.run.fight import Snapshot
 from tablelaw.explain.handout.effects import changes_made
-from tablelaw.language.formulas.tree import Constant, State
+from tablelaw.language.formulas.tree import Constant, State, Value
 from tablelaw.language.formulas.types import CHARACTER, DECIMAL, NOBODY, SIDE, WHOLE, Type
 from tablelaw.language.program import effects
 from tablelaw.language.program.fields import Field
@@ -100,18 +100,25 @@ def board_of(now: Snapshot, made_up: Mapping[str, Sequence[Condition]]) -> Board
         _fighter(who, initials[who], now, made_up.get(name, ()))
         for who, name in enumerate(vocabulary.characters)
     ]
-    order = [who for who, fighter in enumerate(fighters) if not fighter.is_out]
-    if due := clock.due:
-        order.sort(key=lambda who: now.value(due, who))
-    elif rank := clock.order:
-        order.sort(key=lambda who: -now.value(rank, who))
-    else:
-        order = []
-    in_order = tuple(fighters[who] for who in order)
+    standing = [who for who, fighter in enumerate(fighters) if not fighter.is_out]
+    in_order = tuple(fighters[who] for who in _in_order_of_play(standing, now))
     ground = None
     if position := now.prepared.program.fight.position:
         ground = Ground(position.unit, int(now.value(position.edge)) if position.edge else 0)
     return Board(clock.unit, now.time, vocabulary.sides, tuple(fighters), in_order, ground)
+
+
+def _in_order_of_play(characters: list[int], now: Snapshot) -> list[int]:
+    fight = now.prepared.program.fight
+
+    def put_off(who: int) -> Value:
+        return now.field(fight.put_off, who) if fight.put_off else 0
+
+    if due := fight.clock.due:
+        return sorted(characters, key=lambda who: (now.value(due, who), put_off(who)))
+    if rank := fight.clock.order:
+        return sorted(characters, key=lambda who: (put_off(who), -now.value(rank, who)))
+    return []
 
 
 def health_of(who: int, now: Snapshot) -> HealthBar | None:

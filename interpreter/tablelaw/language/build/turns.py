@@ -133,6 +133,10 @@ class Turns:
         return [*in_order, self._is_over] if self._notes_the_end else []
 
     @property
+    def rank(self) -> Field | None:
+        return self._rank if self._yet_to_act else None
+
+    @property
     def remembers(self) -> bool:
         return any(map(self._scope.declarations.implied_state, ("last_target", "last_action")))
 
