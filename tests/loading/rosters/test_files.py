@@ -298,3 +298,66 @@ def test_one_is_picked_from_as_many_rows_as_the_limit(take):
 )
 def test_one_row_more_is_refused(refusal, name, content):
     assert "20,000" in refusal(content(), {"name": "Beast 1"}, name=name).message
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        ",Attributes,Armor,\nName,Strength,Bashing,Lethal\nAva,3,4,2\n",
+        ",,Armor,\nName,Strength,Bashing,Lethal\nAva,3,4,2\n",
+        "Name,Ava\nStrength,3\nArmor\nBashing,4\nLethal,2\n",
+    ],
+)
+def test_what_stands_under_armor_is_no_wound(take, content):
+    taken = take(content, ruleset="scion")
+    given = {"strength": 3, "armor_bashing": 4, "armor_lethal": 2}
+    assert (taken.given, taken.warnings) == ({"Ava": given}, [])
+
+
+def test_a_wound_under_some_other_title_is_asked_about_until_it_is_agreed(take):
+    content = ",Attributes,Soak,\nName,Strength,Bashing,Lethal\nAva,3,0,2\n"
+    (warning,) = take(content, ruleset="scion").warnings
+    assert warning.startswith("'Lethal' stands under 'Soak', but is read as the 'lethal' that")
+    assert take(content, ruleset="scion", columns={"Lethal": "lethal"}).warnings == []
+    assert take("Name,Lethal,Traits,\n,,Str,Dex\nAva,2,3,3", ruleset="scion").warnings == []
+
+
+def test_a_count_under_a_title_may_be_of_those_things(take):
+    (warning,) = take(",,Attacks,\nName,HP,Count,To Hit\nTroll,84,3,7").warnings
+    assert "If it belongs to 'Attacks'" in warning
+
+
+@pytest.mark.parametrize("lower", ["Current,Max\nAva,4,10", "Max,Current\nAva,10,4"])
+def test_a_heading_can_be_split_over_two_rows(take, lower):
+    taken = take(f"Name,HP,\n,{lower}")
+    assert taken.given == {"Ava": {"hp": 10}}
+    assert taken.warnings[0].startswith("The column 'Current' is not a field")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Name,Ava,Bo\nStrength,4,3\nKnacks,Body Armor,\n,Self-Healing,\nWits,3,3",
+        "Name,Ava,,Legend,3\nStrength,4,,Wits,3\nKnacks,Body Armor\n,Self-Healing",
+    ],
+    ids=["columns", "form"],
+)
+def test_a_list_that_goes_on_in_the_next_row_is_not_lost_unseen(take, content):
+    (warning,) = take(content, ruleset="scion", house_rules=["knacks"]).warnings
+    assert warning.startswith("This cell's row has no title, so it is ignored.")
+
+
+@pytest.mark.parametrize("footer", ["Total", "Subtotal 2", "Party total"])
+def test_a_total_is_warned_of_wherever_it_stands(take, footer):
+    (warning,) = take(f"Name,HP\nAva,4\n{footer},4\nBo,5").warnings
+    assert warning.startswith(f"'{footer}' is read as a character.")
+
+
+@pytest.mark.parametrize("row", ["Ava,#REF!", "Ava,#N/A", "Ava,#DIV/0!", "#NAME?,12"])
+def test_an_error_in_a_spreadsheet_is_never_played(refusal, row):
+    assert refusal(f"Name,AC\n{row}").message.startswith("The spreadsheet shows the error #")
+
+
+def test_a_name_among_ratings_does_not_spoil_them(take):
+    content = 'Name,HP,Notes\nAva,5,"Celerity 2, Dread Gaze"\nBo,5,"Celerity 2, when enraged"'
+    assert take(content, ruleset="larp").given == {"Ava": {"hp": 5, "celerity": 2}, "Bo": {"hp": 5}}

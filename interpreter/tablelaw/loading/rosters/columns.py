@@ -13,7 +13,7 @@ from tablelaw.language.reading.scalars import number_in
 from tablelaw.loading.rosters import notation
 from tablelaw.loading.rosters.headings import Headings
 from tablelaw.loading.rosters.notation import is_only_dice
-from tablelaw.loading.rosters.records import CharacterList, Match, Meaning, Record
+from tablelaw.loading.rosters.records import CharacterList, InSection, Match, Meaning, Record
 from tablelaw.loading.rosters.sheets import (
     Cell,
     Sheet,
@@ -68,6 +68,8 @@ class Columns:
             if joined := self._going_on_from(before, heading, value, meaning):
                 meaning = None
                 inside = self._cell_beside(before, heading, value, joined)
+            elif of_section := self._of_its_section(heading, meaning):
+                meaning = of_section
             elif as_dice := self._as_dice(heading, value, meaning):
                 meaning = None
                 inside = [as_dice]
@@ -94,6 +96,14 @@ class Columns:
             return None
         is_another = own and (self.could_hold(heading, own) or not self.could_hold(heading, joined))
         return None if is_another else joined
+
+    def _of_its_section(self, heading: Scalar, own: Meaning | None) -> Meaning | None:
+        """Under `Armor`, `Lethal` is no wound."""
+        field = self.headings.field_of(own) if own and own.match is not Match.CHOSEN else None
+        if not (isinstance(heading, InSection) and field and field.section == "state"):
+            return None
+        joined = self.headings.together(heading.section, heading.text)
+        return joined if joined and joined.field != field.name else None
 
     def _cell_beside(
         self, before: str, heading: Scalar, value: Node, meaning: Meaning

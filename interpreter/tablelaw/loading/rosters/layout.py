@@ -14,6 +14,7 @@ from tablelaw.loading.rosters.notation import is_one_dot, starts_like_a_number
 from tablelaw.loading.rosters.records import (
     MOST_TITLE_ROWS,
     CharacterList,
+    InSection,
     Listing,
     Match,
     Meaning,
@@ -118,10 +119,17 @@ class _Titles:
 
 
 def has_second_row(header: Row, below: Row, meaning_of: MeaningOf) -> bool:
-    """A header of two rows has fields in the lower one, and nothing under `Name`."""
+    """A header of two rows has nothing under `Name` in the lower one. That names fields, by itself
+    or with the upper one, as `Max` does under `HP`."""
     named_at = name_headings(header.texts, meaning_of)
-    is_open = bool(named_at) and named_at[0] not in below.texts
-    return is_open and len(fields_among(below.texts.values(), meaning_of)) > 1
+    if not named_at or named_at[0] in below.texts:
+        return False
+    joins = (
+        with_a_word_of(header.texts.get(column, header.texts.get(column - 1, "")), text, meaning_of)
+        for column, text in below.texts.items()
+        if text[0].isalpha()
+    )
+    return len(fields_among(below.texts.values(), meaning_of)) > 1 or any(joins)
 
 
 def by_row(
@@ -159,8 +167,8 @@ def _titles(
     if len(header.texts) > limits.ROSTER_COLUMNS:
         raise too_many(header.place, limits.ROSTER_COLUMNS, "columns", allowed)
     titles = {column: header.cell(column) for column in header.texts}
-    if above is None or len(above.texts) == 1:  # One cell is the title of the whole table.
-        return titles
+    if above is None or (len(above.texts) == 1 and min(above.texts) <= min(header.texts)):
+        return titles  # That is the title of the whole table.
     if has_second_row(above, header, meaning_of):
         titles = {column: above.cell(column) for column in above.texts} | titles
     return under_sections(titles, above.texts, meaning_of)
@@ -193,8 +201,7 @@ def _row_record(row: Row, headings: _Titles) -> Record:
     for column in row.texts.keys() - headings.titles.keys():
         place = row.place_of(column)
         if column < last:
-            message = "This cell's column has no title, so it is ignored."
-            faults.append(Fault(place, message, "warning"))
+            faults.append(_untitled(place, "column"))
         elif column == min(text for text in row.texts if text > last):
             faults.append(_too_many_cells(place))
             break
@@ -204,11 +211,16 @@ def _row_record(row: Row, headings: _Titles) -> Record:
     return headings.record(cells, row.place, faults)
 
 
+def _untitled(place: Place, line: str) -> Fault:
+    advice = "If it goes on from the one before, put them in one cell."
+    return Fault(place, f"This cell's {line} has no title, so it is ignored. {advice}", "warning")
+
+
 def _too_many_cells(place: Place) -> Fault:
     return Fault(
         place,
         f"Row {place.line} has more cells than the header has columns. Remove the extra one, "
-        "give its column a title, or put quotes around text with a comma.",
+        "give its column a title of its own, or put quotes around text with a comma.",
     )
 
 
@@ -258,7 +270,7 @@ def _in_block(rows: list[Row], at: int, meaning_of: MeaningOf) -> list[Listing]:
             characters[next(reversed(characters))][column] = title
         else:
             characters[column] = {}
-    record = partial(_column_record, rows, headings, meaning_of)
+    record = partial(_column_record, rows, headings, at, meaning_of)
     return [
         Listing(names.get(character, ""), partial(record, character, characters[character]))
         for character in characters
@@ -278,7 +290,12 @@ def _row_of_names(above: list[Row], at: int, first_field: Place) -> int:
 
 
 def _column_record(
-    rows: list[Row], headings: _Titles, meaning_of: MeaningOf, column: int, further: dict[int, str]
+    rows: list[Row],
+    headings: _Titles,
+    label_at: int,
+    meaning_of: MeaningOf,
+    column: int,
+    further: dict[int, str],
 ) -> Record:
     """`further` has the title of each other column of this character, such as `Epic`."""
     titles = dict(headings.titles)
@@ -286,6 +303,8 @@ def _column_record(
     if cells[headings.name_at].text:
         cells = {at: rows[at].merged_from_left.get(column, cell) for at, cell in cells.items()}
     faults = [fault for index in titles for fault in rows[index].faults]
+    for index in sorted(titles.keys() - {headings.name_at}):
+        faults += _going_on(rows, index, label_at, column)
     for (index, heading), (at, title) in product(headings.titles.items(), further.items()):
         if (cell := rows[index].cell(at)).text in ("", title):
             continue
@@ -298,6 +317,15 @@ def _column_record(
             faults.append(Fault(cell.place, message, "warning"))
     place = next(scalar.place for scalar in cells.values() if scalar.text)
     return _Titles(titles, headings.name_at).record(cells, place, faults)
+
+
+def _going_on(rows: list[Row], index: int, label_at: int, column: int) -> Iterator[Fault]:
+    """A cell right under a row's value, with no label of its own, as more of a list may be."""
+    for row, under in pairwise(rows[index : index + 2]):
+        is_next = under.place.line == row.place.line + 1
+        are_filled = column in row.texts and column in under.texts
+        if is_next and are_filled and label_at not in under.texts:
+            yield _untitled(under.place_of(column), "row")
 
 
 def _name_at(
@@ -330,7 +358,8 @@ def under_sections(
 ) -> dict[int, Scalar]:
     """Both are keyed by column, or both by row. A section lasts until the next.
 
-    Its title joins its headings only if they need it: one repeats a field, or several are no field.
+    Its title joins its headings only if they need it: one repeats a field, or several are no field,
+    or the title is the field itself.
     """
     starts = sorted(sections)
     given = set[str]()
@@ -343,8 +372,11 @@ def under_sections(
             for at in members
             if (text := with_a_word_of(title, headings[at].text, meaning_of))
         }
+        for at in (at for at in members if title not in ("", headings[at].text)):
+            result[at] = InSection(headings[at].text, headings[at].place, section=title)
         alone = [meaning_of(headings[at].text) for at in joined]
-        if alone.count(None) > 1 or any(lone.field in given for lone in alone if lone):
+        are_no_fields = alone.count(None) > (0 if meaning_of(title) else 1)
+        if are_no_fields or any(lone.field in given for lone in alone if lone):
             result |= joined
         given |= fields_among((result[at].text for at in members), meaning_of)
     return result
@@ -383,6 +415,12 @@ def character_in_form(title: str, rows: list[Row], meaning_of: MeaningOf) -> Cha
     faults = (
         *(fault for row in rows[1:] for fault in row.faults),
         *_unlabelled(labelled, meaning_of),
+        *(
+            fault
+            for row, column, value in labelled
+            if not starts_like_a_number(value) and value is not name
+            for fault in _going_on(rows, rows.index(row), column, column + 1)
+        ),
     )
     record = Record(name, Mapping(tuple(pairs), name.place), faults)
     return CharacterList(title, [Listing(name.text, lambda: record)])

@@ -30,6 +30,8 @@ _RANGE_OR_MULTIPLIER = re.compile(r"\s*+/\s*+(?:\d++-\d++|[x×]\d)")
 _LABEL = r"[^\W\d_][^\d,;:/+()●•○]*?"
 _RATING = rf"[+-]?\d{{1,9}}|[{_FILLED_DOTS}]++[{_EMPTY_DOTS}]*+"
 _RATED = re.compile(rf"({_LABEL})\s*+:?\s*+({_RATING})|({_RATING})\s*+({_LABEL})")
+_UNRATED = re.compile(r"[A-Z][^\W\d_]*+(?:[ '-][^\W\d_]++){0,2}")
+"""A name among ratings, as in `Celerity 2, Dread Gaze`."""
 _BETWEEN_RATINGS = re.compile(r"[,;/\n]")
 _BONUS_IN_WORDS = re.compile(r"(?<![\w+/-])(?<!\d )([+-]\d{1,3})\b ?((?:[^\W\d]++ ?){0,3})")
 _TICKS = {
@@ -95,7 +97,7 @@ def ratings(cell: Scalar) -> list[tuple[str, Scalar]]:
         parts = [
             _RATED.fullmatch(piece.strip())
             for piece in _BETWEEN_RATINGS.split(each)
-            if piece.strip()
+            if piece.strip() and not _UNRATED.fullmatch(piece.strip())
         ]
         found += [part for part in parts if part] if all(parts) else []
     return [

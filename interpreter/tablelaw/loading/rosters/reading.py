@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tablelaw.faults import Fault, Faults, Place, TablelawError, error, note
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_scalar, is_blank
-from tablelaw.language.reading.scalars import number_in
+from tablelaw.language.reading.scalars import number_in, yes_no_in
 from tablelaw.loading.finder import Finder
 from tablelaw.loading.rosters.abilities import not_played, whole_list
 from tablelaw.loading.rosters.columns import (
@@ -23,13 +23,14 @@ from tablelaw.loading.rosters.records import (
     PICKED_FROM,
     TAKEN_WHOLE,
     CharacterList,
+    InSection,
     Listing,
     Match,
     Meaning,
     Record,
     RosterLimits,
 )
-from tablelaw.loading.rosters.sheets import Cell, Sheet, refuse_unsaved, sheet_from
+from tablelaw.loading.rosters.sheets import Cell, Sheet, require_a_result, sheet_from
 from tablelaw.names import Names, fold, listed, suggestion
 
 _NO_NAME = "The character {} has no name. Give them one, or remove them."
@@ -42,12 +43,17 @@ _COUNTING = (
     "left out, unless it is picked by name. If it belongs to {3}, add to the encounter: "
     "columns: {{{0}: ignore}}. If it is right, add: columns: {{{0}: count}}"
 )
+_IN_SECTION = (
+    "'{0}' stands under '{1}', but is read as the '{2}' that they start the fight with. If it is "
+    "something else, add to the encounter: columns: {{{0}: ignore}}. If it is right, add: "
+    "columns: {{{0}: {2}}}"
+)
 _LEFT_OUT = (
     "{} has other values too, which are left out: {}. To use one, give it beside 'from', or "
     "choose it under 'columns' in the encounter."
 )
 
-_FOOTER = re.compile(r"((grand |sub)?totals?|sum|average|mean):?|\W+", re.IGNORECASE)
+_FOOTER = re.compile(r"((\w+ |sub)?totals?|sum|average|mean)( \d+)?:?|\W+", re.IGNORECASE)
 _COLUMNS_THAT_A_TITLE_LEAVES_EMPTY = 4
 _MOST_NAMESAKES = 10
 
@@ -93,7 +99,7 @@ class RosterReading:
                 where = f"in row {place.line}" if self.characters.is_by_row else "here"
                 raise error(place, _NO_NAME.format(where))
             return None
-        refuse_unsaved(record.name)
+        require_a_result(record.name)
         name = Cell(Scalar("name", record.name.place), record.name, Meaning(Match.CHOSEN, "name"))
         own = sheet_from([name, *cells], self._headings, faults)
         own.others = self._others(record, found, {*chosen.read, *chosen.left_out})
@@ -107,6 +113,7 @@ class RosterReading:
         self._unread.note_sheet(own.settled() | unreadable_too, sheet)
         self._remark_on(own)
         self._remark_on_count(record, own)
+        self._remark_on_sections(found, own)
         self._remark_on_lacking(found, sheet)
         if left_out := [cell for cell in chosen.left_out if not self._is_settled(cell, settled)]:
             others = listed_in_part([f"'{cell.heading.text[:60]}'" for cell in left_out])
@@ -189,6 +196,8 @@ class RosterReading:
         headings = [heading.text for heading, _ in record.cells.entries]
         if count.meaning.match is Match.OWN_NAME and count.heading.text in headings:
             headings = headings[: headings.index(count.heading.text)][-1:]
+        if isinstance(count.heading, InSection):
+            headings.append(count.heading.section)
         strangers = [f"'{each[:40]}'" for each in headings if not self._headings.meaning(each)]
         number = as_scalar(sheet.values["count"])
         if strangers and number_in(number) != 1:
@@ -196,6 +205,20 @@ class RosterReading:
                 count.heading.text, record.name.text, number.text, listed(strangers[:5], "or")
             )
             self._remark(("count", count.heading.text), count.value.place, message)
+
+    def _remark_on_sections(self, found: FoundCells, sheet: Sheet) -> None:
+        """Under a title such as Soak or Immune To, a heading may be no wound or condition."""
+        program = self._headings.program
+        for heading, _, (match, name), *_ in found.outer:
+            field = self._headings.fields.get(name)
+            if not (isinstance(heading, InSection) and field and field.section == "state"):
+                continue
+            is_an_ill = field in program.fight.out.reads or name in program.conditions
+            value = sheet.values.get(name)
+            has_it = isinstance(value, Scalar) and (number_in(value) or yes_no_in(value))
+            if is_an_ill and has_it and match is not Match.CHOSEN:
+                message = _IN_SECTION.format(heading.text, heading.section[:40], name)
+                self._remark(("section", name), heading.place, message)
 
     def _remark_on_lacking(self, found: FoundCells, sheet: Sheet) -> None:
         for cell in found.empty:
@@ -249,7 +272,7 @@ class Rosters:
             with self._faults.collecting():
                 sheet = first.sheet(record, overrides, self._faults)
             if sheet:
-                self._warn_if_no_character(record, listing is first.characters.listings[-1])
+                self._warn_if_no_character(record)
                 yield sheet, record.cells.place
 
     def pick(self, file: Scalar, overrides: Sheet) -> tuple[Sheet, Place]:
@@ -305,10 +328,10 @@ class Rosters:
             self._read[key] = [RosterReading(characters, self._headings) for characters in lists]
         return self._read[key]
 
-    def _warn_if_no_character(self, record: Record, is_last: bool) -> None:
+    def _warn_if_no_character(self, record: Record) -> None:
         cells = [value for _, value in record.cells.entries]
         is_title = len(cells) >= _COLUMNS_THAT_A_TITLE_LEAVES_EMPTY and all(map(is_blank, cells))
-        if is_title or (is_last and _FOOTER.fullmatch(record.name.text)):
+        if is_title or _FOOTER.fullmatch(record.name.text):
             message = "is read as a character. If this row is not one, remove it."
             self._faults.warn(record.name.place, f"'{record.name.text}' {message}")
 

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from tablelaw import limits
 from tablelaw.faults import Fault, Place, TablelawError, error
+from tablelaw.immutable import immutable
 from tablelaw.language.reading.nodes import Mapping, Scalar
 
 MOST_TITLE_ROWS = 50
@@ -125,6 +126,13 @@ class Unsaved(Scalar):
 
 class SpreadsheetDate(Scalar):
     """A date or a time, which a spreadsheet makes of a typed 3/5 or 1-2."""
+
+
+@immutable
+class InSection(Scalar):
+    """A heading that stands with others under a title, as `Lethal` may under `Armor`."""
+
+    section: str = ""
 
 
 @dataclass(frozen=True, slots=True)

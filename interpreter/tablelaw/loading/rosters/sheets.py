@@ -29,6 +29,7 @@ from tablelaw.loading.rosters.records import Match, Meaning, SpreadsheetDate, Un
 from tablelaw.names import counted, fold
 
 _UNITS_OF_ANY_FIELD = ("dot", "dots", "point", "points")
+_FORMULA_ERROR = re.compile(r"#N/A|#[A-Z][A-Z/0]*[!?]|Err:\d{3}")
 _DATE_AS_SHOWN = re.compile(
     r"\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(19|20)\d\d"
     r"|\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(-\d+)?"
@@ -44,7 +45,7 @@ class CellValues:
 
 
 def cell_values(node: Node, meaning: Meaning, headings: Headings) -> CellValues:
-    refuse_unsaved(node)
+    require_a_result(node)
     _refuse_date(node, meaning, headings)
     name = meaning.field
     if name in headings.lists:
@@ -98,13 +99,16 @@ def _entries(written: Node, name: str, headings: Headings) -> Node:
     return Sequence(tuple(entries), written.place)
 
 
-def refuse_unsaved(node: Node) -> None:
+def require_a_result(node: Node) -> None:
     if isinstance(node, Unsaved):
         raise error(
             node.place,
             f"Row {node.place.line} has a formula whose result is not saved. "
             "Open the workbook in a spreadsheet program and save it again.",
         )
+    if isinstance(node, Scalar) and _FORMULA_ERROR.fullmatch(node.text):
+        message = f"The spreadsheet shows the error {node.text} here."
+        raise error(node.place, f"{message} Mend its formula, or type the value.")
 
 
 def _refuse_date(node: Node, meaning: Meaning, headings: Headings) -> None:
@@ -124,7 +128,8 @@ def could_be(cell: Scalar, meaning: Meaning, headings: Headings) -> bool:
     """Whether it is at least the right sort of thing, as `17 or so` is for a number."""
     of_type = _type_of(meaning, headings)
     if of_type in (WHOLE, DECIMAL):
-        return notation.starts_like_a_number(cell) or isinstance(cell, Unsaved)
+        has_no_result = isinstance(cell, Unsaved) or bool(_FORMULA_ERROR.fullmatch(cell.text))
+        return notation.starts_like_a_number(cell) or has_no_result
     text = _plain_text(cell, meaning, headings)
     if of_type is YES_NO:
         return scalars.yes_no_in(Scalar(text, cell.place)) is not None
