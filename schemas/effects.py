@@ -69,9 +69,7 @@ CONDITION_KEYS = {
     "on_end": key("Steps for the holder, as it ends or is lifted.", STEPS),
     "every": key("Steps for the holder, again and again by the clock.", _EVERY),
     "one_per_giver": key("yes if giving it lifts it from the giver's last.", examples="yes no"),
-    "forbids": key(
-        "Actions, powers or state that the holder cannot use; or 'powers' or 'healing'.", SCALARS
-    ),
+    "forbids": key("Actions, powers or state that the holder cannot use; or 'powers'.", SCALARS),
     "skips_turn": key("yes if the holder loses their turns.", examples="yes no"),
     "stacks": key("How many times over it can be had. Each time, 'adds' counts again."),
 }

@@ -223,8 +223,8 @@ def _why_late(survey: _Survey, change: steps.Set) -> str | None:
         return "The dice are thrown by now. Use 'before_roll', or change the 'score'."
     if survey.routine in survey.program.fight.moments and value.type is WHOLE:
         return (
-            f"The health has changed by now, whatever '{value.name}' becomes. To lessen harm, hook "
-            "onto the step that deals it. To stop healing, give a condition 'forbids: healing'."
+            f"The health has changed by now, whatever '{value.name}' becomes. Hook onto the step "
+            "that deals the harm, or put an 'if' around the step that heals."
         )
     users = [step for step in users if not _in_one_file(step, change)]
     users = [step for step in users if value not in steps.values_written_by(step)]

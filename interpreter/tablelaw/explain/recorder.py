@@ -108,13 +108,16 @@ class Recorder(Observer):
     def text(self, template: steps.Template, context: Context) -> str:
         return self.prepared.evaluator.text(template, context.unlimited())
 
-    def _condition_behind(self, part: Step | Routine) -> str:
-        conditions = self.prepared.program.conditions
-        found = None
+    def _condition_behind(self, part: Step | Routine) -> str | None:
+        program = self.prepared.program
         if isinstance(part, steps.Named) and part.is_of_an_effect:
-            found = conditions.get(part.name)
-        elif isinstance(part, Routine):
-            found = next((each for each in conditions.values() if part in each.routines), None)
+            found = program.conditions.get(part.name)
+        elif part in program.fight.moments:
+            found = None
+        else:
+            holding = (each for each in program.conditions.values() if part in each.routines)
+            if (found := next(holding, None)) is None:
+                return None
         return found.title if found and not found.hidden else ""
 
     def _explain(self, step: Step, context: Context) -> None:

@@ -39,8 +39,8 @@ class Event:
     """At the table: the entry that it came of, counted from the start of the turn."""
     is_resumed: bool = False
     """At the table: it is the rest of an event that a "note" from the GM broke into."""
-    condition: str = ""
-    """The title of the one whose steps these are."""
+    condition: str | None = None
+    """The title of the one whose steps these are, or empty. None is as in the steps around."""
 
     def to_json(self) -> dict[str, Any]:
         shown: dict[str, Any] = {"kind": self.kind, "name": self.name, "text": self.text}
@@ -146,7 +146,8 @@ def _said(events: Iterable[Event], house_rules: tuple[str, ...], condition: str)
         if event.kind in ("house_rule", "action"):
             yield from _said(event.steps, event.house_rules, "")
         else:
-            yield from _said(event.steps, house_rules, event.condition or condition)
+            behind = condition if event.condition is None else event.condition
+            yield from _said(event.steps, house_rules, behind)
 
 
 def heading_of(call: Event) -> str:

@@ -112,7 +112,7 @@ def _in_order_of_play(characters: list[int], now: Snapshot) -> list[int]:
     fight = now.prepared.program.fight
 
     def put_off(who: int) -> Value:
-        return now.field(fight.put_off, who) if fight.put_off else 0
+        return now.field(fight.place_when_put_off, who) if fight.place_when_put_off else 0
 
     if due := fight.clock.due:
         return sorted(characters, key=lambda who: (now.value(due, who), put_off(who)))

@@ -67,10 +67,7 @@ conditions:
     every: {time: 1, steps: [add: {ledger: holder.list_position}]}
   spotted: {one_per_giver: yes, adds: {reach: spotted}, on_end: [add: {ledger: 7}]}
   bound: {lasts: until_next_turn, counted_by: giver, sets: {reach: 1}, ends_when: giver.hurt > 1}
-  sore:
-    lasts: until_lifted
-    forbids: healing
-    each_turn: [add: {actor.hurt: 1, ledger: giver.list_position}]
+  sore: {lasts: until_lifted, each_turn: [add: {actor.hurt: 1, ledger: giver.list_position}]}
 fight_state: {round: 0, ledger: 0, pot: {deferred: add}}
 formulas:
   out: hurt >= hp

@@ -1505,64 +1505,6 @@ healing counts where health goes below 0:
       target: {hp: 10, damage_taken: 15}
       expect_state: {target: {mended: 5}}
 
-a condition forbids healing:
-  for: d20
-  state: {mended: 0, falls: 0}
-  conditions:
-    chilled: {forbids: healing}
-  actions:
-    heal: {steps: [subtract: {target.damage_taken: 5}]}
-    restore: {steps: [set: {target.damage_taken: 0}]}
-  changes:
-    - {after: is_healed, steps: [add: {actor.mended: amount}]}
-    - {after: goes_out, steps: [add: {actor.falls: 1}]}
-  examples:
-    - name: Anyone else is healed
-      action: heal
-      target: {damage_taken: 7}
-      expect_state: {target: {damage_taken: 2, mended: 5}}
-    - name: The fallen stay down, and do not fall again
-      action: restore
-      target: {damage_taken: 10, chilled: yes}
-      expect_state: {target: {damage_taken: 10, mended: 0, falls: 0}}
-    - name: Harm still lands
-      target: {chilled: yes}
-      rolls: {attack: 15, damage: 6}
-      expect_state: {target: {damage_taken: 6}}
-
-forbidden healing leaves the wounds that wait:
-  for: scion
-  conditions:
-    cursed: {forbids: healing}
-  changes:
-    - {after: take_wounds, steps: [subtract: {target.(damage_type): 1}]}
-    - {after: attack, steps: [{subtract: {target.lethal: 2}, at_once: yes}]}
-  actions:
-    scratch:
-      costs: {speed: 3}
-      steps: [add: {target.lethal: 3}, subtract: {target.lethal: 2}, {subtract: {target.lethal: 1}, at_once: yes}]
-  examples:
-    - name: 1 + 3 - 2 - 1
-      action: scratch
-      target: {lethal: 1}
-      expect_state: {target: {lethal: 1}}
-    - name: 1 + 3
-      action: scratch
-      target: {lethal: 1, cursed: yes}
-      expect_state: {target: {lethal: 4}}
-
-an action called healing keeps that name:
-  for: d20
-  conditions:
-    silenced: {forbids: healing}
-  actions:
-    healing: {steps: [subtract: {target.damage_taken: 5}]}
-  examples:
-    - name: It is the healer who must not be silenced
-      action: healing
-      target: {damage_taken: 7, silenced: yes}
-      expect_state: {target: {damage_taken: 2}}
-
 further blows spare someone who has been won over:
   for: d20
   changes: [{after: take_damage, steps: [set: {target.side: actor.side}]}]

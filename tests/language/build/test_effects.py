@@ -440,9 +440,8 @@ changes: [{after: attack, when: actor.morale > 9, steps: [stop]}]
             "changes: [{after: roll_damage, steps: [add: {target.next_tick: 2}]}]",
             "No step in force reads 'next_tick'",
         ),
-        ("d20", "changes: [{before: is_healed, steps: [set: {amount: 0}]}]", "'forbids: healing'"),
-        ("larp", "changes: [{before: is_hurt, steps: [subtract: {amount: 1}]}]", "lessen harm"),
-        ("d20", "conditions: {x: {forbids: heeling}}", "Did you mean 'healing'?"),
+        ("d20", "changes: [{before: is_healed, steps: [set: {amount: 0}]}]", "the step that heals"),
+        ("larp", "changes: [{before: is_hurt, steps: [subtract: {amount: 1}]}]", "deals the harm"),
         (
             "scion",
             "actions: {jab: {steps: [{do: attack, skip: next_tick}, add: {target.next_tick: 1}]}}",
@@ -740,16 +739,6 @@ def test_the_log_names_the_condition_behind_a_wound(duel, ticks, hidden, named):
         "Bo takes 7 and has 3 of 10 hp left.",
         f"({named}house rule mine)",
     )
-
-
-def test_the_log_and_the_pages_tell_of_forbidden_healing(duel, rule):
-    rules = """
-conditions: {chilled: {forbids: healing}}
-changes: [{after: attack, steps: [subtract: {target.damage_taken: 2}]}]
-"""
-    told = lines_of(duel(rules, bo={"chilled": True}).resolve(rolls={"attack": 15, "damage": 3}))
-    assert "Bo cannot be healed: chilled." in told
-    assert "They cannot be healed." in tablelaw.Rules("d20", house_rules=[rule(rules)]).handout()
 
 
 def test_the_explanation_of_a_second_blow_counts_the_first(duel):

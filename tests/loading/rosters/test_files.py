@@ -312,26 +312,31 @@ def test_what_stands_under_armor_is_no_wound(take, content):
     taken = take(content, ruleset="scion")
     given = {"strength": 3, "armor_bashing": 4, "armor_lethal": 2}
     assert (taken.given, taken.warnings) == ({"Ava": given}, [])
+    ignoring = take(content, ruleset="scion", columns={"Lethal Armor": "ignore"})
+    assert ignoring.given == {"Ava": {"strength": 3, "armor_bashing": 4}}
 
 
-def test_a_wound_under_some_other_title_is_asked_about_until_it_is_agreed(take):
-    content = ",Attributes,Soak,\nName,Strength,Bashing,Lethal\nAva,3,0,2\n"
-    (warning,) = take(content, ruleset="scion").warnings
-    assert warning.startswith("'Lethal' stands under 'Soak', but is read as the 'lethal' that")
-    assert take(content, ruleset="scion", columns={"Lethal": "lethal"}).warnings == []
-    assert take("Name,Lethal,Traits,\n,,Str,Dex\nAva,2,3,3", ruleset="scion").warnings == []
+def test_what_stands_under_soak_is_no_wound(take):
+    taken = take(",Attributes,Soak,\nName,Strength,Bashing,Lethal\nAva,3,9,8", ruleset="scion")
+    assert taken.given == {"Ava": {"strength": 3}}
+    assert "Lethal Soak" in " ".join(taken.warnings)
+
+
+@pytest.mark.parametrize("title", ["Wounds", "Wounds (after armor)", "Armor & Wounds"])
+def test_wounds_can_have_a_title(take, title):
+    taken = take(f",{title},\nName,Bashing,Lethal\nAva,1,2", ruleset="scion")
+    assert (taken.given, taken.warnings) == ({"Ava": {"bashing": 1, "lethal": 2}}, [])
 
 
 def test_a_count_under_a_title_may_be_of_those_things(take):
     (warning,) = take(",,Attacks,\nName,HP,Count,To Hit\nTroll,84,3,7").warnings
     assert "If it belongs to 'Attacks'" in warning
+    assert take(",Goblin ambush\nName,Count,HP\nGoblin,4,7").warnings == []
 
 
-@pytest.mark.parametrize("lower", ["Current,Max\nAva,4,10", "Max,Current\nAva,10,4"])
-def test_a_heading_can_be_split_over_two_rows(take, lower):
-    taken = take(f"Name,HP,\n,{lower}")
-    assert taken.given == {"Ava": {"hp": 10}}
-    assert taken.warnings[0].startswith("The column 'Current' is not a field")
+def test_a_row_that_may_be_half_of_the_header_is_said_to_be(refusal):
+    assert "part of the header" in refusal("Name,HP,,AC\n,Current,Max\nAva,4,10,12").message
+    assert "part of the header" not in refusal("Name,HP\nAva,4\n,10").message
 
 
 @pytest.mark.parametrize(
@@ -358,6 +363,18 @@ def test_an_error_in_a_spreadsheet_is_never_played(refusal, row):
     assert refusal(f"Name,AC\n{row}").message.startswith("The spreadsheet shows the error #")
 
 
-def test_a_name_among_ratings_does_not_spoil_them(take):
-    content = 'Name,HP,Notes\nAva,5,"Celerity 2, Dread Gaze"\nBo,5,"Celerity 2, when enraged"'
-    assert take(content, ruleset="larp").given == {"Ava": {"hp": 5, "celerity": 2}, "Bo": {"hp": 5}}
+def test_an_error_among_other_text_is_no_number(take):
+    assert take("Name,HP,Attack,Mount\nAva,4,Axe,Horse\nBo,5,#N/A,#N/A").given["Bo"] == {"hp": 5}
+
+
+@pytest.mark.parametrize(
+    ("notes", "read"),
+    [
+        ("Celerity 2, Dread Gaze", {"celerity": 2}),
+        ("Celerity 2, when enraged", {}),
+        ("When enraged, Celerity 2", {}),
+    ],
+)
+def test_a_name_after_ratings_does_not_spoil_them(take, notes, read):
+    taken = take(f'Name,HP,Notes\nAva,5,"{notes}"', ruleset="larp")
+    assert taken.given == {"Ava": {"hp": 5, **read}}

@@ -23,8 +23,6 @@ def what_it_does(effect: Effect, program: Program) -> Iterator[Template]:
     if isinstance(effect, Condition):
         if effect.forbids:
             yield (f"They cannot use {listed(map(_forbidden, effect.forbids), 'or')}.",)
-        if effect.forbids_healing:
-            yield ("They cannot be healed.",)
         yield from _its_end(effect, program)
 
 

@@ -59,15 +59,7 @@ from tablelaw.language.formulas.functions import Function, GroupFunction
 from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable
 from tablelaw.language.formulas.types import WHOLE, YES_NO
 from tablelaw.language.program import steps
-from tablelaw.language.program.effects import (
-    EVERY_POWER,
-    HEALING,
-    Condition,
-    Duration,
-    Giving,
-    Lasts,
-    Pulse,
-)
+from tablelaw.language.program.effects import EVERY_POWER, Condition, Duration, Giving, Lasts, Pulse
 from tablelaw.language.program.fields import ACTOR, STATE_SECTIONS, TARGET, Field
 from tablelaw.language.program.model import Clock
 from tablelaw.language.program.naming import look_up, new_name, one_of, short_text
@@ -129,8 +121,6 @@ class Conditions:
             one_of(declared.scalar("counted_by"), ("holder", "giver"), "role") == "giver"
         )
         is_one_per_giver = flag(declared, "one_per_giver")
-        forbidden = declared.scalars("forbids")
-        healing = [name for name in forbidden if self._means_all_healing(name)]
         condition = Condition(
             state.name,
             place,
@@ -150,8 +140,7 @@ class Conditions:
             {lasts.kind, *map(_kind_of, self._implied.as_given(state.name, "lasts"))},
             is_one_per_giver,
             is_one_per_giver or "giver" in names_in([declared]),
-            tuple(name for name in forbidden if name not in healing),
-            bool(healing),
+            declared.scalars("forbids"),
         )
         if every := declared.get("every"):
             period = check_value(as_mapping(every).scalar("time"), scope, WHOLE)
@@ -167,18 +156,6 @@ class Conditions:
         if declared.get("each_turn") or condition.pulse:
             self._ticking.add(condition)
         return condition
-
-    def _means_all_healing(self, name: Scalar) -> bool:
-        """An action, a power or state of that name keeps it for itself."""
-        merged = self._implied.merged
-        if fold(name.text) != HEALING:
-            return False
-        sections = map(merged.mapping, ("actions", "powers", *STATE_SECTIONS))
-        if any(fold(own.text) == HEALING for each in sections for own, _ in each.entries):
-            return False
-        if not merged.mapping("fight").get("health"):
-            raise error(name.place, f"'{name.text}' needs the fight to have a 'health'.")
-        return True
 
     def _warn_if_given_again(self, condition: Condition, on_end: Node) -> None:
         for name in (name for step in items_in(on_end) for name in _given_by(step)):
@@ -206,7 +183,7 @@ class Conditions:
             for name, (section, _, _) in declarations.written.items()
             if section in STATE_SECTIONS
         )
-        known = Names((name, name) for name in (*actions_and_powers, *state, EVERY_POWER, HEALING))
+        known = Names((name, name) for name in (*actions_and_powers, *state, EVERY_POWER))
         for name in (name for condition in self.declared.values() for name in condition.forbids):
             with declarations.faults.collecting():
                 declarations.use("value", look_up(name, known, "action, power or state"))

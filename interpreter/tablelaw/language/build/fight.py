@@ -72,7 +72,7 @@ def build_fight(
         _fates(declared.mapping("fates"), out, gone, about_self),
         gone.variable if gone else None,
         routines.turns.after_a_fight,
-        routines.turns.rank,
+        routines.turns.place_when_put_off,
         tuple(moment.routine for moment in routines.moments.values()),
     )
 

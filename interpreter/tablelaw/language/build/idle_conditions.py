@@ -103,7 +103,7 @@ class _Survey:
     def gone_before_use(self, condition: Condition) -> _Findings:
         givings = condition.givings
         does_more = condition.on_end or condition.pulse or condition.forbids
-        if does_more or condition.forbids_healing or condition.counted_by_giver or not givings:
+        if does_more or condition.counted_by_giver or not givings:
             return
         if not (uses := list(self._uses(condition))):
             return

@@ -196,12 +196,9 @@ class StepBuilder:
 
     def _set(self, verb: steps.Assigning, step: Mapping, scope: Scope) -> Iterator[Step]:
         actor = scope.roles.get("holder") or scope.value("actor", step.place)
-        conditions = self._routines.conditions
-        health = self._routines.health_changes
         for change in build_set(step, verb, scope, self._faults):
-            change = conditions.ending_at_zero(change)
-            change = health.unless_forbidden(change, conditions.declared.values())
-            yield health.noting_who_did_it(change, actor)
+            change = self._routines.conditions.ending_at_zero(change)
+            yield self._routines.health_changes.noting_who_did_it(change, actor)
 
     def _put_off(self, step: Mapping, scope: Scope) -> Iterator[Step]:
         is_an_action = self._routine.name in self._routines.actions

@@ -133,7 +133,7 @@ class Turns:
         return [*in_order, self._is_over] if self._notes_the_end else []
 
     @property
-    def rank(self) -> Field | None:
+    def place_when_put_off(self) -> Field | None:
         return self._rank if self._yet_to_act else None
 
     @property

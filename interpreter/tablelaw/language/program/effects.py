@@ -12,7 +12,6 @@ from tablelaw.language.reading.nodes import Scalar
 
 Lasts: TypeAlias = Literal["fight", "until_next_turn", "turns", "time", "until_lifted"]
 EVERY_POWER = "powers"
-HEALING = "healing"
 
 
 @immutable
@@ -100,7 +99,6 @@ class Condition(Effect):
     giver_matters: bool
     forbids: tuple[Scalar, ...]
     """Actions, powers, state to pay with, or `EVERY_POWER`."""
-    forbids_healing: bool
     pulse: Pulse | None = None
     on_end: Routine | None = None
     by_hand: tuple[Routine, Routine] | None = None

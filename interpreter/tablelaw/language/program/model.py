@@ -144,7 +144,7 @@ class FightRules:
     """The state that `leave` sets, if anyone can leave."""
     after_a_fight: Field | None
     """Whoever starts with this goes through `between_fights`. None if that has no steps."""
-    put_off: Field | None
+    place_when_put_off: Field | None
     """0, or their place among those whose turn has gone to the back. None if nobody's can."""
     moments: tuple[Routine, ...]
     """The lists that the language runs by itself, such as `start_of_turn`."""

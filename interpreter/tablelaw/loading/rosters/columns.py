@@ -57,6 +57,21 @@ class Columns:
     characters: CharacterList
     headings: Headings
 
+    def with_whole_headings(self, record: Record) -> Record:
+        entries = tuple((self._whole(heading), value) for heading, value in record.cells.entries)
+        return replace(record, cells=Mapping(entries, record.cells.place))
+
+    def _whole(self, heading: Scalar) -> Scalar:
+        """Under the title `Armor` or `Soak`, `Lethal` is no wound."""
+        own = self.headings.meaning(heading.text)
+        given = self.headings.field_of(own) if own and own.match is not Match.CHOSEN else None
+        if isinstance(heading, InSection) and given and given.section == "state":
+            whole = f"{heading.text} {heading.section}"
+            is_known = self.headings.meaning(whole) or self.headings.formula_called(whole)
+            if is_known or self.headings.is_ignored(whole):
+                return Scalar(whole, heading.place)
+        return heading
+
     def cells_of(self, record: Record) -> FoundCells:
         found = FoundCells()
         before = ""
@@ -68,8 +83,6 @@ class Columns:
             if joined := self._going_on_from(before, heading, value, meaning):
                 meaning = None
                 inside = self._cell_beside(before, heading, value, joined)
-            elif of_section := self._of_its_section(heading, meaning):
-                meaning = of_section
             elif as_dice := self._as_dice(heading, value, meaning):
                 meaning = None
                 inside = [as_dice]
@@ -96,14 +109,6 @@ class Columns:
             return None
         is_another = own and (self.could_hold(heading, own) or not self.could_hold(heading, joined))
         return None if is_another else joined
-
-    def _of_its_section(self, heading: Scalar, own: Meaning | None) -> Meaning | None:
-        """Under `Armor`, `Lethal` is no wound."""
-        field = self.headings.field_of(own) if own and own.match is not Match.CHOSEN else None
-        if not (isinstance(heading, InSection) and field and field.section == "state"):
-            return None
-        joined = self.headings.together(heading.section, heading.text)
-        return joined if joined and joined.field != field.name else None
 
     def _cell_beside(
         self, before: str, heading: Scalar, value: Node, meaning: Meaning
@@ -146,7 +151,9 @@ class Columns:
             return is_readable(cell.value, cell.meaning, self.headings)
         if cell.meaning.match <= Match.OWN_NAME or is_blank(cell.value):
             return True
-        return self.could_hold(cell.heading, cell.meaning, also=[cell.value])
+        column = (cell.value, *self._studied.get(cell.heading.text, ()))
+        is_broken = all(map(notation.is_a_formula_error, column))
+        return is_broken or self.could_hold(cell.heading, cell.meaning, also=[cell.value])
 
     @cached_property
     def _studied(self) -> Names[list[Scalar]]:

@@ -119,17 +119,10 @@ class _Titles:
 
 
 def has_second_row(header: Row, below: Row, meaning_of: MeaningOf) -> bool:
-    """A header of two rows has nothing under `Name` in the lower one. That names fields, by itself
-    or with the upper one, as `Max` does under `HP`."""
+    """A header of two rows has fields in the lower one, and nothing under `Name`."""
     named_at = name_headings(header.texts, meaning_of)
-    if not named_at or named_at[0] in below.texts:
-        return False
-    joins = (
-        with_a_word_of(header.texts.get(column, header.texts.get(column - 1, "")), text, meaning_of)
-        for column, text in below.texts.items()
-        if text[0].isalpha()
-    )
-    return len(fields_among(below.texts.values(), meaning_of)) > 1 or any(joins)
+    is_open = bool(named_at) and named_at[0] not in below.texts
+    return is_open and len(fields_among(below.texts.values(), meaning_of)) > 1
 
 
 def by_row(
@@ -358,8 +351,7 @@ def under_sections(
 ) -> dict[int, Scalar]:
     """Both are keyed by column, or both by row. A section lasts until the next.
 
-    Its title joins its headings only if they need it: one repeats a field, or several are no field,
-    or the title is the field itself.
+    Its title joins its headings only if they need it: one repeats a field, or several are no field.
     """
     starts = sorted(sections)
     given = set[str]()
@@ -375,8 +367,7 @@ def under_sections(
         for at in (at for at in members if title not in ("", headings[at].text)):
             result[at] = InSection(headings[at].text, headings[at].place, section=title)
         alone = [meaning_of(headings[at].text) for at in joined]
-        are_no_fields = alone.count(None) > (0 if meaning_of(title) else 1)
-        if are_no_fields or any(lone.field in given for lone in alone if lone):
+        if alone.count(None) > 1 or any(lone.field in given for lone in alone if lone):
             result |= joined
         given |= fields_among((result[at].text for at in members), meaning_of)
     return result

@@ -23,6 +23,7 @@ _LEADING_NUMBER = re.compile(r"([+-]?\s*+\d++)\s*+(\D++)")
 _STARTS_LIKE_A_NUMBER = re.compile(rf"[(+\-\s]*+(?:[dD.]?\d|[{_FILLED_DOTS}{_EMPTY_DOTS}])")
 _SPACES = re.compile(r"[^\S\n]++")
 _NOTHING = re.compile(r"-++|n/a", re.IGNORECASE)
+_FORMULA_ERROR = re.compile(r"#N/A|#[A-Z][A-Z/0]*[!?]|Err:\d{3}")
 _NO_NUMBER = re.compile(r"na|nan|nil|none|null|\?++", re.IGNORECASE)
 _SEVERAL_NUMBERS = re.compile(r"[+-]?\d++(?![.,]\d)\D++\d")
 _NUMBERS_UNDER_LABELS = re.compile(r"(?:\s*+[,;]\s*+[^\W\d][^\d,;]*+\d++)++$")
@@ -31,7 +32,6 @@ _LABEL = r"[^\W\d_][^\d,;:/+()●•○]*?"
 _RATING = rf"[+-]?\d{{1,9}}|[{_FILLED_DOTS}]++[{_EMPTY_DOTS}]*+"
 _RATED = re.compile(rf"({_LABEL})\s*+:?\s*+({_RATING})|({_RATING})\s*+({_LABEL})")
 _UNRATED = re.compile(r"[A-Z][^\W\d_]*+(?:[ '-][^\W\d_]++){0,2}")
-"""A name among ratings, as in `Celerity 2, Dread Gaze`."""
 _BETWEEN_RATINGS = re.compile(r"[,;/\n]")
 _BONUS_IN_WORDS = re.compile(r"(?<![\w+/-])(?<!\d )([+-]\d{1,3})\b ?((?:[^\W\d]++ ?){0,3})")
 _TICKS = {
@@ -67,6 +67,10 @@ def says_nothing(cell: Scalar) -> bool:
     return bool(_NOTHING.fullmatch(bare(cell)))
 
 
+def is_a_formula_error(cell: Scalar) -> bool:
+    return bool(_FORMULA_ERROR.fullmatch(cell.text))
+
+
 def says_no_number(cell: Scalar) -> bool:
     return bool(_NO_NUMBER.fullmatch(bare(cell)))
 
@@ -94,11 +98,11 @@ def ratings(cell: Scalar) -> list[tuple[str, Scalar]]:
     text, remarks = without_remarks(_short(cell))
     found = []
     for each in (text, *remarks):
-        parts = [
-            _RATED.fullmatch(piece.strip())
-            for piece in _BETWEEN_RATINGS.split(each)
-            if piece.strip() and not _UNRATED.fullmatch(piece.strip())
-        ]
+        pieces = [piece.strip() for piece in _BETWEEN_RATINGS.split(each) if piece.strip()]
+        # Names may follow, as in `Celerity 2, Dread Gaze`. One before them may say whose they are.
+        while pieces and _UNRATED.fullmatch(pieces[-1]):
+            pieces.pop()
+        parts = [_RATED.fullmatch(piece) for piece in pieces]
         found += [part for part in parts if part] if all(parts) else []
     return [
         (dice_match[1] or dice_match[4], Scalar(dice_match[2] or dice_match[3], cell.place))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tablelaw.faults import Fault, Faults, Place, TablelawError, error, note
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_scalar, is_blank
-from tablelaw.language.reading.scalars import number_in, yes_no_in
+from tablelaw.language.reading.scalars import number_in
 from tablelaw.loading.finder import Finder
 from tablelaw.loading.rosters.abilities import not_played, whole_list
 from tablelaw.loading.rosters.columns import (
@@ -34,6 +34,7 @@ from tablelaw.loading.rosters.sheets import Cell, Sheet, require_a_result, sheet
 from tablelaw.names import Names, fold, listed, suggestion
 
 _NO_NAME = "The character {} has no name. Give them one, or remove them."
+_IF_A_HEADER = " If that row is part of the header, put each whole heading in one cell."
 _SECOND_NUMBER = (
     "'{}' is read from the first number here. If another matters, give it beside 'from', or in a "
     "column of its own."
@@ -43,17 +44,13 @@ _COUNTING = (
     "left out, unless it is picked by name. If it belongs to {3}, add to the encounter: "
     "columns: {{{0}: ignore}}. If it is right, add: columns: {{{0}: count}}"
 )
-_IN_SECTION = (
-    "'{0}' stands under '{1}', but is read as the '{2}' that they start the fight with. If it is "
-    "something else, add to the encounter: columns: {{{0}: ignore}}. If it is right, add: "
-    "columns: {{{0}: {2}}}"
-)
 _LEFT_OUT = (
     "{} has other values too, which are left out: {}. To use one, give it beside 'from', or "
     "choose it under 'columns' in the encounter."
 )
 
-_FOOTER = re.compile(r"((\w+ |sub)?totals?|sum|average|mean)( \d+)?:?|\W+", re.IGNORECASE)
+_TOTAL = re.compile(r"(\w+ |sub)?totals?( \d+)?:?", re.IGNORECASE)
+_FOOTER = re.compile(r"(sum|average|mean):?|\W+", re.IGNORECASE)
 _COLUMNS_THAT_A_TITLE_LEAVES_EMPTY = 4
 _MOST_NAMESAKES = 10
 
@@ -75,6 +72,7 @@ class RosterReading:
         faults.add(fault for fault in record.faults if fault.severity == "error")
         for warning in (fault for fault in record.faults if fault.severity != "error"):
             self._remarks.setdefault(warning.message, warning)
+        record = self._columns.with_whole_headings(record)
         found = self._columns.cells_of(record)
         settled = overrides.settled()
         chosen = choose_cells(found.outer, found.inner, self._headings)
@@ -97,7 +95,9 @@ class RosterReading:
             if any(not is_blank(cell.value) for cell in cells):
                 place = record.cells.place
                 where = f"in row {place.line}" if self.characters.is_by_row else "here"
-                raise error(place, _NO_NAME.format(where))
+                is_first = self.characters.listings[0].record().cells.place == place
+                advice = _IF_A_HEADER if self.characters.is_by_row and is_first else ""
+                raise error(place, _NO_NAME.format(where) + advice)
             return None
         require_a_result(record.name)
         name = Cell(Scalar("name", record.name.place), record.name, Meaning(Match.CHOSEN, "name"))
@@ -113,7 +113,6 @@ class RosterReading:
         self._unread.note_sheet(own.settled() | unreadable_too, sheet)
         self._remark_on(own)
         self._remark_on_count(record, own)
-        self._remark_on_sections(found, own)
         self._remark_on_lacking(found, sheet)
         if left_out := [cell for cell in chosen.left_out if not self._is_settled(cell, settled)]:
             others = listed_in_part([f"'{cell.heading.text[:60]}'" for cell in left_out])
@@ -196,8 +195,9 @@ class RosterReading:
         headings = [heading.text for heading, _ in record.cells.entries]
         if count.meaning.match is Match.OWN_NAME and count.heading.text in headings:
             headings = headings[: headings.index(count.heading.text)][-1:]
-        if isinstance(count.heading, InSection):
-            headings.append(count.heading.section)
+        section = count.heading.section if isinstance(count.heading, InSection) else ""
+        if section in self._headings.program.sheet_names.not_played:
+            headings.append(section)
         strangers = [f"'{each[:40]}'" for each in headings if not self._headings.meaning(each)]
         number = as_scalar(sheet.values["count"])
         if strangers and number_in(number) != 1:
@@ -205,20 +205,6 @@ class RosterReading:
                 count.heading.text, record.name.text, number.text, listed(strangers[:5], "or")
             )
             self._remark(("count", count.heading.text), count.value.place, message)
-
-    def _remark_on_sections(self, found: FoundCells, sheet: Sheet) -> None:
-        """Under a title such as Soak or Immune To, a heading may be no wound or condition."""
-        program = self._headings.program
-        for heading, _, (match, name), *_ in found.outer:
-            field = self._headings.fields.get(name)
-            if not (isinstance(heading, InSection) and field and field.section == "state"):
-                continue
-            is_an_ill = field in program.fight.out.reads or name in program.conditions
-            value = sheet.values.get(name)
-            has_it = isinstance(value, Scalar) and (number_in(value) or yes_no_in(value))
-            if is_an_ill and has_it and match is not Match.CHOSEN:
-                message = _IN_SECTION.format(heading.text, heading.section[:40], name)
-                self._remark(("section", name), heading.place, message)
 
     def _remark_on_lacking(self, found: FoundCells, sheet: Sheet) -> None:
         for cell in found.empty:
@@ -272,7 +258,7 @@ class Rosters:
             with self._faults.collecting():
                 sheet = first.sheet(record, overrides, self._faults)
             if sheet:
-                self._warn_if_no_character(record)
+                self._warn_if_no_character(record, listing is first.characters.listings[-1])
                 yield sheet, record.cells.place
 
     def pick(self, file: Scalar, overrides: Sheet) -> tuple[Sheet, Place]:
@@ -328,12 +314,13 @@ class Rosters:
             self._read[key] = [RosterReading(characters, self._headings) for characters in lists]
         return self._read[key]
 
-    def _warn_if_no_character(self, record: Record) -> None:
+    def _warn_if_no_character(self, record: Record, is_last: bool) -> None:
         cells = [value for _, value in record.cells.entries]
         is_title = len(cells) >= _COLUMNS_THAT_A_TITLE_LEAVES_EMPTY and all(map(is_blank, cells))
-        if is_title or _FOOTER.fullmatch(record.name.text):
+        name = record.name.text
+        if is_title or _TOTAL.fullmatch(name) or (is_last and _FOOTER.fullmatch(name)):
             message = "is read as a character. If this row is not one, remove it."
-            self._faults.warn(record.name.place, f"'{record.name.text}' {message}")
+            self._faults.warn(record.name.place, f"'{name}' {message}")
 
 
 def _called(

@@ -29,7 +29,6 @@ from tablelaw.loading.rosters.records import Match, Meaning, SpreadsheetDate, Un
 from tablelaw.names import counted, fold
 
 _UNITS_OF_ANY_FIELD = ("dot", "dots", "point", "points")
-_FORMULA_ERROR = re.compile(r"#N/A|#[A-Z][A-Z/0]*[!?]|Err:\d{3}")
 _DATE_AS_SHOWN = re.compile(
     r"\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(19|20)\d\d"
     r"|\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(-\d+)?"
@@ -106,7 +105,7 @@ def require_a_result(node: Node) -> None:
             f"Row {node.place.line} has a formula whose result is not saved. "
             "Open the workbook in a spreadsheet program and save it again.",
         )
-    if isinstance(node, Scalar) and _FORMULA_ERROR.fullmatch(node.text):
+    if isinstance(node, Scalar) and notation.is_a_formula_error(node):
         message = f"The spreadsheet shows the error {node.text} here."
         raise error(node.place, f"{message} Mend its formula, or type the value.")
 
@@ -128,8 +127,7 @@ def could_be(cell: Scalar, meaning: Meaning, headings: Headings) -> bool:
     """Whether it is at least the right sort of thing, as `17 or so` is for a number."""
     of_type = _type_of(meaning, headings)
     if of_type in (WHOLE, DECIMAL):
-        has_no_result = isinstance(cell, Unsaved) or bool(_FORMULA_ERROR.fullmatch(cell.text))
-        return notation.starts_like_a_number(cell) or has_no_result
+        return notation.starts_like_a_number(cell) or isinstance(cell, Unsaved)
     text = _plain_text(cell, meaning, headings)
     if of_type is YES_NO:
         return scalars.yes_no_in(Scalar(text, cell.place)) is not None
