@@ -1533,3 +1533,33 @@ where nobody acts, a change of actor leaves the holder as they were:
       actor: {powers: [Generous]}
       rolls: {attack: [1, 1]}
       expect_state: {actor: {gifts: 1}, target: {gifts: 10}}
+
+a wait is one turn, and costs one dose of poison:
+  for: scion
+  state: {order: 0, turns: 0}
+  fight_state: {acted: 0}
+  actions:
+    wait:
+      targets: nobody
+      use_when: actor.last_action == nothing and actor.list_position == 1
+      steps: [put_off: actor]
+  changes:
+    - {after: start_of_turn, steps: [add: {actor.turns: 1}]}
+    - {after: attack, steps: [add: {acted: 1}, set: {actor.order: acted}]}
+    - {after: attack, when: actor.list_position == 2, steps: [put_off: first(foe in actor.enemies)]}
+  examples:
+    - name: In rounds
+      fight: yes
+      house_rules: [fixed-turn-order]
+      settings: {last_round: 1}
+      actor: {poison_doses: 3}
+      rolls: {join_battle: [1, 1], attack: [0, 0]}
+      expect_state: {actor: {poison_doses: 2, turns: 1, order: 2}}
+    - name: On a tick, Al waits, Di then puts off Bo, and so they go Di, Cy, Al, Bo
+      fight: yes
+      settings: {last_tick: 1}
+      sides:
+        one: [{name: Al, poison_doses: 3}, {name: Di}]
+        two: [{name: Bo}, {name: Cy}]
+      rolls: {join_battle: [1, 1, 1, 1], attack: [0, 0, 0, 0]}
+      expect_state: {Al: {poison_doses: 2, turns: 1, order: 3}, Bo: {order: 4}}

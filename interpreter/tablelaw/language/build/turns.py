@@ -107,6 +107,7 @@ class Turns:
         self.after_a_fight = self._scope.declarations.implied_state("after_a_fight")
         self._stage = stored_field("stage of the turn", "state", number(0, place))
         self._rank = stored_field("times put off", "state", number(0, place))
+        self._has_come_to_act = stored_field("has come to act", "state", no(place))
         self._is_over = scope.declarations.fight_is_over
         self._has_a_loop = False
         self.waits: set[Step] = set()
@@ -129,7 +130,7 @@ class Turns:
 
     @property
     def fields(self) -> list[Field]:
-        in_order = [self._stage, self._rank] if self._yet_to_act else []
+        in_order = [self._stage, self._rank, self._has_come_to_act] if self._yet_to_act else []
         return [*in_order, self._is_over] if self._notes_the_end else []
 
     @property
@@ -145,7 +146,21 @@ class Turns:
     def around(self, routine: Routine, own: Steps) -> Steps:
         first = [*self._first_in(routine)]
         last = [*self._last_in(routine)]
+        if routine is self._ends and self._yet_to_act:
+            own = self._opening_only_once(own)
         return (*first, steps.Stoppable(routine.place, own), *last) if last else (*first, *own)
+
+    def _opening_only_once(self, turn: Steps) -> Steps:
+        """A turn that was put off comes round again, but not the procedures before its action."""
+        has_come = state_of(self._actor, self._has_come_to_act)
+        opening: list[Step] = []
+        for position, step in enumerate(turn):
+            if any(isinstance(inner, steps.Act) for inner in steps.walk([step])):
+                return (*opening, *unshown([assign(has_come, yes(self._place))]), *turn[position:])
+            if isinstance(step, steps.Do) and not step.outputs:
+                step = Lowered(step.place, (branch(has_come, (), (step,)),), (step,))
+            opening.append(step)
+        return turn
 
     def _first_in(self, routine: Routine) -> Iterator[Step]:
         actor = self._actor
@@ -218,7 +233,8 @@ class Turns:
             stage = state_of(who, self._stage)
             under_way = assign(stage, number(Stage.UNDER_WAY, who.place))
             is_new = equals(stage, Stage.BETWEEN_TURNS)
-            begun = (branch(is_new, (under_way, *begun), (under_way,)),)
+            afresh = assign(state_of(who, self._has_come_to_act), no(who.place))
+            begun = (branch(is_new, (under_way, afresh, *begun)),)
         return self._while_the_fight_lasts(begun)
 
     def _finish(self, who: Formula) -> Steps:
@@ -440,16 +456,19 @@ class Turns:
         can_go = both(is_somebody(picked), state_of(picked, waiting))
         yield let(loop.each, conditional(can_go, picked, usual))
         was_not_put_off = either(compare(each, "!=", usual), compare(rank, "==", front))
-        is_over = negated(equals(state_of(each, self._stage), Stage.PUT_OFF))
+        stage = state_of(each, self._stage)
+        is_put_off = equals(stage, Stage.PUT_OFF)
         rank_before = local(Variable("rank before", WHOLE), place)
         turn = (
             let(rank_before.variable, rank),
             assign(state_of(each, waiting), no(place)),
+            branch(is_put_off, (assign(stage, number(Stage.UNDER_WAY, place)),)),
             branch(self._scope.takes_turns(each), (assign(previous, each),)),
             *loop.steps,
             # A new rank is for their next turn.
             branch(
-                both(is_over, compare(rank, "==", rank_before)), (assign(rank, number(0, place)),)
+                both(negated(is_put_off), compare(rank, "==", rank_before)),
+                (assign(rank, number(0, place)),),
             ),
         )
         yield branch(both(state_of(each, waiting), was_not_put_off), turn)
