@@ -112,12 +112,11 @@ class Recorder(Observer):
         program = self.prepared.program
         if isinstance(part, steps.Named) and part.is_of_an_effect:
             found = program.conditions.get(part.name)
-        elif part in program.fight.moments:
-            found = None
-        else:
+        elif isinstance(part, Routine) and part.name not in program.procedures:
             holding = (each for each in program.conditions.values() if part in each.routines)
-            if (found := next(holding, None)) is None:
-                return None
+            found = next(holding, None)
+        else:
+            return None
         return found.title if found and not found.hidden else ""
 
     def _explain(self, step: Step, context: Context) -> None:

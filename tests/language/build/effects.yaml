@@ -1563,3 +1563,20 @@ a wait is one turn, and costs one dose of poison:
         two: [{name: Bo}, {name: Cy}]
       rolls: {join_battle: [1, 1, 1, 1], attack: [0, 0, 0, 0]}
       expect_state: {Al: {poison_doses: 2, turns: 1, order: 3}, Bo: {order: 4}}
+
+someone who falls while they wait begins their next turn afresh:
+  for: d20
+  state: {turns: 0}
+  actions:
+    wait: {targets: nobody, use_when: round == 1 and actor.list_position == 1, steps: [put_off: actor]}
+  changes:
+    - {after: start_of_turn, steps: [add: {actor.turns: 1}]}
+    - after: end_of_round
+      steps: [{for_each: fighter, in: everyone, steps: [set: {fighter.damage_taken: 0}]}]
+  examples:
+    - name: Felled in round 1, and up again for round 2
+      fight: yes
+      settings: {last_round: 2}
+      actor: {hp: 1}
+      rolls: {initiative: [20, 1], attack: [15, 2, 2]}
+      expect_state: {actor: {turns: 2}}

@@ -747,3 +747,71 @@ def test_the_explanation_of_a_second_blow_counts_the_first(duel):
     result = fight.resolve(action="double_attack", rolls={"attack": 6, "damage": [1, 1]}, seed=1)
     wounds = (event for event in events_within(result.trace) if event.name == "Bo's bashing")
     assert [event.value for event in wounds if event.kind == "change"] == [1 + 2, 1 + 2 + 2]
+
+
+def own_fight(save, turn, procedures, own_turn, ann, **sections):
+    """Ann and Bo for two rounds, in a ruleset where a hit is one bruise."""
+    rounds = [
+        {"add": {"round": 1}},
+        {"for_each": "actor", "in": "everyone", "where": "actor.takes_turns", "steps": turn},
+        {"if": "round >= 2", "then": [{"end": "draw"}]},
+    ]
+    waits = {"targets": "nobody", "use_when": "actor.waits > 0", "costs": {"waits": 1}}
+    ruleset = {
+        "format": 1,
+        "ruleset": "own",
+        "state": {"bruises": 0, "begun": 0, "ended": 0, "lost": 0, "waits": 0},
+        "fight_state": {"round": 0},
+        "formulas": {"out": "bruises >= 9", "takes_turns": "not out"},
+        "actions": {
+            "hit": {"steps": [{"add": {"target.bruises": 1}}]},
+            "wait": waits | {"steps": [{"put_off": "actor"}]},
+        },
+        "procedures": {name: {"steps": steps} for name, steps in procedures.items()},
+        "fight": {
+            "clock": {"unit": "round", "now": "round"},
+            "own_turn": dict(zip(("begins", "ends"), own_turn, strict=True)),
+            "lost_turn": [{"add": {"actor.lost": 1}}],
+            "turn": rounds,
+        },
+        **sections,
+    }
+    sides = {"a": [{"name": "Ann", **ann}], "b": [{"name": "Bo"}]}
+    path = save("fight", {"ruleset": str(save("own", ruleset)), "sides": sides})
+    encounter = tablelaw.Encounter(path)
+    assert assert_same_fights(Scenario(encounter.loaded.prepared), 1)["ended"] == 1
+    return encounter.fight(seed=1)
+
+
+HIT = {"act": "actor", "target": "first(foe in actor.enemies)"}
+
+
+def test_a_turn_of_three_actions_is_lost_once(save):
+    procedures = {"go": [{"repeat": [HIT], "times": 3}]}
+    conditions = {"stunned": {"lasts": {"turns": 1}, "skips_turn": "yes"}}
+    played = own_fight(
+        save, [{"do": "go"}], procedures, ("go", "go"), {"stunned": "yes"}, conditions=conditions
+    )
+    assert (played.state["Ann"]["lost"], played.state["Bo"]["bruises"]) == (1, 3)
+
+
+@pytest.mark.parametrize("own_turn", [("up", "down"), ("go", "go")])
+def test_a_turn_that_is_put_off_begins_and_ends_once(save, own_turn):
+    procedures = {"up": [{"add": {"actor.begun": 1}}], "down": [{"add": {"actor.ended": 1}}]}
+    procedures["go"] = [{"do": "up"}, HIT, {"do": "down"}]
+    state = own_fight(save, [{"do": "go"}], procedures, own_turn, {"waits": 1}).state
+    assert (state["Ann"]["begun"], state["Ann"]["ended"], state["Bo"]["bruises"]) == (2, 2, 2)
+
+
+def test_ones_own_ruleset_says_who_takes_turns_and_the_log_credits_only_the_cause(save):
+    conditions = {
+        "dying": {"sets": {"takes_turns": "yes"}, "skips_turn": "yes"},
+        "slowed": {"lasts": {"time": 1}, "ends_when": "bruises > 99"},
+        "burning": {"every": {"time": 1, "steps": [{"add": {"actor.bruises": 1}}, {"say": "Ow."}]}},
+    }
+    ann = {"bruises": 9, **dict.fromkeys(conditions, "yes")}
+    played = own_fight(
+        save, [{"do": "go"}], {"go": [HIT]}, ("go", "go"), ann, conditions=conditions
+    )
+    credits = {line.head.strip(): line.credit for line in log(played.trace)}
+    assert (credits["Ow."], credits["Ann loses the slowed condition."]) == ("(burning)", "")

@@ -21,13 +21,14 @@ from tablelaw.names import PRIME, Names, fold
 Release = tuple[int, ...]
 
 HAS_LEFT = "has_left"
+_FORMULAS_OF_TURNS = ("loses_turn", "takes_turns")
 LANGUAGE_ADDED_IN: dict[Release, tuple[str, ...]] = {
     (1, 1, 0): (
         *(MAIN_ACTION, HAS_LEFT, "last_target", "starting_side", "group"),
         *("has", "highest_die", "lowest_die"),
     ),
     (1, 2, 0): (
-        *("last_action", "yet_to_act", "loses_turn", "takes_turns", "giver", "holder"),
+        *("last_action", "yet_to_act", *_FORMULAS_OF_TURNS, "giver", "holder"),
         *("remainder", "can_take", "last_hurt_by", "after_a_fight", *MOMENTS),
     ),
 }
@@ -141,7 +142,8 @@ def find_own_names(files: Sequence[Document]) -> OwnNames:
     for file in files:
         for declared in declarations(file.root):
             name = declared.name.text
-            if name in later and not knows(file, name) and not _leaves_by(name, file):
+            is_meant = _leaves_by(name, file) or (file is files[0] and _is_of_turns(declared, file))
+            if name in later and not knows(file, name) and not is_meant:
                 claims.setdefault(name, {}).setdefault(file, declared)
 
     own = OwnNames()
@@ -225,6 +227,12 @@ def _leaves_by(name: str, file: Document) -> bool:
     """`leave` and `has_left` came together, so a file that has the step knows the name."""
     steps = steps_of_file(file.root)
     return fold(name) == fold(HAS_LEFT) and any(step.key("leave") for step in steps)
+
+
+def _is_of_turns(declared: Declaration, ruleset: Document) -> bool:
+    """These formulas came with conditions, so a ruleset that has one knows them."""
+    is_one = declared.is_value and fold(declared.name.text) in map(fold, _FORMULAS_OF_TURNS)
+    return is_one and declared.section == "formulas" and any(effects_of_file(ruleset.root))
 
 
 def _written_for(file: Document) -> Release:

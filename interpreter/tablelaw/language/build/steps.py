@@ -72,7 +72,7 @@ class StepBuilder:
         body = (steps.Stoppable(name.place, body), *after) if after else body
         opening = self._routines.openings.get(self._routine, ())
         opening += self._routines.watch.after(opening)
-        return self._routines.turns.around(self._routine, (*opening, *body))
+        return self._routines.turns.around(self._routine, (*opening, *body), self._routines.build)
 
     def _charges(self, scope: Scope) -> Steps:
         """They go with an action's steps: a file that gives it others must state them again."""

@@ -108,6 +108,8 @@ class Turns:
         self._stage = stored_field("stage of the turn", "state", number(0, place))
         self._rank = stored_field("times put off", "state", number(0, place))
         self._has_come_to_act = stored_field("has come to act", "state", no(place))
+        self._has_lost = stored_field("has lost the turn", "state", no(place))
+        self._can_lose_again = self._ends is not None and scope.loses_turn(actor) is not None
         self._is_over = scope.declarations.fight_is_over
         self._has_a_loop = False
         self.waits: set[Step] = set()
@@ -131,7 +133,8 @@ class Turns:
     @property
     def fields(self) -> list[Field]:
         in_order = [self._stage, self._rank, self._has_come_to_act] if self._yet_to_act else []
-        return [*in_order, self._is_over] if self._notes_the_end else []
+        in_order += [self._has_lost] if self._can_lose_again else []
+        return [*in_order, self._is_over] if self._notes_the_end else in_order
 
     @property
     def place_when_put_off(self) -> Field | None:
@@ -143,24 +146,38 @@ class Turns:
 
     # What the language adds to a routine
 
-    def around(self, routine: Routine, own: Steps) -> Steps:
+    def around(self, routine: Routine, own: Steps, build: Callable[[Routine], None]) -> Steps:
         first = [*self._first_in(routine)]
         last = [*self._last_in(routine)]
-        if routine is self._ends and self._yet_to_act:
-            own = self._opening_only_once(own)
+        if routine in (self._begins, self._ends) and self._yet_to_act:
+            own = self._once_in_a_turn(routine, own, build)
         return (*first, steps.Stoppable(routine.place, own), *last) if last else (*first, *own)
 
-    def _opening_only_once(self, turn: Steps) -> Steps:
-        """A turn that was put off comes round again, but not the procedures before its action."""
-        has_come = state_of(self._actor, self._has_come_to_act)
-        opening: list[Step] = []
-        for position, step in enumerate(turn):
-            if any(isinstance(inner, steps.Act) for inner in steps.walk([step])):
-                return (*opening, *unshown([assign(has_come, yes(self._place))]), *turn[position:])
-            if isinstance(step, steps.Do) and not step.outputs:
-                step = Lowered(step.place, (branch(has_come, (), (step,)),), (step,))
-            opening.append(step)
-        return turn
+    def _once_in_a_turn(
+        self, routine: Routine, own: Steps, build: Callable[[Routine], None]
+    ) -> Steps:
+        """A turn that was put off comes round again, but it begins and ends only once."""
+
+        def unless(test: Formula, block: Steps) -> Step:
+            return Lowered(routine.place, (branch(test, (), block),), block)
+
+        def calls_unless(test: Formula, block: Steps) -> Iterator[Step]:
+            for step in block:
+                is_a_call = isinstance(step, steps.Do) and not step.outputs
+                yield unless(test, (step,)) if is_a_call else step
+
+        has_begun = state_of(self._actor, self._has_come_to_act)
+        is_put_off = equals(state_of(self._actor, self._stage), Stage.PUT_OFF)
+        acts = [
+            at for at, step in enumerate(own) if self._gives_a_turn((step,), ACTOR, build, set())
+        ]
+        if acts:
+            start, end = acts[0], acts[-1] + 1
+            opening = calls_unless(has_begun, own[:start])
+            own = (*opening, *own[start:end], *calls_unless(is_put_off, own[end:]))
+        elif routine is self._begins:
+            own = (unless(has_begun, own),)
+        return (unless(is_put_off, own),) if routine is self._ends else own
 
     def _first_in(self, routine: Routine) -> Iterator[Step]:
         actor = self._actor
@@ -179,6 +196,8 @@ class Turns:
             yield from unshown(joining_a_side(actor, self._scope))
             yield from unshown(self._conditions.on_arrival(actor))
             yield from self._taking_stock
+        if routine is self._ends and self._can_lose_again:
+            yield from unshown([assign(state_of(actor, self._has_lost), no(self._place))])
         if routine is self._begins and routine is self._ends:
             yield from unshown(self._begin_or_else(actor, (steps.Stop(self._place),)))
         elif routine is self._begins:
@@ -277,7 +296,7 @@ class Turns:
         if is_a_turn and main.whole_sides:
             whole = self._as_a_side(act, actor)
         else:
-            whole = self._unless_lost(self._passing_if_need_be(act, actor, main), actor, is_a_turn)
+            whole = self._unless_lost(self._passing_if_need_be(act, actor, main), actor, inside)
             if is_a_turn and not self._begins:
                 whole = self._begin_or_else(actor, (), (*whole, *self._finish(actor)))
         if whole == (act,):
@@ -288,12 +307,19 @@ class Turns:
         is_a_moment = any(routine is moment.routine for moment in self._moments.values())
         return not is_a_moment and self._actions.get(routine.name) is not routine
 
-    def _unless_lost(self, act: Steps, actor: Formula, is_a_turn: bool) -> Steps:
+    def _unless_lost(self, act: Steps, actor: Formula, inside: Routine) -> Steps:
+        is_a_turn = self._can_give_turns(inside)
         if loses := self._scope.loses_turn(actor):
-            lost = self._while_the_fight_lasts if self._has_edges else tuple
-            act = (branch(loses, lost(self._lost.run(actor) if is_a_turn else ()), act),)
+            lost = self._lost.run(actor) if is_a_turn else ()
+            if inside is self._ends and is_variable(actor, ACTOR):  # It may have several actions.
+                has_lost = state_of(actor, self._has_lost)
+                lost = (branch(has_lost, (), (assign(has_lost, yes(actor.place)), *lost)),)
+            lost = self._while_the_fight_lasts(lost) if self._has_edges else lost
+            act = (branch(loses, lost, act),)
         if self._yet_to_act and is_a_turn:
-            act = (branch(equals(state_of(actor, self._stage), Stage.PUT_OFF), (), act),)
+            has_come = assign(state_of(actor, self._has_come_to_act), yes(actor.place))
+            is_put_off = equals(state_of(actor, self._stage), Stage.PUT_OFF)
+            act = (branch(is_put_off, (), (has_come, *act)),)
         return act
 
     def _passing_if_need_be(self, act: Step, actor: Formula, main: Routine) -> Steps:
@@ -458,6 +484,7 @@ class Turns:
         was_not_put_off = either(compare(each, "!=", usual), compare(rank, "==", front))
         stage = state_of(each, self._stage)
         is_put_off = equals(stage, Stage.PUT_OFF)
+        between_turns = number(Stage.BETWEEN_TURNS, place)
         rank_before = local(Variable("rank before", WHOLE), place)
         turn = (
             let(rank_before.variable, rank),
@@ -465,6 +492,8 @@ class Turns:
             branch(is_put_off, (assign(stage, number(Stage.UNDER_WAY, place)),)),
             branch(self._scope.takes_turns(each), (assign(previous, each),)),
             *loop.steps,
+            # Someone who fell while they waited begins afresh if they get up.
+            branch(self._scope.takes_turns(each), (), (assign(stage, between_turns),)),
             # A new rank is for their next turn.
             branch(
                 both(negated(is_put_off), compare(rank, "==", rank_before)),
