@@ -1534,9 +1534,9 @@ where nobody acts, a change of actor leaves the holder as they were:
       rolls: {attack: [1, 1]}
       expect_state: {actor: {gifts: 1}, target: {gifts: 10}}
 
-a wait is one turn, and costs one dose of poison:
+a wait is one turn, with one check against poison:
   for: scion
-  state: {order: 0, turns: 0}
+  state: {order: 0, turns: 0, checks: 0}
   fight_state: {acted: 0}
   actions:
     wait:
@@ -1545,6 +1545,8 @@ a wait is one turn, and costs one dose of poison:
       steps: [put_off: actor]
   changes:
     - {after: start_of_turn, steps: [add: {actor.turns: 1}]}
+    - {after: take_action, steps: [add: {actor.turns: 10}]}
+    - {after: resist_poison, steps: [add: {actor.checks: 1}]}
     - {after: attack, steps: [add: {acted: 1}, set: {actor.order: acted}]}
     - {after: attack, when: actor.list_position == 2, steps: [put_off: first(foe in actor.enemies)]}
   examples:
@@ -1554,7 +1556,7 @@ a wait is one turn, and costs one dose of poison:
       settings: {last_round: 1}
       actor: {poison_doses: 3}
       rolls: {join_battle: [1, 1], attack: [0, 0]}
-      expect_state: {actor: {poison_doses: 2, turns: 1, order: 2}}
+      expect_state: {actor: {checks: 1, turns: 11, order: 2}}
     - name: On a tick, Al waits, Di then puts off Bo, and so they go Di, Cy, Al, Bo
       fight: yes
       settings: {last_tick: 1}
@@ -1562,7 +1564,7 @@ a wait is one turn, and costs one dose of poison:
         one: [{name: Al, poison_doses: 3}, {name: Di}]
         two: [{name: Bo}, {name: Cy}]
       rolls: {join_battle: [1, 1, 1, 1], attack: [0, 0, 0, 0]}
-      expect_state: {Al: {poison_doses: 2, turns: 1, order: 3}, Bo: {order: 4}}
+      expect_state: {Al: {checks: 1, turns: 11, order: 3}, Bo: {order: 4}}
 
 someone who falls while they wait begins their next turn afresh:
   for: d20
@@ -1580,3 +1582,19 @@ someone who falls while they wait begins their next turn afresh:
       actor: {hp: 1}
       rolls: {initiative: [20, 1], attack: [15, 2, 2]}
       expect_state: {actor: {turns: 2}}
+
+a wait that nobody takes leaves an extra turn whole:
+  for: scion
+  state: {checks: 0}
+  actions:
+    wait: {targets: nobody, steps: [put_off: actor]}
+  changes:
+    - {after: resist_poison, steps: [add: {actor.checks: 1}]}
+    - {after: attack, when: actor.list_position == 2, steps: [{do: take_action, actor: target}]}
+  examples:
+    - name: One check for their own turn, and one for the extra
+      fight: yes
+      settings: {last_tick: 1}
+      actor: {poison_doses: 3}
+      rolls: {join_battle: [1, 1], attack: [0, 0, 0]}
+      expect_state: {actor: {checks: 2}}

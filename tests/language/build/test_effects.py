@@ -786,8 +786,9 @@ def own_fight(save, turn, procedures, own_turn, ann, **sections):
 HIT = {"act": "actor", "target": "first(foe in actor.enemies)"}
 
 
-def test_a_turn_of_three_actions_is_lost_once(save):
-    procedures = {"go": [{"repeat": [HIT], "times": 3}]}
+@pytest.mark.parametrize("action", [HIT, {"do": "one"}])
+def test_a_turn_of_three_actions_is_lost_once(save, action):
+    procedures = {"go": [{"repeat": [action], "times": 3}], "one": [HIT]}
     conditions = {"stunned": {"lasts": {"turns": 1}, "skips_turn": "yes"}}
     played = own_fight(
         save, [{"do": "go"}], procedures, ("go", "go"), {"stunned": "yes"}, conditions=conditions

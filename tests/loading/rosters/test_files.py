@@ -367,14 +367,12 @@ def test_an_error_among_other_text_is_no_number(take):
     assert take("Name,HP,Attack,Mount\nAva,4,Axe,Horse\nBo,5,#N/A,#N/A").given["Bo"] == {"hp": 5}
 
 
-@pytest.mark.parametrize(
-    ("notes", "read"),
-    [
-        ("Celerity 2, Dread Gaze", {"celerity": 2}),
-        ("Celerity 2, when enraged", {}),
-        ("When enraged, Celerity 2", {}),
-    ],
-)
-def test_a_name_after_ratings_does_not_spoil_them(take, notes, read):
-    taken = take(f'Name,HP,Notes\nAva,5,"{notes}"', ruleset="larp")
-    assert taken.given == {"Ava": {"hp": 5, **read}}
+def test_wounds_can_follow_the_armor_in_its_section(take):
+    taken = take(",Armor,\nName,Armor Lethal,Lethal\nAva,3,1", ruleset="scion")
+    assert (taken.given, taken.warnings) == ({"Ava": {"armor_lethal": 3, "lethal": 1}}, [])
+
+
+def test_armor_that_the_rules_lack_is_no_wound_either(take):
+    taken = take(",Armor,\nName,Lethal,Aggravated\nAva,3,1", ruleset="scion")
+    assert taken.given == {"Ava": {"armor_lethal": 3}}
+    assert "'Aggravated Armor' is not a field" in taken.warnings[0]

@@ -107,7 +107,8 @@ class Turns:
         self.after_a_fight = self._scope.declarations.implied_state("after_a_fight")
         self._stage = stored_field("stage of the turn", "state", number(0, place))
         self._rank = stored_field("times put off", "state", number(0, place))
-        self._has_come_to_act = stored_field("has come to act", "state", no(place))
+        self._has_waited = stored_field("has waited", "state", no(place))
+        """Their turn came round once already, and was put off."""
         self._has_lost = stored_field("has lost the turn", "state", no(place))
         self._can_lose_again = self._ends is not None and scope.loses_turn(actor) is not None
         self._is_over = scope.declarations.fight_is_over
@@ -132,7 +133,7 @@ class Turns:
 
     @property
     def fields(self) -> list[Field]:
-        in_order = [self._stage, self._rank, self._has_come_to_act] if self._yet_to_act else []
+        in_order = [self._stage, self._rank, self._has_waited] if self._yet_to_act else []
         in_order += [self._has_lost] if self._can_lose_again else []
         return [*in_order, self._is_over] if self._notes_the_end else in_order
 
@@ -156,28 +157,34 @@ class Turns:
     def _once_in_a_turn(
         self, routine: Routine, own: Steps, build: Callable[[Routine], None]
     ) -> Steps:
-        """A turn that was put off comes round again, but it begins and ends only once."""
-
-        def unless(test: Formula, block: Steps) -> Step:
-            return Lowered(routine.place, (branch(test, (), block),), block)
-
-        def calls_unless(test: Formula, block: Steps) -> Iterator[Step]:
-            for step in block:
-                is_a_call = isinstance(step, steps.Do) and not step.outputs
-                yield unless(test, (step,)) if is_a_call else step
-
-        has_begun = state_of(self._actor, self._has_come_to_act)
+        """A turn that is put off comes round twice. What opens it runs the first time, and what
+        closes it the second."""
+        has_waited = state_of(self._actor, self._has_waited)
         is_put_off = equals(state_of(self._actor, self._stage), Stage.PUT_OFF)
-        acts = [
-            at for at, step in enumerate(own) if self._gives_a_turn((step,), ACTOR, build, set())
-        ]
-        if acts:
-            start, end = acts[0], acts[-1] + 1
-            opening = calls_unless(has_begun, own[:start])
-            own = (*opening, *own[start:end], *calls_unless(is_put_off, own[end:]))
-        elif routine is self._begins:
-            own = (unless(has_begun, own),)
-        return (unless(is_put_off, own),) if routine is self._ends else own
+
+        def acts(step: Step) -> bool:
+            return self._gives_a_turn((step,), ACTOR, build, set())
+
+        def unless(test: Formula, step: Step) -> Step:
+            if _is_needed_by_the_rest(step, own):
+                return step
+            return Lowered(step.place, (branch(test, (), (step,)),), (step,))
+
+        def around_the_action(block: Steps) -> Iterator[Step]:
+            acting = [at for at, step in enumerate(block) if acts(step)]
+            start, end = acting[0], acting[-1] + 1
+            yield from (unless(has_waited, step) for step in block[:start])
+            for step in block[start:end]:
+                if isinstance(step, steps.Stoppable | steps.Named) and acts(step):
+                    inside = replace(step, steps=tuple(around_the_action(step.steps)))
+                    step = Lowered(step.place, (inside,), (step,))
+                yield step
+            yield from (unless(is_put_off, step) for step in block[end:])
+
+        if any(map(acts, own)):
+            return tuple(around_the_action(own))
+        passed_over = has_waited if routine is self._begins else is_put_off
+        return (Lowered(routine.place, (branch(passed_over, (), own),), own),)
 
     def _first_in(self, routine: Routine) -> Iterator[Step]:
         actor = self._actor
@@ -196,7 +203,7 @@ class Turns:
             yield from unshown(joining_a_side(actor, self._scope))
             yield from unshown(self._conditions.on_arrival(actor))
             yield from self._taking_stock
-        if routine is self._ends and self._can_lose_again:
+        if routine in (self._begins, self._ends) and self._can_lose_again:
             yield from unshown([assign(state_of(actor, self._has_lost), no(self._place))])
         if routine is self._begins and routine is self._ends:
             yield from unshown(self._begin_or_else(actor, (steps.Stop(self._place),)))
@@ -252,8 +259,8 @@ class Turns:
             stage = state_of(who, self._stage)
             under_way = assign(stage, number(Stage.UNDER_WAY, who.place))
             is_new = equals(stage, Stage.BETWEEN_TURNS)
-            afresh = assign(state_of(who, self._has_come_to_act), no(who.place))
-            begun = (branch(is_new, (under_way, afresh, *begun)),)
+            afresh = assign(state_of(who, self._has_waited), no(who.place))
+            begun = (branch(is_new, (under_way, afresh, *begun), (under_way,)),)
         return self._while_the_fight_lasts(begun)
 
     def _finish(self, who: Formula) -> Steps:
@@ -296,7 +303,7 @@ class Turns:
         if is_a_turn and main.whole_sides:
             whole = self._as_a_side(act, actor)
         else:
-            whole = self._unless_lost(self._passing_if_need_be(act, actor, main), actor, inside)
+            whole = self._unless_lost(self._passing_if_need_be(act, actor, main), actor, is_a_turn)
             if is_a_turn and not self._begins:
                 whole = self._begin_or_else(actor, (), (*whole, *self._finish(actor)))
         if whole == (act,):
@@ -307,19 +314,16 @@ class Turns:
         is_a_moment = any(routine is moment.routine for moment in self._moments.values())
         return not is_a_moment and self._actions.get(routine.name) is not routine
 
-    def _unless_lost(self, act: Steps, actor: Formula, inside: Routine) -> Steps:
-        is_a_turn = self._can_give_turns(inside)
+    def _unless_lost(self, act: Steps, actor: Formula, is_a_turn: bool) -> Steps:
         if loses := self._scope.loses_turn(actor):
             lost = self._lost.run(actor) if is_a_turn else ()
-            if inside is self._ends and is_variable(actor, ACTOR):  # It may have several actions.
+            if is_a_turn and self._can_lose_again:  # It may have several actions.
                 has_lost = state_of(actor, self._has_lost)
                 lost = (branch(has_lost, (), (assign(has_lost, yes(actor.place)), *lost)),)
             lost = self._while_the_fight_lasts(lost) if self._has_edges else lost
             act = (branch(loses, lost, act),)
         if self._yet_to_act and is_a_turn:
-            has_come = assign(state_of(actor, self._has_come_to_act), yes(actor.place))
-            is_put_off = equals(state_of(actor, self._stage), Stage.PUT_OFF)
-            act = (branch(is_put_off, (), (has_come, *act)),)
+            act = (branch(equals(state_of(actor, self._stage), Stage.PUT_OFF), (), act),)
         return act
 
     def _passing_if_need_be(self, act: Step, actor: Formula, main: Routine) -> Steps:
@@ -387,9 +391,10 @@ class Turns:
         if by and isinstance(clock.due, tree.State):
             due = replace(clock.due, owner=who)
             later = steps.Set(place, due, arithmetic(due, "+", by), at_once=True)
-            leaves_the_queue = branch(
-                compare(due, ">", clock.now), (assign(yet_to_act, no(place)),)
+            leaves = (
+                assign(each, no(place)) for each in (yet_to_act, state_of(who, self._has_waited))
             )
+            leaves_the_queue = branch(compare(due, ">", clock.now), tuple(leaves))
             change: Steps = (
                 say(place, who, "'s turn is put off by ", by, "."),
                 later,
@@ -494,6 +499,7 @@ class Turns:
             *loop.steps,
             # Someone who fell while they waited begins afresh if they get up.
             branch(self._scope.takes_turns(each), (), (assign(stage, between_turns),)),
+            assign(state_of(each, self._has_waited), is_put_off),
             # A new rank is for their next turn.
             branch(
                 both(negated(is_put_off), compare(rank, "==", rank_before)),
@@ -553,6 +559,17 @@ class Turns:
                 later = arithmetic(self._clock.now, "+", number(1, self._place))
                 yield assign(replace(due, owner=self._actor), later, at_once=False)
                 return
+
+
+def _is_needed_by_the_rest(step: Step, routine: Steps) -> bool:
+    """It can stop them, or it works out a value for them."""
+    inside = set(steps.walk([step]))
+    made = {value for each in inside for value in steps.values_written_by(each)}
+    others = (each for each in steps.walk(routine) if each not in inside)
+    is_read = any(
+        not made.isdisjoint(formula.reads) for each in others for formula in each.formulas
+    )
+    return is_read or any(isinstance(each, steps.Stop) for each in inside)
 
 
 def resets_of(who: Formula, when: Resets, scope: Scope) -> Iterator[Step]:

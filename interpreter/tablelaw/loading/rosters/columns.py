@@ -8,12 +8,20 @@ from typing import NamedTuple
 
 from tablelaw.faults import Fault, Place
 from tablelaw.language.formulas.types import WordList
+from tablelaw.language.program.fields import is_state
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, Sequence, is_blank, scalars_in
 from tablelaw.language.reading.scalars import number_in
 from tablelaw.loading.rosters import notation
 from tablelaw.loading.rosters.headings import Headings
 from tablelaw.loading.rosters.notation import is_only_dice
-from tablelaw.loading.rosters.records import CharacterList, InSection, Match, Meaning, Record
+from tablelaw.loading.rosters.records import (
+    CharacterList,
+    InSection,
+    Match,
+    Meaning,
+    Record,
+    fields_among,
+)
 from tablelaw.loading.rosters.sheets import (
     Cell,
     Sheet,
@@ -58,19 +66,29 @@ class Columns:
     headings: Headings
 
     def with_whole_headings(self, record: Record) -> Record:
-        entries = tuple((self._whole(heading), value) for heading, value in record.cells.entries)
-        return replace(record, cells=Mapping(entries, record.cells.place))
-
-    def _whole(self, heading: Scalar) -> Scalar:
         """Under the title `Armor` or `Soak`, `Lethal` is no wound."""
+        entries = record.cells.entries
+        given = fields_among((heading.text for heading, _ in entries), self.headings.meaning)
+        whole: dict[Scalar, InSection] = {
+            heading: replace(heading, text=f"{heading.text} {heading.section}")
+            for heading, _ in entries
+            if isinstance(heading, InSection) and self._is_a_wound(heading)
+        }
+        sections = {each.section for each in whole.values() if self._is_new(each.text, given)}
+        whole = {heading: each for heading, each in whole.items() if each.section in sections}
+        renamed = tuple((whole.get(heading, heading), value) for heading, value in entries)
+        return replace(record, cells=Mapping(renamed, record.cells.place))
+
+    def _is_a_wound(self, heading: Scalar) -> bool:
         own = self.headings.meaning(heading.text)
         given = self.headings.field_of(own) if own and own.match is not Match.CHOSEN else None
-        if isinstance(heading, InSection) and given and given.section == "state":
-            whole = f"{heading.text} {heading.section}"
-            is_known = self.headings.meaning(whole) or self.headings.formula_called(whole)
-            if is_known or self.headings.is_ignored(whole):
-                return Scalar(whole, heading.place)
-        return heading
+        return bool(given and is_state(given) and given in self.headings.program.fight.out.reads)
+
+    def _is_new(self, heading: str, given: set[str]) -> bool:
+        """Whether the rules or the encounter know it, and no other heading gives it."""
+        if meaning := self.headings.meaning(heading):
+            return meaning.field not in given
+        return self.headings.is_ignored(heading) or bool(self.headings.formula_called(heading))
 
     def cells_of(self, record: Record) -> FoundCells:
         found = FoundCells()

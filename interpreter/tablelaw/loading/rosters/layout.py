@@ -297,7 +297,8 @@ def _column_record(
         cells = {at: rows[at].merged_from_left.get(column, cell) for at, cell in cells.items()}
     faults = [fault for index in titles for fault in rows[index].faults]
     for index in sorted(titles.keys() - {headings.name_at}):
-        faults += _going_on(rows, index, label_at, column)
+        if meaning_of(titles[index].text):
+            faults += _going_on(rows, index, label_at, column)
     for (index, heading), (at, title) in product(headings.titles.items(), further.items()):
         if (cell := rows[index].cell(at)).text in ("", title):
             continue
@@ -316,7 +317,7 @@ def _going_on(rows: list[Row], index: int, label_at: int, column: int) -> Iterat
     """A cell right under a row's value, with no label of its own, as more of a list may be."""
     for row, under in pairwise(rows[index : index + 2]):
         is_next = under.place.line == row.place.line + 1
-        are_filled = column in row.texts and column in under.texts
+        are_filled = column in row.texts and any(map(str.isalnum, under.texts.get(column, "")))
         if is_next and are_filled and label_at not in under.texts:
             yield _untitled(under.place_of(column), "row")
 
@@ -409,7 +410,8 @@ def character_in_form(title: str, rows: list[Row], meaning_of: MeaningOf) -> Cha
         *(
             fault
             for row, column, value in labelled
-            if not starts_like_a_number(value) and value is not name
+            if meaning_of(row.texts[column]) and value is not name
+            if not starts_like_a_number(value)
             for fault in _going_on(rows, rows.index(row), column, column + 1)
         ),
     )

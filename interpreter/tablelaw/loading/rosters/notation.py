@@ -31,7 +31,6 @@ _RANGE_OR_MULTIPLIER = re.compile(r"\s*+/\s*+(?:\d++-\d++|[x×]\d)")
 _LABEL = r"[^\W\d_][^\d,;:/+()●•○]*?"
 _RATING = rf"[+-]?\d{{1,9}}|[{_FILLED_DOTS}]++[{_EMPTY_DOTS}]*+"
 _RATED = re.compile(rf"({_LABEL})\s*+:?\s*+({_RATING})|({_RATING})\s*+({_LABEL})")
-_UNRATED = re.compile(r"[A-Z][^\W\d_]*+(?:[ '-][^\W\d_]++){0,2}")
 _BETWEEN_RATINGS = re.compile(r"[,;/\n]")
 _BONUS_IN_WORDS = re.compile(r"(?<![\w+/-])(?<!\d )([+-]\d{1,3})\b ?((?:[^\W\d]++ ?){0,3})")
 _TICKS = {
@@ -98,11 +97,11 @@ def ratings(cell: Scalar) -> list[tuple[str, Scalar]]:
     text, remarks = without_remarks(_short(cell))
     found = []
     for each in (text, *remarks):
-        pieces = [piece.strip() for piece in _BETWEEN_RATINGS.split(each) if piece.strip()]
-        # Names may follow, as in `Celerity 2, Dread Gaze`. One before them may say whose they are.
-        while pieces and _UNRATED.fullmatch(pieces[-1]):
-            pieces.pop()
-        parts = [_RATED.fullmatch(piece) for piece in pieces]
+        parts = [
+            _RATED.fullmatch(piece.strip())
+            for piece in _BETWEEN_RATINGS.split(each)
+            if piece.strip()
+        ]
         found += [part for part in parts if part] if all(parts) else []
     return [
         (dice_match[1] or dice_match[4], Scalar(dice_match[2] or dice_match[3], cell.place))

@@ -49,7 +49,7 @@ _LEFT_OUT = (
     "choose it under 'columns' in the encounter."
 )
 
-_TOTAL = re.compile(r"(\w+ |sub)?totals?( \d+)?:?", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand |party |sub)?totals?( \d+)?:?", re.IGNORECASE)
 _FOOTER = re.compile(r"(sum|average|mean):?|\W+", re.IGNORECASE)
 _COLUMNS_THAT_A_TITLE_LEAVES_EMPTY = 4
 _MOST_NAMESAKES = 10
