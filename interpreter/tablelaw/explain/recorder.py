@@ -59,7 +59,7 @@ class Recorder(Observer):
                 event = Event(kind, name, spoken(name), actor=actor, target=target_name)
                 if is_action:
                     self._explained.clear()
-        event.condition = self._condition_behind(part)
+        event.condition = self.prepared.program.condition_behind(part)
         self._add(event)
         self._open.append(event)
         if isinstance(part, Routine) and self._detailed:
@@ -107,17 +107,6 @@ class Recorder(Observer):
 
     def text(self, template: steps.Template, context: Context) -> str:
         return self.prepared.evaluator.text(template, context.unlimited())
-
-    def _condition_behind(self, part: Step | Routine) -> str | None:
-        program = self.prepared.program
-        if isinstance(part, steps.Named) and part.is_of_an_effect:
-            found = program.conditions.get(part.name)
-        elif isinstance(part, Routine) and part.name not in program.procedures:
-            holding = (each for each in program.conditions.values() if part in each.routines)
-            found = next(holding, None)
-        else:
-            return None
-        return found.title if found and not found.hidden else ""
 
     def _explain(self, step: Step, context: Context) -> None:
         match step:

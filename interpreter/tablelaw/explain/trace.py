@@ -40,7 +40,7 @@ class Event:
     is_resumed: bool = False
     """At the table: it is the rest of an event that a "note" from the GM broke into."""
     condition: str | None = None
-    """The title of the one whose steps these are, or empty. None is as in the steps around."""
+    """See `Program.condition_behind`."""
 
     def to_json(self) -> dict[str, Any]:
         shown: dict[str, Any] = {"kind": self.kind, "name": self.name, "text": self.text}
@@ -143,11 +143,9 @@ def _said(events: Iterable[Event], house_rules: tuple[str, ...], condition: str)
     for event in events:
         if event.kind == "say" or (event.kind == "note" and event.text):
             yield Line("say", f"  {printable(event.text)}", "", _credit(house_rules, condition))
-        if event.kind in ("house_rule", "action"):
-            yield from _said(event.steps, event.house_rules, "")
-        else:
-            behind = condition if event.condition is None else event.condition
-            yield from _said(event.steps, house_rules, behind)
+        responsible = {"house_rule": event.house_rules, "action": ()}.get(event.kind, house_rules)
+        behind = condition if event.condition is None else event.condition
+        yield from _said(event.steps, responsible, behind)
 
 
 def heading_of(call: Event) -> str:

@@ -364,15 +364,26 @@ class StepDescriber:
         self._program = program
         self._fields = fields
         routines = program.every_routine
-        self._house_rules = dict(
-            credited for routine in routines for credited in _credited(routine.steps, "")
+        self._credits = dict(
+            each for routine in routines for each in self._credited(routine.steps, {})
         )
 
+    def _credited(self, block: Steps, credit: Json) -> Iterator[tuple[Step, Json]]:
+        """What a credit leaves out comes from the step that called the routine."""
+        for step in block:
+            inside = {"houseRule": step.house_rule} if isinstance(step, steps.Changed) else {}
+            part = step.routine if isinstance(step, steps.Do) else step
+            if (condition := self._program.condition_behind(part)) is not None:
+                inside["condition"] = condition
+            yield step, credit | inside
+            for inner in () if isinstance(step, steps.Redo) else steps.blocks_in(step):
+                yield from self._credited(inner, credit | inside)
+
     def step(self, step: SpokenStep) -> Json:
-        house_rule = self._house_rules.get(step, "")
+        credit = self._credits.get(step, {})
         match step:
             case steps.Say(text=text):
-                return {"kind": "say", "text": self.template(text), "houseRule": house_rule}
+                return {"kind": "say", "text": self.template(text), "credit": credit}
             case steps.Refuse(reason=reason):
                 return {"kind": "refuse", "text": self.template(reason)}
             case steps.Roll():
@@ -394,7 +405,7 @@ class StepDescriber:
                     "hint": self.template(step.display.hint),
                 }
             case steps.Do(routine=called) if called.name not in self._program.actions:
-                return {"kind": "procedure", "houseRule": house_rule}
+                return {"kind": "procedure", "credit": credit}
             case steps.Do() | steps.Act():
                 return {"kind": "action"}
             case _:
@@ -405,14 +416,6 @@ class StepDescriber:
         return [
             piece if isinstance(piece, str) else self._fields.type(piece.type) for piece in text
         ]
-
-
-def _credited(block: Steps, house_rule: str) -> Iterator[tuple[Step, str]]:
-    for step in block:
-        yield step, house_rule
-        inside = step.house_rule if isinstance(step, steps.Changed) else house_rule
-        for inner in () if isinstance(step, steps.Redo) else steps.blocks_in(step):
-            yield from _credited(inner, inside)
 
 
 def _die(die: Die) -> Json:

@@ -284,6 +284,20 @@ class Program:
         """With those that nobody wrote."""
         return [*self.routines, *self.private_routines]
 
+    def condition_behind(self, part: Step | Routine) -> str | None:
+        """The title for a log to give what happens inside it. None is as for the steps around."""
+        match part:
+            case Named(is_of_an_effect=True):
+                found = self.conditions.get(part.name)
+            case Routine() if self.procedures.get(part.name) is not part:
+                holding = (each for each in self.conditions.values() if part in each.routines)
+                found = next(holding, None)
+            case Changed():
+                found = None
+            case _:
+                return None
+        return found.title if found and not found.hidden else ""
+
 
 def every_step(program: Program) -> Iterator[Step]:
     return walk(step for routine in program.every_routine for step in routine.steps)

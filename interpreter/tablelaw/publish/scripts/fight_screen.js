@@ -93,14 +93,15 @@ function logLines({ log, alreadySeen }) {
   const first = Math.max(0, log.length - LINES_SHOWN);
   return log
     .slice(first)
-    .map(({ text, houseRule, isHeading }, index) =>
-      element(
+    .map(({ text, condition, houseRule, isHeading }, index) => {
+      const credit = [condition, houseRule && `house rule ${houseRule}`].filter(Boolean).join(", ");
+      return element(
         isHeading ? "h2" : "p",
         { class: first + index >= alreadySeen && "new" },
         text,
-        houseRule && element("i", {}, ` (house rule ${houseRule})`),
-      ),
-    );
+        credit && element("i", {}, ` (${credit})`),
+      );
+    });
 }
 
 function whatComesNext(now) {

@@ -25,7 +25,7 @@ class Replay {
   warnings = [];
   fighters = [];
   #said = [];
-  #houseRules = [""];
+  #credits = [{}];
   #answersUsed = 0;
   #turns = 0;
   #heading;
@@ -172,7 +172,7 @@ class Replay {
     const step = RULES.steps[number];
     const text = machine.filledIn(step.text);
     if (step.kind === "refuse") throw new Fault(text);
-    this.#said.push({ text, houseRule: step.houseRule || this.#houseRules.at(-1) });
+    this.#said.push({ text, ...this.#credits.at(-1), ...step.credit });
     if (this.log.length + this.#said.length > MOST_LINES) {
       throw new Fault("The fight goes on far past any real one. Tell the GM.");
     }
@@ -193,14 +193,14 @@ class Replay {
     return handful < 0 ? this.ownDice(sides) : this.#rolls.at(-1).nextSide(sides, handful);
   }
 
-  // What a procedure says is credited to the house rule that called it. An action starts afresh.
+  // What a procedure says is credited as the step that called it is. An action starts afresh.
   calling(number) {
-    const { kind, houseRule } = RULES.steps[number];
-    this.#houseRules.push(kind === "action" ? "" : houseRule || this.#houseRules.at(-1));
+    const { kind, credit } = RULES.steps[number];
+    this.#credits.push(kind === "action" ? {} : { ...this.#credits.at(-1), ...credit });
   }
 
   returned() {
-    this.#houseRules.pop();
+    this.#credits.pop();
   }
 }
 
