@@ -142,8 +142,7 @@ def find_own_names(files: Sequence[Document]) -> OwnNames:
     for file in files:
         for declared in declarations(file.root):
             name = declared.name.text
-            is_meant = _leaves_by(name, file) or (file is files[0] and _is_of_turns(declared, file))
-            if name in later and not knows(file, name) and not is_meant:
+            if name in later and not knows(file, name) and not _came_with(declared, file, files[0]):
                 claims.setdefault(name, {}).setdefault(file, declared)
 
     own = OwnNames()
@@ -223,16 +222,15 @@ def uses_a_later_name(text: str, files: Iterable[Document]) -> bool:
     return any(fold(name) in words for file in files for name in later_names(file.root))
 
 
-def _leaves_by(name: str, file: Document) -> bool:
-    """`leave` and `has_left` came together, so a file that has the step knows the name."""
-    steps = steps_of_file(file.root)
-    return fold(name) == fold(HAS_LEFT) and any(step.key("leave") for step in steps)
-
-
-def _is_of_turns(declared: Declaration, ruleset: Document) -> bool:
-    """These formulas came with conditions, so a ruleset that has one knows them."""
-    is_one = declared.is_value and fold(declared.name.text) in map(fold, _FORMULAS_OF_TURNS)
-    return is_one and declared.section == "formulas" and any(effects_of_file(ruleset.root))
+def _came_with(declared: Declaration, file: Document, ruleset: Document) -> bool:
+    """A file knows a name that came with something that it uses: `has_left` with `leave`, and a
+    ruleset's formulas of turns with conditions."""
+    name = fold(declared.name.text)
+    if name == fold(HAS_LEFT):
+        return any(step.key("leave") for step in steps_of_file(file.root))
+    is_a_formula = declared.is_value and declared.section == "formulas"
+    is_of_turns = is_a_formula and name in map(fold, _FORMULAS_OF_TURNS)
+    return is_of_turns and file is ruleset and any(effects_of_file(file.root))
 
 
 def _written_for(file: Document) -> Release:

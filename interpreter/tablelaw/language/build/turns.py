@@ -133,9 +133,12 @@ class Turns:
 
     @property
     def fields(self) -> list[Field]:
-        in_order = [self._stage, self._rank, self._has_waited] if self._yet_to_act else []
-        in_order += [self._has_lost] if self._can_lose_again else []
-        return [*in_order, self._is_over] if self._notes_the_end else in_order
+        fields = [self._stage, self._rank, self._has_waited] if self._yet_to_act else []
+        if self._can_lose_again:
+            fields.append(self._has_lost)
+        if self._notes_the_end:
+            fields.append(self._is_over)
+        return fields
 
     @property
     def place_when_put_off(self) -> Field | None:
@@ -160,15 +163,13 @@ class Turns:
         """A turn that is put off comes round twice. What opens it runs the first time, and what
         closes it the second."""
         has_waited = state_of(self._actor, self._has_waited)
-        is_put_off = equals(state_of(self._actor, self._stage), Stage.PUT_OFF)
+        is_put_off = self._is_put_off(self._actor)
 
         def acts(step: Step) -> bool:
             return self._gives_a_turn((step,), ACTOR, build, set())
 
         def unless(test: Formula, step: Step) -> Step:
-            if _is_needed_by_the_rest(step, own):
-                return step
-            return Lowered(step.place, (branch(test, (), (step,)),), (step,))
+            return step if _is_needed_by_the_rest(step, own) else _passed_over_if(test, (step,))
 
         def around_the_action(block: Steps) -> Iterator[Step]:
             acting = [at for at, step in enumerate(block) if acts(step)]
@@ -183,8 +184,7 @@ class Turns:
 
         if any(map(acts, own)):
             return tuple(around_the_action(own))
-        passed_over = has_waited if routine is self._begins else is_put_off
-        return (Lowered(routine.place, (branch(passed_over, (), own),), own),)
+        return (_passed_over_if(has_waited if routine is self._begins else is_put_off, own),)
 
     def _first_in(self, routine: Routine) -> Iterator[Step]:
         actor = self._actor
@@ -271,6 +271,9 @@ class Turns:
             ended = (branch(equals(stage, Stage.UNDER_WAY), (between, *ended)),)
         return self._while_the_fight_lasts(ended)
 
+    def _is_put_off(self, who: Formula) -> Formula:
+        return equals(state_of(who, self._stage), Stage.PUT_OFF)
+
     def _while_the_fight_lasts(self, block: Steps) -> Steps:
         return (branch(state_of(None, self._is_over), (), block),) if block else ()
 
@@ -323,7 +326,7 @@ class Turns:
             lost = self._while_the_fight_lasts(lost) if self._has_edges else lost
             act = (branch(loses, lost, act),)
         if self._yet_to_act and is_a_turn:
-            act = (branch(equals(state_of(actor, self._stage), Stage.PUT_OFF), (), act),)
+            act = (branch(self._is_put_off(actor), (), act),)
         return act
 
     def _passing_if_need_be(self, act: Step, actor: Formula, main: Routine) -> Steps:
@@ -488,7 +491,7 @@ class Turns:
         yield let(loop.each, conditional(can_go, picked, usual))
         was_not_put_off = either(compare(each, "!=", usual), compare(rank, "==", front))
         stage = state_of(each, self._stage)
-        is_put_off = equals(stage, Stage.PUT_OFF)
+        is_put_off = self._is_put_off(each)
         between_turns = number(Stage.BETWEEN_TURNS, place)
         rank_before = local(Variable("rank before", WHOLE), place)
         turn = (
@@ -559,6 +562,11 @@ class Turns:
                 later = arithmetic(self._clock.now, "+", number(1, self._place))
                 yield assign(replace(due, owner=self._actor), later, at_once=False)
                 return
+
+
+def _passed_over_if(test: Formula, block: Steps) -> Step:
+    place = block[0].place if block else test.place
+    return Lowered(place, (branch(test, (), block),), block)
 
 
 def _is_needed_by_the_rest(step: Step, routine: Steps) -> bool:

@@ -66,20 +66,22 @@ class Columns:
     headings: Headings
 
     def with_whole_headings(self, record: Record) -> Record:
-        """Under the title `Armor` or `Soak`, `Lethal` is no wound."""
+        """A heading that would give harm already taken may name something else with its title."""
         entries = record.cells.entries
-        given = fields_among((heading.text for heading, _ in entries), self.headings.meaning)
-        whole: dict[Scalar, InSection] = {
+        joined: dict[Scalar, InSection] = {
             heading: replace(heading, text=f"{heading.text} {heading.section}")
             for heading, _ in entries
-            if isinstance(heading, InSection) and self._is_a_wound(heading)
+            if isinstance(heading, InSection) and self._gives_harm(heading)
         }
-        sections = {each.section for each in whole.values() if self._is_new(each.text, given)}
-        whole = {heading: each for heading, each in whole.items() if each.section in sections}
+        if not joined:
+            return record
+        given = fields_among((heading.text for heading, _ in entries), self.headings.meaning)
+        sections = {each.section for each in joined.values() if self._is_new(each.text, given)}
+        whole = {heading: each for heading, each in joined.items() if each.section in sections}
         renamed = tuple((whole.get(heading, heading), value) for heading, value in entries)
         return replace(record, cells=Mapping(renamed, record.cells.place))
 
-    def _is_a_wound(self, heading: Scalar) -> bool:
+    def _gives_harm(self, heading: Scalar) -> bool:
         own = self.headings.meaning(heading.text)
         given = self.headings.field_of(own) if own and own.match is not Match.CHOSEN else None
         return bool(given and is_state(given) and given in self.headings.program.fight.out.reads)

@@ -407,16 +407,18 @@ def character_in_form(title: str, rows: list[Row], meaning_of: MeaningOf) -> Cha
     faults = (
         *(fault for row in rows[1:] for fault in row.faults),
         *_unlabelled(labelled, meaning_of),
-        *(
-            fault
-            for row, column, value in labelled
-            if meaning_of(row.texts[column]) and value is not name
-            if not starts_like_a_number(value)
-            for fault in _going_on(rows, rows.index(row), column, column + 1)
-        ),
+        *_going_on_in_a_form(rows, [each for each in labelled if each[2] is not name], meaning_of),
     )
     record = Record(name, Mapping(tuple(pairs), name.place), faults)
     return CharacterList(title, [Listing(name.text, lambda: record)])
+
+
+def _going_on_in_a_form(
+    rows: list[Row], labelled: list[tuple[Row, int, Scalar]], meaning_of: MeaningOf
+) -> Iterator[Fault]:
+    for row, column, value in labelled:
+        if meaning_of(row.texts[column]) and not starts_like_a_number(value):
+            yield from _going_on(rows, rows.index(row), column, column + 1)
 
 
 def _unlabelled(labelled: list[tuple[Row, int, Scalar]], meaning_of: MeaningOf) -> Iterator[Fault]:

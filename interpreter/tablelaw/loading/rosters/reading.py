@@ -93,11 +93,7 @@ class RosterReading:
             read = [*cells[:-1], *whole.read]
         if is_blank(record.name):
             if any(not is_blank(cell.value) for cell in cells):
-                place = record.cells.place
-                where = f"in row {place.line}" if self.characters.is_by_row else "here"
-                is_first = self.characters.listings[0].record().cells.place == place
-                advice = _IF_A_HEADER if self.characters.is_by_row and is_first else ""
-                raise error(place, _NO_NAME.format(where) + advice)
+                raise self._has_no_name(record.cells.place)
             return None
         require_a_result(record.name)
         name = Cell(Scalar("name", record.name.place), record.name, Meaning(Match.CHOSEN, "name"))
@@ -129,6 +125,13 @@ class RosterReading:
         if self._guesses:
             yield _guessing(list(self._guesses.values()))
         yield from self._remarks.values()
+
+    def _has_no_name(self, place: Place) -> TablelawError:
+        if not self.characters.is_by_row:
+            return error(place, _NO_NAME.format("here"))
+        is_first = self.characters.listings[0].record().cells.place == place
+        advice = _IF_A_HEADER if is_first else ""
+        return error(place, _NO_NAME.format(f"in row {place.line}") + advice)
 
     def _others(self, record: Record, found: FoundCells, used: set[Cell]) -> dict[str, Node]:
         unread = {heading.text for heading, _, cells in found.strangers if used.isdisjoint(cells)}

@@ -130,7 +130,7 @@ class SpreadsheetDate(Scalar):
 
 @immutable
 class InSection(Scalar):
-    """A heading that stands with others under a title, as `Lethal` may under `Armor`."""
+    """A heading that stands with others under a title."""
 
     section: str = ""
 
