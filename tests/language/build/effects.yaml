@@ -1598,3 +1598,52 @@ a wait that nobody takes leaves an extra turn whole:
       actor: {poison_doses: 3}
       rolls: {join_battle: [1, 1], attack: [0, 0, 0]}
       expect_state: {actor: {checks: 2}}
+
+a turn that is put off before its action goes on from there:
+  for: scion
+  sheet: {way: 0}
+  state: {waited: no, checks: 0, blows: 0, starts: 0}
+  actions:
+    wait:
+      targets: nobody
+      use_when: actor.way == 3 and not actor.waited
+      steps: [set: {actor.waited: yes}, put_off: actor, do: refresh]
+  changes:
+    - before: take_action
+      when: actor.way == 1 and not actor.waited
+      steps: [set: {actor.waited: yes}, put_off: actor, stop]
+    - {before: take_action, when: actor.way == 2, steps: [{put_off: actor, by: 3}]}
+    - {after: start_of_turn, steps: [add: {actor.starts: 1}]}
+    - {after: resist_poison, steps: [add: {actor.checks: 1}]}
+    - {after: attack, steps: [add: {actor.blows: 1}]}
+    - {after: attack, when: target.way == 3, steps: [{put_off: target, by: 2}]}
+  examples:
+    - name: Put off and stopped before the check against poison
+      fight: yes
+      settings: {last_tick: 3}
+      actor: {way: 1}
+      rolls: {join_battle: [1, 1], attack: [0, 0]}
+      expect_state: {actor: {starts: 1, checks: 1, blows: 1, next_tick: 4}}
+    - name: Put off by 3, the blow comes on tick 3
+      fight: yes
+      settings: {last_tick: 3}
+      actor: {way: 2}
+      rolls: {join_battle: [1, 1], attack: [0, 0]}
+      expect_state: {actor: {starts: 1, checks: 1, blows: 1, next_tick: 7}}
+    - name: After a wait, the foe puts it off to tick 2
+      fight: yes
+      settings: {last_tick: 3}
+      actor: {way: 3}
+      rolls: {join_battle: [1, 1], attack: [0, 0]}
+      expect_state: {actor: {starts: 1, checks: 1, blows: 1, next_tick: 6}}
+
+two hooks with a roll of one name each run once around a wait:
+  for: d20
+  state: {saves: 0}
+  actions:
+    wait: {targets: nobody, use_when: actor.last_action == nothing, steps: [put_off: actor]}
+  changes:
+    - {before: take_turn, steps: [{roll: save, sides: 1}, add: {actor.saves: rolled(save)}]}
+    - {after: take_turn, steps: [{roll: save, sides: 1}, add: {actor.saves: 10 * rolled(save)}]}
+  examples:
+    - {name: One round, fight: yes, settings: {last_round: 1}, expect_state: {actor: {saves: 11}}}

@@ -804,6 +804,42 @@ def test_a_turn_that_is_put_off_begins_and_ends_once(save, own_turn):
     assert (state["Ann"]["begun"], state["Ann"]["ended"], state["Bo"]["bruises"]) == (2, 2, 2)
 
 
+BEGUN, ENDED = ({"add": {f"actor.{count}": 1}} for count in ("begun", "ended"))
+
+
+@pytest.mark.parametrize(
+    ("turn", "begun", "blows"),
+    [
+        ([{"if": "not actor.out", "then": [BEGUN, HIT, ENDED]}], 2, 2),
+        ([HIT, BEGUN, HIT, ENDED], 2, 4),
+        ([{"repeat": [BEGUN, HIT, ENDED], "times": 3}], 6, 6),
+        ([{"repeat": [BEGUN, HIT, ENDED], "until": "actor.begun >= 2 * round"}], 4, 4),
+        ([{"repeat": [{"repeat": [BEGUN, HIT, ENDED], "times": 2}], "times": 2}], 8, 8),
+        ([{"repeat": [HIT], "times": 1}, BEGUN, HIT, HIT, ENDED], 2, 6),
+    ],
+)
+@pytest.mark.parametrize("after_blows", [0, 1])
+def test_a_wait_changes_only_the_order(save, turn, begun, blows, after_blows):
+    """In two rounds. Ann waits once, before her first blow or her second."""
+    wait = {"targets": "nobody", "costs": {"waits": 1}, "steps": [{"put_off": "actor"}]}
+    wait["use_when"] = f"any(foe.bruises == {after_blows} for foe in actor.enemies)"
+    actions = {"hit": {"steps": [{"add": {"target.bruises": 1}}]}, "wait": wait}
+    played = own_fight(
+        save, [{"do": "go"}], {"go": turn}, ("go", "go"), {"waits": 1}, actions=actions
+    )
+    ann, bo = played.state.values()
+    assert (ann["waits"], ann["begun"], ann["ended"], bo["bruises"]) == (0, begun, begun, blows)
+
+
+def test_an_action_outside_the_own_turn_is_lost_each_time(save):
+    turn = [{"if": "actor.list_position == 1", "then": [HIT], "else": [{"do": "go"}]}]
+    conditions = {"stunned": {"skips_turn": "yes"}}
+    played = own_fight(
+        save, turn, {"go": [HIT]}, ("go", "go"), {"stunned": "yes"}, conditions=conditions
+    )
+    assert played.state["Ann"]["lost"] == 2
+
+
 def test_ones_own_ruleset_says_who_takes_turns_and_the_log_credits_only_the_cause(save):
     conditions = {
         "dying": {"sets": {"takes_turns": "yes"}, "skips_turn": "yes"},

@@ -188,7 +188,7 @@ class StepBuilder:
             "redo": lambda step, scope: [build_redo(step, self._earlier, scope)],
             "refuse": _refuse,
             "act": self._act,
-            "put_off": self._put_off,
+            "put_off": lambda step, scope: routines.turns.put_off(step, scope, self._routine),
             "leave": build_leave,
             "tally": _tallies,
             "end": lambda step, scope: (*routines.turns.before_the_end(), *_end(step, scope)),
@@ -199,10 +199,6 @@ class StepBuilder:
         for change in build_set(step, verb, scope, self._faults):
             change = self._routines.conditions.ending_at_zero(change)
             yield self._routines.health_changes.noting_who_did_it(change, actor)
-
-    def _put_off(self, step: Mapping, scope: Scope) -> Iterator[Step]:
-        is_an_action = self._routine.name in self._routines.actions
-        return self._routines.turns.put_off(step, scope, is_an_action and scope.is_afterwards)
 
     def _roll(self, step: Mapping, scope: Scope) -> Iterator[Step]:
         roll = build_roll(step, scope, self._routines.dice, self._by(step, scope))

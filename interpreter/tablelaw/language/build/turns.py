@@ -13,6 +13,7 @@ from tablelaw.faults import Place, error
 from tablelaw.language.build.assignments import formula_at
 from tablelaw.language.build.conditions import Conditions
 from tablelaw.language.build.moments import Moment
+from tablelaw.language.build.resuming import Resumable
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.sides import (
     for_the_side,
@@ -74,6 +75,14 @@ class Stage(IntEnum):
     PUT_OFF = 2
 
 
+class Loss(IntEnum):
+    """Whether an `act` that is lost runs `lost_turn`. In a turn of several, only the first does."""
+
+    EVERY_ACT = 0
+    NEXT_ACT = 1
+    NO_MORE = 2
+
+
 class Turns:
     def __init__(
         self,
@@ -109,7 +118,8 @@ class Turns:
         self._rank = stored_field("times put off", "state", number(0, place))
         self._has_waited = stored_field("has waited", "state", no(place))
         """Their turn came round once already, and was put off."""
-        self._has_lost = stored_field("has lost the turn", "state", no(place))
+        self._progress: list[Field] = []
+        self._losses = stored_field("losses of the turn", "state", number(Loss.EVERY_ACT, place))
         self._can_lose_again = self._ends is not None and scope.loses_turn(actor) is not None
         self._is_over = scope.declarations.fight_is_over
         self._has_a_loop = False
@@ -134,8 +144,9 @@ class Turns:
     @property
     def fields(self) -> list[Field]:
         fields = [self._stage, self._rank, self._has_waited] if self._yet_to_act else []
+        fields += self._progress
         if self._can_lose_again:
-            fields.append(self._has_lost)
+            fields.append(self._losses)
         if self._notes_the_end:
             fields.append(self._is_over)
         return fields
@@ -160,31 +171,20 @@ class Turns:
     def _once_in_a_turn(
         self, routine: Routine, own: Steps, build: Callable[[Routine], None]
     ) -> Steps:
-        """A turn that is put off comes round twice. What opens it runs the first time, and what
-        closes it the second."""
+        """A turn that is put off comes round twice, but none of it is done twice."""
         has_waited = state_of(self._actor, self._has_waited)
         is_put_off = self._is_put_off(self._actor)
 
         def acts(step: Step) -> bool:
             return self._gives_a_turn((step,), ACTOR, build, set())
 
-        def unless(test: Formula, step: Step) -> Step:
-            return step if _is_needed_by_the_rest(step, own) else _passed_over_if(test, (step,))
-
-        def around_the_action(block: Steps) -> Iterator[Step]:
-            acting = [at for at, step in enumerate(block) if acts(step)]
-            start, end = acting[0], acting[-1] + 1
-            yield from (unless(has_waited, step) for step in block[:start])
-            for step in block[start:end]:
-                if isinstance(step, steps.Stoppable | steps.Named) and acts(step):
-                    inside = replace(step, steps=tuple(around_the_action(step.steps)))
-                    step = Lowered(step.place, (inside,), (step,))
-                yield step
-            yield from (unless(is_put_off, step) for step in block[end:])
-
-        if any(map(acts, own)):
-            return tuple(around_the_action(own))
-        return (_passed_over_if(has_waited if routine is self._begins else is_put_off, own),)
+        if not any(map(acts, own)):
+            passed_over = has_waited if routine is self._begins else is_put_off
+            return (Lowered(routine.place, (branch(passed_over, (), own),), own),)
+        resumable = Resumable(own, self._actor, is_put_off, acts)
+        resumed = resumable.built(has_waited)
+        self._progress += resumable.fields
+        return (resumed,)
 
     def _first_in(self, routine: Routine) -> Iterator[Step]:
         actor = self._actor
@@ -204,7 +204,7 @@ class Turns:
             yield from unshown(self._conditions.on_arrival(actor))
             yield from self._taking_stock
         if routine in (self._begins, self._ends) and self._can_lose_again:
-            yield from unshown([assign(state_of(actor, self._has_lost), no(self._place))])
+            yield from unshown([self._counting_losses(actor, Loss.NEXT_ACT)])
         if routine is self._begins and routine is self._ends:
             yield from unshown(self._begin_or_else(actor, (steps.Stop(self._place),)))
         elif routine is self._begins:
@@ -216,6 +216,8 @@ class Turns:
         if routine is self._lists["setup"] and self._implied.defers and self._conditions.declared:
             # Otherwise what was given here would miss the first turn.
             yield from unshown([steps.Settle(self._place)])
+        if routine is self._ends and self._can_lose_again:
+            yield from unshown([self._counting_losses(self._actor, Loss.EVERY_ACT)])
         if routine is self._ends:
             yield from unshown(self._finish(self._actor))
         if self.remembers and self._actions.get(routine.name) is routine:
@@ -260,7 +262,7 @@ class Turns:
             under_way = assign(stage, number(Stage.UNDER_WAY, who.place))
             is_new = equals(stage, Stage.BETWEEN_TURNS)
             afresh = assign(state_of(who, self._has_waited), no(who.place))
-            begun = (branch(is_new, (under_way, afresh, *begun), (under_way,)),)
+            begun = (branch(is_new, (under_way, afresh, *begun)),)
         return self._while_the_fight_lasts(begun)
 
     def _finish(self, who: Formula) -> Steps:
@@ -320,14 +322,19 @@ class Turns:
     def _unless_lost(self, act: Steps, actor: Formula, is_a_turn: bool) -> Steps:
         if loses := self._scope.loses_turn(actor):
             lost = self._lost.run(actor) if is_a_turn else ()
-            if is_a_turn and self._can_lose_again:  # It may have several actions.
-                has_lost = state_of(actor, self._has_lost)
-                lost = (branch(has_lost, (), (assign(has_lost, yes(actor.place)), *lost)),)
+            if is_a_turn and self._can_lose_again:
+                losses = state_of(actor, self._losses)
+                is_the_last = (self._counting_losses(actor, Loss.NO_MORE),)
+                lost = (branch(equals(losses, Loss.NEXT_ACT), is_the_last), *lost)
+                lost = (branch(equals(losses, Loss.NO_MORE), (), lost),)
             lost = self._while_the_fight_lasts(lost) if self._has_edges else lost
             act = (branch(loses, lost, act),)
         if self._yet_to_act and is_a_turn:
             act = (branch(self._is_put_off(actor), (), act),)
         return act
+
+    def _counting_losses(self, who: Formula, loss: Loss) -> Step:
+        return assign(state_of(who, self._losses), number(loss, who.place))
 
     def _passing_if_need_be(self, act: Step, actor: Formula, main: Routine) -> Steps:
         """Whoever cannot take the main action takes none, and must not be due again at once."""
@@ -376,27 +383,29 @@ class Turns:
 
     # The order of turns
 
-    def put_off(self, step: Mapping, scope: Scope, has_acted: bool) -> Iterator[Step]:
-        """`has_acted` is for a step hooked after part of an action, which is not taken again."""
+    def put_off(self, step: Mapping, scope: Scope, inside: Routine) -> Iterator[Step]:
         whose = scope.check(step.scalar("put_off"), CHARACTER)
-        built = self._put_off(whose, step, scope, has_acted)
+        built = self._put_off(whose, step, scope, inside)
         if is_variable(whose, ACTOR):
             self.waits.add(built)
         yield built
 
-    def _put_off(self, whose: Formula, step: Mapping, scope: Scope, has_acted: bool) -> Step:
+    def _put_off(self, whose: Formula, step: Mapping, scope: Scope, inside: Routine) -> Step:
         assert self._yet_to_act is not None
         who = someone("character", whose.place)
         place = step.place
         yet_to_act = state_of(who, self._yet_to_act)
+        stage = state_of(who, self._stage)
+        is_their_turn = both(equals(stage, Stage.UNDER_WAY), negated(yet_to_act))
+        breaks_off = assign(stage, number(Stage.PUT_OFF, place))
         by = formula_at(step, "by", scope, WHOLE)
         clock = self._clock
         if by and isinstance(clock.due, tree.State):
             due = replace(clock.due, owner=who)
             later = steps.Set(place, due, arithmetic(due, "+", by), at_once=True)
-            leaves = (
-                assign(each, no(place)) for each in (yet_to_act, state_of(who, self._has_waited))
-            )
+            leaves: list[Step] = [assign(yet_to_act, no(place))]
+            if inside is self._ends and not scope.is_afterwards:  # Their action is still to come.
+                leaves = [branch(is_their_turn, (breaks_off,)), *leaves]
             leaves_the_queue = branch(compare(due, ">", clock.now), tuple(leaves))
             change: Steps = (
                 say(place, who, "'s turn is put off by ", by, "."),
@@ -406,12 +415,11 @@ class Turns:
             wording = ("Put off the turn of ", whose, " by ", by, f" {clock.unit}s.")
             return Lowered(place, (let(who.variable, whose), *change), wording=wording)
         rank = state_of(who, self._rank)
-        stage = state_of(who, self._stage)
         last = over_everyone(
             GroupFunction.HIGHEST, place, _anyone, lambda other: state_of(other, self._rank)
         )
-        is_their_turn = both(equals(stage, Stage.UNDER_WAY), negated(yet_to_act))
-        comes_again = (assign(stage, number(Stage.PUT_OFF, place)), assign(yet_to_act, yes(place)))
+        comes_again = (breaks_off, assign(yet_to_act, yes(place)))
+        has_acted = scope.is_afterwards and self._actions.get(inside.name) is inside
         change = (
             say(place, who, "'s turn is put off."),
             assign(rank, arithmetic(last, "+", number(1, place))),
@@ -440,6 +448,7 @@ class Turns:
         def joins_the_queue(who: Formula) -> Iterator[Step]:
             yield let(loop.each, who)
             yield assign(state_of(who, waiting), loop.included)
+            yield self._afresh_if_fallen(who)
 
         is_done = negated(anyone(place, lambda who: state_of(who, waiting)))
         queue = (
@@ -492,7 +501,6 @@ class Turns:
         was_not_put_off = either(compare(each, "!=", usual), compare(rank, "==", front))
         stage = state_of(each, self._stage)
         is_put_off = self._is_put_off(each)
-        between_turns = number(Stage.BETWEEN_TURNS, place)
         rank_before = local(Variable("rank before", WHOLE), place)
         turn = (
             let(rank_before.variable, rank),
@@ -500,8 +508,7 @@ class Turns:
             branch(is_put_off, (assign(stage, number(Stage.UNDER_WAY, place)),)),
             branch(self._scope.takes_turns(each), (assign(previous, each),)),
             *loop.steps,
-            # Someone who fell while they waited begins afresh if they get up.
-            branch(self._scope.takes_turns(each), (), (assign(stage, between_turns),)),
+            self._afresh_if_fallen(each),
             assign(state_of(each, self._has_waited), is_put_off),
             # A new rank is for their next turn.
             branch(
@@ -510,6 +517,11 @@ class Turns:
             ),
         )
         yield branch(both(state_of(each, waiting), was_not_put_off), turn)
+
+    def _afresh_if_fallen(self, who: Formula) -> Step:
+        """Someone who fell while they waited begins a new turn if they get up."""
+        between_turns = assign(state_of(who, self._stage), number(Stage.BETWEEN_TURNS, who.place))
+        return branch(self._scope.takes_turns(who), (), (between_turns,))
 
     def _gives_a_turn(
         self, block: Steps, who: Variable, build: Callable[[Routine], None], seen: set[Routine]
@@ -562,22 +574,6 @@ class Turns:
                 later = arithmetic(self._clock.now, "+", number(1, self._place))
                 yield assign(replace(due, owner=self._actor), later, at_once=False)
                 return
-
-
-def _passed_over_if(test: Formula, block: Steps) -> Step:
-    place = block[0].place if block else test.place
-    return Lowered(place, (branch(test, (), block),), block)
-
-
-def _is_needed_by_the_rest(step: Step, routine: Steps) -> bool:
-    """It can stop them, or it works out a value for them."""
-    inside = set(steps.walk([step]))
-    made = {value for each in inside for value in steps.values_written_by(each)}
-    others = (each for each in steps.walk(routine) if each not in inside)
-    is_read = any(
-        not made.isdisjoint(formula.reads) for each in others for formula in each.formulas
-    )
-    return is_read or any(isinstance(each, steps.Stop) for each in inside)
 
 
 def resets_of(who: Formula, when: Resets, scope: Scope) -> Iterator[Step]:
