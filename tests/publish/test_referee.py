@@ -231,3 +231,65 @@ def test_a_condition_shows_its_number_on_the_phone_and_the_card(coterie, tmp_pat
     coterie.press("Fight")
     assert coterie.texts(".fighter strong") == ["Ward 2"]
     assert "<b>Ward 2.</b>" in (tmp_path / "site" / "cards.html").read_text("utf-8")
+
+
+def test_moving_someone_away_and_back_leaves_each_side_its_own(coterie):
+    for name, side in (("Di", "not fighting"), ("Cy", "us"), ("Cy", "them")):
+        coterie.page.get_by_label(f"Side of {name}").select_option(label=side)
+    coterie.press("Fight")
+    assert coterie.texts(".fighter > small") == ["Resolve 4", "Resolve 4", "Resolve 9"]
+
+
+def test_what_goes_on_into_the_next_fight(player, tmp_path):
+    """Ann wins Cy over, curses him, and spends a gold piece and a point of focus."""
+    steps = """
+    - set: {target.side: actor.side}
+    - {give: cursed, to: target, lasts: until_lifted}
+    - subtract: {actor.gold: 1, actor.focus: 1}
+    """
+    state = {"gold": {"shared_by": "side"}, "focus": {"default": 3, "resets": "fight"}}
+    state["will"] = {"default": "might"}
+    conditions = {"cursed": {"adds": {"might": -3}}, "dazed": {"lasts": {"time": 1}}}
+    sides = {
+        "red": [{"name": "Ann", "gold": 9}],
+        "blue": [{"name": "Cy", "gold": 1, "might": 4, "cursed": "no"}, {"name": "Di"}],
+    }
+    path = write_game(
+        tmp_path, steps, turn=ONE_ACTION, sides=sides, state=state, conditions=conditions
+    )
+    me = player(path, sheets=True)
+    me.press("Di")
+    me.fill(dazed=True)
+    me.press("Save", "Fight", "Take the action")
+    assert me.texts(".fighter > small")[0] == "Gold 8, Focus 2"
+    me.press("Keep the damage")
+    assert me.texts(".person small") == ["Gold 8, Will 0", "Will 4, Cursed until lifted", "Will 0"]
+    me.page.get_by_role("button", name="Fight", exact=True).click()
+    assert me.texts(".fighter strong") == ["Cursed"]
+    me.press("Step back", "Cy")
+    me.fill(cursed_until_lifted=False)
+    me.press("Save", "Fight")
+    assert me.texts(".fighter strong") == []
+
+
+def test_a_new_name_is_followed_on_other_sheets(player, tmp_path):
+    sides = {"red": [{"name": "Ann", "ward": "Bo"}, {"name": "Bo"}], "blue": [{"name": "Cy"}]}
+    sheet = {"ward": {"type": "character"}}
+    path = write_game(tmp_path, "[say: '{actor.ward}']", turn=ONE_ACTION, sides=sides, sheet=sheet)
+    me = player(path, sheets=True)
+    me.press("Bo")
+    me.fill(name="Bob")
+    me.press("Save", "Fight")
+    assert me.texts(".log p") == ["Bob"]
+
+
+def test_a_side_that_cannot_strike_is_not_made_to_flee(player):
+    rule = "format: 1\nhouse_rule: flee\nfor: larp\nstate: {blood: 0}\nactions:\n"
+    rule += "  exchange: {costs: {blood: 1}}\n"
+    rule += "  flee: {targets: nobody, whole_sides: yes, steps: [leave: actor]}"
+    me = player("larp", [tablelaw.Draft("flee.yaml", rule)])
+    twins(me)
+    me.press("Fight", "1", "First round")
+    assert (me.asked, me.texts(".thumbs [aria-pressed]")) == ("Ann's lot acts", ["Flee"])
+    me.press("No action", "No action")
+    assert me.asked == "A stalemate, at round 1."

@@ -81,6 +81,7 @@ def test_a_stop_keeps_the_values_so_far(duel):
     how = {"fights": 10**9, "stop": stop, "progress": lambda *_: stop.set()}
     found = duel.balance("Ann.skill", "0..10", "red=50%", **how)
     assert (found.cut_short, len(found.tried)) == ("stopped", 11)
+    assert found.answer.startswith("The search for 50% was stopped early.")
 
 
 @pytest.mark.parametrize(

@@ -249,3 +249,72 @@ def test_survivors_leave_behind_what_the_next_set_up_replaces(write, tmp_path):
     played = tablelaw.Session(tablelaw.Encounter(gate), seed=1, left_to_rules=["us", "them"])
     assert played.state["Al"]["nerve"] == 3
     assert "nerve" not in played.survivors()
+
+
+CHARM = """
+format: 1
+house_rule: charm
+for: d20
+state: {gold: {shared_by: side}}
+conditions: {cursed: {adds: {attack_bonus: 0}}}
+changes:
+  - before: everyone_acts
+    steps:
+      - for_each: fighter
+        in: everyone
+        steps:
+          - tally: {gold_seen: fighter.gold, curses_seen: if fighter.cursed then 1 else 0}
+            for: fighter
+          - {give: cursed, to: fighter, lasts: until_lifted}
+          - {if: fighter.hp == 7, then: [set: {fighter.side: side(2)}]}
+      - {end: victory, winner: side(1)}
+"""
+
+
+@pytest.fixture
+def charmed(write, tmp_path):
+    """Al is won over in each fight, and everyone is cursed for good."""
+    (tmp_path / "charm.yaml").write_text(CHARM, encoding="utf-8")
+    party = ({"name": "Al", "hp": 7, "gold": 9, "cursed": "no"}, {"name": "Bo"})
+    return write("fight", *party, rules=["charm.yaml"], foe={"gold": 1})
+
+
+def test_a_turncoat_brings_their_own_sides_state_and_a_curse_into_the_next_fight(charmed):
+    evening = tablelaw.Encounter(charmed, then=[charmed])
+    al = evening.simulate(fights=2, seed=1).characters["Al"].tallies
+    assert (al["gold_seen"].mean, al["curses_seen"].mean) == (9 + 9, 0 + 1)
+    assert evening.fight(seed=1).then[0].state["Bo"]["gold"] == 9
+
+
+@pytest.mark.parametrize("cure", [None, "corrected", "on the way"])
+def test_a_curse_outlasts_what_the_sheet_says_but_not_a_cure(write, cure):
+    rule = "format: 1\nhouse_rule: c\nfor: d20\nconditions: {cursed: {adds: {hp: 1}}}\n"
+    rule += "changes: [{after: attack, steps: [{give: cursed, to: actor, lasts: until_lifted}]}]"
+    path = write("fight", {"name": "Al", "cursed": "no", "hp": 99}, rules=[])
+    encounter = tablelaw.Encounter(path, house_rules=[tablelaw.Draft("c.yaml", rule)])
+    first = tablelaw.Session(encounter, seed=1)
+    while not first.state["Al"]["cursed"]:
+        first.act()
+    if cure == "corrected":
+        first.correct("Al", {"cursed": False})
+    values = {"Al": {"cursed": False}} if cure == "on the way" else {}
+    second = tablelaw.Session(encounter, party=first.party("us", values=values), seed=1)
+    assert second.state["Al"]["cursed"] is (cure is None)
+
+
+def test_a_party_at_the_table_keeps_to_its_game(charmed):
+    first = tablelaw.Session(tablelaw.Encounter(charmed), rolls_dice=False)
+    with pytest.raises(tablelaw.TablelawError, match="a party from 'd20' cannot go on"):
+        tablelaw.Session(tablelaw.Encounter("scion/duel"), party=first.party("us"))
+
+
+def test_a_latecomer_cannot_bring_a_value_for_the_side(write):
+    fight = tablelaw.Session(tablelaw.Encounter(write("fight", {"name": "Al"})), seed=1)
+    with pytest.raises(tablelaw.TablelawError, match="takes their side's 'luck'"):
+        fight.join("Di", "us", {"Luck": 4})
+
+
+def test_who_rolls_the_dice_is_saved_as_soon_as_it_is_set():
+    fight = tablelaw.Session(tablelaw.Encounter("d20/duel"), seed=1)
+    fight.rolls_dice = False
+    assert tablelaw.Session.from_text(fight.to_text()).rolls_dice is False

@@ -124,8 +124,6 @@ class Session:
         seed = None if seed is None else whole_number_given("seed", seed, 0)
         self.played = Playthrough.of(replace(record, seed=seed, title=title.strip() or name))
         """For the rest of the API. Front ends and scripts have no use for it."""
-        self.rolls_dice = record.rolls_dice
-        """Whether it rolls the dice itself. Otherwise each roll is a question."""
         orders = StandingOrders(asks_less=bool(asks_less))
         if party:
             orders = replace(orders, always=party.played.record.orders.always)
@@ -143,6 +141,17 @@ class Session:
     @property
     def title(self) -> str:
         return self.played.record.title
+
+    @property
+    def rolls_dice(self) -> bool:
+        """Whether it rolls the dice itself. Otherwise each roll is a question."""
+        return self.played.record.rolls_dice
+
+    @rolls_dice.setter
+    def rolls_dice(self, rolls_dice: bool) -> None:
+        if bool(rolls_dice) != self.rolls_dice:
+            record = replace(self.played.record, rolls_dice=bool(rolls_dice))
+            self.played = replace(self.played, record=record)
 
     @property
     def rules(self) -> tuple[str, ...]:
@@ -638,7 +647,6 @@ class Session:
         """For the rest of the API."""
         session = cls.__new__(cls)
         session.played = played
-        session.rolls_dice = played.record.rolls_dice
         return session
 
     def _take(
@@ -677,7 +685,7 @@ class Session:
         seeds = unless_seeded or secrets.token_hex(), self.fight_id
         if (seed := self.played.record.seed) is not None:
             seeds = str(seed), str(seed)
-        return AutoAnswers(bool(self.rolls_dice), *seeds, orders=self.orders)
+        return AutoAnswers(self.rolls_dice, *seeds, orders=self.orders)
 
     def _own_reply(self, played: Playthrough, auto: AutoAnswers | None = None) -> Reply:
         return (auto or self._auto()).own_reply(open_question(played))

@@ -50,6 +50,15 @@ def comes_along(name: str, written: object, party: Collection[str], program: Pro
     return not field.names_someone or fold(str(written)) in map(fold, party)
 
 
+def require_the_same_game(earlier: Program, later: CheckedEncounter) -> None:
+    if later.program.name != earlier.name:
+        message = (
+            f"{later.called} is played under '{later.program.name}', so a party from "
+            f"'{earlier.name}' cannot go on into it."
+        )
+        raise error(later.characters[0].place, message)
+
+
 class PartysFight(NamedTuple):
     encounter: CheckedEncounter
     party: tuple[int, ...]
@@ -63,12 +72,7 @@ def fights_of(evening: CheckedEncounter) -> list[PartysFight]:
     names = [member.name for member in party]
     encounters = [replace(evening, then=())]
     for written in evening.then:
-        if written.program.name != evening.program.name:
-            message = (
-                f"{written.called} is played under '{written.program.name}', so a party from "
-                f"'{evening.program.name}' cannot go on into it."
-            )
-            raise error(written.characters[0].place, message)
+        require_the_same_game(evening.program, written)
         side = side_for(party_side, written)
         written_in = members_of(side, written) if lists_any_of(names, side, written) else []
         own = {character.name: character for character in written_in}

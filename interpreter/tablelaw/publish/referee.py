@@ -215,7 +215,9 @@ class _Description:
                 [*program.fields_in("sheet"), *program.printed.values()], layout.character
             ),
             "state": [
-                self._state(field) for field in program.fields_in("state") if field.name != "side"
+                self._state(field)
+                for field in program.fields_in("state")
+                if field is not program.changing_side
             ],
             "effects": [
                 {
@@ -299,8 +301,17 @@ class _Description:
 
     def _state(self, field: Field) -> Json:
         described = self._fields.field(field, self._module.layout.character)
+        program = self._program
+        is_a_condition = field.name in program.conditions
+        for condition in program.conditions.values():
+            # Of the two fields, a sheet shows the one that goes on.
+            if condition.goes_on and field in (condition.state, condition.goes_on):
+                described["hidden"] = condition.hidden or field is condition.state
         return described | {
-            "lasts": field in self._program.lasting_state,
+            "lasts": field in program.lasting_state,
+            "isCondition": is_a_condition,
+            "isOnTheBoard": field in program.portable_state
+            and not (field.hidden or is_a_condition),
             "isShared": field.is_shared,
         }
 

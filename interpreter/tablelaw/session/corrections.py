@@ -57,7 +57,7 @@ def correct(fight: RunningFight, entry: Correction) -> str:
             overwrite(field, holder, value)
         condition = encounter.program.conditions.get(field.name)
         if condition and not (value and before.field(field, who, ahead=True)):
-            for kept in condition.private_fields:
+            for kept in (field for field in condition.fields if field is not condition.state):
                 fight.overwrite(kept, who, _default(fight, kept, who))
     if entry.name:
         for field in _outdated(before, fight, who, corrected=fields):
@@ -186,6 +186,10 @@ def require_a_fit_latecomer(encounter: CheckedEncounter, entry: Arrival) -> None
     everyone = Names((name, name) for name in encounter.vocabulary.characters)
     if entry.name in everyone:
         raise error(NOWHERE, f"{everyone[entry.name]} is in the fight already. Pick another name.")
+    for field in encounter.program.fields_in("state"):
+        if field.is_shared and fold(field.name) in map(fold, entry.sheet):
+            message = f"A latecomer takes their side's '{field.name}'. To change it, correct it."
+            raise error(NOWHERE, message)
     joined = prepare(with_latecomers(encounter, entry))
     for check in joined.program.checks:
         for character, text in offenders(check, joined) if check.severity == "error" else ():

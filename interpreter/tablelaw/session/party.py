@@ -9,7 +9,13 @@ from tablelaw.language.program.encounter import CheckedEncounter
 from tablelaw.language.program.model import Program
 from tablelaw.language.reading.nodes import Written
 from tablelaw.loading.load import Loaded
-from tablelaw.loading.party import comes_along, lists_any_of, members_of, side_for
+from tablelaw.loading.party import (
+    comes_along,
+    lists_any_of,
+    members_of,
+    require_the_same_game,
+    side_for,
+)
 from tablelaw.session.forms import FormField, holding
 from tablelaw.session.playthrough import Playthrough
 from tablelaw.session.record import SavedEncounter
@@ -82,6 +88,7 @@ class Party:
     def in_encounter(self, loaded: Loaded, name: str, absent: Collection[int]) -> SavedEncounter:
         """Whoever its file lists has the sheet that it gives. The rest bring their own."""
         encounter = loaded.prepared.encounter
+        require_the_same_game(self.played.now.prepared.program, encounter)
         side = self.side_in(loaded)
         whole = SavedEncounter.of(encounter, name, ())
         listed = {str(sheet["name"]): sheet for sheet in whole.sides[side]}
@@ -120,7 +127,11 @@ class Party:
         state: Sheet = {}
         if name not in self.rested:
             state.update(_lasting(self.played.now, name, program))
-            state.update(self.changes.get(name, {}))
+            for key, new in self.changes.get(name, {}).items():
+                state[key] = new
+                condition = program.conditions.get(key)
+                if condition and condition.goes_on and _is_held(state.get(condition.goes_on.name)):
+                    state[condition.goes_on.name] = new
             if after_a_fight := program.fight.after_a_fight:
                 state[after_a_fight.name] = "yes"
         state |= self._shared_state(program)
@@ -167,6 +178,10 @@ def _lasting(now: Snapshot, name: str, program: Program) -> Iterator[tuple[str, 
     for field in now.prepared.program.lasting_state:
         if field.name in known:
             yield field.name, vocabulary.written(carried(now, field, who), field.type)
+
+
+def _is_held(condition: object) -> bool:
+    return condition not in (None, "no", "0")
 
 
 def _of(tactics: dict[str, Written], *names: str) -> dict[str, Written]:

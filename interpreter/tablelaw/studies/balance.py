@@ -84,6 +84,8 @@ class Balance:
             f"{self.name}={plain_text(self.best.value)} comes nearest: "
             f"{subject(self.measure)} is then {amount(self.measure, self.best.figure)}"
         )
+        if self.cut_short == "stopped":
+            return f"The search for {goal} was stopped early. So far, {nearest}."
         if self.reached:
             return f"{nearest}, for a goal of {goal}."
         if abs(self.best.figure - self.goal) <= self.best.margin:

@@ -52,10 +52,12 @@ def scenario_of(encounter: CheckedEncounter, request: Request = NOTHING_SPECIAL)
 
 def _brought(earlier: PartysFight, later: PartysFight) -> Iterator[Brought]:
     known = {field.name: field for field in later.encounter.program.lasting_state}
+    side = earlier.encounter.program.changing_side
+    side_was = (side, earlier.encounter.characters[earlier.party[0]].side) if side else None
     for was in earlier.encounter.program.lasting_state:
         if field := known.get(was.name):
             codes = _codes(was, earlier.encounter.vocabulary, field, later.encounter.vocabulary)
-            yield Brought(was, earlier.party, field, codes)
+            yield Brought(was, earlier.party, field, codes, side_was if was.is_shared else None)
 
 
 def _codes(

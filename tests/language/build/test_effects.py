@@ -852,3 +852,12 @@ def test_ones_own_ruleset_says_who_takes_turns_and_the_log_credits_only_the_caus
     )
     credits = {line.head.strip(): line.credit for line in log(played.trace)}
     assert (credits["Ow."], credits["Ann loses the slowed condition."]) == ("(burning)", "")
+
+
+def test_pages_tell_the_starting_side_from_the_side_and_use_the_title_of_a_cost(rule, duel):
+    text = "state: {mp: {default: 1, title: Mana}}\npowers:\n  home: {held_when: yes, "
+    text += "after: start_of_turn, costs: {mp: 1}, steps: [set: {actor.side: actor.starting_side}]}"
+    pages = tablelaw.Rules("d20", house_rules=[rule(text)])
+    assert "becomes `actor.starting_side`" in pages.handout()
+    assert "starting side" in pages.for_players()
+    assert "for 1 Mana?" in tablelaw.Session(duel(text), seed=1).question.text

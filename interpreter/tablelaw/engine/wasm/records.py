@@ -34,7 +34,7 @@ def recorded_in(scenario: Scenario) -> list[Recorded]:
     of_each = [Recorded("out"), Recorded("fate"), Recorded("health"), *of_fight[4:]]
     if scenario.hands_on:
         of_each += (
-            Recorded("state", each.name) for each in scenario.prepared.program.lasting_state
+            Recorded("state", each.name) for each in scenario.prepared.program.state_handed_on
         )
     everyone = range(len(scenario.characters))
     return [

@@ -80,6 +80,16 @@ class Brought(NamedTuple):
     field: Field
     codes: NDArray[np.int64] | None
     """For a word or an entry: its number in this fight, or UNKNOWN, by its number in that one."""
+    side_was: tuple[Field, int] | None
+    """If a side shares it and characters can change side: that state, and the party's side."""
+
+    def left_to(self, who: int, left: Callable[[Field, int], Column]) -> Column:
+        column = left(self.was, who)
+        if self.side_was:
+            field, side = self.side_was
+            for mate in self.party_was:
+                column = np.where(left(field, mate) == side, left(self.was, mate), column)
+        return column
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,9 +160,11 @@ class Scenario:
     def starts_after(self, runs: NDArray[np.int64], left: Callable[[Field, int], Column]) -> Starts:
         """`left` gives a field of a character as the fight before ended, in each of the runs."""
         given = {}
-        for was, party_was, lasting, codes in self.brought:
-            for who_was, who in zip(party_was, self.party, strict=True):
-                column = left(was, who_was)
+        for brought in self.brought:
+            lasting = brought.field
+            codes = brought.codes
+            for who_was, who in zip(brought.party_was, self.party, strict=True):
+                column = brought.left_to(who_was, left)
                 if codes is not None:  # What these rules have never heard of cannot come along.
                     usual = self.prepared.sheets.traits(lasting)[who]
                     column = np.where(codes[column] == UNKNOWN, usual, codes[column])

@@ -107,6 +107,8 @@ class Arithmetic(FormulaPrinter):
                 earlier = " before this rule" * bool(named.overridden_by)
                 given = f" [{', '.join(map(self.text, arguments))}]" if arguments else ""
                 return f"{self._whose(owner)}{terms.noted(named)}{given}{earlier}"
+            case tree.Trait(variable=tree.OWN_SIDE, owner=owner) if terms.program.changing_side:
+                return f"{self._whose(owner)}starting side"
             case tree.Trait() | tree.State():
                 return self._whose(formula.owner) + terms.noted(formula.variable)
         assert isinstance(formula, tree.Local | tree.Fact)

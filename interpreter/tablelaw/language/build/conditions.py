@@ -518,10 +518,15 @@ class Conditions:
         return for_everyone(actor.place, is_counted, partial(then, condition))
 
     def on_arrival(self, who: Formula) -> Iterator[Step]:
-        """One that they bring with them goes on again, if that is how it usually lasts."""
+        """One that was never lifted holds, whatever their sheet says. One that the sheet gives
+        goes on, if that is how it usually lasts."""
         for condition in self.declared.values():
-            if condition.goes_on and condition.lasts.kind == "until_lifted":
-                yield assign(state_of(who, condition.goes_on), state_of(who, condition.state))
+            if condition.goes_on:
+                brought, held = (
+                    state_of(who, each) for each in (condition.goes_on, condition.state)
+                )
+                goes_on = (assign(brought, held),) if condition.lasts.kind == "until_lifted" else ()
+                yield branch(is_held(brought), (assign(held, brought),), goes_on)
 
     def _lasting(self, *kinds: Lasts) -> list[Condition]:
         return [each for each in self.declared.values() if each.kinds.intersection(kinds)]

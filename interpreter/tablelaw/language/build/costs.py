@@ -98,7 +98,8 @@ class Costs:
         for name, amount in (entry for entry in written.entries if entry[0].text not in self.kinds):
             purse = self._purse(name, payer, scope)
             is_a_use = name.text in scope.declarations.implied.uses
-            unit = "of its uses" if is_a_use else spoken(purse.variable.name)
+            title = scope.declarations.written[name.text][2].text("title")
+            unit = "of its uses" if is_a_use else title or spoken(purse.variable.name)
             costs.append(Cost(purse, check_value(amount, scope, WHOLE), unit))
         return costs
 

@@ -48,7 +48,7 @@ CAN_TAKE = "can_take"
 _ON_EVERY_SHEET = Names(
     (variable.name, variable) for variable in (tree.OWN_SIDE, tree.LIST_POSITION, tree.GROUP)
 )
-_ON_EVERY_SHEET["starting_side"] = tree.OWN_SIDE
+_STARTING_SIDE = "starting_side"
 _ROLE_CALLED = {
     **dict.fromkeys(("attacker", "me", "my", "self"), "actor"),
     **dict.fromkeys(("defender", "victim", "enemy", "opponent"), "target"),
@@ -175,6 +175,10 @@ class Scope:
             return self._declared(name, place, owner)
         if fold(unprimed(name)) == fold(HAS_LEFT):  # It is state only where someone can leave.
             return tree.Constant(YES_NO, place, False, f"{printer.written(owner)}.{HAS_LEFT}")
+        if fold(unprimed(name)) == fold(_STARTING_SIDE):
+            listed_side = tree.Trait(SIDE, place, tree.OWN_SIDE, local(SELF, place))
+            named = NamedFormula(_STARTING_SIDE, "", listed_side, (), is_built_in=True)
+            return tree.Derived(SIDE, place, named, owner)
         built_in = _ON_EVERY_SHEET.get(unprimed(name))
         return tree.Trait(built_in.type, place, built_in, owner) if built_in else None
 
@@ -286,7 +290,7 @@ class Scope:
     def member_names(self, owner: Type) -> Iterable[str]:
         if isinstance(owner, Entry):
             return self.declarations.vocabulary.catalogues[owner.catalogue].fields
-        return [*self.declarations.members, *_ON_EVERY_SHEET, "enemies", "allies"]
+        return [*self.declarations.members, *_ON_EVERY_SHEET, _STARTING_SIDE, "enemies", "allies"]
 
     def callable_names(self) -> Iterable[str]:
         return [*self.declarations.tables, *self.declarations.called.top_layers]

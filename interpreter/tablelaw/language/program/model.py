@@ -219,6 +219,15 @@ class Program:
         return [field for field in self.portable_state if not field.resets]
 
     @cached_property
+    def state_handed_on(self) -> list[Field]:
+        """With the side, if that can change: it says whose shared state a character holds."""
+        return [*self.lasting_state, *filter(None, [self.changing_side])]
+
+    @property
+    def changing_side(self) -> Field | None:
+        return next((field for field in self.fields_in("state") if field.name == "side"), None)
+
+    @cached_property
     def state_given_afresh(self) -> list[Field]:
         """What a sheet gives for each fight: points to spend, and waiting to be called in."""
         state = self.fields_in("state")

@@ -93,17 +93,20 @@ function replyAboutAction(played) {
   if (isForegone(offers, usualAction, usualTarget)) return LEAVE_IT;
   const given = played.answerTo(() => ({
     kind: "action",
-    who: everyone[actor].name,
+    who: calledFor(offers.map((it) => it.action), everyone[actor]),
     offers,
     usualAction,
   }));
-  if (!given) return LEAVE_IT;
+  if (!given?.action) return LEAVE_IT;
   machine.memory.clear(AT.options, AT.directory);
   const { options } = RULES.actions.find((it) => it.name === given.action);
   machine.memory.writeFields(AT.options, options, texts(given.options));
   const reply = [WORDS.get(given.action), addressOf(given.target ?? -1), AT.options];
   return machine.reply(...reply.map((number) => [SMALL, held(number)]));
 }
+
+const calledFor = (actions, { name, side }) =>
+  actions.every((it) => it.wholeSides) ? machine.memory.sides[side] : name;
 
 // The usual target comes first, and those who are out last.
 function targetsOf(action, actor, everyone, usualTarget) {

@@ -44,12 +44,23 @@ function noteHowItStands() {
   kept.fight.soFar = changesIn(now.question ? now.brokenOff() : now.fighters);
 }
 
+// A default that is worked out might come to something else next time, so it is kept too.
 const changesIn = (fighters) =>
-  fighters.flatMap(({ name, state }) =>
-    state
-      .filter(({ field, hasChanged }) => field.lasts && hasChanged)
-      .map(({ field, values, isUsual }) => ({ name, field: field.name, isEntry: Boolean(field.catalogue), values, isUsual })),
+  fighters.flatMap((fighter, who) =>
+    stateTakenOn(fighters, who)
+      .filter(({ field, hasChanged }) => field.lasts && (hasChanged || field.default === null))
+      .map(({ field, values, isUsual }) => ({ name: fighter.name, field: field.name, isEntry: Boolean(field.catalogue), values, isUsual })),
   );
+
+// Someone who changed sides goes back to their own, and to what it shares.
+function stateTakenOn(fighters, who) {
+  const { side } = kept.fight.characters[who];
+  const mate = [fighters[who], ...fighters].find((it) => it.side === side);
+  const ofTheSide = (index) => (mate ? { ...mate.state[index], hasChanged: true } : []);
+  return fighters[who].state.flatMap((own, index) =>
+    own.field.isShared && mate !== fighters[who] ? ofTheSide(index) : own,
+  );
+}
 
 function board({ fighters }) {
   return box(
@@ -64,7 +75,7 @@ function fighter({ name, health, position, isOut, fate, state, effects }) {
   const figure =
     isOut || fate !== "standing" ? spoken(fate) : health && `${health.left} / ${health.full}`;
   const changes = state
-    .filter(({ field }) => field.lasts && !field.hidden && !RULES.effects.some((it) => it.name === field.name))
+    .filter(({ field }) => field.isOnTheBoard)
     .filter(({ field, hasChanged, isUsual }) => !isUsual && (hasChanged || isCounted(field)))
     .map(({ field, values }) => stateInWords(field, values[field.name]));
   if (position !== null) changes.unshift(`At ${position} ${RULES.positionUnit}`.trim());
@@ -168,6 +179,9 @@ function endFight(changes) {
       field in texts(character.sheet) ? !isEntry && values[field] === character.sheet[field] : isUsual;
     if (!isAsOnTheSheet) Object.assign(character.carried, values);
     character.leftByRules = { ...character.leftByRules, ...values };
+  }
+  for (const { name } of changes ? fight.characters : []) {
+    for (const field of PASSING_CONDITIONS) delete characterCalled(name)?.carried[field];
   }
   if (changes) kept.scene = { ...RULES.given?.scene };
   kept.fight = null;

@@ -96,7 +96,7 @@ function askForAction({ who, offers, usualAction }) {
     const options = texts();
     const form = new Form(options, everyone);
     const target = dropDown(
-      targets.map((it) => [it.index, it.isOut ? `${it.name} (out)` : it.name]),
+      targets.map((it) => [it.index, calledFor([action], it) + (it.isOut ? " (out)" : "")]),
       targets[0]?.index,
       { name: "target" },
     );
@@ -118,11 +118,16 @@ function askForAction({ who, offers, usualAction }) {
     };
   }
 
-  pick(offers.find((it) => it.action.name === usualAction) ?? offers[0]);
+  const usual = offers.find((it) => it.action.name === usualAction);
+  pick(usual ?? offers[0]);
   return [
     title(`${who} acts`),
-    offers.length > 1 && box("row wraps", picks),
+    RULES.actions.length > 1 && box("row wraps", picks),
     plan,
-    button("Take the action", () => take(), PRIMARY),
+    box(
+      "row",
+      button("Take the action", () => take(), PRIMARY),
+      !usual && button("No action", () => answer({})),
+    ),
   ];
 }

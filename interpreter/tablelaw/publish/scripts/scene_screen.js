@@ -87,8 +87,7 @@ function personRow(character, out) {
   const side = sidePicker(sideNames(), character.side, {
     "aria-label": `Side of ${character.name}`,
     onchange() {
-      character.side = Number(side.value);
-      takeWhatTheSideShares(character);
+      moveToSide(character, Number(side.value));
       goOn();
     },
   });

@@ -105,7 +105,8 @@ function showSheet(open) {
       if (!open.isHealed && carried[key] === carriedBefore[key]) continue;
       if (key in carried) merged[key] = carried[key];
       else delete merged[key];
-      if (key in carried && !(key in (latest?.leftByRules ?? {}))) began[key] = carried[key];
+      const isTheirOwn = !(key in (latest?.leftByRules ?? {})) && !PASSING_CONDITIONS.includes(key);
+      if (key in carried && isTheirOwn) began[key] = carried[key];
     }
     if (takesTheName(typed.side) && !kept.sides.includes(sideOnCard)) kept.sides[typed.side] = sideOnCard;
     const saved = { ...typed, carried: merged, began, leftByRules: latest?.leftByRules };

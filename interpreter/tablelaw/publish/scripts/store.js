@@ -65,16 +65,40 @@ function keepCharacter(character, inPlaceOf) {
   kept.beforeTheEnd = null;
   const index = kept.characters.findIndex((it) => it.name === inPlaceOf?.name);
   kept.characters[index < 0 ? kept.characters.length : index] = character;
+  if (inPlaceOf) rename(inPlaceOf.name, character.name);
+}
+
+function rename(old, name) {
+  const follow = (fields, values) => {
+    for (const field of fields) if (field.kind === "character" && values[field.name] === old) values[field.name] = name;
+  };
+  follow(RULES.scene, kept.scene);
+  for (const it of kept.characters) for (const values of [it.sheet, it.carried]) follow(CHARACTER_FIELDS, values);
 }
 
 // What a side shares is kept on each of them.
 const SHARED = RULES.state.filter((it) => it.isShared).map((it) => it.name);
 const matesOf = ({ name, side }) => (side === BENCH ? [] : membersOf(side).filter((it) => it.name !== name));
 
-function takeWhatTheSideShares(character) {
+function takeWhatTheSideShares(character, leftBehind) {
   const mates = matesOf(character).map(valuesOf);
-  if (!mates.length) return;
-  for (const name of SHARED) carry(character, name, mates.find((it) => name in it)?.[name]);
+  const shares = mates.length ? texts(...mates.reverse()) : leftBehind;
+  for (const { name, usual } of shares ? RULES.state.filter((it) => it.isShared) : []) {
+    carry(character, name, shares[name] ?? (name in character.sheet && usual !== null ? usual : undefined));
+  }
+}
+
+// So that a slip can be put right, the last to leave a side leaves it what it shares.
+const LEFT_BEHIND = new Map();
+
+function moveToSide(character, side) {
+  const key = (number) => `${number} ${sideName(number)}`;
+  if (character.side !== BENCH && !matesOf(character).length) {
+    LEFT_BEHIND.set(key(character.side), valuesOf(character));
+  }
+  character.side = side;
+  takeWhatTheSideShares(character, LEFT_BEHIND.get(key(side)));
+  LEFT_BEHIND.delete(key(side));
 }
 
 function shareWithTheSide(character, name) {

@@ -73,6 +73,7 @@ function fractionIn(text) {
 }
 
 const CHARACTER_FIELDS = [...RULES.sheet, ...RULES.state];
+const PASSING_CONDITIONS = RULES.state.filter((it) => it.isCondition && !it.lasts).map((it) => it.name);
 const valuesOf = (character) => texts(character.sheet, character.carried);
 const problemsOf = (character) =>
   problemsIn(CHARACTER_FIELDS, valuesOf(character), character.leftByRules);

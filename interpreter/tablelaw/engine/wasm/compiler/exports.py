@@ -221,7 +221,7 @@ def _of_character(scope: CodeScope) -> Iterator[Code]:
     yield value_of(fight.health.left, scope) if fight.health else i64(0)
     for tally in scope.module.program.tallies:
         yield scope.slot(tally_of_each(tally), "i64", is_personal=True).load(who)
-    for field in scope.module.program.lasting_state if scope.module.options.hands_on else ():
+    for field in scope.module.program.state_handed_on if scope.module.options.hands_on else ():
         _, coming, _ = state.slots_of(field, scope)
         yield widened(coming.load(who), coming.kind, "i64")
 
