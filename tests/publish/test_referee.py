@@ -248,11 +248,10 @@ def test_what_goes_on_into_the_next_fight(player, tmp_path):
     - subtract: {actor.gold: 1, actor.focus: 1}
     """
     state = {"gold": {"shared_by": "side"}, "focus": {"default": 3, "resets": "fight"}}
-    state["will"] = {"default": "might"}
     conditions = {"cursed": {"adds": {"might": -3}}, "dazed": {"lasts": {"time": 1}}}
     sides = {
         "red": [{"name": "Ann", "gold": 9}],
-        "blue": [{"name": "Cy", "gold": 1, "might": 4, "cursed": "no"}, {"name": "Di"}],
+        "blue": [{"name": "Cy", "gold": 1, "cursed": "no"}, {"name": "Di"}],
     }
     path = write_game(
         tmp_path, steps, turn=ONE_ACTION, sides=sides, state=state, conditions=conditions
@@ -263,7 +262,7 @@ def test_what_goes_on_into_the_next_fight(player, tmp_path):
     me.press("Save", "Fight", "Take the action")
     assert me.texts(".fighter > small")[0] == "Gold 8, Focus 2"
     me.press("Keep the damage")
-    assert me.texts(".person small") == ["Gold 8, Will 0", "Will 4, Cursed until lifted", "Will 0"]
+    assert me.texts(".person small") == ["Gold 8", "Cursed until lifted", ""]
     me.page.get_by_role("button", name="Fight", exact=True).click()
     assert me.texts(".fighter strong") == ["Cursed"]
     me.press("Step back", "Cy")

@@ -115,7 +115,7 @@ class _CardMaker:
             is_given = field.section == "sheet" and field in character.given
             is_hidden = self._shown(field).hidden and not (is_given and not field.house_rules)
             is_a_condition = field.name in program.conditions
-            if is_hidden or is_a_condition or field in where_they_stand or field.name == "side":
+            if is_hidden or is_a_condition or field in (*where_they_stand, program.changing_side):
                 continue
             value = take(self._prepared.sheets.traits(field), who)
             trait = self._trait(character, field, value)

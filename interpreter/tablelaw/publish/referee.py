@@ -304,9 +304,8 @@ class _Description:
         program = self._program
         is_a_condition = field.name in program.conditions
         for condition in program.conditions.values():
-            # Of the two fields, a sheet shows the one that goes on.
-            if condition.goes_on and field in (condition.state, condition.goes_on):
-                described["hidden"] = condition.hidden or field is condition.state
+            if field is condition.goes_on:  # So that it can be cured between fights.
+                described["hidden"] = condition.hidden
         return described | {
             "lasts": field in program.lasting_state,
             "isCondition": is_a_condition,

@@ -57,7 +57,12 @@ def correct(fight: RunningFight, entry: Correction) -> str:
             overwrite(field, holder, value)
         condition = encounter.program.conditions.get(field.name)
         if condition and not (value and before.field(field, who, ahead=True)):
-            for kept in (field for field in condition.fields if field is not condition.state):
+            if condition.goes_on and condition.goes_on not in fields:
+                goes_on = value if condition.lasts.kind == "until_lifted" else None
+                fight.overwrite(
+                    condition.goes_on, who, goes_on or _default(fight, condition.goes_on, who)
+                )
+            for kept in condition.private_fields:
                 fight.overwrite(kept, who, _default(fight, kept, who))
     if entry.name:
         for field in _outdated(before, fight, who, corrected=fields):

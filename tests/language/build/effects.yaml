@@ -1602,6 +1602,7 @@ a wait that nobody takes leaves an extra turn whole:
 a turn that is put off before its action goes on from there:
   for: scion
   sheet: {way: 0}
+  conditions: {dazed: {lasts: {turns: 1}}}
   state: {waited: no, checks: 0, blows: 0, starts: 0}
   actions:
     wait:
@@ -1612,7 +1613,7 @@ a turn that is put off before its action goes on from there:
     - before: take_action
       when: actor.way == 1 and not actor.waited
       steps: [set: {actor.waited: yes}, put_off: actor, stop]
-    - {before: take_action, when: actor.way == 2, steps: [{put_off: actor, by: 3}]}
+    - {before: take_action, when: actor.dazed, steps: [{put_off: actor, by: 3}, stop]}
     - {after: start_of_turn, steps: [add: {actor.starts: 1}]}
     - {after: resist_poison, steps: [add: {actor.checks: 1}]}
     - {after: attack, steps: [add: {actor.blows: 1}]}
@@ -1624,12 +1625,12 @@ a turn that is put off before its action goes on from there:
       actor: {way: 1}
       rolls: {join_battle: [1, 1], attack: [0, 0]}
       expect_state: {actor: {starts: 1, checks: 1, blows: 1, next_tick: 4}}
-    - name: Put off by 3, the blow comes on tick 3
+    - name: Put off by 3, that turn ends, and the blow comes on tick 3
       fight: yes
       settings: {last_tick: 3}
-      actor: {way: 2}
+      actor: {dazed: yes}
       rolls: {join_battle: [1, 1], attack: [0, 0]}
-      expect_state: {actor: {starts: 1, checks: 1, blows: 1, next_tick: 7}}
+      expect_state: {actor: {starts: 2, checks: 1, blows: 1, next_tick: 7}}
     - name: After a wait, the foe puts it off to tick 2
       fight: yes
       settings: {last_tick: 3}

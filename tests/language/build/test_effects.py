@@ -831,6 +831,25 @@ def test_a_wait_changes_only_the_order(save, turn, begun, blows, after_blows):
     assert (ann["waits"], ann["begun"], ann["ended"], bo["bruises"]) == (0, begun, begun, blows)
 
 
+LUCK = [{"roll": "luck", "dice": dice, "sides": 1} for dice in (1, 5)]
+
+
+@pytest.mark.parametrize(
+    ("turn", "begun", "blows"),
+    [
+        ([{"if": "actor.bruises > 0", "then": [HIT, BEGUN], "else": [HIT]}], 2, 2),
+        ([{"repeat": [HIT, BEGUN], "times": "2 + actor.waits"}], 3 + 2, 3 + 2),
+        ([*LUCK, HIT, {"add": {"actor.begun": "rolled(luck)"}}], 5 + 5, 2),
+    ],
+)
+def test_what_a_turn_worked_out_before_a_wait(save, turn, begun, blows):
+    """In two rounds. Ann waits at once, and Bo then hits her."""
+    ann, bo = own_fight(
+        save, [{"do": "go"}], {"go": turn}, ("go", "go"), {"waits": 1}
+    ).state.values()
+    assert (ann["begun"], bo["bruises"]) == (begun, blows)
+
+
 def test_an_action_outside_the_own_turn_is_lost_each_time(save):
     turn = [{"if": "actor.list_position == 1", "then": [HIT], "else": [{"do": "go"}]}]
     conditions = {"stunned": {"skips_turn": "yes"}}

@@ -60,8 +60,8 @@ class Resumable:
         match step:
             case steps.Stoppable() | steps.Named() | steps.Changed() if acts:
                 yield replace(step, steps=self._block(step.steps))
-            case steps.Branch(then=then, otherwise=otherwise) if acts:
-                yield replace(step, then=self._block(then), otherwise=self._block(otherwise))
+            case steps.Branch() if acts:
+                yield self._branch(step)
             case steps.Repeat() if acts:
                 yield from self._repeat(step)
             case _:
@@ -75,24 +75,29 @@ class Resumable:
                 else:
                     yield branch(is_due, (noted, step))
 
+    def _branch(self, step: steps.Branch) -> Step:
+        """Its test is asked again. If the answer has changed, the other way is taken whole."""
+        then = self._block(step.then)
+        is_past_then = self._resumes(">", self._numbered)
+        otherwise = self._block(step.otherwise)
+        waited_otherwise = both(is_past_then, self._resumes("<=", self._numbered))
+        afresh = branch(waited_otherwise, (assign(self._resumes_at, self._number(0)),))
+        return replace(step, then=(afresh, *then), otherwise=otherwise)
+
     def _repeat(self, loop: steps.Repeat) -> Iterator[Step]:
         """The pass in which they waited goes on, and those before it still count."""
         is_fresh = self._resumes("<=", self._numbered)
         body = self._block(loop.steps)
-        passes = self._counter("passes made")
-        next_pass = (
-            assign(self._resumes_at, self._number(0)),
-            assign(passes, arithmetic(passes, "+", self._number(1))),
-        )
+        next_pass: Steps = (assign(self._resumes_at, self._number(0)),)
+        passes_left = None
+        if loop.times:
+            passes_left = self._counter("passes left")
+            next_pass += (assign(passes_left, arithmetic(passes_left, "-", self._number(1))),)
+            yield branch(is_fresh, (assign(passes_left, loop.times),))
         ends = [self._is_put_off, self._resumes(">", self._numbered)]
         ends += [both(is_fresh, loop.until)] if loop.until else []
-        yield branch(is_fresh, (assign(passes, self._number(0)),))
-        yield steps.Repeat(
-            loop.place,
-            either(*ends),
-            loop.times and arithmetic(loop.times, "-", passes),
-            (*body, branch(self._is_put_off, (), next_pass)),
-        )
+        body += (branch(self._is_put_off, (), next_pass),)
+        yield steps.Repeat(loop.place, either(*ends), passes_left, body)
 
     def _is_needed_by_the_rest(self, step: Step) -> bool:
         """It can stop them, or it works out a value for them."""
@@ -114,10 +119,11 @@ class Resumable:
 
 
 def _read_without(left_out: Step, block: Steps) -> set[Variable]:
-    """What the other steps read. After a roll, its name no longer means an earlier one."""
+    """What the other steps read. A block apart from it that makes a roll reads its own."""
+    is_apart = left_out not in steps.walk(block)
     read: set[Variable] = set()
     for step in (step for step in reversed(block) if step is not left_out):
-        if isinstance(step, steps.Roll | steps.HookedRoll):
+        if is_apart and isinstance(step, steps.Roll | steps.HookedRoll):
             read.difference_update(step.name.variables)
         read.update(*(formula.reads for formula in step.formulas))
         read.update(*(_read_without(left_out, inner) for inner in steps.blocks_in(step)))

@@ -395,18 +395,14 @@ class Turns:
         who = someone("character", whose.place)
         place = step.place
         yet_to_act = state_of(who, self._yet_to_act)
-        stage = state_of(who, self._stage)
-        is_their_turn = both(equals(stage, Stage.UNDER_WAY), negated(yet_to_act))
-        breaks_off = assign(stage, number(Stage.PUT_OFF, place))
         by = formula_at(step, "by", scope, WHOLE)
         clock = self._clock
         if by and isinstance(clock.due, tree.State):
             due = replace(clock.due, owner=who)
             later = steps.Set(place, due, arithmetic(due, "+", by), at_once=True)
-            leaves: list[Step] = [assign(yet_to_act, no(place))]
-            if inside is self._ends and not scope.is_afterwards:  # Their action is still to come.
-                leaves = [branch(is_their_turn, (breaks_off,)), *leaves]
-            leaves_the_queue = branch(compare(due, ">", clock.now), tuple(leaves))
+            leaves_the_queue = branch(
+                compare(due, ">", clock.now), (assign(yet_to_act, no(place)),)
+            )
             change: Steps = (
                 say(place, who, "'s turn is put off by ", by, "."),
                 later,
@@ -418,7 +414,10 @@ class Turns:
         last = over_everyone(
             GroupFunction.HIGHEST, place, _anyone, lambda other: state_of(other, self._rank)
         )
-        comes_again = (breaks_off, assign(yet_to_act, yes(place)))
+        stage = state_of(who, self._stage)
+        is_their_turn = both(equals(stage, Stage.UNDER_WAY), negated(yet_to_act))
+        comes_again = (assign(stage, number(Stage.PUT_OFF, place)), assign(yet_to_act, yes(place)))
+        # A step that is hooked after part of an action does not have it taken again.
         has_acted = scope.is_afterwards and self._actions.get(inside.name) is inside
         change = (
             say(place, who, "'s turn is put off."),

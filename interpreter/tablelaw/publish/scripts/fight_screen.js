@@ -44,11 +44,10 @@ function noteHowItStands() {
   kept.fight.soFar = changesIn(now.question ? now.brokenOff() : now.fighters);
 }
 
-// A default that is worked out might come to something else next time, so it is kept too.
 const changesIn = (fighters) =>
   fighters.flatMap((fighter, who) =>
     stateTakenOn(fighters, who)
-      .filter(({ field, hasChanged }) => field.lasts && (hasChanged || field.default === null))
+      .filter(({ field, hasChanged }) => field.lasts && hasChanged)
       .map(({ field, values, isUsual }) => ({ name: fighter.name, field: field.name, isEntry: Boolean(field.catalogue), values, isUsual })),
   );
 
@@ -181,7 +180,8 @@ function endFight(changes) {
     character.leftByRules = { ...character.leftByRules, ...values };
   }
   for (const { name } of changes ? fight.characters : []) {
-    for (const field of PASSING_CONDITIONS) delete characterCalled(name)?.carried[field];
+    const carried = characterCalled(name)?.carried ?? {};
+    for (const field of PASSING_CONDITIONS) if (!["no", "0"].includes(carried[field])) delete carried[field];
   }
   if (changes) kept.scene = { ...RULES.given?.scene };
   kept.fight = null;

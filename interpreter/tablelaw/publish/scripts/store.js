@@ -80,25 +80,32 @@ function rename(old, name) {
 const SHARED = RULES.state.filter((it) => it.isShared).map((it) => it.name);
 const matesOf = ({ name, side }) => (side === BENCH ? [] : membersOf(side).filter((it) => it.name !== name));
 
-function takeWhatTheSideShares(character, leftBehind) {
-  const mates = matesOf(character).map(valuesOf);
-  const shares = mates.length ? texts(...mates.reverse()) : leftBehind;
-  for (const { name, usual } of shares ? RULES.state.filter((it) => it.isShared) : []) {
-    carry(character, name, shares[name] ?? (name in character.sheet && usual !== null ? usual : undefined));
-  }
+const sharedBy = (characters) => texts(...characters.map(valuesOf).reverse());
+
+function takeWhatTheSideShares(character) {
+  const mates = matesOf(character);
+  for (const name of mates.length ? SHARED : []) carry(character, name, sharedBy(mates)[name]);
 }
 
-// So that a slip can be put right, the last to leave a side leaves it what it shares.
+// What each side shared when its last member left, so that a slip can be put right.
 const LEFT_BEHIND = new Map();
 
+// Each side keeps what it shares, whoever's sheet gave that.
 function moveToSide(character, side) {
   const key = (number) => `${number} ${sideName(number)}`;
-  if (character.side !== BENCH && !matesOf(character).length) {
-    LEFT_BEHIND.set(key(character.side), valuesOf(character));
+  const hadASide = character.side !== BENCH;
+  if (hadASide) {
+    const shares = sharedBy(membersOf(character.side));
+    for (const mate of matesOf(character)) for (const name of SHARED) carry(mate, name, shares[name]);
+    if (!matesOf(character).length) LEFT_BEHIND.set(key(character.side), shares);
   }
   character.side = side;
-  takeWhatTheSideShares(character, LEFT_BEHIND.get(key(side)));
+  const shares = matesOf(character).length ? sharedBy(matesOf(character)) : LEFT_BEHIND.get(key(side));
   LEFT_BEHIND.delete(key(side));
+  for (const { name, usual } of shares ? RULES.state.filter((it) => it.isShared) : []) {
+    const isFromTheOldSide = hadASide && name in character.sheet && usual !== null;
+    carry(character, name, shares[name] ?? (isFromTheOldSide ? usual : undefined));
+  }
 }
 
 function shareWithTheSide(character, name) {
