@@ -34,6 +34,22 @@ def test_what_changed_is_told_before_and_after_with_no_sheet(tmp_path):
     assert (tmp_path / "changes.html").read_text("utf-8") == page
 
 
+def test_a_change_is_told_under_its_power_and_a_move_as_a_move(tmp_path):
+    def changes(*powers):
+        text = "format: 1\nhouse_rule: kit\nfor: d20\npowers:\n" + "".join(
+            f"  {name}: {{before: take_damage, steps: [add: {{damage: {amount}}}]}}\n"
+            for name, amount in powers
+        )
+        tablelaw.Rules("d20", house_rules=[tablelaw.Draft("kit.yaml", text)]).publish(tmp_path)
+        return "".join(page.read_text("utf-8") for page in tmp_path.glob("changes.html"))
+
+    changes(("smite", 5), ("jab", 1))
+    page = changes(("smite", 6), ("jab", 1))
+    assert "Smite\n  Was: Add 5 to damage.\n  Now: Add 6 to damage." in page
+    assert "reads as before" not in page
+    assert "Gone: Jab. A character" not in changes(("jab", 1), ("smite", 6))
+
+
 def test_a_gun_that_cannot_be_used_heads_no_card(tmp_path):
     publish(tmp_path)
     assert "Ranged damage" not in (tmp_path / "cards.html").read_text("utf-8")

@@ -118,11 +118,12 @@ def changes_since(old: dict[str, Any], new: dict[str, Any]) -> Changes:
         for name, was in old["settings"].items()
         if new["settings"].get(name, was) != was
     )
-    found = [*numbers, *_changed_lines(old["lines"], new["lines"])]
+    found = [*numbers, *_with_moves(list(_changed_lines(old["lines"], new["lines"])))]
     edited = [name for name, was in old["files"].items() if new["files"].get(name, was) != was]
-    told = " ".join(f"{change.before} {change.after}" for change in found)
+    told = " ".join(map(str, found))
+    remark = "Its file was edited." if found else "Its file was edited, but reads as before."
     found += (
-        Change(capitalised(unhyphenated(name)), "", "Its file was edited, but reads as before.")
+        Change(capitalised(unhyphenated(name)), "", remark)
         for name in edited
         if not found or (unhyphenated(name) not in told and name != next(iter(new["files"])))
     )
@@ -138,6 +139,17 @@ def _changed_lines(old: Sequence[Sequence[str]], new: Sequence[Sequence[str]]) -
             yield Change(where, was, now)
 
 
+def _with_moves(changes: Sequence[Change]) -> Iterator[Change]:
+    """What is gone from one place and new in another has only moved."""
+    for where, before, after in changes:
+        if (where, after, before) not in changes:
+            yield Change(where, before, after)
+        elif not before:
+            yield Change(where, "", f"This has another place in the order. {after}")
+        elif after:
+            yield Change(where, before, after)
+
+
 def _lines(blocks: Iterable[Block]) -> Iterator[tuple[str, str]]:
     """Each sentence, list item and row, with the heading that it stands under."""
     where = ""
@@ -145,7 +157,7 @@ def _lines(blocks: Iterable[Block]) -> Iterator[tuple[str, str]]:
         if isinstance(block, Heading):
             where = str(block.sentence)
         elif isinstance(block, Bullets):
-            yield from ((where, text) for text in _items(block.lines))
+            yield from _items(where, block.lines)
         elif isinstance(block, Table):
             for row in block.rows:
                 cells = zip(block.header, row, strict=False)
@@ -154,7 +166,9 @@ def _lines(blocks: Iterable[Block]) -> Iterator[tuple[str, str]]:
             yield where, str(block)
 
 
-def _items(lines: Iterable[Bullet]) -> Iterator[str]:
+def _items(where: str, lines: Iterable[Bullet]) -> Iterator[tuple[str, str]]:
+    """A line under one with a title is told of under that title."""
     for line in lines:
-        yield str(line.sentence)
-        yield from _items(line.lines)
+        yield where, str(line.sentence)
+        title = next((span.text for span in line.sentence.spans if span.is_bold), "")
+        yield from _items(f"{where}: {title.rstrip('.')}" if title else where, line.lines)

@@ -27,15 +27,22 @@ conditions:
     ends_when: >
       out or (clinched_with != nobody and (clinched_with.out or not clinched_with.clinched))
     changes:
-      - {after: fall, as: target, when: knockback > 0, steps: [{lift: clinched, from: holder}]}
-      - {before: declare_attack, when: not is_a_crush, steps: [{lift: clinched, from: holder}]}
+      - after: fall
+        in_words: A target who is knocked back is no longer clinched.
+        as: target
+        when: knockback > 0
+        steps: [{lift: clinched, from: holder}]
+      - before: declare_attack
+        in_words: Any attack but a crush ends the attacker's clinch.
+        when: not is_a_crush
+        steps: [{lift: clinched, from: holder}]
   held:
     about: The other is in control. You have a DV of 0, and can only struggle.
     skips_turn: yes
     sets: {can_reach(foe): no}
     ends_when: clinched_with != nobody and not clinched
     changes:
-      - {after: declare_defense, as: target, steps: [set: {dv: 0}]}
+      - {after: declare_defense, in_words: A held target has DV 0., as: target, steps: [set: {dv: 0}]}
   grabbing:
     about: The weapon counts for nothing in a grab, but other conditions do.
     hidden: yes

@@ -29,6 +29,7 @@ powers:
       wound_penalty: >
         if wounds == 0 then 0 else if wounds == 1 then extra_first_penalty else extra_second_penalty
     before_roll: [d10, damage_d10]
+    in_words: "An extra scores {if extra_tens_double then 2 else 1} for a 10."
     steps:
       - set: {tens_double: extra_tens_double}
 

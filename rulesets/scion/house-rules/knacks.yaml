@@ -41,6 +41,7 @@ powers:
     about: You are never knocked down, though you can be knocked back.
     listed_under: knacks
     before: fall
+    in_words: Someone with this knack is not knocked down.
     as: target
     steps:
       - set: {knocked_down: no}
@@ -50,6 +51,7 @@ powers:
     about: For 1 Legend, Epic Dexterity counts twice in your Dodge DV for the fight.
     listed_under: knacks
     before: declare_defense
+    in_words: A target with this knack may pay 1 Legend to become untouchable.
     as: target
     when: holder.epic_dexterity > 0
     costs: {legend_points: 1}
@@ -70,6 +72,7 @@ powers:
         can_parry_against(attacker) or (weapon.ability == brawl and attacker.fights_close
         and attacker.weapon.damage_type != aggravated)
     before: declare_defense
+    in_words: A target with this knack may pay 1 Legend for ichor armor.
     as: target
     costs: {legend_points: 1}
     use_when: holder.legend > 0
@@ -82,6 +85,7 @@ powers:
     about: As your action comes round, 1 Legend heals one lethal level, or else one bashing level.
     listed_under: knacks
     after: start_of_turn
+    in_words: With this knack, 1 Legend may heal a lethal level, or else a bashing one.
     when: holder.lethal + holder.bashing > 0
     costs: {legend_points: 1}
     use_when: yes
@@ -95,6 +99,7 @@ powers:
     about: For 1 Legend, the lethal damage of one blow is bashing, after soak.
     listed_under: knacks
     before: take_wounds
+    in_words: A target with this knack may pay 1 Legend to make lethal damage bashing.
     as: target
     when: damage_type == lethal and damage > 0
     costs: {legend_points: 1}
@@ -109,6 +114,7 @@ powers:
       for each extra success.
     listed_under: knacks
     before: roll_damage
+    in_words: With this knack, 1 Willpower may make any blow but a crush a throw, with no damage.
     when: not is_a_crush
     costs: {willpower: 1}
     use_when: raw_damage <= 2 * target.soak_against(actor, damage_type) and not target.prone
@@ -120,6 +126,7 @@ powers:
     about: Your damage in a clinch can be lethal.
     listed_under: knacks
     before: raw_damage
+    in_words: With this knack, you may make a crush lethal.
     when: is_a_crush
     use_when: yes
     steps:
@@ -130,6 +137,7 @@ powers:
     about: Your unarmed blows are lethal. For 1 Legend, one crush in a clinch is aggravated.
     listed_under: knacks
     before: roll_damage
+    in_words: With this knack, 1 Legend may make a crush aggravated.
     when: is_a_crush
     costs: {legend_points: 1}
     use_when: yes
@@ -137,6 +145,7 @@ powers:
       - set: {damage_type: aggravated}
     changes:
       - before: raw_damage
+        in_words: With this knack, a bashing crush or unarmed blow is lethal, unless it is pulled.
         when: (is_a_crush or holder.weapon.ability == brawl) and damage_type == bashing and not pulled
         steps:
           - set: {damage_type: lethal}
@@ -146,6 +155,7 @@ powers:
     about: For 5 Legend, your close attacks halve the soak from armor for the fight.
     listed_under: knacks
     before: roll_damage
+    in_words: With this knack, you may pay 5 Legend in a close attack to become piercing.
     when: holder.fights_close and not is_a_throw
     costs: {legend_points: 5}
     use_when: target.armor_against(damage_type) >= 2
@@ -154,6 +164,7 @@ powers:
         about: Your close attacks halve the soak from armor, rounding the soak up.
         changes:
           - before: apply_soak
+            in_words: A piercing close attack takes half the armor, rounded down, off the soak.
             when: holder.fights_close
             steps:
               - set:
@@ -164,6 +175,7 @@ powers:
     about: For 1 Legend, you act on the first tick, whatever you rolled for Join Battle.
     listed_under: knacks
     before: place_on_wheel
+    in_words: With this knack, 1 Legend may give you the best Join Battle result, and no wait.
     when: wait > 0
     costs: {legend_points: 1}
     use_when: yes

@@ -1023,6 +1023,9 @@ a double attack with too few arrows still takes time:
   actions: {attack: {costs: {arrows: 1}}}
   main_action: double_attack
   examples:
+    - name: The one blow costs the DV and the ticks of both
+      actor: {arrows: 1}
+      expect_state: {actor: {dv_penalty: 2, next_tick: 4}}
     - name: Nobody is stuck on one tick
       fight: yes
       settings: {last_tick: 20}
@@ -1218,9 +1221,9 @@ a double attack that is cut short ends the turn:
   changes: [{after: attack_roll, steps: [add: {actor.blows: 1}]}]
   main_action: double_attack
   examples:
-    - name: One blow on tick 0, and one on tick 5
+    - name: One blow on tick 0, and one on tick 4
       fight: yes
-      settings: {last_tick: 9}
+      settings: {last_tick: 7}
       rolls: {join_battle: [0, 0]}
       expect_state: {actor: {blows: 2}}
 
@@ -1648,3 +1651,34 @@ two hooks with a roll of one name each run once around a wait:
     - {after: take_turn, steps: [{roll: save, sides: 1}, add: {actor.saves: 10 * rolled(save)}]}
   examples:
     - {name: One round, fight: yes, settings: {last_round: 1}, expect_state: {actor: {saves: 11}}}
+
+a side keeps its turn when the first of them is won over:
+  for: larp
+  changes:
+    - {after: start_of_turn, when: actor.hp == 7, steps: [set: {actor.side: side(2)}]}
+  examples:
+    - name: Cy strikes alone for 1, shared by two, and takes 1 + 1
+      fight: yes
+      settings: {last_round: 1}
+      scene: {first: us}
+      sides:
+        us: [{name: Al, hp: 7}, {name: Cy, hp: 9}]
+        them: [{name: Bo, hp: 9}]
+      expect_state: {Al: {damage_taken: 1}, Bo: {damage_taken: 1}, Cy: {damage_taken: 2}}
+
+nobody pays for a stack that is full:
+  for: d20
+  state: {mana: 5}
+  powers:
+    harden:
+      held_when: yes
+      after: start_of_turn
+      costs: {mana: 1}
+      gives: {hardened: {stacks: 2, adds: {armor_class: 20}}}
+  examples:
+    - name: Two of four turns
+      fight: yes
+      settings: {last_round: 4}
+      actor: {hp: 99}
+      target: {hp: 99}
+      expect_state: {actor: {mana: 3, hardened: 2}}

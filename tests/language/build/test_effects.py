@@ -880,3 +880,49 @@ def test_pages_tell_the_starting_side_from_the_side_and_use_the_title_of_a_cost(
     assert "becomes `actor.starting_side`" in pages.handout()
     assert "starting side" in pages.for_players()
     assert "for 1 Mana?" in tablelaw.Session(duel(text), seed=1).question.text
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "text", "warning"),
+    [
+        ("larp", "powers: {roar: {targets: nobody, steps: [say: Roar.]}}", "only the first of"),
+        (
+            "scion",
+            "conditions: {keen: {lasts: {turns: 0}, adds: {melee: 1}}}\n"
+            "changes: [{before: declare_attack, steps: [{give: keen, to: actor}]}]",
+            "add 'at_once: yes'",
+        ),
+    ],
+)
+def test_what_would_come_at_the_wrong_time_gets_a_warning(rule, ruleset, text, warning):
+    assert any(warning in message for message in messages(rule(text, ruleset)))
+
+
+HEX = """
+state: {mana: 3, stamina: 2}
+actions: {attack: {costs: {stamina: 1}}}
+conditions:
+  hexed: {about: It burns., each_turn: [{do: wound, target: giver, with: {amount: 37}}]}
+powers:
+  rebuke:
+    {about: Hex them., after: take_damage, as: target, costs: {mana: 2}, gives: hexed, to: actor}
+  jeer:
+    before: attack_roll
+    in_words: A jeer spoils it.
+    as: actor.enemies
+    steps: [set: {disadvantage: yes}]
+"""
+
+
+def test_the_pages_leave_out_no_cost_limit_or_giver(rule):
+    pages = tablelaw.Rules("d20", house_rules=[rule(HEX)])
+    for told in (
+        "It costs 2 mana.",
+        "set to 37",
+        '"hexed" from target',
+        "target's mana ≥ 2 and target's out = no",
+        "among actor's enemies where character's takes turns = yes",
+        "A jeer spoils it.",
+    ):
+        assert pages.for_players().count(told) == 1
+    assert "It costs `1` stamina." in pages.handout(only_changes=True)

@@ -52,7 +52,8 @@ def _change(named: NamedFormula, modifier: Modifier, program: Program) -> Templa
     name = " ".join([name, *(spoken(parameter.name) for parameter in named.parameters)])
     if modifier.verb == "adds":
         return ("It adds ", modifier.value, f" to their {name}.")
-    return (f"It sets their {name} to ", modifier.value, ".")
+    wins = any(other.verb == "adds" for other in named.modifiers)
+    return (f"It sets their {name} to ", modifier.value, ", whatever adds to it." if wins else ".")
 
 
 def _its_end(condition: Condition, program: Program) -> Iterator[Template]:
@@ -65,6 +66,6 @@ def _its_end(condition: Condition, program: Program) -> Iterator[Template]:
     if condition.ends_when:
         yield ("It ends as soon as ", condition.ends_when.body, ".")
     if condition.state.maximum is not None:
-        yield (f"It stacks, up to {condition.state.maximum}.",)
+        yield (f"It stacks, up to {condition.state.maximum}, and all end with the latest.",)
     if condition.one_per_giver:
         yield ("It ends when its giver gives it to someone else.",)

@@ -35,7 +35,7 @@ from tablelaw.language.program import steps
 from tablelaw.language.program.dice import Handful
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.house_rule import rule_at
-from tablelaw.language.program.model import Presentation, Program, every_step
+from tablelaw.language.program.model import Program, every_step
 from tablelaw.language.program.steps import VERBS, Assignment, Routine, Step, Steps, Template, Verb
 from tablelaw.loading.load import program_for
 from tablelaw.names import Names, listed, spoken
@@ -173,9 +173,6 @@ class PlayersOutliner(PlainSteps):
         settled = self._terms.settled(step.when) if step.when else True
         if settled is not None and not settled:
             return []
-        effect = self.program.powers.get(step.name) or self.program.conditions.get(step.name)
-        if step.is_of_an_effect and effect and effect.about and self._shown(step) == Presentation():
-            return [Bullet(joined([bold(f"{capitalised(effect.title)}."), effect.about]))]
         sentence, lines = self.told(step)
         if self._shown(step).hidden:
             return lines
@@ -184,6 +181,8 @@ class PlayersOutliner(PlainSteps):
         if step.when and settled is None and not tells_when and (sentence or lines):
             sentence = f"{sentence} Only when {self._arithmetic.text(step.when)}.".strip()
         title = self._title(step) or ("" if has_its_own else spoken(step.name))
+        if step.is_of_an_effect:
+            title = (self.program.powers.get(step.name) or self.program.conditions[step.name]).title
         return self._labelled(step, title, sentence, lines)
 
     def hooks_on_many_rolls(self) -> tuple[Bullet, ...]:
@@ -264,8 +263,10 @@ class PlayersOutliner(PlainSteps):
         ]
 
     def _own_sentence(self, part: Routine | steps.Named | steps.Changed) -> str:
-        is_outdated = not isinstance(part, steps.Changed) and _is_replaced(part)
-        return "" if is_outdated else self._terms.own_sentence(part)
+        is_told_otherwise = (
+            _is_an_effects(part) if isinstance(part, steps.Changed) else _is_replaced(part)
+        )
+        return "" if is_told_otherwise else self._terms.own_sentence(part)
 
     def _title(self, part: Routine | steps.Named) -> str:
         return self._shown(part).title
@@ -324,6 +325,12 @@ class PlayersOutliner(PlainSteps):
 
 def _has_a_sentence(program: Program, step: Step) -> bool:
     return isinstance(step, steps.Named) and bool(program.for_players.of(step).in_words)
+
+
+def _is_an_effects(change: steps.Changed) -> bool:
+    """Then its sentence stands under the name of the condition or power."""
+    inside = steps.walk_as_written(change.steps)
+    return any(isinstance(step, steps.Named) and step.place == change.place for step in inside)
 
 
 def _is_replaced(part: Routine | steps.Named) -> bool:

@@ -268,6 +268,7 @@ def for_one_or_each(
     each = someone("character", written.place)
     is_member, group = check_group(written, scope, each.variable)
     is_included = both(is_member, scope.takes_turns(each))
+    group = replace(group, where=both(*filter(None, [group.where]), scope.takes_turns(each)))
     loop = ForEach(written.place, each.variable, is_included, None, tuple(steps_for(each)), group)
     return iter([loop])
 

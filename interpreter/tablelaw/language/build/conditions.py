@@ -280,6 +280,8 @@ class Conditions:
                 if condition.one_per_giver and is_a_group(step.scalar("to"), scope):
                     message = f"'{condition.name}' is one_per_giver, so it cannot go to a group."
                     raise error(step.scalar("to").place, message)
+                if not at_once and tree.is_variable(to, ACTOR):
+                    self._warn_if_it_misses_the_turn(step, lasts or condition.lasts)
                 level = amount or _one_more(condition, holder, times)
                 given = tuple(self._given(condition, holder, giver, lasts, level, at_once))
                 if amount:
@@ -287,8 +289,9 @@ class Conditions:
                     given = (branch(is_some, given, (self._if_held(condition, holder, at_once),)),)
                 elif times:
                     given = (branch(compare(times, ">", number(0, times.place)), given),)
+                is_anothers = condition.giver_matters and "holder" in scope.roles
                 wording: Template = ("Give ", to, f' the condition "{condition.title}"')
-                wording += (" from ", by) if step.key("by") else ()
+                wording += (" from ", by) if step.key("by") or is_anothers else ()
                 wording += (" ", times, " times over") if times else ()
                 wording += (" at ", amount) if amount else ()
                 if lasts:
@@ -299,6 +302,14 @@ class Conditions:
                 yield built
 
         return for_one_or_each(step.scalar("to"), scope, give_to)
+
+    def _warn_if_it_misses_the_turn(self, step: Mapping, lasts: Duration) -> None:
+        if self._implied.defers and lasts.is_exactly("turns", 0):
+            self._scope.declarations.faults.warn(
+                step.place,
+                "In these rules giving waits until this turn is over, so it would last through "
+                "the next one. For this turn, add 'at_once: yes'.",
+            )
 
     def _given(
         self,

@@ -20,6 +20,7 @@ from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.synthetic import (
     both,
     branch,
+    compare,
     conditional,
     for_everyone,
     is_somebody,
@@ -130,8 +131,14 @@ class Powers:
         """So that nobody pays, turn after turn, for what they already have."""
         names = [] if written.get("to") else conditions_given_by(written)
         given = (self._conditions.declared.get(name.text) for name in names)
-        plain = (each for each in given if each and each.state.maximum is None)
-        return [negated(pending(value_of(holder, each.held))) for each in plain]
+        tests = []
+        for each in filter(None, given):
+            if (most := each.state.maximum) is None:
+                tests.append(negated(pending(value_of(holder, each.held))))
+            elif each.lasts.kind in ("fight", "until_lifted"):  # There is no time to renew.
+                so_far = pending(state_of(holder, each.state))
+                tests.append(compare(so_far, "<", number(int(most), holder.place)))
+        return tests
 
     def used(self, power: Effect, holder: Formula, on_whom: Template = ()) -> Iterator[Step]:
         if not power.hidden:
@@ -204,7 +211,7 @@ class Powers:
             on_whom: Template = (" on ", local(aim.target, written.place)) if aim else ()
             used = self.used(effect, holder, on_whom)
             body = (*used, *paid, *self._watch.after(paid), *charged, *body)
-            guards += _unless_out(holder, change, when, body, scope) if is_a_power else ()
+            tests += _unless_out(holder, change, when, body, scope) if is_a_power else ()
         if is_asked:
             ask = written.optional("ask")
             question = build_template(ask, scope) if ask else _question(effect, costs)
@@ -212,7 +219,9 @@ class Powers:
             if still_can := [*(cost.can_be_paid for cost in costs), *is_allowed]:
                 body = (branch(both(*still_can), body),)
             if aim:
-                body = (self._tactics.before_choice(aim.choice(effect, holder), scope), *body)
+                picking = self._tactics.before_choice(aim.choice(effect, holder), scope)
+                picked = ("In the rest of this, the target is whoever was picked.",)
+                body = (picking, Lowered(written.place, (), wording=picked), *body)
             wants = aim.is_wanted if aim else formula_at(written, "use_when", scope, YES_NO)
             body = self._if_they_choose(
                 effect, holder, question, wants or yes(written.place), body, scope

@@ -17,7 +17,7 @@ from tablelaw.language.program.house_rule import HouseRule, rule_at
 from tablelaw.language.program.model import DiceField, ForPlayers, Presentation, SheetNames
 from tablelaw.language.program.naming import look_up, new_name, short_text
 from tablelaw.language.program.steps import Template, Verb
-from tablelaw.language.reading.nodes import Mapping, Scalar, as_mapping
+from tablelaw.language.reading.nodes import Mapping, Scalar, as_mapping, typed
 from tablelaw.names import Names, fold
 
 
@@ -44,7 +44,9 @@ def _other_parts(merged: Mapping, rules: Sequence[HouseRule]) -> Iterator[tuple[
     for root in (merged, *(rule.document.root for rule in rules)):
         for step in steps_of_file(root):
             yield from ((name, step) for name in step.scalars("step"))
-        for change in changes_of_file(root):
+        # A power's `hidden` is about the power and not its steps.
+        powers = (power.with_entry("hidden", typed("no")) for _, power in _declared(root, "powers"))
+        for change in (*changes_of_file(root), *powers):
             yield from (
                 (scalar, change) for verb in get_args(Verb) for scalar in change.scalars(verb)
             )

@@ -217,6 +217,13 @@ class Routines:
         on_whom: steps.Template = (" on ", local(TARGET, action.place)) if is_aimed else ()
         if power := self.powers.actions.get(action.name):
             self._as_the_holder(action, name)
+            main = next(iter(self.actions.values()))
+            if main.whole_sides and not action.whole_sides:
+                self.faults.warn(
+                    name.place,
+                    f"With no moment, this takes the place of a whole side's '{main.name}', and "
+                    "only the first of them can use it. Give it one, as in 'after: start_of_turn'.",
+                )
             needs.append(value_of(actor, power.held))
             refusal = steps.Refuse(action.place, (actor, f" does not have {power.title}."))
             opening += [branch(needs[0], (), (refusal,)), *self.powers.used(power, actor, on_whom)]
@@ -232,7 +239,12 @@ class Routines:
             reason = f" cannot take the {spoken(action.name)} action: {condition.title}."
             opening.append(branch(needs[-1], (), (steps.Refuse(action.place, (actor, reason)),)))
         opening += (cost.refusal(actor, spoken(action.name)) for cost in costs)
-        self.openings[action] = (*unshown(opening), *self.costs.payment(costs, actor, scope))
+        payment = tuple(self.costs.payment(costs, actor, scope))
+        authors = self.declarations.authors
+        steps_by = authors(declared.get("steps") or price)
+        if payment and (pricing := [rule for rule in authors(price) if rule not in steps_by]):
+            payment = (steps.Changed(price.place, pricing[-1], "before", action.name, payment),)
+        self.openings[action] = (*unshown(opening), *payment)
         if action.offered and _can_be_told(action.offered):
             only_if = ("It is on offer only if ", action.offered, ".")
             told = steps.Lowered(action.offered.place, (), wording=only_if)

@@ -362,11 +362,26 @@ class Turns:
 
         has_its_edges = self._begins is None
         before = [*self._for_the_side_of(actor, self._begin)] if has_its_edges else []
+        before = self._on_their_side(actor, before)
         before += self._for_the_side_of(actor, if_lost)
         after = [*self._for_the_side_of(actor, self._finish)] if has_its_edges else []
-        if not before:
-            return (act, *after)
-        return (*before, branch(anyone(actor.place, is_able), (act,)), *after)
+        acting = branch(anyone(actor.place, is_able), (act,)) if before else act
+        return (*before, *(self._on_their_side(actor, [acting]) if after else [acting]), *after)
+
+    def _on_their_side(self, actor: Formula, block: list[Step]) -> list[Step]:
+        """If these steps win the actor over, another stands for the side whose turn it is."""
+        side = self._scope.known(actor, "side")
+        if not (block and isinstance(side, tree.State) and isinstance(actor, tree.Local)):
+            return block
+        began = local(Variable("side to act", side.type), actor.place)
+
+        def stands_for_it(who: Formula) -> Formula:
+            is_on_it = compare(self._scope.known(who, "side"), "==", began)
+            return both(is_on_it, self._scope.takes_turns(who))
+
+        another = over_everyone(GroupFunction.FIRST, actor.place, stands_for_it)
+        has_changed = both(compare(side, "!=", began), is_somebody(another))
+        return [let(began.variable, side), *block, branch(has_changed, (assign(actor, another),))]
 
     def _telling_why(self) -> Iterator[Step]:
         actor = self._actor

@@ -30,7 +30,8 @@ class Duration:
             return (ends.get(self.kind, f"until {whose} next turn begins"),)
         is_one = is_constant(self.amount, 1)
         if self.kind == "time":
-            return ("for ", self.amount, f" {unit}" if is_one else f" {unit}s")
+            units = f" {unit}" if is_one else f" {unit}s"
+            return ("for ", self.amount, f"{units}, counting the one in which it is given")
         if is_constant(self.amount, 0):
             return (f"until one of {whose} turns ends, even one that has begun",)
         if is_one:
