@@ -549,10 +549,6 @@ actions:
       - if: not actor.takes_turns or actor.loses_turn  # A house rule has struck back at once.
         then:
           - stop
-      - if: not actor.can_take(attack)  # Such as after the last arrow. It still takes its time.
-        then:
-          - set: {actor.dv_penalty: "max(actor.dv_penalty, double_attack_dv_drop)"}
-          - add: {actor.next_tick: speed}
       - do: attack
         target: second_target
         with:

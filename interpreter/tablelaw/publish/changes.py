@@ -145,7 +145,7 @@ def _with_moves(changes: Sequence[Change]) -> Iterator[Change]:
         if (where, after, before) not in changes:
             yield Change(where, before, after)
         elif not before:
-            yield Change(where, "", f"This has another place in the order. {after}")
+            yield Change(where, "", f"This has moved. {after}")
         elif after:
             yield Change(where, before, after)
 

@@ -1023,9 +1023,6 @@ a double attack with too few arrows still takes time:
   actions: {attack: {costs: {arrows: 1}}}
   main_action: double_attack
   examples:
-    - name: The one blow costs the DV and the ticks of both
-      actor: {arrows: 1}
-      expect_state: {actor: {dv_penalty: 2, next_tick: 4}}
     - name: Nobody is stuck on one tick
       fight: yes
       settings: {last_tick: 20}
@@ -1221,9 +1218,9 @@ a double attack that is cut short ends the turn:
   changes: [{after: attack_roll, steps: [add: {actor.blows: 1}]}]
   main_action: double_attack
   examples:
-    - name: One blow on tick 0, and one on tick 4
+    - name: One blow on tick 0, and one on tick 5
       fight: yes
-      settings: {last_tick: 7}
+      settings: {last_tick: 9}
       rolls: {join_battle: [0, 0]}
       expect_state: {actor: {blows: 2}}
 
@@ -1682,3 +1679,23 @@ nobody pays for a stack that is full:
       actor: {hp: 99}
       target: {hp: 99}
       expect_state: {actor: {mana: 3, hardened: 2}}
+
+a power is asked about by name, and its test is not put to the fallen:
+  for: d20
+  state: {luck: 1, roars: 0}
+  powers:
+    roar: {targets: nobody, costs: {luck: 1}, steps: [say: Roar.]}
+    flinch:
+      held_when: yes
+      after: take_damage
+      as: target
+      when: damage / holder.hp_left >= 1
+      costs: {luck: 1}
+      steps: [say: Flinch.]
+  changes: [{after: attack, when: actor.can_take(roar), steps: [add: {actor.roars: 1}]}]
+  examples:
+    - name: A killing blow
+      actor: {powers: [Roar]}
+      target: {hp: 4}
+      rolls: {attack: 15, damage: 4}
+      expect_state: {actor: {roars: 1}, target: {luck: 1}}

@@ -839,6 +839,11 @@ LUCK = [{"roll": "luck", "dice": dice, "sides": 1} for dice in (1, 5)]
     [
         ([{"if": "actor.bruises > 0", "then": [HIT, BEGUN], "else": [HIT]}], 2, 2),
         ([{"repeat": [HIT, BEGUN], "times": "2 + actor.waits"}], 3 + 2, 3 + 2),
+        (
+            [{"step": "sum", "steps": [LUCK[0], BEGUN]}, HIT, LUCK[1], {"say": "{rolled(luck)}"}],
+            2,
+            2,
+        ),
         ([*LUCK, HIT, {"add": {"actor.begun": "rolled(luck)"}}], 5 + 5, 2),
     ],
 )
@@ -885,7 +890,7 @@ def test_pages_tell_the_starting_side_from_the_side_and_use_the_title_of_a_cost(
 @pytest.mark.parametrize(
     ("ruleset", "text", "warning"),
     [
-        ("larp", "powers: {roar: {targets: nobody, steps: [say: Roar.]}}", "only the first of"),
+        ("larp", "powers: {roar: {use_when: yes, steps: [say: Roar.]}}", "only the first of"),
         (
             "scion",
             "conditions: {keen: {lasts: {turns: 0}, adds: {melee: 1}}}\n"
@@ -920,9 +925,17 @@ def test_the_pages_leave_out_no_cost_limit_or_giver(rule):
         "It costs 2 mana.",
         "set to 37",
         '"hexed" from target',
-        "target's mana ≥ 2 and target's out = no",
+        "target's out = no and target's mana ≥ 2",
         "among actor's enemies where character's takes turns = yes",
         "A jeer spoils it.",
     ):
         assert pages.for_players().count(told) == 1
     assert "It costs `1` stamina." in pages.handout(only_changes=True)
+
+
+def test_a_powers_sentence_goes_when_another_rule_changes_the_power(rule):
+    dearer = "requires: [knacks]\noverrides: [knacks]\n"
+    dearer += "powers: {untouchable_opponent: {costs: {legend_points: 3}}}"
+    page = tablelaw.Rules("scion", house_rules=["knacks", rule(dearer, "scion")]).for_players()
+    assert "It costs 3 legend points." in page
+    assert "1 Legend to become untouchable" not in page

@@ -280,8 +280,6 @@ class Conditions:
                 if condition.one_per_giver and is_a_group(step.scalar("to"), scope):
                     message = f"'{condition.name}' is one_per_giver, so it cannot go to a group."
                     raise error(step.scalar("to").place, message)
-                if not at_once and tree.is_variable(to, ACTOR):
-                    self._warn_if_it_misses_the_turn(step, lasts or condition.lasts)
                 level = amount or _one_more(condition, holder, times)
                 given = tuple(self._given(condition, holder, giver, lasts, level, at_once))
                 if amount:
@@ -298,18 +296,14 @@ class Conditions:
                     wording += (" ", *lasts.wording(self._clock.unit, condition.counted_by_giver))
                 whole = (let(holder.variable, to), branch(is_somebody(holder), given))
                 built = Lowered(step.place, whole, wording=(*wording, "."))
-                condition.givings += (Giving(built, to, lasts or condition.lasts),)
+                condition.givings += (
+                    Giving(
+                        built, to, lasts or condition.lasts, self._implied.defers and not at_once
+                    ),
+                )
                 yield built
 
         return for_one_or_each(step.scalar("to"), scope, give_to)
-
-    def _warn_if_it_misses_the_turn(self, step: Mapping, lasts: Duration) -> None:
-        if self._implied.defers and lasts.is_exactly("turns", 0):
-            self._scope.declarations.faults.warn(
-                step.place,
-                "In these rules giving waits until this turn is over, so it would last through "
-                "the next one. For this turn, add 'at_once: yes'.",
-            )
 
     def _given(
         self,

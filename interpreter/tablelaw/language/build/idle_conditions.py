@@ -22,8 +22,12 @@ _Findings = Iterator[tuple[Place, str]]
 def idle_conditions(program: Program, puts_off: set[Step]) -> Iterator[Fault]:
     survey = _Survey(program, puts_off)
     for condition in program.conditions.values():
-        too_soon = chain(survey.gone_as_a_turn_begins(condition), survey.gone_before_use(condition))
-        for place, why in (*islice(too_soon, 1), *_steps_never_due(condition)):
+        mistimed = chain(
+            survey.gone_as_a_turn_begins(condition),
+            survey.given_too_late(condition),
+            survey.gone_before_use(condition),
+        )
+        for place, why in (*islice(mistimed, 1), *_steps_never_due(condition)):
             yield Fault(place, f"'{condition.name}' {why}", "warning")
 
 
@@ -95,6 +99,14 @@ class _Survey:
                 condition.place,
                 f"ends as the turn that it would skip begins. {_THROUGH_THE_TURN}",
             )
+
+    def given_too_late(self, condition: Condition) -> _Findings:
+        for giving in condition.givings:
+            is_for_this_turn = giving.lasts.is_exactly("turns", 0) and is_variable(giving.to, ACTOR)
+            in_own_turn = not self._in_own_turn.isdisjoint(self._holding(giving))
+            if giving.is_deferred and is_for_this_turn and in_own_turn:
+                why = "is not given until this turn is over, so it lasts through the next one."
+                yield giving.step.place, f"{why} For this turn, add 'at_once: yes'."
 
     def _is_for_a_victim(self, giving: Giving) -> bool:
         is_a_target = isinstance(giving.to, tree.Local) and giving.to.variable.name == TARGET.name

@@ -22,6 +22,7 @@ from tablelaw.language.build.synthetic import (
     branch,
     compare,
     conditional,
+    either,
     for_everyone,
     is_somebody,
     local,
@@ -131,13 +132,13 @@ class Powers:
         """So that nobody pays, turn after turn, for what they already have."""
         names = [] if written.get("to") else conditions_given_by(written)
         given = (self._conditions.declared.get(name.text) for name in names)
-        tests = []
-        for each in filter(None, given):
-            if (most := each.state.maximum) is None:
-                tests.append(negated(pending(value_of(holder, each.held))))
-            elif each.lasts.kind in ("fight", "until_lifted"):  # There is no time to renew.
-                so_far = pending(state_of(holder, each.state))
-                tests.append(compare(so_far, "<", number(int(most), holder.place)))
+        conditions = list(filter(None, given))
+        stacks = [each for each in conditions if each.state.maximum is not None]
+        plain = (each for each in conditions if each not in stacks)
+        tests = [negated(pending(value_of(holder, each.held))) for each in plain]
+        has_no_time_to_renew = all(each.lasts.kind in ("fight", "until_lifted") for each in stacks)
+        if stacks and has_no_time_to_renew:
+            tests.append(either(*(_has_room(holder, each) for each in stacks)))
         return tests
 
     def used(self, power: Effect, holder: Formula, on_whom: Template = ()) -> Iterator[Step]:
@@ -211,7 +212,8 @@ class Powers:
             on_whom: Template = (" on ", local(aim.target, written.place)) if aim else ()
             used = self.used(effect, holder, on_whom)
             body = (*used, *paid, *self._watch.after(paid), *charged, *body)
-            tests += _unless_out(holder, change, when, body, scope) if is_a_power else ()
+            # Before `when`, which may make no sense for someone who is out.
+            tests[1:1] = _unless_out(holder, change, when, body, scope) if is_a_power else []
         if is_asked:
             ask = written.optional("ask")
             question = build_template(ask, scope) if ask else _question(effect, costs)
@@ -267,6 +269,11 @@ def _has(holder: Formula, effect: Effect) -> Formula:
     if isinstance(effect, Condition):
         return is_held(state_of(holder, effect.state))
     return value_of(holder, effect.held)
+
+
+def _has_room(holder: Formula, stack: Condition) -> Formula:
+    most = number(int(stack.state.maximum or 0), holder.place)
+    return compare(pending(state_of(holder, stack.state)), "<", most)
 
 
 def _unless_out(

@@ -6,7 +6,7 @@ from typing import get_args
 
 from tablelaw.faults import Faults, error
 from tablelaw.language.build.fields import flag
-from tablelaw.language.build.merge import CALLED, FIELD_SECTIONS, value_names
+from tablelaw.language.build.merge import CALLED, FIELD_SECTIONS, house_rules_in, value_names
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.texts import build_template
 from tablelaw.language.build.written_steps import changes_of_file, steps_of_file
@@ -17,7 +17,7 @@ from tablelaw.language.program.house_rule import HouseRule, rule_at
 from tablelaw.language.program.model import DiceField, ForPlayers, Presentation, SheetNames
 from tablelaw.language.program.naming import look_up, new_name, short_text
 from tablelaw.language.program.steps import Template, Verb
-from tablelaw.language.reading.nodes import Mapping, Scalar, as_mapping, typed
+from tablelaw.language.reading.nodes import Mapping, Scalar, as_mapping
 from tablelaw.names import Names, fold
 
 
@@ -44,12 +44,19 @@ def _other_parts(merged: Mapping, rules: Sequence[HouseRule]) -> Iterator[tuple[
     for root in (merged, *(rule.document.root for rule in rules)):
         for step in steps_of_file(root):
             yield from ((name, step) for name in step.scalars("step"))
-        # A power's `hidden` is about the power and not its steps.
-        powers = (power.with_entry("hidden", typed("no")) for _, power in _declared(root, "powers"))
-        for change in (*changes_of_file(root), *powers):
+        powers = _declared(root, "powers") if root is merged else ()
+        in_force = (power for _, power in powers if not _is_overridden(power, rules))
+        for change in (*changes_of_file(root), *in_force):
             yield from (
                 (scalar, change) for verb in get_args(Verb) for scalar in change.scalars(verb)
             )
+
+
+def _is_overridden(power: Mapping, rules: Sequence[HouseRule]) -> bool:
+    """Whether a later house rule has changed it since it was given its sentence."""
+    sentence = power.optional("in_words")
+    last = house_rules_in(power, rules)[-1:]
+    return sentence is not None and house_rules_in(sentence, rules) != last
 
 
 def _declared(holder: Mapping, *sections: str) -> Iterator[tuple[Scalar, Mapping]]:

@@ -119,12 +119,14 @@ class Resumable:
 
 
 def _read_without(left_out: Step, block: Steps) -> set[Variable]:
-    """What the other steps read. A block apart from it that makes a roll reads its own."""
-    is_apart = left_out not in steps.walk(block)
+    """What the other steps read. After a roll that follows it, that name is no longer its roll."""
     read: set[Variable] = set()
-    for step in (step for step in reversed(block) if step is not left_out):
-        if is_apart and isinstance(step, steps.Roll | steps.HookedRoll):
+    follows = True
+    for step in reversed(block):
+        follows = follows and left_out not in steps.walk([step])
+        if follows and isinstance(step, steps.Roll | steps.HookedRoll):
             read.difference_update(step.name.variables)
-        read.update(*(formula.reads for formula in step.formulas))
-        read.update(*(_read_without(left_out, inner) for inner in steps.blocks_in(step)))
+        if step is not left_out:
+            read.update(*(formula.reads for formula in step.formulas))
+            read.update(*(_read_without(left_out, inner) for inner in steps.blocks_in(step)))
     return read

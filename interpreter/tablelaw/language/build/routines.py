@@ -218,7 +218,7 @@ class Routines:
         if power := self.powers.actions.get(action.name):
             self._as_the_holder(action, name)
             main = next(iter(self.actions.values()))
-            if main.whole_sides and not action.whole_sides:
+            if main.whole_sides and not action.whole_sides and declared.get("use_when"):
                 self.faults.warn(
                     name.place,
                     f"With no moment, this takes the place of a whole side's '{main.name}', and "

@@ -22,7 +22,7 @@ from tablelaw.language.build.synthetic import (
     state_of,
 )
 from tablelaw.language.formulas import printer, tree
-from tablelaw.language.formulas.check import check_formula
+from tablelaw.language.formulas.check import AN_ACTION, check_formula
 from tablelaw.language.formulas.functions import GroupFunction
 from tablelaw.language.formulas.syntax import Located
 from tablelaw.language.formulas.tree import SELF, Formula, Modifier, NamedFormula, Table, Variable
@@ -200,7 +200,7 @@ class Scope:
         if layer := self._layer(name):
             return layer.parameters
         is_built_in = unprimed(name) == CAN_TAKE and name not in self.declarations.tables
-        return ("action",) if is_built_in else None
+        return AN_ACTION if is_built_in else None
 
     def call(
         self, name: str, owner: Formula | None, arguments: tuple[Formula, ...], place: Place

@@ -363,7 +363,7 @@ class Turns:
         has_its_edges = self._begins is None
         before = [*self._for_the_side_of(actor, self._begin)] if has_its_edges else []
         before = self._on_their_side(actor, before)
-        before += self._for_the_side_of(actor, if_lost)
+        before += self._on_their_side(actor, [*self._for_the_side_of(actor, if_lost)])
         after = [*self._for_the_side_of(actor, self._finish)] if has_its_edges else []
         acting = branch(anyone(actor.place, is_able), (act,)) if before else act
         return (*before, *(self._on_their_side(actor, [acting]) if after else [acting]), *after)

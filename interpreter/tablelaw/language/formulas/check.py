@@ -38,6 +38,8 @@ LITERALS: dict[str, tuple[Type, tree.Value]] = {
     "nobody": (Basic.NOBODY, NOBODY),
 }
 _DEEPEST_GROUPS = 3
+AN_ACTION = ("action",)
+"""The parameters of a built-in that is given the name of an action."""
 _HYPHENATED = re.compile(r"\w+(-\w+)+")
 
 GROUPS = ("enemies", "allies")
@@ -378,7 +380,11 @@ def _named_formula(
     owner = checker.check(call.owner, CHARACTER) if call.owner else None
     replaced = checker.names.table(call.function)
     hint = replaced.key_type if replaced else None
-    arguments = tuple(checker.infer(argument, hint) for argument in call.arguments)
+    first = call.arguments[0]
+    word = None
+    if parameters is AN_ACTION and isinstance(first, syntax.Name):  # A value may have its name.
+        word = checker.names.word(first.name, checker.place(first), None)
+    arguments = (word,) if word else tuple(checker.infer(each, hint) for each in call.arguments)
     return checker.names.call(call.function, owner, arguments, checker.place(call))
 
 

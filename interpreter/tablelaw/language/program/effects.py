@@ -44,6 +44,7 @@ class Giving:
     step: Step
     to: Formula
     lasts: Duration
+    is_deferred: bool
 
 
 @immutable

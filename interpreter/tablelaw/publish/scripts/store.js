@@ -93,18 +93,19 @@ const LEFT_BEHIND = new Map();
 // Each side keeps what it shares, whoever's sheet gave that.
 function moveToSide(character, side) {
   const key = (number) => `${number} ${sideName(number)}`;
-  const hadASide = character.side !== BENCH;
-  if (hadASide) {
+  const fields = RULES.state.filter((it) => it.isShared);
+  if (character.side !== BENCH) {
     const shares = sharedBy(membersOf(character.side));
-    for (const mate of matesOf(character)) for (const name of SHARED) carry(mate, name, shares[name]);
+    for (const { name } of fields.filter((it) => shares[it.name] !== it.usual)) {
+      for (const mate of matesOf(character)) carry(mate, name, shares[name]);
+    }
     if (!matesOf(character).length) LEFT_BEHIND.set(key(character.side), shares);
   }
   character.side = side;
   const shares = matesOf(character).length ? sharedBy(matesOf(character)) : LEFT_BEHIND.get(key(side));
   LEFT_BEHIND.delete(key(side));
-  for (const { name, usual } of shares ? RULES.state.filter((it) => it.isShared) : []) {
-    const isFromTheOldSide = hadASide && name in character.sheet && usual !== null;
-    carry(character, name, shares[name] ?? (isFromTheOldSide ? usual : undefined));
+  for (const { name, usual } of shares ? fields : []) {
+    carry(character, name, shares[name] ?? (name in character.sheet && usual !== null ? usual : undefined));
   }
 }
 
