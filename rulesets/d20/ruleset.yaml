@@ -234,7 +234,7 @@ actions:
     about: Each of the actor's attacks, in order.
     in_words: >-
       Someone with several attacks makes them all, in order. If their target falls or changes side,
-      the rest go to the next enemy. Whoever falls or loses their turn makes no more.
+      the rest go to the first enemy listed. Whoever falls or loses their turn makes no more.
     offered_when: actor.attacks != no_attacks
     results:
       damage: {about: Of all the attacks.}

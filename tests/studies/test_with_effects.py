@@ -7,6 +7,7 @@ import pytest
 
 import tablelaw
 from tablelaw.api.text import log
+from tablelaw.reports.spreadsheet import as_csv
 
 RULE = """
 format: 1
@@ -107,6 +108,8 @@ def test_an_evening_warns_of_state_that_one_fight_has_no_rule_for(write):
 def test_worth_names_the_list_of_a_word_that_is_no_power(write):
     found = tablelaw.Encounter(write("fight", {"name": "Al"})).worth("Al", fights=200, seed=1)
     assert found.traits[0].label == "weapon under resists"
+    assert found.to_json()["traits"][0]["listed_under"] == "resists"
+    assert as_csv(found).splitlines()[1].startswith("weapon,resists,")
     assert "keen" in [trait.label for trait in found.traits]
 
 
@@ -318,3 +321,8 @@ def test_who_rolls_the_dice_is_saved_as_soon_as_it_is_set():
     fight = tablelaw.Session(tablelaw.Encounter("d20/duel"), seed=1)
     fight.rolls_dice = False
     assert tablelaw.Session.from_text(fight.to_text()).rolls_dice is False
+
+
+def test_a_rule_that_many_variants_name_counts_once_towards_the_limit():
+    duel = tablelaw.Encounter("d20/duel", to_compare=["cleave+reroll-low-damage"] * 51)
+    assert duel.resolve(rolls={"attack": 2}).results["hit"] is False

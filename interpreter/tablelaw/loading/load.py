@@ -66,7 +66,9 @@ def load_encounter(
     rules, remarks = choose_rules(listed, open_rules(added, ruleset, finder, document), without)
     written_tactics = tuple(dict.fromkeys((*own_tactics(written), *tactics_brought)))
     program = program_for(ruleset, rules, written_tactics)
-    known = [*listed, *open_rules(to_compare, ruleset, finder, document)]
+    # Variants can name one rule many times over, which must not count towards the limit.
+    distinct = {each.text if isinstance(each, Scalar) else each: each for each in to_compare[::-1]}
+    known = [*listed, *open_rules([*distinct.values()][::-1], ruleset, finder, document)]
     in_force = [rule.document for rule in program.house_rules]
     left_out = [rule.document for rule in known if rule.document not in in_force]
     encounter = with_tactics(

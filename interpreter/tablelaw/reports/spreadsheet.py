@@ -35,10 +35,12 @@ def _of_traits(found: Worth) -> Iterator[list[object]]:
         return [written[heading] for heading in headings]
 
     headings = ["change", "low", "high", "exceeds_noise"]
-    yield ["name", *headings, *(f"{heading}_before" for heading in headings if found.before)]
+    has_lists = any(trait.listed_under for trait in found.traits)
+    names = ["name", "listed_under"] if has_lists else ["name"]
+    yield [*names, *headings, *(f"{heading}_before" for heading in headings if found.before)]
     for trait in found.traits:
         before = figures(trait.before) if found.before else []
-        yield [_as_text(trait.name), *figures(trait), *before]
+        yield [*(_as_text(getattr(trait, key)) for key in names), *figures(trait), *before]
 
 
 def _of_builds(found: Builds) -> Iterator[list[object]]:

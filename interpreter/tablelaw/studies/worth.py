@@ -52,6 +52,7 @@ class TraitWorth:
         change = self.change
         return {
             "name": self.name,
+            **({"listed_under": self.listed_under} if self.listed_under else {}),
             "change": change.value,
             "low": change.value - change.margin,
             "high": change.value + change.margin,

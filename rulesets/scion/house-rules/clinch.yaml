@@ -60,8 +60,8 @@ actions:
     about: Struggle for control. The winner holds, lets go or crushes.
     in_words: >-
       Both roll their clinch pool, less their wound penalty, and add their clinch bonus. The winner
-      is in control, and a tie changes nothing. Whoever is in control holds, lets go, or crushes for
-      Strength plus the margin in bashing dice. It takes {clinch_speed} ticks.
+      is in control, and a tie leaves the holder so. Whoever is in control holds, lets go, or crushes
+      for Strength plus the margin in bashing dice. It takes {clinch_speed} ticks.
     targets: nobody
     offered_when: actor.clinched and actor.clinched_with != nobody
     use_when: yes
