@@ -67,8 +67,8 @@ def load_encounter(
     written_tactics = tuple(dict.fromkeys((*own_tactics(written), *tactics_brought)))
     program = program_for(ruleset, rules, written_tactics)
     # Variants can name one rule many times over, which must not count towards the limit.
-    distinct = {each.text if isinstance(each, Scalar) else each: each for each in to_compare[::-1]}
-    known = [*listed, *open_rules([*distinct.values()][::-1], ruleset, finder, document)]
+    distinct = {each.text if isinstance(each, Scalar) else each: each for each in to_compare}
+    known = [*listed, *open_rules([*distinct.values()], ruleset, finder, document)]
     in_force = [rule.document for rule in program.house_rules]
     left_out = [rule.document for rule in known if rule.document not in in_force]
     encounter = with_tactics(

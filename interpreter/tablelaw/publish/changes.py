@@ -142,12 +142,11 @@ def _changed_lines(old: Sequence[Sequence[str]], new: Sequence[Sequence[str]]) -
 def _with_moves(changes: Sequence[Change]) -> Iterator[Change]:
     """What is gone from one place and new in another has only moved."""
     for where, before, after in changes:
-        if (where, after, before) not in changes:
+        has_moved = not (before and after) and (where, after, before) in changes
+        if not has_moved:
             yield Change(where, before, after)
-        elif not before:
-            yield Change(where, "", f"This has moved. {after}")
         elif after:
-            yield Change(where, before, after)
+            yield Change(where, "", f"This has moved. {after}")
 
 
 def _lines(blocks: Iterable[Block]) -> Iterator[tuple[str, str]]:

@@ -268,6 +268,7 @@ class Conditions:
         lasts = _duration(written, scope) if written else None
         times, amount = (formula_at(step, key, scope, WHOLE) for key in ("times", "amount"))
         at_once = flag(step, "at_once")
+        is_deferred = self._implied.defers and not at_once
 
         def give_to(to: Formula) -> Iterator[Step]:
             holder = someone("holder", to.place)
@@ -287,20 +288,16 @@ class Conditions:
                     given = (branch(is_some, given, (self._if_held(condition, holder, at_once),)),)
                 elif times:
                     given = (branch(compare(times, ">", number(0, times.place)), given),)
-                is_anothers = condition.giver_matters and "holder" in scope.roles
+                is_the_holders_gift = condition.giver_matters and "holder" in scope.roles
                 wording: Template = ("Give ", to, f' the condition "{condition.title}"')
-                wording += (" from ", by) if step.key("by") or is_anothers else ()
+                wording += (" from ", by) if step.key("by") or is_the_holders_gift else ()
                 wording += (" ", times, " times over") if times else ()
                 wording += (" at ", amount) if amount else ()
                 if lasts:
                     wording += (" ", *lasts.wording(self._clock.unit, condition.counted_by_giver))
                 whole = (let(holder.variable, to), branch(is_somebody(holder), given))
                 built = Lowered(step.place, whole, wording=(*wording, "."))
-                condition.givings += (
-                    Giving(
-                        built, to, lasts or condition.lasts, self._implied.defers and not at_once
-                    ),
-                )
+                condition.givings += (Giving(built, to, lasts or condition.lasts, is_deferred),)
                 yield built
 
         return for_one_or_each(step.scalar("to"), scope, give_to)
