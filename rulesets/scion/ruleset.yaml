@@ -732,7 +732,7 @@ tactics:
     ties: random
     keep_target: yes
   aim_first:
-    about: Stands if prone, aims if not aiming, and otherwise attacks.
+    about: Stands if prone, aims if not aiming, and otherwise does as usual.
     actions:
       - {action: stand, when: actor.prone}
       - {action: aim, when: not actor.aiming}

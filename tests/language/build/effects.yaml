@@ -1672,7 +1672,17 @@ nobody pays for a stack that is full:
       after: start_of_turn
       costs: {mana: 1}
       gives: {hardened: {stacks: 2, adds: {armor_class: 20}}}
+    focus:
+      after: start_of_turn
+      costs: {mana: 1}
+      gives: {firm: {stacks: 1, adds: {hp: 1}}, keen: {lasts: {turns: 0}, adds: {attack_bonus: 1}}}
   examples:
+    - name: Unless something else comes with it (2 + 3)
+      fight: yes
+      settings: {last_round: 3}
+      actor: {hp: 99, powers: [Focus]}
+      target: {hp: 99}
+      expect_state: {actor: {mana: 0}}
     - name: Two of four turns
       fight: yes
       settings: {last_round: 4}

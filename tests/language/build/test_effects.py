@@ -939,3 +939,23 @@ def test_a_powers_sentence_goes_when_another_rule_changes_the_power(rule):
     page = tablelaw.Rules("scion", house_rules=["knacks", rule(dearer, "scion")]).for_players()
     assert "It costs 3 legend points." in page
     assert "1 Legend to become untouchable" not in page
+
+
+@pytest.mark.parametrize("use", ["targets: enemy", "after: take_damage"])
+@pytest.mark.parametrize(
+    ("change", "told"),
+    [
+        ("{title: Bolt}", "Pay 1 to zap."),
+        ("{costs: {mana: 3}}", "It costs 3 mana."),
+        ("{costs: {mana: 3}, in_words: Pay 3 to zap.}", "Pay 3 to zap."),
+    ],
+)
+def test_a_powers_sentence_stands_for_its_steps_while_it_is_true(rule, use, change, told):
+    base = "format: 1\nhouse_rule: base\nfor: d20\nstate: {mana: 3}\npowers:\n"
+    base += f"  zap: {{{use}, in_words: Pay 1 to zap., costs: {{mana: 1}}, steps: [say: Zap.]}}"
+    later = rule(f"overrides: [base]\npowers: {{zap: {change}}}")
+    rules = [tablelaw.Draft("base.yaml", base), later]
+    page = tablelaw.Rules("d20", house_rules=rules).for_players()
+    assert told in page
+    assert ("Pay 1 to zap." in page) == ("Pay 1" in told)
+    assert "It costs 1 mana." not in page

@@ -38,7 +38,7 @@ _GATHERED = re.compile(r"words/[^/]*|\w+/[^/]*/(withdraw|list_of)")
 """Lists that every rule adds to."""
 _WHOLE = re.compile(r"fight/clock|(conditions|powers|actions)/.*/(lasts|uses)")
 """Mappings that a rule replaces, and does not add to."""
-_ONLY_WORDING = ("about", "title", "in_words", "hidden")
+ONLY_WORDING = ("about", "title", "in_words", "hidden")
 """House rules never clash over these: the last one listed wins."""
 _NAME_IN_FORMULA = re.compile(r"[^\W\d]\w*\b(?!\s*\()")
 _CALL_IN_FORMULA = re.compile(r"[^\W\d]\w*(?=\s*\()")
@@ -211,7 +211,7 @@ class _Merger:
         is_added = field and field[2] not in self._of_the_ruleset
         if is_added and (meant := self._unless_blank(old, new)):
             return meant
-        return new if key in _ONLY_WORDING else self._winner(old, new, path)
+        return new if key in ONLY_WORDING else self._winner(old, new, path)
 
     def _unless_blank(self, old: Node, new: Node) -> Node | None:
         """`blood: 0` is how a rule says that it needs a field, so it gives way to another's."""

@@ -133,13 +133,11 @@ class Powers:
         names = [] if written.get("to") else conditions_given_by(written)
         given = (self._conditions.declared.get(name.text) for name in names)
         conditions = list(filter(None, given))
-        stacks = [each for each in conditions if each.state.maximum is not None]
-        plain = (each for each in conditions if each not in stacks)
-        tests = [negated(pending(value_of(holder, each.held))) for each in plain]
-        has_no_time_to_renew = all(each.lasts.kind in ("fight", "until_lifted") for each in stacks)
-        if stacks and has_no_time_to_renew:
-            tests.append(either(*(_has_room(holder, each) for each in stacks)))
-        return tests
+        if plain := [each for each in conditions if each.state.maximum is None]:
+            return [negated(pending(value_of(holder, each.held))) for each in plain]
+        if conditions and all(each.lasts.kind in ("fight", "until_lifted") for each in conditions):
+            return [either(*(_has_room(holder, stack) for stack in conditions))]
+        return []  # Another would start the time afresh.
 
     def used(self, power: Effect, holder: Formula, on_whom: Template = ()) -> Iterator[Step]:
         if not power.hidden:

@@ -4,9 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import get_args
 
-from tablelaw.faults import Faults, error
+from tablelaw.faults import Faults, Place, error
 from tablelaw.language.build.fields import flag
-from tablelaw.language.build.merge import CALLED, FIELD_SECTIONS, house_rules_in, value_names
+from tablelaw.language.build.merge import (
+    CALLED,
+    FIELD_SECTIONS,
+    ONLY_WORDING,
+    house_rules_in,
+    value_names,
+)
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.texts import build_template
 from tablelaw.language.build.written_steps import changes_of_file, steps_of_file
@@ -17,7 +23,7 @@ from tablelaw.language.program.house_rule import HouseRule, rule_at
 from tablelaw.language.program.model import DiceField, ForPlayers, Presentation, SheetNames
 from tablelaw.language.program.naming import look_up, new_name, short_text
 from tablelaw.language.program.steps import Template, Verb
-from tablelaw.language.reading.nodes import Mapping, Scalar, as_mapping
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
 from tablelaw.names import Names, fold
 
 
@@ -25,12 +31,16 @@ def declare_for_players(
     merged: Mapping, rules: Sequence[HouseRule], scope: Scope, faults: Faults
 ) -> ForPlayers:
     found = ForPlayers()
-    formulas = dict(_declared(merged, "formulas", CALLED))
-    for name, declared in (*formulas.items(), *_other_parts(merged, rules)):
+    formulas = _declared(merged, "formulas", CALLED)
+    parts: list[tuple[str | Place, Mapping]] = [(new_name(name), each) for name, each in formulas]
+    parts += ((name.place, declared) for name, declared in _other_parts(merged, rules))
+    powers = [power for _, power in _declared(merged, "powers")]
+    for key, declared in parts:
         with faults.collecting():
-            shown = _presentation(declared, scope, rules)
+            meaning = _meaning_of(declared, is_a_power=declared in powers)
+            shown = _presentation(declared, meaning, scope, rules)
             if shown != Presentation():
-                found.by_name[new_name(name) if name in formulas else name.place] = shown
+                found.by_name[key] = shown
     return found
 
 
@@ -45,18 +55,10 @@ def _other_parts(merged: Mapping, rules: Sequence[HouseRule]) -> Iterator[tuple[
         for step in steps_of_file(root):
             yield from ((name, step) for name in step.scalars("step"))
         powers = _declared(root, "powers") if root is merged else ()
-        in_force = (power for _, power in powers if not _is_overridden(power, rules))
-        for change in (*changes_of_file(root), *in_force):
+        for change in (*changes_of_file(root), *(power for _, power in powers)):
             yield from (
                 (scalar, change) for verb in get_args(Verb) for scalar in change.scalars(verb)
             )
-
-
-def _is_overridden(power: Mapping, rules: Sequence[HouseRule]) -> bool:
-    """Whether a later house rule has changed it since it was given its sentence."""
-    sentence = power.optional("in_words")
-    last = house_rules_in(power, rules)[-1:]
-    return sentence is not None and house_rules_in(sentence, rules) != last
 
 
 def _declared(holder: Mapping, *sections: str) -> Iterator[tuple[Scalar, Mapping]]:
@@ -70,14 +72,27 @@ def _a_field_of_words(name: Scalar, scope: Scope) -> str:
     return name.text.strip()
 
 
-def _presentation(declared: Mapping, scope: Scope, rules: Sequence[HouseRule]) -> Presentation:
+def _meaning_of(declared: Mapping, is_a_power: bool) -> list[Node]:
+    """What its sentence describes."""
+    if is_a_power:
+        return [node for key, node in declared.entries if key.text not in ONLY_WORDING]
+    return [*declared.items("formula"), *declared.items("steps")]
+
+
+def _presentation(
+    declared: Mapping, meaning: list[Node], scope: Scope, rules: Sequence[HouseRule]
+) -> Presentation:
     written = declared.optional("in_words")
     on_card = declared.optional("on_card")
     sentence = _only_settings(build_template(written, scope)) if written else ()
+
+    def holds(key: str) -> bool:
+        return not _is_outdated(declared.scalar(key), meaning, rules)
+
     return Presentation(
         short_text(declared.optional("title")),
-        sentence if sentence and not _is_outdated(declared, "in_words", rules) else (),
-        flag(declared, "hidden") and not _is_outdated(declared, "hidden", rules),
+        sentence if sentence and holds("in_words") else (),
+        flag(declared, "hidden") and holds("hidden"),
         replace(scope, about_self=True).check(on_card, YES_NO) if on_card else None,
         _a_field_of_words(at_each, scope) if (at_each := declared.optional("at_each")) else "",
     )
@@ -95,12 +110,11 @@ def _only_settings(sentence: Template) -> Template:
     return sentence
 
 
-def _is_outdated(declared: Mapping, key: str, rules: Sequence[HouseRule]) -> bool:
-    """Whether a house rule has rewritten the formula or steps since another file gave this key."""
-    written = declared.optional(key)
-    authors = {None, rule_at(written.place, rules) if written else None}
-    meaning = (*declared.items("formula"), *declared.items("steps"))
-    return any(rule_at(node.place, rules) not in authors for node in meaning)
+def _is_outdated(key: Scalar, meaning: list[Node], rules: Sequence[HouseRule]) -> bool:
+    """Whether a house rule has rewritten the meaning since another file gave this key."""
+    author = rule_at(key.place, rules)
+    later = rules[rules.index(author) + 1 :] if author else rules
+    return any(house_rules_in(node, later) for node in meaning)
 
 
 def declare_sheet_names(
