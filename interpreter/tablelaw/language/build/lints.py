@@ -31,6 +31,7 @@ def lint(program: Program, charges: dict[str, Steps], puts_off: set[Step]) -> It
     yield from _timing_warnings(program, charges, puts_off)
     yield from _stand_in_warnings(program)
     if program.powers or program.conditions:
+        yield from _powers_in_place_of_a_side(program)
         yield from _no_actor_warnings(program)
         yield from _countdown_warnings(program)
     if program.conditions:
@@ -38,6 +39,18 @@ def lint(program: Program, charges: dict[str, Steps], puts_off: set[Step]) -> It
     if program.house_rules:
         yield from _idle_change_warnings(program)
         yield from _other_clock_warnings(program)
+
+
+def _powers_in_place_of_a_side(program: Program) -> Iterator[Fault]:
+    main = program.main_action
+    for action in program.actions.values() if main.whole_sides else ():
+        if action.name in program.powers and action.use_when and not action.whole_sides:
+            yield Fault(
+                action.place,
+                f"With no moment, this takes the place of a whole side's '{main.name}', and only "
+                "the first of them can use it. Give it one, as in 'after: start_of_turn'.",
+                "warning",
+            )
 
 
 # Where each character is due at a time of their own

@@ -217,13 +217,6 @@ class Routines:
         on_whom: steps.Template = (" on ", local(TARGET, action.place)) if is_aimed else ()
         if power := self.powers.actions.get(action.name):
             self._as_the_holder(action, name)
-            main = next(iter(self.actions.values()))
-            if main.whole_sides and not action.whole_sides and declared.get("use_when"):
-                self.faults.warn(
-                    name.place,
-                    f"With no moment, this takes the place of a whole side's '{main.name}', and "
-                    "only the first of them can use it. Give it one, as in 'after: start_of_turn'.",
-                )
             needs.append(value_of(actor, power.held))
             refusal = steps.Refuse(action.place, (actor, f" does not have {power.title}."))
             opening += [branch(needs[0], (), (refusal,)), *self.powers.used(power, actor, on_whom)]
@@ -240,11 +233,7 @@ class Routines:
             opening.append(branch(needs[-1], (), (steps.Refuse(action.place, (actor, reason)),)))
         opening += (cost.refusal(actor, spoken(action.name)) for cost in costs)
         payment = tuple(self.costs.payment(costs, actor, scope))
-        authors = self.declarations.authors
-        steps_by = authors(declared.get("steps") or price)
-        if payment and (pricing := [rule for rule in authors(price) if rule not in steps_by]):
-            payment = (steps.Changed(price.place, pricing[-1], "before", action.name, payment),)
-        self.openings[action] = (*unshown(opening), *payment)
+        self.openings[action] = (*unshown(opening), *self._credited(payment, action, declared))
         if action.offered and _can_be_told(action.offered):
             only_if = ("It is on offer only if ", action.offered, ".")
             told = steps.Lowered(action.offered.place, (), wording=only_if)
@@ -258,6 +247,15 @@ class Routines:
         action.offered = both(*needs) if needs else None
         if use_when := declared.optional("use_when"):
             self.tactics.use_when(action, use_when, replace(scope, rolls=None))
+
+    def _credited(self, payment: steps.Steps, action: Routine, declared: Mapping) -> steps.Steps:
+        """A price that a house rule puts on another file's action is shown as its change."""
+        price = declared.mapping("costs")
+        authors = self.declarations.authors
+        steps_by = authors(declared.get("steps") or price)
+        if payment and (priced_by := [rule for rule in authors(price) if rule not in steps_by]):
+            return (steps.Changed(price.place, priced_by[-1], "before", action.name, payment),)
+        return payment
 
     def _require_their_parts(self) -> None:
         """Whoever cannot attack cannot make a double attack either."""

@@ -220,7 +220,7 @@ class Turns:
             yield from unshown([self._counting_losses(self._actor, Loss.EVERY_ACT)])
         if routine is self._ends:
             yield from unshown(self._finish(self._actor))
-        if self.remembers and self._actions.get(routine.name) is routine:
+        if self.remembers and self._is_an_action(routine):
             remembered = tuple(self._remembered(routine))
             yield from unshown([steps.Named(self._place, REMEMBERING, "", "", None, remembered)])
         for moment in self._moments.values():
@@ -244,7 +244,7 @@ class Turns:
         return remember(self._actor)
 
     def as_a_call(self, do: steps.Do) -> Step:
-        if not self.remembers or self._actions.get(do.routine.name) is not do.routine:
+        if not self.remembers or not self._is_an_action(do.routine):
             return do
         return Lowered(do.place, (replace(do, skip=do.skip | {fold(REMEMBERING)}),), (do,))
 
@@ -317,7 +317,10 @@ class Turns:
 
     def _can_give_turns(self, routine: Routine) -> bool:
         is_a_moment = any(routine is moment.routine for moment in self._moments.values())
-        return not is_a_moment and self._actions.get(routine.name) is not routine
+        return not is_a_moment and not self._is_an_action(routine)
+
+    def _is_an_action(self, routine: Routine) -> bool:
+        return self._actions.get(routine.name) is routine
 
     def _unless_lost(self, act: Steps, actor: Formula, is_a_turn: bool) -> Steps:
         if loses := self._scope.loses_turn(actor):
@@ -365,8 +368,10 @@ class Turns:
         before = self._on_their_side(actor, before)
         before += self._on_their_side(actor, [*self._for_the_side_of(actor, if_lost)])
         after = [*self._for_the_side_of(actor, self._finish)] if has_its_edges else []
-        acting = branch(anyone(actor.place, is_able), (act,)) if before else act
-        return (*before, *(self._on_their_side(actor, [acting]) if after else [acting]), *after)
+        acting = [branch(anyone(actor.place, is_able), (act,)) if before else act]
+        if after:
+            acting = self._on_their_side(actor, acting)
+        return (*before, *acting, *after)
 
     def _on_their_side(self, actor: Formula, block: list[Step]) -> list[Step]:
         """If these steps win the actor over, another stands for the side whose turn it is."""
@@ -400,12 +405,14 @@ class Turns:
 
     def put_off(self, step: Mapping, scope: Scope, inside: Routine) -> Iterator[Step]:
         whose = scope.check(step.scalar("put_off"), CHARACTER)
-        built = self._put_off(whose, step, scope, inside)
+        # A step that is hooked after part of an action does not have it taken again.
+        has_acted = scope.is_afterwards and self._is_an_action(inside)
+        built = self._put_off(whose, step, scope, has_acted)
         if is_variable(whose, ACTOR):
             self.waits.add(built)
         yield built
 
-    def _put_off(self, whose: Formula, step: Mapping, scope: Scope, inside: Routine) -> Step:
+    def _put_off(self, whose: Formula, step: Mapping, scope: Scope, has_acted: bool) -> Step:
         assert self._yet_to_act is not None
         who = someone("character", whose.place)
         place = step.place
@@ -432,8 +439,6 @@ class Turns:
         stage = state_of(who, self._stage)
         is_their_turn = both(equals(stage, Stage.UNDER_WAY), negated(yet_to_act))
         comes_again = (assign(stage, number(Stage.PUT_OFF, place)), assign(yet_to_act, yes(place)))
-        # A step that is hooked after part of an action does not have it taken again.
-        has_acted = scope.is_afterwards and self._actions.get(inside.name) is inside
         change = (
             say(place, who, "'s turn is put off."),
             assign(rank, arithmetic(last, "+", number(1, place))),

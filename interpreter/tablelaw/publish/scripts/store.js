@@ -77,14 +77,17 @@ function rename(old, name) {
 }
 
 // What a side shares is kept on each of them.
-const SHARED = RULES.state.filter((it) => it.isShared).map((it) => it.name);
+const SHARED_FIELDS = RULES.state.filter((it) => it.isShared);
+const SHARED = SHARED_FIELDS.map((it) => it.name);
 const matesOf = ({ name, side }) => (side === BENCH ? [] : membersOf(side).filter((it) => it.name !== name));
 
 const sharedBy = (characters) => texts(...characters.map(valuesOf).reverse());
 
 function takeWhatTheSideShares(character) {
   const mates = matesOf(character);
-  for (const name of mates.length ? SHARED : []) carry(character, name, sharedBy(mates)[name]);
+  if (!mates.length) return;
+  const shares = sharedBy(mates);
+  for (const name of SHARED) carry(character, name, shares[name]);
 }
 
 // What each side shared when its last member left, so that a slip can be put right.
@@ -93,10 +96,9 @@ const LEFT_BEHIND = new Map();
 // Each side keeps what it shares, whoever's sheet gave that.
 function moveToSide(character, side) {
   const key = (number) => `${number} ${sideName(number)}`;
-  const fields = RULES.state.filter((it) => it.isShared);
   if (character.side !== BENCH) {
     const shares = sharedBy(membersOf(character.side));
-    for (const { name } of fields.filter((it) => shares[it.name] !== it.usual)) {
+    for (const { name } of SHARED_FIELDS.filter((it) => shares[it.name] !== it.usual)) {
       for (const mate of matesOf(character)) carry(mate, name, shares[name]);
     }
     if (!matesOf(character).length) LEFT_BEHIND.set(key(character.side), shares);
@@ -104,7 +106,7 @@ function moveToSide(character, side) {
   character.side = side;
   const shares = matesOf(character).length ? sharedBy(matesOf(character)) : LEFT_BEHIND.get(key(side));
   LEFT_BEHIND.delete(key(side));
-  for (const { name, usual } of shares ? fields : []) {
+  for (const { name, usual } of shares ? SHARED_FIELDS : []) {
     carry(character, name, shares[name] ?? (name in character.sheet && usual !== null ? usual : undefined));
   }
 }
