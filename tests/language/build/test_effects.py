@@ -959,3 +959,38 @@ def test_a_powers_sentence_stands_for_its_steps_while_it_is_true(rule, use, chan
     assert told in page
     assert ("Pay 1 to zap." in page) == ("Pay 1" in told)
     assert "It costs 1 mana." not in page
+
+
+@pytest.mark.parametrize("steps", ["[say: Boom.]", "[]"])
+def test_a_sentence_goes_when_a_rule_listed_before_it_wins(rule, steps):
+    base = "format: 1\nhouse_rule: base\nfor: d20\n"
+    base += "actions: {zap: {in_words: A small spark., steps: [say: Zap.]}}"
+    first = rule(f"overrides: [base]\nactions: {{zap: {{steps: {steps}}}}}")
+    rules = [first, tablelaw.Draft("base.yaml", base)]
+    assert "A small spark." not in tablelaw.Rules("d20", house_rules=rules).for_players()
+
+
+def test_a_sentence_does_not_cover_an_earlier_rules_part_of_the_formula():
+    page = tablelaw.Rules("scion", house_rules=["knacks", "ranged-weapons"]).for_players()
+    (entry,) = (line for line in page.splitlines() if line.startswith("- **Can parry against"))
+    assert "Divine Wrath" in entry
+
+
+def test_a_powers_title_is_not_that_of_the_list_that_holds_it(rule):
+    titled = rule("powers: {zap: {title: Bolt, steps: [say: Zap.]}, tough: {adds: {hp: 4}}}")
+    assert "**Powers.** Any of" in tablelaw.Rules("d20", house_rules=[titled]).for_players()
+
+
+@pytest.mark.parametrize(
+    ("written", "warns"),
+    [
+        ("powers: {rally: {targets: nobody, use_when: yes, steps: [say: Up.]}}", True),
+        (
+            "powers: {rally: {}}\nactions: {rally: {use_when: actor.rally, steps: [say: Up.]}}",
+            False,
+        ),
+    ],
+)
+def test_only_a_power_is_told_that_it_needs_a_moment(rule, written, warns):
+    warnings = tablelaw.Rules("larp", house_rules=[rule(written, "larp")]).warnings
+    assert any("With no moment" in each.message for each in warnings) == warns

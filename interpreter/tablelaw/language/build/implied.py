@@ -158,7 +158,8 @@ class Implied:
         if test is None:
             return
         layers = _list([test], name.place)
-        self._declare("formulas", name, name.place, formula=layers, hidden="yes")
+        title = power.optional("title") or ""
+        self._declare("formulas", name, name.place, formula=layers, hidden="yes", title=title)
         if overriding:
             key, declared = overriding
             layers = _list([test, *declared.items("formula")], name.place)

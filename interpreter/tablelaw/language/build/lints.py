@@ -44,7 +44,8 @@ def lint(program: Program, charges: dict[str, Steps], puts_off: set[Step]) -> It
 def _powers_in_place_of_a_side(program: Program) -> Iterator[Fault]:
     main = program.main_action
     for action in program.actions.values() if main.whole_sides else ():
-        if action.name in program.powers and action.use_when and not action.whole_sides:
+        is_a_power = any(power.place == action.place for power in program.powers.values())
+        if is_a_power and action.use_when and not action.whole_sides:
             yield Fault(
                 action.place,
                 f"With no moment, this takes the place of a whole side's '{main.name}', and only "

@@ -4,15 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import get_args
 
-from tablelaw.faults import Faults, Place, error
+from tablelaw.faults import Faults, error
 from tablelaw.language.build.fields import flag
-from tablelaw.language.build.merge import (
-    CALLED,
-    FIELD_SECTIONS,
-    ONLY_WORDING,
-    house_rules_in,
-    value_names,
-)
+from tablelaw.language.build.merge import CALLED, FIELD_SECTIONS, ONLY_WORDING, value_names
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.texts import build_template
 from tablelaw.language.build.written_steps import changes_of_file, steps_of_file
@@ -23,42 +17,51 @@ from tablelaw.language.program.house_rule import HouseRule, rule_at
 from tablelaw.language.program.model import DiceField, ForPlayers, Presentation, SheetNames
 from tablelaw.language.program.naming import look_up, new_name, short_text
 from tablelaw.language.program.steps import Template, Verb
-from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, scalars_in
 from tablelaw.names import Names, fold
+
+_NOT_WHAT_A_POWER_DOES = (*ONLY_WORDING, "listed_under", "held_when", "use_when")
 
 
 def declare_for_players(
     merged: Mapping, rules: Sequence[HouseRule], scope: Scope, faults: Faults
 ) -> ForPlayers:
     found = ForPlayers()
-    formulas = _declared(merged, "formulas", CALLED)
-    parts: list[tuple[str | Place, Mapping]] = [(new_name(name), each) for name, each in formulas]
-    parts += ((name.place, declared) for name, declared in _other_parts(merged, rules))
+    for name, declared in _declared(merged, "formulas", CALLED):
+        with faults.collecting():
+            layers = declared.items("formula")
+            found.formulas[new_name(name)] = _presentation(declared, layers, scope, rules)
+    for name, declared in _fields(merged):
+        with faults.collecting():
+            found.fields[name.place] = _presentation(declared, (), scope, rules)
     powers = [power for _, power in _declared(merged, "powers")]
-    for key, declared in parts:
+    for name, declared in _steps(merged, rules, powers):
         with faults.collecting():
             meaning = _meaning_of(declared, is_a_power=declared in powers)
-            shown = _presentation(declared, meaning, scope, rules)
-            if shown != Presentation():
-                found.by_name[key] = shown
+            found.steps[name.place] = _presentation(declared, meaning, scope, rules)
     return found
 
 
-def _other_parts(merged: Mapping, rules: Sequence[HouseRule]) -> Iterator[tuple[Scalar, Mapping]]:
+def _fields(merged: Mapping) -> Iterator[tuple[Scalar, Mapping]]:
     yield from _declared(merged, *FIELD_SECTIONS)
     for _, catalogue in _declared(merged, "catalogues"):
         yield from _declared(catalogue, "fields")
-    for name, routine in _declared(merged, "actions", "procedures"):
-        yield name, routine
+    for _, routine in _declared(merged, "actions", "procedures"):
         yield from _declared(routine, "options", "values", "results")
+
+
+def _steps(
+    merged: Mapping, rules: Sequence[HouseRule], powers: Sequence[Mapping]
+) -> Iterator[tuple[Scalar, Mapping]]:
+    """Routines, named steps, and what changes and powers hook on."""
+    yield from _declared(merged, "actions", "procedures")
+    hooks = [*powers]
     for root in (merged, *(rule.document.root for rule in rules)):
         for step in steps_of_file(root):
             yield from ((name, step) for name in step.scalars("step"))
-        powers = _declared(root, "powers") if root is merged else ()
-        for change in (*changes_of_file(root), *(power for _, power in powers)):
-            yield from (
-                (scalar, change) for verb in get_args(Verb) for scalar in change.scalars(verb)
-            )
+        hooks += changes_of_file(root)
+    for hook in hooks:
+        yield from ((moment, hook) for verb in get_args(Verb) for moment in hook.scalars(verb))
 
 
 def _declared(holder: Mapping, *sections: str) -> Iterator[tuple[Scalar, Mapping]]:
@@ -75,12 +78,12 @@ def _a_field_of_words(name: Scalar, scope: Scope) -> str:
 def _meaning_of(declared: Mapping, is_a_power: bool) -> list[Node]:
     """What its sentence describes."""
     if is_a_power:
-        return [node for key, node in declared.entries if key.text not in ONLY_WORDING]
-    return [*declared.items("formula"), *declared.items("steps")]
+        return [node for key, node in declared.entries if key.text not in _NOT_WHAT_A_POWER_DOES]
+    return [node for key, node in declared.entries if key.text == "steps"]
 
 
 def _presentation(
-    declared: Mapping, meaning: list[Node], scope: Scope, rules: Sequence[HouseRule]
+    declared: Mapping, meaning: Sequence[Node], scope: Scope, rules: Sequence[HouseRule]
 ) -> Presentation:
     written = declared.optional("in_words")
     on_card = declared.optional("on_card")
@@ -110,11 +113,12 @@ def _only_settings(sentence: Template) -> Template:
     return sentence
 
 
-def _is_outdated(key: Scalar, meaning: list[Node], rules: Sequence[HouseRule]) -> bool:
-    """Whether a house rule has rewritten the meaning since another file gave this key."""
+def _is_outdated(key: Scalar, meaning: Sequence[Node], rules: Sequence[HouseRule]) -> bool:
+    """Whether a house rule that this key's author did not know of has a hand in the meaning."""
     author = rule_at(key.place, rules)
-    later = rules[rules.index(author) + 1 :] if author else rules
-    return any(house_rules_in(node, later) for node in meaning)
+    written = (part for node in meaning for part in (node, *scalars_in(node)))
+    others = {rule_at(part.place, rules) for part in written} - {author}
+    return any(not (author and author.overrides(other)) for other in others if other)
 
 
 def declare_sheet_names(

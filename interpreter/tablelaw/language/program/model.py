@@ -89,14 +89,19 @@ class Presentation:
 
 @immutable
 class ForPlayers:
-    by_name: dict[Place | str, Presentation] = field(default_factory=dict)
-    """A formula is found by its name, and anything else by the place where it is named."""
+    formulas: dict[str, Presentation] = field(default_factory=dict)
+    fields: dict[Place, Presentation] = field(default_factory=dict)
+    """By the place where each is named. A field that a power implies shares the power's."""
+    steps: dict[Place, Presentation] = field(default_factory=dict)
 
     def of(self, part: Variable | NamedFormula | Routine | Named | Changed) -> Presentation:
-        if isinstance(part, NamedFormula):
-            return self.by_name.get(part.name, Presentation())
-        if isinstance(part, Field | Routine | Named | Changed):
-            return self.by_name.get(part.place, Presentation())
+        match part:
+            case NamedFormula():
+                return self.formulas.get(part.name, Presentation())
+            case Field():
+                return self.fields.get(part.place, Presentation())
+            case Routine() | Named() | Changed():
+                return self.steps.get(part.place, Presentation())
         return Presentation()
 
 
