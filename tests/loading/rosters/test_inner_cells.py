@@ -156,3 +156,31 @@ def test_a_character_called_epic_something_keeps_their_column(take):
 def test_another_name_for_a_part_of_a_weapon(take):
     taken = take("Name,HP,Weapon,Weapon Type,Weapon Damage\nIt,8,Bow,ranged,3", ruleset="larp")
     assert taken.playing("weapon.kind", "weapon.damage") == {"It": ("ranged", 3)}
+
+
+FEATS = """
+format: 1
+house_rule: feats
+for: d20
+state: {mana: 0}
+conditions: {stunned: {skips_turn: yes}}
+powers:
+  stun: {targets: enemy, costs: {mana: 1}, gives: stunned, to: target}
+  tough: {adds: {hp: 1}}
+other_names: {stunned: dazed, powers: feats}
+"""
+
+
+@pytest.mark.parametrize(
+    ("sheet", "given"),
+    [
+        ({"stats": {"mana": 3, "damage_taken": 2}}, {"mana": 3}),
+        ({"stats": {"powers": ["Stun", "Tough"]}}, {"powers": "stun, tough"}),
+        ({"Dazed": "Y", "Feats": "Tough"}, {"stunned": True, "powers": "tough"}),
+    ],
+)
+def test_points_powers_and_conditions_are_found_as_a_sheet_has_them(
+    take_one, tmp_path, sheet, given
+):
+    (tmp_path / "feats.yaml").write_text(FEATS, "utf-8")
+    assert take_one(sheet, house_rules=["feats.yaml"]).given == {"It": given}

@@ -137,6 +137,7 @@ def declare_sheet_names(
     on_sheet = Names(
         (field.name, field) for field in fields.values() if field.section in ("sheet", "state")
     )
+    declared.update(Names((name, name) for name, field in on_sheet.items() if not field.hidden))
     names = SheetNames(Names(), Names(), Names(), Names())
     meanings = Names([("name", "name"), ("count", "count"), *declared.items()])
     for file in files:
