@@ -14,7 +14,9 @@ TACTIC_KEYS = {
     "ties": key(
         "Who is picked among equals; by default the first listed.", examples="first random"
     ),
-    "keep_target": key("yes stays on one target until they are out.", examples="yes no"),
+    "keep_target": key(
+        "yes stays on one target until they are out; a formula, while it holds.", examples="yes no"
+    ),
     "stands_for": key("The formula by which fighters pick a target when nothing is said."),
     "actions": key(
         "What to do: the first that holds, or else the usual action.", list_of("planned_action")

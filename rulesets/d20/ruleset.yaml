@@ -326,7 +326,7 @@ tactics:
       with_lowest(count(ally in actor.allies where ally.last_target == foe and not ally.out)
       for foe in actor.enemies where actor.would_attack(foe))
     ties: random
-    keep_target: yes
+    keep_target: actor.would_attack(actor.last_target)
 
 fight:
   clock: {unit: round, now: round, order: initiative}

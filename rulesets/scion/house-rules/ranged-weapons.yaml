@@ -63,13 +63,13 @@ actions:
     results:
       speed: {default: change_speed}
     steps:
-      - let: {put_away: actor.weapon}
+      - let: {put_away: actor.weapon, taken_up: actor.second_weapon}
       - set:
-          actor.weapon: actor.second_weapon
+          actor.weapon: taken_up
           actor.second_weapon: put_away
           actor.dv_penalty: change_dv_drop
       - add: {actor.next_tick: speed}
-      - say: "{actor} changes from {put_away} to {actor.weapon}."
+      - say: "{actor} changes from {put_away} to {taken_up}."
 
 changes:
   - after: declare_attack

@@ -994,3 +994,20 @@ def test_a_powers_title_is_not_that_of_the_list_that_holds_it(rule):
 def test_only_a_power_is_told_that_it_needs_a_moment(rule, written, warns):
     warnings = tablelaw.Rules("larp", house_rules=[rule(written, "larp")]).warnings
     assert any("With no moment" in each.message for each in warnings) == warns
+
+
+@pytest.mark.parametrize("ruleset", ["d20", "scion"])
+def test_a_taunt_turns_someone_who_keeps_their_target(rule, save, ruleset):
+    taunt = """
+conditions: {goaded: {sets: {would_attack(foe): foe != giver}}}
+changes:
+  - after: attack
+    when: actor.side == side(1)
+    steps: [say: "At {target}.", {give: goaded, to: actor, by: target, at_once: yes}]
+"""
+    tough = {"hp": 999} if ruleset == "d20" else {"stamina": 99}
+    sides = {"one": [{"name": "Orc", **tough}], "two": [{"name": "Foe", "count": 2, **tough}]}
+    written = {"ruleset": ruleset, "sides": sides, "tactics": {"Orc": "spread_out"}}
+    encounter = tablelaw.Encounter(save("fight", written), house_rules=[rule(taunt, ruleset)])
+    aimed = [line.head for line in log(encounter.fight(seed=1).trace) if "At Foe" in line.head]
+    assert aimed[0] == aimed[2] != aimed[1]

@@ -7,7 +7,6 @@ from tablelaw.faults import Fault, Faults, Place, error
 from tablelaw.language.build import synthetic
 from tablelaw.language.build.assignments import check_value, formula_at
 from tablelaw.language.build.declarations import Declarations
-from tablelaw.language.build.fields import flag
 from tablelaw.language.build.rolls import declare_die
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.synthetic import (
@@ -30,6 +29,7 @@ from tablelaw.language.program.fields import ACTOR, TARGET, Field
 from tablelaw.language.program.naming import look_up, new_name, one_of
 from tablelaw.language.program.steps import Act, Choose, Routine, Set, Step, Steps
 from tablelaw.language.program.tactics import Tactic, Tactics
+from tablelaw.language.reading import scalars
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, is_blank
 from tablelaw.names import Names, fold, nearest
 
@@ -314,10 +314,13 @@ class TacticRoutine:
             pick = self._at_random(formula, ties, takes_the_fallen)
         else:
             pick = self._aim_at(formula, takes_the_fallen)
-        if not flag(written, "keep_target"):
+        keep = written.optional("keep_target")
+        if keep is None or scalars.yes_no_in(keep) is False:
             return pick
         last = tree.State(CHARACTER, formula.place, self.last_target, self._actor)
         keeps = both(self._is_enemy(last), negated(self._scope.known(last, "out")))
+        if scalars.yes_no_in(keep) is None:
+            keeps = both(keeps, self._scope.check(keep, YES_NO))
         return (branch(keeps, (Set(formula.place, self._target, last),), pick),)
 
     def _aim_at(self, who: Formula, takes_the_fallen: bool = False) -> Steps:
