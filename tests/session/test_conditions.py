@@ -137,3 +137,69 @@ def test_whoever_waits_is_shown_last_until_they_have_gone(workspace):
     assert [fighter.name for fighter in fight.board.order] == ["Bo", "Cy", "Al"]
     passes(fight, 3)
     assert [fighter.name for fighter in fight.board.order] == ["Al", "Bo", "Cy"]
+
+
+@pytest.fixture
+def under(workspace):
+    """Al is to act, and then Bo and Cy."""
+
+    def begun(rule, **more):
+        workspace.disk.write(
+            "house-rules/own.yaml", f"format: 1\nhouse_rule: own\nfor: d20\n{rule}"
+        )
+        sides = "{a: [name: Al, name: Bo], b: [name: Cy]}"
+        fight = begin(f"ruleset: d20\nsides: {sides}", "own", workspace=workspace, **more)
+        return scores(fight, 20, 9, 1)
+
+    return begun
+
+
+def test_a_clock_that_is_moved_on_does_not_run_back_to_a_condition(workspace):
+    rule = "format: 1\nhouse_rule: own\nfor: scion\n"
+    rule += "conditions: {burning: {every: {time: 3, steps: [say: Ouch.]}}}"
+    workspace.disk.write("house-rules/own.yaml", rule)
+    fight = scores(begin("scion/duel", "own", workspace=workspace), 4, 4)
+    fight.give("Brute", "burning")
+    fight.correct(None, {"tick": 7})
+    passes(fight, 3)
+    turns = [each.time for each in fight.log() if each.begins_an_action]
+    assert turns == ["Tick 7", "Tick 7", "Tick 8"]
+
+
+def test_an_amendment_keeps_the_later_rolls_of_someone_who_is_out_but_takes_turns(under):
+    dying = "{sets: {takes_turns: yes}, skips_turn: yes, each_turn: [{roll: save, die: d20}]}"
+    fight = under(f"conditions: {{dying: {dying}}}")
+    fight.correct("Bo", {"damage_taken": 10, "dying": "yes"})
+    fight.act()
+    scores(fight, 2, 12)
+    fight.amend(logged(fight, "attack", 1), 15)
+    fight.roll(3)
+    assert "Bo rolls 12 for save." in said(fight)
+
+
+def test_each_holder_of_a_power_is_offered_it(under):
+    rule = "state: {mana: 1}\npowers:\n  cheer:\n    before: attack_roll\n    as: actor.side\n"
+    rule += "    held_when: yes\n    costs: {mana: 1}\n    steps: [say: Go on.]"
+    fight = under(rule, asks_less=True)
+    offers = {offer.who: offer.name for offer in fight.glimpse().spending}
+    assert offers == {"Al": "cheer", "Bo": "cheer by Bo"}
+    fight.act(spends=[offers["Bo"]])
+    assert [fight.state[name]["mana"] for name in ("Al", "Bo")] == [1, 0]
+
+
+def test_lifting_a_condition_can_end_the_fight(under):
+    fight = under("conditions: {doom: {on_end: [{do: wound, target: actor, with: {amount: 99}}]}}")
+    fight.give("Cy", "doom")
+    fight.lift("Cy", "doom")
+    assert fight.question is None
+
+
+def test_the_players_are_not_told_again_of_a_wound_from_before_a_pass(under):
+    fight = under("conditions: {held: {skips_turn: yes, each_turn: [{roll: save, die: d20}]}}")
+    fight.give("Cy", "held")
+    fight.act()
+    scores(fight, 15, 3)
+    assert "Cy is hurt." in fight.players_view.news
+    fight.pass_turn()
+    fight.roll(7)
+    assert "Cy is hurt." not in fight.players_view.news

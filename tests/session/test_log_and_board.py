@@ -140,6 +140,8 @@ def test_survivors_keep_unknown_words_and_the_name_of_their_own_entry(workspace)
         file = workspace.fights.save_survivors(fight, ["Sig"])
     fight.correct("Sig", {"weapon": "xiphos"})
     assert yaml.safe_load(fight.survivors(["Sig"]))[0]["weapon"] == "xiphos"
+    fight.correct("Sig", {"knacks": "none"})
+    assert yaml.safe_load(fight.survivors(["Sig"]))[0]["knacks"] == "Moon Howl"
 
 
 def test_a_word_is_a_tag_only_while_it_is_not_the_default(workspace):

@@ -673,8 +673,8 @@ class Session:
         """A yes for each of these choices, waiting for its question."""
         wanted = names_given("spends", spends)
         with plain_refusals(self.played):
-            offers = self.played.glimpse_of(plan, self._auto()).passed_over if wanted else ()
-        known = Names((placed.entry.name, placed) for placed in reversed(offers))
+            offers = self.played.glimpse_of(plan, self._auto()).offers if wanted else {}
+        known = Names(offers.items())
         chosen = (look_up(name, known, "way to spend") for name in wanted)
         return [replace(placed, entry=ChoiceAnswer(placed.entry.name, "yes")) for placed in chosen]
 

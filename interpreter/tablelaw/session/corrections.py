@@ -159,7 +159,10 @@ def _with_fixed_value(
     given |= {} if value is None else {field: value}
     sheet = characters[who].sheet
     if characters[who].given.get(field) != value:  # What was typed no longer describes it.
-        sheet = sheet.with_entry(field.name, typed(""))
+        words = characters[who].unknown_words(field, encounter.program)
+        if words and value:
+            words.insert(0, str(encounter.vocabulary.written(value, field.type)))
+        sheet = sheet.with_entry(field.name, typed(", ".join(words)))
     characters[who] = replace(characters[who], given=given, sheet=sheet)
     return replace(encounter, characters=tuple(characters))
 

@@ -1,7 +1,7 @@
 """Playing a little way past the open question, to see what an answer leads to. Nothing is kept."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from tablelaw.engine.run.answers import ActionAnswer, ChoiceAnswer
@@ -48,9 +48,18 @@ class Glimpse:
     """Whether that is all of it."""
 
     @property
+    def offers(self) -> dict[str, PlacedEntry]:
+        """Each character's first of each choice, by a name that tells them apart."""
+        found: dict[str, PlacedEntry] = {}
+        for placed in self.passed_over:
+            name = placed.entry.name
+            if found.setdefault(name, placed).key.who != placed.key.who:
+                found.setdefault(f"{name} by {placed.key.who}", placed)
+        return found
+
+    @property
     def spending(self) -> list[Spending]:
-        firsts = {placed.entry.name: placed for placed in reversed(self.passed_over)}
-        return [Spending.of(placed) for placed in self.passed_over if placed in firsts.values()]
+        return [replace(Spending.of(placed), name=name) for name, placed in self.offers.items()]
 
 
 def glimpse(

@@ -17,6 +17,7 @@ from tablelaw.faults import NOWHERE, TablelawError, error
 from tablelaw.names import counted, listed
 from tablelaw.session.board import Board, Condition, board_of
 from tablelaw.session.entries import (
+    ConditionChange,
     Correction,
     EarlyEnd,
     Interruption,
@@ -105,10 +106,11 @@ class EntrySource:
         return isinstance(kept.entry, RollAnswer) and kept.entry.automatic and self._auto.rolls_dice
 
     def _just_put_out(self) -> list[int]:
-        """By a correction that is the last entry."""
+        """By the last entry, if that is a correction or a change of condition."""
         start = self._start
         entries = self._entries
-        if len(entries) == start.entries_used or not isinstance(entries[-1], Correction):
+        last = entries[-1] if len(entries) > start.entries_used else None
+        if not isinstance(last, Correction | ConditionChange):
             return []
         before, after = (
             TurnPlayer(start, entries_so_far).play().now

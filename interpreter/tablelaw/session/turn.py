@@ -93,6 +93,11 @@ class _UnansweredError(Exception):
         self.question = question
 
 
+def _is_out_of_play(who: int, now: Snapshot) -> bool:
+    """Someone who is out may still take turns, as for death saves."""
+    return now.is_out(who) and not now.value(now.prepared.program.fight.takes_turns, who)
+
+
 class TurnPlayer(Answers):
     """Reads `entries` from where the turn starts, and adds to them whatever `supply` gives."""
 
@@ -158,12 +163,13 @@ class TurnPlayer(Answers):
 
     def to(self, question: AskingStep, context: Context) -> Sequence[tuple[Column, Answer | None]]:
         prompt, reply = self._reply_at(question, context.worlds)
-        if isinstance(reply, PassAnswer):
-            self._pass(prompt)
-        if reply is None or isinstance(reply, PassAnswer):
+        if reply is None:
             return []
         if isinstance(prompt, ActionPrompt):
             self._before_actions[len(self._placed) - 1] = self._fight.snapshot()
+        if isinstance(reply, PassAnswer):
+            self._pass(prompt)
+            return []
         self._recorder.answered(prompt.kind, len(self._placed) - 1)
         reply = spelt_out(reply, prompt, self._fight.prepared.vocabulary.characters)
         answer = None if is_the_default(reply, prompt) else reply
@@ -233,7 +239,7 @@ class TurnPlayer(Answers):
                 key,
                 plain,
                 self._recorder.has_open_action,
-                lambda name: name in everyone and now.is_out(everyone.index(name)),
+                lambda name: name in everyone and _is_out_of_play(everyone.index(name), now),
             )
             question = OpenQuestion(prompt, horizon, worlds)
             if (
@@ -302,6 +308,7 @@ class TurnPlayer(Answers):
             if condition.has_ended(self._fight.snapshot(), self._counter):
                 self._made_up.remove(condition)
                 with self._recorder.note("condition_ends", None) as note:
+                    note.actor = condition.holder
                     note.text = f"{condition.holder} loses the {condition.name} condition."
 
     def _cut_short_if_need_be(self, before: Snapshot, worlds: Worlds) -> None:

@@ -47,6 +47,7 @@ def offered(workspace):
         (f"{STEPS}- add: {{|}}", "mine target.next_tick", "longest_wait target.strength"),
         (f"{RULE}formulas:\n  edge(foe, by): by + |", "foe by strength", "damage"),
         (f"{RULE}formulas:\n  edge(foe): foe.|", "strength", "foe"),
+        (f"{STEPS}- give: |\nconditions: {{dazed: {{}}}}", "dazed", "mine"),
         (f"{PARTY}tactics:\n  |", "everyone a Ida", "strength"),
         (f'{STEPS}- say: "Ouch, {{mi|', "mine", "damage"),
         (f"{STEPS}- if: da|\nbroken: [", "damage", "mine"),

@@ -205,7 +205,7 @@ class Conditions:
     def after_a_correction(self) -> Steps:
         """Not the whole watch, since a slip in the time must set off nothing."""
         ending = [each for each in self.declared.values() if each.ends_when]
-        return self._lifting(ending, _has_met_its_end)
+        return (*self._watch.after_a_correction, *self._lifting(ending, _has_met_its_end))
 
     def _lifting(
         self, ending: list[Condition], is_over: Callable[[Condition, Formula], Formula]
@@ -263,6 +263,7 @@ class Conditions:
     # The steps `give` and `lift`
 
     def give(self, step: Mapping, scope: Scope) -> Iterator[Step]:
+        conditions = [self._named(name) for name in step.scalars("give")]
         by = whoever_does(step, scope)
         written = step.get("lasts")
         lasts = _duration(written, scope) if written else None
@@ -273,7 +274,7 @@ class Conditions:
         def give_to(to: Formula) -> Iterator[Step]:
             holder = someone("holder", to.place)
             giver = conditional(is_somebody(by), by, holder)
-            for condition in map(self._named, step.scalars("give")):
+            for condition in conditions:
                 if times and condition.state.maximum is None:
                     raise error(times.place, f"'times' needs '{condition.name}' to have 'stacks'.")
                 if amount and condition.state.maximum is not None:
@@ -348,9 +349,11 @@ class Conditions:
         yield from self._at_work.run(holder)
 
     def lift(self, step: Mapping, scope: Scope) -> Iterator[Step]:
+        conditions = [self._named(name) for name in step.scalars("lift")]
+
         def lift_from(who: Formula) -> Iterator[Step]:
             holder = someone("holder", who.place)
-            for condition in map(self._named, step.scalars("lift")):
+            for condition in conditions:
                 condition.is_lifted = True
                 lifted = self._if_held(condition, holder, flag(step, "at_once"))
                 yield Lowered(

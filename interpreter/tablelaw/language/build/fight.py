@@ -68,6 +68,7 @@ def build_fight(
         health,
         _position(declared.mapping("position"), about_self),
         out,
+        about_self.takes_turns(Local(CHARACTER, declared.place, SELF)),
         side,
         _fates(declared.mapping("fates"), out, gone, about_self),
         gone.variable if gone else None,

@@ -40,6 +40,7 @@ class Watch:
         self.routine = Routine("watch", place)
         self.fields: list[Field] = []
         self.as_a_turn_begins: Steps = ()
+        self.after_a_correction: Steps = ()
         self._place = place
         self._watched = frozenset[Variable]()
         self._clock = frozenset[Variable]()
@@ -59,9 +60,20 @@ class Watch:
             seen = self._time("time last seen", _NOT_STARTED)
             has_moved = both(negated(equals(seen, _NOT_STARTED)), compare(now, "!=", seen))
             moves = let(passed.variable, arithmetic(now, "-", seen)), assign(seen, now)
-            stops = (step for wait in waits for step in _stopping(now, seen, wait))
+            stops = self._stops(now, seen, waits) if waits else ()
             self.add([now], [branch(has_moved, (*stops, *moves, *follows))])
             self.as_a_turn_begins += (branch(equals(seen, _NOT_STARTED), (assign(seen, now),)),)
+
+    def _stops(self, now: Formula, seen: State, waits: Sequence[Formula]) -> Iterator[Step]:
+        """Never at a time that the GM has already moved the clock past."""
+        assert isinstance(now, State)
+        corrected = self._time("time last corrected", _NOT_STARTED)
+        self.after_a_correction = (assign(corrected, now),)
+        for wait in waits:
+            due = local(Variable("due", WHOLE), now.place)
+            yield let(due.variable, arithmetic(seen, "+", wait))
+            is_ahead = both(compare(seen, "<", due), compare(corrected, "<", due))
+            yield branch(both(is_ahead, compare(due, "<", now)), (assign(now, due),))
 
     def add_rounds(self, now: Formula, as_each_opens: Steps) -> None:
         if as_each_opens:
@@ -86,10 +98,3 @@ class Watch:
 
     def run(self) -> Steps:
         return unshown([call(self.routine, nobody(self._place))] if self.routine.steps else [])
-
-
-def _stopping(now: Formula, seen: Formula, wait: Formula) -> Iterator[Step]:
-    assert isinstance(now, State)
-    due = local(Variable("due", WHOLE), now.place)
-    yield let(due.variable, arithmetic(seen, "+", wait))
-    yield branch(both(compare(seen, "<", due), compare(due, "<", now)), (assign(now, due),))

@@ -43,16 +43,16 @@ class Character:
 
     def left_out(self, program: Program) -> list[str]:
         """With the words on their lists that no rule knows."""
-        found = list(self.not_played)
-        for given in self.given:
-            node = self.sheet.get(given.name)
-            if isinstance(given.type, WordList) and node and not isinstance(node, Mapping):
-                known = program.vocabulary.catalogues[given.type.catalogue].fields
-                unknown = (
-                    word for word in words_as_typed(node) if as_a_name(word).text not in known
-                )
-                found += (word.text for word in unknown if fold(word.text) != "none")
-        return list(dict.fromkeys(found))
+        unknown = (word for given in self.given for word in self.unknown_words(given, program))
+        return list(dict.fromkeys([*self.not_played, *unknown]))
+
+    def unknown_words(self, of: Field, program: Program) -> list[str]:
+        node = self.sheet.get(of.name)
+        if not (isinstance(of.type, WordList) and node) or isinstance(node, Mapping):
+            return []
+        known = program.vocabulary.catalogues[of.type.catalogue].fields
+        unknown = (word for word in words_as_typed(node) if as_a_name(word).text not in known)
+        return [word.text for word in unknown if fold(word.text) != "none"]
 
     def fields_stood_in_for(self, program: Program) -> Names[str]:
         """Each is of no use beside a list of theirs, whose entries have a column of its name."""

@@ -141,6 +141,7 @@ class FightRules:
     health: Health | None
     position: Position | None
     out: Formula
+    takes_turns: Formula
     side: Formula
     """The side that a character is on now."""
     fates: dict[str, Formula]
