@@ -166,6 +166,14 @@ def test_a_clock_that_is_moved_on_does_not_run_back_to_a_condition(workspace):
     assert turns == ["Tick 7", "Tick 7", "Tick 8"]
 
 
+def test_a_condition_is_not_charged_for_time_that_was_skipped_before_it_was_given(fight):
+    fight.give("Al", "burning")
+    fight.correct(None, {"round": 3})
+    fight.give("Bo", "burning")
+    assert shown(fight, "Al") == {"burning": "1 round left"}
+    assert shown(fight, "Bo") == {"burning": "3 rounds left"}
+
+
 def test_an_amendment_keeps_the_later_rolls_of_someone_who_is_out_but_takes_turns(under):
     dying = "{sets: {takes_turns: yes}, skips_turn: yes, each_turn: [{roll: save, die: d20}]}"
     fight = under(f"conditions: {{dying: {dying}}}")
@@ -179,10 +187,13 @@ def test_an_amendment_keeps_the_later_rolls_of_someone_who_is_out_but_takes_turn
 
 def test_each_holder_of_a_power_is_offered_it(under):
     rule = "state: {mana: 1}\npowers:\n  cheer:\n    before: attack_roll\n    as: actor.side\n"
-    rule += "    held_when: yes\n    costs: {mana: 1}\n    steps: [say: Go on.]"
+    rule += "    held_when: yes\n    costs: {mana: 1}\n"
+    rule += "    steps: [{give: bold, to: actor, amount: holder.list_position}]\n"
+    rule += "conditions: {bold: {adds: {attack_bonus: bold}}}"
     fight = under(rule, asks_less=True)
     offers = {offer.who: offer.name for offer in fight.glimpse().spending}
     assert offers == {"Al": "cheer", "Bo": "cheer by Bo"}
+    assert fight.odds(spends=[offers["Bo"]]).results["hit"].mean == pytest.approx(13 / 20)
     fight.act(spends=[offers["Bo"]])
     assert [fight.state[name]["mana"] for name in ("Al", "Bo")] == [1, 0]
 

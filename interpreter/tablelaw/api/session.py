@@ -297,8 +297,9 @@ class Session:
         move = plan_move(prepared, *named, typed(whom) if whom else None)
         chosen = prepared.encounter.options_for(move.action, typed_fields(plan.options))
         move = replace(move, options=chosen)
-        spent = (placed.entry.name for placed in self._spent(plan, spends))
-        answers = AnswersUnderOrders(self.orders, now, spent)
+        spent = [placed.key for placed in self._spent(plan, spends)]
+        offers = self.played.glimpse_of(plan, self._auto()).passed_over if spent else ()
+        answers = AnswersUnderOrders(self.orders, now, [each.key for each in offers], spent)
         with plain_refusals(self.played):
             try:
                 return exact_odds(prepared, move, answers, now.cells)

@@ -1,6 +1,6 @@
 """Standing orders: what the GM has said that they do not want to be asked."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from tablelaw.columns import Column, both, distinct
@@ -13,6 +13,7 @@ from tablelaw.language.program.steps import Choose
 from tablelaw.language.reading.nodes import Scalar, typed
 from tablelaw.loading.encounter import everyone_called
 from tablelaw.names import Names, listed, spoken
+from tablelaw.session.waiting import QuestionKey
 
 
 @dataclass(frozen=True)
@@ -103,9 +104,21 @@ def sides_or_characters(names: Iterable[Scalar], encounter: CheckedEncounter) ->
 class AnswersUnderOrders(Answers):
     """For the odds of an action: each choice inside it goes as the table would have it go."""
 
-    def __init__(self, orders: StandingOrders, now: Snapshot, spends: Iterable[str]) -> None:
-        yeses = [(typed(name), typed("yes")) for name in spends]
-        super().__init__(now.prepared.program, choices=yeses)
+    def __init__(
+        self,
+        orders: StandingOrders,
+        now: Snapshot,
+        offered: Iterable[QuestionKey],
+        spent: Collection[QuestionKey],
+    ) -> None:
+        """Answers to one choice are used in order, so whoever is offered it first must say no."""
+        names = {key.name for key in spent}
+        answers = [
+            (typed(key.name), typed("yes" if key in spent else "no"))
+            for key in offered
+            if key.name in names
+        ]
+        super().__init__(now.prepared.program, choices=answers)
         self._orders = orders
         self._now = now
 

@@ -93,11 +93,6 @@ class _UnansweredError(Exception):
         self.question = question
 
 
-def _is_out_of_play(who: int, now: Snapshot) -> bool:
-    """Someone who is out may still take turns, as for death saves."""
-    return now.is_out(who) and not now.value(now.prepared.program.fight.takes_turns, who)
-
-
 class TurnPlayer(Answers):
     """Reads `entries` from where the turn starts, and adds to them whatever `supply` gives."""
 
@@ -234,12 +229,14 @@ class TurnPlayer(Answers):
         if self._next == len(self._entries):
             now = self._fight.snapshot()
             everyone = self._fight.prepared.vocabulary.characters
+            takes_turns = self._fight.prepared.program.fight.takes_turns
             horizon = Horizon(
                 self._counter,
                 key,
                 plain,
                 self._recorder.has_open_action,
-                lambda name: name in everyone and _is_out_of_play(everyone.index(name), now),
+                lambda name: name in everyone and now.is_out(everyone.index(name)),
+                lambda name: bool(now.value(takes_turns, everyone.index(name))),
             )
             question = OpenQuestion(prompt, horizon, worlds)
             if (

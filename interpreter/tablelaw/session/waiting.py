@@ -108,6 +108,8 @@ class Horizon:
     """The same without its whereabouts."""
     in_action: bool
     is_out: Callable[[str], bool]
+    takes_turns: Callable[[str], bool]
+    """Someone who is out begins no action, but may have rolls to make, such as death saves."""
 
     def is_open(self, key: QuestionKey) -> bool:
         return key in (self.open, self.plain)
@@ -122,7 +124,7 @@ class Horizon:
             self.open.stage if is_asked else (counter.actions.get(key.owner, 0), not is_acting)
         )
         if self.is_out(key.owner):
-            return key.stage == reached and (is_asked or is_acting)
+            return key.stage == reached and (is_asked or is_acting or self.takes_turns(key.owner))
         return key.stage >= reached
 
 

@@ -1709,3 +1709,21 @@ a power is asked about by name, and its test is not put to the fallen:
       target: {hp: 4}
       rolls: {attack: 15, damage: 4}
       expect_state: {actor: {roars: 1}, target: {luck: 1}}
+
+dice that a power has a procedure roll keep a round from being quiet:
+  for: larp
+  procedures:
+    throw: {results: {won: no}, steps: [{roll: chop, sides: 3}, set: {won: rolled(chop) == 3}]}
+  powers:
+    challenge:
+      held_when: yes
+      before: strike
+      steps: [{do: throw, as: test}, {if: not test_won, then: stop}]
+  examples:
+    - name: Both miss in round 1, and the first blow of round 2 ends it
+      fight: yes
+      scene: {first: actors}
+      actor: {hp: 0}
+      target: {hp: 0}
+      rolls: {chop: [1, 1, 3]}
+      expect: {winner: actors, length: 2}

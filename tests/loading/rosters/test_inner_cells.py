@@ -174,13 +174,11 @@ other_names: {stunned: dazed, powers: feats}
 @pytest.mark.parametrize(
     ("sheet", "given"),
     [
-        ({"stats": {"mana": 3, "damage_taken": 2}}, {"mana": 3}),
+        ({"stats": {"hp": 3}, "spell": {"cost": {"mana": 1}}}, {"hp": 3}),
         ({"stats": {"powers": ["Stun", "Tough"]}}, {"powers": "stun, tough"}),
         ({"Dazed": "Y", "Feats": "Tough"}, {"stunned": True, "powers": "tough"}),
     ],
 )
-def test_points_powers_and_conditions_are_found_as_a_sheet_has_them(
-    take_one, tmp_path, sheet, given
-):
+def test_powers_and_conditions_are_found_but_not_a_spells_cost(take_one, tmp_path, sheet, given):
     (tmp_path / "feats.yaml").write_text(FEATS, "utf-8")
     assert take_one(sheet, house_rules=["feats.yaml"]).given == {"It": given}

@@ -196,7 +196,7 @@ class Conditions:
         """Has the watch count time down, and lift whichever have ended."""
         self._clock = clock
         waits = [*self._waits()] if clock.stops_for_effects else []
-        self._watch.add_clock(clock.now, self._time_passing, waits)
+        self._watch.add_clock(clock.now, self._time_passing, tuple(self._pulsing()), waits)
         ending = [each for each in self.declared.values() if each.ends_when or "time" in each.kinds]
         read = [each.held.body for each in ending]
         read += (each.ends_when.body for each in ending if each.ends_when)
@@ -240,15 +240,16 @@ class Conditions:
         for each in self._lasting("time"):
             is_timed = partial(_ends_by, each, "time")
             yield for_everyone(self._place, is_timed, partial(count_down, each.left))
-        pulsing = []
         for each in self.declared.values():
             if pulse := each.pulse:
                 has_it = partial(value_of, named=each.held)
                 yield for_everyone(self._place, has_it, partial(count_down, pulse.wait))
-                pulsing.append(
-                    for_everyone(self._place, has_it, partial(self._pulses, each, pulse))
-                )
-        yield from pulsing
+
+    def _pulsing(self) -> Iterator[Step]:
+        for each in self.declared.values():
+            if pulse := each.pulse:
+                has_it = partial(value_of, named=each.held)
+                yield for_everyone(self._place, has_it, partial(self._pulses, each, pulse))
 
     def _pulses(self, condition: Condition, pulse: Pulse, who: Formula) -> Iterator[Step]:
         """A clock that skips idle ticks can pass several at once."""

@@ -20,7 +20,7 @@ from tablelaw.language.program.steps import Template, Verb
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, scalars_in
 from tablelaw.names import Names, fold
 
-_NOT_WHAT_A_POWER_DOES = (*ONLY_WORDING, "listed_under", "held_when", "use_when")
+_NOT_WHAT_A_POWER_DOES = (*ONLY_WORDING, "listed_under", "use_when")
 
 
 def declare_for_players(
@@ -118,7 +118,7 @@ def _is_outdated(key: Scalar, meaning: Sequence[Node], rules: Sequence[HouseRule
     author = rule_at(key.place, rules)
     written = (part for node in meaning for part in (node, *scalars_in(node)))
     others = {rule_at(part.place, rules) for part in written} - {author}
-    return any(not (author and author.overrides(other)) for other in others if other)
+    return any(not (author and author.knows_of(other)) for other in others if other)
 
 
 def declare_sheet_names(

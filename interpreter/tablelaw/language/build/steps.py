@@ -184,7 +184,7 @@ class StepBuilder:
             "for_each": self._for_each,
             "repeat": self._repeat,
             "choose": self._choose,
-            "do": lambda step, scope: build_do(step, scope, self._routine, routines),
+            "do": self._do,
             "redo": lambda step, scope: [build_redo(step, self._earlier, scope)],
             "refuse": _refuse,
             "act": self._act,
@@ -205,6 +205,15 @@ class StepBuilder:
         yield self._roll_hooker.hooked(roll, scope)
         if holder := scope.roles.get("holder"):
             yield from unshown(self._routines.moments["effect_at_work"].run(holder))
+
+    def _do(self, step: Mapping, scope: Scope) -> Iterator[Step]:
+        built = tuple(build_do(step, scope, self._routine, self._routines))
+        yield from built
+        at_work = self._routines.moments["effect_at_work"]
+        if (holder := scope.roles.get("holder")) and at_work.is_used:
+            called = (step for each in self._routines.reached_from(built) for step in each.steps)
+            if any(isinstance(inner, steps.Roll) for inner in steps.walk(called)):
+                yield from unshown(at_work.run(holder))
 
     def _choose(self, step: Mapping, scope: Scope) -> Iterable[Step]:
         choose, *keep = build_choose(step, scope, self._by(step, scope))

@@ -50,30 +50,25 @@ class Watch:
         self.routine.steps += tuple(looks)
 
     def add_clock(
-        self, now: Formula, then: Callable[[Formula], Iterable[Step]], waits: Sequence[Formula]
+        self,
+        now: Formula,
+        count_down: Callable[[Formula], Iterable[Step]],
+        then: Steps,
+        waits: Sequence[Formula],
     ) -> None:
-        """`then` is given the time that has passed. That counts from the first turn, so that a
-        round of a condition is a round of play. The clock skips none of `waits` that is above 0."""
+        """`count_down` is given the time that has passed. That counts from the first turn, so that
+        a round of a condition is a round of play. The clock skips none of `waits` that is above 0.
+        """
         self._clock = now.reads
         passed = local(Variable("time passed", WHOLE), self._place)
-        if follows := tuple(then(passed)):
+        if counts := tuple(count_down(passed)):
             seen = self._time("time last seen", _NOT_STARTED)
             has_moved = both(negated(equals(seen, _NOT_STARTED)), compare(now, "!=", seen))
-            moves = let(passed.variable, arithmetic(now, "-", seen)), assign(seen, now)
-            stops = self._stops(now, seen, waits) if waits else ()
-            self.add([now], [branch(has_moved, (*stops, *moves, *follows))])
+            moves = let(passed.variable, arithmetic(now, "-", seen)), assign(seen, now), *counts
+            stops = (step for wait in waits for step in _stopping(now, seen, wait))
+            self.add([now], [branch(has_moved, (*stops, *moves, *then))])
             self.as_a_turn_begins += (branch(equals(seen, _NOT_STARTED), (assign(seen, now),)),)
-
-    def _stops(self, now: Formula, seen: State, waits: Sequence[Formula]) -> Iterator[Step]:
-        """Never at a time that the GM has already moved the clock past."""
-        assert isinstance(now, State)
-        corrected = self._time("time last corrected", _NOT_STARTED)
-        self.after_a_correction = (assign(corrected, now),)
-        for wait in waits:
-            due = local(Variable("due", WHOLE), now.place)
-            yield let(due.variable, arithmetic(seen, "+", wait))
-            is_ahead = both(compare(seen, "<", due), compare(corrected, "<", due))
-            yield branch(both(is_ahead, compare(due, "<", now)), (assign(now, due),))
+            self.after_a_correction = (branch(has_moved, moves),)
 
     def add_rounds(self, now: Formula, as_each_opens: Steps) -> None:
         if as_each_opens:
@@ -98,3 +93,10 @@ class Watch:
 
     def run(self) -> Steps:
         return unshown([call(self.routine, nobody(self._place))] if self.routine.steps else [])
+
+
+def _stopping(now: Formula, seen: Formula, wait: Formula) -> Iterator[Step]:
+    assert isinstance(now, State)
+    due = local(Variable("due", WHOLE), now.place)
+    yield let(due.variable, arithmetic(seen, "+", wait))
+    yield branch(both(compare(seen, "<", due), compare(due, "<", now)), (assign(now, due),))

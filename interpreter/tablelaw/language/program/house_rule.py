@@ -38,6 +38,10 @@ class HouseRule:
     def overrides(self, other: "HouseRule") -> bool:
         return any(other.is_called(name.text) for name in self.document.root.scalars("overrides"))
 
+    def knows_of(self, other: "HouseRule") -> bool:
+        required = self.document.root.scalars("requires")
+        return self.overrides(other) or any(other.is_called(name.text) for name in required)
+
 
 def rule_at(place: Place, rules: Iterable[HouseRule]) -> HouseRule | None:
     return next((rule for rule in rules if rule.document.source is place.source), None)

@@ -222,7 +222,7 @@ class _Path:
                     yield from inner._under(key)._cells(value)
             case Sequence(items) if parts := self._parts_of_dice(items):
                 yield parts
-            case Sequence() if words := self._list_of_words(node):
+            case Sequence(items) if items and (words := self._list_of_words(node)):
                 yield words
             case Sequence(items):
                 for number, value in enumerate(items, 1):
@@ -256,13 +256,16 @@ class _Path:
         return Cell(self.heading, value, meaning, True, self.item) if is_sound else None
 
     def _list_of_words(self, words: Sequence) -> Cell | None:
-        """Its items are one value, and no rivals."""
-        is_nested = len(self.keys) > 1 and not self.is_ignored
+        """Its items are one value and no rivals, unless `columns` picks among them."""
         field = self.headings.fields.get(self._on_sheet(self.keys[-1]) or "")
-        are_words = all(isinstance(item, Scalar) for item in words.items)
-        if is_nested and are_words and field and isinstance(field.type, WordList):
-            return Cell(self.heading, words, Meaning(Match.NESTED, field.name), True, self.item)
-        return None
+        if len(self.keys) == 1 or not (field and isinstance(field.type, WordList)):
+            return None
+        for number, word in enumerate(words.items, 1):
+            path = self._longer(str(number), word.place)
+            is_picked = path.is_ignored or path.heading.text in self.headings.chosen
+            if is_picked or not isinstance(word, Scalar):
+                return None
+        return Cell(self.heading, words, Meaning(Match.NESTED, field.name), True, self.item)
 
     def _under(self, key: Scalar) -> "_Path":
         return replace(self._longer(key.text, key.place), keys=(*self.keys, key.text))
@@ -320,12 +323,14 @@ class _Path:
         return Meaning(max(match, above.match), above.field)
 
     def _on_sheet(self, key: str) -> str | None:
-        """Of state, only points to spend: under some other heading, `lethal` is hardly a wound."""
+        """State is left out: under some other heading, `lethal` is hardly a wound."""
         if (meaning := self.headings.meaning(key)) is None:
             return None
-        if field := self.headings.fields.get(meaning.field):
-            return field.name if field.section == "sheet" or field.pays_costs else None
-        return meaning.field if meaning.field in self.headings.dice_fields else None
+        field = self.headings.fields.get(meaning.field)
+        is_on_sheet = (
+            field.section == "sheet" if field else meaning.field in self.headings.dice_fields
+        )
+        return meaning.field if is_on_sheet else None
 
     def _of_roll(self, number: int, roll: notation.RollInWords) -> Iterator[Cell]:
         """The heading must name the bonus, or else the words after it must, with dice to follow."""
