@@ -15,16 +15,16 @@ gc.set_threshold(400_000)  # As the command does.
 
 
 def pytest_addoption(parser):
-    parser.addoption("--end-to-end", action="store_true", help="run the slow half of the tests")
+    parser.addoption("--slow", action="store_true", help="run the slow half of the tests")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
-    """With no path and no flag, those that need a browser or other processes are left out."""
+    """With no path and no flag, the slow ones are left out."""
     if config.args_source is config.ArgsSource.ARGS:
         return
-    wanted = config.getoption("end_to_end")
-    is_kept = {item: _is_end_to_end(item) == wanted for item in items}
+    wanted = config.getoption("slow")
+    is_kept = {item: _is_slow(item) == wanted for item in items}
     items[:] = [item for item in items if is_kept[item]]
 
 
@@ -32,8 +32,8 @@ def pytest_collection_finish():
     gc.freeze()  # What has been imported is never garbage.
 
 
-def _is_end_to_end(item):
-    return "browser" in item.fixturenames or bool(item.get_closest_marker("end_to_end"))
+def _is_slow(item):
+    return "browser" in item.fixturenames or bool(item.get_closest_marker("slow"))
 
 
 @pytest.fixture(autouse=True)

@@ -33,7 +33,7 @@ jobs:
         run: sudo ifconfig lo0 alias 127.0.0.2
       - run: python -m pip install -e '.[dev]'
       - run: python -m pytest
-      - run: python -m pytest --end-to-end
+      - run: python -m pytest --slow
 
   build:
     strategy:

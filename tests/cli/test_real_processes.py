@@ -10,7 +10,7 @@ import pytest
 
 from tablelaw.cli import main
 
-pytestmark = pytest.mark.end_to_end
+pytestmark = pytest.mark.slow
 
 ENCOUNTERS = {
     "scion/duel": ("Ava", "Ava.melee=1..3", "heroes=50%", "no-hardness"),

@@ -17,7 +17,7 @@ import pytest
 
 import tablelaw
 
-pytestmark = pytest.mark.end_to_end
+pytestmark = pytest.mark.slow
 
 TAPPER = """<!doctype html><iframe src="index.html"></iframe><script>
 const wanted = ["Fight", "First round", "Next round"];

@@ -10,6 +10,7 @@ from collections import Counter
 import pytest
 
 from session.fights import begin, said
+from sweeps import sweep
 
 RULES = """
 format: 1
@@ -122,7 +123,7 @@ def play(fight, seed, slip=None, questions=10_000):
     return places
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", sweep(range(40), quick=10))
 def test_with_double_attacks_reactions_loops_and_conditions(workspace, seed):
     workspace.disk.write("brawl.yaml", RULES)
     encounter = "ruleset: brawl.yaml\nsides: {a: [name: Al], b: [name: Bo, name: Cy]}"

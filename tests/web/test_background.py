@@ -8,7 +8,7 @@ import pytest
 
 from tablelaw.web.background import MOST_AT_ONCE, WORKERS, ForwardedRequest, Reply
 
-pytestmark = pytest.mark.end_to_end
+pytestmark = pytest.mark.slow
 
 ENDLESS = "ruleset: scion\nsettings: {base_health_levels: 100000, last_tick: 5000}\n"
 SIDES = "sides: {a: [{name: Al, count: 5}], b: [{name: Bo, count: 5}]}\n"

@@ -9,7 +9,7 @@ from tablelaw.api.text import percent
 from tablelaw.cli import main
 from workshop_forms import opened, words
 
-pytestmark = pytest.mark.end_to_end
+pytestmark = pytest.mark.slow
 
 FEW = {"fights": 300, "seed": 5}
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from authoring.builder.picking import RULES
+from sweeps import sweep
 from tablelaw import Draft, TablelawError, Workspace
 from tablelaw.authoring.builder.sentences import Control
 
@@ -91,7 +92,7 @@ conditions:
 
 
 @pytest.mark.parametrize("ruleset", ["scion", "d20", "larp"])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", sweep(range(4), quick=1))
 def test_any_choices_pass_check_and_open_again_as_they_were(workspace, ruleset, seed):
     dice = random.Random(seed)
     draft = workspace.blank_rule("whim", ruleset)

@@ -76,8 +76,8 @@ def test_shipped_files_list_every_name_added_since(release):
     ("ruleset", "names"),
     [
         *((ruleset, [*added_to(ruleset), *LANGUAGE]) for ruleset in FIGHTS),
-        *(("d20", [name]) for name in LANGUAGE),
-        *(("larp", [name]) for name in added_to("larp")),
+        *(pytest.param("d20", [name], marks=pytest.mark.slow) for name in LANGUAGE),
+        *(pytest.param("larp", [name], marks=pytest.mark.slow) for name in added_to("larp")),
     ],
     ids=lambda given: given if isinstance(given, str) else given[-1],
 )
