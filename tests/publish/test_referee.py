@@ -240,6 +240,16 @@ def test_moving_someone_away_and_back_leaves_each_side_its_own(coterie):
     assert coterie.texts(".fighter > small") == ["Resolve 4", "Resolve 4", "Resolve 9"]
 
 
+def test_a_move_made_on_a_sheet_leaves_each_side_its_own(coterie):
+    coterie.page.get_by_label("Side of Di").select_option(label="not fighting")
+    for side in ("us", "them"):
+        coterie.press("Cy")
+        coterie.page.locator("select[name=side]").select_option(label=side)
+        coterie.press("Save")
+    coterie.press("Fight")
+    assert coterie.texts(".fighter > small") == ["Resolve 4", "Resolve 4", "Resolve 9"]
+
+
 def test_what_goes_on_into_the_next_fight(player, tmp_path):
     """Ann wins Cy over, curses him, and spends a gold piece and a point of focus."""
     steps = """

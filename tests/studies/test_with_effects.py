@@ -289,6 +289,11 @@ def test_a_turncoat_brings_their_own_sides_state_and_a_curse_into_the_next_fight
     assert evening.fight(seed=1).then[0].state["Bo"]["gold"] == 9
 
 
+def test_a_turncoat_is_saved_with_their_own_sides_state(charmed):
+    survivors = tablelaw.Session(tablelaw.Encounter(charmed), seed=1).survivors(["Al", "Bo"])
+    assert survivors.count("gold: 9") == 2
+
+
 @pytest.mark.parametrize("cure", [None, "corrected", "on the way"])
 def test_a_curse_outlasts_what_the_sheet_says_but_not_a_cure(write, cure):
     rule = "format: 1\nhouse_rule: c\nfor: d20\nconditions: {cursed: {adds: {hp: 1}}}\n"

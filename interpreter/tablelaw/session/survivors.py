@@ -54,8 +54,10 @@ def _sheet(
     values = {
         field: held for field, held in character.given.items() if field in fixed or field.required
     }
+    # Whoever has gone over to another side does not bring back what that one shares.
+    loyal = next((mate for mate in party if now.side_of(mate) == character.side), who)
     for field in state:
-        value = carried(now, field, who)
+        value = carried(now, field, loyal if field.is_shared else who)
         if field.required or not (
             isinstance(field.default, tree.Constant) and field.default.value == value
         ):

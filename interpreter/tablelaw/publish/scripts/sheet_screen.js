@@ -58,7 +58,8 @@ function setByHand(old, card) {
 
 // `open` is plain data, so that it can be shown again after a reload.
 function showSheet(open) {
-  const { character, oldName, carriedBefore = {}, remarks = [], sideOnCard = "" } = open;
+  const { character, oldName, remarks = [], sideOnCard = "" } = open;
+  const carriedBefore = { ...open.carriedBefore };
   const sheet = texts(character.sheet, { name: character.name });
   const carried = texts(character.carried);
   const sheetForm = new Form(sheet, namesOnThePhone(), { changed: remember });
@@ -99,6 +100,7 @@ function showSheet(open) {
     if (!check()) return;
     const typed = asTyped();
     const latest = oldName ? characterCalled(oldName) : undefined;
+    if (latest && latest.side !== typed.side) moveToSide(latest, typed.side);
     const merged = open.isHealed ? {} : { ...latest?.carried };
     const began = { ...latest?.began };
     for (const key of Object.keys({ ...carriedBefore, ...carried })) {
