@@ -174,6 +174,16 @@ def test_a_condition_is_not_charged_for_time_that_was_skipped_before_it_was_give
     assert shown(fight, "Bo") == {"burning": "3 rounds left"}
 
 
+def test_what_ran_out_in_skipped_time_is_over_before_the_next_turn(under):
+    held = "{lasts: {time: 2}, skips_turn: yes, every: {time: 1, steps: [say: Ouch.]}}"
+    fight = under(f"conditions: {{held: {held}}}")
+    fight.give("Bo", "held")
+    fight.correct(None, {"round": 5})
+    assert shown(fight, "Bo") == {"held": "about to end"}
+    fight.pass_turn()
+    assert (fight.question.text, said(fight).count("Ouch.")) == ("Bo acts", 2)
+
+
 def test_an_amendment_keeps_the_later_rolls_of_someone_who_is_out_but_takes_turns(under):
     dying = "{sets: {takes_turns: yes}, skips_turn: yes, each_turn: [{roll: save, die: d20}]}"
     fight = under(f"conditions: {{dying: {dying}}}")

@@ -298,8 +298,8 @@ class Session:
         chosen = prepared.encounter.options_for(move.action, typed_fields(plan.options))
         move = replace(move, options=chosen)
         spent = [placed.key for placed in self._spent(plan, spends)]
-        offers = self.played.glimpse_of(plan, self._auto()).passed_over if spent else ()
-        answers = AnswersUnderOrders(self.orders, now, [each.key for each in offers], spent)
+        choices = self.played.glimpse_of(plan, self._auto()).choices if spent else ()
+        answers = AnswersUnderOrders(self.orders, now, choices, spent)
         with plain_refusals(self.played):
             try:
                 return exact_odds(prepared, move, answers, now.cells)

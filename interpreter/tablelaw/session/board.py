@@ -237,7 +237,8 @@ def _remaining(condition: effects.Condition, who: int, now: Snapshot) -> str:
     is_by_giver = condition.counted_by_giver and giver not in (NOBODY, who)
     whose = f"{now.prepared.vocabulary.characters[giver]}'s" if is_by_giver else "their"
     if kind == "time":
-        at_most = f"{counted(left, now.prepared.program.fight.clock.unit)} left"
+        unit = now.prepared.program.fight.clock.unit
+        at_most = f"{counted(left, unit)} left" if left > 0 else "about to end"
     elif kind == "turns":
         at_most = f"{left} more of {whose} turns" if left else "until this turn ends"
     elif kind == "until_next_turn":

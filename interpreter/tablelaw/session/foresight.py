@@ -42,8 +42,8 @@ class Glimpse:
     """How an action begins, up to its first roll or question."""
 
     lines: tuple[str, ...]
-    passed_over: tuple[PlacedEntry, ...]
-    """The optional choices on the way."""
+    choices: tuple[PlacedEntry, ...]
+    """Those on the way, however they were answered."""
     is_whole: bool
     """Whether that is all of it."""
 
@@ -51,7 +51,7 @@ class Glimpse:
     def offers(self) -> dict[str, PlacedEntry]:
         """Each character's first of each choice, by a name that tells them apart."""
         found: dict[str, PlacedEntry] = {}
-        for placed in self.passed_over:
+        for placed in (placed for placed in self.choices if placed.offer):
             name = placed.entry.name
             if found.setdefault(name, placed).key.who != placed.key.who:
                 found.setdefault(f"{name} by {placed.key.who}", placed)
@@ -76,7 +76,7 @@ def glimpse(
     action = (event for event in events_within(turn.events) if event.entry == number)
     return Glimpse(
         tuple(event.text for event in events_within(action) if event.kind == "say"),
-        tuple(placed for placed in turn.placed[number:] if placed.offer),
+        tuple(placed for placed in turn.placed[number:] if placed.key.kind == "choice"),
         isinstance(turn.outcome, TurnStart) or not turn.outcome.prompt.during,
     )
 

@@ -13,7 +13,7 @@ from tablelaw.language.program.steps import Choose
 from tablelaw.language.reading.nodes import Scalar, typed
 from tablelaw.loading.encounter import everyone_called
 from tablelaw.names import Names, listed, spoken
-from tablelaw.session.waiting import QuestionKey
+from tablelaw.session.waiting import PlacedEntry, QuestionKey
 
 
 @dataclass(frozen=True)
@@ -101,6 +101,10 @@ def sides_or_characters(names: Iterable[Scalar], encounter: CheckedEncounter) ->
     return found
 
 
+def _is_given(answer: Answer | None) -> bool:
+    return isinstance(answer, ChoiceAnswer) and bool(answer.answer)
+
+
 class AnswersUnderOrders(Answers):
     """For the odds of an action: each choice inside it goes as the table would have it go."""
 
@@ -108,15 +112,15 @@ class AnswersUnderOrders(Answers):
         self,
         orders: StandingOrders,
         now: Snapshot,
-        offered: Iterable[QuestionKey],
+        choices: Iterable[PlacedEntry],
         spent: Collection[QuestionKey],
     ) -> None:
-        """Answers to one choice are used in order, so whoever is offered it first must say no."""
+        """Answers to one choice are used in order, so anyone who is asked first has a blank."""
         names = {key.name for key in spent}
         answers = [
-            (typed(key.name), typed("yes" if key in spent else "no"))
-            for key in offered
-            if key.name in names
+            (typed(placed.key.name), typed("yes" if placed.key in spent else ""))
+            for placed in choices
+            if placed.key.name in names
         ]
         super().__init__(now.prepared.program, choices=answers)
         self._orders = orders
@@ -128,7 +132,10 @@ class AnswersUnderOrders(Answers):
             return given
         who = self._now.prepared.evaluator.compiled(question.by)(context)
         return [
-            (both(rows, who == each), answer or self._answer(question, int(each)))
+            (
+                both(rows, who == each),
+                answer if _is_given(answer) else self._answer(question, int(each)),
+            )
             for rows, answer in given
             for each in distinct(who)
         ]

@@ -77,9 +77,10 @@ class EntrySource:
             fresh = self._auto.faces(question)
             if reply := refitted(kept.entry, kept.asked, prompt, fight, fresh):
                 return self._take(kept, reply)
-        is_corrected_out = prompt.who in fallen and isinstance(self._entries[-1], Correction)
-        if is_corrected_out and not isinstance(prompt, ActionPrompt):
-            return self._auto.own_reply(question)  # Someone else's action still needs it.
+        if prompt.who in fallen and not isinstance(prompt, ActionPrompt):
+            is_set_off_by_it = isinstance(self._entries[-1], ConditionChange) and not prompt.during
+            if not is_set_off_by_it:
+                return self._auto.own_reply(question)  # Someone else's action still needs it.
         return self._unasked(question, fight.snapshot(), kept is not None and is_typed(kept.entry))
 
     def _unasked(self, question: OpenQuestion, now: Snapshot, was_typed: bool) -> Reply | None:

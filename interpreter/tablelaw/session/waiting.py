@@ -109,7 +109,7 @@ class Horizon:
     in_action: bool
     is_out: Callable[[str], bool]
     takes_turns: Callable[[str], bool]
-    """Someone who is out begins no action, but may have rolls to make, such as death saves."""
+    """Of someone who is out. Their rolls between actions then wait, as death saves must."""
 
     def is_open(self, key: QuestionKey) -> bool:
         return key in (self.open, self.plain)

@@ -66,9 +66,16 @@ class Watch:
             has_moved = both(negated(equals(seen, _NOT_STARTED)), compare(now, "!=", seen))
             moves = let(passed.variable, arithmetic(now, "-", seen)), assign(seen, now), *counts
             stops = (step for wait in waits for step in _stopping(now, seen, wait))
-            self.add([now], [branch(has_moved, (*stops, *moves, *then))])
+            catches_up: Steps = ()
+            marks: Steps = ()
+            if then:  # A correction only counts the time, and leaves these for when play goes on.
+                is_owed = self._time("time was corrected", 0)
+                marks = (assign(is_owed, number(1, self._place)),)
+                cleared = assign(is_owed, number(0, self._place))
+                catches_up = (branch(equals(is_owed, 1), (cleared, *then)),)
+            self.add([now], [*catches_up, branch(has_moved, (*stops, *moves, *then))])
             self.as_a_turn_begins += (branch(equals(seen, _NOT_STARTED), (assign(seen, now),)),)
-            self.after_a_correction = (branch(has_moved, moves),)
+            self.after_a_correction = (branch(has_moved, (*moves, *marks)),)
 
     def add_rounds(self, now: Formula, as_each_opens: Steps) -> None:
         if as_each_opens:
