@@ -297,8 +297,7 @@ def _other_clock_warnings(program: Program) -> Iterator[Fault]:
         return
     for condition in program.conditions.values():
         rule = rule_at(condition.place, program.house_rules)
-        needed = rule.document.root.scalars("requires") if rule else ()
-        is_for_it = rule is other or any(other.is_called(name.text) for name in needed)
+        is_for_it = rule is not None and (rule is other or rule.requires(other))
         if condition.goes_by_the_clock and not is_for_it:
             message = (
                 f"Under '{other.name}', the time of '{condition.name}' is counted in {clock.unit}s "

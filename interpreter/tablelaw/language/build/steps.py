@@ -203,17 +203,20 @@ class StepBuilder:
     def _roll(self, step: Mapping, scope: Scope) -> Iterator[Step]:
         roll = build_roll(step, scope, self._routines.dice, self._by(step, scope))
         yield self._roll_hooker.hooked(roll, scope)
-        if holder := scope.roles.get("holder"):
-            yield from unshown(self._routines.moments["effect_at_work"].run(holder))
+        yield from self._effect_at_work(scope)
 
     def _do(self, step: Mapping, scope: Scope) -> Iterator[Step]:
         built = tuple(build_do(step, scope, self._routine, self._routines))
         yield from built
-        at_work = self._routines.moments["effect_at_work"]
-        if (holder := scope.roles.get("holder")) and at_work.is_used:
+        if at_work := self._effect_at_work(scope):
             called = (step for each in self._routines.reached_from(built) for step in each.steps)
             if any(isinstance(inner, steps.Roll) for inner in steps.walk(called)):
-                yield from unshown(at_work.run(holder))
+                yield from at_work
+
+    def _effect_at_work(self, scope: Scope) -> Steps:
+        """Nothing, outside a condition or a power."""
+        holder = scope.roles.get("holder")
+        return unshown(self._routines.moments["effect_at_work"].run(holder)) if holder else ()
 
     def _choose(self, step: Mapping, scope: Scope) -> Iterable[Step]:
         choose, *keep = build_choose(step, scope, self._by(step, scope))

@@ -36,11 +36,16 @@ class HouseRule:
         return mine is not None and theirs is not None and fold(mine.text) == fold(theirs.text)
 
     def overrides(self, other: "HouseRule") -> bool:
-        return any(other.is_called(name.text) for name in self.document.root.scalars("overrides"))
+        return self._lists(other, "overrides")
+
+    def requires(self, other: "HouseRule") -> bool:
+        return self._lists(other, "requires")
 
     def knows_of(self, other: "HouseRule") -> bool:
-        required = self.document.root.scalars("requires")
-        return self.overrides(other) or any(other.is_called(name.text) for name in required)
+        return self.overrides(other) or self.requires(other)
+
+    def _lists(self, other: "HouseRule", key: str) -> bool:
+        return any(other.is_called(name.text) for name in self.document.root.scalars(key))
 
 
 def rule_at(place: Place, rules: Iterable[HouseRule]) -> HouseRule | None:

@@ -91,8 +91,8 @@ class Presentation:
 class ForPlayers:
     formulas: dict[str, Presentation] = field(default_factory=dict)
     fields: dict[Place, Presentation] = field(default_factory=dict)
-    """By the place where each is named. A field that a power implies shares the power's."""
     steps: dict[Place, Presentation] = field(default_factory=dict)
+    """Apart from `fields`, since a power and a field that it implies are named at one place."""
 
     def of(self, part: Variable | NamedFormula | Routine | Named | Changed) -> Presentation:
         match part:
