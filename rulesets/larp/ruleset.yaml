@@ -124,6 +124,7 @@ formulas:
   takes_turns: {formula: not out, hidden: yes, about: A rule can give turns to the fallen.}
   loses_turn: {formula: no, hidden: yes}
   takes_a_share: {formula: not out, hidden: yes, about: A rule can put someone beyond reach.}
+  would_attack(foe): {formula: yes, hidden: yes, about: Whoever spares a foe strikes just one.}
 
   discipline_bonus:
     in_words: "{damage_per_potence} for each level of Potence."
@@ -181,6 +182,7 @@ actions:
     values:
       receivers: {about: How many share the damage.}
       lone_striker: {type: character, hidden: yes, about: Nobody else strikes.}
+      taken_alone: {hidden: yes, about: From blows that were not shared.}
     results:
       total_damage: {about: Summed over the dealing side.}
       total_defense: {about: Summed over the receiving side.}
@@ -188,7 +190,7 @@ actions:
       victory: {default: no, about: The receiving side is beaten.}
     tallies:
       exchanges: 1
-      exchanges_that_hurt: share > 0
+      exchanges_that_hurt: share + taken_alone > 0
     steps:
       - let: {stand_in: target, receiving_side: target.side}
       - step: sum_damage
@@ -207,10 +209,19 @@ actions:
               - do: strike
                 actor: fighter
                 as: own
-              - if: own_damage != damage_announced
+              - if: own_lands_on != nobody
                 then:
-                  - say: "In the end, {fighter} adds {own_damage}."
-              - add: {total_damage: own_damage}
+                  - do: land_on_one
+                    actor: fighter
+                    target: own_lands_on
+                    with: {damage: own_damage}
+                    as: lone
+                  - add: {taken_alone: lone_taken}
+                else:
+                  - if: own_damage != damage_announced
+                    then:
+                      - say: "In the end, {fighter} adds {own_damage}."
+                  - add: {total_damage: own_damage}
               - {tally: {damage_dealt: own_damage}, for: fighter}
 
       - if: target == stand_in and target.side != receiving_side  # A house rule has won them over.
@@ -269,7 +280,26 @@ procedures:
       has_struck: {default: no, hidden: yes}
     results:
       damage: {min: 0}
+      lands_on: {type: character, hidden: yes, about: Takes the blow alone. Otherwise it is shared.}
     steps:
+      - step: pick_a_foe
+        hidden: yes
+        when: >
+          if lands_on != nobody then not (lands_on.takes_a_share and actor.would_attack(lands_on))
+          else any(not actor.would_attack(foe) for foe in actor.enemies)
+          and any(foe.takes_a_share and not actor.would_attack(foe) for foe in actor.enemies)
+        steps:
+          - choose: lands_on
+            ask: Whom does {actor} attack?
+            in: actor.enemies
+            where: lands_on.takes_a_share and actor.would_attack(lands_on)
+            default: >
+              first(foe in actor.enemies where foe.takes_a_share and actor.would_attack(foe))
+          - if: lands_on == nobody
+            then:
+              - say: "{actor} has nobody to attack."
+              - stop
+      - {if: lands_on != nobody, then: [set: {target: lands_on}]}
       - step: melee_attack
         in_words: >-
           A character without a ranged weapon strikes for their melee damage, if they are at melee
@@ -311,6 +341,22 @@ procedures:
             else:
               - say: "{actor} strikes for {damage}."
                 for_players: "{actor} strikes."
+
+  land_on_one:
+    about: A blow at one character meets only their own Defense, and is not shared.
+    hidden: yes
+    values:
+      damage: {min: 0}
+    results:
+      taken: {min: 0}
+    steps:
+      - {if: damage == 0, then: [stop]}
+      - let: {defense: target.defense_against(actor)}
+      - set: {taken: damage - defense}
+      - say: "It falls on {target} alone: {damage} damage less {defense} Defense."
+        for_players: "It falls on {target} alone."
+      - add: {damage_this_round: taken}
+      - {if: taken > 0, then: [{do: take_share, with: {damage: taken}}]}
 
   extra_strike:
     about: The actor strikes once more, alone, against the other side's whole Defense.
@@ -484,7 +530,7 @@ added_in:
   1.2.0:
     [takes_turns, loses_turn, last_quiet_round, last_effect_in, has_struck, damage_announced,
      extra_strike, lone_striker, end_of_round, after_the_round, a_side_is_beaten, is_undecided,
-     last_round, takes_a_share]
+     last_round, takes_a_share, would_attack, lands_on, pick_a_foe, land_on_one, taken_alone]
 
 examples:
   - name: Fists do a third of Physical Ability, plus Potence (8 / 3 is 2, + 2 - 1)

@@ -1,6 +1,6 @@
 import pytest
 
-from tablelaw import Encounter, TablelawError
+from tablelaw import Draft, Encounter, Session, TablelawError
 
 
 def test_the_first_exchange_of_the_ambush():
@@ -55,3 +55,65 @@ def test_a_hundred_against_a_hundred(encounter_of):
     sides = {name: [{"name": name.title(), "hp": 3, "count": 100}] for name in ("red", "blue")}
     fight = encounter_of("larp", sides, first="blue").fight()
     assert (fight.winner, fight.length) == ("blue", 4)
+
+
+AWE = """
+format: 1
+house_rule: awe
+for: larp
+sheet: {awesome: no, mark: {type: character}}
+formulas:
+  would_attack(foe): not foe.awesome
+changes:
+  - {before: strike, steps: [set: {lands_on: actor.mark}]}
+"""
+
+
+@pytest.fixture
+def against_otto():
+    """Ines strikes for 3 and Joss for 2. Otto and Mina each have 1 Defense."""
+
+    def made(**values):
+        hunters = "[{name: Ines, hp: 9, weapon: sword}, {name: Joss, hp: 9, weapon: club}]"
+        vampires = "[{name: Otto, hp: 9, defense: 1}, {name: Mina, hp: 9, defense: 1},"
+        vampires += " {name: Rex, hp: 9}]"
+        text = f"ruleset: larp\nsides: {{hunters: {hunters}, vampires: {vampires}}}"
+        given = {name.replace("_", ".", 1): value for name, value in values.items()}
+        rules = [Draft("awe.yaml", AWE)]
+        return Encounter(Draft("fight.yaml", text), house_rules=rules, values=given)
+
+    return made
+
+
+@pytest.mark.parametrize(
+    ("values", "choices", "taken"),
+    [
+        ({}, {}, [1, 1, 1]),
+        ({"Ines_mark": "Mina"}, {}, [0, 2, 0]),
+        ({"Otto_awesome": True}, {}, [0, 3, 0]),
+        ({"Otto_awesome": True}, {"lands_on": ["Rex", "Mina"]}, [0, 1, 3]),
+        ({"Otto_awesome": True, "Ines_mark": "Otto", "Joss_mark": "Rex"}, {}, [0, 2, 2]),
+        ({"Otto_awesome": True, "Otto_damage_taken": 10}, {}, [10, 2, 2]),
+        ({"Ines_mark": "Mina", "Mina_damage_taken": 10}, {}, [3, 10, 1]),
+        ({"vampires_awesome": True}, {}, [0, 0, 0]),
+    ],
+)
+def test_a_blow_at_one_character(against_otto, values, choices, taken):
+    state = against_otto(**values).resolve(choices=choices).state
+    assert [state[name]["damage_taken"] for name in ("Otto", "Mina", "Rex")] == taken
+
+
+def test_blows_that_are_never_shared_make_no_stalemate_and_count_as_hurting(against_otto):
+    """Mina takes 3 a round and falls in round 4, where Joss's 2 go to Rex. He falls in round 6."""
+    values = {"Otto_awesome": True, "vampires_unarmed_damage": 0}
+    fight = against_otto(**values).fight()
+    assert (fight.ending, fight.length) == ("stalemate", 7)
+    fights = against_otto(**values).simulate(10, seed=1).to_json()
+    assert fights["tallies"]["exchanges_that_hurt"]["mean"] == 6
+
+
+def test_the_table_asks_whom_to_attack(against_otto):
+    table = Session(against_otto(Otto_awesome=True, Ines_celerity=1))
+    table.act("exchange")
+    assert table.question.text == "Whom does Ines attack?"
+    assert [option.value for option in table.question.answers] == ["Mina", "Rex"]

@@ -42,7 +42,7 @@ from tablelaw.language.program.fields import ACTOR, TARGET, Field
 from tablelaw.language.program.steps import ForEach, Repeat, Routine, Set, Step, Steps, walk
 from tablelaw.names import fold
 
-_LARGEST_TO_INLINE = 25
+_LARGEST_TO_INLINE = 30
 _MOST_STEPS_INLINED = 300
 
 # An entry of a list, as `$sort` in runtime/lists.wat takes it.
