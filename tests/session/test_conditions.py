@@ -85,6 +85,19 @@ def test_the_players_see_a_foes_condition_but_not_its_numbers(fight):
     assert view.news[-1] == "Bo gains the rattled condition."
 
 
+def test_nor_the_amount_that_a_foe_gives_themselves(workspace):
+    rule = "format: 1\nhouse_rule: ward\nfor: d20\nconditions: {warded: {adds: {hp: warded}}}\n"
+    rule += "changes: [{before: attack_roll, steps: [{give: warded, to: actor, amount: 7}]}]"
+    workspace.disk.write("house-rules/ward.yaml", rule)
+    fight = begin(
+        "ruleset: d20\nsides: {a: [name: Al], b: [name: Bo]}", "ward", workspace=workspace
+    )
+    scores(fight, 1, 20)
+    fight.act()
+    assert "Bo gains the warded condition (7)." in fight.news
+    assert fight.players_view.news == ("Bo gains the warded condition.",)
+
+
 @pytest.mark.parametrize(
     ("lasts", "amount", "at_first", "lasts_for"),
     [

@@ -332,7 +332,8 @@ class Conditions:
             waits = condition.state.deferred and not at_once
             # In rounds, nothing says when changes settle.
             ending = f" as the {self._clock.unit} closes." if waits and self._clock.due else "."
-            told = say(place, holder, f" gains the {condition.title} condition", *level, ending)
+            gains = (holder, f" gains the {condition.title} condition")
+            told = steps.Say(place, (*gains, *level, ending), (*gains, ending) if level else ())
             renewed = say(place, holder, f"'s {condition.title} condition starts afresh.")
             again = (renewed,) if kind in _WITH_AN_AMOUNT else ()
             yield branch(is_news, (told,), _told_of_another_giver(condition, holder, giver, again))
