@@ -289,9 +289,10 @@ def test_a_turncoat_brings_their_own_sides_state_and_a_curse_into_the_next_fight
     assert evening.fight(seed=1).then[0].state["Bo"]["gold"] == 9
 
 
-def test_a_turncoat_is_saved_with_their_own_sides_state(charmed):
-    survivors = tablelaw.Session(tablelaw.Encounter(charmed), seed=1).survivors(["Al", "Bo"])
-    assert survivors.count("gold: 9") == 2
+@pytest.mark.parametrize("saved", [["Al", "Bo"], ["Al"]])
+def test_a_turncoat_is_saved_with_their_own_sides_state(charmed, saved):
+    survivors = tablelaw.Session(tablelaw.Encounter(charmed), seed=1).survivors(saved)
+    assert survivors.count("gold: 9") == len(saved)
 
 
 @pytest.mark.parametrize("cure", [None, "corrected", "on the way"])

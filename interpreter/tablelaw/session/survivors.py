@@ -55,9 +55,9 @@ def _sheet(
         field: held for field, held in character.given.items() if field in fixed or field.required
     }
     # Whoever has gone over to another side does not bring back what that one shares.
-    loyal = next((mate for mate in party if now.side_of(mate) == character.side), who)
-    for field in state:
-        value = carried(now, field, loyal if field.is_shared else who)
+    loyal = [mate for mate in range(now.prepared.size) if now.side_of(mate) == character.side]
+    for field in (field for field in state if loyal or not field.is_shared):
+        value = carried(now, field, loyal[0] if field.is_shared else who)
         if field.required or not (
             isinstance(field.default, tree.Constant) and field.default.value == value
         ):
