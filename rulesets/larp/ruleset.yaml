@@ -124,7 +124,15 @@ formulas:
   takes_turns: {formula: not out, hidden: yes, about: A rule can give turns to the fallen.}
   loses_turn: {formula: no, hidden: yes}
   takes_a_share: {formula: not out, hidden: yes, about: A rule can put someone beyond reach.}
-  would_attack(foe): {formula: yes, hidden: yes, about: Whoever spares a foe strikes just one.}
+  would_attack(foe):
+    about: Whoever must spare a foe picks another, who takes the blow alone, less their own Defense.
+    hidden: yes
+    formula: yes
+  spares_a_foe:  # The first test is worked out just once, unless a rule makes it vary.
+    hidden: yes
+    formula: >
+      any(not would_attack(foe) for foe in self.enemies)
+      and any(foe.takes_a_share and not would_attack(foe) for foe in self.enemies)
 
   discipline_bonus:
     in_words: "{damage_per_potence} for each level of Potence."
@@ -182,6 +190,9 @@ actions:
     values:
       receivers: {about: How many share the damage.}
       lone_striker: {type: character, hidden: yes, about: Nobody else strikes.}
+      stand_in: {type: character, default: target, hidden: yes}
+      receiving_side: {type: side, default: target.side, hidden: yes}
+      total_special: {hidden: yes, about: The part of the total damage that is of a special kind.}
       taken_alone: {hidden: yes, about: From blows that were not shared.}
     results:
       total_damage: {about: Summed over the dealing side.}
@@ -192,7 +203,6 @@ actions:
       exchanges: 1
       exchanges_that_hurt: share + taken_alone > 0
     steps:
-      - let: {stand_in: target, receiving_side: target.side}
       - step: sum_damage
         title: Sum the damage
         in_words: >-
@@ -214,14 +224,15 @@ actions:
                   - do: land_on_one
                     actor: fighter
                     target: own_lands_on
-                    with: {damage: own_damage}
+                    with: {damage: own_damage, is_special: own_is_special}
                     as: lone
-                  - add: {taken_alone: lone_taken}
+                  - add: {taken_alone: lone_share}
                 else:
                   - if: own_damage != damage_announced
                     then:
                       - say: "In the end, {fighter} adds {own_damage}."
                   - add: {total_damage: own_damage}
+                  - {if: own_is_special, then: [add: {total_special: own_damage}]}
               - {tally: {damage_dealt: own_damage}, for: fighter}
 
       - if: target == stand_in and target.side != receiving_side  # A house rule has won them over.
@@ -265,7 +276,11 @@ actions:
             steps:
               - do: take_share
                 target: fighter
-                with: {damage: share}
+                with:
+                  damage: share
+                  special_damage: >
+                    if total_special == 0 then 0
+                    else min(share, round_up(total_special / max(1, receivers)))
 
       - step: see_if_beaten
         title: See if the side is beaten
@@ -280,26 +295,33 @@ procedures:
       has_struck: {default: no, hidden: yes}
     results:
       damage: {min: 0}
-      lands_on: {type: character, hidden: yes, about: Takes the blow alone. Otherwise it is shared.}
+      lands_on:
+        about: Takes the blow alone, less their own Defense. If that is nobody, it is shared.
+        type: character
+        hidden: yes
+      is_special:
+        about: The blow is of a special kind, such as fire. Defense stops other damage first.
+        default: no
+        hidden: yes
     steps:
       - step: pick_a_foe
         hidden: yes
-        when: >
-          if lands_on != nobody then not (lands_on.takes_a_share and actor.would_attack(lands_on))
-          else any(not actor.would_attack(foe) for foe in actor.enemies)
-          and any(foe.takes_a_share and not actor.would_attack(foe) for foe in actor.enemies)
         steps:
-          - choose: lands_on
-            ask: Whom does {actor} attack?
-            in: actor.enemies
-            where: lands_on.takes_a_share and actor.would_attack(lands_on)
-            default: >
-              first(foe in actor.enemies where foe.takes_a_share and actor.would_attack(foe))
-          - if: lands_on == nobody
+          - if: >
+              if lands_on == nobody then actor.spares_a_foe
+              else not (lands_on.takes_a_share and actor.would_attack(lands_on))
             then:
-              - say: "{actor} has nobody to attack."
-              - stop
-      - {if: lands_on != nobody, then: [set: {target: lands_on}]}
+              - choose: lands_on
+                ask: Whom does {actor} attack?
+                in: actor.enemies
+                where: lands_on.takes_a_share and actor.would_attack(lands_on)
+                default: >
+                  first(foe in actor.enemies where foe.takes_a_share and actor.would_attack(foe))
+              - if: lands_on == nobody
+                then:
+                  - say: "{actor} has nobody to attack."
+                  - stop
+          - {if: lands_on != nobody, then: [set: {target: lands_on}]}
       - step: melee_attack
         in_words: >-
           A character without a ranged weapon strikes for their melee damage, if they are at melee
@@ -347,16 +369,20 @@ procedures:
     hidden: yes
     values:
       damage: {min: 0}
+      is_special: {default: no, hidden: yes}
     results:
-      taken: {min: 0}
+      share: {min: 0}
     steps:
       - {if: damage == 0, then: [stop]}
       - let: {defense: target.defense_against(actor)}
-      - set: {taken: damage - defense}
+      - set: {share: "max(0, damage - defense)"}
       - say: "It falls on {target} alone: {damage} damage less {defense} Defense."
         for_players: "It falls on {target} alone."
-      - add: {damage_this_round: taken}
-      - {if: taken > 0, then: [{do: take_share, with: {damage: taken}}]}
+      - add: {damage_this_round: share}
+      - if: share > 0
+        then:
+          - do: take_share
+            with: {damage: share, special_damage: if is_special then share else 0}
 
   extra_strike:
     about: The actor strikes once more, alone, against the other side's whole Defense.
@@ -372,7 +398,9 @@ procedures:
     hidden: yes
     values:
       damage: {min: 0}
+      special_damage: {about: The part of the share that came of special blows., hidden: yes}
     steps:
+      - {if: special_damage > damage, then: [set: {special_damage: damage}]}
       - add: {target.damage_taken: damage}
       - set:
           last_effect_in: if damage > 0 then round else last_effect_in
@@ -530,7 +558,8 @@ added_in:
   1.2.0:
     [takes_turns, loses_turn, last_quiet_round, last_effect_in, has_struck, damage_announced,
      extra_strike, lone_striker, end_of_round, after_the_round, a_side_is_beaten, is_undecided,
-     last_round, takes_a_share, would_attack, lands_on, pick_a_foe, land_on_one, taken_alone]
+     last_round, takes_a_share, would_attack, spares_a_foe, lands_on, pick_a_foe, land_on_one,
+     taken_alone, is_special, total_special, special_damage, stand_in, receiving_side]
 
 examples:
   - name: Fists do a third of Physical Ability, plus Potence (8 / 3 is 2, + 2 - 1)

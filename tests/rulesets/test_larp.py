@@ -1,6 +1,6 @@
 import pytest
 
-from tablelaw import Draft, Encounter, Session, TablelawError
+from tablelaw import Draft, Encounter, Rules, Session, TablelawError
 
 
 def test_the_first_exchange_of_the_ambush():
@@ -61,11 +61,13 @@ AWE = """
 format: 1
 house_rule: awe
 for: larp
-sheet: {awesome: no, mark: {type: character}}
+sheet: {awesome: no, fiery: no, mark: {type: character}}
+state: {burns: 0}
 formulas:
   would_attack(foe): not foe.awesome
 changes:
-  - {before: strike, steps: [set: {lands_on: actor.mark}]}
+  - {before: strike, steps: [set: {lands_on: actor.mark, is_special: actor.fiery}]}
+  - {after: take_share, steps: [add: {target.burns: special_damage}]}
 """
 
 
@@ -73,13 +75,13 @@ changes:
 def against_otto():
     """Ines strikes for 3 and Joss for 2. Otto and Mina each have 1 Defense."""
 
-    def made(**values):
+    def made(*shipped, **values):
         hunters = "[{name: Ines, hp: 9, weapon: sword}, {name: Joss, hp: 9, weapon: club}]"
         vampires = "[{name: Otto, hp: 9, defense: 1}, {name: Mina, hp: 9, defense: 1},"
         vampires += " {name: Rex, hp: 9}]"
         text = f"ruleset: larp\nsides: {{hunters: {hunters}, vampires: {vampires}}}"
         given = {name.replace("_", ".", 1): value for name, value in values.items()}
-        rules = [Draft("awe.yaml", AWE)]
+        rules = [Draft("awe.yaml", AWE), *shipped]
         return Encounter(Draft("fight.yaml", text), house_rules=rules, values=given)
 
     return made
@@ -117,3 +119,53 @@ def test_the_table_asks_whom_to_attack(against_otto):
     table.act("exchange")
     assert table.question.text == "Whom does Ines attack?"
     assert [option.value for option in table.question.answers] == ["Mina", "Rex"]
+
+
+def test_a_standing_answer_that_is_no_longer_allowed_leaves_the_odds_to_the_default(against_otto):
+    """Rex falls to 3 and 2. Next, Ines and Joss turn on Mina, and nothing is shared."""
+    table = Session(against_otto(Otto_awesome=True, Ines_celerity=1, Rex_hp=4))
+    table.act()
+    table.choose("Rex", always="everyone")
+    table.act()
+    assert table.state["Rex"]["out"]
+    assert table.odds().results["total_damage"].mean == 0
+
+
+def test_a_blow_that_defense_stops_takes_nothing_off_another(against_otto):
+    values = {"Ines_mark": "Otto", "Joss_mark": "Rex", "Otto_defense": 5}
+    fights = against_otto(**values, vampires_unarmed_damage=0).simulate(10, seed=1).to_json()
+    # Joss fells Rex in five rounds, and then picks Otto too.
+    assert fights["tallies"]["exchanges_that_hurt"]["mean"] == 5
+
+
+def test_the_pool_is_told_after_blows_at_one_character(against_otto, log_of):
+    blows = against_otto("pooled-hp", Otto_awesome=True).resolve()
+    assert "The pool of vampires has 24 of 27 hp left." in log_of(blows)
+
+
+@pytest.mark.parametrize(
+    ("values", "burns"),
+    [
+        ({"Ines_potence": 6}, [0, 0, 0]),
+        ({"Ines_potence": 6, "Joss_fiery": True}, [1, 1, 1]),
+        ({"Ines_potence": 6, "Ines_fiery": True}, [3, 3, 3]),
+        ({"Ines_potence": 6, "Ines_fiery": True, "Rex_defense": 3}, [2, 2, 2]),
+        ({"Ines_fiery": True, "Ines_mark": "Mina", "Joss_potence": 3}, [0, 2, 0]),
+    ],
+)
+def test_each_share_knows_its_special_part(against_otto, values, burns):
+    state = against_otto(**values).resolve().state
+    assert [state[name]["burns"] for name in ("Otto", "Mina", "Rex")] == burns
+
+
+def test_players_are_told_what_a_rule_does_to_a_hidden_value():
+    assert "Lands on" in Rules("larp", house_rules=[Draft("awe.yaml", AWE)]).for_players()
+    assert "Lands on" not in Rules("larp").for_players()
+
+
+def test_an_explanation_tells_of_a_hidden_value_only_where_it_matters(against_otto):
+    plain = str(Encounter("larp/ambush").resolve().trace)
+    for bookkeeping in ("lands on", "special damage", "damage announced", "has struck"):
+        assert bookkeeping not in plain
+    assert "Otto's damage taken" in plain
+    assert "lands on" in str(against_otto(Ines_mark="Mina").resolve().trace)

@@ -17,6 +17,7 @@ from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import Formula
 from tablelaw.language.formulas.types import NOBODY
 from tablelaw.language.program import steps
+from tablelaw.language.program.bookkeeping import is_bookkeeping, tests_bookkeeping
 from tablelaw.language.program.fields import ACTOR, TARGET, Field
 from tablelaw.language.program.steps import Routine, Step
 from tablelaw.names import spoken
@@ -109,6 +110,7 @@ class Recorder(Observer):
         return self.prepared.evaluator.text(template, context.unlimited())
 
     def _explain(self, step: Step, context: Context) -> None:
+        program = self.prepared.program
         match step:
             case steps.Let(variable=variable, value=value, explained=True):
                 self._add(self._worked("value", spoken(variable.name), value, context))
@@ -116,20 +118,24 @@ class Recorder(Observer):
                 self._add(self._worked("value", f"{spoken(roll.name)}, not rolled", value, context))
             case steps.Set(explained=False):
                 pass
+            case steps.Set(target=target) if is_bookkeeping(step, target.variable, program):
+                pass
             case steps.Set(target=tree.Local(variable=variable), value=value):
                 self._add(self._worked("value", spoken(variable.name), value, context))
             case steps.Set(target=target):
                 label = self._working(context).label(target)
                 self._add(self._worked("change", label, self._new_value(step, context), context))
             case steps.Branch(test=test, explained=True) if not isinstance(test, tree.Local):
-                self._add(self._worked("test", "if", test, context))
+                if not tests_bookkeeping(step, program) or self._working(context).value(test):
+                    self._add(self._worked("test", "if", test, context))
             case steps.Named(name=name, title=title, when=when) if title and when:
                 working = self._working(context)
                 if not working.value(when):
                     self._add(Event("skipped", name, f"{title}: skipped ({working.reason(when)})"))
             case steps.Do(inputs=inputs):
                 for given, value in inputs:
-                    self._add(self._worked("value", spoken(given.name), value, context))
+                    if not is_bookkeeping(step, given, program):
+                        self._add(self._worked("value", spoken(given.name), value, context))
             case (
                 steps.Named()
                 | steps.Branch()

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 
-from tablelaw.columns import Column, both, distinct
+from tablelaw.columns import Column, both, distinct, negated
 from tablelaw.engine.run.answers import Answer, Answers, AskingStep, ChoiceAnswer
 from tablelaw.engine.run.context import Context
 from tablelaw.engine.run.fight import Snapshot
@@ -131,16 +132,25 @@ class AnswersUnderOrders(Answers):
         if not isinstance(question, Choose):
             return given
         who = self._now.prepared.evaluator.compiled(question.by)(context)
-        return [
-            (
-                both(rows, who == each),
-                answer if _is_given(answer) else self._answer(question, int(each)),
-            )
-            for rows, answer in given
-            for each in distinct(who)
-        ]
+        found: list[tuple[Column, Answer | None]] = []
+        for (rows, answer), each in product(given, distinct(who)):
+            theirs = both(rows, who == each)
+            if _is_given(answer):
+                found.append((theirs, answer))
+            elif standing := self._answer(question, int(each)):
+                fits = both(theirs, self._allows(question, standing, context.only_where(theirs)))
+                found += [(fits, standing), (both(theirs, negated(fits)), None)]
+            else:
+                found.append((theirs, None))
+        return found
 
-    def _answer(self, choice: Choose, who: int) -> Answer | None:
+    def _allows(self, choice: Choose, answer: ChoiceAnswer, context: Context) -> Column:
+        """Where it does not, the table would ask again, so the odds go by the default."""
+        prepared = self._now.prepared
+        value = prepared.vocabulary.read(typed(answer.answer), choice.answer.type, choice.name)
+        return prepared.evaluator.compiled(choice.allowed)(context.binding(choice.answer, value))
+
+    def _answer(self, choice: Choose, who: int) -> ChoiceAnswer | None:
         orders = self._orders
         if orders.leaves(who, self._now):
             return None

@@ -24,6 +24,7 @@ from tablelaw.faults import TablelawError
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import Formula, Variable
 from tablelaw.language.program import steps
+from tablelaw.language.program.bookkeeping import tests_bookkeeping
 from tablelaw.language.program.encounter import Character
 from tablelaw.language.program.fields import ACTOR, Field, is_state
 from tablelaw.language.program.house_rule import rule_at
@@ -317,8 +318,10 @@ class ActionWatcher(NullObserver):
                 if holds or not step.is_of_an_effect:  # One that is not in play stops nothing.
                     self._tested(test, () if holds else step.steps, step.name, context)
             case steps.Branch(test=test, explained=True):
-                skipped = step.otherwise if self._holds(test, context) else step.then
-                self._tested(test, skipped, self._step_name(), context)
+                if self._holds(test, context):
+                    self._tested(test, step.otherwise, self._step_name(), context)
+                elif not (step.otherwise and tests_bookkeeping(step, self._prepared.program)):
+                    self._tested(test, step.then, self._step_name(), context)
             case steps.ForEach() if self._can_hurt(step.steps):
                 self._turn_away(self._blame(step.included), False)
             case steps.Set() if self._can_hurt((step,)):

@@ -157,7 +157,7 @@ class PlayersOutliner(PlainSteps):
 
     def step(self, step: Step) -> Iterable[Bullet]:
         match step:
-            case steps.Set() if self._is_bookkeeping(step.written):
+            case steps.Set() if self._is_bookkeeping(step.written, step.place):
                 return []
             case steps.Do(routine=called) if self._is_hidden(called):
                 return []
@@ -297,8 +297,8 @@ class PlayersOutliner(PlainSteps):
             return True
         return self._calls[called] == {call} and call not in self._told_in_place
 
-    def _is_bookkeeping(self, change: Assignment) -> bool:
-        """Counting the rounds, or keeping a hidden value."""
+    def _is_bookkeeping(self, change: Assignment, place: Place) -> bool:
+        """Counting the rounds, or a file keeping a hidden value of its own."""
         if not isinstance(change.target, tree.Reference):
             return False
         variable = change.target.variable
@@ -310,7 +310,8 @@ class PlayersOutliner(PlainSteps):
             or (variable.section == "fight_state" and bool(variable.house_rules))
         )
         is_needed = is_state and variable in self._read_by_the_rules
-        return self._shown(variable).hidden and not is_needed
+        is_anothers = isinstance(variable, Field) and variable.place.source is not place.source
+        return self._shown(variable).hidden and not (is_needed or is_anothers)
 
     @cached_property
     def _read_by_the_rules(self) -> frozenset[Variable]:

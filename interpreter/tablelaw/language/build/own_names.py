@@ -121,6 +121,8 @@ class OwnNames:
         taken = {fold(name) for name, newer in self.newer_files.items() if document in newer}
         if not taken:
             return document
+        prefixes = [step.text("as") for step in steps_of_file(document.root) if step.key("do")]
+        taken |= {fold(f"{prefix}_{result}") for prefix in prefixes for result in taken}
         entries = (
             (key, node if key.text in _NOT_RULES else _primed(node, taken))
             for key, node in document.root.entries

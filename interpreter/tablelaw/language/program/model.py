@@ -278,6 +278,12 @@ class Program:
         return found
 
     @cached_property
+    def results_behind(self) -> dict[Variable | NamedFormula, Field]:
+        """For each name that a call's `as` makes, the result that it holds."""
+        calls = (step for step in every_step(self) if isinstance(step, Do))
+        return {output.variable: output.result for call in calls for output in call.outputs}
+
+    @cached_property
     def givable(self) -> Names[Field]:
         """All that a character can give."""
         fields = (*self.fields_in("sheet", "state"), *self.printed.values())
