@@ -233,6 +233,32 @@ def test_a_condition_shows_its_number_on_the_phone_and_the_card(coterie, tmp_pat
     assert "<b>Ward 2.</b>" in (tmp_path / "site" / "cards.html").read_text("utf-8")
 
 
+def test_a_condition_shows_how_long_it_has_left(player):
+    rule = """
+    format: 1
+    house_rule: awe
+    for: larp
+    conditions:
+      awed: {lasts: {time: 3}}
+      cowed: {lasts: {turns: 2}, counted_by: giver}
+    changes:
+      - after: first_exchange
+        when: round == 1
+        steps: [{give: [awed, cowed], to: defender, by: attacker}]
+    """
+    me = player("larp/ambush", [tablelaw.Draft("awe.yaml", rule)], sheets=True)
+    me.press("Fight", "First round")
+    assert me.texts(".fighter div small") == [
+        "Awed, 3 rounds left",
+        "Cowed, 2 more of Ines's turns",
+    ]
+    me.press("Next round")
+    assert me.texts(".fighter div small") == [
+        "Awed, 2 rounds left",
+        "Cowed, 1 more of Ines's turns",
+    ]
+
+
 def test_moving_someone_away_and_back_leaves_each_side_its_own(coterie):
     for name, side in (("Di", "not fighting"), ("Cy", "us"), ("Cy", "them")):
         coterie.page.get_by_label(f"Side of {name}").select_option(label=side)

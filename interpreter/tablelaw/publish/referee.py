@@ -43,7 +43,7 @@ from tablelaw.language.formulas.tree import (
 from tablelaw.language.formulas.types import CHARACTER, SIDE, Basic, Entry, Type, WordList, Words
 from tablelaw.language.program import steps
 from tablelaw.language.program.dice import Die
-from tablelaw.language.program.effects import Effect
+from tablelaw.language.program.effects import Condition, Effect
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import Routine, Step, Steps, Template
@@ -226,6 +226,7 @@ class _Description:
                     "held": self._numbers[effect.held.body],
                     "isCondition": effect.name in program.conditions,
                     "name": effect.name,
+                    "timeLeft": [self._wording(*each) for each in _time_left(effect)],
                 }
                 for effect in _shown_effects(program)
             ],
@@ -289,14 +290,17 @@ class _Description:
             "positionUnit": fight.position and fight.position.unit,
             "fates": [[name, number[test]] for name, test in fight.fates.items()],
             "checks": [
-                {
-                    "when": number[check.when],
-                    "text": self._steps.template(check.message),
-                    "values": [number[formula] for formula in formulas_in(check.message)],
-                    "refuses": check.severity == "error",
-                }
+                self._wording(check.when, check.message) | {"refuses": check.severity == "error"}
                 for check in self._program.checks
             ],
+        }
+
+    def _wording(self, when: Formula, text: Template) -> Json:
+        """Something to say of a character for whom the test holds."""
+        return {
+            "when": self._numbers[when],
+            "text": self._steps.template(text),
+            "values": [self._numbers[formula] for formula in formulas_in(text)],
         }
 
     def _state(self, field: Field) -> Json:
@@ -332,6 +336,10 @@ def _shown_effects(program: Program) -> list[Effect]:
     return [effect for effect in every if not effect.hidden]
 
 
+def _time_left(effect: Effect) -> tuple[tuple[Formula, Template], ...]:
+    return effect.time_left if isinstance(effect, Condition) else ()
+
+
 def _harm(program: Program) -> list[Field]:
     """The state that counts up from nothing as health goes down."""
     read = program.fight.health.left.reads if program.fight.health else program.fight.out.reads
@@ -346,7 +354,7 @@ def _wanted(program: Program) -> list[Formula]:
         (fight.clock.now, fight.out, fight.side, *fight.fates.values()),
         fight.health and (fight.health.left, fight.health.full),
         fight.position and fight.position.at,
-        *(effect.held.body for effect in _shown_effects(program)),
+        *((effect.held.body, _time_left(effect)) for effect in _shown_effects(program)),
         *(
             (action.offered, action.possible, action.can_target)
             for action in program.actions.values()

@@ -3,16 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import get_args
 
 from tablelaw.columns import take
 from tablelaw.engine.run.fight import Snapshot
 from tablelaw.explain.handout.effects import changes_made
 from tablelaw.language.formulas.tree import Constant, State, Value
-from tablelaw.language.formulas.types import CHARACTER, DECIMAL, NOBODY, SIDE, WHOLE, Type
+from tablelaw.language.formulas.types import CHARACTER, DECIMAL, SIDE, WHOLE, Type
 from tablelaw.language.program import effects
 from tablelaw.language.program.fields import Field
-from tablelaw.names import counted, spoken
+from tablelaw.names import spoken
 
 
 @dataclass(frozen=True)
@@ -216,7 +215,8 @@ def _condition(field: Field, who: int, now: Snapshot) -> Condition | None:
         text += f" {old}"
     if declared is None:
         return Condition(text, field.about, value != coming, field.type in (WHOLE, DECIMAL))
-    remaining = _remaining(declared, who, now) if coming else ""
+    wordings = (wording for test, wording in declared.time_left if now.value(test, who))
+    remaining = now.text(next(wordings, ()), who) if coming else ""
     does = " ".join(_changes(declared, who, now))
     named = declared.name, declared.title
     return Condition(text, declared.about, value != coming, False, *named, does, remaining)
@@ -228,21 +228,3 @@ def _changes(condition: effects.Condition, who: int, now: Snapshot) -> Iterator[
         if named in program.formulas_with_arguments.values():
             continue  # What it comes to depends on more than the holder.
         yield now.text(sentence, who)
-
-
-def _remaining(condition: effects.Condition, who: int, now: Snapshot) -> str:
-    kind = get_args(effects.Lasts)[int(now.field(condition.kind, who, ahead=True))]
-    left = int(now.field(condition.left, who, ahead=True))
-    giver = int(now.field(condition.giver, who, ahead=True))
-    is_by_giver = condition.counted_by_giver and giver not in (NOBODY, who)
-    whose = f"{now.prepared.vocabulary.characters[giver]}'s" if is_by_giver else "their"
-    if kind == "time":
-        unit = now.prepared.program.fight.clock.unit
-        at_most = f"{counted(left, unit)} left" if left > 0 else "about to end"
-    elif kind == "turns":
-        at_most = f"{left} more of {whose} turns" if left else "until this turn ends"
-    elif kind == "until_next_turn":
-        at_most = f"until {whose} next turn"
-    else:
-        at_most = "for the fight" if kind == "fight" else "until it is lifted"
-    return f"{at_most}, unless it ends sooner" if condition.ends_when else at_most

@@ -52,6 +52,7 @@ from tablelaw.language.build.synthetic import (
     value_of,
     yes,
 )
+from tablelaw.language.build.time_left import time_left
 from tablelaw.language.build.watch import Watch
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.check import is_a_group
@@ -195,6 +196,8 @@ class Conditions:
     def follow(self, clock: Clock) -> None:
         """Has the watch count time down, and lift whichever have ended."""
         self._clock = clock
+        for each in self.declared.values():
+            each.time_left = tuple(time_left(each, clock.unit))
         waits = [*self._waits()] if clock.stops_for_effects else []
         self._watch.add_clock(clock.now, self._time_passing, tuple(self._pulsing()), waits)
         ending = [each for each in self.declared.values() if each.ends_when or "time" in each.kinds]

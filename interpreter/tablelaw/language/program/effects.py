@@ -108,6 +108,8 @@ class Condition(Effect):
     givings: tuple[Giving, ...] = ()
     is_lifted: bool = False
     """Whether some step lifts it, or takes from what it carries."""
+    time_left: tuple[tuple[Formula, Template], ...] = ()
+    """In words: the first of these whose test holds for the holder."""
 
     @property
     def private_fields(self) -> list[Field]:

@@ -90,9 +90,10 @@ function fighter({ name, health, position, isOut, fate, state, effects }) {
   );
 }
 
-function effect({ name, title, does, isCondition }, state) {
+function effect({ name, title, does, isCondition, remaining }, state) {
   const amount = state.find(({ field }) => isCondition && field.name === name && field.kind === "whole");
-  const label = element(isCondition ? "strong" : "span", {}, amount ? `${title} ${amount.values[name]}` : title);
+  const named = element(isCondition ? "strong" : "span", {}, amount ? `${title} ${amount.values[name]}` : title);
+  const label = [named, remaining && `, ${remaining}`];
   return does ? element("details", {}, element("summary", {}, label), does) : box("", element("small", {}, label));
 }
 

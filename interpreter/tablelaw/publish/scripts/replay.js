@@ -79,18 +79,11 @@ class Replay {
   }
 
   #check() {
-    for (const { when, text, values, refuses } of RULES.checks) {
+    for (const check of RULES.checks) {
       for (const who of this.fight.characters.keys()) {
-        if (!machine.value(when, SMALL, who)) continue;
-        const formulas = values.values();
-        const message = text
-          .map((part) => {
-            if (!part.kind) return part;
-            machine.value(formulas.next().value, part, who);
-            return machine.slotText(0, part);
-          })
-          .join("");
-        if (refuses) throw new Fault(message);
+        if (!machine.value(check.when, SMALL, who)) continue;
+        const message = inWords(check, who);
+        if (check.refuses) throw new Fault(message);
         if (!this.warnings.includes(message)) this.warnings.push(message);
       }
     }
@@ -162,7 +155,9 @@ class Replay {
       isOut: holds(RULES.out),
       fate: RULES.fates.find(([, test]) => holds(test))[0],
       state,
-      effects: RULES.effects.filter((it) => holds(it.held)),
+      effects: RULES.effects
+        .filter((it) => holds(it.held))
+        .map((it) => ({ ...it, remaining: inWords(it.timeLeft.find(({ when }) => holds(when)), who) })),
     };
   }
 
@@ -202,6 +197,15 @@ class Replay {
   returned() {
     this.#credits.pop();
   }
+}
+
+function inWords({ text = [], values = [] } = {}, who) {
+  const formulas = values.values();
+  const filledIn = (part) => {
+    machine.value(formulas.next().value, part, who);
+    return machine.slotText(0, part);
+  };
+  return text.map((part) => (part.kind ? filledIn(part) : part)).join("");
 }
 
 const stateOf = (who) => RULES.state.map((field) => machine.memory.valuesAt(addressOf(who), field));

@@ -1,0 +1,58 @@
+"""How long a condition has left, in words. The table and the phone say it alike."""
+
+from collections.abc import Iterator
+from typing import assert_never, get_args
+
+from tablelaw.language.build.synthetic import (
+    both,
+    compare,
+    equals,
+    is_somebody,
+    local,
+    number,
+    pending,
+    state_of,
+    yes,
+)
+from tablelaw.language.formulas.tree import SELF, Formula
+from tablelaw.language.program.effects import Condition, Lasts
+from tablelaw.language.program.steps import Template
+
+
+def time_left(condition: Condition, unit: str) -> Iterator[tuple[Formula, Template]]:
+    """Each wording with its test of the holder. The first that holds is the one to say."""
+    kind = pending(state_of(local(SELF, condition.place), condition.kind))
+    sooner = (", unless it ends sooner",) if condition.ends_when else ()
+    for code, lasts in enumerate(get_args(Lasts)):
+        for test, wording in _wordings(condition, lasts, unit) if lasts in condition.kinds else ():
+            yield both(equals(kind, code), test), (*wording, *sooner)
+
+
+def _wordings(condition: Condition, lasts: Lasts, unit: str) -> Iterator[tuple[Formula, Template]]:
+    place = condition.place
+    holder = local(SELF, place)
+    left = pending(state_of(holder, condition.left))
+    giver = pending(state_of(holder, condition.giver))
+    has_more = compare(left, ">", number(0, place))
+    is_anothers = both(is_somebody(giver), compare(giver, "!=", holder))
+    otherwise = yes(place)
+    match lasts:
+        case "time":
+            yield equals(left, 1), (f"1 {unit} left",)
+            yield has_more, (left, f" {unit}s left")
+            yield otherwise, ("about to end",)
+        case "turns":
+            if condition.counted_by_giver:
+                yield both(has_more, is_anothers), (left, " more of ", giver, "'s turns")
+            yield has_more, (left, " more of their turns")
+            yield otherwise, ("until this turn ends",)
+        case "until_next_turn":
+            if condition.counted_by_giver:
+                yield is_anothers, ("until ", giver, "'s next turn")
+            yield otherwise, ("until their next turn",)
+        case "fight":
+            yield otherwise, ("for the fight",)
+        case "until_lifted":
+            yield otherwise, ("until it is lifted",)
+        case _:
+            assert_never(lasts)
