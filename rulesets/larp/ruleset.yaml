@@ -128,7 +128,7 @@ formulas:
     about: Whoever must spare a foe picks another, who takes the blow alone, less their own Defense.
     hidden: yes
     formula: yes
-  spares_a_foe:  # The first test is worked out just once, unless a rule makes it vary.
+  spares_a_foe:  # The first test is only for speed: with no such rule, it is settled beforehand.
     hidden: yes
     formula: >
       any(not would_attack(foe) for foe in self.enemies)
@@ -190,9 +190,9 @@ actions:
     values:
       receivers: {about: How many share the damage.}
       lone_striker: {type: character, hidden: yes, about: Nobody else strikes.}
-      stand_in: {type: character, default: target, hidden: yes}
-      receiving_side: {type: side, default: target.side, hidden: yes}
-      total_special: {hidden: yes, about: The part of the total damage that is of a special kind.}
+      stand_in: {type: character, hidden: yes}
+      receiving_side: {type: side, hidden: yes}
+      total_special: {about: The part of the total damage that is of a special kind.}
       taken_alone: {hidden: yes, about: From blows that were not shared.}
     results:
       total_damage: {about: Summed over the dealing side.}
@@ -203,6 +203,7 @@ actions:
       exchanges: 1
       exchanges_that_hurt: share + taken_alone > 0
     steps:
+      - set: {stand_in: target, receiving_side: target.side}
       - step: sum_damage
         title: Sum the damage
         in_words: >-
@@ -383,6 +384,10 @@ procedures:
         then:
           - do: take_share
             with: {damage: share, special_damage: if is_special then share else 0}
+          - if: hp_is_pooled
+            then:
+              - say: "That leaves {max(0, target.hp_left)} of {target.full_hp} hp in the pool."
+              - {if: target.out, then: [say: "All of {target.side} are out."]}
 
   extra_strike:
     about: The actor strikes once more, alone, against the other side's whole Defense.

@@ -140,7 +140,7 @@ def test_a_blow_that_defense_stops_takes_nothing_off_another(against_otto):
 
 def test_the_pool_is_told_after_blows_at_one_character(against_otto, log_of):
     blows = against_otto("pooled-hp", Otto_awesome=True).resolve()
-    assert "The pool of vampires has 24 of 27 hp left." in log_of(blows)
+    assert "That leaves 24 of 27 hp in the pool." in log_of(blows)
 
 
 @pytest.mark.parametrize(
@@ -169,3 +169,16 @@ def test_an_explanation_tells_of_a_hidden_value_only_where_it_matters(against_ot
         assert bookkeeping not in plain
     assert "Otto's damage taken" in plain
     assert "lands on" in str(against_otto(Ines_mark="Mina").resolve().trace)
+
+
+def test_a_hook_before_the_exchange_can_supply_its_target():
+    rule = """
+    format: 1
+    house_rule: free-blow
+    for: larp
+    changes:
+      - {before: exchange, when: target == nobody, steps: [set: {target: defender}]}
+      - {after: decide_initiative, steps: [{do: exchange, actor: attacker, target: nobody}]}
+    """
+    fight = Encounter("larp/ambush", house_rules=[Draft("free.yaml", rule)]).fight()
+    assert (fight.winner, fight.length) == ("hunters", 3)

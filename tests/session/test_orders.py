@@ -168,6 +168,29 @@ def test_the_odds_spend_nothing_that_the_table_would_not():
     assert fight.odds().results["hit"].mean == pytest.approx(1 - fewer)
 
 
+@pytest.mark.parametrize(("points", "hit"), [(5, 19 / 20), (1, 11 / 20)])
+def test_the_odds_follow_an_answer_for_always_only_while_it_is_offered(workspace, points, hit):
+    rule = """
+    format: 1
+    house_rule: smite
+    for: d20
+    state: {points: 5}
+    changes:
+      - after: attack_roll
+        steps:
+          - {choose: smite, default: no, offered_when: not smite or actor.points > 2}
+          - {if: smite, then: [add: {attack_total: 20}]}
+    """
+    workspace.disk.write("house-rules/smite.yaml", rule)
+    sides = "sides: {a: [name: Al], b: [name: Bo]}"
+    fight = scores(begin(f"ruleset: d20\n{sides}", "smite", workspace=workspace), 20, 1)
+    fight.act()
+    fight.roll(1)
+    fight.choose("yes", always="everyone")
+    fight.correct("Bo", {"points": points})
+    assert fight.odds().results["hit"].mean == pytest.approx(hit)
+
+
 def test_spending_after_a_roll_is_offered_beside_the_result(spenders):
     spenders.act()
     spenders.roll(faces=[7, 1, 1, 1, 1, 1, 1])

@@ -134,7 +134,8 @@ class Recorder(Observer):
                     self._add(Event("skipped", name, f"{title}: skipped ({working.reason(when)})"))
             case steps.Do(inputs=inputs):
                 for given, value in inputs:
-                    if not is_bookkeeping(step, given, program):
+                    is_idle = is_bookkeeping(step, given, program)
+                    if not is_idle or self._working(context).value(value):
                         self._add(self._worked("value", spoken(given.name), value, context))
             case (
                 steps.Named()

@@ -1,6 +1,7 @@
 """Standing orders: what the GM has said that they do not want to be asked."""
 
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import product
 
@@ -8,6 +9,7 @@ from tablelaw.columns import Column, both, distinct, negated
 from tablelaw.engine.run.answers import Answer, Answers, AskingStep, ChoiceAnswer
 from tablelaw.engine.run.context import Context
 from tablelaw.engine.run.fight import Snapshot
+from tablelaw.faults import TablelawError
 from tablelaw.language.formulas.types import NOBODY
 from tablelaw.language.program.encounter import CheckedEncounter
 from tablelaw.language.program.steps import Choose
@@ -147,8 +149,14 @@ class AnswersUnderOrders(Answers):
     def _allows(self, choice: Choose, answer: ChoiceAnswer, context: Context) -> Column:
         """Where it does not, the table would ask again, so the odds go by the default."""
         prepared = self._now.prepared
-        value = prepared.vocabulary.read(typed(answer.answer), choice.answer.type, choice.name)
-        return prepared.evaluator.compiled(choice.allowed)(context.binding(choice.answer, value))
+        fits: Column = False
+        with suppress(TablelawError):  # It may be the answer to another choice of the same name.
+            value = prepared.vocabulary.read(typed(answer.answer), choice.answer.type, choice.name)
+            answered = context.binding(choice.answer, value)
+            fits = prepared.evaluator.compiled(choice.allowed)(answered)
+            if offered := choice.display.offered:
+                fits = both(fits, prepared.evaluator.compiled(offered)(answered.only_where(fits)))
+        return fits
 
     def _answer(self, choice: Choose, who: int) -> ChoiceAnswer | None:
         orders = self._orders

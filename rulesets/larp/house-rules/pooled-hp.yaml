@@ -2,7 +2,7 @@ format: 1
 house_rule: pooled-hp
 for: larp
 written_for: 1.1.0
-added_in: {1.1.0: [hp_is_pooled], 1.2.0: [pool_before]}
+added_in: {1.1.0: [hp_is_pooled]}
 summary: A side is one body with summed hp, and falls together when its damage exceeds that.
 
 sheet:
@@ -20,14 +20,9 @@ formulas:
     hidden: yes
     formula: yes
 
-actions:
-  exchange:
-    values:
-      pool_before: {type: number, default: target.hp_left, hidden: yes}
-
 changes:
   - after: take_damage
-    when: hp_is_pooled and (share > 0 or target.hp_left < pool_before)
+    when: hp_is_pooled and share > 0
     steps:
       - if: target.out
         then:

@@ -157,7 +157,7 @@ class PlayersOutliner(PlainSteps):
 
     def step(self, step: Step) -> Iterable[Bullet]:
         match step:
-            case steps.Set() if self._is_bookkeeping(step.written, step.place):
+            case steps.Set() if self._is_left_out(step.written, step.place):
                 return []
             case steps.Do(routine=called) if self._is_hidden(called):
                 return []
@@ -297,7 +297,7 @@ class PlayersOutliner(PlainSteps):
             return True
         return self._calls[called] == {call} and call not in self._told_in_place
 
-    def _is_bookkeeping(self, change: Assignment, place: Place) -> bool:
+    def _is_left_out(self, change: Assignment, place: Place) -> bool:
         """Counting the rounds, or a file keeping a hidden value of its own."""
         if not isinstance(change.target, tree.Reference):
             return False

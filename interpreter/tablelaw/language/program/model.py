@@ -278,7 +278,7 @@ class Program:
         return found
 
     @cached_property
-    def results_behind(self) -> dict[Variable | NamedFormula, Field]:
+    def results_behind(self) -> dict[Variable, Field]:
         """For each name that a call's `as` makes, the result that it holds."""
         calls = (step for step in every_step(self) if isinstance(step, Do))
         return {output.variable: output.result for call in calls for output in call.outputs}
