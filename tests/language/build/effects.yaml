@@ -1727,3 +1727,33 @@ dice that a power has a procedure roll keep a round from being quiet:
       target: {hp: 0}
       rolls: {chop: [1, 1, 3]}
       expect: {winner: actors, length: 2}
+
+a power that costs nothing renews what it gives:
+  for: d20
+  powers:
+    brace: {after: end_of_round, gives: {braced: {lasts: {time: 3}, adds: {armor_class: 2}}}}
+  examples:
+    - name: Given as each round ends, it still turns an 11 in round 4
+      fight: yes
+      settings: {last_round: 4}
+      actor: {powers: [Brace]}
+      rolls: {initiative: [20, 1], attack: [2, 2, 2, 2, 2, 2, 2, 11]}
+      expect_state: {actor: {damage_taken: 0}}
+
+a frenzy turns special blows on whoever caused it:
+  for: larp
+  state: {burns: 0}
+  conditions:
+    frenzied: {lasts: {turns: 1}, sets: {would_attack(foe): foe == giver}}
+  powers:
+    claws: {before: strike, steps: [set: {is_special: yes}]}
+    goad: {after: strike, targets: enemy, uses: {per_fight: 1}, gives: frenzied, to: target}
+  changes: [{after: take_share, steps: [add: {target.burns: special_damage}]}]
+  examples:
+    - name: Joss takes all 4 in round 1, and half of them in round 2
+      fight: yes
+      settings: {last_round: 2}
+      sides:
+        hunters: [{name: Ines, hp: 9}, {name: Joss, hp: 9, powers: [Goad]}]
+        wolves: [{name: Otto, hp: 9, unarmed_damage: 4, powers: [Claws]}]
+      expect_state: {Ines: {burns: 2}, Joss: {burns: 6}}
