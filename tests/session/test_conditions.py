@@ -14,6 +14,7 @@ conditions:
   burning:
     lasts: {time: 3}
     on_end: [{say: "{actor} stops smoking."}]
+  cowed: {lasts: {turns: 2}, counted_by: giver}
   held: {sets: {armor_class: 5}, ends_when: giver.out}
 """
 
@@ -74,6 +75,13 @@ def test_it_has_a_giver(fight):
     fight.correct("Bo", {"hp": 1})
     scores(fight, 6)
     assert shown(fight, "Al") == {}
+
+
+def test_the_holders_turns_count_once_its_giver_is_out(fight):
+    fight.give("Al", "cowed", by="Bo")
+    assert shown(fight, "Al") == {"cowed": "2 more of Bo's turns"}
+    fight.correct("Bo", {"damage_taken": 99})
+    assert shown(fight, "Al") == {"cowed": "2 more of their turns"}
 
 
 def test_the_players_see_a_foes_condition_but_not_its_numbers(fight):

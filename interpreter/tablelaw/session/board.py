@@ -216,7 +216,7 @@ def _condition(field: Field, who: int, now: Snapshot) -> Condition | None:
     if declared is None:
         return Condition(text, field.about, value != coming, field.type in (WHOLE, DECIMAL))
     wordings = (wording for test, wording in declared.time_left if now.value(test, who))
-    remaining = now.text(next(wordings, ()), who) if coming else ""
+    remaining = now.text(next(wordings, ()), who)
     does = " ".join(_changes(declared, who, now))
     named = declared.name, declared.title
     return Condition(text, declared.about, value != coming, False, *named, does, remaining)

@@ -10,7 +10,7 @@ from tablelaw.engine.run.answers import Answer, Answers, AskingStep, ChoiceAnswe
 from tablelaw.engine.run.context import Context
 from tablelaw.engine.run.fight import Snapshot
 from tablelaw.faults import TablelawError
-from tablelaw.language.formulas.types import NOBODY
+from tablelaw.language.formulas.types import NOBODY, WHOLE
 from tablelaw.language.program.encounter import CheckedEncounter
 from tablelaw.language.program.steps import Choose
 from tablelaw.language.reading.nodes import Scalar, typed
@@ -149,13 +149,17 @@ class AnswersUnderOrders(Answers):
     def _allows(self, choice: Choose, answer: ChoiceAnswer, context: Context) -> Column:
         """Where it does not, the table would ask again, so the odds go by the default."""
         prepared = self._now.prepared
+        compiled = prepared.evaluator.compiled
         fits: Column = False
         with suppress(TablelawError):  # It may be the answer to another choice of the same name.
             value = prepared.vocabulary.read(typed(answer.answer), choice.answer.type, choice.name)
             answered = context.binding(choice.answer, value)
-            fits = prepared.evaluator.compiled(choice.allowed)(answered)
-            if offered := choice.display.offered:
-                fits = both(fits, prepared.evaluator.compiled(offered)(answered.only_where(fits)))
+            fits = compiled(choice.allowed)(answered)
+            if (offered := choice.display.offered) and choice.answer.type is not WHOLE:
+                is_offered = compiled(offered)
+                usual = context.binding(choice.answer, compiled(choice.default)(context))
+                is_passed_by = both(is_offered(usual), negated(is_offered(answered)))
+                fits = both(fits, negated(is_passed_by))
         return fits
 
     def _answer(self, choice: Choose, who: int) -> ChoiceAnswer | None:

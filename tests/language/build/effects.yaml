@@ -1728,10 +1728,10 @@ dice that a power has a procedure roll keep a round from being quiet:
       rolls: {chop: [1, 1, 3]}
       expect: {winner: actors, length: 2}
 
-a power that costs nothing renews what it gives:
+a power renews what it gives to its holder by name:
   for: d20
   powers:
-    brace: {after: end_of_round, gives: {braced: {lasts: {time: 3}, adds: {armor_class: 2}}}}
+    brace: {after: end_of_round, gives: {braced: {lasts: {time: 3}, adds: {armor_class: 2}}}, to: holder}
   examples:
     - name: Given as each round ends, it still turns an 11 in round 4
       fight: yes

@@ -197,7 +197,7 @@ class Conditions:
         """Has the watch count time down, and lift whichever have ended."""
         self._clock = clock
         for each in self.declared.values():
-            each.time_left = tuple(time_left(each, clock.unit))
+            each.time_left = tuple(time_left(each, clock.unit, self._scope))
         waits = [*self._waits()] if clock.stops_for_effects else []
         self._watch.add_clock(clock.now, self._time_passing, tuple(self._pulsing()), waits)
         ending = [each for each in self.declared.values() if each.ends_when or "time" in each.kinds]

@@ -128,20 +128,16 @@ class Powers:
                 left.default = conditional(power.held.body, left.default, number(0, power.place))
                 power.uses = left
 
-    def lacks_what_it_gives(
-        self, written: Mapping, holder: Formula, is_free: bool = False
-    ) -> list[Formula]:
+    def lacks_what_it_gives(self, written: Mapping, holder: Formula) -> list[Formula]:
         """So that nobody pays, turn after turn, for what they already have."""
         names = [] if written.get("to") else conditions_given_by(written)
         given = (self._conditions.declared.get(name.text) for name in names)
         conditions = list(filter(None, given))
-        runs_out = any(each.lasts.kind not in ("fight", "until_lifted") for each in conditions)
-        plain = [each for each in conditions if each.state.maximum is None]
-        if not conditions or (runs_out and (is_free or not plain)):
-            return []  # Another would start the time afresh.
-        if plain:
+        if plain := [each for each in conditions if each.state.maximum is None]:
             return [negated(pending(value_of(holder, each.held))) for each in plain]
-        return [either(*(_has_room(holder, stack) for stack in conditions))]
+        if conditions and all(each.lasts.kind in ("fight", "until_lifted") for each in conditions):
+            return [either(*(_has_room(holder, stack) for stack in conditions))]
+        return []  # Another would start the time afresh.
 
     def used(self, power: Effect, holder: Formula, on_whom: Template = ()) -> Iterator[Step]:
         if not power.hidden:
@@ -189,25 +185,26 @@ class Powers:
         price = written.mapping("costs")
         costs = self._costs.in_state(price, holder, inside)
         when = scope.check(change.when, YES_NO) if change.when and not aim else None
-        has_a_price = any(
-            name.text not in self._declarations.implied.uses for name, _ in price.entries
-        )
-        is_asked = aim or has_a_price or written.get("use_when") or written.get("ask")
-        is_free = not (is_asked or costs)
-        tests = [_has(holder, effect), *self.lacks_what_it_gives(written, holder, is_free)]
+        tests = [_has(holder, effect), *self.lacks_what_it_gives(written, holder)]
         tests += filter(None, [aim.has_a_target if aim else when])
         for cost in costs:
             if aim and aim.target in cost.amount.reads:
                 raise error(cost.amount.place, "A cost is paid before its target is picked.")
             tests.append(cost.can_be_paid)
         body = build(change.steps, inside)
+        has_a_price = any(
+            name.text not in self._declarations.implied.uses for name, _ in price.entries
+        )
+        is_asked = aim or has_a_price or written.get("use_when") or written.get("ask")
         guards = [is_somebody(holder), negated(state_of(None, self._declarations.fight_is_over))]
         guards += needs_of_first_part(change.steps, holder, inside)
         is_a_power = isinstance(effect, Power)
-        forbidding = self._conditions.forbidding(name, costs, is_a_power and not is_free)
+        forbidding = self._conditions.forbidding(
+            name, costs, is_a_power and bool(is_asked or costs)
+        )
         is_allowed = [negated(_has(holder, each)) for each in forbidding]
         tests += is_allowed
-        if not is_free:
+        if is_asked or costs:
             paid = tuple(self._costs.payment(costs, holder, scope))
             charged = self._costs.charges(price, holder, scope, build)
             on_whom: Template = (" on ", local(aim.target, written.place)) if aim else ()

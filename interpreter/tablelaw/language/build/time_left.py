@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import assert_never, get_args
 
+from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.synthetic import (
     both,
     compare,
@@ -12,29 +13,36 @@ from tablelaw.language.build.synthetic import (
     number,
     pending,
     state_of,
+    value_of,
     yes,
 )
 from tablelaw.language.formulas.tree import SELF, Formula
 from tablelaw.language.program.effects import Condition, Lasts
 from tablelaw.language.program.steps import Template
 
+Wordings = Iterator[tuple[Formula, Template]]
 
-def time_left(condition: Condition, unit: str) -> Iterator[tuple[Formula, Template]]:
+
+def time_left(condition: Condition, unit: str, scope: Scope) -> Wordings:
     """Each wording with its test of the holder. The first that holds is the one to say."""
-    kind = pending(state_of(local(SELF, condition.place), condition.kind))
+    holder = local(SELF, condition.place)
+    goes_on = pending(value_of(holder, condition.held))
+    kind = pending(state_of(holder, condition.kind))
     sooner = (", unless it ends sooner",) if condition.ends_when else ()
     for code, lasts in enumerate(get_args(Lasts)):
-        for test, wording in _wordings(condition, lasts, unit) if lasts in condition.kinds else ():
-            yield both(equals(kind, code), test), (*wording, *sooner)
+        if lasts in condition.kinds:
+            for test, wording in _wordings(condition, lasts, unit, scope):
+                yield both(goes_on, equals(kind, code), test), (*wording, *sooner)
 
 
-def _wordings(condition: Condition, lasts: Lasts, unit: str) -> Iterator[tuple[Formula, Template]]:
+def _wordings(condition: Condition, lasts: Lasts, unit: str, scope: Scope) -> Wordings:
     place = condition.place
     holder = local(SELF, place)
     left = pending(state_of(holder, condition.left))
     giver = pending(state_of(holder, condition.giver))
     has_more = compare(left, ">", number(0, place))
     is_anothers = both(is_somebody(giver), compare(giver, "!=", holder))
+    giver_counts = both(is_anothers, scope.takes_turns(giver))
     otherwise = yes(place)
     match lasts:
         case "time":
@@ -43,12 +51,13 @@ def _wordings(condition: Condition, lasts: Lasts, unit: str) -> Iterator[tuple[F
             yield otherwise, ("about to end",)
         case "turns":
             if condition.counted_by_giver:
-                yield both(has_more, is_anothers), (left, " more of ", giver, "'s turns")
+                yield both(has_more, giver_counts), (left, " more of ", giver, "'s turns")
             yield has_more, (left, " more of their turns")
             yield otherwise, ("until this turn ends",)
         case "until_next_turn":
             if condition.counted_by_giver:
-                yield is_anothers, ("until ", giver, "'s next turn")
+                yield giver_counts, ("until ", giver, "'s next turn")
+                yield is_anothers, ("no longer than their next turn",)
             yield otherwise, ("until their next turn",)
         case "fight":
             yield otherwise, ("for the fight",)
