@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import tablelaw
+from tablelaw.shipped_files import RULESETS as RULESETS_FOLDER
 
 HOUSE_RULES = [it for it in tablelaw.available() if it.kind == "house_rule"]
 RULESETS = [it.name for it in tablelaw.available() if it.kind == "ruleset"]
@@ -32,6 +33,17 @@ def test_every_shipped_house_rule_is_marked_where_it_applies(rule):
     page = tablelaw.Rules(rule.ruleset, house_rules=[rule.name]).for_players()
     assert f"**House rule: {rule.name.replace('-', ' ')}.**" in page
     assert not CODE.findall(page)
+
+
+def test_a_ruleset_may_lean_on_what_only_its_house_rule_declares(tmp_path):
+    shipped = (RULESETS_FOLDER / "d20/ruleset.yaml").read_text("utf-8")
+    leaning = shipped.replace("\nformulas:\n", "\nformulas:\n  twice_lucky: 2 * luck\n")
+    (tmp_path / "leaning.yaml").write_text(leaning, "utf-8")
+    step = "{after: attack, steps: [add: {target.damage_taken: luck}]}"
+    rule = f"format: 1\nhouse_rule: luck\nfor: d20\nformulas: {{luck: 3}}\nchanges: [{step}]\n"
+    (tmp_path / "luck.yaml").write_text(rule.replace("luck: 3", "luck: 3, out: out or luck < 0"))
+    rules = tablelaw.Rules(tmp_path / "leaning.yaml", house_rules=[tmp_path / "luck.yaml"])
+    assert "Luck = 3" in rules.for_players()
 
 
 def test_the_settings_in_force_are_filled_in():

@@ -79,6 +79,14 @@ def test_the_table_takes_the_same_steps_between_fights(two_duels):
     assert rested.state["Ann"]["hp"] == 2
 
 
+def test_a_rule_can_replace_what_happens_between_fights(two_duels):
+    replacing = BANDAGES.replace("after:", "replace:").replace("steps:", "with:")
+    how = {"house_rules": [tablelaw.Draft("bandages.yaml", replacing)], "values": {"blue.skill": 0}}
+    gate = tablelaw.Session(tablelaw.Encounter("gate.yaml", **how), left_to_rules=["red", "blue"])
+    hall = tablelaw.Session(tablelaw.Encounter("hall.yaml", **how), party=gate.party())
+    assert hall.state["Ann"]["hp"] == 3
+
+
 def test_balance_finds_a_value_for_the_whole_evening(two_duels, run_json):
     # With 1 hp she wins both 4/9 of the time, with 2 hp 74%, and with 3 hp 89%.
     for goal in ("all_won=75%", "red=75%", "anyone_out=25%"):

@@ -28,7 +28,7 @@ from tablelaw.language.program.steps import Choose
 from tablelaw.language.program.vocabulary import Plain, plain_text
 from tablelaw.language.reading import nodes
 from tablelaw.language.reading.nodes import Written
-from tablelaw.loading.load import with_requirements
+from tablelaw.loading.load import ruleset_and_rules
 from tablelaw.names import Names, fold, listed
 from tablelaw.studies.comparison import BASELINE, Comparison
 from tablelaw.studies.worth import Worth
@@ -66,8 +66,7 @@ class Experiment:
         self._required: list[Reference] = []
         self._encounter = encounter or draft
         if self.is_rule:
-            ruleset = finder.ruleset(self._document.root.scalar("for"))
-            needed = with_requirements(HouseRule(self._document), ruleset, finder)[:-1]
+            ruleset, (*needed, _) = ruleset_and_rules(self._document, finder)
             self._required = [rule.document.source.name for rule in needed]
             self._encounter = encounter or workspace.starter("encounter", "a", ruleset.source.name)
         self._before = replace(draft, text=before) if before.strip() else None

@@ -13,11 +13,10 @@ from tablelaw.api.files import Draft
 from tablelaw.api.workspace import Workspace
 from tablelaw.authoring.starters import FOLDER_OF, file_stem
 from tablelaw.faults import NOWHERE, Source, error
-from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.reading.document import NotTablelawError, StructureError
 from tablelaw.language.reading.files import TOO_LARGE, YAML_SUFFIXES, decode, normalise
 from tablelaw.loading.cache import document_from
-from tablelaw.loading.load import with_requirements
+from tablelaw.loading.load import ruleset_and_rules
 from tablelaw.loading.rosters.files import ROSTER_SUFFIXES
 from tablelaw.shipped_files import is_shipped
 
@@ -58,9 +57,8 @@ def bundled(workspace: Workspace, draft: Draft) -> tuple[str, bytes]:
     document = draft.document(finder)
     needed = []
     if document.kind == "house_rule":
-        ruleset = finder.ruleset(document.root.scalar("for"))
-        rules = with_requirements(HouseRule(document), ruleset, finder)[:-1]
-        sources = (rule.document.source for rule in rules)
+        _, (*required, _) = ruleset_and_rules(document, finder)
+        sources = (rule.document.source for rule in required)
         needed = [each for each in sources if each.path and not is_shipped(each.path)]
     if not needed:
         return own.name, draft.text.encode()

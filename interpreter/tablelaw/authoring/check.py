@@ -27,7 +27,13 @@ from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
 from tablelaw.loading.cache import document_from
 from tablelaw.loading.encounter import without_characters
 from tablelaw.loading.finder import Finder, namesakes, same_name_message
-from tablelaw.loading.load import load_encounter, open_rules, program_for, with_requirements
+from tablelaw.loading.load import (
+    load_encounter,
+    open_rules,
+    program_for,
+    ruleset_and_rules,
+    with_requirements,
+)
 from tablelaw.names import fold
 
 _MOST_FAILED_EXAMPLES = 20
@@ -81,8 +87,7 @@ def beside_others(checked: CheckedFile, others: Sequence[Scalar], finder: Finder
 
 
 def _clashes_with(document: Document, names: Sequence[Scalar], finder: Finder) -> Iterator[Fault]:
-    ruleset = finder.ruleset(document.root.scalar("for"))
-    *needed, rule = with_requirements(HouseRule(document), ruleset, finder)
+    ruleset, (*needed, rule) = ruleset_and_rules(document, finder)
     others = [
         required
         for name in names
@@ -191,11 +196,7 @@ def _checked(name: str, read: Callable[[], Document], finder: Finder) -> Checked
 
 
 def _check_rules(document: Document, finder: Finder, faults: Faults) -> list[tuple[str, bool]]:
-    ruleset = document
-    rules = list[HouseRule]()
-    if document.kind == "house_rule":
-        ruleset = finder.ruleset(document.root.scalar("for"))
-        rules = with_requirements(HouseRule(document), ruleset, finder)
+    ruleset, rules = ruleset_and_rules(document, finder)
 
     def ready(rules: Sequence[HouseRule]) -> Program:
         return prepare(without_characters(program_for(ruleset, rules))).program

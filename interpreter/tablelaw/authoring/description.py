@@ -11,7 +11,7 @@ from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.reading.document import Document
 from tablelaw.loading.encounter import without_characters
 from tablelaw.loading.finder import Finder
-from tablelaw.loading.load import program_for, with_requirements
+from tablelaw.loading.load import program_for, ruleset_and_rules
 from tablelaw.names import listed
 
 _DETAILS = {"author": "Written by", "version": "Version", "license": "License:", "source": "From"}
@@ -23,9 +23,7 @@ _NEIGHBOURS = {
 
 
 def rule_by_itself(document: Document, finder: Finder) -> PreparedEncounter:
-    ruleset = finder.ruleset(document.root.scalar("for"))
-    rules = with_requirements(HouseRule(document), ruleset, finder)
-    return prepare(without_characters(program_for(ruleset, rules)))
+    return prepare(without_characters(program_for(*ruleset_and_rules(document, finder))))
 
 
 def description(document: Document, finder: Finder, with_steps: bool) -> Iterator[Block]:

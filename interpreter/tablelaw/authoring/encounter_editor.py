@@ -9,7 +9,7 @@ from itertools import count
 from tablelaw import limits
 from tablelaw.authoring.glossary import rules_under
 from tablelaw.authoring.inputs import Input, input_for
-from tablelaw.authoring.starters import starter_text
+from tablelaw.authoring.starters import samples, starter_text
 from tablelaw.authoring.yaml_edits import (
     Route,
     layout_of,
@@ -25,7 +25,7 @@ from tablelaw.language.program.encounter import stem_and_number
 from tablelaw.language.program.naming import look_up
 from tablelaw.language.program.vocabulary import plain_text
 from tablelaw.language.reading.document import Document
-from tablelaw.language.reading.files import normalise
+from tablelaw.language.reading.files import normalise, without_yaml_suffix
 from tablelaw.language.reading.nodes import (
     Mapping,
     Node,
@@ -232,11 +232,7 @@ class EncounterEditor:
 
     def with_character(self, side: str) -> str:
         needed = (field for field in self._headings.fields.values() if field.required)
-        inputs = (input_for(field, self._headings.program.vocabulary) for field in needed)
-        sheet = {
-            shown.name: shown.choices[0] if shown.choices else _sample(shown.bounds)
-            for shown in inputs
-        }
+        sheet = samples(needed, self._headings.program)
         return self._with_lines(side, [{"name": self._free_name("Newcomer"), **sheet}])
 
     def with_copy(self, side: str, position: int) -> str:
@@ -283,7 +279,7 @@ class EncounterEditor:
         written = self._document.root.get("house_rules")
         for position, node in enumerate(self._document.root.items("house_rules")):
             file = node.text.rpartition("/")[2] if isinstance(node, Scalar) else ""
-            if fold(file.removesuffix(".yaml").removesuffix(".yml")) == fold(name):
+            if fold(without_yaml_suffix(file)) == fold(name):
                 below = [position] if isinstance(written, Sequence) else []
                 return without(self._text, ("house_rules", *below))
         return self._text
@@ -404,11 +400,6 @@ def _lettered(stem: str) -> Iterator[str]:
     yield stem
     for number in count(1):
         yield f"{stem} {'Z' * (number // 26)}{chr(ord('A') + number % 26)}"
-
-
-def _sample(bounds: tuple[int, int] | None) -> str:
-    low, high = bounds or (1, 1)
-    return str(min(max(low, 1), max(low, high)))
 
 
 def _written(sheet: Sheet, headings: Headings) -> dict[str, Written]:

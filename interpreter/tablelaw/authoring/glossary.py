@@ -10,7 +10,7 @@ from tablelaw.language.program import steps
 from tablelaw.language.program.model import Program, every_step
 from tablelaw.language.reading.document import Document
 from tablelaw.loading.finder import Finder
-from tablelaw.loading.load import open_rules, program_for
+from tablelaw.loading.load import open_rules, program_for, ruleset_and_rules
 from tablelaw.names import Names, spoken
 
 Glossary: TypeAlias = dict[str, Names[str]]
@@ -39,12 +39,11 @@ BUILT_IN = Names(
 
 def rules_under(document: Document, finder: Finder) -> Program:
     """What a file is written against, which holds even while the rest of it has faults."""
-    if document.kind == "ruleset":
-        return program_for(document)
-    is_rule = document.kind == "house_rule"
-    root = document.root
-    ruleset = finder.ruleset(root.scalar("for" if is_rule else "ruleset"))
-    names = root.scalars("requires" if is_rule else "house_rules")
+    if document.kind != "encounter":
+        ruleset, rules = ruleset_and_rules(document, finder)
+        return program_for(ruleset, rules[:-1])
+    ruleset = finder.ruleset(document.root.scalar("ruleset"))
+    names = document.root.scalars("house_rules")
     return program_for(ruleset, open_rules(names, ruleset, finder, document))
 
 

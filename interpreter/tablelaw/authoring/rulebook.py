@@ -1,6 +1,5 @@
 """The rules in force, laid out to be browsed, and the shortest house rule that changes a piece."""
 
-import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from tablelaw.authoring.yaml_edits import layout_of, list_as_written, meaning_of
 from tablelaw.explain.documents.blocks import Bullet, code
 from tablelaw.explain.handout.declarations import Declared, declared_in
 from tablelaw.explain.handout.gm import step_tree
+from tablelaw.language.build.merge import builds_on
 from tablelaw.language.build.written_steps import FIGHT_LISTS, MOMENTS, steps_of_file
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.naming import look_up
@@ -202,7 +202,7 @@ def rule_changing(heading: dict[str, Written], values: dict[Part, str]) -> str:
         for key in part.route[:-1]:
             holder = holder.setdefault(key, {})
         holder[part.route[-1]] = new.strip()
-        if not _builds_on_itself(part.route[1], part.text):
+        if not _builds_on_itself(part):
             overridden.append(part.house_rule)
     names = dict.fromkeys(
         spoken(part.route[3 if part.route[0] == "catalogues" else 1]) for part in changed or values
@@ -210,8 +210,9 @@ def rule_changing(heading: dict[str, Written], values: dict[Part, str]) -> str:
     return _rule(heading, f"Changes {listed(names)}.", overridden, overridden, body)
 
 
-def _builds_on_itself(name: str, formula: str) -> bool:
-    return fold(name.partition("(")[0]) in map(fold, re.findall(r"\w+", formula))
+def _builds_on_itself(part: Part) -> bool:
+    name, bracket, _ = part.route[1].partition("(")
+    return part.route[0] == "formulas" and builds_on(name, part.text, takes_values=bool(bracket))
 
 
 def _rule(

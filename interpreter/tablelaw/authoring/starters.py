@@ -16,6 +16,7 @@ from tablelaw.language.program import steps
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.model import Program
 from tablelaw.language.reading.document import Kind
+from tablelaw.language.reading.files import without_yaml_suffix
 from tablelaw.language.reading.scalars import argument
 from tablelaw.language.reading.yaml_writer import on_one_line
 from tablelaw.loading.cache import document_at
@@ -70,7 +71,7 @@ def starter_text(
 
 
 def file_stem(name: str) -> str:
-    stem = name.strip().removesuffix(".yaml").removesuffix(".yml")
+    stem = without_yaml_suffix(name.strip())
     if not (_NAME.fullmatch(stem) and identifier(stem).isidentifier()):
         raise argument_error(
             "name",
@@ -123,10 +124,10 @@ def _about(program: Program, finder: Finder) -> dict[str, object]:
             (tactic.name for tactic in program.tactics.named.values() if tactic.picks_at_random), ""
         ),
         "fields": _as_comment(field.name for field in sheet if not field.hidden),
-        "required": _samples(required, program),
-        "shown": _samples([*required, *optional[:_FIELDS_SHOWN]], program),
+        "required": samples(required, program),
+        "shown": samples([*required, *optional[:_FIELDS_SHOWN]], program),
         "facts": {
-            section: _samples([field for field in fields if field.required], program)
+            section: samples([field for field in fields if field.required], program)
             for section, fields in facts.items()
         },
         "sides": [*_SIDE_NAMES, *(f"side {n}" for n in range(3, side_count + 1))],
@@ -144,9 +145,9 @@ def reference_to(program: Program, finder: Finder) -> str:
     return (written or path.resolve()).as_posix()
 
 
-def _samples(fields: Iterable[Field], program: Program) -> dict[str, str]:
+def samples(fields: Iterable[Field], program: Program) -> dict[str, str]:
     """A value that each field accepts: its default, brought into its range."""
-    samples = {}
+    found = {}
     for field in fields:
         value = field.default.value if isinstance(field.default, Constant) else 0
         if field.type in (WHOLE, DECIMAL):
@@ -156,8 +157,8 @@ def _samples(fields: Iterable[Field], program: Program) -> dict[str, str]:
         text = program.vocabulary.text(value, field.type)
         is_own_entry = " " in text  # A catalogue entry that was written out in place.
         if field.required or not is_own_entry:
-            samples[field.name] = "{}" if is_own_entry else text
-    return samples
+            found[field.name] = "{}" if is_own_entry else text
+    return found
 
 
 def _as_comment(names: Iterable[str]) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
 from tablelaw.faults import NOWHERE, Faults, Source, TablelawError, error
+from tablelaw.language.reading.files import without_yaml_suffix
 from tablelaw.language.reading.nodes import (
     Mapping,
     Node,
@@ -19,7 +20,7 @@ from tablelaw.language.reading.nodes import (
     children_of,
     is_blank,
 )
-from tablelaw.language.reading.yaml_parser import build_nodes
+from tablelaw.language.reading.yaml_parser import build_nodes, key_identity
 from tablelaw.language.reading.yaml_writer import OneLine, as_lines, on_one_line
 from tablelaw.names import fold
 
@@ -48,9 +49,9 @@ def child_at(node: Node, step: str | int) -> tuple[str | int, Node] | None:
     if isinstance(node, Sequence) and isinstance(step, int):
         return (step, node.items[step]) if 0 <= step < len(node.items) else None
     if isinstance(node, Mapping) and isinstance(step, str):
-        return next(
-            ((key.text, value) for key, value in node.entries if _is_same(key.text, step)), None
-        )
+        for key, value in node.entries:
+            if key_identity(key.text) == key_identity(step):
+                return key.text, value
     return None
 
 
@@ -110,11 +111,6 @@ def list_as_written(lines: list[str], first_item: int) -> str:
         elif line.strip() and not line.lstrip().startswith("#"):
             break
     return "\n".join(line.removeprefix(margin) for line in lines[start:end])
-
-
-def _is_same(key: str, other: str) -> bool:
-    """Folding drops hyphens, but -1 and 1 are different rows of a table."""
-    return fold(key) == fold(other) and key.startswith("-") == other.startswith("-")
 
 
 def with_value(text: str, route: Route, value: Written) -> str:
@@ -347,7 +343,7 @@ def with_rule_renamed(text: str, old: str, new: str) -> str:
             renamed_keys.append((*route, found.text))
         if not is_key and (is_meant or (len(keys) == 1 and keys[0] in _NAME_HOUSE_RULES)):
             folder, slash, file = found.text.rpartition("/")
-            stem = file.removesuffix(".yaml").removesuffix(".yml")
+            stem = without_yaml_suffix(file)
             if fold(stem) == fold(old):
                 text = with_value(text, route, folder + slash + new + ".yaml" * (stem != file))
     for route in renamed_keys:

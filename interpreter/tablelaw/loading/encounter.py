@@ -222,9 +222,7 @@ def _refuse_those_of_the_other_section(given: Mapping, section: str, program: Pr
 
 
 def _less(given: Mapping, idle: set[str]) -> Mapping:
-    return Mapping(
-        tuple(entry for entry in given.entries if fold(entry[0].text) not in idle), given.place
-    )
+    return given.where(lambda name: fold(name.text) not in idle)
 
 
 def _filled_in(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tablelaw.engine.run.prepared import PreparedEncounter, checked_by_its_rules, prepare
-from tablelaw.faults import Fault, Faults
+from tablelaw.faults import Fault, Faults, TablelawError
 from tablelaw.language.build.program import build_program
 from tablelaw.language.build.stack import choose_rules, few_enough
 from tablelaw.language.build.tactics import own_tactics
@@ -42,6 +42,13 @@ def program_for(
     return _PROGRAMS.get(
         (*documents, *tactics), characters, lambda: build_program(ruleset, rules, tactics)
     )
+
+
+def without_house_rules(program: Program) -> Program | None:
+    try:
+        return program_for(program.ruleset)
+    except TablelawError:
+        return None  # A ruleset may lean on something that only its house rules declare.
 
 
 def load_encounter(
@@ -119,6 +126,14 @@ def open_rules(
             rules.append(HouseRule(reference))
     faults.raise_if_any()
     return rules
+
+
+def ruleset_and_rules(document: Document, finder: Finder) -> tuple[Document, list[HouseRule]]:
+    """All that it takes to build a ruleset or a house rule by itself. The house rule comes last."""
+    if document.kind == "ruleset":
+        return document, []
+    ruleset = finder.ruleset(document.root.scalar("for"))
+    return ruleset, with_requirements(HouseRule(document), ruleset, finder)
 
 
 def with_requirements(rule: HouseRule, ruleset: Document, finder: Finder) -> list[HouseRule]:

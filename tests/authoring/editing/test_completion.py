@@ -91,6 +91,12 @@ def test_a_file_that_is_cut_off_anywhere_raises_nothing(workspace):
     assert any(counts)
 
 
+def test_a_rule_is_offered_what_its_requirements_require(offered, put):
+    put("house-rules/c.yaml", "format: 1\nhouse_rule: c\nfor: scion\nsettings: {luck: 1}\n")
+    put("house-rules/b.yaml", "format: 1\nhouse_rule: b\nfor: scion\nrequires: [c]\n")
+    assert "luck" in offered(f"{RULE}requires: [b]\nformulas:\n  dodge_dv: 1 + (|")
+
+
 def test_the_schemas_of_a_campaign_name_its_steps_and_fields(tmp_path):
     CliRunner().invoke(main, ["init", str(tmp_path), "--for", "d20"], catch_exceptions=False)
     rule, encounter = (

@@ -42,6 +42,18 @@ def test_copies_and_counts_make_characters_with_names_of_their_own(edit, sheets)
     assert text.startswith(RAID.partition("  orcs")[0])
 
 
+def test_a_new_character_starts_within_the_range_of_each_required_field(edit, put, sheets):
+    fields = "sheet: {debt: {required: yes, max: -2}, pace: {type: decimal, required: yes, min: 3}}"
+    put("house-rules/owing.yaml", f"format: 1\nhouse_rule: owing\nfor: d20\n{fields}\n")
+    text = "ruleset: d20\nhouse_rules: [owing]\nsides: {a: [], b: []}\n"
+    found = sheets(edit(edit(text).with_character("a")).with_character("b"))["Newcomer"]
+    assert (found["debt"], found["pace"]) == (-2, 3)
+
+
+def test_a_house_rule_is_taken_out_however_its_suffix_is_spelt(edit):
+    assert "Mine" not in edit(f"{RAID}house_rules: [../Mine.YAML]\n").without_house_rule("mine")
+
+
 def test_pasted_cells_are_read_as_a_roster_is(edit, sheets):
     text, warnings = edit().with_pasted(
         "party", "Name\tHit Points\tPlayer\r\nBo\t11 (2d8)\tKim\r\n"

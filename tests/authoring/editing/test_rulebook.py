@@ -100,6 +100,14 @@ def test_a_replacement_keeps_the_comments_and_layout_of_the_step(workspace, put)
     assert rule.text.endswith(f"    with:\n{indent(steps, '      ')}")
 
 
+def test_a_formula_that_uses_a_table_of_its_own_name_can_be_changed(workspace, put):
+    declared = "tables: {rank: {rows: {0: 1}}}\nformulas: {rank: rank(hp), hit_bonus: rank}\n"
+    put("house-rules/a.yaml", f"format: 1\nhouse_rule: a\nfor: d20\n{declared}")
+    rule = workspace.rules("d20", house_rules=["a"]).rule_changing("b", {("formulas", "rank"): "3"})
+    assert yaml.safe_load(rule.text)["overrides"] == ["a"]
+    assert errors(workspace, rule) == []
+
+
 def test_a_setting_that_was_given_no_default_can_be_changed(workspace, put):
     put("house-rules/a.yaml", "format: 1\nhouse_rule: a\nfor: d20\nsettings: {luck: {min: 0}}\n")
     rules = workspace.rules("d20", house_rules=["a"])

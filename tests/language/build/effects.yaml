@@ -517,6 +517,19 @@ waiting:
       rolls: {initiative: [20, 10, 1], attack: [20, 15, 2], damage: [2, 1]}
       expect_state: {Ann: {damage_taken: 3}}
 
+a rule can replace the pick of whose turn it is:
+  for: d20
+  changes:
+    - replace: whose_turn
+      with:
+        - set: {next_up: with_highest(one.list_position for one in everyone where one.yet_to_act)}
+  examples:
+    - name: The last listed goes first, and has the one hit
+      fight: yes
+      settings: {last_round: 1}
+      rolls: {initiative: [20, 1], attack: [15, 2], damage: 1}
+      expect_state: {actor: {damage_taken: 1}, target: {damage_taken: 0}}
+
 whoever went last picks who goes next:
   for: d20
   changes:

@@ -5,6 +5,7 @@ from hypothesis import given, settings, strategies as st
 
 from tablelaw.faults import Source, TablelawError
 from tablelaw.language.reading.document import NotTablelawError, parse_document, read_document
+from tablelaw.loading.cache import document_at
 
 ENCOUNTER = "ruleset: game\nsides:\n  heroes:\n    - name: Zoë\n\n      might: 3\n"
 HOUSE_RULE = """format: 1
@@ -85,7 +86,7 @@ def test_another_kind_of_file_is_never_quoted(tmp_path, citation, name):
     with pytest.raises(NotTablelawError) as named:
         read_document(path)
     with pytest.raises(TablelawError) as cited:
-        read_document(path, citation)
+        document_at(path, citation)
     assert "SECRET" not in f"{named.value}{cited.value}"
     assert [fault.place for fault in cited.value.faults] == [citation]
     assert not isinstance(cited.value, NotTablelawError)
@@ -104,7 +105,7 @@ def test_a_path_that_cannot_be_read_is_blamed_on_its_citation(tmp_path, citation
     (tmp_path / "folder.yaml").mkdir()
     (tmp_path / "fight.txt").write_text(ENCOUNTER, encoding="utf-8")
     with pytest.raises(TablelawError, match=message) as raised:
-        read_document(tmp_path / name, citation)
+        document_at(tmp_path / name, citation)
     assert raised.value.faults[0].place == citation
 
 
@@ -112,7 +113,7 @@ def test_a_path_that_cannot_be_read_is_blamed_on_its_citation(tmp_path, citation
 def test_a_pipe_is_not_opened(tmp_path, citation):
     os.mkfifo(tmp_path / "pipe.yaml")
     with pytest.raises(TablelawError, match="not an ordinary file"):
-        read_document(tmp_path / "pipe.yaml", citation)
+        document_at(tmp_path / "pipe.yaml", citation)
 
 
 PIECES = st.sampled_from([*"\n\t :-,#&*!?>|[]{}'\"\\%~\xa0\u2028\ufeff\0é", "", "<<: ", "---\n"])

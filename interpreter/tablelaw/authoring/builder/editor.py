@@ -25,13 +25,12 @@ from tablelaw.authoring.yaml_edits import (
 )
 from tablelaw.faults import NOWHERE, Fault, TablelawError, argument_error, error
 from tablelaw.language.build.own_names import uses_a_later_name
-from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.reading.document import Document
 from tablelaw.language.reading.nodes import Written, as_written
 from tablelaw.language.reading.yaml_writer import OneLine
 from tablelaw.loading.cache import document_from
 from tablelaw.loading.finder import Finder
-from tablelaw.loading.load import program_for, with_requirements
+from tablelaw.loading.load import program_for, ruleset_and_rules
 from tablelaw.names import fold, identifier, spoken
 
 _NEW_NAMES: dict[Section, str] = {
@@ -62,8 +61,7 @@ class RuleBuilder:
         self._finder = finder
         self._text = document.source.text
         self._data: Any = as_written(document.root)
-        ruleset = finder.ruleset(document.root.scalar("for"))
-        *required, rule = with_requirements(HouseRule(document), ruleset, finder)
+        ruleset, (*required, rule) = ruleset_and_rules(document, finder)
         self._stem = identifier(rule.name)
         self._files = [ruleset, *(each.document for each in required)]
         self._base = program_for(ruleset, required)

@@ -37,7 +37,6 @@ from tablelaw.explain.handout.declarations import (
 )
 from tablelaw.explain.handout.effects import what_it_does
 from tablelaw.explain.handout.outline import Outliner
-from tablelaw.faults import TablelawError
 from tablelaw.language.formulas.printer import AS_WRITTEN, written
 from tablelaw.language.formulas.tree import Constant, Formula, Group, Variable, is_constant
 from tablelaw.language.program import steps
@@ -46,7 +45,7 @@ from tablelaw.language.program.encounter import CheckedEncounter
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import VERBS, Assignment, Routine, Template
 from tablelaw.language.program.vocabulary import Catalogue
-from tablelaw.loading.load import program_for
+from tablelaw.loading.load import without_house_rules
 from tablelaw.names import spoken, unprimed
 
 _DECLARATIONS = {
@@ -86,12 +85,12 @@ _FIGHT_TITLES = {
 
 
 def handout(encounter: CheckedEncounter, only_changes: bool) -> str:
-    return markdown(_Page(encounter, encounter.program, only_changes).blocks())
+    return markdown(_Page(encounter, only_changes).blocks())
 
 
 def steps_changed(encounter: CheckedEncounter, rule: str) -> list[Block]:
     """What one house rule changes, to go under a heading."""
-    _, _, *blocks = _Page(encounter, encounter.program, True, rule).blocks()
+    _, _, *blocks = _Page(encounter, True, rule).blocks()
     return [
         replace(each, level=each.level + 1) if isinstance(each, Heading) else each
         for each in blocks
@@ -108,10 +107,13 @@ def house_rule_summaries(program: Program) -> Bullets:
 @dataclass
 class _Page:
     encounter: CheckedEncounter
-    program: Program
     only_changes: bool
     only_of: str = ""
     """The one house rule whose changes are wanted."""
+
+    @property
+    def program(self) -> Program:
+        return self.encounter.program
 
     def _shows(self, rules: Collection[str]) -> bool:
         return self.only_of in rules if self.only_of else bool(rules) or not self.only_changes
@@ -199,10 +201,7 @@ class _Page:
 
     @cached_property
     def _without_house_rules(self) -> Program | None:
-        try:
-            return program_for(self.program.ruleset)
-        except TablelawError:
-            return None  # A ruleset may lean on something that only its house rules declare.
+        return without_house_rules(self.program)
 
     def _set_here(self, name: str) -> Wording:
         field = self.program.fields.get(name)

@@ -37,7 +37,7 @@ from tablelaw.language.program.fields import Field
 from tablelaw.language.program.house_rule import rule_at
 from tablelaw.language.program.model import Program, every_step
 from tablelaw.language.program.steps import VERBS, Assignment, Routine, Step, Steps, Template, Verb
-from tablelaw.loading.load import program_for
+from tablelaw.loading.load import without_house_rules
 from tablelaw.names import Names, listed, spoken
 
 _BESIDE_ITS_STEP = {
@@ -380,7 +380,8 @@ class Rewritten:
 
     @cached_property
     def _explained_by_the_ruleset(self) -> set[str]:
-        return {formula.name for formula in explained_formulas(program_for(self._program.ruleset))}
+        bare = without_house_rules(self._program)
+        return {formula.name for formula in explained_formulas(bare)} if bare else set()
 
     def _used_by(self, block: Steps) -> Iterator[Formula]:
         """By the steps that have nothing else to speak for them."""

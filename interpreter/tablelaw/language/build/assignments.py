@@ -16,6 +16,7 @@ from tablelaw.language.build.synthetic import (
     number,
     pending,
     someone,
+    yes,
 )
 from tablelaw.language.build.texts import build_template
 from tablelaw.language.formulas import tree
@@ -126,7 +127,7 @@ def _change_a_set(
 def check_value(written: Node, scope: Scope, wanted: Type | None) -> Formula:
     """A formula, or a word in any of its spellings, such as `Long Sword`."""
     text = as_scalar(written)
-    word = scope.word(text.text, text.place, wanted) if wanted and wanted is not WHOLE else None
+    word = scope.word(text.text, text.place, wanted) if wanted else None
     return word or scope.check(text, wanted)
 
 
@@ -215,8 +216,7 @@ def build_choose(step: Mapping, scope: Scope, by: Formula) -> Iterator[Step]:
         question = build_template(ask, scope) if ask else (f"{spoken(name).capitalize()}?",)
         default = check_value(step.scalar("default"), scope, wanted)
         answer = Variable(name, wanted or widened(default.type, vocabulary))
-        bounds = [step.optional(key) for key in ("min", "max")]
-        minimum, maximum = (scope.check(bound, WHOLE) if bound else None for bound in bounds)
+        minimum, maximum = (formula_at(step, key, scope, WHOLE) for key in ("min", "max"))
     finally:
         if not declared:
             scope.own[name] = answer
@@ -238,10 +238,9 @@ def build_choose(step: Mapping, scope: Scope, by: Formula) -> Iterator[Step]:
 
 
 def _display(step: Mapping, with_answer: Scope) -> AnswerDisplay:
-    offered = step.optional("offered_when")
     hint = step.optional("hint")
     return AnswerDisplay(
-        with_answer.check(offered, YES_NO) if offered else None,
+        formula_at(step, "offered_when", with_answer, YES_NO),
         build_template(hint, with_answer) if hint else (),
         flag(step, "optional"),
     )
@@ -249,13 +248,13 @@ def _display(step: Mapping, with_answer: Scope) -> AnswerDisplay:
 
 def included(step: Mapping, scope: Scope, each: Variable) -> tuple[Formula, tree.Group]:
     """Whether `each` is `in` the step's group and passes its `where`, and both as written."""
-    tests: list[Formula] = [tree.Constant(YES_NO, step.place, True, "yes")]
+    tests: list[Formula] = [yes(step.place)]
     group = tree.Group()
     if members := step.optional("in"):
         tests[0], group = check_group(members, scope, each)
-    if where := step.optional("where"):
-        tests.append(scope.inner(each).check(where, YES_NO))
-        group = replace(group, where=tests[-1])
+    if where := formula_at(step, "where", scope.inner(each), YES_NO):
+        tests.append(where)
+        group = replace(group, where=where)
     return tree.Logic(YES_NO, step.place, "and", tuple(tests)), group
 
 

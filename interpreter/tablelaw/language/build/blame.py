@@ -89,8 +89,6 @@ def _trimmed(rule: HouseRule, kept: set[Node]) -> HouseRule:
                 tuple(node for node in root.items(key.text) if node in kept), key.place
             )
         elif key.text in _SECTIONS and isinstance(value, Mapping):
-            value = Mapping(
-                tuple(entry for entry in value.entries if entry[0] in kept), value.place
-            )
+            value = value.where(lambda name: name in kept)
         entries.append((key, value))
     return HouseRule(replace(rule.document, root=Mapping(tuple(entries), root.place)))

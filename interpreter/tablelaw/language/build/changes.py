@@ -68,9 +68,6 @@ class Changes:
                 if answer.rule is rule:
                     self._add(answer)
 
-    def reach(self, name: str) -> bool:
-        return name in self._hooks
-
     def at(self, name: Scalar, own_steps: Iterable[Node]) -> Hooks:
         """The changes to a step that is about to be built."""
         # A step inside a hook on a roll is built again for each such roll.

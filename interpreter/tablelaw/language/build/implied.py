@@ -13,13 +13,14 @@ from tablelaw.language.build.fields import flag
 from tablelaw.language.build.merge import value_names
 from tablelaw.language.build.own_names import HAS_LEFT, OwnNames, later_names, names_in
 from tablelaw.language.build.written_steps import (
+    EFFECT_SECTIONS,
     changes_of_file,
     conditions_inside,
     effects_of_file,
     steps_of_file,
 )
 from tablelaw.language.program.naming import new_name
-from tablelaw.language.program.steps import HOOK_VERBS
+from tablelaw.language.program.steps import HOOK_VERBS, VERBS
 from tablelaw.language.reading import nodes
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
 from tablelaw.language.reading.scalars import bare
@@ -268,17 +269,20 @@ class Implied:
         if fold(last_hurt_by := self.spelling("last_hurt_by")) in anywhere:
             self._declare("state", last_hurt_by, place, type="character", **kept)
         yet_to_act = self.spelling("yet_to_act")
-        picks_turns = self._has_steps_at("whose_turn")
+        picks_turns = self.has_steps_at("whose_turn")
         if fold(yet_to_act) in anywhere or self._first_step("put_off") or picks_turns:
             self._declare("state", yet_to_act, place, default="no", **kept)
-        if self._has_steps_at("between_fights"):
+        if self.has_steps_at("between_fights"):
             self._declare("state", self.spelling("after_a_fight"), place, default="no", **kept)
 
-    def _has_steps_at(self, moment: str) -> bool:
+    def has_steps_at(self, moment: str) -> bool:
+        """Whether any file gives steps to this list of the fight, or changes it."""
+        effects = [as_mapping(node) for each in EFFECT_SECTIONS for _, node in self._entries(each)]
+        if moment == "start_of_turn" and any(effect.get("each_turn") for effect in effects):
+            return True
         moment = self.spelling(moment)
-        hooks = [change for root in self.files for change in changes_of_file(root)]
-        hooks += (as_mapping(power) for _, power in self._entries("powers"))
-        targets = (name for hook in hooks for verb in HOOK_VERBS for name in hook.scalars(verb))
+        hooks = [*effects, *(change for root in self.files for change in changes_of_file(root))]
+        targets = (name for hook in hooks for verb in VERBS for name in hook.scalars(verb))
         is_hooked = any(fold(name.text) == fold(moment) for name in targets)
         return is_hooked or bool(self.merged.mapping("fight").get(moment))
 

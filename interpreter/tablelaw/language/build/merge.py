@@ -97,15 +97,15 @@ def _declarations(root: Mapping, faults: Faults) -> Mapping:
             message = f"'{name.text}' is declared twice. Rename one of them."
             faults.add(error(name.place, message, note(other.place, "This is the other.")).faults)
     wanted = (*_SECTIONS, "checks", "tactics", "fight", MAIN_ACTION)
-    kept = tuple((key, value) for key, value in root.entries if key.text in wanted)
-    return _calls_apart(as_mapping(_long_form(Mapping(kept, root.place), "")), faults)
+    kept = root.where(lambda key: key.text in wanted)
+    return _calls_apart(as_mapping(_long_form(kept, "")), faults)
 
 
 def _calls_apart(declared: Mapping, faults: Faults) -> Mapping:
     """Moves each `name(a, b)` to a section of its own, under its bare name."""
-    formulas = declared.mapping("formulas").entries
+    formulas = declared.mapping("formulas")
     called: list[Node] = []
-    for heading, node in (formula for formula in formulas if "(" in formula[0].text):
+    for heading, node in formulas.where(lambda key: "(" in key.text).entries:
         long = as_mapping(node)
         layers = (
             HeadedFormula(scalar.text, scalar.place, scalar.style, heading=heading)
@@ -113,9 +113,7 @@ def _calls_apart(declared: Mapping, faults: Faults) -> Mapping:
         )
         called.append(replace(heading, text=heading.text.partition("(")[0].strip()))
         called.append(long.with_entry("formula", nodes.Sequence(tuple(layers), long.place)))
-    plain = Mapping(
-        tuple(formula for formula in formulas if "(" not in formula[0].text), declared.place
-    )
+    plain = formulas.where(lambda key: "(" not in key.text)
     return declared.with_entry("formulas", plain).with_entry(
         CALLED, make_mapping(called, declared.place, False, faults)
     )
@@ -225,10 +223,9 @@ class _Merger:
     def _layered(self, layers: tuple[Node, ...], new: Node, path: str) -> Node:
         """A plain override goes under those that build on it, whichever rule is listed first."""
         section, _, name = path.partition("/")
-        mention = _CALL_IN_FORMULA if section == CALLED else _NAME_IN_FORMULA
 
         def builds_on_it(layer: Node) -> bool:
-            return fold(name) in map(fold, mention.findall(nodes.as_scalar(layer).text))
+            return builds_on(name, nodes.as_scalar(layer).text, takes_values=section == CALLED)
 
         if builds_on_it(new):
             return nodes.Sequence((*layers, new), new.place)
@@ -241,6 +238,12 @@ class _Merger:
             return old
         what = f"'{path.replace('/', ': ')}'"
         return new if second_wins(what, old.place, new.place, self._rules) else old
+
+
+def builds_on(name: str, formula: str, takes_values: bool) -> bool:
+    """Whether a formula starts from the one of its own name. A table of that name is another."""
+    mention = _CALL_IN_FORMULA if takes_values else _NAME_IN_FORMULA
+    return fold(name) in map(fold, mention.findall(formula))
 
 
 def _plain(node: Node) -> object:

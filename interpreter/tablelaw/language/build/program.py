@@ -85,11 +85,11 @@ def _build(
     if not declarations.actions.words:
         faults.raise_if_any()
         raise error(ruleset.root.place, "A ruleset needs at least one action, under 'actions'.")
-    planned = TacticsBuilder(merged.mapping("tactics"), own_tactics, declarations, faults)
+    planned = TacticsBuilder(own_tactics, declarations)
     with_the_ruleset = [HouseRule(ruleset), *rules]
     answers = answers_to_moments(merged, implied.spelling("start_of_turn"), with_the_ruleset)
     changes = Changes(with_the_ruleset, list(answers), faults)
-    routines = Routines(declarations, dice, changes, faults, build_steps, planned)
+    routines = Routines(declarations, dice, changes, build_steps, planned)
     for name, node in merged.mapping("actions").entries:
         with faults.collecting():
             routines.declare_action(name, as_mapping(node))
@@ -108,7 +108,7 @@ def _build(
     routines.build_all()
     routines.conditions.check_what_they_forbid([*routines.actions, *routines.powers.declared])
     charges = kinds_of_cost(routines)
-    tactics = planned.finish(routines.actions)
+    tactics = planned.finish()
     checks = declare_checks(merged, Scope(declarations, about_self=True), faults)
     sheet_names = declare_sheet_names(files, fields, faults)
     for_players = declare_for_players(merged, rules, Scope(declarations), faults)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from typing import get_args
 
-from tablelaw.faults import Fault, Faults, error
+from tablelaw.faults import Fault, error
 from tablelaw.immutable import immutable
 from tablelaw.language.build.aim import aim_action
 from tablelaw.language.build.assignments import check_tally
@@ -81,7 +81,6 @@ class Routines:
         declarations: Declarations,
         dice: Names[Die],
         changes: Changes,
-        faults: Faults,
         build_steps: BuildSteps,
         tactics: TacticsBuilder,
     ) -> None:
@@ -90,7 +89,7 @@ class Routines:
         self.declarations = declarations
         self.dice = dice
         self.changes = changes
-        self.faults = faults
+        self.faults = declarations.faults
         self.rolls = Names[RollName]()
         self.actions = declarations.action_routines
         self.procedures = Names[Routine]()
@@ -143,9 +142,8 @@ class Routines:
         implied = self.declarations.implied
         fields = _FIELDS_OF_MOMENTS.get(name, {})
         parts = {section: typed_fields(declared) for section, declared in fields.items()}
-        name = implied.spelling(name)
-        is_written = bool(implied.merged.mapping("fight").get(name)) or self.changes.reach(name)
-        return Moment(self._declare_list(name, [ACTOR], **parts), is_written)
+        routine = self._declare_list(implied.spelling(name), [ACTOR], **parts)
+        return Moment(routine, implied.has_steps_at(name))
 
     def declare_fight(self, clock: Clock, health: Health | None) -> None:
         """After the actions and procedures, and before any step is built."""
@@ -168,8 +166,8 @@ class Routines:
             clock,
             self.moments,
             self.lists,
-            self.actions,
             self.procedures,
+            self.build,
         )
 
     def declare(self, name: Scalar, declared: Mapping, given: Iterable[Variable]) -> Routine:

@@ -72,7 +72,7 @@ class StepBuilder:
         body = (steps.Stoppable(name.place, body), *after) if after else body
         opening = self._routines.openings.get(self._routine, ())
         opening += self._routines.watch.after(opening)
-        return self._routines.turns.around(self._routine, (*opening, *body), self._routines.build)
+        return self._routines.turns.around(self._routine, (*opening, *body))
 
     def _charges(self, scope: Scope) -> Steps:
         """They go with an action's steps: a file that gives it others must state them again."""
@@ -266,7 +266,7 @@ class StepBuilder:
         is_included, group = included(step, scope, each)
         loop = steps.ForEach(step.place, each, is_included, order, body, group)
         routines = self._routines
-        in_turn = routines.turns.loop(loop, self._routine, routines.build)
+        in_turn = routines.turns.loop(loop, self._routine)
         yield from routines.harm.as_one_blow(in_turn, partial(routines.reached_from, body))
 
     def _repeat(self, step: Mapping, scope: Scope) -> Iterable[Step]:

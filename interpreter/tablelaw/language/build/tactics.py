@@ -3,21 +3,32 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tablelaw.faults import Fault, Faults, Place, error
-from tablelaw.language.build import synthetic
+from tablelaw.faults import Fault, Place, error
 from tablelaw.language.build.assignments import check_value, formula_at
 from tablelaw.language.build.declarations import Declarations
 from tablelaw.language.build.rolls import declare_die
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.synthetic import (
+    assign,
     both,
     branch,
+    can_take,
+    cannot_take,
     compare,
+    conditional,
+    either,
     equals,
     is_somebody,
     let,
     local,
     negated,
+    nobody,
+    number,
+    over_everyone,
+    sheet_field,
+    someone,
+    state_of,
+    yes,
 )
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.functions import Function, GroupFunction
@@ -51,15 +62,15 @@ def own_tactics(encounter: Mapping) -> tuple[Mapping, ...]:
 
 
 class TacticsBuilder:
-    def __init__(
-        self, declared: Mapping, own: Sequence[Mapping], declarations: Declarations, faults: Faults
-    ) -> None:
+    def __init__(self, own: Sequence[Mapping], declarations: Declarations) -> None:
+        merged = declarations.implied.merged
+        declared = merged.mapping("tactics")
         self._place = declared.place
-        self._faults = faults
+        self._faults = faults = declarations.faults
         self._declarations = declarations
-        self._in_use = synthetic.sheet_field("follows tactics", YES_NO, self._place)
-        self._target = synthetic.sheet_field("tactic for the target", WHOLE, self._place)
-        self._action = synthetic.sheet_field("tactic for the action", WHOLE, self._place)
+        self._in_use = sheet_field("follows tactics", YES_NO, self._place)
+        self._target = sheet_field("tactic for the target", WHOLE, self._place)
+        self._action = sheet_field("tactic for the action", WHOLE, self._place)
         self._choices = Names[Field]()
         self._asked = Names[str]()
         self._written: dict[Tactic, Mapping] = {}
@@ -73,7 +84,6 @@ class TacticsBuilder:
         for lines in own:
             with faults.collecting():
                 self._own[lines] = self._declare(OWN, lines, lines.place)
-        merged = declarations.implied.merged
         conditions = (as_mapping(node) for _, node in merged.mapping("conditions").entries)
         forbids = any(condition.get("forbids") for condition in conditions)
         self._is_for_everyone = forbids or any(
@@ -83,7 +93,7 @@ class TacticsBuilder:
         )
         """Whether the rules' usual action can be overruled even for someone with no tactic."""
         is_needed = self._written or self._is_for_everyone
-        self._routine = TacticRoutine(declarations, self._place, faults) if is_needed else None
+        self._routine = TacticRoutine(declarations, self._place) if is_needed else None
 
     def use_when(self, action: Routine, written: Scalar, scope: Scope) -> None:
         asked = scope.check(written, YES_NO)
@@ -112,19 +122,15 @@ class TacticsBuilder:
         )
         follows: Formula = Trait(YES_NO, place, self._in_use, act.actor)
         if self._is_for_everyone:
-            follows = synthetic.yes(place)
+            follows = yes(place)
         tactical = replace(
             act,
-            action=Conditional(
-                action.type, place, follows, synthetic.local(chosen, place), act.action
-            ),
-            target=Conditional(
-                CHARACTER, place, follows, synthetic.local(picked, place), act.target
-            ),
+            action=Conditional(action.type, place, follows, local(chosen, place), act.action),
+            target=Conditional(CHARACTER, place, follows, local(picked, place), act.target),
         )
         tactical = self._routine.unless_impossible(tactical)
-        lets = (synthetic.let(chosen, action.default), synthetic.let(picked, whom.default))
-        plan = synthetic.branch(synthetic.both(synthetic.is_somebody(act.actor), follows), (call,))
+        lets = (let(chosen, action.default), let(picked, whom.default))
+        plan = branch(both(is_somebody(act.actor), follows), (call,))
         return steps.Lowered(place, (*lets, plan, tactical), (act,))
 
     def before_choice(self, choose: Choose, scope: Scope) -> Step:
@@ -134,7 +140,7 @@ class TacticsBuilder:
             return choose
         place = choose.place
         with_answer = scope.inner(choose.answer)
-        answer = synthetic.local(choose.answer, place)
+        answer = local(choose.answer, place)
         usual = Variable("usual answer", choose.answer.type)
         ways = []
         for tactic, written in self._written.items():
@@ -143,33 +149,29 @@ class TacticsBuilder:
                     (name.text, node) for name, node in written.mapping("choices").entries
                 )[choose.name]
                 value = _brought_into_range(check_value(text, with_answer, answer.type), choose)
-                is_followed = synthetic.equals(Trait(WHOLE, place, field, choose.by), tactic.number)
-                keep = synthetic.branch(
-                    choose.allowed, (steps.Set(place, synthetic.local(usual, place), answer),)
-                )
+                is_followed = equals(Trait(WHOLE, place, field, choose.by), tactic.number)
+                keep = branch(choose.allowed, (steps.Set(place, local(usual, place), answer),))
                 ways.append(
-                    synthetic.branch(
+                    branch(
                         is_followed,
                         (
-                            synthetic.let(choose.answer, synthetic.local(usual, place)),
-                            synthetic.let(choose.answer, value),
+                            let(choose.answer, local(usual, place)),
+                            let(choose.answer, value),
                             keep,
                         ),
                     )
                 )
-        consider = synthetic.branch(synthetic.is_somebody(choose.by), tuple(ways))
-        tactical = replace(choose, default=synthetic.local(usual, place))
-        return steps.Lowered(
-            place, (synthetic.let(usual, choose.default), consider, tactical), (choose,)
-        )
+        consider = branch(is_somebody(choose.by), tuple(ways))
+        tactical = replace(choose, default=local(usual, place))
+        return steps.Lowered(place, (let(usual, choose.default), consider, tactical), (choose,))
 
-    def finish(self, actions: Names[Routine]) -> Tactics:
+    def finish(self) -> Tactics:
         """Once every routine is built, so that all the choices are known."""
         self._faults.add(self._unknown_choices())
         fields = (self._in_use, self._target, self._action, *self._choices.values())
         if self._routine is None:
             return Tactics(self._named, self._own, self._in_use, (), None)
-        self._routine.build(self._written, self._target, self._action, actions)
+        self._routine.build(self._written, self._target, self._action)
         fields += (self._routine.last_target,)
         return Tactics(self._named, self._own, self._in_use, fields, self._routine.routine)
 
@@ -179,7 +181,7 @@ class TacticsBuilder:
         )
         for choice, answer in written.mapping("choices").entries:
             if not is_blank(answer):
-                new = synthetic.sheet_field(f"tactic for {choice.text}", WHOLE, self._place)
+                new = sheet_field(f"tactic for {choice.text}", WHOLE, self._place)
                 parts.append(self._choices.setdefault(choice.text, new))
         if not parts:
             raise error(
@@ -188,11 +190,10 @@ class TacticsBuilder:
         for key in ("ties", "keep_target", "stands_for"):
             if (idle := written.get(key)) and self._target not in parts:
                 raise error(idle.place, f"'{key}' needs a 'target' in the same tactic.")
-        number = len(self._written) + 1
         tactic = Tactic(
             name,
             written.text("about"),
-            number,
+            len(self._written) + 1,
             tuple(parts),
             parts == [self._target],
             fold(written.text("ties")) == "random",
@@ -240,33 +241,29 @@ def _brought_into_range(value: Formula, choose: Choose) -> Formula:
 class TacticRoutine:
     """It is called with the rules' usual action and target, which stand unless a tactic differs."""
 
-    def __init__(self, declarations: Declarations, place: Place, faults: Faults) -> None:
+    def __init__(self, declarations: Declarations, place: Place) -> None:
         self._place = place
-        self._faults = faults
-        nobody = synthetic.nobody(place)
-        self.last_target = Field("last_target", CHARACTER, "state", place, nobody, hidden=True)
+        self._faults = declarations.faults
+        self._actions = declarations.action_routines
+        self.last_target = Field(
+            "last_target", CHARACTER, "state", place, nobody(place), hidden=True
+        )
         self._scope = Scope(declarations, extra_member=self.last_target).inner(ACTOR, TARGET)
         actions = declarations.actions
         first = tree.Constant(actions, place, declarations.vocabulary.blank(actions, place), "")
         self._action = Field("action", actions, "results", place, first)
-        self._whom = Field("whom", CHARACTER, "results", place, nobody)
+        self._whom = Field("whom", CHARACTER, "results", place, nobody(place))
         self._lot = RollName("lot for a tie", Variable("lot", WHOLE), Variable("drawn", YES_NO))
         self._actor = local(ACTOR, place)
         self._target = local(TARGET, place)
-        self._usual = local(Variable("usual target", CHARACTER), place)
+        self._usual = someone("usual target", place)
         results = Names((field.name, field) for field in (self._action, self._whom))
         self.routine = Routine("tactics", place, fields=results, rolls=frozenset([self._lot]))
 
-    def build(
-        self,
-        tactics: dict[Tactic, Mapping],
-        for_target: Field,
-        for_action: Field,
-        actions: Names[Routine],
-    ) -> None:
+    def build(self, tactics: dict[Tactic, Mapping], for_target: Field, for_action: Field) -> None:
         place = self._place
         targets: Steps = ()
-        candidates = habits = self._by_habit(actions)
+        candidates = habits = self._by_habit()
         for tactic, written in tactics.items():
             with self._faults.collecting():
                 if for_target in tactic.parts:
@@ -279,19 +276,18 @@ class TacticRoutine:
                     candidates = (
                         branch(
                             self._follows(for_action, tactic),
-                            self._pick_action(written, actions, habits),
+                            self._pick_action(written, habits),
                             candidates,
                         ),
                     )
-        remembered = tree.State(CHARACTER, place, self.last_target, self._actor)
         self.routine.steps = (
             let(self._usual.variable, self._target),
             *targets,
-            Set(place, remembered, self._target, explained=False),
+            assign(state_of(self._actor, self.last_target), self._target),
             *candidates,
-            *self._spare_enemies(actions),
-            *self._within_their_means(actions),
-            Set(place, local(self._whom, place), self._target, explained=False),
+            *self._spare_enemies(),
+            *self._within_their_means(),
+            assign(local(self._whom, place), self._target),
         )
 
     def _follows(self, part: Field, tactic: Tactic) -> Formula:
@@ -317,7 +313,7 @@ class TacticRoutine:
         keep = written.optional("keep_target")
         if keep is None or scalars.yes_no_in(keep) is False:
             return pick
-        last = tree.State(CHARACTER, formula.place, self.last_target, self._actor)
+        last = state_of(self._actor, self.last_target)
         keeps = both(self._is_enemy(last), negated(self._scope.known(last, "out")))
         if scalars.yes_no_in(keep) is None:
             keeps = both(keeps, self._scope.check(keep, YES_NO))
@@ -325,8 +321,8 @@ class TacticRoutine:
 
     def _aim_at(self, who: Formula, takes_the_fallen: bool = False) -> Steps:
         """Where a formula finds nobody, the target stays as it is."""
-        found = local(Variable("target", CHARACTER), who.place)
-        aim = Set(who.place, self._target, found, explained=False)
+        found = someone("target", who.place)
+        aim = assign(self._target, found)
         counts = self._counts_as_found(found, who, takes_the_fallen)
         return steps.Let(who.place, found.variable, who), branch(counts, (aim,))
 
@@ -375,11 +371,13 @@ class TacticRoutine:
             tied = replace(
                 pick, included=both(pick.included, compare(pick.value, "==", local(best, place)))
             )
-        yes = tree.Constant(YES_NO, place, True, "yes")
         many = local(Variable("tied", WHOLE), place)
-        one = synthetic.number(1, place)
+        one = number(1, place)
         lets.append(
-            let(many.variable, replace(tied, type=WHOLE, function=GroupFunction.COUNT, value=yes))
+            let(
+                many.variable,
+                replace(tied, type=WHOLE, function=GroupFunction.COUNT, value=yes(place)),
+            )
         )
         die = declare_die(Scalar("lot", place), Mapping((), place), self._scope.declarations)
         lot = steps.Roll(
@@ -392,14 +390,14 @@ class TacticRoutine:
             by_the_rules=True,
         )
         drawn = local(self._lot.score, place)
-        draw = branch(compare(many, ">", one), (lot,), (Set(place, drawn, one, explained=False),))
+        draw = branch(compare(many, ">", one), (lot,), (assign(drawn, one),))
         nth = replace(tied, function=GroupFunction.NTH, value=drawn)
         return (*lets, draw, *self._aim_at(nth, takes_the_fallen))
 
-    def _by_habit(self, actions: Names[Routine]) -> Steps:
+    def _by_habit(self) -> Steps:
         """The first action listed that is on offer, and whose `use_when` holds."""
         otherwise: Steps = ()
-        for action in reversed([*actions.values()]):
+        for action in reversed([*self._actions.values()]):
             if action.use_when is None:
                 continue
             name = f"wants to {action.name}"
@@ -411,11 +409,11 @@ class TacticRoutine:
                 take = (taken, *self._aim_to_suit(action))
                 otherwise = (branch(both(*tests, wants.body), take, otherwise),)
                 continue
-            found = synthetic.someone("target", place)
+            found = someone("target", place)
             wanted = self._wanted_target(action, wants)
             if tests:
-                wanted = Conditional(CHARACTER, place, tests[0], wanted, synthetic.nobody(place))
-            take = (taken, synthetic.assign(self._target, found))
+                wanted = Conditional(CHARACTER, place, tests[0], wanted, nobody(place))
+            take = (taken, assign(self._target, found))
             otherwise = (let(found.variable, wanted), branch(is_somebody(found), take, otherwise))
         return otherwise
 
@@ -433,19 +431,19 @@ class TacticRoutine:
             return both(*[self._is_enemy(who)] * (action.targets == "enemy"), stands, is_wanted)
 
         def preference(who: Formula) -> Formula:
-            last, middle, first = (synthetic.number(rank, place) for rank in range(3))
-            of_the_rest = synthetic.conditional(self._scope.known(who, "out"), last, middle)
-            return synthetic.conditional(compare(who, "==", self._target), first, of_the_rest)
+            last, middle, first = (number(rank, place) for rank in range(3))
+            of_the_rest = conditional(self._scope.known(who, "out"), last, middle)
+            return conditional(compare(who, "==", self._target), first, of_the_rest)
 
-        return synthetic.over_everyone(GroupFunction.WITH_HIGHEST, place, fits, preference)
+        return over_everyone(GroupFunction.WITH_HIGHEST, place, fits, preference)
 
-    def _within_their_means(self, actions: Names[Routine]) -> Iterator[Step]:
+    def _within_their_means(self) -> Iterator[Step]:
         """One that they cannot take gives way to the main action, and that to none."""
         place = self._place
-        main, *others = actions.values()
+        main, *others = self._actions.values()
         chosen = local(self._action, place)
         instead = (
-            synthetic.assign(chosen, self._word(main, place)),
+            assign(chosen, self._word(main, place)),
             *self._aim_to_suit(main),
         )
         for action in (*others, main):
@@ -454,34 +452,33 @@ class TacticRoutine:
                     compare(chosen, "==", self._word(action, place)), negated(action.possible)
                 )
                 no_target = (
-                    synthetic.cannot_take(self._actor, main),
-                    synthetic.assign(self._target, synthetic.nobody(place)),
+                    cannot_take(self._actor, main),
+                    assign(self._target, nobody(place)),
                 )
                 yield branch(cannot, no_target if action is main else instead)
 
     def unless_impossible(self, act: Act) -> Act:
         """The same again as they act, since a GM can change things while the table waits."""
         place = act.place
-        main, *others = self._scope.declarations.action_routines.values()
+        main, *others = self._actions.values()
 
         def is_impossible(action: Routine, chosen: Formula) -> Formula:
             is_chosen = compare(chosen, "==", self._word(action, place))
-            return both(is_chosen, negated(synthetic.can_take(act.actor, action)))
+            return both(is_chosen, negated(can_take(act.actor, action)))
 
         chosen = act.action
         if impossible := [is_impossible(action, chosen) for action in others if action.possible]:
-            falls_back = synthetic.either(*impossible)
-            chosen = synthetic.conditional(falls_back, self._word(main, place), chosen)
+            falls_back = either(*impossible)
+            chosen = conditional(falls_back, self._word(main, place), chosen)
         target = act.target
         if main.possible:
-            nobody = synthetic.nobody(place)
-            target = synthetic.conditional(is_impossible(main, chosen), nobody, target)
+            target = conditional(is_impossible(main, chosen), nobody(place), target)
         return replace(act, action=chosen, target=target)
 
-    def _pick_action(self, written: Mapping, actions: Names[Routine], otherwise: Steps) -> Steps:
+    def _pick_action(self, written: Mapping, otherwise: Steps) -> Steps:
         for entry in map(as_mapping, reversed(written.items("actions"))):
             with self._faults.collecting():
-                action = look_up(entry.scalar("action"), actions, "action")
+                action = look_up(entry.scalar("action"), self._actions, "action")
                 when = formula_at(entry, "when", self._scope, YES_NO)
                 whom = formula_at(entry, "target", self._scope, CHARACTER)
                 # An action that the rules would not offer a player is not open to a tactic either.
@@ -507,17 +504,16 @@ class TacticRoutine:
         if action.targets == "ally":
             ally = tree.Conditional(CHARACTER, place, self._is_ally(usual), usual, self._actor)
             return (branch(negated(self._is_ally(target)), self._aim_at(ally)),)
-        foe = local(Variable("foe", CHARACTER), place)
+        foe = someone("foe", place)
         stands = both(self._is_enemy(foe), negated(self._scope.known(foe, "out")))
-        yes = tree.Constant(YES_NO, place, True, "yes")
         group = tree.Group("enemies", self._actor, negated(self._scope.known(foe, "out")))
         first = tree.OverGroup(
-            CHARACTER, place, GroupFunction.FIRST, foe.variable, stands, yes, group
+            CHARACTER, place, GroupFunction.FIRST, foe.variable, stands, yes(place), group
         )
         suits = self._is_enemy(target) if action.targets == "enemy" else is_somebody(target)
         return (branch(both(compare(target, "==", usual), negated(suits)), self._aim_at(first)),)
 
-    def _spare_enemies(self, actions: Names[Routine]) -> Steps:
+    def _spare_enemies(self) -> Steps:
         """A healer who also has a tactic for picking enemies still heals whom the rules pick."""
         place = self._place
         chosen = local(self._action, self._place)
@@ -529,7 +525,7 @@ class TacticRoutine:
                 ),
                 back,
             )
-            for action in actions.values()
+            for action in self._actions.values()
             if action.targets == "ally"
         )
 

@@ -93,8 +93,8 @@ class Turns:
         clock: Clock,
         moments: dict[str, Moment],
         lists: dict[str, Routine],
-        actions: Names[Routine],
         procedures: Names[Routine],
+        build: Callable[[Routine], None],
     ) -> None:
         self._scope = scope
         self._implied = implied = scope.declarations.implied
@@ -104,7 +104,8 @@ class Turns:
         self._moments = moments
         self._clock = clock
         self._lists = lists
-        self._actions = actions
+        self._actions = scope.declarations.action_routines
+        self._build = build
         self._place = place = implied.merged.place
         self._actor = actor = local(ACTOR, place)
         declared = implied.merged.mapping("fight").mapping("own_turn")
@@ -161,22 +162,20 @@ class Turns:
 
     # What the language adds to a routine
 
-    def around(self, routine: Routine, own: Steps, build: Callable[[Routine], None]) -> Steps:
+    def around(self, routine: Routine, own: Steps) -> Steps:
         first = [*self._first_in(routine)]
         last = [*self._last_in(routine)]
         if routine in (self._begins, self._ends) and self._yet_to_act:
-            own = self._once_in_a_turn(routine, own, build)
+            own = self._once_in_a_turn(routine, own)
         return (*first, steps.Stoppable(routine.place, own), *last) if last else (*first, *own)
 
-    def _once_in_a_turn(
-        self, routine: Routine, own: Steps, build: Callable[[Routine], None]
-    ) -> Steps:
+    def _once_in_a_turn(self, routine: Routine, own: Steps) -> Steps:
         """A turn that is put off comes round twice, but none of it is done twice."""
         has_waited = state_of(self._actor, self._has_waited)
         is_put_off = self._is_put_off(self._actor)
 
         def acts(step: Step) -> bool:
-            return self._gives_a_turn((step,), ACTOR, build, set())
+            return self._gives_a_turn((step,), ACTOR, set())
 
         if not any(map(acts, own)):
             passed_over = has_waited if routine is self._begins else is_put_off
@@ -453,11 +452,11 @@ class Turns:
             wording=("Put off the turn of ", whose, " until after everyone else's."),
         )
 
-    def loop(self, loop: steps.ForEach, inside: Routine, build: Callable[[Routine], None]) -> Step:
+    def loop(self, loop: steps.ForEach, inside: Routine) -> Step:
         """One that gives out turns picks who is next afresh each time, if rules can change that."""
         if not self._yet_to_act or not self._can_give_turns(inside):
             return loop
-        if not self._gives_a_turn(loop.steps, loop.each, build, set()):
+        if not self._gives_a_turn(loop.steps, loop.each, set()):
             return loop
         self._has_a_loop = True
         place = loop.place
@@ -542,17 +541,15 @@ class Turns:
         between_turns = assign(state_of(who, self._stage), number(Stage.BETWEEN_TURNS, who.place))
         return branch(self._scope.takes_turns(who), (), (between_turns,))
 
-    def _gives_a_turn(
-        self, block: Steps, who: Variable, build: Callable[[Routine], None], seen: set[Routine]
-    ) -> bool:
+    def _gives_a_turn(self, block: Steps, who: Variable, seen: set[Routine]) -> bool:
         for step in steps.walk(block):
             if not isinstance(step, steps.Act | steps.Do) or not is_variable(step.actor, who):
                 continue
             if isinstance(step, steps.Act):
                 return True
             if self._can_give_turns(step.routine) and step.routine not in seen:
-                build(step.routine)
-                if self._gives_a_turn(step.routine.steps, ACTOR, build, seen | {step.routine}):
+                self._build(step.routine)
+                if self._gives_a_turn(step.routine.steps, ACTOR, seen | {step.routine}):
                     return True
         return False
 

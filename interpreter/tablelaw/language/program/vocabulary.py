@@ -157,7 +157,9 @@ class Vocabulary:
         if name in names:
             return names.index(name)
         alike = [index for index, other in enumerate(names) if fold(other) == fold(name)]
-        return alike[0] if len(alike) == 1 else NOBODY if fold(name) == "nobody" else None
+        if len(alike) == 1:
+            return alike[0]
+        return NOBODY if of_type in (CHARACTER, SIDE) and fold(name) == "nobody" else None
 
     def blank(self, of_type: Type, place: Place) -> Value:
         """What a field holds when it has no default."""
@@ -205,10 +207,7 @@ class Vocabulary:
                     f"A list holds from 0 to {limits.LISTED_ENTRIES} entries, with their 'times'."
                 )
                 raise error((written or item).place, message)
-            columns = tuple(
-                entry for entry in item.entries if entry[0].text not in ("name", "times")
-            )
-            row = self._row(catalogue, Mapping(columns, item.place))
+            row = self._row(catalogue, item.where(lambda key: key.text not in ("name", "times")))
             listed += [(short_text(item.optional("name")), row)] * times
         first = EMPTY_LIST
         for label, row in reversed(listed):

@@ -44,12 +44,12 @@ class StructureError(TablelawError):
     document: Document
 
 
-def read_document(path: Path, cited_at: Place | None = None) -> Document:
-    """`cited_at` is where another file, perhaps a stranger's, named this path."""
-    return document_in(bytes_at(path, cited_at), path, cited_at)
+def read_document(path: Path) -> Document:
+    return document_in(bytes_at(path, None), path, None)
 
 
 def bytes_at(path: Path, cited_at: Place | None) -> bytes:
+    """`cited_at` is where another file, perhaps a stranger's, named this path."""
     blame = cited_at or Place(Source(str(path), path=path))
     return read_bytes(path, blame, YAML_SUFFIXES if cited_at else ())
 

@@ -27,6 +27,11 @@ _NOT_UNICODE = (
 )
 
 
+def without_yaml_suffix(file: str) -> str:
+    stem, dot, suffix = file.rpartition(".")
+    return stem if dot + suffix.lower() in YAML_SUFFIXES else file
+
+
 def read_bytes(
     path: Path, blame: Place, suffixes: Collection[str] = (), limit: int = limits.FILE_BYTES
 ) -> bytes:

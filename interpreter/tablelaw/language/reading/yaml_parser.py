@@ -199,7 +199,7 @@ def make_mapping(children: list[Node], place: Place, in_braces: bool, faults: Fa
 
     own: dict[str, Entry] = {}
     for key, value in written:
-        identity = _identity(key)
+        identity = key_identity(key.text)
         if identity in own:
             faults.add([_given_twice(own[identity][0], key)])
         else:
@@ -209,7 +209,7 @@ def make_mapping(children: list[Node], place: Place, in_braces: bool, faults: Fa
 
     merged: dict[str, Entry] = {}
     for key, value in _entries_to_merge(*own.pop("<<"), faults):
-        merged.setdefault(_identity(key), (key, value))
+        merged.setdefault(key_identity(key.text), (key, value))
     return Mapping(tuple((merged | own).values()), place)
 
 
@@ -222,11 +222,9 @@ def _pairs(children: list[Node], faults: Faults) -> Iterator[Entry]:
             faults.add([Fault(key.place, message)])
 
 
-def _identity(key: Scalar) -> str:
+def key_identity(key: str) -> str:
     """Folding drops hyphens, but -1 and 1 are different rows of a table."""
-    if _NEGATIVE_NUMBER.match(key.text):
-        return "-" + fold(key.text[1:])
-    return fold(key.text)
+    return "-" + fold(key[1:]) if _NEGATIVE_NUMBER.match(key) else fold(key)
 
 
 def _given_twice(first: Scalar, second: Scalar) -> Fault:

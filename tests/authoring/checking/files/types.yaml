@@ -11,6 +11,7 @@ changes:
           target.power: 1  # error: worked out by a formula
           bonus: 1  # error: Only values, results and state can
       - add: {harm: hit}  # error at 'hit': if ... then 1 else 0
+      - {step: never, when: nobody, steps: [stop]}  # error at 'nobody': yes or no is needed
       - if: harm  # error: Compare it with something
         then:
           - let:
