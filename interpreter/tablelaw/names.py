@@ -5,7 +5,7 @@ import heapq
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, MutableMapping
+from collections.abc import Iterable, Iterator, MutableMapping, Sequence
 from functools import lru_cache
 from itertools import islice, pairwise
 from typing import TypeVar
@@ -60,6 +60,11 @@ def spoken(name: str) -> str:
 def listed(items: Iterable[str], conjunction: str = "and") -> str:
     *others, last = list(items) or ["nothing"]
     return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def first_few(items: Sequence[str], most: int) -> str:
+    more = [f"{len(items) - most:,} more"] if len(items) > most else []
+    return listed([*items[:most], *more])
 
 
 def counted(number: int, noun: str) -> str:

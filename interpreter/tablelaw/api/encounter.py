@@ -28,7 +28,7 @@ from tablelaw.api.arguments import (
     whole_number_given,
 )
 from tablelaw.api.files import Draft
-from tablelaw.engine.run.fight import Snapshot
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.engine.simulation.options import Progress, RunOptions
 from tablelaw.explain.trace import Event as Event
 from tablelaw.explain.traced_play import Fight, Resolution, play_fight, replay_fight, resolve_action
@@ -148,16 +148,12 @@ class Encounter:
     @property
     def sides(self) -> dict[str, tuple[str, ...]]:
         """Each side, with the names of its characters."""
-        everyone = self._prepared.encounter.characters
-        return {
-            side: tuple(character.name for character in everyone if character.side == index)
-            for index, side in enumerate(self._prepared.vocabulary.sides)
-        }
+        return self._prepared.encounter.names_by_side
 
     @property
     def actions(self) -> tuple[str, ...]:
         """The main action comes first. One that a later release added is here if it is of use."""
-        start = Snapshot(self._prepared, self._prepared.starting_cells())
+        start = Snapshot.at_start(self._prepared)
         everyone = range(self._prepared.size)
         return tuple(
             name

@@ -16,8 +16,7 @@ from tablelaw.authoring.clashes import clashes
 from tablelaw.authoring.inputs import Input, choices_for, input_for
 from tablelaw.authoring.trial import Trial, example_of, out_of_range
 from tablelaw.authoring.yaml_edits import with_item, with_value
-from tablelaw.engine.run.play import state_of_everyone
-from tablelaw.engine.run.state import GridState
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.explain.trace import events_in
 from tablelaw.explain.traced_play import Resolution
 from tablelaw.faults import NOWHERE, Fault, TablelawError, error
@@ -300,7 +299,7 @@ def _worked(
     made = _rolls_made(outcome, edited)
     prepared = edited.loaded.prepared
     asked = _choices(outcome, edited)
-    start = state_of_everyone(prepared, GridState(prepared.starting_cells()))
+    start = Snapshot.at_start(prepared).state_of_everyone()
     trial = Trial(str(action), str(actor), target, outcome, None, made, asked, start)
     trial = replace(trial, remarks=tuple(out_of_range(outcome, prepared.program)))
     if without is None:

@@ -192,11 +192,9 @@ class Rules:
         return Draft(f"{FOLDER_OF['house_rule']}/{file_stem(name)}.yaml", text)
 
 
-def rule_description(rule: Reference, finder: Finder | None = None) -> str | None:
+def rule_description(rule: str) -> str | None:
     """What one house rule changes, as Markdown. None if this names no house rule."""
-    finder = finder or Finder()
-    if isinstance(rule, Draft):
-        return markdown(description(rule.document(finder, "house_rule"), finder, with_steps=True))
+    finder = Finder()
     name = argument("ruleset", rule)
     is_something_else = name.text in finder.rulesets() or name.text in finder.encounters()
     if is_something_else or not (document := finder.rule_for_any(name)):

@@ -29,7 +29,7 @@ from tablelaw.api.session_arguments import (
 from tablelaw.engine.odds.exact import Odds, exact_odds
 from tablelaw.engine.odds.workload import TooManyWorldsError
 from tablelaw.engine.run.answers import ActionAnswer, ChoiceAnswer
-from tablelaw.engine.run.play import plan_move, state_of_everyone
+from tablelaw.engine.run.play import plan_move
 from tablelaw.engine.simulation.estimates import Share
 from tablelaw.faults import NOWHERE, argument_error, error
 from tablelaw.language.formulas.types import SIDE
@@ -162,13 +162,7 @@ class Session:
     @property
     def sides(self) -> dict[str, tuple[str, ...]]:
         """Each side, with those who came into the fight on it."""
-        encounter = self.played.now.prepared.encounter
-        return {
-            side: tuple(
-                character.name for character in encounter.characters if character.side == index
-            )
-            for index, side in enumerate(encounter.vocabulary.sides)
-        }
+        return self.played.now.prepared.encounter.names_by_side
 
     @property
     def fight_id(self) -> str:
@@ -224,7 +218,7 @@ class Session:
 
     @property
     def state(self) -> dict[str, dict[str, Plain]]:
-        return state_of_everyone(self.played.now.prepared, self.played.now.state)
+        return self.played.now.state_of_everyone()
 
     @property
     def board(self) -> Board:
@@ -297,9 +291,8 @@ class Session:
         move = plan_move(prepared, *named, typed(whom) if whom else None)
         chosen = prepared.encounter.options_for(move.action, typed_fields(plan.options))
         move = replace(move, options=chosen)
-        spent = [placed.key for placed in self._spent(plan, spends)]
-        choices = self.played.glimpse_of(plan, self._auto()).choices if spent else ()
-        answers = AnswersUnderOrders(self.orders, now, choices, spent)
+        choices, spent = self._spending(plan, spends)
+        answers = AnswersUnderOrders(self.orders, now, choices, [each.key for each in spent])
         with plain_refusals(self.played):
             try:
                 return exact_odds(prepared, move, answers, now.cells)
@@ -459,7 +452,8 @@ class Session:
     ) -> None:
         """What is left out falls to the rules' default. `spends` are among those of its glimpse."""
         plan = action_given(self.played, action, target, options)
-        self._take(plan, always=always, ahead=self._spent(plan, spends))
+        _, spent = self._spending(plan, spends)
+        self._take(plan, always=always, ahead=spent)
 
     def pass_turn(self) -> None:
         self._take(PassAnswer(open_prompt(self.played, ActionPrompt).name))
@@ -670,14 +664,18 @@ class Session:
                 auto = replace(self._auto(), orders=orders)
                 self.played = self.played.under_orders(auto, is_opening)
 
-    def _spent(self, plan: ActionAnswer, spends: Iterable[str]) -> list[PlacedEntry]:
-        """A yes for each of these choices, waiting for its question."""
-        wanted = names_given("spends", spends)
+    def _spending(
+        self, plan: ActionAnswer, spends: Iterable[str]
+    ) -> tuple[Sequence[PlacedEntry], list[PlacedEntry]]:
+        """The choices on the way, and for each that is spent a yes that waits for its question."""
+        if not (wanted := names_given("spends", spends)):
+            return (), []
         with plain_refusals(self.played):
-            offers = self.played.glimpse_of(plan, self._auto()).offers if wanted else {}
-        known = Names(offers.items())
+            glimpse = self.played.glimpse_of(plan, self._auto())
+        known = Names(glimpse.offers.items())
         chosen = (look_up(name, known, "way to spend") for name in wanted)
-        return [replace(placed, entry=ChoiceAnswer(placed.entry.name, "yes")) for placed in chosen]
+        spent = [replace(each, entry=ChoiceAnswer(each.entry.name, "yes")) for each in chosen]
+        return glimpse.choices, spent
 
     def _sides_or_characters(self, called: str, names: Iterable[str]) -> list[str]:
         return sides_or_characters(names_given(called, names), self.played.now.prepared.encounter)

@@ -120,8 +120,7 @@ def choice_given(played: Playthrough, answer: Plain) -> ChoiceAnswer:
 
 
 def character_given(played: Playthrough, called: str, name: str) -> str:
-    encounter = played.now.prepared.encounter
-    return encounter.characters[encounter.index_of(argument(called, name))].name
+    return played.now.prepared.encounter.character(argument(called, name)).name
 
 
 def condition_given(

@@ -9,10 +9,10 @@ from tablelaw.engine.run.answers import RollAnswer
 from tablelaw.engine.run.chance import RollResult
 from tablelaw.engine.run.context import Budget, Context
 from tablelaw.engine.run.interpreter import ENDINGS
-from tablelaw.engine.run.play import Move, Request, about, plan_move
+from tablelaw.engine.run.play import Move, Request, plan_move
 from tablelaw.engine.run.prepared import PreparedEncounter
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.engine.run.state import GridState
-from tablelaw.engine.run.worlds import Worlds
 from tablelaw.engine.wasm.scenario import Scenario
 from tablelaw.explain.recorder import Recorder
 from tablelaw.explain.trace import Event, explain, log
@@ -106,9 +106,9 @@ class ExampleRecorder(Recorder):
         self._budget_left = budget.left
 
     def _make_sure_of_progress(self, context: Context) -> None:
-        prepared = self.prepared
-        is_out = self.prepared.program.fight.out
-        out = sum(about(who, is_out, prepared, context.state) for who in range(prepared.size))
+        assert isinstance(context.state, GridState)
+        now = Snapshot(self.prepared, context.state.cells())
+        out = sum(map(now.is_out, range(self.prepared.size)))
         if out <= self._most_out:
             fault = Fault(
                 self._example,
@@ -159,7 +159,7 @@ def run_example(example: Mapping, program: Program, finder: Finder) -> list[Faul
     move = _move(example, prepared)
     is_a_fight = flag(example, "fight")
     recorder = ExampleRecorder(prepared, example.place, is_a_fight)
-    outcome, state = (
+    outcome, end = (
         _fight(prepared, request, recorder)
         if is_a_fight
         else resolve_action(prepared, move, answers, _SEED, recorder)
@@ -171,7 +171,7 @@ def run_example(example: Mapping, program: Program, finder: Finder) -> list[Faul
             compared.append(_result(key, written, outcome, move, prepared))
     for name, fields in example.mapping("expect_state").entries:
         with faults.collecting():
-            compared += _states(name, as_mapping(fields), state, move, prepared, faults)
+            compared += _states(name, as_mapping(fields), end, move, faults)
     faults.raise_if_any()
     if not compared:
         raise error(example.place, "This example checks nothing. Give it an 'expect'.")
@@ -198,7 +198,7 @@ def run_example(example: Mapping, program: Program, finder: Finder) -> list[Faul
 
 def _fight(
     prepared: PreparedEncounter, request: Request, recorder: ExampleRecorder
-) -> tuple[Fight, GridState]:
+) -> tuple[Fight, Snapshot]:
     answers = request.answers(prepared.program)
     try:
         return play_fight(prepared, answers, _SEED, detailed=True, recorder=recorder)
@@ -209,7 +209,7 @@ def _fight(
             raise
     end, warnings = found
     trace = [Event("turn", "", steps=[Event("say", "", "(This fight is too long to show.)")])]
-    return ended_fight(end, trace, _SEED, warnings), end.state
+    return ended_fight(end, trace, _SEED, warnings), end
 
 
 def _idle_target(example: Mapping, move: Move) -> Iterator[Fault]:
@@ -315,13 +315,9 @@ def _about_a_character(program: Program) -> Names[Field | NamedFormula]:
 
 
 def _states(
-    name: Scalar,
-    expect: Mapping,
-    state: GridState,
-    move: Move,
-    prepared: PreparedEncounter,
-    faults: Faults,
+    name: Scalar, expect: Mapping, end: Snapshot, move: Move, faults: Faults
 ) -> Iterator[Compared]:
+    prepared = end.prepared
     known = _about_a_character(prepared.program)
     roles = {"actor": move.actor, "target": move.target}
     who = roles[name.text] if roles.get(name.text, -1) >= 0 else prepared.encounter.index_of(name)
@@ -329,10 +325,10 @@ def _states(
         with faults.collecting():
             found = look_up(key, known, "state field or formula")
             if isinstance(found, Field):
-                value = state.read(Worlds(1), found, who)
+                value = end.field(found, who)
                 of_type = found.type
             else:
-                value = about(who, found.body, prepared, state)
+                value = end.value(found.body, who)
                 of_type = found.body.type
             expected = _expected(written, of_type, found.name, prepared)
             actual = prepared.vocabulary.plain(value, of_type)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tablelaw.language.formulas.printer import written
-from tablelaw.language.formulas.tree import Constant, Value
+from tablelaw.language.formulas.tree import Value
 from tablelaw.language.formulas.types import WHOLE, YES_NO, Type, WordList
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.vocabulary import Vocabulary
@@ -23,8 +23,7 @@ class Input:
 
 def input_for(field: Field, vocabulary: Vocabulary, value: Value | None = None) -> Input:
     """`value` holds in place of the field's default."""
-    if value is None and isinstance(field.default, Constant):
-        value = field.default.value
+    value = field.usual if value is None else value
     usual = written(field.default) if value is None else vocabulary.text(value, field.type)
     bounds = _worth_trying(field, int(value)) if field.type is WHOLE and value is not None else None
     usual = "" if field.required or isinstance(field.type, WordList) else usual

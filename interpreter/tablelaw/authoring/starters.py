@@ -149,7 +149,7 @@ def samples(fields: Iterable[Field], program: Program) -> dict[str, str]:
     """A value that each field accepts: its default, brought into its range."""
     found = {}
     for field in fields:
-        value = field.default.value if isinstance(field.default, Constant) else 0
+        value = field.usual or 0
         if field.type in (WHOLE, DECIMAL):
             value = 1 if field.required else value
             value = value if field.minimum is None else max(value, field.minimum)

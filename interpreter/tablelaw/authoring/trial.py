@@ -90,10 +90,7 @@ def example_of(trial: Trial, encounter: CheckedEncounter, has_everyone: bool) ->
     example: dict[str, Written] = {}
     if has_everyone:
         example["sides"] = {
-            side: [
-                _sheet(character) for character in encounter.characters if character.side == index
-            ]
-            for index, side in enumerate(encounter.vocabulary.sides)
+            side: [*map(_sheet, members)] for side, members in encounter.sides.items()
         }
         example |= roles
     else:

@@ -5,10 +5,11 @@ from typing import Any
 
 from tablelaw.engine.run.answers import Answers
 from tablelaw.engine.run.chance import Chance, ThrownDice
-from tablelaw.engine.run.fight import Checkpoint, RunningFight, Snapshot
+from tablelaw.engine.run.fight import Checkpoint, RunningFight
 from tablelaw.engine.run.interpreter import Interpreter
-from tablelaw.engine.run.play import Move, act_alone, state_of_everyone
+from tablelaw.engine.run.play import Move, act_alone
 from tablelaw.engine.run.prepared import PreparedEncounter
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.engine.run.state import GridState
 from tablelaw.engine.run.worlds import Worlds
 from tablelaw.engine.wasm.generator import KeyedDice
@@ -64,7 +65,7 @@ def resolve_action(
     answers: Answers,
     seed: int,
     recorder: Recorder | None = None,
-) -> tuple[Resolution, GridState]:
+) -> tuple[Resolution, Snapshot]:
     """One action outside a fight, and how things stand afterwards."""
     state = GridState(prepared.starting_cells())
     worlds = Worlds(1)
@@ -79,8 +80,8 @@ def resolve_action(
         for top in recorder.take_events()
         for event in ([top] if top.kind == "action" else top.steps)
     ]
-    everyone = state_of_everyone(prepared, state)
-    return Resolution(results, everyone, trace, seed, answers.finish()), state
+    end = Snapshot(prepared, state.cells())
+    return Resolution(results, end.state_of_everyone(), trace, seed, answers.finish()), end
 
 
 def play_fight(
@@ -90,7 +91,7 @@ def play_fight(
     detailed: bool,
     recorder: Recorder | None = None,
     dice: Chance | None = None,
-) -> tuple[Fight, GridState]:
+) -> tuple[Fight, Snapshot]:
     """One fight from start to end, and how things stand afterwards."""
     trace = list[Event]()
     recorder = recorder or Recorder(prepared, detailed)
@@ -101,13 +102,14 @@ def play_fight(
             Event("turn", routine.name, fight.heading, steps=event.steps)
             for event in recorder.take_events()
         )
-    return ended_fight(fight.snapshot(), trace, seed, answers.finish()), fight.state
+    end = fight.snapshot()
+    return ended_fight(end, trace, seed, answers.finish()), end
 
 
 def ended_fight(end: Snapshot, trace: list[Event], seed: int, warnings: tuple[Fault, ...]) -> Fight:
     assert end.ending is not None
     unit = end.prepared.program.fight.clock.unit
-    everyone = state_of_everyone(end.prepared, end.state)
+    everyone = end.state_of_everyone()
     return Fight(end.winner, end.ending, end.time, unit, everyone, trace, seed, warnings)
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from tablelaw.faults import Fault, Faults, Place, TablelawError, error
 from tablelaw.language.build.implied import names_given_for
-from tablelaw.language.formulas.tree import Constant, Value
+from tablelaw.language.formulas.tree import Value
 from tablelaw.language.formulas.types import CHARACTER, NOBODY
 from tablelaw.language.program.encounter import (
     Character,
@@ -211,7 +211,7 @@ def everyone_called(encounter: CheckedEncounter, name: Scalar) -> list[int]:
 
 def _default_facts(program: Program) -> dict[Field, Value]:
     facts = program.fields_in("settings", "scene")
-    return {fact: fact.default.value for fact in facts if isinstance(fact.default, Constant)}
+    return {fact: fact.usual for fact in facts if fact.usual is not None}
 
 
 def _refuse_those_of_the_other_section(given: Mapping, section: str, program: Program) -> None:
@@ -266,7 +266,7 @@ def _soon_reset(characters: Iterable[Character]) -> Iterator[Fault]:
     """More points than the default are meant as that character's own number of them."""
     for character in characters:
         for field, value in character.given.items():
-            is_more = isinstance(field.default, Constant) and value > field.default.value
+            is_more = field.usual is not None and value > field.usual
             key = character.sheet.key(field.name)
             if key and field.pays_costs and field.resets not in (None, "fight") and is_more:
                 message = (

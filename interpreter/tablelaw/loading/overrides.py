@@ -227,7 +227,7 @@ def _set_in_an_evening(
     is_for_later = any(field in later.program.givable for later in evening.then)
     if not (whose and is_for_later) or field in fight.program.givable:
         return with_settings(fight, settings)
-    party = {character.name for character in evening.characters if character.side == 0}
+    party = {character.name for character in evening.party}
     named = everyone_called(fight, replace(name, text=whose))
     if not (carriers := [who for who in named if fight.characters[who].name in party]):
         return with_settings(fight, settings)

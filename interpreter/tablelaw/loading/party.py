@@ -28,16 +28,11 @@ def side_for(party_side: str, encounter: CheckedEncounter) -> str:
     return Names((side, side) for side in sides).get(party_side) or sides[0]
 
 
-def members_of(side: str, encounter: CheckedEncounter) -> list[Character]:
-    sides = encounter.vocabulary.sides
-    return [character for character in encounter.characters if sides[character.side] == side]
-
-
 def lists_any_of(party: Collection[str], side: str, encounter: CheckedEncounter) -> bool:
     """If not, those on that side are stand-ins. So are a shipped file's, whatever their names."""
     return any(
         member.name in party and not is_shipped(member.place.source.path)
-        for member in members_of(side, encounter)
+        for member in encounter.sides[side]
     )
 
 
@@ -68,15 +63,15 @@ class PartysFight(NamedTuple):
 def fights_of(evening: CheckedEncounter) -> list[PartysFight]:
     """Each with the party in it, as their sheets have them. They are the first one's first side."""
     party_side = evening.vocabulary.sides[0]
-    party = members_of(party_side, evening)
+    party = evening.party
     names = [member.name for member in party]
     encounters = [replace(evening, then=())]
     for written in evening.then:
         require_the_same_game(evening.program, written)
         side = side_for(party_side, written)
-        written_in = members_of(side, written) if lists_any_of(names, side, written) else []
+        written_in = written.sides[side] if lists_any_of(names, side, written) else ()
         own = {character.name: character for character in written_in}
-        party = [own.get(member.name, member) for member in party]
+        party = tuple(own.get(member.name, member) for member in party)
         companions = [character for character in written_in if character.name not in names]
         encounter = _with_side(written, side, [*party, *companions])
         tactics = () if written_in else _tactics_of(party, encounters[-1], side, encounter.program)
@@ -90,11 +85,11 @@ def fights_of(evening: CheckedEncounter) -> list[PartysFight]:
 def lost_on_the_way(evening: CheckedEncounter) -> Iterator[Fault]:
     fights = (evening, *evening.then)
     yield from _forgotten(fights)
-    party = {member.name: member for member in members_of(evening.vocabulary.sides[0], evening)}
+    party = {member.name: member for member in evening.party}
     for before, fight in pairwise(fights):
         side = side_for(evening.vocabulary.sides[0], fight)
         brought = {field.name for field in before.program.lasting_state}
-        for member in members_of(side, fight) if lists_any_of(party, side, fight) else ():
+        for member in fight.sides[side] if lists_any_of(party, side, fight) else ():
             yield from _overruled(member, party.get(member.name), brought)
 
 

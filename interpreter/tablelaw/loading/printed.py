@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 
-from tablelaw.columns import take
-from tablelaw.engine.run.play import about
 from tablelaw.engine.run.prepared import PreparedEncounter
-from tablelaw.engine.run.state import GridState
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.faults import Fault, Place
 from tablelaw.language.program.encounter import stem_and_number
 from tablelaw.language.reading.nodes import Scalar
@@ -19,7 +17,7 @@ def notes_on_printed_numbers(prepared: PreparedEncounter, ignored: set[str]) -> 
     """`ignored` has the folded headings that the encounter's `columns` speak of."""
     program = prepared.program
     headings = Headings(program)
-    start: GridState | None = None
+    start = Snapshot.at_start(prepared)
     places: dict[tuple[str, str], Place] = {}
     differences: dict[tuple[str, str], dict[str, None]] = {}
     for who, character in enumerate(prepared.encounter.characters):
@@ -30,9 +28,7 @@ def notes_on_printed_numbers(prepared: PreparedEncounter, ignored: set[str]) -> 
             places.setdefault((heading, name), cell.place)
             differing = differences.setdefault((heading, name), {})
             body = program.formulas[name].body
-            start = start or GridState(prepared.starting_cells())
-            value = take(about(who, body, prepared, start), 0)
-            worked_out = prepared.vocabulary.text(value, body.type)
+            worked_out = prepared.vocabulary.text(start.value(body, who), body.type)
             printed = digits(cell) if isinstance(cell, Scalar) else None
             if printed and printed[0].lstrip("+") != worked_out:
                 stem = stem_and_number(character.name)[0]

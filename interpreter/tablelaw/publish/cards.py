@@ -10,15 +10,13 @@ from urllib.parse import urlencode, urlsplit, urlunsplit
 import segno
 
 from tablelaw.columns import take
-from tablelaw.engine.run.fight import Snapshot
-from tablelaw.engine.run.play import about
 from tablelaw.engine.run.prepared import PreparedEncounter
-from tablelaw.engine.run.state import GridState
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.explain.documents.blocks import capitalised
 from tablelaw.explain.handout.players import in_a_line
 from tablelaw.explain.handout.terms import BLANKS, Terms, is_blank
 from tablelaw.faults import argument_error, error
-from tablelaw.language.formulas.tree import Formula, Value, is_constant
+from tablelaw.language.formulas.tree import Value, is_constant
 from tablelaw.language.formulas.types import WHOLE, Entry, WordList
 from tablelaw.language.program.effects import Condition
 from tablelaw.language.program.encounter import Character, CheckedEncounter
@@ -64,7 +62,7 @@ class _CardMaker:
         self._prepared = prepared
         self._address = address
         self._terms = Terms(prepared)
-        self._start = GridState(prepared.starting_cells())
+        self._start = Snapshot.at_start(prepared)
         self._shown = prepared.program.for_players.of
 
     def card(self, who: int) -> Card:
@@ -79,32 +77,26 @@ class _CardMaker:
         )
 
     def _worked_out(self, who: int) -> Iterator[CardLine]:
-        def value(formula: Formula) -> Value:
-            found: Value = take(about(who, formula, self._prepared, self._start), 0)
-            return found
-
         given = self._prepared.encounter.characters[who].given
         for formula in self._prepared.program.formulas.values():
             is_wanted = self._shown(formula).on_card
             if self._prepared.program.printed.get(formula.name) in given or (
-                is_wanted and value(is_wanted)
+                is_wanted and self._start.value(is_wanted, who)
             ):
                 label = capitalised(self._terms.label(formula))
-                for word, prepared in self._at_each(self._shown(formula).at_each, who):
-                    start = GridState(prepared.starting_cells()) if word else self._start
-                    found = take(about(who, formula.body, prepared, start), 0)
-                    text = self._terms.value(found, formula.body.type)
+                for word, start in self._at_each(self._shown(formula).at_each, who):
+                    text = self._terms.value(start.value(formula.body, who), formula.body.type)
                     yield CardLine(f"{label}: {spoken(word)}" if word else label, text)
 
-    def _at_each(self, name: str, who: int) -> Iterator[tuple[str, PreparedEncounter]]:
+    def _at_each(self, name: str, who: int) -> Iterator[tuple[str, Snapshot]]:
         """The encounter with this character's field at each of its words, or else as it is."""
         encounter = self._prepared.encounter
         if not (field := encounter.program.givable.get(name)):
-            yield "", self._prepared
+            yield "", self._start
             return
         for word in encounter.vocabulary.choices(field.type):
             code = encounter.vocabulary.code(word, field.type) or 0
-            yield word, PreparedEncounter(encounter.giving(who, {field: code}))
+            yield word, Snapshot.at_start(PreparedEncounter(encounter.giving(who, {field: code})))
 
     def _sheet(self, who: int) -> Iterator[CardLine]:
         """The whole sheet, and any state that does not go without saying, as points to spend."""
@@ -141,7 +133,7 @@ class _CardMaker:
 
     def _effects(self, who: int) -> Iterator[CardLine]:
         program = self._prepared.program
-        now = Snapshot(self._prepared, self._prepared.starting_cells())
+        now = self._start
         for effect in (*program.powers.values(), *program.conditions.values()):
             if not effect.hidden and now.value(effect.held.body, who):
                 title = capitalised(effect.title)

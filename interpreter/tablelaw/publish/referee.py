@@ -93,7 +93,7 @@ class FieldDescriber:
         return [self.field(field, record) for field in fields]
 
     def field(self, field: Field, record: RecordLayout) -> Json:
-        default = field.default.value if isinstance(field.default, Constant) else None
+        default = field.usual
         return {
             "name": field.name,
             "label": capitalised(self._terms.label(field)),

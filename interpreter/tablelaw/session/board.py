@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import count
 
 from tablelaw.columns import take
-from tablelaw.engine.run.fight import Snapshot
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.explain.handout.effects import changes_made
-from tablelaw.language.formulas.tree import Constant, State, Value
+from tablelaw.language.formulas.tree import State, Value
 from tablelaw.language.formulas.types import CHARACTER, DECIMAL, SIDE, WHOLE, Type
 from tablelaw.language.program import effects
 from tablelaw.language.program.fields import Field
@@ -198,8 +198,7 @@ def _condition(field: Field, who: int, now: Snapshot) -> Condition | None:
     held = [now.field(field, who, ahead) for ahead in (False, True)]
     value, coming = (vocabulary.plain(held_value, field.type) for held_value in held)
     is_told_by_fate = field is now.prepared.program.fight.has_left and now.is_out(who)
-    usual = field.default.value if isinstance(field.default, Constant) else None
-    is_usual_word = isinstance(value, str) and held == [usual, usual]
+    is_usual_word = isinstance(value, str) and held == [field.usual, field.usual]
     has_run_out = field.type is WHOLE and bool(take(now.prepared.sheets.traits(field), who))
     has_run_out = has_run_out and field.name not in now.prepared.program.conditions
     if field.hidden or is_told_by_fate or is_usual_word or not (value or coming or has_run_out):

@@ -42,14 +42,14 @@ def correction_of(played: Playthrough, character: str, values: dict[str, str]) -
             completed |= {f"{name}.{column.name}": column.value for column in form[name].columns}
     completed |= {key: value for key, value in values.items() if value != WRITTEN_OUT}
     encounter = played.now.prepared.encounter
-    name = character and encounter.characters[encounter.index_of(typed(character))].name
+    name = character and encounter.character(typed(character)).name
     return Correction(name, completed, moves_turns=not name)
 
 
 def cautions_about(played: Playthrough, correction: Correction) -> list[str]:
     encounter = played.now.prepared.encounter
     if correction.name:
-        character = encounter.characters[encounter.index_of(typed(correction.name))]
+        character = encounter.character(typed(correction.name))
         lists = character.fields_stood_in_for(encounter.program)
         return [
             why_ignored(spoken(name), lists[name]) for name in correction.values if name in lists

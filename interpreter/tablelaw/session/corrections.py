@@ -5,9 +5,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
 
-from tablelaw.engine.run.fight import RunningFight, Snapshot
+from tablelaw.engine.run.fight import RunningFight
 from tablelaw.engine.run.interpreter import AbandonError
 from tablelaw.engine.run.prepared import offenders, prepare
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.engine.run.state import WHOLE_FIGHT
 from tablelaw.engine.run.worlds import Worlds
 from tablelaw.explain.trace import Event
@@ -177,7 +178,7 @@ def _in_words(value: Written) -> str:
 def _sheet_like(
     name: str, encounter: CheckedEncounter, but_for: Collection[str]
 ) -> dict[str, Written]:
-    original = encounter.characters[encounter.index_of(typed(name))]
+    original = encounter.character(typed(name))
     typed_over = {fold(key.partition(".")[0]) for key in but_for}
     given = {
         field: value

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from tablelaw.engine.run.answers import RollAnswer
-from tablelaw.engine.run.fight import Snapshot
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.names import spoken
 from tablelaw.session.board import as_read
 from tablelaw.session.entries import is_typed

@@ -20,9 +20,10 @@ import numpy as np
 
 from tablelaw.engine.odds.exact import Odds
 from tablelaw.engine.run.answers import question_key
-from tablelaw.engine.run.fight import Checkpoint, RunningFight, Snapshot
+from tablelaw.engine.run.fight import Checkpoint, RunningFight
 from tablelaw.engine.run.play import Move
 from tablelaw.engine.run.prepared import prepare
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.engine.simulation.estimates import Estimate, Share
 from tablelaw.engine.simulation.options import RunOptions
 from tablelaw.engine.simulation.sampled_odds import SAMPLED_ACTIONS, sampled_odds

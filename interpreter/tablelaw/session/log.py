@@ -7,7 +7,7 @@ from datetime import date
 from itertools import count, dropwhile, groupby, islice
 
 from tablelaw.engine.run.answers import ActionAnswer
-from tablelaw.engine.run.fight import Snapshot
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.explain.documents.blocks import (
     Block,
     Heading,

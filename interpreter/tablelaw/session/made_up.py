@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
-from tablelaw.engine.run.fight import Snapshot
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.language.program.naming import one_of
 from tablelaw.language.reading.nodes import typed
 from tablelaw.language.reading.scalars import whole_number

@@ -8,7 +8,7 @@ from itertools import product
 from tablelaw.columns import Column, both, distinct, negated
 from tablelaw.engine.run.answers import Answer, Answers, AskingStep, ChoiceAnswer
 from tablelaw.engine.run.context import Context
-from tablelaw.engine.run.fight import Snapshot
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.faults import TablelawError
 from tablelaw.language.formulas.types import NOBODY, WHOLE
 from tablelaw.language.program.encounter import CheckedEncounter

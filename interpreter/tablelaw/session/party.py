@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from tablelaw.engine.run.fight import Snapshot
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.language.program.encounter import CheckedEncounter
 from tablelaw.language.program.model import Program
 from tablelaw.language.reading.nodes import Written
@@ -12,7 +12,6 @@ from tablelaw.loading.load import Loaded
 from tablelaw.loading.party import (
     comes_along,
     lists_any_of,
-    members_of,
     require_the_same_game,
     side_for,
 )
@@ -74,7 +73,7 @@ class Party:
 
     def companions_in(self, loaded: Loaded) -> list[str]:
         """The others on their side. If the file lists none of the party, those are stand-ins."""
-        listed = members_of(self.side_in(loaded), loaded.prepared.encounter)
+        listed = loaded.prepared.encounter.sides[self.side_in(loaded)]
         others = [character.name for character in listed if character.name not in self._everyone]
         return others if self._are_in(loaded) else []
 

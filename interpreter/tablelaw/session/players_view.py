@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from tablelaw.engine.run.fight import Snapshot
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.explain.trace import events_within
 from tablelaw.language.program.fields import Field
 from tablelaw.session.board import Board, Fighter, health_of

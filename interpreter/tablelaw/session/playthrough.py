@@ -12,9 +12,10 @@ from functools import cached_property
 from itertools import takewhile
 
 from tablelaw.engine.run.answers import ActionAnswer, RollAnswer
-from tablelaw.engine.run.fight import Checkpoint, RunningFight, Snapshot, verdict
+from tablelaw.engine.run.fight import Checkpoint, RunningFight, verdict
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.faults import NOWHERE, TablelawError, error
-from tablelaw.names import counted, listed
+from tablelaw.names import counted, first_few
 from tablelaw.session.board import Board, Condition, board_of
 from tablelaw.session.entries import (
     ConditionChange,
@@ -396,5 +397,4 @@ def _identity(placed: PlacedEntry) -> object:
 
 
 def _named(placed: list[PlacedEntry]) -> str:
-    more = [f"{len(placed) - _MOST_NAMED:,} more"] if len(placed) > _MOST_NAMED else []
-    return listed([*map(str, placed[:_MOST_NAMED]), *more])
+    return first_few([*map(str, placed)], _MOST_NAMED)

@@ -13,9 +13,8 @@ from tablelaw.engine.dice.pools import Pool
 from tablelaw.engine.run.answers import ActionAnswer, ChoiceAnswer, RollAnswer
 from tablelaw.engine.run.context import Context
 from tablelaw.engine.run.evaluate import Evaluator
-from tablelaw.engine.run.fight import Snapshot
-from tablelaw.engine.run.play import targets_for
 from tablelaw.engine.run.prepared import PreparedEncounter
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.engine.run.worlds import Worlds
 from tablelaw.faults import NOWHERE, TablelawError, error
 from tablelaw.language.formulas import tree
@@ -317,7 +316,7 @@ def _offer(action: Routine, prompt: ActionPrompt, now: Snapshot) -> ActionOffer:
 def _targets(action: Routine, prompt: ActionPrompt, now: Snapshot) -> tuple[Offer, ...]:
     if action.targets == "nobody":
         return ()
-    fit = targets_for(action, prompt.who, now.prepared, now.state)
+    fit = now.targets_for(action, prompt.who)
     default = prompt.default_target(now)
     fit.sort(key=lambda who: who != default)
     if not action.whole_sides:

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from tablelaw.engine.run.prepared import PreparedEncounter, prepare
 from tablelaw.faults import Source, error
 from tablelaw.language.build.tactics import own_tactics
-from tablelaw.language.formulas.tree import Constant, Value
+from tablelaw.language.formulas.tree import Value
 from tablelaw.language.formulas.types import CHARACTER, NOBODY
 from tablelaw.language.program.encounter import Character, CheckedEncounter, stem_and_number
 from tablelaw.language.program.fields import Field
@@ -81,13 +81,9 @@ class SavedEncounter:
             return {each.name: vocabulary.written(held, each.type) for each, held in pairs}
 
         def facts(section: str) -> dict[str, Written]:
-            given = {fact: encounter.facts[fact] for fact in program.fields_in(section)}
+            given = ((fact, encounter.facts[fact]) for fact in program.fields_in(section))
             return written(
-                {
-                    given_field: held
-                    for given_field, held in given.items()
-                    if not _is_usual(given_field, held)
-                }
+                {fact: held for fact, held in given if fact.required or held != fact.usual}
             )
 
         present = [
@@ -163,10 +159,6 @@ def _tactics(encounter: CheckedEncounter, present: list[Character]) -> dict[str,
         for who in dict.fromkeys(tactic.who for tactic in encounter.tactics)
         if who in names
     }
-
-
-def _is_usual(fact: Field, value: Value) -> bool:
-    return not fact.required and isinstance(fact.default, Constant) and fact.default.value == value
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 from tablelaw.engine.dice.pools import Pool
 from tablelaw.engine.run.chance import RollResult
 from tablelaw.engine.run.context import Context
-from tablelaw.engine.run.fight import Snapshot
 from tablelaw.engine.run.prepared import PreparedEncounter
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.engine.run.state import GridState
 from tablelaw.explain.recorder import Recorder
 from tablelaw.explain.trace import Event, heading_of

@@ -6,7 +6,8 @@ from typing import Literal, TypeAlias
 
 from tablelaw.engine.run.answers import ActionAnswer, ChoiceAnswer, RollAnswer
 from tablelaw.engine.run.chance import ThrownDice
-from tablelaw.engine.run.fight import RunningFight, Snapshot
+from tablelaw.engine.run.fight import RunningFight
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.engine.run.worlds import Worlds
 from tablelaw.faults import NOWHERE, error
 from tablelaw.language.formulas.types import NOBODY

@@ -2,9 +2,8 @@
 
 from collections.abc import Collection
 
-from tablelaw.engine.run.fight import Snapshot
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.engine.run.state import within_bounds
-from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import Value
 from tablelaw.language.formulas.types import CHARACTER
 from tablelaw.language.program.fields import Field
@@ -58,9 +57,7 @@ def _sheet(
     loyal = [mate for mate in range(now.prepared.size) if now.side_of(mate) == character.side]
     for field in (field for field in state if loyal or not field.is_shared):
         value = carried(now, field, loyal[0] if field.is_shared else who)
-        if field.required or not (
-            isinstance(field.default, tree.Constant) and field.default.value == value
-        ):
+        if field.required or value != field.usual:
             values[field] = value
     kept = {
         field: value

@@ -16,7 +16,8 @@ from tablelaw.engine.dice.pools import Pool
 from tablelaw.engine.run import chance
 from tablelaw.engine.run.answers import Answer, Answers, AskingStep, RollAnswer
 from tablelaw.engine.run.context import Context
-from tablelaw.engine.run.fight import Checkpoint, RunningFight, Snapshot
+from tablelaw.engine.run.fight import Checkpoint, RunningFight
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.engine.run.worlds import Worlds
 from tablelaw.explain.trace import Event
 from tablelaw.faults import NOWHERE, error

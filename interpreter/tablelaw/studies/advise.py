@@ -12,9 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from tablelaw.engine.cancellation import Cancellation, CutShort
 from tablelaw.engine.run.answers import ActionAnswer, ChoiceAnswer, question_key
-from tablelaw.engine.run.fight import Snapshot
-from tablelaw.engine.run.play import targets_for
 from tablelaw.engine.run.prepared import PreparedEncounter
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.engine.simulation.estimates import Estimate, Share, Spread
 from tablelaw.engine.simulation.options import RunOptions
 from tablelaw.engine.simulation.summary import Simulation, simulate_all, tactics_used
@@ -69,7 +68,7 @@ def _targets(action: Routine, actor: int, now: Snapshot) -> list[tuple[str | Non
     if action.targets == "nobody":
         return [(None, "")]
     found: dict[str, str] = {}
-    for who in sorted(targets_for(action, actor, now.prepared, now.state)):
+    for who in sorted(now.targets_for(action, actor)):
         if not now.is_out(who):
             name = now.prepared.vocabulary.characters[who]
             found.setdefault(now.side_name(who) if action.whole_sides else name, name)

@@ -77,7 +77,7 @@ def _summaries(encounters: Sequence[CheckedEncounter]) -> dict[str, str]:
 
 
 def _foes(evening: CheckedEncounter) -> Hashable:
-    party = {character.name for character in evening.characters if character.side == 0}
+    party = {character.name for character in evening.party}
     return evening.program, *(
         (character.name, frozenset(character.given.items()))
         for encounter in (evening, *evening.then)

@@ -12,7 +12,8 @@ from tablelaw.columns import Column
 from tablelaw.engine.run.chance import ThrownDice
 from tablelaw.engine.run.play import NOTHING_SPECIAL, Request
 from tablelaw.engine.run.prepared import prepare
-from tablelaw.engine.run.state import GridState, settled
+from tablelaw.engine.run.snapshot import Snapshot
+from tablelaw.engine.run.state import settled
 from tablelaw.engine.simulation.summary import Simulation
 from tablelaw.engine.wasm.generator import KeyedDice
 from tablelaw.engine.wasm.scenario import UNKNOWN, Brought, Scenario
@@ -93,16 +94,16 @@ def play_evening(evening: Scenario, seed: int, run: int | None, detailed: bool) 
             number = starts.dice.item()
         dice = KeyedDice(seed, number, prepared.vocabulary.characters) if run else thrown
         answers = fight.request.answers(prepared.program)
-        found, state = play_fight(prepared, answers, seed, detailed, dice=dice)
+        found, end = play_fight(prepared, answers, seed, detailed, dice=dice)
         played.append(replace(found, replay=run, encounter=prepared.encounter.called))
         if found.winner != prepared.vocabulary.sides[fight.party_side]:
             break
-        left = partial(_left_in, state)
+        left = partial(_left_in, end)
     return replace(played[0], then=tuple(played[1:]))
 
 
-def _left_in(state: GridState, field: Field, who: int) -> Column:
-    return state.cells()[settled(field)][who : who + 1]
+def _left_in(end: Snapshot, field: Field, who: int) -> Column:
+    return end.cells[settled(field)][who : who + 1]
 
 
 def how_the_evening_goes(run: Simulation) -> str:

@@ -8,9 +8,9 @@ from typing import Any
 
 from tablelaw.engine.cancellation import Cancellation
 from tablelaw.engine.odds.exact import Chances, NeverHoldsError, Odds
-from tablelaw.engine.run.play import Request, targets_for
+from tablelaw.engine.run.play import Request
 from tablelaw.engine.run.prepared import PreparedEncounter
-from tablelaw.engine.run.state import GridState
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.engine.simulation.options import RunOptions
 from tablelaw.engine.simulation.sampled_odds import BestOdds, best_odds
 from tablelaw.faults import Place, each_once, error
@@ -109,7 +109,7 @@ def _pairs(
 ) -> Counter[tuple[int, int]]:
     """Each, with the number of pairs that it stands for."""
     everyone = prepared.encounter.characters
-    state = GridState(prepared.starting_cells())
+    start = Snapshot.at_start(prepared)
     kinds = [
         character.side
         if action.whole_sides
@@ -122,7 +122,7 @@ def _pairs(
             if action.targets == "nobody":
                 yield actor, actor
                 continue
-            fit = set(targets_for(action, actor, prepared, state))
+            fit = set(start.targets_for(action, actor))
             yield from (
                 (actor, target) for target in sorted(fit if targets is None else fit & {*targets})
             )

@@ -8,7 +8,7 @@ from flask import request
 from flask.typing import ResponseReturnValue
 
 from tablelaw.api.faults import NOWHERE, Fault, TablelawError, error
-from tablelaw.api.saved_fights import OutOfDateError, require_current
+from tablelaw.api.saved_fights import require_current
 from tablelaw.api.session import (
     WRITTEN_OUT,
     ActionQuestion,
@@ -19,7 +19,7 @@ from tablelaw.api.session import (
 )
 from tablelaw.api.text import stem_and_number
 from tablelaw.web import forms, table
-from tablelaw.web.fight_pages import blueprint, change, moment_posted, opened, page
+from tablelaw.web.fight_pages import blueprint, change, moment_posted, opened, page, status_of
 
 pages = blueprint("breaking_in")
 
@@ -45,7 +45,7 @@ def amend(name: str) -> ResponseReturnValue:
         require_current(fight := opened(name), *moment_posted())
         return amend_form(name, (), _amend(fight, preview=True))
     except TablelawError as raised:
-        return amend_form(name, raised.faults), 409 if isinstance(raised, OutOfDateError) else 422
+        return amend_form(name, raised.faults), status_of(raised)
 
 
 def _number() -> int:

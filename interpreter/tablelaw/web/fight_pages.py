@@ -47,6 +47,10 @@ def require_shown(fight: Session) -> None:
         raise TablelawError(Fault(NOWHERE, message, "warning"))
 
 
+def status_of(refusal: TablelawError) -> int:
+    return 409 if isinstance(refusal, OutOfDateError) else 422
+
+
 def change(
     name: str, step: Callable[[Session], object], if_refused: FightPage
 ) -> ResponseReturnValue:
@@ -55,5 +59,5 @@ def change(
         with served.workspace().fights.changing(name, *moment_posted()) as fight:
             step(fight)
     except TablelawError as raised:
-        return if_refused(name, raised.faults), 409 if isinstance(raised, OutOfDateError) else 422
+        return if_refused(name, raised.faults), status_of(raised)
     return redirect(url_for("table.show", name=name), 303)

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
 from tablelaw.api.faults import NOWHERE, Fault, TablelawError, error
-from tablelaw.api.saved_fights import OutOfDateError, require_current
+from tablelaw.api.saved_fights import require_current
 from tablelaw.api.session import ActionQuestion, ChoiceQuestion, RollQuestion, Session
 from tablelaw.api.text import printable, spoken
 from tablelaw.web import forms, served
@@ -21,6 +21,7 @@ from tablelaw.web.fight_pages import (
     opened,
     page,
     require_shown,
+    status_of,
 )
 from tablelaw.web.forecast import Forecast
 from tablelaw.web.wheel import wheel_of
@@ -232,6 +233,4 @@ def save_survivors(name: str) -> ResponseReturnValue:
         require_current(fight, *moment_posted())
         return survivors_form(name, (), served.workspace().fights.save_survivors(fight, *chosen))
     except TablelawError as raised:
-        return survivors_form(name, raised.faults), 409 if isinstance(
-            raised, OutOfDateError
-        ) else 422
+        return survivors_form(name, raised.faults), status_of(raised)

@@ -16,7 +16,7 @@ from tablelaw.engine.run.evaluate import Evaluator
 from tablelaw.faults import error
 from tablelaw.language.formulas.tree import Formula, Value, Variable
 from tablelaw.language.program.dice import FACE, SIDES, Die, Handful
-from tablelaw.language.program.fields import Field
+from tablelaw.language.program.fields import reads_only_settings
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import Roll
 from tablelaw.names import spoken
@@ -69,11 +69,11 @@ class DiceBag:
             for die in self._program.dice.values()
         ]
         for die, sides, inputs in (*rolls, *declared):
-            if not all(map(_is_known, inputs)):
+            if not all(map(reads_only_settings, inputs)):
                 continue
             values = tuple(self._evaluator.outside_a_fight(each, {}) for each in inputs)
             sizes: Sequence[int] = _COMMON_SIDES
-            if sides and _is_known(sides):
+            if sides and reads_only_settings(sides):
                 sizes = [_checked_sides(self._evaluator.outside_a_fight(sides, {}), sides)]
             if not any(self._faces_of(die, size, values, ()).ever_stops for size in sizes):
                 raise _never_stops(die, "")
@@ -137,14 +137,6 @@ class DiceBag:
         outcomes = tuple(zip(scores, *counts, strict=True))
         name = spoken(die.name) if die.faces else ""
         return self._same_faces(outcomes, explodes, rerolls, rerolls_once, die.faces, name)
-
-
-def _is_known(formula: Formula) -> bool:
-    """Whether its value needs no characters and no fight."""
-    is_setting = (
-        isinstance(variable, Field) and variable.section == "settings" for variable in formula.reads
-    )
-    return not formula.extent.group_depth and all(is_setting)
 
 
 def _checked_sides(sides: int, formula: Formula) -> int:

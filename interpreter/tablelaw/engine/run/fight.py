@@ -1,104 +1,31 @@
 """One fight, turn by turn. `fight`, examples and the table all play through this."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
-from tablelaw.columns import Column, take
 from tablelaw.engine.run.answers import Answers
 from tablelaw.engine.run.chance import Chance
 from tablelaw.engine.run.context import Context
 from tablelaw.engine.run.interpreter import ENDINGS, Interpreter
 from tablelaw.engine.run.observer import Observer
 from tablelaw.engine.run.play import turns
-from tablelaw.engine.run.prepared import PreparedEncounter, prepare
+from tablelaw.engine.run.prepared import prepare
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.engine.run.state import (
     ENDING,
     WHOLE_FIGHT,
-    WINNER,
-    Cell,
     GridState,
     settled,
     starting_cells,
 )
 from tablelaw.engine.run.worlds import Worlds
-from tablelaw.language.formulas.tree import SELF, Formula, Value
-from tablelaw.language.formulas.types import NOBODY, SIDE
+from tablelaw.language.formulas.tree import Value
+from tablelaw.language.formulas.types import NOBODY
 from tablelaw.language.program.encounter import CheckedEncounter
-from tablelaw.language.program.fields import ACTOR, TARGET, Field
-from tablelaw.language.program.steps import Ending, Routine, Template
-
-
-@dataclass(frozen=True, eq=False)
-class Snapshot:
-    prepared: PreparedEncounter
-    cells: dict[Cell, Column]
-
-    @cached_property
-    def state(self) -> GridState:
-        """For reading only."""
-        return GridState(self.cells)
-
-    def value(self, formula: Formula, who: int = WHOLE_FIGHT, ahead: bool = False) -> Column:
-        """`who` is its `self` or `actor`. `ahead` gives it as deferred changes will leave it."""
-        context = self._about(who)
-        compiled = self.prepared.evaluator.compiled(formula)
-        return compiled(context.looking_ahead() if ahead else context)
-
-    def text(self, template: Template, who: int) -> str:
-        return self.prepared.evaluator.text(template, self._about(who))
-
-    def _about(self, who: int) -> Context:
-        context = self.prepared.evaluator.context(Worlds(1), self.state)
-        return context.binding(SELF, who).binding(ACTOR, who)
-
-    def field(self, field: Field, who: int = WHOLE_FIGHT, ahead: bool = False) -> Value:
-        value: Value
-        if field in self.cells:
-            value = take(self.cells[settled(field) if ahead else field], who)
-        elif field.section == "sheet":
-            value = take(self.prepared.sheets.traits(field), who)
-        else:
-            value = self.prepared.sheets.fact(field)
-        return value
-
-    def aim(self, action: Routine, who: int, usual_target: int) -> int:
-        assert action.aim is not None
-        context = self._about(who).binding(TARGET, usual_target)
-        return int(self.prepared.evaluator.compiled(action.aim)(context))
-
-    def offers(self, action: Routine, who: int) -> bool:
-        return not action.offered or bool(self.value(action.offered, who))
-
-    def is_out(self, who: int, ahead: bool = False) -> bool:
-        return bool(self.value(self.prepared.program.fight.out, who, ahead))
-
-    def side_of(self, who: int) -> int:
-        return int(self.value(self.prepared.program.fight.side, who))
-
-    def side_name(self, who: int) -> str:
-        return self.prepared.vocabulary.text(self.side_of(who), SIDE)
-
-    def on_side_of(self, who: int) -> list[int]:
-        """Everyone on their side, they and those who are out included."""
-        side = self.side_of(who)
-        return [member for member in range(self.prepared.size) if self.side_of(member) == side]
-
-    @property
-    def time(self) -> int:
-        return int(self.value(self.prepared.program.fight.clock.now))
-
-    @property
-    def ending(self) -> Ending | None:
-        return ENDINGS[int(take(self.cells.get(ENDING, 0), WHOLE_FIGHT))]
-
-    @property
-    def winner(self) -> str | None:
-        if self.ending != "victory":
-            return None
-        return self.prepared.vocabulary.text(take(self.cells[WINNER], WHOLE_FIGHT), SIDE)
+from tablelaw.language.program.fields import Field
+from tablelaw.language.program.steps import Ending, Routine
 
 
 def verdict(ending: Ending, winner: str | None) -> str:
@@ -112,10 +39,6 @@ class Checkpoint(Snapshot):
     turns_played: int = 0
     """The set-up counts as one."""
     steps_run: int = 0
-
-    @staticmethod
-    def at_start(prepared: PreparedEncounter) -> "Checkpoint":
-        return Checkpoint(prepared, prepared.starting_cells())
 
 
 class RunningFight:

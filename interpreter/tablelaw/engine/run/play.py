@@ -3,23 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from tablelaw import limits
-from tablelaw.columns import Column
 from tablelaw.engine.run.answers import Answers, RollAnswer
 from tablelaw.engine.run.interpreter import Interpreter
 from tablelaw.engine.run.prepared import PreparedEncounter
-from tablelaw.engine.run.state import FightState, GridState
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.engine.run.worlds import Worlds
 from tablelaw.faults import TablelawError, error
-from tablelaw.language.formulas.tree import SELF, Formula, Value
+from tablelaw.language.formulas.tree import Value
 from tablelaw.language.formulas.types import NOBODY
-from tablelaw.language.program.fields import ACTOR, TARGET, Field
+from tablelaw.language.program.fields import Field
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.naming import look_up
 from tablelaw.language.program.steps import Routine
-from tablelaw.language.program.vocabulary import Plain
 from tablelaw.language.reading.nodes import Scalar
 
 
@@ -49,21 +45,8 @@ def plan_move(
     if routine.targets == "nobody":
         whom = NOBODY
     elif target is None:
-        whom = targets_for(routine, who, prepared, GridState(prepared.starting_cells()))[0]
+        whom = Snapshot.at_start(prepared).targets_for(routine, who)[0]
     return Move(routine, who, whom, encounter.options_for(routine))
-
-
-def targets_for(
-    action: Routine, actor: int, prepared: PreparedEncounter, state: FightState
-) -> list[int]:
-    """In listed order, but with those who are out, and then the actor, last."""
-    assert action.can_target
-    evaluator = prepared.evaluator
-    context = evaluator.context(Worlds(1), state).binding(ACTOR, actor)
-    fits = evaluator.compiled(action.can_target)(context.binding(TARGET, evaluator.everyone))
-    fit = np.flatnonzero(np.broadcast_to(fits, (prepared.size, 1))).tolist()
-    out = prepared.program.fight.out
-    return sorted(fit, key=lambda who: (who == actor, about(who, out, prepared, state)))
 
 
 def act_alone(interpreter: Interpreter, move: Move, worlds: Worlds) -> None:
@@ -83,29 +66,6 @@ def turns(prepared: PreparedEncounter) -> Iterator[Routine]:
         f"The fight is still going after {most:,} runs of 'turn'. Make sure that it reaches an "
         "'end' step, such as a stalemate after so many rounds.",
     )
-
-
-def about(who: int, formula: Formula, prepared: PreparedEncounter, state: FightState) -> Column:
-    """A formula about one character, in a single fight."""
-    return prepared.evaluator.compiled(formula)(
-        prepared.evaluator.context(Worlds(1), state).binding(SELF, who)
-    )
-
-
-def state_of_everyone(
-    prepared: PreparedEncounter, state: FightState
-) -> dict[str, dict[str, Plain]]:
-    fields = prepared.program.fields_in("state")
-    plain = prepared.vocabulary.plain
-    return {
-        character.name: {
-            **{
-                field.name: plain(state.read(Worlds(1), field, who), field.type) for field in fields
-            },
-            "out": bool(about(who, prepared.program.fight.out, prepared, state)),
-        }
-        for who, character in enumerate(prepared.encounter.characters)
-    }
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from tablelaw.language.program.encounter import Character, CheckedEncounter
 from tablelaw.language.program.fields import STATE_SECTIONS, Field
 from tablelaw.language.program.model import EncounterCheck
 from tablelaw.language.program.steps import Routine
-from tablelaw.names import listed
+from tablelaw.names import first_few
 
 _NAMES_IN_A_MESSAGE = 30
 
@@ -92,7 +92,5 @@ def _one_fault(check: EncounterCheck, found: list[tuple[Character, str]]) -> Fau
     if check.severity == "error":
         notes.append(note(check.when.place, "This is the check."))
     others = [character.name for character, _ in found[1:]]
-    if len(others) > _NAMES_IN_A_MESSAGE:
-        others[_NAMES_IN_A_MESSAGE:] = [f"{len(others) - _NAMES_IN_A_MESSAGE} more"]
-    also = f" This check also finds {listed(others)}." if others else ""
+    also = f" This check also finds {first_few(others, _NAMES_IN_A_MESSAGE)}." if others else ""
     return Fault(first.place, first.message + also, check.severity, tuple(notes))

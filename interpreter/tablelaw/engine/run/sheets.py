@@ -12,7 +12,6 @@ from tablelaw.language.formulas.tree import (
     LIST_POSITION,
     OWN_SIDE,
     SELF,
-    Constant,
     Formula,
     Value,
     Variable,
@@ -62,7 +61,7 @@ class Sheets:
         assert isinstance(field, Field)
         if field.section == "fight_state":
             return np.array([self._work_out(field.default, {})])
-        usual = field.default.value if isinstance(field.default, Constant) else None
+        usual = field.usual
         values = [character.given.get(field, usual) for character in characters]
         missing = [index for index, value in enumerate(values) if value is None]
         if missing:

@@ -19,15 +19,15 @@ from tablelaw.engine.run.context import Context
 from tablelaw.engine.run.fight import Checkpoint, RunningFight
 from tablelaw.engine.run.interpreter import Interpreter
 from tablelaw.engine.run.observer import NullObserver
-from tablelaw.engine.run.play import about, act_alone
+from tablelaw.engine.run.play import act_alone
 from tablelaw.engine.run.prepared import prepare
+from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.engine.run.state import (
     ENDING,
     WHOLE_FIGHT,
     WINNER,
     GridState,
     TallyTotal,
-    settled,
     tally_of_each,
 )
 from tablelaw.engine.run.worlds import Worlds
@@ -201,22 +201,23 @@ def _try(
         while not fight.ending:
             fight.advance()
         state = fight.state
-        numbers = [_number(row, fight, dice) for row in rows]
+        end = fight.snapshot()
+        numbers = [_number(row, end, dice) for row in rows]
     table = np.array(numbers, dtype=np.int64)[:, None]
     seconds = time.perf_counter() - started
     warnings = tuple(answers.warnings)
     return Records(number, rows, table, watcher.steps_run, answers.used, warnings, seconds), state
 
 
-def _number(recorded: Recorded, fight: RunningFight, dice: KeyedDice) -> Column:
-    prepared = fight.prepared
-    state = fight.state
-    rules = fight.prepared.program.fight
+def _number(recorded: Recorded, end: Snapshot, dice: KeyedDice) -> Column:
+    program = end.prepared.program
+    state = end.state
+    rules = program.fight
     match recorded:
         case ("ending" | "winner" as what, _, _):
             return state.read(Worlds(1), ENDING if what == "ending" else WINNER, WHOLE_FIGHT)
         case ("length", _, _):
-            return fight.time
+            return end.time
         case ("dice", _, _):
             return dice.dice_thrown
         case ("tally", name, None):
@@ -224,14 +225,14 @@ def _number(recorded: Recorded, fight: RunningFight, dice: KeyedDice) -> Column:
         case ("tally", name, int(who)):
             return state.read(Worlds(1), tally_of_each(name), who)
         case ("out", _, int(who)):
-            return about(who, rules.out, prepared, state)
+            return end.is_out(who)
         case ("fate", _, int(who)):
             fates = enumerate(rules.fates.values())
-            return next(index for index, test in fates if about(who, test, prepared, state))
+            return next(index for index, test in fates if end.value(test, who))
         case ("health", _, int(who)):
-            return about(who, rules.health.left, prepared, state) if rules.health else 0
+            return end.value(rules.health.left, who) if rules.health else 0
         case ("state", name, int(who)):
-            return state.read(Worlds(1), settled(prepared.program.fields[name]), who)
+            return end.field(program.fields[name], who, ahead=True)
     raise AssertionError(recorded)
 
 

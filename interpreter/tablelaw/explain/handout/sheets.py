@@ -7,7 +7,7 @@ from itertools import groupby
 from tablelaw.columns import take
 from tablelaw.engine.run.prepared import PreparedEncounter
 from tablelaw.explain.documents.blocks import Block, Table, section, text_table
-from tablelaw.language.formulas.tree import Constant, Value
+from tablelaw.language.formulas.tree import Value
 from tablelaw.language.formulas.types import CHARACTER, NOBODY, SIDE, Entry, WordList
 from tablelaw.language.program.encounter import Character, stem_and_number
 from tablelaw.language.program.fields import Field
@@ -86,8 +86,7 @@ def _names_given(character: Character, vocabulary: Vocabulary) -> Iterator[str]:
 def _is_worth_showing(field: Field) -> bool:
     """Most state starts at nothing for everyone, which goes without saying."""
     nothing = NOBODY if field.type in (CHARACTER, SIDE) else 0
-    is_nothing = isinstance(field.default, Constant) and field.default.value == nothing
-    is_telling = isinstance(field.type, Entry) or not is_nothing
+    is_telling = isinstance(field.type, Entry) or field.usual != nothing
     return field.section == "sheet" or (is_telling and not field.hidden)
 
 

@@ -16,7 +16,7 @@ from tablelaw.language.formulas.tree import (
 from tablelaw.language.formulas.types import CHARACTER, SIDE, Type
 from tablelaw.language.program import steps
 from tablelaw.language.program.dice import RollName
-from tablelaw.language.program.fields import Field
+from tablelaw.language.program.fields import Field, reads_only_settings
 from tablelaw.language.program.model import every_step
 from tablelaw.language.program.steps import Routine, Template
 from tablelaw.language.program.vocabulary import Catalogue
@@ -54,11 +54,7 @@ class Terms:
 
     def settled(self, formula: Formula) -> Value | None:
         """Its value, if the settings alone decide it."""
-        is_fixed = all(
-            isinstance(variable, Field) and variable.section == "settings"
-            for variable in formula.reads
-        )
-        if is_fixed and not formula.extent.group_depth and formula.type not in (CHARACTER, SIDE):
+        if reads_only_settings(formula) and formula.type not in (CHARACTER, SIDE):
             with suppress(TablelawError):  # It may be in a branch that is never taken.
                 found: Value = self._prepared.evaluator.outside_a_fight(formula, {})
                 return found

@@ -12,7 +12,7 @@ from tablelaw.language.build.texts import build_template
 from tablelaw.language.build.written_steps import changes_of_file, steps_of_file
 from tablelaw.language.formulas.tree import formulas_in
 from tablelaw.language.formulas.types import WHOLE, YES_NO, Words
-from tablelaw.language.program.fields import Field
+from tablelaw.language.program.fields import Field, reads_only_settings
 from tablelaw.language.program.house_rule import HouseRule, rule_at
 from tablelaw.language.program.model import DiceField, ForPlayers, Presentation, SheetNames
 from tablelaw.language.program.naming import look_up, new_name, short_text
@@ -103,11 +103,7 @@ def _presentation(
 
 def _only_settings(sentence: Template) -> Template:
     for formula in formulas_in(sentence):
-        is_fixed = all(
-            isinstance(variable, Field) and variable.section == "settings"
-            for variable in formula.reads
-        )
-        if formula.extent.group_depth or not is_fixed:
+        if not reads_only_settings(formula):
             message = "Players read this before any fight, so only settings can go in its braces."
             raise error(formula.place, message)
     return sentence

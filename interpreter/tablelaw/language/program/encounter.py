@@ -1,6 +1,5 @@
 """Who fights, and the settings and facts that they fight under."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from tablelaw.faults import Fault, Place, error
@@ -14,7 +13,7 @@ from tablelaw.language.program.tactics import Breadth, GivenTactic
 from tablelaw.language.program.vocabulary import EMPTY_LIST, Vocabulary
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar
 from tablelaw.language.reading.scalars import as_a_name, listed_words, words_as_typed
-from tablelaw.names import Names, fold, listed
+from tablelaw.names import Names, first_few, fold
 
 _MOST_NAMED = 12
 
@@ -94,6 +93,23 @@ class CheckedEncounter:
     called: str = ""
     """Its name, if it is one of several in a row."""
 
+    @property
+    def sides(self) -> dict[str, tuple[Character, ...]]:
+        """Each side, with those who came into the fight on it."""
+        return {
+            side: tuple(character for character in self.characters if character.side == index)
+            for index, side in enumerate(self.vocabulary.sides)
+        }
+
+    @property
+    def names_by_side(self) -> dict[str, tuple[str, ...]]:
+        return {side: tuple(each.name for each in members) for side, members in self.sides.items()}
+
+    @property
+    def party(self) -> tuple[Character, ...]:
+        """The first side, which goes on through an evening."""
+        return self.sides[self.vocabulary.sides[0]]
+
     def options_for(self, action: Routine, chosen: Mapping | None = None) -> dict[Field, Value]:
         if not self.options and not chosen:
             return {}
@@ -144,7 +160,10 @@ class CheckedEncounter:
         for character in self.characters:
             if left_out := character.left_out(self.program):
                 owners.setdefault(tuple(left_out), {})[stem_and_number(character.name)[0]] = None
-        each = [f"{_some_of(list(who))}: {_some_of(what)}" for what, who in owners.items()]
+        each = [
+            f"{first_few([*who], _MOST_NAMED)}: {first_few(what, _MOST_NAMED)}"
+            for what, who in owners.items()
+        ]
         if len(each) > _MOST_NAMED:
             each[_MOST_NAMED:] = [f"and more for {len(each) - _MOST_NAMED} others"]
         return f"Not played, though their files have it. {'. '.join(each)}." if each else ""
@@ -155,6 +174,9 @@ class CheckedEncounter:
         characters[who] = replace(characters[who], given=characters[who].given | values)
         return replace(self, characters=tuple(characters))
 
+    def character(self, name: Scalar) -> Character:
+        return self.characters[self.index_of(name)]
+
     def index_of(self, name: Scalar) -> int:
         index = int(self.vocabulary.read(name, CHARACTER, "A character"))
         if index < 0:
@@ -164,11 +186,6 @@ class CheckedEncounter:
 
 def why_ignored(field_name: str, list_name: str) -> str:
     return f"Each entry under '{list_name}' has its own '{field_name}', so this is ignored."
-
-
-def _some_of(names: Sequence[str]) -> str:
-    more = [f"{len(names) - _MOST_NAMED} more"] if len(names) > _MOST_NAMED else []
-    return listed([*names[:_MOST_NAMED], *more])
 
 
 def stem_and_number(name: str) -> tuple[str, int]:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Literal
 
 from tablelaw.faults import Place
-from tablelaw.language.formulas.tree import Formula, Value, Variable
+from tablelaw.language.formulas.tree import Constant, Formula, Value, Variable
 from tablelaw.language.formulas.types import CHARACTER, SIDE, YES_NO
 
 ACTOR = Variable("actor", CHARACTER)
@@ -52,6 +52,11 @@ class Field(Variable):
         return GivenFlag(f"given {self.name}", YES_NO, self)
 
     @property
+    def usual(self) -> Value | None:
+        """Its default, unless that has to be worked out."""
+        return self.default.value if isinstance(self.default, Constant) else None
+
+    @property
     def names_someone(self) -> bool:
         """Such a value means nothing in another fight."""
         return self.type in (CHARACTER, SIDE)
@@ -63,3 +68,11 @@ class Field(Variable):
 
 def is_state(variable: Variable) -> bool:
     return isinstance(variable, Field) and variable.section in STATE_SECTIONS
+
+
+def reads_only_settings(formula: Formula) -> bool:
+    """Whether its value needs no characters and no fight."""
+    are_settings = (
+        isinstance(read, Field) and read.section == "settings" for read in formula.reads
+    )
+    return not formula.extent.group_depth and all(are_settings)

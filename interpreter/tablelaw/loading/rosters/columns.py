@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from tablelaw.faults import Fault, Place
@@ -30,7 +31,7 @@ from tablelaw.loading.rosters.sheets import (
     is_readable,
     says_nothing,
 )
-from tablelaw.names import Names, fold, listed, spoken
+from tablelaw.names import Names, first_few, fold, listed, spoken
 
 _RECORDS_STUDIED = 30
 
@@ -464,13 +465,8 @@ class UnreadColumns:
 
 def listed_in_part(items: list[str]) -> str:
     """As many as leave room in a message for its advice."""
-    shown: list[str] = []
-    room = _LETTERS_OF_A_LIST
-    for item in items:
-        if (room := room - len(item) - 2) < 0:
-            return listed([*shown, f"{len(items) - len(shown)} more"])
-        shown.append(item)
-    return listed(shown)
+    letters = accumulate(len(item) + 2 for item in items)
+    return first_few(items, sum(so_far <= _LETTERS_OF_A_LIST for so_far in letters))
 
 
 def _ignoring(headings: list[Scalar]) -> str:
