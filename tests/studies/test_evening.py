@@ -259,6 +259,12 @@ def test_the_party_keeps_its_tactics(tmp_path, monkeypatch):
     blows = [line for line in lines if line.startswith(("Al hits", "Al misses"))]
     assert "Rat" in blows[0]
 
+    first = tablelaw.Session(tablelaw.Encounter("a.yaml"), seed=1, left_to_rules=["heroes", "foes"])
+    table = tablelaw.Session(
+        tablelaw.Encounter("b.yaml"), seed=1, party=first.party(), left_to_rules=["foes"]
+    )
+    assert table.odds().target == "Rat"
+
 
 CURSES = """
 format: 1

@@ -102,6 +102,10 @@ class Party:
             is_listed = lists_them and member in listed
             source = whole if is_listed else self._at_home(party[member])
             sheet = self._sheet(member, source, encounter.program, is_listed)
+            if _has_the_rules_of(source, saved) and (
+                tactics := source.tactics_of(member, with_their_sides=not lists_them)
+            ):
+                saved.tactics[member] = tactics
             saved = self._with_the_rest_of(party[member], source, saved, encounter.program)
             saved.homes[member] = name if is_listed else party[member].home
             sheets.append(sheet)
@@ -151,11 +155,8 @@ class Party:
     def _with_the_rest_of(
         self, traveller: Traveller, source: SavedEncounter, saved: SavedEncounter, program: Program
     ) -> SavedEncounter:
-        """Their own tactics, what the rules do not play, and what the GM made up for them."""
+        """What the rules do not play, and what the GM made up for them."""
         name = traveller.name
-        has_same_rules = {rule.name for rule in source.house_rules} <= {
-            rule.name for rule in saved.house_rules
-        }
         unknown = {
             key: held
             for key, held in source.sheet_of(name).items()
@@ -163,11 +164,14 @@ class Party:
         }
         return replace(
             saved,
-            tactics=saved.tactics | (_of(source.tactics, name) if has_same_rules else {}),
             other_traits=saved.other_traits | {name: source.other_traits.get(name, {}) | unknown},
             not_played=saved.not_played | {name: source.not_played.get(name, [])},
             made_up=saved.made_up | {name: [] if name in self.rested else [*traveller.made_up]},
         )
+
+
+def _has_the_rules_of(source: SavedEncounter, saved: SavedEncounter) -> bool:
+    return {rule.name for rule in source.house_rules} <= {rule.name for rule in saved.house_rules}
 
 
 def _lasting(now: Snapshot, name: str, program: Program) -> Iterator[tuple[str, Written]]:

@@ -105,6 +105,7 @@ def test_dice_for_hit_points_are_not_damage(take):
         "Name,Strength,Abilities\nIt,4 (Epic 2),Art 1; Melee ●●●",
         {"attributes": {"str": 4}, "epicAttributes": {"str": 2}, "abilities": ["Melee 3"]},
         {"strength": {"dots": 4, "epic": 2}, "abilities": [{"name": "Melee", "rating": 3}]},
+        {"Strength": {"Dots": 4, "Epic": 2}, "Abilities": [{"Name": "Melee", "Rating": 3}]},
     ],
 )
 def test_two_headings_name_one_field(take, take_one, content):

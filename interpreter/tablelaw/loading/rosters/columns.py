@@ -29,6 +29,7 @@ from tablelaw.loading.rosters.sheets import (
     are_same,
     could_be,
     is_readable,
+    name_in,
     says_nothing,
 )
 from tablelaw.names import Names, first_few, fold, listed, spoken
@@ -216,7 +217,7 @@ class _Path:
     def within(self, node: Node) -> Iterator[Cell]:
         match node:
             case Mapping(entries):
-                is_a_thing = node.get("name") and not self.headings.meaning(self.keys[-1])
+                is_a_thing = name_in(node) and not self.headings.meaning(self.keys[-1])
                 inner = self._as_item() if is_a_thing else self
                 inner = replace(inner, has_other_numbers=has_terms(node, self.headings))
                 for key, value in entries:
@@ -281,7 +282,7 @@ class _Path:
 
     def _to_item(self, number: int, node: Node) -> "_Path":
         """An item named after a field, as `{name: Melee, dots: 3}` is, gives that field."""
-        name = node.get("name") if isinstance(node, Mapping) else None
+        name = name_in(node)
         if isinstance(name, Scalar) and self._on_sheet(name.text):
             return self._under(name)
         inner = self._longer(str(number), node.place)

@@ -51,7 +51,9 @@ def cell_values(node: Node, meaning: Meaning, headings: Headings) -> CellValues:
         return CellValues({name: _entries(node, name, headings)})
     given = headings.field_of(meaning)
     if given and isinstance(given.type, WordList) and isinstance(node, Sequence):
-        return CellValues({name: replace(node, items=tuple(map(_name_of, node.items)))})
+        # A bestiary lists each trait as its name and a description.
+        words = tuple(name_in(item) or item for item in node.items)
+        return CellValues({name: replace(node, items=words)})
     dice_field = headings.dice_of(meaning.field)
     if dice_field and isinstance(node, Scalar):
         dice = notation.dice_in(node)
@@ -71,9 +73,11 @@ def cell_values(node: Node, meaning: Meaning, headings: Headings) -> CellValues:
     return CellValues({name: node})
 
 
-def _name_of(item: Node) -> Node:
-    """A bestiary lists each trait as its name and a description."""
-    return (item.get("name") if isinstance(item, Mapping) else None) or item
+def name_in(item: Node) -> Node | None:
+    """That of an item of a list, such as a weapon, under a key of any case."""
+    entries = item.entries if isinstance(item, Mapping) else ()
+    names = (value for key, value in entries if fold(key.text) == "name" and not is_blank(value))
+    return next(names, None)
 
 
 def _entries(written: Node, name: str, headings: Headings) -> Node:
