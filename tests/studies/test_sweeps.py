@@ -78,6 +78,7 @@ def test_odds_over_every_attacker_and_target(tmp_path):
         {("Ann", "Cy 1"): 0.8, ("Ann", "Di"): 0.2, ("Cy 1", "Ann"): 0.5, ("Di", "Ann"): 0.5}
     )
     assert found.results["hit"].mean == pytest.approx((2 * 0.8 + 0.2 + 3 * 0.5) / 6)
+    assert fight.odds(actor="Ann", target="Cy").results["hit"].mean == pytest.approx(0.8)
     # Of Ann's 18 equally likely hits, 16 have a mean margin of 3.5 and 2 of 0.5.
     each_hit = fight.odds(actor="red", given="hit")
     assert each_hit.results["margin"].mean == pytest.approx((16 * 3.5 + 2 * 0.5) / 18)

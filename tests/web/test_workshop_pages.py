@@ -132,6 +132,11 @@ def test_the_manual_is_in_the_page(client):
     assert client.get("/workshop/manual/../pyproject.toml").status_code == 404
 
 
+def test_the_rulebook_offers_a_rule_however_it_spells_its_ruleset(client, folder):
+    folder.write("house-rules/shouted.yaml", "format: 1\nhouse_rule: shouted\nfor: D20\n")
+    assert "shouted" in client.get("/workshop/rulebook?ruleset=d20").text
+
+
 def test_a_rule_saved_with_a_fault_opens_with_its_rulebook_and_encounters(client, folder):
     folder.write("house-rules/a.yaml", "format: 1\nhouse_rule: a\nfor: d20 # Ours\nchanges: [\n")
     page = client.get("/workshop/edit?file=house-rules/a.yaml").text

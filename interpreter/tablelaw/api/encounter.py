@@ -231,7 +231,7 @@ class Encounter:
         """The chances of one action's results. Past the limit of exact odds, they are sampled.
 
         `given` keeps only the outcomes in which it holds, such as `hit`. The actor and the target
-        can be a side or `everyone`, for the odds over every pair.
+        can be a side, a group or `everyone`, for the odds over every pair.
         """
         from tablelaw.studies.odds import action_odds, require_outcomes
 

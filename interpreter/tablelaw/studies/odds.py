@@ -23,7 +23,8 @@ from tablelaw.language.program.steps import Routine
 from tablelaw.language.program.tactics import EVERYONE
 from tablelaw.language.program.vocabulary import Plain
 from tablelaw.language.reading.nodes import Scalar
-from tablelaw.names import Names, fold, listed, nearest
+from tablelaw.loading.encounter import everyone_called
+from tablelaw.names import Names, listed, nearest
 
 _MOST_PAIRS = 2_000
 
@@ -94,14 +95,14 @@ def _of_one_pair(
 
 
 def _several(name: Scalar | None, prepared: PreparedEncounter) -> list[int] | None:
-    """Those of a side, or everyone. A character of that name is meant first."""
+    """Those of a side or a group, or everyone. A character of that name is meant first."""
     vocabulary = prepared.vocabulary
     everyone = prepared.encounter.characters
     if name is None or vocabulary.code(name.text, CHARACTER) is not None:
         return None
     if (side := vocabulary.code(name.text, SIDE)) is not None:
         return [who for who, character in enumerate(everyone) if character.side == side]
-    return list(range(len(everyone))) if fold(name.text) == EVERYONE else None
+    return everyone_called(prepared.encounter, name)
 
 
 def _pairs(

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from tablelaw.api.authoring import manual_files
 from tablelaw.api.faults import Fault, TablelawError
-from tablelaw.api.text import printable
+from tablelaw.api.text import fold, printable
 from tablelaw.web import served
 from tablelaw.web.background import WORKERS, in_background
 from tablelaw.web.workshop.forms import USUAL_NAMES, pages, posted_draft
@@ -66,7 +66,7 @@ def rulebook() -> str:
         on_offer=[
             listed
             for listed in workspace.available("house_rule")
-            if listed.ruleset in (ruleset, book.name)
+            if fold(listed.ruleset) in map(fold, (ruleset, book.name))
         ],
         name=workspace.free_name("house_rule", USUAL_NAMES["house_rule"]),
     )
