@@ -91,6 +91,7 @@ def effect_definitions(action_keys: Schema) -> Schema:
         **EFFECT_KEYS,
         "listed_under": key("The list on the sheet that has it; by default 'powers'."),
         "held_when": key("In place of a list: a formula for who has it."),
+        "as_soon_as": key("A formula of the holder. It is used each time that this comes true."),
         "gives": key("Conditions that using it gives, by name or written out.", gives),
         "to": key("Who gets those; by default the holder."),
     }

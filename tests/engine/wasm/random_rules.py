@@ -67,6 +67,7 @@ conditions:
     every: {time: 1, steps: [add: {ledger: holder.list_position}]}
   spotted: {one_per_giver: yes, adds: {reach: spotted}, on_end: [add: {ledger: 7}]}
   bound: {lasts: until_next_turn, counted_by: giver, sets: {reach: 1}, ends_when: giver.hurt > 1}
+  wary: {adds: {might: 1}, changes: [{after: strike, steps: [{lift: wary, from: holder}]}]}
   sore: {lasts: until_lifted, each_turn: [add: {actor.hurt: 1, ledger: giver.list_position}]}
 fight_state: {round: 0, ledger: 0, pot: {deferred: add}}
 formulas:
@@ -120,6 +121,11 @@ def random_encounter(folder, seed):
             "uses": {"per_fight": 2},
             "steps": [{"give": "spotted", "to": "target", "amount": "round"}],
         },
+        "flinch": {
+            "held_when": "might > 1",
+            "as_soon_as": "hurt > 1 or vigor < 2",
+            "steps": [_noted("holder.vigor"), {"give": "wary", "to": "holder"}],
+        },
         "rally": {
             "held_when": "might > 1",
             "targets": "ally",
@@ -149,6 +155,8 @@ def random_encounter(folder, seed):
         },
         {"replace_roll": "a", "when": "round == 3", "with": "dice + 1"},
     ]
+    if seed == 5:  # So that some fight surely meets a fault.
+        rule["changes"].append({"after": "end_of_turn", "steps": [{"refuse": "No."}]})
     encounter = {
         "ruleset": "rules.yaml",
         "house_rules": ["hooks.yaml"],

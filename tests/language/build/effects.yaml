@@ -517,6 +517,68 @@ waiting:
       rolls: {initiative: [20, 10, 1], attack: [20, 15, 2], damage: [2, 1]}
       expect_state: {Ann: {damage_taken: 3}}
 
+a power goes off each time that its formula comes true:
+  for: d20
+  state: {flinches: 0}
+  powers:
+    flinch: {as_soon_as: hp_left <= 7, steps: [add: {holder.flinches: 1}]}
+  changes:
+    - {after: open_round, when: round == 3, steps: [{for_each: one, in: everyone, steps: [set: {one.damage_taken: 0}]}]}
+  examples:
+    - name: At the first wound but not the second, and again once they have been healed
+      fight: yes
+      settings: {last_round: 3}
+      target: {powers: [Flinch]}
+      rolls: {initiative: [20, 1], attack: [15, 15, 15, 2, 15, 2], damage: [3, 4, 1, 3]}
+      expect_state: {target: {flinches: 2}, actor: {flinches: 0}}
+
+a power that goes off by itself pays, and waits for what happens between fights:
+  for: d20
+  state: {grit: 0}
+  powers:
+    second_wind:
+      as_soon_as: damage_taken >= 5
+      costs: {grit: 1}
+      steps: [subtract: {holder.damage_taken: 2}]
+  changes:
+    - {after: between_fights, steps: [set: {actor.damage_taken: 0}]}
+  examples:
+    - name: Whoever comes in hurt uses it, unless a rest has healed them first
+      fight: yes
+      settings: {last_round: 1}
+      sides:
+        a: [{name: Ann, damage_taken: 6, grit: 2, powers: [Second Wind], after_a_fight: yes}]
+        b: [{name: Bo, damage_taken: 6, grit: 2, powers: [Second Wind]}]
+      rolls: {initiative: [20, 1], attack: [2, 2]}
+      expect_state: {Ann: {damage_taken: 0, grit: 2}, Bo: {damage_taken: 4, grit: 1}}
+
+a condition that uses itself up leaves a dose of the same tick alone:
+  for: scion
+  conditions:
+    chilled:
+      changes: [{after: attack, steps: [{lift: chilled, from: holder}]}]
+  changes:
+    - {after: attack, when: actor.side != target.side and actor.brawl > 0, steps: [{give: chilled, to: target}]}
+  examples:
+    - name: The giver is listed first
+      fight: yes
+      settings: {last_tick: 0}
+      sides: {a: [{name: Ann, brawl: 1}], b: [{name: Bo, chilled: yes}]}
+      rolls: {join_battle: [1, 1], attack: [0, 0]}
+      expect_state: {Bo: {chilled: yes}}
+    - name: The giver is listed last
+      fight: yes
+      settings: {last_tick: 0}
+      sides: {b: [{name: Bo, chilled: yes}], a: [{name: Ann, brawl: 1}]}
+      rolls: {join_battle: [1, 1], attack: [0, 0]}
+      expect_state: {Bo: {chilled: yes}}
+    - name: With no new dose it is used up
+      fight: yes
+      settings: {last_tick: 0}
+      sides: {a: [{name: Ann, brawl: 0}], b: [{name: Bo, chilled: yes}]}
+      rolls: {join_battle: [1, 1], attack: [0, 0]}
+      expect_state: {Bo: {chilled: no}}
+
 a rule can replace the pick of whose turn it is:
   for: d20
   changes:

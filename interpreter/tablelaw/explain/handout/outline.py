@@ -13,7 +13,7 @@ from tablelaw.language.formulas.tree import Formula, Group, Variable, is_constan
 from tablelaw.language.formulas.types import CHARACTER, NOBODY, Words
 from tablelaw.language.program import steps
 from tablelaw.language.program.dice import Die, Handful
-from tablelaw.language.program.effects import Condition, Effect
+from tablelaw.language.program.effects import Condition, Effect, Power
 from tablelaw.language.program.fields import ACTOR, TARGET
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import Assignment, Step, Steps, Template
@@ -154,6 +154,10 @@ class Outliner(ABC):
             lines += self.above(every, pulse.routine.steps)
         if isinstance(effect, Condition) and effect.on_end:
             lines += self.above("As it ends", effect.on_end.steps)
+        if isinstance(effect, Power) and (trigger := effect.as_soon_as):
+            inside = steps.walk_as_written(trigger.routine.steps)
+            use = next(step for step in inside if isinstance(step, steps.Named))
+            lines += self.above(filled("As soon as {}", self.formula(trigger.test)), (use,))
         return tuple(lines)
 
     def branch(self, step: steps.Branch) -> Iterable[Bullet]:

@@ -72,7 +72,7 @@ _KINDS: tuple[Lasts, ...] = get_args(Lasts)
 _WITH_AN_AMOUNT: tuple[Lasts, ...] = ("turns", "time")
 
 DeclareSteps = Callable[[Scalar, str, Node | None], Routine]
-"""Makes a routine of some steps of the condition with this name. The holder is its actor."""
+"""Makes a routine of some steps of the effect with this name. The holder is its actor."""
 
 
 class Conditions:
@@ -152,6 +152,9 @@ class Conditions:
         if on_end := declared.get("on_end"):
             condition.on_end = declare(name, "end_of", on_end)
             self._warn_if_given_again(condition, on_end)
+        if state.deferred and declared.get("changes") and not declared.get("stacks"):
+            condition.renewal = stored_field(f"renewal of {state.name}", "state", no(place))
+            condition.renewal.deferred = "last"
         condition.kind.deferred = condition.left.deferred = condition.giver.deferred
         state.resets = None if condition.kinds == {"until_lifted"} else "fight"
         if declared.get("each_turn") or condition.pulse:
@@ -329,12 +332,13 @@ class Conditions:
                 place, is_the_last, partial(self._lifted, condition, at_once=at_once)
             )
         kind = (lasts or condition.lasts).kind
+        if condition.renewal and not at_once:
+            renewal = state_of(holder, condition.renewal)
+            yield assign(renewal, negated(renewal), at_once=False)
         if not condition.hidden:
             level = (" (", held, ")") if condition.state.type is WHOLE else ()
             is_news = yes(place) if level else negated(pending(state))
-            waits = condition.state.deferred and not at_once
-            # In rounds, nothing says when changes settle.
-            ending = f" as the {self._clock.unit} closes." if waits and self._clock.due else "."
+            ending = self._once_settled if condition.state.deferred and not at_once else "."
             gains = (holder, f" gains the {condition.title} condition")
             told = steps.Say(place, (*gains, *level, ending), (*gains, ending) if level else ())
             renewed = say(place, holder, f"'s {condition.title} condition starts afresh.")
@@ -353,14 +357,24 @@ class Conditions:
         yield from self._telling_of_a_fall(condition, holder, [assign(state, held, at_once)])
         yield from self._at_work.run(holder)
 
+    @property
+    def _once_settled(self) -> str:
+        """The end of a sentence. In rounds, nothing says when changes settle."""
+        return f" as the {self._clock.unit} closes." if self._clock.due else "."
+
     def lift(self, step: Mapping, scope: Scope) -> Iterator[Step]:
         conditions = [self._named(name) for name in step.scalars("lift")]
+        at_once = flag(step, "at_once")
 
         def lift_from(who: Formula) -> Iterator[Step]:
             holder = someone("holder", who.place)
             for condition in conditions:
                 condition.is_lifted = True
-                lifted = self._if_held(condition, holder, flag(step, "at_once"))
+                lifted = self._if_held(condition, holder, at_once)
+                if condition.renewal and scope.effect == condition.name and not at_once:
+                    # What it uses up is the one that they have, and not one that is on its way.
+                    renewal = state_of(holder, condition.renewal)
+                    lifted = branch(compare(pending(renewal), "==", renewal), (lifted,))
                 yield Lowered(
                     step.place,
                     (let(holder.variable, who), branch(is_somebody(holder), (lifted,))),
@@ -403,8 +417,12 @@ class Conditions:
         if not condition.hidden:
             ends = (say(place, holder, f" loses the {condition.title} condition."),)
         ends += (call(condition.on_end, holder),) if condition.on_end else ()
+        will_have_it = pending(value_of(holder, condition.held))
+        if at_once and condition.state.deferred and not condition.hidden:
+            again = f" gains the {condition.title} condition again{self._once_settled}"
+            ends += (branch(will_have_it, (say(place, holder, again),)),)
         had_it = local(Variable("had it", YES_NO), place)
-        yield let(had_it.variable, pending(value_of(holder, condition.held)))
+        yield let(had_it.variable, will_have_it)
         fields = filter(None, (condition.state, condition.goes_on))
         gone = [assign(state_of(holder, field), _none_of(condition), at_once) for field in fields]
         told = branch(had_it, _credited(condition, "the end of", ends, place))

@@ -1,4 +1,4 @@
-"""The moments `is_hurt`, `is_healed`, `goes_out` and `gets_up`: each a drop in some measure.
+"""The moments `is_hurt`, `is_healed`, `goes_out`, `gets_up` and `as_soon_as`: drops in a measure.
 
 The watch notes every drop at once. Drops that a moment itself causes wait until it is over, so a
 chain of them is a loop and not a call inside a call.
@@ -45,6 +45,7 @@ from tablelaw.language.formulas.tree import (
 )
 from tablelaw.language.formulas.types import WHOLE, YES_NO
 from tablelaw.language.program import steps
+from tablelaw.language.program.effects import Trigger
 from tablelaw.language.program.fields import ACTOR, Field
 from tablelaw.language.program.model import Health
 from tablelaw.language.program.steps import Lowered, Routine, Step, Steps
@@ -69,6 +70,11 @@ class _Measure:
     moment: Routine
     untold: Field
     """How far it has dropped since its moment last ran."""
+    is_a_trigger: bool
+
+    def is_no_news(self, who: Formula) -> Formula:
+        """After a change from outside the rules. That sets off a trigger, but is no wound."""
+        return self.gauges[0].compared(who, ">") if self.is_a_trigger else self.has_changed(who)
 
     def has_changed(self, who: Formula) -> Formula:
         return either(*(gauge.compared(who, "!=") for gauge in self.gauges))
@@ -101,10 +107,13 @@ class Harm:
         self._scope = replace(scope, about_self=True)
         self._place = place = scope.declarations.implied.merged.place
         self._measures: list[_Measure] = []
+        self._has_begun = stored_field("has begun", "fight_state", no(place))
         self._flags = [stored_field(name, "fight_state", no(place)) for name in ("telling", "told")]
         self._is_telling, self._has_told = (state_of(None, flag) for flag in self._flags)
 
-    def follow(self, health: Health | None, moments: dict[str, Moment]) -> None:
+    def follow(
+        self, health: Health | None, moments: dict[str, Moment], triggers: Iterable[Trigger]
+    ) -> None:
         goes_out, gets_up = moments["goes_out"], moments["gets_up"]
         place = self._place
         for name in (name for name in ("is_hurt", "is_healed") if moments[name].is_used):
@@ -118,6 +127,8 @@ class Harm:
             self._measure(routine, *(gauges if name == "is_hurt" else upside_down))
         if goes_out.is_used or gets_up.is_used:
             self._follow_falls(goes_out, gets_up)
+        for trigger in triggers:
+            self._follow_trigger(trigger)
         if not (measures := self._measures):
             return
         has_news = anyone(place, lambda who: either(*(each.has_dropped(who) for each in measures)))
@@ -150,7 +161,22 @@ class Harm:
         is_still_out = self._scope.known(actor, "out")
         gets_up.first = unshown([branch(is_still_out, (steps.Stop(place),), (is_back,))])
 
-    def _measure(self, moment: Routine, *values: Formula) -> None:
+    def _follow_trigger(self, trigger: Trigger) -> None:
+        """A gauge starts at 0, so one that holds as the fight begins has dropped."""
+        if self._has_begun not in self._watch.fields:
+            self._watch.fields.append(self._has_begun)
+        holds = both(state_of(None, self._has_begun), trigger.test)
+        gauge = conditional(holds, number(-1, self._place), number(0, self._place))
+        self._measure(trigger.routine, gauge, is_a_trigger=True)
+
+    def beginning(self) -> Steps:
+        """Triggers wait for this, and so for whatever happens between fights."""
+        if self._has_begun not in self._watch.fields:
+            return ()
+        begun = assign(state_of(None, self._has_begun), yes(self._place))
+        return (*unshown([begun]), *self._watch.run())
+
+    def _measure(self, moment: Routine, *values: Formula, is_a_trigger: bool = False) -> None:
         def stored(what: str) -> Field:
             field = stored_field(f"{what} for {moment.name}", "state", number(0, self._place))
             self._watch.fields += (field,)
@@ -160,12 +186,12 @@ class Harm:
             _Gauge(NamedFormula(moment.name, "", value, ()), stored(f"gauge {position}"))
             for position, value in enumerate(values, 1)
         )
-        self._measures.append(_Measure(gauges, moment, stored("untold")))
+        self._measures.append(_Measure(gauges, moment, stored("untold"), is_a_trigger))
 
     def taking_stock(self) -> Steps:
-        """How someone comes into a fight, or is corrected by the GM, is no news."""
+        """How someone comes into a fight, or is corrected by the GM, is no wound and no fall."""
         return unshown(
-            for_everyone(self._place, each.has_changed, each.take_stock) for each in self._measures
+            for_everyone(self._place, each.is_no_news, each.take_stock) for each in self._measures
         )
 
     def as_one_blow(self, loop: Step, calls: Callable[[], Iterable[Routine]]) -> Steps:

@@ -14,13 +14,14 @@ from tablelaw.language.build.merge import value_names
 from tablelaw.language.build.own_names import HAS_LEFT, OwnNames, later_names, names_in
 from tablelaw.language.build.written_steps import (
     EFFECT_SECTIONS,
+    MOMENT_KEYS,
     changes_of_file,
     conditions_inside,
     effects_of_file,
     steps_of_file,
 )
 from tablelaw.language.program.naming import new_name
-from tablelaw.language.program.steps import HOOK_VERBS, VERBS
+from tablelaw.language.program.steps import VERBS
 from tablelaw.language.reading import nodes
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
 from tablelaw.language.reading.scalars import bare
@@ -331,7 +332,7 @@ def _uses_of(name: Scalar) -> str:
 
 def is_an_action(power: Mapping) -> bool:
     """Using a power takes an action, unless it names a moment."""
-    return bool(power.get("steps")) and not any(map(power.get, HOOK_VERBS))
+    return bool(power.get("steps")) and not any(map(power.get, MOMENT_KEYS))
 
 
 def conditions_given_by(power: Mapping) -> list[Scalar]:

@@ -11,7 +11,7 @@ from tablelaw.faults import error
 from tablelaw.language.build.aim import Aim, asks_about_health
 from tablelaw.language.build.assignments import for_one_or_each, formula_at
 from tablelaw.language.build.changes import Change, changes_in
-from tablelaw.language.build.conditions import Conditions
+from tablelaw.language.build.conditions import Conditions, DeclareSteps
 from tablelaw.language.build.costs import BuildBlock, Cost, Costs, needs_of_first_part
 from tablelaw.language.build.fields import flag
 from tablelaw.language.build.implied import conditions_given_by, is_an_action
@@ -38,12 +38,12 @@ from tablelaw.language.build.synthetic import (
 from tablelaw.language.build.tactics import TacticsBuilder
 from tablelaw.language.build.texts import build_template
 from tablelaw.language.build.watch import Watch
-from tablelaw.language.build.written_steps import EFFECT_SECTIONS, steps_within
+from tablelaw.language.build.written_steps import EFFECT_SECTIONS, MOMENT_KEYS, steps_within
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable
 from tablelaw.language.formulas.types import WHOLE, YES_NO, WordList
 from tablelaw.language.program import steps
-from tablelaw.language.program.effects import Condition, Effect, Power
+from tablelaw.language.program.effects import Condition, Effect, Power, Trigger
 from tablelaw.language.program.fields import Field, is_state
 from tablelaw.language.program.house_rule import HouseRule, rule_at
 from tablelaw.language.program.naming import new_name, short_text
@@ -67,6 +67,9 @@ def answers_to_moments(
             moments = list(map(as_mapping, effect.items("changes")))
             if any(map(effect.get, HOOK_VERBS)):
                 moments.insert(0, effect)
+            elif test := effect.get("as_soon_as"):
+                own_moment = Scalar(f"as_soon_as_{new_name(name)}", test.place)
+                moments.insert(0, effect.with_entry("after", own_moment))
             if each_turn := effect.get("each_turn"):
                 after = Scalar(start_of_turn, each_turn.place)
                 hook = Mapping((), each_turn.place).with_entry("after", after)
@@ -85,7 +88,9 @@ class Powers:
         costs: Costs,
         watch: Watch,
         tactics: TacticsBuilder,
+        declare: DeclareSteps,
     ) -> None:
+        self._declare_steps = declare
         self._conditions = conditions
         self._costs = costs
         self._watch = watch
@@ -115,8 +120,20 @@ class Powers:
         )
         self.declared[power.name] = power
         self._count_uses_of(power)
+        if written := declared.optional("as_soon_as"):
+            power.as_soon_as = self._trigger(name, written)
         if is_an_action(declared):
             self.actions[power.name] = power
+
+    def _trigger(self, power: Scalar, written: Scalar) -> Trigger:
+        routine = self._declare_steps(power, "as_soon_as", None)
+        scope = Scope(self._declarations, about_self=True)
+        test = scope.about_an_effect(power, local(SELF, written.place)).check(written, YES_NO)
+        return Trigger(test, routine)
+
+    @property
+    def triggers(self) -> list[Trigger]:
+        return [power.as_soon_as for power in self.declared.values() if power.as_soon_as]
 
     def _count_uses_of(self, power: Power) -> None:
         """Someone who can never have it has no uses of it to show."""
@@ -317,9 +334,11 @@ def _question(effect: Effect, costs: list[Cost]) -> Template:
 
 def _require_a_use(power: Mapping) -> None:
     """A key that belongs to a use would otherwise be passed over in silence."""
-    has_a_moment = any(map(power.get, HOOK_VERBS))
+    has_a_moment = any(map(power.get, MOMENT_KEYS))
+    if (second := power.key("as_soon_as")) and any(map(power.get, HOOK_VERBS)):
+        raise error(second.place, "This power already has a moment. To add a test, use 'when'.")
     if not power.get("steps"):
-        for key in filter(None, map(power.key, (*_ONLY_FOR_A_USE, *HOOK_VERBS))):
+        for key in filter(None, map(power.key, (*_ONLY_FOR_A_USE, *MOMENT_KEYS))):
             raise error(
                 key.place,
                 f"'{key.text}' is about using this power, but it has no 'gives' or 'steps' to say "

@@ -151,7 +151,12 @@ def _build(
             merged.place,
             steps=(*routines.harm.taking_stock(), *routines.conditions.after_a_correction()),
         ),
-        (routines.watch.routine, *filter(None, [tactics.routine]), *routines.conditions.routines),
+        (
+            routines.watch.routine,
+            *filter(None, [tactics.routine]),
+            *routines.conditions.routines,
+            *(trigger.routine for trigger in routines.powers.triggers),
+        ),
         sheet_names,
         tuple(checks),
         for_players,

@@ -106,7 +106,9 @@ class Routines:
         at_work = self.moments["effect_at_work"]
         self.conditions = Conditions(scope, at_work, self.watch, self._declare_steps_of)
         self.costs = Costs(declarations.implied.merged.mapping("costs"), at_work)
-        self.powers = Powers(scope, self.conditions, self.costs, self.watch, tactics)
+        self.powers = Powers(
+            scope, self.conditions, self.costs, self.watch, tactics, self._declare_steps_of
+        )
         self.openings: dict[Routine, steps.Steps] = {}
         """What an action does before anything else: refuse, or pay."""
         self.silent: set[Routine] = set()
@@ -124,13 +126,13 @@ class Routines:
             declared = declared.with_entry(part, node)
         return self.declare(key, declared, given)
 
-    def _declare_steps_of(self, condition: Scalar, prefix: str, written: Node | None) -> Routine:
-        written = written or Sequence((), condition.place)
-        name = Scalar(f"{prefix}_{new_name(condition)}", written.place)
+    def _declare_steps_of(self, effect: Scalar, prefix: str, written: Node | None) -> Routine:
+        written = written or Sequence((), effect.place)
+        name = Scalar(f"{prefix}_{new_name(effect)}", written.place)
         routine = self.declare(
             name, Mapping((), written.place).with_entry("steps", written), [ACTOR]
         )
-        self._as_the_holder(routine, condition)
+        self._as_the_holder(routine, effect)
         return routine
 
     def _as_the_holder(self, routine: Routine, effect: Scalar) -> None:
@@ -155,14 +157,14 @@ class Routines:
         scope = Scope(self.declarations)
         self.health_changes = HealthChanges(health, scope)
         with self.faults.collecting():
-            self.harm.follow(health, self.moments)
+            self.harm.follow(health, self.moments, self.powers.triggers)
         self.watch.add_rounds(clock.now, resets_of_everyone("round", scope))
         self.conditions.follow(clock)
         self.turns = Turns(
             scope,
             self.conditions,
             self.watch,
-            self.harm.taking_stock(),
+            self.harm,
             clock,
             self.moments,
             self.lists,

@@ -113,6 +113,8 @@ class Scope:
     """State that only these formulas can see."""
     roles: Names[Formula] = field(default_factory=Names)
     """`holder` and `giver`, inside a condition or a power."""
+    effect: str = ""
+    """The name of that condition or power."""
     outer: Scope | None = None
     own: Names[Variable | None] = field(default_factory=Names)
     """None marks a name whose own formula had a fault."""
@@ -126,7 +128,7 @@ class Scope:
         roles = Names([("holder", holder)])
         if giver := self.declarations.givers.get(effect.text):
             roles["giver"] = state_of(holder, giver)
-        return replace(self, roles=roles)
+        return replace(self, roles=roles, effect=new_name(effect))
 
     def known(self, who: Formula, name: str) -> Formula:
         """A member that all rules have, such as `side` or `out`."""

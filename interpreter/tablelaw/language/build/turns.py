@@ -12,6 +12,7 @@ from functools import partial
 from tablelaw.faults import Place, error
 from tablelaw.language.build.assignments import formula_at
 from tablelaw.language.build.conditions import Conditions
+from tablelaw.language.build.harm import Harm
 from tablelaw.language.build.moments import Moment
 from tablelaw.language.build.resuming import Resumable
 from tablelaw.language.build.scope import Scope
@@ -89,7 +90,7 @@ class Turns:
         scope: Scope,
         conditions: Conditions,
         watch: Watch,
-        taking_stock: Steps,
+        harm: Harm,
         clock: Clock,
         moments: dict[str, Moment],
         lists: dict[str, Routine],
@@ -100,7 +101,7 @@ class Turns:
         self._implied = implied = scope.declarations.implied
         self._conditions = conditions
         self._watch = watch
-        self._taking_stock = taking_stock
+        self._harm = harm
         self._moments = moments
         self._clock = clock
         self._lists = lists
@@ -189,7 +190,7 @@ class Turns:
         actor = self._actor
         if routine in (self._lists["setup"], self._lists["alone"]):
             yield from unshown(sharing_at_the_start(self._scope))
-            yield from self._taking_stock
+            yield from self._harm.taking_stock()
             yield from self._watch.run()  # Someone may start with a condition that has ended.
         if routine is self._lists["setup"] and any(self._conditions.on_arrival(actor)):
             arrivals = for_everyone(self._place, _anyone, self._conditions.on_arrival)
@@ -198,10 +199,12 @@ class Turns:
             has_fought = partial(state_of, field=self.after_a_fight)
             rest = for_everyone(self._place, has_fought, self._moments["between_fights"].run)
             yield from unshown([rest, steps.Settle(self._place)])
+        if routine in (self._lists["setup"], self._lists["alone"]):
+            yield from self._harm.beginning()
         if routine is self._lists["join"]:
             yield from unshown(joining_a_side(actor, self._scope))
             yield from unshown(self._conditions.on_arrival(actor))
-            yield from self._taking_stock
+            yield from self._harm.taking_stock()
         if routine in (self._begins, self._ends) and self._can_lose_again:
             yield from unshown([self._counting_losses(actor, Loss.NEXT_ACT)])
         if routine is self._begins and routine is self._ends:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from tablelaw.language.program.steps import HOOK_VERBS
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
 from tablelaw.names import fold
 
@@ -12,6 +13,8 @@ MOMENTS = (
 )
 """More lists of the fight, which the language runs by itself in any ruleset."""
 EFFECT_SECTIONS = ("conditions", "powers")
+MOMENT_KEYS = (*HOOK_VERBS, "as_soon_as")
+"""Those with which a power says when it is used."""
 
 
 def steps_within(steps: Iterable[Node]) -> Iterator[Mapping]:

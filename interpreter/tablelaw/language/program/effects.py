@@ -57,6 +57,14 @@ class Pulse:
     routine: Routine
 
 
+@immutable
+class Trigger:
+    """The moment at which a formula of a power's holder comes true."""
+
+    test: Formula
+    routine: Routine
+
+
 @dataclass(eq=False)
 class Effect:
     """Something that a character has by name, and that changes the rules for them."""
@@ -77,6 +85,7 @@ class Power(Effect):
     """The list on the sheet, unless a formula says who has it."""
     uses: Field | None = None
     """How many are left, where only those who have it start with any."""
+    as_soon_as: Trigger | None = None
 
 
 @dataclass(eq=False)
@@ -102,6 +111,8 @@ class Condition(Effect):
     forbids: tuple[Scalar, ...]
     """Actions, powers, state to pay with, or `EVERY_POWER`."""
     pulse: Pulse | None = None
+    renewal: Field | None = None
+    """It turns over when a `give` settles, so it shows whether one is waiting."""
     on_end: Routine | None = None
     by_hand: tuple[Routine, Routine] | None = None
     """How a GM gives it and lifts it. The holder is the actor, and the giver the target."""
@@ -113,7 +124,8 @@ class Condition(Effect):
 
     @property
     def private_fields(self) -> list[Field]:
-        return [self.giver, self.kind, self.left, *([self.pulse.wait] if self.pulse else [])]
+        wait = self.pulse.wait if self.pulse else None
+        return [self.giver, self.kind, self.left, *filter(None, (wait, self.renewal))]
 
     @property
     def fields(self) -> list[Field]:

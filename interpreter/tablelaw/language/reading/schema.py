@@ -56,8 +56,13 @@ def explain(failure: ValidationError) -> Iterator[Fault]:
 
 def _kinds(noun: str) -> dict[str, Schema]:
     """Each kind of step, or of change, by the key that starts it."""
-    kinds: dict[str, Schema] = schema_of("house_rule")["definitions"][noun]["dependencies"]
+    kinds: dict[str, Schema] = _definition(noun)["dependencies"]
     return kinds
+
+
+def _definition(noun: str) -> Schema:
+    definition: Schema = schema_of("house_rule")["definitions"][noun]
+    return definition
 
 
 def _unknown_keys(mapping: Mapping, schema: Schema) -> Iterator[Fault]:
@@ -86,6 +91,9 @@ def _unknown_keys(mapping: Mapping, schema: Schema) -> Iterator[Fault]:
             meant = missing
         elif noun == "change" and key.text == "if":
             advice = " To test something first, write 'when'."
+        elif noun == "power" and key.text in _definition("condition")["properties"]:
+            advice = " It belongs in a condition, which a power can give with 'gives'."
+            meant = ""
         elif above and _is_part_of_last_step(key, above[1]):
             advice = " If it is part of the step above, indent it further."
             meant = ""

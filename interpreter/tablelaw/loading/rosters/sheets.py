@@ -385,8 +385,10 @@ def _meaning_of_key(key: Scalar, headings: Headings) -> Meaning:
         return meaning
     if key.text in headings.program.givable:
         return Meaning(Match.OWN_NAME, headings.program.givable[key.text].name)
-    if key.text in headings.program.formulas:
+    if formula := headings.program.formulas.get(key.text):
         advice = "is worked out by the rules. Remove it, and give the fields that it comes from."
+        if formula.contains:
+            advice = "is a set of characters, which starts each fight empty. Remove it."
         raise error(key.place, f"'{key.text}' {advice}")
     if meant := headings.suggested(key.text):
         raise error(key.place, f"There is no field called '{key.text}'. Did you mean '{meant}'?")
