@@ -37,6 +37,22 @@ def passes(fight, times):
         fight.pass_turn()
 
 
+def test_a_correction_sets_off_a_power_at_once_and_can_make_it_ready_again(workspace):
+    power = "{held_when: yes, as_soon_as: hp_left < 5, ask: 'Yell?', steps: [say: Aargh.]}"
+    rule = f"format: 1\nhouse_rule: yell\nfor: d20\npowers: {{yell: {power}}}"
+    workspace.disk.write("house-rules/yell.yaml", rule)
+    sides = "ruleset: d20\nsides: {a: [name: Al], b: [name: Bo]}"
+    fight = scores(begin(sides, "yell", workspace=workspace), 20, 1)
+    asked = []
+    for taken in (6, 7, 0, 6):
+        fight.correct("Bo", {"damage_taken": taken})
+        asked.append(fight.question.text == "Yell?")
+        if asked[-1]:
+            fight.choose("yes")
+    assert asked == [True, False, False, True]
+    assert said(Session.from_text(fight.to_text())).count("Aargh.") == 2
+
+
 def test_it_shows_what_it_does_and_counts_down(fight):
     fight.give("Bo", "Rattled")
     (rattled,) = fight.board.fighters[1].conditions

@@ -264,6 +264,9 @@ def test_the_party_keeps_its_tactics(tmp_path, monkeypatch):
         tablelaw.Encounter("b.yaml"), seed=1, party=first.party(), left_to_rules=["foes"]
     )
     assert table.odds().target == "Rat"
+    told = tablelaw.Encounter("b.yaml", tactics={"band": "first_target"})
+    table = tablelaw.Session(told, seed=1, party=first.party(), left_to_rules=["foes"])
+    assert table.odds().target == "Ogre"
 
 
 CURSES = """

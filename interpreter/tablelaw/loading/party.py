@@ -216,16 +216,12 @@ def _tactics_of(
 ) -> Iterator[tuple[Scalar, Node]]:
     """Those that they followed, if these rules have them."""
     names = {member.name for member in party}
-    followed = {
-        given
-        for character in earlier.characters
-        if character.name in names
-        for given in earlier.tactics_of(character).values()
-    }
-    for given in sorted(earlier.tactics, key=lambda given: given.breadth):
+    for given in earlier.tactics_followed_by(
+        each for each in earlier.characters if each.name in names
+    ):
         is_known = (
             given.written in program.tactics.own or given.tactic.name in program.tactics.named
         )
-        if given in followed and is_known:
+        if is_known:
             who = given.who if given.breadth in (Breadth.GROUP, Breadth.CHARACTER) else side
             yield Scalar(who, given.written.place), given.written

@@ -7,7 +7,8 @@ from functools import cached_property
 from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.language.program.encounter import CheckedEncounter
 from tablelaw.language.program.model import Program
-from tablelaw.language.reading.nodes import Written
+from tablelaw.language.program.tactics import EVERYONE, Breadth
+from tablelaw.language.reading.nodes import Written, as_written, typed
 from tablelaw.loading.load import Loaded
 from tablelaw.loading.party import (
     comes_along,
@@ -96,14 +97,16 @@ class Party:
         replaced = listed.keys() - self.companions_in(loaded)
         away = {*absent, *map(encounter.vocabulary.characters.index, replaced)}
         saved = SavedEncounter.of(encounter, name, away)
-        saved = replace(saved, tactics=saved.tactics | _of(whole.tactics, side, "everyone"))
+        wide_tactics = _of(whole.tactics, side, EVERYONE)
+        saved = replace(saved, tactics=saved.tactics | wide_tactics)
         sheets = []
         for member in self.members:
             is_listed = lists_them and member in listed
-            source = whole if is_listed else self._at_home(party[member])
+            home = encounter if is_listed else self._home_of(party[member])
+            source = whole if is_listed else self._as_saved(home)
             sheet = self._sheet(member, source, encounter.program, is_listed)
-            if _has_the_rules_of(source, saved) and (
-                tactics := source.tactics_of(member, with_their_sides=not lists_them)
+            if tactics := _tactics(
+                member, home, encounter.program, bool(wide_tactics) or lists_them
             ):
                 saved.tactics[member] = tactics
             saved = self._with_the_rest_of(party[member], source, saved, encounter.program)
@@ -111,12 +114,17 @@ class Party:
             sheets.append(sheet)
         return _with_sheets(saved, encounter.vocabulary.sides, side, sheets)
 
-    def _at_home(self, traveller: Traveller) -> SavedEncounter:
+    def _home_of(self, traveller: Traveller) -> CheckedEncounter:
+        """Their own encounter if it could be read afresh, or else the fight that has ended."""
         home = self.homes.get(traveller.home)
-        if home and traveller.name in home.vocabulary.characters:
-            return SavedEncounter.of(home, traveller.home, ())
-        as_it_ended = SavedEncounter.of(self.played.now.prepared.encounter, "", ())
-        return replace(as_it_ended, other_traits=self.played.record.encounter.other_traits)
+        is_there = home and traveller.name in home.vocabulary.characters
+        return home if home and is_there else self.played.now.prepared.encounter
+
+    def _as_saved(self, home: CheckedEncounter) -> SavedEncounter:
+        saved = SavedEncounter.of(home, "", ())
+        if home is not self.played.now.prepared.encounter:
+            return saved
+        return replace(saved, other_traits=self.played.record.encounter.other_traits)
 
     def _sheet(self, name: str, source: SavedEncounter, program: Program, is_listed: bool) -> Sheet:
         def is_kept(key: str, held: Written) -> bool:
@@ -170,8 +178,16 @@ class Party:
         )
 
 
-def _has_the_rules_of(source: SavedEncounter, saved: SavedEncounter) -> bool:
-    return {rule.name for rule in source.house_rules} <= {rule.name for rule in saved.house_rules}
+def _tactics(name: str, home: CheckedEncounter, later: Program, only_own: bool) -> list[Written]:
+    """Those that they followed, if these rules have them. `only_own` leaves out their side's."""
+    in_force = {rule.name for rule in later.house_rules}
+    has_same_rules = all(rule.name in in_force for rule in home.program.house_rules)
+    return [
+        as_written(given.written)
+        for given in home.tactics_followed_by([home.character(typed(name))])
+        if given.breadth in (Breadth.GROUP, Breadth.CHARACTER) or not only_own
+        if has_same_rules or given.tactic.name in later.tactics.named
+    ]
 
 
 def _lasting(now: Snapshot, name: str, program: Program) -> Iterator[tuple[str, Written]]:

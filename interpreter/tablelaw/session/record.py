@@ -4,7 +4,6 @@ import secrets
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import date
-from itertools import chain
 from pathlib import PurePath
 
 from tablelaw.engine.run.prepared import PreparedEncounter, prepare
@@ -120,14 +119,6 @@ class SavedEncounter:
 
     def sheet_of(self, name: str) -> dict[str, Written]:
         return next(each for side in self.sides.values() for each in side if each["name"] == name)
-
-    def tactics_of(self, name: str, with_their_sides: bool) -> list[Written]:
-        """The narrowest come last, so that they come to the same if all are given by name."""
-        side = next(side for side, sheets in self.sides.items() if self.sheet_of(name) in sheets)
-        stem = stem_and_number(name)[0]
-        is_a_character = any(each["name"] == stem for each in chain(*self.sides.values()))
-        called = [*[EVERYONE, side] * with_their_sides, *[stem] * (not is_a_character), name]
-        return [tactic for who in dict.fromkeys(called) for tactic in self.tactics.get(who, [])]
 
     def prepared(self) -> PreparedEncounter:
         rules = [HouseRule(file.read_as("house_rule")) for file in self.house_rules]

@@ -532,6 +532,51 @@ a power goes off each time that its formula comes true:
       rolls: {initiative: [20, 1], attack: [15, 15, 15, 2, 15, 2], damage: [3, 4, 1, 3]}
       expect_state: {target: {flinches: 2}, actor: {flinches: 0}}
 
+only a holder's formula is asked, and it counts from when they get the power:
+  for: d20
+  sheet: {reserve: 0}
+  state: {flinches: 0}
+  powers:
+    flinch:
+      held_when: reserve > 0 and round >= 2
+      as_soon_as: 4 / reserve < 3
+      steps: [add: {holder.flinches: round}]
+  examples:
+    - name: Nobody divides by 0
+      fight: yes
+      settings: {last_round: 3}
+      actor: {reserve: 2}
+      rolls: {initiative: [20, 1], attack: [2, 2, 2, 2, 2, 2]}
+      expect_state: {actor: {flinches: 2}, target: {flinches: 0}}
+
+a power goes off as a condition runs out, or as its holder falls, if that is still so:
+  for: d20
+  state: {crashes: 0, gasps: 0}
+  conditions:
+    hasted: {lasts: {time: 1}}
+  powers:
+    crash: {as_soon_as: not hasted, steps: [add: {holder.crashes: 1}]}
+    gasp: {as_soon_as: out, uses: {per_fight: 1}, steps: [add: {holder.gasps: 1}]}
+    mend: {after: is_hurt, steps: [set: {holder.damage_taken: 0}]}
+    wince: {as_soon_as: damage_taken > 0, steps: [add: {holder.gasps: 1}]}
+  changes:
+    - {after: open_round, when: round == 2, steps: [{give: hasted, to: everyone}]}
+  examples:
+    - name: Haste ends as round 2 opens, just before it is given again
+      fight: yes
+      settings: {last_round: 2}
+      actor: {powers: [Crash], hasted: yes}
+      rolls: {initiative: [20, 1], attack: [2, 2, 2, 2]}
+      expect_state: {actor: {crashes: 1, hasted: yes}}
+    - name: A last gasp
+      target: {powers: [Gasp]}
+      rolls: {attack: 20, damage: 12}
+      expect_state: {target: {gasps: 1}}
+    - name: A wound that is mended at once is no cause to wince
+      target: {powers: [Mend, Wince]}
+      rolls: {attack: 15, damage: 2}
+      expect_state: {target: {gasps: 0}}
+
 a power that goes off by itself pays, and waits for what happens between fights:
   for: d20
   state: {grit: 0}

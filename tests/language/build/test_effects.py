@@ -563,12 +563,16 @@ def test_check_says_when_two_rules_cannot_go_together(rule):
 
 @pytest.mark.parametrize(
     ("line", "said"),
-    [("", ["Bo rolls 7 for save."]), (', say: "A {rolled(save)}."', ["A 7."])],
+    [
+        ("", ["Bo rolls 7 for save."]),
+        (', say: "A {rolled(save)}."', ["A 7."]),
+        (', {if: "showing(save, 20) > 0", then: [stop]}', ["Bo rolls for save."]),
+    ],
 )
 def test_the_log_tells_once_of_a_roll_that_a_power_makes(duel, line, said):
     steps = f"[{{roll: save, die: d20}}{line}]"
     fight = duel(f"powers: {{p: {{held_when: yes, after: attack, as: target, steps: {steps}}}}}")
-    assert lines_of(fight.resolve(rolls={"attack": 2, "save": 7}))[1:] == said
+    assert lines_of(fight.resolve(rolls={"attack": 2, "save": [[7]]}))[1:] == said
 
 
 def test_nobody_begins_several_attacks_who_cannot_make_one(duel):

@@ -94,7 +94,9 @@ def idle_steps(program: Program, steps_run: Iterable[Step]) -> tuple[IdleStep, .
 
     return tuple(
         dict.fromkeys(
-            idle_step for each in program.routines for idle_step in search(each.steps, each.name)
+            idle_step
+            for each in program.written_routines
+            for idle_step in search(each.steps, each.name)
         )
     )
 

@@ -156,7 +156,8 @@ class Outliner(ABC):
             lines += self.above("As it ends", effect.on_end.steps)
         if isinstance(effect, Power) and (trigger := effect.as_soon_as):
             inside = steps.walk_as_written(trigger.routine.steps)
-            use = next(step for step in inside if isinstance(step, steps.Named))
+            named = (step for step in inside if isinstance(step, steps.Named))
+            use = next(step for step in named if step.is_of_an_effect and step.name == effect.name)
             lines += self.above(filled("As soon as {}", self.formula(trigger.test)), (use,))
         return tuple(lines)
 

@@ -117,7 +117,7 @@ class Aim:
         rank = conditional(self.when, conditional(self.wanted, two, one), zero)
         first = self._over(GroupFunction.WITH_HIGHEST, rank)
         question = (f"Use {effect.title} on whom?",)
-        fits = both(self.among, self.when)
+        fits = both(is_somebody(local(self.target, place)), self.among, self.when)
         group = replace(self.group, where=self._narrowed_by)
         name = f"{effect.name}_target"
         return steps.Choose(place, name, self.target, holder, question, first, fits, group=group)

@@ -75,6 +75,10 @@ DeclareSteps = Callable[[Scalar, str, Node | None], Routine]
 """Makes a routine of some steps of the effect with this name. The holder is its actor."""
 
 
+def routine_name(prefix: str, effect: Scalar, place: Place) -> Scalar:
+    return Scalar(f"{prefix}_{new_name(effect)}", place)
+
+
 class Conditions:
     def __init__(self, scope: Scope, at_work: Moment, watch: Watch, declare: DeclareSteps) -> None:
         self._scope = scope
@@ -94,11 +98,6 @@ class Conditions:
     def fields(self) -> Iterator[Field]:
         for condition in self.declared.values():
             yield from condition.private_fields
-
-    @property
-    def routines(self) -> Iterator[Routine]:
-        for condition in self.declared.values():
-            yield from condition.routines
 
     def _declare(self, name: Scalar, declared: Mapping, declare: DeclareSteps) -> Condition:
         declarations = self._scope.declarations
@@ -152,7 +151,8 @@ class Conditions:
         if on_end := declared.get("on_end"):
             condition.on_end = declare(name, "end_of", on_end)
             self._warn_if_given_again(condition, on_end)
-        if state.deferred and declared.get("changes") and not declared.get("stacks"):
+        has_own_steps = any(map(declared.get, ("changes", "each_turn", "every")))
+        if state.deferred and has_own_steps and not declared.get("stacks"):
             condition.renewal = stored_field(f"renewal of {state.name}", "state", no(place))
             condition.renewal.deferred = "last"
         condition.kind.deferred = condition.left.deferred = condition.giver.deferred

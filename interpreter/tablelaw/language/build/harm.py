@@ -22,6 +22,7 @@ from tablelaw.language.build.synthetic import (
     compare,
     conditional,
     either,
+    equals,
     for_everyone,
     let,
     local,
@@ -45,7 +46,7 @@ from tablelaw.language.formulas.tree import (
 )
 from tablelaw.language.formulas.types import WHOLE, YES_NO
 from tablelaw.language.program import steps
-from tablelaw.language.program.effects import Trigger
+from tablelaw.language.program.effects import Power
 from tablelaw.language.program.fields import ACTOR, Field
 from tablelaw.language.program.model import Health
 from tablelaw.language.program.steps import Lowered, Routine, Step, Steps
@@ -72,10 +73,6 @@ class _Measure:
     """How far it has dropped since its moment last ran."""
     is_a_trigger: bool
 
-    def is_no_news(self, who: Formula) -> Formula:
-        """After a change from outside the rules. That sets off a trigger, but is no wound."""
-        return self.gauges[0].compared(who, ">") if self.is_a_trigger else self.has_changed(who)
-
     def has_changed(self, who: Formula) -> Formula:
         return either(*(gauge.compared(who, "!=") for gauge in self.gauges))
 
@@ -98,7 +95,11 @@ class _Measure:
         yield let(drop.variable, state_of(who, self.untold))
         yield assign(state_of(who, self.untold), number(0, who.place))
         inputs = tuple((amount, drop) for amount in self.moment.fields.values())
-        yield replace(call(self.moment, who), inputs=inputs)
+        told = replace(call(self.moment, who), inputs=inputs)
+        if self.is_a_trigger:  # An earlier moment may have made it untrue again.
+            yield branch(negated(equals(state_of(who, self.gauges[0].last_seen), 0)), (told,))
+        else:
+            yield told
 
 
 class Harm:
@@ -107,12 +108,14 @@ class Harm:
         self._scope = replace(scope, about_self=True)
         self._place = place = scope.declarations.implied.merged.place
         self._measures: list[_Measure] = []
+        self.look_for_triggers: Steps = ()
+        """For wherever one may have come true and the watch does not follow."""
         self._has_begun = stored_field("has begun", "fight_state", no(place))
         self._flags = [stored_field(name, "fight_state", no(place)) for name in ("telling", "told")]
         self._is_telling, self._has_told = (state_of(None, flag) for flag in self._flags)
 
     def follow(
-        self, health: Health | None, moments: dict[str, Moment], triggers: Iterable[Trigger]
+        self, health: Health | None, moments: dict[str, Moment], powers: Iterable[Power]
     ) -> None:
         goes_out, gets_up = moments["goes_out"], moments["gets_up"]
         place = self._place
@@ -127,8 +130,8 @@ class Harm:
             self._measure(routine, *(gauges if name == "is_hurt" else upside_down))
         if goes_out.is_used or gets_up.is_used:
             self._follow_falls(goes_out, gets_up)
-        for trigger in triggers:
-            self._follow_trigger(trigger)
+        for power in powers:
+            self._follow_trigger(power)
         if not (measures := self._measures):
             return
         has_news = anyone(place, lambda who: either(*(each.has_dropped(who) for each in measures)))
@@ -140,10 +143,11 @@ class Harm:
             assign(self._has_told, yes(place)),
         )
         notes = (for_everyone(place, each.has_changed, each.note) for each in measures)
-        self._watch.add(
-            (gauge.value.body for each in measures for gauge in each.gauges),
-            (*notes, branch(self._is_telling, (), (branch(has_news, telling),))),
-        )
+        look: Steps = (*notes, branch(self._is_telling, (), (branch(has_news, telling),)))
+        self._watch.add((gauge.value.body for each in measures for gauge in each.gauges), look)
+        if any(each.is_a_trigger for each in measures):
+            self._watch.fields.append(self._has_begun)
+            self.look_for_triggers = unshown(look)
         self._watch.fields += self._flags
         # A GM's correction can cut a moment short.
         self._watch.as_a_turn_begins += (assign(self._is_telling, no(place)),)
@@ -161,20 +165,17 @@ class Harm:
         is_still_out = self._scope.known(actor, "out")
         gets_up.first = unshown([branch(is_still_out, (steps.Stop(place),), (is_back,))])
 
-    def _follow_trigger(self, trigger: Trigger) -> None:
+    def _follow_trigger(self, power: Power) -> None:
         """A gauge starts at 0, so one that holds as the fight begins has dropped."""
-        if self._has_begun not in self._watch.fields:
-            self._watch.fields.append(self._has_begun)
-        holds = both(state_of(None, self._has_begun), trigger.test)
-        gauge = conditional(holds, number(-1, self._place), number(0, self._place))
-        self._measure(trigger.routine, gauge, is_a_trigger=True)
+        if trigger := power.as_soon_as:
+            holds = both(state_of(None, self._has_begun), power.held.body, trigger.test)
+            gauge = conditional(holds, number(-1, self._place), number(0, self._place))
+            self._measure(trigger.routine, gauge, is_a_trigger=True)
 
     def beginning(self) -> Steps:
         """Triggers wait for this, and so for whatever happens between fights."""
-        if self._has_begun not in self._watch.fields:
-            return ()
         begun = assign(state_of(None, self._has_begun), yes(self._place))
-        return (*unshown([begun]), *self._watch.run())
+        return unshown([begun, *self.look_for_triggers]) if self.look_for_triggers else ()
 
     def _measure(self, moment: Routine, *values: Formula, is_a_trigger: bool = False) -> None:
         def stored(what: str) -> Field:
@@ -191,7 +192,9 @@ class Harm:
     def taking_stock(self) -> Steps:
         """How someone comes into a fight, or is corrected by the GM, is no wound and no fall."""
         return unshown(
-            for_everyone(self._place, each.is_no_news, each.take_stock) for each in self._measures
+            for_everyone(self._place, each.has_changed, each.take_stock)
+            for each in self._measures
+            if not each.is_a_trigger
         )
 
     def as_one_blow(self, loop: Step, calls: Callable[[], Iterable[Routine]]) -> Steps:

@@ -55,7 +55,9 @@ def _steps_never_due(condition: Condition) -> _Findings:
 class _Survey:
     def __init__(self, program: Program, puts_off: set[Step]) -> None:
         self._program = program
-        self._written = {each: [*steps.walk_as_written(each.steps)] for each in program.routines}
+        self._written = {
+            each: [*steps.walk_as_written(each.steps)] for each in program.written_routines
+        }
         self._calls = [
             (caller, step)
             for caller, written in self._written.items()
@@ -156,6 +158,8 @@ class _Survey:
             acting = [ACTOR] if routine in self._in_own_turn else []
             for formula in self._formulas_of(routine):
                 yield from _is_asked_of(acting, condition, formula)
+        for trigger in filter(None, (power.as_soon_as for power in self._program.powers.values())):
+            yield from _is_asked_of([], condition, trigger.test)
 
     def _holding(self, giving: Giving) -> list[Routine]:
         return [routine for routine, written in self._written.items() if giving.step in written]

@@ -11,7 +11,7 @@ from tablelaw.faults import error
 from tablelaw.language.build.aim import Aim, asks_about_health
 from tablelaw.language.build.assignments import for_one_or_each, formula_at
 from tablelaw.language.build.changes import Change, changes_in
-from tablelaw.language.build.conditions import Conditions, DeclareSteps
+from tablelaw.language.build.conditions import Conditions, DeclareSteps, routine_name
 from tablelaw.language.build.costs import BuildBlock, Cost, Costs, needs_of_first_part
 from tablelaw.language.build.fields import flag
 from tablelaw.language.build.implied import conditions_given_by, is_an_action
@@ -68,7 +68,7 @@ def answers_to_moments(
             if any(map(effect.get, HOOK_VERBS)):
                 moments.insert(0, effect)
             elif test := effect.get("as_soon_as"):
-                own_moment = Scalar(f"as_soon_as_{new_name(name)}", test.place)
+                own_moment = routine_name("as_soon_as", name, test.place)
                 moments.insert(0, effect.with_entry("after", own_moment))
             if each_turn := effect.get("each_turn"):
                 after = Scalar(start_of_turn, each_turn.place)
@@ -130,10 +130,6 @@ class Powers:
         scope = Scope(self._declarations, about_self=True)
         test = scope.about_an_effect(power, local(SELF, written.place)).check(written, YES_NO)
         return Trigger(test, routine)
-
-    @property
-    def triggers(self) -> list[Trigger]:
-        return [power.as_soon_as for power in self.declared.values() if power.as_soon_as]
 
     def _count_uses_of(self, power: Power) -> None:
         """Someone who can never have it has no uses of it to show."""
@@ -219,6 +215,9 @@ class Powers:
         forbidding = self._conditions.forbidding(
             name, costs, is_a_power and bool(is_asked or costs)
         )
+        asks = [when] if when else []
+        if isinstance(effect, Power) and effect.as_soon_as and written.get("as_soon_as"):
+            asks.append(effect.as_soon_as.test)
         is_allowed = [negated(_has(holder, each)) for each in forbidding]
         tests += is_allowed
         if is_asked or costs:
@@ -228,7 +227,7 @@ class Powers:
             used = self.used(effect, holder, on_whom)
             body = (*used, *paid, *self._watch.after(paid), *charged, *body)
             # Before `when`, which may make no sense for someone who is out.
-            tests[1:1] = _unless_out(holder, change, when, body, scope) if is_a_power else []
+            tests[1:1] = _unless_out(holder, change, asks, body, scope) if is_a_power else []
         if is_asked:
             ask = written.optional("ask")
             question = build_template(ask, scope) if ask else _question(effect, costs)
@@ -292,14 +291,14 @@ def _has_room(holder: Formula, stack: Condition) -> Formula:
 
 
 def _unless_out(
-    holder: Formula, change: Change, when: Formula | None, body: Steps, scope: Scope
+    holder: Formula, change: Change, asks: list[Formula], body: Steps, scope: Scope
 ) -> list[Formula]:
     """The fallen use no powers, but for those that are meant for them."""
     out = scope.known(holder, "out")
     moment = fold(unprimed(change.target.text))
     if moment in _MOMENTS_OF_THE_FALLEN:
         return []
-    if when and asks_about_health(when, out):
+    if asks and asks_about_health(when := both(*asks), out):
         changed = {
             step.target.variable
             for step in steps.walk(body)
@@ -335,8 +334,9 @@ def _question(effect: Effect, costs: list[Cost]) -> Template:
 def _require_a_use(power: Mapping) -> None:
     """A key that belongs to a use would otherwise be passed over in silence."""
     has_a_moment = any(map(power.get, MOMENT_KEYS))
-    if (second := power.key("as_soon_as")) and any(map(power.get, HOOK_VERBS)):
-        raise error(second.place, "This power already has a moment. To add a test, use 'when'.")
+    for key in filter(None, map(power.key, (*HOOK_VERBS, "as") if power.get("as_soon_as") else ())):
+        message = f"'as_soon_as' is the holder's own moment, so '{key.text}' cannot go with it."
+        raise error(key.place, f"{message} To add a test, use 'when'.")
     if not power.get("steps"):
         for key in filter(None, map(power.key, (*_ONLY_FOR_A_USE, *MOMENT_KEYS))):
             raise error(

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import get_args
 
 from tablelaw.faults import Faults, error
 from tablelaw.language.build.fields import flag
@@ -16,7 +15,7 @@ from tablelaw.language.program.fields import Field, reads_only_settings
 from tablelaw.language.program.house_rule import HouseRule, rule_at
 from tablelaw.language.program.model import DiceField, ForPlayers, Presentation, SheetNames
 from tablelaw.language.program.naming import look_up, new_name, short_text
-from tablelaw.language.program.steps import Template, Verb
+from tablelaw.language.program.steps import VERBS, Template
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, scalars_in
 from tablelaw.names import Names, fold
 
@@ -61,7 +60,9 @@ def _steps(
             yield from ((name, step) for name in step.scalars("step"))
         hooks += changes_of_file(root)
     for hook in hooks:
-        yield from ((moment, hook) for verb in get_args(Verb) for moment in hook.scalars(verb))
+        yield from (
+            (moment, hook) for verb in (*VERBS, "as_soon_as") for moment in hook.scalars(verb)
+        )
 
 
 def _declared(holder: Mapping, *sections: str) -> Iterator[tuple[Scalar, Mapping]]:

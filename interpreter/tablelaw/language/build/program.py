@@ -149,14 +149,13 @@ def _build(
         Routine(
             "taking stock",
             merged.place,
-            steps=(*routines.harm.taking_stock(), *routines.conditions.after_a_correction()),
+            steps=(
+                *routines.harm.taking_stock(),
+                *routines.conditions.after_a_correction(),
+                *routines.harm.look_for_triggers,
+            ),
         ),
-        (
-            routines.watch.routine,
-            *filter(None, [tactics.routine]),
-            *routines.conditions.routines,
-            *(trigger.routine for trigger in routines.powers.triggers),
-        ),
+        (routines.watch.routine, *filter(None, [tactics.routine])),
         sheet_names,
         tuple(checks),
         for_players,

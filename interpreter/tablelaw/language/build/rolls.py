@@ -277,12 +277,15 @@ def with_rolls_told(block: Sequence[Step]) -> Iterator[Step]:
     every = list(steps.walk(block))
     automatic = set(steps.walk(step for step in every if isinstance(step, steps.Lowered)))
     told = _read_by_a_line(step for step in every if step not in automatic)
+    read = {each for step in every for formula in step.formulas for each in formula.reads}
     for step in block:
         yield step
         roll = step.written if isinstance(step, steps.HookedRoll) else step
         if isinstance(roll, Roll) and roll.name.score not in told:
-            score = local(roll.name.score, roll.place)
-            line = say(roll.place, roll.by, " rolls ", score, f" for {spoken(roll.name.name)}.")
+            # Where only single dice count, their total would mislead.
+            is_by_faces = roll.name.score not in read and not read.isdisjoint(roll.name.variables)
+            score = () if is_by_faces else (" ", local(roll.name.score, roll.place))
+            line = say(roll.place, roll.by, " rolls", *score, f" for {spoken(roll.name.name)}.")
             yield from unshown([branch(is_somebody(roll.by), (line,))])
         if isinstance(step, steps.Redo):
             already_told = told | _read_by_a_line(steps.walk(step.steps))

@@ -10,7 +10,7 @@ from tablelaw.immutable import immutable
 from tablelaw.language.build.aim import aim_action
 from tablelaw.language.build.assignments import check_tally
 from tablelaw.language.build.changes import Changes
-from tablelaw.language.build.conditions import Conditions
+from tablelaw.language.build.conditions import Conditions, routine_name
 from tablelaw.language.build.costs import Costs, needs_of_first_part
 from tablelaw.language.build.declarations import Declarations
 from tablelaw.language.build.fields import declare_field, flag
@@ -128,7 +128,7 @@ class Routines:
 
     def _declare_steps_of(self, effect: Scalar, prefix: str, written: Node | None) -> Routine:
         written = written or Sequence((), effect.place)
-        name = Scalar(f"{prefix}_{new_name(effect)}", written.place)
+        name = routine_name(prefix, effect, written.place)
         routine = self.declare(
             name, Mapping((), written.place).with_entry("steps", written), [ACTOR]
         )
@@ -157,9 +157,10 @@ class Routines:
         scope = Scope(self.declarations)
         self.health_changes = HealthChanges(health, scope)
         with self.faults.collecting():
-            self.harm.follow(health, self.moments, self.powers.triggers)
+            self.harm.follow(health, self.moments, self.powers.declared.values())
         self.watch.add_rounds(clock.now, resets_of_everyone("round", scope))
         self.conditions.follow(clock)
+        self.watch.add((), self.harm.look_for_triggers)  # The watch's own steps may set one off.
         self.turns = Turns(
             scope,
             self.conditions,

@@ -105,6 +105,7 @@ class Turns:
         self._moments = moments
         self._clock = clock
         self._lists = lists
+        self._procedures = procedures
         self._actions = scope.declarations.action_routines
         self._build = build
         self._place = place = implied.merged.place
@@ -205,6 +206,7 @@ class Turns:
             yield from unshown(joining_a_side(actor, self._scope))
             yield from unshown(self._conditions.on_arrival(actor))
             yield from self._harm.taking_stock()
+            yield from self._harm.look_for_triggers
         if routine in (self._begins, self._ends) and self._can_lose_again:
             yield from unshown([self._counting_losses(actor, Loss.NEXT_ACT)])
         if routine is self._begins and routine is self._ends:
@@ -318,8 +320,7 @@ class Turns:
         return Lowered(written.place, (branch(is_somebody(actor), whole),), (act,))
 
     def _can_give_turns(self, routine: Routine) -> bool:
-        is_a_moment = any(routine is moment.routine for moment in self._moments.values())
-        return not is_a_moment and not self._is_an_action(routine)
+        return routine in self._lists.values() or self._procedures.get(routine.name) is routine
 
     def _is_an_action(self, routine: Routine) -> bool:
         return self._actions.get(routine.name) is routine

@@ -87,6 +87,10 @@ class Power(Effect):
     """How many are left, where only those who have it start with any."""
     as_soon_as: Trigger | None = None
 
+    @property
+    def routines(self) -> list[Routine]:
+        return [self.as_soon_as.routine] if self.as_soon_as else []
+
 
 @dataclass(eq=False)
 class Condition(Effect):

@@ -1,5 +1,6 @@
 """Who fights, and the settings and facts that they fight under."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from tablelaw.faults import Fault, Place, error
@@ -139,17 +140,16 @@ class CheckedEncounter:
             for part in given.tactic.parts
         }
 
+    def tactics_followed_by(self, characters: Iterable[Character]) -> list[GivenTactic]:
+        """The widest first, so that they come to the same if they are given again in this order."""
+        followed = {given for each in characters for given in self.tactics_of(each).values()}
+        in_order = sorted(self.tactics, key=lambda given: given.breadth)
+        return [given for given in in_order if given in followed]
+
     def tactics_in_force(self) -> dict[str, tuple[str, ...]]:
         """Whoever was given any, and those of them that no other has wholly replaced."""
-        followed = {
-            tactic
-            for character in self.characters
-            for tactic in self.tactics_of(character).values()
-        }
         found: dict[str, tuple[str, ...]] = {}
-        for given in sorted(
-            followed, key=lambda tactic: (tactic.breadth, self.tactics.index(tactic))
-        ):
+        for given in self.tactics_followed_by(self.characters):
             found[given.who] = (*found.get(given.who, ()), given.tactic.name)
         return found
 

@@ -187,7 +187,7 @@ class Program:
     after_a_correction: Routine
     """What a GM puts right is no wound and no fall, but it can end a condition."""
     private_routines: tuple[Routine, ...]
-    """Others that no house rule can name."""
+    """Others that nobody wrote."""
     sheet_names: SheetNames
     checks: tuple[EncounterCheck, ...]
     for_players: ForPlayers
@@ -301,9 +301,15 @@ class Program:
         return [*self.actions.values(), *self.procedures.values(), *lists]
 
     @property
+    def written_routines(self) -> list[Routine]:
+        """With the steps that conditions and powers have to themselves."""
+        effects: list[Condition | Power] = [*self.conditions.values(), *self.powers.values()]
+        return [*self.routines, *(routine for effect in effects for routine in effect.routines)]
+
+    @property
     def every_routine(self) -> list[Routine]:
         """With those that nobody wrote."""
-        return [*self.routines, *self.private_routines]
+        return [*self.written_routines, *self.private_routines]
 
     def condition_behind(self, part: Step | Routine) -> str | None:
         """The title for a log to give what happens inside it. None is as for the steps around."""

@@ -3,6 +3,6 @@ house_rule: two-moments
 for: game
 powers:
   rage:
-    after: hurt
-    as_soon_as: strength > 1  # error: already has a moment
+    after: hurt  # error: cannot go with it
+    as_soon_as: strength > 1
     steps: [say: Grr]
