@@ -53,6 +53,17 @@ def test_a_correction_sets_off_a_power_at_once_and_can_make_it_ready_again(works
     assert said(Session.from_text(fight.to_text())).count("Aargh.") == 2
 
 
+def test_a_fight_that_a_correction_makes_the_rules_end_is_over(workspace):
+    steps = "[{end: victory, winner: side(1)}]"
+    power = f"{{held_when: yes, as_soon_as: hp_left < 5, steps: {steps}}}"
+    rule = f"format: 1\nhouse_rule: yield\nfor: d20\npowers: {{yielding: {power}}}"
+    workspace.disk.write("house-rules/yield.yaml", rule)
+    sides = "ruleset: d20\nsides: {a: [name: Al], b: [name: Bo]}"
+    fight = scores(begin(sides, "yield", workspace=workspace), 20, 1)
+    fight.correct("Bo", {"damage_taken": 6})
+    assert (fight.question, fight.winner) == (None, "a")
+
+
 def test_it_shows_what_it_does_and_counts_down(fight):
     fight.give("Bo", "Rattled")
     (rattled,) = fight.board.fighters[1].conditions

@@ -97,18 +97,19 @@ class Party:
         replaced = listed.keys() - self.companions_in(loaded)
         away = {*absent, *map(encounter.vocabulary.characters.index, replaced)}
         saved = SavedEncounter.of(encounter, name, away)
-        wide_tactics = _of(whole.tactics, side, EVERYONE)
-        saved = replace(saved, tactics=saved.tactics | wide_tactics)
+        homes = {
+            member: encounter if lists_them and member in listed else self._home_of(party[member])
+            for member in self.members
+        }
+        saved.tactics.update(_of(whole.tactics, side, EVERYONE))
+        for who, tactic in _tactics_brought(homes, encounter, None if lists_them else side):
+            if tactic not in (given := [*saved.tactics.get(who, [])]):
+                saved.tactics[who] = [*given, tactic]
         sheets = []
-        for member in self.members:
+        for member, home in homes.items():
             is_listed = lists_them and member in listed
-            home = encounter if is_listed else self._home_of(party[member])
             source = whole if is_listed else self._as_saved(home)
             sheet = self._sheet(member, source, encounter.program, is_listed)
-            if tactics := _tactics(
-                member, home, encounter.program, bool(wide_tactics) or lists_them
-            ):
-                saved.tactics[member] = tactics
             saved = self._with_the_rest_of(party[member], source, saved, encounter.program)
             saved.homes[member] = name if is_listed else party[member].home
             sheets.append(sheet)
@@ -178,16 +179,25 @@ class Party:
         )
 
 
-def _tactics(name: str, home: CheckedEncounter, later: Program, only_own: bool) -> list[Written]:
-    """Those that they followed, if these rules have them. `only_own` leaves out their side's."""
-    in_force = {rule.name for rule in later.house_rules}
-    has_same_rules = all(rule.name in in_force for rule in home.program.house_rules)
-    return [
-        as_written(given.written)
-        for given in home.tactics_followed_by([home.character(typed(name))])
-        if given.breadth in (Breadth.GROUP, Breadth.CHARACTER) or not only_own
-        if has_same_rules or given.tactic.name in later.tactics.named
-    ]
+def _tactics_brought(
+    homes: Mapping[str, CheckedEncounter], later: CheckedEncounter, side: str | None
+) -> Iterator[tuple[str, Written]]:
+    """Those that each followed at home, if these rules have them, and whom they now go to.
+
+    Their side's go to `side`, if it has none there that decides the same thing.
+    """
+    in_force = {rule.name for rule in later.program.house_rules}
+    there = (given.tactic for given in later.tactics if given.who in (side, EVERYONE))
+    decided = {part.name for tactic in there for part in tactic.parts}
+    for name, home in homes.items():
+        has_same_rules = all(rule.name in in_force for rule in home.program.house_rules)
+        for given in home.tactics_followed_by([home.character(typed(name))]):
+            if not (has_same_rules or given.tactic.name in later.program.tactics.named):
+                continue
+            if given.breadth in (Breadth.GROUP, Breadth.CHARACTER):
+                yield name, as_written(given.written)
+            elif side and decided.isdisjoint(part.name for part in given.tactic.parts):
+                yield side, as_written(given.written)
 
 
 def _lasting(now: Snapshot, name: str, program: Program) -> Iterator[tuple[str, Written]]:

@@ -577,6 +577,30 @@ a power goes off as a condition runs out, or as its holder falls, if that is sti
       rolls: {attack: 15, damage: 2}
       expect_state: {target: {gasps: 0}}
 
+what a new round sets off lasts through that round:
+  for: d20
+  powers:
+    surge: {as_soon_as: round == 2, gives: {mighty: {lasts: {time: 1}, adds: {damage_bonus: 2}}}}
+  examples:
+    - name: 1, 3 and 1
+      fight: yes
+      settings: {last_round: 3}
+      actor: {powers: [Surge]}
+      rolls: {initiative: [20, 1], attack: [15, 2, 15, 2, 15, 2], damage: [1, 1, 1]}
+      expect_state: {target: {damage_taken: 5}}
+
+a turn that is put off by a wound in it is not taken twice:
+  for: d20
+  changes:
+    - {after: take_damage, steps: [add: {actor.damage_taken: 1}]}
+    - {after: is_hurt, when: actor.list_position == 1, steps: [put_off: actor]}
+  examples:
+    - name: One blow in the round
+      fight: yes
+      settings: {last_round: 1}
+      rolls: {initiative: [20, 1], attack: [15, 2], damage: 1}
+      expect_state: {target: {damage_taken: 1}}
+
 a power that goes off by itself pays, and waits for what happens between fights:
   for: d20
   state: {grit: 0}

@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 import tablelaw
 from engine.wasm.same_fights import assert_same_fights
+from sweeps import sweep
 from tablelaw.api.text import log
 from tablelaw.cli import main
 from tablelaw.engine.wasm.scenario import Scenario
@@ -86,7 +87,7 @@ def test_the_examples_hold(case, save):
     assert messages(save("rule", {"format": 1, "house_rule": "case", **CASES[case]})) == []
 
 
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("case", sweep(CASES, quick=25))
 def test_compiled_fights_and_the_handouts_follow(case, save):
     written = CASES[case]
     example = written["examples"][-1]

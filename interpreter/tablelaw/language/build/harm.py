@@ -109,7 +109,7 @@ class Harm:
         self._place = place = scope.declarations.implied.merged.place
         self._measures: list[_Measure] = []
         self.look_for_triggers: Steps = ()
-        """For wherever one may have come true and the watch does not follow."""
+        """The last of the watch, so that a new round has opened before what it sets off."""
         self._has_begun = stored_field("has begun", "fight_state", no(place))
         self._flags = [stored_field(name, "fight_state", no(place)) for name in ("telling", "told")]
         self._is_telling, self._has_told = (state_of(None, flag) for flag in self._flags)
@@ -142,15 +142,22 @@ class Harm:
             assign(self._is_telling, no(place)),
             assign(self._has_told, yes(place)),
         )
-        notes = (for_everyone(place, each.has_changed, each.note) for each in measures)
-        look: Steps = (*notes, branch(self._is_telling, (), (branch(has_news, telling),)))
-        self._watch.add((gauge.value.body for each in measures for gauge in each.gauges), look)
-        if any(each.is_a_trigger for each in measures):
+        tell = branch(self._is_telling, (), (branch(has_news, telling),))
+        read = (gauge.value.body for each in measures for gauge in each.gauges)
+        self._watch.add(read, (*self._notes(of_triggers=False), tell))
+        if notes := self._notes(of_triggers=True):
             self._watch.fields.append(self._has_begun)
-            self.look_for_triggers = unshown(look)
+            self.look_for_triggers = unshown((*notes, tell))
         self._watch.fields += self._flags
         # A GM's correction can cut a moment short.
         self._watch.as_a_turn_begins += (assign(self._is_telling, no(place)),)
+
+    def _notes(self, of_triggers: bool) -> Steps:
+        measures = (each for each in self._measures if each.is_a_trigger == of_triggers)
+        return tuple(for_everyone(self._place, each.has_changed, each.note) for each in measures)
+
+    def sets_off(self, routine: Routine) -> bool:
+        return any(each.moment is routine for each in self._measures)
 
     def _follow_falls(self, goes_out: Moment, gets_up: Moment) -> None:
         place = self._place

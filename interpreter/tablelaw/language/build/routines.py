@@ -160,7 +160,7 @@ class Routines:
             self.harm.follow(health, self.moments, self.powers.declared.values())
         self.watch.add_rounds(clock.now, resets_of_everyone("round", scope))
         self.conditions.follow(clock)
-        self.watch.add((), self.harm.look_for_triggers)  # The watch's own steps may set one off.
+        self.watch.add((), self.harm.look_for_triggers)
         self.turns = Turns(
             scope,
             self.conditions,

@@ -206,7 +206,6 @@ class Turns:
             yield from unshown(joining_a_side(actor, self._scope))
             yield from unshown(self._conditions.on_arrival(actor))
             yield from self._harm.taking_stock()
-            yield from self._harm.look_for_triggers
         if routine in (self._begins, self._ends) and self._can_lose_again:
             yield from unshown([self._counting_losses(actor, Loss.NEXT_ACT)])
         if routine is self._begins and routine is self._ends:
@@ -408,8 +407,9 @@ class Turns:
 
     def put_off(self, step: Mapping, scope: Scope, inside: Routine) -> Iterator[Step]:
         whose = scope.check(step.scalar("put_off"), CHARACTER)
-        # A step that is hooked after part of an action does not have it taken again.
+        # A step that follows part of an action, or may do so, does not have it taken again.
         has_acted = scope.is_afterwards and self._is_an_action(inside)
+        has_acted = has_acted or self._harm.sets_off(inside)
         built = self._put_off(whose, step, scope, has_acted)
         if is_variable(whose, ACTOR):
             self.waits.add(built)
