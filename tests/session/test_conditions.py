@@ -64,6 +64,18 @@ def test_a_fight_that_a_correction_makes_the_rules_end_is_over(workspace):
     assert (fight.question, fight.winner) == (None, "a")
 
 
+def test_a_correction_cuts_nothing_short_where_the_rules_had_already_ended_the_fight(workspace):
+    ending = "{after: is_hurt, steps: [{end: victory, winner: side(1)}]}"
+    scar = "{after: take_damage, steps: [{roll: scar, sides: 6}, {say: Scarred.}]}"
+    rule = f"format: 1\nhouse_rule: first\nfor: d20\nchanges: [{ending}, {scar}]"
+    workspace.disk.write("house-rules/first.yaml", rule)
+    sides = "ruleset: d20\nsides: {a: [name: Al], b: [name: Bo]}"
+    fight = scores(begin(sides, "first", workspace=workspace), 20, 1)
+    fight.act()
+    scores(fight, 15, 2).correct("Al", {"damage_taken": 1})
+    assert "Scarred." in said(scores(fight, 5))
+
+
 def test_it_shows_what_it_does_and_counts_down(fight):
     fight.give("Bo", "Rattled")
     (rattled,) = fight.board.fighters[1].conditions

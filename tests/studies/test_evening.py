@@ -269,6 +269,23 @@ def test_the_party_keeps_its_tactics(tmp_path, monkeypatch):
     assert table.odds().target == "Ogre"
 
 
+def test_at_the_table_each_of_a_party_keeps_their_own_mix_of_tactics(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    attack = "actions: [action: attack]"
+    everyone = f"everyone: {{target: actor.usual_target, {attack}}}"
+    tactics = f"tactics: {{{everyone}, band: weakest_target, Ann: {{{attack}}}}}"
+    band = "band: [{name: Ann, initiative_bonus: 90}, {name: Bob, initiative_bonus: 50}]"
+    foes = "foes: [{name: Ogre, hp: 30}, {name: Rat, hp: 1}]"
+    first = f"ruleset: d20\n{tactics}\nsides: {{{band}, foes: [{{name: X, damage_taken: 99}}]}}"
+    (tmp_path / "a.yaml").write_text(first)
+    (tmp_path / "b.yaml").write_text(f"ruleset: d20\nsides: {{band: [name: Y], {foes}}}")
+    party = tablelaw.Session(tablelaw.Encounter("a.yaml")).party()
+    table = tablelaw.Session(tablelaw.Encounter("b.yaml"), party=party)
+    for name in ("Ann", "Bob"):
+        assert (table.acting, table.odds().target) == (name, "Rat")
+        table.pass_turn()
+
+
 CURSES = """
 format: 1
 house_rule: curses

@@ -102,9 +102,10 @@ class Party:
             for member in self.members
         }
         saved.tactics.update(_of(whole.tactics, side, EVERYONE))
-        for who, tactic in _tactics_brought(homes, encounter, None if lists_them else side):
-            if tactic not in (given := [*saved.tactics.get(who, [])]):
-                saved.tactics[who] = [*given, tactic]
+        for who, tactics in _tactics_brought(
+            homes, encounter, None if lists_them else side
+        ).items():
+            saved.tactics[who] = [*saved.tactics.get(who, []), *tactics]
         sheets = []
         for member, home in homes.items():
             is_listed = lists_them and member in listed
@@ -181,23 +182,31 @@ class Party:
 
 def _tactics_brought(
     homes: Mapping[str, CheckedEncounter], later: CheckedEncounter, side: str | None
-) -> Iterator[tuple[str, Written]]:
-    """Those that each followed at home, if these rules have them, and whom they now go to.
+) -> dict[str, list[Written]]:
+    """Those that each followed at home, if these rules have them, by whom they now go to.
 
-    Their side's go to `side`, if it has none there that decides the same thing.
+    What was their side's comes only if there is a `side`, and it has none that decides the same.
     """
     in_force = {rule.name for rule in later.program.house_rules}
     there = (given.tactic for given in later.tactics if given.who in (side, EVERYONE))
     decided = {part.name for tactic in there for part in tactic.parts}
+    own: dict[str, list[Written]] = {name: [] for name in homes}
+    shared: dict[str, list[Written]] = {name: [] for name in homes}
     for name, home in homes.items():
         has_same_rules = all(rule.name in in_force for rule in home.program.house_rules)
         for given in home.tactics_followed_by([home.character(typed(name))]):
             if not (has_same_rules or given.tactic.name in later.program.tactics.named):
                 continue
             if given.breadth in (Breadth.GROUP, Breadth.CHARACTER):
-                yield name, as_written(given.written)
+                own[name].append(as_written(given.written))
             elif side and decided.isdisjoint(part.name for part in given.tactic.parts):
-                yield side, as_written(given.written)
+                shared[name].append(as_written(given.written))
+    first, *others = shared.values()
+    if side and all(tactics == first for tactics in others):
+        brought = {side: first} | own
+    else:
+        brought = {name: shared[name] + own[name] for name in homes}
+    return {who: tactics for who, tactics in brought.items() if tactics}
 
 
 def _lasting(now: Snapshot, name: str, program: Program) -> Iterator[tuple[str, Written]]:

@@ -212,7 +212,7 @@ class TurnPlayer(Answers):
             before = fight.snapshot()
             self._before_interruptions.append(before)
             self._interrupt(entry, worlds)
-            if fight.ending and not isinstance(entry, Arrival):  # By what it set off.
+            if fight.ending and not before.ending and not isinstance(entry, Arrival):
                 self._dropped.everyone = True
             is_as_in_format_1 = isinstance(entry, Correction) and entry.at_once
             if not is_as_in_format_1 and not isinstance(prompt, ActionPrompt):

@@ -601,6 +601,20 @@ a turn that is put off by a wound in it is not taken twice:
       rolls: {initiative: [20, 1], attack: [15, 2], damage: 1}
       expect_state: {target: {damage_taken: 1}}
 
+a rule can give listed attacks a column of its own:
+  for: d20
+  catalogues:
+    listed_attack: {fields: {venom: 0}}
+  changes:
+    - {before: take_damage, steps: [add: {damage: actor.current_attack.venom}]}
+  examples:
+    - name: Only the bite has its 3 more (1 + 3, and 1)
+      fight: yes
+      settings: {last_round: 1}
+      actor: {attacks: [{name: Bite, venom: 3}, {name: Claw}]}
+      rolls: {initiative: [20, 1], attack: [15, 15, 2], damage: [1, 1]}
+      expect_state: {target: {damage_taken: 5}}
+
 a power that goes off by itself pays, and waits for what happens between fights:
   for: d20
   state: {grit: 0}

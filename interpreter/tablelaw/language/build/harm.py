@@ -182,7 +182,7 @@ class Harm:
     def beginning(self) -> Steps:
         """Triggers wait for this, and so for whatever happens between fights."""
         begun = assign(state_of(None, self._has_begun), yes(self._place))
-        return unshown([begun, *self.look_for_triggers]) if self.look_for_triggers else ()
+        return unshown([begun, *self._watch.run()]) if self.look_for_triggers else ()
 
     def _measure(self, moment: Routine, *values: Formula, is_a_trigger: bool = False) -> None:
         def stored(what: str) -> Field:

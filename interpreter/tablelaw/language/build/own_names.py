@@ -171,6 +171,8 @@ def _is_override(claim: Declaration, rival: Declaration | None, is_used: bool) -
         return False
     if claim.section in _ROUTINES:
         return not as_mapping(claim.body).get("steps")
+    if claim.section == "catalogues":
+        return not is_used and not as_mapping(claim.body).get("entries")
     if claim.section == "formulas" and any(_mentions(claim.name.text, claim.body)):
         return True
     return claim.section in _ONLY_READ_BY_RULES and not is_used
