@@ -589,6 +589,74 @@ what a new round sets off lasts through that round:
       rolls: {initiative: [20, 1], attack: [15, 2, 15, 2, 15, 2], damage: [1, 1, 1]}
       expect_state: {target: {damage_taken: 5}}
 
+whoever is put off in the middle of their action does not take it again:
+  for: d20
+  sheet: {way: 0}
+  procedures:
+    stagger: {steps: [put_off: actor]}
+  changes:
+    - {after: take_damage, when: target.way > 0, steps: [{do: wound, actor: target, target: actor, with: {amount: 1}}]}
+    - {after: wound, when: actor.way == 1, steps: [put_off: target]}
+    - {before: wound, when: actor.way == 2, steps: [put_off: target]}
+    - {after: is_hurt, when: actor.last_hurt_by != nobody and actor.last_hurt_by.way == 3, steps: [do: stagger]}
+    - {after: attack_roll, when: actor.way == 0 and target.way == 4, steps: [do: stagger]}
+    - {before: damage_roll, when: actor.way == 0 and target.way == 5, steps: [put_off: actor]}
+  examples:
+    - name: After the thorns' wound, so the hit comes first in round 1 and the miss last in round 2
+      fight: yes
+      settings: {last_round: 2}
+      target: {way: 1}
+      rolls: {initiative: [20, 1], attack: [15, 2, 15, 2], damage: [1, 3]}
+      expect_state: {target: {damage_taken: 1}, actor: {damage_taken: 4}}
+    - name: Before it, so the hit comes first in round 1 and the miss last in round 2
+      fight: yes
+      settings: {last_round: 2}
+      target: {way: 2}
+      rolls: {initiative: [20, 1], attack: [15, 2, 15, 2], damage: [1, 3]}
+      expect_state: {target: {damage_taken: 1}, actor: {damage_taken: 4}}
+    - name: By a procedure at is_hurt, so the hit comes first in round 1 and the miss last in round 2
+      fight: yes
+      settings: {last_round: 2}
+      target: {way: 3}
+      rolls: {initiative: [20, 1], attack: [15, 2, 15, 2], damage: [1, 3]}
+      expect_state: {target: {damage_taken: 1}, actor: {damage_taken: 4}}
+    - name: By a procedure after the roll, so the hit comes first in round 1 and the miss last in round 2
+      fight: yes
+      settings: {last_round: 2}
+      target: {way: 4}
+      rolls: {initiative: [20, 1], attack: [15, 2, 15, 2], damage: [1, 3]}
+      expect_state: {target: {damage_taken: 1}, actor: {damage_taken: 4}}
+    - name: By a hook that does not stop, so the hit comes first in round 1 and the miss last in round 2
+      fight: yes
+      settings: {last_round: 2}
+      target: {way: 5}
+      rolls: {initiative: [20, 1], attack: [15, 2, 15, 2], damage: [1, 3]}
+      expect_state: {target: {damage_taken: 1}, actor: {damage_taken: 4}}
+
+a wait can be a procedure, and a wound before the action puts off this turn:
+  for: d20
+  sheet: {way: 0}
+  procedures:
+    hang_back: {steps: [put_off: actor]}
+  actions:
+    wait: {targets: nobody, use_when: actor.way == 1 and actor.last_action != wait, steps: [do: hang_back]}
+  changes:
+    - {after: start_of_turn, when: actor.way == 2, steps: [add: {actor.damage_taken: 1}]}
+    - {after: is_hurt, when: actor.way == 2, steps: [put_off: actor]}
+  examples:
+    - name: After a wait, the foe misses first
+      fight: yes
+      settings: {last_round: 1}
+      actor: {way: 1}
+      rolls: {initiative: [20, 1], attack: [2, 15], damage: 3}
+      expect_state: {target: {damage_taken: 3}}
+    - name: After the wound, the foe misses first
+      fight: yes
+      settings: {last_round: 1}
+      actor: {way: 2}
+      rolls: {initiative: [20, 1], attack: [2, 15], damage: 3}
+      expect_state: {target: {damage_taken: 3}}
+
 a turn that is put off by a wound in it is not taken twice:
   for: d20
   changes:

@@ -156,9 +156,6 @@ class Harm:
         measures = (each for each in self._measures if each.is_a_trigger == of_triggers)
         return tuple(for_everyone(self._place, each.has_changed, each.note) for each in measures)
 
-    def sets_off(self, routine: Routine) -> bool:
-        return any(each.moment is routine for each in self._measures)
-
     def _follow_falls(self, goes_out: Moment, gets_up: Moment) -> None:
         place = self._place
         fallen = has_fallen(local(SELF, place), self._scope)

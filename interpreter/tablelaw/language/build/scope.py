@@ -107,8 +107,8 @@ class Scope:
     rolls: RollsOfRoutine | None = None
     hooked_roll: str = ""
     """The roll that `this_roll` means, inside a hook on a roll."""
-    is_afterwards: bool = False
-    """Whether this is inside a hook that runs after a step or a roll."""
+    is_an_aside: bool = False
+    """Whether this is inside a hook that leaves what it is hooked onto to run its course."""
     extra_member: Field | None = None
     """State that only these formulas can see."""
     roles: Names[Formula] = field(default_factory=Names)

@@ -108,7 +108,7 @@ class StepBuilder:
     def _change(self, change: Change, scope: Scope) -> Step:
         name = change.target
         body: Steps = ()
-        scope = replace(scope, is_afterwards=scope.is_afterwards or change.verb.startswith("after"))
+        scope = replace(scope, is_an_aside=scope.is_an_aside or change.is_an_aside)
         if change.effect is None:
             body = self._only_when(change.when, self.block(_unwrapped(change), scope), (), scope)
         else:

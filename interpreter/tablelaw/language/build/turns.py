@@ -53,7 +53,7 @@ from tablelaw.language.build.synthetic import (
     yes,
 )
 from tablelaw.language.build.watch import Watch
-from tablelaw.language.build.written_steps import EFFECT_SECTIONS
+from tablelaw.language.build.written_steps import EFFECT_SECTIONS, main_steps
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.functions import GroupFunction
 from tablelaw.language.formulas.tree import Formula, Variable, is_variable
@@ -121,6 +121,8 @@ class Turns:
         self._rank = stored_field("times put off", "state", number(0, place))
         self._has_waited = stored_field("has waited", "state", no(place))
         """Their turn came round once already, and was put off."""
+        self._has_acted = stored_field("has acted", "state", no(place))
+        """They have begun an action in this turn, and it was not a wait."""
         self._progress: list[Field] = []
         self._losses = stored_field("losses of the turn", "state", number(Loss.EVERY_ACT, place))
         self._can_lose_again = self._ends is not None and scope.loses_turn(actor) is not None
@@ -146,8 +148,9 @@ class Turns:
 
     @property
     def fields(self) -> list[Field]:
-        fields = [self._stage, self._rank, self._has_waited] if self._yet_to_act else []
-        fields += self._progress
+        fields = [*self._progress]
+        if self._yet_to_act:
+            fields += (self._stage, self._rank, self._has_waited, self._has_acted)
         if self._can_lose_again:
             fields.append(self._losses)
         if self._notes_the_end:
@@ -264,8 +267,9 @@ class Turns:
             stage = state_of(who, self._stage)
             under_way = assign(stage, number(Stage.UNDER_WAY, who.place))
             is_new = equals(stage, Stage.BETWEEN_TURNS)
-            afresh = assign(state_of(who, self._has_waited), no(who.place))
-            begun = (branch(is_new, (under_way, afresh, *begun)),)
+            so_far = (self._has_waited, self._has_acted)
+            afresh = (assign(state_of(who, field), no(who.place)) for field in so_far)
+            begun = (branch(is_new, (under_way, *afresh, *begun)),)
         return self._while_the_fight_lasts(begun)
 
     def _finish(self, who: Formula) -> Steps:
@@ -335,7 +339,8 @@ class Turns:
             lost = self._while_the_fight_lasts(lost) if self._has_edges else lost
             act = (branch(loses, lost, act),)
         if self._yet_to_act and is_a_turn:
-            act = (branch(self._is_put_off(actor), (), act),)
+            acts = assign(state_of(actor, self._has_acted), yes(actor.place))
+            act = (branch(self._is_put_off(actor), (), (acts, *act)),)
         return act
 
     def _counting_losses(self, who: Formula, loss: Loss) -> Step:
@@ -407,15 +412,20 @@ class Turns:
 
     def put_off(self, step: Mapping, scope: Scope, inside: Routine) -> Iterator[Step]:
         whose = scope.check(step.scalar("put_off"), CHARACTER)
-        # A step that follows part of an action, or may do so, does not have it taken again.
-        has_acted = scope.is_afterwards and self._is_an_action(inside)
-        has_acted = has_acted or self._harm.sets_off(inside)
-        built = self._put_off(whose, step, scope, has_acted)
+        built = self._put_off(whose, step, scope, self._who_can_wait(scope, inside))
         if is_variable(whose, ACTOR):
             self.waits.add(built)
         yield built
 
-    def _put_off(self, whose: Formula, step: Mapping, scope: Scope, has_acted: bool) -> Step:
+    def _who_can_wait(self, scope: Scope, inside: Routine) -> Formula:
+        """Whose action these steps can take the place of. Beside an action, nobody's."""
+        called = {fold(step.text("do")) for step in main_steps(self._implied.merged)}
+        is_main = self._is_an_action(inside) or inside is self._lists["turn"]
+        if scope.is_an_aside or not (is_main or fold(inside.name) in called):
+            return nobody(inside.place)
+        return scope.value("actor", inside.place) or nobody(inside.place)
+
+    def _put_off(self, whose: Formula, step: Mapping, scope: Scope, can_wait: Formula) -> Step:
         assert self._yet_to_act is not None
         who = someone("character", whose.place)
         place = step.place
@@ -441,14 +451,20 @@ class Turns:
         )
         stage = state_of(who, self._stage)
         is_their_turn = both(equals(stage, Stage.UNDER_WAY), negated(yet_to_act))
-        comes_again = (assign(stage, number(Stage.PUT_OFF, place)), assign(yet_to_act, yes(place)))
+        has_acted = state_of(who, self._has_acted)
+        is_for_the_next = both(is_their_turn, has_acted, compare(who, "!=", can_wait))
+        comes_again = (
+            assign(stage, number(Stage.PUT_OFF, place)),
+            assign(yet_to_act, yes(place)),
+            assign(has_acted, no(place)),
+        )
         change = (
             say(place, who, "'s turn is put off."),
             assign(rank, arithmetic(last, "+", number(1, place))),
-            *(() if has_acted else [branch(is_their_turn, comes_again)]),
+            branch(both(is_their_turn, negated(is_for_the_next)), comes_again),
         )
         # Only once, or two who always wait would never be done.
-        can_go_back = either(equals(rank, 0), is_their_turn) if has_acted else equals(rank, 0)
+        can_go_back = either(equals(rank, 0), is_for_the_next)
         too_late = say(place, who, "'s turn has been put off once, and cannot be again.")
         return Lowered(
             place,

@@ -21,19 +21,38 @@ def steps_within(steps: Iterable[Node]) -> Iterator[Mapping]:
     for step in steps:
         if isinstance(step, Mapping):
             yield step
-            for key in ("steps", "then", "else", "repeat"):
-                yield from steps_within(step.items(key))
+            yield from steps_within(_inner_steps(step))
+
+
+def _inner_steps(step: Mapping) -> list[Node]:
+    return [inner for key in ("steps", "then", "else", "repeat") for inner in step.items(key)]
+
+
+def can_stop(steps: Iterable[Node]) -> bool:
+    return any(
+        fold(step.text) == "stop"
+        if isinstance(step, Scalar)
+        else can_stop(_inner_steps(as_mapping(step)))
+        for step in steps
+    )
 
 
 def says_something(steps: Iterable[Node]) -> bool:
     return any(step.key("say") for step in steps_within(steps))
 
 
-def steps_of_file(root: Mapping) -> Iterator[Mapping]:
+def main_steps(root: Mapping) -> Iterator[Mapping]:
+    """All but those of hooks, moments, conditions and powers."""
     for section in ("actions", "procedures", "costs"):
         for _, routine in root.mapping(section).entries:
             yield from steps_within(as_mapping(routine).items("steps"))
-    for name in (*FIGHT_LISTS, *MOMENTS):
+    for name in FIGHT_LISTS:
+        yield from steps_within(root.mapping("fight").items(name))
+
+
+def steps_of_file(root: Mapping) -> Iterator[Mapping]:
+    yield from main_steps(root)
+    for name in MOMENTS:
         yield from steps_within(root.mapping("fight").items(name))
     for _, effect in effects_of_file(root):
         yield from steps_within((*effect.items("steps"), *effect.items("each_turn")))
