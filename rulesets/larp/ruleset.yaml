@@ -193,7 +193,8 @@ actions:
       stand_in: {type: character, hidden: yes}
       receiving_side: {type: side, hidden: yes}
       total_special: {about: The part of the total damage that is of a special kind.}
-      taken_alone: {hidden: yes, about: From blows that were not shared.}
+      dealt_alone: {hidden: yes, about: In blows that were not shared.}
+      taken_alone: {hidden: yes, about: What Defense left of those.}
     results:
       total_damage: {about: Summed over the dealing side.}
       total_defense: {about: Summed over the receiving side.}
@@ -227,7 +228,7 @@ actions:
                     target: own_lands_on
                     with: {damage: own_damage, is_special: own_is_special}
                     as: lone
-                  - add: {taken_alone: lone_share}
+                  - add: {dealt_alone: own_damage, taken_alone: lone_share}
                 else:
                   - if: own_damage != damage_announced
                     then:
@@ -282,6 +283,9 @@ actions:
                   special_damage: >
                     if total_special == 0 then 0
                     else min(share, round_up(total_special / max(1, receivers)))
+          - if: dealt_alone > 0  # Only now, since these are no part of the share.
+            then:
+              - add: {total_damage: dealt_alone}
 
       - step: see_if_beaten
         title: See if the side is beaten
@@ -564,7 +568,7 @@ added_in:
     [takes_turns, loses_turn, last_quiet_round, last_effect_in, has_struck, damage_announced,
      extra_strike, lone_striker, end_of_round, after_the_round, a_side_is_beaten, is_undecided,
      last_round, takes_a_share, would_attack, spares_a_foe, lands_on, pick_a_foe, land_on_one,
-     taken_alone, is_special, total_special, special_damage, stand_in, receiving_side]
+     dealt_alone, taken_alone, is_special, total_special, special_damage, stand_in, receiving_side]
 
 examples:
   - name: Fists do a third of Physical Ability, plus Potence (8 / 3 is 2, + 2 - 1)

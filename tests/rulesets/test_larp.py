@@ -128,7 +128,8 @@ def test_a_standing_answer_that_is_no_longer_allowed_leaves_the_odds_to_the_defa
     table.choose("Rex", always="everyone")
     table.act()
     assert table.state["Rex"]["out"]
-    assert table.odds().results["total_damage"].mean == 0
+    results = table.odds().results
+    assert (results["total_damage"].mean, results["share"].mean) == (3 + 2, 0)
 
 
 def test_a_blow_that_defense_stops_takes_nothing_off_another(against_otto):

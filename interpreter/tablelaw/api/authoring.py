@@ -30,7 +30,7 @@ from tablelaw.shipped_files import DOCS
 def check(*paths: str | PathLike[str], house_rules: Iterable[str] = ()) -> list[CheckedFile]:
     """Checks files and folders, and runs their examples. Faults are returned, not raised.
 
-    Each rule's examples are also run with `house_rules` in force.
+    Each rule and encounter is also tried with `house_rules` in force.
     """
     checked = check_paths(map(Path, paths), Finder())
     others = names_given("house_rules", house_rules)

@@ -74,38 +74,69 @@ def check_paths(paths: Iterable[Path], finder: Finder) -> list[CheckedFile]:
 
 
 def beside_others(checked: CheckedFile, others: Sequence[Scalar], finder: Finder) -> CheckedFile:
-    """With what those house rules do to the examples of this one."""
+    """With what those house rules do to this one, or to this encounter and its rules."""
     faults = Faults()
     faults.add(checked.faults)
     if checked.is_ok:
         document = read_document(Path(checked.name))
         with faults.collecting():
-            faults.add(
-                _clashes_with(document, others, finder) if document.kind == "house_rule" else ()
-            )
+            if document.kind == "house_rule":
+                faults.add(_clashes_with(document, others, finder))
+            elif document.kind == "encounter":
+                faults.add(_clashes_in(document, others, finder))
     return replace(checked, faults=tuple(faults))
+
+
+def _rules_for(
+    ruleset: Document, names: Sequence[Scalar], finder: Finder, near: Document
+) -> list[HouseRule]:
+    """Those of them that are for this ruleset, with all that they require."""
+    return [
+        required
+        for name in names
+        if not finder.is_for_another(name, ruleset, near.source.path)
+        for other in open_rules([name], ruleset, finder, near)
+        for required in with_requirements(other, ruleset, finder)
+    ]
+
+
+def _clashes_in(encounter: Document, names: Sequence[Scalar], finder: Finder) -> Iterator[Fault]:
+    ruleset = finder.ruleset(encounter.root.scalar("ruleset"))
+    added = [rule.document for rule in _rules_for(ruleset, names, finder, encounter)]
+    try:
+        yield from _faults_of_encounter(encounter, finder, added) if added else ()
+    except TablelawError as refused:
+        yield from (replace(fault, severity="warning") for fault in refused.faults)
+
+
+def _faults_of_encounter(
+    encounter: Document, finder: Finder, added: Sequence[Document] = ()
+) -> Iterator[Fault]:
+    loaded = load_encounter(encounter, finder, added)
+    program = loaded.prepared.program
+    yield from (*loaded.warnings, *misplaced_hooks(program))
+    rules = program.house_rules
+    yield from clashes(rules, rules, program.ruleset, finder, encounter)
 
 
 def _clashes_with(document: Document, names: Sequence[Scalar], finder: Finder) -> Iterator[Fault]:
     ruleset, (*needed, rule) = ruleset_and_rules(document, finder)
-    others = [
-        required
-        for name in names
-        if not finder.is_for_another(name, ruleset, document.source.path)
-        for other in open_rules([name], ruleset, finder, document)
-        for required in with_requirements(other, ruleset, finder)
-        if not required.is_alternative_to(rule)
-    ]
+    named = _rules_for(ruleset, names, finder, document)
+    others = [other for other in named if not other.is_alternative_to(rule)]
     together = {fold(each.name): each for each in (*needed, rule, *others)} | {
         fold(rule.name): rule
     }
     try:
         program = program_for(ruleset, list(together.values()))
         warnings = (*program.warnings, *misplaced_hooks(program))
-        yield from (fault for fault in warnings if fault.place.source.text == document.source.text)
+        yield from (fault for fault in warnings if _points_into(document, fault))
     except TablelawError as refused:
         yield from (replace(fault, severity="warning") for fault in refused.faults)
     yield from clashes([rule], list(together.values()), ruleset, finder)
+
+
+def _points_into(document: Document, fault: Fault) -> bool:
+    return any(each.place.source.text == document.source.text for each in (fault, *fault.related))
 
 
 def check_text(source: Source, finder: Finder) -> CheckedFile:
@@ -128,11 +159,7 @@ def _check(document: Document, finder: Finder) -> CheckedFile:
     examples: list[tuple[str, bool]] = []
     try:
         if document.kind == "encounter":
-            loaded = load_encounter(document, finder)
-            program = loaded.prepared.program
-            faults.add([*loaded.warnings, *misplaced_hooks(program)])
-            rules = program.house_rules
-            faults.add(clashes(rules, rules, program.ruleset, finder, document))
+            faults.add(_faults_of_encounter(document, finder))
         else:
             examples += _check_rules(document, finder, faults)
     except TablelawError as raised:

@@ -32,13 +32,13 @@ def warnings(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "house-rules").mkdir()
 
-    def of(rules, falls="", encounter="", beside=()):
+    def of(rules, falls="", encounter=""):
         (tmp_path / "house-rules/grace.yaml").write_text(GRACE)
         (tmp_path / "house-rules/hard-falls.yaml").write_text(FALLS + falls)
         sides = "sides: {a: [name: Al], b: [name: Bo]}"
         text = f"ruleset: scion\nhouse_rules: [{rules}]\n{sides}\n{encounter}"
         (tmp_path / "night.yaml").write_text(text)
-        checked = tablelaw.check(".", house_rules=beside)
+        checked = tablelaw.check(".")
         assert all(file.is_ok for file in checked)
         return [fault.message for file in checked for fault in file.faults]
 
@@ -62,8 +62,45 @@ def test_it_can_be_marked_as_meant(warnings, mark):
 
 
 def test_with_other_rules_that_no_encounter_lists(warnings):
-    (warning,) = warnings("grace", beside=["hard-falls", "cleave"])
-    assert warning.startswith("'hard-falls' changes what 'grace' does.")
+    warnings("grace")
+    (checked,) = tablelaw.check("house-rules/grace.yaml", house_rules=["hard-falls", "cleave"])
+    (warning,) = checked.faults
+    assert warning.message.startswith("'hard-falls' changes what 'grace' does.")
+
+
+def test_an_encounter_is_tried_with_them_too(warnings):
+    warnings("grace")
+    (checked,) = tablelaw.check("night.yaml", house_rules=["hard-falls", "cleave"])
+    (warning,) = checked.faults
+    assert warning.message.startswith("'hard-falls' changes what 'grace' does.")
+    (checked,) = tablelaw.check("night.yaml", house_rules=["hard-fells"])
+    assert not checked.is_ok
+
+
+SURE_FOOTED = "powers: {untouchable_opponent: {adds: {dodge_dv: 1}}}\n"
+
+
+@pytest.mark.parametrize("rules", ["knacks, hard-falls", "hard-falls, knacks"])
+def test_two_powers_of_one_name_do_not_blend_unseen(warnings, rules):
+    def blends(falls):
+        return [warning for warning in warnings(rules, falls) if "what both rules say" in warning]
+
+    (warning,) = blends(SURE_FOOTED)
+    assert warning.startswith("'knacks' has a power called 'untouchable_opponent' too")
+    assert warning.endswith("add 'overrides: [knacks]' to hard-falls.")
+    assert blends(f"{SURE_FOOTED}overrides: [knacks]") == []
+    assert blends("powers: {untouchable_opponent: {listed_under: knacks}}") == []
+
+
+@pytest.mark.parametrize("rules", [["knacks", "iron-will"], ["iron-will", "knacks"]])
+def test_one_rules_sheet_field_can_be_anothers_state(tmp_path, monkeypatch, rules):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "house-rules").mkdir()
+    rule = "format: 1\nhouse_rule: iron-will\nfor: scion\nsheet: {willpower: 4}\n"
+    rule += "formulas: {dodge_dv: 10 + willpower}"
+    (tmp_path / "house-rules/iron-will.yaml").write_text(rule)
+    (tmp_path / "night.yaml").write_text("ruleset: scion\nsides: {a: [name: Al], b: [name: Bo]}")
+    assert tablelaw.Encounter("night.yaml", house_rules=rules).resolve().results["dv"] == 14
 
 
 ARMOR = "changes: [{before: wound, steps: [subtract: {amount: 3}]}]\n"

@@ -657,6 +657,43 @@ a wait can be a procedure, and a wound before the action puts off this turn:
       rolls: {initiative: [20, 1], attack: [2, 15], damage: 3}
       expect_state: {target: {damage_taken: 3}}
 
+lifting from a group reaches the fallen, and giving to it does not:
+  for: d20
+  conditions: {blessed: {adds: {attack_bonus: 1}}, roused: {adds: {attack_bonus: 1}}}
+  changes:
+    - {after: attack, steps: [{lift: blessed, from: actor.side}, {give: roused, to: actor.side}]}
+  examples:
+    - name: Bo is out
+      sides:
+        heroes: [{name: Ava, blessed: yes}, {name: Bo, blessed: yes, damage_taken: 10}]
+        foes: [{name: Orc}]
+      expect_state: {Ava: {blessed: no, roused: yes}, Bo: {blessed: no, roused: no}}
+
+forbidding powers does not stop what happens to someone by itself:
+  for: d20
+  state: {tests: 0}
+  conditions: {stunned: {forbids: powers}}
+  powers:
+    nerve: {held_when: yes, as_soon_as: hp_left <= 5, uses: {per_fight: 1}, steps: [add: {holder.tests: 1}]}
+    rally: {held_when: yes, as_soon_as: hp_left <= 5, use_when: yes, steps: [add: {holder.tests: 10}]}
+  examples:
+    - name: Only the one that is a choice is forbidden
+      target: {stunned: yes}
+      rolls: {attack: 15, damage: 5}
+      expect_state: {target: {tests: 1}}
+
+a blow at one character counts in the total, and not in the share:
+  for: larp
+  changes:
+    - {before: strike, when: actor.hp == 7, steps: [set: {lands_on: target}]}
+  examples:
+    - name: Otto takes 3 - 1 alone, and then half of 2 - 1, rounded up
+      sides:
+        hunters: [{name: Ines, hp: 7, weapon: sword}, {name: Joss, hp: 6, weapon: club}]
+        vampires: [{name: Otto, hp: 9, defense: 1}, {name: Mina, hp: 9}]
+      expect: {total_damage: 5, share: 1}
+      expect_state: {Otto: {damage_taken: 3}, Mina: {damage_taken: 1}}
+
 a turn that is put off by a wound in it is not taken twice:
   for: d20
   changes:

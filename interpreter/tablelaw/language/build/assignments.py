@@ -259,15 +259,19 @@ def included(step: Mapping, scope: Scope, each: Variable) -> tuple[Formula, tree
 
 
 def for_one_or_each(
-    written: Scalar, scope: Scope, steps_for: Callable[[Formula], Iterable[Step]]
+    written: Scalar,
+    scope: Scope,
+    steps_for: Callable[[Formula], Iterable[Step]],
+    with_the_fallen: bool = False,
 ) -> Iterator[Step]:
     """For the character that this names, or for each of a group who is still taking turns."""
     if not is_a_group(written, scope):
         return iter(steps_for(scope.check(written, CHARACTER)))
     each = someone("character", written.place)
-    is_member, group = check_group(written, scope, each.variable)
-    is_included = both(is_member, scope.takes_turns(each))
-    group = replace(group, where=both(*filter(None, [group.where]), scope.takes_turns(each)))
+    is_included, group = check_group(written, scope, each.variable)
+    if not with_the_fallen:
+        is_included = both(is_included, scope.takes_turns(each))
+        group = replace(group, where=both(*filter(None, [group.where]), scope.takes_turns(each)))
     loop = ForEach(written.place, each.variable, is_included, None, tuple(steps_for(each)), group)
     return iter([loop])
 

@@ -381,7 +381,7 @@ class Conditions:
                     wording=(f'Lift the condition "{condition.title}" from ', who, "."),
                 )
 
-        return for_one_or_each(step.scalar("from"), scope, lift_from)
+        return for_one_or_each(step.scalar("from"), scope, lift_from, with_the_fallen=True)
 
     def ending_at_zero(self, change: Step) -> Step:
         """To subtract all that a condition carries is to lift it."""

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, replace
 from fractions import Fraction
 
-from tablelaw.faults import Faults, error, note
+from tablelaw.faults import Fault, Faults, Place, error, note
 from tablelaw.immutable import immutable
 from tablelaw.language.build.fields import flag
 from tablelaw.language.build.stack import second_wins
+from tablelaw.language.build.written_steps import EFFECT_SECTIONS
 from tablelaw.language.program.house_rule import HouseRule, rule_at
 from tablelaw.language.program.naming import look_up
 from tablelaw.language.reading import nodes
@@ -16,6 +17,7 @@ from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, i
 from tablelaw.language.reading.scalars import number_in
 from tablelaw.language.reading.yaml_parser import make_mapping
 from tablelaw.names import Names, fold
+from tablelaw.shipped_files import is_shipped
 
 FIELD_SECTIONS = ("settings", "scene", "sheet", "state", "fight_state")
 VALUE_SECTIONS = (*FIELD_SECTIONS, "formulas")
@@ -61,7 +63,7 @@ def merge_declarations(ruleset: Mapping, rules: Sequence[HouseRule], faults: Fau
     merged = _declarations(ruleset, faults)
     for rule in rules:
         laid_over = _declarations(rule.document.root, faults)
-        laid_over = _without_idle_fallbacks(laid_over, merged)
+        laid_over = merger.following_state(_without_idle_fallbacks(laid_over, merged), merged)
         merged = merger.merge_mappings(merger.make_room(merged, laid_over), laid_over, "")
     with faults.collecting():
         return _main_action_first(merged)
@@ -163,6 +165,17 @@ class _Merger:
         self._rules = rules
         self._faults = faults
 
+    def following_state(self, over: Mapping, base: Mapping) -> Mapping:
+        """A sheet field that another house rule has as state is state, in either order."""
+        state = (name.text for name, _ in base.mapping("state").entries)
+        added = {fold(name) for name in state if name not in self._of_the_ruleset}
+        sheet = over.mapping("sheet")
+        if not (moved := sheet.where(lambda name: fold(name.text) in added).entries):
+            return over
+        over = over.with_entry("sheet", sheet.where(lambda name: fold(name.text) not in added))
+        entries = (*over.mapping("state").entries, *moved)
+        return over.with_entry("state", Mapping(entries, sheet.place))
+
     def make_room(self, base: Mapping, over: Mapping) -> Mapping:
         """A name declared again as another kind of thing leaves its old section.
 
@@ -204,12 +217,26 @@ class _Merger:
             return self._layered(items_in(old), items_in(new)[0], parent)
         is_whole = _WHOLE.fullmatch(path) or (key == "default" and _FIELD.fullmatch(parent))
         if isinstance(old, Mapping) and isinstance(new, Mapping) and not is_whole:
-            return self.merge_mappings(old, new, path)
+            merged = self.merge_mappings(old, new, path)
+            if parent in EFFECT_SECTIONS and _meaning(merged) not in map(_meaning, (old, new)):
+                self._warn_of_a_blend(parent.removesuffix("s"), key, old.place, new.place)
+            return merged
         field = _DEFAULT_OF_A_CHARACTER.fullmatch(path)
         is_added = field and field[2] not in self._of_the_ruleset
         if is_added and (meant := self._unless_blank(old, new)):
             return meant
         return new if key in ONLY_WORDING else self._winner(old, new, path)
+
+    def _warn_of_a_blend(self, kind: str, name: str, old: Place, new: Place) -> None:
+        there, here = (new, old) if is_shipped(new.source.path) else (old, new)
+        other, own = (rule_at(place, self._rules) for place in (there, here))
+        if own and other and not (own.knows_of(other) or other.knows_of(own)):
+            message = (
+                f"'{other.name}' has a {kind} called '{name}' too, so it does what both rules say. "
+                f"Rename this one. If that is meant, add 'overrides: [{other.name}]' to {own.name}."
+            )
+            related = (note(there, "This is the other."),)
+            self._faults.add([Fault(here, message, "warning", related)])
 
     def _unless_blank(self, old: Node, new: Node) -> Node | None:
         """`blood: 0` is how a rule says that it needs a field, so it gives way to another's."""
@@ -244,6 +271,10 @@ def builds_on(name: str, formula: str, takes_values: bool) -> bool:
     """Whether a formula starts from the one of its own name. A table of that name is another."""
     mention = _CALL_IN_FORMULA if takes_values else _NAME_IN_FORMULA
     return fold(name) in map(fold, mention.findall(formula))
+
+
+def _meaning(declared: Mapping) -> object:
+    return _plain(declared.where(lambda key: key.text not in ONLY_WORDING))
 
 
 def _plain(node: Node) -> object:

@@ -198,7 +198,7 @@ class Powers:
         price = written.mapping("costs")
         costs = self._costs.in_state(price, holder, inside)
         when = scope.check(change.when, YES_NO) if change.when and not aim else None
-        tests = [_has(holder, effect), *self.lacks_what_it_gives(written, holder)]
+        tests = [_has(holder, effect, scope), *self.lacks_what_it_gives(written, holder)]
         tests += filter(None, [aim.has_a_target if aim else when])
         for cost in costs:
             if aim and aim.target in cost.amount.reads:
@@ -212,13 +212,12 @@ class Powers:
         guards = [is_somebody(holder), negated(state_of(None, self._declarations.fight_is_over))]
         guards += needs_of_first_part(change.steps, holder, inside)
         is_a_power = isinstance(effect, Power)
-        forbidding = self._conditions.forbidding(
-            name, costs, is_a_power and bool(is_asked or costs)
-        )
+        is_used = is_asked or (costs and not written.get("as_soon_as"))
+        forbidding = self._conditions.forbidding(name, costs, is_a_power and bool(is_used))
         asks = [when] if when else []
         if isinstance(effect, Power) and effect.as_soon_as and written.get("as_soon_as"):
             asks.append(effect.as_soon_as.test)
-        is_allowed = [negated(_has(holder, each)) for each in forbidding]
+        is_allowed = [negated(_has(holder, each, scope)) for each in forbidding]
         tests += is_allowed
         if is_asked or costs:
             paid = tuple(self._costs.payment(costs, holder, scope))
@@ -278,11 +277,9 @@ def _assigned(change: Change) -> set[str]:
     return {*map(fold, names), *(fold(step.text("choose")) for step in inside)}
 
 
-def _has(holder: Formula, effect: Effect) -> Formula:
-    """Spelt out for a condition, so that the rules' pages show one that is a number as a number."""
-    if isinstance(effect, Condition):
-        return is_held(state_of(holder, effect.state))
-    return value_of(holder, effect.held)
+def _has(holder: Formula, effect: Effect, scope: Scope) -> Formula:
+    """Spelt out, so that the rules' pages show one that is a number as a number."""
+    return is_held(scope.known(holder, effect.name))
 
 
 def _has_room(holder: Formula, stack: Condition) -> Formula:
