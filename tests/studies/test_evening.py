@@ -323,3 +323,23 @@ def test_lasting_conditions_go_on_and_deferred_healing_counts_from_the_start(tmp
     # Only someone who is not cursed is cursed afresh, and winded with it.
     assert (ava["cursed"], ava["winded"], ava["bashing"]) == (True, is_lifted, 0)
     assert first.then[0].winner == "heroes"
+
+
+def test_a_trait_that_resets_is_the_characters_own_again_in_the_next_fight(tmp_path, monkeypatch):
+    """Ann fells the rat and drops to +0. Only with her +30 back does she always fell the ogre."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "house-rules").mkdir()
+    rule = "format: 1\nhouse_rule: spent\nfor: d20\nsettings: {fumble_up_to: 0, last_round: 1}\n"
+    rule += "state: {damage_bonus: {resets: fight}}\n"
+    rule += "changes: [{after: take_damage, steps: [set: {actor.damage_bonus: 0}]}]"
+    (tmp_path / "house-rules/spent.yaml").write_text(rule)
+    ann = "{name: Ann, initiative_bonus: 90, attack_bonus: 20, damage_bonus: 30}"
+    top = "ruleset: d20\nhouse_rules: [spent]\nsides:"
+    (tmp_path / "a.yaml").write_text(f"{top} {{band: [{ann}], foes: [name: Rat]}}")
+    (tmp_path / "b.yaml").write_text(f"{top} {{band: [name: Y], foes: [{{name: Ogre, hp: 30}}]}}")
+    evening = tablelaw.Encounter("a.yaml", then=["b.yaml"]).simulate(50, seed=1)
+    assert evening.to_json()["all_won"]["share"] == 1
+    first = tablelaw.Session(tablelaw.Encounter("a.yaml"))
+    first.play_out()
+    second = tablelaw.Session(tablelaw.Encounter("b.yaml"), party=first.party())
+    assert (first.state["Ann"]["damage_bonus"], second.state["Ann"]["damage_bonus"]) == (0, 30)

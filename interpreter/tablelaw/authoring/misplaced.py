@@ -9,7 +9,7 @@ from tablelaw.faults import Fault, Place
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.printer import written
 from tablelaw.language.formulas.tree import LOOKS_AHEAD, Formula, Local, Variable
-from tablelaw.language.formulas.types import DECIMAL, WHOLE
+from tablelaw.language.formulas.types import DECIMAL, WHOLE, YES_NO
 from tablelaw.language.program import steps
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.house_rule import rule_at
@@ -30,7 +30,7 @@ def misplaced_hooks(program: Program) -> Iterator[Fault]:
     surveys = (_Survey(program, routine) for routine in program.routines if program.house_rules)
     hooked = [survey for survey in surveys if survey.own and len(survey.order) <= _MOST_STEPS]
     warned = set[Place]()
-    for test in (_too_early, _too_late, _never_holds, _already_tested, _not_yet_out):
+    for test in (_too_early, _too_late, _already_told, _never_holds, _already_tested, _not_yet_out):
         verdicts = [verdict for survey in hooked for verdict in test(survey)]
         fine = {place for place, message in verdicts if message is None}
         for place, message in verdicts:
@@ -301,11 +301,36 @@ def _in_time(survey: _Survey, value: Variable, users: list[Step]) -> str:
         return f" Hook it on with 'before: {survey.nearest_name(users[0])}'."
     first_use = next(step for step in users if survey.is_before(setters[-1], step))
     # A `before` hook runs once its step's own `when` has been tested.
-    name = survey.widest_name(setters[-1], without=first_use)
-    if name and isinstance(first_use, steps.Named):
-        return f" Hook it on with 'after: {name}'."
-    name = survey.widest_name(first_use, without=setters[-1])
-    return f" Hook it on with 'before: {survey.nearest_name(first_use)}'." if name else ""
+    setting = survey.widest_name(setters[-1], without=first_use)
+    using = survey.widest_name(first_use, without=setters[-1])
+    if setting and (isinstance(first_use, steps.Named) or not using):
+        return f" Hook it on with 'after: {setting}'."
+    return f" Hook it on with 'before: {survey.nearest_name(first_use)}'." if using else ""
+
+
+def _already_told(survey: _Survey) -> _Verdicts:
+    """A miss that is made a hit in silence leaves a log that contradicts itself."""
+    lines = [step for step in survey.order if isinstance(step, steps.Branch) and step.only_speaks]
+    for change in survey.own:
+        if not (isinstance(change, steps.Set) and isinstance(change.target, Local)):
+            continue
+        value = change.target.variable
+        hook = survey.hook_around(change)
+        if value.type is not YES_NO or not hook:
+            continue
+        if any(isinstance(step, steps.Say) for step in steps.walk([hook])):
+            continue
+        told = [
+            line
+            for line in lines
+            if value in line.test.reads and survey.is_before(line, change)
+            if line not in survey.own
+        ]
+        if told:
+            advice = _in_time(survey, value, [*told])
+            advice += " Or add a 'say'." if advice else " Add a 'say'."
+            message = f"The log has already gone by '{value.name}', and will not show this change."
+            yield change.place, message + advice
 
 
 # A test that the step around it has ruled out, or has already made

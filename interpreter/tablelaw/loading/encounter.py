@@ -268,7 +268,8 @@ def _soon_reset(characters: Iterable[Character]) -> Iterator[Fault]:
         for field, value in character.given.items():
             is_more = field.usual is not None and value > field.usual
             key = character.sheet.key(field.name)
-            if key and field.pays_costs and field.resets not in (None, "fight") and is_more:
+            is_lost = field.resets not in (None, "fight") and not field.is_a_trait
+            if key and field.pays_costs and is_lost and is_more:
                 message = (
                     f"'{field.name}' resets to its default during a fight, so this number does "
                     "not last. To give each character their own, make that default a sheet field."

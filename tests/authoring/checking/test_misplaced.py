@@ -89,7 +89,7 @@ def test_it_gets_one_warning_that_leads_on(rule, ruleset, change, said):
 @pytest.mark.parametrize(
     ("ruleset", "change"),
     [
-        ("d20", "{before: take_damage, steps: [set: {hit: no}, stop]}"),
+        ("d20", "{before: take_damage, steps: [set: {hit: no}, say: Parried, stop]}"),
         ("d20", "{after: hit_or_miss, steps: [set: {hit: no}]}"),
         ("d20", "{after: hit_or_miss, when: not hit, steps: [set: {hit: yes, damage: 0}, stop]}"),
         ("d20", "{after: take_damage, steps: [{do: wound, with: {amount: 2}}, add: {damage: 2}]}"),
@@ -114,7 +114,7 @@ def test_it_gets_one_warning_that_leads_on(rule, ruleset, change, said):
             "{if: target.out, then: [say: Down]}]}",
         ),
         ("d20", "{after: take_damage, steps: [subtract: {damage: spare_damage}]}"),
-        ("d20", "{before: damage_roll, steps: [set: {hit: no}]}"),
+        ("d20", "{before: damage_roll, steps: [set: {hit: no}, say: Parried]}"),
         ("d20", "{before: damage_roll, when: critical, steps: [redo: [attack_roll, hit_or_miss]]}"),
         (
             "d20",

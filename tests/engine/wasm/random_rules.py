@@ -42,6 +42,7 @@ sheet:
   might: 1
   reach: {type: number, default: might * 2 + bonus}
   luck: 0.75
+  grit: {type: number, default: might + 1}
   tool: {type: tool, default: stick}
   rival: {type: character}
   gifts: {list_of: [parry], default: parry}
@@ -63,7 +64,7 @@ conditions:
   keen:
     lasts: {time: 2}
     stacks: 2
-    adds: {might: 1, luck: 0.5}
+    adds: {might: 1, luck: 0.5, grit: 2}
     every: {time: 1, steps: [add: {ledger: holder.list_position}]}
   spotted: {one_per_giver: yes, adds: {reach: spotted}, on_end: [add: {ledger: 7}]}
   bound: {lasts: until_next_turn, counted_by: giver, sets: {reach: 1}, ends_when: giver.hurt > 1}
@@ -129,13 +130,15 @@ def random_encounter(folder, seed):
         "rally": {
             "held_when": "might > 1",
             "targets": "ally",
-            "costs": {"morale": 2},
+            "costs": {"morale": "min(2, target.list_position)"},
             "use_when": "target.hurt > 0",
             "steps": [{"subtract": {"target.hurt": 1}}, {"put_off": "actor"}],
         },
     }
     ruleset["fight"] = steps.fight(outside)
+    rule["state"] = {"grit": {"resets": "own_turn"}}
     rule["changes"] = [
+        {"after": "strike", "steps": [{"add": {"target.grit": 1}}, _noted("target.grit")]},
         {"after": "strike", "steps": [_noted("x")]},
         {"before": "strike_first", "when": inside.test(), "steps": [{"add": {"x": 1}}]},
         {"before_roll": "a", "when": "round > 1", "steps": [{"add": {"dice": 1}}]},

@@ -694,6 +694,74 @@ a blow at one character counts in the total, and not in the share:
       expect: {total_damage: 5, share: 1}
       expect_state: {Otto: {damage_taken: 3}, Mina: {damage_taken: 1}}
 
+a trait that rules can change resets to the character's own:
+  for: d20
+  state: {armor_class: {resets: own_turn}}
+  changes: [{after: take_damage, steps: [subtract: {target.armor_class: 3}]}]
+  examples:
+    - name: A hit takes 15 to 12, and the target's turn brings it back
+      fight: yes
+      settings: {last_round: 1}
+      actor: {armor_class: 17}
+      target: {armor_class: 15}
+      rolls: {initiative: [20, 1], attack: [15, 16], damage: 1}
+      expect_state: {actor: {armor_class: 17, damage_taken: 0}, target: {armor_class: 15, damage_taken: 1}}
+
+conditions and listed attacks reach a trait that rules can change:
+  for: d20
+  state: {damage_bonus: {}}
+  conditions: {raging: {lasts: {turns: 1}, adds: {damage_bonus: 10}}}
+  changes: [{after: take_damage, steps: [set: {actor.damage_bonus: actor.damage_bonus + 1}]}]
+  examples:
+    - name: The rage is not kept (1 + 2 + 10, and then 1 + 3)
+      fight: yes
+      settings: {last_round: 2}
+      actor: {damage_bonus: 2, raging: yes}
+      target: {hp: 50}
+      rolls: {initiative: [20, 1], attack: [15, 2, 15, 2], damage: [1, 1]}
+      expect_state: {actor: {damage_bonus: 4}, target: {damage_taken: 17}}
+    - name: The claw has what the bite gained (1 + 4, and 1 + 2 + 1)
+      fight: yes
+      settings: {last_round: 1}
+      actor: {attacks: [{name: Bite, damage: 1d6+4}, {name: Claw, damage: 1d6+2}]}
+      rolls: {initiative: [20, 1], attack: [15, 15, 2], damage: [1, 1]}
+      expect_state: {target: {damage_taken: 9}}
+
+a cost can go by an option or by the target:
+  for: d20
+  state: {stamina: 1, mana: 0}
+  actions:
+    attack: {costs: {stamina: if advantage then 2 else 1}}
+    bolt:
+      costs: {mana: if target.hp > 20 then 2 else 1}
+      use_when: yes
+      steps: [{do: wound, with: {amount: 3}}]
+  examples:
+    - name: 3 mana buy a bolt at the ogre and one at the rat, and 1 stamina one attack
+      fight: yes
+      settings: {last_round: 4}
+      sides:
+        heroes: [{name: Mage, mana: 3}]
+        foes: [{name: Ogre, hp: 30, stamina: 0}, {name: Rat, stamina: 0}]
+      rolls: {initiative: [20, 2, 1], attack: 15, damage: 1}
+      expect_state: {Mage: {mana: 0, stamina: 0}, Ogre: {damage_taken: 4}, Rat: {damage_taken: 3}}
+
+whoever cannot pay to attack one foe attacks another, and then loses their turns:
+  for: scion
+  state: {nerve: 0, struck: 0}
+  actions:
+    attack: {costs: {nerve: 1 + target.legend}}
+  changes: [{after: attack, steps: [add: {target.struck: 1}]}]
+  examples:
+    - name: Al has the nerve for two blows at the mortal
+      fight: yes
+      settings: {last_tick: 20}
+      sides:
+        one: [{name: Al, nerve: 2}]
+        two: [{name: God, legend: 4}, {name: Mortal, legend: 0}]
+      rolls: {attack: [0, 0]}
+      expect_state: {God: {struck: 0}, Mortal: {struck: 2}}
+
 a turn that is put off by a wound in it is not taken twice:
   for: d20
   changes:

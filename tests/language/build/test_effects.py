@@ -455,6 +455,17 @@ changes: [{after: attack, when: actor.morale > 9, steps: [stop]}]
         ),
         (
             "scion",
+            "changes: [{after: attack, steps: "
+            "[set: {target.next_tick: 'max(target.next_tick, tick + 5)'}]}]",
+            "{put_off: target, by: 5}",
+        ),
+        (
+            "scion",
+            "changes: [{after: attack_roll, when: pool > 9, steps: [set: {hit: yes}]}]",
+            "The log has already gone by 'hit'",
+        ),
+        (
+            "scion",
             "words: {virtue: [valor]}\nsheet: {valor: 3}\nstate: {left: {default: valor}}",
             "'default: self.valor'",
         ),

@@ -134,6 +134,10 @@ def check_value(written: Node, scope: Scope, wanted: Type | None) -> Formula:
 def _set(
     name: Scalar, target: Formula, value: Node, verb: Assigning, scope: Scope, at_once: bool
 ) -> Set:
+    if isinstance(target, tree.Derived) and (stored := scope.stored(target)) is not target:
+        # Or `strength: strength - 1` would make a condition's bonus last for good.
+        scope = replace(scope, overridden=target.formula.as_written) if verb == "set" else scope
+        target = stored
     if not isinstance(target, tree.Local | tree.State) or target.variable is ACTOR:
         raise error(name.place, _why_fixed(target, name.text, scope))
     declarations = scope.declarations

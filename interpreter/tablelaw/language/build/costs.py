@@ -19,17 +19,18 @@ from tablelaw.language.build.synthetic import (
     can_take,
     compare,
     let,
+    local,
     negated,
     pending,
     unshown,
 )
 from tablelaw.language.build.written_steps import steps_within
 from tablelaw.language.formulas import tree
-from tablelaw.language.formulas.tree import Formula, Variable
-from tablelaw.language.formulas.types import CHARACTER, WHOLE
-from tablelaw.language.program.fields import ACTOR, Field, is_state
+from tablelaw.language.formulas.tree import Formula, NamedFormula, Variable
+from tablelaw.language.formulas.types import CHARACTER, WHOLE, YES_NO
+from tablelaw.language.program.fields import ACTOR, TARGET, Field, is_state
 from tablelaw.language.program.naming import new_name
-from tablelaw.language.program.steps import Lowered, Refuse, Set, Step, Steps, Template
+from tablelaw.language.program.steps import Lowered, Refuse, Routine, Set, Step, Steps, Template
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
 from tablelaw.names import Names, fold, spoken, suggestion
 
@@ -54,6 +55,19 @@ class Cost:
         reason = (payer, f" cannot pay for {what}: it costs ", *self.wording, ", and they have ")
         refuse = Refuse(self.purse.place, (*reason, pending(self.purse), "."))
         return branch(self.can_be_paid, (), (refuse,))
+
+
+def as_usually_taken(action: Routine, test: Formula) -> Formula | None:
+    """With each of the action's own values at its default. None if one depends on another."""
+    own = [field for field in action.fields.values() if field in test.reads]
+    if any(not field.default.reads.isdisjoint(action.fields.values()) for field in own):
+        return None
+    if not own:
+        return test
+    roles = [role for role in (ACTOR, TARGET) if role in test.reads]
+    named = NamedFormula("can pay", "", test, (), (*roles, *own), is_built_in=True)
+    given = (*(local(role, test.place) for role in roles), *(field.default for field in own))
+    return tree.Derived(YES_NO, test.place, named, None, given)
 
 
 def needs_of_first_part(written: Iterable[Node], who: Formula, scope: Scope) -> list[Formula]:
@@ -110,6 +124,7 @@ class Costs:
             advice = suggestion(name.text.rpartition(".")[2], [*self.kinds, *state])
             raise error(name.place, f"There is no state called '{name.text}' to pay with.{advice}")
         purse = scope.member(payer, name.text, name.place) or scope.value(name.text, name.place)
+        purse = purse and scope.stored(purse)
         if not isinstance(purse, tree.State) or purse.type is not WHOLE:
             message = f"A cost is paid from a number under 'state', and '{name.text}' is not one."
             raise error(name.place, message)

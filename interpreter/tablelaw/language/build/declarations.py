@@ -10,7 +10,7 @@ from tablelaw import limits
 from tablelaw.faults import Fault, Faults, Place, TablelawError, error, note
 from tablelaw.immutable import immutable
 from tablelaw.language.build.character_sets import CharacterSet
-from tablelaw.language.build.fields import declare_table, declare_vocabulary, flag
+from tablelaw.language.build.fields import IS_A_TRAIT, declare_table, declare_vocabulary, flag
 from tablelaw.language.build.implied import Implied
 from tablelaw.language.build.merge import CALLED, VALUE_SECTIONS, HeadedFormula, house_rules_in
 from tablelaw.language.build.modifiers import WrittenModifier, written_modifiers
@@ -105,7 +105,7 @@ class Declarations:
         ]
         """State that lends its entry's columns to the sheet fields of the same names."""
         self.in_play: dict[Field, NamedFormula] = {}
-        """What a sheet field reads as, where that can differ from what is written there."""
+        """What a sheet field or a trait reads as, where that can differ from what it holds."""
         self.printed = Names[Field]()
         """What holds the number that a character gives in place of a formula."""
         self.sets: dict[NamedFormula, CharacterSet] = {}
@@ -146,8 +146,8 @@ class Declarations:
             known = [known for known, section in self.members.items() if section != "state"]
             advice = suggestion(name, [*known, *self.called.top_layers])
             raise error(place, f"There is no sheet field or formula called '{name}'.{advice}")
-        section = self.written[name][0]
-        if section not in ("sheet", "formulas"):
+        section, _, declared = self.written[name]
+        if section not in ("sheet", "formulas") and not flag(declared, IS_A_TRAIT):
             raise error(
                 place,
                 f"'{modifier.verb}' takes sheet fields and formulas, but '{name}' is declared "

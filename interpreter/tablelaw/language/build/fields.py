@@ -35,6 +35,9 @@ from tablelaw.names import Names, spoken
 
 CheckFormula: TypeAlias = Callable[[Scalar, Type | None], Formula]
 
+IS_A_TRAIT = "is a trait"
+"""A key of the merged rules alone, on state that was a field of the sheet."""
+
 _BASIC_TYPES: dict[str, Type] = {
     "number": WHOLE,
     "decimal": DECIMAL,
@@ -164,6 +167,7 @@ def _field(
         resets=when_it_resets(declared, section),
         is_shared=_is_shared(declared, section),
         stands_in=flag(declared, "stands_in"),
+        is_a_trait=flag(declared, IS_A_TRAIT),
     )
 
 

@@ -118,7 +118,10 @@ def _turns_that_stay(program: Program, due: Variable) -> Iterator[Fault]:
         if not isinstance(step, steps.Set) or not isinstance(step.target, tree.State):
             continue
         is_anothers = step.target.variable is due and not _is_the_actor(step.target.owner)
-        if is_anothers and step.explained and due not in step.value.reads:
+        is_from_now = due not in step.value.reads or (
+            step.verb == "set" and not step.value.reads.isdisjoint(program.fight.clock.now.reads)
+        )
+        if is_anothers and step.explained and is_from_now:
             yield Fault(
                 step.place,
                 f"Someone who is due on this {program.fight.clock.unit} still acts on it, and then "

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from tablelaw.faults import Fault, Faults, Place, error, note
 from tablelaw.immutable import immutable
-from tablelaw.language.build.fields import flag
+from tablelaw.language.build.fields import IS_A_TRAIT, flag
 from tablelaw.language.build.stack import second_wins
 from tablelaw.language.build.written_steps import EFFECT_SECTIONS
 from tablelaw.language.program.house_rule import HouseRule, rule_at
@@ -145,6 +145,10 @@ def _holding(key: str, value: Node) -> Mapping:
     return Mapping(((Scalar(key, value.place), value),), value.place)
 
 
+def _as_a_trait(field: Node) -> Mapping:
+    return as_mapping(field).with_entry(IS_A_TRAIT, Scalar("yes", field.place))
+
+
 def _as_layers(key: Scalar, value: Node) -> Node:
     is_formula = key.text == "formula" and not is_blank(value)
     return nodes.Sequence((value,), value.place) if is_formula else value
@@ -173,7 +177,10 @@ class _Merger:
         if not (moved := sheet.where(lambda name: fold(name.text) in added).entries):
             return over
         over = over.with_entry("sheet", sheet.where(lambda name: fold(name.text) not in added))
-        entries = (*over.mapping("state").entries, *moved)
+        entries = (
+            *over.mapping("state").entries,
+            *((name, _as_a_trait(node)) for name, node in moved),
+        )
         return over.with_entry("state", Mapping(entries, sheet.place))
 
     def make_room(self, base: Mapping, over: Mapping) -> Mapping:
@@ -186,8 +193,11 @@ class _Merger:
         for section in VALUE_SECTIONS:
             for name, value in base.mapping(section).entries:
                 new_section, new_name = claimed.get(fold(name.text), (section, name))
-                if section == new_section or (section, new_section) == ("sheet", "state"):
-                    sections[new_section].append((name, value))
+                if section == new_section:
+                    sections[section].append((name, value))
+                    continue
+                if (section, new_section) == ("sheet", "state"):
+                    sections[new_section].append((name, _as_a_trait(value)))
                     continue
                 with self._faults.collecting():
                     if (section, new_section) == ("state", "sheet"):

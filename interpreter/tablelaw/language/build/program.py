@@ -144,6 +144,7 @@ def _build(
             *routines.watch.fields,
             *routines.turns.fields,
             *sets,
+            *(field.at_first for field in fields.values() if field.is_a_trait),
         ),
         Routine("settling", merged.place, steps=routines.harm.settled(Settle(merged.place))),
         Routine(

@@ -136,6 +136,14 @@ class Scope:
             raise TablelawError  # The rules have been told that they need it.
         return found
 
+    def stored(self, read: Formula) -> Formula:
+        """The state behind a trait, which reads as conditions make it. Anything else is itself."""
+        if isinstance(read, tree.Derived) and read.formula in self.declarations.in_play.values():
+            plain = read.formula.as_written.body
+            if isinstance(plain, tree.State):
+                return replace(plain, place=read.place, owner=read.owner)
+        return read
+
     def loses_turn(self, who: Formula) -> Formula | None:
         """None if nobody ever does."""
         loses = self.member(who, self.declarations.implied.spelling("loses_turn"), who.place)

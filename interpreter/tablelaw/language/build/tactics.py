@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tablelaw.faults import Fault, Place, error
+from tablelaw.language.build.aim import first_target_for
 from tablelaw.language.build.assignments import check_value, formula_at
 from tablelaw.language.build.declarations import Declarations
 from tablelaw.language.build.rolls import declare_die
@@ -401,7 +402,8 @@ class TacticRoutine:
             if action.use_when is None:
                 continue
             name = f"wants to {action.name}"
-            wants = tree.NamedFormula(name, "", action.use_when, (), (ACTOR, TARGET))
+            is_wanted = both(action.use_when, *filter(None, [action.can_pay_for_target]))
+            wants = tree.NamedFormula(name, "", is_wanted, (), (ACTOR, TARGET))
             place = wants.body.place
             taken = Set(place, local(self._action, place), self._word(action, place))
             tests = [*filter(None, [action.offered])]
@@ -456,6 +458,11 @@ class TacticRoutine:
                     assign(self._target, nobody(place)),
                 )
                 yield branch(cannot, no_target if action is main else instead)
+            if can_pay := action.can_pay_for_target:
+                is_chosen = compare(chosen, "==", self._word(action, place))
+                is_too_dear = both(is_chosen, is_somebody(self._target), negated(can_pay))
+                cheaper = first_target_for(action, can_pay, self._scope)
+                yield branch(is_too_dear, (assign(self._target, cheaper),))
 
     def unless_impossible(self, act: Act) -> Act:
         """The same again as they act, since a GM can change things while the table waits."""

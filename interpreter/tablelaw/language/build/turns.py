@@ -615,7 +615,8 @@ class Turns:
 def resets_of(who: Formula, when: Resets, scope: Scope) -> Iterator[Step]:
     for field in scope.declarations.checked_fields():
         if (field.section, field.resets) == ("state", when):
-            yield for_the_side(assign(state_of(who, field), default_of(who, field)), scope)
+            usual = state_of(who, field.at_first) if field.is_a_trait else default_of(who, field)
+            yield for_the_side(assign(state_of(who, field), usual), scope)
     for characters in scope.declarations.sets.values():
         if characters.words[0].resets == when:
             yield from characters.emptied(who, at_once=True)

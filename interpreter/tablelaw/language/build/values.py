@@ -9,7 +9,7 @@ from tablelaw.language.build.declarations import Declarations
 from tablelaw.language.build.fields import declare_field, flag, when_it_resets
 from tablelaw.language.build.modifiers import WrittenModifier, with_modifiers
 from tablelaw.language.build.scope import Scope, modified
-from tablelaw.language.build.synthetic import compare, sheet_field
+from tablelaw.language.build.synthetic import arithmetic, compare, sheet_field, state_of
 from tablelaw.language.build.texts import build_template
 from tablelaw.language.formulas.tree import (
     OWN_SIDE,
@@ -20,6 +20,7 @@ from tablelaw.language.formulas.tree import (
     Local,
     Modifier,
     NamedFormula,
+    State,
     Trait,
 )
 from tablelaw.language.formulas.types import CHARACTER, DECIMAL, SIDE, WHOLE, YES_NO, Words
@@ -53,7 +54,7 @@ def declare_value(
     field.house_rules = declarations.authors(declared)
     if may_be_formula:
         _warn_if_a_word_hides_a_field(field, declared, declarations)
-    if section == "sheet" and (in_play := _in_play(field, declarations)):
+    if (section == "sheet" or field.is_a_trait) and (in_play := _in_play(field, declarations)):
         declarations.in_play[field] = in_play
     return field
 
@@ -61,8 +62,9 @@ def declare_value(
 def _in_play(field: Field, declarations: Declarations) -> NamedFormula | None:
     """A default goes on following what it is worked out from, as that changes in a fight."""
     own = Local(CHARACTER, field.place, SELF)
-    body: Formula = Trait(field.type, field.place, field, own)
-    follows_state = any(map(is_state, field.default.reads))
+    reference = State if field.is_a_trait else Trait
+    body: Formula = reference(field.type, field.place, field, own)
+    follows_state = not field.is_a_trait and any(map(is_state, field.default.reads))
     if follows_state:
         is_given = Trait(YES_NO, field.place, field.is_given, own)
         body = Conditional(field.type, field.place, is_given, body, field.default)
@@ -80,9 +82,13 @@ def _stand_ins(field: Field, declarations: Declarations) -> Iterator[Modifier]:
             continue
         column = catalogue.fields[field.name]
         if column.type == field.type:  # A house rule may have made the field something else.
-            entry = Scope(declarations).known(Local(CHARACTER, key.place, SELF), name)
+            own = Local(CHARACTER, key.place, SELF)
+            entry = Scope(declarations).known(own, name)
             is_held = compare(entry, "!=", Constant(entry.type, key.place, EMPTY_LIST, ""))
-            value = Trait(field.type, key.place, column, entry)
+            value: Formula = Trait(field.type, key.place, column, entry)
+            if field.is_a_trait and field.type is WHOLE:
+                gained = arithmetic(state_of(own, field), "-", state_of(own, field.at_first))
+                value = arithmetic(value, "+", gained)
             yield Modifier("their list", key.place, "sets", is_held, value, ())
 
 

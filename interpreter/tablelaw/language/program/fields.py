@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Literal
 
 from tablelaw.faults import Place
-from tablelaw.language.formulas.tree import Constant, Formula, Value, Variable
+from tablelaw.language.formulas.tree import SELF, Constant, Formula, Local, State, Value, Variable
 from tablelaw.language.formulas.types import CHARACTER, SIDE, YES_NO
 
 ACTOR = Variable("actor", CHARACTER)
@@ -46,6 +46,14 @@ class Field(Variable):
     stands_in: bool = False
     """Whether it lends its entry's columns to the sheet fields of the same names."""
     pays_costs: bool = False
+    is_a_trait: bool = False
+    """A rule has moved it from the sheet into state, so each character still has their own."""
+
+    @cached_property
+    def at_first(self) -> "Field":
+        """For a trait: state that keeps what it was as the character came into the fight."""
+        start = State(self.type, self.place, self, Local(CHARACTER, self.place, SELF))
+        return Field(f"{self.name} at first", self.type, "state", self.place, start, hidden=True)
 
     @cached_property
     def is_given(self) -> GivenFlag:

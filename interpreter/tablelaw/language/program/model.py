@@ -235,13 +235,15 @@ class Program:
 
     @cached_property
     def state_given_afresh(self) -> list[Field]:
-        """What a sheet gives for each fight: points to spend, and waiting to be called in."""
-        state = self.fields_in("state")
-        points = [field for field in state if field.pays_costs and field.resets == "fight"]
+        """What a sheet gives for each fight: traits, points, and waiting to be called in."""
         sets = (step for step in every_step(self) if isinstance(step, Set))
         cleared = {step.target.variable for step in sets if is_constant(step.value, False)}
-        return points + [
-            field for field in state if field is self.fight.has_left and field in cleared
+        return [
+            field
+            for field in self.fields_in("state")
+            if (field.is_a_trait and field.resets)
+            or (field.pays_costs and field.resets == "fight")
+            or (field is self.fight.has_left and field in cleared)
         ]
 
     @cached_property
