@@ -288,7 +288,7 @@ procedures:
     hidden: yes
     steps:
       - let: {whom: actor.usual_target}
-      - if: whom != nobody or actor.loses_turn
+      - if: whom != nobody or actor.loses_turn or any(not foe.out for foe in actor.enemies)
         then:
           - {act: actor, action: actor.usual_action, target: whom}
 

@@ -283,9 +283,10 @@ actions:
                   special_damage: >
                     if total_special == 0 then 0
                     else min(share, round_up(total_special / max(1, receivers)))
-          - if: dealt_alone > 0  # Only now, since these are no part of the share.
-            then:
-              - add: {total_damage: dealt_alone}
+
+      - if: dealt_alone > 0  # Only now, since these are no part of the share.
+        then:
+          - add: {total_damage: dealt_alone}
 
       - step: see_if_beaten
         title: See if the side is beaten

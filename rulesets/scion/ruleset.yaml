@@ -253,7 +253,10 @@ formulas:
   usual_target: {formula: first(enemy in self.enemies where would_attack(enemy)), hidden: yes}
   next_busy_tick:
     hidden: yes
-    formula: lowest(fighter.next_tick for fighter in everyone where fighter.takes_turns)
+    formula: >
+      if any(fighter.takes_turns for fighter in everyone)
+      then lowest(fighter.next_tick for fighter in everyone where fighter.takes_turns)
+      else tick + 1
 
 # An action states these among its `costs`.
 costs:

@@ -318,7 +318,8 @@ def _already_told(survey: _Survey) -> _Verdicts:
         hook = survey.hook_around(change)
         if value.type is not YES_NO or not hook:
             continue
-        if any(isinstance(step, steps.Say) for step in steps.walk([hook])):
+        speaks = any(isinstance(step, steps.Say) for step in steps.walk([hook]))
+        if speaks or any(isinstance(step, steps.Do) for step in steps.walk_as_written([hook])):
             continue
         told = [
             line

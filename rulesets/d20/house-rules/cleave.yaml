@@ -2,12 +2,18 @@ format: 1
 house_rule: cleave
 for: d20
 written_for: 1.1.0
-added_in: {1.1.0: [armor_class_against], 1.2.0: [from_attack, from_critical]}
+added_in: {1.1.0: [armor_class_against], 1.2.0: [from_attack, from_critical, places_before]}
 summary: Damage beyond what drops a target passes on to other enemies whom the same roll would hit.
 
 formulas:
   # An older copy of the ruleset lacks this.
   armor_class_against(attacker): {formula: armor_class, unless_declared: yes}
+  places_before(foe):
+    about: Counting down the list, and then round from the top.
+    hidden: yes
+    formula: >
+      foe.list_position - list_position
+      + (if foe.list_position < list_position then count(fighter in everyone) else 0)
 
 procedures:
   wound:
@@ -19,12 +25,13 @@ changes:
       Damage beyond what drops the target passes to the next enemy listed whom the same roll would
       hit, and so on.
     steps:
+      - let: {last_foe: target}
       - repeat:
           - let:
-              next_foe: >  # down the list from the target, and then round from the top
-                with_highest((if foe.list_position > target.list_position then 1 else 0)
-                for foe in actor.enemies
-                where not foe.out and foe.hp_left > 0
+              next_foe: >  # never the same one twice, though a rule may get them up again
+                with_lowest(target.places_before(foe) for foe in actor.enemies
+                where target.places_before(foe) > target.places_before(last_foe)
+                and not foe.out and foe.hp_left > 0
                 and (critical or attack_total >= foe.armor_class_against(actor)))
           - if: next_foe == nobody
             then:
@@ -35,7 +42,7 @@ changes:
                 target: next_foe
                 with: {amount: spare_damage, from_attack: yes, from_critical: critical}
                 as: wound
-              - set: {spare_damage: wound_spare}
+              - set: {spare_damage: wound_spare, last_foe: next_foe}
         until: spare_damage == 0
 
 examples:

@@ -1,7 +1,7 @@
 format: 1
 house_rule: fixed-turn-order
 for: scion
-added_in: {1.2.0: [takes_turns]}
+added_in: {1.2.0: [takes_turns, loses_turn]}
 summary: Rounds in Join Battle order, with no ticks or DV drop. Fast weapons attack twice.
 
 settings:
@@ -12,8 +12,9 @@ fight_state:
   round: 0
 
 formulas:
-  # An older copy of the ruleset lacks this.
+  # An older copy of the ruleset lacks these.
   takes_turns: {formula: not out, hidden: yes, unless_declared: yes}
+  loses_turn: {formula: no, hidden: yes, unless_declared: yes}
 
 fight:
   clock: {unit: round, now: round, order: join_result}
@@ -33,7 +34,9 @@ changes:
     in_words: The blow counts at once. A weapon of speed {fast_speed} or less attacks once more.
     with:
       - do: close_tick  # so that the first blow counts before the second
-      - if: speed <= fast_speed and not actor.out and actor.usual_target != nobody
+      - if: >
+          speed <= fast_speed and not actor.out and not actor.loses_turn
+          and actor.usual_target != nobody
         then:
           - do: attack
             target: if target.out then actor.usual_target else target
@@ -50,7 +53,7 @@ changes:
         in: everyone
         highest_first: actor.join_result
         steps:
-          - if: actor.takes_turns and actor.usual_target != nobody
+          - if: actor.takes_turns and any(not foe.out for foe in actor.enemies)
             then: [do: refresh, do: take_action, do: close_tick]
       - do: see_who_is_left
       - if: round >= last_round

@@ -593,7 +593,8 @@ whoever is put off in the middle of their action does not take it again:
   for: d20
   sheet: {way: 0}
   procedures:
-    stagger: {steps: [put_off: actor]}
+    stagger: {steps: [do: reel]}
+    reel: {steps: [put_off: actor]}
   changes:
     - {after: take_damage, when: target.way > 0, steps: [{do: wound, actor: target, target: actor, with: {amount: 1}}]}
     - {after: wound, when: actor.way == 1, steps: [put_off: target]}
@@ -643,7 +644,14 @@ a wait can be a procedure, and a wound before the action puts off this turn:
   changes:
     - {after: start_of_turn, when: actor.way == 2, steps: [add: {actor.damage_taken: 1}]}
     - {after: is_hurt, when: actor.way == 2, steps: [put_off: actor]}
+    - {before: attack, when: actor.way == 3 and actor.last_action == nothing, steps: [do: hang_back, stop]}
   examples:
+    - name: After a hook that stops the attack, the foe misses first
+      fight: yes
+      settings: {last_round: 1}
+      actor: {way: 3}
+      rolls: {initiative: [20, 1], attack: [2, 15], damage: 3}
+      expect_state: {target: {damage_taken: 3}}
     - name: After a wait, the foe misses first
       fight: yes
       settings: {last_round: 1}
@@ -746,21 +754,151 @@ a cost can go by an option or by the target:
       rolls: {initiative: [20, 2, 1], attack: 15, damage: 1}
       expect_state: {Mage: {mana: 0, stamina: 0}, Ogre: {damage_taken: 4}, Rat: {damage_taken: 3}}
 
-whoever cannot pay to attack one foe attacks another, and then loses their turns:
+whoever cannot pay to attack their target loses the turn:
   for: scion
   state: {nerve: 0, struck: 0}
   actions:
     attack: {costs: {nerve: 1 + target.legend}}
   changes: [{after: attack, steps: [add: {target.struck: 1}]}]
   examples:
-    - name: Al has the nerve for two blows at the mortal
+    - name: Nerve for two blows, on ticks 0 and 4, and then turns of 5 ticks
       fight: yes
       settings: {last_tick: 20}
-      sides:
-        one: [{name: Al, nerve: 2}]
-        two: [{name: God, legend: 4}, {name: Mortal, legend: 0}]
+      actor: {nerve: 5, legend: 0}
+      target: {legend: 1}
+      rolls: {join_battle: [1, 1], attack: [0, 0]}
+      expect_state: {actor: {nerve: 1, next_tick: 23}, target: {struck: 2}}
+
+a blow that is done for someone is priced by its own options:
+  for: d20
+  state: {ki: 0}
+  actions:
+    attack: {options: {smite: yes}, costs: {ki: if smite then 1 else 0}}
+    flurry:
+      steps: [{do: attack}, {do: attack}, {do: attack, with: {smite: no}}]
+  changes: [{after: damage_roll, when: smite, steps: [add: {damage: 5}]}]
+  examples:
+    - name: One smite (1 + 5), one passed over, and a plain blow (1)
+      action: flurry
+      actor: {ki: 1}
+      rolls: {attack: [15, 15], damage: [1, 1]}
+      expect_state: {target: {damage_taken: 7}}
+
+with nobody to attack, time still passes:
+  for: scion
+  conditions: {unseen: {lasts: {time: 7}}}
+  formulas: {would_attack(foe): would_attack(foe) and not foe.unseen}
+  state: {turns: 0, blows: 0}
+  changes:
+    - {after: start_of_turn, steps: [add: {actor.turns: 1}]}
+    - {after: attack, steps: [add: {actor.blows: 1}]}
+  examples:
+    - name: Ticks 0 and 5 are lost, and the blow comes on tick 10
+      fight: yes
+      settings: {last_tick: 11}
+      target: {unseen: yes}
+      rolls: {join_battle: [1, 1], attack: [0, 0, 0, 0]}
+      expect_state: {actor: {turns: 3, blows: 1, next_tick: 14}}
+    - name: In rounds, the turn still comes
+      fight: yes
+      house_rules: [fixed-turn-order]
+      settings: {last_round: 2}
+      target: {unseen: yes}
       rolls: {attack: [0, 0]}
-      expect_state: {God: {struck: 0}, Mortal: {struck: 2}}
+      expect_state: {actor: {turns: 2, blows: 0}}
+
+whoever may not close in loses their turns:
+  for: scion
+  requires: [distance]
+  conditions: {rooted: {lasts: {turns: 2}, forbids: [dash]}}
+  examples:
+    - name: Two turns of 5 ticks
+      fight: yes
+      settings: {last_tick: 9, starting_gap: 20}
+      actor: {rooted: yes}
+      target: {rooted: yes}
+      rolls: {join_battle: [1, 1]}
+      expect_state: {actor: {next_tick: 10, rooted: no}}
+
+with nobody to attack, a potion can still be drunk:
+  for: d20
+  sheet: {unseen: no}
+  formulas: {would_attack(foe): would_attack(foe) and not foe.unseen}
+  actions:
+    drink: {targets: nobody, use_when: actor.damage_taken > 0, steps: [subtract: {actor.damage_taken: 2}]}
+  examples:
+    - name: 5 less 2
+      fight: yes
+      settings: {last_round: 1}
+      actor: {damage_taken: 5}
+      target: {unseen: yes}
+      rolls: {attack: 2}
+      expect_state: {actor: {damage_taken: 3}}
+
+someone who takes no turns for a time comes back on that tick:
+  for: scion
+  conditions: {banished: {sets: {takes_turns: no}, lasts: {time: 6}}}
+  actions:
+    banish:
+      use_when: tick == 0
+      costs: {speed: 15 * (2 - actor.list_position) + 1}
+      steps: [{give: banished, to: target}]
+  examples:
+    - name: Both are banished on tick 0, and the quicker strikes on tick 6
+      fight: yes
+      settings: {last_tick: 9}
+      rolls: {join_battle: [1, 1], attack: 0}
+      expect_state: {actor: {next_tick: 16}, target: {next_tick: 10}}
+
+a cleave passes over someone who gets up again:
+  for: d20
+  requires: [cleave]
+  powers:
+    relentless: {after: goes_out, uses: {per_fight: 1}, steps: [subtract: {holder.damage_taken: 1}]}
+  examples:
+    - name: Of 16, each takes 3, and the rest is lost
+      sides:
+        foes: [{name: Ogre, damage_bonus: 10}]
+        heroes: [{name: Al, hp: 3}, {name: Bo, hp: 3, powers: [Relentless]}, {name: Cy, hp: 3}]
+      rolls: {attack: 15, damage: 6}
+      expect_state: {Bo: {hp_left: 1}, Cy: {out: yes}}
+
+a fast weapon's second blow is lost to a stun:
+  for: scion
+  requires: [fixed-turn-order]
+  state: {blows: 0}
+  conditions: {stunned: {skips_turn: yes}}
+  changes:
+    - {after: attack_roll, steps: [add: {actor.blows: 1}, {give: stunned, to: actor}]}
+  examples:
+    - name: One blow
+      settings: {fast_speed: 9}
+      rolls: {attack: 0}
+      expect_state: {actor: {blows: 1}}
+
+whoever loses their turn in a side's exchange has taken no action:
+  for: larp
+  conditions: {cowed: {skips_turn: yes}}
+  formulas: {is_fresh: last_action == nothing}
+  changes: [{after: strike, when: actor.is_fresh, steps: [add: {damage: 0}]}]
+  examples:
+    - name: Ines has acted, and Joss has not
+      fight: yes
+      settings: {last_round: 1}
+      sides:
+        hunters: [{name: Ines, hp: 6}, {name: Joss, hp: 6, cowed: yes}]
+        vampires: [{name: Otto, hp: 9}]
+      expect_state: {Ines: {is_fresh: no}, Joss: {is_fresh: yes}}
+
+a trait's loss takes no listed attack below its least:
+  for: d20
+  state: {damage_sides: {}}
+  changes: [{before: attack_roll, steps: [subtract: {actor.damage_sides: 5}]}]
+  examples:
+    - name: The d4 becomes a d1
+      actor: {attacks: [{name: Bite, damage: 1d4}]}
+      rolls: {attack: 15}
+      expect: {damage: 1}
 
 a turn that is put off by a wound in it is not taken twice:
   for: d20

@@ -466,6 +466,11 @@ changes: [{after: attack, when: actor.morale > 9, steps: [stop]}]
         ),
         (
             "scion",
+            "changes: [{after: attack, steps: [subtract: {actor.poison_doses: 1}]}]",
+            "add 'at_once: yes'",
+        ),
+        (
+            "scion",
             "words: {virtue: [valor]}\nsheet: {valor: 3}\nstate: {left: {default: valor}}",
             "'default: self.valor'",
         ),

@@ -23,7 +23,7 @@ from tablelaw.language.build.synthetic import (
 )
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.functions import GroupFunction
-from tablelaw.language.formulas.tree import Formula, NamedFormula, Variable, is_constant
+from tablelaw.language.formulas.tree import Formula, Variable, is_constant
 from tablelaw.language.formulas.types import YES_NO
 from tablelaw.language.program import steps
 from tablelaw.language.program.effects import Effect
@@ -56,20 +56,6 @@ def aim_action(action: Routine, scope: Scope) -> None:
     action.can_target = suits(target)
     another = over_everyone(GroupFunction.WITH_HIGHEST, place, is_open, preference)
     action.aim = conditional(both(is_somebody(target), action.can_target), target, another)
-
-
-def first_target_for(action: Routine, test: Formula, scope: Scope) -> Formula:
-    """The first whom the action can be taken on, and for whom a test of `target` holds."""
-    assert action.can_target is not None
-    place = test.place
-    stands = negated(scope.known(local(TARGET, place), "out"))
-    is_open = action.can_target if action.targets == "ally" else both(action.can_target, stands)
-    fits = NamedFormula("fits", "", both(is_open, test), (), (ACTOR, TARGET), is_built_in=True)
-
-    def is_fit(who: Formula) -> Formula:
-        return tree.Derived(YES_NO, place, fits, None, (local(ACTOR, place), who))
-
-    return over_everyone(GroupFunction.FIRST, place, is_fit)
 
 
 @immutable

@@ -153,6 +153,10 @@ def _set(
     if verb == "set":
         return Set(name.place, target, formula, at_once)
     require(target, WHOLE)
+    keeps_the_highest = isinstance(target.variable, Field) and target.variable.deferred == "max"
+    if verb == "subtract" and keeps_the_highest and not at_once:
+        message = f"Of the values that '{field}' is given at one time, the highest counts."
+        declarations.faults.warn(name.place, f"{message} So this can be lost: add 'at_once: yes'.")
     new = arithmetic(target, "+", formula) if verb == "add" else _less(target, formula)
     return Set(name.place, target, new, at_once, verb=verb, amount=formula)
 

@@ -229,13 +229,14 @@ class Conditions:
         return (steps.Repeat(self._place, negated(any_is_over), None, lifts),)
 
     def _waits(self) -> Iterator[Formula]:
-        """How long it is until each condition next has steps to run, or 0 if nobody has it."""
+        """How long until each condition next runs steps or gives turns back. 0 if nobody has it."""
+        decide_turns = self._scope.takes_turns(local(SELF, self._place)).reads
         soonest = partial(over_everyone, GroupFunction.LOWEST, self._place)
         for each in self.declared.values():
             if each.pulse:
                 has_it = partial(value_of, named=each.held)
                 yield soonest(has_it, partial(state_of, field=each.pulse.wait))
-            if each.on_end and "time" in each.kinds:
+            if (each.on_end or each.state in decide_turns) and "time" in each.kinds:
                 yield soonest(partial(_ends_by, each, "time"), partial(state_of, field=each.left))
 
     def _time_passing(self, passed: Formula) -> Iterator[Step]:

@@ -14,10 +14,13 @@ from tablelaw.language.build.own_names import names_in
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.sides import for_the_side
 from tablelaw.language.build.synthetic import (
+    anyone,
     arithmetic,
+    both,
     branch,
     can_take,
     compare,
+    is_somebody,
     let,
     local,
     negated,
@@ -57,17 +60,38 @@ class Cost:
         return branch(self.can_be_paid, (), (refuse,))
 
 
-def as_usually_taken(action: Routine, test: Formula) -> Formula | None:
-    """With each of the action's own values at its default. None if one depends on another."""
+def can_pay_for(
+    action: Routine, actor: Formula, target: Formula, given: Iterable[tuple[Field, Formula]] = ()
+) -> list[Formula]:
+    """The costs that go by its target or its values. What is not `given` is at its default."""
+    if (test := action.can_pay) is None:
+        return []
+    place = test.place
     own = [field for field in action.fields.values() if field in test.reads]
-    if any(not field.default.reads.isdisjoint(action.fields.values()) for field in own):
-        return None
-    if not own:
-        return test
-    roles = [role for role in (ACTOR, TARGET) if role in test.reads]
-    named = NamedFormula("can pay", "", test, (), (*roles, *own), is_built_in=True)
-    given = (*(local(role, test.place) for role in roles), *(field.default for field in own))
-    return tree.Derived(YES_NO, test.place, named, None, given)
+    values = dict(given)
+    for field in (field for field in own if field not in values):
+        if not field.default.reads.isdisjoint(action.fields.values()):
+            return []  # It is known only once the action has begun.
+        usual = NamedFormula(field.name, "", field.default, (), (ACTOR, TARGET), is_built_in=True)
+        values[field] = tree.Derived(field.type, place, usual, None, (actor, target))
+    named = NamedFormula("can pay", "", test, (), (ACTOR, TARGET, *own), is_built_in=True)
+    asked = tree.Derived(YES_NO, place, named, None, (actor, target, *map(values.__getitem__, own)))
+    reads_the_target = any(TARGET in each.reads for each in (test, *(f.default for f in own)))
+    return [both(is_somebody(target), asked) if reads_the_target else asked]
+
+
+def can_pay_for_anyone(action: Routine, scope: Scope) -> list[Formula]:
+    """Of the actor: whether there is a target for whom they can pay as they usually take it."""
+    place = action.place
+    target = local(TARGET, place)
+    tests = can_pay_for(action, local(ACTOR, place), target)
+    if not tests or action.can_target is None:
+        return []
+    stands = [] if action.targets == "ally" else [negated(scope.known(target, "out"))]
+    is_open = [] if action.targets == "nobody" else [action.can_target, *stands]
+    fits = NamedFormula("fits", "", both(*is_open, *tests), (), (ACTOR, TARGET), is_built_in=True)
+    actor = local(ACTOR, place)
+    return [anyone(place, lambda who: tree.Derived(YES_NO, place, fits, None, (actor, who)))]
 
 
 def needs_of_first_part(written: Iterable[Node], who: Formula, scope: Scope) -> list[Formula]:

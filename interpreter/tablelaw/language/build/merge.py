@@ -228,7 +228,8 @@ class _Merger:
         is_whole = _WHOLE.fullmatch(path) or (key == "default" and _FIELD.fullmatch(parent))
         if isinstance(old, Mapping) and isinstance(new, Mapping) and not is_whole:
             merged = self.merge_mappings(old, new, path)
-            if parent in EFFECT_SECTIONS and _meaning(merged) not in map(_meaning, (old, new)):
+            is_an_effect = parent in EFFECT_SECTIONS and key not in self._of_the_ruleset
+            if is_an_effect and _meaning(merged) not in map(_meaning, (old, new)):
                 self._warn_of_a_blend(parent.removesuffix("s"), key, old.place, new.place)
             return merged
         field = _DEFAULT_OF_A_CHARACTER.fullmatch(path)

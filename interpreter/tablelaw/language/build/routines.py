@@ -7,11 +7,11 @@ from typing import get_args
 
 from tablelaw.faults import Fault, error
 from tablelaw.immutable import immutable
-from tablelaw.language.build.aim import aim_action, first_target_for
+from tablelaw.language.build.aim import aim_action
 from tablelaw.language.build.assignments import check_tally
 from tablelaw.language.build.changes import Changes
 from tablelaw.language.build.conditions import Conditions, routine_name
-from tablelaw.language.build.costs import Costs, as_usually_taken, needs_of_first_part
+from tablelaw.language.build.costs import Costs, can_pay_for_anyone, needs_of_first_part
 from tablelaw.language.build.declarations import Declarations
 from tablelaw.language.build.fields import declare_field, flag
 from tablelaw.language.build.harm import Harm
@@ -22,7 +22,6 @@ from tablelaw.language.build.scope import RollsOfRoutine, Scope
 from tablelaw.language.build.synthetic import (
     both,
     branch,
-    is_somebody,
     local,
     negated,
     say,
@@ -240,12 +239,12 @@ class Routines:
             only_if = ("It is on offer only if ", action.offered, ".")
             told = steps.Lowered(action.offered.place, (), wording=only_if)
             self.openings[action] = (told, *self.openings[action])
-        can_pay = [*filter(None, (as_usually_taken(action, cost.can_be_paid) for cost in costs))]
-        needs += (test for test in can_pay if TARGET not in test.reads)
-        if is_aimed and (for_whom := [test for test in can_pay if TARGET in test.reads]):
-            action.can_pay_for_target = both(*for_whom)
-            needs.append(is_somebody(first_target_for(action, action.can_pay_for_target, scope)))
+        varying = {TARGET, *action.fields.values()}
+        needs += (cost.can_be_paid for cost in costs if varying.isdisjoint(cost.amount.reads))
+        if tests := [cost.can_be_paid for cost in costs if varying & cost.amount.reads]:
+            action.can_pay = both(*tests)
         action.possible = both(*needs) if needs else None
+        needs += can_pay_for_anyone(action, scope)
         needs += self.powers.lacks_what_it_gives(declared, actor)
         needs += [action.offered] if action.offered else []
         action.offered = both(*needs) if needs else None

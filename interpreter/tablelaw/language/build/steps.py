@@ -18,12 +18,14 @@ from tablelaw.language.build.assignments import (
     whoever_does,
 )
 from tablelaw.language.build.changes import Change, Hooks
+from tablelaw.language.build.costs import can_pay_for
 from tablelaw.language.build.fields import flag
 from tablelaw.language.build.rolls import RollHooker, build_roll, with_rolls_told
 from tablelaw.language.build.routines import Routines
 from tablelaw.language.build.scope import RollsOfRoutine, Scope
 from tablelaw.language.build.sides import build_leave, unless_gone
 from tablelaw.language.build.synthetic import (
+    both,
     branch,
     can_take,
     cannot_take,
@@ -363,14 +365,16 @@ def build_do(step: Mapping, scope: Scope, caller: Routine, routines: Routines) -
     ):
         message = "Here 'holder' is that same character, so they would do this to themselves."
         routines.faults.warn(step.place, f"{message} Say whose moment it is, as in 'as: target'.")
-    if called.possible is None:
-        yield routines.turns.as_a_call(do)
+    needs = [can_take(do.actor, called)] if called.possible else []
+    needs += can_pay_for(called, do.actor, do.target, do.inputs)
+    if not needs:
+        yield routines.turns.as_a_call(do, scope, caller)
         return
     # Nobody chose this action, so there is nobody to refuse. It is passed over.
     blanks = [let(each.variable, _blank(each.result, scope)) for each in outputs if each.is_new]
     taken = replace(do, outputs=tuple(replace(each, is_new=False) for each in outputs))
-    cannot = cannot_take(do.actor, called)
-    if_possible = branch(can_take(do.actor, called), (routines.turns.as_a_call(taken),), (cannot,))
+    call = routines.turns.as_a_call(taken, scope, caller)
+    if_possible = branch(both(*needs), (call,), (cannot_take(do.actor, called),))
     yield steps.Lowered(step.place, (*blanks, if_possible), (do,))
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tablelaw.faults import Fault, Place, error
-from tablelaw.language.build.aim import first_target_for
 from tablelaw.language.build.assignments import check_value, formula_at
+from tablelaw.language.build.costs import can_pay_for
 from tablelaw.language.build.declarations import Declarations
 from tablelaw.language.build.rolls import declare_die
 from tablelaw.language.build.scope import Scope
@@ -402,7 +402,7 @@ class TacticRoutine:
             if action.use_when is None:
                 continue
             name = f"wants to {action.name}"
-            is_wanted = both(action.use_when, *filter(None, [action.can_pay_for_target]))
+            is_wanted = both(action.use_when, *self._can_pay_for(action))
             wants = tree.NamedFormula(name, "", is_wanted, (), (ACTOR, TARGET))
             place = wants.body.place
             taken = Set(place, local(self._action, place), self._word(action, place))
@@ -449,20 +449,17 @@ class TacticRoutine:
             *self._aim_to_suit(main),
         )
         for action in (*others, main):
-            if action.possible:
-                cannot = both(
-                    compare(chosen, "==", self._word(action, place)), negated(action.possible)
-                )
+            if needs := [*filter(None, [action.possible]), *self._can_pay_for(action)]:
+                is_chosen = compare(chosen, "==", self._word(action, place))
+                cannot = both(is_chosen, negated(both(*needs)))
                 no_target = (
                     cannot_take(self._actor, main),
                     assign(self._target, nobody(place)),
                 )
                 yield branch(cannot, no_target if action is main else instead)
-            if can_pay := action.can_pay_for_target:
-                is_chosen = compare(chosen, "==", self._word(action, place))
-                is_too_dear = both(is_chosen, is_somebody(self._target), negated(can_pay))
-                cheaper = first_target_for(action, can_pay, self._scope)
-                yield branch(is_too_dear, (assign(self._target, cheaper),))
+
+    def _can_pay_for(self, action: Routine) -> list[Formula]:
+        return can_pay_for(action, self._actor, self._target)
 
     def unless_impossible(self, act: Act) -> Act:
         """The same again as they act, since a GM can change things while the table waits."""

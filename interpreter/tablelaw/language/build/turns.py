@@ -53,7 +53,7 @@ from tablelaw.language.build.synthetic import (
     yes,
 )
 from tablelaw.language.build.watch import Watch
-from tablelaw.language.build.written_steps import EFFECT_SECTIONS, main_steps
+from tablelaw.language.build.written_steps import EFFECT_SECTIONS
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.functions import GroupFunction
 from tablelaw.language.formulas.tree import Formula, Variable, is_variable
@@ -123,6 +123,8 @@ class Turns:
         """Their turn came round once already, and was put off."""
         self._has_acted = stored_field("has acted", "state", no(place))
         """They have begun an action in this turn, and it was not a wait."""
+        self._is_aside = stored_field("is in an aside", "fight_state", no(place))
+        """The steps that are running were called from beside an action, as by a fumble."""
         self._progress: list[Field] = []
         self._losses = stored_field("losses of the turn", "state", number(Loss.EVERY_ACT, place))
         self._can_lose_again = self._ends is not None and scope.loses_turn(actor) is not None
@@ -145,12 +147,14 @@ class Turns:
         self._has_edges = self._start.is_used or self._end.is_used or bool(self._yet_to_act)
         has_effects = any(implied.merged.mapping(section).entries for section in EFFECT_SECTIONS)
         self._notes_the_end = self._has_edges or has_effects
+        self._has_added_rules = has_effects or len(implied.files) > 1
+        """If not, the ruleset can be trusted to find a target, and nothing need test it."""
 
     @property
     def fields(self) -> list[Field]:
         fields = [*self._progress]
         if self._yet_to_act:
-            fields += (self._stage, self._rank, self._has_waited, self._has_acted)
+            fields += (self._stage, self._rank, self._has_waited, self._has_acted, self._is_aside)
         if self._can_lose_again:
             fields.append(self._losses)
         if self._notes_the_end:
@@ -245,14 +249,28 @@ class Turns:
             ) and action.targets != "nobody":
                 yield assign(state_of(who, last_target), local(TARGET, place))
 
+        def unless_lost(who: Formula) -> Iterable[Step]:
+            loses = self._scope.loses_turn(who)
+            return [branch(loses, (), tuple(remember(who)))] if loses else remember(who)
+
         if action.whole_sides:
-            return self._for_the_side_of(self._actor, remember)
+            return self._for_the_side_of(self._actor, unless_lost)
         return remember(self._actor)
 
-    def as_a_call(self, do: steps.Do) -> Step:
-        if not self.remembers or not self._is_an_action(do.routine):
-            return do
-        return Lowered(do.place, (replace(do, skip=do.skip | {fold(REMEMBERING)}),), (do,))
+    def as_a_call(self, do: steps.Do, scope: Scope, inside: Routine) -> Step:
+        built: Steps = (do,)
+        if self.remembers and self._is_an_action(do.routine):
+            built = (replace(do, skip=do.skip | {fold(REMEMBERING)}),)
+        if self._yet_to_act and self._is_written_aside(scope, inside):
+            is_aside = state_of(None, self._is_aside)
+            was_aside = local(Variable("was in an aside", YES_NO), do.place)
+            entering = (let(was_aside.variable, is_aside), assign(is_aside, yes(do.place)))
+            built = (*entering, *built, assign(is_aside, was_aside))
+        return do if built[0] is do else Lowered(do.place, built, (do,))
+
+    def _is_written_aside(self, scope: Scope, inside: Routine) -> bool:
+        """In a hook that lets the action run its course, or in a moment such as `is_hurt`."""
+        return scope.is_an_aside or not (self._is_an_action(inside) or self._can_give_turns(inside))
 
     def before_the_end(self) -> Steps:
         """Once the fight has ended, no more turns begin, and no condition or power answers."""
@@ -315,7 +333,7 @@ class Turns:
         if is_a_turn and main.whole_sides:
             whole = self._as_a_side(act, actor)
         else:
-            whole = self._unless_lost(self._passing_if_need_be(act, actor, main), actor, is_a_turn)
+            whole = self._unless_lost(self._passing_if_need_be(act, written), actor, is_a_turn)
             if is_a_turn and not self._begins:
                 whole = self._begin_or_else(actor, (), (*whole, *self._finish(actor)))
         if whole == (act,):
@@ -346,18 +364,41 @@ class Turns:
     def _counting_losses(self, who: Formula, loss: Loss) -> Step:
         return assign(state_of(who, self._losses), number(loss, who.place))
 
-    def _passing_if_need_be(self, act: Step, actor: Formula, main: Routine) -> Steps:
-        """Whoever cannot take the main action takes none, and must not be due again at once."""
+    def _passing_if_need_be(self, act: Step, written: steps.Act) -> Steps:
+        """Whoever can take no action, or has no target, must not be due again at once."""
         clock = self._clock
-        if main.possible is None or not isinstance(clock.due, tree.State):
+        if not isinstance(clock.due, tree.State):
+            return (act,)
+        actor = written.actor
+        main = next(iter(self._actions.values()))
+        lost = (call(self._lost.routine, actor),)
+        asked: Steps = ()
+        passes: Steps = ()
+        may_lack_one = main.can_pay or (self._lost.is_written and self._has_added_rules)
+        if main.targets != "nobody" and may_lack_one:
+            (decided,) = (step for step in steps.walk([act]) if isinstance(step, steps.Act))
+            told = say(actor.place, actor, " has no target.")
+            passes = (branch(is_somebody(decided.target), (), (told, *lost)),)
+        if is_unable := self._cannot_act_as_usual(written):
+            was_unable = local(Variable("was unable", YES_NO), actor.place)
+            asked = (let(was_unable.variable, is_unable),)
+            # If they could before and cannot now, a second blow may have been passed over.
+            passes = (branch(either(was_unable, is_unable), lost, passes),)
+        if not passes:
             return (act,)
         is_still_due = compare(pending(replace(clock.due, owner=actor)), "<=", clock.now)
-        could = local(Variable("could take it", YES_NO), actor.place)
-        asked = let(could.variable, can_take(actor, main))
-        lost = (call(self._lost.routine, actor),)
-        # If they could before and cannot now, a second blow may have been passed over.
-        is_unable = either(negated(could), negated(can_take(actor, main)))
-        return (asked, act, branch(both(is_unable, is_still_due), lost))
+        is_not_waiting = [negated(self._is_put_off(actor))] if self._yet_to_act else []
+        return (*asked, act, branch(both(is_still_due, *is_not_waiting), passes))
+
+    def _cannot_act_as_usual(self, act: steps.Act) -> Formula | None:
+        """Whether the main action is beyond them, or the one that the rules pick for them is."""
+        main, *others = self._actions.values()
+        ways = [negated(can_take(act.actor, main))] if main.possible else []
+        for action in (action for action in others if action.possible):
+            word = self._scope.word(action.name, act.place, self._scope.declarations.actions)
+            assert word is not None
+            ways.append(both(compare(act.action, "==", word), negated(can_take(act.actor, action))))
+        return either(*ways) if ways else None
 
     def _as_a_side(self, act: Step, actor: Formula) -> Steps:
         """It is the turn of everyone on the side, and the rules leave out those who lose it."""
@@ -412,20 +453,19 @@ class Turns:
 
     def put_off(self, step: Mapping, scope: Scope, inside: Routine) -> Iterator[Step]:
         whose = scope.check(step.scalar("put_off"), CHARACTER)
-        built = self._put_off(whose, step, scope, self._who_can_wait(scope, inside))
+        built = self._put_off(whose, step, scope, inside)
         if is_variable(whose, ACTOR):
             self.waits.add(built)
         yield built
 
-    def _who_can_wait(self, scope: Scope, inside: Routine) -> Formula:
-        """Whose action these steps can take the place of. Beside an action, nobody's."""
-        called = {fold(step.text("do")) for step in main_steps(self._implied.merged)}
-        is_main = self._is_an_action(inside) or inside is self._lists["turn"]
-        if scope.is_an_aside or not (is_main or fold(inside.name) in called):
-            return nobody(inside.place)
-        return scope.value("actor", inside.place) or nobody(inside.place)
+    def _is_a_wait(self, who: Formula, scope: Scope, inside: Routine) -> Formula:
+        """Whether putting them off here is their action, and no mishap in the course of it."""
+        actor = scope.value("actor", who.place)
+        if actor is None or self._is_written_aside(scope, inside):
+            return no(who.place)
+        return both(compare(who, "==", actor), negated(state_of(None, self._is_aside)))
 
-    def _put_off(self, whose: Formula, step: Mapping, scope: Scope, can_wait: Formula) -> Step:
+    def _put_off(self, whose: Formula, step: Mapping, scope: Scope, inside: Routine) -> Step:
         assert self._yet_to_act is not None
         who = someone("character", whose.place)
         place = step.place
@@ -452,7 +492,8 @@ class Turns:
         stage = state_of(who, self._stage)
         is_their_turn = both(equals(stage, Stage.UNDER_WAY), negated(yet_to_act))
         has_acted = state_of(who, self._has_acted)
-        is_for_the_next = both(is_their_turn, has_acted, compare(who, "!=", can_wait))
+        is_a_wait = self._is_a_wait(who, scope, inside)
+        turn_is_spent = both(is_their_turn, has_acted, negated(is_a_wait))
         comes_again = (
             assign(stage, number(Stage.PUT_OFF, place)),
             assign(yet_to_act, yes(place)),
@@ -461,10 +502,10 @@ class Turns:
         change = (
             say(place, who, "'s turn is put off."),
             assign(rank, arithmetic(last, "+", number(1, place))),
-            branch(both(is_their_turn, negated(is_for_the_next)), comes_again),
+            branch(both(is_their_turn, negated(turn_is_spent)), comes_again),
         )
         # Only once, or two who always wait would never be done.
-        can_go_back = either(equals(rank, 0), is_for_the_next)
+        can_go_back = either(equals(rank, 0), turn_is_spent)
         too_late = say(place, who, "'s turn has been put off once, and cannot be again.")
         return Lowered(
             place,
@@ -543,6 +584,7 @@ class Turns:
         turn = (
             let(rank_before.variable, rank),
             assign(state_of(each, waiting), no(place)),
+            assign(state_of(None, self._is_aside), no(place)),  # A correction can cut one short.
             branch(is_put_off, (assign(stage, number(Stage.UNDER_WAY, place)),)),
             branch(self._scope.takes_turns(each), (assign(previous, each),)),
             *loop.steps,

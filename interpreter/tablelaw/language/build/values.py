@@ -9,7 +9,7 @@ from tablelaw.language.build.declarations import Declarations
 from tablelaw.language.build.fields import declare_field, flag, when_it_resets
 from tablelaw.language.build.modifiers import WrittenModifier, with_modifiers
 from tablelaw.language.build.scope import Scope, modified
-from tablelaw.language.build.synthetic import arithmetic, compare, sheet_field, state_of
+from tablelaw.language.build.synthetic import arithmetic, at_least, compare, sheet_field, state_of
 from tablelaw.language.build.texts import build_template
 from tablelaw.language.formulas.tree import (
     OWN_SIDE,
@@ -89,6 +89,7 @@ def _stand_ins(field: Field, declarations: Declarations) -> Iterator[Modifier]:
             if field.is_a_trait and field.type is WHOLE:
                 gained = arithmetic(state_of(own, field), "-", state_of(own, field.at_first))
                 value = arithmetic(value, "+", gained)
+                value = value if field.minimum is None else at_least(int(field.minimum), value)
             yield Modifier("their list", key.place, "sets", is_held, value, ())
 
 

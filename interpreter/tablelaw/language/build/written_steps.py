@@ -41,18 +41,11 @@ def says_something(steps: Iterable[Node]) -> bool:
     return any(step.key("say") for step in steps_within(steps))
 
 
-def main_steps(root: Mapping) -> Iterator[Mapping]:
-    """All but those of hooks, moments, conditions and powers."""
+def steps_of_file(root: Mapping) -> Iterator[Mapping]:
     for section in ("actions", "procedures", "costs"):
         for _, routine in root.mapping(section).entries:
             yield from steps_within(as_mapping(routine).items("steps"))
-    for name in FIGHT_LISTS:
-        yield from steps_within(root.mapping("fight").items(name))
-
-
-def steps_of_file(root: Mapping) -> Iterator[Mapping]:
-    yield from main_steps(root)
-    for name in MOMENTS:
+    for name in (*FIGHT_LISTS, *MOMENTS):
         yield from steps_within(root.mapping("fight").items(name))
     for _, effect in effects_of_file(root):
         yield from steps_within((*effect.items("steps"), *effect.items("each_turn")))

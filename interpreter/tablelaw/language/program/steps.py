@@ -333,8 +333,8 @@ class Routine:
     """Of the actor: whether the action is worth offering. Running it does not test this."""
     possible: Formula | None = None
     """Of the actor: whether they have it and can pay for it. If not, running it refuses."""
-    can_pay_for_target: Formula | None = None
-    """Of the actor and a target, where a cost depends on whom it is."""
+    can_pay: Formula | None = None
+    """For the costs that `possible` leaves out, since they go by the target or by its values."""
     use_when: Formula | None = None
     """Of the actor and a target: whether it is taken when nobody chooses."""
     is_later: bool = False
