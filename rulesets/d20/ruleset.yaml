@@ -290,7 +290,9 @@ procedures:
       - let: {whom: actor.usual_target}
       - if: whom != nobody or actor.loses_turn or any(not foe.out for foe in actor.enemies)
         then:
-          - {act: actor, action: actor.usual_action, target: whom}
+          - act: actor
+            action: if whom == nobody then main_action else actor.usual_action
+            target: whom
 
   see_who_is_left:
     about: Ends the fight if no more than one side stands.

@@ -31,11 +31,11 @@ conditions:
         in_words: A target who is knocked back is no longer clinched.
         as: target
         when: knockback > 0
-        steps: [{lift: clinched, from: holder}]
+        steps: [{lift: clinched, from: holder, at_once: no}]
       - before: declare_attack
         in_words: Any attack but a crush ends the attacker's clinch.
         when: not is_a_crush
-        steps: [{lift: clinched, from: holder}]
+        steps: [{lift: clinched, from: holder, at_once: no}]
   held:
     about: The other is in control. You have a DV of 0, and can only struggle.
     skips_turn: yes

@@ -601,7 +601,7 @@ whoever is put off in the middle of their action does not take it again:
     - {before: wound, when: actor.way == 2, steps: [put_off: target]}
     - {after: is_hurt, when: actor.last_hurt_by != nobody and actor.last_hurt_by.way == 3, steps: [do: stagger]}
     - {after: attack_roll, when: actor.way == 0 and target.way == 4, steps: [do: stagger]}
-    - {before: damage_roll, when: actor.way == 0 and target.way == 5, steps: [put_off: actor]}
+    - {before: damage_roll, when: actor.way == 0 and target.way == 5, steps: [put_off: actor, {if: critical, then: [stop]}]}
   examples:
     - name: After the thorns' wound, so the hit comes first in round 1 and the miss last in round 2
       fight: yes
@@ -807,6 +807,85 @@ with nobody to attack, time still passes:
       rolls: {attack: [0, 0]}
       expect_state: {actor: {turns: 2, blows: 0}}
 
+having no target costs time only if nothing else has dealt with it:
+  for: scion
+  sheet: {way: 0}
+  state: {unseen: no}
+  formulas: {would_attack(foe): would_attack(foe) and not foe.unseen}
+  actions:
+    draw: {targets: nobody, costs: {speed: 0}, steps: [say: Drawn.]}
+    scan:
+      targets: nobody
+      costs: {speed: 0}
+      use_when: actor.way == 2 and actor.usual_target == nobody
+      steps: [{for_each: foe, in: actor.enemies, steps: [set: {foe.unseen: no}]}]
+  changes:
+    - {before: choose_action, when: actor.way == 1, steps: [{act: actor, action: draw}]}
+    - {after: choose_action, when: actor.way == 3, steps: [add: {actor.next_tick: 2}]}
+  examples:
+    - name: A free extra action leaves the attack's 4 ticks
+      fight: yes
+      settings: {last_tick: 1}
+      actor: {way: 1}
+      rolls: {join_battle: [1, 1], attack: [0, 0]}
+      expect_state: {actor: {next_tick: 4}}
+    - name: So does a free action that finds the foe
+      fight: yes
+      settings: {last_tick: 1}
+      actor: {way: 2}
+      target: {unseen: yes}
+      rolls: {join_battle: [1, 1], attack: [0, 0]}
+      expect_state: {actor: {next_tick: 4}}
+    - name: A rule's own 2 ticks stand
+      fight: yes
+      settings: {last_tick: 1}
+      actor: {way: 3}
+      target: {unseen: yes}
+      rolls: {join_battle: [1, 1], attack: 0}
+      expect_state: {actor: {next_tick: 2}}
+
+a double attack that cannot be paid for by its target takes a lost turn:
+  for: scion
+  state: {nerve: 0}
+  actions:
+    attack: {costs: {nerve: 1 + target.legend}}
+    double_attack: {use_when: yes}
+  examples:
+    - name: Al could pay only for the mortal, and goes for the god
+      fight: yes
+      settings: {last_tick: 1}
+      sides:
+        one: [{name: Al, nerve: 2}]
+        two: [{name: God, legend: 4}, {name: Mortal, legend: 0}]
+      rolls: {join_battle: [1, 1, 1]}
+      expect_state: {Al: {nerve: 2, next_tick: 5}, God: {next_tick: 5}}
+
+asking whether a foe is out does not let the fallen strike back:
+  for: d20
+  state: {willpower: 1}
+  powers:
+    rebuke:
+      held_when: yes
+      after: take_damage
+      as: target
+      when: not actor.out
+      costs: {willpower: 1}
+      steps: [add: {actor.damage_taken: 2}]
+  examples:
+    - {name: Hurt, rolls: {attack: 15, damage: 5}, expect_state: {actor: {damage_taken: 2}}}
+    - {name: Felled, target: {hp: 5}, rolls: {attack: 15, damage: 5}, expect_state: {actor: {damage_taken: 0}}}
+
+poison does not follow someone who has just run away:
+  for: d20
+  conditions: {poisoned: {each_turn: [add: {actor.damage_taken: 1}]}}
+  changes: [{after: start_of_turn, when: actor.poisoned, steps: [leave: actor]}]
+  examples:
+    - name: The plain change comes first
+      fight: yes
+      actor: {poisoned: yes}
+      rolls: {initiative: [20, 1]}
+      expect_state: {actor: {has_left: yes, damage_taken: 0}}
+
 whoever may not close in loses their turns:
   for: scion
   requires: [distance]
@@ -950,7 +1029,7 @@ a condition that uses itself up leaves a dose of the same tick alone:
   for: scion
   conditions:
     chilled:
-      changes: [{after: attack, steps: [{lift: chilled, from: holder}]}]
+      changes: [{after: attack, steps: [{lift: chilled, from: holder, at_once: no}]}]
   changes:
     - {after: attack, when: actor.side != target.side and actor.brawl > 0, steps: [{give: chilled, to: target}]}
   examples:

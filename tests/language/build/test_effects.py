@@ -471,6 +471,11 @@ changes: [{after: attack, when: actor.morale > 9, steps: [stop]}]
         ),
         (
             "scion",
+            "conditions: {ward: {changes: [{after: attack, steps: [{lift: ward, from: holder}]}]}}",
+            "counts in full for every blow",
+        ),
+        (
+            "scion",
             "words: {virtue: [valor]}\nsheet: {valor: 3}\nstate: {left: {default: valor}}",
             "'default: self.valor'",
         ),

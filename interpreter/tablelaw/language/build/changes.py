@@ -12,7 +12,7 @@ from typing import get_args
 from tablelaw.faults import Fault, Faults, TablelawError, error, note
 from tablelaw.immutable import immutable
 from tablelaw.language.build.stack import second_wins
-from tablelaw.language.build.written_steps import can_stop, step_names
+from tablelaw.language.build.written_steps import step_names
 from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.program.naming import look_up
 from tablelaw.language.program.steps import Verb
@@ -34,12 +34,6 @@ class Change:
     """The condition or power whose holder it is for."""
     written: Mapping | None = None
     """With the keys that only such a change can have."""
-
-    @property
-    def is_an_aside(self) -> bool:
-        if self.verb.startswith("before"):
-            return not can_stop(self.steps)
-        return self.verb.startswith("after")
 
 
 @dataclass

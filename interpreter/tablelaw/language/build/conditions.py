@@ -371,6 +371,7 @@ class Conditions:
             holder = someone("holder", who.place)
             for condition in conditions:
                 condition.is_lifted = True
+                self._warn_if_used_up_late(condition, step, scope)
                 lifted = self._if_held(condition, holder, at_once)
                 if condition.renewal and scope.effect == condition.name and not at_once:
                     # What it uses up is the one that they have, and not one that is on its way.
@@ -384,7 +385,16 @@ class Conditions:
 
         return for_one_or_each(step.scalar("from"), scope, lift_from, with_the_fallen=True)
 
-    def ending_at_zero(self, change: Step) -> Step:
+    def _warn_if_used_up_late(self, condition: Condition, step: Mapping, scope: Scope) -> None:
+        is_in_an_action = scope.effect == condition.name and TARGET in scope.variables()
+        if is_in_an_action and condition.state.deferred and not step.key("at_once"):
+            self._scope.declarations.faults.warn(
+                step.place,
+                f"This waits for the {self._clock.unit} to close, so '{condition.name}' counts in "
+                "full for every blow until then. Add 'at_once: yes', or 'no' if that is meant.",
+            )
+
+    def ending_at_zero(self, change: Step, written: Mapping, scope: Scope) -> Step:
         """To subtract all that a condition carries is to lift it."""
         if not (isinstance(change, steps.Set) and isinstance(change.target, tree.State)):
             return change
@@ -392,6 +402,7 @@ class Conditions:
         if not (condition and change.verb == "subtract" and change.target.owner and change.amount):
             return change
         condition.is_lifted = True
+        self._warn_if_used_up_late(condition, written, scope)
         holder = someone("holder", change.place)
         is_all = compare(change.amount, ">=", pending(change.target))
         lifted = (
@@ -416,7 +427,8 @@ class Conditions:
         place = holder.place
         ends: Steps = ()
         if not condition.hidden:
-            ends = (say(place, holder, f" loses the {condition.title} condition."),)
+            when = self._once_settled if condition.state.deferred and not at_once else "."
+            ends = (say(place, holder, f" loses the {condition.title} condition{when}"),)
         ends += (call(condition.on_end, holder),) if condition.on_end else ()
         will_have_it = pending(value_of(holder, condition.held))
         if at_once and condition.state.deferred and not condition.hidden:

@@ -17,6 +17,7 @@ from tablelaw.language.build.fields import flag
 from tablelaw.language.build.implied import conditions_given_by, is_an_action
 from tablelaw.language.build.modifiers import is_held
 from tablelaw.language.build.scope import Scope
+from tablelaw.language.build.sides import has_left
 from tablelaw.language.build.synthetic import (
     both,
     branch,
@@ -211,6 +212,9 @@ class Powers:
         is_asked = aim or has_a_price or written.get("use_when") or written.get("ask")
         guards = [is_somebody(holder), negated(state_of(None, self._declarations.fight_is_over))]
         guards += needs_of_first_part(change.steps, holder, inside)
+        begins_a_turn = fold(unprimed(change.target.text)) == fold("start_of_turn")
+        if begins_a_turn and self._declarations.implied.has_left:  # They may just have run away.
+            guards.append(negated(has_left(holder, scope)))
         is_a_power = isinstance(effect, Power)
         is_used = is_asked or (costs and not written.get("as_soon_as"))
         forbidding = self._conditions.forbidding(name, costs, is_a_power and bool(is_used))
@@ -295,16 +299,23 @@ def _unless_out(
     moment = fold(unprimed(change.target.text))
     if moment in _MOMENTS_OF_THE_FALLEN:
         return []
-    if asks and asks_about_health(when := both(*asks), out):
+    own = [part for test in asks for part in tree.walk(test) if _is_about(part, holder)]
+    if any(asks_about_health(part, out) for part in own):
         changed = {
             step.target.variable
             for step in steps.walk(body)
             if isinstance(step, steps.Set) and not _is_leaving(step, scope)
         }
         can_save_them = moment not in _MOMENTS_OF_A_TURN and any(map(is_state, changed & out.reads))
-        if can_save_them or any(_is_named_out(part) for part in tree.walk(when)):
+        if can_save_them or any(map(_is_named_out, own)):
             return []
     return [negated(out)]
+
+
+def _is_about(part: Formula, holder: Formula) -> bool:
+    assert isinstance(holder, tree.Local)
+    owner = part.owner if isinstance(part, tree.Derived | tree.State) else None
+    return tree.is_variable(owner, holder.variable, SELF)
 
 
 def _is_leaving(change: steps.Set, scope: Scope) -> bool:

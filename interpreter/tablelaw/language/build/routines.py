@@ -243,8 +243,9 @@ class Routines:
         needs += (cost.can_be_paid for cost in costs if varying.isdisjoint(cost.amount.reads))
         if tests := [cost.can_be_paid for cost in costs if varying & cost.amount.reads]:
             action.can_pay = both(*tests)
-        action.possible = both(*needs) if needs else None
+        action.allowed = both(*needs) if needs else None
         needs += can_pay_for_anyone(action, scope)
+        action.possible = both(*needs) if needs else None
         needs += self.powers.lacks_what_it_gives(declared, actor)
         needs += [action.offered] if action.offered else []
         action.offered = both(*needs) if needs else None
@@ -266,6 +267,7 @@ class Routines:
             unbuilt = self._unbuilt[action]
             actor = local(ACTOR, action.place)
             if needs := needs_of_first_part(unbuilt.steps, actor, unbuilt.scope):
+                action.allowed = both(*needs, *filter(None, [action.allowed]))
                 action.possible = both(*needs, *filter(None, [action.possible]))
                 action.offered = both(*needs, *filter(None, [action.offered]))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import field, replace
+from typing import Literal
 
 from tablelaw.faults import Faults, Place, TablelawError, error
 from tablelaw.immutable import immutable
@@ -107,8 +108,8 @@ class Scope:
     rolls: RollsOfRoutine | None = None
     hooked_roll: str = ""
     """The roll that `this_roll` means, inside a hook on a roll."""
-    is_an_aside: bool = False
-    """Whether this is inside a hook that leaves what it is hooked onto to run its course."""
+    aside: Literal["before", "after"] | None = None
+    """Inside a hook, unless a `stop` keeps what it is hooked onto from running its course."""
     extra_member: Field | None = None
     """State that only these formulas can see."""
     roles: Names[Formula] = field(default_factory=Names)

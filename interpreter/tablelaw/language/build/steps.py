@@ -27,8 +27,8 @@ from tablelaw.language.build.sides import build_leave, unless_gone
 from tablelaw.language.build.synthetic import (
     both,
     branch,
-    can_take,
     cannot_take,
+    holds_for,
     let,
     local,
     nobody,
@@ -110,7 +110,10 @@ class StepBuilder:
     def _change(self, change: Change, scope: Scope) -> Step:
         name = change.target
         body: Steps = ()
-        scope = replace(scope, is_an_aside=scope.is_an_aside or change.is_an_aside)
+        if change.verb.startswith("after"):
+            scope = replace(scope, aside="after")
+        elif change.verb.startswith("before"):
+            scope = replace(scope, aside=scope.aside or "before")
         if change.effect is None:
             body = self._only_when(change.when, self.block(_unwrapped(change), scope), (), scope)
         else:
@@ -129,8 +132,11 @@ class StepBuilder:
     def block(self, written: Iterable[Node], outer: Scope) -> Steps:
         """Changes of state that follow one another are made together, and told, before anything
         answers them: a condition's end, `is_hurt` or `goes_out`."""
-        scope = outer.inner()
         written = [node for node in written if not is_blank(node)]
+        stops = any(isinstance(node, Scalar) and fold(node.text) == "stop" for node in written)
+        scope = outer.inner()
+        if stops and scope.aside == "before":
+            scope = replace(scope, aside=None)
         built: list[Step] = []
         changes: list[Step] = []
         is_of_an_effect = "holder" in scope.roles or self._routine in self._routines.silent
@@ -199,7 +205,7 @@ class StepBuilder:
     def _set(self, verb: steps.Assigning, step: Mapping, scope: Scope) -> Iterator[Step]:
         actor = scope.roles.get("holder") or scope.value("actor", step.place)
         for change in build_set(step, verb, scope, self._faults):
-            change = self._routines.conditions.ending_at_zero(change)
+            change = self._routines.conditions.ending_at_zero(change, step, scope)
             yield self._routines.health_changes.noting_who_did_it(change, actor)
 
     def _roll(self, step: Mapping, scope: Scope) -> Iterator[Step]:
@@ -287,7 +293,8 @@ class StepBuilder:
         actor = scope.check(step.scalar("act"), CHARACTER)
         act = steps.Act(step.place, actor, action, character_at(step, "target", scope, "target"))
         with_tactics = self._routines.tactics.before_act(act)
-        yield unless_gone(actor, self._routines.turns.act(with_tactics, act, self._routine), scope)
+        in_turn = self._routines.turns.act(with_tactics, act, scope, self._routine)
+        yield unless_gone(actor, in_turn, scope)
 
 
 def _changes_state(written: Node, built: Steps) -> bool:
@@ -365,7 +372,7 @@ def build_do(step: Mapping, scope: Scope, caller: Routine, routines: Routines) -
     ):
         message = "Here 'holder' is that same character, so they would do this to themselves."
         routines.faults.warn(step.place, f"{message} Say whose moment it is, as in 'as: target'.")
-    needs = [can_take(do.actor, called)] if called.possible else []
+    needs = [holds_for(do.actor, called.allowed)] if called.allowed else []
     needs += can_pay_for(called, do.actor, do.target, do.inputs)
     if not needs:
         yield routines.turns.as_a_call(do, scope, caller)

@@ -124,10 +124,12 @@ def anyone(place: Place, where: OfSomeone) -> Formula:
 
 def can_take(who: Formula, action: Routine) -> Formula:
     """Whether they have it, can pay for it, and are not forbidden it."""
-    possible = NamedFormula(
-        "possible", "", action.possible or yes(who.place), (), (ACTOR,), is_built_in=True
-    )
-    return tree.Derived(YES_NO, who.place, possible, None, (who,))
+    return holds_for(who, action.possible or yes(who.place))
+
+
+def holds_for(who: Formula, test_of_the_actor: Formula) -> Formula:
+    named = NamedFormula("possible", "", test_of_the_actor, (), (ACTOR,), is_built_in=True)
+    return tree.Derived(YES_NO, who.place, named, None, (who,))
 
 
 def let(variable: Variable, value: Formula) -> Let:

@@ -12,6 +12,7 @@ from functools import partial
 from tablelaw.faults import Place, error
 from tablelaw.language.build.assignments import formula_at
 from tablelaw.language.build.conditions import Conditions
+from tablelaw.language.build.costs import can_pay_for
 from tablelaw.language.build.harm import Harm
 from tablelaw.language.build.moments import Moment
 from tablelaw.language.build.resuming import Resumable
@@ -130,6 +131,8 @@ class Turns:
         self._can_lose_again = self._ends is not None and scope.loses_turn(actor) is not None
         self._is_over = scope.declarations.fight_is_over
         self._has_a_loop = False
+        self._usual_target: Formula | None = None
+        """That of the `act` in the procedure that ends a turn, once it is built."""
         self.waits: set[Step] = set()
         """Each step that puts off the actor's own turn."""
         self._start = moments["start_of_turn"]
@@ -229,6 +232,7 @@ class Turns:
         if routine is self._ends and self._can_lose_again:
             yield from unshown([self._counting_losses(self._actor, Loss.EVERY_ACT)])
         if routine is self._ends:
+            yield from unshown(self._passing_with_no_target())
             yield from unshown(self._finish(self._actor))
         if self.remembers and self._is_an_action(routine):
             remembered = tuple(self._remembered(routine))
@@ -270,7 +274,7 @@ class Turns:
 
     def _is_written_aside(self, scope: Scope, inside: Routine) -> bool:
         """In a hook that lets the action run its course, or in a moment such as `is_hurt`."""
-        return scope.is_an_aside or not (self._is_an_action(inside) or self._can_give_turns(inside))
+        return bool(scope.aside) or not (self._is_an_action(inside) or self._can_give_turns(inside))
 
     def before_the_end(self) -> Steps:
         """Once the fight has ended, no more turns begin, and no condition or power answers."""
@@ -325,7 +329,7 @@ class Turns:
 
     # The `act` step
 
-    def act(self, act: Step, written: steps.Act, inside: Routine) -> Step:
+    def act(self, act: Step, written: steps.Act, scope: Scope, inside: Routine) -> Step:
         """One inside an action or a moment is an extra action, and no turn of its own."""
         is_a_turn = self._can_give_turns(inside)
         actor = written.actor
@@ -333,7 +337,11 @@ class Turns:
         if is_a_turn and main.whole_sides:
             whole = self._as_a_side(act, actor)
         else:
-            whole = self._unless_lost(self._passing_if_need_be(act, written), actor, is_a_turn)
+            is_the_turns_own = is_a_turn and not scope.aside
+            if is_the_turns_own and inside is self._ends and is_variable(actor, ACTOR):
+                self._usual_target = written.target
+            passing = self._passing_if_need_be(act, written, is_the_turns_own)
+            whole = self._unless_lost(passing, actor, is_a_turn)
             if is_a_turn and not self._begins:
                 whole = self._begin_or_else(actor, (), (*whole, *self._finish(actor)))
         if whole == (act,):
@@ -364,41 +372,48 @@ class Turns:
     def _counting_losses(self, who: Formula, loss: Loss) -> Step:
         return assign(state_of(who, self._losses), number(loss, who.place))
 
-    def _passing_if_need_be(self, act: Step, written: steps.Act) -> Steps:
-        """Whoever can take no action, or has no target, must not be due again at once."""
-        clock = self._clock
-        if not isinstance(clock.due, tree.State):
-            return (act,)
+    def _passing_if_need_be(self, act: Step, written: steps.Act, is_the_turns_own: bool) -> Steps:
+        """Whoever cannot take the main action takes none, and must not be due again at once."""
         actor = written.actor
-        main = next(iter(self._actions.values()))
-        lost = (call(self._lost.routine, actor),)
-        asked: Steps = ()
-        passes: Steps = ()
-        may_lack_one = main.can_pay or (self._lost.is_written and self._has_added_rules)
-        if main.targets != "nobody" and may_lack_one:
-            (decided,) = (step for step in steps.walk([act]) if isinstance(step, steps.Act))
-            told = say(actor.place, actor, " has no target.")
-            passes = (branch(is_somebody(decided.target), (), (told, *lost)),)
-        if is_unable := self._cannot_act_as_usual(written):
-            was_unable = local(Variable("was unable", YES_NO), actor.place)
-            asked = (let(was_unable.variable, is_unable),)
-            # If they could before and cannot now, a second blow may have been passed over.
-            passes = (branch(either(was_unable, is_unable), lost, passes),)
-        if not passes:
-            return (act,)
-        is_still_due = compare(pending(replace(clock.due, owner=actor)), "<=", clock.now)
-        is_not_waiting = [negated(self._is_put_off(actor))] if self._yet_to_act else []
-        return (*asked, act, branch(both(is_still_due, *is_not_waiting), passes))
-
-    def _cannot_act_as_usual(self, act: steps.Act) -> Formula | None:
-        """Whether the main action is beyond them, or the one that the rules pick for them is."""
         main, *others = self._actions.values()
-        ways = [negated(can_take(act.actor, main))] if main.possible else []
-        for action in (action for action in others if action.possible):
-            word = self._scope.word(action.name, act.place, self._scope.declarations.actions)
-            assert word is not None
-            ways.append(both(compare(act.action, "==", word), negated(can_take(act.actor, action))))
-        return either(*ways) if ways else None
+        before = [negated(can_take(actor, main))] if main.possible else []
+        # If they could before and cannot now, a second blow may have been passed over.
+        afterwards = [*before]
+        if is_the_turns_own:
+            before += (self._is_beyond_them(written, each) for each in others if each.possible)
+            (decided,) = (step for step in steps.walk([act]) if isinstance(step, steps.Act))
+            afterwards += map(negated, can_pay_for(main, actor, decided.target))
+        if not before or not isinstance(self._clock.due, tree.State):
+            return (act,)
+        was_unable = local(Variable("was unable", YES_NO), actor.place)
+        is_stuck = both(self._is_still_due(actor), either(was_unable, *afterwards))
+        lost = (call(self._lost.routine, actor),)
+        return (let(was_unable.variable, either(*before)), act, branch(is_stuck, lost))
+
+    def _is_beyond_them(self, act: steps.Act, action: Routine) -> Formula:
+        """Whether the rules pick this action, and they cannot take it."""
+        word = self._scope.word(action.name, act.place, self._scope.declarations.actions)
+        assert word is not None
+        return both(compare(act.action, "==", word), negated(can_take(act.actor, action)))
+
+    def _passing_with_no_target(self) -> Iterator[Step]:
+        """As the turn ends, so that a rule can first find a target or move the time itself."""
+        actor = self._actor
+        target = self._usual_target
+        has_ticks = isinstance(self._clock.due, tree.State)
+        if not (target and has_ticks and self._lost.is_written and self._has_added_rules):
+            return
+        is_of_the_actor = isinstance(target, tree.Derived) and is_variable(target.owner, ACTOR)
+        if is_of_the_actor and not target.parts[1:]:
+            lost = (say(actor.place, actor, " has no target."), call(self._lost.routine, actor))
+            is_stuck = both(self._is_still_due(actor), negated(is_somebody(target)))
+            yield branch(both(is_stuck, self._scope.takes_turns(actor)), lost)
+
+    def _is_still_due(self, who: Formula) -> Formula:
+        clock = self._clock
+        assert isinstance(clock.due, tree.State)
+        is_due = compare(pending(replace(clock.due, owner=who)), "<=", clock.now)
+        return both(is_due, negated(self._is_put_off(who))) if self._yet_to_act else is_due
 
     def _as_a_side(self, act: Step, actor: Formula) -> Steps:
         """It is the turn of everyone on the side, and the rules leave out those who lose it."""

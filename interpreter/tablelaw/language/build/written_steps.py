@@ -21,20 +21,8 @@ def steps_within(steps: Iterable[Node]) -> Iterator[Mapping]:
     for step in steps:
         if isinstance(step, Mapping):
             yield step
-            yield from steps_within(_inner_steps(step))
-
-
-def _inner_steps(step: Mapping) -> list[Node]:
-    return [inner for key in ("steps", "then", "else", "repeat") for inner in step.items(key)]
-
-
-def can_stop(steps: Iterable[Node]) -> bool:
-    return any(
-        fold(step.text) == "stop"
-        if isinstance(step, Scalar)
-        else can_stop(_inner_steps(as_mapping(step)))
-        for step in steps
-    )
+            for key in ("steps", "then", "else", "repeat"):
+                yield from steps_within(step.items(key))
 
 
 def says_something(steps: Iterable[Node]) -> bool:

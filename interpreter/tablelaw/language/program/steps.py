@@ -331,10 +331,12 @@ class Routine:
     """Of the actor and the target of another action: whom this one is taken on in its place."""
     offered: Formula | None = None
     """Of the actor: whether the action is worth offering. Running it does not test this."""
-    possible: Formula | None = None
-    """Of the actor: whether they have it and can pay for it. If not, running it refuses."""
+    allowed: Formula | None = None
+    """Of the actor: whether they have it and can pay its fixed costs. If not, it refuses to run."""
     can_pay: Formula | None = None
-    """For the costs that `possible` leaves out, since they go by the target or by its values."""
+    """The same for its other costs, which go by the target or by its values."""
+    possible: Formula | None = None
+    """Of the actor: whether it is allowed, and they can pay for some target by its defaults."""
     use_when: Formula | None = None
     """Of the actor and a target: whether it is taken when nobody chooses."""
     is_later: bool = False
