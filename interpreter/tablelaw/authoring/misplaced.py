@@ -391,7 +391,7 @@ def _not_yet_out(survey: _Survey) -> _Verdicts:
         otherwise = step.otherwise if isinstance(step, steps.Branch) else ()
         further_tests = filter(None, map(_test_of, steps.walk(otherwise)))
         looks_ahead = any(LOOKS_AHEAD in further.reads for further, _ in further_tests)
-        for part in _needed_by(test):
+        for part in tree.needed_by(test):
             match part:
                 case tree.Derived(formula=named, owner=Local() as who) if fold(named.name) == "out":
                     message = (
@@ -413,9 +413,3 @@ def _settles(step: Step) -> bool:
     called = steps.routines_reached([step.routine]) if isinstance(step, steps.Do) else []
     inside = (step, *steps.walk(inner for routine in called for inner in routine.steps))
     return any(isinstance(inner, steps.Settle) for inner in inside)
-
-
-def _needed_by(test: Formula) -> Iterator[Formula]:
-    if isinstance(test, tree.Logic) and test.operator == "and":
-        return (part for operand in test.operands for part in _needed_by(operand))
-    return iter([test])

@@ -821,8 +821,15 @@ having no target costs time only if nothing else has dealt with it:
       steps: [{for_each: foe, in: actor.enemies, steps: [set: {foe.unseen: no}]}]
   changes:
     - {before: choose_action, when: actor.way == 1, steps: [{act: actor, action: draw}]}
-    - {after: choose_action, when: actor.way == 3, steps: [add: {actor.next_tick: 2}]}
+    - {after: end_of_turn, when: actor.way == 3, steps: [add: {actor.next_tick: 2}]}
+    - {replace: choose_action, when: actor.way == 9, with: [{act: actor, action: stand}]}
   examples:
+    - name: Otherwise the turn is lost, whatever might have taken the action's place
+      fight: yes
+      settings: {last_tick: 1}
+      target: {unseen: yes}
+      rolls: {join_battle: [1, 1], attack: 0}
+      expect_state: {actor: {next_tick: 5}}
     - name: A free extra action leaves the attack's 4 ticks
       fight: yes
       settings: {last_tick: 1}

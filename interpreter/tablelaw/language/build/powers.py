@@ -41,6 +41,7 @@ from tablelaw.language.build.texts import build_template
 from tablelaw.language.build.watch import Watch
 from tablelaw.language.build.written_steps import EFFECT_SECTIONS, MOMENT_KEYS, steps_within
 from tablelaw.language.formulas import tree
+from tablelaw.language.formulas.functions import Function
 from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Variable
 from tablelaw.language.formulas.types import WHOLE, YES_NO, WordList
 from tablelaw.language.program import steps
@@ -299,23 +300,26 @@ def _unless_out(
     moment = fold(unprimed(change.target.text))
     if moment in _MOMENTS_OF_THE_FALLEN:
         return []
-    own = [part for test in asks for part in tree.walk(test) if _is_about(part, holder)]
-    if any(asks_about_health(part, out) for part in own):
+    needed = (each for test in asks for each in tree.needed_by(test))
+    tests = [each for each in needed if not _asks_for_the_standing(each)]
+    if tests and asks_about_health(when := both(*tests), out):
         changed = {
             step.target.variable
             for step in steps.walk(body)
             if isinstance(step, steps.Set) and not _is_leaving(step, scope)
         }
         can_save_them = moment not in _MOMENTS_OF_A_TURN and any(map(is_state, changed & out.reads))
-        if can_save_them or any(map(_is_named_out, own)):
+        if can_save_them or any(map(_is_named_out, tree.walk(when))):
             return []
     return [negated(out)]
 
 
-def _is_about(part: Formula, holder: Formula) -> bool:
-    assert isinstance(holder, tree.Local)
-    owner = part.owner if isinstance(part, tree.Derived | tree.State) else None
-    return tree.is_variable(owner, holder.variable, SELF)
+def _asks_for_the_standing(test: Formula) -> bool:
+    """`not actor.out` is no sign that a power is meant for the fallen."""
+    if not (isinstance(test, tree.Call) and test.function is Function.NOT):
+        return False
+    (denied,) = test.parts
+    return _is_named_out(denied.parts[0] if isinstance(denied, tree.Pending) else denied)
 
 
 def _is_leaving(change: steps.Set, scope: Scope) -> bool:

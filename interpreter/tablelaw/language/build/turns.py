@@ -132,7 +132,7 @@ class Turns:
         self._is_over = scope.declarations.fight_is_over
         self._has_a_loop = False
         self._usual_target: Formula | None = None
-        """That of the `act` in the procedure that ends a turn, once it is built."""
+        """That of the first `act` in the procedure that ends a turn, once it is built."""
         self.waits: set[Step] = set()
         """Each step that puts off the actor's own turn."""
         self._start = moments["start_of_turn"]
@@ -232,8 +232,8 @@ class Turns:
         if routine is self._ends and self._can_lose_again:
             yield from unshown([self._counting_losses(self._actor, Loss.EVERY_ACT)])
         if routine is self._ends:
-            yield from unshown(self._passing_with_no_target())
             yield from unshown(self._finish(self._actor))
+            yield from unshown(self._passing_with_no_target())
         if self.remembers and self._is_an_action(routine):
             remembered = tuple(self._remembered(routine))
             yield from unshown([steps.Named(self._place, REMEMBERING, "", "", None, remembered)])
@@ -338,8 +338,8 @@ class Turns:
             whole = self._as_a_side(act, actor)
         else:
             is_the_turns_own = is_a_turn and not scope.aside
-            if is_the_turns_own and inside is self._ends and is_variable(actor, ACTOR):
-                self._usual_target = written.target
+            if is_the_turns_own and inside is self._ends and _goes_by_the_actor(written):
+                self._usual_target = self._usual_target or written.target
             passing = self._passing_if_need_be(act, written, is_the_turns_own)
             whole = self._unless_lost(passing, actor, is_a_turn)
             if is_a_turn and not self._begins:
@@ -401,10 +401,7 @@ class Turns:
         actor = self._actor
         target = self._usual_target
         has_ticks = isinstance(self._clock.due, tree.State)
-        if not (target and has_ticks and self._lost.is_written and self._has_added_rules):
-            return
-        is_of_the_actor = isinstance(target, tree.Derived) and is_variable(target.owner, ACTOR)
-        if is_of_the_actor and not target.parts[1:]:
+        if target and has_ticks and self._lost.is_written and self._has_added_rules:
             lost = (say(actor.place, actor, " has no target."), call(self._lost.routine, actor))
             is_stuck = both(self._is_still_due(actor), negated(is_somebody(target)))
             yield branch(both(is_stuck, self._scope.takes_turns(actor)), lost)
@@ -688,6 +685,13 @@ def resets_of_everyone(when: Resets, scope: Scope) -> Steps:
         if (field.section, field.resets) == ("fight_state", when)
     )
     return (*of_the_fight, loop) if loop.steps else of_the_fight
+
+
+def _goes_by_the_actor(act: steps.Act) -> bool:
+    """Whether its target can be worked out again anywhere in the actor's turn."""
+    target = act.target
+    used = {part.variable for part in tree.walk(target) if isinstance(part, tree.Local)}
+    return is_variable(act.actor, ACTOR) and used & target.reads == {ACTOR}
 
 
 def _anyone(who: Formula) -> Formula:

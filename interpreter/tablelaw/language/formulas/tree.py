@@ -328,6 +328,13 @@ Formula: TypeAlias = (
 """Closed: whatever walks a formula ends in `assert_never`, so mypy finds a forgotten kind."""
 
 
+def needed_by(test: Formula) -> Iterator[Formula]:
+    """The tests that `and` joins in it."""
+    if isinstance(test, Logic) and test.operator == "and":
+        return (part for operand in test.operands for part in needed_by(operand))
+    return iter([test])
+
+
 def is_variable(formula: Formula | None, *variables: Variable) -> bool:
     return isinstance(formula, Local) and formula.variable in variables
 
