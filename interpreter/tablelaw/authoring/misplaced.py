@@ -321,14 +321,14 @@ def _already_told(survey: _Survey) -> _Verdicts:
         speaks = any(isinstance(step, steps.Say) for step in steps.walk([hook]))
         if speaks or any(isinstance(step, steps.Do) for step in steps.walk_as_written([hook])):
             continue
-        told = [
+        told: list[Step] = [
             line
             for line in lines
             if value in line.test.reads and survey.is_before(line, change)
             if line not in survey.own
         ]
         if told:
-            advice = _in_time(survey, value, [*told])
+            advice = _in_time(survey, value, told)
             advice += " Or add a 'say'." if advice else " Add a 'say'."
             message = f"The log has already gone by '{value.name}', and will not show this change."
             yield change.place, message + advice

@@ -1,6 +1,7 @@
 """Picking a target: for an action, or for a power or a condition that answers a moment."""
 
 from dataclasses import replace
+from functools import partial
 from typing import get_args
 
 from tablelaw.immutable import immutable
@@ -38,24 +39,29 @@ def aim_action(action: Routine, scope: Scope) -> None:
     actor = local(ACTOR, place)
     target = local(TARGET, place)
 
-    def suits(who: Formula) -> Formula:
-        if action.targets in ("anyone", "nobody"):
-            return yes(place) if action.targets == "anyone" else no(place)
-        is_an_ally = on_one_side(who, actor, scope)
-        return is_an_ally if action.targets == "ally" else negated(is_an_ally)
-
-    def is_open(who: Formula) -> Formula:
-        stands = negated(scope.known(who, "out"))
-        return suits(who) if action.targets == "ally" else both(suits(who), stands)
-
     def preference(who: Formula) -> Formula:
         last, middle, first = (number(rank, place) for rank in range(3))
         of_the_others = conditional(scope.known(who, "out"), middle, first)
         return conditional(compare(who, "==", actor), last, of_the_others)
 
-    action.can_target = suits(target)
+    action.can_target = _suits(action, target, scope)
+    is_open = partial(is_open_to, action, scope=scope)
     another = over_everyone(GroupFunction.WITH_HIGHEST, place, is_open, preference)
     action.aim = conditional(both(is_somebody(target), action.can_target), target, another)
+
+
+def is_open_to(action: Routine, who: Formula, scope: Scope) -> Formula:
+    """Whether the actor could pick them for it. Only an ally can be picked when they are out."""
+    suits = _suits(action, who, scope)
+    return suits if action.targets == "ally" else both(suits, negated(scope.known(who, "out")))
+
+
+def _suits(action: Routine, who: Formula, scope: Scope) -> Formula:
+    place = action.place
+    if action.targets in ("anyone", "nobody"):
+        return yes(place) if action.targets == "anyone" else no(place)
+    is_an_ally = on_one_side(who, local(ACTOR, place), scope)
+    return is_an_ally if action.targets == "ally" else negated(is_an_ally)
 
 
 @immutable

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from tablelaw.faults import error
 from tablelaw.immutable import immutable
+from tablelaw.language.build.aim import is_open_to
 from tablelaw.language.build.assignments import check_value
 from tablelaw.language.build.moments import Moment
 from tablelaw.language.build.own_names import names_in
@@ -82,16 +83,15 @@ def can_pay_for(
 
 def can_pay_for_anyone(action: Routine, scope: Scope) -> list[Formula]:
     """Of the actor: whether there is a target for whom they can pay as they usually take it."""
-    place = action.place
-    target = local(TARGET, place)
-    tests = can_pay_for(action, local(ACTOR, place), target)
-    if not tests or action.can_target is None:
+    actor = local(ACTOR, action.place)
+    if not can_pay_for(action, actor, actor):
         return []
-    stands = [] if action.targets == "ally" else [negated(scope.known(target, "out"))]
-    is_open = [] if action.targets == "nobody" else [action.can_target, *stands]
-    fits = NamedFormula("fits", "", both(*is_open, *tests), (), (ACTOR, TARGET), is_built_in=True)
-    actor = local(ACTOR, place)
-    return [anyone(place, lambda who: tree.Derived(YES_NO, place, fits, None, (actor, who)))]
+
+    def fits(who: Formula) -> Formula:
+        is_open = [] if action.targets == "nobody" else [is_open_to(action, who, scope)]
+        return both(*is_open, *can_pay_for(action, actor, who))
+
+    return [anyone(action.place, fits)]
 
 
 def needs_of_first_part(written: Iterable[Node], who: Formula, scope: Scope) -> list[Formula]:

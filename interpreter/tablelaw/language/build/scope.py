@@ -15,6 +15,7 @@ from tablelaw.language.build.modifiers import WrittenModifier, is_held, with_mod
 from tablelaw.language.build.own_names import HAS_LEFT
 from tablelaw.language.build.synthetic import (
     arithmetic,
+    both,
     can_take,
     compare,
     local,
@@ -40,6 +41,7 @@ from tablelaw.language.formulas.types import (
 from tablelaw.language.program.dice import RollName
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.naming import new_name
+from tablelaw.language.program.steps import Routine
 from tablelaw.language.reading.nodes import Scalar, as_mapping
 from tablelaw.names import Names, fold, listed, nearest, spoken, suggestion, unprimed
 
@@ -144,6 +146,16 @@ class Scope:
             if isinstance(plain, tree.State):
                 return replace(plain, place=read.place, owner=read.owner)
         return read
+
+    def name_of(self, action: Routine, place: Place) -> Formula:
+        word = self.word(action.name, place, self.declarations.actions)
+        assert word is not None
+        return word
+
+    def is_picked_in_vain(self, action: Routine, picked: Formula, who: Formula) -> Formula:
+        """Whether this is the action that is picked, and they cannot take it."""
+        is_picked = compare(picked, "==", self.name_of(action, picked.place))
+        return both(is_picked, negated(can_take(who, action)))
 
     def loses_turn(self, who: Formula) -> Formula | None:
         """None if nobody ever does."""

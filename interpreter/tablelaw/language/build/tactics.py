@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from tablelaw.faults import Fault, Place, error
 from tablelaw.language.build.assignments import check_value, formula_at
@@ -13,7 +14,6 @@ from tablelaw.language.build.synthetic import (
     assign,
     both,
     branch,
-    can_take,
     cannot_take,
     compare,
     conditional,
@@ -405,7 +405,7 @@ class TacticRoutine:
             is_wanted = both(action.use_when, *self._can_pay_for(action))
             wants = tree.NamedFormula(name, "", is_wanted, (), (ACTOR, TARGET))
             place = wants.body.place
-            taken = Set(place, local(self._action, place), self._word(action, place))
+            taken = Set(place, local(self._action, place), self._scope.name_of(action, place))
             tests = [*filter(None, [action.offered])]
             if TARGET not in wants.body.reads:
                 take = (taken, *self._aim_to_suit(action))
@@ -445,12 +445,12 @@ class TacticRoutine:
         main, *others = self._actions.values()
         chosen = local(self._action, place)
         instead = (
-            assign(chosen, self._word(main, place)),
+            assign(chosen, self._scope.name_of(main, place)),
             *self._aim_to_suit(main),
         )
         for action in (*others, main):
             if needs := [*filter(None, [action.possible]), *self._can_pay_for(action)]:
-                is_chosen = compare(chosen, "==", self._word(action, place))
+                is_chosen = compare(chosen, "==", self._scope.name_of(action, place))
                 cannot = both(is_chosen, negated(both(*needs)))
                 no_target = (
                     cannot_take(self._actor, main),
@@ -466,14 +466,11 @@ class TacticRoutine:
         place = act.place
         main, *others = self._actions.values()
 
-        def is_impossible(action: Routine, chosen: Formula) -> Formula:
-            is_chosen = compare(chosen, "==", self._word(action, place))
-            return both(is_chosen, negated(can_take(act.actor, action)))
-
+        is_impossible = partial(self._scope.is_picked_in_vain, who=act.actor)
         chosen = act.action
         if impossible := [is_impossible(action, chosen) for action in others if action.possible]:
             falls_back = either(*impossible)
-            chosen = conditional(falls_back, self._word(main, place), chosen)
+            chosen = conditional(falls_back, self._scope.name_of(main, place), chosen)
         target = act.target
         if main.possible:
             target = conditional(is_impossible(main, chosen), nobody(place), target)
@@ -492,7 +489,7 @@ class TacticRoutine:
                     tests.insert(0, is_somebody(self._target))
                 place = entry.place
                 take = (
-                    Set(place, local(self._action, place), self._word(action, place)),
+                    Set(place, local(self._action, place), self._scope.name_of(action, place)),
                     *(self._aim_at(whom) if whom else self._aim_to_suit(action)),
                 )
                 otherwise = (branch(both(*tests), take, otherwise),) if tests else take
@@ -525,18 +522,14 @@ class TacticRoutine:
         return tuple(
             branch(
                 both(
-                    compare(chosen, "==", self._word(action, place)), self._is_enemy(self._target)
+                    compare(chosen, "==", self._scope.name_of(action, place)),
+                    self._is_enemy(self._target),
                 ),
                 back,
             )
             for action in self._actions.values()
             if action.targets == "ally"
         )
-
-    def _word(self, action: Routine, place: Place) -> Formula:
-        word = self._scope.word(action.name, place, self._action.type)
-        assert word is not None
-        return word
 
     def _is_enemy(self, who: Formula) -> Formula:
         return self._by_side(who, "!=")

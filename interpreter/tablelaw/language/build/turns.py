@@ -374,27 +374,24 @@ class Turns:
 
     def _passing_if_need_be(self, act: Step, written: steps.Act, is_the_turns_own: bool) -> Steps:
         """Whoever cannot take the main action takes none, and must not be due again at once."""
+        if not isinstance(self._clock.due, tree.State):
+            return (act,)
         actor = written.actor
         main, *others = self._actions.values()
         before = [negated(can_take(actor, main))] if main.possible else []
         # If they could before and cannot now, a second blow may have been passed over.
         afterwards = [*before]
         if is_the_turns_own:
-            before += (self._is_beyond_them(written, each) for each in others if each.possible)
+            for action in (action for action in others if action.possible):
+                before.append(self._scope.is_picked_in_vain(action, written.action, actor))
             (decided,) = (step for step in steps.walk([act]) if isinstance(step, steps.Act))
             afterwards += map(negated, can_pay_for(main, actor, decided.target))
-        if not before or not isinstance(self._clock.due, tree.State):
+        if not before:
             return (act,)
         was_unable = local(Variable("was unable", YES_NO), actor.place)
         is_stuck = both(self._is_still_due(actor), either(was_unable, *afterwards))
         lost = (call(self._lost.routine, actor),)
         return (let(was_unable.variable, either(*before)), act, branch(is_stuck, lost))
-
-    def _is_beyond_them(self, act: steps.Act, action: Routine) -> Formula:
-        """Whether the rules pick this action, and they cannot take it."""
-        word = self._scope.word(action.name, act.place, self._scope.declarations.actions)
-        assert word is not None
-        return both(compare(act.action, "==", word), negated(can_take(act.actor, action)))
 
     def _passing_with_no_target(self) -> Iterator[Step]:
         """As the turn ends, so that a rule can first find a target or move the time itself."""
