@@ -268,9 +268,11 @@ actions:
         title: Take the damage
         in_words: Each of them adds that share to their damage taken.
         steps:
-          - say: >-
-              {total_damage} damage less {total_defense} Defense,
-              shared by {receivers}, is {share} each.
+          - if: total_damage > 0 or dealt_alone == 0
+            then:
+              - say: >-
+                  {total_damage} damage less {total_defense} Defense,
+                  shared by {receivers}, is {share} each.
           - add: {damage_this_round: share}
           - for_each: fighter
             in: target.side

@@ -113,12 +113,10 @@ def _warning(
         f"If that is meant, add 'overrides: [{rule.name}]' to {last.name}"
     )
     place = last.document.root.scalar("house_rule").place
-    if encounter:
+    in_force = encounter.root.scalars("house_rules") if encounter else ()
+    if cited := next((name for name in in_force if last.is_called(name.text)), None):
         message += f", or 'meant: {{{last.name}: [{rule.name}]}}' to this encounter"
-        cited = (
-            name for name in encounter.root.scalars("house_rules") if last.is_called(name.text)
-        )
-        place = next((name.place for name in cited), place)
+        place = cited.place
     related = (note(failure.place, "This passes alone."),)
     return Fault(place, f"{message}.", "warning", related)
 

@@ -1,8 +1,10 @@
 """An example that passes alone and fails beside another rule."""
 
 import pytest
+from click.testing import CliRunner
 
 import tablelaw
+from tablelaw.cli import main
 
 GRACE = """
 format: 1
@@ -63,9 +65,8 @@ def test_it_can_be_marked_as_meant(warnings, mark):
 
 def test_with_other_rules_that_no_encounter_lists(warnings):
     warnings("grace")
-    (checked,) = tablelaw.check("house-rules/grace.yaml", house_rules=["hard-falls", "cleave"])
-    (warning,) = checked.faults
-    assert warning.message.startswith("'hard-falls' changes what 'grace' does.")
+    printed = CliRunner().invoke(main, "check . --with hard-falls --with cleave").output
+    assert printed.count("'hard-falls' changes what 'grace' does.") == 1
 
 
 def test_an_encounter_is_tried_with_them_too(warnings):

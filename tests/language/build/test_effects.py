@@ -1037,3 +1037,23 @@ changes:
     encounter = tablelaw.Encounter(save("fight", written), house_rules=[rule(taunt, ruleset)])
     aimed = [line.head for line in log(encounter.fight(seed=1).trace) if "At Foe" in line.head]
     assert aimed[0] == aimed[2] != aimed[1]
+
+
+ENDLESS_CHAINS = {
+    "triggers": """state: {turned: no}
+powers:
+  up: {held_when: yes, as_soon_as: not turned, steps: [set: {holder.turned: yes}]}
+  down: {held_when: yes, as_soon_as: turned, steps: [set: {holder.turned: no}]}""",
+    "ends": """conditions:
+  hot: {ends_when: yes, on_end: [{give: cold, to: holder}]}
+  cold: {ends_when: yes, on_end: [{give: hot, to: holder}]}
+changes: [{after: attack, steps: [{give: hot, to: target}]}]""",
+}
+
+
+@pytest.mark.parametrize("chain", ENDLESS_CHAINS)
+def test_a_chain_without_end_is_blamed_on_the_rule(duel, chain):
+    with pytest.raises(tablelaw.TablelawError, match="keep setting each other off") as raised:
+        duel(ENDLESS_CHAINS[chain]).fight(seed=1)
+    (fault,) = raised.value.faults
+    assert fault.place.source.path.name == "rule.yaml"

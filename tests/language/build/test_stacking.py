@@ -59,6 +59,15 @@ def test_rules_that_cannot_stand_are_refused(stacked, rules, message):
         stacked(*rules)
 
 
+def test_a_rule_that_restates_the_ruleset_is_not_overruled_unseen(stacked):
+    same = {"house_rule": "same", "formulas": {"rating": 1}}
+    other = {"house_rule": "other", "formulas": {"rating": 4}}
+    (warning,) = stacked(same, other).warnings
+    assert warning.message.startswith("The house rules 'same' and 'other' both change")
+    for rules in permutations([same | {"overrides": "other"}, other]):
+        assert stacked(*rules).resolve().results["x"] == 1
+
+
 def test_a_misspelt_neighbour_gets_a_warning(stacked):
     (warning,) = stacked(FLOOR | {"conflicts_with": "bonuss"}, BONUS).warnings
     assert "Did you mean 'bonus'?" in warning.message

@@ -74,6 +74,7 @@ class Interpreter:
         self._budget = Budget(0)
         self._calls: list[RoutineCall] = []
         self._inside = ""
+        self._latest_change: Step | None = None
 
     def perform(
         self,
@@ -174,6 +175,7 @@ class Interpreter:
             case steps.Repeat():
                 self._repeat(step, worlds)
             case steps.Changed():
+                self._latest_change = step
                 self._section(step.target, step, step.steps, worlds)
             case steps.Lowered():
                 self._run(step.steps, worlds)
@@ -273,6 +275,8 @@ class Interpreter:
         except OverBudgetError:
             if passes < limits.PASSES_OF_A_REAL_LOOP:
                 raise
+            if step.is_a_chain:
+                raise self._chain_without_end(step) from None
             message = (
                 f"This repeat, in the step '{inside}', is still going after {passes:,} passes."
             )
@@ -409,7 +413,7 @@ class Interpreter:
     ) -> None:
         routine = call.routine
         if call.step and len(self._calls) >= limits.CALL_DEPTH:
-            raise _without_end([*self._calls, call])
+            raise self._without_end([*self._calls, call])
         frame = worlds.whole()
         frame.own.update({ACTOR: actor, TARGET: target, _STOPPED: False})
         for roll in routine.rolls - call.same_rolls:
@@ -436,17 +440,27 @@ class Interpreter:
         self.chance.returning(frame)
         worlds.rejoin(frame)
 
+    def _without_end(self, calls: Sequence[RoutineCall]) -> TablelawError:
+        """The last call may be an innocent one, so this names the one that is made most often."""
+        times = Counter(call.step for call in calls)
+        call = max(reversed(calls), key=lambda call: times[call.step])
+        assert call.step is not None
+        program = self.prepared.program
+        if call.routine not in (*program.actions.values(), *program.procedures.values()):
+            return self._chain_without_end(call.step)
+        return error(
+            call.step.place,
+            f"This call of '{call.routine.name}', in the step '{call.inside}', leads back to "
+            "itself without end. Have it 'skip' the power or the named step that it is in.",
+        )
 
-def _without_end(calls: Sequence[RoutineCall]) -> TablelawError:
-    """The last call may be an innocent one, so this names the one that is made most often."""
-    times = Counter(call.step for call in calls)
-    call = max(reversed(calls), key=lambda call: times[call.step])
-    assert call.step is not None
-    return error(
-        call.step.place,
-        f"This call of '{call.routine.name}', in the step '{call.inside}', leads back to itself "
-        "without end. Have it 'skip' the power or the named step that it is in.",
-    )
+    def _chain_without_end(self, link: Step) -> TablelawError:
+        """Nobody wrote the links, so this points at a house rule that has just run among them."""
+        return error(
+            (self._latest_change or link).place,
+            "Conditions, powers or moments keep setting each other off here, without end. Give "
+            "one of them a test that stops it.",
+        )
 
 
 def _led_to_by(call: steps.Do, fault: Fault, ruleset: Source) -> Fault:

@@ -226,7 +226,7 @@ class Conditions:
             for each in ending
         )
         # One's end can be the end of another.
-        return (steps.Repeat(self._place, negated(any_is_over), None, lifts),)
+        return (steps.Repeat(self._place, negated(any_is_over), None, lifts, is_a_chain=True),)
 
     def _waits(self) -> Iterator[Formula]:
         """How long until each condition next runs steps or gives turns back. 0 if nobody has it."""
@@ -262,7 +262,7 @@ class Conditions:
         """A clock that skips idle ticks can pass several at once."""
         wait = state_of(who, pulse.wait)
         next_one = assign(wait, arithmetic(wait, "+", default_of(who, pulse.wait)))
-        credited = _credited(condition, "a while with", (call(pulse.routine, who),), who.place)
+        credited = _credited(condition, "a while with", (call(pulse.routine, who),))
         happens = branch(self._scope.takes_turns(who), credited)
         yield steps.Repeat(
             who.place, negated(_is_due(condition, pulse, who)), None, (next_one, happens)
@@ -438,7 +438,7 @@ class Conditions:
         yield let(had_it.variable, will_have_it)
         fields = filter(None, (condition.state, condition.goes_on))
         gone = [assign(state_of(holder, field), _none_of(condition), at_once) for field in fields]
-        told = branch(had_it, _credited(condition, "the end of", ends, place))
+        told = branch(had_it, _credited(condition, "the end of", ends))
         yield from self._telling_of_a_fall(condition, holder, [*gone, told])
         yield assign(state_of(holder, condition.kind), _code(condition.lasts.kind, place), at_once)
         waits = [condition.pulse.wait] if condition.pulse else []
@@ -632,12 +632,12 @@ def _none_of(condition: Condition) -> Formula:
     return number(0, condition.place) if condition.state.type is WHOLE else no(condition.place)
 
 
-def _credited(condition: Condition, occasion: str, block: Steps, place: Place) -> Steps:
+def _credited(condition: Condition, occasion: str, block: Steps) -> Steps:
     """To the rule that declares the condition, and not the one that happens to be running."""
     if not condition.house_rules:
         return block
     moment = f"{occasion} {condition.name}"
-    return (steps.Changed(place, condition.house_rules[0], "after", moment, block),)
+    return (steps.Changed(condition.place, condition.house_rules[0], "after", moment, block),)
 
 
 def _ends_by(condition: Condition, kind: Lasts, who: Formula) -> Formula:

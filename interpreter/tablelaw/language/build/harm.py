@@ -138,7 +138,7 @@ class Harm:
         tells = tuple(for_everyone(place, each.has_dropped, each.tell) for each in measures)
         telling = (
             assign(self._is_telling, yes(place)),
-            steps.Repeat(place, negated(has_news), None, tells),
+            steps.Repeat(place, negated(has_news), None, tells, is_a_chain=True),
             assign(self._is_telling, no(place)),
             assign(self._has_told, yes(place)),
         )
@@ -226,5 +226,5 @@ class Harm:
         if not self._measures:
             return once
         again = (assign(self._has_told, no(self._place)), *once)
-        loop = steps.Repeat(settle.place, negated(self._has_told), None, again)
+        loop = steps.Repeat(settle.place, negated(self._has_told), None, again, is_a_chain=True)
         return (Lowered(settle.place, (assign(self._has_told, yes(self._place)), loop), (settle,)),)

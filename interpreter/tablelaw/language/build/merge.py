@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, replace
 from fractions import Fraction
 
-from tablelaw.faults import Fault, Faults, Place, error, note
+from tablelaw.faults import Fault, Faults, Place, TablelawError, error, note
 from tablelaw.immutable import immutable
 from tablelaw.language.build.fields import IS_A_TRAIT, flag
 from tablelaw.language.build.stack import second_wins
@@ -168,6 +168,8 @@ class _Merger:
         self._of_the_ruleset = Names((name.text, name) for _, name in value_names(ruleset))
         self._rules = rules
         self._faults = faults
+        self._restated: dict[str, Place] = {}
+        """By path, where a rule last wrote what was already there."""
 
     def following_state(self, over: Mapping, base: Mapping) -> Mapping:
         """A sheet field that another house rule has as state is state, in either order."""
@@ -273,8 +275,17 @@ class _Merger:
 
     def _winner(self, old: Node, new: Node, path: str) -> Node:
         if _plain(old) == _plain(new):
+            self._restated[path] = new.place
             return old
         what = f"'{path.replace('/', ': ')}'"
+        restated = self._restated.pop(path, None)
+        if restated and rule_at(old.place, self._rules) is None:
+            try:
+                if not second_wins(what, restated, new.place, self._rules):
+                    self._restated[path] = restated
+                    return old
+            except TablelawError as raised:  # No error, since earlier releases let the later win.
+                self._faults.add(replace(fault, severity="warning") for fault in raised.faults)
         return new if second_wins(what, old.place, new.place, self._rules) else old
 
 

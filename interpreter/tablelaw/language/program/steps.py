@@ -162,6 +162,8 @@ class Repeat(StepNode):
     until: Formula | None
     times: Formula | None
     steps: Steps
+    is_a_chain: bool = False
+    """Nobody wrote it: it runs whatever has been set off, until nothing more is."""
 
 
 @immutable
