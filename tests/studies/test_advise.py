@@ -92,3 +92,12 @@ def test_a_stop_keeps_the_fights_so_far(tmp_path):
 def test_where_sides_act_as_one_anyone_on_the_side_can_ask(run_json):
     (only,) = run_json("advise larp/ambush --actor Mina")["options"]
     assert (only["action"], only["target"]) == ("exchange", "Ines")
+
+
+def test_getting_a_fallen_ally_up_is_weighed(tmp_path):
+    # Ann cannot hit, and Bo, who is next, cannot miss.
+    heal = "  heal: {targets: ally, steps: [set: {target.hp: 1}]}\n  wait:"
+    red = {"Ann": {"skill": 0}, "Bo": {"skill": 10, "hp": 0}}
+    fight = blows(tmp_path, red, {"Cy": {}}, rules=RULES.replace("  wait:", heal))
+    found = shares(fight.advise(fights=200, seed=1))
+    assert (found["heal on Bo"], found["heal on Ann"]) == (1, 0)

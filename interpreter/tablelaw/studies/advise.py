@@ -69,7 +69,7 @@ def _targets(action: Routine, actor: int, now: Snapshot) -> list[tuple[str | Non
         return [(None, "")]
     found: dict[str, str] = {}
     for who in sorted(now.targets_for(action, actor)):
-        if not now.is_out(who):
+        if now.is_open_to(action, actor, who):
             name = now.prepared.vocabulary.characters[who]
             found.setdefault(now.side_name(who) if action.whole_sides else name, name)
     return [(name, called) for called, name in found.items()]

@@ -64,9 +64,15 @@ class Snapshot:
         return value
 
     def aim(self, action: Routine, who: int, usual_target: int) -> int:
-        assert action.aim is not None
-        context = self._about(who).binding(TARGET, usual_target)
-        return int(self.prepared.evaluator.compiled(action.aim)(context))
+        return int(self._between(action.aim, who, usual_target))
+
+    def is_open_to(self, action: Routine, who: int, target: int) -> bool:
+        return bool(self._between(action.is_open_to, who, target))
+
+    def _between(self, formula: Formula | None, actor: int, target: int) -> Column:
+        assert formula is not None
+        context = self._about(actor).binding(TARGET, target)
+        return self.prepared.evaluator.compiled(formula)(context)
 
     def targets_for(self, action: Routine, actor: int) -> list[int]:
         """In listed order, but with those who are out, and then the actor, last."""

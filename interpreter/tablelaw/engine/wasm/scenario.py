@@ -20,10 +20,10 @@ from tablelaw.engine.run.play import NOTHING_SPECIAL, Move, Request
 from tablelaw.engine.run.prepared import PreparedEncounter
 from tablelaw.engine.run.state import within_bounds
 from tablelaw.faults import Fault
-from tablelaw.language.formulas.tree import SELF, Formula
+from tablelaw.language.formulas.tree import Formula
 from tablelaw.language.formulas.types import YES_NO
 from tablelaw.language.program.encounter import CheckedEncounter
-from tablelaw.language.program.fields import ACTOR, Field
+from tablelaw.language.program.fields import ACTOR, TARGET, Field
 from tablelaw.language.program.steps import Act
 
 
@@ -67,8 +67,8 @@ class Given(NamedTuple):
     actor: int | None = None
     """For an action, the only character whose action it can be."""
     if_allowed: bool = False
-    """Such an action lapses, and the usual one is taken, in any fight where it is not offered, its
-    target is out, or it meets a `refuse`. Steps before a refusal may be counted twice."""
+    """Such an action lapses, and the usual one is taken, in any fight where it is not offered, is
+    not open to its target, or meets a `refuse`. Steps before a refusal may be counted twice."""
 
 
 class Brought(NamedTuple):
@@ -220,13 +220,14 @@ class GivenAnswers(Answers):
         return [(True, None)]
 
     def _is_barred(self, decision: ActionAnswer, actor: Column, context: Context) -> bool:
-        program = self._prepared.program
-        target = decision.target_in(self._prepared.encounter)
-        if target is not None and self._value(program.fight.out, context.binding(SELF, target)):
-            return True
-        action = decision.action_in(program)
-        offered = action and action.offered
-        return bool(offered and not self._value(offered, context.binding(ACTOR, actor)))
+        action = decision.action_in(self._prepared.program)
+        assert action is not None
+        tests = [action.offered]
+        context = context.binding(ACTOR, actor)
+        if (target := decision.target_in(self._prepared.encounter)) is not None:
+            tests.append(action.is_open_to)
+            context = context.binding(TARGET, target)
+        return not all(self._value(test, context) for test in filter(None, tests))
 
     def _value(self, formula: Formula, context: Context) -> Column:
         return self._prepared.evaluator.compiled(formula)(context)

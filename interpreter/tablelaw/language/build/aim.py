@@ -46,6 +46,7 @@ def aim_action(action: Routine, scope: Scope) -> None:
 
     action.can_target = _suits(action, target, scope)
     is_open = partial(is_open_to, action, scope=scope)
+    action.is_open_to = is_open(target)
     another = over_everyone(GroupFunction.WITH_HIGHEST, place, is_open, preference)
     action.aim = conditional(both(is_somebody(target), action.can_target), target, another)
 

@@ -329,6 +329,8 @@ class Routine:
     targets: Targets = "nobody"
     can_target: Formula | None = None
     """Of the actor and a target: whether they are of the kind that `targets` says."""
+    is_open_to: Formula | None = None
+    """The same, and they stand, unless it is for an ally."""
     aim: Formula | None = None
     """Of the actor and the target of another action: whom this one is taken on in its place."""
     offered: Formula | None = None

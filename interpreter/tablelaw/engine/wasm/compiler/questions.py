@@ -28,7 +28,7 @@ from tablelaw.engine.wasm.compiler.text import (
     whole_constant,
 )
 from tablelaw.engine.wasm.generator import number_for
-from tablelaw.language.formulas.tree import SELF, Formula
+from tablelaw.language.formulas.tree import Formula
 from tablelaw.language.formulas.types import NOBODY
 from tablelaw.language.program.fields import ACTOR, TARGET
 from tablelaw.language.program.steps import (
@@ -201,23 +201,21 @@ class DecisionCode:
 
     def _tried(self) -> Code:
         """For an action that is to be taken only if it is allowed."""
-        program = self._scope.module.program
-        scope = self._scope.binding({SELF: self._target, ACTOR: self._actor})
+        scope = self._scope.binding({ACTOR: self._actor, TARGET: self._target})
         is_named = f"(i32.ne {self._target} {i32(UNSAID)})"
-        is_barred = either(is_named, value_of(program.fight.out, scope), i32(0), "i32")
-        for action in program.actions.values():
+        is_allowed = i32(1)
+        for action in scope.module.program.actions.values():
+            assert action.is_open_to is not None
+            is_open = either(is_named, value_of(action.is_open_to, scope), i32(1), "i32")
             if action.offered:
-                is_missing = f"(i32.eqz {value_of(action.offered, scope)})"
-                is_barred += either(
-                    is_action(self.action, action, scope), is_missing, i32(0), "i32"
-                )
-                is_barred += "(i32.or)"
+                is_open = either(value_of(action.offered, scope), is_open, i32(0), "i32")
+            is_allowed = either(is_action(self.action, action, scope), is_open, is_allowed, "i32")
         lapses = [
             "(call $lapse (global.get $last_answer))",
             self.action.set(self._target.tee(i32(UNSAID))),
             self.options.set("(global.get $options)"),
         ]
-        return when(is_barred, lines(lapses), "(global.set $on_trial (global.get $last_answer))")
+        return when(is_allowed, "(global.set $on_trial (global.get $last_answer))", lines(lapses))
 
     def _asked(self) -> Code:
         step = self._step
