@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, MutableMapping, Sequence
 from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import chain, count, islice, pairwise
 from typing import TypeVar
 
 from tablelaw.faults import printable
@@ -65,6 +65,11 @@ def listed(items: Iterable[str], conjunction: str = "and") -> str:
 def first_few(items: Sequence[str], most: int) -> str:
     more = [f"{len(items) - most:,} more"] if len(items) > most else []
     return listed([*items[:most], *more])
+
+
+def numbered(name: str, joiner: str = "-") -> Iterator[str]:
+    """It, and then it with 2, 3 and so on, for finding one that is free."""
+    return chain([name], (f"{name}{joiner}{number}" for number in count(2)))
 
 
 def counted(number: int, noun: str) -> str:

@@ -176,3 +176,21 @@ def test_a_renamed_draft_stands_for_its_file_in_every_fight_of_an_evening(worksp
     edited = Experiment(workspace, renamed, first, then=[later]).edited.loaded.prepared.encounter
     for fight in (edited, *edited.then):
         assert [rule.name for rule in fight.program.house_rules] == ["hefty"]
+
+
+@pytest.mark.parametrize("values", [{"Orc.count": 3}, {"Orc.hp_left": 1}, {"Orc.hp": 1}])
+def test_values_hold_without_the_rule_too(workspace, values):
+    idle = Draft("house-rules/idle.yaml", "format: 1\nhouse_rule: idle\nfor: d20\n")
+    compared = Experiment(workspace, idle, "d20/duel", values=values).compare(actor="Knight", **FEW)
+    without, beside = (variant.simulation.wins for variant in compared.variants)
+    assert without == beside
+
+
+def test_a_draft_hides_the_rule_whose_file_it_would_hide(workspace):
+    draft = Draft("house-rules/cleave.yaml", "format: 1\nhouse_rule: other\nfor: d20\n")
+    workspace.disk.write(
+        "encounters/pit.yaml",
+        "ruleset: d20\nhouse_rules: [cleave]\nsides: {a: [name: Al], b: [name: Bo]}",
+    )
+    assert workspace.encounter("pit", house_rules=[draft]).house_rules == ("other",)
+    assert workspace.having([draft]).encounter("pit").house_rules == ("other",)

@@ -101,3 +101,13 @@ def test_the_players_screen_follows(workspace, ended):
     first = workspace.fights.add(ended)
     workspace.fights.add(on_to(workspace, "pit", ended), after=first)
     assert workspace.fights.latest_after(first).title == "pit"
+
+
+def test_a_group_stays_one(workspace):
+    text = "ruleset: d20\nsides: {us: [%s], them: [name: Rat]}"
+    workspace.disk.write("encounters/gate.yaml", text % "{name: Guard, count: 2}, name: Bo")
+    workspace.disk.write("encounters/pit.yaml", text % "name: Stand-in")
+    first = begin("gate", workspace=workspace, rolls_dice=True, seed=1)
+    first.correct("Rat", {"damage_taken": 10})
+    characters = on_to(workspace, "pit", first).played.now.prepared.encounter.characters
+    assert [character.group for character in characters] == [1, 1, 3, 4]

@@ -40,7 +40,8 @@ from tablelaw.language.reading.document import Document
 from tablelaw.language.reading.nodes import Scalar
 from tablelaw.language.reading.scalars import argument, named_argument
 from tablelaw.loading.finder import Finder
-from tablelaw.loading.overrides import GIVEN_FORMULAS, Recipe, Stack, rules_in
+from tablelaw.loading.load import Recipe
+from tablelaw.loading.overrides import Stack, load, rules_in, without_added_rules
 from tablelaw.names import fold, listed
 
 # What weighs a fight is imported when it is asked for, so that playing one starts quickly.
@@ -97,15 +98,14 @@ class Encounter:
             is_a_cast,
             evening=evening if len(evening) > 1 else (),
         )
-        self.loaded = self._recipe.load()
+        self.loaded = load(self._recipe)
         """For the rest of the API. Front ends and scripts have no use for it."""
         self._prepared = self.loaded.prepared
 
     @property
     def house_rules(self) -> tuple[str, ...]:
         evening = (self._prepared.encounter, *self._prepared.encounter.then)
-        names = dict.fromkeys(rule.name for each in evening for rule in each.program.house_rules)
-        return tuple(name for name in names if name != GIVEN_FORMULAS)
+        return tuple(dict.fromkeys(name for each in evening for name in each.program.named_rules))
 
     @property
     def remarks(self) -> tuple[str, ...]:
@@ -308,7 +308,7 @@ class Encounter:
         from tablelaw.studies.variants import with_swept
 
         run_options = run_options_given(**run)
-        encounter = self._recipe.load([argument("vary", name)]).prepared.encounter
+        encounter = load(self._recipe, [argument("vary", name)]).prepared.encounter
 
         def at(value: Plain) -> CheckedEncounter:
             return with_swept(encounter, [named_argument("vary", name, plain_text(value))])
@@ -341,7 +341,7 @@ class Encounter:
         from tablelaw.studies.worth import worth
 
         named = argument("who", self._prepared.vocabulary.sides[0] if who is None else who)
-        earlier = before._prepared.encounter if before else self._recipe.without_added_rules()
+        earlier = before._prepared.encounter if before else without_added_rules(self._recipe)
         run_options = run_options_given(**run)
         return worth(self._prepared.encounter, named, run_options, earlier)
 
@@ -364,7 +364,7 @@ class Encounter:
         run_options = run_options_given(**run)
         named = argument("like", self._prepared.vocabulary.characters[0] if like is None else like)
         sweeps = sweeps_given(vary)
-        loaded = self._recipe.load([argument("vary", f"everyone.{name}") for name in vary])
+        loaded = load(self._recipe, [argument("vary", f"everyone.{name}") for name in vary])
         test = None if where is None else argument("where", where)
         return rank_builds(
             legal_builds(loaded.prepared.encounter, named, sweeps, test), run_options

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from pathlib import PurePath
 from typing import Any
 
 from tablelaw.api.arguments import Choices, Reference, Rolls, request_given, several
@@ -22,7 +21,7 @@ from tablelaw.explain.traced_play import Resolution
 from tablelaw.faults import NOWHERE, Fault, TablelawError, error
 from tablelaw.language.program.encounter import stem_and_number
 from tablelaw.language.program.house_rule import HouseRule
-from tablelaw.language.program.model import Program, every_step
+from tablelaw.language.program.model import every_step
 from tablelaw.language.program.steps import Choose
 from tablelaw.language.program.vocabulary import Plain, plain_text
 from tablelaw.language.reading import nodes
@@ -256,22 +255,17 @@ class Experiment:
     def _opened(self, draft: Draft, values: Mapping[str, Plain] | None) -> Encounter:
         if not self.is_rule:
             return self._open(draft, values=values)
-        offered = self._workspace.house_rules_for(self._encounter).items()
-        # Once it is saved, it will hide any other file of its name, such as a shipped one.
-        stem = fold(PurePath(draft.file).stem)
-        own = [file.name for file, is_listed in offered if is_listed and fold(file.name) == stem]
-        rules = [*self._required, draft]
-        return self._open(self._encounter, house_rules=rules, without=own, values=values)
+        return self._open(self._encounter, house_rules=[*self._required, draft], values=values)
 
     def _with_values(self, **how: Any) -> Encounter:
-        program = self._open(self._encounter, **how).loaded.prepared.program
-        values = {name: setting for name, setting in self._values.items() if _has(program, name)}
-        return self._open(self._encounter, values=values, **how)
-
-
-def _has(program: Program, name: str) -> bool:
-    options = (option.name for action in program.actions.values() for option in action.options)
-    return name.rpartition(".")[2] in program.fields or name in options
+        """Those that only the draft knows are passed over."""
+        opened = self._open(self._encounter, **how)
+        values: dict[str, Plain] = {}
+        for name, value in self._values.items():
+            with suppress(TablelawError):
+                opened = self._open(self._encounter, values=values | {name: value}, **how)
+                values[name] = value
+        return opened
 
 
 def _move_in(encounter: Encounter, *asked: str | None) -> tuple[str | None, str | None, str | None]:

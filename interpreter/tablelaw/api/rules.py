@@ -30,7 +30,7 @@ from tablelaw.language.program.vocabulary import Plain
 from tablelaw.language.reading.nodes import Written
 from tablelaw.language.reading.scalars import argument
 from tablelaw.loading.finder import Finder
-from tablelaw.loading.load import load_rules
+from tablelaw.loading.load import Recipe, load_rules
 from tablelaw.names import listed
 
 
@@ -65,7 +65,7 @@ class Rules:
         finder: Finder | None = None,
     ) -> None:
         self._finder = finder = finder or Finder()
-        self.loaded = load_rules(
+        recipe = Recipe(
             ruleset.document(finder, "ruleset", "encounter")
             if isinstance(ruleset, Draft)
             else finder.ruleset_or_encounter(argument("ruleset", ruleset)),
@@ -74,6 +74,7 @@ class Rules:
             names_given("without", without),
             values_given(values),
         )
+        self.loaded = load_rules(recipe)
         """For the rest of the API. Front ends and scripts have no use for it."""
 
     @property

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import count
 
 from tablelaw.api.session import Session
 from tablelaw.faults import NOWHERE, Fault, TablelawError
@@ -84,14 +83,8 @@ class SavedFights:
     ) -> str:
         """Writes `session.survivors` to a file, and gives its path. It replaces no other text."""
         text = session.survivors(characters, state)
-        stem = f"after {stem_for(session.title)}"
-        files = (
-            f"rosters/{stem}{f' {n}' if n > 1 else ''}.yaml".replace(" ", "-") for n in count(1)
-        )
-        with self._folder.locked():
-            file = next(file for file in files if self._folder.is_free_for(file, text.encode()))
-            self._folder.write(file, text)
-        return file
+        stem = f"after {stem_for(session.title)}".replace(" ", "-")
+        return self._folder.keep_roster(stem, ".yaml", text.encode())
 
 
 def require_current(session: Session, revision: int | None, fight_id: str | None) -> None:

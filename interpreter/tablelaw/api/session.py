@@ -157,7 +157,7 @@ class Session:
     def rules(self) -> tuple[str, ...]:
         """The ruleset, and then its house rules."""
         program = self.played.now.prepared.program
-        return program.name, *(rule.name for rule in program.house_rules)
+        return program.name, *program.named_rules
 
     @property
     def sides(self) -> dict[str, tuple[str, ...]]:

@@ -5,7 +5,6 @@ import re
 import zipfile
 import zlib
 from dataclasses import dataclass, replace
-from itertools import chain, count
 from pathlib import PurePosixPath
 
 from tablelaw import limits
@@ -42,12 +41,7 @@ def brought_in(workspace: Workspace, name: str, data: bytes) -> Arrivals:
     if suffix not in ROSTER_SUFFIXES:
         raise error(NOWHERE, f"'{file.name}' is no rule (.yaml), bundle (.zip) or roster.")
     stem = re.sub(r"[^\w\-]+", "-", file.stem).strip("-")[:50] or "roster"
-    stems = chain([stem], (f"{stem}-{number}" for number in count(2)))
-    paths = (f"rosters/{each}{suffix}" for each in stems)
-    with workspace.disk.locked():
-        path = next(path for path in paths if workspace.disk.is_free_for(path, data))
-        workspace.disk.write(path, data)
-    return Arrivals(roster=path)
+    return Arrivals(roster=workspace.disk.keep_roster(stem, suffix, data))
 
 
 def bundled(workspace: Workspace, draft: Draft) -> tuple[str, bytes]:

@@ -28,6 +28,7 @@ from tablelaw.loading.cache import document_from
 from tablelaw.loading.encounter import without_characters
 from tablelaw.loading.finder import Finder, namesakes, same_name_message
 from tablelaw.loading.load import (
+    Recipe,
     load_encounter,
     open_rules,
     program_for,
@@ -112,7 +113,7 @@ def _clashes_in(encounter: Document, names: Sequence[Scalar], finder: Finder) ->
 def _faults_of_encounter(
     encounter: Document, finder: Finder, added: Sequence[Document] = ()
 ) -> Iterator[Fault]:
-    loaded = load_encounter(encounter, finder, added)
+    loaded = load_encounter(Recipe(encounter, finder, added))
     program = loaded.prepared.program
     yield from (*loaded.warnings, *misplaced_hooks(program))
     rules = program.house_rules

@@ -38,7 +38,7 @@ from tablelaw.language.reading.nodes import (
 from tablelaw.language.reading.scalars import argument
 from tablelaw.language.reading.yaml_writer import on_one_line
 from tablelaw.loading.finder import Finder
-from tablelaw.loading.load import load_encounter
+from tablelaw.loading.load import Recipe, load_encounter
 from tablelaw.loading.rosters.cells import delimited_rows
 from tablelaw.loading.rosters.files import read_roster
 from tablelaw.loading.rosters.headings import Headings
@@ -196,7 +196,8 @@ class EncounterEditor:
         """With the numbers of those who are picked from a file, if the encounter loads."""
         grid = self.grid()
         with suppress(TablelawError):
-            sheets = character_sheets(load_encounter(self._document, self._finder).prepared)
+            loaded = load_encounter(Recipe(self._document, self._finder))
+            sheets = character_sheets(loaded.prepared)
             sides = {
                 side: tuple(_as_played(character, sheets) for character in characters)
                 for side, characters in grid.sides.items()

@@ -161,6 +161,7 @@ def take_encounter(flags: dict[str, Any]) -> dict[str, Any]:
     return {name: flags.pop(name) for name in names if name in flags}
 
 
-def fights_for(each: str) -> Callable[[Any], Any]:
+def study_flags(each: str) -> Callable[[Command], Command]:
     kind = click.IntRange(1, WHOLE_NUMBER)
-    return click.option("--fights", type=kind, metavar="N", help=f"How many for {each}.")
+    fights = click.option("--fights", type=kind, metavar="N", help=f"How many for {each}.")
+    return _flags(fights, jobs_flag, seed_flag, report_flag)

@@ -1,6 +1,7 @@
 """The commands that put the rules on a page."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import click
 
@@ -15,30 +16,27 @@ from tablelaw.cli.output import say, show_faults, show_json, show_table
 @click.option("--diff", is_flag=True, help="Only what the house rules change.")
 @click.option("--players", is_flag=True, help="In plain sentences, for players.")
 @flags.json_flag
-def show(
-    ruleset: str,
-    house_rules: Sequence[str],
-    without: Sequence[str],
-    values: flags.Pairs,
-    diff: bool,
-    players: bool,
-    as_json: bool,
-) -> None:
+def show(ruleset: str, diff: bool, players: bool, as_json: bool, **changes: Any) -> None:
     """The rules in force, as a Markdown handout. RULESET may also be an encounter, and then
     each character's sheet is shown as it will play. For a house rule, it shows what that changes.
     """
     if diff and players:
         raise click.UsageError("Give --diff or --players. The players' rules mark each house rule.")
     if described := rule_description(ruleset):
-        if house_rules or without or values or diff or players:
+        if any(changes.values()) or diff or players:
             raise click.UsageError("A house rule is shown by itself. Show its ruleset --with it.")
         return _print(described, [], as_json)
-    rules = Rules(ruleset, house_rules=house_rules, without=without, values=dict(values))
-    show_faults(rules.warnings)
-    for remark in rules.remarks:
-        say(remark, err=True)
+    rules = _open(ruleset, True, **changes)
     page = rules.for_players() if players else rules.handout(only_changes=diff)
     return _print(page, [] if players else rules.sheets, as_json)
+
+
+def _open(ruleset: str, remarks_apart: bool, values: flags.Pairs, **changes: Any) -> Rules:
+    rules = Rules(ruleset, values=dict(values), **changes)
+    show_faults(rules.warnings)
+    for remark in rules.remarks:
+        say(remark, err=remarks_apart)
+    return rules
 
 
 def _print(page: str, sheets: Sequence[CharacterSheet], as_json: bool) -> None:
@@ -68,20 +66,16 @@ _PURPOSES = {
 def publish(
     ruleset: str,
     folder: str,
-    house_rules: Sequence[str],
-    without: Sequence[str],
-    values: flags.Pairs,
     url: str | None,
     cards: bool,
     sheets: bool,
     as_json: bool,
+    **changes: Any,
 ) -> None:
     """Pages for players: the rules, cards, and a referee. ENCOUNTER may also be a ruleset."""
-    rules = Rules(ruleset, house_rules=house_rules, without=without, values=dict(values))
-    show_faults(rules.warnings)
-    for remark in rules.remarks:
-        say(remark, err=as_json)
-    published = rules.publish(folder, url=url, cards=cards, sheets=sheets)
+    published = _open(ruleset, as_json, **changes).publish(
+        folder, url=url, cards=cards, sheets=sheets
+    )
     if as_json:
         show_json(published.to_json())
         return

@@ -93,6 +93,8 @@ def compare(
         raise click.UsageError(
             "--players is a version of the page, so give --report FILE.html too."
         )
+    if len(dict(vary)) < len(vary):
+        say("Only the last --vary of a name counts. Commas list values: hp=4,8,12", err=True)
     outputs = Outputs(report, csv, as_json, players)
     opened = {
         name: flags.open_encounter(
@@ -128,10 +130,7 @@ def compare(
     "--goal", default="", metavar="GOAL", help="Such as heroes=50%, anyone_out=10% or length=20."
 )
 @flags.then_flag
-@flags.fights_for("the best value and its neighbours")
-@flags.jobs_flag
-@flags.seed_flag
-@flags.report_flag
+@flags.study_flags("the best value and its neighbours")
 @flags.json_flag
 def balance(vary: flags.Pairs, goal: str, **how: Any) -> None:
     """The value that brings the fight nearest a goal."""
@@ -145,10 +144,7 @@ def balance(vary: flags.Pairs, goal: str, **how: Any) -> None:
 
 @click.command()
 @flags.encounter_flags
-@flags.fights_for("each pair")
-@flags.jobs_flag
-@flags.seed_flag
-@flags.report_flag
+@flags.study_flags("each pair")
 @flags.json_flag
 def matchups(**how: Any) -> None:
     """Every character against every other, one on one."""
@@ -161,10 +157,7 @@ def matchups(**how: Any) -> None:
     "--for", "who", metavar="WHO", help="A character or a side; by default the first side."
 )
 @flags.then_flag
-@flags.fights_for("each trait")
-@flags.jobs_flag
-@flags.seed_flag
-@flags.report_flag
+@flags.study_flags("each trait")
 @flags.csv_flag
 @flags.json_flag
 def worth(who: str | None, **how: Any) -> None:
@@ -187,10 +180,7 @@ def worth(who: str | None, **how: Any) -> None:
     help="A field of the sheet, and its values. Give it once for each field.",
 )
 @click.option("--where", metavar="FORMULA", help='What is legal, as in: "attack + armor <= 4"')
-@flags.fights_for("a close pair, at most")
-@flags.jobs_flag
-@flags.seed_flag
-@flags.report_flag
+@flags.study_flags("a close pair, at most")
 @flags.csv_flag
 @flags.json_flag
 def builds(
@@ -206,10 +196,7 @@ def builds(
 @click.command()
 @flags.encounter_flags
 @click.option("--actor", metavar="NAME", help="By default, the first character.")
-@flags.fights_for("each option")
-@flags.jobs_flag
-@flags.seed_flag
-@flags.report_flag
+@flags.study_flags("each option")
 @flags.json_flag
 def advise(actor: str | None, **how: Any) -> None:
     """Each first action that a character could take, with the chance of winning after it."""

@@ -8,7 +8,6 @@ from functools import lru_cache
 from tablelaw.faults import Fault, Faults, Place, TablelawError, error
 from tablelaw.language.build.implied import names_given_for
 from tablelaw.language.formulas.tree import Value
-from tablelaw.language.formulas.types import CHARACTER, NOBODY
 from tablelaw.language.program.encounter import (
     Character,
     CheckedEncounter,
@@ -322,35 +321,11 @@ def resized(
     characters = [*before, *added, *moved]
     if faults := namesakes(characters):
         raise TablelawError(*faults)
-    return _peopled_by(encounter, characters, members, count)
+    growth = size - len(members)
 
+    def new_place(field: Field, who: int) -> int:
+        if members[-1] + growth < who <= members[-1]:
+            raise error(count.place, f"This leaves out {old[who].name}, whom '{field.name}' names.")
+        return who + growth if who > members[-1] else who
 
-def _peopled_by(
-    encounter: CheckedEncounter, characters: list[Character], members: list[int], count: Scalar
-) -> CheckedEncounter:
-    """A value that names a character goes on naming them, at their new place in the list."""
-    growth = len(characters) - len(encounter.characters)
-
-    def moved(field: Field, value: Value) -> Value:
-        if field.type is not CHARACTER or value == NOBODY:
-            return value
-        if value > members[-1]:
-            return value + growth
-        if value > members[-1] + growth:
-            gone = encounter.characters[int(value)].name
-            raise error(count.place, f"This leaves out {gone}, whom '{field.name}' names.")
-        return value
-
-    def all_moved(values: dict[Field, Value]) -> dict[Field, Value]:
-        return {field: moved(field, value) for field, value in values.items()}
-
-    names = [character.name for character in characters]
-    return replace(
-        encounter,
-        vocabulary=encounter.vocabulary.peopled(encounter.vocabulary.sides, names),
-        characters=tuple(
-            replace(character, given=all_moved(character.given)) for character in characters
-        ),
-        facts=all_moved(encounter.facts),
-        options=all_moved(encounter.options),
-    )
+    return encounter.recast(characters, new_place)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tablelaw.faults import NOWHERE, Fault, Place, TablelawError, error, printable
+from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.reading.document import Document, Kind
 from tablelaw.language.reading.files import YAML_SUFFIXES
 from tablelaw.language.reading.nodes import Scalar
@@ -92,9 +93,7 @@ class Finder:
 
     def house_rule(self, reference: Scalar, ruleset: Document, near: Path | None) -> Document:
         for document in self.unsaved:
-            if fold(reference.text) in map(
-                fold, (document.root.text("house_rule"), document.source.name)
-            ):
+            if HouseRule(document).is_called(reference.text):
                 return document
         known = self.house_rules(ruleset.source.path, reference.place.source.path or near)
         if reference.text.strip() not in known:

@@ -10,6 +10,7 @@ from tablelaw.disk import locked, move, write_whole
 from tablelaw.faults import NOWHERE, error
 from tablelaw.language.reading.document import Document
 from tablelaw.loading.finder import Finder
+from tablelaw.names import numbered
 from tablelaw.shipped_files import is_shipped
 
 _LONGEST_PATH = 200
@@ -44,8 +45,15 @@ class Folder:
         with self._changing(relative, "saved") as path:
             write_whole(path, content)
 
-    def is_free_for(self, relative: str, content: bytes) -> bool:
-        """Whether writing this there would lose nothing."""
+    def keep_roster(self, stem: str, suffix: str, content: bytes) -> str:
+        """Under the first name at which nothing is lost, which it returns."""
+        files = (f"rosters/{name}{suffix}" for name in numbered(stem))
+        with self.locked():
+            file = next(file for file in files if self._is_free_for(file, content))
+            self.write(file, content)
+        return file
+
+    def _is_free_for(self, relative: str, content: bytes) -> bool:
         path = self.path(relative)
         return not path.exists() or (path.is_file() and path.read_bytes() == content)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple, TypeAlias
 
 from tablelaw.engine.run.prepared import PreparedEncounter, checked_by_its_rules, prepare
 from tablelaw.faults import Fault, Faults, TablelawError
@@ -21,6 +22,45 @@ from tablelaw.loading.tactics import with_tactics
 from tablelaw.names import fold
 
 _PROGRAMS = Cache[Program]()
+
+
+Setting: TypeAlias = tuple[Scalar, Scalar]
+
+
+class Recipe(NamedTuple):
+    """An encounter's file, and all that is given beside it."""
+
+    document: Document
+    finder: Finder
+    added: Sequence[Scalar | Document] = ()
+    without: Sequence[Scalar] = ()
+    values: Sequence[Setting] = ()
+    to_compare: Sequence[Scalar | Document] = ()
+    """The file may give settings and traits for these rules, though none is in force."""
+    tactics: Sequence[Setting] = ()
+    is_a_cast: bool = False
+    tactics_brought: tuple[Mapping, ...] = ()
+    """Written out in another file, whose party is to fight in this one."""
+    evening: Sequence[tuple[str, Document]] = ()
+    """Every encounter under its name, this one first, if there are several."""
+
+    @property
+    def ruleset(self) -> Document:
+        return self.finder.ruleset(self.document.root.scalar("ruleset"))
+
+    @property
+    def listed(self) -> list[HouseRule]:
+        return self.rules(self.document.root.scalars("house_rules"))
+
+    def rules(self, references: Sequence[Scalar | Document]) -> list[HouseRule]:
+        return open_rules(references, self.ruleset, self.finder, self.document)
+
+    def program(self) -> tuple[Program, list[str]]:
+        """With a remark on each rule that takes the place of another."""
+        ruleset = self.ruleset
+        rules, remarks = choose_rules(self.listed, self.rules(self.added), self.without)
+        tactics = dict.fromkeys((*own_tactics(self.document.root), *self.tactics_brought))
+        return program_for(ruleset, rules, tuple(tactics)), remarks
 
 
 @dataclass(frozen=True)
@@ -51,37 +91,19 @@ def without_house_rules(program: Program) -> Program | None:
         return None  # A ruleset may lean on something that only its house rules declare.
 
 
-def load_encounter(
-    document: Document,
-    finder: Finder,
-    added: Sequence[Scalar | Document] = (),
-    without: Sequence[Scalar] = (),
-    values: Sequence[tuple[Scalar, Scalar]] = (),
-    to_compare: Sequence[Scalar | Document] = (),
-    tactics: Sequence[tuple[Scalar, Scalar]] = (),
-    is_a_cast: bool = False,
-    tactics_brought: tuple[Mapping, ...] = (),
-) -> Loaded:
-    """The file may give settings and traits for rules `to_compare`, though none is in force.
-
-    `tactics_brought` are written out in another file, whose party is to fight in this one.
-    """
+def load_encounter(recipe: Recipe) -> Loaded:
+    document = recipe.document
     written = document.root
-    finder = finder.noting_paths()
-    ruleset = finder.ruleset(written.scalar("ruleset"))
-    listed = open_rules(written.scalars("house_rules"), ruleset, finder, document)
-    rules, remarks = choose_rules(listed, open_rules(added, ruleset, finder, document), without)
-    written_tactics = tuple(dict.fromkeys((*own_tactics(written), *tactics_brought)))
-    program = program_for(ruleset, rules, written_tactics)
+    finder = recipe.finder.noting_paths()
+    recipe = recipe._replace(finder=finder)
+    program, remarks = recipe.program()
     # Variants can name one rule many times over, which must not count towards the limit.
-    distinct = {each.text if isinstance(each, Scalar) else each: each for each in to_compare}
-    known = [*listed, *open_rules([*distinct.values()], ruleset, finder, document)]
+    distinct = {each.text if isinstance(each, Scalar) else each: each for each in recipe.to_compare}
+    known = [*recipe.listed, *recipe.rules([*distinct.values()])]
     in_force = [rule.document for rule in program.house_rules]
     left_out = [rule.document for rule in known if rule.document not in in_force]
-    encounter = with_tactics(
-        build_encounter(program, written, finder, left_out, is_a_cast), tactics
-    )
-    encounter = with_values(encounter, values)
+    encounter = build_encounter(program, written, finder, left_out, recipe.is_a_cast)
+    encounter = with_values(with_tactics(encounter, recipe.tactics), recipe.values)
     prepared = prepare(encounter)
     columns = written.mapping("columns").entries
     warnings = (
@@ -93,24 +115,20 @@ def load_encounter(
         *(checked_by_its_rules(prepared) if can_fight(encounter) else ()),
     )
     files = frozenset(filter(None, (document.source.path, *(finder.paths_given or ()))))
-    remarks += finder.stand_ins([document, ruleset, *in_force], ruleset)
+    remarks += finder.stand_ins([document, program.ruleset, *in_force], program.ruleset)
     return Loaded(prepared, tuple(remarks), warnings, document, files)
 
 
-def load_rules(
-    document: Document,
-    finder: Finder,
-    added: Sequence[Scalar | Document],
-    without: Sequence[Scalar],
-    values: Sequence[tuple[Scalar, Scalar]],
-) -> Loaded:
+def load_rules(recipe: Recipe) -> Loaded:
     """The rules of an encounter, or a ruleset with nobody in it."""
+    document = recipe.document
     if document.kind == "encounter":
-        return load_encounter(document, finder, added, without, values, is_a_cast=True)
-    rules, _ = choose_rules((), open_rules(added, document, finder, document), without)
+        return load_encounter(recipe._replace(is_a_cast=True))
+    added = open_rules(recipe.added, document, recipe.finder, document)
+    rules, _ = choose_rules((), added, recipe.without)
     program = program_for(document, rules)
-    prepared = prepare(with_values(without_characters(program), values))
-    remarks = finder.stand_ins([document, *(rule.document for rule in rules)], document)
+    prepared = prepare(with_values(without_characters(program), recipe.values))
+    remarks = recipe.finder.stand_ins([document, *(rule.document for rule in rules)], document)
     return Loaded(prepared, tuple(remarks), program.warnings, document)
 
 

@@ -7,33 +7,29 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from tablelaw.engine.run.prepared import checked_by_its_rules, prepare
 from tablelaw.faults import Source, TablelawError, each_once, error
-from tablelaw.language.build.stack import choose_rules
 from tablelaw.language.build.tactics import own_tactics
 from tablelaw.language.formulas.tree import NamedFormula
 from tablelaw.language.formulas.types import DECIMAL, WHOLE, YES_NO, Type
 from tablelaw.language.program.encounter import CheckedEncounter
-from tablelaw.language.program.house_rule import HouseRule
+from tablelaw.language.program.house_rule import GIVEN_FORMULAS
 from tablelaw.language.program.model import Program
 from tablelaw.language.reading.document import Document
 from tablelaw.language.reading.files import YAML_SUFFIXES
-from tablelaw.language.reading.nodes import Mapping, Scalar
+from tablelaw.language.reading.nodes import Scalar
 from tablelaw.language.reading.scalars import argument
 from tablelaw.loading.cache import document_from
 from tablelaw.loading.encounter import everyone_called, with_values
 from tablelaw.loading.finder import Finder
-from tablelaw.loading.load import Loaded, load_encounter, open_rules, program_for
+from tablelaw.loading.load import Loaded, Recipe, Setting, load_encounter
 from tablelaw.loading.party import fights_of, lost_on_the_way
 from tablelaw.loading.tactics import with_tactics
 from tablelaw.names import fold
 
-Setting: TypeAlias = tuple[Scalar, Scalar]
 Change: TypeAlias = Callable[[CheckedEncounter, Sequence[Setting]], CheckedEncounter]
-
-GIVEN_FORMULAS = "values-given-for-formulas"
 
 _HIDDEN = {"hidden": "yes"}
 _BLANK: dict[Type, dict[str, str]] = {
@@ -106,107 +102,67 @@ def _fields_for(formula: NamedFormula) -> tuple[str, str]:
     return f"value_given_for_{formula.name}", f"has_a_value_given_for_{formula.name}"
 
 
-class Recipe(NamedTuple):
-    """What `load_encounter` takes, and the encounters that follow."""
+def load(recipe: Recipe, to_be_set: Sequence[Scalar] = ()) -> Loaded:
+    """`to_be_set` are the names that `with_settings` will be given later."""
+    names = (*(name for name, _ in recipe.values), *to_be_set)
+    if recipe.evening:
+        return _load_evening(recipe, names)
+    if not names:
+        return load_encounter(recipe)
+    program, _ = recipe.program()
+    each = (scalar for name in names for scalar in _each_name(name, program))
+    added = [*recipe.added, *filter(None, [rule_for_giving(each, program)])]
+    return load_encounter(recipe._replace(added=added, values=_plain(recipe.values, program)))
 
-    document: Document
-    finder: Finder
-    added: Sequence[Scalar | Document]
-    without: Sequence[Scalar]
-    values: Sequence[Setting]
-    to_compare: Sequence[Scalar | Document]
-    tactics: Sequence[Setting] = ()
-    is_a_cast: bool = False
-    tactics_brought: tuple[Mapping, ...] = ()
-    evening: Sequence[tuple[str, Document]] = ()
-    """Every encounter under its name, this one first, if there are several."""
 
-    @property
-    def ruleset(self) -> Document:
-        return self.finder.ruleset(self.document.root.scalar("ruleset"))
+def without_added_rules(recipe: Recipe) -> CheckedEncounter | None:
+    """None if none is added. What is given for their sake is passed over."""
+    if not recipe.added:
+        return None
+    plain = recipe._replace(added=(), values=(), tactics=(), to_compare=recipe.added)
+    encounter = load(plain, [name for name, _ in recipe.values]).prepared.encounter
+    tactics = partial(_in_each, with_tactics)
+    for change, settings in ((tactics, recipe.tactics), (with_settings, recipe.values)):
+        for setting in settings:
+            with suppress(TablelawError):
+                encounter = change(encounter, [setting])
+    return encounter
 
-    def rules(self, references: Sequence[Scalar | Document]) -> list[HouseRule]:
-        return open_rules(references, self.ruleset, self.finder, self.document)
 
-    def load(self, to_be_set: Sequence[Scalar] = ()) -> Loaded:
-        """`to_be_set` are the names that `with_settings` will be given later."""
-        if self.evening:
-            return self._load_evening(to_be_set)
-        if not self.values and not to_be_set:
-            return self._load_as_it_is()
-        listed = self.rules(self.document.root.scalars("house_rules"))
-        rules, _ = choose_rules(listed, self.rules(self.added), self.without)
-        program = program_for(self.ruleset, rules, own_tactics(self.document.root))
-        names = (*(name for name, _ in self.values), *to_be_set)
-        rule = rule_for_giving(
-            (scalar for name in names for scalar in _each_name(name, program)), program
-        )
-        added = [*self.added, rule] if rule else self.added
-        return self._replace(added=added, values=_plain(self.values, program))._load_as_it_is()
+def _load_evening(recipe: Recipe, to_be_set: Sequence[Scalar]) -> Loaded:
+    """A value, a tactic or a rule to leave out goes to whichever encounters have it."""
+    called, documents = zip(*recipe.evening, strict=True)
+    each = [load(_just(document, recipe), to_be_set) for document in documents]
+    first, *later = (
+        replace(loaded.prepared.encounter, called=name)
+        for name, loaded in zip(called, each, strict=True)
+    )
+    evening = _in_each(with_tactics, replace(first, then=tuple(later)), recipe.tactics)
+    evening = with_settings(evening, recipe.values)
+    warnings = [warning for loaded in each for warning in loaded.warnings]
+    warnings += lost_on_the_way(evening)
+    for fight in fights_of(evening):
+        warnings += checked_by_its_rules(prepare(fight.encounter))
+    return Loaded(
+        prepare(evening),
+        tuple(dict.fromkeys(remark for loaded in each for remark in loaded.remarks)),
+        each_once(warnings),
+        recipe.document,
+        frozenset(path for loaded in each for path in loaded.files),
+    )
 
-    def without_added_rules(self) -> CheckedEncounter | None:
-        """None if none is added. What is given for their sake is passed over."""
-        if not self.added:
-            return None
-        plain = self._replace(added=(), values=(), tactics=(), to_compare=self.added)
-        encounter = plain.load([name for name, _ in self.values]).prepared.encounter
-        tactics = partial(_in_each, with_tactics)
-        for change, settings in ((tactics, self.tactics), (with_settings, self.values)):
-            for setting in settings:
-                with suppress(TablelawError):
-                    encounter = change(encounter, [setting])
-        return encounter
 
-    def _load_as_it_is(self) -> Loaded:
-        return load_encounter(
-            self.document,
-            self.finder,
-            self.added,
-            self.without,
-            self.values,
-            self.to_compare,
-            self.tactics,
-            self.is_a_cast,
-            self.tactics_brought,
-        )
+def _just(document: Document, recipe: Recipe) -> Recipe:
+    def has(encounter: Document, rule: Scalar) -> bool:
+        return any(each.is_called(rule.text) for each in Recipe(encounter, recipe.finder).listed)
 
-    def _load_evening(self, to_be_set: Sequence[Scalar]) -> Loaded:
-        """A value, a tactic or a rule to leave out goes to whichever encounters have it."""
-        names = [*(name for name, _ in self.values), *to_be_set]
-        called, documents = zip(*self.evening, strict=True)
-        each = [self._just(document).load(names) for document in documents]
-        first, *later = (
-            replace(loaded.prepared.encounter, called=name)
-            for name, loaded in zip(called, each, strict=True)
-        )
-        evening = _in_each(with_tactics, replace(first, then=tuple(later)), self.tactics)
-        evening = with_settings(evening, self.values)
-        warnings = [warning for loaded in each for warning in loaded.warnings]
-        warnings += lost_on_the_way(evening)
-        for fight in fights_of(evening):
-            warnings += checked_by_its_rules(prepare(fight.encounter))
-        return Loaded(
-            prepare(evening),
-            tuple(dict.fromkeys(remark for loaded in each for remark in loaded.remarks)),
-            each_once(warnings),
-            self.document,
-            frozenset(path for loaded in each for path in loaded.files),
-        )
-
-    def _just(self, document: Document) -> "Recipe":
-        def has(encounter: Document, rule: Scalar) -> bool:
-            rules = self._replace(document=encounter).rules(encounter.root.scalars("house_rules"))
-            return any(each.is_called(rule.text) for each in rules)
-
-        without = [
-            rule
-            for rule in self.without
-            if has(document, rule) or not any(has(other, rule) for _, other in self.evening)
-        ]
-        brought = own_tactics(self.document.root)
-        return Recipe(
-            document, self.finder, self.added, without, (), self.to_compare, tactics_brought=brought
-        )
+    without = [
+        rule
+        for rule in recipe.without
+        if has(document, rule) or not any(has(other, rule) for _, other in recipe.evening)
+    ]
+    one = Recipe(document, recipe.finder, recipe.added, without, to_compare=recipe.to_compare)
+    return one._replace(tactics_brought=own_tactics(recipe.document.root))
 
 
 def with_settings(encounter: CheckedEncounter, settings: Iterable[Setting]) -> CheckedEncounter:

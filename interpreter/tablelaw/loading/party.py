@@ -7,10 +7,8 @@ from typing import NamedTuple
 
 from tablelaw import limits
 from tablelaw.faults import Fault, Faults, TablelawError, error
-from tablelaw.language.formulas.tree import Value
-from tablelaw.language.formulas.types import CHARACTER, NOBODY
+from tablelaw.language.formulas.types import NOBODY
 from tablelaw.language.program.encounter import Character, CheckedEncounter, stem_and_number
-from tablelaw.language.program.fields import Field
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.tactics import Breadth
 from tablelaw.language.program.vocabulary import require_fields
@@ -48,7 +46,7 @@ def comes_along(name: str, written: object, party: Collection[str], program: Pro
 def require_the_same_game(earlier: Program, later: CheckedEncounter) -> None:
     if later.program.name != earlier.name:
         message = (
-            f"{later.called} is played under '{later.program.name}', so a party from "
+            f"{later.called or 'This'} is played under '{later.program.name}', so a party from "
             f"'{earlier.name}' cannot go on into it."
         )
         raise error(later.characters[0].place, message)
@@ -141,42 +139,27 @@ def _with_side(
     if len(everyone) > limits.CHARACTERS:
         message = f"With the party, this passes the limit of {limits.CHARACTERS:,} characters."
         raise error(written.characters[-1].place, message)
-    names = [character.name for character in everyone]
-    vocabulary = written.vocabulary.peopled(written.vocabulary.sides, names)
-
-    def moved(values: dict[Field, Value]) -> dict[Field, Value]:
-        """A value that names a character goes on naming them, if they are still there."""
-        places = dict(enumerate(written.vocabulary.characters))
-        return values | {
-            field: names.index(places[int(value)]) if places.get(int(value)) in names else NOBODY
-            for field, value in values.items()
-            if field.type is CHARACTER
-        }
-
-    encounter = replace(
-        written,
-        vocabulary=vocabulary,
-        facts=moved(written.facts),
-        options=moved(written.options),
-        tactics=tuple(
-            given
-            for given in written.tactics
-            if given.breadth not in (Breadth.GROUP, Breadth.CHARACTER)
-            or any(_answers_to(given.who, each) for each in everyone if _is_in(each, written))
-        ),
+    places = {character.name: who for who, character in enumerate(everyone)}
+    old_names = written.vocabulary.characters
+    # The party's own sheets are read again below.
+    cast = [each if _is_in(each, written) else replace(each, given={}) for each in everyone]
+    encounter = written.recast(cast, lambda _, who: places.get(old_names[who], NOBODY))
+    tactics = tuple(
+        given
+        for given in written.tactics
+        if given.breadth not in (Breadth.GROUP, Breadth.CHARACTER)
+        or any(_answers_to(given.who, each) for each in everyone if _is_in(each, written))
     )
     party = [member.name for member in members]
     groups: dict[tuple[bool, int], int] = {}
     characters = []
-    for position, character in enumerate(everyone, 1):
-        is_listed = _is_in(character, written)
+    for position, character in enumerate(encounter.characters, 1):
+        is_listed = _is_in(everyone[position - 1], written)
         group = groups.setdefault((is_listed, character.group), position)
-        if is_listed:
-            character = replace(character, given=moved(character.given))
-        else:
+        if not is_listed:
             character = _read_again(replace(character, side=number), party, encounter)
         characters.append(replace(character, group=group))
-    return replace(encounter, characters=tuple(characters))
+    return replace(encounter, characters=tuple(characters), tactics=tactics)
 
 
 def _is_in(character: Character, encounter: CheckedEncounter) -> bool:

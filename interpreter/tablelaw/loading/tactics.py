@@ -61,7 +61,7 @@ def with_tactics(
             tactic = tactics.own.get(written) or look_up(
                 as_scalar(written), tactics.named, "tactic"
             )
-            given.append(GivenTactic(*_called(who, encounter), tactic, written))
+            given.append(GivenTactic(*called(who, encounter), tactic, written))
     faults.raise_if_any()
     if not given:
         return encounter
@@ -78,7 +78,7 @@ def with_tactics(
     return replace(encounter, characters=tuple(characters))
 
 
-def _called(who: Scalar, encounter: CheckedEncounter) -> tuple[str, Breadth]:
+def called(who: Scalar, encounter: CheckedEncounter) -> tuple[str, Breadth]:
     """Where a side `dragon` has a character `Dragon`, the exact spelling tells them apart."""
     characters = encounter.vocabulary.characters
     sides = encounter.vocabulary.sides

@@ -212,7 +212,7 @@ def markdown_log(title: str, played: Playthrough) -> str:
 def _opening(played: Playthrough) -> Iterator[Block]:
     record = played.record
     program = played.now.prepared.program
-    yield styled(f"Rules: {listed([program.name, *(rule.name for rule in program.house_rules)])}.")
+    yield styled(f"Rules: {listed([program.name, *program.named_rules])}.")
     yield styled(f"Begun on {record.begun}." if record.begun else f"Exported on {date.today()}.")
     yield listing(
         joined([bold(f"{side}:"), f" {listed(str(sheet['name']) for sheet in sheets)}"], "")

@@ -13,9 +13,11 @@ from tablelaw.faults import TablelawError
 from tablelaw.language.formulas.types import NOBODY, WHOLE
 from tablelaw.language.program.encounter import CheckedEncounter
 from tablelaw.language.program.steps import Choose
+from tablelaw.language.program.tactics import Breadth
 from tablelaw.language.reading.nodes import Scalar, typed
 from tablelaw.loading.encounter import everyone_called
-from tablelaw.names import Names, listed, spoken
+from tablelaw.loading.tactics import called
+from tablelaw.names import listed, spoken
 from tablelaw.session.waiting import PlacedEntry, QuestionKey
 
 
@@ -95,10 +97,10 @@ class StandingOrders:
 def sides_or_characters(names: Iterable[Scalar], encounter: CheckedEncounter) -> list[str]:
     """As the encounter spells them. The name that a `count` was made from means them all."""
     found = []
-    sides = Names((side, side) for side in encounter.vocabulary.sides)
     for name in names:
-        if name.text in sides:
-            found.append(sides[name.text])
+        spelling, breadth = called(name, encounter)
+        if breadth is Breadth.SIDE:
+            found.append(spelling)
         else:
             found += (encounter.characters[who].name for who in everyone_called(encounter, name))
     return found

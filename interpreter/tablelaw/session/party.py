@@ -1,6 +1,6 @@
 """A party going on from one fight into the next."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -114,7 +114,8 @@ class Party:
             saved = self._with_the_rest_of(party[member], source, saved, encounter.program)
             saved.homes[member] = name if is_listed else party[member].home
             sheets.append(sheet)
-        return _with_sheets(saved, encounter.vocabulary.sides, side, sheets)
+        groups = [(id(home), home.character(typed(member)).group) for member, home in homes.items()]
+        return _with_sheets(saved, encounter.vocabulary.sides, side, sheets, groups)
 
     def _home_of(self, traveller: Traveller) -> CheckedEncounter:
         """Their own encounter if it could be read afresh, or else the fight that has ended."""
@@ -227,16 +228,20 @@ def _of(tactics: dict[str, Written], *names: str) -> dict[str, Written]:
 
 
 def _with_sheets(
-    saved: SavedEncounter, sides: Collection[str], side: str, added: list[Sheet]
+    saved: SavedEncounter,
+    sides: Collection[str],
+    side: str,
+    added: list[Sheet],
+    their_groups: Sequence[Hashable],
 ) -> SavedEncounter:
-    """They come first on their side, each in a group of their own."""
+    """They come first on their side."""
     old_groups = iter(saved.groups)
     sheets: dict[str, list[Sheet]] = {}
-    groups: list[int] = []
+    groups: list[Hashable] = []
     for each in sides:
         newcomers = added if each == side else []
         if everyone := [*newcomers, *saved.sides.get(each, [])]:
             sheets[each] = everyone
-            groups += (-number for number, _ in enumerate(newcomers, 1))
+            groups += their_groups if newcomers else ()
             groups += (next(old_groups) for _ in saved.sides.get(each, []))
     return replace(saved, sides=sheets, groups=tuple(groups.index(group) + 1 for group in groups))

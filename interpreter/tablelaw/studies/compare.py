@@ -15,7 +15,6 @@ from tablelaw.engine.wasm.scenario import Scenario
 from tablelaw.language.program.encounter import CheckedEncounter
 from tablelaw.language.program.model import Program
 from tablelaw.language.reading.nodes import Scalar
-from tablelaw.loading.overrides import GIVEN_FORMULAS
 from tablelaw.names import listed, spoken
 from tablelaw.studies.comparison import Comparison, Variant, answer_to
 from tablelaw.studies.evening import scenario_of
@@ -66,13 +65,13 @@ def compare(
 
 def _summaries(encounters: Sequence[CheckedEncounter]) -> dict[str, str]:
     """Of each house rule that some have and others lack."""
-    each = [{rule.name: rule for rule in one.program.house_rules} for one in encounters]
+    each = [one.program.named_rules for one in encounters]
     shared = set(each[0]).intersection(*each)
     return {
         name: rule.document.root.text("summary")
         for rules in each
         for name, rule in rules.items()
-        if name != GIVEN_FORMULAS and name not in shared
+        if name not in shared
     }
 
 
@@ -141,8 +140,7 @@ def _together(
         )
     simulations = simulate_all(scenarios, run_options, paired=True, cancellation=cancellation)
     for plan, (odds, paired), fights in zip(planned, actions, simulations, strict=True):
-        names = (rule.name for rule in plan.encounter.program.house_rules)
-        rules = tuple(name for name in names if name != GIVEN_FORMULAS)
+        rules = tuple(plan.encounter.program.named_rules)
         where = plan.rule, plan.values, plan.short_name
         yield Variant(plan.name, rules, odds, fights, {**paired, **fights.differences}, *where)
 

@@ -16,11 +16,11 @@ from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.reading.document import Document
 from tablelaw.language.reading.nodes import Scalar
 from tablelaw.language.reading.scalars import argument, named_argument
+from tablelaw.loading.load import Recipe, Setting
 from tablelaw.loading.overrides import (
-    Recipe,
-    Setting,
     Stack,
     as_far_as_possible,
+    load,
     rules_in,
     where_possible,
     with_settings,
@@ -85,7 +85,7 @@ def _with_stack(
     """A rule of the stack displaces its alternative, whether the file or `--with` gave that."""
     stacked = recipe.rules(rules_in(stack, recipe.finder))
     rules, remarks = choose_rules(recipe.rules(recipe.added), stacked, ())
-    loaded = recipe._replace(added=[rule.document for rule in rules]).load(to_be_set)
+    loaded = load(recipe._replace(added=[rule.document for rule in rules]), to_be_set)
     return loaded.prepared.encounter, [*remarks, *loaded.remarks]
 
 

@@ -19,7 +19,8 @@ from tablelaw.language.program.fields import Field
 from tablelaw.language.reading.nodes import Scalar
 from tablelaw.language.reading.scalars import named_argument
 from tablelaw.loading.encounter import everyone_called
-from tablelaw.loading.overrides import Setting, with_settings
+from tablelaw.loading.load import Setting
+from tablelaw.loading.overrides import with_settings
 from tablelaw.names import listed, spoken
 from tablelaw.studies.evening import scenario_of
 from tablelaw.studies.wording import percent, points

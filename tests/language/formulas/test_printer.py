@@ -8,7 +8,7 @@ from tablelaw.explain.handout.gm import handout, step_tree
 from tablelaw.language.formulas.printer import written
 from tablelaw.language.reading.scalars import argument
 from tablelaw.loading.finder import Finder
-from tablelaw.loading.load import load_rules
+from tablelaw.loading.load import Recipe, load_rules
 
 
 @pytest.fixture
@@ -19,9 +19,8 @@ def scion_with(tmp_path, monkeypatch):
         Path("mine.yaml").write_text(f"format: 1\nhouse_rule: mine\nfor: scion\n{rule}", "utf-8")
         finder = Finder()
         ruleset = finder.ruleset_or_encounter(argument("ruleset", "scion"))
-        return load_rules(
-            ruleset, finder, [argument("--with", "mine.yaml")], [], []
-        ).prepared.encounter
+        recipe = Recipe(ruleset, finder, [argument("--with", "mine.yaml")])
+        return load_rules(recipe).prepared.encounter
 
     return load
 

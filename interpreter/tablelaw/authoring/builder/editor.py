@@ -6,7 +6,6 @@ from copy import deepcopy
 from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import cached_property
 from importlib.metadata import version
-from itertools import chain, count
 from typing import Any, get_args
 
 from tablelaw import limits
@@ -31,7 +30,7 @@ from tablelaw.language.reading.yaml_writer import OneLine
 from tablelaw.loading.cache import document_from
 from tablelaw.loading.finder import Finder
 from tablelaw.loading.load import program_for, ruleset_and_rules
-from tablelaw.names import fold, identifier, spoken
+from tablelaw.names import fold, identifier, numbered, spoken
 
 _NEW_NAMES: dict[Section, str] = {
     "changes": "",
@@ -284,8 +283,7 @@ class RuleBuilder:
         }
         taken |= {fold(name) for routine in program.routines for name in routine.fields}
         taken |= {*map(fold, program.vocabulary.words), *map(fold, program.powers)}
-        names = chain([like], (f"{like}_{number}" for number in count(2)))
-        return next(name for name in names if fold(name) not in taken)
+        return next(name for name in numbered(like, "_") if fold(name) not in taken)
 
 
 def _number(typed: str) -> str:

@@ -56,7 +56,7 @@ def choose_rules(
     for old in kept:
         for new in added:
             source = new.document.source
-            if source.is_draft and source.path == old.document.source.path:  # Whatever it says.
+            if source.is_draft and new.stem == old.stem:  # Once saved, it replaces or hides that.
                 swapped[old] = new
             elif fold(new.name) == fold(old.name):
                 swapped[old] = new

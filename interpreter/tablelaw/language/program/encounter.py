@@ -1,12 +1,12 @@
 """Who fights, and the settings and facts that they fight under."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from tablelaw.faults import Fault, Place, error
 from tablelaw.immutable import immutable
 from tablelaw.language.formulas.tree import Value
-from tablelaw.language.formulas.types import CHARACTER, WordList
+from tablelaw.language.formulas.types import CHARACTER, NOBODY, WordList
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import Routine
@@ -173,6 +173,27 @@ class CheckedEncounter:
         characters = list(self.characters)
         characters[who] = replace(characters[who], given=characters[who].given | values)
         return replace(self, characters=tuple(characters))
+
+    def recast(
+        self, characters: Sequence[Character], new_place: Callable[[Field, int], int]
+    ) -> "CheckedEncounter":
+        """With these in place of its own. A value that names someone goes on naming them."""
+
+        def moved(values: dict[Field, Value]) -> dict[Field, Value]:
+            return values | {
+                field: new_place(field, int(value))
+                for field, value in values.items()
+                if field.type is CHARACTER and value != NOBODY
+            }
+
+        names = [character.name for character in characters]
+        return replace(
+            self,
+            vocabulary=self.vocabulary.peopled(self.vocabulary.sides, names),
+            characters=tuple(replace(each, given=moved(each.given)) for each in characters),
+            facts=moved(self.facts),
+            options=moved(self.options),
+        )
 
     def character(self, name: Scalar) -> Character:
         return self.characters[self.index_of(name)]

@@ -11,6 +11,9 @@ from tablelaw.language.reading.files import YAML_SUFFIXES
 from tablelaw.language.reading.nodes import Scalar
 from tablelaw.names import fold
 
+GIVEN_FORMULAS = "values-given-for-formulas"
+"""The name of the rule that tablelaw writes for `--set`, which nobody is told of."""
+
 
 @immutable
 class HouseRule:
@@ -21,6 +24,11 @@ class HouseRule:
         return short_text(self.document.root.optional("house_rule"))
 
     @property
+    def stem(self) -> str:
+        """The name of its file, folded."""
+        return fold(PurePath(self.document.source.name).stem)
+
+    @property
     def alternative(self) -> Scalar | None:
         return self.document.root.optional("alternative")
 
@@ -28,7 +36,7 @@ class HouseRule:
         """By its own name or by its file's."""
         named = PurePath(reference.strip())
         wanted = fold(named.stem if named.suffix.lower() in YAML_SUFFIXES else reference)
-        return wanted in (fold(self.name), fold(PurePath(self.document.source.name).stem))
+        return wanted in (fold(self.name), self.stem)
 
     def is_alternative_to(self, other: "HouseRule") -> bool:
         mine = self.alternative

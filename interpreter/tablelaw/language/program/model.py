@@ -19,7 +19,7 @@ from tablelaw.language.formulas.tree import (
 from tablelaw.language.program.dice import Die, Handful, RollName
 from tablelaw.language.program.effects import Condition, Power
 from tablelaw.language.program.fields import ACTOR, TARGET, Field
-from tablelaw.language.program.house_rule import HouseRule
+from tablelaw.language.program.house_rule import GIVEN_FORMULAS, HouseRule
 from tablelaw.language.program.steps import (
     Changed,
     Do,
@@ -194,6 +194,11 @@ class Program:
     warnings: tuple[Fault, ...]
     test_of_a_character: Callable[[Scalar], Formula]
     """Checks a question that is asked later, as if it were a named formula of yes or no."""
+
+    @property
+    def named_rules(self) -> dict[str, HouseRule]:
+        """The house rules that people are told of."""
+        return {rule.name: rule for rule in self.house_rules if rule.name != GIVEN_FORMULAS}
 
     def fields_in(self, *sections: str) -> list[Field]:
         return [each for each in self.fields.values() if each.section in sections]
