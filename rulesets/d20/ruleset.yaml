@@ -189,8 +189,12 @@ actions:
                   - say: "{actor} rolls a natural {rolled(attack)} and misses {target}."
                     for_players: "{actor} misses {target}."
                 else:
-                  - say: "{actor} misses {target}: {attack_total} against armor class {needed}."
-                    for_players: "{actor} misses {target}."
+                  - if: attack_total < needed  # Otherwise a house rule has turned it aside.
+                    then:
+                      - say: "{actor} misses {target}: {attack_total} against armor class {needed}."
+                        for_players: "{actor} misses {target}."
+                    else:
+                      - say: "{actor} does not hit {target}."
 
       - step: damage_roll
         title: Roll damage

@@ -319,6 +319,7 @@ procedures:
               if lands_on == nobody then actor.spares_a_foe
               else not (lands_on.takes_a_share and actor.would_attack(lands_on))
             then:
+              - {if: lands_on != nobody, then: [say: "{actor} cannot attack {lands_on}."]}
               - choose: lands_on
                 ask: Whom does {actor} attack?
                 in: actor.enemies

@@ -232,8 +232,7 @@ def test_an_attack_out_of_reach_says_what_will_happen():
     assert glimpse.lines[1].startswith("Ava dashes")
 
 
-def test_a_character_is_told_from_a_side_of_their_name(tmp_path):
-    path = tmp_path / "lair.yaml"
-    path.write_text("ruleset: d20\nsides: {dragon: [name: Dragon, name: Imp], us: [name: Al]}")
+def test_a_character_is_told_from_a_side_of_their_name():
+    lair = "ruleset: d20\nsides: {dragon: [name: Dragon, name: Imp], us: [name: Al]}"
     for name, left in (("Dragon", {"Imp", "Al"}), ("dragon", {"Al"})):
-        assert {who for who, _ in askees(begin(path, left_to_rules=[name], seed=1))} == left
+        assert {who for who, _ in askees(begin(lair, left_to_rules=[name], seed=1))} == left

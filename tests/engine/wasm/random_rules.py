@@ -148,7 +148,7 @@ def random_encounter(folder, seed):
             "steps": [_noted("amount + actor.breath + place_of(actor.last_hurt_by)")],
         },
         {"after": "goes_out", "steps": [{"add": {"actor.breath": 1}}, _noted("actor.might")]},
-        {"after": "is_healed", "steps": [_noted("amount")]},
+        {"after": "is_healed", "steps": [_noted("amount + (if actor.in_own_turn then 1 else 0)")]},
         {"after": "gets_up", "steps": [_noted("actor.hurt")]},
         {"after": "end_of_turn", "steps": [_noted("place_of(actor.last_target) + actor.met")]},
         {

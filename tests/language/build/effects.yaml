@@ -882,6 +882,78 @@ asking whether a foe is out does not let the fallen strike back:
     - {name: Hurt, rolls: {attack: 15, damage: 5}, expect_state: {actor: {damage_taken: 2}}}
     - {name: Felled, target: {hp: 5}, rolls: {attack: 15, damage: 5}, expect_state: {actor: {damage_taken: 0}}}
 
+a kill is no reason for the fallen to use a power:
+  for: d20
+  state: {kills: 0}
+  powers:
+    rampage: {held_when: yes, after: attack, when: target.out, uses: {per_fight: 1}, steps: [add: {holder.kills: 1}]}
+    feast: {held_when: yes, after: attack, when: target.hp_left == 0, uses: {per_fight: 1}, steps: [subtract: {holder.damage_taken: 3}]}
+  changes: [{after: take_damage, steps: [{do: wound, target: actor, with: {amount: 4}}]}]
+  examples:
+    - {name: Thorns hurt, rolls: {attack: 15, damage: 6}, target: {hp: 6}, expect_state: {actor: {kills: 1, damage_taken: 1}}}
+    - {name: Thorns kill, rolls: {attack: 15, damage: 6}, target: {hp: 6}, actor: {hp: 4}, expect_state: {actor: {kills: 0, out: yes}}}
+
+a riposte is not made in one's own turn:
+  for: d20
+  powers:
+    keen: {held_when: in_own_turn, adds: {damage_bonus: 2}}
+    riposte: {after: hit_or_miss, as: target, when: not hit and actor.in_own_turn, steps: [{do: attack, actor: holder, target: actor}]}
+  actions: {wait: {targets: nobody, steps: [put_off: actor]}}
+  examples:
+    - {name: Outside a fight, rolls: {attack: 15, damage: 1}, expect: {damage: 3}}
+    - name: The target's riposte does 1, and their own blow 1 + 2
+      fight: yes
+      settings: {last_round: 1}
+      target: {powers: [Riposte]}
+      rolls: {initiative: [20, 1], attack: [2, 15, 15], damage: [1, 1]}
+      expect_state: {actor: {damage_taken: 4, in_own_turn: no}}
+    - name: Nor while they wait (1), though it is when they go on (1 + 2)
+      fight: yes
+      settings: {last_round: 1}
+      actor: {powers: [Riposte]}
+      choices: {action: wait}
+      rolls: {initiative: [20, 1], attack: [2, 15, 15], damage: [1, 1]}
+      expect_state: {target: {damage_taken: 4}}
+
+on one tick each has their own turn:
+  for: scion
+  state: {seen: 0}
+  changes: [{before: attack, steps: [add: {actor.seen: count(one in everyone where one.in_own_turn)}]}]
+  examples:
+    - {name: Outside a fight, expect_state: {actor: {seen: 1, in_own_turn: yes}}}
+    - name: Both act on tick 0
+      fight: yes
+      settings: {last_tick: 1}
+      rolls: {join_battle: [0, 0], attack: [0, 0]}
+      expect_state: {actor: {seen: 1}, target: {seen: 1}}
+
+a side has its turn together:
+  for: larp
+  state: {seen: 0}
+  changes: [{before: strike, when: round == 1, steps: [add: {actor.seen: count(one in everyone where one.in_own_turn)}]}]
+  examples:
+    - name: Two, and then one
+      fight: yes
+      scene: {first: a}
+      sides: {a: [{name: Al, hp: 9}, {name: Bo, hp: 9}], b: [{name: Cy, hp: 3}]}
+      expect_state: {Al: {seen: 2}, Bo: {seen: 2}, Cy: {seen: 1}}
+
+a count that a condition keeps up is no stalemate:
+  for: larp
+  state: {blood: 0}
+  conditions:
+    torpid:
+      adds: {physical_ability: -3}
+      ends_when: blood >= 3
+      changes: [{after: strike, steps: [add: {holder.blood: 1}]}]
+  examples:
+    - name: They wake in round 3, and strike in round 4
+      fight: yes
+      scene: {first: actors}
+      actor: {hp: 5, torpid: yes}
+      target: {hp: 1, physical_ability: 0}
+      expect: {winner: actors, length: 4}
+
 poison does not follow someone who has just run away:
   for: d20
   conditions: {poisoned: {each_turn: [add: {actor.damage_taken: 1}]}}

@@ -1057,3 +1057,14 @@ def test_a_chain_without_end_is_blamed_on_the_rule(duel, chain):
         duel(ENDLESS_CHAINS[chain]).fight(seed=1)
     (fault,) = raised.value.faults
     assert fault.place.source.path.name == "rule.yaml"
+
+
+def test_dice_on_a_sheet_are_set_part_by_part(rule):
+    (message,) = messages(rule("conditions: {wolf: {sets: {damage: 2d4}}}"))
+    assert "damage_dice, damage_sides, damage_bonus, second_dice" in message
+
+
+def test_a_hit_that_a_rule_turns_aside_is_not_told_as_too_low(duel):
+    fight = duel("changes: [{after: hit_or_miss, steps: [set: {hit: no}]}]")
+    lines = "\n".join(map(str, log(fight.resolve(rolls={"attack": 15}).trace)))
+    assert "Ann does not hit Bo." in lines

@@ -23,7 +23,7 @@ from tablelaw.language.program.fields import Field
 from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.program.naming import new_name
 from tablelaw.language.program.steps import Routine
-from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, scalars_in
 from tablelaw.limits import Allowance
 from tablelaw.names import Names, fold, identifier, listed, suggestion
 
@@ -142,6 +142,12 @@ class Declarations:
             return self.use("table", name)
         if fold(name) == "side":
             raise error(place, "To change sides, use a 'set' step, and another under 'on_end'.")
+        for file in self.implied.files if self._is_for_a_call(modifier) else ():
+            if dice := file.mapping("dice_fields").get(name):
+                fields = listed(part.text for part in scalars_in(dice))
+                raise error(
+                    place, f"'{name}' is several fields. Name each that you mean: {fields}."
+                )
         if self._is_for_a_call(modifier):
             known = [known for known, section in self.members.items() if section != "state"]
             advice = suggestion(name, [*known, *self.called.top_layers])

@@ -269,6 +269,8 @@ class Implied:
             self._declare("state", last_action, place, one_of=words, **kept)
         if fold(last_hurt_by := self.spelling("last_hurt_by")) in anywhere:
             self._declare("state", last_hurt_by, place, type="character", **kept)
+        if fold(in_own_turn := self.spelling("in_own_turn")) in anywhere:
+            self._declare("state", in_own_turn, place, default="no", **kept)
         yet_to_act = self.spelling("yet_to_act")
         picks_turns = self.has_steps_at("whose_turn")
         if fold(yet_to_act) in anywhere or self._first_step("put_off") or picks_turns:

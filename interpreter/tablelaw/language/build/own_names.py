@@ -29,7 +29,7 @@ LANGUAGE_ADDED_IN: dict[Release, tuple[str, ...]] = {
     ),
     (1, 2, 0): (
         *("last_action", "yet_to_act", *_FORMULAS_OF_TURNS, "giver", "holder"),
-        *("remainder", "can_take", "last_hurt_by", "after_a_fight", *MOMENTS),
+        *("remainder", "can_take", "last_hurt_by", "after_a_fight", "in_own_turn", *MOMENTS),
     ),
 }
 

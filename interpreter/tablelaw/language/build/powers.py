@@ -169,9 +169,9 @@ class Powers:
 
         def answered_by(who: Formula, inside: Scope = scope) -> Steps:
             if isinstance(who, tree.Local) and fold(who.variable.name) not in _assigned(change):
-                return (self._answered_by(who, change, inside, build),)
+                return (self._answered_by(who, who, change, inside, build),)
             holder = someone("holder", who.place)
-            answered = self._answered_by(holder, change, inside, build)
+            answered = self._answered_by(holder, who, change, inside, build)
             return steps.Let(who.place, holder.variable, who), answered
 
         if role := change.written.optional("as"):
@@ -187,8 +187,9 @@ class Powers:
         return (for_everyone(place, scope.takes_turns, as_the_actor, called="actor"),)
 
     def _answered_by(
-        self, holder: Formula, change: Change, scope: Scope, build: BuildBlock
+        self, holder: Formula, role: Formula, change: Change, scope: Scope, build: BuildBlock
     ) -> Step:
+        """`role` is what the moment itself calls the holder, such as `target`."""
         assert change.effect is not None and change.written is not None
         name = change.effect.text
         written = change.written
@@ -231,7 +232,7 @@ class Powers:
             used = self.used(effect, holder, on_whom)
             body = (*used, *paid, *self._watch.after(paid), *charged, *body)
             # Before `when`, which may make no sense for someone who is out.
-            tests[1:1] = _unless_out(holder, change, asks, body, scope) if is_a_power else []
+            tests[1:1] = _unless_out(holder, role, change, asks, body, scope) if is_a_power else []
         if is_asked:
             ask = written.optional("ask")
             question = build_template(ask, scope) if ask else _question(effect, costs)
@@ -293,29 +294,34 @@ def _has_room(holder: Formula, stack: Condition) -> Formula:
 
 
 def _unless_out(
-    holder: Formula, change: Change, asks: list[Formula], body: Steps, scope: Scope
+    holder: Formula, role: Formula, change: Change, asks: list[Formula], body: Steps, scope: Scope
 ) -> list[Formula]:
     """The fallen use no powers, but for those that are meant for them."""
     out = scope.known(holder, "out")
     moment = fold(unprimed(change.target.text))
     if moment in _MOMENTS_OF_THE_FALLEN:
         return []
+    names = [SELF, *(who.variable for who in (holder, role) if isinstance(who, tree.Local))]
     needed = (each for test in asks for each in tree.needed_by(test))
-    tests = [each for each in needed if not _asks_for_the_standing(each)]
-    if tests and asks_about_health(when := both(*tests), out):
-        changed = {
-            step.target.variable
-            for step in steps.walk(body)
-            if isinstance(step, steps.Set) and not _is_leaving(step, scope)
-        }
-        can_save_them = moment not in _MOMENTS_OF_A_TURN and any(map(is_state, changed & out.reads))
-        if can_save_them or any(map(_is_named_out, tree.walk(when))):
-            return []
-    return [negated(out)]
+    about_their_health = [
+        part
+        for test in needed
+        if not _asks_for_the_standing(test)
+        for part in tree.walk(test)
+        if any(tree.is_variable(who, *names) for who in part.parts) and asks_about_health(part, out)
+    ]
+    changed = {
+        step.target.variable
+        for step in steps.walk(body)
+        if isinstance(step, steps.Set) and not _is_leaving(step, scope)
+    }
+    can_save_them = moment not in _MOMENTS_OF_A_TURN and any(map(is_state, changed & out.reads))
+    is_for_them = any(can_save_them or _is_named_out(part) for part in about_their_health)
+    return [] if is_for_them else [negated(out)]
 
 
 def _asks_for_the_standing(test: Formula) -> bool:
-    """`not actor.out` is no sign that a power is meant for the fallen."""
+    """`not holder.out` is no sign that a power is meant for the fallen."""
     if not (isinstance(test, tree.Call) and test.function is Function.NOT):
         return False
     (denied,) = test.parts

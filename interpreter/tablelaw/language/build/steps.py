@@ -207,6 +207,8 @@ class StepBuilder:
         for change in build_set(step, verb, scope, self._faults):
             change = self._routines.conditions.ending_at_zero(change, step, scope)
             yield self._routines.health_changes.noting_who_did_it(change, actor)
+            if verb != "set" and _changes_state(step, (change,)):
+                yield from self._effect_at_work(scope)
 
     def _roll(self, step: Mapping, scope: Scope) -> Iterator[Step]:
         roll = build_roll(step, scope, self._routines.dice, self._by(step, scope))

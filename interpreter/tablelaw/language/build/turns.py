@@ -117,6 +117,7 @@ class Turns:
             for key in ("begins", "ends")
         )
         self._yet_to_act = self._scope.declarations.implied_state("yet_to_act")
+        self._in_own_turn = self._scope.declarations.implied_state("in_own_turn")
         self.after_a_fight = self._scope.declarations.implied_state("after_a_fight")
         self._stage = stored_field("stage of the turn", "state", number(0, place))
         self._rank = stored_field("times put off", "state", number(0, place))
@@ -216,6 +217,8 @@ class Turns:
             yield from unshown(joining_a_side(actor, self._scope))
             yield from unshown(self._conditions.on_arrival(actor))
             yield from self._harm.taking_stock()
+        if routine in (self._begins, self._ends):
+            yield from self._marking(actor, yes(self._place))
         if routine in (self._begins, self._ends) and self._can_lose_again:
             yield from unshown([self._counting_losses(actor, Loss.NEXT_ACT)])
         if routine is self._begins and routine is self._ends:
@@ -234,6 +237,10 @@ class Turns:
         if routine is self._ends:
             yield from unshown(self._finish(self._actor))
             yield from unshown(self._passing_with_no_target())
+        if routine in (self._begins, self._ends):
+            yield from self._marking(self._actor, no(self._place))
+        if routine is self._lists["alone"]:
+            yield from self._marking(self._actor, yes(self._place))
         if self.remembers and self._is_an_action(routine):
             remembered = tuple(self._remembered(routine))
             yield from unshown([steps.Named(self._place, REMEMBERING, "", "", None, remembered)])
@@ -302,6 +309,18 @@ class Turns:
             ended = (branch(equals(stage, Stage.UNDER_WAY), (between, *ended)),)
         return self._while_the_fight_lasts(ended)
 
+    def _marking(self, actor: Formula, is_their_turn: Formula) -> Steps:
+        if (field := self._in_own_turn) is None:
+            return ()
+        if not next(iter(self._actions.values())).whole_sides:
+            return unshown([assign(state_of(actor, field), is_their_turn)])
+
+        def mark(who: Formula) -> Iterator[Step]:
+            is_theirs = both(is_their_turn, on_one_side(who, actor, self._scope))
+            yield assign(state_of(who, field), is_theirs)
+
+        return unshown([for_everyone(actor.place, _anyone, mark)])
+
     def _is_put_off(self, who: Formula) -> Formula:
         return equals(state_of(who, self._stage), Stage.PUT_OFF)
 
@@ -344,6 +363,9 @@ class Turns:
             whole = self._unless_lost(passing, actor, is_a_turn)
             if is_a_turn and not self._begins:
                 whole = self._begin_or_else(actor, (), (*whole, *self._finish(actor)))
+        if is_a_turn and not self._begins:
+            begun, over = (self._marking(actor, mark(act.place)) for mark in (yes, no))
+            whole = (*begun, *whole, *over)
         if whole == (act,):
             return act
         return Lowered(written.place, (branch(is_somebody(actor), whole),), (act,))
