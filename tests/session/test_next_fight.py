@@ -103,6 +103,43 @@ def test_the_players_screen_follows(workspace, ended):
     assert workspace.fights.latest_after(first).title == "pit"
 
 
+def test_a_copy_of_one_of_the_party_has_none_of_their_wounds(workspace, ended):
+    fight = on_to(workspace, "pit", ended)
+    while not fight.has_begun:
+        fight.leave_question()
+    fight.join("Twin", "party", like="Ava")
+    assert of(fight, "Twin", "lethal", "melee") == ["0", "3"]
+
+
+def test_rest_does_not_bring_back_a_survivors_wounds(workspace, ended):
+    workspace.fights.save_survivors(ended)
+    text = HEAD + "  us: ../rosters/after-duel.yaml\n  them: [name: Rat]"
+    workspace.disk.write("encounters/later.yaml", text)
+    later = begin("later", workspace=workspace, rolls_dice=True, seed=1)
+    assert of(later, "Ava", "lethal", "cursed") == ["2", "yes"]
+    rested = on_to(workspace, "pit", later, rested=["Ava"])
+    assert of(rested, "Ava", "lethal", "cursed") == ["0", "no"]
+
+
+def test_those_who_changed_sides_go_back(workspace):
+    rule = "format: 1\nhouse_rule: charm\nfor: d20\nstate: {luck: {shared_by: side}}\n"
+    rule += "changes: [{after: attack, when: actor.luck > 9, steps: [set: {target.side: side(1)}]}]"
+    workspace.disk.write("house-rules/charm.yaml", rule)
+    text = "ruleset: d20\nhouse_rules: [charm]\nsides: {us: [%s], them: [%s]}"
+    cast = "{name: Al, luck: 1}, name: Bo", "{name: Imp, luck: 7}, name: Orc"
+    workspace.disk.write("encounters/gate.yaml", text % cast)
+    workspace.disk.write("encounters/pit.yaml", text % ("name: Stand-in", "name: Rat"))
+    first = begin("gate", workspace=workspace, rolls_dice=True, seed=1)
+    first.correct("Bo", {"side": "them", "luck": 7})
+    first.correct("Imp", {"side": "us"})
+    first.correct("Al", {"luck": 2})
+    assert on_to(workspace, "pit", first).sides["us"] == ("Al", "Bo")
+    for rested, luck in (([], "2"), (["Imp", "Al"], "1")):
+        second = on_to(workspace, "pit", first, characters=["Imp", "Al"], rested=rested)
+        assert of(second, "Imp", "luck") == [luck]
+    assert "luck: 7" not in first.survivors(["Al", "Imp"])
+
+
 def test_a_group_stays_one(workspace):
     text = "ruleset: d20\nsides: {us: [%s], them: [name: Rat]}"
     workspace.disk.write("encounters/gate.yaml", text % "{name: Guard, count: 2}, name: Bo")

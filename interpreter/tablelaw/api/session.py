@@ -39,7 +39,7 @@ from tablelaw.language.program.steps import Ending
 from tablelaw.language.program.vocabulary import Plain
 from tablelaw.language.reading.nodes import typed, typed_fields
 from tablelaw.language.reading.scalars import argument
-from tablelaw.names import Names, spoken
+from tablelaw.names import Names, fold, spoken
 from tablelaw.session.board import Board, Fighter as Fighter, HealthBar as HealthBar
 from tablelaw.session.correction_form import cautions_about, correction_form, correction_of
 from tablelaw.session.corrections import require_a_fit_latecomer
@@ -70,7 +70,12 @@ from tablelaw.session.forms import (
 from tablelaw.session.log import Passage, latest_passages, markdown_log, passages
 from tablelaw.session.made_up import MadeUpLasts as MadeUpLasts
 from tablelaw.session.orders import Always, AnswersUnderOrders, StandingOrders, sides_or_characters
-from tablelaw.session.party import Party as Party, Traveller as Traveller, travellers
+from tablelaw.session.party import (
+    Party as Party,
+    Traveller as Traveller,
+    travellers,
+    wounds_on_sheet,
+)
 from tablelaw.session.players_view import PlayersView, acting, players_view
 from tablelaw.session.playthrough import Playthrough
 from tablelaw.session.questions import (
@@ -363,9 +368,16 @@ class Session:
 
     def latecomer_fields(self, like: str | None = None) -> list[FormField]:
         encounter = self.played.now.prepared.encounter
-        return latecomer_sheet(
-            encounter, encounter.index_of(argument("like", like)) if like else None
-        )
+        who = encounter.index_of(argument("like", like)) if like else None
+        return latecomer_sheet(encounter, who, self._wounds_brought_by(like))
+
+    def _wounds_brought_by(self, name: str | None) -> list[str]:
+        """From an earlier fight. They are no part of the sheet that a latecomer copies."""
+        record = self.played.record.encounter
+        if not name or character_given(self.played, "like", name) not in record.homes:
+            return []
+        encounter = self.played.now.prepared.encounter
+        return wounds_on_sheet(encounter, encounter.index_of(typed(name)))
 
     @property
     def lasting_state(self) -> dict[str, bool]:
@@ -410,12 +422,14 @@ class Session:
 
         `homes` are the encounters that they first came from, so that their sheets are read afresh.
         """
-        known = Names((each.name, each.name) for each in self.travellers(side))
+        everyone = self.travellers(side)
+        known = Names((each.name, each.name) for each in everyone)
+        usual = [each.name for each in everyone if not each.was_won_over]
 
         def members(called: str, names: Iterable[str]) -> list[str]:
             return [look_up(name, known, "traveller") for name in names_given(called, names)]
 
-        going = members("characters", known if characters is None else characters)
+        going = members("characters", usual if characters is None else characters)
         if not going:
             raise error(NOWHERE, "Nobody is going on. Pick at least one character.")
         changes = dict(
@@ -542,7 +556,10 @@ class Session:
             raise error(NOWHERE, "A latecomer can join once the fight has begun.")
         several = {} if count == 1 else {"count": str(count)}
         original = character_given(self.played, "like", like) if like else ""
-        arrival = Arrival(name.strip(), side, texts(sheet) | several, original)
+        given = texts(sheet) | several
+        wounds = self._wounds_brought_by(like)
+        given |= {wound: "" for wound in wounds if fold(wound) not in map(fold, given)}
+        arrival = Arrival(name.strip(), side, given, original)
         require_a_fit_latecomer(self.played.now.prepared.encounter, arrival)
         self._take(arrival)
 

@@ -57,7 +57,7 @@ def fight(as_json: bool, detailed: bool, **how: Any) -> None:
     encounter = flags.open_encounter(as_json, **flags.take_encounter(how))
     fought = encounter.fight(detailed=detailed, **how)
     evening = (fought, *fought.then)
-    show_faults(warning for each in evening for warning in each.warnings)
+    show_faults(dict.fromkeys(warning for each in evening for warning in each.warnings))
     if as_json:
         show_json(fought.to_json())
         return

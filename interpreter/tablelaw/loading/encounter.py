@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from tablelaw.faults import Fault, Faults, Place, TablelawError, error
 from tablelaw.language.build.implied import names_given_for
-from tablelaw.language.formulas.tree import Value
+from tablelaw.language.formulas.tree import Conditional, Constant, Value
 from tablelaw.language.program.encounter import (
     Character,
     CheckedEncounter,
@@ -265,13 +265,15 @@ def _soon_reset(characters: Iterable[Character]) -> Iterator[Fault]:
     """More points than the default are meant as that character's own number of them."""
     for character in characters:
         for field, value in character.given.items():
-            is_more = field.usual is not None and value > field.usual
+            # The uses of a power are a number for those who have it.
+            usual = field.default.then if isinstance(field.default, Conditional) else field.default
+            is_more = isinstance(usual, Constant) and value > usual.value
             key = character.sheet.key(field.name)
             is_lost = field.resets not in (None, "fight") and not field.is_a_trait
             if key and field.pays_costs and is_lost and is_more:
                 message = (
                     f"'{field.name}' resets to its default during a fight, so this number does "
-                    "not last. To give each character their own, make that default a sheet field."
+                    "not last. To give each their own, have the rule take it from a sheet field."
                 )
                 yield Fault(key.place, message, "warning")
 

@@ -79,14 +79,16 @@ def starting_facts(encounter: CheckedEncounter) -> list[FormField]:
     return [holding(fact, encounter.facts[fact], encounter.vocabulary) for fact in facts]
 
 
-def latecomer_sheet(encounter: CheckedEncounter, like: int | None) -> list[FormField]:
-    """A copy has all that the original started with. What a side shares, they get from it."""
+def latecomer_sheet(
+    encounter: CheckedEncounter, like: int | None, wounds: list[str]
+) -> list[FormField]:
+    """A copy has all that the original started with, but for these and what a side shares."""
     program = encounter.program
     vocabulary = encounter.vocabulary
     given = {} if like is None else encounter.characters[like].given
 
     def shown(field: Field) -> FormField:
-        value = given.get(field)
+        value = None if field.name in wounds else given.get(field)
         plain = (
             at_its_default(field, vocabulary)
             if value is None

@@ -4,8 +4,10 @@ from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from tablelaw.engine.run.prepared import prepare
 from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.language.program.encounter import CheckedEncounter
+from tablelaw.language.program.fields import is_state
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.tactics import EVERYONE, Breadth
 from tablelaw.language.reading.nodes import Written, as_written, typed
@@ -35,6 +37,8 @@ class Traveller:
     """The encounter whose file gives their sheet. Empty for a latecomer."""
     made_up: tuple[str, ...]
     """The GM's own conditions that last until they are lifted."""
+    was_won_over: bool = False
+    """They began on another side, so they go on only if they are picked."""
 
 
 def travellers(played: Playthrough, side: str) -> Iterator[Traveller]:
@@ -45,16 +49,18 @@ def travellers(played: Playthrough, side: str) -> Iterator[Traveller]:
     conditions = [each.goes_on for each in program.conditions.values() if not each.hidden]
     shown = [field for field in program.lasting_state if not field.hidden or field in conditions]
     began = {sheet["name"] for sheets in saved.sides.values() for sheet in sheets}
-    for who, name in enumerate(vocabulary.characters):
-        if now.side_name(who) == side:
-            fields = (holding(field, carried(now, field, who), vocabulary) for field in shown)
+    number = vocabulary.sides.index(side)
+    for who, character in enumerate(now.prepared.encounter.characters):
+        name = character.name
+        if number in (character.side, now.side_of(who)):
+            fields = (holding(each, carried(now, each, who, number), vocabulary) for each in shown)
             home = saved.homes.get(name, saved.name if name in began else "")
             made_up = (
                 condition.name
                 for condition in played.turns[-1].made_up
                 if (condition.holder, condition.lasts) == (name, "until_lifted")
             )
-            yield Traveller(name, tuple(fields), home, tuple(made_up))
+            yield Traveller(name, tuple(fields), home, tuple(made_up), character.side != number)
 
 
 @dataclass(frozen=True)
@@ -111,6 +117,8 @@ class Party:
             is_listed = lists_them and member in listed
             source = whole if is_listed else self._as_saved(home)
             sheet = self._sheet(member, source, encounter.program, is_listed)
+            if member in self.rested:
+                sheet = _after_a_rest(sheet, home)
             saved = self._with_the_rest_of(party[member], source, saved, encounter.program)
             saved.homes[member] = name if is_listed else party[member].home
             sheets.append(sheet)
@@ -132,6 +140,8 @@ class Party:
     def _sheet(self, name: str, source: SavedEncounter, program: Program, is_listed: bool) -> Sheet:
         def is_kept(key: str, held: Written) -> bool:
             field = key.partition(".")[0]
+            if self._everyone[name].was_won_over and field in _shared_names(program):
+                return False
             if is_listed and field in program.givable:
                 has_stayed_behind = held in [*self._everyone] and held not in self.members
                 return not (program.givable[field].names_someone and has_stayed_behind)
@@ -140,7 +150,7 @@ class Party:
         sheet = {key: held for key, held in source.sheet_of(name).items() if is_kept(key, held)}
         state: Sheet = {}
         if name not in self.rested:
-            state.update(_lasting(self.played.now, name, program))
+            state.update(self._lasting(name, program))
             for key, new in self.changes.get(name, {}).items():
                 state[key] = new
                 condition = program.conditions.get(key)
@@ -152,14 +162,22 @@ class Party:
         sheet = {key: held for key, held in sheet.items() if key.partition(".")[0] not in state}
         return {"name": name, **sheet, **{key: held for key, held in state.items() if held != ""}}
 
+    def _lasting(self, name: str, program: Program) -> Iterator[tuple[str, Written]]:
+        now = self.played.now
+        vocabulary = now.prepared.vocabulary
+        who = vocabulary.characters.index(name)
+        side = vocabulary.sides.index(self.side)
+        known = {field.name for field in program.lasting_state}
+        for field in (each for each in now.prepared.program.lasting_state if each.name in known):
+            yield field.name, vocabulary.written(carried(now, field, who, side), field.type)
+
     def _shared_state(self, program: Program) -> Sheet:
         """It can be changed on any one of them, and starts afresh only if they have all rested."""
         tired = [member for member in self.members if member not in self.rested]
         if not tired:
             return {}
-        shared = {field.name for field in program.lasting_state if field.is_shared}
-        lasting = _lasting(self.played.now, tired[0], program)
-        left = {name: held for name, held in lasting if name in shared}
+        shared = _shared_names(program)
+        left = {name: held for name, held in self._lasting(tired[0], program) if name in shared}
         changes = (change for member in tired for change in self.changes.get(member, {}).items())
         return left | {name: new for name, new in changes if new != left.get(name, new)}
 
@@ -210,13 +228,33 @@ def _tactics_brought(
     return {who: tactics for who, tactics in brought.items() if tactics}
 
 
-def _lasting(now: Snapshot, name: str, program: Program) -> Iterator[tuple[str, Written]]:
-    vocabulary = now.prepared.vocabulary
-    who = vocabulary.characters.index(name)
-    known = {field.name for field in program.lasting_state}
-    for field in now.prepared.program.lasting_state:
-        if field.name in known:
-            yield field.name, vocabulary.written(carried(now, field, who), field.type)
+def wounds_on_sheet(encounter: CheckedEncounter, who: int) -> list[str]:
+    """The state that they start with, and would have more health without, as a survivor does."""
+    character = encounter.characters[who]
+    if (health := encounter.program.fight.health) is None:
+        return []
+    in_health = (each for each in character.given if each in health.left.reads - health.full.reads)
+    wounds = [each for each in in_health if is_state(each) and not each.required]
+    characters = list(encounter.characters)
+    given = {field: held for field, held in character.given.items() if field not in wounds}
+    characters[who] = replace(character, given=given)
+    hurt, unhurt = (
+        Snapshot.at_start(prepare(each)).value(health.left, who)
+        for each in (encounter, replace(encounter, characters=tuple(characters)))
+    )
+    return [field.name for field in wounds] if unhurt > hurt else []
+
+
+def _after_a_rest(sheet: Sheet, home: CheckedEncounter) -> Sheet:
+    """A survivor's sheet holds the wounds and conditions of some earlier fight."""
+    conditions = (each.goes_on or each.state for each in home.program.conditions.values())
+    gone = [field.name for field in conditions if field in home.program.lasting_state]
+    gone += wounds_on_sheet(home, home.index_of(typed(str(sheet["name"]))))
+    return {key: held for key, held in sheet.items() if key not in gone}
+
+
+def _shared_names(program: Program) -> set[str]:
+    return {field.name for field in program.fields_in("state") if field.is_shared}
 
 
 def _is_held(condition: object) -> bool:

@@ -26,8 +26,11 @@ def roster_text(played: Playthrough, characters: Collection[int], state: Collect
     return as_lines([*sheets]) + "\n"
 
 
-def carried(now: Snapshot, field: Field, who: int) -> Value:
-    value: Value = within_bounds(now.field(field, who, ahead=True), field)
+def carried(now: Snapshot, field: Field, who: int, side: int) -> Value:
+    """What a side shares is that of the side with which they go on. They may have left it."""
+    members = (each for each in range(now.prepared.size) if now.side_of(each) == side)
+    holder = next(members, who) if field.is_shared else who
+    value: Value = within_bounds(now.field(field, holder, ahead=True), field)
     return value
 
 
@@ -53,10 +56,12 @@ def _sheet(
     values = {
         field: held for field, held in character.given.items() if field in fixed or field.required
     }
-    # Whoever has gone over to another side does not bring back what that one shares.
-    loyal = [mate for mate in range(now.prepared.size) if now.side_of(mate) == character.side]
-    for field in (field for field in state if loyal or not field.is_shared):
-        value = carried(now, field, loyal[0] if field.is_shared else who)
+    # Whoever has gone over to another side stays with it only if some of it are saved too.
+    sides = {now.prepared.encounter.characters[mate].side for mate in party}
+    side = now.side_of(who) if now.side_of(who) in sides else character.side
+    has_members = side in map(now.side_of, range(now.prepared.size))
+    for field in (field for field in state if has_members or not field.is_shared):
+        value = carried(now, field, who, side)
         if field.required or value != field.usual:
             values[field] = value
     kept = {

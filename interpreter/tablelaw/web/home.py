@@ -190,8 +190,8 @@ class PartyForm:
         self.earlier = workspace.fights.open(after)
         self.travellers = self.earlier.travellers()
         self.fighters = {fighter.name: fighter for fighter in self.earlier.board.fighters}
-        everyone = [traveller.name for traveller in self.travellers]
-        self.going = everyone if posted is None else posted.getlist("going")
+        usual = [traveller.name for traveller in self.travellers if not traveller.was_won_over]
+        self.going = usual if posted is None else posted.getlist("going")
         self.rested = posted.getlist("rested") if posted else []
         self.typed_in = forms.posted(posted) if posted else {}
 

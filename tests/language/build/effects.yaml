@@ -947,12 +947,12 @@ a count that a condition keeps up is no stalemate:
       ends_when: blood >= 3
       changes: [{after: strike, steps: [add: {holder.blood: 1}]}]
   examples:
-    - name: They wake in round 3, and strike in round 4
+    - name: They wake in round 3, and it takes two blows to pass 1 hp
       fight: yes
       scene: {first: actors}
       actor: {hp: 5, torpid: yes}
       target: {hp: 1, physical_ability: 0}
-      expect: {winner: actors, length: 4}
+      expect: {winner: actors, length: 5}
 
 poison does not follow someone who has just run away:
   for: d20

@@ -1068,3 +1068,9 @@ def test_a_hit_that_a_rule_turns_aside_is_not_told_as_too_low(duel):
     fight = duel("changes: [{after: hit_or_miss, steps: [set: {hit: no}]}]")
     lines = "\n".join(map(str, log(fight.resolve(rolls={"attack": 15}).trace)))
     assert "Ann does not hit Bo." in lines
+
+
+def test_more_uses_than_come_back_get_a_warning(duel):
+    power = "powers: {parry: {after: attack, uses: {per_round: 1}, steps: [say: Clang.]}}"
+    (warning,) = duel(power, ann={"powers": ["Parry"], "parry_uses": 3}).warnings
+    assert "this number does not last" in warning.message
