@@ -184,16 +184,16 @@ actions:
                   - say: "{actor} hits {target}: {attack_total} against armor class {needed}."
                     for_players: "{actor} hits {target}."
             else:
-              - if: rolled(attack) <= fumble_up_to
+              - if: rolled(attack) > fumble_up_to and attack_total < needed
                 then:
-                  - say: "{actor} rolls a natural {rolled(attack)} and misses {target}."
+                  - say: "{actor} misses {target}: {attack_total} against armor class {needed}."
                     for_players: "{actor} misses {target}."
                 else:
-                  - if: attack_total < needed  # Otherwise a house rule has turned it aside.
+                  - if: rolled(attack) <= fumble_up_to
                     then:
-                      - say: "{actor} misses {target}: {attack_total} against armor class {needed}."
+                      - say: "{actor} rolls a natural {rolled(attack)} and misses {target}."
                         for_players: "{actor} misses {target}."
-                    else:
+                    else:  # A house rule has turned it aside.
                       - say: "{actor} does not hit {target}."
 
       - step: damage_roll

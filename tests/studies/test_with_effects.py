@@ -332,3 +332,65 @@ def test_who_rolls_the_dice_is_saved_as_soon_as_it_is_set():
 def test_a_rule_that_many_variants_name_counts_once_towards_the_limit():
     duel = tablelaw.Encounter("d20/duel", to_compare=["cleave+reroll-low-damage"] * 51)
     assert duel.resolve(rolls={"attack": 2}).results["hit"] is False
+
+
+@pytest.fixture
+def under(write, tmp_path):
+    def encounter(rule, *heroes, **foe):
+        (tmp_path / "mine.yaml").write_text(f"format: 1\nhouse_rule: mine\nfor: d20\n{rule}")
+        return tablelaw.Encounter(write("fight", *heroes, rules=["mine.yaml"], foe=foe))
+
+    return encounter
+
+
+ARROWS = "state: {arrows: 1}\nactions: {attack: {costs: {arrows: 1}}}"
+
+
+def test_a_variant_in_which_the_action_is_refused_still_has_its_fights(under):
+    compared = under(ARROWS, {"name": "Al"}).compare(vary={"Al.arrows": "0..1"}, fights=50, seed=1)
+    assert [bool(each.odds.results) for each in compared.variants] == [True, False, True]
+    assert [each.simulation.fights for each in compared.variants] == [50, 50, 50]
+    assert "Al cannot pay for attack" in compared.warnings[0].message
+
+
+def test_a_stalemate_is_not_blamed_on_a_step_once_nobody_acts(under):
+    finding = under(ARROWS, {"name": "Al"}).simulate(50, seed=1).findings[0]
+    assert "nobody takes an action after round 1" in finding.text
+
+
+def test_a_poisoner_is_not_called_harmless(under):
+    rule = "conditions: {poisoned: {each_turn: [add: {actor.damage_taken: 3}]}}\n"
+    rule += "changes: [{after: wound, when: actor.hp == 7, steps: [{give: poisoned, to: target}]}]"
+    toothless = {"damage_dice": 0}
+    fight = under(rule, {"name": "Wasp", "hp": 7, **toothless}, {"name": "Bo", **toothless})
+    (finding,) = fight.simulate(50, seed=1).findings
+    assert "attack by Bo almost never hurts Orc" in finding.text
+
+
+def test_pooled_odds_are_of_those_who_stand_and_may_act(under):
+    heroes = {"name": "Al"}, {"name": "Bo", "arrows": 0}, {"name": "Cy", "damage_taken": 10}
+    fight = under(ARROWS, *heroes)
+    assert [pair.actor for pair in fight.odds(actor="us").pairs] == ["Al"]
+    assert [pair.target for pair in fight.odds(actor="them").pairs] == ["Al", "Bo"]
+
+
+def test_one_of_a_group_who_is_singled_out_stands_for_nobody_else(under):
+    rule = "sheet: {ward: {type: character}}\nformulas:\n  armor_class_against(foe): "
+    rule += "if any(ally.ward == self for ally in self.allies) then 20 else 11"
+    fight = under(rule, {"name": "Priest", "count": 2}, {"name": "Gus", "ward": "Priest 1"})
+    odds = fight.odds(actor="Orc", target="Priest")
+    assert odds.results["hit"].mean == pytest.approx((0.05 + 0.5) / 2)
+
+
+def test_a_trait_that_rules_can_change_is_still_weighed(under):
+    fight = under("state: {armor_class: {resets: fight}}", {"name": "Al"})
+    assert "armor_class" in [trait.name for trait in fight.worth("Al", fights=50, seed=1).traits]
+
+
+def test_advice_on_a_later_action_has_what_is_back_by_then(under):
+    rule = "powers: {breath: {uses: {per_own_turn: 1}, steps: [add: {target.damage_taken: 1}]}}"
+    table = tablelaw.Session(under(rule, {"name": "Al", "powers": ["Breath"]}), rolls_dice=False)
+    table.roll(20)
+    table.roll(1)
+    table.act("breath")
+    assert "breath" in [each.action for each in table.advise("Al", fights=50, seed=1).options]

@@ -37,6 +37,7 @@ from tablelaw.language.program.naming import look_up
 from tablelaw.language.program.overwritten import overwritten_by_setup
 from tablelaw.language.program.steps import Ending
 from tablelaw.language.program.vocabulary import Plain
+from tablelaw.language.program.wounds import wounds_in
 from tablelaw.language.reading.nodes import typed, typed_fields
 from tablelaw.language.reading.scalars import argument
 from tablelaw.names import Names, fold, spoken
@@ -74,7 +75,6 @@ from tablelaw.session.party import (
     Party as Party,
     Traveller as Traveller,
     travellers,
-    wounds_on_sheet,
 )
 from tablelaw.session.players_view import PlayersView, acting, players_view
 from tablelaw.session.playthrough import Playthrough
@@ -376,8 +376,7 @@ class Session:
         record = self.played.record.encounter
         if not name or character_given(self.played, "like", name) not in record.homes:
             return []
-        encounter = self.played.now.prepared.encounter
-        return wounds_on_sheet(encounter, encounter.index_of(typed(name)))
+        return [field.name for field in wounds_in(self.played.now.prepared.program)]
 
     @property
     def lasting_state(self) -> dict[str, bool]:

@@ -8,8 +8,6 @@ from typing import Literal, TypeAlias, TypeVar, get_args
 from tablelaw.engine.run.answers import ActionAnswer, Answer, ChoiceAnswer, RollAnswer
 from tablelaw.faults import NOWHERE, Place, Source, TablelawError, argument_error, error
 from tablelaw.language.formulas.types import YES_NO
-from tablelaw.language.program import steps
-from tablelaw.language.program.model import every_step
 from tablelaw.language.program.naming import look_up, one_of
 from tablelaw.language.program.vocabulary import Plain, plain_text
 from tablelaw.language.reading.nodes import typed
@@ -185,8 +183,7 @@ def plain_refusals(played: Playthrough) -> Iterator[None]:
     try:
         yield
     except TablelawError as raised:
-        every = every_step(played.now.prepared.program)
-        refusals = {step.place for step in every if isinstance(step, steps.Refuse)}
+        refusals = played.now.prepared.program.refusals
         raised.faults = tuple(
             replace(fault, place=_RULES) if fault.place in refusals else fault
             for fault in raised.faults

@@ -6,4 +6,4 @@ from tablelaw.faults import printable
 from tablelaw.language.program.encounter import stem_and_number
 from tablelaw.language.program.vocabulary import Plain, plain_text
 from tablelaw.names import counted, fold, from_to, listed, spoken, suggestion
-from tablelaw.studies.wording import amount, percent, points, shortened
+from tablelaw.studies.wording import amount, interval, percent, points, shortened

@@ -118,7 +118,8 @@ def grid_of(root: Mapping, headings: Headings) -> CharacterGrid:
 
 def _as_played(character: GridCharacter, sheets: Iterable[CharacterSheet]) -> GridCharacter:
     wanted = fold(character.cells.get("name", ""))
-    for sheet in sheets if "from" in character.cells else ():
+    exact_first = sorted(sheets, key=lambda sheet: fold(sheet.name) != wanted)
+    for sheet in exact_first if "from" in character.cells else ():
         if wanted in (fold(sheet.name), fold(stem_and_number(sheet.name)[0])):
             values = {name: plain_text(value) for name, value in sheet.values.items()}
             return replace(character, as_played=values)

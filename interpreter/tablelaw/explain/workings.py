@@ -106,7 +106,8 @@ class FormulaExplainer(FormulaPrinter):
             case tree.Relation(operator=symbol, left=left, right=right):
                 symbol = symbol if holds else _OPPOSITE[symbol]
                 one, other = (self.argument(side) for side in (left, right))
-                if symbol == "==" and isinstance(right, tree.Constant):
+                ends_in_its_value = not isinstance(left, tree.Arithmetic | tree.Conditional)
+                if symbol == "==" and isinstance(right, tree.Constant) and ends_in_its_value:
                     one = one.removesuffix(f" {other}")
                 return f"{one} {_READ_AS.get(symbol, symbol)} {other}"
             case tree.Logic(operator=operator, operands=operands):
@@ -179,7 +180,9 @@ class FormulaExplainer(FormulaPrinter):
         inside = replace(self, context=inner)
         body = inside.as_it_stands(named).body
         is_the_field = isinstance(body, tree.Trait) and body.variable.name == named.name
-        passes_on = named.parameters and isinstance(body, tree.Trait | tree.Derived)
+        passes_on = (
+            named.parameters and isinstance(body, tree.Trait | tree.Derived) and _is_own(body)
+        )
         if is_the_field or (passes_on and not named.house_rules):
             # It is only there to be overridden, so it adds nothing to say.
             return self._whose(owner) + inside.label(body)
@@ -233,6 +236,15 @@ class FormulaExplainer(FormulaPrinter):
             test=f"'{name}'" if name else "the test",
             number=next(iter(values.values()), written(formula.value)),
         )
+
+
+def _is_own(part: Formula | None) -> bool:
+    """Whether it is the character's own, or their weapon's, and not someone else's."""
+    if not isinstance(part, tree.Trait | tree.State | tree.Derived):
+        return False
+    if part.owner and isinstance(part.owner.type, Entry):
+        return _is_own(part.owner)
+    return part.owner is None or tree.is_variable(part.owner, SELF)
 
 
 def _name_of(formula: Formula) -> str:

@@ -38,7 +38,6 @@ from tablelaw.language.formulas.tree import (
     Formula,
     Value,
     formulas_in,
-    is_constant,
 )
 from tablelaw.language.formulas.types import CHARACTER, SIDE, Basic, Entry, Type, WordList, Words
 from tablelaw.language.program import steps
@@ -48,6 +47,7 @@ from tablelaw.language.program.fields import Field
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import Routine, Step, Steps, Template
 from tablelaw.language.program.vocabulary import Catalogue
+from tablelaw.language.program.wounds import wounds_in
 from tablelaw.loading.load import program_for
 from tablelaw.names import spoken
 from tablelaw.publish.cards import typed_sheet, typed_values
@@ -230,7 +230,7 @@ class _Description:
                 }
                 for effect in _shown_effects(program)
             ],
-            "harm": [field.name for field in _harm(program)],
+            "harm": [field.name for field in wounds_in(program)],
             "tactics": self._tactics(),
             "actions": [self._action(action) for action in program.actions.values()],
             "steps": [self._steps.step(step) for step in self._module.spoken_steps],
@@ -338,13 +338,6 @@ def _shown_effects(program: Program) -> list[Effect]:
 
 def _time_left(effect: Effect) -> tuple[tuple[Formula, Template], ...]:
     return effect.time_left if isinstance(effect, Condition) else ()
-
-
-def _harm(program: Program) -> list[Field]:
-    """The state that counts up from nothing as health goes down."""
-    read = program.fight.health.left.reads if program.fight.health else program.fight.out.reads
-    state = (field for field in program.fields_in("state") if field in read)
-    return [field for field in state if not field.required and is_constant(field.default, 0)]
 
 
 def _wanted(program: Program) -> list[Formula]:

@@ -17,7 +17,7 @@ from tablelaw.api.results import (
     Survey,
     Worth,
 )
-from tablelaw.api.text import amount, counted, listed, percent, plain_text, shortened
+from tablelaw.api.text import amount, counted, interval, listed, percent, plain_text, shortened
 from tablelaw.explain.documents.blocks import (
     Block,
     Charts,
@@ -270,9 +270,9 @@ def _advice(found: Advice) -> Iterator[Block]:
         if option is not found.options[0]:
             behind = "same" if option.behind.is_zero else f"{-100 * option.behind.value:+.1f}"
             wins = replace(wins, difference=behind, exceeds_noise=not option.is_as_good)
-        interval = Figure(f"{option.wins.low:.1%} to {option.wins.high:.1%}")
+        between = Figure(interval(option.wins.low, option.wins.high))
         name = f"{option.text} (usual)" if option.is_usual else option.text
-        rows.append((name, [wins, interval][:shown]))
+        rows.append((name, [wins, between][:shown]))
     headings = [f"won by {found.side}", "95% interval"][:shown]
     bars = [option.wins.share for option in found.options]
     yield figure_table(f"What {found.actor} could do", headings, rows, bars=bars)

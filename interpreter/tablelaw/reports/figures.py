@@ -12,7 +12,7 @@ from tablelaw.api.results import (
     Simulation,
     Spread,
 )
-from tablelaw.api.text import amount, counted, from_to, percent, plain_text, spoken
+from tablelaw.api.text import amount, counted, from_to, interval, percent, plain_text, spoken
 from tablelaw.explain.documents.blocks import Block, Notes, Table, figure_table, text_table
 from tablelaw.reports.tables import (
     condition_of,
@@ -95,7 +95,7 @@ def _who_wins(fights: Simulation) -> Table:
     shown = 1 if fights.exact else 2
     shares = [*fights.wins.items(), ("a draw", fights.draws), ("a stalemate", fights.stalemates)]
     rows = [
-        (name, [percent(share.share), f"{share.low:.1%} to {share.high:.1%}"][:shown])
+        (name, [percent(share.share), interval(share.low, share.high)][:shown])
         for name, share in shares
     ]
     headings = ["share", "95% interval"][:shown]

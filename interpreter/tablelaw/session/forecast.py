@@ -131,7 +131,9 @@ def advice(
         ]
     else:
         who = acting_for(who, now)
-        candidates = list(action_options(now, who))
+        # By a later action, others may be on offer. Batches cannot tell which ever were.
+        is_later = not (isinstance(prompt, ActionPrompt) and prompt.who == who)
+        candidates = list(action_options(now, who, only_offered=not (is_later and standing)))
     if standing is None:
         return _advise_by_batches(played, who, candidates, run_options, choice)
     return advise_on(standing, now, who, candidates, run_options, choice)
@@ -245,7 +247,7 @@ def _batch(
 
     auto = AutoAnswers(True, seed := f"{run_options.seed} {number}", seed)
 
-    def next_entry(question: OpenQuestion, _: RunningFight) -> RecordEntry:
+    def next_entry(question: OpenQuestion, fight: RunningFight) -> RecordEntry:
         nonlocal candidate
         prompt = question.prompt
         taken = candidate
@@ -254,7 +256,8 @@ def _batch(
             return taken.answer_to(choice)
         if taken and isinstance(prompt, ActionPrompt) and prompt.who == who:
             candidate = None
-            return taken.answer(prompt.name)
+            if fight.snapshot().allows(answer := taken.answer(prompt.name), who):
+                return answer
         return auto.own_reply(question)
 
     entries = [placed.entry for placed in played.placed]

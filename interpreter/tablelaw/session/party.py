@@ -4,12 +4,10 @@ from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from tablelaw.engine.run.prepared import prepare
-from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.language.program.encounter import CheckedEncounter
-from tablelaw.language.program.fields import is_state
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.tactics import EVERYONE, Breadth
+from tablelaw.language.program.wounds import wounds_in
 from tablelaw.language.reading.nodes import Written, as_written, typed
 from tablelaw.loading.load import Loaded
 from tablelaw.loading.party import (
@@ -118,7 +116,7 @@ class Party:
             source = whole if is_listed else self._as_saved(home)
             sheet = self._sheet(member, source, encounter.program, is_listed)
             if member in self.rested:
-                sheet = _after_a_rest(sheet, home)
+                sheet = _after_a_rest(sheet, encounter.program)
             saved = self._with_the_rest_of(party[member], source, saved, encounter.program)
             saved.homes[member] = name if is_listed else party[member].home
             sheets.append(sheet)
@@ -228,28 +226,11 @@ def _tactics_brought(
     return {who: tactics for who, tactics in brought.items() if tactics}
 
 
-def wounds_on_sheet(encounter: CheckedEncounter, who: int) -> list[str]:
-    """The state that they start with, and would have more health without, as a survivor does."""
-    character = encounter.characters[who]
-    if (health := encounter.program.fight.health) is None:
-        return []
-    in_health = (each for each in character.given if each in health.left.reads - health.full.reads)
-    wounds = [each for each in in_health if is_state(each) and not each.required]
-    characters = list(encounter.characters)
-    given = {field: held for field, held in character.given.items() if field not in wounds}
-    characters[who] = replace(character, given=given)
-    hurt, unhurt = (
-        Snapshot.at_start(prepare(each)).value(health.left, who)
-        for each in (encounter, replace(encounter, characters=tuple(characters)))
-    )
-    return [field.name for field in wounds] if unhurt > hurt else []
-
-
-def _after_a_rest(sheet: Sheet, home: CheckedEncounter) -> Sheet:
+def _after_a_rest(sheet: Sheet, program: Program) -> Sheet:
     """A survivor's sheet holds the wounds and conditions of some earlier fight."""
-    conditions = (each.goes_on or each.state for each in home.program.conditions.values())
-    gone = [field.name for field in conditions if field in home.program.lasting_state]
-    gone += wounds_on_sheet(home, home.index_of(typed(str(sheet["name"]))))
+    conditions = (each.goes_on or each.state for each in program.conditions.values())
+    lasting = (field for field in conditions if field in program.lasting_state)
+    gone = {field.name for field in (*wounds_in(program), *lasting)}
     return {key: held for key, held in sheet.items() if key not in gone}
 
 

@@ -48,7 +48,8 @@ def compare(
         )
     else:
         variants = _few_at_a_time(planned, requests, given, run_options)
-    require_outcomes([variant.odds for variant in variants], given)
+    if given or request.action or request.actor:  # Otherwise the fights are what was asked about.
+        require_outcomes([variant.odds for variant in variants], given)
     ended = f"The run ended after {len(variants) - 1:,} of the {len(planned) - 1:,} variants."
     remarks = (ended,) * (len(variants) < len(planned))
     found = Comparison(tuple(variants), remarks, dict(sweeps or {}), given.text if given else None)

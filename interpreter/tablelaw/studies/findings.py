@@ -25,6 +25,7 @@ from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import Formula, Variable
 from tablelaw.language.program import steps
 from tablelaw.language.program.bookkeeping import tests_bookkeeping
+from tablelaw.language.program.effects import Condition
 from tablelaw.language.program.encounter import Character
 from tablelaw.language.program.fields import ACTOR, Field, is_state
 from tablelaw.language.program.house_rule import rule_at
@@ -75,11 +76,18 @@ def about_stalemates(
     dice = KeyedDice(run.seed, run.notable["typical"].number, prepared.vocabulary.characters)
     answers = scenario.request.answers(prepared.program)
     fight = RunningFight(Checkpoint.at_start(prepared), dice, answers, seen.watcher)
+    last_action = 0
     while not fight.ending and seen.watcher.steps_seen < _MOST_STEPS and not cancellation.reason:
+        taken = seen.taken
         fight.advance()
+        last_action = fight.time if seen.taken > taken else last_action
     most = f"Most fights are stalemates ({percent(run.stalemates.share)})"
     most = "Every fight is a stalemate" if run.stalemates.share == 1 else most
-    if not seen.taken or seen.hurts > seen.taken / 2:
+    if seen.taken and last_action < fight.time / 2:
+        until = "" if fight.ending else f", up to {run.unit} {fight.time} at least"
+        idle = f"nobody takes an action after {run.unit} {last_action}{until}"
+        yield Finding("stalemates", f"{most}. In a typical one, {idle}.")
+    elif not seen.taken or seen.hurts > seen.taken / 2:
         limit = f"{run.unit} {run.notable['typical'].length}"
         yield Finding("stalemates", f"{most}. A typical one is called off at {limit}.")
     else:
@@ -258,6 +266,7 @@ class ActionWatcher(NullObserver):
         rules = prepared.program.fight
         read = rules.out.reads | (rules.health.left.reads if rules.health else frozenset())
         self.vital = [field for field in read if isinstance(field, Field) and is_state(field)]
+        self.vital += _conditions_that_change(self.vital, prepared.program)
         self.steps_seen = 0
         self.steps_in_action = 0
         self.depends_on_the_moment = False
@@ -388,11 +397,30 @@ class ActionWatcher(NullObserver):
         ]
 
     def _leads_to_hurt(self, block: Sequence[Step]) -> bool:
-        called = steps.routines_reached(steps.calls_in(block))
         return any(
-            isinstance(step, steps.Set)
-            and isinstance(target := step.target, tree.State)
-            and target.variable in self.vital
-            and not tree.is_variable(target.owner, ACTOR)
-            for step in steps.walk([*block, *(step for each in called for step in each.steps)])
+            changed.variable in self.vital and not tree.is_variable(changed.owner, ACTOR)
+            for changed in _state_changed_by(block)
         )
+
+
+def _conditions_that_change(vital: Sequence[Field], program: Program) -> list[Field]:
+    """To poison someone is to hurt them, though the wounds come later."""
+    answers = [
+        step
+        for step in every_step(program)
+        if isinstance(step, steps.Named) and step.is_of_an_effect
+    ]
+
+    def does_harm(condition: Condition) -> bool:
+        own: list[Step] = [answer for answer in answers if answer.name == condition.name]
+        own += (step for routine in condition.routines for step in routine.steps)
+        return any(changed.variable in vital for changed in _state_changed_by(own))
+
+    return [condition.state for condition in program.conditions.values() if does_harm(condition)]
+
+
+def _state_changed_by(block: Sequence[Step]) -> Iterator[tree.State]:
+    called = steps.routines_reached(steps.calls_in(block))
+    for step in steps.walk([*block, *(step for each in called for step in each.steps)]):
+        if isinstance(step, steps.Set) and isinstance(step.target, tree.State):
+            yield step.target

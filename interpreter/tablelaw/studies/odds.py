@@ -13,7 +13,7 @@ from tablelaw.engine.run.prepared import PreparedEncounter
 from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.engine.simulation.options import RunOptions
 from tablelaw.engine.simulation.sampled_odds import BestOdds, best_odds
-from tablelaw.faults import Place, each_once, error
+from tablelaw.faults import Fault, Place, TablelawError, each_once, error
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.check import check_formula
 from tablelaw.language.formulas.tree import Formula, Table, Variable
@@ -47,16 +47,20 @@ def action_odds(
     run_options: RunOptions,
     cancellation: Cancellation | None = None,
 ) -> BestOdds:
-    """Where `given` never holds there are no results, and `given_chance` is 0."""
+    """There are no results where `given` never holds, or where the rules refuse the action."""
     actors, targets = (_several(scalar, prepared) for scalar in (request.actor, request.target))
     if actors is None and targets is None:
         return _of_one_pair(prepared, request, given, run_options, cancellation)
     action = replace(request, actor=None, target=None).move(prepared).action
+    start = Snapshot.at_start(prepared)
     if actors is None:
         actors = [replace(request, target=None).move(prepared).actor]
-    if targets is None and request.target:
+    else:
+        actors = [who for who in actors if not start.is_out(who)]
+    is_one_target = bool(request.target) and targets is None
+    if request.target and is_one_target:
         targets = [prepared.encounter.index_of(request.target)]
-    pairs = _pairs(action, actors, targets, prepared)
+    pairs = _pairs(action, actors, targets, is_one_target, start)
     blamed = request.target or request.actor
     assert blamed is not None
     if not 0 < len(pairs) <= _MOST_PAIRS:
@@ -67,13 +71,18 @@ def action_odds(
         names = [Scalar(prepared.vocabulary.characters[member], blamed.place) for member in pair]
         one = replace(request, actor=names[0], target=names[1])
         found.append((_of_one_pair(prepared, one, given, run_options, cancellation).odds, weight))
+    if all(odds.refusal for odds, _ in found):
+        return BestOdds(found[0][0], {})
     actor = request.actor.text if request.actor else found[0][0].actor
     target = found[0][0].target and (request.target.text if request.target else EVERYONE)
     return BestOdds(_pooled(found, actor, target), {})
 
 
 def require_outcomes(found: Sequence[Odds], given: Scalar | None) -> None:
-    if given and all(odds.given_chance == 0 for odds in found):
+    allowed = [odds for odds in found if not odds.refusal]
+    if not allowed:
+        raise TablelawError(*filter(None, [found[0].refusal]))
+    if given and all(odds.given_chance == 0 for odds in allowed):
         raise error(given.place, "This never holds, so it leaves no outcomes to give odds for.")
 
 
@@ -92,6 +101,12 @@ def _of_one_pair(
         return best_odds(prepared, request, run_options, cancellation, condition)
     except NeverHoldsError:
         return BestOdds(Odds({}, *move.names(prepared), given_chance=0.0), {})
+    except TablelawError as raised:
+        if raised.faults[0].place not in prepared.program.refusals:
+            raise
+        refusal, *_ = raised.faults
+        left_out = Fault(refusal.place, f"{refusal.message} So that has no odds.", "warning")
+        return BestOdds(Odds({}, *move.names(prepared), warnings=(left_out,), refusal=refusal), {})
 
 
 def _several(name: Scalar | None, prepared: PreparedEncounter) -> list[int] | None:
@@ -106,16 +121,21 @@ def _several(name: Scalar | None, prepared: PreparedEncounter) -> list[int] | No
 
 
 def _pairs(
-    action: Routine, actors: list[int], targets: list[int] | None, prepared: PreparedEncounter
+    action: Routine,
+    actors: list[int],
+    targets: list[int] | None,
+    even_if_out: bool,
+    start: Snapshot,
 ) -> Counter[tuple[int, int]]:
     """Each, with the number of pairs that it stands for."""
-    everyone = prepared.encounter.characters
-    start = Snapshot.at_start(prepared)
+    encounter = start.prepared.encounter
+    given = (encounter.facts, encounter.options, *(each.given for each in encounter.characters))
+    singled_out = {who for each in given for field, who in each.items() if field.type is CHARACTER}
     kinds = [
         character.side
         if action.whole_sides
-        else (character.group, frozenset(character.given.items()))
-        for character in everyone
+        else (character.group, frozenset(character.given.items()), who in singled_out and who + 1)
+        for who, character in enumerate(encounter.characters)
     ]
 
     def each() -> Iterator[tuple[int, int]]:
@@ -123,16 +143,18 @@ def _pairs(
             if action.targets == "nobody":
                 yield actor, actor
                 continue
-            fit = set(start.targets_for(action, actor))
-            yield from (
-                (actor, target) for target in sorted(fit if targets is None else fit & {*targets})
-            )
+            for target in sorted(start.targets_for(action, actor)):
+                is_wanted = targets is None or target in targets
+                if is_wanted and (even_if_out or start.is_open_to(action, actor, target)):
+                    yield actor, target
 
     firsts: dict[object, tuple[int, int]] = {}
     return Counter(firsts.setdefault((kinds[a], kinds[b], a == b), (a, b)) for a, b in each())
 
 
 def _pooled(found: Sequence[tuple[Odds, int]], actor: str, target: str | None) -> PooledOdds:
+    warnings = each_once(warning for odds, _ in found for warning in odds.warnings)
+    found = [(odds, times) for odds, times in found if not odds.refusal]
     pairs = tuple(odds for odds, _ in found)
     weights = [times * (odds.given_chance or 1) * bool(odds.results) for odds, times in found]
     counted = [
@@ -146,7 +168,6 @@ def _pooled(found: Sequence[tuple[Odds, int]], actor: str, target: str | None) -
     if any(pair.given_chance is not None for pair in pairs):
         given_chance = sum(weights) / sum(times for _, times in found)
     samples = min((pair.samples for pair in pairs if pair.samples is not None), default=None)
-    warnings = each_once(warning for odds in pairs for warning in odds.warnings)
     if samples == 0:  # It was stopped, and some pairs alone would mislead.
         results = {}
     action = pairs[0].action

@@ -22,6 +22,10 @@ def percent(chance: float, places: int = 1) -> str:
     return f"{chance:.{places}%}"
 
 
+def interval(low: float, high: float) -> str:
+    return f"{percent(low)} to {percent(high)}"
+
+
 def points(change: float) -> str:
     """A difference between two chances."""
     return f"{100 * change:+z.1f}"

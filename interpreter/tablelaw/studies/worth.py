@@ -220,7 +220,10 @@ def _gains(prepared: PreparedEncounter, members: Sequence[int]) -> Iterator[_Gai
             named_argument("who", f"{name}.{field.name}", value) for name, value in values.items()
         ]
 
-    for field in (*program.fields_in("sheet"), *program.printed.values()):
+    traits = (
+        each for each in program.fields.values() if each.section == "sheet" or each.is_a_trait
+    )
+    for field in (*traits, *program.printed.values()):
         is_printed = field.name in program.printed
         held: dict[str, Value] = {
             sheet.name: take(prepared.sheets.traits(field), member)

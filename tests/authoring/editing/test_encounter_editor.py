@@ -105,3 +105,10 @@ def test_tactics_follow_a_new_name_and_go_with_whoever_is_removed(edit):
     assert edit(text).with_cell("party", 0, "name", "Una") == text.replace("Ida", "Una")
     assert "Ida" not in edit(text).without_character("party", 0)
     assert edit(text).without_side("party").endswith("tactics:\n  orcs: first_target\n")
+
+
+def test_a_pick_shows_its_own_numbers_beside_one_of_a_like_name(edit, put):
+    put("guards.csv", "Name,HP\nGuard 2,30\nGuard,7\n")
+    picks = ", ".join(f"{{from: ../guards.csv, name: {name}}}" for name in ("Guard 2", "Guard"))
+    grid = edit(f"ruleset: d20\nsides: {{a: [{picks}], b: [name: Bo]}}").grid_as_played()
+    assert [each.as_played["hp"] for each in grid.sides["a"]] == ["30", "7"]

@@ -920,7 +920,7 @@ on one tick each has their own turn:
   state: {seen: 0}
   changes: [{before: attack, steps: [add: {actor.seen: count(one in everyone where one.in_own_turn)}]}]
   examples:
-    - {name: Outside a fight, expect_state: {actor: {seen: 1, in_own_turn: yes}}}
+    - {name: Outside a fight, expect_state: {actor: {seen: 1, in_own_turn: no}}}
     - name: Both act on tick 0
       fight: yes
       settings: {last_tick: 1}

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate
 from typing import Any
@@ -74,6 +74,8 @@ class Odds:
     warnings: tuple[Fault, ...] = ()
     given_chance: float | None = None
     """The chance of the condition, if the odds are for just the outcomes in which one holds."""
+    refusal: Fault | None = field(default=None, kw_only=True)
+    """Why there are no results, if the rules do not allow the action."""
 
     def to_json(self) -> dict[str, Any]:
         results = {name: chances.to_json() for name, chances in self.results.items()}

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from tablelaw.columns import Column, take
+from tablelaw.engine.run.answers import ActionAnswer
 from tablelaw.engine.run.context import Context
 from tablelaw.engine.run.interpreter import ENDINGS
 from tablelaw.engine.run.prepared import PreparedEncounter
@@ -85,6 +86,13 @@ class Snapshot:
 
     def offers(self, action: Routine, who: int) -> bool:
         return not action.offered or bool(self.value(action.offered, who))
+
+    def allows(self, decision: ActionAnswer, who: int) -> bool:
+        """Whether its action is on offer to them, and open to its target."""
+        action = decision.action_in(self.prepared.program)
+        assert action is not None
+        target = decision.target_in(self.prepared.encounter)
+        return self.offers(action, who) and (target is None or self.is_open_to(action, who, target))
 
     def is_out(self, who: int, ahead: bool = False) -> bool:
         return bool(self.value(self.prepared.program.fight.out, who, ahead))

@@ -18,12 +18,13 @@ from tablelaw.engine.run.context import Context
 from tablelaw.engine.run.fight import Checkpoint
 from tablelaw.engine.run.play import NOTHING_SPECIAL, Move, Request
 from tablelaw.engine.run.prepared import PreparedEncounter
-from tablelaw.engine.run.state import within_bounds
+from tablelaw.engine.run.snapshot import Snapshot
+from tablelaw.engine.run.state import GridState, within_bounds
 from tablelaw.faults import Fault
 from tablelaw.language.formulas.tree import Formula
 from tablelaw.language.formulas.types import YES_NO
 from tablelaw.language.program.encounter import CheckedEncounter
-from tablelaw.language.program.fields import ACTOR, TARGET, Field
+from tablelaw.language.program.fields import Field
 from tablelaw.language.program.steps import Act
 
 
@@ -220,14 +221,8 @@ class GivenAnswers(Answers):
         return [(True, None)]
 
     def _is_barred(self, decision: ActionAnswer, actor: Column, context: Context) -> bool:
-        action = decision.action_in(self._prepared.program)
-        assert action is not None
-        tests = [action.offered]
-        context = context.binding(ACTOR, actor)
-        if (target := decision.target_in(self._prepared.encounter)) is not None:
-            tests.append(action.is_open_to)
-            context = context.binding(TARGET, target)
-        return not all(self._value(test, context) for test in filter(None, tests))
+        assert isinstance(context.state, GridState)
+        return not Snapshot(self._prepared, context.state.cells()).allows(decision, int(actor))
 
     def _value(self, formula: Formula, context: Context) -> Column:
         return self._prepared.evaluator.compiled(formula)(context)

@@ -19,6 +19,8 @@ class Span:
     text: str
     style: Style = "plain"
     is_bold: bool = False
+    house_rules: tuple[str, ...] = ()
+    """Those that it is the mark of."""
 
 
 @dataclass(frozen=True)
@@ -171,7 +173,8 @@ def capitalised(text: str) -> str:
 
 
 def house_ruled(names: Sequence[str]) -> Sentence:
-    return bold(styled(f"House rule: {listed(names)}." if names else "", "house_rule"))
+    mark = Span(f"House rule: {listed(names)}.", "house_rule", True, tuple(names))
+    return Sentence((mark,) if names else ())
 
 
 def listing(sentences: Iterable[Sentence]) -> Bullets:

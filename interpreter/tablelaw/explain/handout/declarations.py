@@ -33,6 +33,7 @@ class Declared:
     description: Sentence
     about: str = ""
     house_rules: tuple[str, ...] = ()
+    field: Field | None = None
 
 
 def declared_in(program: Program, section: str) -> list[Declared]:
@@ -100,9 +101,8 @@ def _named_formula(formula: NamedFormula) -> Declared:
 
 
 def _field(program: Program, field: Field) -> Declared:
-    return Declared(
-        field.name, _phrases(_about_field(program, field)), field.about, field.house_rules
-    )
+    description = _phrases(_about_field(program, field))
+    return Declared(field.name, description, field.about, field.house_rules, field)
 
 
 def _about_field(program: Program, field: Field) -> Iterator[Wording]:

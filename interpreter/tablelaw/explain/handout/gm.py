@@ -42,6 +42,7 @@ from tablelaw.language.formulas.tree import Constant, Formula, Group, Variable, 
 from tablelaw.language.program import steps
 from tablelaw.language.program.effects import Effect
 from tablelaw.language.program.encounter import CheckedEncounter
+from tablelaw.language.program.fields import Field
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import VERBS, Assignment, Routine, Template
 from tablelaw.language.program.vocabulary import Catalogue
@@ -196,15 +197,14 @@ class _Page:
         head = filled("{}.", joined([code(entry.name), entry.description], ": "))
         is_changed = entry.house_rules and was != entry.description
         without = filled("Without it: {}.", was or "nothing special") if is_changed else ""
-        marks = [self._set_here(entry.name), house_ruled(entry.house_rules), without]
+        marks = [self._set_here(entry.field), house_ruled(entry.house_rules), without]
         return joined([head, entry.about, *marks])
 
     @cached_property
     def _without_house_rules(self) -> Program | None:
         return without_house_rules(self.program)
 
-    def _set_here(self, name: str) -> Wording:
-        field = self.program.fields.get(name)
+    def _set_here(self, field: Field | None) -> Wording:
         facts = self.encounter.facts
         if field is None or field not in facts or is_constant(field.default, facts[field]):
             return ""

@@ -11,6 +11,7 @@ from tablelaw.explain.documents.blocks import (
     Bullets,
     Heading,
     Sentence,
+    Table,
     Wording,
     bold,
     capitalised,
@@ -68,11 +69,13 @@ def players_rules(prepared: PreparedEncounter) -> list[Block]:
 
 def changes_in_words(prepared: PreparedEncounter, rule: str) -> list[Block]:
     """The lines of the players' rules that one house rule has a hand in."""
-    (mark,) = (span for span in marked([rule]).spans if span.style == "house_rule")
+
+    def is_marked(sentence: Sentence) -> bool:
+        return any(unhyphenated(rule) in span.house_rules for span in sentence.spans)
 
     def own(lines: Sequence[Bullet]) -> Iterator[Bullet]:
         for line in lines:
-            if mark in line.sentence.spans:
+            if is_marked(line.sentence):
                 yield line
             elif inner := tuple(own(line.lines)):
                 yield replace(line, lines=inner)
@@ -84,11 +87,15 @@ def changes_in_words(prepared: PreparedEncounter, rule: str) -> list[Block]:
         if isinstance(block, Heading):
             heading = block.sentence
             is_all_its_own = False
-        elif isinstance(block, Sentence) and mark in block.spans:
+        elif isinstance(block, Sentence) and is_marked(block):
             found.append(Bullet(heading, (Bullet(block),)))
             is_all_its_own = True
         elif isinstance(block, Bullets) and is_all_its_own:
             found[-1] = replace(found[-1], lines=(*found[-1].lines, *block.lines))
+        elif isinstance(block, Table) and is_all_its_own:
+            rows = (Bullet(joined(map(str, row), ": ")) for row in block.rows)
+            found[-1] = replace(found[-1], lines=(*found[-1].lines, *rows))
+            is_all_its_own = False
         elif isinstance(block, Bullets) and (lines := tuple(own(block.lines))):
             found.append(Bullet(heading, lines))
     return [Bullets(tuple(found))]
@@ -151,8 +158,9 @@ class _RulesPage:
         yield from section(2, "Tables", chain(*map(self._table, tables)))
         for name, catalogue in program.vocabulary.catalogues.items():
             is_picked_from = catalogue.named and not catalogue.is_for_lists
-            left_out = styled("What an entry does not list is 0, no or none.")
-            blocks: list[Block] = [styled(catalogue.about), self._catalogue(catalogue), left_out]
+            blocks: list[Block] = [styled(catalogue.about), self._catalogue(catalogue)]
+            if not any(program.for_players.of(column).hidden for column in catalogue.columns):
+                blocks.append(styled("What an entry does not list is 0, no or none."))
             yield from section(2, capitalised(spoken(name)), blocks if is_picked_from else [])
 
     def _house_rules(self) -> Iterator[Sentence]:

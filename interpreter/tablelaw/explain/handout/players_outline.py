@@ -303,7 +303,8 @@ class PlayersOutliner(PlainSteps):
             return False
         variable = change.target.variable
         if variable in self.program.fight.clock.now.reads:
-            return change.verb == "add" and is_constant(change.value, 1)
+            is_its_clock = self.program.fight.clock.now.place.source is place.source
+            return is_its_clock and change.verb == "add" and is_constant(change.value, 1)
         # State is often hidden only from the table's screen, and still decides what happens.
         is_state = isinstance(variable, Field) and (
             variable.section == "state"

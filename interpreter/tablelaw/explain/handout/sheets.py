@@ -103,13 +103,16 @@ def _values(field: Field, value: Value, vocabulary: Vocabulary) -> Iterator[tupl
                 yield f"{field.name}.{column.name}", vocabulary.plain(held, column.type)
 
 
-def _but_for_the_number(sheet: CharacterSheet) -> object:
-    return stem_and_number(sheet.name)[0], sheet.values, sheet.defaults
+def _but_for_the_number(place: int, sheet: CharacterSheet) -> object:
+    """The same for those who are alike, and numbered one after another."""
+    stem, number = stem_and_number(sheet.name)
+    return stem, number - place, sheet.values, sheet.defaults
 
 
 def _grids(sheets: Iterable[CharacterSheet]) -> Iterator[Table]:
     """One for every few characters. Those of a group who are alike share a column."""
-    alike = [list(run) for _, run in groupby(sheets, _but_for_the_number)]
+    runs_of = groupby(enumerate(sheets), lambda placed: _but_for_the_number(*placed))
+    alike = [[sheet for _, sheet in run] for _, run in runs_of]
     for start in range(0, len(alike), _CHARACTERS_IN_A_TABLE):
         runs = alike[start : start + _CHARACTERS_IN_A_TABLE]
         titles = [run[0].name + f" to {run[-1].name}" * (len(run) > 1) for run in runs]

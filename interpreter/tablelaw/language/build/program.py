@@ -146,7 +146,14 @@ def _build(
             *sets,
             *(field.at_first for field in fields.values() if field.is_a_trait),
         ),
-        Routine("settling", merged.place, steps=routines.harm.settled(Settle(merged.place))),
+        Routine(
+            "settling",
+            merged.place,
+            steps=(
+                *routines.turns.after_acting_alone(),
+                *routines.harm.settled(Settle(merged.place)),
+            ),
+        ),
         Routine(
             "taking stock",
             merged.place,

@@ -283,6 +283,10 @@ class Turns:
         """In a hook that lets the action run its course, or in a moment such as `is_hurt`."""
         return bool(scope.aside) or not (self._is_an_action(inside) or self._can_give_turns(inside))
 
+    def after_acting_alone(self) -> Steps:
+        over = partial(self._marking, is_their_turn=no(self._place))
+        return unshown([for_everyone(self._place, _anyone, over)] if self._in_own_turn else [])
+
     def before_the_end(self) -> Steps:
         """Once the fight has ended, no more turns begin, and no condition or power answers."""
         ended = assign(state_of(None, self._is_over), yes(self._place))
@@ -312,14 +316,15 @@ class Turns:
     def _marking(self, actor: Formula, is_their_turn: Formula) -> Steps:
         if (field := self._in_own_turn) is None:
             return ()
-        if not next(iter(self._actions.values())).whole_sides:
-            return unshown([assign(state_of(actor, field), is_their_turn)])
 
         def mark(who: Formula) -> Iterator[Step]:
             is_theirs = both(is_their_turn, on_one_side(who, actor, self._scope))
             yield assign(state_of(who, field), is_theirs)
 
-        return unshown([for_everyone(actor.place, _anyone, mark)])
+        marked: Step = assign(state_of(actor, field), is_their_turn)
+        if next(iter(self._actions.values())).whole_sides:
+            marked = for_everyone(actor.place, _anyone, mark)
+        return unshown([marked, *self._watch.after([marked])])
 
     def _is_put_off(self, who: Formula) -> Formula:
         return equals(state_of(who, self._stage), Stage.PUT_OFF)

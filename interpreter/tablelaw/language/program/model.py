@@ -24,6 +24,7 @@ from tablelaw.language.program.steps import (
     Changed,
     Do,
     Named,
+    Refuse,
     Roll,
     Routine,
     Set,
@@ -223,6 +224,11 @@ class Program:
         """Of every roll."""
         rolls = (step for step in every_step(self) if isinstance(step, Roll))
         return [handful for roll in rolls for handful in roll.handfuls]
+
+    @cached_property
+    def refusals(self) -> frozenset[Place]:
+        """A fault at one of these is the rules at work, and no slip in them."""
+        return frozenset(step.place for step in every_step(self) if isinstance(step, Refuse))
 
     @cached_property
     def lasting_state(self) -> list[Field]:

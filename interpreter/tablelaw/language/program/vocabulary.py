@@ -288,15 +288,18 @@ class Vocabulary:
         return None if value == NOBODY else self.choices(of_type)[int(value)]
 
     def entries_in_words(self, first: Value, catalogue: Catalogue) -> str:
-        """A list, with each entry's columns that are not at their defaults."""
+        """A list, with each entry's columns, but for those left at a blank or hidden default."""
+
+        def says_anything(column: Field, value: Value) -> bool:
+            is_blank = value == 0 and column.type in (WHOLE, DECIMAL, YES_NO)
+            return value != column.usual or not (is_blank or column.hidden)
 
         def in_words(row: int) -> str:
             held = catalogue.rows[row]
             said = (
                 f"{spoken(column.name)} {self.text(held[column], column.type)}"
                 for column in catalogue.columns
-                if held[column]
-                and (not is_constant(column.default, held[column]) or not column.hidden)
+                if says_anything(column, held[column])
             )
             return f"{catalogue.labels.get(row, '')} ({', '.join(said)})".strip()
 
