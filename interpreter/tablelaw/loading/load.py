@@ -1,9 +1,10 @@
 """The whole way from files to something that can run."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from tablelaw.engine.run.prepared import PreparedEncounter, checked_by_its_rules, prepare
 from tablelaw.faults import Fault, Faults, TablelawError
@@ -27,7 +28,8 @@ _PROGRAMS = Cache[Program]()
 Setting: TypeAlias = tuple[Scalar, Scalar]
 
 
-class Recipe(NamedTuple):
+@dataclass(frozen=True)
+class Recipe:
     """An encounter's file, and all that is given beside it."""
 
     document: Document
@@ -44,11 +46,11 @@ class Recipe(NamedTuple):
     evening: Sequence[tuple[str, Document]] = ()
     """Every encounter under its name, this one first, if there are several."""
 
-    @property
+    @cached_property
     def ruleset(self) -> Document:
         return self.finder.ruleset(self.document.root.scalar("ruleset"))
 
-    @property
+    @cached_property
     def listed(self) -> list[HouseRule]:
         return self.rules(self.document.root.scalars("house_rules"))
 
@@ -95,7 +97,7 @@ def load_encounter(recipe: Recipe) -> Loaded:
     document = recipe.document
     written = document.root
     finder = recipe.finder.noting_paths()
-    recipe = recipe._replace(finder=finder)
+    recipe = replace(recipe, finder=finder)
     program, remarks = recipe.program()
     # Variants can name one rule many times over, which must not count towards the limit.
     distinct = {each.text if isinstance(each, Scalar) else each: each for each in recipe.to_compare}
@@ -123,7 +125,7 @@ def load_rules(recipe: Recipe) -> Loaded:
     """The rules of an encounter, or a ruleset with nobody in it."""
     document = recipe.document
     if document.kind == "encounter":
-        return load_encounter(recipe._replace(is_a_cast=True))
+        return load_encounter(replace(recipe, is_a_cast=True))
     added = open_rules(recipe.added, document, recipe.finder, document)
     rules, _ = choose_rules((), added, recipe.without)
     program = program_for(document, rules)

@@ -112,14 +112,14 @@ def load(recipe: Recipe, to_be_set: Sequence[Scalar] = ()) -> Loaded:
     program, _ = recipe.program()
     each = (scalar for name in names for scalar in _each_name(name, program))
     added = [*recipe.added, *filter(None, [rule_for_giving(each, program)])]
-    return load_encounter(recipe._replace(added=added, values=_plain(recipe.values, program)))
+    return load_encounter(replace(recipe, added=added, values=_plain(recipe.values, program)))
 
 
 def without_added_rules(recipe: Recipe) -> CheckedEncounter | None:
     """None if none is added. What is given for their sake is passed over."""
     if not recipe.added:
         return None
-    plain = recipe._replace(added=(), values=(), tactics=(), to_compare=recipe.added)
+    plain = replace(recipe, added=(), values=(), tactics=(), to_compare=recipe.added)
     encounter = load(plain, [name for name, _ in recipe.values]).prepared.encounter
     tactics = partial(_in_each, with_tactics)
     for change, settings in ((tactics, recipe.tactics), (with_settings, recipe.values)):
@@ -161,8 +161,16 @@ def _just(document: Document, recipe: Recipe) -> Recipe:
         for rule in recipe.without
         if has(document, rule) or not any(has(other, rule) for _, other in recipe.evening)
     ]
-    one = Recipe(document, recipe.finder, recipe.added, without, to_compare=recipe.to_compare)
-    return one._replace(tactics_brought=own_tactics(recipe.document.root))
+    brought = own_tactics(recipe.document.root)
+    return Recipe(
+        document,
+        recipe.finder,
+        recipe.added,
+        without,
+        (),
+        recipe.to_compare,
+        tactics_brought=brought,
+    )
 
 
 def with_settings(encounter: CheckedEncounter, settings: Iterable[Setting]) -> CheckedEncounter:

@@ -85,7 +85,7 @@ def _with_stack(
     """A rule of the stack displaces its alternative, whether the file or `--with` gave that."""
     stacked = recipe.rules(rules_in(stack, recipe.finder))
     rules, remarks = choose_rules(recipe.rules(recipe.added), stacked, ())
-    loaded = load(recipe._replace(added=[rule.document for rule in rules]), to_be_set)
+    loaded = load(replace(recipe, added=[rule.document for rule in rules]), to_be_set)
     return loaded.prepared.encounter, [*remarks, *loaded.remarks]
 
 

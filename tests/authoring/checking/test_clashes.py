@@ -81,10 +81,11 @@ def test_an_encounter_is_tried_with_them_too(warnings):
 SURE_FOOTED = "powers: {untouchable_opponent: {adds: {dodge_dv: 1}}}\n"
 
 
-@pytest.mark.parametrize("rules", ["knacks, hard-falls", "hard-falls, knacks"])
-def test_two_powers_of_one_name_do_not_blend_unseen(warnings, rules):
+@pytest.mark.parametrize("step", [1, -1])
+def test_two_powers_of_one_name_do_not_blend_unseen(step):
     def blends(falls):
-        return [warning for warning in warnings(rules, falls) if "what both rules say" in warning]
+        rules = ["knacks", tablelaw.Draft("hard-falls.yaml", FALLS + falls)][::step]
+        return [warning.message for warning in tablelaw.Rules("scion", house_rules=rules).warnings]
 
     (warning,) = blends(SURE_FOOTED)
     assert warning.startswith("'knacks' has a power called 'untouchable_opponent' too")
