@@ -186,6 +186,17 @@ def test_values_hold_without_the_rule_too(workspace, values):
     assert without == beside
 
 
+def test_a_draft_leaves_alone_a_rule_that_is_listed_by_its_path(workspace):
+    workspace.disk.write("shared/crits.yaml", "format: 1\nhouse_rule: brutal\nfor: d20\n")
+    text = "ruleset: d20\nhouse_rules: [../shared/crits.yaml]\nsides: {a: [name: A], b: [name: B]}"
+    workspace.disk.write("encounters/pit.yaml", text)
+    draft = Draft("house-rules/crits.yaml", "format: 1\nhouse_rule: crits\nfor: d20\n")
+    experiment = Experiment(workspace, draft, "pit")
+    assert experiment.edited.house_rules == ("brutal", "crits")
+    assert experiment.without().house_rules == ("brutal",)
+    assert workspace.having([draft]).encounter("pit").house_rules == ("brutal",)
+
+
 def test_a_draft_hides_the_rule_whose_file_it_would_hide(workspace):
     draft = Draft("house-rules/cleave.yaml", "format: 1\nhouse_rule: other\nfor: d20\n")
     workspace.disk.write(

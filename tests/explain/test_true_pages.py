@@ -73,9 +73,12 @@ def test_players_are_not_told_that_a_hidden_column_is_blank(path):
     assert "does not list" not in tablelaw.Rules(path).for_players()
 
 
-@pytest.mark.parametrize("health", ["health: {", "# {"])
+@pytest.mark.parametrize(
+    "health", ["", "#", "health: {left: if cuts > hp then 0 else 1, full: 1} #"]
+)
 def test_what_adds_to_health_is_no_wound(path, health):
-    path.with_name("rules.yaml").write_text(RULESET.replace("health: {", health), "utf-8")
+    rules = RULESET.replace("health: {left", f"{health}health: {{left")
+    path.with_name("rules.yaml").write_text(rules, "utf-8")
     program = tablelaw.Encounter(path).loaded.prepared.program
     assert [field.name for field in wounds_in(program)] == ["cuts"]
 

@@ -374,6 +374,11 @@ def test_pooled_odds_are_of_those_who_stand_and_may_act(under):
     assert [pair.target for pair in fight.odds(actor="them").pairs] == ["Al", "Bo"]
 
 
+def test_pooled_odds_fall_back_on_the_fallen(under):
+    odds = under(ARROWS, {"name": "Al"}, damage_taken=10).odds(actor="us")
+    assert [pair.target for pair in odds.pairs] == ["Orc"]
+
+
 def test_one_of_a_group_who_is_singled_out_stands_for_nobody_else(under):
     rule = "sheet: {ward: {type: character}}\nformulas:\n  armor_class_against(foe): "
     rule += "if any(ally.ward == self for ally in self.allies) then 20 else 11"

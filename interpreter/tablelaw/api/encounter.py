@@ -41,7 +41,14 @@ from tablelaw.language.reading.nodes import Scalar
 from tablelaw.language.reading.scalars import argument, named_argument
 from tablelaw.loading.finder import Finder
 from tablelaw.loading.load import Recipe
-from tablelaw.loading.overrides import Stack, load, rules_in, without_added_rules
+from tablelaw.loading.overrides import (
+    Stack,
+    load,
+    rules_in,
+    those_that_fit,
+    with_settings,
+    without_added_rules,
+)
 from tablelaw.names import fold, listed
 
 # What weighs a fight is imported when it is asked for, so that playing one starts quickly.
@@ -381,6 +388,13 @@ class Encounter:
         named = argument("actor", prepared.vocabulary.characters[0] if actor is None else actor)
         run_options = run_options_given(**run)
         return advise_from_the_start(prepared, named, run_options)
+
+    def values_that_fit(self, values: Mapping[str, Plain]) -> dict[str, Plain]:
+        """For the rest of the API: without those for which its rules have no place."""
+        given = dict(zip(values_given(values), values, strict=True))
+        encounter = load(self._recipe, [name for name, _ in given]).prepared.encounter
+        _, taken = those_that_fit(with_settings, encounter, given)
+        return {given[setting]: values[given[setting]] for setting in taken}
 
     def _warnings_added_in(self, variants: Iterable[CheckedEncounter]) -> list[Fault]:
         """About values that were given for them, and only once for a whole sweep."""

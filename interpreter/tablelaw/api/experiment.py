@@ -19,6 +19,7 @@ from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.explain.trace import events_in
 from tablelaw.explain.traced_play import Resolution
 from tablelaw.faults import NOWHERE, Fault, TablelawError, error
+from tablelaw.language.build.stack import is_a_draft_of
 from tablelaw.language.program.encounter import stem_and_number
 from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.program.model import every_step
@@ -151,7 +152,9 @@ class Experiment:
         draft = self._draft
         opened = self._open(encounter, to_compare=[draft])
         in_force = opened.loaded.prepared.program.house_rules
-        left_out = [rule.name for rule in in_force if self._stands_for(rule)]
+        left_out = [
+            rule.name for rule in in_force if is_a_draft_of(HouseRule(self._document), rule)
+        ]
         return self._with_values(house_rules=self._required, without=left_out, to_compare=[draft])
 
     def compare(
@@ -249,23 +252,14 @@ class Experiment:
             return earlier | edited, remarks
         return {f"without {self.name}": self.without()} | earlier | edited, remarks
 
-    def _stands_for(self, rule: HouseRule) -> bool:
-        return rule.is_called(self.name) or rule.is_called(self._draft.file)
-
     def _opened(self, draft: Draft, values: Mapping[str, Plain] | None) -> Encounter:
         if not self.is_rule:
             return self._open(draft, values=values)
         return self._open(self._encounter, house_rules=[*self._required, draft], values=values)
 
     def _with_values(self, **how: Any) -> Encounter:
-        """Those that only the draft knows are passed over."""
-        opened = self._open(self._encounter, **how)
-        values: dict[str, Plain] = {}
-        for name, value in self._values.items():
-            with suppress(TablelawError):
-                opened = self._open(self._encounter, values=values | {name: value}, **how)
-                values[name] = value
-        return opened
+        values = self._open(self._encounter, **how).values_that_fit(self._values)
+        return self._open(self._encounter, values=values, **how)
 
 
 def _move_in(encounter: Encounter, *asked: str | None) -> tuple[str | None, str | None, str | None]:

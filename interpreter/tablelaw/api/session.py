@@ -376,7 +376,8 @@ class Session:
         record = self.played.record.encounter
         if not name or character_given(self.played, "like", name) not in record.homes:
             return []
-        return [field.name for field in wounds_in(self.played.now.prepared.program)]
+        wounds = wounds_in(self.played.now.prepared.program)
+        return [field.name for field in wounds if not field.is_shared]
 
     @property
     def lasting_state(self) -> dict[str, bool]:

@@ -93,7 +93,8 @@ class Finder:
 
     def house_rule(self, reference: Scalar, ruleset: Document, near: Path | None) -> Document:
         for document in self.unsaved:
-            if HouseRule(document).is_called(reference.text):
+            rule = HouseRule(document)
+            if fold(reference.text) in (fold(rule.name), rule.stem, fold(document.source.name)):
                 return document
         known = self.house_rules(ruleset.source.path, reference.place.source.path or near)
         if reference.text.strip() not in known:

@@ -121,12 +121,20 @@ def without_added_rules(recipe: Recipe) -> CheckedEncounter | None:
         return None
     plain = replace(recipe, added=(), values=(), tactics=(), to_compare=recipe.added)
     encounter = load(plain, [name for name, _ in recipe.values]).prepared.encounter
-    tactics = partial(_in_each, with_tactics)
-    for change, settings in ((tactics, recipe.tactics), (with_settings, recipe.values)):
-        for setting in settings:
-            with suppress(TablelawError):
-                encounter = change(encounter, [setting])
-    return encounter
+    encounter, _ = those_that_fit(partial(_in_each, with_tactics), encounter, recipe.tactics)
+    return those_that_fit(with_settings, encounter, recipe.values)[0]
+
+
+def those_that_fit(
+    change: Change, encounter: CheckedEncounter, settings: Iterable[Setting]
+) -> tuple[CheckedEncounter, list[Setting]]:
+    """The encounter with each of them that it takes, and those."""
+    taken = []
+    for setting in settings:
+        with suppress(TablelawError):
+            encounter = change(encounter, [setting])
+            taken.append(setting)
+    return encounter, taken
 
 
 def _load_evening(recipe: Recipe, to_be_set: Sequence[Scalar]) -> Loaded:

@@ -153,7 +153,9 @@ def _draw_chances(variants: Sequence[Variant], measure: Measure, axes: Axes) -> 
     ]
     colours = [line_style(index)["color"] for index in range(len(variants))]
     bars = axes.barh(range(len(variants)), chances, color=colours, height=0.6)
-    axes.bar_label(bars, [percent(chance) for chance in chances], padding=3)
+    pairs = zip(variants, chances, strict=True)
+    labels = [percent(chance) if variant.odds.results else "no odds" for variant, chance in pairs]
+    axes.bar_label(bars, labels, padding=3)
     axes.set_xlim(0, max(chances) * 1.3 or 1)
     axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     _name_the_bars(variants, axes)

@@ -61,6 +61,8 @@ def odds_notes(comparison: Comparison) -> Iterator[str]:
         fewest = min(sampled_run.odds.samples or 0 for sampled_run in sampled)
         why = "Exact odds were too much work"
         yield f"{why}, so {fewest:,} actions were sampled for {names(sampled)}."
+    if refused := [variant for variant in comparison.variants if variant.odds.refusal]:
+        yield f"The rules do not allow this action in {names(refused)}."
     if missed := [variant for variant in comparison.variants if variant.odds.samples == 0]:
         yield f"The run ended before there were odds for {names(missed)}."
     if never := [variant for variant in comparison.variants if variant.odds.given_chance == 0]:

@@ -32,7 +32,7 @@ class Traveller:
     fields: tuple[FormField, ...]
     """Their wounds, points and lasting conditions."""
     home: str
-    """The encounter whose file gives their sheet. Empty for a latecomer."""
+    """The encounter whose file gives their sheet. Empty for a latecomer or a turncoat."""
     made_up: tuple[str, ...]
     """The GM's own conditions that last until they are lifted."""
     was_won_over: bool = False
@@ -52,7 +52,8 @@ def travellers(played: Playthrough, side: str) -> Iterator[Traveller]:
         name = character.name
         if number in (character.side, now.side_of(who)):
             fields = (holding(each, carried(now, each, who, number), vocabulary) for each in shown)
-            home = saved.homes.get(name, saved.name if name in began else "")
+            is_their_own = name in began and character.side == number
+            home = saved.homes.get(name, saved.name if is_their_own else "")
             made_up = (
                 condition.name
                 for condition in played.turns[-1].made_up
@@ -69,7 +70,7 @@ class Party:
     homes: Mapping[str, CheckedEncounter]
     """By name, those of their own encounters that could be read afresh."""
     rested: Collection[str]
-    """They start as their sheets say."""
+    """They start as their sheets say, but with no wound and no lasting condition."""
     changes: Mapping[str, Mapping[str, str]]
     """By character, state that differs from what the fight left."""
 

@@ -54,13 +54,14 @@ def action_odds(
     action = replace(request, actor=None, target=None).move(prepared).action
     start = Snapshot.at_start(prepared)
     if actors is None:
-        actors = [replace(request, target=None).move(prepared).actor]
+        standing = actors = [replace(request, target=None).move(prepared).actor]
     else:
-        actors = [who for who in actors if not start.is_out(who)]
+        standing = [who for who in actors if start.value(prepared.program.fight.takes_turns, who)]
     is_one_target = bool(request.target) and targets is None
     if request.target and is_one_target:
         targets = [prepared.encounter.index_of(request.target)]
-    pairs = _pairs(action, actors, targets, is_one_target, start)
+    pairs = _pairs(action, standing, targets, is_one_target, start)
+    pairs = pairs or _pairs(action, actors, targets, even_if_out=True, start=start)
     blamed = request.target or request.actor
     assert blamed is not None
     if not 0 < len(pairs) <= _MOST_PAIRS:

@@ -915,6 +915,23 @@ a riposte is not made in one's own turn:
       rolls: {initiative: [20, 1], attack: [2, 15, 15], damage: [1, 1]}
       expect_state: {target: {damage_taken: 4}}
 
+a turn that is cut short is over, and one that holds another goes on:
+  for: d20
+  state: {seen: 0}
+  conditions: {poisoned: {each_turn: [add: {actor.damage_taken: 10}]}}
+  powers: {surge: {after: attack, uses: {per_fight: 1}, steps: [do: take_turn]}}
+  changes:
+    - {after: end_of_turn, when: actor.in_own_turn, steps: [add: {actor.seen: count(one in everyone where one.in_own_turn)}]}
+    - {after: end_of_round, steps: [add: {round: count(one in everyone where one.in_own_turn)}]}
+  examples:
+    - name: Bo has two turns, and Cy falls as the last one begins
+      fight: yes
+      settings: {last_round: 1}
+      sides: {a: [{name: Al}, {name: Cy, poisoned: yes}], b: [{name: Bo, powers: [Surge]}]}
+      rolls: {initiative: [20, 1, 10], attack: [2, 2, 2]}
+      expect: {length: 1}
+      expect_state: {Al: {seen: 1}, Bo: {seen: 2}}
+
 on one tick each has their own turn:
   for: scion
   state: {seen: 0}

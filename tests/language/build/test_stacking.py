@@ -63,9 +63,9 @@ def test_a_rule_that_restates_the_ruleset_is_not_overruled_unseen(stacked):
     same = {"house_rule": "same", "formulas": {"rating": 1}}
     other = {"house_rule": "other", "formulas": {"rating": 4}}
     (warning,) = stacked(same, other).warnings
-    assert warning.message.startswith("The house rules 'same' and 'other' both change")
-    for rules in permutations([same | {"overrides": "other"}, other]):
-        assert stacked(*rules).resolve().results["x"] == 1
+    assert "list same later, with 'overrides: [other]'" in warning.message
+    assert stacked(other, same | {"overrides": "other"}).resolve().results["x"] == 1
+    assert not stacked(same, other | {"overrides": "same"}).warnings
 
 
 def test_a_misspelt_neighbour_gets_a_warning(stacked):

@@ -1,11 +1,12 @@
 """Lays the declarations of house rules over those of their ruleset."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, replace
 from fractions import Fraction
 
-from tablelaw.faults import Fault, Faults, Place, TablelawError, error, note
+from tablelaw.faults import Fault, Faults, Place, error, note
 from tablelaw.immutable import immutable
 from tablelaw.language.build.fields import IS_A_TRAIT, flag
 from tablelaw.language.build.stack import second_wins
@@ -168,8 +169,8 @@ class _Merger:
         self._of_the_ruleset = Names((name.text, name) for _, name in value_names(ruleset))
         self._rules = rules
         self._faults = faults
-        self._restated: dict[str, Place] = {}
-        """By path, where a rule last wrote what was already there."""
+        self._restated = defaultdict[str, list[Place]](list)
+        """By path, where rules have written what the ruleset already says."""
 
     def following_state(self, over: Mapping, base: Mapping) -> Mapping:
         """A sheet field that another house rule has as state is state, in either order."""
@@ -275,18 +276,23 @@ class _Merger:
 
     def _winner(self, old: Node, new: Node, path: str) -> Node:
         if _plain(old) == _plain(new):
-            self._restated[path] = new.place
+            if rule_at(old.place, self._rules) is None:
+                self._restated[path].append(new.place)
             return old
         what = f"'{path.replace('/', ': ')}'"
-        restated = self._restated.pop(path, None)
-        if restated and rule_at(old.place, self._rules) is None:
-            try:
-                if not second_wins(what, restated, new.place, self._rules):
-                    self._restated[path] = restated
-                    return old
-            except TablelawError as raised:  # No error, since earlier releases let the later win.
-                self._faults.add(replace(fault, severity="warning") for fault in raised.faults)
+        for restated in self._restated.pop(path, []):
+            self._warn_of_overruling(what, restated, new.place)
         return new if second_wins(what, old.place, new.place, self._rules) else old
+
+    def _warn_of_overruling(self, what: str, restated: Place, changed: Place) -> None:
+        """No error, and the later rule wins, since saved fights were played so."""
+        first, later = (rule_at(place, self._rules) for place in (restated, changed))
+        if first and later and not later.overrides(first):
+            message = (
+                f"'{later.name}' changes {what}, so this is not used. To keep it, list "
+                f"{first.name} later, with 'overrides: [{later.name}]'. Otherwise remove it."
+            )
+            self._faults.add([Fault(restated, message, "warning", (note(changed, "Here."),))])
 
 
 def builds_on(name: str, formula: str, takes_values: bool) -> bool:

@@ -308,7 +308,8 @@ def _unless_out(
         for test in needed
         if not _asks_for_the_standing(test)
         for part in tree.walk(test)
-        if any(tree.is_variable(who, *names) for who in part.parts) and asks_about_health(part, out)
+        if isinstance(part, tree.State | tree.Derived) and tree.is_variable(part.owner, *names)
+        if asks_about_health(part, out)
     ]
     changed = {
         step.target.variable

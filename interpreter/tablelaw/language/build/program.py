@@ -150,7 +150,7 @@ def _build(
             "settling",
             merged.place,
             steps=(
-                *routines.turns.after_acting_alone(),
+                *routines.turns.outside_any_turn(),
                 *routines.harm.settled(Settle(merged.place)),
             ),
         ),

@@ -11,6 +11,7 @@ from tablelaw.language.reading.document import Document
 from tablelaw.language.reading.files import YAML_SUFFIXES
 from tablelaw.language.reading.nodes import Scalar
 from tablelaw.names import fold, listed, nearest, suggestion
+from tablelaw.shipped_files import is_shipped
 
 Reference = TypeVar("Reference", bound=Scalar | Document)
 
@@ -50,13 +51,13 @@ def choose_rules(
     kept = [rule for rule in listed if not any(rule.is_called(name.text) for name in without)]
     # One that is left out for a draft of it keeps its place in the order.
     swapped = {
-        old: new for old in listed if old not in kept for new in added if _is_a_draft_of(new, old)
+        old: new for old in listed if old not in kept for new in added if is_a_draft_of(new, old)
     }
     remarks = []
     for old in kept:
         for new in added:
             source = new.document.source
-            if source.is_draft and new.stem == old.stem:  # Once saved, it replaces or hides that.
+            if _takes_the_file_of(new, old):
                 swapped[old] = new
             elif fold(new.name) == fold(old.name):
                 swapped[old] = new
@@ -73,9 +74,16 @@ def choose_rules(
     return list(dict.fromkeys([*in_place, *added])), remarks
 
 
-def _is_a_draft_of(new: HouseRule, old: HouseRule) -> bool:
-    source = new.document.source
-    return source.is_draft and any(map(old.is_called, (new.name, source.name)))
+def is_a_draft_of(new: HouseRule, old: HouseRule) -> bool:
+    has_its_name = new.document.source.is_draft and fold(new.name) == fold(old.name)
+    return has_its_name or _takes_the_file_of(new, old)
+
+
+def _takes_the_file_of(new: HouseRule, old: HouseRule) -> bool:
+    """Whether it is a draft that, once saved, would replace that file or hide a shipped one."""
+    draft, other = new.document.source, old.document.source
+    hides_it = new.stem == old.stem and is_shipped(other.path)
+    return draft.is_draft and (draft.path == other.path or hides_it)
 
 
 def rules_in_force(rules: Sequence[HouseRule], ruleset: Document) -> tuple[HouseRule, ...]:

@@ -127,6 +127,10 @@ class Turns:
         """They have begun an action in this turn, and it was not a wait."""
         self._is_aside = stored_field("is in an aside", "fight_state", no(place))
         """The steps that are running were called from beside an action, as by a fumble."""
+        self._turn_of = Field(
+            "turn of", CHARACTER, "fight_state", place, nobody(place), hidden=True
+        )
+        self._outer_turn = someone("outer turn", place)
         self._progress: list[Field] = []
         self._losses = stored_field("losses of the turn", "state", number(Loss.EVERY_ACT, place))
         self._can_lose_again = self._ends is not None and scope.loses_turn(actor) is not None
@@ -159,6 +163,8 @@ class Turns:
         fields = [*self._progress]
         if self._yet_to_act:
             fields += (self._stage, self._rank, self._has_waited, self._has_acted, self._is_aside)
+        if self._in_own_turn:
+            fields.append(self._turn_of)
         if self._can_lose_again:
             fields.append(self._losses)
         if self._notes_the_end:
@@ -217,12 +223,15 @@ class Turns:
             yield from unshown(joining_a_side(actor, self._scope))
             yield from unshown(self._conditions.on_arrival(actor))
             yield from self._harm.taking_stock()
+        if routine is self._lists["turn"]:  # A correction can cut one short.
+            yield from self.outside_any_turn()
         if routine in (self._begins, self._ends):
-            yield from self._marking(actor, yes(self._place))
+            yield from self._opening_a_turn(actor)
         if routine in (self._begins, self._ends) and self._can_lose_again:
             yield from unshown([self._counting_losses(actor, Loss.NEXT_ACT)])
         if routine is self._begins and routine is self._ends:
-            yield from unshown(self._begin_or_else(actor, (steps.Stop(self._place),)))
+            stop = (*self._closing_a_turn(), steps.Stop(self._place))
+            yield from unshown(self._begin_or_else(actor, stop))
         elif routine is self._begins:
             yield from unshown(self._begin(actor))
         for moment in self._moments.values():
@@ -238,9 +247,9 @@ class Turns:
             yield from unshown(self._finish(self._actor))
             yield from unshown(self._passing_with_no_target())
         if routine in (self._begins, self._ends):
-            yield from self._marking(self._actor, no(self._place))
+            yield from self._closing_a_turn()
         if routine is self._lists["alone"]:
-            yield from self._marking(self._actor, yes(self._place))
+            yield from self._marking(self._actor)
         if self.remembers and self._is_an_action(routine):
             remembered = tuple(self._remembered(routine))
             yield from unshown([steps.Named(self._place, REMEMBERING, "", "", None, remembered)])
@@ -283,9 +292,8 @@ class Turns:
         """In a hook that lets the action run its course, or in a moment such as `is_hurt`."""
         return bool(scope.aside) or not (self._is_an_action(inside) or self._can_give_turns(inside))
 
-    def after_acting_alone(self) -> Steps:
-        over = partial(self._marking, is_their_turn=no(self._place))
-        return unshown([for_everyone(self._place, _anyone, over)] if self._in_own_turn else [])
+    def outside_any_turn(self) -> Steps:
+        return self._marking(nobody(self._place))
 
     def before_the_end(self) -> Steps:
         """Once the fight has ended, no more turns begin, and no condition or power answers."""
@@ -313,18 +321,27 @@ class Turns:
             ended = (branch(equals(stage, Stage.UNDER_WAY), (between, *ended)),)
         return self._while_the_fight_lasts(ended)
 
-    def _marking(self, actor: Formula, is_their_turn: Formula) -> Steps:
+    def _opening_a_turn(self, actor: Formula) -> Steps:
+        """One turn can be played inside another, which then goes on."""
+        outer = let(self._outer_turn.variable, state_of(None, self._turn_of))
+        return (outer, *self._marking(actor)) if self._in_own_turn else ()
+
+    def _closing_a_turn(self) -> Steps:
+        return self._marking(self._outer_turn)
+
+    def _marking(self, whose: Formula) -> Steps:
         if (field := self._in_own_turn) is None:
             return ()
+        turn_of = state_of(None, self._turn_of)
 
         def mark(who: Formula) -> Iterator[Step]:
-            is_theirs = both(is_their_turn, on_one_side(who, actor, self._scope))
+            is_theirs = compare(who, "==", turn_of)
+            if next(iter(self._actions.values())).whole_sides:
+                is_theirs = both(is_somebody(turn_of), on_one_side(who, turn_of, self._scope))
             yield assign(state_of(who, field), is_theirs)
 
-        marked: Step = assign(state_of(actor, field), is_their_turn)
-        if next(iter(self._actions.values())).whole_sides:
-            marked = for_everyone(actor.place, _anyone, mark)
-        return unshown([marked, *self._watch.after([marked])])
+        marked = (assign(turn_of, whose), for_everyone(self._place, _anyone, mark))
+        return unshown([*marked, *self._watch.after(marked)])
 
     def _is_put_off(self, who: Formula) -> Formula:
         return equals(state_of(who, self._stage), Stage.PUT_OFF)
@@ -369,8 +386,7 @@ class Turns:
             if is_a_turn and not self._begins:
                 whole = self._begin_or_else(actor, (), (*whole, *self._finish(actor)))
         if is_a_turn and not self._begins:
-            begun, over = (self._marking(actor, mark(act.place)) for mark in (yes, no))
-            whole = (*begun, *whole, *over)
+            whole = (*self._opening_a_turn(actor), *whole, *self._closing_a_turn())
         if whole == (act,):
             return act
         return Lowered(written.place, (branch(is_somebody(actor), whole),), (act,))

@@ -10,19 +10,21 @@ from tablelaw.language.program.model import Program
 
 
 def wounds_in(program: Program) -> list[Field]:
-    """The state that counts up from nothing, and only ever takes from health."""
+    """The state that health goes by, that counts up from nothing, and that never adds to it."""
     fight = program.fight
-    signs = set(_signs(fight.health.left, 1) if fight.health else _signs(fight.out, -1))
+    of_out = set(_signs(fight.out, -1))
+    signs = set(_signs(fight.health.left, 1)) if fight.health else of_out
+    read = {field for field, _ in signs}
     return [
         field
-        for field in program.fields_in("state")
-        if (field, -1) in signs and (field, 1) not in signs
+        for field in program.portable_state
+        if field in read and (field, 1) not in signs | of_out
         if field.usual == 0 and not field.required
     ]
 
 
 def _signs(formula: Formula, sign: int) -> Iterator[tuple[Variable, int]]:
-    """Each piece of state in it, with 1 where it is added and -1 where it is taken away."""
+    """Each piece of state in it, with 1 if it is added, -1 if taken away, and 0 if unknown."""
     parts = [(part, sign) for part in formula.parts]
     match formula:
         case tree.State(variable=field):
@@ -30,14 +32,17 @@ def _signs(formula: Formula, sign: int) -> Iterator[tuple[Variable, int]]:
         case tree.Derived(formula=named):
             parts = [(named.body, sign)]
         case tree.Arithmetic(first=first, rest=rest):
-            parts = [(first, sign), *((term, -sign if op == "-" else sign) for op, term in rest)]
+            parts = [(first, sign)]
+            parts += ((term, -sign if symbol in ("-", "/") else sign) for symbol, term in rest)
+        case tree.Lookup(key=key):
+            parts = [(key, 0)]
         case tree.Relation(operator=operator, left=left, right=right):
             of_the_left = -sign if operator in ("<", "<=") else sign
             parts = [(left, of_the_left), (right, -of_the_left)]
         case tree.Call(function=function, arguments=(operand,)) if function in PREFIXES:
             parts = [(operand, -sign)]
-        case tree.Conditional(then=then, otherwise=otherwise):
-            parts = [(then, sign), (otherwise, sign)]
+        case tree.Conditional(test=test, then=then, otherwise=otherwise):
+            parts = [(test, 0), (then, sign), (otherwise, sign)]
         case tree.OverGroup(value=value):
             parts = [(value, sign)]
     for part, its_sign in parts:
