@@ -1,9 +1,12 @@
 from dataclasses import replace
+from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
 import yaml
 
 from tablelaw import Draft, Encounter, Experiment, SaveConflictError
+from tablelaw.api.swapping import bundled
 
 # The shipped knight has +5 to hit for 1d8 + 3, and the orc chief has armor class 15.
 HEAVY = """\
@@ -205,3 +208,30 @@ def test_a_draft_hides_the_rule_whose_file_it_would_hide(workspace):
     )
     assert workspace.encounter("pit", house_rules=[draft]).house_rules == ("other",)
     assert workspace.having([draft]).encounter("pit").house_rules == ("other",)
+
+
+FOCUS = Draft(
+    "house-rules/focus.yaml",
+    "format: 1\nhouse_rule: focus\nfor: d20\npowers:\n"
+    "  focus: {title: Monk's Calm, uses: {per_fight: 1}, steps: [add: {target.damage_taken: 2}]}\n",
+)
+
+
+def test_an_ordinary_character_has_the_power_that_is_tried(workspace):
+    trial = Experiment(workspace, FOCUS).trial("focus")
+    assert trial.with_rule.state[trial.target]["damage_taken"] == 2
+
+
+def test_a_power_goes_by_its_title_and_only_its_holder_has_a_card_of_its_uses(workspace):
+    sides = "sides: {a: [{name: Al, powers: [Monk's Calm]}], b: [name: Bo]}"
+    pit = Draft("encounters/pit.yaml", f"ruleset: d20\n{sides}")
+    assert not workspace.encounter(pit, house_rules=[FOCUS]).warnings
+    cards = workspace.publish(pit, house_rules=[FOCUS]).folder / "cards.html"
+    assert cards.read_text("utf-8").count("uses left") == 1
+
+
+def test_a_download_has_the_rules_that_its_examples_need(workspace):
+    workspace.save(FOCUS)
+    example = "examples: [{name: A, house_rules: [focus, cleave], expect: {hit: yes}}]"
+    _, data = bundled(workspace, replace(RULE, text=HEAVY + example))
+    assert ZipFile(BytesIO(data)).namelist() == ["heavy.yaml", "focus.yaml"]

@@ -141,3 +141,21 @@ def test_a_rule_saved_with_a_fault_opens_with_its_rulebook_and_encounters(client
     folder.write("house-rules/a.yaml", "format: 1\nhouse_rule: a\nfor: d20 # Ours\nchanges: [\n")
     page = client.get("/workshop/edit?file=house-rules/a.yaml").text
     assert all(it in page for it in ("rulebook?ruleset=d20", "d20/duel", "Start a fight"))
+
+
+def test_saving_tells_of_an_encounter_that_the_edit_has_broken(client, folder):
+    rule = "format: 1\nhouse_rule: monk\nfor: d20\nsheet: {ki: 0}\nformulas: {out: out or ki < 0}\n"
+    folder.write("house-rules/monk.yaml", rule)
+    sides = "sides: {a: [{name: Al, ki: 3}], b: [name: Bo]}"
+    folder.write("encounters/dojo.yaml", f"ruleset: d20\nhouse_rules: [monk]\n{sides}")
+    form = opened(client, "/workshop/edit?file=house-rules/monk.yaml")
+    notice = save(client, form, text=rule.replace("ki", "chi")).json["notice"]
+    assert "Saved as" in notice
+    assert "dojo.yaml" in notice
+
+
+def test_a_trial_that_is_refused_still_aims_at_a_foe(client):
+    rule = "format: 1\nhouse_rule: no\nfor: d20\nchanges: [{before: attack, steps: [refuse: No.]}]"
+    form = {"file": "house-rules/no.yaml", "text": rule, "baseline": "d20/duel"}
+    target = client.post("/workshop/try", data=form).text.partition('name="target"')[2]
+    assert re.search(r"selected[^>]*>(\w+)", target)[1] == "Orc"

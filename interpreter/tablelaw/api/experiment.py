@@ -22,12 +22,12 @@ from tablelaw.faults import NOWHERE, Fault, TablelawError, error
 from tablelaw.language.build.stack import is_a_draft_of
 from tablelaw.language.program.encounter import stem_and_number
 from tablelaw.language.program.house_rule import HouseRule
-from tablelaw.language.program.model import every_step
+from tablelaw.language.program.model import Program, every_step
 from tablelaw.language.program.steps import Choose
 from tablelaw.language.program.vocabulary import Plain, plain_text
 from tablelaw.language.reading import nodes
 from tablelaw.language.reading.nodes import Written
-from tablelaw.loading.load import ruleset_and_rules
+from tablelaw.loading.load import program_for, ruleset_and_rules
 from tablelaw.names import Names, fold, listed
 from tablelaw.studies.comparison import BASELINE, Comparison
 from tablelaw.studies.worth import Worth
@@ -65,12 +65,22 @@ class Experiment:
         self._required: list[Reference] = []
         self._encounter = encounter or draft
         if self.is_rule:
-            ruleset, (*needed, _) = ruleset_and_rules(self._document, finder)
-            self._required = [rule.document.source.name for rule in needed]
-            self._encounter = encounter or workspace.starter("encounter", "a", ruleset.source.name)
+            ruleset, rules = ruleset_and_rules(self._document, finder)
+            self._required = [rule.document.source.name for rule in rules[:-1]]
+            self._encounter = encounter or self._ordinary_characters(program_for(ruleset, rules))
         self._before = replace(draft, text=before) if before.strip() else None
         self.edited = self._opened(draft, self._values)
         """The encounter with the draft in force."""
+
+    def _ordinary_characters(self, program: Program) -> Draft:
+        """The first has the rule's powers, or there would be nothing to try."""
+        starter = self._workspace.starter("encounter", "a", program.ruleset.source.name)
+        side = next(iter(self._workspace.editor(starter).grid().sides))
+        text = starter.text
+        for power in program.powers.values():
+            if power.listed_under and self.name in power.house_rules:
+                text = with_item(text, ("sides", side, 0, power.listed_under.name), power.name)
+        return replace(starter, text=text)
 
     @property
     def settings(self) -> tuple[Input, ...]:
@@ -100,6 +110,12 @@ class Experiment:
             for fault in found
             if own in (each.place.source.name for each in (fault, *fault.related))
         ]
+
+    def move(
+        self, action: str | None = None, actor: str | None = None, target: str | None = None
+    ) -> Move:
+        """The same three, with the default for each that is left out."""
+        return _move_in(self.edited, action, actor, target)
 
     def options(self, action: str | None = None) -> tuple[Input, ...]:
         prepared = self.edited.loaded.prepared
@@ -171,7 +187,7 @@ class Experiment:
         `with_absence` shows that beside an edit too. `run_options` are those of `simulate`.
         """
         variants, remarks = self._variants(with_absence)
-        move = _move_in(self.edited, action, actor, target)
+        move = self.move(action, actor, target)
         if others := [
             name for name, encounter in variants.items() if not _can_make(encounter, move)
         ]:
@@ -197,7 +213,7 @@ class Experiment:
     ) -> Trial:
         """With no `rolls`, it looks from `seed` onward for dice on which the rule matters."""
         without = self.without() if self.is_rule else None
-        move = _move_in(self.edited, action, actor, target)
+        move = self.move(action, actor, target)
         worked = partial(_worked, self.edited, without, move, rolls or {}, choices or {})
         if without is None or rolls:
             return worked(seed)

@@ -10,12 +10,13 @@ from pathlib import PurePosixPath
 from tablelaw import limits
 from tablelaw.api.files import Draft
 from tablelaw.api.workspace import Workspace
+from tablelaw.authoring.examples import examples_of
 from tablelaw.authoring.starters import FOLDER_OF, file_stem
 from tablelaw.faults import NOWHERE, Source, error
 from tablelaw.language.reading.document import NotTablelawError, StructureError
 from tablelaw.language.reading.files import TOO_LARGE, YAML_SUFFIXES, decode, normalise
 from tablelaw.loading.cache import document_from
-from tablelaw.loading.load import ruleset_and_rules
+from tablelaw.loading.load import open_rules, ruleset_and_rules, with_requirements
 from tablelaw.loading.rosters.files import ROSTER_SUFFIXES
 from tablelaw.shipped_files import is_shipped
 
@@ -51,8 +52,12 @@ def bundled(workspace: Workspace, draft: Draft) -> tuple[str, bytes]:
     document = draft.document(finder)
     needed = []
     if document.kind == "house_rule":
-        _, (*required, _) = ruleset_and_rules(document, finder)
-        sources = (rule.document.source for rule in required)
+        ruleset, (*required, _) = ruleset_and_rules(document, finder)
+        for example in examples_of(document):
+            for other in open_rules(example.scalars("house_rules"), ruleset, finder, document):
+                required += with_requirements(other, ruleset, finder)
+        others = (rule.document.source for rule in required)
+        sources = {each.path: each for each in others if each.path != document.source.path}.values()
         needed = [each for each in sources if each.path and not is_shipped(each.path)]
     if not needed:
         return own.name, draft.text.encode()

@@ -32,7 +32,16 @@ from tablelaw.authoring.yaml_edits import top_value, with_rule_renamed, with_val
 from tablelaw.disk import is_respelling
 from tablelaw.explain.documents.html import html
 from tablelaw.explain.handout.players import has_no_wording
-from tablelaw.faults import NOWHERE, Fault, Place, Source, TablelawError, argument_error, error
+from tablelaw.faults import (
+    NOWHERE,
+    Fault,
+    Faults,
+    Place,
+    Source,
+    TablelawError,
+    argument_error,
+    error,
+)
 from tablelaw.language.build.stack import check_is_for
 from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.reading.document import StructureError
@@ -54,6 +63,7 @@ _WHERE_FILES_GO = re.compile(
 _DELETED = "deleted"
 _NOT_FOR_ROSTERS = ("fights", "schemas", "published")
 _MOST_FOLDERS_SEARCHED = 2_000
+_MOST_DEPENDENTS_TRIED = 10
 
 
 class Workspace:
@@ -126,6 +136,15 @@ class Workspace:
                 text = self.read(other).text
                 found += [other] * (other != file and with_rule_renamed(text, stem, "-") != text)
         return found
+
+    def faults_of_dependents(self, file: str) -> list[Fault]:
+        """Those in the folder's encounters that name this house rule."""
+        faults = Faults()
+        for other in self.dependents(file)[:_MOST_DEPENDENTS_TRIED]:
+            with faults.collecting():
+                if kind_by_place(other) == "encounter":
+                    faults.add(self.encounter(other).warnings)
+        return [fault for fault in faults if fault.place.source.path != self.folder / file]
 
     def builder(self, rule: Draft) -> RuleBuilder:
         return RuleBuilder(rule.document(self._finder, "house_rule"), self._finder)

@@ -13,6 +13,7 @@ from tablelaw.authoring.starters import samples, starter_text
 from tablelaw.authoring.yaml_edits import (
     Route,
     layout_of,
+    ways_down,
     with_item,
     with_key_renamed,
     with_value,
@@ -20,7 +21,7 @@ from tablelaw.authoring.yaml_edits import (
 )
 from tablelaw.explain.handout.sheets import CharacterSheet, character_sheets
 from tablelaw.faults import NOWHERE, Fault, Faults, Source, TablelawError, argument_error, error
-from tablelaw.language.formulas.types import Entry, WordList
+from tablelaw.language.formulas.types import CHARACTER, Entry, WordList
 from tablelaw.language.program.encounter import stem_and_number
 from tablelaw.language.program.naming import look_up
 from tablelaw.language.program.vocabulary import plain_text
@@ -95,6 +96,7 @@ def grid_of(root: Mapping, headings: Headings) -> CharacterGrid:
                 column for column in headings.entry_columns if column.startswith(f"{field.name}.")
             ]
             row = input_for(field, vocabulary)
+            row = replace(row, usual="the side's") if field.is_shared else row
             rows[field.name] = replace(row, choices=(*row.choices, *[WRITTEN_OUT] * bool(columns)))
             for name in columns if any(column in given for column in columns) else ():
                 rows[name] = replace(input_for(headings.entry_columns[name], vocabulary), name=name)
@@ -229,7 +231,8 @@ class EncounterEditor:
         if not value:
             return without(text, route)
         if row == "name":
-            text = self._with_tactics_moved(text, self._name_at(side, position), value)
+            old = self._name_at(side, position)
+            text = self._with_tactics_moved(self._with_mentions_moved(text, old, value), old, value)
         return with_value(text, route, self._as_data(row, value, line))
 
     def with_character(self, side: str) -> str:
@@ -338,6 +341,15 @@ class EncounterEditor:
             return text
         route = ("tactics", old)
         return with_key_renamed(text, route, new) if new else without(text, route)
+
+    def _with_mentions_moved(self, text: str, old: str, new: str) -> str:
+        """In each field that names a character."""
+        fields = self._headings.program.fields
+        for route, value, is_key in ways_down(self._document.root):
+            field = fields.get(str(route[-1])) if route and not is_key else None
+            if field and field.type is CHARACTER and fold(value.text) == fold(old):
+                text = with_value(text, route, new)
+        return text
 
     def _name_at(self, side: str, position: int) -> str:
         members = Names(self.grid().sides.items())[side]

@@ -22,7 +22,7 @@ from tablelaw.language.reading.nodes import (
 )
 from tablelaw.language.reading.yaml_parser import build_nodes, key_identity
 from tablelaw.language.reading.yaml_writer import OneLine, as_lines, on_one_line
-from tablelaw.names import fold
+from tablelaw.names import Names, fold
 
 Route: TypeAlias = tuple[str | int, ...]
 """The keys and list positions that lead from the top of a file to a value."""
@@ -204,6 +204,18 @@ def without(text: str, route: Route, *, with_its_comments: bool = False) -> str:
         return data
 
     return _checked(text[:start] + left + text[end:], trail, keys[:-1], remove)
+
+
+def with_names_changed(text: str, under: str, names: Names[str]) -> str:
+    """Each key or value in that section which is one of them, but for what is only a label."""
+    top = layout_of(text)
+    found = [way for way in ways_down(top) if way[0][:1] == (under,)] if top else []
+    for route, scalar, is_key in reversed(found):  # So that each route still leads there.
+        if scalar.text in names and is_key:
+            text = with_key_renamed(text, (*route, scalar.text), names[scalar.text])
+        elif scalar.text in names and route[-1] != "name":
+            text = with_value(text, route, names[scalar.text])
+    return text
 
 
 def with_key_renamed(text: str, route: Route, name: str) -> str:

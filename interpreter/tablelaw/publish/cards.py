@@ -18,7 +18,7 @@ from tablelaw.explain.handout.terms import BLANKS, Terms, is_blank
 from tablelaw.faults import argument_error, error
 from tablelaw.language.formulas.tree import Value, is_constant
 from tablelaw.language.formulas.types import WHOLE, Entry, WordList
-from tablelaw.language.program.effects import Condition
+from tablelaw.language.program.effects import Condition, Effect
 from tablelaw.language.program.encounter import Character, CheckedEncounter
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.vocabulary import Vocabulary
@@ -103,11 +103,13 @@ class _CardMaker:
         program = self._prepared.program
         character = self._prepared.encounter.characters[who]
         where_they_stand = program.fight.position.at.reads if program.fight.position else ()
+        lacked = (each for each in program.powers.values() if not self._has(who, each))
+        not_theirs = (*where_they_stand, program.changing_side, *(each.uses for each in lacked))
         for field in program.fields_in("sheet", "state"):
             is_given = field.section == "sheet" and field in character.given
             is_hidden = self._shown(field).hidden and not (is_given and not field.house_rules)
             is_a_condition = field.name in program.conditions
-            if is_hidden or is_a_condition or field in (*where_they_stand, program.changing_side):
+            if is_hidden or is_a_condition or field in not_theirs:
                 continue
             value = take(self._prepared.sheets.traits(field), who)
             trait = self._trait(character, field, value)
@@ -135,11 +137,14 @@ class _CardMaker:
         program = self._prepared.program
         now = self._start
         for effect in (*program.powers.values(), *program.conditions.values()):
-            if not effect.hidden and now.value(effect.held.body, who):
+            if not effect.hidden and self._has(who, effect):
                 title = capitalised(effect.title)
                 if isinstance(effect, Condition) and effect.state.type is WHOLE:
                     title += f" {now.field(effect.state, who)}"
                 yield CardLine(title, "", in_a_line(effect, self._terms))
+
+    def _has(self, who: int, effect: Effect) -> bool:
+        return bool(self._start.value(effect.held.body, who))
 
     def _words(self, value: Value, of_type: WordList) -> str:
         powers = self._prepared.program.powers

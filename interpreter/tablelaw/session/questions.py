@@ -55,6 +55,8 @@ class ActionOffer:
     """What its odds describe."""
     titles: dict[str, str]
     """How each of those is headed."""
+    title: str = ""
+    """Empty unless the rules give it one."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -310,7 +312,8 @@ def _offer(action: Routine, prompt: ActionPrompt, now: Snapshot) -> ActionOffer:
     wording = now.prepared.program.for_players
     titles = {each.name: wording.of(each).title or spoken(each.name) for each in action.results}
     targets = _targets(action, prompt, now)
-    return ActionOffer(action.name, action.about, targets, options, tuple(titles), titles)
+    title = wording.of(action).title
+    return ActionOffer(action.name, action.about, targets, options, tuple(titles), titles, title)
 
 
 def _targets(action: Routine, prompt: ActionPrompt, now: Snapshot) -> tuple[Offer, ...]:

@@ -211,9 +211,10 @@ def test_someone_who_only_stands_for_a_side_is_called_that(workspace):
     assert labels == ["whoever is listed first on the target's side", "the actor"]
 
 
-def test_a_name_that_an_example_uses_is_not_changed_behind_its_back(workspace):
+def test_a_new_name_follows_into_the_examples(workspace):
     draft = built(workspace, "vitae")
     draft = replace(draft, text=f"{draft.text}examples:{RULES['vitae'][2]}")
     nth = [each.value for _, each in controls(workspace.builder(draft)) if each.label == "Name"]
-    with pytest.raises(TablelawError, match="An example uses the old name"):
-        picked(workspace, draft, "Name", "ward", nth.index("blood shield"))
+    renamed = picked(workspace, draft, "Name", "ward", nth.index("blood shield"))
+    assert "blood_shield" not in renamed.text
+    assert {passed for _, passed in workspace.check(renamed).examples} == {True}

@@ -112,3 +112,11 @@ def test_a_pick_shows_its_own_numbers_beside_one_of_a_like_name(edit, put):
     picks = ", ".join(f"{{from: ../guards.csv, name: {name}}}" for name in ("Guard 2", "Guard"))
     grid = edit(f"ruleset: d20\nsides: {{a: [{picks}], b: [name: Bo]}}").grid_as_played()
     assert [each.as_played["hp"] for each in grid.sides["a"]] == ["30", "7"]
+
+
+def test_a_field_that_names_someone_follows_their_new_name(edit, put):
+    rule = "format: 1\nhouse_rule: guards\nfor: d20\nsheet: {ward: {type: character}}"
+    put("house-rules/guards.yaml", rule)
+    sides = "sides: {a: [{name: Al}, {name: Gus, ward: Al}], b: [name: Bo]}"
+    text = edit(f"ruleset: d20\nhouse_rules: [guards]\n{sides}").with_cell("a", 0, "name", "Ali")
+    assert "{name: Ali}, {name: Gus, ward: Ali}" in text

@@ -19,6 +19,7 @@ from tablelaw.authoring.yaml_edits import (
     with_changes,
     with_item,
     with_key_renamed,
+    with_names_changed,
     with_value,
     without,
 )
@@ -30,7 +31,7 @@ from tablelaw.language.reading.yaml_writer import OneLine
 from tablelaw.loading.cache import document_from
 from tablelaw.loading.finder import Finder
 from tablelaw.loading.load import program_for, ruleset_and_rules
-from tablelaw.names import fold, identifier, numbered, spoken
+from tablelaw.names import Names, fold, identifier, numbered, spoken
 
 _NEW_NAMES: dict[Section, str] = {
     "changes": "",
@@ -231,6 +232,8 @@ class RuleBuilder:
                 text = self._with_written(text, other_route, part) if part != other else text
         for was, name in names.items():
             text = with_key_renamed(text, route if was == old else ("settings", was), name)
+        in_examples = Names([*names.items(), (f"{old}_uses", f"{new}_uses")])
+        text = with_names_changed(text, "examples", in_examples)
         self._checked(text, "A part that only the text shows uses the old name.")
         if self._examples_passed(text) < self._examples_passed(self._text):
             raise error(NOWHERE, "An example uses the old name. Change both in the text.")

@@ -47,6 +47,8 @@ def _who_has(power: Power) -> tree.Formula:
 def _change(named: NamedFormula, modifier: Modifier, program: Program) -> Template:
     if unprimed(named.name) == "loses_turn" and tree.is_constant(modifier.value, True):
         return ("They lose their turns.",)
+    if unprimed(named.name) == "takes_turns" and tree.is_constant(modifier.value, True):
+        return ("Their turns come round even while they are out.",)
     field = program.fields.get(named.name)
     name = program.for_players.of(field or named).title or spoken(named.name)
     name = " ".join([name, *(spoken(parameter.name) for parameter in named.parameters)])

@@ -50,7 +50,8 @@ from tablelaw.language.program.fields import Field, is_state
 from tablelaw.language.program.house_rule import HouseRule, rule_at
 from tablelaw.language.program.naming import new_name, short_text
 from tablelaw.language.program.steps import HOOK_VERBS, Lowered, Step, Steps, Template
-from tablelaw.language.reading.nodes import Mapping, Scalar, as_mapping
+from tablelaw.language.reading.nodes import Mapping, Scalar, as_mapping, typed
+from tablelaw.language.reading.scalars import as_a_name
 from tablelaw.names import Names, fold, spoken, unprimed
 
 _ONLY_FOR_A_USE = ("uses", "costs", "use_when", "when", "as", "to", "ask", "targets")
@@ -121,6 +122,10 @@ class Powers:
             next((field for field in lists if isinstance(field, Field)), None),
         )
         self.declared[power.name] = power
+        if power.listed_under and isinstance(power.listed_under.type, WordList):
+            words = self._declarations.vocabulary.catalogues[power.listed_under.type.catalogue]
+            if word := words.fields.get(power.name):
+                words.titled[as_a_name(typed(power.title)).text] = word
         self._count_uses_of(power)
         if written := declared.optional("as_soon_as"):
             power.as_soon_as = self._trigger(name, written)

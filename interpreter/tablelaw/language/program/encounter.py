@@ -50,8 +50,8 @@ class Character:
         node = self.sheet.get(of.name)
         if not (isinstance(of.type, WordList) and node) or isinstance(node, Mapping):
             return []
-        known = program.vocabulary.catalogues[of.type.catalogue].fields
-        unknown = (word for word in words_as_typed(node) if as_a_name(word).text not in known)
+        known = program.vocabulary.catalogues[of.type.catalogue].word_called
+        unknown = (word for word in words_as_typed(node) if not known(as_a_name(word).text))
         return [word.text for word in unknown if fold(word.text) != "none"]
 
     def fields_stood_in_for(self, program: Program) -> Names[str]:
@@ -72,8 +72,8 @@ class Character:
             return given.label
         if given is None or isinstance(given, Mapping) or not isinstance(of.type, WordList):
             return ""
-        known = vocabulary.catalogues[of.type.catalogue].fields
-        if all(word.text in known for word in listed_words(given)):
+        known = vocabulary.catalogues[of.type.catalogue].word_called
+        if all(known(word.text) for word in listed_words(given)):
             return ""
         return ", ".join(each.text.strip() for each in self.sheet.scalars(of.name))
 

@@ -68,6 +68,11 @@ class Catalogue:
     labels: dict[int, str] = field(default_factory=dict)
     """What a sheet calls an entry of its list."""
     is_for_lists: bool = False
+    titled: Names[Field] = field(default_factory=Names)
+    """For a list of words: those that pages show by a title, which people may then type."""
+
+    def word_called(self, name: str) -> Field | None:
+        return self.fields.get(name) or self.titled.get(name)
 
     @property
     def columns(self) -> list[Field]:
@@ -219,8 +224,8 @@ class Vocabulary:
         held = []
         idle = []
         for word in listed_words(node):
-            if word.text in known.fields:
-                held.append((word, Scalar("yes", word.place)))
+            if column := known.word_called(word.text):
+                held.append((replace(word, text=column.name), Scalar("yes", word.place)))
             elif meant := nearest(word.text, known.fields, _SLIP_IN_A_LIST):
                 raise error(
                     word.place, f"{what} cannot hold '{word.text[:60]}'. Did you mean '{meant}'?"

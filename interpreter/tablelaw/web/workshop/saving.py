@@ -6,7 +6,7 @@ from collections.abc import Callable
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from tablelaw.api.faults import TablelawError
+from tablelaw.api.faults import Fault, TablelawError
 from tablelaw.api.files import Draft
 from tablelaw.api.workspace import SaveConflictError
 from tablelaw.web import served
@@ -67,6 +67,8 @@ def delete() -> ResponseReturnValue:
 
 def _saved(keep: Callable[[Draft], Draft]) -> ResponseReturnValue:
     mine = posted_draft()
+    faults_elsewhere = served.workspace().faults_of_dependents
+    known = {fault.message for fault in faults_elsewhere(mine.file)}
     try:
         draft = keep(mine)
     except SaveConflictError as raised:
@@ -76,12 +78,13 @@ def _saved(keep: Callable[[Draft], Draft]) -> ResponseReturnValue:
         ), 409
     except TablelawError as raised:
         return {"notice": notices(*raised.faults)}, 409
-    return _shown(draft, f"Saved as {draft.file}.")
+    caused = (fault for fault in faults_elsewhere(draft.file) if fault.message not in known)
+    return _shown(draft, f"Saved as {draft.file}.", *caused)
 
 
-def _shown(draft: Draft, notice: str) -> dict[str, str]:
+def _shown(draft: Draft, *notice: Fault | str) -> dict[str, str]:
     address = url_for(".edit", file=draft.file)
-    return {**vars(draft), "notice": notices(notice), "address": address}
+    return {**vars(draft), "notice": notices(*notice), "address": address}
 
 
 def _ways_forward(mine: Draft, conflict: SaveConflictError) -> dict[str, object]:

@@ -31,7 +31,7 @@ def try_it() -> str:
         "workshop/trial.html",
         encounter=experiment.edited,
         is_rule=experiment.is_rule,
-        move={key: getattr(trial, key) for key in move} if trial else move,
+        move=dict(zip(move, experiment.move(**move), strict=True)),
         options=experiment.options(move["action"]),
         trial=trial,
         typed={prefix: posted(prefix) for prefix in ("option", "roll", "choice")},
