@@ -235,3 +235,10 @@ def test_a_download_has_the_rules_that_its_examples_need(workspace):
     example = "examples: [{name: A, house_rules: [focus, cleave], expect: {hit: yes}}]"
     _, data = bundled(workspace, replace(RULE, text=HEAVY + example))
     assert ZipFile(BytesIO(data)).namelist() == ["heavy.yaml", "focus.yaml"]
+
+
+def test_each_text_is_tried_with_its_own_powers(workspace):
+    text = "format: 1\nhouse_rule: mine\nfor: d20\npowers: {rage: {adds: {attack_bonus: 5}}}\n"
+    renamed = Draft("house-rules/mine.yaml", text.replace("rage", "fury"))
+    compared = Experiment(workspace, renamed, before=text).compare(**FEW)
+    assert [each.odds.results["hit"].mean for each in compared.variants] == pytest.approx([0.8] * 2)

@@ -83,6 +83,14 @@ def test_what_adds_to_health_is_no_wound(path, health):
     assert [field.name for field in wounds_in(program)] == ["cuts"]
 
 
+def test_a_wound_is_told_from_what_only_picks_a_number():
+    rule = "format: 1\nhouse_rule: mine\nfor: d20\nstate: {level: 0}\n"
+    rule += "formulas: {out: hp_left == 0}\n"
+    rule += "powers: {tough: {held_when: level >= 2, adds: {hp: 5}}}"
+    rules = tablelaw.Rules("d20", house_rules=[tablelaw.Draft("mine.yaml", rule)])
+    assert [field.name for field in wounds_in(rules.loaded.prepared.program)] == ["damage_taken"]
+
+
 def test_a_rule_is_shown_with_all_that_it_has_a_hand_in(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "house-rules").mkdir()

@@ -22,12 +22,12 @@ from tablelaw.faults import NOWHERE, Fault, TablelawError, error
 from tablelaw.language.build.stack import is_a_draft_of
 from tablelaw.language.program.encounter import stem_and_number
 from tablelaw.language.program.house_rule import HouseRule
-from tablelaw.language.program.model import Program, every_step
+from tablelaw.language.program.model import every_step
 from tablelaw.language.program.steps import Choose
 from tablelaw.language.program.vocabulary import Plain, plain_text
 from tablelaw.language.reading import nodes
 from tablelaw.language.reading.nodes import Written
-from tablelaw.loading.load import program_for, ruleset_and_rules
+from tablelaw.loading.load import ruleset_and_rules
 from tablelaw.names import Names, fold, listed
 from tablelaw.studies.comparison import BASELINE, Comparison
 from tablelaw.studies.worth import Worth
@@ -67,20 +67,11 @@ class Experiment:
         if self.is_rule:
             ruleset, rules = ruleset_and_rules(self._document, finder)
             self._required = [rule.document.source.name for rule in rules[:-1]]
-            self._encounter = encounter or self._ordinary_characters(program_for(ruleset, rules))
+            self._encounter = encounter or workspace.starter("encounter", "a", ruleset.source.name)
+        self._is_made_up = self.is_rule and not encounter
         self._before = replace(draft, text=before) if before.strip() else None
         self.edited = self._opened(draft, self._values)
         """The encounter with the draft in force."""
-
-    def _ordinary_characters(self, program: Program) -> Draft:
-        """The first has the rule's powers, or there would be nothing to try."""
-        starter = self._workspace.starter("encounter", "a", program.ruleset.source.name)
-        side = next(iter(self._workspace.editor(starter).grid().sides))
-        text = starter.text
-        for power in program.powers.values():
-            if power.listed_under and self.name in power.house_rules:
-                text = with_item(text, ("sides", side, 0, power.listed_under.name), power.name)
-        return replace(starter, text=text)
 
     @property
     def settings(self) -> tuple[Input, ...]:
@@ -271,7 +262,24 @@ class Experiment:
     def _opened(self, draft: Draft, values: Mapping[str, Plain] | None) -> Encounter:
         if not self.is_rule:
             return self._open(draft, values=values)
-        return self._open(self._encounter, house_rules=[*self._required, draft], values=values)
+        rules = [*self._required, draft]
+        encounter = self._with_its_powers(rules) if self._is_made_up else self._encounter
+        return self._open(encounter, house_rules=rules, values=values)
+
+    def _with_its_powers(self, rules: list[Reference]) -> Reference:
+        """The first character gets all that the rules allow, or there would be nothing to try."""
+        encounter = self._encounter
+        assert isinstance(encounter, Draft)
+        opened = self._workspace.encounter(encounter, house_rules=rules)
+        program = opened.loaded.prepared.program
+        first = ("sides", next(iter(opened.sides)), 0)
+        for power in program.powers.values():
+            if power.listed_under and self.name in power.house_rules:
+                text = with_item(encounter.text, (*first, power.listed_under.name), power.name)
+                with suppress(TablelawError):
+                    self._workspace.encounter(replace(encounter, text=text), house_rules=rules)
+                    encounter = replace(encounter, text=text)
+        return encounter
 
     def _with_values(self, **how: Any) -> Encounter:
         values = self._open(self._encounter, **how).values_that_fit(self._values)

@@ -134,9 +134,9 @@ def condition_given(
     name = " ".join(condition.split())
     if lasts is None:
         if amount:
-            raise argument_error(
-                "amount", amount, "This is for one that you make up, with 'lasts'."
-            )
+            message = "This is for one that you make up, with 'lasts'."
+            advice = "To give a number to one of the rules', correct the character."
+            raise argument_error("amount", amount, f"{message} {advice}")
         name = look_up(argument("condition", name), declared, "condition").name
         return ConditionChange(holder, name, giver=character_given(played, "by", by or holder))
     if not 0 < len(name) <= _LONGEST_NAME:

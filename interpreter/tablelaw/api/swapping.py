@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
@@ -12,12 +13,13 @@ from tablelaw.api.files import Draft
 from tablelaw.api.workspace import Workspace
 from tablelaw.authoring.examples import examples_of
 from tablelaw.authoring.starters import FOLDER_OF, file_stem
-from tablelaw.faults import NOWHERE, Source, error
+from tablelaw.faults import NOWHERE, Source, TablelawError, error
 from tablelaw.language.reading.document import NotTablelawError, StructureError
 from tablelaw.language.reading.files import TOO_LARGE, YAML_SUFFIXES, decode, normalise
 from tablelaw.loading.cache import document_from
 from tablelaw.loading.load import open_rules, ruleset_and_rules, with_requirements
 from tablelaw.loading.rosters.files import ROSTER_SUFFIXES
+from tablelaw.names import fold
 from tablelaw.shipped_files import is_shipped
 
 _MOST_IN_A_BUNDLE = 20
@@ -53,11 +55,13 @@ def bundled(workspace: Workspace, draft: Draft) -> tuple[str, bytes]:
     needed = []
     if document.kind == "house_rule":
         ruleset, (*required, _) = ruleset_and_rules(document, finder)
-        for example in examples_of(document):
-            for other in open_rules(example.scalars("house_rules"), ruleset, finder, document):
+        named = (name for each in examples_of(document) for name in each.scalars("house_rules"))
+        for name in named:
+            with suppress(TablelawError):  # Checking it says what is wrong.
+                (other,) = open_rules([name], ruleset, finder, document)
                 required += with_requirements(other, ruleset, finder)
-        others = (rule.document.source for rule in required)
-        sources = {each.path: each for each in others if each.path != document.source.path}.values()
+        others = (rule for rule in required if rule.stem != fold(own.stem))
+        sources = {rule.stem: rule.document.source for rule in others}.values()
         needed = [each for each in sources if each.path and not is_shipped(each.path)]
     if not needed:
         return own.name, draft.text.encode()

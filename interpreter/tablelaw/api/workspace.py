@@ -28,20 +28,26 @@ from tablelaw.authoring.description import description, rule_by_itself
 from tablelaw.authoring.encounter_editor import EncounterEditor
 from tablelaw.authoring.examples import with_expectations_met
 from tablelaw.authoring.starters import FOLDER_OF, file_stem, starter_text
-from tablelaw.authoring.yaml_edits import top_value, with_rule_renamed, with_value
+from tablelaw.authoring.yaml_edits import (
+    layout_of,
+    top_value,
+    ways_down,
+    with_rule_renamed,
+    with_value,
+)
 from tablelaw.disk import is_respelling
 from tablelaw.explain.documents.html import html
 from tablelaw.explain.handout.players import has_no_wording
 from tablelaw.faults import (
     NOWHERE,
     Fault,
-    Faults,
     Place,
     Source,
     TablelawError,
     argument_error,
     error,
 )
+from tablelaw.language.build.implied import names_given_for
 from tablelaw.language.build.stack import check_is_for
 from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.reading.document import StructureError
@@ -63,7 +69,6 @@ _WHERE_FILES_GO = re.compile(
 _DELETED = "deleted"
 _NOT_FOR_ROSTERS = ("fights", "schemas", "published")
 _MOST_FOLDERS_SEARCHED = 2_000
-_MOST_DEPENDENTS_TRIED = 10
 
 
 class Workspace:
@@ -137,14 +142,24 @@ class Workspace:
                 found += [other] * (other != file and with_rule_renamed(text, stem, "-") != text)
         return found
 
-    def faults_of_dependents(self, file: str) -> list[Fault]:
-        """Those in the folder's encounters that name this house rule."""
-        faults = Faults()
-        for other in self.dependents(file)[:_MOST_DEPENDENTS_TRIED]:
-            with faults.collecting():
-                if kind_by_place(other) == "encounter":
-                    faults.add(self.encounter(other).warnings)
-        return [fault for fault in faults if fault.place.source.path != self.folder / file]
+    def names_left_behind(self, draft: Draft) -> list[str]:
+        """A sentence for each file that uses a name which saving this rule would take away."""
+        lost = Names[str]()
+        with suppress(TablelawError):  # It is new, or checking it says what is wrong.
+            old, new = (
+                Names((name, name) for name in names_given_for(each.document(self._finder).root))
+                for each in (self.read(draft.file), draft)
+            )
+            lost.update((name, name) for name in old if name not in new)
+        found = []
+        for other in self.dependents(draft.file) if lost else ():
+            top = layout_of(self.read(other).text)
+            written = (scalar.text for _, scalar, _ in ways_down(top)) if top else ()
+            if used := dict.fromkeys(f"'{lost[name]}'" for name in written if name in lost):
+                found.append(
+                    f"{other} still uses {', '.join(used)}, which this rule no longer has."
+                )
+        return found
 
     def builder(self, rule: Draft) -> RuleBuilder:
         return RuleBuilder(rule.document(self._finder, "house_rule"), self._finder)

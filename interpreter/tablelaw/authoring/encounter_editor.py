@@ -343,7 +343,10 @@ class EncounterEditor:
         return with_key_renamed(text, route, new) if new else without(text, route)
 
     def _with_mentions_moved(self, text: str, old: str, new: str) -> str:
-        """In each field that names a character."""
+        """In each field that names a character, unless two have that name just now."""
+        everyone = (member for side in self.grid().sides.values() for member in side)
+        if sum(fold(member.cells.get("name", "")) == fold(old) for member in everyone) > 1:
+            return text
         fields = self._headings.program.fields
         for route, value, is_key in ways_down(self._document.root):
             field = fields.get(str(route[-1])) if route and not is_key else None

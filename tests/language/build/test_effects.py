@@ -1074,3 +1074,73 @@ def test_more_uses_than_come_back_get_a_warning(duel):
     power = "powers: {parry: {after: attack, uses: {per_round: 1}, steps: [say: Clang.]}}"
     (warning,) = duel(power, ann={"powers": ["Parry"], "parry_uses": 3}).warnings
     assert "this number does not last" in warning.message
+
+
+THREE_ACTIONS = """
+format: 1
+ruleset: three
+state: {hp: 9, ap: {default: 3, resets: own_turn}}
+fight_state: {round: 0}
+formulas: {out: hp <= 0}
+powers:
+  riposte:
+    after: strike
+    as: target
+    when: not free
+    steps: [{do: strike, actor: holder, target: actor, with: {free: yes}}]
+procedures:
+  take_turn: {steps: [{repeat: [{act: actor, target: first(foe in actor.enemies)}], times: 3}]}
+actions:
+  strike:
+    values: {free: no}
+    costs: {ap: if free then 0 else 1}
+    steps: [subtract: {target.hp: 1}]
+  wait: {targets: nobody, steps: [put_off: actor]}
+fight:
+  clock: {unit: round, now: round}
+  own_turn: {begins: take_turn, ends: take_turn}
+  turn:
+    - {for_each: fighter, in: everyone, steps: [{do: take_turn, actor: fighter}]}
+    - end: draw
+examples:
+  - name: With no points left, the actor strikes back for free, and fells the target at the second
+    fight: yes
+    actor: {powers: [Riposte]}
+    target: {hp: 5}
+    expect_state: {actor: {hp: 7}, target: {hp: 0}}
+"""
+
+
+def test_a_turn_of_several_actions_has_free_reactions_and_ends_with_a_fall(save):
+    assert messages(save("three", THREE_ACTIONS)) == []
+
+
+@pytest.mark.parametrize(
+    ("steps", "said"),
+    [
+        ("do: take_turn", "Say whose, with 'actor'"),
+        (
+            "{do: take_turn, actor: fighter}, {repeat: [act: fighter], times: 2}",
+            "starts this again",
+        ),
+    ],
+)
+def test_a_slip_in_a_turn_of_several_actions(save, steps, said):
+    rules = THREE_ACTIONS.split("examples:")[0].replace("{do: take_turn, actor: fighter}", steps)
+    (message,) = messages(save("three", rules))
+    assert said in message
+
+
+def test_a_turn_that_a_correction_cuts_short_is_over(save, rule):
+    power = "powers: {keen: {held_when: yes, as_soon_as: in_own_turn, steps: [add: {holder.n: 1}]}}"
+    sides = {"a": [{"name": "Al"}, {"name": "Bo"}], "b": [{"name": "Orc"}]}
+    path = save("fight", {"ruleset": "d20", "sides": sides})
+    encounter = tablelaw.Encounter(path, house_rules=[rule(f"state: {{n: 0}}\n{power}")])
+    table = tablelaw.Session(encounter, rolls_dice=False)
+    for initiative in (20, 10, 1):
+        table.roll(initiative)
+    table.act("attack")
+    table.correct("Al", {"damage_taken": 10})
+    table.act("attack")
+    table.roll(2)
+    assert {field.name: field.value for field in table.fields("Al")}["n"] == "1"

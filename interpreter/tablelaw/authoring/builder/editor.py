@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import cached_property
@@ -232,12 +233,15 @@ class RuleBuilder:
                 text = self._with_written(text, other_route, part) if part != other else text
         for was, name in names.items():
             text = with_key_renamed(text, route if was == old else ("settings", was), name)
-        in_examples = Names([*names.items(), (f"{old}_uses", f"{new}_uses")])
-        text = with_names_changed(text, "examples", in_examples)
         self._checked(text, "A part that only the text shows uses the old name.")
-        if self._examples_passed(text) < self._examples_passed(self._text):
-            raise error(NOWHERE, "An example uses the old name. Change both in the text.")
-        return text
+        in_examples = Names([*names.items(), (f"{old}_uses", f"{new}_uses")])
+        passed = self._examples_passed(self._text)
+        # In an example, the old name may be that of something else, such as a weapon.
+        for whole in (with_names_changed(text, "examples", in_examples), text):
+            with suppress(TablelawError):
+                if self._examples_passed(whole) >= passed:
+                    return whole
+        raise error(NOWHERE, "An example uses the old name. Change both in the text.")
 
     def _examples_passed(self, text: str) -> int:
         report = check_document(self._document_of(text), self._finder)

@@ -280,7 +280,10 @@ class Interpreter:
             message = (
                 f"This repeat, in the step '{inside}', is still going after {passes:,} passes."
             )
-            raise error(step.place, f"{message} Make sure that it can end.") from None
+            advice = "Make sure that it can end."
+            if step.gives_actions:
+                advice += " Give it 'times' too. If it is one turn, say so with 'own_turn'."
+            raise error(step.place, f"{message} {advice}") from None
         worlds.rejoin(loop)
 
     def _next_pass(self, step: steps.Repeat, loop: Worlds, has_passes: Column) -> Worlds | None:

@@ -144,10 +144,12 @@ def _set(
     field = target.variable.name
     is_a_condition = field in declarations.givers and field in declarations.implied.added
     if is_a_condition and isinstance(target, tree.State) and verb != "subtract":
+        has_an_amount = any(declarations.implied.as_given(field, "amount"))
+        amount = f", amount: target.{field} + 1" if has_an_amount else ""
         raise error(
             name.place,
-            f"'{field}' is a condition. Use a step such as {{give: {field}, to: target}} or "
-            f"{{lift: {field}, from: target}}, so that it ends when it should.",
+            f"'{field}' is a condition. Use a step such as {{give: {field}, to: target{amount}}} "
+            f"or {{lift: {field}, from: target}}, so that it ends when it should.",
         )
     formula = check_value(value, scope, target.type)
     if verb == "set":

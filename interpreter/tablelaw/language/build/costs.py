@@ -19,8 +19,8 @@ from tablelaw.language.build.synthetic import (
     arithmetic,
     both,
     branch,
-    can_take,
     compare,
+    holds_for,
     is_somebody,
     let,
     local,
@@ -116,8 +116,10 @@ def _need_of(step: Mapping, who: Formula, scope: Scope) -> Formula | None:
         loses = scope.loses_turn(who) if _is_named(who, step.text("act"), scope) else None
         return loses and negated(loses)
     part = scope.declarations.action_routines.get(step.text("do"))
-    if part and part.possible and _is_named(who, step.text("actor") or "actor", scope):
-        return can_take(who, part)
+    # What it is given may make it cheaper than it usually is.
+    test = part and (part.allowed if step.get("with") else part.possible)
+    if test and _is_named(who, step.text("actor") or "actor", scope):
+        return holds_for(who, test)
     return None
 
 

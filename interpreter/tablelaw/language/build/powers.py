@@ -50,8 +50,7 @@ from tablelaw.language.program.fields import Field, is_state
 from tablelaw.language.program.house_rule import HouseRule, rule_at
 from tablelaw.language.program.naming import new_name, short_text
 from tablelaw.language.program.steps import HOOK_VERBS, Lowered, Step, Steps, Template
-from tablelaw.language.reading.nodes import Mapping, Scalar, as_mapping, typed
-from tablelaw.language.reading.scalars import as_a_name
+from tablelaw.language.reading.nodes import Mapping, Scalar, as_mapping
 from tablelaw.names import Names, fold, spoken, unprimed
 
 _ONLY_FOR_A_USE = ("uses", "costs", "use_when", "when", "as", "to", "ask", "targets")
@@ -110,7 +109,13 @@ class Powers:
         if how_much is None or how_much.type not in (WHOLE, YES_NO):
             raise error(name.place, f"These rules have another '{name.text}'. Rename one of them.")
         _require_a_use(declared)
-        lists = (read for read in how_much.reads if isinstance(read.type, WordList))
+        catalogues = self._declarations.vocabulary.catalogues
+        lists = {
+            read: catalogues[read.type.catalogue]
+            for read in how_much.reads
+            if isinstance(read, Field) and isinstance(read.type, WordList)
+            if name.text in catalogues[read.type.catalogue].fields
+        }
         power = Power(
             new_name(name),
             name.place,
@@ -119,13 +124,11 @@ class Powers:
             flag(declared, "hidden"),
             self._declarations.authors(declared),
             NamedFormula(new_name(name), "", is_held(how_much), ()),
-            next((field for field in lists if isinstance(field, Field)), None),
+            next(iter(lists), None),
         )
         self.declared[power.name] = power
-        if power.listed_under and isinstance(power.listed_under.type, WordList):
-            words = self._declarations.vocabulary.catalogues[power.listed_under.type.catalogue]
-            if word := words.fields.get(power.name):
-                words.titled[as_a_name(typed(power.title)).text] = word
+        for words in lists.values():
+            words.add_title(power.name, power.title)
         self._count_uses_of(power)
         if written := declared.optional("as_soon_as"):
             power.as_soon_as = self._trigger(name, written)

@@ -159,6 +159,7 @@ def _build(
             merged.place,
             steps=(
                 *routines.harm.taking_stock(),
+                *routines.turns.after_a_correction(),
                 *routines.conditions.after_a_correction(),
                 *routines.harm.look_for_triggers,
             ),

@@ -54,11 +54,11 @@ from tablelaw.language.build.synthetic import (
     yes,
 )
 from tablelaw.language.build.watch import Watch
-from tablelaw.language.build.written_steps import EFFECT_SECTIONS
+from tablelaw.language.build.written_steps import EFFECT_SECTIONS, steps_of_file, steps_within
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.functions import GroupFunction
 from tablelaw.language.formulas.tree import Formula, Variable, is_variable
-from tablelaw.language.formulas.types import CHARACTER, WHOLE, YES_NO
+from tablelaw.language.formulas.types import CHARACTER, NOBODY, WHOLE, YES_NO
 from tablelaw.language.program import steps
 from tablelaw.language.program.fields import ACTOR, TARGET, Field, Resets
 from tablelaw.language.program.model import Clock
@@ -116,6 +116,9 @@ class Turns:
             look_up(declared.scalar(key), procedures, "procedure") if declared.entries else None
             for key in ("begins", "ends")
         )
+        acts = _acts_in(steps_of_file(implied.files[0]))
+        self._has_several_actions = self._ends is not None and acts > 1
+        """Then whoever falls in their turn takes no more. On a tick, the fallen still act once."""
         self._yet_to_act = self._scope.declarations.implied_state("yet_to_act")
         self._in_own_turn = self._scope.declarations.implied_state("in_own_turn")
         self.after_a_fight = self._scope.declarations.implied_state("after_a_fight")
@@ -176,6 +179,10 @@ class Turns:
         return self._rank if self._yet_to_act else None
 
     @property
+    def _main_action(self) -> Routine:
+        return next(iter(self._actions.values()))
+
+    @property
     def remembers(self) -> bool:
         return any(map(self._scope.declarations.implied_state, ("last_target", "last_action")))
 
@@ -223,7 +230,7 @@ class Turns:
             yield from unshown(joining_a_side(actor, self._scope))
             yield from unshown(self._conditions.on_arrival(actor))
             yield from self._harm.taking_stock()
-        if routine is self._lists["turn"]:  # A correction can cut one short.
+        if routine is self._lists["turn"]:  # A GM can cut one short.
             yield from self.outside_any_turn()
         if routine in (self._begins, self._ends):
             yield from self._opening_a_turn(actor)
@@ -278,6 +285,9 @@ class Turns:
         return remember(self._actor)
 
     def as_a_call(self, do: steps.Do, scope: Scope, inside: Routine) -> Step:
+        if do.routine in (self._begins, self._ends) and tree.is_constant(do.actor, NOBODY):
+            message = f"'{do.routine.name}' is part of someone's turn. Say whose, with 'actor'."
+            raise error(do.place, message)
         built: Steps = (do,)
         if self.remembers and self._is_an_action(do.routine):
             built = (replace(do, skip=do.skip | {fold(REMEMBERING)}),)
@@ -294,6 +304,14 @@ class Turns:
 
     def outside_any_turn(self) -> Steps:
         return self._marking(nobody(self._place))
+
+    def after_a_correction(self) -> Steps:
+        """It cuts short the turn of someone whom it puts out."""
+        if not self._in_own_turn or self._main_action.whole_sides:
+            return ()
+        whose = state_of(None, self._turn_of)
+        is_over = both(is_somebody(whose), negated(self._scope.takes_turns(whose)))
+        return unshown([branch(is_over, self.outside_any_turn())])
 
     def before_the_end(self) -> Steps:
         """Once the fight has ended, no more turns begin, and no condition or power answers."""
@@ -336,7 +354,7 @@ class Turns:
 
         def mark(who: Formula) -> Iterator[Step]:
             is_theirs = compare(who, "==", turn_of)
-            if next(iter(self._actions.values())).whole_sides:
+            if self._main_action.whole_sides:
                 is_theirs = both(is_somebody(turn_of), on_one_side(who, turn_of, self._scope))
             yield assign(state_of(who, field), is_theirs)
 
@@ -374,8 +392,7 @@ class Turns:
         """One inside an action or a moment is an extra action, and no turn of its own."""
         is_a_turn = self._can_give_turns(inside)
         actor = written.actor
-        main = next(iter(self._actions.values()))
-        if is_a_turn and main.whole_sides:
+        if is_a_turn and self._main_action.whole_sides:
             whole = self._as_a_side(act, actor)
         else:
             is_the_turns_own = is_a_turn and not scope.aside
@@ -383,6 +400,8 @@ class Turns:
                 self._usual_target = self._usual_target or written.target
             passing = self._passing_if_need_be(act, written, is_the_turns_own)
             whole = self._unless_lost(passing, actor, is_a_turn)
+            if is_the_turns_own and self._has_several_actions:
+                whole = (branch(self._scope.takes_turns(actor), whole),)
             if is_a_turn and not self._begins:
                 whole = self._begin_or_else(actor, (), (*whole, *self._finish(actor)))
         if is_a_turn and not self._begins:
@@ -686,7 +705,19 @@ class Turns:
                 "No 'for_each' in these rules gives characters their turns one by one, so there is "
                 "no order of turns to change.",
             )
+        if self.waits and self._ends and (repeat := next(self._repeats_of_actions(), None)):
+            faults.warn(
+                repeat.place,
+                "Someone who puts off their turn starts this again. To have them go on where they "
+                f"were, move it into '{self._ends.name}'.",
+            )
         self._lost.routine.steps += unshown(self._shortest_wait())
+
+    def _repeats_of_actions(self) -> Iterator[Step]:
+        """In the fight's own `turn`, where no count of them is kept."""
+        for step in steps.walk_as_written(self._lists["turn"].steps):
+            if isinstance(step, steps.Repeat) and step.times and step.gives_actions:
+                yield step
 
     def _first_change_of_order(self) -> Place | None:
         whose_turn = self._moments["whose_turn"].routine
@@ -725,6 +756,14 @@ def resets_of_everyone(when: Resets, scope: Scope) -> Steps:
         if (field.section, field.resets) == ("fight_state", when)
     )
     return (*of_the_fight, loop) if loop.steps else of_the_fight
+
+
+def _acts_in(written: Iterable[Mapping]) -> int:
+    """One in a `repeat` counts again."""
+    return sum(
+        bool(step.key("act")) + any(each.key("act") for each in steps_within(step.items("repeat")))
+        for step in written
+    )
 
 
 def _goes_by_the_actor(act: steps.Act) -> bool:

@@ -165,6 +165,10 @@ class Repeat(StepNode):
     is_a_chain: bool = False
     """Nobody wrote it: it runs whatever has been set off, until nothing more is."""
 
+    @property
+    def gives_actions(self) -> bool:
+        return any(isinstance(step, Act) for step in walk(self.steps))
+
 
 @immutable
 class AnswerDisplay:

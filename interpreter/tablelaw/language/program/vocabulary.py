@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import TypeAlias
 
 from tablelaw import limits
-from tablelaw.faults import Faults, Place, error
+from tablelaw.faults import NOWHERE, Faults, Place, error
 from tablelaw.language.formulas.tree import Constant, Value, is_constant
 from tablelaw.language.formulas.types import (
     CHARACTER,
@@ -68,8 +68,14 @@ class Catalogue:
     labels: dict[int, str] = field(default_factory=dict)
     """What a sheet calls an entry of its list."""
     is_for_lists: bool = False
-    titled: Names[Field] = field(default_factory=Names)
+    titled: Names[Field | None] = field(default_factory=Names)
     """For a list of words: those that pages show by a title, which people may then type."""
+
+    def add_title(self, word: str, title: str) -> None:
+        """One that two words share means neither."""
+        name = scalars.as_a_name(Scalar(title, NOWHERE)).text
+        if fold(name) != _NO_WORDS:
+            self.titled[name] = None if name in self.titled else self.fields[word]
 
     def word_called(self, name: str) -> Field | None:
         return self.fields.get(name) or self.titled.get(name)

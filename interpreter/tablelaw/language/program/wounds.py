@@ -5,22 +5,29 @@ from collections.abc import Iterator
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.functions import PREFIXES
 from tablelaw.language.formulas.tree import Formula, Variable
+from tablelaw.language.formulas.types import WHOLE
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.model import Program
 
 
 def wounds_in(program: Program) -> list[Field]:
-    """The state that health goes by, that counts up from nothing, and that never adds to it."""
+    """The state that counts up from nothing as health goes down.
+
+    If the formulas show that of none, it is the numbers of which they leave it open.
+    """
     fight = program.fight
     of_out = set(_signs(fight.out, -1))
-    signs = set(_signs(fight.health.left, 1)) if fight.health else of_out
-    read = {field for field, _ in signs}
-    return [
+    of_health = set(_signs(fight.health.left, 1)) if fight.health else of_out
+    signs = of_health | of_out
+    read = {field for field, _ in of_health}
+    possible = [
         field
         for field in program.portable_state
-        if field in read and (field, 1) not in signs | of_out
+        if field in read and (field, 1) not in signs and field.name not in program.conditions
         if field.usual == 0 and not field.required
     ]
+    sure = [field for field in possible if (field, -1) in signs]
+    return sure or [field for field in possible if field.type is WHOLE]
 
 
 def _signs(formula: Formula, sign: int) -> Iterator[tuple[Variable, int]]:
@@ -37,7 +44,7 @@ def _signs(formula: Formula, sign: int) -> Iterator[tuple[Variable, int]]:
         case tree.Lookup(key=key):
             parts = [(key, 0)]
         case tree.Relation(operator=operator, left=left, right=right):
-            of_the_left = -sign if operator in ("<", "<=") else sign
+            of_the_left = {"<": -sign, "<=": -sign, ">": sign, ">=": sign}.get(operator, 0)
             parts = [(left, of_the_left), (right, -of_the_left)]
         case tree.Call(function=function, arguments=(operand,)) if function in PREFIXES:
             parts = [(operand, -sign)]

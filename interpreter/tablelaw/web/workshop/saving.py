@@ -6,7 +6,7 @@ from collections.abc import Callable
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from tablelaw.api.faults import Fault, TablelawError
+from tablelaw.api.faults import NOWHERE, Fault, TablelawError
 from tablelaw.api.files import Draft
 from tablelaw.api.workspace import SaveConflictError
 from tablelaw.web import served
@@ -67,8 +67,7 @@ def delete() -> ResponseReturnValue:
 
 def _saved(keep: Callable[[Draft], Draft]) -> ResponseReturnValue:
     mine = posted_draft()
-    faults_elsewhere = served.workspace().faults_of_dependents
-    known = {fault.message for fault in faults_elsewhere(mine.file)}
+    left_behind = served.workspace().names_left_behind(mine)
     try:
         draft = keep(mine)
     except SaveConflictError as raised:
@@ -78,8 +77,9 @@ def _saved(keep: Callable[[Draft], Draft]) -> ResponseReturnValue:
         ), 409
     except TablelawError as raised:
         return {"notice": notices(*raised.faults)}, 409
-    caused = (fault for fault in faults_elsewhere(draft.file) if fault.message not in known)
-    return _shown(draft, f"Saved as {draft.file}.", *caused)
+    is_a_copy = request.endpoint == "workshop.save_copy"
+    warnings = (Fault(NOWHERE, text, "warning") for text in left_behind if not is_a_copy)
+    return _shown(draft, f"Saved as {draft.file}.", *warnings)
 
 
 def _shown(draft: Draft, *notice: Fault | str) -> dict[str, str]:
