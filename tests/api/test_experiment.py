@@ -237,6 +237,13 @@ def test_a_download_has_the_rules_that_its_examples_need(workspace):
     assert ZipFile(BytesIO(data)).namelist() == ["heavy.yaml", "focus.yaml"]
 
 
+def test_a_sweep_has_the_power_that_is_tried(workspace):
+    text = HEAVY.split("changes")[0] + "powers: {rage: {adds: {attack_bonus: extra}}}"
+    swept = Experiment(workspace, replace(RULE, text=text)).sweep("extra", [1, 5], **FEW)
+    chances = [each.odds.results["hit"].mean for each in swept.variants]
+    assert chances == pytest.approx([0.55, 0.6, 0.8])
+
+
 def test_each_text_is_tried_with_its_own_powers(workspace):
     text = "format: 1\nhouse_rule: mine\nfor: d20\npowers: {rage: {adds: {attack_bonus: 5}}}\n"
     renamed = Draft("house-rules/mine.yaml", text.replace("rage", "fury"))

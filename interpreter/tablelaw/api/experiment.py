@@ -63,12 +63,13 @@ class Experiment:
         self.is_rule = self._document.kind == "house_rule"
         self.name = workspace.describe(draft).name
         self._required: list[Reference] = []
-        self._encounter = encounter or draft
+        self._starter: Draft | None = None
         if self.is_rule:
             ruleset, rules = ruleset_and_rules(self._document, finder)
             self._required = [rule.document.source.name for rule in rules[:-1]]
-            self._encounter = encounter or workspace.starter("encounter", "a", ruleset.source.name)
-        self._is_made_up = self.is_rule and not encounter
+            if not encounter:
+                self._starter = workspace.starter("encounter", "a", ruleset.source.name)
+        self._encounter = encounter or self._ordinary_characters(draft) or draft
         self._before = replace(draft, text=before) if before.strip() else None
         self.edited = self._opened(draft, self._values)
         """The encounter with the draft in force."""
@@ -262,14 +263,15 @@ class Experiment:
     def _opened(self, draft: Draft, values: Mapping[str, Plain] | None) -> Encounter:
         if not self.is_rule:
             return self._open(draft, values=values)
+        own = None if draft is self._draft else self._ordinary_characters(draft)
         rules = [*self._required, draft]
-        encounter = self._with_its_powers(rules) if self._is_made_up else self._encounter
-        return self._open(encounter, house_rules=rules, values=values)
+        return self._open(own or self._encounter, house_rules=rules, values=values)
 
-    def _with_its_powers(self, rules: list[Reference]) -> Reference:
-        """The first character gets all that the rules allow, or there would be nothing to try."""
-        encounter = self._encounter
-        assert isinstance(encounter, Draft)
+    def _ordinary_characters(self, rule: Draft) -> Draft | None:
+        """The first lists all the powers that it allows, or there would be nothing to try."""
+        if (encounter := self._starter) is None:
+            return None
+        rules = [*self._required, rule]
         opened = self._workspace.encounter(encounter, house_rules=rules)
         program = opened.loaded.prepared.program
         first = ("sides", next(iter(opened.sides)), 0)

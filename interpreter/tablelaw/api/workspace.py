@@ -57,7 +57,7 @@ from tablelaw.language.reading.scalars import argument
 from tablelaw.language.reading.yaml_writer import as_lines
 from tablelaw.loading.finder import namesakes
 from tablelaw.loading.folder import Folder
-from tablelaw.loading.load import open_rules
+from tablelaw.loading.load import open_rules, ruleset_and_rules
 from tablelaw.loading.rosters.files import ROSTER_SUFFIXES
 from tablelaw.names import Names, fold
 from tablelaw.shipped_files import RULESETS
@@ -146,11 +146,12 @@ class Workspace:
         """A sentence for each file that uses a name which saving this rule would take away."""
         lost = Names[str]()
         with suppress(TablelawError):  # It is new, or checking it says what is wrong.
-            old, new = (
-                Names((name, name) for name in names_given_for(each.document(self._finder).root))
-                for each in (self.read(draft.file), draft)
-            )
-            lost.update((name, name) for name in old if name not in new)
+            rule = draft.document(self._finder, "house_rule")
+            ruleset, rules = ruleset_and_rules(rule, self._finder)
+            files = (ruleset, *(each.document for each in rules))
+            kept = {fold(name) for file in files for name in names_given_for(file.root)}
+            old = names_given_for(self.read(draft.file).document(self._finder).root)
+            lost.update((name, name) for name in old if fold(name) not in kept)
         found = []
         for other in self.dependents(draft.file) if lost else ():
             top = layout_of(self.read(other).text)

@@ -932,6 +932,20 @@ a turn that is cut short is over, and one that holds another goes on:
       expect: {length: 1}
       expect_state: {Al: {seen: 1}, Bo: {seen: 2}}
 
+a power is not used if what it gives its attack cannot be paid for:
+  for: d20
+  state: {arrows: 1, focus: 3}
+  actions: {attack: {options: {shots: 1}, costs: {arrows: shots}}}
+  powers:
+    volley: {held_when: yes, costs: {focus: 1}, use_when: yes, steps: [{do: attack, with: {shots: 2}}]}
+  examples:
+    - name: One has an arrow too few
+      fight: yes
+      settings: {last_round: 1}
+      target: {arrows: 2}
+      rolls: {attack: [2, 2]}
+      expect_state: {actor: {focus: 3, arrows: 0}, target: {focus: 2, arrows: 0}}
+
 on one tick each has their own turn:
   for: scion
   state: {seen: 0}

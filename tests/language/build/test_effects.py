@@ -1127,8 +1127,7 @@ def test_a_turn_of_several_actions_has_free_reactions_and_ends_with_a_fall(save)
 )
 def test_a_slip_in_a_turn_of_several_actions(save, steps, said):
     rules = THREE_ACTIONS.split("examples:")[0].replace("{do: take_turn, actor: fighter}", steps)
-    (message,) = messages(save("three", rules))
-    assert said in message
+    assert any(said in message for message in messages(save("three", rules)))
 
 
 def test_a_turn_that_a_correction_cuts_short_is_over(save, rule):

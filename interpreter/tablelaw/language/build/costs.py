@@ -4,7 +4,7 @@ A cost names state, which must be there to be paid. Or it names one of the rules
 such as time, whose steps say how that is paid.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from tablelaw.faults import error
 from tablelaw.immutable import immutable
@@ -35,7 +35,8 @@ from tablelaw.language.formulas.types import CHARACTER, WHOLE, YES_NO
 from tablelaw.language.program.fields import ACTOR, TARGET, Field, is_state
 from tablelaw.language.program.naming import new_name
 from tablelaw.language.program.steps import Lowered, Refuse, Routine, Set, Step, Steps, Template
-from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, as_scalar
+from tablelaw.language.reading.scalars import number_in, yes_no_in
 from tablelaw.names import Names, fold, spoken, suggestion
 
 BuildBlock = Callable[[Iterable[Node], Scope], Steps]
@@ -81,15 +82,17 @@ def can_pay_for(
     return [both(is_somebody(target), asked) if reads_the_target else asked]
 
 
-def can_pay_for_anyone(action: Routine, scope: Scope) -> list[Formula]:
+def can_pay_for_anyone(
+    action: Routine, scope: Scope, given: Sequence[tuple[Field, Formula]] = ()
+) -> list[Formula]:
     """Of the actor: whether there is a target for whom they can pay as they usually take it."""
     actor = local(ACTOR, action.place)
-    if not can_pay_for(action, actor, actor):
+    if not can_pay_for(action, actor, actor, given):
         return []
 
     def fits(who: Formula) -> Formula:
         is_open = [] if action.targets == "nobody" else [is_open_to(action, who, scope)]
-        return both(*is_open, *can_pay_for(action, actor, who))
+        return both(*is_open, *can_pay_for(action, actor, who, given))
 
     return [anyone(action.place, fits)]
 
@@ -116,11 +119,20 @@ def _need_of(step: Mapping, who: Formula, scope: Scope) -> Formula | None:
         loses = scope.loses_turn(who) if _is_named(who, step.text("act"), scope) else None
         return loses and negated(loses)
     part = scope.declarations.action_routines.get(step.text("do"))
-    # What it is given may make it cheaper than it usually is.
-    test = part and (part.allowed if step.get("with") else part.possible)
-    if test and _is_named(who, step.text("actor") or "actor", scope):
-        return holds_for(who, test)
-    return None
+    if not (part and part.possible and _is_named(who, step.text("actor") or "actor", scope)):
+        return None
+    priced_by = part.can_pay.reads if part.can_pay else frozenset()
+    given = {
+        field: as_scalar(value)
+        for name, value in step.mapping("with").entries
+        if (field := part.fields.get(name.text)) and field in priced_by
+    }
+    needs = [*filter(None, [part.allowed])]
+    # Any other value is known only once the steps have begun.
+    if all(number_in(each) is not None or yes_no_in(each) is not None for each in given.values()):
+        values = [(field, check_value(value, scope, field.type)) for field, value in given.items()]
+        needs += can_pay_for_anyone(part, scope, values)
+    return holds_for(who, both(*needs)) if needs else None
 
 
 def _is_named(who: Formula, name: str, scope: Scope) -> bool:

@@ -54,7 +54,7 @@ from tablelaw.language.build.synthetic import (
     yes,
 )
 from tablelaw.language.build.watch import Watch
-from tablelaw.language.build.written_steps import EFFECT_SECTIONS, steps_of_file, steps_within
+from tablelaw.language.build.written_steps import EFFECT_SECTIONS
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.functions import GroupFunction
 from tablelaw.language.formulas.tree import Formula, Variable, is_variable
@@ -64,7 +64,7 @@ from tablelaw.language.program.fields import ACTOR, TARGET, Field, Resets
 from tablelaw.language.program.model import Clock
 from tablelaw.language.program.naming import look_up
 from tablelaw.language.program.steps import Lowered, Routine, Step, Steps
-from tablelaw.language.reading.nodes import Mapping
+from tablelaw.language.reading.nodes import Mapping, Node
 from tablelaw.names import Names, fold
 
 REMEMBERING = "remembering the action"
@@ -116,9 +116,6 @@ class Turns:
             look_up(declared.scalar(key), procedures, "procedure") if declared.entries else None
             for key in ("begins", "ends")
         )
-        acts = _acts_in(steps_of_file(implied.files[0]))
-        self._has_several_actions = self._ends is not None and acts > 1
-        """Then whoever falls in their turn takes no more. On a tick, the fallen still act once."""
         self._yet_to_act = self._scope.declarations.implied_state("yet_to_act")
         self._in_own_turn = self._scope.declarations.implied_state("in_own_turn")
         self.after_a_fight = self._scope.declarations.implied_state("after_a_fight")
@@ -287,7 +284,7 @@ class Turns:
     def as_a_call(self, do: steps.Do, scope: Scope, inside: Routine) -> Step:
         if do.routine in (self._begins, self._ends) and tree.is_constant(do.actor, NOBODY):
             message = f"'{do.routine.name}' is part of someone's turn. Say whose, with 'actor'."
-            raise error(do.place, message)
+            scope.declarations.faults.warn(do.place, message)
         built: Steps = (do,)
         if self.remembers and self._is_an_action(do.routine):
             built = (replace(do, skip=do.skip | {fold(REMEMBERING)}),)
@@ -400,7 +397,7 @@ class Turns:
                 self._usual_target = self._usual_target or written.target
             passing = self._passing_if_need_be(act, written, is_the_turns_own)
             whole = self._unless_lost(passing, actor, is_a_turn)
-            if is_the_turns_own and self._has_several_actions:
+            if is_the_turns_own and self._has_several_actions(inside):
                 whole = (branch(self._scope.takes_turns(actor), whole),)
             if is_a_turn and not self._begins:
                 whole = self._begin_or_else(actor, (), (*whole, *self._finish(actor)))
@@ -409,6 +406,17 @@ class Turns:
         if whole == (act,):
             return act
         return Lowered(written.place, (branch(is_somebody(actor), whole),), (act,))
+
+    def _has_several_actions(self, routine: Routine) -> bool:
+        """Then whoever falls takes no more of them. On a tick, the fallen still take their one."""
+        ruleset = self._implied.files[0]
+        if routine is self._ends:
+            written = ruleset.mapping("procedures").mapping(routine.name).items("steps")
+        elif self._ends and routine is self._lists["turn"]:
+            written = ruleset.mapping("fight").items("turn")
+        else:
+            return False
+        return _most_acts(written) > 1
 
     def _can_give_turns(self, routine: Routine) -> bool:
         return routine in self._lists.values() or self._procedures.get(routine.name) is routine
@@ -758,12 +766,15 @@ def resets_of_everyone(when: Resets, scope: Scope) -> Steps:
     return (*of_the_fight, loop) if loop.steps else of_the_fight
 
 
-def _acts_in(written: Iterable[Mapping]) -> int:
-    """One in a `repeat` counts again."""
-    return sum(
-        bool(step.key("act")) + any(each.key("act") for each in steps_within(step.items("repeat")))
-        for step in written
-    )
+def _most_acts(written: Iterable[Node]) -> int:
+    """One in a `repeat` counts twice."""
+    count = 0
+    for step in (node for node in written if isinstance(node, Mapping)):
+        inside, repeated, then, otherwise = (
+            _most_acts(step.items(key)) for key in ("steps", "repeat", "then", "else")
+        )
+        count += bool(step.key("act")) + inside + 2 * repeated + max(then, otherwise)
+    return count
 
 
 def _goes_by_the_actor(act: steps.Act) -> bool:

@@ -13,7 +13,7 @@ from tablelaw.language.program.model import Program
 def wounds_in(program: Program) -> list[Field]:
     """The state that counts up from nothing as health goes down.
 
-    If the formulas show that of none, it is the numbers of which they leave it open.
+    If the formulas show that of no number, it is the numbers of which they leave it open.
     """
     fight = program.fight
     of_out = set(_signs(fight.out, -1))
@@ -27,7 +27,8 @@ def wounds_in(program: Program) -> list[Field]:
         if field.usual == 0 and not field.required
     ]
     sure = [field for field in possible if (field, -1) in signs]
-    return sure or [field for field in possible if field.type is WHOLE]
+    numbers = [field for field in possible if field.type is WHOLE]
+    return sure if set(sure) & set(numbers) else list(dict.fromkeys([*sure, *numbers]))
 
 
 def _signs(formula: Formula, sign: int) -> Iterator[tuple[Variable, int]]:
@@ -41,8 +42,10 @@ def _signs(formula: Formula, sign: int) -> Iterator[tuple[Variable, int]]:
         case tree.Arithmetic(first=first, rest=rest):
             parts = [(first, sign)]
             parts += ((term, -sign if symbol in ("-", "/") else sign) for symbol, term in rest)
-        case tree.Lookup(key=key):
-            parts = [(key, 0)]
+        case tree.Lookup(table=table, key=key):
+            values = [value for _, value in table.rows]
+            slope = (values == sorted(values)) - (values == sorted(values, reverse=True))
+            parts = [(key, sign * slope if table.key_type is table.value_type is WHOLE else 0)]
         case tree.Relation(operator=operator, left=left, right=right):
             of_the_left = {"<": -sign, "<=": -sign, ">": sign, ">=": sign}.get(operator, 0)
             parts = [(left, of_the_left), (right, -of_the_left)]
