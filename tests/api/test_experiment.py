@@ -190,8 +190,9 @@ def test_values_hold_without_the_rule_too(workspace, values):
 
 
 def test_a_draft_leaves_alone_a_rule_that_is_listed_by_its_path(workspace):
-    workspace.disk.write("shared/crits.yaml", "format: 1\nhouse_rule: brutal\nfor: d20\n")
-    text = "ruleset: d20\nhouse_rules: [../shared/crits.yaml]\nsides: {a: [name: A], b: [name: B]}"
+    workspace.disk.write("borrowed/crits.yaml", "format: 1\nhouse_rule: brutal\nfor: d20\n")
+    text = "ruleset: d20\nhouse_rules: [../borrowed/crits.yaml]\n"
+    text += "sides: {a: [name: A], b: [name: B]}"
     workspace.disk.write("encounters/pit.yaml", text)
     draft = Draft("house-rules/crits.yaml", "format: 1\nhouse_rule: crits\nfor: d20\n")
     experiment = Experiment(workspace, draft, "pit")

@@ -123,6 +123,22 @@ def test_a_conflict_shows_the_other_version_and_both_can_be_kept(client, folder)
     assert folder.path(FILE).read_text().endswith("# Theirs\n")
 
 
+@pytest.mark.parametrize(
+    ("route", "is_told"), [("save", True), ("rename", True), ("save-copy", False)]
+)
+def test_saving_tells_of_an_encounter_that_uses_a_name_no_longer_there(
+    client, folder, route, is_told
+):
+    folder.write(FILE, f"{TOUGH}sheet: {{grit: 0}}\n")
+    sides = "sides: {a: [{name: A, grit: 1}], b: [name: B]}"
+    folder.write("encounters/pit.yaml", f"ruleset: larp\nhouse_rules: [tough]\n{sides}")
+    form = opened(client, f"/workshop/edit?file={FILE}")
+    form |= {"text": form["text"].replace("grit", "nerve"), "name": "hardy"}
+    notice = html.unescape(client.post(f"/workshop/{route}", data=form).json["notice"])
+    assert "Saved as" in notice
+    assert ("encounters/pit.yaml still uses 'grit'" in notice) == is_told
+
+
 def test_the_manual_is_in_the_page(client):
     assert (
         '<h2 id="formulas">'
