@@ -156,14 +156,13 @@ class Experiment:
 
     def without(self) -> Encounter:
         """The encounter with the house rule left out, even if its file lists it."""
-        encounter = self._encounter
-        draft = self._draft
-        opened = self._open(encounter, to_compare=[draft])
-        in_force = opened.loaded.prepared.program.house_rules
+        opened = partial(self._open, self._encounter, to_compare=[self._draft])
+        in_force = opened().loaded.prepared.program.house_rules
         left_out = [
             rule.name for rule in in_force if is_a_draft_of(HouseRule(self._document), rule)
         ]
-        return self._with_values(house_rules=self._required, without=left_out, to_compare=[draft])
+        bare = partial(opened, house_rules=self._required, without=left_out)
+        return bare(values=bare().values_that_fit(self._values)) if self._values else bare()
 
     def compare(
         self,
@@ -283,12 +282,8 @@ class Experiment:
                     encounter = replace(encounter, text=text)
         return encounter
 
-    def _with_values(self, **how: Any) -> Encounter:
-        values = self._open(self._encounter, **how).values_that_fit(self._values)
-        return self._open(self._encounter, values=values, **how)
 
-
-def _move_in(encounter: Encounter, *asked: str | None) -> tuple[str | None, str | None, str | None]:
+def _move_in(encounter: Encounter, *asked: str | None) -> Move:
     prepared = encounter.loaded.prepared
     return request_given(None, None, *asked).move(prepared).names(prepared)
 

@@ -71,11 +71,7 @@ from tablelaw.session.forms import (
 from tablelaw.session.log import Passage, latest_passages, markdown_log, passages
 from tablelaw.session.made_up import MadeUpLasts as MadeUpLasts
 from tablelaw.session.orders import Always, AnswersUnderOrders, StandingOrders, sides_or_characters
-from tablelaw.session.party import (
-    Party as Party,
-    Traveller as Traveller,
-    travellers,
-)
+from tablelaw.session.party import Party as Party, Traveller as Traveller, travellers
 from tablelaw.session.players_view import PlayersView, acting, players_view
 from tablelaw.session.playthrough import Playthrough
 from tablelaw.session.questions import (

@@ -38,15 +38,7 @@ from tablelaw.authoring.yaml_edits import (
 from tablelaw.disk import is_respelling
 from tablelaw.explain.documents.html import html
 from tablelaw.explain.handout.players import has_no_wording
-from tablelaw.faults import (
-    NOWHERE,
-    Fault,
-    Place,
-    Source,
-    TablelawError,
-    argument_error,
-    error,
-)
+from tablelaw.faults import NOWHERE, Fault, Place, Source, TablelawError, argument_error, error
 from tablelaw.language.build.implied import names_given_for
 from tablelaw.language.build.stack import check_is_for
 from tablelaw.language.program.house_rule import HouseRule

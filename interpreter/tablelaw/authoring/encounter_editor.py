@@ -119,9 +119,11 @@ def grid_of(root: Mapping, headings: Headings) -> CharacterGrid:
 
 
 def _as_played(character: GridCharacter, sheets: Iterable[CharacterSheet]) -> GridCharacter:
+    if "from" not in character.cells:
+        return character
     wanted = fold(character.cells.get("name", ""))
     exact_first = sorted(sheets, key=lambda sheet: fold(sheet.name) != wanted)
-    for sheet in exact_first if "from" in character.cells else ():
+    for sheet in exact_first:
         if wanted in (fold(sheet.name), fold(stem_and_number(sheet.name)[0])):
             values = {name: plain_text(value) for name, value in sheet.values.items()}
             return replace(character, as_played=values)

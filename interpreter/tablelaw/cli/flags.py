@@ -14,7 +14,7 @@ from tablelaw.api.arguments import (
     values_to_sweep,
 )
 from tablelaw.api.encounter import Encounter
-from tablelaw.cli.output import say, show_faults
+from tablelaw.cli.output import show_warnings_and_remarks
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Pairs = Sequence[tuple[str, str]]
@@ -149,9 +149,7 @@ def open_encounter(
         is_a_cast=is_a_cast,
         then=then,
     )
-    show_faults(opened.warnings)
-    for remark in opened.remarks:
-        say(remark, err=as_json)
+    show_warnings_and_remarks(opened.warnings, opened.remarks, remarks_apart=as_json)
     return opened
 
 

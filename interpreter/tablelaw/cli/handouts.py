@@ -7,7 +7,7 @@ import click
 
 from tablelaw.api.rules import CharacterSheet, Rules, rule_description
 from tablelaw.cli import flags
-from tablelaw.cli.output import say, show_faults, show_json, show_table
+from tablelaw.cli.output import say, show_json, show_table, show_warnings_and_remarks
 
 
 @click.command()
@@ -33,9 +33,7 @@ def show(ruleset: str, diff: bool, players: bool, as_json: bool, **changes: Any)
 
 def _open(ruleset: str, remarks_apart: bool, values: flags.Pairs, **changes: Any) -> Rules:
     rules = Rules(ruleset, values=dict(values), **changes)
-    show_faults(rules.warnings)
-    for remark in rules.remarks:
-        say(remark, err=remarks_apart)
+    show_warnings_and_remarks(rules.warnings, rules.remarks, remarks_apart)
     return rules
 
 

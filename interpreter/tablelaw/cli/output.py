@@ -26,6 +26,14 @@ def show_faults(faults: Iterable[Fault]) -> None:
         click.echo(str(with_flags(fault)), err=True)
 
 
+def show_warnings_and_remarks(
+    warnings: Iterable[Fault], remarks: Iterable[str], remarks_apart: bool
+) -> None:
+    show_faults(warnings)
+    for remark in remarks:
+        say(remark, err=remarks_apart)
+
+
 def show_rules_in_force(encounter: Encounter) -> None:
     if encounter.house_rules:
         say(f"House rules: {listed(encounter.house_rules)}", fg="magenta")

@@ -59,10 +59,9 @@ class Recipe:
 
     def program(self) -> tuple[Program, list[str]]:
         """With a remark on each rule that takes the place of another."""
-        ruleset = self.ruleset
         rules, remarks = choose_rules(self.listed, self.rules(self.added), self.without)
         tactics = dict.fromkeys((*own_tactics(self.document.root), *self.tactics_brought))
-        return program_for(ruleset, rules, tuple(tactics)), remarks
+        return program_for(self.ruleset, rules, tuple(tactics)), remarks
 
 
 @dataclass(frozen=True)

@@ -142,13 +142,12 @@ class Declarations:
             return self.use("table", name)
         if fold(name) == "side":
             raise error(place, "To change sides, use a 'set' step, and another under 'on_end'.")
-        for file in self.implied.files if self._is_for_a_call(modifier) else ():
-            if dice := file.mapping("dice_fields").get(name):
-                fields = listed(part.text for part in scalars_in(dice))
-                raise error(
-                    place, f"'{name}' is several fields. Name each that you mean: {fields}."
-                )
         if self._is_for_a_call(modifier):
+            for file in self.implied.files:
+                if dice := file.mapping("dice_fields").get(name):
+                    fields = listed(part.text for part in scalars_in(dice))
+                    message = f"'{name}' is several fields. Name each that you mean: {fields}."
+                    raise error(place, message)
             known = [known for known, section in self.members.items() if section != "state"]
             advice = suggestion(name, [*known, *self.called.top_layers])
             raise error(place, f"There is no sheet field or formula called '{name}'.{advice}")

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import TypeAlias
 
 from tablelaw import limits
-from tablelaw.faults import NOWHERE, Faults, Place, error
+from tablelaw.faults import Faults, Place, error
 from tablelaw.language.formulas.tree import Constant, Value, is_constant
 from tablelaw.language.formulas.types import (
     CHARACTER,
@@ -34,6 +34,7 @@ from tablelaw.language.reading.nodes import (
     as_scalar,
     is_blank,
     items_in,
+    typed,
 )
 from tablelaw.language.reading.scalars import listed_words
 from tablelaw.limits import Allowance
@@ -73,7 +74,7 @@ class Catalogue:
 
     def add_title(self, word: str, title: str) -> None:
         """One that two words share means neither."""
-        name = scalars.as_a_name(Scalar(title, NOWHERE)).text
+        name = scalars.as_a_name(typed(title)).text
         if fold(name) != _NO_WORDS:
             self.titled[name] = None if name in self.titled else self.fields[word]
 

@@ -36,7 +36,7 @@ def save_copy() -> ResponseReturnValue:
         name = request.form.get("name") or workspace.free_name(about.kind, about.path.stem)
         return workspace.save(refuse_a_shipped_name(workspace.named(draft, name)))
 
-    return _saved(save_as)
+    return _saved(save_as, is_a_copy=True)
 
 
 @pages.post("/rename")
@@ -65,9 +65,9 @@ def delete() -> ResponseReturnValue:
     return {"address": url_for(".index", deleted=kept_as)}
 
 
-def _saved(keep: Callable[[Draft], Draft]) -> ResponseReturnValue:
+def _saved(keep: Callable[[Draft], Draft], is_a_copy: bool = False) -> ResponseReturnValue:
     mine = posted_draft()
-    left_behind = served.workspace().names_left_behind(mine)
+    left_behind = [] if is_a_copy else served.workspace().names_left_behind(mine)
     try:
         draft = keep(mine)
     except SaveConflictError as raised:
@@ -77,8 +77,7 @@ def _saved(keep: Callable[[Draft], Draft]) -> ResponseReturnValue:
         ), 409
     except TablelawError as raised:
         return {"notice": notices(*raised.faults)}, 409
-    is_a_copy = request.endpoint == "workshop.save_copy"
-    warnings = (Fault(NOWHERE, text, "warning") for text in left_behind if not is_a_copy)
+    warnings = (Fault(NOWHERE, text, "warning") for text in left_behind)
     return _shown(draft, f"Saved as {draft.file}.", *warnings)
 
 
