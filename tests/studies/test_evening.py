@@ -269,6 +269,57 @@ def test_the_party_keeps_its_tactics(tmp_path, monkeypatch):
     assert table.odds().target == "Ogre"
 
 
+@pytest.mark.parametrize(
+    ("at_home", "listed", "for_them", "beside", "target"),
+    [
+        ("heroes", "Stand-in", "band: first_target", {}, "Rat"),
+        ("heroes", "Stand-in", "", {"band": "first_target"}, "Ogre"),
+        ("heroes", "Stand-in", "", {"everyone": "first_target"}, "Rat"),
+        ("Al", "Bo", "", {}, "Rat"),
+        ("heroes", "Bo", "", {}, "Ogre"),
+    ],
+)
+def test_the_table_and_an_evening_bring_the_same_tactics(
+    tmp_path, monkeypatch, at_home, listed, for_them, beside, target
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.yaml").write_text(
+        f"ruleset: d20\ntactics: {{{at_home}: weakest_target}}\nsides:\n"
+        "  heroes: [{name: Al, initiative_bonus: 90}, {name: Bo}]\n"
+        "  foes: [{name: X, damage_taken: 99}]\n"
+    )
+    (tmp_path / "b.yaml").write_text(
+        f"ruleset: d20\ntactics: {{{for_them}}}\nsides:\n  band: [name: {listed}]\n"
+        "  foes: [{name: Ogre, hp: 30}, {name: Rat, hp: 1}]\n"
+    )
+    (second,) = tablelaw.Encounter("a.yaml", then=["b.yaml"], tactics=beside).fight(seed=1).then
+    lines = (line.head.strip() for line in log(second.trace))
+    assert target in next(line for line in lines if line.startswith(("Al hits", "Al misses")))
+
+    party = tablelaw.Session(tablelaw.Encounter("a.yaml")).party()
+    table = tablelaw.Session(tablelaw.Encounter("b.yaml", tactics=beside), party=party)
+    assert (table.acting, table.odds().target) == ("Al", target)
+
+
+def test_a_foe_still_names_one_of_the_party_at_the_table(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "hate.yaml").write_text(
+        "format: 1\nhouse_rule: hate\nfor: d20\nsheet: {hates: {type: character}}\n"
+        "formulas:\n  would_attack(foe): hates == nobody or foe == hates\n"
+    )
+    heroes = "heroes: [name: Al, name: Bo]"
+    (tmp_path / "a.yaml").write_text(
+        f"ruleset: d20\nsides: {{{heroes}, foes: [{{name: X, damage_taken: 99}}]}}"
+    )
+    foes = "foes: [{name: Ogre, hates: Bo, initiative_bonus: 90}]"
+    (tmp_path / "b.yaml").write_text(
+        f"ruleset: d20\nhouse_rules: [hate.yaml]\nsides: {{{heroes}, {foes}}}"
+    )
+    party = tablelaw.Session(tablelaw.Encounter("a.yaml")).party()
+    table = tablelaw.Session(tablelaw.Encounter("b.yaml"), party=party)
+    assert (table.acting, table.odds().target) == ("Ogre", "Bo")
+
+
 def test_at_the_table_each_of_a_party_keeps_their_own_mix_of_tactics(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     attack = "actions: [action: attack]"

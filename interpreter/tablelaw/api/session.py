@@ -115,12 +115,12 @@ class Session:
         A `party` comes from an earlier fight's method of that name.
         """
         checked = encounter.loaded.prepared.encounter
-        left_out = {checked.index_of(name) for name in names_given("absent", absent)}
+        left_out = {checked.character(name).name for name in names_given("absent", absent)}
         name = encounter_name(encounter)
         if party:
             saved = party.in_encounter(encounter.loaded, name, left_out)
         else:
-            saved = SavedEncounter.of(checked, name, left_out)
+            saved = SavedEncounter.of(checked.without(left_out), name)
         record = FightRecord(saved, rolls_dice=bool(rolls_dice))
         seed = None if seed is None else whole_number_given("seed", seed, 0)
         self.played = Playthrough.of(replace(record, seed=seed, title=title.strip() or name))

@@ -1,23 +1,32 @@
-"""Putting a party into an encounter that was written for them, or for anyone."""
+"""Putting a party into an encounter that was written for them, or for anyone.
 
-from collections.abc import Collection, Iterator, Sequence
+A simulated evening and the table both seat them here. Each then adds the state that they carry.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from tablelaw import limits
 from tablelaw.faults import Fault, Faults, TablelawError, error
-from tablelaw.language.formulas.types import NOBODY
 from tablelaw.language.program.encounter import Character, CheckedEncounter, stem_and_number
+from tablelaw.language.program.fields import Field
 from tablelaw.language.program.model import Program
-from tablelaw.language.program.tactics import Breadth
+from tablelaw.language.program.tactics import EVERYONE, Breadth, GivenTactic
 from tablelaw.language.program.vocabulary import require_fields
-from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_written
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_written, typed
 from tablelaw.loading.members import namesakes
 from tablelaw.loading.rosters.sheets import are_same
 from tablelaw.loading.tactics import with_tactics
 from tablelaw.names import Names, fold, listed
 from tablelaw.shipped_files import is_shipped
+
+
+class Member(NamedTuple):
+    character: Character
+    home: CheckedEncounter
+    """Where their tactics are given."""
 
 
 def side_for(party_side: str, encounter: CheckedEncounter) -> str:
@@ -26,21 +35,15 @@ def side_for(party_side: str, encounter: CheckedEncounter) -> str:
     return Names((side, side) for side in sides).get(party_side) or sides[0]
 
 
-def lists_any_of(party: Collection[str], side: str, encounter: CheckedEncounter) -> bool:
-    """If not, those on that side are stand-ins. So are a shipped file's, whatever their names."""
-    return any(
-        member.name in party and not is_shipped(member.place.source.path)
-        for member in encounter.sides[side]
+def written_in(
+    party: Collection[str], side: str, encounter: CheckedEncounter
+) -> dict[str, Character]:
+    """That side, if any of the party are on it. If not, or in a shipped file, it is stand-ins."""
+    members = encounter.sides[side]
+    is_theirs = any(
+        member.name in party and not is_shipped(member.place.source.path) for member in members
     )
-
-
-def comes_along(name: str, written: object, party: Collection[str], program: Program) -> bool:
-    """Of what a sheet gives. Where they stood, or how they began some other fight, does not."""
-    if (field := program.givable.get(name)) is None:
-        return False
-    if field.section == "state":
-        return field in program.lasting_state or field in program.state_given_afresh
-    return not field.names_someone or fold(str(written)) in map(fold, party)
+    return {member.name: member for member in members if is_theirs}
 
 
 def require_the_same_game(earlier: Program, later: CheckedEncounter) -> None:
@@ -67,12 +70,13 @@ def fights_of(evening: CheckedEncounter) -> list[PartysFight]:
     for written in evening.then:
         require_the_same_game(evening.program, written)
         side = side_for(party_side, written)
-        written_in = written.sides[side] if lists_any_of(names, side, written) else ()
-        own = {character.name: character for character in written_in}
+        own = written_in(names, side, written)
         party = tuple(own.get(member.name, member) for member in party)
-        companions = [character for character in written_in if character.name not in names]
-        encounter = _with_side(written, side, [*party, *companions])
-        tactics = () if written_in else _tactics_of(party, encounters[-1], side, encounter.program)
+        encounter = seated(party, side, written)
+        members = [Member(each, encounters[-1]) for each in party if each.name not in own]
+        can_follow = written.program.tactics.has
+        brought = tactics_brought(members, None if own else side, written, can_follow)
+        tactics = ((typed(given.who), given.written) for given in brought)
         encounters.append(with_tactics(encounter, tactics))
     return [
         PartysFight(encounter, tuple(map(encounter.vocabulary.characters.index, names)))
@@ -87,7 +91,7 @@ def lost_on_the_way(evening: CheckedEncounter) -> Iterator[Fault]:
     for before, fight in pairwise(fights):
         side = side_for(evening.vocabulary.sides[0], fight)
         brought = {field.name for field in before.program.lasting_state}
-        for member in fight.sides[side] if lists_any_of(party, side, fight) else ():
+        for member in written_in(party, side, fight).values():
             yield from _overruled(member, party.get(member.name), brought)
 
 
@@ -126,48 +130,36 @@ def _overruled(member: Character, at_first: Character | None, brought: set[str])
             yield Fault(key.place, message, "warning")
 
 
-def _with_side(
-    written: CheckedEncounter, side: str, members: Sequence[Character]
+def seated(
+    party: Sequence[Character], side: str, written: CheckedEncounter, staying: Collection[str] = ()
 ) -> CheckedEncounter:
-    """These take the place of all whom the file has on that side."""
+    """They come first on that side. Its stand-ins go, as do any of the party who are `staying`."""
     number = written.vocabulary.sides.index(side)
+    names = [member.name for member in party]
+    own = written_in([*names, *staying], side, written)
+    companions = [each for name, each in own.items() if name not in [*names, *staying]]
     before = [character for character in written.characters if character.side < number]
     after = [character for character in written.characters if character.side > number]
-    everyone = [*before, *members, *after]
+    # Whoever comes from another file is read again below, once the names have their places.
+    arrivals = [own.get(each.name) or replace(each, side=number, given={}) for each in party]
+    everyone = [*before, *arrivals, *companions, *after]
     if faults := namesakes(everyone):
         raise TablelawError(*faults)
     if len(everyone) > limits.CHARACTERS:
         message = f"With the party, this passes the limit of {limits.CHARACTERS:,} characters."
         raise error(written.characters[-1].place, message)
-    places = {character.name: who for who, character in enumerate(everyone)}
-    old_names = written.vocabulary.characters
-    # The party's own sheets are read again below.
-    cast = [each if _is_in(each, written) else replace(each, given={}) for each in everyone]
-    encounter = written.recast(cast, lambda _, who: places.get(old_names[who], NOBODY))
-    tactics = tuple(
-        given
-        for given in written.tactics
-        if given.breadth not in (Breadth.GROUP, Breadth.CHARACTER)
-        or any(_answers_to(given.who, each) for each in everyone if _is_in(each, written))
-    )
-    party = [member.name for member in members]
-    groups: dict[tuple[bool, int], int] = {}
+    encounter = written.with_only(everyone)
+    groups: dict[tuple[str, int], int] = {}
     characters = []
     for position, character in enumerate(encounter.characters, 1):
-        is_listed = _is_in(everyone[position - 1], written)
-        group = groups.setdefault((is_listed, character.group), position)
-        if not is_listed:
-            character = _read_again(replace(character, side=number), party, encounter)
+        if character.name in names and character.name not in own:
+            character = _read_again(character, names, encounter)
+        group = groups.setdefault((stem_and_number(character.name)[0], character.group), position)
         characters.append(replace(character, group=group))
+    # A stand-in's own tactics do not pass to someone of the same name.
+    of_the_file = written.with_only([*before, *own.values(), *after]).tactics
+    tactics = tuple(given for given in encounter.tactics if given.is_wide or given in of_the_file)
     return replace(encounter, characters=tuple(characters), tactics=tactics)
-
-
-def _is_in(character: Character, encounter: CheckedEncounter) -> bool:
-    return any(each is character for each in encounter.characters)
-
-
-def _answers_to(name: str, character: Character) -> bool:
-    return name in (character.name, stem_and_number(character.name)[0])
 
 
 def _read_again(
@@ -176,35 +168,71 @@ def _read_again(
     """Its file may have other house rules, which read more of the sheet or less."""
     program = encounter.program
     others = ((Scalar(name, member.place), node) for name, node in member.others.items())
-    entries = tuple(
+    entries = (*others, *member.sheet.entries)
+    unknown = {key.text: node for key, node in entries if key.text not in program.givable}
+    brought = tuple(
         (key, node)
-        for key, node in (*others, *member.sheet.entries)
-        if comes_along(key.text, as_written(node), party, program)
+        for key, node in entries
+        if key.text not in unknown and _comes_along(program.givable[key.text], node, party, program)
     )
-    sheet = Mapping(entries, member.sheet.place)
+    sheet = Mapping(brought, member.sheet.place)
     # What these rules make nothing of was told of, if at all, where it is written.
     quiet = replace(encounter.vocabulary, warnings=Faults())
     try:
         given = quiet.read_fields(sheet, program.givable, "field")
         require_fields(given, program.givable, sheet, member.name)
     except TablelawError as raised:
-        why = f"That is as {member.name} goes on into {encounter.called}, which has other rules."
+        fight = encounter.called or "this fight"
+        why = f"That is as {member.name} goes on into {fight}, which has other rules."
         faults = (replace(fault, message=f"{fault.message} {why}") for fault in raised.faults)
         raise TablelawError(*faults) from None
-    return replace(member, sheet=sheet, given=given)
+    return replace(member, sheet=sheet, given=given, others=unknown)
 
 
-def _tactics_of(
-    party: Sequence[Character], earlier: CheckedEncounter, side: str, program: Program
-) -> Iterator[tuple[Scalar, Node]]:
-    """Those that they followed, if these rules have them."""
-    names = {member.name for member in party}
-    for given in earlier.tactics_followed_by(
-        each for each in earlier.characters if each.name in names
-    ):
-        is_known = (
-            given.written in program.tactics.own or given.tactic.name in program.tactics.named
-        )
-        if is_known:
-            who = given.who if given.breadth in (Breadth.GROUP, Breadth.CHARACTER) else side
-            yield Scalar(who, given.written.place), given.written
+def _comes_along(field: Field, node: Node, party: Collection[str], program: Program) -> bool:
+    """Where they stood, or how they began some other fight, does not."""
+    if field.section == "state":
+        return field in program.lasting_state or field in program.state_given_afresh
+    return not field.names_someone or fold(str(as_written(node))) in map(fold, party)
+
+
+def tactics_brought(
+    party: Sequence[Member],
+    side: str | None,
+    later: CheckedEncounter,
+    can_follow: Callable[[GivenTactic], bool],
+) -> list[GivenTactic]:
+    """Those that each followed at home.
+
+    What was their side's comes only if they take over a whole `side`. It wins over what the file
+    gives their stand-ins, and gives way to what is given beside the file.
+    """
+    told = [
+        given
+        for given in later.tactics
+        if given.who in (side, EVERYONE) and given.written.place.source.is_argument
+    ]
+
+    def is_overruled(given: GivenTactic) -> bool:
+        rivals = (each.tactic for each in told if each.breadth >= given.breadth)
+        decided = {part.name for tactic in rivals for part in tactic.parts}
+        return any(part.name in decided for part in given.tactic.parts)
+
+    own: list[GivenTactic] = []
+    shared: dict[str, list[GivenTactic]] = {}
+    for character, home in party:
+        name = character.name
+        followed = [*filter(can_follow, home.tactics_followed_by([home.character(typed(name))]))]
+        own += (_given_to(name, Breadth.CHARACTER, each) for each in followed if not each.is_wide)
+        shared[name] = [each for each in followed if each.is_wide and not is_overruled(each)]
+    if side is None:
+        return own
+    first, *others = shared.values()
+    if all(tactics == first for tactics in others):
+        return [*(_given_to(side, Breadth.SIDE, each) for each in first), *own]
+    apart = (_given_to(name, Breadth.CHARACTER, each) for name in shared for each in shared[name])
+    return [*apart, *own]
+
+
+def _given_to(who: str, breadth: Breadth, given: GivenTactic) -> GivenTactic:
+    return replace(given, who=who, breadth=breadth)

@@ -1,20 +1,25 @@
 """A party going on from one fight into the next."""
 
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 
+from tablelaw.faults import TablelawError
 from tablelaw.language.program.encounter import CheckedEncounter
 from tablelaw.language.program.model import Program
-from tablelaw.language.program.tactics import EVERYONE, Breadth
+from tablelaw.language.program.tactics import GivenTactic
 from tablelaw.language.program.wounds import wounds_in
-from tablelaw.language.reading.nodes import Written, as_written, typed
-from tablelaw.loading.load import Loaded
+from tablelaw.language.reading import nodes
+from tablelaw.language.reading.nodes import Written, typed
+from tablelaw.loading.load import Loaded, program_for
 from tablelaw.loading.party import (
-    comes_along,
-    lists_any_of,
+    Member,
     require_the_same_game,
+    seated,
     side_for,
+    tactics_brought,
+    written_in,
 )
 from tablelaw.session.forms import FormField, holding
 from tablelaw.session.playthrough import Playthrough
@@ -79,75 +84,47 @@ class Party:
 
     def companions_in(self, loaded: Loaded) -> list[str]:
         """The others on their side. If the file lists none of the party, those are stand-ins."""
-        listed = loaded.prepared.encounter.sides[self.side_in(loaded)]
-        others = [character.name for character in listed if character.name not in self._everyone]
-        return others if self._are_in(loaded) else []
-
-    def _are_in(self, loaded: Loaded) -> bool:
-        return lists_any_of(self._everyone, self.side_in(loaded), loaded.prepared.encounter)
+        listed = written_in(self._everyone, self.side_in(loaded), loaded.prepared.encounter)
+        return [name for name in listed if name not in self._everyone]
 
     @cached_property
     def _everyone(self) -> dict[str, Traveller]:
         return {traveller.name: traveller for traveller in travellers(self.played, self.side)}
 
-    def in_encounter(self, loaded: Loaded, name: str, absent: Collection[int]) -> SavedEncounter:
+    def in_encounter(self, loaded: Loaded, name: str, absent: Collection[str]) -> SavedEncounter:
         """Whoever its file lists has the sheet that it gives. The rest bring their own."""
-        encounter = loaded.prepared.encounter
-        require_the_same_game(self.played.now.prepared.program, encounter)
+        written = loaded.prepared.encounter
+        program = written.program
         side = self.side_in(loaded)
-        whole = SavedEncounter.of(encounter, name, ())
-        listed = {str(sheet["name"]): sheet for sheet in whole.sides[side]}
-        party = self._everyone
-        lists_them = self._are_in(loaded)
-        replaced = listed.keys() - self.companions_in(loaded)
-        away = {*absent, *map(encounter.vocabulary.characters.index, replaced)}
-        saved = SavedEncounter.of(encounter, name, away)
-        homes = {
-            member: encounter if lists_them and member in listed else self._home_of(party[member])
-            for member in self.members
-        }
-        saved.tactics.update(_of(whole.tactics, side, EVERYONE))
-        for who, tactics in _tactics_brought(
-            homes, encounter, None if lists_them else side
-        ).items():
-            saved.tactics[who] = [*saved.tactics.get(who, []), *tactics]
-        sheets = []
-        for member, home in homes.items():
-            is_listed = lists_them and member in listed
-            source = whole if is_listed else self._as_saved(home)
-            sheet = self._sheet(member, source, encounter.program, is_listed)
-            if member in self.rested:
-                sheet = _after_a_rest(sheet, encounter.program)
-            saved = self._with_the_rest_of(party[member], source, saved, encounter.program)
-            saved.homes[member] = name if is_listed else party[member].home
-            sheets.append(sheet)
-        groups = [(id(home), home.character(typed(member)).group) for member, home in homes.items()]
-        return _with_sheets(saved, encounter.vocabulary.sides, side, sheets, groups)
+        require_the_same_game(self.played.now.prepared.program, written)
+        own = written_in(self._everyone, side, written)
+        as_saved = cache(_as_saved)
+        homes = {each: as_saved(self._home_of(each)) for each in self.members if each not in own}
+        arrivals = {each: Member(home.character(typed(each)), home) for each, home in homes.items()}
+        party = [own.get(each) or arrivals[each].character for each in self.members]
+        staying = self._everyone.keys() - set(self.members)
+        encounter = seated(party, side, written, staying)
+        can_follow = partial(_can_follow, program=program)
+        brought = tactics_brought([*arrivals.values()], None if own else side, written, can_follow)
+        encounter = replace(encounter, tactics=(*encounter.tactics, *brought))
+        saved = SavedEncounter.of(encounter.without(set(absent) - set(self.members)), name)
+        for position, member in enumerate(self.members):
+            traveller = self._everyone[member]
+            sheets = saved.sides[side]
+            sheets[position] = self._as_they_are(traveller, sheets[position], program)
+            saved.homes[member] = name if member in own else traveller.home
+            saved.made_up[member] = [] if member in self.rested else [*traveller.made_up]
+        return saved
 
-    def _home_of(self, traveller: Traveller) -> CheckedEncounter:
+    def _home_of(self, name: str) -> CheckedEncounter:
         """Their own encounter if it could be read afresh, or else the fight that has ended."""
-        home = self.homes.get(traveller.home)
-        is_there = home and traveller.name in home.vocabulary.characters
+        home = self.homes.get(self._everyone[name].home)
+        is_there = home and name in home.vocabulary.characters
         return home if home and is_there else self.played.now.prepared.encounter
 
-    def _as_saved(self, home: CheckedEncounter) -> SavedEncounter:
-        saved = SavedEncounter.of(home, "", ())
-        if home is not self.played.now.prepared.encounter:
-            return saved
-        return replace(saved, other_traits=self.played.record.encounter.other_traits)
-
-    def _sheet(self, name: str, source: SavedEncounter, program: Program, is_listed: bool) -> Sheet:
-        def is_kept(key: str, held: Written) -> bool:
-            field = key.partition(".")[0]
-            if self._everyone[name].was_won_over and field in _shared_names(program):
-                return False
-            if is_listed and field in program.givable:
-                has_stayed_behind = held in [*self._everyone] and held not in self.members
-                return not (program.givable[field].names_someone and has_stayed_behind)
-            return comes_along(field, held, self.members, program)
-
-        sheet = {key: held for key, held in source.sheet_of(name).items() if is_kept(key, held)}
-        state: Sheet = {}
+    def _as_they_are(self, traveller: Traveller, sheet: Sheet, program: Program) -> Sheet:
+        name = traveller.name
+        state: Sheet = dict.fromkeys(_shared_names(program) if traveller.was_won_over else (), "")
         if name not in self.rested:
             state.update(self._lasting(name, program))
             for key, new in self.changes.get(name, {}).items():
@@ -159,7 +136,8 @@ class Party:
                 state[after_a_fight.name] = "yes"
         state |= self._shared_state(program)
         sheet = {key: held for key, held in sheet.items() if key.partition(".")[0] not in state}
-        return {"name": name, **sheet, **{key: held for key, held in state.items() if held != ""}}
+        sheet |= {key: held for key, held in state.items() if held != ""}
+        return _after_a_rest(sheet, program) if name in self.rested else sheet
 
     def _lasting(self, name: str, program: Program) -> Iterator[tuple[str, Written]]:
         now = self.played.now
@@ -180,51 +158,19 @@ class Party:
         changes = (change for member in tired for change in self.changes.get(member, {}).items())
         return left | {name: new for name, new in changes if new != left.get(name, new)}
 
-    def _with_the_rest_of(
-        self, traveller: Traveller, source: SavedEncounter, saved: SavedEncounter, program: Program
-    ) -> SavedEncounter:
-        """What the rules do not play, and what the GM made up for them."""
-        name = traveller.name
-        unknown = {
-            key: held
-            for key, held in source.sheet_of(name).items()
-            if key != "name" and key.partition(".")[0] not in program.givable
-        }
-        return replace(
-            saved,
-            other_traits=saved.other_traits | {name: source.other_traits.get(name, {}) | unknown},
-            not_played=saved.not_played | {name: source.not_played.get(name, [])},
-            made_up=saved.made_up | {name: [] if name in self.rested else [*traveller.made_up]},
-        )
+
+def _as_saved(home: CheckedEncounter) -> CheckedEncounter:
+    """Then each sheet also holds the GM's corrections, and what was given for the whole side."""
+    return SavedEncounter.of(home).checked()
 
 
-def _tactics_brought(
-    homes: Mapping[str, CheckedEncounter], later: CheckedEncounter, side: str | None
-) -> dict[str, list[Written]]:
-    """Those that each followed at home, if these rules have them, by whom they now go to.
-
-    What was their side's comes only if there is a `side`, and it has none that decides the same.
-    """
-    in_force = {rule.name for rule in later.program.house_rules}
-    there = (given.tactic for given in later.tactics if given.who in (side, EVERYONE))
-    decided = {part.name for tactic in there for part in tactic.parts}
-    own: dict[str, list[Written]] = {name: [] for name in homes}
-    shared: dict[str, list[Written]] = {name: [] for name in homes}
-    for name, home in homes.items():
-        has_same_rules = all(rule.name in in_force for rule in home.program.house_rules)
-        for given in home.tactics_followed_by([home.character(typed(name))]):
-            if not (has_same_rules or given.tactic.name in later.program.tactics.named):
-                continue
-            if given.breadth in (Breadth.GROUP, Breadth.CHARACTER):
-                own[name].append(as_written(given.written))
-            elif side and decided.isdisjoint(part.name for part in given.tactic.parts):
-                shared[name].append(as_written(given.written))
-    first, *others = shared.values()
-    if side and all(tactics == first for tactics in others):
-        brought = {side: first} | own
-    else:
-        brought = {name: shared[name] + own[name] for name in homes}
-    return {who: tactics for who, tactics in brought.items() if tactics}
+def _can_follow(given: GivenTactic, program: Program) -> bool:
+    """One that was written out may need a house rule that is no longer in force."""
+    if not isinstance(given.written, nodes.Mapping):
+        return program.tactics.has(given)
+    with suppress(TablelawError):
+        return bool(program_for(program.ruleset, program.house_rules, (given.written,)))
+    return False
 
 
 def _after_a_rest(sheet: Sheet, program: Program) -> Sheet:
@@ -241,27 +187,3 @@ def _shared_names(program: Program) -> set[str]:
 
 def _is_held(condition: object) -> bool:
     return condition not in (None, "no", "0")
-
-
-def _of(tactics: dict[str, Written], *names: str) -> dict[str, Written]:
-    return {name: tactics[name] for name in names if name in tactics}
-
-
-def _with_sheets(
-    saved: SavedEncounter,
-    sides: Collection[str],
-    side: str,
-    added: list[Sheet],
-    their_groups: Sequence[Hashable],
-) -> SavedEncounter:
-    """They come first on their side."""
-    old_groups = iter(saved.groups)
-    sheets: dict[str, list[Sheet]] = {}
-    groups: list[Hashable] = []
-    for each in sides:
-        newcomers = added if each == side else []
-        if everyone := [*newcomers, *saved.sides.get(each, [])]:
-            sheets[each] = everyone
-            groups += their_groups if newcomers else ()
-            groups += (next(old_groups) for _ in saved.sides.get(each, []))
-    return replace(saved, sides=sheets, groups=tuple(groups.index(group) + 1 for group in groups))

@@ -13,6 +13,7 @@ from itertools import takewhile
 
 from tablelaw.engine.run.answers import ActionAnswer, RollAnswer
 from tablelaw.engine.run.fight import Checkpoint, RunningFight, verdict
+from tablelaw.engine.run.prepared import prepare
 from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.faults import NOWHERE, TablelawError, error
 from tablelaw.names import counted, first_few
@@ -156,7 +157,7 @@ class Playthrough:
 
     @staticmethod
     def of(record: FightRecord) -> "Playthrough":
-        checkpoint = Checkpoint.at_start(record.encounter.prepared())
+        checkpoint = Checkpoint.at_start(prepare(record.encounter.checked()))
         made_up = tuple(
             MadeUpCondition(name, holder)
             for holder in checkpoint.prepared.vocabulary.characters

@@ -1,20 +1,16 @@
 """All that is saved of a fight. How it stands is found by playing this through."""
 
 import secrets
-from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import PurePath
 
-from tablelaw.engine.run.prepared import PreparedEncounter, prepare
 from tablelaw.faults import Source, error
 from tablelaw.language.build.tactics import own_tactics
 from tablelaw.language.formulas.tree import Value
-from tablelaw.language.formulas.types import CHARACTER, NOBODY
-from tablelaw.language.program.encounter import Character, CheckedEncounter, stem_and_number
+from tablelaw.language.program.encounter import Character, CheckedEncounter
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.house_rule import HouseRule
-from tablelaw.language.program.tactics import EVERYONE
 from tablelaw.language.reading.document import Document, Kind
 from tablelaw.language.reading.nodes import Written, as_written, typed, typed_fields
 from tablelaw.loading.cache import document_from
@@ -66,19 +62,13 @@ class SavedEncounter:
     """By character: the conditions that the GM made up in an earlier fight."""
 
     @staticmethod
-    def of(encounter: CheckedEncounter, name: str, absent: Collection[int]) -> "SavedEncounter":
+    def of(encounter: CheckedEncounter, name: str = "") -> "SavedEncounter":
         program = encounter.program
         vocabulary = encounter.vocabulary
-
-        def without_absent(values: dict[Field, Value]) -> dict[Field, Value]:
-            return {
-                each: NOBODY if each.type is CHARACTER and held in absent else held
-                for each, held in values.items()
-            }
+        present = encounter.characters
 
         def written(values: dict[Field, Value]) -> dict[str, Written]:
-            pairs = without_absent(values).items()
-            return {each.name: vocabulary.written(held, each.type) for each, held in pairs}
+            return {each.name: vocabulary.written(held, each.type) for each, held in values.items()}
 
         def facts(section: str) -> dict[str, Written]:
             given = ((fact, encounter.facts[fact]) for fact in program.fields_in(section))
@@ -86,9 +76,6 @@ class SavedEncounter:
                 {fact: held for fact, held in given if fact.required or held != fact.usual}
             )
 
-        present = [
-            character for who, character in enumerate(encounter.characters) if who not in absent
-        ]
         sheets: dict[str, list[dict[str, Written]]] = {}
         for each in present:
             given = {
@@ -96,9 +83,12 @@ class SavedEncounter:
                 for given_field, held in each.given.items()
                 if given_field not in program.tactics.fields
             }
-            sheet = {"name": each.name, **written_fields(each, without_absent(given), vocabulary)}
+            sheet = {"name": each.name, **written_fields(each, given, vocabulary)}
             sheets.setdefault(vocabulary.sides[each.side], []).append(sheet)
         groups = [each.group for each in present]
+        tactics: dict[str, list[Written]] = {}
+        for tactic in encounter.tactics:
+            tactics.setdefault(tactic.who, []).append(as_written(tactic.written))
         return SavedEncounter(
             RulesFile.of(program.ruleset),
             tuple(RulesFile.of(rule.document) for rule in program.house_rules),
@@ -108,7 +98,7 @@ class SavedEncounter:
             name,
             tuple(groups.index(group) + 1 for group in groups),
             {option: str(text) for option, text in written(encounter.options).items()},
-            _tactics(encounter, present),
+            {**tactics},
             {
                 each.name: {name: as_written(value) for name, value in each.others.items()}
                 for each in present
@@ -117,10 +107,7 @@ class SavedEncounter:
             {each.name: [*each.not_played] for each in present if each.not_played},
         )
 
-    def sheet_of(self, name: str) -> dict[str, Written]:
-        return next(each for side in self.sides.values() for each in side if each["name"] == name)
-
-    def prepared(self) -> PreparedEncounter:
+    def checked(self) -> CheckedEncounter:
         rules = [HouseRule(file.read_as("house_rule")) for file in self.house_rules]
         sides: Written = {side: [*sheets] for side, sheets in self.sides.items()}
         written = typed_fields(
@@ -137,28 +124,17 @@ class SavedEncounter:
             grouped = zip(encounter.characters, self.groups, strict=True)
             characters = tuple(replace(each, group=group) for each, group in grouped)
             encounter = replace(encounter, characters=characters)
-        named = (
-            replace(each, not_played=tuple(self.not_played.get(each.name, ())))
-            for each in encounter.characters
-        )
-        encounter = replace(encounter, characters=tuple(named))
+        named = tuple(map(self._with_what_is_unread, encounter.characters))
         options = [(typed(name), typed(text)) for name, text in self.options.items()]
-        return prepare(with_values(encounter, options))
+        return with_values(replace(encounter, characters=named), options)
 
-
-def _tactics(encounter: CheckedEncounter, present: list[Character]) -> dict[str, Written]:
-    """Without those given to somebody who is absent."""
-    names = {
-        name
-        for character in present
-        for name in (character.name, stem_and_number(character.name)[0])
-    }
-    names |= {EVERYONE, *(encounter.vocabulary.sides[character.side] for character in present)}
-    return {
-        who: [as_written(tactic.written) for tactic in encounter.tactics if tactic.who == who]
-        for who in dict.fromkeys(tactic.who for tactic in encounter.tactics)
-        if who in names
-    }
+    def _with_what_is_unread(self, character: Character) -> Character:
+        others = typed_fields(self.other_traits.get(character.name, {})).entries
+        return replace(
+            character,
+            others={name.text: value for name, value in others},
+            not_played=tuple(self.not_played.get(character.name, ())),
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from tablelaw.engine.run.state import within_bounds
 from tablelaw.language.formulas.tree import Value
 from tablelaw.language.formulas.types import CHARACTER
 from tablelaw.language.program.fields import Field
-from tablelaw.language.reading.nodes import Written, typed_fields
+from tablelaw.language.reading.nodes import Node, Written, as_written, typed
 from tablelaw.language.reading.yaml_writer import as_lines
 from tablelaw.loading.rosters.columns import inner_cells
 from tablelaw.loading.rosters.headings import PRINTED, UNUSED_COLUMN, Headings
@@ -17,12 +17,11 @@ from tablelaw.session.playthrough import Playthrough
 
 def roster_text(played: Playthrough, characters: Collection[int], state: Collection[Field]) -> str:
     headings = Headings(played.now.prepared.program)
-    others = played.record.encounter.other_traits
     sheets = [_sheet(played.now, who, characters, state) for who in characters]
-    for sheet in sheets:
-        for name, value in others.get(str(sheet["name"]), {}).items():
-            is_risky = _could_be_read(name, value, headings)
-            sheet[f"{UNUSED_COLUMN}{name}" if is_risky else name] = value
+    for who, sheet in zip(characters, sheets, strict=True):
+        for name, node in played.now.prepared.encounter.characters[who].others.items():
+            is_risky = _could_be_read(name, node, headings)
+            sheet[f"{UNUSED_COLUMN}{name}" if is_risky else name] = as_written(node)
     return as_lines([*sheets]) + "\n"
 
 
@@ -34,14 +33,13 @@ def carried(now: Snapshot, field: Field, who: int, side: int) -> Value:
     return value
 
 
-def _could_be_read(name: str, value: Written, headings: Headings) -> bool:
+def _could_be_read(name: str, node: Node, headings: Headings) -> bool:
     """What this encounter passed over must not give a field in the next one."""
-    ((heading, node),) = typed_fields({name: value}).entries
     return not headings.is_ignored(name) and bool(
         headings.meaning(name)
         or headings.misspelt(name)
         or any(headings.together(field, name) for field in headings.fields)
-        or any(inner_cells(heading, node, headings))
+        or any(inner_cells(typed(name), node, headings))
     )
 
 

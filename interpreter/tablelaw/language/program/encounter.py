@@ -1,6 +1,6 @@
 """Who fights, and the settings and facts that they fight under."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from tablelaw.faults import Fault, Place, error
@@ -10,7 +10,7 @@ from tablelaw.language.formulas.types import CHARACTER, NOBODY, WordList
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.steps import Routine
-from tablelaw.language.program.tactics import Breadth, GivenTactic
+from tablelaw.language.program.tactics import EVERYONE, Breadth, GivenTactic
 from tablelaw.language.program.vocabulary import EMPTY_LIST, Vocabulary
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar
 from tablelaw.language.reading.scalars import as_a_name, listed_words, words_as_typed
@@ -194,6 +194,18 @@ class CheckedEncounter:
             facts=moved(self.facts),
             options=moved(self.options),
         )
+
+    def with_only(self, characters: Sequence[Character]) -> "CheckedEncounter":
+        """Whoever is not among them is now nobody, and what was given for them goes too."""
+        places = {character.name: who for who, character in enumerate(characters)}
+        old_names = self.vocabulary.characters
+        kept = self.recast(characters, lambda _, who: places.get(old_names[who], NOBODY))
+        sides = (self.vocabulary.sides[character.side] for character in characters)
+        names = {EVERYONE, *sides, *places, *(stem_and_number(name)[0] for name in places)}
+        return replace(kept, tactics=tuple(each for each in self.tactics if each.who in names))
+
+    def without(self, names: Collection[str]) -> "CheckedEncounter":
+        return self.with_only([each for each in self.characters if each.name not in names])
 
     def character(self, name: Scalar) -> Character:
         return self.characters[self.index_of(name)]

@@ -44,6 +44,9 @@ class Tactics:
     routine: Routine | None
     """Picks the action and the target."""
 
+    def has(self, given: "GivenTactic") -> bool:
+        return given.written in self.own or given.tactic.name in self.named
+
 
 class Breadth(IntEnum):
     """The later wins over the earlier."""
@@ -61,3 +64,8 @@ class GivenTactic:
     tactic: Tactic
     written: Node
     """Its name, or its lines."""
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it is for a side or everyone, whoever they may be."""
+        return self.breadth <= Breadth.SIDE
