@@ -85,6 +85,17 @@ def test_what_is_given_for_a_rule_that_is_left_out_is_passed_over(write):
     assert total_on_a_ten(tablelaw.Encounter(path, without=["gifts"])) == 10
 
 
+def test_a_reserve_is_never_there_without_the_rule_that_calls_them_in(write, tmp_path):
+    call = "actions: {call: {targets: ally, steps: [set: {target.has_left: no}]}}"
+    (tmp_path / "call.yaml").write_text(f"format: 1\nhouse_rule: call\nfor: d20\n{call}")
+    wolf = {"name": "Wolf", "has_left": True}
+    path = write("fight", {"name": "Al"}, wolf, rules=["call.yaml"])
+    assert list(tablelaw.Encounter(path).sides["us"]) == ["Al", "Wolf"]
+    assert list(tablelaw.Encounter(path, without=["call"]).sides["us"]) == ["Al"]
+    with pytest.raises(tablelaw.TablelawError, match="All of 'us' are in reserve"):
+        tablelaw.Encounter(write("alone", wolf, rules=["call.yaml"]), without=["call"])
+
+
 def test_a_printed_number_still_counts_without_a_rule_that_builds_on_it():
     giant = tablelaw.Encounter("scion/giant", without=["knacks"])
     assert giant.resolve(choices={"defense": "dodge"}, seed=1).results["dv"] == 5

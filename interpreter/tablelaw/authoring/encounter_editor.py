@@ -345,15 +345,20 @@ class EncounterEditor:
         return with_key_renamed(text, route, new) if new else without(text, route)
 
     def _with_mentions_moved(self, text: str, old: str, new: str) -> str:
-        """In each field that names a character, unless two have that name just now."""
+        """In each field that names them or one of their group, unless two have that name."""
         everyone = (member for side in self.grid().sides.values() for member in side)
-        if sum(fold(member.cells.get("name", "")) == fold(old) for member in everyone) > 1:
+        names = [fold(member.cells.get("name", "")) for member in everyone]
+        if names.count(fold(old)) > 1:
             return text
         fields = self._headings.program.fields
         for route, value, is_key in ways_down(self._document.root):
             field = fields.get(str(route[-1])) if route and not is_key else None
-            if field and field.type is CHARACTER and fold(value.text) == fold(old):
-                text = with_value(text, route, new)
+            if field and field.type is CHARACTER:
+                stem, number = stem_and_number(value.text)
+                if fold(value.text) == fold(old):
+                    text = with_value(text, route, new)
+                elif fold(stem) == fold(old) and fold(value.text) not in names:
+                    text = with_value(text, route, f"{new} {number}")
         return text
 
     def _name_at(self, side: str, position: int) -> str:

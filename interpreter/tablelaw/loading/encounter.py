@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from tablelaw.faults import Fault, Faults, Place, TablelawError, error
 from tablelaw.language.build.implied import names_given_for
+from tablelaw.language.build.own_names import HAS_LEFT
 from tablelaw.language.formulas.tree import Conditional, Constant, Value
 from tablelaw.language.program.encounter import (
     Character,
@@ -20,7 +21,7 @@ from tablelaw.language.program.naming import look_up, short_text
 from tablelaw.language.program.vocabulary import Vocabulary, require_fields
 from tablelaw.language.reading.document import Document
 from tablelaw.language.reading.nodes import Mapping, Scalar, as_scalar
-from tablelaw.language.reading.scalars import whole_number
+from tablelaw.language.reading.scalars import whole_number, yes_no_in
 from tablelaw.loading.finder import Finder
 from tablelaw.loading.members import (
     Group,
@@ -86,7 +87,25 @@ def build_encounter(
     faults.raise_if_any()
     facts = _default_facts(program) | facts
     encounter = CheckedEncounter(program, vocabulary, tuple(characters), facts, {}, tuple(faults))
-    return with_tactics(encounter, written_tactics(written, program, left_out))
+    encounter = with_tactics(encounter, written_tactics(written, program, left_out))
+    return _without_reserves(encounter) if fold(HAS_LEFT) in idle else encounter
+
+
+def _without_reserves(encounter: CheckedEncounter) -> CheckedEncounter:
+    """With no rule in force to call them in, they are never in the fight."""
+    reserves = []
+    for side, members in encounter.sides.items():
+        waiting = [member.name for member in members if _is_in_reserve(member)]
+        if len(waiting) == len(members):
+            message = f"All of '{side}' are in reserve, and no rule in force can call them in."
+            raise error(members[0].place, message)
+        reserves += waiting
+    return encounter.without(reserves)
+
+
+def _is_in_reserve(character: Character) -> bool:
+    given = Names(character.others.items()).get(HAS_LEFT)
+    return isinstance(given, Scalar) and bool(yes_no_in(given))
 
 
 def with_values(

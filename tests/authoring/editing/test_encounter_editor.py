@@ -120,3 +120,7 @@ def test_a_field_that_names_someone_follows_their_new_name(edit, put):
     sides = "sides: {a: [{name: Al}, {name: Gus, ward: Al}], b: [name: Bo]}"
     text = edit(f"ruleset: d20\nhouse_rules: [guards]\n{sides}").with_cell("a", 0, "name", "Ali")
     assert "{name: Ali}, {name: Gus, ward: Ali}" in text
+
+    sides = "sides: {a: [{name: Imp, count: 2}, {name: Gus, ward: Imp 2}], b: [name: Bo]}"
+    text = edit(f"ruleset: d20\nhouse_rules: [guards]\n{sides}").with_cell("a", 0, "name", "Elf")
+    assert "{name: Elf, count: 2}, {name: Gus, ward: Elf 2}" in text

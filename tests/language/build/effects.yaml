@@ -1592,6 +1592,22 @@ the wheel stops for a condition:
       rolls: {join_battle: [1, 1]}
       expect: {winner: actors, length: 3}
 
+one condition leads into another with no gap:
+  for: scion
+  conditions:
+    keen: {lasts: {time: 4}, on_end: [{give: spent, to: holder}]}
+    spent: {lasts: {turns: 1}, skips_turn: yes}
+  state: {blows: 0}
+  changes:
+    - {after: attack, steps: [add: {actor.blows: 1}]}
+  examples:
+    - name: It ends as tick 4 opens, so the turn on that tick is the one that is lost
+      fight: yes
+      settings: {last_tick: 4}
+      actor: {keen: yes}
+      rolls: {join_battle: [1, 1], attack: [0, 0, 0]}
+      expect_state: {actor: {blows: 1, spent: no}, target: {blows: 2}}
+
 healed before their place in the order:
   for: d20
   formulas: {takes_turns: yes, loses_turn: loses_turn or out}

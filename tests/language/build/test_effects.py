@@ -1,6 +1,7 @@
 """Conditions, powers, costs, turns and memory."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -183,6 +184,17 @@ def test_the_log_tells_of_a_roll_that_a_power_redoes(duel):
     told = " ".join(lines_of(duel(rules).resolve(rolls={"attack": 15, "damage": [2, 5]})))
     assert "Rolled again, the damage roll is 5." in told
     assert "further damage" not in told
+
+
+def test_the_log_tells_of_a_powers_roll_before_another_power_redoes_it(duel):
+    rules = """
+powers:
+  omen: {held_when: yes, before: attack, steps: [{roll: luck, sides: 6}, let: {x: rolled(luck)}]}
+  retest: {held_when: yes, after_roll: luck, when: score == 1, steps: [redo: this_roll]}
+"""
+    told = " ".join(lines_of(duel(rules).resolve(rolls={"luck": [1, 4], "attack": 2})))
+    assert re.search("Ann rolls 1 for luck.*Rolled again, the luck roll is 4", told)
+    assert "rolls 4" not in told
 
 
 def test_the_log_tells_when_one_giver_takes_the_place_of_another(duel):

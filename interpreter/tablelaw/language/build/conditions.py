@@ -270,13 +270,13 @@ class Conditions:
 
     # The steps `give` and `lift`
 
-    def give(self, step: Mapping, scope: Scope) -> Iterator[Step]:
+    def give(self, step: Mapping, scope: Scope, inside: Routine) -> Iterator[Step]:
         conditions = [self._named(name) for name in step.scalars("give")]
         by = whoever_does(step, scope)
         written = step.get("lasts")
         lasts = _duration(written, scope) if written else None
         times, amount = (formula_at(step, key, scope, WHOLE) for key in ("times", "amount"))
-        at_once = flag(step, "at_once")
+        at_once = self._is_at_once(step, inside)
         is_deferred = self._implied.defers and not at_once
 
         def give_to(to: Formula) -> Iterator[Step]:
@@ -310,6 +310,15 @@ class Conditions:
                 yield built
 
         return for_one_or_each(step.scalar("to"), scope, give_to)
+
+    def _is_at_once(self, step: Mapping, inside: Routine) -> bool:
+        """What follows from an end that does not wait must not wait either, or there is a gap."""
+        if step.key("at_once"):
+            return flag(step, "at_once")
+        return any(
+            each.on_end is inside and (each.ends_when or each.kinds & {"time", "until_next_turn"})
+            for each in self.declared.values()
+        )
 
     def _given(
         self,
@@ -363,9 +372,9 @@ class Conditions:
         """The end of a sentence. In rounds, nothing says when changes settle."""
         return f" as the {self._clock.unit} closes." if self._clock.due else "."
 
-    def lift(self, step: Mapping, scope: Scope) -> Iterator[Step]:
+    def lift(self, step: Mapping, scope: Scope, inside: Routine) -> Iterator[Step]:
         conditions = [self._named(name) for name in step.scalars("lift")]
-        at_once = flag(step, "at_once")
+        at_once = self._is_at_once(step, inside)
 
         def lift_from(who: Formula) -> Iterator[Step]:
             holder = someone("holder", who.place)

@@ -84,12 +84,12 @@ class Implied:
 
     def _leaving(self) -> str | None:
         has_left = self.spelling(HAS_LEFT)
-        if leave := self._first_step("leave") or self._first_to_set(has_left):
+        if leave := _first_to_leave(self.written_steps, has_left):
             self._declare(
                 "state", has_left, leave.place, default="no", about="Has left this fight."
             )
             self._out_once_gone(has_left, leave.place)
-        if side := self._first_to_set("side"):
+        if side := _first_to_set(self.written_steps, "side"):
             self._declare("state", "side", side.place, about="The side that they are on now.")
         return has_left if leave else None
 
@@ -100,13 +100,6 @@ class Implied:
                 out = as_mapping(node)
                 layers = (*out.items("formula"), Scalar(f"out or {has_left}", place))
                 self._put("formulas", name, out.with_entry("formula", _list(layers, place)))
-
-    def _first_step(self, kind: str) -> Scalar | None:
-        return next(filter(None, (step.key(kind) for step in self.written_steps)), None)
-
-    def _first_to_set(self, field: str) -> Scalar | None:
-        changed = (name for step in self.written_steps for name, _ in step.mapping("set").entries)
-        return next((name for name in changed if fold(name.text).endswith(f".{fold(field)}")), None)
 
     # Powers
 
@@ -273,7 +266,8 @@ class Implied:
             self._declare("state", in_own_turn, place, default="no", **kept)
         yet_to_act = self.spelling("yet_to_act")
         picks_turns = self.has_steps_at("whose_turn")
-        if fold(yet_to_act) in anywhere or self._first_step("put_off") or picks_turns:
+        puts_off = _first_step(self.written_steps, "put_off")
+        if fold(yet_to_act) in anywhere or puts_off or picks_turns:
             self._declare("state", yet_to_act, place, default="no", **kept)
         if self.has_steps_at("between_fights"):
             self._declare("state", self.spelling("after_a_fight"), place, default="no", **kept)
@@ -326,6 +320,21 @@ def names_given_for(rule: Mapping) -> Iterator[str]:
             yield from [_uses_of(name)] if as_mapping(node).get("uses") else []
     for _, power in rule.mapping("powers").entries:
         yield as_mapping(power).text("listed_under") or _USUAL_LIST
+    if _first_to_leave([*steps_of_file(rule)], HAS_LEFT):
+        yield HAS_LEFT
+
+
+def _first_step(steps: Sequence[Mapping], kind: str) -> Scalar | None:
+    return next(filter(None, (step.key(kind) for step in steps)), None)
+
+
+def _first_to_set(steps: Sequence[Mapping], field: str) -> Scalar | None:
+    changed = (name for step in steps for name, _ in step.mapping("set").entries)
+    return next((name for name in changed if fold(name.text).endswith(f".{fold(field)}")), None)
+
+
+def _first_to_leave(steps: Sequence[Mapping], has_left: str) -> Scalar | None:
+    return _first_step(steps, "leave") or _first_to_set(steps, has_left)
 
 
 def _uses_of(name: Scalar) -> str:

@@ -279,18 +279,30 @@ def with_rolls_told(block: Sequence[Step]) -> Iterator[Step]:
     told = _read_by_a_line(step for step in every if step not in automatic)
     read = {each for step in every for formula in step.formulas for each in formula.reads}
     for step in block:
-        yield step
         roll = step.written if isinstance(step, steps.HookedRoll) else step
         if isinstance(roll, Roll) and roll.name.score not in told:
             # Where only single dice count, their total would mislead.
             is_by_faces = roll.name.score not in read and not read.isdisjoint(roll.name.variables)
             score = () if is_by_faces else (" ", local(roll.name.score, roll.place))
             line = say(roll.place, roll.by, " rolls", *score, f" for {spoken(roll.name.name)}.")
-            yield from unshown([branch(is_somebody(roll.by), (line,))])
+            yield from _followed_by(step, unshown([branch(is_somebody(roll.by), (line,))]))
+        else:
+            yield step
         if isinstance(step, steps.Redo):
             already_told = told | _read_by_a_line(steps.walk(step.steps))
             again = (name for name in step.rolls if name.score not in already_told)
             yield from unshown(_told_again(name, step.place) for name in again)
+
+
+def _followed_by(roll: Step, line: steps.Steps) -> steps.Steps:
+    """It comes before any hook that can roll again, since that tells of the new roll itself."""
+    if isinstance(roll, steps.HookedRoll):
+        for position, part in enumerate(roll.steps):
+            redos = (each for each in steps.walk([part]) if isinstance(each, steps.Redo))
+            if any(roll.name in redo.rolls for redo in redos):
+                told = (*roll.steps[:position], *line, *roll.steps[position:])
+                return (replace(roll, steps=told),)
+    return (roll, *line)
 
 
 def _read_by_a_line(block: Iterable[Step]) -> set[Variable]:
