@@ -26,8 +26,8 @@ from tablelaw.api.session_arguments import (
     roll_given,
     texts,
 )
+from tablelaw.engine.dice.distributions import TooManyWorldsError
 from tablelaw.engine.odds.exact import Odds, exact_odds
-from tablelaw.engine.odds.workload import TooManyWorldsError
 from tablelaw.engine.run.answers import ActionAnswer, ChoiceAnswer
 from tablelaw.engine.run.play import plan_move
 from tablelaw.engine.simulation.estimates import Share

@@ -67,7 +67,7 @@ def resolve_action(
     recorder: Recorder | None = None,
 ) -> tuple[Resolution, Snapshot]:
     """One action outside a fight, and how things stand afterwards."""
-    state = GridState(prepared.starting_cells())
+    state = GridState(prepared.starting_cells)
     worlds = Worlds(1)
     recorder = recorder or Recorder(prepared, detailed=True)
     interpreter = Interpreter(prepared, state, ThrownDice(seed), answers, recorder)

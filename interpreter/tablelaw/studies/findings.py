@@ -224,7 +224,7 @@ class _Tries:
         """Each starts where the odds do, with nothing spent by the one before."""
         self._seen.forget()
         for _ in range(_FRESH_TRIES):
-            if not self._fails(GridState(self._prepared.starting_cells())):
+            if not self._fails(GridState(self._prepared.starting_cells)):
                 return False
             if not self._dice.dice_thrown:
                 break

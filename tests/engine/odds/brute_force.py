@@ -33,7 +33,7 @@ def play_every_throw(encounter):
     move, untried, found = plan_move(prepared, None, None, None), [[]], defaultdict(Counter)
     while untried:
         dice, worlds = EveryThrow(untried.pop(), untried), Worlds(1)
-        state, answers = GridState(prepared.starting_cells()), Answers(prepared.program)
+        state, answers = GridState(prepared.starting_cells), Answers(prepared.program)
         act_alone(Interpreter(prepared, state, dice, answers, NullObserver()), move, worlds)
         for result in move.action.results:
             found[result.name][worlds[result]] += dice.chance

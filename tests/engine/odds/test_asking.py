@@ -9,7 +9,7 @@ import pytest
 from engine.odds.agreement import assert_exact
 from engine.odds.tiny_game import exactly, game
 from tablelaw import TablelawError
-from tablelaw.engine.odds.workload import OddsStoppedError
+from tablelaw.engine.dice.distributions import TooManyWorldsError
 from tablelaw.language.formulas.tree import Constant, Local, Relation
 from tablelaw.language.formulas.types import WHOLE, YES_NO
 
@@ -60,7 +60,7 @@ class SetAfter(Event):
 
 def test_stopping_in_the_middle_of_a_pool_spoils_no_later_odds(tmp_path):
     encounter = game(tmp_path, "[{roll: it, dice: 200, sides: 6}, set: {x: rolled(it)}]")
-    with pytest.raises(OddsStoppedError):
+    with pytest.raises(TooManyWorldsError):
         exactly(encounter, stop=SetAfter(50).is_set)
     assert exactly(encounter, stop=Event().is_set).results["x"].mean == pytest.approx(700)
 

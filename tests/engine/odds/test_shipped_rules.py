@@ -64,7 +64,7 @@ def play_every_path(prepared, request):
     move, untried, found = request.move(prepared), [[]], defaultdict(Counter)
     while untried:
         dice, worlds = OnePath(prepared, untried.pop(), untried), Worlds(1)
-        state, answers = GridState(prepared.starting_cells()), request.answers(prepared.program)
+        state, answers = GridState(prepared.starting_cells), request.answers(prepared.program)
         act_alone(Interpreter(prepared, state, dice, answers, Observer()), move, worlds)
         for result in move.action.results:
             found[result.name][prepared.vocabulary.plain(worlds[result], result.type)] += (

@@ -5,7 +5,7 @@ import pytest
 
 from engine.odds.agreement import assert_exact
 from engine.odds.tiny_game import exactly, game
-from tablelaw.engine.odds.workload import TooManyWorldsError
+from tablelaw.engine.dice.distributions import TooManyWorldsError
 
 pytestmark = pytest.mark.usefixtures("either_way")
 d = icepool.d
@@ -117,7 +117,6 @@ def test_a_given_roll_is_used_once_and_then_dice_are_rolled(tmp_path):
         "[{roll: it, sides: 2}, {if: rolled(it) == 2, then: [do: test]}]",
     ],
 )
-def test_too_many_ways_are_refused_at_the_roll(tmp_path, steps):
-    with pytest.raises(TooManyWorldsError, match=r"rules\.yaml:\d+.*too many ways") as raised:
+def test_too_many_ways_are_given_up(tmp_path, steps):
+    with pytest.raises(TooManyWorldsError):
         exactly(game(tmp_path, steps))
-    assert "roll: it" in str(raised.value)

@@ -8,13 +8,12 @@ from tablelaw.engine.wasm.compiler.dead_code import with_shortcuts
 from tablelaw.engine.wasm.compiler.module import CompileOptions
 from tablelaw.engine.wasm.instances import CompiledRules, TrappedError
 from tablelaw.engine.wasm.player import interpret
-from tablelaw.engine.wasm.records import recorded_in
 from tablelaw.language.program.house_rule import rule_at
 
 
 def assert_same_fights(scenario, fights, seed=1):
     """Counts the fights that `ended` or had a `fault`, and those where shortcuts `gave up`."""
-    rows, seen = {it: row for row, it in enumerate(recorded_in(scenario))}, Counter()
+    seen = Counter()
     action, takes_answers = scenario.move and scenario.move.action, bool(scenario.answers)
     program, options = (
         scenario.prepared.program,
@@ -24,13 +23,13 @@ def assert_same_fights(scenario, fights, seed=1):
     quick = CompiledRules(program, with_shortcuts(options, scenario.prepared))
     for number in range(1, fights + 1):
         try:
-            records, state = interpret(scenario, rows, seed, number, Cancellation())
+            records, state = interpret(scenario, seed, number, Cancellation())
             wanted = records, _listed(state.cells())
         except TablelawError:
             wanted = None
         seen["ended" if wanted else "fault"] += 1
         for rules in (quick, careful):
-            found = _compiled(rules, scenario, rows, seed, number)
+            found = _compiled(rules, scenario, seed, number)
             if wanted and not found and rules is quick:
                 seen["gave up"] += 1
                 continue
@@ -42,10 +41,10 @@ def assert_same_fights(scenario, fights, seed=1):
     return seen
 
 
-def _compiled(rules, scenario, rows, seed, number):
+def _compiled(rules, scenario, seed, number):
     with rules.instance() as instance:
         try:
-            records = instance.play(scenario, rows, seed, range(number, number + 1), Cancellation())
+            records = instance.play(scenario, seed, range(number, number + 1), Cancellation())
         except TrappedError:
             return None
         return _plain(records), _listed(instance.memory.read_cells(scenario.start))

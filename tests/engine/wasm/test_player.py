@@ -94,9 +94,7 @@ def test_advice_lapses_where_it_is_not_allowed(tmp_path):
     assert (records[Recorded("tally", "boasts")] == is_allowed).all()
     assert (records[Recorded("tally", "usual")] == ~is_allowed).all()
     assert records.answers_used == {0: is_allowed.sum()}
-    slowly = Records.joined(
-        [interpret(scenario, player.rows, 1, it, Cancellation())[0] for it in range(1, 41)]
-    )
+    slowly = Records.joined([interpret(scenario, 1, it, Cancellation())[0] for it in range(1, 41)])
     assert (slowly.table == records.table).all()
     assert slowly.answers_used == records.answers_used
 

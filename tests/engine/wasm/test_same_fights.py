@@ -14,7 +14,7 @@ from rulesets.test_house_rules import RULESET_OF, SHEETS, TRAITS
 from tablelaw.api.arguments import request_given
 from tablelaw.engine.cancellation import Cancellation
 from tablelaw.engine.wasm.compiler import arithmetic, module, shortcuts, state
-from tablelaw.engine.wasm.player import FightPlayer, interpret
+from tablelaw.engine.wasm.player import interpret
 from tablelaw.engine.wasm.scenario import Scenario
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.functions import Function, GroupFunction
@@ -101,10 +101,9 @@ def test_the_generated_rules_run_every_step_and_function(generated):
     used = {Say, Refuse}  # One is silent here, and the other is among the faults.
     for prepared in generated:
         scenario = Scenario(prepared)
-        rows = FightPlayer(scenario, seed=1).rows
         for number in range(1, 4):
             with suppress(tablelaw.TablelawError):
-                for step in interpret(scenario, rows, 1, number, Cancellation())[0].steps_run:
+                for step in interpret(scenario, 1, number, Cancellation())[0].steps_run:
                     used |= {type(step), *(it for each in step.formulas for it in parts_of(each))}
     assert {*get_args(Step), *get_args(tree.Formula), *Function, *GroupFunction} - used == set()
 

@@ -21,7 +21,11 @@ Watcher: TypeAlias = Callable[[int], None]
 """Hears of each piece of work before it is done, and may raise to stop it."""
 
 
-class TooManyOutcomesError(Exception):
+class TooManyWorldsError(Exception):
+    """Exact odds are given up, though the action can still be sampled."""
+
+
+class TooManyOutcomesError(TooManyWorldsError):
     """The pool can be thrown, but its chances would take too long to list."""
 
 

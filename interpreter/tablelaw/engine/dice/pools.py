@@ -77,11 +77,6 @@ class ThrownDie(NamedTuple):
         return self.outcome[0], sum(self.numbers)
 
 
-class Throw(NamedTuple):
-    outcome: Outcome
-    kept: list[ThrownDie]
-
-
 class Pool(NamedTuple):
     handfuls: tuple[tuple[Faces, int], ...]
     """Each kind of die, and how many of it."""
@@ -125,12 +120,12 @@ class Pool(NamedTuple):
             if faces.listed
         )
 
-    def throw(self, next_side: NextSide) -> Throw:
+    def throw(self, next_side: NextSide) -> tuple[Outcome, list[ThrownDie]]:
         kept = [faces.throw(next_side) for faces, dice in self.handfuls for _ in range(dice)]
         if self.keep < len(kept):
             # The sort is stable either way round, so of two equal dice the earlier is kept.
             kept = sorted(kept, key=ThrownDie.rank, reverse=not self.keeps_lowest)[: self.keep]
-        return Throw(_total(die.outcome for die in kept) or self.nothing, kept)
+        return _total(die.outcome for die in kept) or self.nothing, kept
 
 
 def _total(outcomes: Iterable[Outcome]) -> Outcome:

@@ -28,7 +28,7 @@ from tablelaw.columns import (
 )
 from tablelaw.engine.odds.lookahead import Reading
 from tablelaw.engine.odds.part_roll import PartRoll
-from tablelaw.engine.odds.workload import TooManyWorldsError, Workload, widest_group
+from tablelaw.engine.odds.workload import Workload, widest_group
 from tablelaw.engine.run.context import Context, OverBudgetError
 from tablelaw.engine.run.evaluate import Evaluator
 from tablelaw.engine.run.sheets import is_fixed
@@ -96,8 +96,6 @@ class Distinctions:
             view = _View(self._evaluator.context(worlds, self._context.state), unknown)
             try:
                 self._add(reading.formula, view, True)
-            except TooManyWorldsError:
-                raise
             except (TablelawError, OverBudgetError):  # It may fail only where it is never reached.
                 for variable in at_hand:
                     self._add_variable(variable, True)

@@ -95,13 +95,13 @@ def exact_odds(
 ) -> Odds:
     """`midway` is the state of a fight under way. Without it, the action is taken alone.
 
-    `given` is a condition on the action's results. Setting `stop` raises `OddsStoppedError`.
+    `given` is a condition on the action's results. Setting `stop` raises `TooManyWorldsError`.
     """
     liveness = _liveness(prepared.program, move.action, given)
-    workload = Workload(move.action.place, stop)
+    workload = Workload(stop)
     worlds = Worlds(1)
     worlds.own.update({WEIGHT: np.ones(1), ACTOR: move.actor, TARGET: move.target})
-    state = ForkedState(midway or prepared.starting_cells(), worlds, liveness)
+    state = ForkedState(midway or prepared.starting_cells, worlds, liveness)
     results = Results(move.action, given, prepared.evaluator, state, liveness, workload)
     splitting = Splitting(prepared, state, liveness, results, workload)
     interpreter = Interpreter(prepared, state, splitting, answers, NullObserver())

@@ -94,16 +94,9 @@ class Dealer:
 
         lists = which.take(joined(table.origin for table in tables))
         order = lists.argsort(kind="stable")
-        values = {
-            key: joined(table[key] for table in tables).take(order) for key in (*variables, CHANCE)
-        }
-        chances = values.pop(CHANCE)
-        return Dealt(
-            np.bincount(lists),
-            chances,
-            {variable: values[variable] for variable in variables},
-            which,
-        )
+        values = {key: joined(table[key] for table in tables).take(order) for key in variables}
+        chances = joined(table[CHANCE] for table in tables).take(order)
+        return Dealt(np.bincount(lists), chances, values, which)
 
     def _deal_to(
         self,

@@ -24,7 +24,7 @@ from tablelaw.columns import (
     take,
     where,
 )
-from tablelaw.engine.dice.distributions import NEGLIGIBLE, TooManyOutcomesError
+from tablelaw.engine.dice.distributions import NEGLIGIBLE, TooManyWorldsError
 from tablelaw.engine.dice.pools import Pool
 from tablelaw.engine.odds.distinctions import Distinctions
 from tablelaw.engine.odds.face_by_face import Dealer, Waiting, is_read_face_by_face
@@ -35,7 +35,7 @@ from tablelaw.engine.run.context import Context
 from tablelaw.engine.run.evaluate import Evaluator
 from tablelaw.engine.run.prepared import PreparedEncounter
 from tablelaw.engine.run.sheets import is_fixed
-from tablelaw.engine.run.state import Cell, FightState
+from tablelaw.engine.run.state import Cell, FightState, field_of
 from tablelaw.engine.run.worlds import Worlds
 from tablelaw.language.formulas.tree import LOOKS_AHEAD, Formula, Variable
 from tablelaw.language.program.dice import RollName
@@ -72,7 +72,7 @@ class ForkedState(FightState):
         self._never_read = {
             cell
             for cell in cells
-            if (field := _field_of(cell)) and not (field in read and (cell is field or sees_ahead))
+            if (field := field_of(cell)) and not (field in read and (cell is field or sees_ahead))
         }
 
     def read(self, worlds: Worlds, cell: Cell, who: Column) -> Column:
@@ -98,14 +98,9 @@ class ForkedState(FightState):
         return [
             worlds[cell, character]
             for cell, characters in self._written.items()
-            if (field := _field_of(cell)) is None or field in fields
+            if (field := field_of(cell)) is None or field in fields
             for character in characters
         ]
-
-
-def _field_of(cell: Cell) -> Field | None:
-    field = cell[0] if isinstance(cell, tuple) else cell
-    return field if isinstance(field, Field) else None
 
 
 class Results:
@@ -150,7 +145,7 @@ class Results:
             return list(enumerate(np.bincount(column, self._weights(worlds)).tolist()))
         rows, groups = group_rows([column])
         if len(rows) > limits.ODDS_OUTCOMES:
-            raise self._workload.refusal()
+            raise TooManyWorldsError
         totals = np.bincount(groups, self._weights(worlds))
         return list(zip(column[rows].tolist(), totals.tolist(), strict=True))
 
@@ -194,7 +189,6 @@ class Splitting(Chance):
         name = step.name
         read = self._liveness.read_anywhere
         dice = self._prepared.dice
-        self._workload.blamed = step.place
         counted = (name.score, *name.counts.values())
         if name.counts and not read.issuperset(counted):
             pools = [
@@ -238,7 +232,7 @@ class Splitting(Chance):
         # Calls that dice make ever rarer are not endless, so sampling may still manage.
         is_deepest = len(self._calls) == limits.CALL_DEPTH - 1
         if is_deepest and NEGLIGIBLE <= frame[WEIGHT].sum() < _DWINDLING:
-            raise self._workload.refusal()
+            raise TooManyWorldsError
         stand_ins = None
         if frame.size >= _WORTH_SHARING and routine in self._liveness.rolling:
             self._workload.charge(frame.size * _WORK_TO_MERGE_A_ROW)
@@ -265,10 +259,7 @@ class Splitting(Chance):
         self, worlds: Worlds, pools: Sequence[Pool], which: Column
     ) -> list[Column]:
         distributions = self._prepared.dice.distributions
-        try:
-            known = [distributions.of(pool, self._workload.charge_for_dice) for pool in pools]
-        except TooManyOutcomesError:
-            raise self._workload.refusal() from None
+        known = [distributions.of(pool, self._workload.charge_for_dice) for pool in pools]
         sizes = np.array([distribution.size for distribution in known])
         chances = [distribution.chances for distribution in known]
         which = which + np.zeros(worlds.size, dtype=np.intp)
@@ -295,10 +286,7 @@ class Splitting(Chance):
     def _deal(
         self, worlds: Worlds, pools: dict[RollName, Column], readings: Sequence[Reading]
     ) -> None:
-        try:
-            dealt = self._dealer.deal(pools, readings, self._context(worlds))
-        except TooManyOutcomesError:
-            raise self._workload.refusal() from None
+        dealt = self._dealer.deal(pools, readings, self._context(worlds))
         picks = self._split(worlds, dealt.sizes, dealt.chances, dealt.which, len(dealt.values))
         for variable, column in dealt.values.items():
             worlds.assign(variable, column.take(picks))

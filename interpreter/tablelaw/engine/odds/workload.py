@@ -5,49 +5,34 @@ from contextlib import suppress
 
 from tablelaw import limits
 from tablelaw.columns import most
+from tablelaw.engine.dice.distributions import TooManyWorldsError
 from tablelaw.engine.run.context import Context
 from tablelaw.engine.run.evaluate import Evaluator
 from tablelaw.engine.run.sheets import is_fixed
-from tablelaw.faults import Fault, Place, TablelawError
+from tablelaw.faults import TablelawError
 from tablelaw.language.formulas.tree import Derived, Formula, OverGroup
 from tablelaw.language.program.fields import ACTOR, TARGET
 
 _WORK_OF_DICE = 9
 
 
-class TooManyWorldsError(TablelawError):
-    """The odds cannot be worked out exactly, though the action can still be sampled."""
-
-
-class OddsStoppedError(Exception):
-    """Whoever asked for the odds no longer wants them."""
-
-
 class Workload:
-    def __init__(self, blamed: Place, stop: Callable[[], bool] | None) -> None:
-        self.blamed = blamed
-        """The latest roll."""
+    def __init__(self, stop: Callable[[], bool] | None) -> None:
         self._stop = stop
         self._work = 0
 
     def charge(self, work: int) -> None:
         """Work is counted in values touched."""
         self._work += work
-        if self._stop and self._stop():
-            raise OddsStoppedError
-        if self._work > limits.ODDS_WORK:
-            raise self.refusal()
+        if self._work > limits.ODDS_WORK or (self._stop and self._stop()):
+            raise TooManyWorldsError
 
     def charge_for_dice(self, work: int) -> None:
         self.charge(_WORK_OF_DICE * work)
 
     def make_room(self, values: int) -> None:
         if values > limits.ODDS_VALUES:
-            raise self.refusal()
-
-    def refusal(self) -> TooManyWorldsError:
-        message = "With this roll there are too many ways for the action to go to give exact odds."
-        return TooManyWorldsError(Fault(self.blamed, message))
+            raise TooManyWorldsError
 
 
 def widest_group(formula: Formula, evaluator: Evaluator, context: Context) -> int:

@@ -1,7 +1,7 @@
 """What a formula can see while it is worked out, and how it fails."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from tablelaw.columns import Column, anywhere, both
@@ -64,10 +64,7 @@ class Context:
 
     def unlimited(self) -> "Context":
         """Explaining must not use up the steps that the rules themselves may take."""
-        budget = Budget(10**9)
-        return Context(
-            self.worlds, self.state, budget, self.bound, self.conditions, self.looks_ahead
-        )
+        return replace(self, budget=Budget(10**9))
 
     def fail_where(self, failed: Column, place: Place, message: str) -> None:
         for condition in self.conditions:

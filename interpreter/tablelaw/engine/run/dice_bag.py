@@ -45,10 +45,10 @@ class DiceBag:
         columns = [self._evaluator.compiled(formula)(context) for formula in (*formulas, step.keep)]
         varying = [column for column in columns if isinstance(column, Array)]
         if not varying:
-            return [self._pool(step, iter(columns), context.budget)], 0
+            return [self.pool(step, iter(columns), context.budget)], 0
         rows, which = group_rows(varying)
         distinct = zip(*(as_list(take(column, rows), len(rows)) for column in columns), strict=True)
-        return [self._pool(step, iter(values), context.budget) for values in distinct], which
+        return [self.pool(step, iter(values), context.budget) for values in distinct], which
 
     def counting_only(self, wanted: Sequence[bool], pool: Pool) -> Pool:
         """The same pool with 0 for each other part of its outcome, so that it has fewer."""
@@ -78,7 +78,7 @@ class DiceBag:
             if not any(self._faces_of(die, size, values, ()).ever_stops for size in sizes):
                 raise _never_stops(die, "")
 
-    def _pool(self, step: Roll, values: Iterator[Any], budget: Budget) -> Pool:
+    def pool(self, step: Roll, values: Iterator[Any], budget: Budget) -> Pool:
         handfuls = []
         in_all = 0
         for handful in step.handfuls:

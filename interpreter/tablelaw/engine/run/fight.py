@@ -117,7 +117,7 @@ class RunningFight:
         """Other sheets or settings, or more characters, with the state as it stands."""
         prepared = prepare(encounter)
         cells = self.state.cells()
-        for cell, fresh in prepared.starting_cells().items():
+        for cell, fresh in prepared.starting_cells.items():
             cells[cell] = np.concatenate([cells[cell], fresh[len(cells[cell]) :]])
         self.prepared = self._interpreter.prepared = prepared
         self.state = self._interpreter.state = GridState(cells)

@@ -30,11 +30,8 @@ class PreparedEncounter:
         self.dice = DiceBag(self.program, self.evaluator)
         self.blank_frame = cache(_blank_frame)
 
-    def starting_cells(self) -> dict[Cell, Column]:
-        return dict(self._starting_cells)
-
     @cached_property
-    def _starting_cells(self) -> dict[Cell, Column]:
+    def starting_cells(self) -> dict[Cell, Column]:
         stored = self.program.stored_fields(*STATE_SECTIONS)
         values = {field: self.sheets.traits(field) for field in stored}
         return starting_cells(values) | starting_tallies(self.program.tallies, self.size)
@@ -45,7 +42,7 @@ def prepare(encounter: CheckedEncounter) -> PreparedEncounter:
     prepared = PreparedEncounter(encounter)
     prepared.dice.refuse_endless_dice()
     if encounter.characters:
-        prepared.starting_cells()
+        _ = prepared.starting_cells  # Worked out now, for the faults in its defaults.
         for field in encounter.program.fields_in("sheet"):
             prepared.sheets.traits(field)
     return prepared
@@ -75,7 +72,7 @@ def offenders(
 ) -> Iterator[tuple[Character, str]]:
     """Each with what the check says of them."""
     evaluator = prepared.evaluator
-    state = GridState(prepared.starting_cells())
+    state = GridState(prepared.starting_cells)
     for index, character in enumerate(prepared.encounter.characters):
         context = evaluator.context(Worlds(1), state)
         context.bound = {SELF: index}

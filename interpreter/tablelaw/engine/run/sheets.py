@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from tablelaw.columns import Column, take
-from tablelaw.engine.run.state import Cell, FightState
+from tablelaw.engine.run.state import Cell, FightState, field_of
 from tablelaw.engine.run.worlds import Worlds
 from tablelaw.language.formulas.tree import (
     GROUP,
@@ -79,8 +79,8 @@ class StartingState(FightState):
         self._sheets = sheets
 
     def read(self, worlds: Worlds, cell: Cell, who: Column) -> Column:
-        field = cell[0] if isinstance(cell, tuple) else cell
-        assert isinstance(field, Field)
+        field = field_of(cell)
+        assert field
         return take(self._sheets.traits(field), who)
 
     def write(self, worlds: Worlds, cell: Cell, who: Column, value: Column) -> None:

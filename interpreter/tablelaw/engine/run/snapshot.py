@@ -21,7 +21,7 @@ from tablelaw.engine.run.state import (
 )
 from tablelaw.engine.run.worlds import Worlds
 from tablelaw.language.formulas.tree import SELF, Formula, Value
-from tablelaw.language.formulas.types import SIDE
+from tablelaw.language.formulas.types import NOBODY, SIDE
 from tablelaw.language.program.fields import ACTOR, TARGET, Field
 from tablelaw.language.program.steps import Ending, Routine, Template
 from tablelaw.language.program.vocabulary import Plain
@@ -34,16 +34,18 @@ class Snapshot:
 
     @classmethod
     def at_start(cls, prepared: PreparedEncounter) -> Self:
-        return cls(prepared, prepared.starting_cells())
+        return cls(prepared, prepared.starting_cells)
 
     @cached_property
     def state(self) -> GridState:
         """For reading only."""
         return GridState(self.cells)
 
-    def value(self, formula: Formula, who: int = WHOLE_FIGHT, ahead: bool = False) -> Column:
+    def value(
+        self, formula: Formula, who: int = WHOLE_FIGHT, ahead: bool = False, target: Column = NOBODY
+    ) -> Column:
         """`who` is its `self` or `actor`. `ahead` gives it as deferred changes will leave it."""
-        context = self._about(who)
+        context = self._about(who).binding(TARGET, target)
         compiled = self.prepared.evaluator.compiled(formula)
         return compiled(context.looking_ahead() if ahead else context)
 
@@ -65,22 +67,17 @@ class Snapshot:
         return value
 
     def aim(self, action: Routine, who: int, usual_target: int) -> int:
-        return int(self._between(action.aim, who, usual_target))
+        assert action.aim
+        return int(self.value(action.aim, who, target=usual_target))
 
     def is_open_to(self, action: Routine, who: int, target: int) -> bool:
-        return bool(self._between(action.is_open_to, who, target))
-
-    def _between(self, formula: Formula | None, actor: int, target: int) -> Column:
-        assert formula is not None
-        context = self._about(actor).binding(TARGET, target)
-        return self.prepared.evaluator.compiled(formula)(context)
+        assert action.is_open_to
+        return bool(self.value(action.is_open_to, who, target=target))
 
     def targets_for(self, action: Routine, actor: int) -> list[int]:
         """In listed order, but with those who are out, and then the actor, last."""
         assert action.can_target
-        evaluator = self.prepared.evaluator
-        context = self._about(actor).binding(TARGET, evaluator.everyone)
-        fits = evaluator.compiled(action.can_target)(context)
+        fits = self.value(action.can_target, actor, target=self.prepared.evaluator.everyone)
         fit = np.flatnonzero(np.broadcast_to(fits, (self.prepared.size, 1))).tolist()
         return sorted(fit, key=lambda who: (who == actor, self.is_out(who)))
 

@@ -41,6 +41,11 @@ def waiting_cell(field: Field) -> Cell:
     return (field, "waiting")
 
 
+def field_of(cell: Cell) -> Field | None:
+    field = cell[0] if isinstance(cell, tuple) else cell
+    return field if isinstance(field, Field) else None
+
+
 def within_bounds(value: Column, field: Field) -> Column:
     """A rule can take state past its bounds, but no character can start so."""
     value = value if field.minimum is None else larger(value, field.minimum)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tablelaw.engine.cancellation import Cancellation
+from tablelaw.engine.dice.distributions import TooManyWorldsError
 from tablelaw.engine.odds.exact import Chances, NeverHoldsError, Odds, exact_odds
-from tablelaw.engine.odds.workload import OddsStoppedError, TooManyWorldsError
 from tablelaw.engine.run.play import Request
 from tablelaw.engine.run.prepared import PreparedEncounter
 from tablelaw.engine.simulation.measures import Measure, Samples
@@ -40,7 +40,7 @@ def best_odds(
     answers = request.answers(prepared.program)
     stop = cancellation.is_half_gone if cancellation else None
     if not (stop and stop()):
-        with suppress(TooManyWorldsError, OddsStoppedError):
+        with suppress(TooManyWorldsError):
             return BestOdds(exact_odds(prepared, move, answers, given=given, stop=stop), {})
     scenario = Scenario(prepared, request, move=move, condition=given)
     return sampled_odds(

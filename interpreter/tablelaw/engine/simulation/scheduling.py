@@ -75,9 +75,7 @@ def rounds(
         )
         for scenario in scenarios
     ]
-    largest = max(
-        1, _MOST_NUMBERS_AT_ONCE // max(len(fight_player.rows) for fight_player in players)
-    )
+    largest = max(1, _MOST_NUMBERS_AT_ONCE // max(len(each.rows) for each in scenarios))
 
     def play(fights: range) -> tuple[T, float]:
         seconds = []

@@ -10,7 +10,7 @@ import numpy as np
 from tablelaw.columns import group_rows
 from tablelaw.engine.run.interpreter import ENDINGS
 from tablelaw.engine.simulation.measures import Histograms, Measure
-from tablelaw.engine.wasm.records import Recorded, Records, recorded_in
+from tablelaw.engine.wasm.records import Recorded, Records
 from tablelaw.engine.wasm.scenario import Scenario
 from tablelaw.faults import Fault
 from tablelaw.language.formulas.types import NOBODY
@@ -23,7 +23,7 @@ class Totals:
         self.fights = 0
         self.is_exact = False
         """Whether no dice are thrown, so that every fight is the same."""
-        self.histograms = Histograms[Recorded](recorded_in(scenario))
+        self.histograms = Histograms[Recorded](scenario.rows)
         self.differences: Histograms[Measure] | None = None
         """From a baseline, fight by fight."""
         self.anyone_out = 0
@@ -82,7 +82,7 @@ class _HowItEnded(NamedTuple):
     length: int
 
 
-FirstFights: TypeAlias = dict[tuple[int, int, int], int]
+FirstFights: TypeAlias = dict[_HowItEnded, int]
 """The number of the first fight with each ending, winner and length."""
 
 
@@ -91,20 +91,19 @@ def first_of_each_kind(records: Records) -> FirstFights:
     kinds, groups = group_rows(rows)
     first = np.full(len(kinds), records.fights)
     np.minimum.at(first, groups, np.arange(records.fights))
-    endings = zip(*(row[kinds].tolist() for row in rows), strict=True)
+    endings = map(_HowItEnded, *(row[kinds].tolist() for row in rows))
     numbers = first + records.first if records.numbers is None else records.numbers[first]
     return dict(zip(endings, numbers.tolist(), strict=True))
 
 
 def notable_fights(
-    first_fights: FirstFights,
+    first_of: FirstFights,
     endings: Mapping[int, int],
     winners: Mapping[int, int],
     median: int,
     sides: Sequence[str],
 ) -> dict[str, NotableFight]:
     """A typical fight, an upset if there was one, and the longest."""
-    first_of = {_HowItEnded(*kind): number for kind, number in first_fights.items()}
 
     def times_seen(kind: _HowItEnded) -> int:
         return endings[kind.ending] if kind.winner == NOBODY else winners[kind.winner]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tablelaw.columns import Column
 from tablelaw.engine.cancellation import Cancellation
 from tablelaw.engine.wasm.player import FightPlayer
-from tablelaw.engine.wasm.records import Recorded, Records, recorded_in
+from tablelaw.engine.wasm.records import Recorded, Records
 from tablelaw.engine.wasm.scenario import Scenario
 from tablelaw.language.formulas.types import NOBODY
 from tablelaw.language.program.fields import Field
@@ -21,11 +21,11 @@ class EveningPlayer:
     """It plays runs as a `FightPlayer` plays fights, and records each as if it were one fight."""
 
     def __init__(self, evening: Scenario, seed: int, cancellation: Cancellation) -> None:
-        self.rows = {recorded: row for row, recorded in enumerate(recorded_in(evening))}
+        self._rows = evening.rows
         self._players = [FightPlayer(fight, seed, cancellation) for fight in evening.fights]
 
     def play(self, runs: range) -> Records:
-        whole = Records(runs.start, self.rows, np.zeros((len(self.rows), len(runs)), np.int64))
+        whole = Records(runs.start, self._rows, np.zeros((len(self._rows), len(runs)), np.int64))
         first, *later = self._players
         going = np.arange(len(runs))
         records = first.play(runs)

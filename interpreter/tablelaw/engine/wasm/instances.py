@@ -19,7 +19,7 @@ from tablelaw.engine.wasm.compiler.layout import FIGHT_UNDER_WAY, MOVE, ROWS_BYT
 from tablelaw.engine.wasm.compiler.module import CompileOptions, TooLargeToCompileError
 from tablelaw.engine.wasm.generator import seed_key
 from tablelaw.engine.wasm.memory import ModuleMemory, Replies
-from tablelaw.engine.wasm.records import Recorded, Records
+from tablelaw.engine.wasm.records import Records
 from tablelaw.engine.wasm.scenario import Scenario, Starts
 from tablelaw.language.formulas.types import CHARACTER, NOBODY
 from tablelaw.language.program.model import Program
@@ -108,7 +108,6 @@ class RulesInstance:
     def play(
         self,
         scenario: Scenario,
-        rows: dict[Recorded, int],
         seed: int,
         fights: range,
         cancellation: Cancellation,
@@ -116,6 +115,7 @@ class RulesInstance:
     ) -> Records:
         """As many of the fights as its memory has room for."""
         memory = self.memory
+        rows = scenario.rows
         count = min(len(fights), ROWS_BYTES // (8 * len(rows)))
         memory.numbers(STOP_FLAG, 1)[:] = 0
         memory.numbers(FIGHT_UNDER_WAY, 1)[:] = fights.start

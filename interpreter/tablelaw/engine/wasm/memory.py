@@ -1,9 +1,8 @@
 """Reading and writing a module's memory, in the interpreter's values and answers."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any, assert_never
 
@@ -11,12 +10,13 @@ import numpy as np
 import wasmtime
 from numpy.typing import NDArray
 
+from tablelaw import limits
 from tablelaw.columns import Column
 from tablelaw.engine.dice.pools import ThrownDie
 from tablelaw.engine.run.answers import ActionAnswer, Answer, AskingStep, ChoiceAnswer
+from tablelaw.engine.run.context import Budget
 from tablelaw.engine.run.fight import Checkpoint
-from tablelaw.engine.run.state import ENDING, WINNER, Cell, GridState, settled
-from tablelaw.engine.run.worlds import Worlds
+from tablelaw.engine.run.state import ENDING, WINNER, Cell, field_of, settled
 from tablelaw.engine.wasm.compiler.layout import (
     LISTED_THROWS,
     OWN_DICE,
@@ -35,7 +35,7 @@ from tablelaw.engine.wasm.compiler.text import kind_of
 from tablelaw.engine.wasm.generator import number_for, stream_starts
 from tablelaw.engine.wasm.scenario import GivenAnswers, Scenario, Starts
 from tablelaw.faults import TablelawError
-from tablelaw.language.formulas.tree import Constant, Formula, Value, Variable
+from tablelaw.language.formulas.tree import Value, Variable
 from tablelaw.language.formulas.types import CHARACTER, NOBODY, WHOLE, Type
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.steps import Act, Choose, Roll
@@ -188,9 +188,8 @@ class ModuleMemory:
 
 
 def _type_of(cell: Hashable) -> Type | None:
-    """The cell for what a field will settle to is a pair that starts with the field."""
-    field = cell[0] if isinstance(cell, Sequence) else cell
-    return field.type if isinstance(field, Field) and cell in (field, settled(field)) else None
+    field = field_of(cell)
+    return field.type if field and cell in (field, settled(field)) else None
 
 
 class Replies:
@@ -250,36 +249,22 @@ class Replies:
                 assert_never(step)
 
     def _rolled(self, step: Roll, answer: Answer) -> list[int]:
-        slots = self._slots()
-
-        def asked(formula: Formula, of_type: Type = WHOLE) -> Formula:
-            value = self._memory.read(next(slots), Slot(0, kind_of(of_type)), of_type)
-            return Constant(of_type, formula.place, value, "")
-
-        handfuls = tuple(
-            handful._replace(
-                dice=asked(handful.dice),
-                sides=asked(handful.sides),
-                inputs=tuple(
-                    map(asked, handful.inputs, (each.type for each in handful.die.inputs.values()))
-                ),
-            )
-            for handful in step.handfuls
+        types: list[Type] = []
+        for handful in step.handfuls:
+            types += [WHOLE, WHOLE, *(each.type for each in handful.die.inputs.values())]
+        values = (
+            self._memory.read(self._memory.regions["slots"], Slot(SLOT_BYTES * at, kind_of(of)), of)
+            for at, of in enumerate([*types, WHOLE])
         )
         bag = self._prepared.dice
-        context = self._prepared.evaluator.context(Worlds(1), GridState({}))
-        pools, _ = bag.pools(replace(step, handfuls=handfuls, keep=asked(step.keep)), context)
-        rolled = self.answers.rolled(answer, pools[0], bag.distributions)
+        pool = bag.pool(step, values, Budget(limits.steps_in_a_turn(self._prepared.size)))
+        rolled = self.answers.rolled(answer, pool, bag.distributions)
         score, *counts = rolled.outcome
         if not step.name.hand:
             return [score, 1, *counts]
         if rolled.kept is None:
             raise TablelawError
         return [score, 1, *counts, self._hand(rolled.kept)]
-
-    def _slots(self) -> Iterator[int]:
-        start = self._memory.regions["slots"]
-        return iter(range(start, self._memory.regions["reply"], SLOT_BYTES))
 
     def _hand(self, kept: Sequence[ThrownDie]) -> int:
         memory = self._memory

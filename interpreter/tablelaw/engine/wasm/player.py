@@ -35,7 +35,7 @@ from tablelaw.engine.wasm.compiler.dead_code import with_shortcuts
 from tablelaw.engine.wasm.compiler.module import CompileOptions
 from tablelaw.engine.wasm.generator import KeyedDice
 from tablelaw.engine.wasm.instances import RulesInstance, TrappedError, compiled
-from tablelaw.engine.wasm.records import Recorded, Records, recorded_in
+from tablelaw.engine.wasm.records import Recorded, Records
 from tablelaw.engine.wasm.scenario import GivenAnswers, Scenario, Starts
 from tablelaw.faults import Fault
 from tablelaw.language.program.steps import Refuse, Routine, Step
@@ -53,7 +53,6 @@ class FightPlayer:
         self.scenario = scenario
         self._seed = seed
         self._cancellation = cancellation or Cancellation()
-        self.rows = {recorded: row for row, recorded in enumerate(recorded_in(scenario))}
         action = scenario.move.action if scenario.move else None
         self._careful = CompileOptions(
             takes_answers=bool(scenario.answers),
@@ -102,9 +101,7 @@ class FightPlayer:
         if not (rules := compiled(self.scenario.prepared.program, options)):
             raise TrappedError(fights.start)
         with rules.instance() as instance:
-            return instance.play(
-                self.scenario, self.rows, self._seed, fights, self._cancellation, starts
-            )
+            return instance.play(self.scenario, self._seed, fights, self._cancellation, starts)
 
     def _interpreted(self, fight: range, starts: Starts | None) -> Records:
         scenario = self.scenario
@@ -115,7 +112,7 @@ class FightPlayer:
                 scenario, prepared=prepare(own.first_in(scenario.prepared.encounter))
             )
             dice = own.dice.item()
-        records, _ = interpret(scenario, self.rows, self._seed, dice, self._cancellation)
+        records, _ = interpret(scenario, self._seed, dice, self._cancellation)
         return replace(records, first=fight.start)
 
 
@@ -131,22 +128,14 @@ def _repeated(only: Records, fights: range) -> Records:
 
 
 def interpret(
-    scenario: Scenario,
-    rows: dict[Recorded, int],
-    seed: int,
-    number: int,
-    cancellation: Cancellation,
+    scenario: Scenario, seed: int, number: int, cancellation: Cancellation
 ) -> tuple[Records, GridState]:
     """It raises the fault, with its place, that compiled code only traps at."""
     refused: set[int] = set()
     while True:
         try:
             return _try(
-                scenario,
-                rows,
-                seed,
-                number,
-                _Watcher(GivenAnswers(scenario, refused), cancellation),
+                scenario, seed, number, _Watcher(GivenAnswers(scenario, refused), cancellation)
             )
         except _RefusedError as refusal:
             refused.update(refusal.args)
@@ -183,7 +172,7 @@ class _Watcher(NullObserver):
 
 
 def _try(
-    scenario: Scenario, rows: dict[Recorded, int], seed: int, number: int, watcher: _Watcher
+    scenario: Scenario, seed: int, number: int, watcher: _Watcher
 ) -> tuple[Records, GridState]:
     prepared = scenario.prepared
     answers = watcher.answers
@@ -202,11 +191,12 @@ def _try(
             fight.advance()
         state = fight.state
         end = fight.snapshot()
-        numbers = [_number(row, end, dice) for row in rows]
+        numbers = [_number(row, end, dice) for row in scenario.rows]
     table = np.array(numbers, dtype=np.int64)[:, None]
     seconds = time.perf_counter() - started
     warnings = tuple(answers.warnings)
-    return Records(number, rows, table, watcher.steps_run, answers.used, warnings, seconds), state
+    ran = watcher.steps_run
+    return Records(number, scenario.rows, table, ran, answers.used, warnings, seconds), state
 
 
 def _number(recorded: Recorded, end: Snapshot, dice: KeyedDice) -> Column:
@@ -243,7 +233,6 @@ def end_of_fight(scenario: Scenario, seed: int) -> tuple[Checkpoint, tuple[Fault
     )
     if not rules:
         return None
-    rows = {recorded: row for row, recorded in enumerate(recorded_in(scenario))}
     cancellation = Cancellation()
     timer = threading.Timer(_MOST_SECONDS, cancellation.cancel)
     instance = RulesInstance(rules)
@@ -253,7 +242,7 @@ def end_of_fight(scenario: Scenario, seed: int) -> tuple[Checkpoint, tuple[Fault
             fractions = np.fromiter(iter(random.Random(seed).random, None), float, throws)
             with suppress(TrappedError, CancelledError):
                 listed = replace(scenario, fractions=fractions)
-                records = instance.play(listed, rows, seed, range(1, 2), cancellation)
+                records = instance.play(listed, seed, range(1, 2), cancellation)
                 cells = instance.memory.read_cells(scenario.start)
                 warnings = (*records.warnings, *scenario.unused(records.answers_used))
                 return Checkpoint(scenario.prepared, cells), warnings

@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tablelaw.engine.wasm.scenario import Scenario
 from tablelaw.faults import Fault
 from tablelaw.language.program.steps import Step
 
@@ -22,25 +21,6 @@ class Recorded(NamedTuple):
     ]  # fmt: skip
     name: str = ""
     who: int | None = None
-
-
-def recorded_in(scenario: Scenario) -> list[Recorded]:
-    if scenario.move:
-        results = (Recorded("result", result.name) for result in scenario.move.action.results)
-        return [Recorded("condition"), *results]
-    tallies = scenario.tallies
-    of_fight = [Recorded("ending"), Recorded("winner"), Recorded("length"), Recorded("dice")]
-    of_fight += (Recorded("tally", name) for name in tallies)
-    of_each = [Recorded("out"), Recorded("fate"), Recorded("health"), *of_fight[4:]]
-    if scenario.hands_on:
-        of_each += (
-            Recorded("state", each.name) for each in scenario.prepared.program.state_handed_on
-        )
-    everyone = range(len(scenario.characters))
-    return [
-        *of_fight,
-        *(Recorded(what, name, who) for who in everyone for what, name, _ in of_each),
-    ]
 
 
 @dataclass

@@ -20,6 +20,7 @@ from tablelaw.engine.run.play import NOTHING_SPECIAL, Move, Request
 from tablelaw.engine.run.prepared import PreparedEncounter
 from tablelaw.engine.run.snapshot import Snapshot
 from tablelaw.engine.run.state import GridState, within_bounds
+from tablelaw.engine.wasm.records import Recorded
 from tablelaw.faults import Fault
 from tablelaw.language.formulas.tree import Formula
 from tablelaw.language.formulas.types import YES_NO
@@ -139,6 +140,10 @@ class Scenario:
 
     # What its fights are recorded under
 
+    @cached_property
+    def rows(self) -> dict[Recorded, int]:
+        return {recorded: row for row, recorded in enumerate(_recorded_in(self))}
+
     @property
     def sides(self) -> Sequence[str]:
         sides = self.prepared.vocabulary.sides
@@ -182,6 +187,25 @@ class Scenario:
             for index, given in asked
             if given.answer and index not in used
         ]
+
+
+def _recorded_in(scenario: Scenario) -> list[Recorded]:
+    if scenario.move:
+        results = (Recorded("result", result.name) for result in scenario.move.action.results)
+        return [Recorded("condition"), *results]
+    tallies = scenario.tallies
+    of_fight = [Recorded("ending"), Recorded("winner"), Recorded("length"), Recorded("dice")]
+    of_fight += (Recorded("tally", name) for name in tallies)
+    of_each = [Recorded("out"), Recorded("fate"), Recorded("health"), *of_fight[4:]]
+    if scenario.hands_on:
+        of_each += (
+            Recorded("state", each.name) for each in scenario.prepared.program.state_handed_on
+        )
+    everyone = range(len(scenario.characters))
+    return [
+        *of_fight,
+        *(Recorded(what, name, who) for who in everyone for what, name, _ in of_each),
+    ]
 
 
 class GivenAnswers(Answers):

@@ -63,8 +63,7 @@ def read_roster(
         lack = "" if lists else _why_no_header(contents, meaning_of)
     if not lists:
         raise error(cited_at, f"'{path}' {lack}")
-    if source.text:
-        faults.add(encoding_warnings(data, source))
+    faults.add(encoding_warnings(data, source))
     return lists
 
 

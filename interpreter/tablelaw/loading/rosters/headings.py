@@ -13,7 +13,7 @@ from tablelaw.language.program.overwritten import overwritten_by_setup
 from tablelaw.language.reading.nodes import Mapping, Scalar, as_scalar
 from tablelaw.loading.rosters.notation import without_remarks
 from tablelaw.loading.rosters.records import Match, Meaning
-from tablelaw.names import Names, fold, nearest
+from tablelaw.names import Names, fold, nearest, surely_meant
 
 UNUSED_COLUMN = "unused column "
 """A file of survivors puts this before a heading that is to stay ignored."""
@@ -27,8 +27,6 @@ _PERHAPS_COUNT = ("number", "amount", "copies", "times", "total")
 _PUNCTUATION = re.compile(r"[.,:;*?/()\[\]]")
 _BETWEEN_WORDS = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 _LONGEST_HEADING = 200
-# Close enough for a slip of the hand, but not for a column such as Notes or Player.
-_NEAR_MISS = 0.8
 
 
 class Headings:
@@ -175,7 +173,7 @@ class Headings:
             if not name.startswith(f"{PRINTED} ")
         ]
         jumbled = (name for name in alike if sorted(fold(name)) == letters)
-        found = nearest(heading, alike, _NEAR_MISS) or next(jumbled, None)
+        found = surely_meant(heading, alike) or next(jumbled, None)
         # 'Damage 2' is not 'Damage' mistyped.
         return self._known[found] if found and not heading[-1].isdigit() else None
 

@@ -90,12 +90,10 @@ def _entries(written: Node, name: str, headings: Headings) -> Node:
         )
     entries = []
     for item in map(as_mapping, items_in(written)):
-        own = tuple(entry for entry in item.entries if not headings.meaning(entry[0].text))
         faults = Faults()
-        known = tuple(entry for entry in item.entries if entry not in own)
-        sheet = written_sheet(Mapping(known, item.place), headings, faults)
+        sheet = written_sheet(item.where(lambda key: headings.meaning(key.text)), headings, faults)
         faults.raise_if_any()
-        entry = Mapping(own, item.place)
+        entry = item.where(lambda key: not headings.meaning(key.text))
         for column, value in sheet.values.items():
             entry = entry.with_entry("times" if column == "count" else column, value)
         entries.append(entry)

@@ -238,6 +238,7 @@ def yaml_tree(source: Source, cited_at: Place, allowed: RosterLimits) -> Tree:
             raise
         line = unreadable.faults[0].place.line
         raise error(cited_at, f"'{source.name}' cannot be read as YAML, at line {line}.") from None
+    root = _without_nulls(root)
     return Tree(_data(root), partial(_locate, root), partial(_faults_within, faults))
 
 
@@ -259,7 +260,7 @@ def _locate(node: Node, route: Route) -> tuple[Scalar | None, Node]:
         elif isinstance(node, Sequence):
             key = None
             node = node.items[index]
-    return key, _without_nulls(node)
+    return key, node
 
 
 def _without_nulls(node: Node) -> Node:

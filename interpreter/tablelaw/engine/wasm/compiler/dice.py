@@ -5,11 +5,11 @@ from functools import partial
 from typing import NamedTuple
 
 from tablelaw import limits
-from tablelaw.engine.run.sheets import is_fixed
 from tablelaw.engine.wasm.compiler import arithmetic
 from tablelaw.engine.wasm.compiler.formulas import value_as, value_of
 from tablelaw.engine.wasm.compiler.layout import DICE_THROWN, FIGHT, DiceStream, Slot
 from tablelaw.engine.wasm.compiler.module import CodeScope, ModuleText
+from tablelaw.engine.wasm.compiler.shortcuts import varying_in
 from tablelaw.engine.wasm.compiler.state import record_even_of_nobody
 from tablelaw.engine.wasm.compiler.text import (
     TRAP,
@@ -25,7 +25,7 @@ from tablelaw.engine.wasm.compiler.text import (
     widened,
 )
 from tablelaw.engine.wasm.generator import NEXT_ROLL
-from tablelaw.language.formulas.tree import Constant, Formula, Local, Variable
+from tablelaw.language.formulas.tree import Constant, Formula, Local
 from tablelaw.language.formulas.types import CHARACTER
 from tablelaw.language.program.dice import FACE, SIDES, Die, Handful
 from tablelaw.language.program.fields import ACTOR
@@ -283,7 +283,4 @@ def _is_plain(die: Die) -> bool:
 
 
 def _never_changes(formula: Formula) -> bool:
-    def is_settled(variable: Variable) -> bool:
-        return is_fixed(variable) and variable.type is not CHARACTER
-
-    return not formula.extent.group_depth and all(map(is_settled, formula.reads))
+    return not formula.extent.group_depth and not varying_in(formula)

@@ -28,20 +28,10 @@ from tablelaw.engine.wasm.compiler.text import (
     whole_constant,
 )
 from tablelaw.engine.wasm.generator import number_for
-from tablelaw.language.formulas.tree import Formula
+from tablelaw.language.formulas.tree import Formula, formulas_in
 from tablelaw.language.formulas.types import NOBODY
 from tablelaw.language.program.fields import ACTOR, TARGET
-from tablelaw.language.program.steps import (
-    Act,
-    Choose,
-    Do,
-    Refuse,
-    Roll,
-    Routine,
-    Say,
-    Score,
-    Template,
-)
+from tablelaw.language.program.steps import Act, Choose, Do, Refuse, Roll, Routine, Say, Score
 
 UNSAID = -2
 """For an action or a target that a reply leaves to the default."""
@@ -54,7 +44,7 @@ Passed: TypeAlias = tuple[Code, Kind]
 def say(step: Say | Refuse, scope: CodeScope) -> Code:
     if not scope.module.options.is_referee:
         return ""
-    values = _values(formulas_of(step.text if isinstance(step, Say) else step.reason), scope)
+    values = _values(formulas_in(step.text if isinstance(step, Say) else step.reason), scope)
     return f"{_into_slots(values, scope)} (call $say {scope.module.number_of(step)})"
 
 
@@ -72,10 +62,6 @@ def refuse(step: Refuse, stop_label: str, scope: CodeScope) -> Code:
         return say(step, scope) + TRAP
     ended = scope.slot(ENDING, "i32", is_personal=False).store(FIGHT, i32(ENDINGS.index("draw")))
     return f"(call $refuse) {ended} (br {stop_label})"
-
-
-def formulas_of(template: Template) -> list[Formula]:
-    return [part for part in template if not isinstance(part, str)]
 
 
 def roll(step: Roll, scope: CodeScope) -> Code:
@@ -122,12 +108,12 @@ def choose(step: Choose, scope: CodeScope) -> Code:
 
 def asked_with(step: Choose) -> list[Formula]:
     """What a host is told after the verdict and the default."""
-    return [step.by, *filter(None, (step.minimum, step.maximum)), *formulas_of(step.question)]
+    return [step.by, *filter(None, (step.minimum, step.maximum)), *formulas_in(step.question)]
 
 
 def shown_with(step: Choose) -> list[Formula]:
     """What it is told after those, about an answer that it has tested and that is allowed."""
-    return [*filter(None, [step.display.offered]), *formulas_of(step.display.hint)]
+    return [*filter(None, [step.display.offered]), *formulas_in(step.display.hint)]
 
 
 def _choose_with_host(

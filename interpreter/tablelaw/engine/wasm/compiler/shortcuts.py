@@ -140,9 +140,9 @@ def _storage(
         case tree.Derived(formula=named, owner=tree.Local(variable=who), arguments=()):
             if (key := _kept(named, scope.looks_ahead)) in scope.module.layout.character.slots:
                 return key, who
-            if _varying(named.body) == [SELF]:
+            if varying_in(named.body) == [SELF]:
                 return FixedValue(named.body, SELF), who
-    varying = _varying(formula)
+    varying = varying_in(formula)
     if not varying:
         return FixedValue(formula, None), None
     if len(varying) == 1 and varying[0] in scope.somebody:
@@ -150,7 +150,7 @@ def _storage(
     return None
 
 
-def _varying(formula: Formula) -> list[Variable]:
+def varying_in(formula: Formula) -> list[Variable]:
     """A character on a sheet counts too, since they may well be nobody."""
     return [
         variable
@@ -177,7 +177,7 @@ def _can_be_kept(named: NamedFormula) -> bool:
         and not body.extent.group_depth
         and not named.parameters
     )
-    is_own = all(variable is SELF or is_own_state(variable) for variable in _varying(body))
+    is_own = all(variable is SELF or is_own_state(variable) for variable in varying_in(body))
     return is_small and is_own and any(map(is_state, body.reads))
 
 
