@@ -130,8 +130,9 @@ def in_reading_order(faults: Iterable[Fault]) -> tuple[Fault, ...]:
 class Faults:
     """Gathers faults, so that one run can report them all."""
 
-    def __init__(self) -> None:
+    def __init__(self, found: Iterable[Fault] = ()) -> None:
         self._found: dict[tuple[str, str], Fault] = {}
+        self.add(found)
 
     def __iter__(self) -> Iterator[Fault]:
         return iter(self._found.values())

@@ -62,7 +62,11 @@ def test_a_condition_that_fails_for_one_variant_leaves_the_others(duel):
 
 @pytest.mark.parametrize(
     ("given", "message"),
-    [("hits", "The results of strike are hit and margin."), ("margin > 9", "never holds")],
+    [
+        ("hits", "The results of strike are hit and margin."),
+        ("margin > 9", "never holds"),
+        ("count(x in side(1)) > 0", "cannot ask about characters"),
+    ],
 )
 def test_a_bad_condition_gets_a_message(duel, given, message):
     with pytest.raises(TablelawError, match=message):

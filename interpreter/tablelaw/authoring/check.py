@@ -76,8 +76,7 @@ def check_paths(paths: Iterable[Path], finder: Finder) -> list[CheckedFile]:
 
 def beside_others(checked: CheckedFile, others: Sequence[Scalar], finder: Finder) -> CheckedFile:
     """With what those house rules do to this one, or to this encounter and its rules."""
-    faults = Faults()
-    faults.add(checked.faults)
+    faults = Faults(checked.faults)
     if checked.is_ok:
         document = read_document(Path(checked.name))
         with faults.collecting():
@@ -149,14 +148,12 @@ def check_text(source: Source, finder: Finder) -> CheckedFile:
 
 def check_document(document: Document, finder: Finder) -> CheckedFile:
     checked = _check(document, finder)
-    faults = Faults()
-    faults.add([*checked.faults, *_beyond_slips(document, checked.faults, finder)])
+    faults = Faults([*checked.faults, *_beyond_slips(document, checked.faults, finder)])
     return replace(checked, faults=in_reading_order(faults))
 
 
 def _check(document: Document, finder: Finder) -> CheckedFile:
-    faults = Faults()
-    faults.add(document.warnings)
+    faults = Faults(document.warnings)
     examples: list[tuple[str, bool]] = []
     try:
         if document.kind == "encounter":
@@ -213,8 +210,7 @@ def _checked(name: str, read: Callable[[], Document], finder: Finder) -> Checked
     except NotTablelawError:
         raise
     except StructureError as raised:
-        faults = Faults()
-        faults.add(raised.faults)
+        faults = Faults(raised.faults)
         # After any other fault, what was read may not be what was written.
         if all(fault.meant or fault.severity != "error" for fault in faults):
             faults.add(_beyond_slips(raised.document, raised.faults, finder))

@@ -410,6 +410,5 @@ def _deferred_for(definition: Step | None) -> Variable | None:
 
 
 def _settles(step: Step) -> bool:
-    called = steps.routines_reached([step.routine]) if isinstance(step, steps.Do) else []
-    inside = (step, *steps.walk(inner for routine in called for inner in routine.steps))
+    inside = steps.steps_reached([step.routine]) if isinstance(step, steps.Do) else [step]
     return any(isinstance(inner, steps.Settle) for inner in inside)

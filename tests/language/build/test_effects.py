@@ -1123,8 +1123,9 @@ examples:
 """
 
 
-def test_a_turn_of_several_actions_has_free_reactions_and_ends_with_a_fall(save):
-    assert messages(save("three", THREE_ACTIONS)) == []
+@pytest.mark.parametrize("spelling", ["take_turn", "Take Turn"])
+def test_a_turn_of_several_actions_has_free_reactions_and_ends_with_a_fall(save, spelling):
+    assert messages(save("three", THREE_ACTIONS.replace("take_turn:", f"{spelling}:"))) == []
 
 
 @pytest.mark.parametrize(

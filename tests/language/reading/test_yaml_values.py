@@ -1,13 +1,19 @@
 import pytest
 
 from tablelaw import limits
-from tablelaw.faults import Source, TablelawError
-from tablelaw.language.reading.document import parse_document, parse_value
+from tablelaw.faults import Faults, Source, TablelawError
+from tablelaw.language.reading.document import parse_document
+from tablelaw.language.reading.files import normalise
 from tablelaw.language.reading.nodes import Mapping, Sequence
+from tablelaw.language.reading.yaml_parser import build_nodes
 
 
 def parse(text):
-    return parse_value(Source("value.yaml", text))
+    faults = Faults()
+    with faults.collecting():
+        node = build_nodes(Source("value.yaml", normalise(text)), faults)
+    faults.raise_if_any()
+    return node
 
 
 def plain(node):
@@ -93,7 +99,6 @@ def doubling(first, times):
         (doubling("x", 40), "200,000 values"),
         (doubling("x" * 1_000_000, 10), "200,000 values"),
         ("a: &a [*a]", "nothing above"),
-        ("x" * 2_000_001, "2 MB"),
         ("a: \x1b[2J", "control character"),
     ],
     ids=lambda value: value[:12],
@@ -101,3 +106,8 @@ def doubling(first, times):
 def test_what_could_do_harm_is_refused(text, message):
     with pytest.raises(TablelawError, match=message):
         parse(text)
+
+
+def test_a_text_past_the_size_limit_is_refused():
+    with pytest.raises(TablelawError, match="2 MB"):
+        parse_document(Source("value.yaml", "ruleset: " + "x" * 2_000_001))

@@ -376,3 +376,7 @@ def test_armor_that_the_rules_lack_is_no_wound_either(take):
     taken = take(",Armor,\nName,Lethal,Aggravated\nAva,3,1", ruleset="scion")
     assert taken.given == {"Ava": {"armor_lethal": 3}}
     assert "'Aggravated Armor' is not a field" in taken.warnings[0]
+
+
+def test_null_in_yaml_is_as_it_is_in_json(take):
+    assert take("- {name: Imp, hp: 4}\n- null\n", name="it.yaml").given == {"Imp": {"hp": 4}}

@@ -21,7 +21,7 @@ T = TypeVar("T")
 # What is used comes before what uses it, so that the last part needed is the one that does harm.
 _SECTIONS = (
     *("words", "catalogues", "tables", *VALUE_SECTIONS, "dice"),
-    *("costs", "conditions", "powers", "procedures", "actions", "tactics", "fight", "changes"),
+    *("costs", "conditions", "powers", "procedures", "actions", "tactics", "fight"),
 )
 _MOST_TRACED = 5
 
@@ -75,7 +75,7 @@ def _traced(
 def _parts(root: Mapping) -> Iterator[Node]:
     """The name of each declaration, and each change."""
     for section in map(root.get, _SECTIONS):
-        if isinstance(section, Mapping) and section is not root.get("changes"):
+        if isinstance(section, Mapping):
             yield from (name for name, _ in section.entries)
     yield from root.items("changes")
 

@@ -14,7 +14,7 @@ from tablelaw.immutable import immutable
 from tablelaw.language.build.stack import second_wins
 from tablelaw.language.build.written_steps import step_names
 from tablelaw.language.program.house_rule import HouseRule
-from tablelaw.language.program.naming import look_up
+from tablelaw.language.program.naming import one_of
 from tablelaw.language.program.steps import Verb
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
 from tablelaw.names import Names, fold, identifier, suggestion, surely_meant
@@ -99,10 +99,10 @@ class Changes:
         )
         return [*filter(None, [winner]), *(change for change in found if change not in always)]
 
-    def report_unknown_rolls(self, known: Names[str], faults: Faults) -> None:
+    def report_unknown_rolls(self, known: list[str], faults: Faults) -> None:
         for name in (roll.target for roll in self._on_rolls):
             with faults.collecting():
-                look_up(name, known, "roll or die")
+                one_of(name, known, "roll or die")
 
     def was_built(self, name: str) -> bool:
         return name in self._built
@@ -110,15 +110,11 @@ class Changes:
     def was_lost(self, name: str) -> bool:
         return name in self._lost
 
-    def not_yet_applied(self) -> list[Change]:
-        return [
-            hook for name, hooks in self._hooks.items() if name not in self._built for hook in hooks
-        ]
-
     def report_unapplied(self, faults: Faults) -> None:
-        for change in self.not_yet_applied():
-            with faults.collecting():
-                self._explain_unapplied(change)
+        for name, hooks in self._hooks.items():
+            for change in () if name in self._built else hooks:
+                with faults.collecting():
+                    self._explain_unapplied(change)
 
     def _add(self, change: Change) -> None:
         if change.verb in _ROLL_VERBS:

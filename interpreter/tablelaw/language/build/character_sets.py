@@ -12,7 +12,6 @@ from tablelaw.language.build.synthetic import (
     branch,
     compare,
     conditional,
-    equals,
     is_somebody,
     let,
     local,
@@ -53,7 +52,7 @@ class CharacterSet:
         for last, word in reversed(list(_by_last_position(self.words))):
             held = state_of(holder, word)
             value = arithmetic(held, "+" if adds else "-", _bit(member))
-            is_here = compare(_position(member), "<=", number(last, place))
+            is_here = compare(_position(member), "<=", last)
             change = (branch(is_here, (assign(held, value, at_once),), change),)
         is_news = both(is_somebody(member), negated(is_in) if adds else is_in)
         return let(holder.variable, owner), let(member.variable, who), branch(is_news, change)
@@ -85,11 +84,11 @@ def declare_set(
     member = someone("character", place)
     word_of_member: Formula = state_of(owner, words[-1])
     for last, word in reversed(list(_by_last_position(words[:-1]))):
-        is_here = compare(_position(member), "<=", number(last, place))
+        is_here = compare(_position(member), "<=", last)
         word_of_member = conditional(is_here, state_of(owner, word), word_of_member)
     share = tree.Arithmetic(DECIMAL, place, word_of_member, (("/", _bit(member)),))
     shifted = tree.Call(WHOLE, place, Function.ROUND_DOWN, (share,))
-    is_in = both(is_somebody(member), equals(remainder(shifted, number(2, place)), 1))
+    is_in = both(is_somebody(member), compare(remainder(shifted, number(2, place)), "==", 1))
     contains = NamedFormula(
         name, "", is_in, (), (member.variable,), is_built_in=True, is_membership=True
     )

@@ -187,10 +187,10 @@ class Conditions:
             for name, (section, _, _) in declarations.written.items()
             if section in STATE_SECTIONS
         )
-        known = Names((name, name) for name in (*actions_and_powers, *state, EVERY_POWER))
+        known = (*actions_and_powers, *state, EVERY_POWER)
         for name in (name for condition in self.declared.values() for name in condition.forbids):
             with declarations.faults.collecting():
-                declarations.use("value", look_up(name, known, "action, power or state"))
+                declarations.use("value", one_of(name, known, "action, power or state"))
                 action = declarations.action_routines.get(name.text)
                 if action and action.whole_sides:
                     message = f"A whole side takes '{action.name}'. To leave one out of it, use"
@@ -293,10 +293,10 @@ class Conditions:
                 level = amount or _one_more(condition, holder, times)
                 given = tuple(self._given(condition, holder, giver, lasts, level, at_once))
                 if amount:
-                    is_some = compare(amount, ">", number(0, amount.place))
+                    is_some = compare(amount, ">", 0)
                     given = (branch(is_some, given, (self._if_held(condition, holder, at_once),)),)
                 elif times:
-                    given = (branch(compare(times, ">", number(0, times.place)), given),)
+                    given = (branch(compare(times, ">", 0), given),)
                 is_the_holders_gift = condition.giver_matters and "holder" in scope.roles
                 wording: Template = ("Give ", to, f' the condition "{condition.title}"')
                 wording += (" from ", by) if step.key("by") or is_the_holders_gift else ()
@@ -422,7 +422,7 @@ class Conditions:
         told = say(
             change.place, change.target.owner, f"'s {condition.title} is down to ", rest, "."
         )
-        is_some = compare(change.amount, ">", number(0, change.place))
+        is_some = compare(change.amount, ">", 0)
         lessened = (change,) if condition.hidden else (branch(is_some, (told,)), change)
         return Lowered(change.place, (branch(is_all, lifted, lessened),), (change,))
 
@@ -490,7 +490,7 @@ class Conditions:
     def as_a_turn_begins(self, actor: Formula) -> Iterator[Step]:
         def count_down(condition: Condition, who: Formula) -> Iterator[Step]:
             left = state_of(who, condition.left)
-            has_more = compare(left, ">", number(0, who.place))
+            has_more = compare(left, ">", 0)
             yield branch(has_more, (assign(left, arithmetic(left, "-", number(1, who.place))),))
 
         for condition in self._lasting("until_next_turn"):
@@ -515,7 +515,7 @@ class Conditions:
             )
             is_spent = both(
                 compare(kind, "==", _code("turns", who.place)),
-                compare(left, "<=", number(0, who.place)),
+                compare(left, "<=", 0),
             )
             yield branch(is_spent, tuple(self._lifted(condition, who, at_once=False)))
 
@@ -546,7 +546,7 @@ class Conditions:
         return both(
             _ends_by(condition, "until_next_turn", who),
             negated(self._scope.takes_turns(state_of(who, condition.giver))),
-            compare(pending(state_of(who, condition.left)), ">", number(0, who.place)),
+            compare(pending(state_of(who, condition.left)), ">", 0),
         )
 
     def _on_the_count_of(
@@ -658,7 +658,7 @@ def _ends_by(condition: Condition, kind: Lasts, who: Formula) -> Formula:
 
 def _is_due(condition: Condition, pulse: Pulse, who: Formula) -> Formula:
     wait = state_of(who, pulse.wait)
-    tests = [value_of(who, condition.held), compare(wait, "<=", number(0, who.place))]
+    tests = [value_of(who, condition.held), compare(wait, "<=", 0)]
     if "time" in condition.kinds:
         is_in_time = compare(wait, "<=", state_of(who, condition.left))
         tests.append(either(is_in_time, negated(_ends_by(condition, "time", who))))
@@ -668,7 +668,7 @@ def _is_due(condition: Condition, pulse: Pulse, who: Formula) -> Formula:
 def _has_ended(condition: Condition, who: Formula) -> Formula:
     ways = []
     if "time" in condition.kinds:
-        is_spent = compare(state_of(who, condition.left), "<=", number(0, who.place))
+        is_spent = compare(state_of(who, condition.left), "<=", 0)
         if condition.pulse:  # What fell due before its end still happens.
             is_spent = both(is_spent, negated(_is_due(condition, condition.pulse, who)))
         ways.append(both(_ends_by(condition, "time", who), is_spent))

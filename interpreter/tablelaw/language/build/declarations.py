@@ -220,8 +220,7 @@ class Declarations:
                 f"'adds: {{{name}: 1}}'.",
             )
         if name in self._under_way:
-            circle = " needs ".join([*self._under_way[self._under_way.index(name) :], name])
-            raise error(needed_at, f"These go round in a cycle: {circle}. Break the cycle.")
+            raise _cycle(self._under_way[self._under_way.index(name) :], needed_at)
         if name not in self._checked:
             self._checked[name] = None
             self._under_way.append(name)
@@ -286,13 +285,8 @@ class CalledFormulas:
         check_body: Callable[[tuple[Variable, ...]], Formula],
     ) -> NamedFormula:
         if layer in self._under_way:
-            circle = (
-                under_way.name
-                for under_way in (*self._under_way[self._under_way.index(layer) :], layer)
-            )
-            raise error(
-                called_at, f"These go round in a cycle: {' needs '.join(circle)}. Break the cycle."
-            )
+            circle = self._under_way[self._under_way.index(layer) :]
+            raise _cycle([each.name for each in circle], called_at)
         if (layer, types) not in self._checked:
             self._expansions.spend(1, called_at)
             parameters = tuple(map(Variable, layer.parameters, types))
@@ -338,3 +332,8 @@ def _with_the_call(
     given = listed(f"{parameter.name} is {parameter.type}" for parameter in parameters)
     call = note(called_at, f"'{layer.name}' is used here, where {given}.")
     return (fault if fault.related else replace(fault, related=(call,)) for fault in raised.faults)
+
+
+def _cycle(names: list[str], place: Place) -> TablelawError:
+    circle = " needs ".join([*names, names[0]])
+    return error(place, f"These go round in a cycle: {circle}. Break the cycle.")

@@ -22,7 +22,6 @@ from tablelaw.language.build.synthetic import (
     compare,
     conditional,
     either,
-    equals,
     for_everyone,
     let,
     local,
@@ -77,7 +76,7 @@ class _Measure:
         return either(*(gauge.compared(who, "!=") for gauge in self.gauges))
 
     def has_dropped(self, who: Formula) -> Formula:
-        return compare(state_of(who, self.untold), ">", number(0, who.place))
+        return compare(state_of(who, self.untold), ">", 0)
 
     def take_stock(self, who: Formula) -> Iterator[Step]:
         return (gauge.read(who) for gauge in self.gauges)
@@ -97,7 +96,7 @@ class _Measure:
         inputs = tuple((amount, drop) for amount in self.moment.fields.values())
         told = replace(call(self.moment, who), inputs=inputs)
         if self.is_a_trigger:  # An earlier moment may have made it untrue again.
-            yield branch(negated(equals(state_of(who, self.gauges[0].last_seen), 0)), (told,))
+            yield branch(compare(state_of(who, self.gauges[0].last_seen), "!=", 0), (told,))
         else:
             yield told
 
@@ -105,7 +104,7 @@ class _Measure:
 class Harm:
     def __init__(self, watch: Watch, scope: Scope) -> None:
         self._watch = watch
-        self._scope = replace(scope, about_self=True)
+        self._scope = scope
         self._place = place = scope.declarations.implied.merged.place
         self._measures: list[_Measure] = []
         self.look_for_triggers: Steps = ()

@@ -23,7 +23,7 @@ from tablelaw.language.build.written_steps import (
 from tablelaw.language.program.naming import new_name
 from tablelaw.language.program.steps import VERBS
 from tablelaw.language.reading import nodes
-from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, mapping_at
 from tablelaw.language.reading.scalars import bare
 from tablelaw.names import Names, fold, spoken
 from tablelaw.shipped_files import is_shipped
@@ -95,11 +95,10 @@ class Implied:
 
     def _out_once_gone(self, has_left: str, place: Place) -> None:
         """Where `out` is state and not a formula, the `leave` step sets it."""
-        for name, node in self.merged.mapping("formulas").entries:
-            if fold(name.text) == "out":
-                out = as_mapping(node)
-                layers = (*out.items("formula"), Scalar(f"out or {has_left}", place))
-                self._put("formulas", name, out.with_entry("formula", _list(layers, place)))
+        if found := self.merged.mapping("formulas").named("out"):
+            name, out = found
+            layers = (*out.items("formula"), Scalar(f"out or {has_left}", place))
+            self._put("formulas", name, out.with_entry("formula", _list(layers, place)))
 
     # Powers
 
@@ -159,25 +158,22 @@ class Implied:
             key, declared = overriding
             layers = _list([test, *declared.items("formula")], name.place)
             self._put("formulas", key, declared.with_entry("formula", layers))
-        for key, node in self._entries("sheet"):
-            if fold(key.text) == fold(name.text):  # Then either way of giving it counts.
-                self._put("sheet", key, as_mapping(node).with_entry("default", test))
+        if found := self.merged.mapping("sheet").named(name.text):  # Then either way counts.
+            key, field = found
+            self._put("sheet", key, field.with_entry("default", test))
 
     def _layers_that_build_on(self, power: Scalar) -> tuple[Scalar, Mapping] | None:
         """A formula of its name that starts from that name adds to who has it."""
-        for key, node in self._entries("formulas"):
-            if fold(key.text) == fold(power.text):
-                first = as_mapping(node).items("formula")[:1]
-                return (key, as_mapping(node)) if fold(power.text) in names_in(first) else None
-        return None
+        found = self.merged.mapping("formulas").named(power.text)
+        first = found[1].items("formula")[:1] if found else ()
+        return found if fold(power.text) in names_in(first) else None
 
     def _add_to_list(self, sheet_list: Scalar, word: Scalar) -> None:
         self._declare("sheet", sheet_list, word.place, list_of=word)
-        for name, node in self.merged.mapping("sheet").entries:
-            field = as_mapping(node)
-            if fold(name.text) == fold(sheet_list.text) and (words := field.items("list_of")):
-                longer = _list([*words, word], word.place)
-                return self._put("sheet", name, field.with_entry("list_of", longer))
+        found = self.merged.mapping("sheet").named(sheet_list.text)
+        if found and (words := found[1].items("list_of")):
+            longer = _list([*words, word], word.place)
+            return self._put("sheet", found[0], found[1].with_entry("list_of", longer))
         raise error(
             word.place,
             f"'{sheet_list.text}' is not a list of words in these rules. Give this power another "
@@ -196,7 +192,7 @@ class Implied:
         if not (to or power.get("steps")) and power.text("targets") not in ("", "nobody"):
             message = "This power has a target, but gives this to its own holder. Add 'to: target'."
             raise error(given.place, message)
-        step = _mapping(
+        step = mapping_at(
             given.place,
             give=_list(conditions_given_by(power), given.place),
             to=to or holder,
@@ -206,11 +202,11 @@ class Implied:
 
     def _refuse_another(self, section: str, name: Scalar, what: str) -> None:
         """The message stands at the one that a GM can rename."""
-        for other, _ in self._entries(section):
-            if fold(other.text) == fold(name.text):
-                own, theirs = (other, name) if is_shipped(name.place.source.path) else (name, other)
-                message = f"Two things are called '{name.text}', and one is {what}. Rename one."
-                raise error(own.place, message, note(theirs.place, "This is the other."))
+        if found := self.merged.mapping(section).named(name.text):
+            other = found[0]
+            own, theirs = (other, name) if is_shipped(name.place.source.path) else (name, other)
+            message = f"Two things are called '{name.text}', and one is {what}. Rename one."
+            raise error(own.place, message, note(theirs.place, "This is the other."))
 
     # Conditions
 
@@ -298,7 +294,7 @@ class Implied:
         name = Scalar(name, place) if isinstance(name, str) else name
         if not self.is_declared(name.text):
             self.added[name.text] = section
-            self._put(section, name, _mapping(place, **keys))
+            self._put(section, name, mapping_at(place, **keys))
 
     def _put(self, section: str, name: Scalar, value: Node) -> None:
         entries = dict(self._entries(section)) | {name: value}
@@ -365,11 +361,3 @@ def _is_until_lifted(lasts: Node | None) -> bool:
 
 def _list(items: Iterable[Node], place: Place) -> nodes.Sequence:
     return nodes.Sequence(tuple(items), place)
-
-
-def _mapping(place: Place, /, **keys: str | Node) -> Mapping:
-    entries = (
-        (Scalar(key, place), Scalar(value, place) if isinstance(value, str) else value)
-        for key, value in keys.items()
-    )
-    return Mapping(tuple(entries), place)

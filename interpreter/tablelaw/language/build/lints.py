@@ -1,6 +1,6 @@
 """Warnings for rules that build, but can hardly do what their author meant."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from tablelaw.faults import Fault, Place
 from tablelaw.language.build.idle_conditions import idle_conditions
@@ -75,7 +75,7 @@ def _timing_warnings(
     if _is_moved_by_a_hook(program, due):
         return
     for action in program.actions.values():
-        waits = not puts_off.isdisjoint(_steps_of([action]))
+        waits = not puts_off.isdisjoint(steps.steps_reached([action]))
         if not waits and not _moves(action.steps, due, frozenset(), {action}):
             yield Fault(
                 action.place,
@@ -109,12 +109,13 @@ def _is_the_actor(who: tree.Formula | None) -> bool:
 
 def _is_moved_by_a_hook(program: Program, due: Variable) -> bool:
     """Then a house rule may be what makes each action take its time."""
-    hooks = (step for step in _steps_of([program.fight.turn]) if isinstance(step, steps.Changed))
+    in_a_turn = steps.steps_reached([program.fight.turn])
+    hooks = (step for step in in_a_turn if isinstance(step, steps.Changed))
     return any(_moves(hook.steps, due, frozenset(), set()) for hook in hooks)
 
 
 def _turns_that_stay(program: Program, due: Variable) -> Iterator[Fault]:
-    for step in _steps_of(program.actions.values()):
+    for step in steps.steps_reached(program.actions.values()):
         if not isinstance(step, steps.Set) or not isinstance(step.target, tree.State):
             continue
         is_anothers = step.target.variable is due and not _is_the_actor(step.target.owner)
@@ -129,11 +130,6 @@ def _turns_that_stay(program: Program, due: Variable) -> Iterator[Fault]:
                 "{put_off: target, by: 5}.",
                 "warning",
             )
-
-
-def _steps_of(routines: Iterable[Routine]) -> Iterator[Step]:
-    reached = steps.routines_reached(routines)
-    return iter(dict.fromkeys(steps.walk(step for routine in reached for step in routine.steps)))
 
 
 # Asking about someone who only stands for their side, or who is not there at all

@@ -14,7 +14,15 @@ from tablelaw.language.build.written_steps import EFFECT_SECTIONS
 from tablelaw.language.program.house_rule import HouseRule, rule_at
 from tablelaw.language.program.naming import look_up
 from tablelaw.language.reading import nodes
-from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, is_blank, items_in
+from tablelaw.language.reading.nodes import (
+    Mapping,
+    Node,
+    Scalar,
+    as_mapping,
+    is_blank,
+    items_in,
+    mapping_at,
+)
 from tablelaw.language.reading.scalars import number_in
 from tablelaw.language.reading.yaml_parser import make_mapping
 from tablelaw.names import Names, fold
@@ -130,20 +138,16 @@ def value_names(root: Mapping) -> Iterator[tuple[str, Scalar]]:
 
 def _long_form(node: Node, path: str) -> Node:
     if _FORMULA.fullmatch(path):
-        long = node if isinstance(node, Mapping) else _holding("formula", node)
+        long = node if isinstance(node, Mapping) else mapping_at(node.place, formula=node)
         return Mapping(
             tuple((key, _as_layers(key, value)) for key, value in long.entries), node.place
         )
     if _FIELD.fullmatch(path):
-        return node if isinstance(node, Mapping) else _holding("default", node)
+        return node if isinstance(node, Mapping) else mapping_at(node.place, default=node)
     if isinstance(node, Mapping):
         entries = ((key, _long_form(value, _below(path, key))) for key, value in node.entries)
         return Mapping(tuple(entries), node.place)
     return node
-
-
-def _holding(key: str, value: Node) -> Mapping:
-    return Mapping(((Scalar(key, value.place), value),), value.place)
 
 
 def _as_a_trait(field: Node) -> Mapping:

@@ -50,7 +50,7 @@ from tablelaw.language.program.fields import Field, is_state
 from tablelaw.language.program.house_rule import HouseRule, rule_at
 from tablelaw.language.program.naming import new_name, short_text
 from tablelaw.language.program.steps import HOOK_VERBS, Lowered, Step, Steps, Template
-from tablelaw.language.reading.nodes import Mapping, Scalar, as_mapping
+from tablelaw.language.reading.nodes import Mapping, Scalar, as_mapping, mapping_at
 from tablelaw.names import Names, fold, spoken, unprimed
 
 _ONLY_FOR_A_USE = ("uses", "costs", "use_when", "when", "as", "to", "ask", "targets")
@@ -73,9 +73,7 @@ def answers_to_moments(
                 own_moment = routine_name("as_soon_as", name, test.place)
                 moments.insert(0, effect.with_entry("after", own_moment))
             if each_turn := effect.get("each_turn"):
-                after = Scalar(start_of_turn, each_turn.place)
-                hook = Mapping((), each_turn.place).with_entry("after", after)
-                moments.append(hook.with_entry("steps", each_turn))
+                moments.append(mapping_at(each_turn.place, after=start_of_turn, steps=each_turn))
             for moment in moments:
                 rule = rule_at(moment.place, files) or files[0]
                 for change in changes_in(moment, rule):

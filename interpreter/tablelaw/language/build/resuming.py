@@ -112,7 +112,7 @@ class Resumable:
         return state_of(self._actor, field)
 
     def _resumes(self, operator: ComparisonOperator, at: int) -> Formula:
-        return compare(self._resumes_at, operator, self._number(at))
+        return compare(self._resumes_at, operator, at)
 
     def _number(self, value: int) -> Formula:
         return number(value, self._place)

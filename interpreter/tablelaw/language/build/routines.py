@@ -47,6 +47,7 @@ from tablelaw.language.reading.nodes import (
     Sequence,
     Written,
     as_mapping,
+    mapping_at,
     typed_fields,
 )
 from tablelaw.names import Names, spoken, suggestion, surely_meant
@@ -121,17 +122,13 @@ class Routines:
         """One of the fight's."""
         fight = self.declarations.implied.merged.mapping("fight")
         key = fight.key(name) or Scalar(name, fight.place)
-        declared = Mapping((), key.place)
-        for part, node in {"steps": Sequence(fight.items(name), key.place), **parts}.items():
-            declared = declared.with_entry(part, node)
+        declared = mapping_at(key.place, steps=Sequence(fight.items(name), key.place), **parts)
         return self.declare(key, declared, given)
 
     def _declare_steps_of(self, effect: Scalar, prefix: str, written: Node | None) -> Routine:
         written = written or Sequence((), effect.place)
         name = routine_name(prefix, effect, written.place)
-        routine = self.declare(
-            name, Mapping((), written.place).with_entry("steps", written), [ACTOR]
-        )
+        routine = self.declare(name, mapping_at(written.place, steps=written), [ACTOR])
         self._as_the_holder(routine, effect)
         return routine
 
@@ -305,9 +302,7 @@ class Routines:
                     "its calls and what house rules hook onto it. Flatten them.",
                 ) from None
         self.changes.report_unapplied(self.faults)
-        self.changes.report_unknown_rolls(
-            Names((known, known) for known in (*self.rolls, *self.dice)), self.faults
-        )
+        self.changes.report_unknown_rolls([*self.rolls, *self.dice], self.faults)
         rolls_in = cache(_rolls_in)
         steps_in = cache(_named_steps_in)
         for routine, name in self.shared:

@@ -449,18 +449,14 @@ def build_redo(step: Mapping, earlier: Names[steps.Named], scope: Scope) -> Step
     made = {variable for each in makers for variable in steps.values_written_by(each)}
     at_hand = scope.variables() | scope.rolls.variables() | made
     for formula in (formula for each in inside for formula in each.formulas):
-        for variable in _locals_in(formula):
-            if variable in formula.reads and variable not in at_hand:
+        for variable in tree.locals_read(formula):
+            if variable not in at_hand:
                 message = f"That cannot be redone here: it uses '{variable.name}', which is gone."
                 raise error(step.place, message)
     rolls = dict.fromkeys(
         each.name for each in inside if isinstance(each, steps.Roll | steps.HookedRoll)
     )
     return steps.Redo(step.place, again, tuple(rolls))
-
-
-def _locals_in(formula: Formula) -> Iterable[Variable]:
-    return (part.variable for part in tree.walk(formula) if isinstance(part, Local))
 
 
 def kinds_of_cost(routines: Routines) -> dict[str, Steps]:

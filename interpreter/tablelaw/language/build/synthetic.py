@@ -65,12 +65,9 @@ def default_of(who: Formula, field: Field) -> Formula:
     return value_of(who, NamedFormula(f"usual {field.name}", "", field.default, ()))
 
 
-def compare(left: Formula, operator: tree.ComparisonOperator, right: Formula) -> Formula:
+def compare(left: Formula, operator: tree.ComparisonOperator, right: Formula | int) -> Formula:
+    right = number(right, left.place) if isinstance(right, int) else right
     return tree.Relation(YES_NO, left.place, operator, left, right)
-
-
-def equals(left: Formula, right: int) -> Formula:
-    return compare(left, "==", number(right, left.place))
 
 
 def arithmetic(left: Formula, operator: tree.ArithmeticOperator, right: Formula) -> Formula:
@@ -174,7 +171,8 @@ def unshown(steps: Iterable[Step]) -> Steps:
 
 def stored_field(name: str, section: str, default: Formula) -> Field:
     """One that the language keeps to itself."""
-    return Field(name, default.type, section, default.place, default, hidden=True)
+    of_type = CHARACTER if default.type is Basic.NOBODY else default.type
+    return Field(name, of_type, section, default.place, default, hidden=True)
 
 
 def sheet_field(name: str, of_type: Type, place: Place) -> Field:

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 from tablelaw.faults import Fault, Place, error
+from tablelaw.language.build.aim import is_open_to
 from tablelaw.language.build.assignments import check_value, formula_at
 from tablelaw.language.build.costs import can_pay_for
 from tablelaw.language.build.declarations import Declarations
 from tablelaw.language.build.rolls import declare_die
 from tablelaw.language.build.scope import Scope
+from tablelaw.language.build.sides import on_one_side
 from tablelaw.language.build.synthetic import (
     assign,
     both,
@@ -18,7 +20,6 @@ from tablelaw.language.build.synthetic import (
     compare,
     conditional,
     either,
-    equals,
     is_somebody,
     let,
     local,
@@ -29,6 +30,7 @@ from tablelaw.language.build.synthetic import (
     sheet_field,
     someone,
     state_of,
+    stored_field,
     yes,
 )
 from tablelaw.language.formulas import tree
@@ -43,10 +45,10 @@ from tablelaw.language.program.steps import Act, Choose, Routine, Set, Step, Ste
 from tablelaw.language.program.tactics import Tactic, Tactics
 from tablelaw.language.reading import scalars
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, is_blank
-from tablelaw.names import Names, fold, nearest
+from tablelaw.names import Names, surely_meant
 
 OWN = "their own"
-_NEAR_MISS = 0.8
+
 
 _BEST_OF = {
     GroupFunction.FIRST: None,
@@ -85,16 +87,17 @@ class TacticsBuilder:
         for lines in own:
             with faults.collecting():
                 self._own[lines] = self._declare(OWN, lines, lines.place)
-        conditions = (as_mapping(node) for _, node in merged.mapping("conditions").entries)
-        forbids = any(condition.get("forbids") for condition in conditions)
-        self._is_for_everyone = forbids or any(
-            as_mapping(action).get("use_when")
-            or _may_be_impossible(name, as_mapping(action), merged)
-            for name, action in merged.mapping("actions").entries
-        )
+
+    @cached_property
+    def _is_for_everyone(self) -> bool:
         """Whether the rules' usual action can be overruled even for someone with no tactic."""
+        actions = self._declarations.action_routines.values()
+        return any(action.use_when or action.possible for action in actions)
+
+    @cached_property
+    def _routine(self) -> "TacticRoutine | None":
         is_needed = self._written or self._is_for_everyone
-        self._routine = TacticRoutine(declarations, self._place) if is_needed else None
+        return TacticRoutine(self._declarations, self._place) if is_needed else None
 
     def use_when(self, action: Routine, written: Scalar, scope: Scope) -> None:
         asked = scope.check(written, YES_NO)
@@ -150,7 +153,7 @@ class TacticsBuilder:
                     (name.text, node) for name, node in written.mapping("choices").entries
                 )[choose.name]
                 value = _brought_into_range(check_value(text, with_answer, answer.type), choose)
-                is_followed = equals(Trait(WHOLE, place, field, choose.by), tactic.number)
+                is_followed = compare(Trait(WHOLE, place, field, choose.by), "==", tactic.number)
                 keep = branch(choose.allowed, (steps.Set(place, local(usual, place), answer),))
                 ways.append(
                     branch(
@@ -177,9 +180,8 @@ class TacticsBuilder:
         return Tactics(self._named, self._own, self._in_use, fields, self._routine.routine)
 
     def _declare(self, name: str, written: Mapping, place: Place) -> Tactic:
-        parts = [self._target] * bool(written.get("target")) + [self._action] * bool(
-            written.get("actions")
-        )
+        decided = {"target": self._target, "actions": self._action}
+        parts = [field for key, field in decided.items() if written.get(key)]
         for choice, answer in written.mapping("choices").entries:
             if not is_blank(answer):
                 new = sheet_field(f"tactic for {choice.text}", WHOLE, self._place)
@@ -197,7 +199,7 @@ class TacticsBuilder:
             len(self._written) + 1,
             tuple(parts),
             parts == [self._target],
-            fold(written.text("ties")) == "random",
+            _breaks_ties_by_lot(written),
             self._is_usual(written),
         )
         self._written[tactic] = written
@@ -219,17 +221,15 @@ class TacticsBuilder:
                 if name.text in self._asked:
                     continue
                 message = f"These rules have no choice called '{name.text}'"
-                if meant := nearest(name.text, self._asked, _NEAR_MISS):
+                if meant := surely_meant(name.text, self._asked):
                     yield Fault(name.place, f"{message}. Did you mean '{meant}'?")
                 else:
                     yield Fault(name.place, f"{message}, so this changes nothing.", "warning")
 
 
-def _may_be_impossible(name: Scalar, action: Mapping, merged: Mapping) -> bool:
-    """If it is a power, or is paid for from state."""
-    kinds = {fold(kind.text) for kind, _ in merged.mapping("costs").entries}
-    is_paid = any(fold(cost.text) not in kinds for cost, _ in action.mapping("costs").entries)
-    return is_paid or any(power is name for power, _ in merged.mapping("powers").entries)
+def _breaks_ties_by_lot(tactic: Mapping) -> bool:
+    ties = tactic.optional("ties")
+    return ties is not None and one_of(ties, ("first", "random"), "way to break ties") == "random"
 
 
 def _brought_into_range(value: Formula, choose: Choose) -> Formula:
@@ -246,9 +246,7 @@ class TacticRoutine:
         self._place = place
         self._faults = declarations.faults
         self._actions = declarations.action_routines
-        self.last_target = Field(
-            "last_target", CHARACTER, "state", place, nobody(place), hidden=True
-        )
+        self.last_target = stored_field("last_target", "state", nobody(place))
         self._scope = Scope(declarations, extra_member=self.last_target).inner(ACTOR, TARGET)
         actions = declarations.actions
         first = tree.Constant(actions, place, declarations.vocabulary.blank(actions, place), "")
@@ -292,7 +290,7 @@ class TacticRoutine:
         )
 
     def _follows(self, part: Field, tactic: Tactic) -> Formula:
-        return equals(tree.Trait(WHOLE, self._place, part, self._actor), tactic.number)
+        return compare(tree.Trait(WHOLE, self._place, part, self._actor), "==", tactic.number)
 
     def _has_use_for_the_fallen(self, written: Mapping) -> bool:
         """Whether an action is taken when the target is out, as a finishing blow is."""
@@ -306,9 +304,8 @@ class TacticRoutine:
     def _pick_target(self, written: Mapping) -> Steps:
         formula = self._scope.check(written.scalar("target"), CHARACTER)
         takes_the_fallen = self._has_use_for_the_fallen(written)
-        ties = written.optional("ties")
-        if ties and one_of(ties, ("first", "random"), "way to break ties") == "random":
-            pick = self._at_random(formula, ties, takes_the_fallen)
+        if _breaks_ties_by_lot(written):
+            pick = self._at_random(formula, written.scalar("ties"), takes_the_fallen)
         else:
             pick = self._aim_at(formula, takes_the_fallen)
         keep = written.optional("keep_target")
@@ -427,10 +424,7 @@ class TacticRoutine:
             is_wanted = tree.Derived(YES_NO, place, wants, None, (self._actor, who))
             if action.targets == "nobody":
                 return both(compare(who, "==", self._target), is_wanted)
-            if action.targets == "ally":
-                return both(self._is_ally(who), is_wanted)
-            stands = negated(self._scope.known(who, "out"))
-            return both(*[self._is_enemy(who)] * (action.targets == "enemy"), stands, is_wanted)
+            return both(is_open_to(action, who, self._scope), is_wanted)
 
         def preference(who: Formula) -> Formula:
             last, middle, first = (number(rank, place) for rank in range(3))
@@ -532,12 +526,7 @@ class TacticRoutine:
         )
 
     def _is_enemy(self, who: Formula) -> Formula:
-        return self._by_side(who, "!=")
+        return both(is_somebody(who), negated(on_one_side(who, self._actor, self._scope)))
 
     def _is_ally(self, who: Formula) -> Formula:
-        return self._by_side(who, "==")
-
-    def _by_side(self, who: Formula, operator: tree.ComparisonOperator) -> Formula:
-        theirs = self._scope.known(who, "side")
-        own = self._scope.known(self._actor, "side")
-        return both(is_somebody(who), compare(theirs, operator, own))
+        return both(is_somebody(who), on_one_side(who, self._actor, self._scope))

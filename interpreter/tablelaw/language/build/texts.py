@@ -7,7 +7,7 @@ from tablelaw import limits
 from tablelaw.faults import Place, error
 from tablelaw.immutable import immutable
 from tablelaw.language.build.scope import Scope
-from tablelaw.language.build.synthetic import equals
+from tablelaw.language.build.synthetic import compare
 from tablelaw.language.formulas.tree import Formula
 from tablelaw.language.formulas.types import WHOLE
 from tablelaw.language.program.steps import Branch, Lowered, Say, Step, Template
@@ -57,7 +57,7 @@ def build_say(step: Mapping, scope: Scope) -> Iterator[Step]:
             return Say(step.place, _in_the_plural(pieces, singular), for_players)
         first, *rest = undecided
         ways = (line(rest, [*singular, first]),), (line(rest, singular),)
-        return Branch(step.place, equals(first.count, 1), *ways, explained=False)
+        return Branch(step.place, compare(first.count, "==", 1), *ways, explained=False)
 
     usual = line([], [])
     yield Lowered(step.place, (line(plurals, []),), (usual,)) if plurals else usual

@@ -7,10 +7,8 @@ from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.synthetic import (
     both,
     compare,
-    equals,
     is_somebody,
     local,
-    number,
     pending,
     state_of,
     value_of,
@@ -32,7 +30,7 @@ def time_left(condition: Condition, unit: str, scope: Scope) -> Wordings:
     for code, lasts in enumerate(get_args(Lasts)):
         if lasts in condition.kinds:
             for test, wording in _wordings(condition, lasts, unit, scope):
-                yield both(goes_on, equals(kind, code), test), (*wording, *sooner)
+                yield both(goes_on, compare(kind, "==", code), test), (*wording, *sooner)
 
 
 def _wordings(condition: Condition, lasts: Lasts, unit: str, scope: Scope) -> Wordings:
@@ -40,13 +38,13 @@ def _wordings(condition: Condition, lasts: Lasts, unit: str, scope: Scope) -> Wo
     holder = local(SELF, place)
     left = pending(state_of(holder, condition.left))
     giver = pending(state_of(holder, condition.giver))
-    has_more = compare(left, ">", number(0, place))
+    has_more = compare(left, ">", 0)
     is_anothers = both(is_somebody(giver), compare(giver, "!=", holder))
     giver_counts = both(is_anothers, scope.takes_turns(giver))
     otherwise = yes(place)
     match lasts:
         case "time":
-            yield equals(left, 1), (f"1 {unit} left",)
+            yield compare(left, "==", 1), (f"1 {unit} left",)
             yield has_more, (left, f" {unit}s left")
             yield otherwise, ("about to end",)
         case "turns":

@@ -35,7 +35,6 @@ from tablelaw.language.build.synthetic import (
     conditional,
     default_of,
     either,
-    equals,
     for_everyone,
     is_somebody,
     let,
@@ -127,9 +126,7 @@ class Turns:
         """They have begun an action in this turn, and it was not a wait."""
         self._is_aside = stored_field("is in an aside", "fight_state", no(place))
         """The steps that are running were called from beside an action, as by a fumble."""
-        self._turn_of = Field(
-            "turn of", CHARACTER, "fight_state", place, nobody(place), hidden=True
-        )
+        self._turn_of = stored_field("turn of", "fight_state", nobody(place))
         self._outer_turn = someone("outer turn", place)
         self._progress: list[Field] = []
         self._losses = stored_field("losses of the turn", "state", number(Loss.EVERY_ACT, place))
@@ -322,7 +319,7 @@ class Turns:
         if self._yet_to_act:
             stage = state_of(who, self._stage)
             under_way = assign(stage, number(Stage.UNDER_WAY, who.place))
-            is_new = equals(stage, Stage.BETWEEN_TURNS)
+            is_new = compare(stage, "==", Stage.BETWEEN_TURNS)
             so_far = (self._has_waited, self._has_acted)
             afresh = (assign(state_of(who, field), no(who.place)) for field in so_far)
             begun = (branch(is_new, (under_way, *afresh, *begun)),)
@@ -333,7 +330,7 @@ class Turns:
         if self._yet_to_act:
             stage = state_of(who, self._stage)
             between = assign(stage, number(Stage.BETWEEN_TURNS, who.place))
-            ended = (branch(equals(stage, Stage.UNDER_WAY), (between, *ended)),)
+            ended = (branch(compare(stage, "==", Stage.UNDER_WAY), (between, *ended)),)
         return self._while_the_fight_lasts(ended)
 
     def _opening_a_turn(self, actor: Formula) -> Steps:
@@ -359,7 +356,7 @@ class Turns:
         return unshown([*marked, *self._watch.after(marked)])
 
     def _is_put_off(self, who: Formula) -> Formula:
-        return equals(state_of(who, self._stage), Stage.PUT_OFF)
+        return compare(state_of(who, self._stage), "==", Stage.PUT_OFF)
 
     def _while_the_fight_lasts(self, block: Steps) -> Steps:
         return (branch(state_of(None, self._is_over), (), block),) if block else ()
@@ -411,7 +408,8 @@ class Turns:
         """Then whoever falls takes no more of them. On a tick, the fallen still take their one."""
         ruleset = self._implied.files[0]
         if routine is self._ends:
-            written = ruleset.mapping("procedures").mapping(routine.name).items("steps")
+            found = ruleset.mapping("procedures").named(routine.name)
+            written = found[1].items("steps") if found else ()
         elif self._ends and routine is self._lists["turn"]:
             written = ruleset.mapping("fight").items("turn")
         else:
@@ -430,8 +428,8 @@ class Turns:
             if is_a_turn and self._can_lose_again:
                 losses = state_of(actor, self._losses)
                 is_the_last = (self._counting_losses(actor, Loss.NO_MORE),)
-                lost = (branch(equals(losses, Loss.NEXT_ACT), is_the_last), *lost)
-                lost = (branch(equals(losses, Loss.NO_MORE), (), lost),)
+                lost = (branch(compare(losses, "==", Loss.NEXT_ACT), is_the_last), *lost)
+                lost = (branch(compare(losses, "==", Loss.NO_MORE), (), lost),)
             lost = self._while_the_fight_lasts(lost) if self._has_edges else lost
             act = (branch(loses, lost, act),)
         if self._yet_to_act and is_a_turn:
@@ -569,7 +567,7 @@ class Turns:
             GroupFunction.HIGHEST, place, _anyone, lambda other: state_of(other, self._rank)
         )
         stage = state_of(who, self._stage)
-        is_their_turn = both(equals(stage, Stage.UNDER_WAY), negated(yet_to_act))
+        is_their_turn = both(compare(stage, "==", Stage.UNDER_WAY), negated(yet_to_act))
         has_acted = state_of(who, self._has_acted)
         is_a_wait = self._is_a_wait(who, scope, inside)
         turn_is_spent = both(is_their_turn, has_acted, negated(is_a_wait))
@@ -584,7 +582,7 @@ class Turns:
             branch(both(is_their_turn, negated(turn_is_spent)), comes_again),
         )
         # Only once, or two who always wait would never be done.
-        can_go_back = either(equals(rank, 0), turn_is_spent)
+        can_go_back = either(compare(rank, "==", 0), turn_is_spent)
         too_late = say(place, who, "'s turn has been put off once, and cannot be again.")
         return Lowered(
             place,
@@ -737,8 +735,7 @@ class Turns:
         due = self._clock.due
         if self._lost.is_written or not isinstance(due, tree.State):
             return
-        routines = steps.routines_reached(self._actions.values())
-        for step in steps.walk(step for routine in routines for step in routine.steps):
+        for step in steps.steps_reached(self._actions.values()):
             if isinstance(step, steps.Set) and step.target.variable is due.variable:
                 later = arithmetic(self._clock.now, "+", number(1, self._place))
                 yield assign(replace(due, owner=self._actor), later, at_once=False)
@@ -779,9 +776,7 @@ def _most_acts(written: Iterable[Node]) -> int:
 
 def _goes_by_the_actor(act: steps.Act) -> bool:
     """Whether its target can be worked out again anywhere in the actor's turn."""
-    target = act.target
-    used = {part.variable for part in tree.walk(target) if isinstance(part, tree.Local)}
-    return is_variable(act.actor, ACTOR) and used & target.reads == {ACTOR}
+    return is_variable(act.actor, ACTOR) and set(tree.locals_read(act.target)) == {ACTOR}
 
 
 def _anyone(who: Formula) -> Formula:

@@ -7,7 +7,7 @@ from tablelaw.faults import Fault, Faults
 from tablelaw.language.build.merge import CALLED, VALUE_SECTIONS, HeadedFormula
 from tablelaw.language.reading.document import Document
 from tablelaw.language.reading.nodes import Mapping, Scalar, as_mapping
-from tablelaw.names import fold, nearest
+from tablelaw.names import fold, surely_meant
 
 Use = tuple[str, str]
 """A kind of declaration, and a folded name."""
@@ -18,7 +18,6 @@ _KINDS = {
     "die": ("dice",),
     "procedure": ("procedures",),
 }
-_NEAR_MISS = 0.8
 _MOST_REPORTED = 100
 
 
@@ -30,7 +29,7 @@ def report_unused(merged: Mapping, ruleset: Document, used: set[Use], faults: Fa
         unused = (name for name in added if (kind, fold(name.text)) not in used)
         for name in islice(unused, _MOST_REPORTED):
             message = f"Nothing uses '{name.text}', so it changes nothing."
-            if meant := nearest(name.text, own, _NEAR_MISS) or _heading_of(name, merged):
+            if meant := surely_meant(name.text, own) or _heading_of(name, merged):
                 faults.add([Fault(name.place, f"{message} Did you mean '{meant}'?")])
             else:
                 faults.warn(name.place, message)
@@ -49,13 +48,9 @@ def _report_hidden_tables(merged: Mapping, ruleset: Document, faults: Faults) ->
 def _heading_of(name: Scalar, merged: Mapping) -> str | None:
     """For an override that left out the brackets of `name(a, b)`."""
     is_formula = merged.mapping("formulas").key(name.text) is name
-    for called, declared in merged.mapping(CALLED).entries if is_formula else ():
-        if fold(called.text) == fold(name.text):
-            layers = as_mapping(declared).items("formula")
-            return next(
-                (layer.heading.text for layer in layers if isinstance(layer, HeadedFormula)), None
-            )
-    return None
+    found = merged.mapping(CALLED).named(name.text) if is_formula else None
+    layers = found[1].items("formula") if found else ()
+    return next((each.heading.text for each in layers if isinstance(each, HeadedFormula)), None)
 
 
 def report_near_misses(merged: Mapping, ruleset: Document, faults: Faults) -> None:
@@ -70,7 +65,7 @@ def report_near_misses(merged: Mapping, ruleset: Document, faults: Faults) -> No
 
 def _near_misses(names: Iterator[Scalar], own: list[str], essence: str) -> Iterator[Fault]:
     for name in names:
-        if meant := nearest(name.text, own, _NEAR_MISS):
+        if meant := surely_meant(name.text, own):
             message = f"'{name.text}' is new, but has no '{essence}'. Did you mean '{meant}'?"
             yield Fault(name.place, message)
 

@@ -14,10 +14,8 @@ from tablelaw.language.build.synthetic import (
     branch,
     call,
     compare,
-    equals,
     let,
     local,
-    negated,
     nobody,
     number,
     state_of,
@@ -63,7 +61,7 @@ class Watch:
         passed = local(Variable("time passed", WHOLE), self._place)
         if counts := tuple(count_down(passed)):
             seen = self._time("time last seen", _NOT_STARTED)
-            has_moved = both(negated(equals(seen, _NOT_STARTED)), compare(now, "!=", seen))
+            has_moved = both(compare(seen, "!=", _NOT_STARTED), compare(now, "!=", seen))
             moves = let(passed.variable, arithmetic(now, "-", seen)), assign(seen, now), *counts
             stops = (step for wait in waits for step in _stopping(now, seen, wait))
             catches_up: Steps = ()
@@ -72,9 +70,10 @@ class Watch:
                 is_owed = self._time("time was corrected", 0)
                 marks = (assign(is_owed, number(1, self._place)),)
                 cleared = assign(is_owed, number(0, self._place))
-                catches_up = (branch(equals(is_owed, 1), (cleared, *then)),)
+                catches_up = (branch(compare(is_owed, "==", 1), (cleared, *then)),)
             self.add([now], [*catches_up, branch(has_moved, (*stops, *moves, *then))])
-            self.as_a_turn_begins += (branch(equals(seen, _NOT_STARTED), (assign(seen, now),)),)
+            is_the_first = compare(seen, "==", _NOT_STARTED)
+            self.as_a_turn_begins += (branch(is_the_first, (assign(seen, now),)),)
             self.after_a_correction = (branch(has_moved, (*moves, *marks)),)
 
     def add_rounds(self, now: Formula, as_each_opens: Steps) -> None:

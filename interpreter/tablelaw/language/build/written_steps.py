@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 from tablelaw.language.program.steps import HOOK_VERBS
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping
-from tablelaw.names import fold
 
 FIGHT_LISTS = ("setup", "turn", "join", "alone")
 MOMENTS = (
@@ -67,5 +66,5 @@ def step_names(steps: Iterable[Node]) -> Iterator[str]:
 
 def action_in(root: Mapping, name: str) -> Mapping:
     """What one file says of an action, which may be nothing."""
-    found = (node for key, node in root.mapping("actions").entries if fold(key.text) == fold(name))
-    return as_mapping(next(found, Mapping((), root.place)))
+    found = root.mapping("actions").named(name)
+    return found[1] if found else Mapping((), root.place)

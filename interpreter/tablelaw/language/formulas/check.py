@@ -264,11 +264,10 @@ class Checker:
             raise error(place, "Leave out '.name': in a 'say', {actor} alone shows the name.")
         if joined := self._hyphenated(place, owner.type):
             raise error(place, f"In a formula '-' means minus. Write this name as {joined}.")
+        advice = suggestion(name, self.names.member_names(owner.type))
         if isinstance(owner.type, WordList):
-            advice = suggestion(name, self.names.member_names(owner.type))
             raise error(place, f"'{name}' is not in this field's 'list_of'.{advice}")
         whose = f"The catalogue '{owner.type.catalogue}'" if isinstance(owner.type, Entry) else ""
-        advice = suggestion(name, self.names.member_names(owner.type))
         raise error(place, f"{whose or 'A character'} has no field '{name}'.{advice}")
 
     def _hyphenated(self, place: Place, owner: Type) -> str | None:
@@ -290,10 +289,10 @@ class Checker:
         for name in word.type.words:
             code = self.names.word(name, word.place, word.type)
             assert code is not None
-            if self.names.member(owner, name, word.place) is None:
+            if (member := self.names.member(owner, name, word.place)) is None:
                 message = f"Each word that this can be must name a field, but '{name}' does not."
                 raise error(word.place, f"{message} Declare a field called '{name}'.")
-            members.append((int(code.value), self.member(owner, name, word.place)))
+            members.append((int(code.value), member))
         shared_type = _common_type(member for _, member in members)
         return tree.NamedByWord(shared_type, owner.place, word, tuple(members))
 
@@ -542,8 +541,8 @@ def membership(checker: Checker, group: syntax.Syntax, each: Variable) -> tuple[
     character = tree.Local(CHARACTER, place, each)
 
     def side_of(someone: Formula) -> Formula:
-        side = checker.names.member(someone, "side", place)
-        assert side is not None
+        if (side := checker.names.member(someone, "side", place)) is None:
+            raise error(place, "This cannot ask about characters.")
         return side
 
     def compare(operator: tree.ComparisonOperator, left: Formula, right: Formula) -> Formula:

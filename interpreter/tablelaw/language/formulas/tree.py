@@ -349,3 +349,8 @@ def walk(formula: Formula, into_named: bool = False) -> Iterator[Formula]:
     body = [formula.formula.body] if into_named and isinstance(formula, Derived) else []
     for part in (*formula.parts, *body):
         yield from walk(part, into_named)
+
+
+def locals_read(formula: Formula) -> list[Variable]:
+    named = (part.variable for part in walk(formula) if isinstance(part, Local))
+    return [variable for variable in named if variable in formula.reads]

@@ -487,3 +487,8 @@ def calls_in(block: Iterable[Step], actions: Collection[Routine] = ()) -> Iterat
             yield step.routine
         elif isinstance(step, Act):
             yield from actions
+
+
+def steps_reached(routines: Iterable[Routine]) -> Iterator[Step]:
+    reached = routines_reached(routines)
+    return iter(dict.fromkeys(walk(step for routine in reached for step in routine.steps)))

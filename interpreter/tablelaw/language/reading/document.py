@@ -69,23 +69,15 @@ def document_in(
 
 
 def parse_document(source: Source) -> Document:
-    return _document(_normalised(source), _size(source))
-
-
-def parse_value(source: Source) -> Node:
-    """Any YAML, with no schema."""
-    faults = Faults()
-    with faults.collecting():
-        node = _nodes(_normalised(source), _size(source), faults)
-    faults.raise_if_any()
-    return node
+    size = len(source.text.encode(errors="replace"))
+    text = normalise(source.text)
+    return _document(source if text == source.text else replace(source, text=text), size)
 
 
 def _document(
     source: Source, size: int, warnings: Iterable[Fault] = (), is_shipped: bool = False
 ) -> Document:
-    faults = Faults()
-    faults.add(warnings)
+    faults = Faults(warnings)
     try:
         root = _nodes(source, size, faults)
     except TablelawError as unreadable:
@@ -153,12 +145,3 @@ def _refuse_newer_format(root: Mapping) -> None:
 def _not_tablelaw(source: Source, reason: str = "") -> NotTablelawError:
     message = f"This file {reason or 'is not a tablelaw file'}. {_WHAT_IS_EXPECTED}"
     return NotTablelawError(Fault(Place(replace(source, text="")), message))
-
-
-def _normalised(source: Source) -> Source:
-    text = normalise(source.text)
-    return source if text == source.text else replace(source, text=text)
-
-
-def _size(source: Source) -> int:
-    return len(source.text.encode(errors="replace"))

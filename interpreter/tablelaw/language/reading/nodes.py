@@ -13,6 +13,7 @@ from typing import TypeAlias
 
 from tablelaw.faults import NOWHERE, Place, error
 from tablelaw.immutable import immutable
+from tablelaw.names import fold
 
 _CHARACTER = re.compile(".")
 _CHARACTER_OR_ESCAPE = re.compile(r"\\(?:x..|u.{4}|U.{8}|.?)|.")
@@ -100,6 +101,11 @@ class Mapping(_Node):
 
     def key(self, key: str) -> Scalar | None:
         return self._by_key.get(key, (None, None))[0]
+
+    def named(self, name: str) -> "tuple[Scalar, Mapping] | None":
+        """What is declared under this name, however it is spelt."""
+        found = (entry for entry in self.entries if fold(entry[0].text) == fold(name))
+        return next(((key, as_mapping(node)) for key, node in found), None)
 
     def optional(self, key: str) -> Scalar | None:
         found = self.get(key)
@@ -207,3 +213,11 @@ def _node(value: Written) -> Node:
     if isinstance(value, list):
         return Sequence(tuple(map(_node, value)), NOWHERE)
     return typed(value) if isinstance(value, str) else typed_fields(value)
+
+
+def mapping_at(place: Place, /, **keys: str | Node) -> Mapping:
+    entries = (
+        (Scalar(key, place), Scalar(value, place) if isinstance(value, str) else value)
+        for key, value in keys.items()
+    )
+    return Mapping(tuple(entries), place)
