@@ -1,5 +1,6 @@
 """Several fights in a row: by hand in the game of one blow, and run by run in the shipped games."""
 
+import json
 import threading
 from collections import Counter
 
@@ -299,6 +300,54 @@ def test_the_table_and_an_evening_bring_the_same_tactics(
     party = tablelaw.Session(tablelaw.Encounter("a.yaml")).party()
     table = tablelaw.Session(tablelaw.Encounter("b.yaml", tactics=beside), party=party)
     assert (table.acting, table.odds().target) == ("Al", target)
+
+
+def test_a_tactic_for_everyone_reaches_a_party_that_replaces_stand_ins(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    sides = "sides: {heroes: [{name: %s, initiative_bonus: 90}], foes: [%s]}"
+    (tmp_path / "a.yaml").write_text(
+        "ruleset: d20\n" + sides % ("Al", "{name: X, damage_taken: 99}")
+    )
+    (tmp_path / "b.yaml").write_text(
+        "ruleset: d20\ntactics: {heroes: weakest_target}\n"
+        + sides % ("Stand-in", "{name: Ogre, hp: 30}, {name: Rat, hp: 1}")
+    )
+    evening = tablelaw.Encounter("a.yaml", then=["b.yaml"], tactics={"everyone": "first_target"})
+    lines = (line.head.strip() for line in log(evening.fight(seed=1).then[0].trace))
+    assert "Ogre" in next(line for line in lines if line.startswith(("Al hits", "Al misses")))
+
+
+def test_only_a_later_fights_new_rule_reads_a_column_that_was_left_unread(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "r.csv").write_text("Name,Attack Bonus,Attacks,Level\nAl,30,sword and bow,3\n")
+    (tmp_path / "levels.yaml").write_text(
+        "format: 1\nhouse_rule: levels\nfor: d20\nsheet: {level: 0}\nformulas:\n"
+        "  attack_bonus_against(foe): attack_bonus_against(foe) + level\n"
+    )
+    (tmp_path / "a.yaml").write_text(
+        "ruleset: d20\ncolumns: {Attack Bonus: ignore}\n"
+        "sides: {heroes: r.csv, foes: [{name: X, damage_taken: 99}]}"
+    )
+    (tmp_path / "b.yaml").write_text(
+        "ruleset: d20\nhouse_rules: [levels.yaml]\n"
+        "sides: {heroes: [name: Y], foes: [{name: Orc, initiative_bonus: -90}]}"
+    )
+    party = tablelaw.Session(tablelaw.Encounter("a.yaml")).party(characters=["Al", "al"])
+    table = tablelaw.Session(tablelaw.Encounter("b.yaml"), party=party)
+    assert table.odds().results["attack_total"].mean == pytest.approx(10.5 + 3)
+    assert "Attack Bonus" in table.survivors()
+
+
+def test_latecomers_go_on_as_the_group_that_they_came_in():
+    first = tablelaw.Session(tablelaw.Encounter("d20/horde"), seed=1)
+    side = next(iter(first.sides))
+    first.join("Guard", side, count=2)
+    saved = json.loads(
+        tablelaw.Session(tablelaw.Encounter("d20/duel"), party=first.party()).to_text()
+    )
+    names = [sheet["name"] for sheets in saved["sides"].values() for sheet in sheets]
+    groups = dict(zip(names, saved["groups"], strict=True))
+    assert groups["Guard 1"] == groups["Guard 2"] != groups[names[0]]
 
 
 def test_a_foe_still_names_one_of_the_party_at_the_table(tmp_path, monkeypatch):

@@ -425,7 +425,7 @@ class Session:
         def members(called: str, names: Iterable[str]) -> list[str]:
             return [look_up(name, known, "traveller") for name in names_given(called, names)]
 
-        going = members("characters", usual if characters is None else characters)
+        going = [*dict.fromkeys(members("characters", usual if characters is None else characters))]
         if not going:
             raise error(NOWHERE, "Nobody is going on. Pick at least one character.")
         changes = dict(

@@ -20,7 +20,7 @@ from tablelaw.language.program.model import Program
 from tablelaw.language.program.naming import look_up, short_text
 from tablelaw.language.program.vocabulary import Vocabulary, require_fields
 from tablelaw.language.reading.document import Document
-from tablelaw.language.reading.nodes import Mapping, Scalar, as_scalar
+from tablelaw.language.reading.nodes import Mapping, Scalar, as_scalar, typed
 from tablelaw.language.reading.scalars import whole_number, yes_no_in
 from tablelaw.loading.finder import Finder
 from tablelaw.loading.members import (
@@ -32,6 +32,7 @@ from tablelaw.loading.members import (
     written_group,
 )
 from tablelaw.loading.rosters.headings import Headings
+from tablelaw.loading.rosters.notation import tick
 from tablelaw.loading.rosters.reading import Rosters
 from tablelaw.loading.rosters.sheets import written_sheet
 from tablelaw.loading.tactics import tactics_apart, with_tactics, written_tactics
@@ -105,7 +106,7 @@ def _without_reserves(encounter: CheckedEncounter) -> CheckedEncounter:
 
 def _is_in_reserve(character: Character) -> bool:
     given = Names(character.others.items()).get(HAS_LEFT)
-    return isinstance(given, Scalar) and bool(yes_no_in(given))
+    return isinstance(given, Scalar) and bool(yes_no_in(typed(tick(given))))
 
 
 def with_values(

@@ -10,14 +10,20 @@ from typing import NamedTuple
 
 from tablelaw import limits
 from tablelaw.faults import Fault, Faults, TablelawError, error
-from tablelaw.language.program.encounter import Character, CheckedEncounter, stem_and_number
+from tablelaw.language.program.encounter import (
+    Character,
+    CheckedEncounter,
+    LabelledEntry,
+    stem_and_number,
+)
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.model import Program
 from tablelaw.language.program.tactics import EVERYONE, Breadth, GivenTactic
 from tablelaw.language.program.vocabulary import require_fields
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_written, typed
 from tablelaw.loading.members import namesakes
-from tablelaw.loading.rosters.sheets import are_same
+from tablelaw.loading.rosters.headings import Headings
+from tablelaw.loading.rosters.sheets import are_same, written_sheet
 from tablelaw.loading.tactics import with_tactics
 from tablelaw.names import Names, fold, listed
 from tablelaw.shipped_files import is_shipped
@@ -26,7 +32,7 @@ from tablelaw.shipped_files import is_shipped
 class Member(NamedTuple):
     character: Character
     home: CheckedEncounter
-    """Where their tactics are given."""
+    """The encounter that gives their sheet and their tactics."""
 
 
 def side_for(party_side: str, encounter: CheckedEncounter) -> str:
@@ -64,22 +70,21 @@ class PartysFight(NamedTuple):
 def fights_of(evening: CheckedEncounter) -> list[PartysFight]:
     """Each with the party in it, as their sheets have them. They are the first one's first side."""
     party_side = evening.vocabulary.sides[0]
-    party = evening.party
-    names = [member.name for member in party]
+    party = {each.name: Member(each, evening) for each in evening.party}
     encounters = [replace(evening, then=())]
     for written in evening.then:
         require_the_same_game(evening.program, written)
         side = side_for(party_side, written)
-        own = written_in(names, side, written)
-        party = tuple(own.get(member.name, member) for member in party)
-        encounter = seated(party, side, written)
-        members = [Member(each, encounters[-1]) for each in party if each.name not in own]
+        own = written_in(party, side, written)
+        party |= {name: Member(own[name], written) for name in party if name in own}
+        encounter = seated([*party.values()], side, written)
+        arrivals = [member for name, member in party.items() if name not in own]
         can_follow = written.program.tactics.has
-        brought = tactics_brought(members, None if own else side, written, can_follow)
+        brought = tactics_brought(arrivals, None if own else side, written, can_follow)
         tactics = ((typed(given.who), given.written) for given in brought)
         encounters.append(with_tactics(encounter, tactics))
     return [
-        PartysFight(encounter, tuple(map(encounter.vocabulary.characters.index, names)))
+        PartysFight(encounter, tuple(map(encounter.vocabulary.characters.index, party)))
         for encounter in encounters
     ]
 
@@ -131,17 +136,17 @@ def _overruled(member: Character, at_first: Character | None, brought: set[str])
 
 
 def seated(
-    party: Sequence[Character], side: str, written: CheckedEncounter, staying: Collection[str] = ()
+    party: Sequence[Member], side: str, written: CheckedEncounter, staying: Collection[str] = ()
 ) -> CheckedEncounter:
     """They come first on that side. Its stand-ins go, as do any of the party who are `staying`."""
     number = written.vocabulary.sides.index(side)
-    names = [member.name for member in party]
-    own = written_in([*names, *staying], side, written)
-    companions = [each for name, each in own.items() if name not in [*names, *staying]]
+    homes = {character.name: home for character, home in party}
+    own = written_in([*homes, *staying], side, written)
+    companions = [each for name, each in own.items() if name not in [*homes, *staying]]
     before = [character for character in written.characters if character.side < number]
     after = [character for character in written.characters if character.side > number]
     # Whoever comes from another file is read again below, once the names have their places.
-    arrivals = [own.get(each.name) or replace(each, side=number, given={}) for each in party]
+    arrivals = [own.get(each.name) or replace(each, side=number, given={}) for each, _ in party]
     everyone = [*before, *arrivals, *companions, *after]
     if faults := namesakes(everyone):
         raise TablelawError(*faults)
@@ -152,8 +157,8 @@ def seated(
     groups: dict[tuple[str, int], int] = {}
     characters = []
     for position, character in enumerate(encounter.characters, 1):
-        if character.name in names and character.name not in own:
-            character = _read_again(character, names, encounter)
+        if character.name in homes and character.name not in own:
+            character = _read_again(character, homes[character.name].program, homes, encounter)
         group = groups.setdefault((stem_and_number(character.name)[0], character.group), position)
         characters.append(replace(character, group=group))
     # A stand-in's own tactics do not pass to someone of the same name.
@@ -163,22 +168,22 @@ def seated(
 
 
 def _read_again(
-    member: Character, party: Collection[str], encounter: CheckedEncounter
+    member: Character, at_home: Program, party: Collection[str], encounter: CheckedEncounter
 ) -> Character:
     """Its file may have other house rules, which read more of the sheet or less."""
     program = encounter.program
-    others = ((Scalar(name, member.place), node) for name, node in member.others.items())
-    entries = (*others, *member.sheet.entries)
-    unknown = {key.text: node for key, node in entries if key.text not in program.givable}
-    brought = tuple(
-        (key, node)
-        for key, node in entries
-        if key.text not in unknown and _comes_along(program.givable[key.text], node, party, program)
-    )
-    sheet = Mapping(brought, member.sheet.place)
+    new = [name for name in member.others if _is_new(name.partition(".")[0], at_home, program)]
+    unread = {name: node for name, node in member.others.items() if name not in new}
     # What these rules make nothing of was told of, if at all, where it is written.
     quiet = replace(encounter.vocabulary, warnings=Faults())
     try:
+        brought = []
+        for key, node in (*_read_at_last(member, new, program).entries, *member.sheet.entries):
+            if (field := program.givable.get(key.text)) is None:
+                unread |= _as_columns(key.text, node)
+            elif _comes_along(field, node, party, program):
+                brought.append((key, node))
+        sheet = Mapping(tuple(brought), member.sheet.place)
         given = quiet.read_fields(sheet, program.givable, "field")
         require_fields(given, program.givable, sheet, member.name)
     except TablelawError as raised:
@@ -186,7 +191,30 @@ def _read_again(
         why = f"That is as {member.name} goes on into {fight}, which has other rules."
         faults = (replace(fault, message=f"{fault.message} {why}") for fault in raised.faults)
         raise TablelawError(*faults) from None
-    return replace(member, sheet=sheet, given=given, others=unknown)
+    return replace(member, sheet=sheet, given=given, others=unread)
+
+
+def _is_new(field: str, at_home: Program, program: Program) -> bool:
+    """A column that the rules at home knew, and did not read, was ignored on purpose."""
+    return field in program.fields and field in program.givable and field not in at_home.givable
+
+
+def _read_at_last(member: Character, names: Sequence[str], program: Program) -> Mapping:
+    if not names:
+        return Mapping((), member.place)
+    cells = tuple((Scalar(name, member.place), member.others[name]) for name in names)
+    faults = Faults()
+    sheet = written_sheet(Mapping(cells, member.place), Headings(program), faults)
+    faults.raise_if_any()
+    return sheet.fields(member.place)
+
+
+def _as_columns(name: str, node: Node) -> dict[str, Node]:
+    """As a roster has it, so that an entry keeps its label."""
+    if not isinstance(node, LabelledEntry):
+        return {name: node}
+    columns = {f"{name}.{column.text}": value for column, value in node.entries}
+    return {name: Scalar(node.label, node.place), **columns}
 
 
 def _comes_along(field: Field, node: Node, party: Collection[str], program: Program) -> bool:
@@ -213,10 +241,9 @@ def tactics_brought(
         if given.who in (side, EVERYONE) and given.written.place.source.is_argument
     ]
 
-    def is_overruled(given: GivenTactic) -> bool:
-        rivals = (each.tactic for each in told if each.breadth >= given.breadth)
-        decided = {part.name for tactic in rivals for part in tactic.parts}
-        return any(part.name in decided for part in given.tactic.parts)
+    def overrules(new: GivenTactic, old: GivenTactic) -> bool:
+        decided = {part.name for part in new.tactic.parts}
+        return new.breadth >= old.breadth and any(part.name in decided for part in old.tactic.parts)
 
     own: list[GivenTactic] = []
     shared: dict[str, list[GivenTactic]] = {}
@@ -224,7 +251,8 @@ def tactics_brought(
         name = character.name
         followed = [*filter(can_follow, home.tactics_followed_by([home.character(typed(name))]))]
         own += (_given_to(name, Breadth.CHARACTER, each) for each in followed if not each.is_wide)
-        shared[name] = [each for each in followed if each.is_wide and not is_overruled(each)]
+        wide = [each for each in followed if each.is_wide]
+        shared[name] = [*wide, *(new for new in told if any(overrules(new, old) for old in wide))]
     if side is None:
         return own
     first, *others = shared.values()

@@ -65,7 +65,8 @@ class SavedEncounter:
     def of(encounter: CheckedEncounter, name: str = "") -> "SavedEncounter":
         program = encounter.program
         vocabulary = encounter.vocabulary
-        present = encounter.characters
+        # A latecomer is last in the fight, but is saved with their side.
+        present = sorted(encounter.characters, key=lambda character: character.side)
 
         def written(values: dict[Field, Value]) -> dict[str, Written]:
             return {each.name: vocabulary.written(held, each.type) for each, held in values.items()}

@@ -1595,7 +1595,7 @@ the wheel stops for a condition:
 one condition leads into another with no gap:
   for: scion
   conditions:
-    keen: {lasts: {time: 4}, on_end: [{give: spent, to: holder}]}
+    keen: {lasts: {time: 4}, on_end: [{give: spent, to: holder, at_once: yes}]}
     spent: {lasts: {turns: 1}, skips_turn: yes}
   state: {blows: 0}
   changes:
@@ -1607,6 +1607,19 @@ one condition leads into another with no gap:
       actor: {keen: yes}
       rolls: {join_battle: [1, 1], attack: [0, 0, 0]}
       expect_state: {actor: {blows: 1, spent: no}, target: {blows: 2}}
+
+what an end gives lasts until the next turn after:
+  for: d20
+  conditions:
+    coiled: {lasts: until_next_turn, on_end: [{give: sprung, to: holder}]}
+    sprung: {lasts: until_next_turn, adds: {damage_bonus: 2}}
+  examples:
+    - name: It counts in round 1, and not in round 2 (3 + 1)
+      fight: yes
+      settings: {last_round: 2}
+      actor: {coiled: yes}
+      rolls: {initiative: [20, 1], attack: [15, 2, 15, 2], damage: [1, 1]}
+      expect_state: {target: {damage_taken: 4}}
 
 healed before their place in the order:
   for: d20

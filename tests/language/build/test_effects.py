@@ -417,6 +417,11 @@ changes: [{after: attack, when: actor.morale > 9, steps: [stop]}]
         ),
         ("d20", "formulas: {armor_class: armor_class + 1}", "'adds: {armor_class: 1}'"),
         ("d20", "conditions: {x: {on_end: [{give: x, to: holder}]}}", "'every: {time: 5"),
+        (
+            "scion",
+            "conditions: {x: {lasts: {time: 4}, on_end: [{give: y, to: holder}]}, y: {about: Y.}}",
+            "they can act with neither",
+        ),
         ("d20", "conditions: {x: {lasts: until_next_turn, each_turn: [say: Ow]}}", "just ended"),
         (
             "d20",

@@ -54,6 +54,7 @@ from tablelaw.language.build.synthetic import (
 )
 from tablelaw.language.build.time_left import time_left
 from tablelaw.language.build.watch import Watch
+from tablelaw.language.build.written_steps import steps_within
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.check import is_a_group
 from tablelaw.language.formulas.functions import Function, GroupFunction
@@ -150,7 +151,7 @@ class Conditions:
             )
         if on_end := declared.get("on_end"):
             condition.on_end = declare(name, "end_of", on_end)
-            self._warn_if_given_again(condition, on_end)
+            self._check_what_its_end_gives(condition, on_end)
         has_own_steps = any(map(declared.get, ("changes", "each_turn", "every")))
         if state.deferred and has_own_steps and not declared.get("stacks"):
             condition.renewal = stored_field(f"renewal of {state.name}", "state", no(place))
@@ -161,13 +162,23 @@ class Conditions:
             self._ticking.add(condition)
         return condition
 
-    def _warn_if_given_again(self, condition: Condition, on_end: Node) -> None:
+    def _check_what_its_end_gives(self, condition: Condition, on_end: Node) -> None:
+        faults = self._scope.declarations.faults
         for name in (name for step in items_in(on_end) for name in _given_by(step)):
             if fold(name.text) == fold(condition.name):
-                self._scope.declarations.faults.warn(
+                faults.warn(
                     name.place,
                     f"'on_end' also runs when '{condition.name}' is lifted, so nothing can ever "
                     "end it. To repeat something, write 'every: {time: 5, steps: [...]}'.",
+                )
+        if not (self._implied.defers and condition.kinds & {"time", "until_next_turn"}):
+            return
+        for step in steps_within(items_in(on_end)):
+            if step.key("give") and not step.key("at_once"):
+                faults.warn(
+                    step.place,
+                    f"'{condition.name}' runs out at once, but this waits for changes to settle, "
+                    "so they can act with neither. Add 'at_once: yes', or 'no' if that is meant.",
                 )
 
     def forbidding(self, name: str, costs: Iterable[Cost], is_a_power: bool) -> list[Condition]:
@@ -270,13 +281,13 @@ class Conditions:
 
     # The steps `give` and `lift`
 
-    def give(self, step: Mapping, scope: Scope, inside: Routine) -> Iterator[Step]:
+    def give(self, step: Mapping, scope: Scope) -> Iterator[Step]:
         conditions = [self._named(name) for name in step.scalars("give")]
         by = whoever_does(step, scope)
         written = step.get("lasts")
         lasts = _duration(written, scope) if written else None
         times, amount = (formula_at(step, key, scope, WHOLE) for key in ("times", "amount"))
-        at_once = self._is_at_once(step, inside)
+        at_once = flag(step, "at_once")
         is_deferred = self._implied.defers and not at_once
 
         def give_to(to: Formula) -> Iterator[Step]:
@@ -310,15 +321,6 @@ class Conditions:
                 yield built
 
         return for_one_or_each(step.scalar("to"), scope, give_to)
-
-    def _is_at_once(self, step: Mapping, inside: Routine) -> bool:
-        """What follows from an end that does not wait must not wait either, or there is a gap."""
-        if step.key("at_once"):
-            return flag(step, "at_once")
-        return any(
-            each.on_end is inside and (each.ends_when or each.kinds & {"time", "until_next_turn"})
-            for each in self.declared.values()
-        )
 
     def _given(
         self,
@@ -372,9 +374,9 @@ class Conditions:
         """The end of a sentence. In rounds, nothing says when changes settle."""
         return f" as the {self._clock.unit} closes." if self._clock.due else "."
 
-    def lift(self, step: Mapping, scope: Scope, inside: Routine) -> Iterator[Step]:
+    def lift(self, step: Mapping, scope: Scope) -> Iterator[Step]:
         conditions = [self._named(name) for name in step.scalars("lift")]
-        at_once = self._is_at_once(step, inside)
+        at_once = flag(step, "at_once")
 
         def lift_from(who: Formula) -> Iterator[Step]:
             holder = someone("holder", who.place)
@@ -493,11 +495,16 @@ class Conditions:
             has_more = compare(left, ">", 0)
             yield branch(has_more, (assign(left, arithmetic(left, "-", number(1, who.place))),))
 
+        lifts: list[Step] = []
         for condition in self._lasting("until_next_turn"):
             if condition.counted_by_giver:
-                yield from self._until_the_givers_turn(condition, actor)
-            else:
-                yield self._on_the_count_of(actor, condition, "until_next_turn", self._lifted)
+                lifts += self._until_the_givers_turn(condition, actor)
+                continue
+            # All are asked before any is lifted, since the end of one can give another.
+            had_it = local(Variable("had it", YES_NO), actor.place)
+            yield let(had_it.variable, _ends_by(condition, "until_next_turn", actor))
+            lifts.append(branch(had_it, tuple(self._lifted(condition, actor))))
+        yield from lifts
         for condition in self._lasting("turns"):
             yield self._on_the_count_of(actor, condition, "turns", count_down)
         yield from self._watch.run()
