@@ -239,8 +239,9 @@ actions:
 
       - if: target == stand_in and target.side != receiving_side  # A house rule has won them over.
         then:
-          - set: {target: first(fighter in receiving_side)}
-          - {if: target == nobody, then: [set: {victory: yes}, stop]}
+          - let: {another: first(fighter in receiving_side)}
+          - {if: another == nobody, then: [set: {victory: yes}, stop]}
+          - set: {target: another}
 
       - step: sum_defense
         title: Sum the Defense

@@ -75,6 +75,17 @@ def test_a_side_in_the_middle_has_enemies_at_both_ends_of_the_list(tmp_path):
     assert assert_same_fights(Scenario(encounter.loaded.prepared), 4) == {"ended": 4}
 
 
+def test_a_shortcut_gives_up_when_the_target_is_set_to_nobody(tmp_path):
+    (tmp_path / "away.yaml").write_text(
+        "format: 1\nhouse_rule: away\nfor: d20\nchanges:\n  - after: attack\n    steps:\n"
+        "      - let: {other: first(foe in actor.enemies where foe != target)}\n"
+        "      - set: {target: other}\n",
+        encoding="utf-8",
+    )
+    encounter = tablelaw.Encounter("d20/duel", house_rules=[tmp_path / "away.yaml"])
+    assert assert_same_fights(Scenario(encounter.loaded.prepared), 3) == {"ended": 3, "gave up": 3}
+
+
 def test_generated_rules(generated):
     seen = sum((assert_same_fights(Scenario(it), 3) for it in generated), Counter())
     assert seen["ended"] > 10 * seen["fault"] > 0

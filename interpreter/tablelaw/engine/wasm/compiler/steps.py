@@ -42,7 +42,7 @@ from tablelaw.language.program.fields import ACTOR, TARGET, Field
 from tablelaw.language.program.steps import ForEach, Repeat, Routine, Set, Step, Steps, walk
 from tablelaw.names import fold
 
-_LARGEST_TO_INLINE = 30
+_LARGEST_TO_INLINE = 40
 _MOST_STEPS_INLINED = 300
 
 # An entry of a list, as `$sort` in runtime/lists.wat takes it.
@@ -126,7 +126,7 @@ def _body(signature: Signature, held: Sequence[Register], caller: Frame) -> Iter
     routine = signature.routine
     outer = caller.scope
     variables = dict(zip(signature.takes, held, strict=False))
-    somebody = signature.somebody - set_by(routine.steps)
+    somebody = signature.somebody - _may_become_nobody(routine.steps, outer)
     scope = replace(outer, variables=variables, bound={}, somebody=somebody)
     too_deep = f"(i32.ge_u {caller.depth} {i32(limits.CALL_DEPTH)})"
     message = f"The calls of '{routine.name}' lead back to it without end."
@@ -143,8 +143,13 @@ def _body(signature: Signature, held: Sequence[Register], caller: Frame) -> Iter
     yield from (str(scope.register(given_value)) for given_value in signature.gives)
 
 
-def set_by(written: Steps) -> set[Variable]:
-    return {step.target.variable for step in walk(written) if isinstance(step, Set)}
+def _may_become_nobody(written: Steps, scope: CodeScope) -> set[Variable]:
+    """As a shortcut, someone whom a rule has named is taken to be somebody, or `_set` traps."""
+    return {
+        step.target.variable
+        for step in walk(written)
+        if isinstance(step, Set) and not (scope.takes_shortcuts and isinstance(step.value, Local))
+    }
 
 
 def _starting_values(signature: Signature, options: Code, scope: CodeScope) -> Iterator[Code]:
@@ -261,6 +266,8 @@ def _set(step: steps.Set, frame: Frame) -> Code:
     scope = frame.scope
     field = step.target.variable
     value = value_as(kind_of(field.type), step.value, scope)
+    if field in scope.somebody:
+        return when(f"(i32.eq {scope.register(field).tee(value)} {i32(NOBODY)})", TRAP)
     if isinstance(step.target, tree.Local):
         return scope.register(field).set(value)
     assert isinstance(field, Field)
@@ -345,7 +352,7 @@ def for_each(step: ForEach, frame: Frame) -> Code:
     """It picks its characters first, since its steps may change who would be picked."""
     scope = frame.scope
     function = frame.scope.function
-    is_kept = step.each not in set_by(step.steps)
+    is_kept = step.each not in _may_become_nobody(step.steps, scope)
     end = function.register("i32")
     inside = replace(scope, somebody=scope.somebody | {step.each}) if is_kept else scope
     steps = block(step.steps, replace(frame, scope=inside, lists_end=str(end)))
