@@ -239,9 +239,8 @@ actions:
 
       - if: target == stand_in and target.side != receiving_side  # A house rule has won them over.
         then:
-          - let: {another: first(fighter in receiving_side)}
-          - {if: another == nobody, then: [set: {victory: yes}, stop]}
-          - set: {target: another}
+          - set: {stand_in: first(fighter in receiving_side), target: stand_in}
+          - {if: target == nobody, then: [set: {victory: yes}, stop]}
 
       - step: sum_defense
         title: Sum the Defense

@@ -319,7 +319,9 @@ def test_a_tactic_for_everyone_reaches_a_party_that_replaces_stand_ins(tmp_path,
 
 def test_only_a_later_fights_new_rule_reads_a_column_that_was_left_unread(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "r.csv").write_text("Name,Attack Bonus,Attacks,Level\nAl,30,sword and bow,3\n")
+    (tmp_path / "r.csv").write_text(
+        "Name,Attack Bonus,Attacks,Level,Level.1\nAl,30,sword and bow,3,4\n"
+    )
     (tmp_path / "levels.yaml").write_text(
         "format: 1\nhouse_rule: levels\nfor: d20\nsheet: {level: 0}\nformulas:\n"
         "  attack_bonus_against(foe): attack_bonus_against(foe) + level\n"
@@ -336,6 +338,27 @@ def test_only_a_later_fights_new_rule_reads_a_column_that_was_left_unread(tmp_pa
     table = tablelaw.Session(tablelaw.Encounter("b.yaml"), party=party)
     assert table.odds().results["attack_total"].mean == pytest.approx(10.5 + 3)
     assert "Attack Bonus" in table.survivors()
+
+
+def test_a_printed_number_comes_back_after_a_fight_without_its_rule(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "might.yaml").write_text(
+        "format: 1\nhouse_rule: might\nfor: d20\nformulas:\n  might: hp + 1\n"
+        "  attack_bonus_against(foe): attack_bonus_against(foe) + might\n"
+    )
+    foes = "foes: [{name: Orc, initiative_bonus: -90}]"
+    for file, rules, hero in [
+        ("a", "might.yaml", "Al, might: 30"),
+        ("b", "", "Y"),
+        ("c", "might.yaml", "Y"),
+    ]:
+        (tmp_path / f"{file}.yaml").write_text(
+            f"ruleset: d20\nhouse_rules: [{rules}]\nsides: {{heroes: [{{name: {hero}}}], {foes}}}"
+        )
+    table = tablelaw.Session(tablelaw.Encounter("a.yaml"))
+    for file in ("b.yaml", "c.yaml"):
+        table = tablelaw.Session(tablelaw.Encounter(file), party=table.party())
+    assert table.odds().results["attack_total"].mean == pytest.approx(10.5 + 30)
 
 
 def test_latecomers_go_on_as_the_group_that_they_came_in():

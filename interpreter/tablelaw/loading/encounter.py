@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 from tablelaw.faults import Fault, Faults, Place, TablelawError, error
 from tablelaw.language.build.implied import names_given_for
@@ -31,7 +30,7 @@ from tablelaw.loading.members import (
     require_room,
     written_group,
 )
-from tablelaw.loading.rosters.headings import Headings
+from tablelaw.loading.rosters.headings import Headings, usual_headings
 from tablelaw.loading.rosters.notation import tick
 from tablelaw.loading.rosters.reading import Rosters
 from tablelaw.loading.rosters.sheets import written_sheet
@@ -168,15 +167,9 @@ def _groups(
     return groups
 
 
-@lru_cache(maxsize=8)
-def _usual_headings(program: Program) -> Headings:
-    """A sweep asks for them at each value."""
-    return Headings(program)
-
-
 def _with_field(encounter: CheckedEncounter, name: Scalar, value: Scalar) -> CheckedEncounter:
     faults = Faults()
-    headings = _usual_headings(encounter.program)
+    headings = usual_headings(encounter.program)
     whose, _, field_name = name.text.rpartition(".")
     key = Scalar(field_name, name.place_at(len(whose) + 1))
     sheet = written_sheet(Mapping(((key, value),), key.place), headings, faults)

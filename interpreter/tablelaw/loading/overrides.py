@@ -26,6 +26,7 @@ from tablelaw.loading.encounter import everyone_called, with_values
 from tablelaw.loading.finder import Finder
 from tablelaw.loading.load import Loaded, Recipe, Setting, load_encounter
 from tablelaw.loading.party import fights_of, lost_on_the_way
+from tablelaw.loading.rosters.headings import column_for
 from tablelaw.loading.tactics import with_tactics
 from tablelaw.names import fold
 
@@ -196,8 +197,8 @@ def _set_in_an_evening(
     """The party carries a value that only another fight's rules know, as it would a roster's."""
     ((name, value),) = settings
     whose, _, field = name.text.rpartition(".")
-    is_for_later = any(field in later.program.givable for later in evening.then)
-    if not (whose and is_for_later) or field in fight.program.givable:
+    later = next((each.program for each in evening.then if field in each.program.givable), None)
+    if not (whose and later) or field in fight.program.givable:
         return with_settings(fight, settings)
     party = {character.name for character in evening.party}
     named = everyone_called(fight, replace(name, text=whose))
@@ -208,7 +209,9 @@ def _set_in_an_evening(
         others = {
             key: node for key, node in characters[who].others.items() if fold(key) != fold(field)
         }
-        characters[who] = replace(characters[who], others=others | {field: value})
+        characters[who] = replace(
+            characters[who], others=others | {column_for(field, later): value}
+        )
     return replace(fight, characters=tuple(characters))
 
 

@@ -22,7 +22,7 @@ from tablelaw.language.program.tactics import EVERYONE, Breadth, GivenTactic
 from tablelaw.language.program.vocabulary import require_fields
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_written, typed
 from tablelaw.loading.members import namesakes
-from tablelaw.loading.rosters.headings import Headings
+from tablelaw.loading.rosters.headings import column_for, usual_headings
 from tablelaw.loading.rosters.sheets import are_same, written_sheet
 from tablelaw.loading.tactics import with_tactics
 from tablelaw.names import Names, fold, listed
@@ -172,7 +172,7 @@ def _read_again(
 ) -> Character:
     """Its file may have other house rules, which read more of the sheet or less."""
     program = encounter.program
-    new = [name for name in member.others if _is_new(name.partition(".")[0], at_home, program)]
+    new = [name for name in member.others if _is_new(name, at_home, program)]
     unread = {name: node for name, node in member.others.items() if name not in new}
     # What these rules make nothing of was told of, if at all, where it is written.
     quiet = replace(encounter.vocabulary, warnings=Faults())
@@ -180,7 +180,7 @@ def _read_again(
         brought = []
         for key, node in (*_read_at_last(member, new, program).entries, *member.sheet.entries):
             if (field := program.givable.get(key.text)) is None:
-                unread |= _as_columns(key.text, node)
+                unread |= _as_columns(column_for(key.text, at_home), node)
             elif _comes_along(field, node, party, program):
                 brought.append((key, node))
         sheet = Mapping(tuple(brought), member.sheet.place)
@@ -194,17 +194,17 @@ def _read_again(
     return replace(member, sheet=sheet, given=given, others=unread)
 
 
-def _is_new(field: str, at_home: Program, program: Program) -> bool:
-    """A column that the rules at home knew, and did not read, was ignored on purpose."""
-    return field in program.fields and field in program.givable and field not in at_home.givable
+def _is_new(column: str, at_home: Program, program: Program) -> bool:
+    """One that the rules at home knew, and did not read, was ignored on purpose."""
+    meaning = usual_headings(program).meaning(column)
+    field = meaning.field.partition(".")[0] if meaning else ""
+    return field in program.givable and field not in at_home.givable
 
 
 def _read_at_last(member: Character, names: Sequence[str], program: Program) -> Mapping:
-    if not names:
-        return Mapping((), member.place)
     cells = tuple((Scalar(name, member.place), member.others[name]) for name in names)
     faults = Faults()
-    sheet = written_sheet(Mapping(cells, member.place), Headings(program), faults)
+    sheet = written_sheet(Mapping(cells, member.place), usual_headings(program), faults)
     faults.raise_if_any()
     return sheet.fields(member.place)
 

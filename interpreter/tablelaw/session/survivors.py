@@ -10,7 +10,7 @@ from tablelaw.language.program.fields import Field
 from tablelaw.language.reading.nodes import Node, Written, as_written, typed
 from tablelaw.language.reading.yaml_writer import as_lines
 from tablelaw.loading.rosters.columns import inner_cells
-from tablelaw.loading.rosters.headings import PRINTED, UNUSED_COLUMN, Headings
+from tablelaw.loading.rosters.headings import UNUSED_COLUMN, Headings, column_for
 from tablelaw.session.forms import written_fields
 from tablelaw.session.playthrough import Playthrough
 
@@ -69,5 +69,5 @@ def _sheet(
     }
     sheet: dict[str, Written] = {"name": character.name}
     for name, written in written_fields(character, kept, vocabulary).items():
-        sheet[f"{PRINTED} {name}" if name in printed else name] = written
+        sheet[column_for(name, program)] = written
     return sheet

@@ -1621,6 +1621,19 @@ what an end gives lasts until the next turn after:
       rolls: {initiative: [20, 1], attack: [15, 2, 15, 2], damage: [1, 1]}
       expect_state: {target: {damage_taken: 4}}
 
+an end can renew another for longer:
+  for: d20
+  conditions:
+    coiled: {lasts: until_next_turn, on_end: [{give: sprung, to: holder, lasts: {time: 2}}]}
+    sprung: {lasts: until_next_turn, adds: {damage_bonus: 2}}
+  examples:
+    - name: It counts in both rounds (3 + 3)
+      fight: yes
+      settings: {last_round: 2}
+      actor: {coiled: yes, sprung: yes}
+      rolls: {initiative: [20, 1], attack: [15, 2, 15, 2], damage: [1, 1]}
+      expect_state: {target: {damage_taken: 6}}
+
 healed before their place in the order:
   for: d20
   formulas: {takes_turns: yes, loses_turn: loses_turn or out}

@@ -171,13 +171,14 @@ class Conditions:
                     f"'on_end' also runs when '{condition.name}' is lifted, so nothing can ever "
                     "end it. To repeat something, write 'every: {time: 5, steps: [...]}'.",
                 )
-        if not (self._implied.defers and condition.kinds & {"time", "until_next_turn"}):
+        ends_at_once = condition.ends_when or condition.kinds & {"time", "until_next_turn"}
+        if not (self._implied.defers and ends_at_once):
             return
         for step in steps_within(items_in(on_end)):
             if step.key("give") and not step.key("at_once"):
                 faults.warn(
                     step.place,
-                    f"'{condition.name}' runs out at once, but this waits for changes to settle, "
+                    f"'{condition.name}' ends at once, but this waits for changes to settle, "
                     "so they can act with neither. Add 'at_once: yes', or 'no' if that is meant.",
                 )
 
@@ -503,7 +504,8 @@ class Conditions:
             # All are asked before any is lifted, since the end of one can give another.
             had_it = local(Variable("had it", YES_NO), actor.place)
             yield let(had_it.variable, _ends_by(condition, "until_next_turn", actor))
-            lifts.append(branch(had_it, tuple(self._lifted(condition, actor))))
+            still = self._on_the_count_of(actor, condition, "until_next_turn", self._lifted)
+            lifts.append(branch(had_it, (still,)))
         yield from lifts
         for condition in self._lasting("turns"):
             yield self._on_the_count_of(actor, condition, "turns", count_down)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from tablelaw.faults import Faults, error
 from tablelaw.language.formulas.types import Entry, WordList
@@ -206,3 +206,14 @@ class Headings:
             for remark in remarks
         )
         return Meaning(Match.OTHER_NAME if is_sure else Match.WITHOUT_ITS_REMARK, found.field)
+
+
+@lru_cache(maxsize=8)
+def usual_headings(program: Program) -> Headings:
+    """With no `columns` chosen. A sweep asks for them at each value."""
+    return Headings(program)
+
+
+def column_for(name: str, program: Program) -> str:
+    """The heading under which a roster gives this field or printed number."""
+    return f"{PRINTED} {name}" if name in program.printed else name
