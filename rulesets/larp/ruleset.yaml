@@ -239,6 +239,7 @@ actions:
 
       - if: target == stand_in and target.side != receiving_side  # A house rule has won them over.
         then:
+          # By way of a name, since a fight is simulated faster when `target` is set from one.
           - set: {stand_in: first(fighter in receiving_side), target: stand_in}
           - {if: target == nobody, then: [set: {victory: yes}, stop]}
 

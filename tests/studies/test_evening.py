@@ -247,6 +247,15 @@ def test_an_evening_with_no_dice_is_its_fights_played_one_after_another():
     }
 
 
+def write_d20_rule(folder, name, lines):
+    (folder / f"{name}.yaml").write_text(f"format: 1\nhouse_rule: {name}\nfor: d20\n{lines}")
+
+
+def first_blow_of_al(fight):
+    lines = (line.head.strip() for line in log(fight.trace))
+    return next(line for line in lines if line.startswith(("Al hits", "Al misses")))
+
+
 def test_the_party_keeps_its_tactics(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     foes = "foes: [{name: Ogre, hp: 30}, {name: Rat, hp: 1}]"
@@ -256,9 +265,7 @@ def test_the_party_keeps_its_tactics(tmp_path, monkeypatch):
     (tmp_path / "a.yaml").write_text(f"ruleset: d20\n{own}\nsides: {{heroes: [{hero}], {foes}}}")
     (tmp_path / "b.yaml").write_text(f"ruleset: d20\nsides: {{band: [{{name: X}}], {foes}}}")
     (second,) = tablelaw.Encounter("a.yaml", then=["b.yaml"]).fight(seed=1).then
-    lines = (line.head.strip() for line in log(second.trace))
-    blows = [line for line in lines if line.startswith(("Al hits", "Al misses"))]
-    assert "Rat" in blows[0]
+    assert "Rat" in first_blow_of_al(second)
 
     first = tablelaw.Session(tablelaw.Encounter("a.yaml"), seed=1, left_to_rules=["heroes", "foes"])
     table = tablelaw.Session(
@@ -294,8 +301,7 @@ def test_the_table_and_an_evening_bring_the_same_tactics(
         "  foes: [{name: Ogre, hp: 30}, {name: Rat, hp: 1}]\n"
     )
     (second,) = tablelaw.Encounter("a.yaml", then=["b.yaml"], tactics=beside).fight(seed=1).then
-    lines = (line.head.strip() for line in log(second.trace))
-    assert target in next(line for line in lines if line.startswith(("Al hits", "Al misses")))
+    assert target in first_blow_of_al(second)
 
     party = tablelaw.Session(tablelaw.Encounter("a.yaml")).party()
     table = tablelaw.Session(tablelaw.Encounter("b.yaml", tactics=beside), party=party)
@@ -313,8 +319,7 @@ def test_a_tactic_for_everyone_reaches_a_party_that_replaces_stand_ins(tmp_path,
         + sides % ("Stand-in", "{name: Ogre, hp: 30}, {name: Rat, hp: 1}")
     )
     evening = tablelaw.Encounter("a.yaml", then=["b.yaml"], tactics={"everyone": "first_target"})
-    lines = (line.head.strip() for line in log(evening.fight(seed=1).then[0].trace))
-    assert "Ogre" in next(line for line in lines if line.startswith(("Al hits", "Al misses")))
+    assert "Ogre" in first_blow_of_al(evening.fight(seed=1).then[0])
 
 
 def test_only_a_later_fights_new_rule_reads_a_column_that_was_left_unread(tmp_path, monkeypatch):
@@ -322,10 +327,8 @@ def test_only_a_later_fights_new_rule_reads_a_column_that_was_left_unread(tmp_pa
     (tmp_path / "r.csv").write_text(
         "Name,Attack Bonus,Attacks,Level,Level.1\nAl,30,sword and bow,3,4\n"
     )
-    (tmp_path / "levels.yaml").write_text(
-        "format: 1\nhouse_rule: levels\nfor: d20\nsheet: {level: 0}\nformulas:\n"
-        "  attack_bonus_against(foe): attack_bonus_against(foe) + level\n"
-    )
+    bonus = "attack_bonus_against(foe): attack_bonus_against(foe) + level"
+    write_d20_rule(tmp_path, "levels", f"sheet: {{level: 0}}\nformulas:\n  {bonus}\n")
     (tmp_path / "a.yaml").write_text(
         "ruleset: d20\ncolumns: {Attack Bonus: ignore}\n"
         "sides: {heroes: r.csv, foes: [{name: X, damage_taken: 99}]}"
@@ -342,10 +345,8 @@ def test_only_a_later_fights_new_rule_reads_a_column_that_was_left_unread(tmp_pa
 
 def test_a_printed_number_comes_back_after_a_fight_without_its_rule(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "might.yaml").write_text(
-        "format: 1\nhouse_rule: might\nfor: d20\nformulas:\n  might: hp + 1\n"
-        "  attack_bonus_against(foe): attack_bonus_against(foe) + might\n"
-    )
+    bonus = "attack_bonus_against(foe): attack_bonus_against(foe) + might"
+    write_d20_rule(tmp_path, "might", f"formulas:\n  might: hp + 1\n  {bonus}\n")
     foes = "foes: [{name: Orc, initiative_bonus: -90}]"
     for file, rules, hero in [
         ("a", "might.yaml", "Al, might: 30"),
@@ -375,10 +376,8 @@ def test_latecomers_go_on_as_the_group_that_they_came_in():
 
 def test_a_foe_still_names_one_of_the_party_at_the_table(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "hate.yaml").write_text(
-        "format: 1\nhouse_rule: hate\nfor: d20\nsheet: {hates: {type: character}}\n"
-        "formulas:\n  would_attack(foe): hates == nobody or foe == hates\n"
-    )
+    aim = "would_attack(foe): hates == nobody or foe == hates"
+    write_d20_rule(tmp_path, "hate", f"sheet: {{hates: {{type: character}}}}\nformulas:\n  {aim}\n")
     heroes = "heroes: [name: Al, name: Bo]"
     (tmp_path / "a.yaml").write_text(
         f"ruleset: d20\nsides: {{{heroes}, foes: [{{name: X, damage_taken: 99}}]}}"

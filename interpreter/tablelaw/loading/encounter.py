@@ -33,7 +33,7 @@ from tablelaw.loading.members import (
 from tablelaw.loading.rosters.headings import Headings, usual_headings
 from tablelaw.loading.rosters.notation import tick
 from tablelaw.loading.rosters.reading import Rosters
-from tablelaw.loading.rosters.sheets import written_sheet
+from tablelaw.loading.rosters.sheets import faultless_sheet
 from tablelaw.loading.tactics import tactics_apart, with_tactics, written_tactics
 from tablelaw.names import Names, fold, listed
 
@@ -168,12 +168,10 @@ def _groups(
 
 
 def _with_field(encounter: CheckedEncounter, name: Scalar, value: Scalar) -> CheckedEncounter:
-    faults = Faults()
     headings = usual_headings(encounter.program)
     whose, _, field_name = name.text.rpartition(".")
     key = Scalar(field_name, name.place_at(len(whose) + 1))
-    sheet = written_sheet(Mapping(((key, value),), key.place), headings, faults)
-    faults.raise_if_any()
+    sheet = faultless_sheet(Mapping(((key, value),), key.place), headings)
     who = replace(name, text=whose)
     if count := sheet.values.get("count"):
         return resized(encounter, who, everyone_called(encounter, who), as_scalar(count))

@@ -23,7 +23,7 @@ from tablelaw.language.program.vocabulary import require_fields
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_written, typed
 from tablelaw.loading.members import namesakes
 from tablelaw.loading.rosters.headings import column_for, usual_headings
-from tablelaw.loading.rosters.sheets import are_same, written_sheet
+from tablelaw.loading.rosters.sheets import are_same, faultless_sheet
 from tablelaw.loading.tactics import with_tactics
 from tablelaw.names import Names, fold, listed
 from tablelaw.shipped_files import is_shipped
@@ -77,10 +77,10 @@ def fights_of(evening: CheckedEncounter) -> list[PartysFight]:
         side = side_for(party_side, written)
         own = written_in(party, side, written)
         party |= {name: Member(own[name], written) for name in party if name in own}
-        encounter = seated([*party.values()], side, written)
-        arrivals = [member for name, member in party.items() if name not in own]
+        members = [*party.values()]
+        encounter = seated(members, side, written)
         can_follow = written.program.tactics.has
-        brought = tactics_brought(arrivals, None if own else side, written, can_follow)
+        brought = tactics_brought(members, None if own else side, written, can_follow)
         tactics = ((typed(given.who), given.written) for given in brought)
         encounters.append(with_tactics(encounter, tactics))
     return [
@@ -141,8 +141,9 @@ def seated(
     """They come first on that side. Its stand-ins go, as do any of the party who are `staying`."""
     number = written.vocabulary.sides.index(side)
     homes = {character.name: home for character, home in party}
-    own = written_in([*homes, *staying], side, written)
-    companions = [each for name, each in own.items() if name not in [*homes, *staying]]
+    whole_party = {*homes, *staying}
+    own = written_in(whole_party, side, written)
+    companions = [each for name, each in own.items() if name not in whole_party]
     before = [character for character in written.characters if character.side < number]
     after = [character for character in written.characters if character.side > number]
     # Whoever comes from another file is read again below, once the names have their places.
@@ -162,7 +163,7 @@ def seated(
         group = groups.setdefault((stem_and_number(character.name)[0], character.group), position)
         characters.append(replace(character, group=group))
     # A stand-in's own tactics do not pass to someone of the same name.
-    of_the_file = written.with_only([*before, *own.values(), *after]).tactics
+    of_the_file = written.tactics_given_to([*before, *own.values(), *after])
     tactics = tuple(given for given in encounter.tactics if given.is_wide or given in of_the_file)
     return replace(encounter, characters=tuple(characters), tactics=tactics)
 
@@ -203,9 +204,7 @@ def _is_new(column: str, at_home: Program, program: Program) -> bool:
 
 def _read_at_last(member: Character, names: Sequence[str], program: Program) -> Mapping:
     cells = tuple((Scalar(name, member.place), member.others[name]) for name in names)
-    faults = Faults()
-    sheet = written_sheet(Mapping(cells, member.place), usual_headings(program), faults)
-    faults.raise_if_any()
+    sheet = faultless_sheet(Mapping(cells, member.place), usual_headings(program))
     return sheet.fields(member.place)
 
 
@@ -230,7 +229,7 @@ def tactics_brought(
     later: CheckedEncounter,
     can_follow: Callable[[GivenTactic], bool],
 ) -> list[GivenTactic]:
-    """Those that each followed at home.
+    """Those that each followed at home, unless this is their home.
 
     What was their side's comes only if they take over a whole `side`. It wins over what the file
     gives their stand-ins, and gives way to what is given beside the file.
@@ -247,7 +246,7 @@ def tactics_brought(
 
     own: list[GivenTactic] = []
     shared: dict[str, list[GivenTactic]] = {}
-    for character, home in party:
+    for character, home in (member for member in party if member.home is not later):
         name = character.name
         followed = [*filter(can_follow, home.tactics_followed_by([home.character(typed(name))]))]
         own += (_given_to(name, Breadth.CHARACTER, each) for each in followed if not each.is_wide)

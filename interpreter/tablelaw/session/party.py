@@ -103,11 +103,10 @@ class Party:
             each: written if each in own else as_saved(self._home_of(each)) for each in self.members
         }
         party = [Member(home.character(typed(each)), home) for each, home in homes.items()]
-        arrivals = [member for member in party if member.home is not written]
         staying = self._everyone.keys() - set(self.members)
         encounter = seated(party, side, written, staying)
         can_follow = partial(_can_follow, program=program)
-        brought = tactics_brought(arrivals, None if own else side, written, can_follow)
+        brought = tactics_brought(party, None if own else side, written, can_follow)
         encounter = replace(encounter, tactics=(*encounter.tactics, *brought))
         saved = SavedEncounter.of(encounter.without(set(absent) - set(self.members)), name)
         for position, member in enumerate(self.members):

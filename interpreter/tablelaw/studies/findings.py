@@ -420,7 +420,6 @@ def _conditions_that_change(vital: Sequence[Field], program: Program) -> list[Fi
 
 
 def _state_changed_by(block: Sequence[Step]) -> Iterator[tree.State]:
-    called = steps.routines_reached(steps.calls_in(block))
-    for step in steps.walk([*block, *(step for each in called for step in each.steps)]):
+    for step in (*steps.walk(block), *steps.steps_reached(steps.calls_in(block))):
         if isinstance(step, steps.Set) and isinstance(step.target, tree.State):
             yield step.target

@@ -170,10 +170,11 @@ class Implied:
 
     def _add_to_list(self, sheet_list: Scalar, word: Scalar) -> None:
         self._declare("sheet", sheet_list, word.place, list_of=word)
-        found = self.merged.mapping("sheet").named(sheet_list.text)
-        if found and (words := found[1].items("list_of")):
-            longer = _list([*words, word], word.place)
-            return self._put("sheet", found[0], found[1].with_entry("list_of", longer))
+        if found := self.merged.mapping("sheet").named(sheet_list.text):
+            name, field = found
+            if words := field.items("list_of"):
+                longer = _list([*words, word], word.place)
+                return self._put("sheet", name, field.with_entry("list_of", longer))
         raise error(
             word.place,
             f"'{sheet_list.text}' is not a list of words in these rules. Give this power another "

@@ -140,6 +140,13 @@ class CheckedEncounter:
             for part in given.tactic.parts
         }
 
+    def tactics_given_to(self, characters: Sequence[Character]) -> tuple[GivenTactic, ...]:
+        """By name, group or side, or to everyone, whether or not another has replaced them."""
+        names = {EVERYONE}
+        for each in characters:
+            names |= {each.name, stem_and_number(each.name)[0], self.vocabulary.sides[each.side]}
+        return tuple(given for given in self.tactics if given.who in names)
+
     def tactics_followed_by(self, characters: Iterable[Character]) -> list[GivenTactic]:
         """The widest first, so that they come to the same if they are given again in this order."""
         followed = {given for each in characters for given in self.tactics_of(each).values()}
@@ -200,9 +207,7 @@ class CheckedEncounter:
         places = {character.name: who for who, character in enumerate(characters)}
         old_names = self.vocabulary.characters
         kept = self.recast(characters, lambda _, who: places.get(old_names[who], NOBODY))
-        sides = (self.vocabulary.sides[character.side] for character in characters)
-        names = {EVERYONE, *sides, *places, *(stem_and_number(name)[0] for name in places)}
-        return replace(kept, tactics=tuple(each for each in self.tactics if each.who in names))
+        return replace(kept, tactics=self.tactics_given_to(characters))
 
     def without(self, names: Collection[str]) -> "CheckedEncounter":
         return self.with_only([each for each in self.characters if each.name not in names])

@@ -90,9 +90,7 @@ def _entries(written: Node, name: str, headings: Headings) -> Node:
         )
     entries = []
     for item in map(as_mapping, items_in(written)):
-        faults = Faults()
-        sheet = written_sheet(item.where(lambda key: headings.meaning(key.text)), headings, faults)
-        faults.raise_if_any()
+        sheet = faultless_sheet(item.where(lambda key: headings.meaning(key.text)), headings)
         entry = item.where(lambda key: not headings.meaning(key.text))
         for column, value in sheet.values.items():
             entry = entry.with_entry("times" if column == "count" else column, value)
@@ -287,6 +285,13 @@ def written_sheet(
         if name in headings.program.sheet_names.not_played:
             sheet.not_played += (word.text for word in scalars.words_as_typed(value))
     faults.add(_contradiction(*pair, "Keep one.") for pair in sheet.passed_over)
+    return sheet
+
+
+def faultless_sheet(written: Mapping, headings: Headings) -> Sheet:
+    faults = Faults()
+    sheet = written_sheet(written, headings, faults)
+    faults.raise_if_any()
     return sheet
 
 
