@@ -94,6 +94,18 @@ def test_two_powers_of_one_name_do_not_blend_unseen(step):
     assert blends("powers: {untouchable_opponent: {listed_under: knacks}}") == []
 
 
+def test_two_options_of_one_name_do_not_blend_unseen():
+    def warnings(option, more=""):
+        own = tablelaw.Draft("hard-falls.yaml", f"{FALLS}{more}actions: {{attack: {option}}}")
+        rules = tablelaw.Rules("scion", house_rules=["legend-spending", own])
+        return [warning.message for warning in rules.warnings]
+
+    (warning,) = warnings("{options: {stunt: 0}}")
+    assert warning.startswith("'legend-spending' has an option called 'stunt' too")
+    assert warnings("{options: {stunt: {max: 5}}}", "overrides: [legend-spending]\n") == []
+    assert warnings("{options: {pulled: yes}}") == []
+
+
 @pytest.mark.parametrize("rules", [["knacks", "iron-will"], ["iron-will", "knacks"]])
 def test_one_rules_sheet_field_can_be_anothers_state(tmp_path, monkeypatch, rules):
     monkeypatch.chdir(tmp_path)

@@ -2457,3 +2457,17 @@ a frenzy turns special blows on whoever caused it:
         hunters: [{name: Ines, hp: 9}, {name: Joss, hp: 9, powers: [Goad]}]
         wolves: [{name: Otto, hp: 9, unarmed_damage: 4, powers: [Claws]}]
       expect_state: {Ines: {burns: 2}, Joss: {burns: 6}}
+
+what an end gives as a turn begins lasts until the next one:
+  for: d20
+  conditions:
+    poised: {lasts: until_next_turn, on_end: [{give: [braced, keen], to: actor}]}
+    braced: {lasts: until_next_turn, adds: {armor_class: 10}}
+    keen: {lasts: until_next_turn, counted_by: giver, adds: {damage_bonus: 2}}
+  examples:
+    - name: Braced is renewed and keen is new, for round 1 alone (1 + 2, then 1)
+      fight: yes
+      settings: {last_round: 2}
+      actor: {poised: yes, braced: yes}
+      rolls: {initiative: [20, 1], attack: [15, 15, 15, 15], damage: [1, 1, 4]}
+      expect_state: {target: {damage_taken: 4}, actor: {damage_taken: 4, braced: no, keen: no}}

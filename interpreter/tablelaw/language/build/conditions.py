@@ -71,6 +71,8 @@ from tablelaw.names import Names, fold, spoken
 
 _KINDS: tuple[Lasts, ...] = get_args(Lasts)
 _WITH_AN_AMOUNT: tuple[Lasts, ...] = ("turns", "time")
+_SPENT = -1
+"""What is left of one that ends with this turn's beginning. Giving it again wipes that."""
 
 DeclareSteps = Callable[[Scalar, str, Node | None], Routine]
 """Makes a routine of some steps of the effect with this name. The holder is its actor."""
@@ -496,17 +498,7 @@ class Conditions:
             has_more = compare(left, ">", 0)
             yield branch(has_more, (assign(left, arithmetic(left, "-", number(1, who.place))),))
 
-        lifts: list[Step] = []
-        for condition in self._lasting("until_next_turn"):
-            if condition.counted_by_giver:
-                lifts += self._until_the_givers_turn(condition, actor)
-                continue
-            # All are asked before any is lifted, since the end of one can give another.
-            had_it = local(Variable("had it", YES_NO), actor.place)
-            yield let(had_it.variable, _ends_by(condition, "until_next_turn", actor))
-            still = self._on_the_count_of(actor, condition, "until_next_turn", self._lifted)
-            lifts.append(branch(had_it, (still,)))
-        yield from lifts
+        yield from self._ending_until_next_turn(actor)
         for condition in self._lasting("turns"):
             yield self._on_the_count_of(actor, condition, "turns", count_down)
         yield from self._watch.run()
@@ -537,18 +529,36 @@ class Conditions:
             yield branch(self._outlasts_its_giver(condition, actor), lifted)
         yield from self._watch.run()
 
-    def _until_the_givers_turn(self, condition: Condition, actor: Formula) -> Iterator[Step]:
-        is_held_so = partial(_ends_by, condition, "until_next_turn")
+    def _ending_until_next_turn(self, actor: Formula) -> Iterator[Step]:
+        """All are marked before any is lifted, since the end of one can give or renew another."""
+        place = actor.place
 
-        def is_theirs(who: Formula) -> Formula:
-            return both(is_held_so(who), compare(state_of(who, condition.giver), "==", actor))
+        def mark(condition: Condition, who: Formula) -> Iterator[Step]:
+            yield assign(state_of(who, condition.left), number(_SPENT, place))
 
-        yield for_everyone(actor.place, is_theirs, partial(self._lifted, condition))
-        yield branch(
-            self._outlasts_its_giver(condition, actor), tuple(self._lifted(condition, actor))
-        )
-        has_had_a_turn = assign(state_of(actor, condition.left), number(1, actor.place))
-        yield branch(is_held_so(actor), (has_had_a_turn,))
+        def is_the_actors(condition: Condition, who: Formula) -> Formula:
+            is_theirs = compare(state_of(who, condition.giver), "==", actor)
+            is_orphaned = both(compare(who, "==", actor), self._outlasts_its_giver(condition, who))
+            return either(both(_ends_by(condition, "until_next_turn", who), is_theirs), is_orphaned)
+
+        def is_marked(condition: Condition, who: Formula) -> Formula:
+            is_spent = compare(state_of(who, condition.left), "==", _SPENT)
+            return both(_ends_by(condition, "until_next_turn", who), is_spent)
+
+        lifts: list[Step] = []
+        for each in self._lasting("until_next_turn"):
+            has_it = _ends_by(each, "until_next_turn", actor)
+            if each.counted_by_giver:
+                yield for_everyone(place, partial(is_the_actors, each), partial(mark, each))
+                has_had_a_turn = assign(state_of(actor, each.left), number(1, place))
+                lifts += (
+                    for_everyone(place, partial(is_marked, each), partial(self._lifted, each)),
+                    branch(has_it, (has_had_a_turn,)),
+                )
+            else:
+                yield branch(has_it, tuple(mark(each, actor)))
+                lifts.append(branch(is_marked(each, actor), tuple(self._lifted(each, actor))))
+        yield from lifts
 
     def _outlasts_its_giver(self, condition: Condition, who: Formula) -> Formula:
         """The giver's turn will never come, but it would have come after one of the holder's."""

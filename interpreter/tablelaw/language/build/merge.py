@@ -43,6 +43,7 @@ _FIELD = re.compile(
     rf"({'|'.join(FIELD_SECTIONS)}|\w+/[^/]*/(fields|inputs|options|values|results))/[^/]*"
 )
 _FORMULA = re.compile(f"(formulas|{CALLED})/[^/]*")
+_OPTIONS = re.compile("actions/[^/]*/options")
 _DEFAULT_OF_A_CHARACTER = re.compile("(sheet|state)/([^/]*)/default")
 _BLANKS = (["0"], ["no"])
 _GATHERED = re.compile(r"words/[^/]*|\w+/[^/]*/(withdraw|list_of)")
@@ -237,7 +238,9 @@ class _Merger:
             merged = self.merge_mappings(old, new, path)
             is_an_effect = parent in EFFECT_SECTIONS and key not in self._of_the_ruleset
             if is_an_effect and _meaning(merged) not in map(_meaning, (old, new)):
-                self._warn_of_a_blend(parent.removesuffix("s"), key, old.place, new.place)
+                self._warn_of_a_blend(f"a {parent.removesuffix('s')}", key, old.place, new.place)
+            elif _OPTIONS.fullmatch(parent):
+                self._warn_of_a_blend("an option", key, old.place, new.place)
             return merged
         field = _DEFAULT_OF_A_CHARACTER.fullmatch(path)
         is_added = field and field[2] not in self._of_the_ruleset
@@ -250,7 +253,7 @@ class _Merger:
         other, own = (rule_at(place, self._rules) for place in (there, here))
         if own and other and not (own.knows_of(other) or other.knows_of(own)):
             message = (
-                f"'{other.name}' has a {kind} called '{name}' too, so it does what both rules say. "
+                f"'{other.name}' has {kind} called '{name}' too, so it does what both rules say. "
                 f"Rename this one. If that is meant, add 'overrides: [{other.name}]' to {own.name}."
             )
             related = (note(there, "This is the other."),)
