@@ -172,6 +172,21 @@ def test_a_correction_to_a_list_of_attacks_counts_and_one_beside_it_is_remarked_
     assert "Al hits Bo: 18 against armor class 10." in said(scores(fight, 15))
 
 
+def test_a_correction_and_a_latecomer_can_have_a_list_of_attacks():
+    fight = scores(begin(CLAWED), 20, 2, 1)
+    fight.correct("Al", {"attacks": [{"name": "Slam", "attack_bonus": 4}, {"name": "Kick"}]})
+    assert said(fight)[-1] == (
+        "The GM sets Al's attacks to Slam (attack bonus 4), then Kick. "
+        "It was Bite (attack bonus 9), then Claw (attack bonus 1)."
+    )
+    fight.join("Cy", "b", {"attacks": [{"name": "Peck", "damage": "1d4+2", "times": 2}]})
+    fight = Session.from_text(scores(fight, 19).to_text())
+    for _ in ("Al", "Di", "Bo", "Al again"):
+        fight.pass_turn()
+    fight.act()
+    assert scores(fight, 15, 1, 15, 2).state["Al"]["damage_taken"] == 3 + 4
+
+
 def test_a_latecomer_in_reserve_is_no_news_and_brings_nothing_for_their_side(workspace):
     rule = RULE + "changes: [{after: smite, steps: [leave: actor]}]"
     workspace.disk.write("house-rules/mine.yaml", rule)

@@ -512,9 +512,9 @@ class Session:
 
     def correct(self, character: str | None, values: Values) -> None:
         """With no character, the values are the fight's. An empty text is the field's default."""
-        if not values:
+        if not (typed := texts(values)):
             raise error(NOWHERE, "No value was changed.")
-        correction = correction_of(self.played, character or "", texts(values))
+        correction = correction_of(self.played, character or "", typed)
         self._take(correction)
         self.played = self.played.remarking(*cautions_about(self.played, correction), *self.remarks)
 

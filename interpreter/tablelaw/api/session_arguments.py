@@ -37,22 +37,26 @@ P = TypeVar("P", bound=Prompt)
 _LONGEST_NAME = 40
 _RULES = Place(Source("the rules", is_argument=True))
 
-Values: TypeAlias = Mapping[str, "Plain | list[str] | tuple[str, ...] | Mapping[str, Plain]"]
-"""Fields by name. A list is of words, and an inner mapping writes out a catalogue entry."""
+Columns: TypeAlias = Mapping[str, Plain]
+Values: TypeAlias = Mapping[str, "Plain | Columns | Sequence[str | Columns]"]
+"""Fields by name. An inner mapping writes out a catalogue entry. A list is of words or entries."""
 ForWhom: TypeAlias = Literal["them", "everyone"]
 """Whom an answer for always is for: whoever is asked now, or all."""
 TypedDice: TypeAlias = str | Sequence[int | str]
 
 
 def texts(values: Values | None) -> dict[str, str]:
+    """An entry's columns become `weapon.damage`, and those of a list of them `attacks.1.damage`."""
     found: dict[str, str] = {}
     for name, value in (values or {}).items():
         if isinstance(value, Mapping):
             found |= {f"{name}.{column}": _text(held) for column, held in value.items()}
-        elif isinstance(value, list | tuple):
-            found[str(name)] = ", ".join(map(_text, value)) or "none"
-        else:
+        elif isinstance(value, str) or not isinstance(value, Sequence):
             found[str(name)] = _text(value)
+        elif any(isinstance(item, Mapping) for item in value):
+            found |= texts({f"{name}.{number}": item for number, item in enumerate(value, 1)})
+        else:
+            found[str(name)] = ", ".join(str(word).strip() for word in value) or "none"
     return found
 
 

@@ -169,10 +169,12 @@ def _with_fixed_value(
 
 
 def _in_words(value: Written) -> str:
-    if isinstance(value, dict):
-        columns = (f"{spoken(name)} {_in_words(held)}" for name, held in value.items())
-        return f"their own ({', '.join(columns)})"
-    return str(value)
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list):
+        return ", then ".join(map(_in_words, value))
+    columns = (f"{spoken(key)} {_in_words(held)}" for key, held in value.items() if key != "name")
+    return f"{value.get('name') or 'their own'} ({', '.join(columns)})".removesuffix(" ()")
 
 
 def _sheet_like(

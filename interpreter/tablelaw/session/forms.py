@@ -135,16 +135,19 @@ def written_fields(
 
 
 def with_columns_nested(values: dict[str, str]) -> dict[str, Written]:
-    """Keys of the form `field.column` write out a catalogue entry in place."""
+    """Keys such as `weapon.damage` write out an entry in place, and `attacks.1.damage` a list."""
     plain: dict[str, Written] = {}
     entries: dict[str, dict[str, Written]] = {}
+    lists: dict[str, dict[str, dict[str, Written]]] = {}
     for key, value in values.items():
-        field, dot, column = key.partition(".")
-        if dot:
-            entries.setdefault(field, {})[column] = value
-        else:
-            plain[field] = value
-    return {**plain, **entries}
+        match key.split(".", 2):
+            case [field, number, column] if number.isdigit():
+                lists.setdefault(field, {}).setdefault(number, {})[column] = value
+            case [field, *parts] if parts:
+                entries.setdefault(field, {})[".".join(parts)] = value
+            case _:
+                plain[key] = value
+    return {**plain, **entries, **{field: [*items.values()] for field, items in lists.items()}}
 
 
 def is_the_default_of(option: Field, text: str) -> bool:
