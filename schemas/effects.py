@@ -15,7 +15,7 @@ from shapes import (
     ref,
     variant,
 )
-from steps import LASTS
+from steps import AT_ONCE, LASTS
 
 PRICE_KEYS = {
     "costs": key("What it costs: state to pay from, or the ruleset's own costs.", FORMULAS),
@@ -94,6 +94,7 @@ def effect_definitions(action_keys: Schema) -> Schema:
         "as_soon_as": key("A formula of the holder. It is used each time that this comes true."),
         "gives": key("Conditions that using it gives, by name or written out.", gives),
         "to": key("Who gets those; by default the holder."),
+        "at_once": AT_ONCE,
     }
     moments = (variant({verb: head, **AT_A_MOMENT}, "steps") for verb, head in MOMENTS.items())
     return {

@@ -5,6 +5,10 @@ from players import FOR_PLAYERS
 from shapes import ABOUT, FORMULAS, SCALARS, STEPS, key, one_kind_of, or_scalar, record, variant
 
 AT_ONCE = key("yes changes deferred state now, without waiting for 'settle'.", examples="yes no")
+OF_A_CHANGE = {
+    "at_once": AT_ONCE,
+    "by": key("Whom a wound is credited to, as 'last_hurt_by'; by default the actor."),
+}
 LASTS = key(
     "How long it lasts.",
     or_scalar(
@@ -22,11 +26,9 @@ LASTS = key(
 STEP = one_kind_of(
     "step",
     variant({"let": key("Names values, for the rest of this list.", FORMULAS)}),
-    variant({"set": key("Changes named values, results or state.", FORMULAS), "at_once": AT_ONCE}),
-    variant({"add": key("Adds to numbers.", FORMULAS), "at_once": AT_ONCE}),
-    variant(
-        {"subtract": key("Takes from numbers, down to their 'min'.", FORMULAS), "at_once": AT_ONCE}
-    ),
+    variant({"set": key("Changes named values, results or state.", FORMULAS), **OF_A_CHANGE}),
+    variant({"add": key("Adds to numbers.", FORMULAS), **OF_A_CHANGE}),
+    variant({"subtract": key("Takes from numbers, down to their 'min'.", FORMULAS), **OF_A_CHANGE}),
     variant(
         {
             "give": key("Gives a condition, or renews it.", SCALARS),

@@ -190,6 +190,7 @@ actions:
     values:
       receivers: {about: How many share the damage.}
       lone_striker: {type: character, hidden: yes, about: Nobody else strikes.}
+      last_striker: {type: character, default: actor, hidden: yes, about: Shares are their doing.}
       stand_in: {type: character, hidden: yes}
       receiving_side: {type: side, hidden: yes}
       total_special: {about: The part of the total damage that is of a special kind.}
@@ -234,6 +235,7 @@ actions:
                     then:
                       - say: "In the end, {fighter} adds {own_damage}."
                   - add: {total_damage: own_damage}
+                  - {if: own_damage > 0, then: [set: {last_striker: fighter}]}
                   - {if: own_is_special, then: [add: {total_special: own_damage}]}
               - {tally: {damage_dealt: own_damage}, for: fighter}
 
@@ -283,6 +285,7 @@ actions:
                 target: fighter
                 with:
                   damage: share
+                  dealt_by: last_striker
                   special_damage: >
                     if total_special == 0 then 0
                     else min(share, round_up(total_special / max(1, receivers)))
@@ -382,6 +385,7 @@ procedures:
       is_special: {default: no, hidden: yes}
     results:
       share: {min: 0}
+      hp_lost: {hidden: yes, about: "What the target lost, after any rule on shares."}
     steps:
       - {if: damage == 0, then: [stop]}
       - let: {defense: target.defense_against(actor)}
@@ -391,8 +395,10 @@ procedures:
       - add: {damage_this_round: share}
       - if: share > 0
         then:
+          - let: {taken_before: target.damage_taken}
           - do: take_share
             with: {damage: share, special_damage: if is_special then share else 0}
+          - set: {hp_lost: target.damage_taken - taken_before}
           - if: hp_is_pooled
             then:
               - say: "That leaves {max(0, target.hp_left)} of {target.full_hp} hp in the pool."
@@ -413,9 +419,10 @@ procedures:
     values:
       damage: {min: 0}
       special_damage: {about: The part of the share that came of special blows., hidden: yes}
+      dealt_by: {type: character, default: actor, hidden: yes, about: Who is credited with it.}
     steps:
       - {if: special_damage > damage, then: [set: {special_damage: damage}]}
-      - add: {target.damage_taken: damage}
+      - {add: {target.damage_taken: damage}, by: dealt_by}
       - set:
           last_effect_in: if damage > 0 then round else last_effect_in
       - {tally: {damage_taken: damage}, for: target}
@@ -573,7 +580,8 @@ added_in:
     [takes_turns, loses_turn, last_quiet_round, last_effect_in, has_struck, damage_announced,
      extra_strike, lone_striker, end_of_round, after_the_round, a_side_is_beaten, is_undecided,
      last_round, takes_a_share, would_attack, spares_a_foe, lands_on, pick_a_foe, land_on_one,
-     dealt_alone, taken_alone, is_special, total_special, special_damage, stand_in, receiving_side]
+     dealt_alone, taken_alone, is_special, total_special, special_damage, stand_in, receiving_side,
+     last_striker, dealt_by, hp_lost]
 
 examples:
   - name: Fists do a third of Physical Ability, plus Potence (8 / 3 is 2, + 2 - 1)

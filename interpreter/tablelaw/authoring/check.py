@@ -106,7 +106,14 @@ def _clashes_in(encounter: Document, names: Sequence[Scalar], finder: Finder) ->
     try:
         yield from _faults_of_encounter(encounter, finder, added) if added else ()
     except TablelawError as refused:
-        yield from (replace(fault, severity="warning") for fault in refused.faults)
+        yield from _only_beside_others(refused)
+
+
+def _only_beside_others(refused: TablelawError) -> Iterator[Fault]:
+    """These are warnings, since the file is sound without the rules that were added."""
+    for fault in refused.faults:
+        outcome = " As it is, they cannot be played together." if fault.severity == "error" else ""
+        yield replace(fault, message=fault.message + outcome, severity="warning")
 
 
 def _faults_of_encounter(
@@ -131,7 +138,7 @@ def _clashes_with(document: Document, names: Sequence[Scalar], finder: Finder) -
         warnings = (*program.warnings, *misplaced_hooks(program))
         yield from (fault for fault in warnings if _points_into(document, fault))
     except TablelawError as refused:
-        yield from (replace(fault, severity="warning") for fault in refused.faults)
+        yield from _only_beside_others(refused)
     yield from clashes([rule], list(together.values()), ruleset, finder)
 
 

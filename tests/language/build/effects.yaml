@@ -2471,3 +2471,62 @@ what an end gives as a turn begins lasts until the next one:
       actor: {poised: yes, braced: yes}
       rolls: {initiative: [20, 1], attack: [15, 15, 15, 15], damage: [1, 1, 4]}
       expect_state: {target: {damage_taken: 4}, actor: {damage_taken: 4, braced: no, keen: no}}
+
+a shared strike is the doing of the last who added to it:
+  for: larp
+  conditions:
+    hated: {}
+  changes:
+    - {after: is_hurt, steps: [{give: hated, to: actor.last_hurt_by}]}
+  examples:
+    - name: Not of the first listed, nor of one who is out of reach
+      sides:
+        hunters:
+          - {name: Far, hp: 5, range: long}
+          - {name: Ines, hp: 5}
+          - {name: Joss, hp: 5}
+          - {name: Further, hp: 5, range: long}
+        vampires: [{name: Otto, hp: 9}]
+      expect_state: {Far: {hated: no}, Ines: {hated: no}, Joss: {hated: yes}, Further: {hated: no}}
+
+a wound can be credited to another:
+  for: scion
+  conditions:
+    hated: {}
+    burning: {each_turn: [{add: {actor.lethal: 1}, by: giver}]}
+  changes:
+    - {before: turn, when: tick == 0, steps: [{give: burning, to: side(2), by: first(one in everyone), at_once: yes}]}
+    - {after: is_hurt, steps: [{give: hated, to: actor.last_hurt_by}]}
+  examples:
+    - name: Both miss, and the fire is the actor's doing
+      fight: yes
+      settings: {last_tick: 0}
+      rolls: {join_battle: [1, 1], attack: [0, 0]}
+      expect_state: {target: {lethal: 1, hated: no}, actor: {hated: yes}}
+
+a blow at one character knows what they really lost:
+  for: larp
+  state: {drunk: 0}
+  changes:
+    - {before: strike, steps: [set: {lands_on: target}]}
+    - {before: take_share, steps: [subtract: {damage: 2}]}
+    - {after: land_on_one, steps: [add: {actor.drunk: hp_lost}]}
+  examples:
+    - name: An axe's 4, less 1 Defense and 2 more
+      actor: {hp: 5, weapon: great_axe}
+      target: {hp: 9, defense: 1, damage_taken: 3}
+      expect_state: {actor: {drunk: 1}}
+
+a power can give at once, and does to its own holder:
+  for: scion
+  powers:
+    cry: {after: start_of_turn, gives: {shaken: {adds: {attack_pool: -2}}}, to: holder.enemies, at_once: yes}
+    focus: {after: start_of_turn, gives: {keen: {adds: {attack_pool: 4}}}, to: holder}
+  examples:
+    - name: On tick 0, one die cannot hit DV 2, and seven can
+      fight: yes
+      settings: {last_tick: 0}
+      actor: {powers: [Cry, Focus]}
+      faces: {attack: [7, 7, 7, 7, 1, 1, 1]}
+      rolls: {join_battle: [1, 1], damage: 3, knockdown: 2}
+      expect_state: {target: {bashing: 1}, actor: {bashing: 0}}

@@ -179,6 +179,13 @@ changes:
     assert " ".join(lines_of(duel(rules).resolve(seed=1))).count("Bo's ward is down to 3.") == 1
 
 
+@pytest.mark.parametrize(("hurt", "line"), [(0, "Ann still has 10"), (3, "Ann has 9")])
+def test_the_log_tells_when_healing_does_nothing(duel, hurt, line):
+    text = "powers: {mend: {targets: nobody, steps: [subtract: {actor.damage_taken: 2}]}}"
+    played = duel(text, ann={"powers": ["mend"], "damage_taken": hurt}).resolve(action="mend")
+    assert f"{line} health left." in [each.head.strip() for each in log(played.trace)]
+
+
 def test_the_log_tells_of_a_roll_that_a_power_redoes(duel):
     rules = "powers: {savage: {held_when: yes, after: damage_roll, steps: [redo: damage_roll]}}"
     told = " ".join(lines_of(duel(rules).resolve(rolls={"attack": 15, "damage": [2, 5]})))
@@ -598,6 +605,7 @@ def test_check_says_when_two_rules_cannot_go_together(rule):
     mine = rule("changes: [{replace: knockback, with: [set: {knocked_down: yes}]}]", "scion")
     (checked,) = tablelaw.check(mine, house_rules=["knockback-diceless"])
     assert "both change the step 'knockback'" in checked.faults[0].message
+    assert checked.faults[0].message.endswith("they cannot be played together.")
 
 
 @pytest.mark.parametrize(
@@ -939,6 +947,18 @@ def test_pages_tell_the_starting_side_from_the_side_and_use_the_title_of_a_cost(
             "conditions: {keen: {lasts: {turns: 0}, adds: {melee: 1}}}\n"
             "changes: [{before: declare_attack, steps: [{give: keen, to: actor}]}]",
             "add 'at_once: yes'",
+        ),
+        (
+            "scion",
+            "powers: {cry: {after: start_of_turn, to: holder.enemies, gives: {shaken: "
+            "{lasts: until_next_turn, counted_by: giver, adds: {melee: -1}}}}}",
+            "misses the turn that is beginning",
+        ),
+        (
+            "scion",
+            "conditions: {keen: {adds: {melee: 1}}}\n"
+            "changes: [{after: start_of_turn, steps: [{give: keen, to: actor}]}]",
+            "misses the turn that is beginning",
         ),
     ],
 )

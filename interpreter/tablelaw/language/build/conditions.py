@@ -291,7 +291,7 @@ class Conditions:
         lasts = _duration(written, scope) if written else None
         times, amount = (formula_at(step, key, scope, WHOLE) for key in ("times", "amount"))
         at_once = flag(step, "at_once")
-        is_deferred = self._implied.defers and not at_once
+        waits_unsaid = self._implied.defers and not step.key("at_once")
 
         def give_to(to: Formula) -> Iterator[Step]:
             holder = someone("holder", to.place)
@@ -320,7 +320,7 @@ class Conditions:
                     wording += (" ", *lasts.wording(self._clock.unit, condition.counted_by_giver))
                 whole = (let(holder.variable, to), branch(is_somebody(holder), given))
                 built = Lowered(step.place, whole, wording=(*wording, "."))
-                condition.givings += (Giving(built, to, lasts or condition.lasts, is_deferred),)
+                condition.givings += (Giving(built, to, lasts or condition.lasts, waits_unsaid),)
                 yield built
 
         return for_one_or_each(step.scalar("to"), scope, give_to)

@@ -1,6 +1,6 @@
 """What follows a step that changes someone's health: who did it, and a line for the log."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from tablelaw.immutable import immutable
 from tablelaw.language.build.scope import Scope
@@ -10,9 +10,11 @@ from tablelaw.language.build.synthetic import (
     both,
     branch,
     compare,
+    conditional,
     is_somebody,
     let,
     local,
+    number,
     pending,
     say,
     someone,
@@ -53,29 +55,43 @@ class HealthChanges:
         assert self.health is not None
         return pending(value_of(who, NamedFormula("health left", "", self.health.left, ())))
 
-    def noting_who_did_it(self, change: Step, actor: Formula | None) -> Step:
+    def noting_who_did_it(self, change: Step, by: Formula | None) -> Step:
         """What someone does to themselves, as poison does, leaves `last_hurt_by` as it was."""
         last_hurt_by = self.scope.declarations.implied_state("last_hurt_by")
-        if not (last_hurt_by and actor and (whose := self._whose(change))):
+        if not (last_hurt_by and by and (whose := self._whose(change))):
             return change
         who = someone("character", change.place)
         before = local(Variable("health before", WHOLE), change.place)
-        is_another = both(is_somebody(actor), compare(actor, "!=", who))
+        is_another = both(is_somebody(by), compare(by, "!=", who))
         noted = branch(
             both(is_another, compare(self._left(who), "<", before)),
-            (assign(state_of(who, last_hurt_by), actor),),
+            (assign(state_of(who, last_hurt_by), by),),
         )
         lets = let(who.variable, whose), let(before.variable, self._left(who))
         shown = change.shown if isinstance(change, Lowered) else (change,)
         return Lowered(change.place, (*lets, change, noted), shown)
 
-    def told(self, changes: Iterable[Step]) -> Steps:
-        """A line for each character whose health these steps change."""
-        owners = (who for who in map(self._whose, changes) if isinstance(who, Local))
-        return unshown(map(self._line, {who.variable: who for who in owners}.values()))
+    def told(self, changes: Sequence[Step]) -> Steps:
+        """These steps, and then a line for each character whose health they change."""
+        owners = {who.variable: who for who in map(self._whose, changes) if isinstance(who, Local)}
+        notes: list[Step] = []
+        lines = []
+        for who in owners.values():
+            # The steps can turn a name such as `target` on someone else.
+            was = someone("character before", who.place)
+            had = local(Variable("health before", WHOLE), who.place)
+            health = conditional(is_somebody(who), self._left(who), number(0, who.place))
+            notes += (let(was.variable, who), let(had.variable, health))
+            is_the_same = both(compare(who, "==", was), compare(self._left(who), "==", had))
+            lines.append(self._line(who, is_the_same))
+        return (*unshown(notes), *changes, *unshown(lines))
 
-    def _line(self, who: Formula) -> Step:
+    def _line(self, who: Formula, is_the_same: Formula) -> Step:
         is_out = say(who.place, who, " is out.")
-        stands = say(who.place, who, " has ", self._left(who), " health left.")
+        changed, same = (
+            say(who.place, who, has, self._left(who), " health left.")
+            for has in (" has ", " still has ")
+        )
         fallen = has_fallen(who, self.scope)
+        stands = branch(is_the_same, (same,), (changed,))
         return branch(both(fallen, pending(fallen)), (is_out,), (stands,))

@@ -103,12 +103,18 @@ class _Survey:
             )
 
     def given_too_late(self, condition: Condition) -> _Findings:
-        for giving in condition.givings:
-            is_for_this_turn = giving.lasts.is_exactly("turns", 0) and is_variable(giving.to, ACTOR)
-            in_own_turn = not self._in_own_turn.isdisjoint(self._holding(giving))
-            if giving.is_deferred and is_for_this_turn and in_own_turn:
+        for giving in (each for each in condition.givings if each.waits_unsaid):
+            given_in = self._holding(giving)
+            is_their_own = is_variable(giving.to, ACTOR)
+            is_for_this_turn = is_their_own and giving.lasts.is_exactly("turns", 0)
+            if is_for_this_turn and not self._in_own_turn.isdisjoint(given_in):
                 why = "is not given until this turn is over, so it lasts through the next one."
                 yield giving.step.place, f"{why} For this turn, add 'at_once: yes'."
+            elif self._moment("start_of_turn") in given_in and (
+                is_their_own or condition.counted_by_giver
+            ):
+                why = "waits for changes to settle, so it misses the turn that is beginning."
+                yield giving.step.place, f"{why} Add 'at_once: yes', or 'no' if that is meant."
 
     def _is_for_a_victim(self, giving: Giving) -> bool:
         is_a_target = isinstance(giving.to, tree.Local) and giving.to.variable.name == TARGET.name

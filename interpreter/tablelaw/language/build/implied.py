@@ -193,12 +193,12 @@ class Implied:
         if not (to or power.get("steps")) and power.text("targets") not in ("", "nobody"):
             message = "This power has a target, but gives this to its own holder. Add 'to: target'."
             raise error(given.place, message)
-        step = mapping_at(
-            given.place,
-            give=_list(conditions_given_by(power), given.place),
-            to=to or holder,
-            at_once="no" if to else "yes",
-        )
+        names = _list(conditions_given_by(power), given.place)
+        step = mapping_at(given.place, give=names, to=to or holder)
+        if at_once := power.get("at_once"):
+            step = step.with_entry("at_once", at_once)
+        elif to is None or fold(to.text) == fold(holder.text):
+            step = step.with_entry("at_once", Scalar("yes", given.place))
         return power.with_entry("steps", _list([step, *power.items("steps")], given.place))
 
     def _refuse_another(self, section: str, name: Scalar, what: str) -> None:

@@ -143,7 +143,8 @@ class StepBuilder:
 
         def answer_the_changes() -> None:
             if changes and is_of_an_effect and not says_something(written):
-                built.extend(self._routines.health_changes.told(changes))
+                first = built.index(changes[0])
+                built[first:] = self._routines.health_changes.told(built[first:])
             built.extend(self._routines.watch.after(changes))
             changes.clear()
 
@@ -203,10 +204,11 @@ class StepBuilder:
         }
 
     def _set(self, verb: steps.Assigning, step: Mapping, scope: Scope) -> Iterator[Step]:
-        actor = scope.roles.get("holder") or scope.value("actor", step.place)
+        named = formula_at(step, "by", scope, CHARACTER)
+        by = named or scope.roles.get("holder") or scope.value("actor", step.place)
         for change in build_set(step, verb, scope, self._faults):
             change = self._routines.conditions.ending_at_zero(change, step, scope)
-            yield self._routines.health_changes.noting_who_did_it(change, actor)
+            yield self._routines.health_changes.noting_who_did_it(change, by)
             if verb != "set" and _changes_state(step, (change,)):
                 yield from self._effect_at_work(scope)
 

@@ -44,7 +44,8 @@ class Giving:
     step: Step
     to: Formula
     lasts: Duration
-    is_deferred: bool
+    waits_unsaid: bool
+    """It waits for changes to settle, and its author has not said that this is meant."""
 
 
 @immutable
