@@ -162,7 +162,7 @@ def _field(
         required=flag(declared, "required") and declared.get("default") is None,
         minimum=bound("min"),
         maximum=bound("max"),
-        deferred=_merge(declared.optional("deferred"), section, field_type),
+        deferred=_fitting_merge(declared, section, field_type),
         hidden=flag(declared, "hidden"),
         resets=when_it_resets(declared, section),
         is_shared=_is_shared(declared, section),
@@ -191,10 +191,18 @@ def flag(declared: Mapping, key: str) -> bool:
     return written is not None and scalars.yes_no(written, f"'{key}'")
 
 
-def _merge(written: Scalar | None, section: str, field_type: Type) -> Merge | None:
+def how_it_is_deferred(declared: Mapping) -> Merge | None:
+    written = declared.optional("deferred")
     if written is None or scalars.yes_no_in(written) is False:
         return None
     merge: Merge = one_of(written, get_args(Merge), "way to merge")
+    return merge
+
+
+def _fitting_merge(declared: Mapping, section: str, field_type: Type) -> Merge | None:
+    if (merge := how_it_is_deferred(declared)) is None:
+        return None
+    written = declared.scalar("deferred")
     if section not in STATE_SECTIONS:
         raise error(written.place, "Only state can be deferred.")
     if merge != "last" and field_type is not (YES_NO if merge == "any" else WHOLE):

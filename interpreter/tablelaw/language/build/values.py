@@ -6,7 +6,7 @@ from dataclasses import replace
 from tablelaw.faults import Faults, error
 from tablelaw.language.build.character_sets import declare_set
 from tablelaw.language.build.declarations import Declarations
-from tablelaw.language.build.fields import declare_field, flag, when_it_resets
+from tablelaw.language.build.fields import declare_field, flag, how_it_is_deferred, when_it_resets
 from tablelaw.language.build.modifiers import WrittenModifier, with_modifiers
 from tablelaw.language.build.scope import Scope, modified
 from tablelaw.language.build.synthetic import arithmetic, at_least, compare, sheet_field, state_of
@@ -29,7 +29,6 @@ from tablelaw.language.program.model import EncounterCheck
 from tablelaw.language.program.naming import new_name
 from tablelaw.language.program.vocabulary import EMPTY_LIST
 from tablelaw.language.reading.nodes import Mapping, Scalar, as_mapping
-from tablelaw.language.reading.scalars import yes_no_in
 from tablelaw.names import fold, listed, spoken
 
 _NOT_FIELDS = ("name", "count", "side", "enemies", "allies")
@@ -153,14 +152,13 @@ def _set_of_characters(
         raise error(name.place, "A set of characters belongs under 'state'.")
     for key in filter(None, map(declared.key, ("default", "required", "min", "max", "shared_by"))):
         raise error(key.place, f"A set of characters has no '{key.text}'. Each starts empty.")
-    is_deferred = (deferred := declared.optional("deferred")) and yes_no_in(deferred) is not False
     resets = when_it_resets(declared, section)
     made = declare_set(
         new_name(name),
         declared.text("about"),
         name.place,
         declarations.authors(declared),
-        bool(is_deferred),
+        how_it_is_deferred(declared) is not None,
         resets,
     )
     declarations.sets[made.size] = made
