@@ -237,8 +237,9 @@ actions:
   multiattack:
     about: Each of the actor's attacks, in order.
     in_words: >-
-      Someone with several attacks makes them all, in order. If their target falls or changes side,
-      the rest go to the first enemy listed. Whoever falls or loses their turn makes no more.
+      Someone with several attacks makes them all, in order. If their target falls, changes side or
+      must now be spared, the rest go to the first enemy listed. Whoever falls or loses their turn
+      makes no more.
     offered_when: actor.attacks != no_attacks
     results:
       damage: {about: Of all the attacks.}
@@ -246,13 +247,15 @@ actions:
       - set: {actor.current_attack: actor.attacks}
       - repeat:
           - say: "{actor}: {actor.current_attack}."
-          - let: {their_side: target.side}
+          - let: {their_side: target.side, was_fair_game: actor.would_attack(target)}
           - {do: attack, same_options: yes, as: blow}
           - add: {damage: blow_damage}
           - set:
               actor.current_attack: actor.current_attack.next
               target: >
-                if target.out or target.side != their_side then actor.usual_target else target
+                if target.out or target.side != their_side
+                or (was_fair_game and not actor.would_attack(target))
+                then actor.usual_target else target
         until: >
           actor.current_attack == no_attacks or target == nobody
           or not actor.takes_turns or actor.loses_turn
@@ -336,7 +339,7 @@ tactics:
 
 fight:
   clock: {unit: round, now: round, order: initiative}
-  health: {left: hp_left, full: hp}
+  health: {left: hp_left, full: hp, tally: damage_taken}
   own_turn: {begins: take_turn, ends: take_turn}
 
   setup:

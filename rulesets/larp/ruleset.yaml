@@ -222,7 +222,7 @@ actions:
               - do: strike
                 actor: fighter
                 as: own
-              - if: own_lands_on != nobody
+              - if: own_lands_on != nobody and own_damage > 0
                 then:
                   - do: land_on_one
                     actor: fighter
@@ -271,7 +271,7 @@ actions:
         title: Take the damage
         in_words: Each of them adds that share to their damage taken.
         steps:
-          - if: total_damage > 0 or dealt_alone == 0
+          - if: dealt_alone == 0 or (total_damage > 0 and receivers > 0)
             then:
               - say: >-
                   {total_damage} damage less {total_defense} Defense,
@@ -387,7 +387,6 @@ procedures:
       share: {min: 0}
       hp_lost: {hidden: yes, about: "What the target lost, after any rule on shares."}
     steps:
-      - {if: damage == 0, then: [stop]}
       - let: {defense: target.defense_against(actor)}
       - set: {share: "max(0, damage - defense)"}
       - say: "It falls on {target} alone: {damage} damage less {defense} Defense."
@@ -513,7 +512,7 @@ procedures:
 fight:
   sides: 2
   clock: {unit: round, now: round, order: if self.side == leading_side then 1 else 0}
-  health: {left: hp_left, full: full_hp}
+  health: {left: hp_left, full: full_hp, tally: damage_taken}
 
   setup:
     - do: decide_initiative

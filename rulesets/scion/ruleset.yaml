@@ -747,7 +747,7 @@ tactics:
 
 fight:
   clock: {unit: tick, now: tick, due: next_tick, stops_for_effects: yes}
-  health: {left: health_left, full: health_levels}
+  health: {left: health_left, full: health_levels, tally: damage_taken}
   own_turn: {begins: refresh, ends: take_action}
   fates:
     dead_or_dying: lethal + aggravated >= health_levels

@@ -5,10 +5,12 @@ import threading
 from collections import Counter
 
 import pytest
+from click.testing import CliRunner
 
 import tablelaw
 from studies.duel_game import RULES, write_blows
 from tablelaw.api.text import log
+from tablelaw.cli import main
 from tablelaw.engine.wasm import player
 
 TO_THE_END = RULES.replace("rounds: 1", "rounds: 200")
@@ -40,6 +42,13 @@ def two_duels(tmp_path, monkeypatch):
     write_blows(tmp_path, {"Ann": {"hp": 2}}, {"Bo": {}}, "gate", TO_THE_END)
     write_blows(tmp_path, {"Stand-in": {"hp": 50}}, {"Cy": {}}, "hall", TO_THE_END)
     (tmp_path / "bandages.yaml").write_text(BANDAGES)
+
+
+def test_the_log_says_where_the_evening_stops_and_which_fight_a_warning_is_about():
+    ask = "fight d20/duel d20/duel --seed 1 --set Knight.hp=1 --roll attack=20 --roll attack=20"
+    printed = CliRunner().invoke(main, [*ask.split(), "--set", "Orc.initiative_bonus=99"]).output
+    assert "This roll never came up. That is in fight 1." in printed
+    assert "The party did not win, so it does not go on to fight 2." in printed
 
 
 def test_wounds_go_on_into_the_next_fight(two_duels, run_json):

@@ -108,15 +108,15 @@ def _warning(
 ) -> Fault:
     last = culprits[-1]
     names = listed(f"'{culprit.name}'" for culprit in culprits)
-    message = (
-        f"{names} change{'s' * (len(culprits) == 1)} what '{rule.name}' does. {failure.message} "
-        f"If that is meant, add 'overrides: [{rule.name}]' to {last.name}"
-    )
+    message = f"{names} change{'s' * (len(culprits) == 1)} what '{rule.name}' does."
     place = last.document.root.scalar("house_rule").place
+    cures = [f"'overrides: [{rule.name}]' to {last.name}"]
     in_force = encounter.root.scalars("house_rules") if encounter else ()
     if cited := next((name for name in in_force if last.is_called(name.text)), None):
-        message += f", or 'meant: {{{last.name}: [{rule.name}]}}' to this encounter"
+        meant = f"'meant: {{{last.name}: [{rule.name}]}}' to this encounter"
+        cures = [meant] if is_shipped(place.source.path) else [*cures, meant]
         place = cited.place
+    message += f" {failure.message} If that is meant, add {', or '.join(cures)}"
     related = (note(failure.place, "This passes alone."),)
     return Fault(place, f"{message}.", "warning", related)
 

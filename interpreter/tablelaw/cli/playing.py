@@ -54,6 +54,7 @@ def resolve(as_json: bool, **how: Any) -> None:
 @flags.json_flag
 def fight(as_json: bool, detailed: bool, **how: Any) -> None:
     """A whole fight, unattended, as a log. With more encounters, several in a row."""
+    later = how["then"]
     encounter = flags.open_encounter(as_json, **flags.take_encounter(how))
     fought = encounter.fight(detailed=detailed, **how)
     evening = (fought, *fought.then)
@@ -69,6 +70,9 @@ def fight(as_json: bool, detailed: bool, **how: Any) -> None:
         say()
         say(f"{verdict(each.ending, each.winner)}, at {each.unit} {each.length}.", bold=True)
         show_state(each, encounter.state_titles, encounter.hidden_state)
+    if len(fought.then) < len(later):
+        say()
+        say(f"The party did not win, so it does not go on to fight {len(evening) + 1}.")
     show_seed(fought)
 
 

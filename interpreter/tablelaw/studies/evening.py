@@ -95,7 +95,10 @@ def play_evening(evening: Scenario, seed: int, run: int | None, detailed: bool) 
         dice = KeyedDice(seed, number, prepared.vocabulary.characters) if run else thrown
         answers = fight.request.answers(prepared.program)
         found, end = play_fight(prepared, answers, seed, detailed, dice=dice)
-        played.append(replace(found, replay=run, encounter=prepared.encounter.called))
+        where = f" That is in fight {len(played) + 1}."
+        warnings = tuple(replace(each, message=each.message + where) for each in found.warnings)
+        called = prepared.encounter.called
+        played.append(replace(found, replay=run, encounter=called, warnings=warnings))
         if found.winner != prepared.vocabulary.sides[fight.party_side]:
             break
         left = partial(_left_in, end)

@@ -2530,3 +2530,69 @@ a power can give at once, and does to its own holder:
       faces: {attack: [7, 7, 7, 7, 1, 1, 1]}
       rolls: {join_battle: [1, 1], damage: 3, knockdown: 2}
       expect_state: {target: {bashing: 1}, actor: {bashing: 0}}
+
+no turns at all is the turn that is being played:
+  for: d20
+  conditions:
+    reeling: {lasts: {turns: 0}, skips_turn: yes}
+    exposed: {adds: {armor_class: -9}}
+  changes:
+    - after: take_damage
+      steps: [{give: reeling, to: target}, {give: exposed, to: target, lasts: {turns: 0}}]
+  examples:
+    - name: The second claw hits with a 2, the victim still acts, and a 2 then misses
+      fight: yes
+      settings: {last_round: 1}
+      sides:
+        a: [{name: Cat, attacks: [{name: Claw, times: 2}]}, {name: Dog}]
+        b: [{name: Rat}]
+      rolls: {initiative: [20, 10, 1], attack: [15, 2, 2, 15], damage: [1, 2, 4]}
+      expect_state: {Rat: {damage_taken: 3}, Cat: {damage_taken: 4}}
+
+one for this turn outlasts the others on its tick:
+  for: scion
+  powers:
+    focus: {after: start_of_turn, gives: {keen: {lasts: {turns: 0}, adds: {attack_pool: 4}}}}
+  examples:
+    - name: The second to act still has seven dice
+      fight: yes
+      settings: {last_tick: 0}
+      target: {powers: [Focus]}
+      faces: {attack: [[1, 1, 1], [7, 7, 7, 7, 1, 1, 1]]}
+      rolls: {join_battle: [1, 1], damage: 3, knockdown: 2}
+      expect_state: {actor: {bashing: 1}, target: {keen: no}}
+
+a string of attacks leaves one who must now be spared:
+  for: d20
+  sheet: {swallowed_by: {type: character}}
+  formulas:
+    would_attack(foe): would_attack(foe) and foe.swallowed_by != self
+  conditions:
+    swallowed: {sets: {swallowed_by: giver}}
+  changes:
+    - {after: take_damage, steps: [{give: swallowed, to: target}]}
+  examples:
+    - name: One bite each
+      action: multiattack
+      sides:
+        a: [{name: Toad, attacks: [{name: Bite, times: 2}]}]
+        b: [{name: Ava}, {name: Bo}]
+      rolls: {attack: [15, 15], damage: [1, 2]}
+      expect_state: {Ava: {damage_taken: 1, swallowed_by: Toad}, Bo: {damage_taken: 2}}
+
+a blow that was never struck lands on nobody:
+  for: larp
+  conditions:
+    burning: {}
+  changes:
+    - {before: strike, steps: [set: {lands_on: target}]}
+    - {after: land_on_one, steps: [{give: burning, to: target}]}
+  examples:
+    - name: Out of reach
+      actor: {hp: 5, range: long}
+      target: {hp: 5, range: long}
+      expect_state: {target: {burning: no}}
+    - name: In reach, though Defense stops it all
+      actor: {hp: 5}
+      target: {hp: 5, defense: 3}
+      expect_state: {target: {burning: yes, damage_taken: 0}}

@@ -186,6 +186,26 @@ def test_the_log_tells_when_healing_does_nothing(duel, hurt, line):
     assert f"{line} health left." in [each.head.strip() for each in log(played.trace)]
 
 
+NO_HITS = "settings: {last_round: 3, fumble_up_to: 20, critical_from: 21}\n"
+
+
+@pytest.mark.parametrize("own_count", ["", ", tally: {damage_taken: 2}"])
+def test_what_a_condition_takes_is_counted_once(duel, own_count):
+    text = f"conditions: {{burning: {{each_turn: [add: {{actor.damage_taken: 2}}{own_count}]}}}}"
+    found = duel(NO_HITS + text, ann={"burning": "yes"}).simulate(fights=10, seed=1).to_json()
+    assert found["tallies"]["damage_taken"]["mean"] == 3 * 2
+
+
+def test_the_log_tells_of_a_fall_once(save, rule):
+    text = "conditions:\n  burning: {sets: {takes_turns: yes}, "
+    text += "each_turn: [add: {actor.damage_taken: 6}]}"
+    sides = {"a": [{"name": "Ann", "burning": "yes"}, {"name": "Cy"}], "b": [{"name": "Bo"}]}
+    path = save("fight", {"ruleset": "d20", "sides": sides})
+    played = tablelaw.Encounter(path, house_rules=[rule(NO_HITS + text)]).fight(seed=1)
+    lines = [line.head.strip() for line in log(played.trace)]
+    assert [line for line in lines if " out." in line] == ["Ann is out.", "Ann is still out."]
+
+
 def test_the_log_tells_of_a_roll_that_a_power_redoes(duel):
     rules = "powers: {savage: {held_when: yes, after: damage_roll, steps: [redo: damage_roll]}}"
     told = " ".join(lines_of(duel(rules).resolve(rolls={"attack": 15, "damage": [2, 5]})))

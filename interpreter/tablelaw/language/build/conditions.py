@@ -72,7 +72,7 @@ from tablelaw.names import Names, fold, spoken
 _KINDS: tuple[Lasts, ...] = get_args(Lasts)
 _WITH_AN_AMOUNT: tuple[Lasts, ...] = ("turns", "time")
 _SPENT = -1
-"""What is left of one that ends with this turn's beginning. Giving it again wipes that."""
+"""What is left of one that ends at the next edge of a turn, whoever's turn that is."""
 
 DeclareSteps = Callable[[Scalar, str, Node | None], Routine]
 """Makes a routine of some steps of the effect with this name. The holder is its actor."""
@@ -365,6 +365,10 @@ class Conditions:
         yield assign(state_of(holder, condition.giver), giver, at_once)
         yield assign(state_of(holder, condition.kind), _code(kind, place), at_once)
         left = (lasts.amount or number(0, place)) if lasts else default_of(holder, condition.left)
+        in_own_turn = self._scope.declarations.implied_state("in_own_turn")
+        if in_own_turn and (lasts or condition.lasts).is_exactly("turns", 0):
+            counter = giver if condition.counted_by_giver else holder
+            left = conditional(state_of(counter, in_own_turn), left, number(_SPENT, place))
         yield assign(state_of(holder, condition.left), left, at_once)
         if pulse := condition.pulse:  # Or someone who is bitten often would never feel the poison.
             first_wait = assign(state_of(holder, pulse.wait), default_of(holder, pulse.wait))
@@ -522,6 +526,9 @@ class Conditions:
 
         for condition in self._lasting("turns"):
             yield self._on_the_count_of(actor, condition, "turns", lift_if_spent)
+            if self._implied.can_last_no_turns(condition.name):
+                is_spent = partial(_is_spent, condition, "turns")
+                yield for_everyone(actor.place, is_spent, partial(lift_if_spent, condition))
         for condition in (
             each for each in self._lasting("until_next_turn") if each.counted_by_giver
         ):
@@ -541,23 +548,20 @@ class Conditions:
             is_orphaned = both(compare(who, "==", actor), self._outlasts_its_giver(condition, who))
             return either(both(_ends_by(condition, "until_next_turn", who), is_theirs), is_orphaned)
 
-        def is_marked(condition: Condition, who: Formula) -> Formula:
-            is_spent = compare(state_of(who, condition.left), "==", _SPENT)
-            return both(_ends_by(condition, "until_next_turn", who), is_spent)
-
         lifts: list[Step] = []
         for each in self._lasting("until_next_turn"):
             has_it = _ends_by(each, "until_next_turn", actor)
+            is_spent = partial(_is_spent, each, "until_next_turn")
             if each.counted_by_giver:
                 yield for_everyone(place, partial(is_the_actors, each), partial(mark, each))
                 has_had_a_turn = assign(state_of(actor, each.left), number(1, place))
                 lifts += (
-                    for_everyone(place, partial(is_marked, each), partial(self._lifted, each)),
+                    for_everyone(place, is_spent, partial(self._lifted, each)),
                     branch(has_it, (has_had_a_turn,)),
                 )
             else:
                 yield branch(has_it, tuple(mark(each, actor)))
-                lifts.append(branch(is_marked(each, actor), tuple(self._lifted(each, actor))))
+                lifts.append(branch(is_spent(actor), tuple(self._lifted(each, actor))))
         yield from lifts
 
     def _outlasts_its_giver(self, condition: Condition, who: Formula) -> Formula:
@@ -673,6 +677,11 @@ def _ends_by(condition: Condition, kind: Lasts, who: Formula) -> Formula:
     if condition.kinds == {kind}:
         return held
     return both(held, compare(state_of(who, condition.kind), "==", _code(kind, who.place)))
+
+
+def _is_spent(condition: Condition, kind: Lasts, who: Formula) -> Formula:
+    is_marked = compare(state_of(who, condition.left), "==", _SPENT)
+    return both(_ends_by(condition, kind, who), is_marked)
 
 
 def _is_due(condition: Condition, pulse: Pulse, who: Formula) -> Formula:

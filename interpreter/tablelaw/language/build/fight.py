@@ -35,7 +35,8 @@ def build_clock(declared: Mapping, declarations: Declarations) -> Clock:
 def build_health(declared: Mapping, declarations: Declarations) -> Health | None:
     about_self = Scope(declarations, about_self=True)
     left, full = (formula_at(declared, key, about_self, WHOLE) for key in ("left", "full"))
-    return Health(left, full) if left and full else None
+    tally = declared.optional("tally")
+    return Health(left, full, new_name(tally) if tally else "") if left and full else None
 
 
 def build_fight(

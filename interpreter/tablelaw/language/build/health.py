@@ -1,11 +1,13 @@
-"""What follows a step that changes someone's health: who did it, and a line for the log."""
+"""What follows a step that changes someone's health: who did it, a tally and a log line."""
 
 from collections.abc import Sequence
 
+from tablelaw.faults import Place
 from tablelaw.immutable import immutable
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.sides import has_fallen
 from tablelaw.language.build.synthetic import (
+    arithmetic,
     assign,
     both,
     branch,
@@ -30,11 +32,12 @@ from tablelaw.language.formulas.tree import (
     State,
     Variable,
 )
-from tablelaw.language.formulas.types import WHOLE
+from tablelaw.language.formulas.types import WHOLE, YES_NO
 from tablelaw.language.program import steps
 from tablelaw.language.program.fields import is_state
 from tablelaw.language.program.model import Health
 from tablelaw.language.program.steps import Lowered, Step, Steps
+from tablelaw.names import fold
 
 
 @immutable
@@ -71,27 +74,46 @@ class HealthChanges:
         shown = change.shown if isinstance(change, Lowered) else (change,)
         return Lowered(change.place, (*lets, change, noted), shown)
 
-    def told(self, changes: Sequence[Step]) -> Steps:
-        """These steps, and then a line for each character whose health they change."""
+    def of_an_effect(self, changes: Sequence[Step], is_silent: bool) -> Steps:
+        """These steps, and then a tally and a line for each character whose health they change."""
         owners = {who.variable: who for who in map(self._whose, changes) if isinstance(who, Local)}
-        notes: list[Step] = []
-        lines = []
+        before: list[Step] = []
+        after: list[Step] = []
         for who in owners.values():
+            place = who.place
+            was = someone("character before", place)
+            had = local(Variable("health before", WHOLE), place)
+            had_fallen = local(Variable("had fallen", YES_NO), place)
             # The steps can turn a name such as `target` on someone else.
-            was = someone("character before", who.place)
-            had = local(Variable("health before", WHOLE), who.place)
-            health = conditional(is_somebody(who), self._left(who), number(0, who.place))
-            notes += (let(was.variable, who), let(had.variable, health))
-            is_the_same = both(compare(who, "==", was), compare(self._left(who), "==", had))
-            lines.append(self._line(who, is_the_same))
-        return (*unshown(notes), *changes, *unshown(lines))
+            is_there, is_the_same = is_somebody(who), compare(who, "==", was)
+            before += (
+                let(was.variable, who),
+                let(had.variable, conditional(is_there, self._left(who), number(0, place))),
+                let(had_fallen.variable, both(is_there, has_fallen(who, self.scope))),
+            )
+            lost = arithmetic(had, "-", self._left(who))
+            if tally := self._tally_at(place):
+                counted = steps.Tally(place, tally, who, lost)
+                after.append(branch(both(is_the_same, compare(lost, ">", 0)), (counted,)))
+            if is_silent:
+                is_no_news = both(is_the_same, compare(lost, "==", 0))
+                after.append(self._line(who, is_no_news, both(is_the_same, had_fallen)))
+        return (*unshown(before), *changes, *unshown(after)) if after else tuple(changes)
 
-    def _line(self, who: Formula, is_the_same: Formula) -> Step:
-        is_out = say(who.place, who, " is out.")
-        changed, same = (
-            say(who.place, who, has, self._left(who), " health left.")
-            for has in (" has ", " still has ")
-        )
+    def _tally_at(self, place: Place) -> str:
+        """A file that keeps this count itself is left to it."""
+        assert self.health is not None
+        written = self.scope.declarations.implied.written_steps
+        own = (step for step in written if step.place.source is place.source)
+        counted = {fold(name.text) for step in own for name, _ in step.mapping("tally").entries}
+        return "" if fold(self.health.tally) in counted else self.health.tally
+
+    def _line(self, who: Formula, is_unchanged: Formula, had_fallen: Formula) -> Step:
+        def saying(*text: str | Formula) -> Steps:
+            return (say(who.place, who, *text),)
+
+        left = (self._left(who), " health left.")
+        stands = branch(is_unchanged, saying(" still has ", *left), saying(" has ", *left))
+        is_out = branch(had_fallen, saying(" is still out."), saying(" is out."))
         fallen = has_fallen(who, self.scope)
-        stands = branch(is_the_same, (same,), (changed,))
         return branch(both(fallen, pending(fallen)), (is_out,), (stands,))

@@ -24,7 +24,7 @@ from tablelaw.language.program.naming import new_name
 from tablelaw.language.program.steps import VERBS
 from tablelaw.language.reading import nodes
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, mapping_at
-from tablelaw.language.reading.scalars import bare
+from tablelaw.language.reading.scalars import bare, number_in
 from tablelaw.names import Names, fold, spoken
 from tablelaw.shipped_files import is_shipped
 
@@ -79,6 +79,13 @@ class Implied:
             is_given = any(fold(bare(name)) == fold(condition) for name in step.scalars("give"))
             if is_given and (value := step.get(key)):
                 yield value
+
+    def can_last_no_turns(self, condition: str) -> bool:
+        """Whether it is declared or given with `lasts: {turns: 0}`."""
+        found = self.merged.mapping("conditions").named(condition)
+        durations = (found and found[1].get("lasts"), *self.as_given(condition, "lasts"))
+        turns = (lasts.optional("turns") for lasts in durations if isinstance(lasts, Mapping))
+        return any(number_in(each) == 0 for each in turns if each)
 
     # Leaving the fight, and changing side
 
@@ -259,7 +266,9 @@ class Implied:
             self._declare("state", last_action, place, one_of=words, **kept)
         if fold(last_hurt_by := self.spelling("last_hurt_by")) in anywhere:
             self._declare("state", last_hurt_by, place, type="character", **kept)
-        if fold(in_own_turn := self.spelling("in_own_turn")) in anywhere:
+        in_own_turn = self.spelling("in_own_turn")
+        conditions = (name.text for name, _ in self._entries("conditions"))
+        if fold(in_own_turn) in anywhere or any(map(self.can_last_no_turns, conditions)):
             self._declare("state", in_own_turn, place, default="no", **kept)
         yet_to_act = self.spelling("yet_to_act")
         picks_turns = self.has_steps_at("whose_turn")

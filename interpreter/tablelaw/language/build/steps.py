@@ -142,9 +142,10 @@ class StepBuilder:
         is_of_an_effect = "holder" in scope.roles or self._routine in self._routines.silent
 
         def answer_the_changes() -> None:
-            if changes and is_of_an_effect and not says_something(written):
+            if changes and is_of_an_effect:
                 first = built.index(changes[0])
-                built[first:] = self._routines.health_changes.told(built[first:])
+                is_silent = not says_something(written)
+                built[first:] = self._routines.health_changes.of_an_effect(built[first:], is_silent)
             built.extend(self._routines.watch.after(changes))
             changes.clear()
 

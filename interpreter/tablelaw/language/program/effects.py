@@ -33,7 +33,7 @@ class Duration:
             units = f" {unit}" if is_one else f" {unit}s"
             return ("for ", self.amount, f"{units}, counting the one in which it is given")
         if is_constant(self.amount, 0):
-            return (f"until one of {whose} turns ends, even one that has begun",)
+            return ("until the turn that is being played ends",)
         if is_one:
             return (f"until the end of {whose} next turn",)
         return ("for ", self.amount, f" of {whose} turns")

@@ -119,6 +119,8 @@ class Clock:
 class Health:
     left: Formula
     full: Formula
+    tally: str = ""
+    """Counts what conditions and powers take from it, unless their file counts that itself."""
 
 
 @immutable
