@@ -235,7 +235,7 @@ actions:
                     then:
                       - say: "In the end, {fighter} adds {own_damage}."
                   - add: {total_damage: own_damage}
-                  - {if: own_damage > 0, then: [set: {last_striker: fighter}]}
+                  - set: {last_striker: if own_damage > 0 then fighter else last_striker}
                   - {if: own_is_special, then: [add: {total_special: own_damage}]}
               - {tally: {damage_dealt: own_damage}, for: fighter}
 
@@ -271,7 +271,7 @@ actions:
         title: Take the damage
         in_words: Each of them adds that share to their damage taken.
         steps:
-          - if: dealt_alone == 0 or (total_damage > 0 and receivers > 0)
+          - if: (total_damage > 0 and receivers > 0) or dealt_alone == 0
             then:
               - say: >-
                   {total_damage} damage less {total_defense} Defense,

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from session.fights import begin, logged, said, scores
-from tablelaw import Session
+from tablelaw import Session, TablelawError
 
 RULE = """
 format: 1
@@ -174,7 +174,9 @@ def test_a_correction_to_a_list_of_attacks_counts_and_one_beside_it_is_remarked_
 
 def test_a_correction_and_a_latecomer_can_have_a_list_of_attacks():
     fight = scores(begin(CLAWED), 20, 2, 1)
-    fight.correct("Al", {"attacks": [{"name": "Slam", "attack_bonus": 4}, {"name": "Kick"}]})
+    fight.correct("Al", {"attacks": [{"name": "Slam", "attack_bonus": 4}, "Kick"]})
+    with pytest.raises(TablelawError, match="whole list"):
+        fight.correct("Al", {"attacks.2.attack_bonus": 7})
     assert said(fight)[-1] == (
         "The GM sets Al's attacks to Slam (attack bonus 4), then Kick. "
         "It was Bite (attack bonus 9), then Claw (attack bonus 1)."

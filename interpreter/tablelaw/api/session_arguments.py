@@ -54,7 +54,9 @@ def texts(values: Values | None) -> dict[str, str]:
         elif isinstance(value, str) or not isinstance(value, Sequence):
             found[str(name)] = _text(value)
         elif any(isinstance(item, Mapping) for item in value):
-            found |= texts({f"{name}.{number}": item for number, item in enumerate(value, 1)})
+            for number, item in enumerate(value, 1):
+                columns = {"name": item} if isinstance(item, str) else {"name": "", **item}
+                found |= texts({f"{name}.{number}": columns})
         else:
             found[str(name)] = ", ".join(str(word).strip() for word in value) or "none"
     return found

@@ -15,7 +15,7 @@ from tablelaw.explain.workings import FormulaExplainer
 from tablelaw.faults import TablelawError
 from tablelaw.language.formulas import tree
 from tablelaw.language.formulas.tree import Formula
-from tablelaw.language.formulas.types import NOBODY
+from tablelaw.language.formulas.types import CHARACTER, NOBODY
 from tablelaw.language.program import steps
 from tablelaw.language.program.bookkeeping import is_bookkeeping, tests_bookkeeping
 from tablelaw.language.program.fields import ACTOR, TARGET, Field
@@ -135,7 +135,8 @@ class Recorder(Observer):
             case steps.Do(inputs=inputs):
                 for given, value in inputs:
                     is_idle = is_bookkeeping(step, given, program)
-                    if not is_idle or self._working(context).value(value):
+                    is_a_quantity = given.type is not CHARACTER
+                    if not is_idle or (is_a_quantity and self._working(context).value(value)):
                         self._add(self._worked("value", spoken(given.name), value, context))
             case (
                 steps.Named()

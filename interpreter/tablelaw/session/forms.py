@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from tablelaw.faults import NOWHERE, error
 from tablelaw.language.formulas.tree import Constant, Value
 from tablelaw.language.formulas.types import CHARACTER, SIDE, YES_NO, Entry, WordList
 from tablelaw.language.program.encounter import Character, CheckedEncounter
@@ -147,7 +148,11 @@ def with_columns_nested(values: dict[str, str]) -> dict[str, Written]:
                 entries.setdefault(field, {})[".".join(parts)] = value
             case _:
                 plain[key] = value
-    return {**plain, **entries, **{field: [*items.values()] for field, items in lists.items()}}
+    for field, items in lists.items():
+        if [*items] != [str(number) for number in range(1, len(items) + 1)]:
+            raise error(NOWHERE, f"Give the whole list of '{field}', in order from 1.")
+        plain[field] = [*items.values()]
+    return {**plain, **entries}
 
 
 def is_the_default_of(option: Field, text: str) -> bool:

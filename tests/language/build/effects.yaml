@@ -2596,3 +2596,25 @@ a blow that was never struck lands on nobody:
       actor: {hp: 5}
       target: {hp: 5, defense: 3}
       expect_state: {target: {burning: yes, damage_taken: 0}}
+
+a formula of no turns loses no turn, and a giver's last turn still ends:
+  for: d20
+  conditions:
+    slow: {skips_turn: yes}
+    exposed: {lasts: {turns: 0}, counted_by: giver, adds: {armor_class: -9}}
+  changes:
+    - after: take_damage
+      when: actor.list_position == 1
+      steps:
+        - {give: slow, to: target, lasts: {turns: damage - 1}}
+        - {give: exposed, to: target}
+        - set: {actor.damage_taken: 10}
+  examples:
+    - name: The cat falls as it strikes, the dog's 2 misses, and the rat acts
+      fight: yes
+      settings: {last_round: 1}
+      sides:
+        a: [{name: Cat}, {name: Dog}]
+        b: [{name: Rat}]
+      rolls: {initiative: [20, 10, 1], attack: [15, 2, 15], damage: [1, 4]}
+      expect_state: {Rat: {damage_taken: 1}, Dog: {damage_taken: 4}}

@@ -189,11 +189,25 @@ def test_the_log_tells_when_healing_does_nothing(duel, hurt, line):
 NO_HITS = "settings: {last_round: 3, fumble_up_to: 20, critical_from: 21}\n"
 
 
-@pytest.mark.parametrize("own_count", ["", ", tally: {damage_taken: 2}"])
-def test_what_a_condition_takes_is_counted_once(duel, own_count):
-    text = f"conditions: {{burning: {{each_turn: [add: {{actor.damage_taken: 2}}{own_count}]}}}}"
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "add: {actor.damage_taken: 2}",
+        "add: {giver.damage_taken: 2}",
+        "add: {actor.damage_taken: 2}, tally: {damage_taken: 2}",
+        "add: {actor.damage_taken: 1}, {do: wound, target: actor, with: {amount: 1}}",
+        "add: {actor.damage_taken: 2}, {give: drained, to: actor}",
+    ],
+)
+def test_what_a_condition_takes_is_counted_once(duel, steps):
+    text = f"conditions: {{burning: {{each_turn: [{steps}]}}, drained: {{adds: {{hp: -1}}}}}}"
     found = duel(NO_HITS + text, ann={"burning": "yes"}).simulate(fights=10, seed=1).to_json()
     assert found["tallies"]["damage_taken"]["mean"] == 3 * 2
+
+
+def test_the_rules_pages_say_whose_doing_a_wound_is(rule):
+    text = "conditions: {burning: {each_turn: [{add: {actor.damage_taken: 1}, by: giver}]}}"
+    assert "That is the doing of" in tablelaw.Rules("d20", house_rules=[rule(text)]).handout()
 
 
 def test_the_log_tells_of_a_fall_once(save, rule):
@@ -392,6 +406,8 @@ changes: [{after: attack, when: actor.morale > 9, steps: [stop]}]
         ("d20", "conditions: {x: {adds: {atack_bonus: 1}}}", "Did you mean 'attack_bonus'?"),
         ("d20", "conditions: {x: {adds: {damage_taken: 1}}}", "Change state with steps"),
         ("d20", "conditions: {x: {adds: {out: 1}}}", "Use 'sets'"),
+        ("d20", "powers: {x: {at_once: yes, steps: [stop]}}", "needs 'gives'"),
+        ("d20", "state: {x: {type: characters, deferred: soon}}", "way to merge"),
         ("d20", "conditions: {x: {lasts: 3}}", "{turns: 2} for the holder's turns"),
         ("d20", "conditions: {x: {forbids: atack}}", "Did you mean 'attack'?"),
         ("d20", "changes: [{before: wound, when: critical, steps: [stop]}]", "belongs to 'attack'"),

@@ -365,10 +365,12 @@ class Conditions:
         yield assign(state_of(holder, condition.giver), giver, at_once)
         yield assign(state_of(holder, condition.kind), _code(kind, place), at_once)
         left = (lasts.amount or number(0, place)) if lasts else default_of(holder, condition.left)
-        in_own_turn = self._scope.declarations.implied_state("in_own_turn")
-        if in_own_turn and (lasts or condition.lasts).is_exactly("turns", 0):
+        if kind == "turns" and self._implied.can_last_no_turns(condition.name):
             counter = giver if condition.counted_by_giver else holder
-            left = conditional(state_of(counter, in_own_turn), left, number(_SPENT, place))
+            in_own_turn = self._scope.declarations.implied_state("in_own_turn")
+            assert in_own_turn is not None
+            goes_by_them = either(compare(left, ">", 0), state_of(counter, in_own_turn))
+            left = conditional(goes_by_them, left, number(_SPENT, place))
         yield assign(state_of(holder, condition.left), left, at_once)
         if pulse := condition.pulse:  # Or someone who is bitten often would never feel the poison.
             first_wait = assign(state_of(holder, pulse.wait), default_of(holder, pulse.wait))
@@ -585,7 +587,8 @@ class Conditions:
 
         def is_counted(who: Formula) -> Formula:
             giver = state_of(who, condition.giver)
-            counter = conditional(self._scope.takes_turns(giver), giver, who)
+            still_counts = either(self._scope.takes_turns(giver), compare(giver, "==", actor))
+            counter = conditional(still_counts, giver, who)
             return both(_ends_by(condition, kind, who), compare(counter, "==", actor))
 
         return for_everyone(actor.place, is_counted, partial(then, condition))

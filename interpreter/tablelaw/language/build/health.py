@@ -58,47 +58,28 @@ class HealthChanges:
         assert self.health is not None
         return pending(value_of(who, NamedFormula("health left", "", self.health.left, ())))
 
-    def noting_who_did_it(self, change: Step, by: Formula | None) -> Step:
-        """What someone does to themselves, as poison does, leaves `last_hurt_by` as it was."""
-        last_hurt_by = self.scope.declarations.implied_state("last_hurt_by")
-        if not (last_hurt_by and by and (whose := self._whose(change))):
-            return change
-        who = someone("character", change.place)
-        before = local(Variable("health before", WHOLE), change.place)
-        is_another = both(is_somebody(by), compare(by, "!=", who))
-        noted = branch(
-            both(is_another, compare(self._left(who), "<", before)),
-            (assign(state_of(who, last_hurt_by), by),),
-        )
-        lets = let(who.variable, whose), let(before.variable, self._left(who))
-        shown = change.shown if isinstance(change, Lowered) else (change,)
-        return Lowered(change.place, (*lets, change, noted), shown)
+    def noted(self, change: Step, by: Formula | None, is_of_an_effect: bool) -> Step:
+        """With who did it, and a tally of what was lost.
 
-    def of_an_effect(self, changes: Sequence[Step], is_silent: bool) -> Steps:
-        """These steps, and then a tally and a line for each character whose health they change."""
-        owners = {who.variable: who for who in map(self._whose, changes) if isinstance(who, Local)}
-        before: list[Step] = []
-        after: list[Step] = []
-        for who in owners.values():
-            place = who.place
-            was = someone("character before", place)
-            had = local(Variable("health before", WHOLE), place)
-            had_fallen = local(Variable("had fallen", YES_NO), place)
-            # The steps can turn a name such as `target` on someone else.
-            is_there, is_the_same = is_somebody(who), compare(who, "==", was)
-            before += (
-                let(was.variable, who),
-                let(had.variable, conditional(is_there, self._left(who), number(0, place))),
-                let(had_fallen.variable, both(is_there, has_fallen(who, self.scope))),
-            )
-            lost = arithmetic(had, "-", self._left(who))
-            if tally := self._tally_at(place):
-                counted = steps.Tally(place, tally, who, lost)
-                after.append(branch(both(is_the_same, compare(lost, ">", 0)), (counted,)))
-            if is_silent:
-                is_no_news = both(is_the_same, compare(lost, "==", 0))
-                after.append(self._line(who, is_no_news, both(is_the_same, had_fallen)))
-        return (*unshown(before), *changes, *unshown(after)) if after else tuple(changes)
+        What someone does to themselves, as poison does, leaves `last_hurt_by` as it was.
+        """
+        if (whose := self._whose(change)) is None:
+            return change
+        place = change.place
+        who = someone("character", place)
+        had = local(Variable("health before", WHOLE), place)
+        notes: list[Step] = []
+        if by and (last_hurt_by := self.scope.declarations.implied_state("last_hurt_by")):
+            is_another = both(is_somebody(by), compare(by, "!=", who))
+            notes.append(branch(is_another, (assign(state_of(who, last_hurt_by), by),)))
+        if is_of_an_effect and (tally := self._tally_at(place)):
+            notes.append(steps.Tally(place, tally, who, arithmetic(had, "-", self._left(who))))
+        if not notes:
+            return change
+        lets = let(who.variable, whose), let(had.variable, self._left(who))
+        if_hurt = branch(compare(self._left(who), "<", had), tuple(notes))
+        shown = change.shown if isinstance(change, Lowered) else (change,)
+        return Lowered(place, (*lets, change, if_hurt), shown)
 
     def _tally_at(self, place: Place) -> str:
         """A file that keeps this count itself is left to it."""
@@ -108,11 +89,32 @@ class HealthChanges:
         counted = {fold(name.text) for step in own for name, _ in step.mapping("tally").entries}
         return "" if fold(self.health.tally) in counted else self.health.tally
 
-    def _line(self, who: Formula, is_unchanged: Formula, had_fallen: Formula) -> Step:
+    def told(self, changes: Sequence[Step]) -> Steps:
+        """These steps, and then a line for each character whose health they change."""
+        owners = {who.variable: who for who in map(self._whose, changes) if isinstance(who, Local)}
+        before: list[Step] = []
+        lines = []
+        for who in owners.values():
+            place = who.place
+            was = someone("character before", place)
+            had = local(Variable("health before", WHOLE), place)
+            had_fallen = local(Variable("had fallen", YES_NO), place)
+            # The steps can turn a name such as `target` on someone else, or start with nobody.
+            is_there = is_somebody(who)
+            before += (
+                let(was.variable, who),
+                let(had.variable, conditional(is_there, self._left(who), number(0, place))),
+                let(had_fallen.variable, both(is_there, has_fallen(who, self.scope))),
+            )
+            lines.append(branch(compare(who, "==", was), (self._line(who, had, had_fallen),)))
+        return (*unshown(before), *changes, *unshown(lines))
+
+    def _line(self, who: Formula, had: Formula, had_fallen: Formula) -> Step:
         def saying(*text: str | Formula) -> Steps:
             return (say(who.place, who, *text),)
 
         left = (self._left(who), " health left.")
+        is_unchanged = compare(self._left(who), "==", had)
         stands = branch(is_unchanged, saying(" still has ", *left), saying(" has ", *left))
         is_out = branch(had_fallen, saying(" is still out."), saying(" is out."))
         fallen = has_fallen(who, self.scope)

@@ -106,7 +106,7 @@ class _Survey:
         for giving in (each for each in condition.givings if each.waits_unsaid):
             given_in = self._holding(giving)
             is_their_own = is_variable(giving.to, ACTOR)
-            if giving.lasts.is_exactly("turns", 0) and not self._in_own_turn.isdisjoint(given_in):
+            if giving.lasts.is_exactly("turns", 0):
                 why = "is not given until this turn is over, so it lasts through the next one."
                 yield giving.step.place, f"{why} For this turn, add 'at_once: yes'."
             elif self._moment("start_of_turn") in given_in and (
@@ -139,7 +139,8 @@ class _Survey:
     def _misses_their_turn(self, condition: Condition, giving: Giving) -> bool:
         lasts = giving.lasts
         if is_variable(giving.to, TARGET):
-            return lasts.kind == "until_next_turn" or lasts.is_exactly("turns", 0)
+            is_a_foe = all(each.targets == "enemy" for each in self._holding(giving))
+            return lasts.kind == "until_next_turn" or (is_a_foe and lasts.is_exactly("turns", 0))
         is_brief = lasts.is_exactly("turns", 0) or lasts.is_exactly("time", 1)
         return (is_brief or lasts.kind == "until_next_turn") and self._ends_a_turn(
             condition, giving

@@ -81,11 +81,11 @@ class Implied:
                 yield value
 
     def can_last_no_turns(self, condition: str) -> bool:
-        """Whether it is declared or given with `lasts: {turns: 0}`."""
+        """Whether it is declared or given with `turns` of 0, or of a formula."""
         found = self.merged.mapping("conditions").named(condition)
         durations = (found and found[1].get("lasts"), *self.as_given(condition, "lasts"))
         turns = (lasts.optional("turns") for lasts in durations if isinstance(lasts, Mapping))
-        return any(number_in(each) == 0 for each in turns if each)
+        return any((number_in(each) or 0) <= 0 for each in turns if each)
 
     # Leaving the fight, and changing side
 
@@ -194,6 +194,8 @@ class Implied:
             self._refuse_another("conditions", name, "a condition")
             self._put("conditions", name, condition)
         if (given := power.get("gives")) is None:
+            for key in filter(None, [power.key("at_once")]):
+                raise error(key.place, "Here 'at_once' needs 'gives'. Or put it on a step.")
             return power
         holder = Scalar(self.spelling("holder"), given.place)
         to = power.optional("to")

@@ -53,7 +53,7 @@ from tablelaw.language.program.steps import HOOK_VERBS, Lowered, Step, Steps, Te
 from tablelaw.language.reading.nodes import Mapping, Scalar, as_mapping, mapping_at
 from tablelaw.names import Names, fold, spoken, unprimed
 
-_ONLY_FOR_A_USE = ("uses", "costs", "use_when", "when", "as", "to", "at_once", "ask", "targets")
+_ONLY_FOR_A_USE = ("uses", "costs", "use_when", "when", "as", "to", "ask", "targets")
 _MOMENTS_OF_THE_FALLEN = {*map(fold, ("goes_out", "between_fights"))}
 _MOMENTS_OF_A_TURN = {*map(fold, ("whose_turn", "start_of_turn", "lost_turn", "end_of_turn"))}
 _ONLY_FOR_A_MOMENT = ("when", "as", "ask")

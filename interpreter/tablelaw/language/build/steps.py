@@ -139,13 +139,12 @@ class StepBuilder:
             scope = replace(scope, aside=None)
         built: list[Step] = []
         changes: list[Step] = []
-        is_of_an_effect = "holder" in scope.roles or self._routine in self._routines.silent
+        is_of_an_effect = self._is_of_an_effect(scope)
 
         def answer_the_changes() -> None:
-            if changes and is_of_an_effect:
+            if changes and is_of_an_effect and not says_something(written):
                 first = built.index(changes[0])
-                is_silent = not says_something(written)
-                built[first:] = self._routines.health_changes.of_an_effect(built[first:], is_silent)
+                built[first:] = self._routines.health_changes.told(built[first:])
             built.extend(self._routines.watch.after(changes))
             changes.clear()
 
@@ -162,6 +161,9 @@ class StepBuilder:
                     answer_the_changes()
         answer_the_changes()
         return tuple(with_rolls_told(built) if is_of_an_effect else built)
+
+    def _is_of_an_effect(self, scope: Scope) -> bool:
+        return "holder" in scope.roles or self._routine in self._routines.silent
 
     def _step(self, node: Node, scope: Scope) -> Iterable[Step]:
         if isinstance(node, Scalar):
@@ -209,9 +211,11 @@ class StepBuilder:
         by = named or scope.roles.get("holder") or scope.value("actor", step.place)
         for change in build_set(step, verb, scope, self._faults):
             change = self._routines.conditions.ending_at_zero(change, step, scope)
-            yield self._routines.health_changes.noting_who_did_it(change, by)
+            yield self._routines.health_changes.noted(change, by, self._is_of_an_effect(scope))
             if verb != "set" and _changes_state(step, (change,)):
                 yield from self._effect_at_work(scope)
+        if named:
+            yield steps.Lowered(step.place, (), wording=("That is the doing of ", named, "."))
 
     def _roll(self, step: Mapping, scope: Scope) -> Iterator[Step]:
         roll = build_roll(step, scope, self._routines.dice, self._by(step, scope))
