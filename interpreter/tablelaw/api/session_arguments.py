@@ -55,7 +55,7 @@ def texts(values: Values | None) -> dict[str, str]:
             found[str(name)] = _text(value)
         elif any(isinstance(item, Mapping) for item in value):
             for number, item in enumerate(value, 1):
-                columns = {"name": item} if isinstance(item, str) else {"name": "", **item}
+                columns = {"name": "", **item} if isinstance(item, Mapping) else {"name": item}
                 found |= texts({f"{name}.{number}": columns})
         else:
             found[str(name)] = ", ".join(str(word).strip() for word in value) or "none"

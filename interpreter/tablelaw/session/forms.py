@@ -149,8 +149,9 @@ def with_columns_nested(values: dict[str, str]) -> dict[str, Written]:
             case _:
                 plain[key] = value
     for field, items in lists.items():
-        if [*items] != [str(number) for number in range(1, len(items) + 1)]:
-            raise error(NOWHERE, f"Give the whole list of '{field}', in order from 1.")
+        named = [number for number, columns in items.items() if "name" in columns]
+        if named != [str(number) for number in range(1, len(items) + 1)]:
+            raise error(NOWHERE, f"Give the whole list of '{field}' in order, each with its name.")
         plain[field] = [*items.values()]
     return {**plain, **entries}
 

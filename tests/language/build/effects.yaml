@@ -2618,3 +2618,40 @@ a formula of no turns loses no turn, and a giver's last turn still ends:
         b: [{name: Rat}]
       rolls: {initiative: [20, 10, 1], attack: [15, 2, 15], damage: [1, 4]}
       expect_state: {Rat: {damage_taken: 1}, Dog: {damage_taken: 4}}
+
+no turns between turns is the holder's next, and an end can give it:
+  for: d20
+  conditions:
+    tired: {lasts: {turns: 0}, skips_turn: yes}
+    hasty: {lasts: {turns: 1}, on_end: [{give: tired, to: actor}]}
+  changes:
+    - {after: open_round, when: round == 3, steps: [{give: tired, to: everyone}]}
+  examples:
+    - name: Both hit in rounds 1 and 2, and neither in 3
+      fight: yes
+      settings: {last_round: 3}
+      actor: {hasty: yes}
+      rolls: {initiative: [20, 1], attack: [15, 15, 15, 15], damage: [1, 2, 1, 2]}
+      expect_state: {target: {damage_taken: 2, tired: no}, actor: {damage_taken: 4}}
+
+on a tick, no turns is over before the next blow:
+  for: scion
+  sheet: {daze: 0}
+  conditions:
+    open: {lasts: {turns: 0}, sets: {dodge_dv: 0, parry_dv: 0}}
+    dazed: {skips_turn: yes}
+  changes:
+    - before: declare_defense
+      when: actor.list_position == 1
+      steps:
+        - {give: open, to: target, at_once: yes}
+        - {give: dazed, to: target, lasts: {turns: actor.daze}}
+  examples:
+    - name: One success beats DV 0 and then not DV 2, and the victim strikes on tick 1
+      fight: yes
+      settings: {last_tick: 1}
+      sides:
+        a: [{name: Ava}, {name: Bo}]
+        b: [{name: Orc}]
+      rolls: {join_battle: [1, 1, 0], attack: [1, 1, 3], damage: [3, 4], knockdown: [2, 2]}
+      expect_state: {Orc: {bashing: 1}, Ava: {bashing: 2}}

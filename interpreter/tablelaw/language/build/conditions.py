@@ -367,16 +367,23 @@ class Conditions:
         left = (lasts.amount or number(0, place)) if lasts else default_of(holder, condition.left)
         if kind == "turns" and self._implied.can_last_no_turns(condition.name):
             counter = giver if condition.counted_by_giver else holder
-            in_own_turn = self._scope.declarations.implied_state("in_own_turn")
-            assert in_own_turn is not None
-            goes_by_them = either(compare(left, ">", 0), state_of(counter, in_own_turn))
-            left = conditional(goes_by_them, left, number(_SPENT, place))
+            waits = self._implied.defers and not at_once
+            left = self._spent_if_none(left, None if waits else counter)
         yield assign(state_of(holder, condition.left), left, at_once)
         if pulse := condition.pulse:  # Or someone who is bitten often would never feel the poison.
             first_wait = assign(state_of(holder, pulse.wait), default_of(holder, pulse.wait))
             yield branch(pending(value_of(holder, condition.held)), (), (first_wait,))
         yield from self._telling_of_a_fall(condition, holder, [assign(state, held, at_once)])
         yield from self._at_work.run(holder)
+
+    def _spent_if_none(self, turns: Formula, counter: Formula | None) -> Formula:
+        """No turns is the one that is being played. The `counter`'s own needs no mark."""
+        if (field := self._scope.declarations.implied_state("in_own_turn")) is None:
+            return turns
+        place = turns.place
+        tests = [compare(turns, "<=", 0), anyone(place, partial(state_of, field=field))]
+        tests += [negated(state_of(counter, field))] if counter else []
+        return conditional(both(*tests), number(_SPENT, place), at_least(0, turns))
 
     @property
     def _once_settled(self) -> str:
@@ -526,17 +533,36 @@ class Conditions:
             )
             yield branch(is_spent, tuple(self._lifted(condition, who, at_once=False)))
 
-        for condition in self._lasting("turns"):
+        can_be_brief = self._implied.can_last_no_turns
+        # Those come last, since the end of another can give one.
+        for condition in sorted(self._lasting("turns"), key=lambda each: can_be_brief(each.name)):
             yield self._on_the_count_of(actor, condition, "turns", lift_if_spent)
-            if self._implied.can_last_no_turns(condition.name):
-                is_spent = partial(_is_spent, condition, "turns")
-                yield for_everyone(actor.place, is_spent, partial(lift_if_spent, condition))
+            if can_be_brief(condition.name):
+                yield from self._ending_with_this_turn(condition, actor)
         for condition in (
             each for each in self._lasting("until_next_turn") if each.counted_by_giver
         ):
             lifted = tuple(self._lifted(condition, actor, at_once=False))
             yield branch(self._outlasts_its_giver(condition, actor), lifted)
         yield from self._watch.run()
+
+    def _ending_with_this_turn(self, condition: Condition, actor: Formula) -> Iterator[Step]:
+        def is_over(who: Formula) -> Formula:
+            is_spent = _is_spent(condition, "turns", who)
+            if not condition.counted_by_giver:
+                return is_spent
+            # The giver may have fallen in this turn, and so no longer be the one who counts.
+            is_the_actors = compare(state_of(who, condition.giver), "==", actor)
+            has_none = compare(state_of(who, condition.left), "==", 0)
+            is_held_so = _ends_by(condition, "turns", who)
+            has_fallen = negated(self._scope.takes_turns(actor))
+            return either(is_spent, both(is_held_so, is_the_actors, has_none, has_fallen))
+
+        yield for_everyone(actor.place, is_over, partial(self._lifted, condition))
+        if condition.state.deferred:
+            is_coming = partial(_is_spent, condition, "turns")
+            called_off = partial(self._lifted, condition, at_once=False)
+            yield for_everyone(actor.place, lambda who: pending(is_coming(who)), called_off)
 
     def _ending_until_next_turn(self, actor: Formula) -> Iterator[Step]:
         """All are marked before any is lifted, since the end of one can give or renew another."""
@@ -587,8 +613,7 @@ class Conditions:
 
         def is_counted(who: Formula) -> Formula:
             giver = state_of(who, condition.giver)
-            still_counts = either(self._scope.takes_turns(giver), compare(giver, "==", actor))
-            counter = conditional(still_counts, giver, who)
+            counter = conditional(self._scope.takes_turns(giver), giver, who)
             return both(_ends_by(condition, kind, who), compare(counter, "==", actor))
 
         return for_everyone(actor.place, is_counted, partial(then, condition))

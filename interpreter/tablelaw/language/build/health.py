@@ -45,7 +45,7 @@ class HealthChanges:
     health: Health | None
     scope: Scope
 
-    def _whose(self, step: Step) -> Formula | None:
+    def whose(self, step: Step) -> Formula | None:
         """If this line of a `set`, `add` or `subtract` changes somebody's."""
         (shown, *_) = step.shown if isinstance(step, Lowered) and step.shown else (step,)
         written = shown.written if isinstance(shown, steps.Set | steps.Branch) else None
@@ -63,7 +63,7 @@ class HealthChanges:
 
         What someone does to themselves, as poison does, leaves `last_hurt_by` as it was.
         """
-        if (whose := self._whose(change)) is None:
+        if (whose := self.whose(change)) is None:
             return change
         place = change.place
         who = someone("character", place)
@@ -91,7 +91,7 @@ class HealthChanges:
 
     def told(self, changes: Sequence[Step]) -> Steps:
         """These steps, and then a line for each character whose health they change."""
-        owners = {who.variable: who for who in map(self._whose, changes) if isinstance(who, Local)}
+        owners = {who.variable: who for who in map(self.whose, changes) if isinstance(who, Local)}
         before: list[Step] = []
         lines = []
         for who in owners.values():

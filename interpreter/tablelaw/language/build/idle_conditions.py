@@ -106,12 +106,12 @@ class _Survey:
         for giving in (each for each in condition.givings if each.waits_unsaid):
             given_in = self._holding(giving)
             is_their_own = is_variable(giving.to, ACTOR)
-            if giving.lasts.is_exactly("turns", 0):
-                why = "is not given until this turn is over, so it lasts through the next one."
+            is_at_the_start = self._moment("start_of_turn") in given_in
+            is_in_a_turn = is_at_the_start or not self._in_own_turn.isdisjoint(given_in)
+            if is_in_a_turn and giving.lasts.is_exactly("turns", 0):
+                why = "is not given until this turn is over, so it never counts."
                 yield giving.step.place, f"{why} For this turn, add 'at_once: yes'."
-            elif self._moment("start_of_turn") in given_in and (
-                is_their_own or condition.counted_by_giver
-            ):
+            elif is_at_the_start and (is_their_own or condition.counted_by_giver):
                 why = "waits for changes to settle, so it misses the turn that is beginning."
                 yield giving.step.place, f"{why} Add 'at_once: yes', or 'no' if that is meant."
 

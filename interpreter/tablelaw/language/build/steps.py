@@ -207,15 +207,16 @@ class StepBuilder:
         }
 
     def _set(self, verb: steps.Assigning, step: Mapping, scope: Scope) -> Iterator[Step]:
+        health_changes = self._routines.health_changes
         named = formula_at(step, "by", scope, CHARACTER)
         by = named or scope.roles.get("holder") or scope.value("actor", step.place)
         for change in build_set(step, verb, scope, self._faults):
             change = self._routines.conditions.ending_at_zero(change, step, scope)
-            yield self._routines.health_changes.noted(change, by, self._is_of_an_effect(scope))
+            yield health_changes.noted(change, by, self._is_of_an_effect(scope))
+            if named and health_changes.whose(change):
+                yield steps.Lowered(step.place, (), wording=("That is the doing of ", named, "."))
             if verb != "set" and _changes_state(step, (change,)):
                 yield from self._effect_at_work(scope)
-        if named:
-            yield steps.Lowered(step.place, (), wording=("That is the doing of ", named, "."))
 
     def _roll(self, step: Mapping, scope: Scope) -> Iterator[Step]:
         roll = build_roll(step, scope, self._routines.dice, self._by(step, scope))
