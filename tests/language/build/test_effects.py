@@ -205,6 +205,17 @@ def test_what_a_condition_takes_is_counted_once(duel, steps):
     assert found["tallies"]["damage_taken"]["mean"] == 3 * 2
 
 
+@pytest.mark.parametrize(("damage", "times"), [(3, 0), (5, 1)])
+def test_the_log_tells_why_a_power_did_not_go_off(duel, damage, times):
+    text = "conditions: {stunned: {forbids: powers}}\npowers:\n  grit: {before: wound, as: target, "
+    text += "when: amount > 4, uses: {per_fight: 1}, steps: [set: {amount: 0}]}"
+    fight = duel(text, bo={"powers": ["grit"], "stunned": "yes"})
+    played = fight.resolve(rolls={"attack": 15, "damage": damage})
+    lines = [line.head.strip() for line in log(played.trace)]
+    assert lines.count("Bo cannot use grit: stunned.") == times
+    assert played.state["Bo"]["damage_taken"] == damage
+
+
 def test_the_rules_pages_say_whose_doing_a_wound_is(rule):
     text = "conditions: {burning: {each_turn: [{add: {actor.damage_taken: 1}, by: giver}]}}"
     assert "That is the doing of" in tablelaw.Rules("d20", house_rules=[rule(text)]).handout()
@@ -408,6 +419,12 @@ changes: [{after: attack, when: actor.morale > 9, steps: [stop]}]
         ("d20", "conditions: {x: {adds: {out: 1}}}", "Use 'sets'"),
         ("d20", "powers: {x: {at_once: yes, steps: [stop]}}", "needs 'gives'"),
         ("d20", "state: {x: {type: characters, deferred: soon}}", "way to merge"),
+        (
+            "d20",
+            "words: {kind: [fire, acid]}\nsheet: {deals: {type: kind}, resists: {list_of: [fire]}}"
+            "\nformulas: {x: 'has(resists, deals)'}",
+            "Add it to that field's 'list_of'",
+        ),
         ("d20", "conditions: {x: {lasts: 3}}", "{turns: 2} for the holder's turns"),
         ("d20", "conditions: {x: {forbids: atack}}", "Did you mean 'attack'?"),
         ("d20", "changes: [{before: wound, when: critical, steps: [stop]}]", "belongs to 'attack'"),

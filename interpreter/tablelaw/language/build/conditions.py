@@ -356,7 +356,8 @@ class Conditions:
             ending = self._once_settled if condition.state.deferred and not at_once else "."
             gains = (holder, f" gains the {condition.title} condition")
             told = steps.Say(place, (*gains, *level, ending), (*gains, ending) if level else ())
-            renewed = say(place, holder, f"'s {condition.title} condition starts afresh.")
+            beat = ", but keeps its beat" if condition.pulse else ""
+            renewed = say(place, holder, f"'s {condition.title} condition starts afresh{beat}.")
             again = (renewed,) if kind in _WITH_AN_AMOUNT else ()
             yield branch(is_news, (told,), _told_of_another_giver(condition, holder, giver, again))
         if condition.goes_on:

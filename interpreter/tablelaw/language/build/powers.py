@@ -33,6 +33,7 @@ from tablelaw.language.build.synthetic import (
     say,
     someone,
     state_of,
+    unshown,
     value_of,
     yes,
 )
@@ -230,7 +231,6 @@ class Powers:
         if isinstance(effect, Power) and effect.as_soon_as and written.get("as_soon_as"):
             asks.append(effect.as_soon_as.test)
         is_allowed = [negated(_has(holder, each, scope)) for each in forbidding]
-        tests += is_allowed
         if is_asked or costs:
             paid = tuple(self._costs.payment(costs, holder, scope))
             charged = self._costs.charges(price, holder, scope, build)
@@ -254,8 +254,12 @@ class Powers:
                 effect, holder, question, wants or yes(written.place), body, scope
             )
         place = change.target.place
-        shown = steps.Named(place, effect.name, "", "", both(*tests), body, is_of_an_effect=True)
-        return Lowered(place, (replace(shown, when=both(*guards, *tests)),), (shown,))
+        is_open = both(*tests, *is_allowed)
+        shown = steps.Named(place, effect.name, "", "", is_open, body, is_of_an_effect=True)
+        # One that would have gone off by itself is missed, so the log says why it did not.
+        why_not = () if is_asked else _told_why_not(holder, effect, forbidding, scope)
+        missed = unshown([branch(both(*guards, *tests), why_not)] if why_not else [])
+        return Lowered(place, (*missed, replace(shown, when=both(*guards, is_open))), (shown,))
 
     def _if_they_choose(
         self,
@@ -292,6 +296,16 @@ def _assigned(change: Change) -> set[str]:
 def _has(holder: Formula, effect: Effect, scope: Scope) -> Formula:
     """Spelt out, so that the rules' pages show one that is a number as a number."""
     return is_held(scope.known(holder, effect.name))
+
+
+def _told_why_not(
+    holder: Formula, effect: Effect, forbidding: list[Condition], scope: Scope
+) -> Steps:
+    told: Steps = ()
+    for condition in (each for each in forbidding if not (each.hidden or effect.hidden)):
+        line = say(effect.place, holder, f" cannot use {effect.title}: {condition.title}.")
+        told = (branch(_has(holder, condition, scope), (line,), told),)
+    return told
 
 
 def _has_room(holder: Formula, stack: Condition) -> Formula:

@@ -289,7 +289,11 @@ class Checker:
         for name in word.type.words:
             code = self.names.word(name, word.place, word.type)
             assert code is not None
-            if (member := self.names.member(owner, name, word.place)) is None:
+            member = self.names.member(owner, name, word.place)
+            if member is None and isinstance(owner.type, WordList):
+                message = f"This can be '{name}', which the list cannot hold."
+                raise error(word.place, f"{message} Add it to that field's 'list_of'.")
+            if member is None:
                 message = f"Each word that this can be must name a field, but '{name}' does not."
                 raise error(word.place, f"{message} Declare a field called '{name}'.")
             members.append((int(code.value), member))
