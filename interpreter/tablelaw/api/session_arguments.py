@@ -53,12 +53,12 @@ def texts(values: Values | None) -> dict[str, str]:
             found |= {f"{name}.{column}": _text(held) for column, held in value.items()}
         elif isinstance(value, str) or not isinstance(value, Sequence):
             found[str(name)] = _text(value)
-        elif any(isinstance(item, Mapping) for item in value):
+        elif len(words := [item for item in value if not isinstance(item, Mapping)]) == len(value):
+            found[str(name)] = ", ".join(map(_text, words)) or "none"
+        else:
             for number, item in enumerate(value, 1):
                 columns = {"name": "", **item} if isinstance(item, Mapping) else {"name": item}
                 found |= texts({f"{name}.{number}": columns})
-        else:
-            found[str(name)] = ", ".join(str(word).strip() for word in value) or "none"
     return found
 
 

@@ -334,8 +334,8 @@ class ActionWatcher(NullObserver):
             case steps.ForEach() if self._can_hurt(step.steps):
                 self._turn_away(self._blame(step.included), False)
             case steps.Set() if self._can_hurt((step,)):
-                blamed = self._blame(step.value) or self._step_name()
-                self._came_to_nothing = self._came_to_nothing or blamed
+                if not self._came_to_nothing:
+                    self._came_to_nothing = self._blame(step.value) or self._step_name()
             case steps.Stop():
                 self._turn_away(self._last_test[0] or self._step_name(), self._last_test[1])
             case steps.Do():

@@ -71,7 +71,7 @@ from tablelaw.names import Names, fold, spoken
 
 _KINDS: tuple[Lasts, ...] = get_args(Lasts)
 _WITH_AN_AMOUNT: tuple[Lasts, ...] = ("turns", "time")
-_SPENT = -1
+_MARK = -1
 """What is left of one that ends at the next edge of a turn, whoever's turn that is."""
 
 DeclareSteps = Callable[[Scalar, str, Node | None], Routine]
@@ -141,6 +141,7 @@ class Conditions:
             NamedFormula("end", "", scope.check(ends_when, YES_NO), ()) if ends_when else None,
             goes_on,
             {lasts.kind, *map(_kind_of, self._implied.as_given(state.name, "lasts"))},
+            self._implied.can_last_no_turns(state.name),
             is_one_per_giver,
             is_one_per_giver or "giver" in names_in([declared]),
             declared.scalars("forbids"),
@@ -366,10 +367,10 @@ class Conditions:
         yield assign(state_of(holder, condition.giver), giver, at_once)
         yield assign(state_of(holder, condition.kind), _code(kind, place), at_once)
         left = (lasts.amount or number(0, place)) if lasts else default_of(holder, condition.left)
-        if kind == "turns" and self._implied.can_last_no_turns(condition.name):
+        if kind == "turns" and condition.can_last_no_turns:
             counter = giver if condition.counted_by_giver else holder
             waits = self._implied.defers and not at_once
-            left = self._spent_if_none(left, None if waits else counter)
+            left = self._marked_if_none(left, None if waits else counter)
         yield assign(state_of(holder, condition.left), left, at_once)
         if pulse := condition.pulse:  # Or someone who is bitten often would never feel the poison.
             first_wait = assign(state_of(holder, pulse.wait), default_of(holder, pulse.wait))
@@ -377,14 +378,14 @@ class Conditions:
         yield from self._telling_of_a_fall(condition, holder, [assign(state, held, at_once)])
         yield from self._at_work.run(holder)
 
-    def _spent_if_none(self, turns: Formula, counter: Formula | None) -> Formula:
+    def _marked_if_none(self, turns: Formula, counter: Formula | None) -> Formula:
         """No turns is the one that is being played. The `counter`'s own needs no mark."""
         if (field := self._scope.declarations.implied_state("in_own_turn")) is None:
             return turns
         place = turns.place
         tests = [compare(turns, "<=", 0), anyone(place, partial(state_of, field=field))]
         tests += [negated(state_of(counter, field))] if counter else []
-        return conditional(both(*tests), number(_SPENT, place), at_least(0, turns))
+        return conditional(both(*tests), number(_MARK, place), at_least(0, turns))
 
     @property
     def _once_settled(self) -> str:
@@ -534,11 +535,10 @@ class Conditions:
             )
             yield branch(is_spent, tuple(self._lifted(condition, who, at_once=False)))
 
-        can_be_brief = self._implied.can_last_no_turns
-        # Those come last, since the end of another can give one.
-        for condition in sorted(self._lasting("turns"), key=lambda each: can_be_brief(each.name)):
+        # One that can last no turns comes last, since the end of another can give it.
+        for condition in sorted(self._lasting("turns"), key=lambda each: each.can_last_no_turns):
             yield self._on_the_count_of(actor, condition, "turns", lift_if_spent)
-            if can_be_brief(condition.name):
+            if condition.can_last_no_turns:
                 yield from self._ending_with_this_turn(condition, actor)
         for condition in (
             each for each in self._lasting("until_next_turn") if each.counted_by_giver
@@ -548,29 +548,31 @@ class Conditions:
         yield from self._watch.run()
 
     def _ending_with_this_turn(self, condition: Condition, actor: Formula) -> Iterator[Step]:
+        is_marked = partial(_is_marked, condition, "turns")
+
         def is_over(who: Formula) -> Formula:
-            is_spent = _is_spent(condition, "turns", who)
             if not condition.counted_by_giver:
-                return is_spent
+                return is_marked(who)
             # The giver may have fallen in this turn, and so no longer be the one who counts.
-            is_the_actors = compare(state_of(who, condition.giver), "==", actor)
-            has_none = compare(state_of(who, condition.left), "==", 0)
-            is_held_so = _ends_by(condition, "turns", who)
-            has_fallen = negated(self._scope.takes_turns(actor))
-            return either(is_spent, both(is_held_so, is_the_actors, has_none, has_fallen))
+            was_the_givers_last = both(
+                _ends_by(condition, "turns", who),
+                compare(state_of(who, condition.giver), "==", actor),
+                compare(state_of(who, condition.left), "==", 0),
+                negated(self._scope.takes_turns(actor)),
+            )
+            return either(is_marked(who), was_the_givers_last)
 
         yield for_everyone(actor.place, is_over, partial(self._lifted, condition))
         if condition.state.deferred:
-            is_coming = partial(_is_spent, condition, "turns")
             called_off = partial(self._lifted, condition, at_once=False)
-            yield for_everyone(actor.place, lambda who: pending(is_coming(who)), called_off)
+            yield for_everyone(actor.place, lambda who: pending(is_marked(who)), called_off)
 
     def _ending_until_next_turn(self, actor: Formula) -> Iterator[Step]:
         """All are marked before any is lifted, since the end of one can give or renew another."""
         place = actor.place
 
         def mark(condition: Condition, who: Formula) -> Iterator[Step]:
-            yield assign(state_of(who, condition.left), number(_SPENT, place))
+            yield assign(state_of(who, condition.left), number(_MARK, place))
 
         def is_the_actors(condition: Condition, who: Formula) -> Formula:
             is_theirs = compare(state_of(who, condition.giver), "==", actor)
@@ -580,17 +582,17 @@ class Conditions:
         lifts: list[Step] = []
         for each in self._lasting("until_next_turn"):
             has_it = _ends_by(each, "until_next_turn", actor)
-            is_spent = partial(_is_spent, each, "until_next_turn")
+            is_marked = partial(_is_marked, each, "until_next_turn")
             if each.counted_by_giver:
                 yield for_everyone(place, partial(is_the_actors, each), partial(mark, each))
                 has_had_a_turn = assign(state_of(actor, each.left), number(1, place))
                 lifts += (
-                    for_everyone(place, is_spent, partial(self._lifted, each)),
+                    for_everyone(place, is_marked, partial(self._lifted, each)),
                     branch(has_it, (has_had_a_turn,)),
                 )
             else:
                 yield branch(has_it, tuple(mark(each, actor)))
-                lifts.append(branch(is_spent(actor), tuple(self._lifted(each, actor))))
+                lifts.append(branch(is_marked(actor), tuple(self._lifted(each, actor))))
         yield from lifts
 
     def _outlasts_its_giver(self, condition: Condition, who: Formula) -> Formula:
@@ -708,9 +710,8 @@ def _ends_by(condition: Condition, kind: Lasts, who: Formula) -> Formula:
     return both(held, compare(state_of(who, condition.kind), "==", _code(kind, who.place)))
 
 
-def _is_spent(condition: Condition, kind: Lasts, who: Formula) -> Formula:
-    is_marked = compare(state_of(who, condition.left), "==", _SPENT)
-    return both(_ends_by(condition, kind, who), is_marked)
+def _is_marked(condition: Condition, kind: Lasts, who: Formula) -> Formula:
+    return both(_ends_by(condition, kind, who), compare(state_of(who, condition.left), "==", _MARK))
 
 
 def _is_due(condition: Condition, pulse: Pulse, who: Formula) -> Formula:

@@ -1,8 +1,9 @@
 """What follows a step that changes someone's health: who did it, a tally and a log line."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
-from tablelaw.faults import Place
+from tablelaw.faults import Place, Source
 from tablelaw.immutable import immutable
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.sides import has_fallen
@@ -84,10 +85,14 @@ class HealthChanges:
     def _tally_at(self, place: Place) -> str:
         """A file that keeps this count itself is left to it."""
         assert self.health is not None
+        return "" if place.source in self._files_that_tally else self.health.tally
+
+    @cached_property
+    def _files_that_tally(self) -> set[Source]:
+        assert self.health is not None
         written = self.scope.declarations.implied.written_steps
-        own = (step for step in written if step.place.source is place.source)
-        counted = {fold(name.text) for step in own for name, _ in step.mapping("tally").entries}
-        return "" if fold(self.health.tally) in counted else self.health.tally
+        names = (name for step in written for name, _ in step.mapping("tally").entries)
+        return {name.place.source for name in names if fold(name.text) == fold(self.health.tally)}
 
     def told(self, changes: Sequence[Step]) -> Steps:
         """These steps, and then a line for each character whose health they change."""

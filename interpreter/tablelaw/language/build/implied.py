@@ -194,7 +194,7 @@ class Implied:
             self._refuse_another("conditions", name, "a condition")
             self._put("conditions", name, condition)
         if (given := power.get("gives")) is None:
-            for key in filter(None, [power.key("at_once")]):
+            if key := power.key("at_once"):
                 raise error(key.place, "Here 'at_once' needs 'gives'. Or put it on a step.")
             return power
         holder = Scalar(self.spelling("holder"), given.place)

@@ -103,7 +103,8 @@ class Condition(Effect):
     kind: Field
     """How it is to end for this holder, as a place in `Lasts`."""
     left: Field
-    """Turns or time. Until a giver's next turn, it is 1 once the holder has had a turn."""
+    """Turns or time. Until a giver's next turn, it is 1 once the holder has had a turn.
+    Below 0, it marks one that ends at the next edge of a turn."""
     lasts: Duration
     counted_by_giver: bool
     ends_when: NamedFormula | None
@@ -111,6 +112,7 @@ class Condition(Effect):
     """What the next fight is told, if only some givings of it last until lifted."""
     kinds: set[Lasts]
     """Each way that the rules give it."""
+    can_last_no_turns: bool
     one_per_giver: bool
     giver_matters: bool
     forbids: tuple[Scalar, ...]
