@@ -1,7 +1,6 @@
 """What should they do now? Each thing that the rules allow, with the chance of winning after it."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from itertools import product
 from math import comb
@@ -134,7 +133,7 @@ def outcomes_of(
     cancellation: Cancellation,
 ) -> Outcomes:
     # Loading wasmtime takes a while, which a command that simulates nothing should not wait for.
-    from tablelaw.engine.simulation.scheduling import rounds
+    from tablelaw.engine.simulation.scheduling import play_rounds
 
     def count_up(played: Iterator[Records]) -> Outcomes:
         won = []
@@ -147,18 +146,13 @@ def outcomes_of(
             won.append(records[Recorded("winner")] == side)
             taken.append(records.answers_used[len(standing.given)])
             as_usual.append((records.table == usual.table).all(axis=0).sum())
-            throws_dice |= bool(records[Recorded("dice")].any())
+            throws_dice |= records.has_dice
         return replace(Outcomes.of(won, taken, as_usual), is_exact=not throws_dice)
 
     rows = len(answers)
     found = Outcomes.of([[]] * rows, [0] * rows, [0] * rows)
     scenarios = [replace(standing, given=(*standing.given, answer)) for answer in answers]
-    with closing(rounds(scenarios, fights, run_options, cancellation, count_up)) as finished:
-        for part in finished:
-            found.add(part)
-            run_options.progress(rows * (fights if found.is_exact else found.fights), rows * fights)
-            if found.is_exact:
-                break
+    play_rounds(scenarios, fights, run_options, cancellation, count_up, found.add)
     return found
 
 

@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from contextlib import closing
 from dataclasses import asdict, astuple, dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations
 from math import comb
 from typing import Any, NamedTuple
 
-from tablelaw.engine.cancellation import CutShort
+from tablelaw.engine.cancellation import Cancellation, CutShort
 from tablelaw.engine.run.prepared import prepare
 from tablelaw.engine.simulation.estimates import Estimate, Share
 from tablelaw.engine.simulation.options import RunOptions
@@ -292,40 +291,52 @@ def _play(
     encounter: CheckedEncounter, duels: Sequence[_Duel], run_options: RunOptions
 ) -> Iterator[tuple[Hashable, Matchup]]:
     """A few duels at a time, so that memory does not grow with their number."""
-    # Loading wasmtime takes a while, which a command that simulates nothing should not wait for.
-    from tablelaw.engine.simulation.scheduling import rounds
-
-    def count_up(played: Iterator[Records]) -> list[tuple[Counter[int], bool]]:
-        return [(_winners(records), not records[Recorded("dice")].any()) for records in played]
-
     cancellation = run_options.cancellation()
     wanted = run_options.fights or 1
+
+    def tell(earlier: int, done: int, _: int) -> None:
+        run_options.progress(earlier * wanted + done, len(duels) * wanted)
+
     for start in range(0, len(duels), _PAIRS_AT_ONCE):
         few = duels[start : start + _PAIRS_AT_ONCE]
         scenarios = [Scenario(prepare(one_on_one(encounter, duel.who))) for duel in few]
-        winners = [Counter[int]() for _ in few]
-        are_exact = [False] * len(few)
-        with closing(rounds(scenarios, wanted, run_options, cancellation, count_up)) as finished:
-            for part in finished:
-                for index, (more, are_exact[index]) in enumerate(part):
-                    winners[index] += more
-                done = wanted if all(are_exact) else winners[0].total()
-                run_options.progress(start * wanted + len(few) * done, len(duels) * wanted)
-                if all(are_exact):
-                    break
-        for duel, scenario, won, is_exact in zip(few, scenarios, winners, are_exact, strict=True):
-            if fights := won.total():
+        of_these = replace(run_options, progress=partial(tell, start))
+        scores = _scores(scenarios, wanted, of_these, cancellation)
+        for duel, scenario, score in zip(few, scenarios, scores, strict=True):
+            if fights := score.winners.total():
                 first, second = scenario.prepared.vocabulary.characters
-                shares = [Share.of(won[side], fights, is_exact) for side in (0, 1)]
-                stands_for = wanted if is_exact else fights
-                yield (
-                    duel.sheets,
-                    Matchup(first, second, shares[0], shares[1], stands_for, is_exact),
-                )
+                shares = [Share.of(score.winners[side], fights, score.is_exact) for side in (0, 1)]
+                stands_for = wanted if score.is_exact else fights
+                matchup = Matchup(first, second, shares[0], shares[1], stands_for, score.is_exact)
+                yield duel.sheets, matchup
         if cancellation.reason:
             return
 
 
-def _winners(records: Records) -> Counter[int]:
-    winner = records[Recorded("winner")]
-    return Counter({side: int((winner == side).sum()) for side in (NOBODY, 0, 1)})
+class _Score(NamedTuple):
+    winners: Counter[int]
+    is_exact: bool
+
+    @staticmethod
+    def of(records: Records) -> "_Score":
+        winner = records[Recorded("winner")]
+        wins = {side: int((winner == side).sum()) for side in (NOBODY, 0, 1)}
+        return _Score(Counter(wins), not records.has_dice)
+
+
+def _scores(
+    scenarios: Sequence[Scenario], wanted: int, run_options: RunOptions, cancellation: Cancellation
+) -> list[_Score]:
+    # Loading wasmtime takes a while, which a command that simulates nothing should not wait for.
+    from tablelaw.engine.simulation.scheduling import play_rounds
+
+    def count_up(played: Iterator[Records]) -> list[_Score]:
+        return [_Score.of(records) for records in played]
+
+    def add(more: list[_Score]) -> None:
+        for index, score in enumerate(more):
+            scores[index] = _Score(scores[index].winners + score.winners, score.is_exact)
+
+    scores = [_Score(Counter(), False) for _ in scenarios]
+    play_rounds(scenarios, wanted, run_options, cancellation, count_up, add)
+    return scores

@@ -1,6 +1,7 @@
 """The chances of one action: exact if that can be done, and otherwise from a sample."""
 
-from contextlib import closing, suppress
+from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from tablelaw.engine.odds.exact import Chances, NeverHoldsError, Odds, exact_odd
 from tablelaw.engine.run.play import Request
 from tablelaw.engine.run.prepared import PreparedEncounter
 from tablelaw.engine.simulation.measures import Measure, Samples
-from tablelaw.engine.simulation.options import RunOptions
+from tablelaw.engine.simulation.options import RunOptions, untold
 from tablelaw.engine.wasm.records import Recorded, Records
 from tablelaw.engine.wasm.scenario import Scenario
 from tablelaw.faults import Fault
@@ -52,13 +53,14 @@ def sampled_odds(
     scenario: Scenario, wanted: int, run_options: RunOptions, cancellation: Cancellation
 ) -> BestOdds:
     # Loading wasmtime takes a while, which exact odds should not wait for.
-    from tablelaw.engine.simulation.scheduling import rounds
+    from tablelaw.engine.simulation.scheduling import play_rounds
 
     prepared = scenario.prepared
     move = scenario.move
     assert move is not None
-    with closing(rounds([scenario], wanted, run_options, cancellation, next)) as finished:
-        parts = list(finished)
+    parts: list[Records] = []
+    quietly = replace(run_options, progress=untold)
+    play_rounds([scenario], wanted, quietly, cancellation, next, parts.append)
     if not parts:
         return BestOdds(Odds({}, *move.names(prepared), samples=0), {})
     records = Records.joined(parts)

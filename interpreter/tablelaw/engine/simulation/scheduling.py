@@ -5,10 +5,9 @@ in order, so the figures are always those of the first so many fights.
 """
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import closing
-from typing import TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from tablelaw.engine.cancellation import Cancellation
 from tablelaw.engine.simulation.measures import differences, in_each_fight
@@ -45,28 +44,34 @@ def run_fights(
             baseline = baseline or own
         return found
 
-    wanted = run_options.fights or USUAL_FIGHTS
+    def add(parts: list[Totals]) -> None:
+        for total, part in zip(totals, parts, strict=True):
+            total.merge(part)
+
     totals = [Totals(scenario) for scenario in scenarios]
-    with closing(rounds(scenarios, wanted, run_options, cancellation, count_up)) as finished:
-        for parts in finished:
-            for total, part in zip(totals, parts, strict=True):
-                total.merge(part)
-            is_exact = all(total.is_exact for total in totals)
-            done = wanted if is_exact else totals[0].fights
-            run_options.progress(done * len(totals), wanted * len(totals))
-            if is_exact:
-                break
+    wanted = run_options.fights or USUAL_FIGHTS
+    play_rounds(scenarios, wanted, run_options, cancellation, count_up, add)
     return totals
 
 
-def rounds(
+class _Round(NamedTuple, Generic[T]):
+    counted: T
+    fights: range
+    seconds: float
+    is_exact: bool
+
+
+def play_rounds(
     scenarios: Sequence[Scenario],
     wanted: int,
     run_options: RunOptions,
     cancellation: Cancellation,
     count_up: Callable[[Iterator[Records]], T],
-) -> Generator[T, None, None]:
-    """`count_up` runs on the thread that plays the round, and gets each scenario's in turn."""
+    add: Callable[[T], None],
+) -> None:
+    """`count_up` gets each scenario's records in turn, on the thread that plays the round. `add`
+    gets what it makes of them, on this one. If every fight would be the same, one round is all.
+    """
     these_rounds = Cancellation()
     jobs = min(run_options.jobs, usable_cores(), _MOST_THREADS)
     players = [
@@ -76,33 +81,45 @@ def rounds(
         for scenario in scenarios
     ]
     largest = max(1, _MOST_NUMBERS_AT_ONCE // max(len(each.rows) for each in scenarios))
+    start_alike = not any(scenario.own_sheets or scenario.move for scenario in scenarios)
 
-    def play(fights: range) -> tuple[T, float]:
-        seconds = []
+    def play(fights: range) -> _Round[T]:
+        seconds = 0.0
+        is_exact = start_alike
 
         def each() -> Iterator[Records]:
+            nonlocal seconds, is_exact
             for player in players:
-                seconds.append((records := player.play(fights)).seconds)
+                records = player.play(fights)
+                seconds += records.seconds
+                is_exact = is_exact and not records.has_dice
                 yield records
 
-        return count_up(each()), sum(seconds) / len(fights)
+        counted = count_up(each())
+        return _Round(counted, fights, seconds, is_exact)
 
     unplayed = range(1, wanted + 1)
     size = min(run_options.first_round, largest)
     has_any = False
-    under_way: deque[Future[tuple[T, float]]] = deque()
+    under_way: deque[Future[_Round[T]]] = deque()
     threads = ThreadPoolExecutor(jobs)
     try:
         while (unplayed or under_way) and not cancellation.has_passed(has_any):
             while unplayed and len(under_way) < (2 * jobs if has_any else 1):
                 under_way.append(threads.submit(play, unplayed[:size]))
                 unplayed = unplayed[size:]
-            if wait([under_way[0]], _SECONDS_BETWEEN_LOOKS).done:
-                (counted, seconds_each) = under_way.popleft().result()
-                has_any = True
-                seconds = min(_SECONDS_FOR_A_SCENARIO * len(players), _LONGEST_ROUND)
-                size = max(1, min(largest, int(seconds / max(seconds_each, 1e-9))))
-                yield counted
+            if not wait([under_way[0]], _SECONDS_BETWEEN_LOOKS).done:
+                continue
+            played = under_way.popleft().result()
+            has_any = True
+            add(played.counted)
+            done = wanted if played.is_exact else played.fights[-1]
+            run_options.progress(done * len(players), wanted * len(players))
+            if played.is_exact:
+                break
+            seconds = min(_SECONDS_FOR_A_SCENARIO * len(players), _LONGEST_ROUND)
+            seconds_each = max(played.seconds / len(played.fights), 1e-9)
+            size = max(1, min(largest, int(seconds / seconds_each)))
     finally:
         these_rounds.cancel()
         threads.shutdown(wait=False, cancel_futures=True)

@@ -36,7 +36,7 @@ class Totals:
     def add(self, records: Records) -> None:
         """Fights of the scenario that come after those added so far."""
         self.fights += records.fights
-        self.is_exact = not records[Recorded("dice")][0]
+        self.is_exact = not records.has_dice
         self.histograms.add(records.table)
         self.anyone_out += int(records.anyone_out(self.scenario.party).sum())
         for total, reached in zip(self.parts, records.parts, strict=False):

@@ -78,7 +78,7 @@ class FightPlayer:
             parts.append(self._first_few(fights, starts))
             fights = fights[parts[-1].fights :]
         records = Records.joined(parts)
-        are_all_alike = not (starts or self.scenario.move or records[Recorded("dice")].any())
+        are_all_alike = not (starts or self.scenario.move or records.has_dice)
         if records.fights == 1 and are_all_alike:
             self._only_fight = records
         return records

@@ -53,6 +53,10 @@ class Records:
     def fights(self) -> int:
         return int(self.table.shape[1])
 
+    @property
+    def has_dice(self) -> bool:
+        return bool(self[Recorded("dice")].any())
+
     @staticmethod
     def joined(parts: Sequence["Records"]) -> "Records":
         if len(parts) == 1:

@@ -1,6 +1,6 @@
 """Playing every pair of builds, and then again those whose winner is still in doubt."""
 
-from contextlib import closing
+from dataclasses import replace
 from statistics import NormalDist
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tablelaw.columns import Column
 from tablelaw.engine.cancellation import Cancellation, CutShort
 from tablelaw.engine.run.prepared import prepare
-from tablelaw.engine.simulation.options import RunOptions
+from tablelaw.engine.simulation.options import RunOptions, untold
 from tablelaw.engine.wasm.records import Recorded, Records
 from tablelaw.engine.wasm.scenario import Scenario, Starts
 from tablelaw.studies.builds.field import FieldOfBuilds, is_about_one_sheet
@@ -91,7 +91,7 @@ class Tournament:
     def _play(self, first: Column, second: Column, times: int) -> None:
         """Each pair so many times, both ways round. A stop leaves all with about as many."""
         # Loading wasmtime takes a while, which other commands should not wait for.
-        from tablelaw.engine.simulation.scheduling import rounds
+        from tablelaw.engine.simulation.scheduling import play_rounds
 
         if self.cut_short or not (wanted := 2 * len(first) * times):
             return
@@ -105,15 +105,13 @@ class Tournament:
         def own_sheets(fights: range) -> Starts:
             return self.builds.duels(fights, dice_used + fights.start, *contenders(fights))
 
-        run_options = self._run_options
-        cancellation = Cancellation(run_options.stop)
+        def add(records: Records) -> None:
+            self._count(records, contenders(range(records.first, records.first + records.fights)))
+            self._run_options.progress(self.played, max(self.played, self._expected))
+
         scenario = Scenario(self._duel, own_sheets=own_sheets)
-        with closing(rounds([scenario], wanted, run_options, cancellation, next)) as finished:
-            for records in finished:
-                self._count(
-                    records, contenders(range(records.first, records.first + records.fights))
-                )
-                run_options.progress(self.played, max(self.played, self._expected))
+        quietly = replace(self._run_options, progress=untold)
+        play_rounds([scenario], wanted, quietly, Cancellation(quietly.stop), next, add)
         if self.played - dice_used < wanted:
             self.cut_short = "stopped"
 
