@@ -124,6 +124,12 @@ def test_a_fact_that_only_the_set_up_reads_says_so():
     assert "Only the set-up looks at 'first'" in fight.remarks[0]
 
 
+def test_a_word_that_no_rule_knows_is_remarked_on():
+    fight = begin(THREE.format("scion") + "\nhouse_rules: [knacks]")
+    fight.correct("Al", {"knacks": "Basket Weaving"})
+    assert fight.remarks == ("No rule in force knows 'Basket Weaving' in 'knacks'.",)
+
+
 def test_a_weapon_of_their_own_can_be_edited_put_down_and_taken_up_again():
     sides = "{a: [{name: Al, weapon: {accuracy: 2, speed: 7}}], b: [name: Bo]}"
     fight = scores(begin(f"ruleset: scion\nsides: {sides}"), 1, 0)

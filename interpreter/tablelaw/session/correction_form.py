@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from tablelaw.engine.run.state import WHOLE_FIGHT
+from tablelaw.faults import Faults
 from tablelaw.language.formulas.tree import Value
 from tablelaw.language.formulas.types import Entry
-from tablelaw.language.program.encounter import why_ignored
+from tablelaw.language.program.encounter import CheckedEncounter, why_ignored
 from tablelaw.language.program.fields import Field
 from tablelaw.language.reading.nodes import typed
 from tablelaw.names import Names, spoken
-from tablelaw.session.corrections import correctable, read_only_by_set_up
+from tablelaw.session.corrections import correctable, read_only_by_set_up, values_in
 from tablelaw.session.entries import Correction
 from tablelaw.session.forms import WRITTEN_OUT, FormField, holding, with_columns
 from tablelaw.session.playthrough import Playthrough
@@ -51,8 +52,10 @@ def cautions_about(played: Playthrough, correction: Correction) -> list[str]:
     if correction.name:
         character = encounter.character(typed(correction.name))
         lists = character.fields_stood_in_for(encounter.program)
+        ignored = (name for name in correction.values if name in lists)
         return [
-            why_ignored(spoken(name), lists[name]) for name in correction.values if name in lists
+            *(why_ignored(spoken(name), lists[name]) for name in ignored),
+            *_about_unknown_words(encounter, correction),
         ]
     spent = Names((field.name, field) for field in read_only_by_set_up(encounter.program))
     advice = "To play with another value, start the fight again."
@@ -61,6 +64,12 @@ def cautions_about(played: Playthrough, correction: Correction) -> list[str]:
         for name in correction.values
         if name in spent
     ]
+
+
+def _about_unknown_words(encounter: CheckedEncounter, correction: Correction) -> list[str]:
+    vocabulary = replace(encounter.vocabulary, warnings=Faults())
+    values_in(correction, encounter.program, vocabulary)
+    return [warning.message for warning in vocabulary.warnings]
 
 
 def _own_row(played: Playthrough, field: Field, who: int, held: Value) -> Value:

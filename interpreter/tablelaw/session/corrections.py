@@ -21,6 +21,7 @@ from tablelaw.language.program.fields import ACTOR, Field, is_state
 from tablelaw.language.program.model import Program, every_step
 from tablelaw.language.program.naming import look_up
 from tablelaw.language.program.steps import routines_reached
+from tablelaw.language.program.vocabulary import Vocabulary
 from tablelaw.language.reading.nodes import Written, typed, typed_fields
 from tablelaw.language.reading.scalars import whole_number
 from tablelaw.loading.encounter import with_latecomer
@@ -35,15 +36,22 @@ def correctable(program: Program, of_a_character: bool) -> list[Field]:
     return [field for section in sections for field in program.fields_in(section)]
 
 
+def values_in(
+    entry: Correction, program: Program, vocabulary: Vocabulary
+) -> tuple[list[Field], dict[Field, Value]]:
+    """The fields that it names, and the values of those that do not go back to their default."""
+    known = Names((field.name, field) for field in correctable(program, bool(entry.name)))
+    written = with_columns_nested(entry.values)
+    given = vocabulary.read_fields(typed_fields(written), known, "field")
+    return [look_up(typed(name), known, "field") for name in written], given
+
+
 def correct(fight: RunningFight, entry: Correction) -> str:
     """Makes the correction, and gives the line for the log."""
     before = fight.snapshot()
     encounter = fight.prepared.encounter
     who = encounter.index_of(typed(entry.name)) if entry.name else WHOLE_FIGHT
-    known = Names((field.name, field) for field in correctable(encounter.program, bool(entry.name)))
-    written = with_columns_nested(entry.values)
-    given = encounter.vocabulary.read_fields(typed_fields(written), known, "field")
-    fields = [look_up(typed(name), known, "field") for name in written]
+    fields, given = values_in(entry, encounter.program, encounter.vocabulary)
     for field in fields:
         if field.required and field not in given:
             raise error(NOWHERE, f"'{field.name}' has no default to go back to. Give it a value.")
