@@ -59,7 +59,7 @@ class HealthChanges:
         assert self.health is not None
         return pending(value_of(who, NamedFormula("health left", "", self.health.left, ())))
 
-    def noted(self, change: Step, by: Formula | None, is_of_an_effect: bool) -> Step:
+    def noted(self, change: Step, by: Formula | None, is_tallied: bool) -> Step:
         """With who did it, and a tally of what was lost.
 
         What someone does to themselves, as poison does, leaves `last_hurt_by` as it was.
@@ -73,7 +73,7 @@ class HealthChanges:
         if by and (last_hurt_by := self.scope.declarations.implied_state("last_hurt_by")):
             is_another = both(is_somebody(by), compare(by, "!=", who))
             notes.append(branch(is_another, (assign(state_of(who, last_hurt_by), by),)))
-        if is_of_an_effect and (tally := self._tally_at(place)):
+        if is_tallied and (tally := self._tally_at(place)):
             notes.append(steps.Tally(place, tally, who, arithmetic(had, "-", self._left(who))))
         if not notes:
             return change

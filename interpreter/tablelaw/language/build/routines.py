@@ -112,8 +112,10 @@ class Routines:
         )
         self.openings: dict[Routine, steps.Steps] = {}
         """What an action does before anything else: refuse, or pay."""
+        self.like_powers: set[Routine] = set()
+        """Actions that are paid for, or that a fighter takes unasked."""
         self.silent: set[Routine] = set()
-        """Actions whose steps say nothing, so that the language tells of them."""
+        """Those of them whose steps say nothing, so that the language tells of them."""
         self.prices: dict[Routine, Mapping] = {}
         self.turns: Turns
         self.health_changes: HealthChanges
@@ -218,10 +220,12 @@ class Routines:
             needs.append(value_of(actor, power.held))
             refusal = steps.Refuse(action.place, (actor, f" does not have {power.title}."))
             opening += [branch(needs[0], (), (refusal,)), *self.powers.used(power, actor, on_whom)]
-        elif _would_pass_unseen(declared):
-            self.silent.add(action)
-            takes = f" takes the {spoken(action.name)} action"
-            opening.append(say(action.place, actor, takes, *on_whom, "."))
+        elif declared.get("costs") or declared.get("use_when"):
+            self.like_powers.add(action)
+            if not says_something(declared.items("steps")):
+                self.silent.add(action)
+                takes = f" takes the {spoken(action.name)} action"
+                opening.append(say(action.place, actor, takes, *on_whom, "."))
         scope = self._unbuilt[action].scope
         self.prices[action] = price = declared.mapping("costs")
         costs = self.costs.in_state(price, actor, scope)
@@ -361,12 +365,6 @@ class Routines:
 def _can_be_told(test: Formula) -> bool:
     is_hidden = any(isinstance(read, Field) and read.hidden for read in test.reads)
     return bool(test.reads) and not is_hidden
-
-
-def _would_pass_unseen(action: Mapping) -> bool:
-    """One that is paid for, or taken by itself, is told of even if its steps say nothing."""
-    speaks = says_something(action.items("steps"))
-    return not speaks and bool(action.get("costs") or action.get("use_when"))
 
 
 def _rolls_in(routine: Routine) -> Names[RollName]:
