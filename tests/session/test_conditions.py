@@ -91,6 +91,21 @@ def test_it_shows_what_it_does_and_counts_down(fight):
     assert seen == [two, one, one, one, "until this turn ends", None]
 
 
+def test_one_of_no_turns_says_whose_turn_it_ends_with(workspace):
+    rule = (
+        "format: 1\nhouse_rule: weary\nfor: d20\nconditions: {tired: {lasts: {turns: 0}}}\n"
+        "changes: [{after: open_round, steps: [{give: tired, to: everyone}]}]"
+    )
+    workspace.disk.write("house-rules/weary.yaml", rule)
+    sides = "ruleset: d20\nsides: {a: [name: Al], b: [name: Bo]}"
+    fight = scores(begin(sides, "weary", workspace=workspace), 20, 1)
+    assert shown(fight, "Bo") == {"tired": "until their turn ends"}
+    fight.give("Bo", "tired")
+    assert shown(fight, "Bo") == {"tired": "until this turn ends"}
+    fight.pass_turn()
+    assert shown(fight, "Bo") == {}
+
+
 def test_giving_it_again_renews_it(fight):
     fight.give("Bo", "burning")
     passes(fight, 3)

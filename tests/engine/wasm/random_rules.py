@@ -76,7 +76,8 @@ formulas:
   wrapped(n): n - 9973 * round_down(n / 9973)
   place_of(who): if who == nobody then 0 else who.list_position
 """
-LASTS = ({}, {}, {"lasts": {"turns": 2}}, {"lasts": {"time": 1}}, {"lasts": "until_lifted"})
+DURATIONS = ({"turns": 2}, {"turns": 0}, {"time": 1}, "until_lifted")
+LASTS = ({}, {}, *({"lasts": duration} for duration in DURATIONS))
 SIDES = """
 red: [{name: Ann, might: 3, rival: Cy, tool: anvil}, {name: Bo, luck: 2.5, tool: {weight: 3}}]
 blue: [{name: Cy, might: 2, rival: Ann, reach: 1}, {name: Imp, count: 2, mood: latest}]

@@ -2655,3 +2655,87 @@ on a tick, no turns is over before the next blow:
         b: [{name: Orc}]
       rolls: {join_battle: [1, 1, 0], attack: [1, 1, 3], damage: [3, 4], knockdown: [2, 2]}
       expect_state: {Orc: {bashing: 1}, Ava: {bashing: 2}}
+
+no turns ends with the giver's turn, whoever acts before that:
+  for: scion
+  conditions:
+    open: {lasts: {turns: 0}, sets: {dodge_dv: 0, parry_dv: 0}}
+  changes:
+    - after: start_of_turn
+      when: actor.list_position == 2
+      steps: [{give: open, to: everyone, at_once: yes}]
+  examples:
+    - name: Ava and Bo each beat DV 0 with one success, and then the orc misses DV 2
+      fight: yes
+      settings: {last_tick: 1}
+      sides:
+        a: [{name: Ava}, {name: Bo}]
+        b: [{name: Orc}]
+      rolls: {join_battle: [1, 1, 1], attack: [1, 1, 1], damage: [3, 4], knockdown: [2, 2]}
+      expect_state: {Orc: {bashing: 3, open: no}, Ava: {bashing: 0, open: no}}
+
+no turns lasts through the giver's wait:
+  for: d20
+  conditions:
+    open: {lasts: {turns: 0}, adds: {armor_class: -9}}
+  changes:
+    - after: start_of_turn
+      when: actor.list_position == 1
+      steps: [{give: open, to: actor.enemies}, put_off: actor]
+  examples:
+    - name: The orc goes first and misses, and a 2 still hits it
+      fight: yes
+      settings: {last_round: 1}
+      rolls: {initiative: [20, 1], attack: [2, 2], damage: 3}
+      expect_state: {target: {damage_taken: 3, open: no}, actor: {damage_taken: 0}}
+
+no turns that is given as a side's turn ends is over with it:
+  for: larp
+  conditions:
+    tired: {lasts: {turns: 0}, skips_turn: yes}
+    hasty: {lasts: {turns: 0}, on_end: [{give: tired, to: actor.side}]}
+  changes:
+    - {after: end_of_turn, when: actor.list_position == 2, steps: [{give: hasty, to: actor}]}
+  examples:
+    - name: Both strike in both rounds (2 + 2)
+      fight: yes
+      scene: {first: a}
+      settings: {last_round: 2}
+      sides:
+        a: [{name: Ava, hp: 9}, {name: Bo, hp: 9}]
+        b: [{name: Orc, hp: 9}]
+      expect_state: {Orc: {damage_taken: 4}, Ava: {tired: no}}
+
+a giver who falls in their last counted turn does not prolong it:
+  for: d20
+  conditions:
+    dazed: {lasts: {turns: 1}, counted_by: giver, skips_turn: yes}
+  changes:
+    - {before: attack, when: round == 1 and actor.hp == 5, steps: [{give: dazed, to: target}]}
+    - {after: attack, when: round == 2 and actor.hp == 5, steps: [set: {actor.damage_taken: 5}]}
+  examples:
+    - name: The orc loses round 1, and hits in round 2
+      fight: yes
+      settings: {last_round: 2}
+      sides:
+        a: [{name: Ava, hp: 5}, {name: Bo}]
+        b: [{name: Orc}]
+      rolls: {initiative: [20, 10, 1], attack: [2, 2, 2, 2, 15], damage: 4}
+      expect_state: {Bo: {damage_taken: 4}}
+
+nor does one who falls in their side's turn:
+  for: larp
+  conditions:
+    dazed: {lasts: {turns: 1}, counted_by: giver, skips_turn: yes}
+  changes:
+    - {after: strike, when: round == 1 and actor.hp == 5, steps: [{give: dazed, to: actor.enemies}]}
+    - {after: strike, when: round == 2 and actor.hp == 5, steps: [set: {actor.damage_taken: 9}]}
+  examples:
+    - name: The orc loses round 1, and strikes Bo in round 2
+      fight: yes
+      scene: {first: a}
+      settings: {last_round: 2}
+      sides:
+        a: [{name: Ava, hp: 5}, {name: Bo, hp: 9}]
+        b: [{name: Orc, hp: 9}]
+      expect_state: {Bo: {damage_taken: 1}}

@@ -205,6 +205,13 @@ def test_what_a_condition_takes_is_counted_once(duel, steps):
     assert found["tallies"]["damage_taken"]["mean"] == 3 * 2
 
 
+@pytest.mark.parametrize("line", ["", ", say: Ouch."])
+def test_what_an_action_with_use_when_takes_is_counted_whatever_it_says(duel, line):
+    text = f"actions: {{zap: {{use_when: yes, steps: [add: {{target.damage_taken: 2}}{line}]}}}}"
+    found = duel(NO_HITS + text).simulate(fights=10, seed=1).to_json()
+    assert found["tallies"]["damage_taken"]["mean"] == 2 * 3 * 2
+
+
 @pytest.mark.parametrize(("damage", "times"), [(3, 0), (5, 1)])
 def test_the_log_tells_why_a_power_did_not_go_off(duel, damage, times):
     text = "conditions: {stunned: {forbids: powers}}\npowers:\n  grit: {before: wound, as: target, "
@@ -1000,6 +1007,12 @@ def test_pages_tell_the_starting_side_from_the_side_and_use_the_title_of_a_cost(
             "conditions: {keen: {lasts: {turns: 0}, adds: {melee: 1}}}\n"
             "changes: [{before: declare_attack, steps: [{give: keen, to: actor}]}]",
             "add 'at_once: yes'",
+        ),
+        (
+            "scion",
+            "conditions: {keen: {lasts: {turns: 0}, adds: {melee: 1}}}\n"
+            "changes: [{after: refresh, steps: [{give: keen, to: actor}]}]",
+            "so it never counts",
         ),
         (
             "scion",

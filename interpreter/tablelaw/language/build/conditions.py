@@ -24,6 +24,7 @@ from tablelaw.language.build.moments import Moment
 from tablelaw.language.build.own_names import names_in
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.synthetic import (
+    OfSomeone,
     anyone,
     arithmetic,
     assign,
@@ -41,6 +42,7 @@ from tablelaw.language.build.synthetic import (
     local,
     negated,
     no,
+    nobody,
     number,
     over_everyone,
     pending,
@@ -72,7 +74,7 @@ from tablelaw.names import Names, fold, spoken
 _KINDS: tuple[Lasts, ...] = get_args(Lasts)
 _WITH_AN_AMOUNT: tuple[Lasts, ...] = ("turns", "time")
 _MARK = -1
-"""What is left of one that ends at the next edge of a turn, whoever's turn that is."""
+"""What is left of one that lasted until the turn that is now beginning."""
 
 DeclareSteps = Callable[[Scalar, str, Node | None], Routine]
 """Makes a routine of some steps of the effect with this name. The holder is its actor."""
@@ -141,7 +143,6 @@ class Conditions:
             NamedFormula("end", "", scope.check(ends_when, YES_NO), ()) if ends_when else None,
             goes_on,
             {lasts.kind, *map(_kind_of, self._implied.as_given(state.name, "lasts"))},
-            self._implied.can_last_no_turns(state.name),
             is_one_per_giver,
             is_one_per_giver or "giver" in names_in([declared]),
             declared.scalars("forbids"),
@@ -159,6 +160,9 @@ class Conditions:
         if state.deferred and has_own_steps and not declared.get("stacks"):
             condition.renewal = stored_field(f"renewal of {state.name}", "state", no(place))
             condition.renewal.deferred = "last"
+        if self._implied.can_last_no_turns(state.name):
+            condition.ends_with = stored_field(f"last turn of {state.name}", "state", nobody(place))
+            condition.ends_with.deferred = condition.giver.deferred
         condition.kind.deferred = condition.left.deferred = condition.giver.deferred
         state.resets = None if condition.kinds == {"until_lifted"} else "fight"
         if declared.get("each_turn") or condition.pulse:
@@ -367,25 +371,24 @@ class Conditions:
         yield assign(state_of(holder, condition.giver), giver, at_once)
         yield assign(state_of(holder, condition.kind), _code(kind, place), at_once)
         left = (lasts.amount or number(0, place)) if lasts else default_of(holder, condition.left)
-        if kind == "turns" and condition.can_last_no_turns:
-            counter = giver if condition.counted_by_giver else holder
-            waits = self._implied.defers and not at_once
-            left = self._marked_if_none(left, None if waits else counter)
         yield assign(state_of(holder, condition.left), left, at_once)
+        if condition.ends_with:
+            is_for_no_turns = compare(left, "<=", 0) if kind == "turns" else no(place)
+            ends_with = conditional(is_for_no_turns, self._whose_turn(place), nobody(place))
+            yield assign(state_of(holder, condition.ends_with), ends_with, at_once)
         if pulse := condition.pulse:  # Or someone who is bitten often would never feel the poison.
             first_wait = assign(state_of(holder, pulse.wait), default_of(holder, pulse.wait))
             yield branch(pending(value_of(holder, condition.held)), (), (first_wait,))
         yield from self._telling_of_a_fall(condition, holder, [assign(state, held, at_once)])
         yield from self._at_work.run(holder)
 
-    def _marked_if_none(self, turns: Formula, counter: Formula | None) -> Formula:
-        """No turns is the one that is being played. The `counter`'s own needs no mark."""
-        if (field := self._scope.declarations.implied_state("in_own_turn")) is None:
-            return turns
-        place = turns.place
-        tests = [compare(turns, "<=", 0), anyone(place, partial(state_of, field=field))]
-        tests += [negated(state_of(counter, field))] if counter else []
-        return conditional(both(*tests), number(_MARK, place), at_least(0, turns))
+    def _whose_turn(self, place: Place) -> Formula:
+        """Nobody's between turns. Of a whole side, the first."""
+        return over_everyone(GroupFunction.FIRST, place, self._is_in_own_turn)
+
+    def _is_in_own_turn(self, who: Formula) -> Formula:
+        field = self._scope.declarations.implied_state("in_own_turn")
+        return state_of(who, field) if field else no(who.place)
 
     @property
     def _once_settled(self) -> str:
@@ -470,8 +473,8 @@ class Conditions:
         told = branch(had_it, _credited(condition, "the end of", ends))
         yield from self._telling_of_a_fall(condition, holder, [*gone, told])
         yield assign(state_of(holder, condition.kind), _code(condition.lasts.kind, place), at_once)
-        waits = [condition.pulse.wait] if condition.pulse else []
-        for field in (condition.giver, condition.left, *waits):
+        wait = condition.pulse.wait if condition.pulse else None
+        for field in filter(None, (condition.giver, condition.left, wait, condition.ends_with)):
             yield assign(state_of(holder, field), default_of(holder, field), at_once)
         yield from self._at_work.run(holder)
 
@@ -515,7 +518,7 @@ class Conditions:
 
         yield from self._ending_until_next_turn(actor)
         for condition in self._lasting("turns"):
-            yield self._on_the_count_of(actor, condition, "turns", count_down)
+            yield self._on_the_count_of(actor, condition, count_down)
         yield from self._watch.run()
         running = [*self._lasting("until_next_turn", *_WITH_AN_AMOUNT), *self._ticking]
         if running and self._at_work.is_used:
@@ -529,17 +532,13 @@ class Conditions:
             kind, left = (
                 pending(state_of(who, field)) for field in (condition.kind, condition.left)
             )
-            is_spent = both(
-                compare(kind, "==", _code("turns", who.place)),
-                compare(left, "<=", 0),
-            )
-            yield branch(is_spent, tuple(self._lifted(condition, who, at_once=False)))
+            is_spent = [compare(kind, "==", _code("turns", who.place)), compare(left, "<=", 0)]
+            if condition.ends_with:
+                is_spent.append(negated(is_somebody(pending(state_of(who, condition.ends_with)))))
+            yield branch(both(*is_spent), tuple(self._lifted(condition, who, at_once=False)))
 
-        # One that can last no turns comes last, since the end of another can give it.
-        for condition in sorted(self._lasting("turns"), key=lambda each: each.can_last_no_turns):
-            yield self._on_the_count_of(actor, condition, "turns", lift_if_spent)
-            if condition.can_last_no_turns:
-                yield from self._ending_with_this_turn(condition, actor)
+        for condition in self._lasting("turns"):
+            yield self._on_the_count_of(actor, condition, lift_if_spent, or_if_orphaned=True)
         for condition in (
             each for each in self._lasting("until_next_turn") if each.counted_by_giver
         ):
@@ -547,25 +546,29 @@ class Conditions:
             yield branch(self._outlasts_its_giver(condition, actor), lifted)
         yield from self._watch.run()
 
-    def _ending_with_this_turn(self, condition: Condition, actor: Formula) -> Iterator[Step]:
-        is_marked = partial(_is_marked, condition, "turns")
+    def last_in_a_turn(self) -> Steps:
+        """Those that were given for no turns end, as do any that their ends give."""
+        place = self._place
 
-        def is_over(who: Formula) -> Formula:
-            if not condition.counted_by_giver:
-                return is_marked(who)
-            # The giver may have fallen in this turn, and so no longer be the one who counts.
-            was_the_givers_last = both(
-                _ends_by(condition, "turns", who),
-                compare(state_of(who, condition.giver), "==", actor),
-                compare(state_of(who, condition.left), "==", 0),
-                negated(self._scope.takes_turns(actor)),
-            )
-            return either(is_marked(who), was_the_givers_last)
+        def is_over(ends_with: Field, who: Formula, ahead: bool = False) -> Formula:
+            whose: Formula = state_of(who, ends_with)
+            whose = pending(whose) if ahead else whose
+            will_never_end = negated(self._scope.takes_turns(whose))
+            return both(is_somebody(whose), either(self._is_in_own_turn(whose), will_never_end))
 
-        yield for_everyone(actor.place, is_over, partial(self._lifted, condition))
-        if condition.state.deferred:
-            called_off = partial(self._lifted, condition, at_once=False)
-            yield for_everyone(actor.place, lambda who: pending(is_marked(who)), called_off)
+        tests: list[OfSomeone] = []
+        lifts = []
+        for each in self.declared.values():
+            if each.ends_with:
+                # One that is still waiting to settle is called off.
+                for ahead in (False, True) if each.state.deferred else (False,):
+                    tests.append(partial(is_over, each.ends_with, ahead=ahead))
+                    lifted = partial(self._lifted, each, at_once=not ahead)
+                    lifts.append(for_everyone(place, tests[-1], lifted))
+        if not lifts:
+            return ()
+        is_done = negated(anyone(place, lambda who: either(*(test(who) for test in tests))))
+        return (steps.Repeat(place, is_done, None, (*lifts, *self._watch.run()), is_a_chain=True),)
 
     def _ending_until_next_turn(self, actor: Formula) -> Iterator[Step]:
         """All are marked before any is lifted, since the end of one can give or renew another."""
@@ -582,7 +585,7 @@ class Conditions:
         lifts: list[Step] = []
         for each in self._lasting("until_next_turn"):
             has_it = _ends_by(each, "until_next_turn", actor)
-            is_marked = partial(_is_marked, each, "until_next_turn")
+            is_marked = partial(_is_marked, each)
             if each.counted_by_giver:
                 yield for_everyone(place, partial(is_the_actors, each), partial(mark, each))
                 has_had_a_turn = assign(state_of(actor, each.left), number(1, place))
@@ -607,17 +610,22 @@ class Conditions:
         self,
         actor: Formula,
         condition: Condition,
-        kind: Lasts,
         then: Callable[[Condition, Formula], Iterable[Step]],
+        or_if_orphaned: bool = False,
     ) -> Step:
-        """For each holder whose condition goes by the actor's turns."""
+        """For each holder whose condition goes by the actor's turns.
+
+        `or_if_orphaned` is for the end of a turn, in which the one who counted may have fallen.
+        """
         if not condition.counted_by_giver:
-            return branch(_ends_by(condition, kind, actor), tuple(then(condition, actor)))
+            return branch(_ends_by(condition, "turns", actor), tuple(then(condition, actor)))
 
         def is_counted(who: Formula) -> Formula:
             giver = state_of(who, condition.giver)
-            counter = conditional(self._scope.takes_turns(giver), giver, who)
-            return both(_ends_by(condition, kind, who), compare(counter, "==", actor))
+            in_their_place = yes(who.place) if or_if_orphaned else compare(who, "==", actor)
+            is_theirs = compare(giver, "==", actor)
+            counts = conditional(self._scope.takes_turns(giver), is_theirs, in_their_place)
+            return both(_ends_by(condition, "turns", who), counts)
 
         return for_everyone(actor.place, is_counted, partial(then, condition))
 
@@ -710,8 +718,9 @@ def _ends_by(condition: Condition, kind: Lasts, who: Formula) -> Formula:
     return both(held, compare(state_of(who, condition.kind), "==", _code(kind, who.place)))
 
 
-def _is_marked(condition: Condition, kind: Lasts, who: Formula) -> Formula:
-    return both(_ends_by(condition, kind, who), compare(state_of(who, condition.left), "==", _MARK))
+def _is_marked(condition: Condition, who: Formula) -> Formula:
+    is_marked = compare(state_of(who, condition.left), "==", _MARK)
+    return both(_ends_by(condition, "until_next_turn", who), is_marked)
 
 
 def _is_due(condition: Condition, pulse: Pulse, who: Formula) -> Formula:

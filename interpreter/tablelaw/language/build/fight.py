@@ -76,6 +76,7 @@ def build_fight(
         routines.turns.after_a_fight,
         routines.turns.place_when_put_off,
         tuple(moment.routine for moment in routines.moments.values()),
+        routines.turns.parts,
     )
 
 

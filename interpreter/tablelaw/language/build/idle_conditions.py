@@ -103,12 +103,13 @@ class _Survey:
             )
 
     def given_too_late(self, condition: Condition) -> _Findings:
+        in_a_turn = self._in_own_turn.union(self._program.fight.parts_of_a_turn)
         for giving in (each for each in condition.givings if each.waits_unsaid):
             given_in = self._holding(giving)
             is_their_own = is_variable(giving.to, ACTOR)
             is_at_the_start = self._moment("start_of_turn") in given_in
-            is_in_a_turn = is_at_the_start or not self._in_own_turn.isdisjoint(given_in)
-            if is_in_a_turn and giving.lasts.is_exactly("turns", 0):
+            is_in_a_turn = not in_a_turn.isdisjoint(given_in)
+            if is_in_a_turn and giving.lasts.is_exactly("turns", 0) and not condition.on_end:
                 why = "is not given until this turn is over, so it never counts."
                 yield giving.step.place, f"{why} For this turn, add 'at_once: yes'."
             elif is_at_the_start and (is_their_own or condition.counted_by_giver):

@@ -173,6 +173,11 @@ class Turns:
         return self._rank if self._yet_to_act else None
 
     @property
+    def parts(self) -> tuple[Routine, ...]:
+        moments = (moment.routine for moment in (self._start, self._lost, self._end))
+        return (*filter(None, (self._begins, self._ends)), *moments)
+
+    @property
     def _main_action(self) -> Routine:
         return next(iter(self._actions.values()))
 
@@ -231,7 +236,7 @@ class Turns:
         if routine in (self._begins, self._ends) and self._can_lose_again:
             yield from unshown([self._counting_losses(actor, Loss.NEXT_ACT)])
         if routine is self._begins and routine is self._ends:
-            stop = (*self._closing_a_turn(), steps.Stop(self._place))
+            stop = (*self._last_in_a_turn(actor), *self._closing_a_turn(), steps.Stop(self._place))
             yield from unshown(self._begin_or_else(actor, stop))
         elif routine is self._begins:
             yield from unshown(self._begin(actor))
@@ -247,6 +252,7 @@ class Turns:
         if routine is self._ends:
             yield from unshown(self._finish(self._actor))
             yield from unshown(self._passing_with_no_target())
+            yield from self._last_in_a_turn(self._actor)
         if routine in (self._begins, self._ends):
             yield from self._closing_a_turn()
         if routine is self._lists["alone"]:
@@ -333,6 +339,12 @@ class Turns:
             ended = (branch(compare(stage, "==", Stage.UNDER_WAY), (between, *ended)),)
         return self._while_the_fight_lasts(ended)
 
+    def _last_in_a_turn(self, who: Formula) -> Steps:
+        last = self._conditions.last_in_a_turn()
+        if last and self._yet_to_act:
+            last = (branch(self._is_put_off(who), (), last),)
+        return unshown(self._while_the_fight_lasts(last))
+
     def _opening_a_turn(self, actor: Formula) -> Steps:
         """One turn can be played inside another, which then goes on."""
         outer = let(self._outer_turn.variable, state_of(None, self._turn_of))
@@ -399,6 +411,7 @@ class Turns:
             if is_a_turn and not self._begins:
                 whole = self._begin_or_else(actor, (), (*whole, *self._finish(actor)))
         if is_a_turn and not self._begins:
+            whole += self._last_in_a_turn(actor)
             whole = (*self._opening_a_turn(actor), *whole, *self._closing_a_turn())
         if whole == (act,):
             return act

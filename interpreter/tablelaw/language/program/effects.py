@@ -103,8 +103,8 @@ class Condition(Effect):
     kind: Field
     """How it is to end for this holder, as a place in `Lasts`."""
     left: Field
-    """Turns or time. Until a giver's next turn, it is 1 once the holder has had a turn.
-    Below 0, it marks one that ends at the next edge of a turn."""
+    """Turns or time. Until a next turn, it is 1 once the holder has had a turn, and below 0 as
+    that next turn begins."""
     lasts: Duration
     counted_by_giver: bool
     ends_when: NamedFormula | None
@@ -112,12 +112,13 @@ class Condition(Effect):
     """What the next fight is told, if only some givings of it last until lifted."""
     kinds: set[Lasts]
     """Each way that the rules give it."""
-    can_last_no_turns: bool
     one_per_giver: bool
     giver_matters: bool
     forbids: tuple[Scalar, ...]
     """Actions, powers, state to pay with, or `EVERY_POWER`."""
     pulse: Pulse | None = None
+    ends_with: Field | None = None
+    """Whose turn it was given in, if that was for no turns."""
     renewal: Field | None = None
     """It turns over when a `give` settles, so it shows whether one is waiting."""
     on_end: Routine | None = None
@@ -132,7 +133,8 @@ class Condition(Effect):
     @property
     def private_fields(self) -> list[Field]:
         wait = self.pulse.wait if self.pulse else None
-        return [self.giver, self.kind, self.left, *filter(None, (wait, self.renewal))]
+        if_needed = filter(None, (wait, self.renewal, self.ends_with))
+        return [self.giver, self.kind, self.left, *if_needed]
 
     @property
     def fields(self) -> list[Field]:

@@ -157,6 +157,8 @@ class FightRules:
     """0, or their place among those whose turn has gone to the back. None if nobody's can."""
     moments: tuple[Routine, ...]
     """The lists that the language runs by itself, such as `start_of_turn`."""
+    parts_of_a_turn: tuple[Routine, ...]
+    """The procedures and moments that run only while someone's turn is being played."""
 
 
 @immutable
