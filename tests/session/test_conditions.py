@@ -91,6 +91,18 @@ def test_it_shows_what_it_does_and_counts_down(fight):
     assert seen == [two, one, one, one, "until this turn ends", None]
 
 
+def test_one_of_no_turns_ends_with_a_turn_that_a_correction_cuts_short(workspace):
+    rule = "format: 1\nhouse_rule: weary\nfor: d20\nconditions: {tired: {lasts: {turns: 0}}}"
+    workspace.disk.write("house-rules/weary.yaml", rule)
+    sides = "ruleset: d20\nsides: {a: [name: Al, name: Cy], b: [name: Bo]}"
+    fight = scores(begin(sides, "weary", workspace=workspace), 20, 10, 1)
+    fight.give("Bo", "tired")
+    fight.act()
+    assert "tired" in shown(fight, "Bo")
+    fight.correct("Al", {"damage_taken": 10})
+    assert shown(fight, "Bo") == {}
+
+
 def test_one_of_no_turns_says_whose_turn_it_ends_with(workspace):
     rule = (
         "format: 1\nhouse_rule: weary\nfor: d20\nconditions: {tired: {lasts: {turns: 0}}}\n"

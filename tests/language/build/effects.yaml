@@ -2739,3 +2739,24 @@ nor does one who falls in their side's turn:
         a: [{name: Ava, hp: 5}, {name: Bo, hp: 9}]
         b: [{name: Orc, hp: 9}]
       expect_state: {Bo: {damage_taken: 1}}
+
+once the giver is out, each holder has the whole of their last turn:
+  for: larp
+  conditions:
+    burning:
+      lasts: {turns: 2}
+      counted_by: giver
+      changes: [{after: end_of_turn, steps: [add: {holder.damage_taken: 10}]}]
+  changes:
+    - after: strike
+      when: actor.hp == 5
+      steps: [{give: burning, to: actor.enemies}, set: {actor.damage_taken: 9}]
+  examples:
+    - name: Each burns twice, and takes a share of 1 in each of three rounds
+      fight: yes
+      scene: {first: a}
+      settings: {last_round: 3}
+      sides:
+        a: [{name: Mage, hp: 5}, {name: Ava, hp: 30}]
+        b: [{name: Orc, hp: 30}, {name: Gob, hp: 30}]
+      expect_state: {Orc: {damage_taken: 23}, Gob: {damage_taken: 23}}

@@ -186,6 +186,34 @@ def test_the_log_tells_when_healing_does_nothing(duel, hurt, line):
     assert f"{line} health left." in [each.head.strip() for each in log(played.trace)]
 
 
+def test_an_action_between_the_edges_of_a_turn_is_in_that_turn(save):
+    ruleset = """
+format: 1
+ruleset: phased
+state: {bruises: 0}
+fight_state: {round: 0}
+formulas: {out: bruises >= 20}
+conditions: {open: {lasts: {turns: 0}}}
+actions:
+  punch: {steps: [add: {target.bruises: if target.open then 5 else 1}, {give: open, to: target}]}
+procedures: {upkeep: {steps: [say: Begin.]}, cleanup: {steps: [say: Done.]}}
+fight:
+  clock: {unit: round, now: round}
+  own_turn: {begins: upkeep, ends: cleanup}
+  turn:
+    - for_each: actor
+      in: everyone
+      steps: [do: upkeep, {act: actor, target: first(foe in actor.enemies)}, do: cleanup]
+    - end: stalemate
+examples:
+  - name: The opening is gone before the second punch
+    fight: yes
+    sides: {a: [name: Al, name: Bo], b: [name: Orc]}
+    expect_state: {Orc: {bruises: 2}}
+"""
+    assert messages(save("phased", ruleset)) == []
+
+
 NO_HITS = "settings: {last_round: 3, fumble_up_to: 20, critical_from: 21}\n"
 
 
@@ -205,9 +233,11 @@ def test_what_a_condition_takes_is_counted_once(duel, steps):
     assert found["tallies"]["damage_taken"]["mean"] == 3 * 2
 
 
+@pytest.mark.parametrize("own_count", ["", ", tallies: {damage_taken: 2}"])
 @pytest.mark.parametrize("line", ["", ", say: Ouch."])
-def test_what_an_action_with_use_when_takes_is_counted_whatever_it_says(duel, line):
-    text = f"actions: {{zap: {{use_when: yes, steps: [add: {{target.damage_taken: 2}}{line}]}}}}"
+def test_what_an_action_with_use_when_takes_is_counted_once(duel, line, own_count):
+    steps = f"[add: {{target.damage_taken: 2}}{line}]"
+    text = f"actions: {{zap: {{use_when: yes, steps: {steps}{own_count}}}}}"
     found = duel(NO_HITS + text).simulate(fights=10, seed=1).to_json()
     assert found["tallies"]["damage_taken"]["mean"] == 2 * 3 * 2
 
@@ -1012,7 +1042,7 @@ def test_pages_tell_the_starting_side_from_the_side_and_use_the_title_of_a_cost(
             "scion",
             "conditions: {keen: {lasts: {turns: 0}, adds: {melee: 1}}}\n"
             "changes: [{after: refresh, steps: [{give: keen, to: actor}]}]",
-            "so it never counts",
+            "so nobody ever has it",
         ),
         (
             "scion",

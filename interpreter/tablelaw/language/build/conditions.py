@@ -527,18 +527,8 @@ class Conditions:
             yield branch(has_one, self._at_work.run(actor))
 
     def as_a_turn_ends(self, actor: Formula) -> Iterator[Step]:
-        def lift_if_spent(condition: Condition, who: Formula) -> Iterator[Step]:
-            # A renewal that has yet to settle counts.
-            kind, left = (
-                pending(state_of(who, field)) for field in (condition.kind, condition.left)
-            )
-            is_spent = [compare(kind, "==", _code("turns", who.place)), compare(left, "<=", 0)]
-            if condition.ends_with:
-                is_spent.append(negated(is_somebody(pending(state_of(who, condition.ends_with)))))
-            yield branch(both(*is_spent), tuple(self._lifted(condition, who, at_once=False)))
-
         for condition in self._lasting("turns"):
-            yield self._on_the_count_of(actor, condition, lift_if_spent, or_if_orphaned=True)
+            yield self._on_the_count_of(actor, condition, self._lifted_if_spent)
         for condition in (
             each for each in self._lasting("until_next_turn") if each.counted_by_giver
         ):
@@ -546,14 +536,29 @@ class Conditions:
             yield branch(self._outlasts_its_giver(condition, actor), lifted)
         yield from self._watch.run()
 
-    def last_in_a_turn(self) -> Steps:
+    def as_a_fallen_givers_turn_ends(self, giver: Formula) -> Iterator[Step]:
+        """Where a side acts together, whoever falls in its turn has no end of their own."""
+        for condition in (each for each in self._lasting("turns") if each.counted_by_giver):
+            yield self._on_the_count_of(giver, condition, self._lifted_if_spent)
+            yield from self._watch.run()
+
+    def _lifted_if_spent(self, condition: Condition, who: Formula) -> Iterator[Step]:
+        # A renewal that has yet to settle counts.
+        kind, left = (pending(state_of(who, field)) for field in (condition.kind, condition.left))
+        is_spent = [compare(kind, "==", _code("turns", who.place)), compare(left, "<=", 0)]
+        if condition.ends_with:
+            is_spent.append(negated(is_somebody(pending(state_of(who, condition.ends_with)))))
+        yield branch(both(*is_spent), tuple(self._lifted(condition, who, at_once=False)))
+
+    def last_in_a_turn(self, is_a_sides: bool) -> Steps:
         """Those that were given for no turns end, as do any that their ends give."""
         place = self._place
 
         def is_over(ends_with: Field, who: Formula, ahead: bool = False) -> Formula:
             whose: Formula = state_of(who, ends_with)
             whose = pending(whose) if ahead else whose
-            will_never_end = negated(self._scope.takes_turns(whose))
+            # A side's turn goes on without whoever stood for it.
+            will_never_end = no(place) if is_a_sides else negated(self._scope.takes_turns(whose))
             return both(is_somebody(whose), either(self._is_in_own_turn(whose), will_never_end))
 
         tests: list[OfSomeone] = []
@@ -611,20 +616,15 @@ class Conditions:
         actor: Formula,
         condition: Condition,
         then: Callable[[Condition, Formula], Iterable[Step]],
-        or_if_orphaned: bool = False,
     ) -> Step:
-        """For each holder whose condition goes by the actor's turns.
-
-        `or_if_orphaned` is for the end of a turn, in which the one who counted may have fallen.
-        """
+        """For each holder whose condition goes by the actor's turns."""
         if not condition.counted_by_giver:
             return branch(_ends_by(condition, "turns", actor), tuple(then(condition, actor)))
 
         def is_counted(who: Formula) -> Formula:
             giver = state_of(who, condition.giver)
-            in_their_place = yes(who.place) if or_if_orphaned else compare(who, "==", actor)
-            is_theirs = compare(giver, "==", actor)
-            counts = conditional(self._scope.takes_turns(giver), is_theirs, in_their_place)
+            is_orphaned = both(compare(who, "==", actor), negated(self._scope.takes_turns(giver)))
+            counts = either(compare(giver, "==", actor), is_orphaned)
             return both(_ends_by(condition, "turns", who), counts)
 
         return for_everyone(actor.place, is_counted, partial(then, condition))

@@ -109,8 +109,8 @@ class _Survey:
             is_their_own = is_variable(giving.to, ACTOR)
             is_at_the_start = self._moment("start_of_turn") in given_in
             is_in_a_turn = not in_a_turn.isdisjoint(given_in)
-            if is_in_a_turn and giving.lasts.is_exactly("turns", 0) and not condition.on_end:
-                why = "is not given until this turn is over, so it never counts."
+            if is_in_a_turn and giving.lasts.is_exactly("turns", 0):
+                why = "is not given until this turn is over, so nobody ever has it."
                 yield giving.step.place, f"{why} For this turn, add 'at_once: yes'."
             elif is_at_the_start and (is_their_own or condition.counted_by_giver):
                 why = "waits for changes to settle, so it misses the turn that is beginning."

@@ -210,19 +210,17 @@ class StepBuilder:
         health_changes = self._routines.health_changes
         named = formula_at(step, "by", scope, CHARACTER)
         by = named or scope.roles.get("holder") or scope.value("actor", step.place)
-        is_tallied = "holder" in scope.roles or self._is_of_a_used_action(step)
+        routine = self._routine
+        is_tallied = "holder" in scope.roles or (
+            routine in self._routines.like_powers and health_changes.tally_at(routine.place)
+        )
         for change in build_set(step, verb, scope, self._faults):
             change = self._routines.conditions.ending_at_zero(change, step, scope)
-            yield health_changes.noted(change, by, is_tallied)
+            yield health_changes.noted(change, by, bool(is_tallied))
             if named and health_changes.whose(change):
                 yield steps.Lowered(step.place, (), wording=("That is the doing of ", named, "."))
             if verb != "set" and _changes_state(step, (change,)):
                 yield from self._effect_at_work(scope)
-
-    def _is_of_a_used_action(self, step: Mapping) -> bool:
-        """One with `costs` or `use_when` counts as a power does. What others hook on does not."""
-        action = self._routine
-        return action in self._routines.like_powers and step.place.source is action.place.source
 
     def _roll(self, step: Mapping, scope: Scope) -> Iterator[Step]:
         roll = build_roll(step, scope, self._routines.dice, self._by(step, scope))

@@ -311,7 +311,8 @@ class Turns:
             return ()
         whose = state_of(None, self._turn_of)
         is_over = both(is_somebody(whose), negated(self._scope.takes_turns(whose)))
-        return unshown([branch(is_over, self.outside_any_turn())])
+        cut_short = (*self._last_in_a_turn(whose), *self.outside_any_turn())
+        return unshown([branch(is_over, cut_short)])
 
     def before_the_end(self) -> Steps:
         """Once the fight has ended, no more turns begin, and no condition or power answers."""
@@ -340,7 +341,7 @@ class Turns:
         return self._while_the_fight_lasts(ended)
 
     def _last_in_a_turn(self, who: Formula) -> Steps:
-        last = self._conditions.last_in_a_turn()
+        last = self._conditions.last_in_a_turn(self._main_action.whole_sides)
         if last and self._yet_to_act:
             last = (branch(self._is_put_off(who), (), last),)
         return unshown(self._while_the_fight_lasts(last))
@@ -412,10 +413,16 @@ class Turns:
                 whole = self._begin_or_else(actor, (), (*whole, *self._finish(actor)))
         if is_a_turn and not self._begins:
             whole += self._last_in_a_turn(actor)
+        if is_a_turn and (not self._begins or self._is_between_the_edges(written, inside)):
             whole = (*self._opening_a_turn(actor), *whole, *self._closing_a_turn())
         if whole == (act,):
             return act
         return Lowered(written.place, (branch(is_somebody(actor), whole),), (act,))
+
+    def _is_between_the_edges(self, act: steps.Act, inside: Routine) -> bool:
+        """Whether the ruleset has it after the procedure that begins a turn, and before the end."""
+        is_the_rulesets = act.place.source is self._implied.files[0].place.source
+        return is_the_rulesets and self._begins is not self._ends and inside is not self._ends
 
     def _has_several_actions(self, routine: Routine) -> bool:
         """Then whoever falls takes no more of them. On a tick, the fallen still take their one."""
@@ -506,10 +513,18 @@ class Turns:
         before = self._on_their_side(actor, before)
         before += self._on_their_side(actor, [*self._for_the_side_of(actor, if_lost)])
         after = [*self._for_the_side_of(actor, self._finish)] if has_its_edges else []
+        after += self._for_the_fallen_of(actor) if has_its_edges else ()
         acting = [branch(anyone(actor.place, is_able), (act,)) if before else act]
         if after:
             acting = self._on_their_side(actor, acting)
         return (*before, *acting, *after)
+
+    def _for_the_fallen_of(self, actor: Formula) -> Steps:
+        def is_one(who: Formula) -> Formula:
+            return both(on_one_side(who, actor, self._scope), negated(self._scope.takes_turns(who)))
+
+        loop = for_everyone(actor.place, is_one, self._conditions.as_a_fallen_givers_turn_ends)
+        return self._while_the_fight_lasts((loop,) if loop.steps else ())
 
     def _on_their_side(self, actor: Formula, block: list[Step]) -> list[Step]:
         """If these steps win the actor over, another stands for the side whose turn it is."""
