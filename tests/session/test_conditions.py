@@ -111,7 +111,7 @@ def test_one_of_no_turns_says_whose_turn_it_ends_with(workspace):
     workspace.disk.write("house-rules/weary.yaml", rule)
     sides = "ruleset: d20\nsides: {a: [name: Al], b: [name: Bo]}"
     fight = scores(begin(sides, "weary", workspace=workspace), 20, 1)
-    assert shown(fight, "Bo") == {"tired": "until their turn ends"}
+    assert shown(fight, "Bo") == {"tired": "1 more of their turns"}
     fight.give("Bo", "tired")
     assert shown(fight, "Bo") == {"tired": "until this turn ends"}
     fight.pass_turn()

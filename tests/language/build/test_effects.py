@@ -214,6 +214,31 @@ examples:
     assert messages(save("phased", ruleset)) == []
 
 
+def test_a_fallen_giver_does_not_count_though_the_loop_comes_to_them(save):
+    ruleset = """
+format: 1
+ruleset: unfiltered
+state: {bruises: 0}
+fight_state: {round: 0}
+formulas: {out: bruises >= 20}
+conditions: {burning: {lasts: {turns: 4}, counted_by: giver, each_turn: [add: {actor.bruises: 1}]}}
+actions:
+  flare:
+    steps:
+      - if: round == 1 and actor.list_position == 1
+        then: [{give: burning, to: target}, set: {actor.bruises: 20}]
+fight:
+  clock: {unit: round, now: round}
+  turn:
+    - add: {round: 1}
+    - {for_each: actor, in: everyone, steps: [{act: actor, target: first(foe in actor.enemies)}]}
+    - {if: round == 6, then: [end: stalemate]}
+examples:
+  - {name: Four of the holder's turns, fight: yes, expect_state: {target: {bruises: 4}}}
+"""
+    assert messages(save("unfiltered", ruleset)) == []
+
+
 NO_HITS = "settings: {last_round: 3, fumble_up_to: 20, critical_from: 21}\n"
 
 
@@ -235,9 +260,10 @@ def test_what_a_condition_takes_is_counted_once(duel, steps):
 
 @pytest.mark.parametrize("own_count", ["", ", tallies: {damage_taken: 2}"])
 @pytest.mark.parametrize("line", ["", ", say: Ouch."])
-def test_what_an_action_with_use_when_takes_is_counted_once(duel, line, own_count):
+@pytest.mark.parametrize("start", ["actions: {zap: {", "powers: {zap: {held_when: yes, "])
+def test_what_an_action_with_use_when_takes_is_counted_once(duel, start, line, own_count):
     steps = f"[add: {{target.damage_taken: 2}}{line}]"
-    text = f"actions: {{zap: {{use_when: yes, steps: {steps}{own_count}}}}}"
+    text = f"{start}use_when: yes, steps: {steps}{own_count}}}}}"
     found = duel(NO_HITS + text).simulate(fights=10, seed=1).to_json()
     assert found["tallies"]["damage_taken"]["mean"] == 2 * 3 * 2
 

@@ -163,6 +163,8 @@ class Conditions:
         if self._implied.can_last_no_turns(state.name):
             condition.ends_with = stored_field(f"last turn of {state.name}", "state", nobody(place))
             condition.ends_with.deferred = condition.giver.deferred
+            if lasts.kind == "turns":
+                condition.left.default = at_least(1, condition.left.default)
         condition.kind.deferred = condition.left.deferred = condition.giver.deferred
         state.resets = None if condition.kinds == {"until_lifted"} else "fight"
         if declared.get("each_turn") or condition.pulse:
@@ -370,17 +372,28 @@ class Conditions:
             yield assign(state_of(holder, condition.goes_on), goes_on, at_once)
         yield assign(state_of(holder, condition.giver), giver, at_once)
         yield assign(state_of(holder, condition.kind), _code(kind, place), at_once)
-        left = (lasts.amount or number(0, place)) if lasts else default_of(holder, condition.left)
-        yield assign(state_of(holder, condition.left), left, at_once)
-        if condition.ends_with:
-            is_for_no_turns = compare(left, "<=", 0) if kind == "turns" else no(place)
-            ends_with = conditional(is_for_no_turns, self._whose_turn(place), nobody(place))
-            yield assign(state_of(holder, condition.ends_with), ends_with, at_once)
+        yield from self._timed(condition, holder, lasts, at_once)
         if pulse := condition.pulse:  # Or someone who is bitten often would never feel the poison.
             first_wait = assign(state_of(holder, pulse.wait), default_of(holder, pulse.wait))
             yield branch(pending(value_of(holder, condition.held)), (), (first_wait,))
         yield from self._telling_of_a_fall(condition, holder, [assign(state, held, at_once)])
         yield from self._at_work.run(holder)
+
+    def _timed(
+        self, condition: Condition, holder: Formula, lasts: Duration | None, at_once: bool
+    ) -> Iterator[Step]:
+        """No turns is the turn that is being played. If there is none, it is one turn."""
+        place = holder.place
+        left = (lasts or condition.lasts).amount or number(0, place)
+        if not (lasts or isinstance(left, tree.Constant)):
+            left = value_of(holder, NamedFormula(f"duration of {condition.name}", "", left, ()))
+        if condition.ends_with:
+            ends_with = nobody(place)
+            if (lasts or condition.lasts).kind == "turns":
+                ends_with = conditional(compare(left, "<=", 0), self._whose_turn(place), ends_with)
+                left = at_least(1, left)
+            yield assign(state_of(holder, condition.ends_with), ends_with, at_once)
+        yield assign(state_of(holder, condition.left), left, at_once)
 
     def _whose_turn(self, place: Place) -> Formula:
         """Nobody's between turns. Of a whole side, the first."""
@@ -518,7 +531,7 @@ class Conditions:
 
         yield from self._ending_until_next_turn(actor)
         for condition in self._lasting("turns"):
-            yield self._on_the_count_of(actor, condition, count_down)
+            yield self._on_the_count_of(actor, condition, count_down, self._scope.takes_turns)
         yield from self._watch.run()
         running = [*self._lasting("until_next_turn", *_WITH_AN_AMOUNT), *self._ticking]
         if running and self._at_work.is_used:
@@ -616,15 +629,19 @@ class Conditions:
         actor: Formula,
         condition: Condition,
         then: Callable[[Condition, Formula], Iterable[Step]],
+        giver_counts: OfSomeone = lambda giver: yes(giver.place),
     ) -> Step:
-        """For each holder whose condition goes by the actor's turns."""
+        """For each holder whose condition goes by the actor's turns.
+
+        A giver who has fallen begins no more of them, but the one that they fell in still ends.
+        """
         if not condition.counted_by_giver:
             return branch(_ends_by(condition, "turns", actor), tuple(then(condition, actor)))
 
         def is_counted(who: Formula) -> Formula:
             giver = state_of(who, condition.giver)
             is_orphaned = both(compare(who, "==", actor), negated(self._scope.takes_turns(giver)))
-            counts = either(compare(giver, "==", actor), is_orphaned)
+            counts = either(both(compare(giver, "==", actor), giver_counts(giver)), is_orphaned)
             return both(_ends_by(condition, "turns", who), counts)
 
         return for_everyone(actor.place, is_counted, partial(then, condition))

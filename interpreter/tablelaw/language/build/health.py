@@ -37,8 +37,7 @@ from tablelaw.language.formulas.types import WHOLE, YES_NO
 from tablelaw.language.program import steps
 from tablelaw.language.program.fields import is_state
 from tablelaw.language.program.model import Health
-from tablelaw.language.program.steps import Lowered, Step, Steps
-from tablelaw.language.reading.nodes import as_mapping
+from tablelaw.language.program.steps import Lowered, Routine, Step, Steps
 from tablelaw.names import fold
 
 
@@ -74,7 +73,7 @@ class HealthChanges:
         if by and (last_hurt_by := self.scope.declarations.implied_state("last_hurt_by")):
             is_another = both(is_somebody(by), compare(by, "!=", who))
             notes.append(branch(is_another, (assign(state_of(who, last_hurt_by), by),)))
-        if is_tallied and (tally := self.tally_at(place)):
+        if is_tallied and (tally := self._tally_at(place)):
             notes.append(steps.Tally(place, tally, who, arithmetic(had, "-", self._left(who))))
         if not notes:
             return change
@@ -83,7 +82,13 @@ class HealthChanges:
         shown = change.shown if isinstance(change, Lowered) else (change,)
         return Lowered(place, (*lets, change, if_hurt), shown)
 
-    def tally_at(self, place: Place) -> str:
+    def are_tallied_in(self, action: Routine) -> bool:
+        """Not if it keeps this count itself, or its file does."""
+        tally = self._tally_at(action.place)
+        declared = self.scope.declarations.implied.merged.mapping("actions").named(action.name)
+        return bool(tally and declared and not declared[1].mapping("tallies").get(tally))
+
+    def _tally_at(self, place: Place) -> str:
         """A file that keeps this count itself is left to it."""
         if self.health is None or place.source in self._files_that_tally:
             return ""
@@ -92,11 +97,8 @@ class HealthChanges:
     @cached_property
     def _files_that_tally(self) -> set[Source]:
         assert self.health is not None
-        implied = self.scope.declarations.implied
-        counts = [step.mapping("tally") for step in implied.written_steps]
-        actions = implied.merged.mapping("actions").entries
-        counts += (as_mapping(action).mapping("tallies") for _, action in actions)
-        names = (name for count in counts for name, _ in count.entries)
+        written = self.scope.declarations.implied.written_steps
+        names = (name for step in written for name, _ in step.mapping("tally").entries)
         return {name.place.source for name in names if fold(name.text) == fold(self.health.tally)}
 
     def told(self, changes: Sequence[Step]) -> Steps:

@@ -113,9 +113,9 @@ class Routines:
         self.openings: dict[Routine, steps.Steps] = {}
         """What an action does before anything else: refuse, or pay."""
         self.like_powers: set[Routine] = set()
-        """Actions that are paid for, or that a fighter takes unasked."""
+        """Actions that are powers, or are paid for, or that a fighter takes unasked."""
         self.silent: set[Routine] = set()
-        """Those of them whose steps say nothing, so that the language tells of them."""
+        """Those, but for powers, whose steps say nothing, so that the language tells of them."""
         self.prices: dict[Routine, Mapping] = {}
         self.turns: Turns
         self.health_changes: HealthChanges
@@ -217,6 +217,7 @@ class Routines:
         on_whom: steps.Template = (" on ", local(TARGET, action.place)) if is_aimed else ()
         if power := self.powers.actions.get(action.name):
             self._as_the_holder(action, name)
+            self.like_powers.add(action)
             needs.append(value_of(actor, power.held))
             refusal = steps.Refuse(action.place, (actor, f" does not have {power.title}."))
             opening += [branch(needs[0], (), (refusal,)), *self.powers.used(power, actor, on_whom)]

@@ -210,17 +210,20 @@ class StepBuilder:
         health_changes = self._routines.health_changes
         named = formula_at(step, "by", scope, CHARACTER)
         by = named or scope.roles.get("holder") or scope.value("actor", step.place)
-        routine = self._routine
-        is_tallied = "holder" in scope.roles or (
-            routine in self._routines.like_powers and health_changes.tally_at(routine.place)
-        )
         for change in build_set(step, verb, scope, self._faults):
             change = self._routines.conditions.ending_at_zero(change, step, scope)
-            yield health_changes.noted(change, by, bool(is_tallied))
+            yield health_changes.noted(change, by, self._is_tallied(scope))
             if named and health_changes.whose(change):
                 yield steps.Lowered(step.place, (), wording=("That is the doing of ", named, "."))
             if verb != "set" and _changes_state(step, (change,)):
                 yield from self._effect_at_work(scope)
+
+    def _is_tallied(self, scope: Scope) -> bool:
+        """Whether the language counts the health that a line takes here."""
+        routine = self._routine
+        if routine in self._routines.like_powers and scope.effect in ("", routine.name):
+            return self._routines.health_changes.are_tallied_in(routine)
+        return "holder" in scope.roles
 
     def _roll(self, step: Mapping, scope: Scope) -> Iterator[Step]:
         roll = build_roll(step, scope, self._routines.dice, self._by(step, scope))

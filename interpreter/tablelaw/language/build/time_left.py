@@ -9,7 +9,6 @@ from tablelaw.language.build.synthetic import (
     compare,
     is_somebody,
     local,
-    negated,
     pending,
     state_of,
     value_of,
@@ -49,14 +48,12 @@ def _wordings(condition: Condition, lasts: Lasts, unit: str, scope: Scope) -> Wo
             yield has_more, (left, f" {unit}s left")
             yield otherwise, ("about to end",)
         case "turns":
+            if condition.ends_with:
+                ends_with = pending(state_of(holder, condition.ends_with))
+                yield is_somebody(ends_with), ("until this turn ends",)
             if condition.counted_by_giver:
                 yield both(has_more, giver_counts), (left, " more of ", giver, "'s turns")
             yield has_more, (left, " more of their turns")
-            if condition.ends_with:  # It may have been given between turns.
-                is_for_later = negated(is_somebody(pending(state_of(holder, condition.ends_with))))
-                if condition.counted_by_giver:
-                    yield both(is_for_later, giver_counts), ("until ", giver, "'s turn ends")
-                yield is_for_later, ("until their turn ends",)
             yield otherwise, ("until this turn ends",)
         case "until_next_turn":
             if condition.counted_by_giver:

@@ -420,9 +420,9 @@ class Turns:
         return Lowered(written.place, (branch(is_somebody(actor), whole),), (act,))
 
     def _is_between_the_edges(self, act: steps.Act, inside: Routine) -> bool:
-        """Whether the ruleset has it after the procedure that begins a turn, and before the end."""
+        """Whether the ruleset has it between the procedures that begin and end a turn."""
         is_the_rulesets = act.place.source is self._implied.files[0].place.source
-        return is_the_rulesets and self._begins is not self._ends and inside is not self._ends
+        return is_the_rulesets and self._begins is not self._ends and inside is self._lists["turn"]
 
     def _has_several_actions(self, routine: Routine) -> bool:
         """Then whoever falls takes no more of them. On a tick, the fallen still take their one."""
