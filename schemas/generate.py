@@ -101,7 +101,7 @@ POSITION_KEYS = {
 HEALTH_KEYS = {
     "left": key("A formula for the health that a character has left."),
     "full": key("A formula for a character's full health."),
-    "tally": key("The tally that counts what a condition or a power takes from it."),
+    "tally": key("The tally that counts what conditions, powers and some actions take from it."),
 }
 
 DICE_FIELD_KEYS = {

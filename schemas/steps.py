@@ -7,7 +7,7 @@ from shapes import ABOUT, FORMULAS, SCALARS, STEPS, key, one_kind_of, or_scalar,
 AT_ONCE = key("yes changes deferred state now, without waiting for 'settle'.", examples="yes no")
 OF_A_CHANGE = {
     "at_once": AT_ONCE,
-    "by": key("Whom a wound is credited to, as 'last_hurt_by'; by default the actor."),
+    "by": key("Whom a wound is credited to, as 'last_hurt_by'; by default the holder or actor."),
 }
 LASTS = key(
     "How long it lasts.",

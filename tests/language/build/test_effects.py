@@ -186,13 +186,17 @@ def test_the_log_tells_when_healing_does_nothing(duel, hurt, line):
     assert f"{line} health left." in [each.head.strip() for each in log(played.trace)]
 
 
-def test_an_action_between_the_edges_of_a_turn_is_in_that_turn(save):
-    ruleset = """
+SCUFFLE = """
 format: 1
-ruleset: phased
+ruleset: scuffle
 state: {bruises: 0}
 fight_state: {round: 0}
 formulas: {out: bruises >= 20}
+"""
+
+
+def test_an_action_between_the_edges_of_a_turn_is_in_that_turn(save):
+    rest = """
 conditions: {open: {lasts: {turns: 0}}}
 actions:
   punch: {steps: [add: {target.bruises: if target.open then 5 else 1}, {give: open, to: target}]}
@@ -211,16 +215,11 @@ examples:
     sides: {a: [name: Al, name: Bo], b: [name: Orc]}
     expect_state: {Orc: {bruises: 2}}
 """
-    assert messages(save("phased", ruleset)) == []
+    assert messages(save("scuffle", SCUFFLE + rest)) == []
 
 
 def test_a_fallen_giver_does_not_count_though_the_loop_comes_to_them(save):
-    ruleset = """
-format: 1
-ruleset: unfiltered
-state: {bruises: 0}
-fight_state: {round: 0}
-formulas: {out: bruises >= 20}
+    rest = """
 conditions: {burning: {lasts: {turns: 4}, counted_by: giver, each_turn: [add: {actor.bruises: 1}]}}
 actions:
   flare:
@@ -236,7 +235,7 @@ fight:
 examples:
   - {name: Four of the holder's turns, fight: yes, expect_state: {target: {bruises: 4}}}
 """
-    assert messages(save("unfiltered", ruleset)) == []
+    assert messages(save("scuffle", SCUFFLE + rest)) == []
 
 
 NO_HITS = "settings: {last_round: 3, fumble_up_to: 20, critical_from: 21}\n"

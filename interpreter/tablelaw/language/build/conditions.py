@@ -52,6 +52,7 @@ from tablelaw.language.build.synthetic import (
     stored_field,
     unshown,
     value_of,
+    worked_out_for,
     yes,
 )
 from tablelaw.language.build.time_left import time_left
@@ -384,12 +385,13 @@ class Conditions:
     ) -> Iterator[Step]:
         """No turns is the turn that is being played. If there is none, it is one turn."""
         place = holder.place
-        left = (lasts or condition.lasts).amount or number(0, place)
-        if not (lasts or isinstance(left, tree.Constant)):
-            left = value_of(holder, NamedFormula(f"duration of {condition.name}", "", left, ()))
+        duration = lasts or condition.lasts
+        left = duration.amount or number(0, place)
+        if lasts is None:
+            left = worked_out_for(holder, f"duration of {condition.name}", left)
         if condition.ends_with:
             ends_with = nobody(place)
-            if (lasts or condition.lasts).kind == "turns":
+            if duration.kind == "turns":
                 ends_with = conditional(compare(left, "<=", 0), self._whose_turn(place), ends_with)
                 left = at_least(1, left)
             yield assign(state_of(holder, condition.ends_with), ends_with, at_once)

@@ -23,13 +23,12 @@ from tablelaw.language.build.synthetic import (
     someone,
     state_of,
     unshown,
-    value_of,
+    worked_out_for,
 )
 from tablelaw.language.formulas.tree import (
     Formula,
     Local,
     NamedByWord,
-    NamedFormula,
     State,
     Variable,
 )
@@ -57,7 +56,7 @@ class HealthChanges:
 
     def _left(self, who: Formula) -> Formula:
         assert self.health is not None
-        return pending(value_of(who, NamedFormula("health left", "", self.health.left, ())))
+        return pending(worked_out_for(who, "health left", self.health.left))
 
     def noted(self, change: Step, by: Formula | None, is_tallied: bool) -> Step:
         """With who did it, and a tally of what was lost.

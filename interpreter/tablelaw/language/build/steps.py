@@ -139,7 +139,7 @@ class StepBuilder:
             scope = replace(scope, aside=None)
         built: list[Step] = []
         changes: list[Step] = []
-        is_of_an_effect = self._is_of_an_effect(scope)
+        is_of_an_effect = "holder" in scope.roles or self._routine in self._routines.silent
 
         def answer_the_changes() -> None:
             if changes and is_of_an_effect and not says_something(written):
@@ -161,9 +161,6 @@ class StepBuilder:
                     answer_the_changes()
         answer_the_changes()
         return tuple(with_rolls_told(built) if is_of_an_effect else built)
-
-    def _is_of_an_effect(self, scope: Scope) -> bool:
-        return "holder" in scope.roles or self._routine in self._routines.silent
 
     def _step(self, node: Node, scope: Scope) -> Iterable[Step]:
         if isinstance(node, Scalar):

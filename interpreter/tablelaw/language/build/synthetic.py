@@ -59,10 +59,14 @@ def value_of(who: Formula, named: NamedFormula) -> Formula:
     return tree.Derived(named.body.type, who.place, named, owner)
 
 
+def worked_out_for(who: Formula, name: str, of_self: Formula) -> Formula:
+    if isinstance(of_self, tree.Constant):
+        return of_self
+    return value_of(who, NamedFormula(name, "", of_self, ()))
+
+
 def default_of(who: Formula, field: Field) -> Formula:
-    if isinstance(field.default, tree.Constant):
-        return field.default
-    return value_of(who, NamedFormula(f"usual {field.name}", "", field.default, ()))
+    return worked_out_for(who, f"usual {field.name}", field.default)
 
 
 def compare(left: Formula, operator: tree.ComparisonOperator, right: Formula | int) -> Formula:

@@ -120,7 +120,7 @@ class Health:
     left: Formula
     full: Formula
     tally: str = ""
-    """Counts what conditions and powers take from it, unless their file counts that itself."""
+    """Counts what effects and paid-for actions take from it, unless they count that themselves."""
 
 
 @immutable
