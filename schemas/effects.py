@@ -68,6 +68,7 @@ CONDITION_KEYS = {
     "ends_when": key("A formula of the holder. It ends as soon as this holds."),
     "on_end": key("Steps for the holder, as it ends or is lifted.", STEPS),
     "every": key("Steps for the holder, again and again by the clock.", _EVERY),
+    "givers": key("How many can give it to one character at once; by default 1."),
     "one_per_giver": key("yes if giving it lifts it from the giver's last.", examples="yes no"),
     "forbids": key("Actions, powers or state that the holder cannot use; or 'powers'.", SCALARS),
     "skips_turn": key("yes if the holder loses their turns.", examples="yes no"),

@@ -45,6 +45,7 @@ STEP = one_kind_of(
         {
             "lift": key("Ends a condition.", SCALARS),
             "from": key("Who loses it: a character, or a group."),
+            "by": key("Lifts it only if this character gave it."),
             "at_once": AT_ONCE,
         },
         required="from",

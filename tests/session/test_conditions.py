@@ -15,6 +15,7 @@ conditions:
     lasts: {time: 3}
     on_end: [{say: "{actor} stops smoking."}]
   cowed: {lasts: {turns: 2}, counted_by: giver}
+  marked: {givers: 2, lasts: {turns: 2}, adds: {armor_class: -giver.list_position}}
   held: {sets: {armor_class: 5}, ends_when: giver.out}
 """
 
@@ -35,6 +36,20 @@ def shown(fight, name):
 def passes(fight, times):
     for _ in range(times):
         fight.pass_turn()
+
+
+def test_the_board_says_how_long_each_givers_has_left(fight):
+    fight.give("Bo", "marked", by="Al")
+    passes(fight, 2)
+    fight.give("Bo", "marked", by="Cy")
+    both = "from Al: 1 more of their turns; from Cy: 2 more of their turns"
+    assert shown(fight, "Bo") == {"marked": both}
+    passes(fight, 3)
+    assert shown(fight, "Bo") == {"marked": "from Cy: 1 more of their turns"}
+    assert "Bo loses the marked condition from Al." in said(fight)
+    fight.correct("Bo", {"marked": "no"})
+    fight.correct("Bo", {"marked": "yes"})
+    assert shown(fight, "Bo") == {"marked": "from Bo: 2 more of their turns"}
 
 
 def test_a_correction_sets_off_a_power_at_once_and_can_make_it_ready_again(workspace):

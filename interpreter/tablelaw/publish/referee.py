@@ -226,7 +226,9 @@ class _Description:
                     "held": self._numbers[effect.held.body],
                     "isCondition": effect.name in program.conditions,
                     "name": effect.name,
-                    "timeLeft": [self._wording(*each) for each in _time_left(effect)],
+                    "timeLeft": [
+                        [self._wording(*each) for each in dose] for dose in _time_left(effect)
+                    ],
                 }
                 for effect in _shown_effects(program)
             ],
@@ -336,8 +338,9 @@ def _shown_effects(program: Program) -> list[Effect]:
     return [effect for effect in every if not effect.hidden]
 
 
-def _time_left(effect: Effect) -> tuple[tuple[Formula, Template], ...]:
-    return effect.time_left if isinstance(effect, Condition) else ()
+def _time_left(effect: Effect) -> tuple[tuple[tuple[Formula, Template], ...], ...]:
+    """The wordings of each dose."""
+    return tuple(dose.time_left for dose in effect.doses) if isinstance(effect, Condition) else ()
 
 
 def _wanted(program: Program) -> list[Formula]:

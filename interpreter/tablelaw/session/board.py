@@ -214,16 +214,21 @@ def _condition(field: Field, who: int, now: Snapshot) -> Condition | None:
         text += f" {old}"
     if declared is None:
         return Condition(text, field.about, value != coming, field.type in (WHOLE, DECIMAL))
-    wordings = (wording for test, wording in declared.time_left if now.value(test, who))
-    remaining = now.text(next(wordings, ()), who)
+    remaining = "; ".join(filter(None, (_time_left(dose, who, now) for dose in declared.doses)))
     does = " ".join(_changes(declared, who, now))
     named = declared.name, declared.title
     return Condition(text, declared.about, value != coming, False, *named, does, remaining)
 
 
+def _time_left(dose: effects.Dose, who: int, now: Snapshot) -> str:
+    wordings = (wording for test, wording in dose.time_left if now.value(test, who))
+    return now.text(next(wordings, ()), who)
+
+
 def _changes(condition: effects.Condition, who: int, now: Snapshot) -> Iterator[str]:
     program = now.prepared.program
-    for named, sentence in changes_made(condition, program):
+    for named, modifier, sentence in changes_made(condition, program):
         if named in program.formulas_with_arguments.values():
             continue  # What it comes to depends on more than the holder.
-        yield now.text(sentence, who)
+        if len(condition.doses) == 1 or now.value(modifier.held, who):
+            yield now.text(sentence, who)

@@ -69,7 +69,10 @@ conditions:
   spotted: {one_per_giver: yes, adds: {reach: spotted}, on_end: [add: {ledger: 7}]}
   bound: {lasts: until_next_turn, counted_by: giver, sets: {reach: 1}, ends_when: giver.hurt > 1}
   wary: {adds: {might: 1}, changes: [{after: strike, steps: [{lift: wary, from: holder}]}]}
-  sore: {lasts: until_lifted, each_turn: [add: {actor.hurt: 1, ledger: giver.list_position}]}
+  sore:
+    lasts: until_lifted
+    givers: 2
+    each_turn: [add: {actor.hurt: 1, ledger: giver.list_position}]
 fight_state: {round: 0, ledger: 0, pot: {deferred: add}}
 formulas:
   out: hurt >= hp

@@ -2760,3 +2760,127 @@ once the giver is out, each holder has the whole of their last turn:
         a: [{name: Mage, hp: 5}, {name: Ava, hp: 30}]
         b: [{name: Orc, hp: 30}, {name: Gob, hp: 30}]
       expect_state: {Orc: {damage_taken: 23}, Gob: {damage_taken: 23}}
+
+what does not name the giver counts once:
+  for: d20
+  conditions:
+    hexed:
+      givers: 3
+      adds: {armor_class: -2, damage_bonus: giver.list_position}
+      each_turn: [{do: wound, target: actor, with: {amount: 1}}]
+  changes:
+    - {after: attack, when: actor.side != target.side and target.hp == 20, steps: [{give: hexed, to: target}]}
+  examples:
+    - name: The third attacker's 7 misses 8, the orc is hurt by 1, and it deals 1 + 1 + 2 + 3
+      fight: yes
+      settings: {last_round: 1}
+      sides:
+        a: [{name: Ava}, {name: Bo}, {name: Cy}]
+        b: [{name: Orc, hp: 20}]
+      rolls: {initiative: [20, 19, 18, 1], attack: [2, 2, 7, 15], damage: 1}
+      expect_state: {Orc: {damage_taken: 1}, Ava: {damage_taken: 7}}
+
+one giver too many takes the place of the first:
+  for: d20
+  conditions:
+    hexed: {givers: 2, adds: {damage_bonus: giver.list_position}}
+  changes:
+    - {after: attack, steps: [{give: hexed, to: target}]}
+  examples:
+    - name: The orc is hexed by Cy and Bo, and deals 1 + 3 + 2
+      fight: yes
+      settings: {last_round: 1}
+      sides:
+        a: [{name: Ava}, {name: Bo}, {name: Cy}]
+        b: [{name: Orc}]
+      rolls: {initiative: [20, 19, 18, 1], attack: [2, 2, 2, 15], damage: 1}
+      expect_state: {Ava: {damage_taken: 6}}
+
+one that a sheet gives is the holder's own, beside another giver's:
+  for: d20
+  conditions:
+    hexed: {givers: 2, lasts: {turns: 1}, adds: {damage_bonus: giver.list_position}}
+  changes:
+    - after: attack
+      when: round == 1 and actor.list_position == 1
+      steps: [{give: hexed, to: target, lasts: until_lifted}]
+  examples:
+    - name: The target deals 1 + 2 + 1, and then 1 + 1
+      fight: yes
+      settings: {last_round: 2}
+      target: {hexed: yes}
+      rolls: {initiative: [20, 1], attack: [2, 15, 2, 15], damage: [1, 1]}
+      expect_state: {actor: {damage_taken: 6}, target: {hexed: yes, hexed_until_lifted: yes}}
+
+a lift takes every giver's, unless it says whose:
+  for: d20
+  conditions:
+    hexed: {givers: 2}
+    marked: {}
+  changes:
+    - {after: attack, when: round == 1, steps: [{give: [hexed, marked], to: target}]}
+    - {after: attack, when: round == 2 and actor.list_position == 1, steps: [{lift: [hexed, marked], from: target, by: actor}]}
+    - {after: attack, when: round == 3, steps: [{lift: hexed, from: actor}]}
+  examples:
+    - name: Ava cannot lift what Bo gave
+      fight: yes
+      settings: {last_round: 2}
+      sides: {a: [{name: Ava}, {name: Bo}], b: [{name: Orc}]}
+      rolls: {initiative: [20, 19, 1], attack: [2, 2, 2, 2, 2, 2]}
+      expect_state: {Orc: {hexed: yes, marked: yes}}
+    - name: The orc shakes it off
+      fight: yes
+      settings: {last_round: 3}
+      sides: {a: [{name: Ava}, {name: Bo}], b: [{name: Orc}]}
+      rolls: {initiative: [20, 19, 1], attack: [2, 2, 2, 2, 2, 2, 2, 2, 2]}
+      expect_state: {Orc: {hexed: no, marked: yes}}
+
+a condition's steps know its giver after they have lifted it:
+  for: d20
+  conditions:
+    thorned:
+      changes:
+        - after: end_of_turn
+          steps: [{lift: thorned, from: holder}, {do: wound, target: giver, with: {amount: 3}}]
+  changes:
+    - {after: attack, when: actor.list_position == 1, steps: [{give: thorned, to: target}]}
+  examples:
+    - name: The actor takes the 3
+      fight: yes
+      settings: {last_round: 1}
+      rolls: {initiative: [20, 1], attack: [2, 2]}
+      expect_state: {actor: {damage_taken: 3}, target: {damage_taken: 0}}
+
+two conditions that each spare a foe both count:
+  for: d20
+  conditions:
+    charmed: {sets: {would_attack(foe): would_attack(foe) and foe != giver}}
+    awed: {sets: {would_attack(foe): would_attack(foe) and foe != giver}}
+  changes:
+    - {after: attack, when: actor.list_position == 1, steps: [{give: charmed, to: target}]}
+    - {after: attack, when: actor.list_position == 2, steps: [{give: awed, to: target}]}
+  examples:
+    - name: The orc can only turn on Cy
+      fight: yes
+      settings: {last_round: 1}
+      sides:
+        a: [{name: Ava}, {name: Bo}, {name: Cy}]
+        b: [{name: Orc}]
+      rolls: {initiative: [20, 19, 18, 1], attack: [2, 2, 2, 15], damage: 4}
+      expect_state: {Cy: {damage_taken: 4}}
+
+a duration can go by the giver, though the giving waits:
+  for: scion
+  conditions:
+    dazed: {lasts: {time: giver.charisma}, on_end: [set: {holder.freed: tick}]}
+  sheet: {charisma: 1}
+  state: {freed: 0}
+  changes:
+    - {after: attack, when: tick == 0 and actor.list_position == 1, steps: [{give: dazed, to: target}]}
+  examples:
+    - name: It lasts for the actor's 3 ticks, and not the target's 1
+      fight: yes
+      settings: {last_tick: 5}
+      actor: {charisma: 3}
+      rolls: {join_battle: [1, 1], attack: [0, 0, 0, 0]}
+      expect_state: {target: {freed: 3}}

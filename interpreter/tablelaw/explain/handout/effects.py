@@ -19,18 +19,26 @@ def what_it_does(effect: Effect, program: Program) -> Iterator[Template]:
         yield ("Everyone has it.",)
     elif isinstance(effect, Power):
         yield ("A character has it when ", _who_has(effect), ".")
-    yield from (sentence for _, sentence in changes_made(effect, program))
+    yield from each_change_once(effect, program)
     if isinstance(effect, Condition):
         if effect.forbids:
             yield (f"They cannot use {listed(map(_forbidden, effect.forbids), 'or')}.",)
         yield from _its_end(effect, program)
 
 
-def changes_made(effect: Effect, program: Program) -> Iterator[tuple[NamedFormula, Template]]:
+def changes_made(
+    effect: Effect, program: Program
+) -> Iterator[tuple[NamedFormula, Modifier, Template]]:
+    """One that names the giver comes once for each giver that there can be."""
     for named in program.modified_formulas:
         for modifier in named.modifiers:
             if modifier.declared_at == effect.place:
-                yield named, _change(named, modifier, program)
+                yield named, modifier, _change(named, modifier, program)
+
+
+def each_change_once(effect: Effect, program: Program) -> list[Template]:
+    made = changes_made(effect, program)
+    return [*{(named, modifier.verb): sentence for named, modifier, sentence in made}.values()]
 
 
 def _forbidden(name: Scalar) -> str:
@@ -66,8 +74,11 @@ def _its_end(condition: Condition, program: Program) -> Iterator[Template]:
     opening = f"Unless it is {listed(limits, 'or')}, it" if limits else "It"
     yield (f"{opening} lasts ", *how_long, ".")
     if condition.ends_when:
-        yield ("It ends as soon as ", condition.ends_when.body, ".")
+        yield ("It ends as soon as ", condition.ends_when, ".")
     if condition.state.maximum is not None:
         yield (f"It stacks, up to {condition.state.maximum}, and all end with the latest.",)
+    if (givers := len(condition.doses)) > 1:
+        yield (f"Up to {givers} can give it to one character, and each giver's ends by itself.",)
+        yield ("What names the giver counts for each of them.",)
     if condition.one_per_giver:
         yield ("It ends when its giver gives it to someone else.",)

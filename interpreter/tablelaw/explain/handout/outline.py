@@ -148,9 +148,9 @@ class Outliner(ABC):
         """Those that are not told at any named step."""
         lines: list[Bullet] = []
         if isinstance(effect, Condition) and (pulse := effect.pulse):
-            every = filled(
-                "Every {} {}s", self.formula(pulse.period), self.program.fight.clock.unit
-            )
+            unit = self.program.fight.clock.unit
+            every = filled("Every {} {}s", self.formula(pulse.period), unit)
+            every = filled("Every {}", unit) if tree.is_constant(pulse.period, 1) else every
             lines += self.above(every, pulse.routine.steps)
         if isinstance(effect, Condition) and effect.on_end:
             lines += self.above("As it ends", effect.on_end.steps)

@@ -23,7 +23,7 @@ from tablelaw.explain.documents.blocks import (
 )
 from tablelaw.explain.handout.arithmetic import Arithmetic
 from tablelaw.explain.handout.declarations import authors, authors_of_steps, layers, resets_of_a_set
-from tablelaw.explain.handout.effects import changes_made, what_it_does
+from tablelaw.explain.handout.effects import each_change_once, what_it_does
 from tablelaw.explain.handout.gm import routine_title, whom_it_is_for
 from tablelaw.explain.handout.players_outline import (
     PlayersOutliner,
@@ -106,8 +106,8 @@ def in_a_line(effect: Effect, terms: Terms) -> str:
     if effect.about:
         return effect.about
     outliner = PlayersOutliner(terms)
-    does = changes_made(effect, terms.program)
-    return " ".join(str(outliner.sentence(sentence)) for _, sentence in does)
+    does = each_change_once(effect, terms.program)
+    return " ".join(str(outliner.sentence(sentence)) for sentence in does)
 
 
 def has_no_wording(prepared: PreparedEncounter, rule: str) -> bool:

@@ -11,13 +11,14 @@ from tablelaw.faults import Fault, Faults, Place, TablelawError, error, note
 from tablelaw.immutable import immutable
 from tablelaw.language.build.character_sets import CharacterSet
 from tablelaw.language.build.fields import IS_A_TRAIT, declare_table, declare_vocabulary, flag
+from tablelaw.language.build.givers import giver_slots
 from tablelaw.language.build.implied import Implied
 from tablelaw.language.build.merge import CALLED, VALUE_SECTIONS, HeadedFormula, house_rules_in
 from tablelaw.language.build.modifiers import WrittenModifier, written_modifiers
-from tablelaw.language.build.synthetic import local, no, stored_field
+from tablelaw.language.build.synthetic import no, stored_field
 from tablelaw.language.build.unused import Use
 from tablelaw.language.formulas.parse import parse
-from tablelaw.language.formulas.tree import SELF, Formula, NamedFormula, Table, Variable
+from tablelaw.language.formulas.tree import Formula, NamedFormula, Table, Variable
 from tablelaw.language.formulas.types import Type
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.house_rule import HouseRule
@@ -110,8 +111,8 @@ class Declarations:
         """What holds the number that a character gives in place of a formula."""
         self.sets: dict[NamedFormula, CharacterSet] = {}
         self.givers = Names(
-            (new_name(name), self._giver_of(name))
-            for name, _ in merged.mapping("conditions").entries
+            (new_name(name), giver_slots(name, as_mapping(node), implied.defers))
+            for name, node in merged.mapping("conditions").entries
         )
         self.fight_is_over = stored_field("the fight is over", "fight_state", no(merged.place))
         self._modifiers = list(written_modifiers(implied))
@@ -159,12 +160,6 @@ class Declarations:
                 f"under '{section}'. Change state with steps, such as those of 'each_turn'.",
             )
         return self.use("value", name)
-
-    def _giver_of(self, condition: Scalar) -> Field:
-        """Whoever starts a fight with a condition counts as its giver."""
-        giver = stored_field("giver", "state", local(SELF, condition.place))
-        giver.deferred = "last" if self.implied.defers else None
-        return giver
 
     @contextmanager
     def declaring(self, kind: str, name: Scalar) -> Iterator[None]:

@@ -14,6 +14,7 @@ from tablelaw.language.build.changes import Change, changes_in
 from tablelaw.language.build.conditions import Conditions, DeclareSteps, routine_name
 from tablelaw.language.build.costs import BuildBlock, Cost, Costs, needs_of_first_part
 from tablelaw.language.build.fields import flag
+from tablelaw.language.build.givers import names_the_giver
 from tablelaw.language.build.implied import conditions_given_by, is_an_action
 from tablelaw.language.build.modifiers import is_held
 from tablelaw.language.build.scope import Scope
@@ -26,6 +27,7 @@ from tablelaw.language.build.synthetic import (
     either,
     for_everyone,
     is_somebody,
+    let,
     local,
     negated,
     number,
@@ -199,10 +201,38 @@ class Powers:
         """`role` is what the moment itself calls the holder, such as `target`."""
         assert change.effect is not None and change.written is not None
         name = change.effect.text
-        written = change.written
         self._declarations.use("condition", name)
         effect = self.declared.get(name) or self._conditions.declared[name]
-        scope = scope.about_an_effect(change.effect, holder)
+        if not (isinstance(effect, Condition) and _goes_by_the_giver(change, effect)):
+            scope = scope.about_an_effect(change.effect, holder)
+            return self._answer_of(effect, holder, role, change, scope, build)
+        place = change.target.place
+        giver = someone("giver", place)
+        scope = scope.about_an_effect(change.effect, holder, giver)
+        answer = self._answer_of(effect, holder, role, change, scope, build)
+        shown = answer.shown
+        # Named first, since a step that lifts it forgets who gave it.
+        answers: Steps = (let(giver.variable, state_of(holder, effect.doses[0].giver)), answer)
+        if len(effect.doses) > 1:
+            gave_it = scope.has_from(holder, effect.name, giver)
+            unless_lifted = (branch(gave_it, (answer,)),)
+            loop = steps.ForEach(place, giver.variable, gave_it, None, unless_lifted, tree.Group())
+            answers = (loop,)
+            shown += (Lowered(place, (), wording=("That is done for each giver.",)),)
+        has_it = both(is_somebody(holder), _has(holder, effect, scope))
+        return Lowered(place, (branch(has_it, answers),), shown)
+
+    def _answer_of(
+        self,
+        effect: Effect,
+        holder: Formula,
+        role: Formula,
+        change: Change,
+        scope: Scope,
+        build: BuildBlock,
+    ) -> Lowered:
+        assert change.written is not None
+        written = change.written
         aim = Aim.of(change, holder, scope)
         inside = aim.scope if aim else scope
         price = written.mapping("costs")
@@ -226,7 +256,7 @@ class Powers:
             guards.append(negated(has_left(holder, scope)))
         is_a_power = isinstance(effect, Power)
         is_used = is_asked or (costs and not written.get("as_soon_as"))
-        forbidding = self._conditions.forbidding(name, costs, is_a_power and bool(is_used))
+        forbidding = self._conditions.forbidding(effect.name, costs, is_a_power and bool(is_used))
         asks = [when] if when else []
         if isinstance(effect, Power) and effect.as_soon_as and written.get("as_soon_as"):
             asks.append(effect.as_soon_as.test)
@@ -291,6 +321,14 @@ def _assigned(change: Change) -> set[str]:
     inside = list(steps_within(change.steps))
     names = [name.text for step in inside for name, _ in step.mapping("set").entries]
     return {*map(fold, names), *(fold(step.text("choose")) for step in inside)}
+
+
+def _goes_by_the_giver(change: Change, condition: Condition) -> bool:
+    """Then it is answered for each giver. Any other moment is answered once."""
+    assert change.written is not None
+    lifted = (name.text for step in steps_within(change.steps) for name in step.scalars("lift"))
+    lifts_a_dose = len(condition.doses) > 1 and fold(condition.name) in map(fold, lifted)
+    return lifts_a_dose or names_the_giver(change.written)
 
 
 def _has(holder: Formula, effect: Effect, scope: Scope) -> Formula:

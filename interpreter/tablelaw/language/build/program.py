@@ -160,7 +160,7 @@ def _build(
             steps=(
                 *routines.harm.taking_stock(),
                 *routines.turns.after_a_correction(),
-                *routines.conditions.after_a_correction(),
+                *routines.conditions.countdown.after_a_correction(),
                 *routines.harm.look_for_triggers,
             ),
         ),

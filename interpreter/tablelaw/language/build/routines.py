@@ -24,7 +24,9 @@ from tablelaw.language.build.synthetic import (
     branch,
     local,
     negated,
+    nobody,
     say,
+    stored_field,
     unshown,
     value_of,
 )
@@ -131,12 +133,18 @@ class Routines:
         written = written or Sequence((), effect.place)
         name = routine_name(prefix, effect, written.place)
         routine = self.declare(name, mapping_at(written.place, steps=written), [ACTOR])
-        self._as_the_holder(routine, effect)
+        giver = None
+        if effect.text in self.declarations.givers:
+            routine.fields["giver"] = stored_field("giver", "values", nobody(effect.place))
+            giver = local(routine.fields["giver"], effect.place)
+        self._as_the_holder(routine, effect, giver)
         return routine
 
-    def _as_the_holder(self, routine: Routine, effect: Scalar) -> None:
+    def _as_the_holder(
+        self, routine: Routine, effect: Scalar, giver: Formula | None = None
+    ) -> None:
         unbuilt = self._unbuilt[routine]
-        scope = unbuilt.scope.about_an_effect(effect, local(ACTOR, routine.place))
+        scope = unbuilt.scope.about_an_effect(effect, local(ACTOR, routine.place), giver)
         self._unbuilt[routine] = replace(unbuilt, scope=scope)
 
     def _declare_moment(self, name: str) -> Moment:

@@ -4,27 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import field, replace
+from itertools import chain
 from typing import Literal
 
 from tablelaw.faults import Faults, Place, TablelawError, error
 from tablelaw.immutable import immutable
 from tablelaw.language.build.declarations import Declarations, Layer, parameters_in
 from tablelaw.language.build.fields import widened
+from tablelaw.language.build.givers import names_the_giver
 from tablelaw.language.build.merge import MAIN_ACTION
 from tablelaw.language.build.modifiers import WrittenModifier, is_held, with_modifiers
-from tablelaw.language.build.own_names import HAS_LEFT
+from tablelaw.language.build.own_names import HAS_LEFT, names_in
 from tablelaw.language.build.synthetic import (
     arithmetic,
     both,
     can_take,
     compare,
+    either,
     local,
     negated,
+    no,
     over_everyone,
+    someone,
     state_of,
 )
 from tablelaw.language.formulas import printer, tree
-from tablelaw.language.formulas.check import AN_ACTION, check_formula
+from tablelaw.language.formulas.check import AN_ACTION, check_formula, require
 from tablelaw.language.formulas.functions import GroupFunction
 from tablelaw.language.formulas.syntax import Located
 from tablelaw.language.formulas.tree import SELF, Formula, Modifier, NamedFormula, Table, Variable
@@ -47,6 +52,8 @@ from tablelaw.names import Names, fold, listed, nearest, spoken, suggestion, unp
 
 THIS_ROLL = "this_roll"
 CAN_TAKE = "can_take"
+_BY = "_by"
+"""After a condition's name, it asks who gave it."""
 
 _ON_EVERY_SHEET = Names(
     (variable.name, variable) for variable in (tree.OWN_SIDE, tree.LIST_POSITION, tree.GROUP)
@@ -127,11 +134,24 @@ class Scope:
     def inner(self, *variables: Variable) -> Scope:
         return replace(self, outer=self, own=Names((each.name, each) for each in variables))
 
-    def about_an_effect(self, effect: Scalar, holder: Formula) -> Scope:
-        roles = Names([("holder", holder)])
-        if giver := self.declarations.givers.get(effect.text):
-            roles["giver"] = state_of(holder, giver)
+    def about_an_effect(
+        self, effect: Scalar, holder: Formula, giver: Formula | None = None
+    ) -> Scope:
+        roles = Names([("holder", holder), *([("giver", giver)] if giver else [])])
         return replace(self, roles=roles, effect=new_name(effect))
+
+    def has_from(self, holder: Formula, condition: str, giver: Formula) -> Formula:
+        """Whether they have the condition from this giver."""
+        own, other = local(SELF, holder.place), someone("giver", holder.place)
+        is_from_them = either(
+            *(
+                slot.is_held(own, compare(state_of(own, slot.giver), "==", other))
+                for slot in self.declarations.givers[condition]
+            )
+        )
+        body = both(is_held(self.known(own, condition)), is_from_them)
+        named = NamedFormula(condition + _BY, "", body, (), (other.variable,), is_built_in=True)
+        return tree.Derived(YES_NO, holder.place, named, holder, (giver,))
 
     def known(self, who: Formula, name: str) -> Formula:
         """A member that all rules have, such as `side` or `out`."""
@@ -167,6 +187,10 @@ class Scope:
         """Whoever is not out does, unless the rules have a formula for it."""
         own = self.member(who, self.declarations.implied.spelling("takes_turns"), who.place)
         return own if own and own.type is YES_NO else negated(self.known(who, "out"))
+
+    def is_in_own_turn(self, who: Formula) -> Formula:
+        field = self.declarations.implied_state("in_own_turn")
+        return state_of(who, field) if field else no(who.place)
 
     def check(self, text: Located, wanted: Type | None = None) -> Formula:
         return check_formula(text, self, wanted)
@@ -222,14 +246,21 @@ class Scope:
         self.declarations.use("table", name)
         if layer := self._layer(name):
             return layer.parameters
-        is_built_in = unprimed(name) == CAN_TAKE and name not in self.declarations.tables
-        return AN_ACTION if is_built_in else None
+        if name in self.declarations.tables:
+            return None
+        if name.endswith(_BY) and name.removesuffix(_BY) in self.declarations.givers:
+            return ("giver",)
+        return AN_ACTION if unprimed(name) == CAN_TAKE else None
 
     def call(
         self, name: str, owner: Formula | None, arguments: tuple[Formula, ...], place: Place
     ) -> Formula:
+        owner = owner or (tree.Local(CHARACTER, place, SELF) if self.about_self else None)
         if (layer := self._layer(name)) is None:
-            return self._can_take(_whose(f"{name}(...)", owner, place), *arguments)
+            who = _whose(f"{name}(...)", owner, place)
+            if name.endswith(_BY):
+                return self.has_from(who, name.removesuffix(_BY), require(arguments[0], CHARACTER))
+            return self._can_take(who, *arguments)
         declarations = self.declarations
         body = Scope(declarations, about_self=True, inside=layer)
         types = tuple(widened(argument.type, declarations.vocabulary) for argument in arguments)
@@ -240,7 +271,6 @@ class Scope:
             named = replace(named, overridden_by=listed(self.inside.house_rules))
         else:
             named = self._modified(named, layer)
-        owner = owner or (tree.Local(CHARACTER, place, SELF) if self.about_self else None)
         whose = _whose(f"{name}(...)", owner, place) if named.is_about_a_character else None
         return tree.Derived(named.body.type, place, named, whose, arguments)
 
@@ -422,21 +452,38 @@ def _whose(name: str, owner: Formula | None, place: Place) -> Formula:
 
 def modified(plain: NamedFormula, written: Sequence[tuple[WrittenModifier, Scope]]) -> NamedFormula:
     """Each modifier comes with the scope of its value, in which the name means `plain`."""
-    return with_modifiers(plain, [_modifier(modifier, plain, scope) for modifier, scope in written])
+    each = (_modifiers(modifier, plain, scope) for modifier, scope in written)
+    return with_modifiers(plain, [*chain.from_iterable(each)])
 
 
-def _modifier(written: WrittenModifier, plain: NamedFormula, scope: Scope) -> Modifier:
-    holder = local(SELF, written.effect.place)
-    scope = scope.about_an_effect(written.effect, holder)
-    of_type = plain.body.type
-    if written.verb == "adds" and of_type not in (WHOLE, DECIMAL):
-        message = f"'{plain.name}' is {of_type}, so nothing can be added to it. Use 'sets'."
+def _modifiers(written: WrittenModifier, plain: NamedFormula, scope: Scope) -> Iterator[Modifier]:
+    """One that names the giver counts for each giver, and any other once."""
+    effect = written.effect
+    holder = local(SELF, effect.place)
+    if written.verb == "adds" and plain.body.type not in (WHOLE, DECIMAL):
+        message = f"'{plain.name}' is {plain.body.type}, so nothing can be added to it. Use 'sets'."
         raise error(written.heading.place, message)
+    has_it = is_held(scope.known(holder, new_name(effect)))
+    slots = scope.declarations.givers.get(effect.text, ()) if names_the_giver(written.value) else ()
+    for slot in slots:
+        inside = scope.about_an_effect(effect, holder, state_of(holder, slot.giver))
+        yield _modifier(written, plain, inside, slot.is_held(holder, has_it))
+    if not slots:
+        yield _modifier(written, plain, scope.about_an_effect(effect, holder), has_it)
+
+
+def _modifier(
+    written: WrittenModifier, plain: NamedFormula, scope: Scope, held: Formula
+) -> Modifier:
+    effect = written.effect
+    of_type = plain.body.type
     value = scope.check(written.value, None if isinstance(of_type, Words) else of_type)
-    how_much = scope.member(holder, new_name(written.effect), written.effect.place)
-    assert how_much is not None
     if written.verb == "adds" and written.declared.get("stacks"):
-        value = replace(arithmetic(value, "*", how_much), type=value.type)
-    title = written.declared.text("title") or spoken(new_name(written.effect))
+        times = scope.known(local(SELF, effect.place), new_name(effect))
+        value = replace(arithmetic(value, "*", times), type=value.type)
+    if of_type is YES_NO and fold(plain.name) in names_in([written.value]):
+        # Or a rule about one foe would undo another's about the next.
+        held = both(held, compare(value, "!=", plain.body))
+    title = written.declared.text("title") or spoken(new_name(effect))
     authors = scope.declarations.authors(written.value)
-    return Modifier(title, written.effect.place, written.verb, is_held(how_much), value, authors)
+    return Modifier(title, effect.place, written.verb, held, value, authors)

@@ -15,29 +15,32 @@ from tablelaw.language.build.synthetic import (
     yes,
 )
 from tablelaw.language.formulas.tree import SELF, Formula
-from tablelaw.language.program.effects import Condition, Lasts
+from tablelaw.language.program.effects import Dose, Lasts
 from tablelaw.language.program.steps import Template
 
 Wordings = Iterator[tuple[Formula, Template]]
 
 
-def time_left(condition: Condition, unit: str, scope: Scope) -> Wordings:
+def time_left(dose: Dose, unit: str, scope: Scope) -> Wordings:
     """Each wording with its test of the holder. The first that holds is the one to say."""
+    condition = dose.condition
     holder = local(SELF, condition.place)
-    goes_on = pending(value_of(holder, condition.held))
-    kind = pending(state_of(holder, condition.kind))
+    goes_on = pending(value_of(holder, dose.held))
+    kind = pending(state_of(holder, dose.kind))
     sooner = (", unless it ends sooner",) if condition.ends_when else ()
+    whose = ("from ", pending(state_of(holder, dose.giver)), ": ") if dose.in_use else ()
     for code, lasts in enumerate(get_args(Lasts)):
         if lasts in condition.kinds:
-            for test, wording in _wordings(condition, lasts, unit, scope):
-                yield both(goes_on, compare(kind, "==", code), test), (*wording, *sooner)
+            for test, wording in _wordings(dose, lasts, unit, scope):
+                yield both(goes_on, compare(kind, "==", code), test), (*whose, *wording, *sooner)
 
 
-def _wordings(condition: Condition, lasts: Lasts, unit: str, scope: Scope) -> Wordings:
+def _wordings(dose: Dose, lasts: Lasts, unit: str, scope: Scope) -> Wordings:
+    condition = dose.condition
     place = condition.place
     holder = local(SELF, place)
-    left = pending(state_of(holder, condition.left))
-    giver = pending(state_of(holder, condition.giver))
+    left = pending(state_of(holder, dose.left))
+    giver = pending(state_of(holder, dose.giver))
     has_more = compare(left, ">", 0)
     is_anothers = both(is_somebody(giver), compare(giver, "!=", holder))
     giver_counts = both(is_anothers, scope.takes_turns(giver))
@@ -48,8 +51,8 @@ def _wordings(condition: Condition, lasts: Lasts, unit: str, scope: Scope) -> Wo
             yield has_more, (left, f" {unit}s left")
             yield otherwise, ("about to end",)
         case "turns":
-            if condition.ends_with:
-                ends_with = pending(state_of(holder, condition.ends_with))
+            if dose.ends_with:
+                ends_with = pending(state_of(holder, dose.ends_with))
                 yield is_somebody(ends_with), ("until this turn ends",)
             if condition.counted_by_giver:
                 yield both(has_more, giver_counts), (left, " more of ", giver, "'s turns")

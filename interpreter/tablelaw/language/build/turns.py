@@ -99,7 +99,8 @@ class Turns:
     ) -> None:
         self._scope = scope
         self._implied = implied = scope.declarations.implied
-        self._conditions = conditions
+        self._conditions = conditions.declared
+        self._countdown = countdown = conditions.countdown
         self._watch = watch
         self._harm = harm
         self._moments = moments
@@ -144,10 +145,10 @@ class Turns:
             *resets_of(actor, "own_turn", scope),
             *resets_of_everyone("any_turn", scope),
             *watch.as_a_turn_begins,
-            *conditions.as_a_turn_begins(actor),
+            *countdown.as_a_turn_begins(actor),
         )
         self._start.first = unshown(beginning)
-        self._end.last = unshown(conditions.as_a_turn_ends(actor))
+        self._end.last = unshown(countdown.as_a_turn_ends(actor))
         self._lost.first = unshown(self._telling_why())
         self._has_edges = self._start.is_used or self._end.is_used or bool(self._yet_to_act)
         has_effects = any(implied.merged.mapping(section).entries for section in EFFECT_SECTIONS)
@@ -216,8 +217,8 @@ class Turns:
             yield from unshown(sharing_at_the_start(self._scope))
             yield from self._harm.taking_stock()
             yield from self._watch.run()  # Someone may start with a condition that has ended.
-        if routine is self._lists["setup"] and any(self._conditions.on_arrival(actor)):
-            arrivals = for_everyone(self._place, _anyone, self._conditions.on_arrival)
+        if routine is self._lists["setup"] and any(self._countdown.on_arrival(actor)):
+            arrivals = for_everyone(self._place, _anyone, self._countdown.on_arrival)
             yield from unshown([arrivals])
         if routine is self._lists["setup"] and self.after_a_fight:
             has_fought = partial(state_of, field=self.after_a_fight)
@@ -227,7 +228,7 @@ class Turns:
             yield from self._harm.beginning()
         if routine is self._lists["join"]:
             yield from unshown(joining_a_side(actor, self._scope))
-            yield from unshown(self._conditions.on_arrival(actor))
+            yield from unshown(self._countdown.on_arrival(actor))
             yield from self._harm.taking_stock()
         if routine is self._lists["turn"]:  # A GM can cut one short.
             yield from self.outside_any_turn()
@@ -244,7 +245,7 @@ class Turns:
             yield from moment.first if routine is moment.routine else ()
 
     def _last_in(self, routine: Routine) -> Iterator[Step]:
-        if routine is self._lists["setup"] and self._implied.defers and self._conditions.declared:
+        if routine is self._lists["setup"] and self._implied.defers and self._conditions:
             # Otherwise what was given here would miss the first turn.
             yield from unshown([steps.Settle(self._place)])
         if routine is self._ends and self._can_lose_again:
@@ -341,7 +342,7 @@ class Turns:
         return self._while_the_fight_lasts(ended)
 
     def _last_in_a_turn(self, who: Formula) -> Steps:
-        last = self._conditions.last_in_a_turn(self._main_action.whole_sides)
+        last = self._countdown.last_in_a_turn(self._main_action.whole_sides)
         if last and self._yet_to_act:
             last = (branch(self._is_put_off(who), (), last),)
         return unshown(self._while_the_fight_lasts(last))
@@ -523,7 +524,7 @@ class Turns:
         def is_one(who: Formula) -> Formula:
             return both(on_one_side(who, actor, self._scope), negated(self._scope.takes_turns(who)))
 
-        loop = for_everyone(actor.place, is_one, self._conditions.as_a_fallen_givers_turn_ends)
+        loop = for_everyone(actor.place, is_one, self._countdown.as_a_fallen_givers_turn_ends)
         return self._while_the_fight_lasts((loop,) if loop.steps else ())
 
     def _on_their_side(self, actor: Formula, block: list[Step]) -> list[Step]:
@@ -546,7 +547,7 @@ class Turns:
         if (loses := self._scope.loses_turn(actor)) is None:
             return
         told: Steps = (say(self._place, actor, " loses the turn."),)
-        hidden = {each.place for each in self._conditions.declared.values() if each.hidden}
+        hidden = {each.place for each in self._conditions.values() if each.hidden}
         reasons = loses.formula.modifiers if isinstance(loses, tree.Derived) else ()
         for modifier in (reason for reason in reasons if reason.declared_at not in hidden):
             has_it = tree.NamedFormula(modifier.title, "", modifier.held, ())

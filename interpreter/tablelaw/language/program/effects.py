@@ -1,17 +1,22 @@
 """Conditions and powers as they were declared. What they do is already in the steps."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from tablelaw.faults import Place
 from tablelaw.immutable import immutable
-from tablelaw.language.formulas.tree import Formula, NamedFormula, is_constant
+from tablelaw.language.formulas.tree import Formula, NamedFormula, Variable, is_constant
+from tablelaw.language.formulas.types import CHARACTER
 from tablelaw.language.program.fields import Field
 from tablelaw.language.program.steps import Routine, Step, Template
 from tablelaw.language.reading.nodes import Scalar
 
 Lasts: TypeAlias = Literal["fight", "until_next_turn", "turns", "time", "until_lifted"]
 EVERY_POWER = "powers"
+GIVER = Variable("giver", CHARACTER)
+"""In a condition's `lasts`, `every` and `ends_when`."""
 
 
 @immutable
@@ -53,8 +58,6 @@ class Pulse:
     """What a condition does `every` so many rounds or ticks."""
 
     period: Formula
-    wait: Field
-    """The time until it next happens."""
     routine: Routine
 
 
@@ -94,20 +97,41 @@ class Power(Effect):
 
 
 @dataclass(eq=False)
-class Condition(Effect):
-    """The fields but `state` are stored for the language alone."""
+class Dose:
+    """A condition as one giver gave it. Its fields are stored for the language alone."""
 
-    state: Field
-    """Yes or no; or how many times over if it stacks; or the amount that it carries."""
+    condition: Condition
+    held: NamedFormula
     giver: Field
+    in_use: Field | None
+    """Only if the condition has several doses."""
     kind: Field
     """How it is to end for this holder, as a place in `Lasts`."""
     left: Field
     """Turns or time. Until a next turn, it is 1 once the holder has had a turn, and below 0 as
     that next turn begins."""
+    wait: Field | None = None
+    """The time until its next pulse."""
+    ends_with: Field | None = None
+    """Whose turn it was given in, if that was for no turns."""
+    renewal: Field | None = None
+    """It turns over when a `give` settles, so it shows whether one is waiting."""
+    time_left: tuple[tuple[Formula, Template], ...] = ()
+    """In words: the first of these whose test holds for the holder."""
+
+    @property
+    def fields(self) -> list[Field]:
+        if_needed = filter(None, (self.in_use, self.wait, self.renewal, self.ends_with))
+        return [self.giver, self.kind, self.left, *if_needed]
+
+
+@dataclass(eq=False)
+class Condition(Effect):
+    state: Field
+    """Yes or no; or how many times over if it stacks; or the amount that it carries."""
     lasts: Duration
     counted_by_giver: bool
-    ends_when: NamedFormula | None
+    ends_when: Formula | None
     goes_on: Field | None
     """What the next fight is told, if only some givings of it last until lifted."""
     kinds: set[Lasts]
@@ -116,25 +140,20 @@ class Condition(Effect):
     giver_matters: bool
     forbids: tuple[Scalar, ...]
     """Actions, powers, state to pay with, or `EVERY_POWER`."""
+    has_steps_each_turn: bool
+    doses: tuple[Dose, ...] = ()
+    """One for each giver that it can be had from at once."""
     pulse: Pulse | None = None
-    ends_with: Field | None = None
-    """Whose turn it was given in, if that was for no turns."""
-    renewal: Field | None = None
-    """It turns over when a `give` settles, so it shows whether one is waiting."""
     on_end: Routine | None = None
     by_hand: tuple[Routine, Routine] | None = None
     """How a GM gives it and lifts it. The holder is the actor, and the giver the target."""
     givings: tuple[Giving, ...] = ()
     is_lifted: bool = False
     """Whether some step lifts it, or takes from what it carries."""
-    time_left: tuple[tuple[Formula, Template], ...] = ()
-    """In words: the first of these whose test holds for the holder."""
 
     @property
     def private_fields(self) -> list[Field]:
-        wait = self.pulse.wait if self.pulse else None
-        if_needed = filter(None, (wait, self.renewal, self.ends_with))
-        return [self.giver, self.kind, self.left, *if_needed]
+        return [field for dose in self.doses for field in dose.fields]
 
     @property
     def fields(self) -> list[Field]:
@@ -144,6 +163,12 @@ class Condition(Effect):
     def routines(self) -> list[Routine]:
         every = self.pulse.routine if self.pulse else None
         return [*filter(None, (self.on_end, every))]
+
+    @property
+    def runs_on(self) -> bool:
+        """Whether time alone makes it do something, if only end."""
+        counts_down = not self.kinds <= {"fight", "until_lifted"}
+        return counts_down or self.has_steps_each_turn or self.pulse is not None
 
     @property
     def goes_by_the_clock(self) -> bool:

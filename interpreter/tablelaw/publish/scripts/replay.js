@@ -147,6 +147,7 @@ class Replay {
       isUsual: values[RULES.state[index].name] === RULES.state[index].usual,
     }));
     const { name, side } = this.fight.characters[who];
+    const leftOf = (dose) => inWords(dose.find(({ when }) => holds(when)), who);
     return {
       name,
       side: [machine.value(RULES.side, SMALL, who), side].find((it) => it >= 0),
@@ -157,7 +158,7 @@ class Replay {
       state,
       effects: RULES.effects
         .filter((it) => holds(it.held))
-        .map((it) => ({ ...it, remaining: inWords(it.timeLeft.find(({ when }) => holds(when)), who) })),
+        .map((it) => ({ ...it, remaining: it.timeLeft.map(leftOf).filter(Boolean).join("; ") })),
     };
   }
 
