@@ -78,6 +78,7 @@ CONDITION_KEYS = {
 COST_KEYS = {
     "about": ABOUT,
     **TITLE,
+    "paid_from": key("State that must each cover it, and each lose that much.", SCALARS),
     "steps": key("How the actor pays an 'amount' of it.", STEPS),
 }
 

@@ -299,9 +299,7 @@ def declarations(*, whole: bool) -> Schema:
         "procedures": key("Step lists for 'do', which nobody can choose.", named(ref("procedure"))),
         "conditions": key("What a character can be given for a while.", named(ref("condition"))),
         "powers": key("Knacks, feats and the like, which a character has.", named(ref("power"))),
-        "costs": key(
-            "Kinds of cost that steps pay, such as time.", named(record("a cost", COST_KEYS))
-        ),
+        "costs": key("Kinds of cost, such as time.", named(record("a cost", COST_KEYS))),
         "fight": key("How a fight runs.", part("'fight'", fight, "turn clock")),
         "examples": key("Checks of the rules, which 'tablelaw check' runs.", list_of("example")),
     }

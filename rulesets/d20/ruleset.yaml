@@ -297,6 +297,8 @@ procedures:
       - let: {whom: actor.usual_target}
       - if: whom != nobody or actor.loses_turn or any(not foe.out for foe in actor.enemies)
         then:
+          - if: whom == nobody and not actor.loses_turn
+            then: [say: "{actor} has no foe whom they would attack."]
           - act: actor
             action: if whom == nobody then main_action else actor.usual_action
             target: whom

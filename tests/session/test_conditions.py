@@ -52,6 +52,30 @@ def test_the_board_says_how_long_each_givers_has_left(fight):
     assert shown(fight, "Bo") == {"marked": "from Bo: 2 more of their turns"}
 
 
+def test_one_giver_too_many_ends_anothers(fight):
+    for giver in ("Bo", "Al", "Cy"):
+        fight.give("Bo", "marked", by=giver)
+    assert shown(fight, "Bo") == {
+        "marked": "from Cy: 2 more of their turns; from Al: 2 more of their turns"
+    }
+    assert "Bo loses the marked condition from Bo." in said(fight)
+
+
+def test_the_gms_mark_leaves_one_that_is_waiting_for_the_tick_to_close(workspace):
+    rule = (
+        "format: 1\nhouse_rule: marks\nfor: scion\nconditions: {marked: {givers: 2}}\n"
+        "changes: [{before: attack, when: tick == 0, steps: [{give: marked, to: target}]}]"
+    )
+    workspace.disk.write("house-rules/marks.yaml", rule)
+    sides = "ruleset: scion\nsides: {a: [name: Al, name: Bo], b: [name: Cy]}"
+    fight = scores(begin(sides, "marks", workspace=workspace), 2, 2, 0)
+    fight.leave_to_rules(["Cy"])
+    fight.act("attack", "Cy")
+    scores(fight, 0).give("Cy", "marked", by="Bo")
+    fight.pass_turn()
+    assert shown(fight, "Cy") == {"marked": "from Al: for the fight; from Bo: for the fight"}
+
+
 def test_a_correction_sets_off_a_power_at_once_and_can_make_it_ready_again(workspace):
     power = "{held_when: yes, as_soon_as: hp_left < 5, ask: 'Yell?', steps: [say: Aargh.]}"
     rule = f"format: 1\nhouse_rule: yell\nfor: d20\npowers: {{yell: {power}}}"

@@ -128,6 +128,8 @@ def test_a_word_that_no_rule_knows_is_remarked_on():
     fight = begin(THREE.format("scion") + "\nhouse_rules: [knacks]")
     fight.correct("Al", {"knacks": "Basket Weaving"})
     assert fight.remarks == ("No rule in force knows 'Basket Weaving' in 'knacks'.",)
+    scores(fight, 3, 2, 1).join("Di", "a", {"knacks": "Juggling"}, count=2)
+    assert fight.remarks == ("No rule in force knows 'Juggling' in 'knacks'.",)
 
 
 def test_a_weapon_of_their_own_can_be_edited_put_down_and_taken_up_again():

@@ -43,7 +43,7 @@ from tablelaw.language.reading.scalars import argument
 from tablelaw.names import Names, fold, spoken
 from tablelaw.session.board import Board, Fighter as Fighter, HealthBar as HealthBar
 from tablelaw.session.correction_form import cautions_about, correction_form, correction_of
-from tablelaw.session.corrections import require_a_fit_latecomer
+from tablelaw.session.corrections import check_latecomer
 from tablelaw.session.differences import Differences, differences
 from tablelaw.session.entries import (
     Arrival,
@@ -556,8 +556,9 @@ class Session:
         wounds = self._wounds_brought_by(like)
         given |= {wound: "" for wound in wounds if fold(wound) not in map(fold, given)}
         arrival = Arrival(name.strip(), side, given, original)
-        require_a_fit_latecomer(self.played.now.prepared.encounter, arrival)
+        cautions = check_latecomer(self.played.now.prepared.encounter, arrival)
         self._take(arrival)
+        self.played = self.played.remarking(*cautions, *self.remarks)
 
     # Putting mistakes right
 

@@ -230,5 +230,5 @@ def _changes(condition: effects.Condition, who: int, now: Snapshot) -> Iterator[
     for named, modifier, sentence in changes_made(condition, program):
         if named in program.formulas_with_arguments.values():
             continue  # What it comes to depends on more than the holder.
-        if len(condition.doses) == 1 or now.value(modifier.held, who):
+        if not condition.has_several_givers or now.value(modifier.held, who):
             yield now.text(sentence, who)

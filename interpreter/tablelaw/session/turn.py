@@ -29,7 +29,12 @@ from tablelaw.language.program.model import Program, every_step
 from tablelaw.language.program.naming import look_up
 from tablelaw.language.reading.nodes import typed
 from tablelaw.names import fold
-from tablelaw.session.corrections import DroppedTurns, correct, with_latecomers
+from tablelaw.session.corrections import (
+    DroppedTurns,
+    correct,
+    overrule_waiting_changes,
+    with_latecomers,
+)
 from tablelaw.session.entries import (
     Arrival,
     ConditionChange,
@@ -297,9 +302,7 @@ class TurnPlayer(Answers):
                 title = condition.title
                 giver = encounter.index_of(typed(entry.giver or entry.name))
                 fight.perform(condition.by_hand[entry.is_lifted], holder, giver)
-                now = fight.snapshot()
-                for field in condition.fields:  # The GM overrules a change that has yet to settle.
-                    fight.overwrite(field, holder, now.field(field, holder))
+                overrule_waiting_changes(fight, condition, holder, giver, entry.is_lifted)
             verb, way = ("lifts", "from") if entry.is_lifted else ("gives", "to")
             note.text = f"The GM {verb} the {title} condition {way} {entry.name}."
 

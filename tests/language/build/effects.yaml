@@ -2884,3 +2884,31 @@ a duration can go by the giver, though the giving waits:
       actor: {charisma: 3}
       rolls: {join_battle: [1, 1], attack: [0, 0, 0, 0]}
       expect_state: {target: {freed: 3}}
+
+a declared cost is paid from all of its state, and by its steps:
+  for: d20
+  state: {mana: 5, allowance: {default: 3, resets: own_turn}, strain: 0}
+  costs:
+    mana: {paid_from: [mana, allowance], steps: [add: {actor.strain: amount}]}
+  powers:
+    smite: {before: attack_roll, costs: {mana: 2}, steps: [{do: wound, with: {amount: 1}}]}
+    sear: {after: attack_roll, costs: {mana: 2}, steps: [{do: wound, with: {amount: 5}}]}
+  examples:
+    - name: There is no allowance for the second power, and no mana for the third round
+      fight: yes
+      settings: {last_round: 3}
+      actor: {powers: [Smite, Sear]}
+      rolls: {initiative: [20, 1], attack: [2, 2, 2, 2, 2, 2]}
+      expect_state: {actor: {mana: 1, strain: 4}, target: {damage_taken: 2}}
+
+a sets that copies another character's yes or no still wins:
+  for: d20
+  sheet: {flying: no}
+  conditions:
+    aloft: {sets: {flying: yes}}
+    tethered: {sets: {flying: giver.flying}}
+  changes:
+    - {after: attack, steps: [{give: [aloft, tethered], to: target}]}
+  examples:
+    - name: The actor cannot fly, so nor can the target
+      expect_state: {target: {flying: no}}

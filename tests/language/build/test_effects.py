@@ -110,6 +110,13 @@ def test_compiled_fights_and_the_handouts_follow(case, save):
             assert name in page.lower()
 
 
+def test_a_cost_that_steps_take_from_its_own_state_is_warned_of(rule):
+    cost = "state: {mana: 0}\ncosts: {mana: {steps: [subtract: {actor.mana: amount}]}}"
+    (message,) = messages(rule(cost))
+    assert "give the cost 'paid_from: mana'" in message
+    assert "no state called 'manna'" in messages(rule("costs: {mana: {paid_from: manna}}"))[0]
+
+
 def test_a_ruleset_of_ones_own_needs_to_declare_nothing(save):
     assert messages(save("brawl", OWN_RULESET)) == []
 

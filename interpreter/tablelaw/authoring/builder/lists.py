@@ -98,12 +98,12 @@ class Lists:
     def costs(self) -> list[Choice]:
         health = self.program.fight.health
         harm = health.left.reads if health else frozenset()
-        kinds = (key.text for declared in self._kinds_of_cost for key, _ in declared.entries)
+        kinds = [key.text for declared in self._kinds_of_cost for key, _ in declared.entries]
         pools = (
             Choice(field.name, self._title(field))
             for field in self._shown(*self.program.fields_in("state"))
             if field.type is WHOLE and field.name not in self.program.conditions
-            if not field.deferred and field not in harm
+            if not field.deferred and field not in harm and field.name not in kinds
         )
         return [*pools, *(Choice(kind, spoken(kind)) for kind in kinds)]
 

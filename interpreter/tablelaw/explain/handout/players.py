@@ -273,7 +273,8 @@ class _RulesPage:
             part, *_ = waiting
             told.add(part.name)
             if isinstance(part, NamedFormula):
-                if not (part.name in program.fields and self._field(program.fields[part.name])):
+                is_a_field = part.name in program.fields and self._field(program.fields[part.name])
+                if not (is_a_field or part.is_built_in):
                     yield self._formula(part)
             elif isinstance(part, Field) and (sentence := self._term(part)):
                 yield sentence

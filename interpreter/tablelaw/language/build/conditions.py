@@ -16,15 +16,16 @@ from tablelaw.language.build.doses import (
     WITH_AN_AMOUNT,
     Doses,
     code_of,
-    given_by,
     is_from,
     period_of,
+    worked_out_between,
 )
 from tablelaw.language.build.fields import flag
-from tablelaw.language.build.givers import GiverSlot, names_the_giver
+from tablelaw.language.build.givers import GIVEN_BY, GiverSlot, names_the_giver
 from tablelaw.language.build.implied import until_lifted
 from tablelaw.language.build.modifiers import is_held
 from tablelaw.language.build.moments import Moment
+from tablelaw.language.build.own_names import names_in
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.synthetic import (
     arithmetic,
@@ -121,7 +122,6 @@ class Conditions:
         is_counted_by_giver = bool(counter) and (
             one_of(declared.scalar("counted_by"), ("holder", "giver"), "role") == "giver"
         )
-        is_one_per_giver = flag(declared, "one_per_giver")
         condition = Condition(
             state.name,
             place,
@@ -132,14 +132,14 @@ class Conditions:
             NamedFormula(state.name, "", is_held(state_of(own, state)), ()),
             state,
             lasts,
-            is_counted_by_giver,
-            formula_at(declared, "ends_when", scope, YES_NO),
-            goes_on if isinstance(goes_on, Field) else None,
-            {lasts.kind, *map(_kind_of, self._implied.as_given(state.name, "lasts"))},
-            is_one_per_giver,
-            is_one_per_giver or len(slots) > 1 or names_the_giver(declared),
-            declared.scalars("forbids"),
-            bool(declared.get("each_turn")),
+            counted_by_giver=is_counted_by_giver,
+            ends_when=formula_at(declared, "ends_when", scope, YES_NO),
+            goes_on=goes_on if isinstance(goes_on, Field) else None,
+            kinds={lasts.kind, *map(_kind_of, self._implied.as_given(state.name, "lasts"))},
+            one_per_giver=flag(declared, "one_per_giver"),
+            giver_matters=len(slots) > 1 or self._is_its_giver_asked_about(state.name, declared),
+            forbids=declared.scalars("forbids"),
+            has_steps_each_turn=bool(declared.get("each_turn")),
         )
         if every := declared.get("every"):
             period = check_value(as_mapping(every).scalar("time"), scope, WHOLE)
@@ -150,6 +150,12 @@ class Conditions:
         condition.doses = tuple(self._dose(condition, declared, slot) for slot in slots)
         state.resets = None if condition.kinds == {"until_lifted"} else "fight"
         return condition
+
+    def _is_its_giver_asked_about(self, name: str, declared: Mapping) -> bool:
+        by_someone = (step for step in self._implied.written_steps if step.key("by"))
+        lifted = (fold(each.text) for step in by_someone for each in step.scalars("lift"))
+        is_asked = fold(name + GIVEN_BY) in names_in(self._implied.files) or fold(name) in lifted
+        return is_asked or flag(declared, "one_per_giver") or names_the_giver(declared)
 
     def _dose(self, condition: Condition, declared: Mapping, slot: GiverSlot) -> Dose:
         name, place, lasts = condition.name, condition.place, condition.lasts
@@ -164,7 +170,7 @@ class Conditions:
         if condition.goes_on:
             was_brought = is_held(state_of(own, condition.goes_on))
             kind = conditional(was_brought, code_of("until_lifted", place), kind)
-        left = given_by(own, own, f"duration of {name}", lasts.amount or number(0, place))
+        left = worked_out_between(own, own, f"duration of {name}", lasts.amount or number(0, place))
         held = NamedFormula(name, "", slot.is_held(own, condition.held.body), ())
         dose = Dose(
             condition, held, slot.giver, slot.in_use, stored("end", kind), stored("rest", left)
@@ -261,10 +267,8 @@ class Conditions:
                 level = amount or _one_more(condition, holder, times)
                 given = tuple(self._doses.given(condition, holder, giver, lasts, level, at_once))
                 if amount:
-                    is_some = compare(amount, ">", 0)
-                    given = (
-                        branch(is_some, given, tuple(self._lifted(condition, holder, at_once))),
-                    )
+                    lifted = tuple(self._doses_lifted(condition, holder, at_once))
+                    given = (branch(compare(amount, ">", 0), given, lifted),)
                 elif times:
                     given = (branch(compare(times, ">", 0), given),)
                 is_the_holders_gift = condition.giver_matters and "holder" in scope.roles
@@ -292,9 +296,10 @@ class Conditions:
                 condition.is_lifted = True
                 self._warn_if_used_up_late(condition, step, scope)
                 is_its_own = scope.effect == condition.name
-                by = scope.roles.get("giver") if is_its_own and condition.doses[1:] else None
-                by = named or by
-                lifted = tuple(self._lifted(condition, holder, at_once, by, is_its_own))
+                by = named
+                if is_its_own and condition.has_several_givers:
+                    by = named or scope.roles["giver"]
+                lifted = tuple(self._doses_lifted(condition, holder, at_once, by, is_its_own))
                 wording: Template = (f'Lift the condition "{condition.title}" from ', who)
                 wording += (", as given by ", by) if by else ()
                 whole = (let(holder.variable, who), branch(is_somebody(holder), lifted))
@@ -302,7 +307,7 @@ class Conditions:
 
         return for_one_or_each(step.scalar("from"), scope, lift_from, with_the_fallen=True)
 
-    def _lifted(
+    def _doses_lifted(
         self,
         condition: Condition,
         holder: Formula,
@@ -343,7 +348,7 @@ class Conditions:
         is_all = compare(change.amount, ">=", pending(change.target))
         lifted = (
             let(holder.variable, change.target.owner),
-            *self._lifted(condition, holder, change.at_once),
+            *self._doses_lifted(condition, holder, change.at_once),
         )
         rest = arithmetic(pending(change.target), "-", change.amount)
         told = say(
@@ -359,7 +364,7 @@ class Conditions:
             give = self._doses.given(
                 condition, holder, giver, None, _one_more(condition, holder), at_once=True
             )
-            lift = self._lifted(condition, holder, at_once=True)
+            lift = self._doses_lifted(condition, holder, at_once=True)
             condition.by_hand = (
                 Routine("give", condition.place, steps=(*unshown(give), *self._watch.run())),
                 Routine("lift", condition.place, steps=(*unshown(lift), *self._watch.run())),

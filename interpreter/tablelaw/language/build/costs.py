@@ -34,7 +34,16 @@ from tablelaw.language.formulas.tree import Formula, NamedFormula, Variable
 from tablelaw.language.formulas.types import CHARACTER, WHOLE, YES_NO
 from tablelaw.language.program.fields import ACTOR, TARGET, Field, is_state
 from tablelaw.language.program.naming import new_name
-from tablelaw.language.program.steps import Lowered, Refuse, Routine, Set, Step, Steps, Template
+from tablelaw.language.program.steps import (
+    Lowered,
+    Refuse,
+    Routine,
+    Set,
+    Step,
+    Steps,
+    Template,
+    walk,
+)
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, as_scalar
 from tablelaw.language.reading.scalars import number_in, yes_no_in
 from tablelaw.names import Names, fold, spoken, suggestion
@@ -147,13 +156,29 @@ class Costs:
 
     def in_state(self, written: Mapping, payer: Formula, scope: Scope) -> list[Cost]:
         costs = []
-        for name, amount in (entry for entry in written.entries if entry[0].text not in self.kinds):
+        prices = ((each, amount) for key, amount in written.entries for each in self._purses(key))
+        for name, amount in prices:
             purse = self._purse(name, payer, scope)
             is_a_use = name.text in scope.declarations.implied.uses
             title = scope.declarations.written[name.text][2].text("title")
             unit = "of its uses" if is_a_use else title or spoken(purse.variable.name)
             costs.append(Cost(purse, check_value(amount, scope, WHOLE), unit))
         return costs
+
+    def _purses(self, cost: Scalar) -> tuple[Scalar, ...]:
+        kind = self.kinds.get(cost.text)
+        return (cost,) if kind is None else kind.scalars("paid_from")
+
+    def check_kind(self, name: str, built: Steps, scope: Scope) -> None:
+        for purse in self.kinds[name].scalars("paid_from"):
+            self._purse(purse, local(ACTOR, purse.place), scope)
+        for step in (step for step in walk(built) if isinstance(step, Set)):
+            if step.verb == "subtract" and fold(step.target.variable.name) == fold(name):
+                scope.declarations.faults.warn(
+                    step.place,
+                    f"Nothing asks whether they have this much '{name}'. In place of this step, "
+                    f"give the cost 'paid_from: {name}'.",
+                )
 
     def _purse(self, name: Scalar, payer: Formula, scope: Scope) -> tree.State:
         declarations = scope.declarations
@@ -185,7 +210,8 @@ class Costs:
     ) -> Iterator[Step]:
         """The steps that pay the ruleset's own kinds of cost. In them, the payer is the actor."""
         for name, node in written.entries:
-            if (kind := self.kinds.get(name.text)) is None:
+            kind = self.kinds.get(name.text)
+            if kind is None or (kind.get("paid_from") and not kind.get("steps")):
                 continue
             amount = check_value(node, scope, WHOLE)
             given = {Variable("amount", WHOLE): amount}

@@ -8,9 +8,9 @@ from tablelaw.language.build.doses import (
     code_of,
     credited,
     ends_by,
-    given_by,
     period_of,
     run_for,
+    worked_out_between,
 )
 from tablelaw.language.build.modifiers import is_held
 from tablelaw.language.build.moments import Moment
@@ -311,5 +311,5 @@ def _has_ended(dose: Dose, who: Formula) -> Formula:
 
 def _has_met_its_end(dose: Dose, who: Formula) -> Formula:
     assert dose.condition.ends_when is not None
-    is_over = given_by(state_of(who, dose.giver), who, "end", dose.condition.ends_when)
+    is_over = worked_out_between(state_of(who, dose.giver), who, "end", dose.condition.ends_when)
     return both(value_of(who, dose.held), is_over)

@@ -9,6 +9,7 @@ for each, and the condition is held while any of them is.
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from typing import get_args
 
 from tablelaw.faults import Place
@@ -78,19 +79,22 @@ class Doses:
             lifted = partial(self.lifted, dose, at_once=at_once)
             yield for_everyone(place, partial(is_the_last, dose), lifted)
         first, *others = condition.doses
-        given = tuple(self._given(first, holder, giver, lasts, level, at_once))
+        given = tuple(self._filled(first, holder, giver, lasts, level, at_once))
         if first.in_use:
             # It starts in use, for the sake of a condition that is turned on by hand.
             yield assign(state_of(holder, first.in_use), value_of(holder, first.held))
             chosen = local(Variable("dose", WHOLE), place)
             yield let(chosen.variable, _dose_to_fill(condition, holder, giver))
+            is_anothers = both(value_of(holder, first.held), negated(is_from(first, holder, giver)))
+            makes_room = branch(pending(is_anothers), tuple(self.lifted(first, holder, at_once)))
+            given = (makes_room, *given)
             for position, dose in enumerate(others, 1):
-                filled = tuple(self._given(dose, holder, giver, lasts, level, at_once))
+                filled = tuple(self._filled(dose, holder, giver, lasts, level, at_once))
                 given = (branch(compare(chosen, "==", position), filled, given),)
         yield from given
         yield from self._at_work.run(holder)
 
-    def _given(
+    def _filled(
         self,
         dose: Dose,
         holder: Formula,
@@ -123,7 +127,7 @@ class Doses:
         duration = lasts or dose.condition.lasts
         left = duration.amount or number(0, place)
         if lasts is None:
-            left = given_by(giver, holder, f"duration of {dose.condition.name}", left)
+            left = worked_out_between(giver, holder, f"duration of {dose.condition.name}", left)
         if dose.ends_with:
             ends_with = nobody(place)
             if duration.kind == "turns":
@@ -193,7 +197,7 @@ class Doses:
         whose = (" from ", giver) if dose.in_use else ()
         renewed = (holder, f"'s {condition.title} condition", *whose, f" starts afresh{beat}.")
         again: Steps = (say(place, *renewed),) if kind in WITH_AN_AMOUNT else ()
-        if condition.giver_matters:
+        if condition.giver_matters and not condition.has_several_givers:
             earlier = pending(state_of(holder, dose.giver))
             has_it_from = f" now has the {condition.title} condition from "
             told = say(place, holder, has_it_from, giver, ", in place of ", earlier, ".")
@@ -232,9 +236,9 @@ def _dose_to_fill(condition: Condition, holder: Formula, giver: Formula) -> Form
         return negated(pending(value_of(holder, dose.held)))
 
     chosen = number(0, holder.place)
-    for suits in (is_ending, is_spare, is_theirs):
-        for position, dose in reversed(list(enumerate(condition.doses))):
-            chosen = conditional(suits(dose), number(position, holder.place), chosen)
+    best_first = product((is_theirs, is_spare, is_ending), enumerate(condition.doses))
+    for suits, (position, dose) in reversed(list(best_first)):
+        chosen = conditional(suits(dose), number(position, holder.place), chosen)
     return chosen
 
 
@@ -288,7 +292,7 @@ def ends_by(dose: Dose, kind: Lasts, who: Formula) -> Formula:
     return both(held, compare(state_of(who, dose.kind), "==", code_of(kind, who.place)))
 
 
-def given_by(giver: Formula, holder: Formula, name: str, formula: Formula) -> Formula:
+def worked_out_between(giver: Formula, holder: Formula, name: str, formula: Formula) -> Formula:
     """One of a condition's own formulas, for this holder and giver."""
     if GIVER not in formula.reads:
         return worked_out_for(holder, name, formula)
@@ -299,13 +303,16 @@ def given_by(giver: Formula, holder: Formula, name: str, formula: Formula) -> Fo
 
 def period_of(condition: Condition, holder: Formula, giver: Formula) -> Formula:
     assert condition.pulse is not None
-    period = given_by(giver, holder, f"period of {condition.name}", condition.pulse.period)
+    period = worked_out_between(
+        giver, holder, f"period of {condition.name}", condition.pulse.period
+    )
     return at_least(1, period)
 
 
 def run_for(routine: Routine, holder: Formula, giver: Formula) -> Step:
-    """One of a condition's own routines."""
-    return replace(call(routine, holder), inputs=((routine.fields["giver"], giver),))
+    """One of a condition's own routines, which has a value for the giver if it names them."""
+    inputs = tuple((field, giver) for field in routine.fields.values())
+    return replace(call(routine, holder), inputs=inputs)
 
 
 def credited(condition: Condition, occasion: str, block: Steps) -> Steps:

@@ -5,11 +5,15 @@ from tablelaw.faults import error
 from tablelaw.immutable import immutable
 from tablelaw.language.build.own_names import names_in
 from tablelaw.language.build.synthetic import both, local, no, state_of, stored_field, yes
+from tablelaw.language.build.written_steps import steps_within
 from tablelaw.language.formulas.tree import SELF, Formula
 from tablelaw.language.program.fields import Field
-from tablelaw.language.reading.nodes import Mapping, Node, Scalar
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar, items_in
 from tablelaw.language.reading.scalars import whole_number
-from tablelaw.names import unprimed
+from tablelaw.names import fold, unprimed
+
+GIVEN_BY = "_by"
+"""After a condition's name, it asks who gave it."""
 
 
 @immutable
@@ -25,6 +29,13 @@ class GiverSlot:
 
 def names_the_giver(written: Node) -> bool:
     return "giver" in map(unprimed, names_in([written]))
+
+
+def goes_by_the_giver(condition: Scalar, written: Node) -> bool:
+    """Whether these steps or this moment of a condition's own name the giver, or lift theirs."""
+    every = steps_within(items_in(written))
+    lifted = (fold(name.text) for step in every for name in step.scalars("lift"))
+    return names_the_giver(written) or fold(condition.text) in lifted
 
 
 def giver_slots(name: Scalar, condition: Mapping, defers: bool) -> tuple[GiverSlot, ...]:

@@ -13,8 +13,9 @@ from tablelaw.language.build.assignments import for_one_or_each, formula_at
 from tablelaw.language.build.changes import Change, changes_in
 from tablelaw.language.build.conditions import Conditions, DeclareSteps, routine_name
 from tablelaw.language.build.costs import BuildBlock, Cost, Costs, needs_of_first_part
+from tablelaw.language.build.doses import is_from
 from tablelaw.language.build.fields import flag
-from tablelaw.language.build.givers import names_the_giver
+from tablelaw.language.build.givers import goes_by_the_giver
 from tablelaw.language.build.implied import conditions_given_by, is_an_action
 from tablelaw.language.build.modifiers import is_held
 from tablelaw.language.build.scope import Scope
@@ -158,7 +159,7 @@ class Powers:
         given = (self._conditions.declared.get(name.text) for name in names)
         conditions = list(filter(None, given))
         if plain := [each for each in conditions if each.state.maximum is None]:
-            return [negated(pending(value_of(holder, each.held))) for each in plain]
+            return [negated(pending(_has_their_own(holder, each))) for each in plain]
         if conditions and all(each.lasts.kind in ("fight", "until_lifted") for each in conditions):
             return [either(*(_has_room(holder, stack) for stack in conditions))]
         return []  # Another would start the time afresh.
@@ -203,7 +204,7 @@ class Powers:
         name = change.effect.text
         self._declarations.use("condition", name)
         effect = self.declared.get(name) or self._conditions.declared[name]
-        if not (isinstance(effect, Condition) and _goes_by_the_giver(change, effect)):
+        if not (isinstance(effect, Condition) and goes_by_the_giver(change.effect, change.written)):
             scope = scope.about_an_effect(change.effect, holder)
             return self._answer_of(effect, holder, role, change, scope, build)
         place = change.target.place
@@ -213,7 +214,7 @@ class Powers:
         shown = answer.shown
         # Named first, since a step that lifts it forgets who gave it.
         answers: Steps = (let(giver.variable, state_of(holder, effect.doses[0].giver)), answer)
-        if len(effect.doses) > 1:
+        if effect.has_several_givers:
             gave_it = scope.has_from(holder, effect.name, giver)
             unless_lifted = (branch(gave_it, (answer,)),)
             loop = steps.ForEach(place, giver.variable, gave_it, None, unless_lifted, tree.Group())
@@ -323,14 +324,6 @@ def _assigned(change: Change) -> set[str]:
     return {*map(fold, names), *(fold(step.text("choose")) for step in inside)}
 
 
-def _goes_by_the_giver(change: Change, condition: Condition) -> bool:
-    """Then it is answered for each giver. Any other moment is answered once."""
-    assert change.written is not None
-    lifted = (name.text for step in steps_within(change.steps) for name in step.scalars("lift"))
-    lifts_a_dose = len(condition.doses) > 1 and fold(condition.name) in map(fold, lifted)
-    return lifts_a_dose or names_the_giver(change.written)
-
-
 def _has(holder: Formula, effect: Effect, scope: Scope) -> Formula:
     """Spelt out, so that the rules' pages show one that is a number as a number."""
     return is_held(scope.known(holder, effect.name))
@@ -344,6 +337,13 @@ def _told_why_not(
         line = say(effect.place, holder, f" cannot use {effect.title}: {condition.title}.")
         told = (branch(_has(holder, condition, scope), (line,), told),)
     return told
+
+
+def _has_their_own(holder: Formula, condition: Condition) -> Formula:
+    """With one giver, anyone's counts."""
+    if not condition.has_several_givers:
+        return value_of(holder, condition.held)
+    return either(*(is_from(dose, holder, holder) for dose in condition.doses))
 
 
 def _has_room(holder: Formula, stack: Condition) -> Formula:

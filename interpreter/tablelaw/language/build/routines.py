@@ -14,6 +14,7 @@ from tablelaw.language.build.conditions import Conditions, routine_name
 from tablelaw.language.build.costs import Costs, can_pay_for_anyone, needs_of_first_part
 from tablelaw.language.build.declarations import Declarations
 from tablelaw.language.build.fields import declare_field, flag
+from tablelaw.language.build.givers import goes_by_the_giver
 from tablelaw.language.build.harm import Harm
 from tablelaw.language.build.health import HealthChanges
 from tablelaw.language.build.moments import Moment
@@ -134,7 +135,7 @@ class Routines:
         name = routine_name(prefix, effect, written.place)
         routine = self.declare(name, mapping_at(written.place, steps=written), [ACTOR])
         giver = None
-        if effect.text in self.declarations.givers:
+        if effect.text in self.declarations.givers and goes_by_the_giver(effect, written):
             routine.fields["giver"] = stored_field("giver", "values", nobody(effect.place))
             giver = local(routine.fields["giver"], effect.place)
         self._as_the_holder(routine, effect, giver)

@@ -11,10 +11,10 @@ from tablelaw.faults import Faults, Place, TablelawError, error
 from tablelaw.immutable import immutable
 from tablelaw.language.build.declarations import Declarations, Layer, parameters_in
 from tablelaw.language.build.fields import widened
-from tablelaw.language.build.givers import names_the_giver
+from tablelaw.language.build.givers import GIVEN_BY, names_the_giver
 from tablelaw.language.build.merge import MAIN_ACTION
 from tablelaw.language.build.modifiers import WrittenModifier, is_held, with_modifiers
-from tablelaw.language.build.own_names import HAS_LEFT, names_in
+from tablelaw.language.build.own_names import HAS_LEFT
 from tablelaw.language.build.synthetic import (
     arithmetic,
     both,
@@ -52,8 +52,6 @@ from tablelaw.names import Names, fold, listed, nearest, spoken, suggestion, unp
 
 THIS_ROLL = "this_roll"
 CAN_TAKE = "can_take"
-_BY = "_by"
-"""After a condition's name, it asks who gave it."""
 
 _ON_EVERY_SHEET = Names(
     (variable.name, variable) for variable in (tree.OWN_SIDE, tree.LIST_POSITION, tree.GROUP)
@@ -150,7 +148,9 @@ class Scope:
             )
         )
         body = both(is_held(self.known(own, condition)), is_from_them)
-        named = NamedFormula(condition + _BY, "", body, (), (other.variable,), is_built_in=True)
+        named = NamedFormula(
+            condition + GIVEN_BY, "", body, (), (other.variable,), is_built_in=True
+        )
         return tree.Derived(YES_NO, holder.place, named, holder, (giver,))
 
     def known(self, who: Formula, name: str) -> Formula:
@@ -248,7 +248,7 @@ class Scope:
             return layer.parameters
         if name in self.declarations.tables:
             return None
-        if name.endswith(_BY) and name.removesuffix(_BY) in self.declarations.givers:
+        if name.endswith(GIVEN_BY) and name.removesuffix(GIVEN_BY) in self.declarations.givers:
             return ("giver",)
         return AN_ACTION if unprimed(name) == CAN_TAKE else None
 
@@ -258,8 +258,10 @@ class Scope:
         owner = owner or (tree.Local(CHARACTER, place, SELF) if self.about_self else None)
         if (layer := self._layer(name)) is None:
             who = _whose(f"{name}(...)", owner, place)
-            if name.endswith(_BY):
-                return self.has_from(who, name.removesuffix(_BY), require(arguments[0], CHARACTER))
+            if name.endswith(GIVEN_BY):
+                return self.has_from(
+                    who, name.removesuffix(GIVEN_BY), require(arguments[0], CHARACTER)
+                )
             return self._can_take(who, *arguments)
         declarations = self.declarations
         body = Scope(declarations, about_self=True, inside=layer)
@@ -297,7 +299,7 @@ class Scope:
             return f"There is no '{name}' in this part of the rules.{instead}"
         if name in ("holder", "giver"):
             whose = "a condition" if name == "giver" else "a condition or a power"
-            return f"There is a '{name}' only inside {whose}."
+            return f"There is a '{name}' only inside {whose}, and not in its 'as'."
         if name == "everyone":
             return "'everyone' is a group. Use it as in: count(fighter in everyone)"
         if parameters := self.parameters(name):
@@ -472,6 +474,12 @@ def _modifiers(written: WrittenModifier, plain: NamedFormula, scope: Scope) -> I
         yield _modifier(written, plain, scope.about_an_effect(effect, holder), has_it)
 
 
+def _is_their_own(part: Formula, named: NamedFormula) -> bool:
+    if not (isinstance(part, tree.Derived) and part.formula.name == named.name):
+        return False
+    return part.owner is None or tree.is_variable(part.owner, SELF)
+
+
 def _modifier(
     written: WrittenModifier, plain: NamedFormula, scope: Scope, held: Formula
 ) -> Modifier:
@@ -481,7 +489,7 @@ def _modifier(
     if written.verb == "adds" and written.declared.get("stacks"):
         times = scope.known(local(SELF, effect.place), new_name(effect))
         value = replace(arithmetic(value, "*", times), type=value.type)
-    if of_type is YES_NO and fold(plain.name) in names_in([written.value]):
+    if of_type is YES_NO and any(_is_their_own(part, plain) for part in tree.walk(value)):
         # Or a rule about one foe would undo another's about the next.
         held = both(held, compare(value, "!=", plain.body))
     title = written.declared.text("title") or spoken(new_name(effect))

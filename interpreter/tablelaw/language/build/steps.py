@@ -480,4 +480,6 @@ def kinds_of_cost(routines: Routines) -> dict[str, Steps]:
         built[name] = builder.block(
             kind.items("steps"), scope.inner(ACTOR, Variable("amount", WHOLE))
         )
+        with routines.faults.collecting():
+            routines.costs.check_kind(name, built[name], scope)
     return built

@@ -156,8 +156,8 @@ class Condition(Effect):
         return [field for dose in self.doses for field in dose.fields]
 
     @property
-    def fields(self) -> list[Field]:
-        return [self.state, *filter(None, [self.goes_on]), *self.private_fields]
+    def has_several_givers(self) -> bool:
+        return len(self.doses) > 1
 
     @property
     def routines(self) -> list[Routine]:
