@@ -52,13 +52,10 @@ def test_the_board_says_how_long_each_givers_has_left(fight):
     assert shown(fight, "Bo") == {"marked": "from Bo: 2 more of their turns"}
 
 
-def test_one_giver_too_many_ends_anothers(fight):
+def test_the_log_tells_of_one_giver_too_many(fight):
     for giver in ("Bo", "Al", "Cy"):
         fight.give("Bo", "marked", by=giver)
-    assert shown(fight, "Bo") == {
-        "marked": "from Cy: 2 more of their turns; from Al: 2 more of their turns"
-    }
-    assert "Bo loses the marked condition from Bo." in said(fight)
+    assert said(fight)[-1] == "Bo can have the marked condition from only 2 at once."
 
 
 def test_the_gms_mark_leaves_one_that_is_waiting_for_the_tick_to_close(workspace):

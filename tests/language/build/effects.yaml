@@ -2780,21 +2780,21 @@ what does not name the giver counts once:
       rolls: {initiative: [20, 19, 18, 1], attack: [2, 2, 7, 15], damage: 1}
       expect_state: {Orc: {damage_taken: 1}, Ava: {damage_taken: 7}}
 
-one giver too many takes the place of the first:
+one giver too many gives nothing:
   for: d20
   conditions:
     hexed: {givers: 2, adds: {damage_bonus: giver.list_position}}
   changes:
     - {after: attack, steps: [{give: hexed, to: target}]}
   examples:
-    - name: The orc is hexed by Cy and Bo, and deals 1 + 3 + 2
+    - name: The orc is hexed by Ava and Bo, and deals 1 + 1 + 2
       fight: yes
       settings: {last_round: 1}
       sides:
         a: [{name: Ava}, {name: Bo}, {name: Cy}]
         b: [{name: Orc}]
       rolls: {initiative: [20, 19, 18, 1], attack: [2, 2, 2, 15], damage: 1}
-      expect_state: {Ava: {damage_taken: 6}}
+      expect_state: {Ava: {damage_taken: 4}}
 
 one that a sheet gives is the holder's own, beside another giver's:
   for: d20
@@ -2885,11 +2885,11 @@ a duration can go by the giver, though the giving waits:
       rolls: {join_battle: [1, 1], attack: [0, 0, 0, 0]}
       expect_state: {target: {freed: 3}}
 
-a declared cost is paid from all of its state, and by its steps:
+a declared cost is paid from all of its state:
   for: d20
-  state: {mana: 5, allowance: {default: 3, resets: own_turn}, strain: 0}
+  state: {mana: 5, allowance: {default: 3, resets: own_turn}}
   costs:
-    mana: {paid_from: [mana, allowance], steps: [add: {actor.strain: amount}]}
+    mana: {paid_from: [mana, allowance]}
   powers:
     smite: {before: attack_roll, costs: {mana: 2}, steps: [{do: wound, with: {amount: 1}}]}
     sear: {after: attack_roll, costs: {mana: 2}, steps: [{do: wound, with: {amount: 5}}]}
@@ -2899,7 +2899,7 @@ a declared cost is paid from all of its state, and by its steps:
       settings: {last_round: 3}
       actor: {powers: [Smite, Sear]}
       rolls: {initiative: [20, 1], attack: [2, 2, 2, 2, 2, 2]}
-      expect_state: {actor: {mana: 1, strain: 4}, target: {damage_taken: 2}}
+      expect_state: {actor: {mana: 1}, target: {damage_taken: 2}}
 
 a sets that copies another character's yes or no still wins:
   for: d20
@@ -2912,3 +2912,35 @@ a sets that copies another character's yes or no still wins:
   examples:
     - name: The actor cannot fly, so nor can the target
       expect_state: {target: {flying: no}}
+
+costs are worked out before any is paid, and those from one purse add up:
+  for: d20
+  state: {mana: 3, will: 1, allowance: 4}
+  costs:
+    mana: {paid_from: [mana, allowance]}
+    will: {paid_from: [will, allowance]}
+  powers:
+    all_in: {before: attack_roll, costs: {mana: holder.mana, will: 1}, steps: [{do: wound, with: {amount: 5}}]}
+  examples:
+    - name: Three mana and one will are too much for an allowance of 3
+      actor: {powers: [All In], allowance: 3}
+      rolls: {attack: 2}
+      expect_state: {actor: {mana: 3, allowance: 3}}
+    - name: They use up an allowance of 4
+      actor: {powers: [All In]}
+      rolls: {attack: 2}
+      expect_state: {actor: {mana: 0, will: 0, allowance: 0}}
+
+a hook on a condition's own step knows its giver:
+  for: d20
+  conditions:
+    cursed: {lasts: {turns: 1}, on_end: [{step: fading, steps: [say: It fades.]}]}
+  changes:
+    - {after: attack, when: actor.list_position == 1, steps: [{give: cursed, to: target}]}
+    - {after: fading, steps: [{do: wound, target: giver, with: {amount: 3}}]}
+  examples:
+    - name: The actor takes 3 as it ends
+      fight: yes
+      settings: {last_round: 1}
+      rolls: {initiative: [20, 1], attack: [2, 2]}
+      expect_state: {actor: {damage_taken: 3}}

@@ -298,7 +298,7 @@ class Conditions:
                 is_its_own = scope.effect == condition.name
                 by = named
                 if is_its_own and condition.has_several_givers:
-                    by = named or scope.roles["giver"]
+                    by = named or scope.roles.get("giver")
                 lifted = tuple(self._doses_lifted(condition, holder, at_once, by, is_its_own))
                 wording: Template = (f'Lift the condition "{condition.title}" from ', who)
                 wording += (", as given by ", by) if by else ()

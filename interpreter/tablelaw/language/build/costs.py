@@ -155,22 +155,28 @@ class Costs:
         self._at_work = at_work
 
     def in_state(self, written: Mapping, payer: Formula, scope: Scope) -> list[Cost]:
-        costs = []
+        costs: dict[Variable, Cost] = {}
         prices = ((each, amount) for key, amount in written.entries for each in self._purses(key))
-        for name, amount in prices:
+        for name, price in prices:
             purse = self._purse(name, payer, scope)
             is_a_use = name.text in scope.declarations.implied.uses
             title = scope.declarations.written[name.text][2].text("title")
             unit = "of its uses" if is_a_use else title or spoken(purse.variable.name)
-            costs.append(Cost(purse, check_value(amount, scope, WHOLE), unit))
-        return costs
+            amount = check_value(price, scope, WHOLE)
+            if earlier := costs.get(purse.variable):
+                amount = arithmetic(earlier.amount, "+", amount)
+            costs[purse.variable] = Cost(purse, amount, unit)
+        return list(costs.values())
 
     def _purses(self, cost: Scalar) -> tuple[Scalar, ...]:
         kind = self.kinds.get(cost.text)
         return (cost,) if kind is None else kind.scalars("paid_from")
 
     def check_kind(self, name: str, built: Steps, scope: Scope) -> None:
-        for purse in self.kinds[name].scalars("paid_from"):
+        kind = self.kinds[name]
+        if (key := kind.key("paid_from")) and kind.get("steps"):
+            raise error(key.place, "A cost is 'paid_from' state or paid by 'steps', but not both.")
+        for purse in kind.scalars("paid_from"):
             self._purse(purse, local(ACTOR, purse.place), scope)
         for step in (step for step in walk(built) if isinstance(step, Set)):
             if step.verb == "subtract" and fold(step.target.variable.name) == fold(name):
@@ -196,11 +202,15 @@ class Costs:
         return purse
 
     def payment(self, costs: list[Cost], payer: Formula, scope: Scope) -> Iterator[Step]:
-        for cost in costs:
-            left = arithmetic(cost.purse, "-", cost.amount)
-            paid = Set(
-                cost.purse.place, cost.purse, left, True, verb="subtract", amount=cost.amount
-            )
+        amounts = [cost.amount for cost in costs]
+        purses = {cost.purse.variable for cost in costs}
+        if any(purses & amount.reads for amount in amounts[1:]):  # Paying one would change another.
+            held = [let(Variable("amount", WHOLE), amount) for amount in amounts]
+            yield from unshown(held)
+            amounts = [local(each.variable, each.place) for each in held]
+        for cost, amount in zip(costs, amounts, strict=True):
+            left = arithmetic(cost.purse, "-", amount)
+            paid = Set(cost.purse.place, cost.purse, left, True, verb="subtract", amount=amount)
             wording = ("It costs ", *cost.wording, ".")
             yield Lowered(paid.place, (for_the_side(paid, scope),), wording=wording)
         yield from unshown(self._at_work.run(payer) if costs else ())
@@ -211,7 +221,7 @@ class Costs:
         """The steps that pay the ruleset's own kinds of cost. In them, the payer is the actor."""
         for name, node in written.entries:
             kind = self.kinds.get(name.text)
-            if kind is None or (kind.get("paid_from") and not kind.get("steps")):
+            if kind is None or kind.get("paid_from"):
                 continue
             amount = check_value(node, scope, WHOLE)
             given = {Variable("amount", WHOLE): amount}

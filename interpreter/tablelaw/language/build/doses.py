@@ -9,7 +9,6 @@ for each, and the condition is held while any of them is.
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import product
 from typing import get_args
 
 from tablelaw.faults import Place
@@ -78,20 +77,14 @@ class Doses:
         for dose in condition.doses if condition.one_per_giver else ():
             lifted = partial(self.lifted, dose, at_once=at_once)
             yield for_everyone(place, partial(is_the_last, dose), lifted)
-        first, *others = condition.doses
-        given = tuple(self._filled(first, holder, giver, lasts, level, at_once))
-        if first.in_use:
-            # It starts in use, for the sake of a condition that is turned on by hand.
-            yield assign(state_of(holder, first.in_use), value_of(holder, first.held))
-            chosen = local(Variable("dose", WHOLE), place)
-            yield let(chosen.variable, _dose_to_fill(condition, holder, giver))
-            is_anothers = both(value_of(holder, first.held), negated(is_from(first, holder, giver)))
-            makes_room = branch(pending(is_anothers), tuple(self.lifted(first, holder, at_once)))
-            given = (makes_room, *given)
-            for position, dose in enumerate(others, 1):
-                filled = tuple(self._filled(dose, holder, giver, lasts, level, at_once))
-                given = (branch(compare(chosen, "==", position), filled, given),)
-        yield from given
+        filled = {
+            dose: tuple(self._filled(dose, holder, giver, lasts, level, at_once))
+            for dose in condition.doses
+        }
+        if condition.has_several_givers:
+            yield from _in_a_dose_of_their_own(condition, holder, giver, filled)
+        else:
+            yield from filled[condition.doses[0]]
         yield from self._at_work.run(holder)
 
     def _filled(
@@ -222,24 +215,27 @@ class Doses:
         return (let(was_out.variable, out), *change, falls)
 
 
-def _dose_to_fill(condition: Condition, holder: Formula, giver: Formula) -> Formula:
-    """The giver's own, or else a spare one, or else one that is ending, or else the first."""
+def _in_a_dose_of_their_own(
+    condition: Condition, holder: Formula, giver: Formula, filled: dict[Dose, Steps]
+) -> Iterator[Step]:
+    """The one that the giver has, or else the first that is spare."""
 
-    def is_theirs(dose: Dose) -> Formula:
-        theirs = is_from(dose, holder, giver)
-        return either(pending(theirs), both(theirs, is_ending(dose)))
+    def now_or_soon(test: Formula) -> Formula:
+        return either(test, pending(test))
 
-    def is_spare(dose: Dose) -> Formula:
-        return both(negated(value_of(holder, dose.held)), is_ending(dose))
-
-    def is_ending(dose: Dose) -> Formula:
-        return negated(pending(value_of(holder, dose.held)))
-
-    chosen = number(0, holder.place)
-    best_first = product((is_theirs, is_spare, is_ending), enumerate(condition.doses))
-    for suits, (position, dose) in reversed(list(best_first)):
-        chosen = conditional(suits(dose), number(position, holder.place), chosen)
-    return chosen
+    first = condition.doses[0]
+    assert first.in_use is not None
+    # It starts in use, for the sake of a condition that is turned on by hand.
+    yield assign(state_of(holder, first.in_use), value_of(holder, first.held))
+    are_theirs = {dose: now_or_soon(is_from(dose, holder, giver)) for dose in filled}
+    has_one = local(Variable("has one", YES_NO), holder.place)
+    yield let(has_one.variable, either(*are_theirs.values()))
+    too_many = f" can have the {condition.title} condition from only {len(filled)} at once."
+    given: Steps = () if condition.hidden else (say(holder.place, holder, too_many),)
+    for dose in reversed(filled):
+        is_spare = negated(now_or_soon(value_of(holder, dose.held)))
+        given = (branch(conditional(has_one, are_theirs[dose], is_spare), filled[dose], given),)
+    yield from given
 
 
 def _holding(

@@ -204,7 +204,9 @@ class Powers:
         name = change.effect.text
         self._declarations.use("condition", name)
         effect = self.declared.get(name) or self._conditions.declared[name]
-        if not (isinstance(effect, Condition) and goes_by_the_giver(change.effect, change.written)):
+        if not isinstance(effect, Condition) or (
+            effect.has_several_givers and not goes_by_the_giver(change.effect, change.written)
+        ):
             scope = scope.about_an_effect(change.effect, holder)
             return self._answer_of(effect, holder, role, change, scope, build)
         place = change.target.place

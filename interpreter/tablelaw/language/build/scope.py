@@ -298,6 +298,8 @@ class Scope:
             instead = " Use its fields bare, or 'self'." if self.about_self else ""
             return f"There is no '{name}' in this part of the rules.{instead}"
         if name in ("holder", "giver"):
+            if self.effect in self.declarations.givers:
+                return f"There is no one 'giver' here, since several can give '{self.effect}'."
             whose = "a condition" if name == "giver" else "a condition or a power"
             return f"There is a '{name}' only inside {whose}, and not in its 'as'."
         if name == "everyone":
