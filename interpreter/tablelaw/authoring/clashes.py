@@ -1,11 +1,12 @@
 """Whether one house rule breaks another.
 
-An example may pass alone, and fail beside it. Or one may go by a value that the other changes next.
+An example may pass alone, and fail beside it. Or the order of two at one moment may matter.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import combinations
 
 from tablelaw.authoring.examples import examples_of, faults_of_example
 from tablelaw.faults import Fault, TablelawError, note
@@ -124,7 +125,7 @@ def _warning(
 def _out_of_order(
     rules: Sequence[HouseRule], ruleset: Document
 ) -> Iterator[tuple[HouseRule, HouseRule, Fault]]:
-    """Two at one moment, of which the first goes by a value that the second then changes."""
+    """Two at one moment, where the second changes what the first went by, or undoes its work."""
     try:
         program = program_for(ruleset, rules)
     except TablelawError:
@@ -132,20 +133,28 @@ def _out_of_order(
     by_name = {rule.name: rule for rule in rules}
     waits_for = stated_order(rules)
     for hooks in _hooks_by_moment(program):
-        looked_at: dict[Variable, steps.Changed] = {}
-        for hook in hooks:
-            for value in _changed_by(hook):
-                if not (earlier := looked_at.get(value)):
-                    continue
-                first, second = by_name[earlier.house_rule], by_name[hook.house_rule]
-                own = [
-                    rule for rule in (first, second) if not is_shipped(rule.document.source.path)
-                ]
-                if own and first is not second and first not in waits_for[second]:
-                    place = earlier.place if own[0] is first else hook.place
-                    message = _about_the_order(first, second, value, own[0])
-                    yield first, second, Fault(place, message, "warning")
-            looked_at = dict.fromkeys(_looked_at_by(hook), hook) | looked_at
+        for earlier, hook in combinations(hooks, 2):
+            first, second = by_name[earlier.house_rule], by_name[hook.house_rule]
+            own = [rule for rule in (first, second) if not is_shipped(rule.document.source.path)]
+            if not own or first is second or first in waits_for[second]:
+                continue
+            if clash := _why_the_order_matters(earlier, hook):
+                place = earlier.place if own[0] is first else hook.place
+                message = f"{clash} {_how_to_order(first, second, own[0])}"
+                yield first, second, Fault(place, message, "warning")
+
+
+def _why_the_order_matters(first: steps.Changed, second: steps.Changed) -> str:
+    one, other = first.house_rule, second.house_rule
+    looked_at = set(_looked_at_by(first))
+    added_to = {each.target.variable for each in _changes_of(first) if each.amount}
+    for change in _changes_of(second):
+        value = change.target.variable
+        if value in looked_at:
+            return f"'{one}' goes by '{value.name}' before '{other}' has changed it."
+        if value in added_to and not change.amount and value not in _looked_at_by(second):
+            return f"What '{one}' adds to '{value.name}' is lost when '{other}' sets it."
+    return ""
 
 
 def _hooks_by_moment(program: Program) -> Iterable[list[steps.Changed]]:
@@ -157,9 +166,9 @@ def _hooks_by_moment(program: Program) -> Iterable[list[steps.Changed]]:
     return hooks.values()
 
 
-def _changed_by(hook: steps.Changed) -> Iterator[Variable]:
+def _changes_of(hook: steps.Changed) -> Iterator[steps.Set]:
     sets = (step for step in steps.walk_as_written([hook]) if isinstance(step, steps.Set))
-    return (step.target.variable for step in sets if isinstance(step.target, Local))
+    return (step for step in sets if isinstance(step.target, Local))
 
 
 def _looked_at_by(hook: steps.Changed) -> Iterator[Variable]:
@@ -169,12 +178,11 @@ def _looked_at_by(hook: steps.Changed) -> Iterator[Variable]:
             yield from formula.reads
 
 
-def _about_the_order(first: HouseRule, second: HouseRule, value: Variable, own: HouseRule) -> str:
+def _how_to_order(first: HouseRule, second: HouseRule, own: HouseRule) -> str:
     other, swap, keep = second, "comes_after", "comes_before"
     if own is second:
         other, swap, keep = first, keep, swap
     return (
-        f"'{first.name}' goes by '{value.name}' before '{second.name}' has changed it. To turn "
-        f"them round, add '{swap}: [{other.name}]' to {own.name}. If this order is meant, add "
-        f"'{keep}: [{other.name}]'."
+        f"To turn them round, add '{swap}: [{other.name}]' to {own.name}. If this order is meant, "
+        f"add '{keep}: [{other.name}]'."
     )

@@ -147,6 +147,13 @@ def in_d20(tmp_path):
     return warnings_of
 
 
+def test_a_bonus_that_a_later_rule_sets_aside(in_d20):
+    bonus = "changes: [{before: wound, steps: [add: {amount: 2}]}]"
+    flat = "changes: [{before: wound, steps: [set: {amount: 1}]}]"
+    (warning,) = in_d20(bonus=bonus, flat=flat)
+    assert warning.startswith("What 'bonus' adds to 'amount' is lost when 'flat' sets it.")
+
+
 def test_one_that_goes_by_a_value_before_another_changes_it(in_d20):
     (warning,) = in_d20(stand=LAST_STAND, armor=ARMOR)
     assert warning.startswith("'stand' goes by 'amount' before 'armor' has changed it.")
@@ -157,6 +164,7 @@ def test_one_that_goes_by_a_value_before_another_changes_it(in_d20):
     "rules",
     [
         {"armor": ARMOR, "stand": LAST_STAND},
+        {"armor": ARMOR, "twice": "changes: [{before: wound, steps: [set: {amount: amount * 2}]}]"},
         {"stand": LAST_STAND + "comes_after: [armor]", "armor": ARMOR},
         {"stand": LAST_STAND + "comes_before: [armor]", "armor": ARMOR},
         {"stand": LAST_STAND, "armor": ARMOR + "comes_after: [stand]"},
