@@ -11,7 +11,7 @@ from itertools import combinations
 from tablelaw.authoring.examples import examples_of, faults_of_example
 from tablelaw.faults import Fault, TablelawError, note
 from tablelaw.language.build.stack import choose_rules, stated_order
-from tablelaw.language.formulas.tree import Local, Variable
+from tablelaw.language.formulas.tree import Local, Variable, is_constant
 from tablelaw.language.program import steps
 from tablelaw.language.program.house_rule import HouseRule
 from tablelaw.language.program.model import Program
@@ -147,13 +147,15 @@ def _out_of_order(
 def _why_the_order_matters(first: steps.Changed, second: steps.Changed) -> str:
     one, other = first.house_rule, second.house_rule
     looked_at = set(_looked_at_by(first))
-    added_to = {each.target.variable for each in _changes_of(first) if each.amount}
+    added_to = {each.target.variable for each in _changes_of(first) if each.verb == "add"}
     for change in _changes_of(second):
         value = change.target.variable
         if value in looked_at:
             return f"'{one}' goes by '{value.name}' before '{other}' has changed it."
-        if value in added_to and not change.amount and value not in _looked_at_by(second):
-            return f"What '{one}' adds to '{value.name}' is lost when '{other}' sets it."
+        # To set it to 0, as an immunity does, is meant to undo any bonus.
+        replaces = change.verb == "set" and not is_constant(change.value, 0)
+        if replaces and value in added_to and value not in _looked_at_by(second):
+            return f"What '{one}' adds to '{value.name}' is lost if '{other}' then sets it."
     return ""
 
 

@@ -119,6 +119,7 @@ def test_one_rules_sheet_field_can_be_anothers_state(tmp_path, monkeypatch, rule
 
 ARMOR = "changes: [{before: wound, steps: [subtract: {amount: 3}]}]\n"
 BLESSING = "changes: [{before: wound, steps: [subtract: {amount: 1}]}]\n"
+BONUS = "changes: [{before: wound, steps: [add: {amount: 2}]}]"
 LAST_STAND = """
 powers:
   last_stand:
@@ -148,10 +149,9 @@ def in_d20(tmp_path):
 
 
 def test_a_bonus_that_a_later_rule_sets_aside(in_d20):
-    bonus = "changes: [{before: wound, steps: [add: {amount: 2}]}]"
     flat = "changes: [{before: wound, steps: [set: {amount: 1}]}]"
-    (warning,) = in_d20(bonus=bonus, flat=flat)
-    assert warning.startswith("What 'bonus' adds to 'amount' is lost when 'flat' sets it.")
+    (warning,) = in_d20(bonus=BONUS, flat=flat)
+    assert warning.startswith("What 'bonus' adds to 'amount' is lost if 'flat' then sets it.")
 
 
 def test_one_that_goes_by_a_value_before_another_changes_it(in_d20):
@@ -164,7 +164,8 @@ def test_one_that_goes_by_a_value_before_another_changes_it(in_d20):
     "rules",
     [
         {"armor": ARMOR, "stand": LAST_STAND},
-        {"armor": ARMOR, "twice": "changes: [{before: wound, steps: [set: {amount: amount * 2}]}]"},
+        {"bonus": BONUS, "ward": "changes: [{before: wound, steps: [set: {amount: 0}]}]"},
+        {"bonus": BONUS, "twice": "changes: [{before: wound, steps: [set: {amount: amount * 2}]}]"},
         {"stand": LAST_STAND + "comes_after: [armor]", "armor": ARMOR},
         {"stand": LAST_STAND + "comes_before: [armor]", "armor": ARMOR},
         {"stand": LAST_STAND, "armor": ARMOR + "comes_after: [stand]"},

@@ -58,7 +58,9 @@ state:
   breath: {default: 1, resets: round}
   morale: {default: 3, min: 0, shared_by: side}
   met: {type: characters, deferred: any}
-costs: {strain: {steps: [add: {actor.worst: amount}]}}
+costs:
+  strain: {steps: [add: {actor.worst: amount}]}
+  effort: {paid_from: [vigor, breath]}
 conditions:
   slow: {lasts: {turns: 1}, skips_turn: yes, forbids: [parry, morale]}
   keen:
@@ -106,7 +108,7 @@ def random_encounter(folder, seed):
     ruleset["actions"] = {
         "strike": steps.routine("strike", inside)
         | {"tallies": {"strikes": 1, "total": "x", "big": "x > 2"}},
-        "rest": {"targets": "nobody", "costs": {"vigor": 1}, "steps": [{"add": {"actor.hp": 1}}]},
+        "rest": {"targets": "nobody", "costs": {"effort": 1}, "steps": [{"add": {"actor.hp": 1}}]},
     }
     ruleset["powers"] = {
         "parry": {
@@ -153,6 +155,11 @@ def random_encounter(folder, seed):
         },
         {"after": "goes_out", "steps": [{"add": {"actor.breath": 1}}, _noted("actor.might")]},
         {"after": "is_healed", "steps": [_noted("amount + (if actor.in_own_turn then 1 else 0)")]},
+        {
+            "after": "strike",
+            "when": "target.sore_by(actor)",
+            "steps": [_noted("1"), {"lift": "sore", "from": "everyone", "by": "actor"}],
+        },
         {"after": "gets_up", "steps": [_noted("actor.hurt")]},
         {"after": "end_of_turn", "steps": [_noted("place_of(actor.last_target) + actor.met")]},
         {

@@ -2944,3 +2944,31 @@ a hook on a condition's own step knows its giver:
       settings: {last_round: 1}
       rolls: {initiative: [20, 1], attack: [2, 2]}
       expect_state: {actor: {damage_taken: 3}}
+
+a give that waits can take the place of a dose that is ending:
+  for: scion
+  conditions:
+    hexed: {givers: 2}
+  changes:
+    - after: attack
+      steps: [{give: hexed, to: target, by: actor, at_once: yes}, {give: hexed, to: target, by: target, at_once: yes}]
+    - after: attack
+      steps: [{lift: hexed, from: target}, {give: hexed, to: target, by: first(ally in actor.allies)}]
+  examples:
+    - name: Both are lifted, and Bo's is given
+      sides: {a: [{name: Ava}, {name: Bo}], b: [{name: Orc}]}
+      rolls: {attack: 0}
+      expect_state: {Orc: {hexed: yes}}
+
+a giver too many keeps the one that they had given:
+  for: d20
+  conditions:
+    hexed: {givers: 2, one_per_giver: yes}
+  changes:
+    - {before: attack, steps: [{give: hexed, to: actor}]}
+    - {after: attack, steps: [{give: hexed, to: target, by: first(ally in actor.allies)}, {give: hexed, to: target}]}
+  examples:
+    - name: The orc has its own and Bo's, so Ava's stays on her
+      sides: {a: [{name: Ava}, {name: Bo}], b: [{name: Orc, hexed: yes}]}
+      rolls: {attack: 2}
+      expect_state: {Ava: {hexed: yes}}

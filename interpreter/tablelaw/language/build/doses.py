@@ -9,6 +9,7 @@ for each, and the condition is held while any of them is.
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from typing import get_args
 
 from tablelaw.faults import Place
@@ -50,6 +51,7 @@ from tablelaw.language.program.steps import Routine, Step, Steps, Template
 
 KINDS: tuple[Lasts, ...] = get_args(Lasts)
 WITH_AN_AMOUNT: tuple[Lasts, ...] = ("turns", "time")
+_FULL = -1
 
 
 class Doses:
@@ -70,22 +72,33 @@ class Doses:
         place = holder.place
         giver = someone("giver", place)
         yield let(giver.variable, by)
+        moved = tuple(self._lifted_from_others(condition, holder, giver, at_once))
+        filled = [
+            tuple(self._filled(dose, holder, giver, lasts, level, at_once))
+            for dose in condition.doses
+        ]
+        if (first := condition.doses[0]).in_use is None:
+            yield from (*moved, *filled[0])
+        else:
+            # It starts in use, for the sake of a condition that is turned on by hand.
+            yield assign(state_of(holder, first.in_use), value_of(holder, first.held))
+            chosen = local(Variable("dose", WHOLE), place)
+            yield let(chosen.variable, _dose_to_fill(condition, holder, giver, at_once))
+            fills = (branch(compare(chosen, "==", at), each) for at, each in enumerate(filled))
+            yield branch(
+                compare(chosen, "==", _FULL), _no_room(condition, holder), (*moved, *fills)
+            )
+        yield from self._at_work.run(holder)
 
+    def _lifted_from_others(
+        self, condition: Condition, holder: Formula, giver: Formula, at_once: bool
+    ) -> Iterator[Step]:
         def is_the_last(dose: Dose, other: Formula) -> Formula:
             return both(pending(is_from(dose, other, giver)), compare(other, "!=", holder))
 
         for dose in condition.doses if condition.one_per_giver else ():
             lifted = partial(self.lifted, dose, at_once=at_once)
-            yield for_everyone(place, partial(is_the_last, dose), lifted)
-        filled = {
-            dose: tuple(self._filled(dose, holder, giver, lasts, level, at_once))
-            for dose in condition.doses
-        }
-        if condition.has_several_givers:
-            yield from _in_a_dose_of_their_own(condition, holder, giver, filled)
-        else:
-            yield from filled[condition.doses[0]]
-        yield from self._at_work.run(holder)
+            yield for_everyone(holder.place, partial(is_the_last, dose), lifted)
 
     def _filled(
         self,
@@ -147,9 +160,8 @@ class Doses:
             yield let(giver.variable, conditional(is_held_now, its_giver, pending(its_giver)))
         gone = [*_holding(dose, holder, _none_of(condition), False, at_once)]
         # Before `on_end`, which may give it again.
-        gone.append(
-            assign(state_of(holder, dose.kind), code_of(condition.lasts.kind, place), at_once)
-        )
+        usual_kind = code_of(condition.lasts.kind, place)
+        gone.append(assign(state_of(holder, dose.kind), usual_kind, at_once))
         for field in filter(None, (dose.giver, dose.left, dose.wait, dose.ends_with)):
             gone.append(assign(state_of(holder, field), default_of(holder, field), at_once))
         ends = tuple(self._ending(dose, holder, giver, at_once))
@@ -215,27 +227,29 @@ class Doses:
         return (let(was_out.variable, out), *change, falls)
 
 
-def _in_a_dose_of_their_own(
-    condition: Condition, holder: Formula, giver: Formula, filled: dict[Dose, Steps]
-) -> Iterator[Step]:
-    """The one that the giver has, or else the first that is spare."""
+def _dose_to_fill(condition: Condition, holder: Formula, giver: Formula, at_once: bool) -> Formula:
+    """The place of the giver's own, or else of a spare one, or of one that is spare in time."""
 
-    def now_or_soon(test: Formula) -> Formula:
-        return either(test, pending(test))
+    def is_theirs(dose: Dose) -> Formula:
+        theirs = is_from(dose, holder, giver)
+        return either(pending(theirs), both(theirs, will_be_spare(dose)))
 
-    first = condition.doses[0]
-    assert first.in_use is not None
-    # It starts in use, for the sake of a condition that is turned on by hand.
-    yield assign(state_of(holder, first.in_use), value_of(holder, first.held))
-    are_theirs = {dose: now_or_soon(is_from(dose, holder, giver)) for dose in filled}
-    has_one = local(Variable("has one", YES_NO), holder.place)
-    yield let(has_one.variable, either(*are_theirs.values()))
-    too_many = f" can have the {condition.title} condition from only {len(filled)} at once."
-    given: Steps = () if condition.hidden else (say(holder.place, holder, too_many),)
-    for dose in reversed(filled):
-        is_spare = negated(now_or_soon(value_of(holder, dose.held)))
-        given = (branch(conditional(has_one, are_theirs[dose], is_spare), filled[dose], given),)
-    yield from given
+    def is_spare(dose: Dose) -> Formula:
+        return both(negated(value_of(holder, dose.held)), will_be_spare(dose))
+
+    def will_be_spare(dose: Dose) -> Formula:
+        return negated(pending(value_of(holder, dose.held)))
+
+    tests = (is_theirs, is_spare) if at_once else (is_theirs, is_spare, will_be_spare)
+    chosen = number(_FULL, holder.place)
+    for suits, (position, dose) in reversed(list(product(tests, enumerate(condition.doses)))):
+        chosen = conditional(suits(dose), number(position, holder.place), chosen)
+    return chosen
+
+
+def _no_room(condition: Condition, holder: Formula) -> Steps:
+    limit = f" can have the {condition.title} condition from only {len(condition.doses)} at once."
+    return () if condition.hidden else (say(holder.place, holder, limit),)
 
 
 def _holding(
