@@ -2945,7 +2945,7 @@ a hook on a condition's own step knows its giver:
       rolls: {initiative: [20, 1], attack: [2, 2]}
       expect_state: {actor: {damage_taken: 3}}
 
-a give that waits can take the place of a dose that is ending:
+a dose keeps its place until its lifting has settled:
   for: scion
   conditions:
     hexed: {givers: 2}
@@ -2955,10 +2955,10 @@ a give that waits can take the place of a dose that is ending:
     - after: attack
       steps: [{lift: hexed, from: target}, {give: hexed, to: target, by: first(ally in actor.allies)}]
   examples:
-    - name: Both are lifted, and Bo's is given
+    - name: Both are lifted, too late to make room for Bo's
       sides: {a: [{name: Ava}, {name: Bo}], b: [{name: Orc}]}
       rolls: {attack: 0}
-      expect_state: {Orc: {hexed: yes}}
+      expect_state: {Orc: {hexed: no}}
 
 a giver too many keeps the one that they had given:
   for: d20
@@ -2972,3 +2972,20 @@ a giver too many keeps the one that they had given:
       sides: {a: [{name: Ava}, {name: Bo}], b: [{name: Orc, hexed: yes}]}
       rolls: {attack: 2}
       expect_state: {Ava: {hexed: yes}}
+
+a mark that is moved leaves room for what its end gives:
+  for: d20
+  conditions:
+    marked:
+      givers: 2
+      one_per_giver: yes
+      adds: {armor_class: giver.list_position}
+      on_end: [{give: marked, to: first(ally in holder.allies)}]
+  changes:
+    - after: attack
+      steps: [{give: marked, to: target}, {give: marked, to: first(ally in target.allies)}]
+  examples:
+    - name: The imp has Ava's 1 and the orc's 2
+      sides: {a: [{name: Ava}], b: [{name: Orc}, {name: Imp}]}
+      rolls: {attack: 2}
+      expect_state: {Orc: {marked: no}, Imp: {armor_class: 13}}

@@ -70,7 +70,7 @@ from tablelaw.language.program.model import Clock
 from tablelaw.language.program.naming import look_up, new_name, one_of, short_text
 from tablelaw.language.program.steps import Lowered, Routine, Step, Template
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, items_in
-from tablelaw.names import Names, fold, spoken
+from tablelaw.names import Names, fold, spoken, unprimed
 
 DeclareSteps = Callable[[Scalar, str, Node | None], Routine]
 """Makes a routine of some steps of the effect with this name. The holder is its actor."""
@@ -189,7 +189,7 @@ class Conditions:
 
     def _check_what_its_end_gives(self, condition: Condition, on_end: Node) -> None:
         faults = self._scope.declarations.faults
-        for name in (name for step in items_in(on_end) for name in _conditions_in(step)):
+        for name in (name for step in items_in(on_end) for name in _given_to_the_holder(step)):
             if fold(name.text) == fold(condition.name):
                 faults.warn(
                     name.place,
@@ -412,5 +412,6 @@ def _one_more(condition: Condition, holder: Formula, times: Formula | None = Non
     return tree.Call(WHOLE, place, Function.MIN, (most, more))
 
 
-def _conditions_in(step: Node) -> tuple[Scalar, ...]:
-    return step.scalars("give") if isinstance(step, Mapping) else ()
+def _given_to_the_holder(step: Node) -> tuple[Scalar, ...]:
+    is_theirs = isinstance(step, Mapping) and unprimed(step.text("to")) in ("holder", "actor")
+    return as_mapping(step).scalars("give") if is_theirs else ()

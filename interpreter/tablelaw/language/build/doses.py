@@ -9,7 +9,6 @@ for each, and the condition is held while any of them is.
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import product
 from typing import get_args
 
 from tablelaw.faults import Place
@@ -82,12 +81,13 @@ class Doses:
         else:
             # It starts in use, for the sake of a condition that is turned on by hand.
             yield assign(state_of(holder, first.in_use), value_of(holder, first.held))
+            to_fill = _dose_to_fill(condition, holder, giver)
+            yield from [branch(compare(to_fill, "!=", _FULL), moved)] if moved else []
+            # Only now, since an `on_end` that those ran may have filled one.
             chosen = local(Variable("dose", WHOLE), place)
-            yield let(chosen.variable, _dose_to_fill(condition, holder, giver, at_once))
-            fills = (branch(compare(chosen, "==", at), each) for at, each in enumerate(filled))
-            yield branch(
-                compare(chosen, "==", _FULL), _no_room(condition, holder), (*moved, *fills)
-            )
+            yield let(chosen.variable, to_fill)
+            for position, block in (*enumerate(filled), (_FULL, _no_room(condition, holder))):
+                yield branch(compare(chosen, "==", position), block)
         yield from self._at_work.run(holder)
 
     def _lifted_from_others(
@@ -227,23 +227,17 @@ class Doses:
         return (let(was_out.variable, out), *change, falls)
 
 
-def _dose_to_fill(condition: Condition, holder: Formula, giver: Formula, at_once: bool) -> Formula:
-    """The place of the giver's own, or else of a spare one, or of one that is spare in time."""
+def _dose_to_fill(condition: Condition, holder: Formula, giver: Formula) -> Formula:
+    """The place of the giver's own, or else of a spare one. One that is ending is not yet spare."""
 
-    def is_theirs(dose: Dose) -> Formula:
-        theirs = is_from(dose, holder, giver)
-        return either(pending(theirs), both(theirs, will_be_spare(dose)))
+    def now_or_soon(test: Formula) -> Formula:
+        return either(test, pending(test))
 
-    def is_spare(dose: Dose) -> Formula:
-        return both(negated(value_of(holder, dose.held)), will_be_spare(dose))
-
-    def will_be_spare(dose: Dose) -> Formula:
-        return negated(pending(value_of(holder, dose.held)))
-
-    tests = (is_theirs, is_spare) if at_once else (is_theirs, is_spare, will_be_spare)
+    theirs = (now_or_soon(is_from(dose, holder, giver)) for dose in condition.doses)
+    spare = (negated(now_or_soon(value_of(holder, dose.held))) for dose in condition.doses)
     chosen = number(_FULL, holder.place)
-    for suits, (position, dose) in reversed(list(product(tests, enumerate(condition.doses)))):
-        chosen = conditional(suits(dose), number(position, holder.place), chosen)
+    for position, suits in reversed([*enumerate(theirs), *enumerate(spare)]):
+        chosen = conditional(suits, number(position, holder.place), chosen)
     return chosen
 
 
