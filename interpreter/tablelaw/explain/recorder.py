@@ -132,7 +132,7 @@ class Recorder(Observer):
                 working = self._working(context)
                 if not working.value(when):
                     self._add(Event("skipped", name, f"{title}: skipped ({working.reason(when)})"))
-            case steps.Do(inputs=inputs):
+            case steps.Do(inputs=inputs, explained=True):
                 for given, value in inputs:
                     is_idle = is_bookkeeping(step, given, program)
                     is_a_quantity = given.type is not CHARACTER
@@ -140,6 +140,7 @@ class Recorder(Observer):
                         self._add(self._worked("value", spoken(given.name), value, context))
             case (
                 steps.Named()
+                | steps.Do()
                 | steps.Branch()
                 | steps.Changed()
                 | steps.Stoppable()

@@ -2989,3 +2989,17 @@ a mark that is moved leaves room for what its end gives:
       sides: {a: [{name: Ava}], b: [{name: Orc}, {name: Imp}]}
       rolls: {attack: 2}
       expect_state: {Orc: {marked: no}, Imp: {armor_class: 13}}
+
+a hook on a roll in a condition's end knows its giver:
+  for: d20
+  conditions:
+    cursed: {lasts: {turns: 1}, on_end: [{roll: fade, die: d20}, say: "{rolled(fade)}"]}
+  changes:
+    - {after: attack, when: actor.list_position == 1, steps: [{give: cursed, to: target}]}
+    - {after_roll: fade, steps: [{do: wound, target: giver, with: {amount: 3}}]}
+  examples:
+    - name: The actor takes 3 as it ends
+      fight: yes
+      settings: {last_round: 1}
+      rolls: {initiative: [20, 1], attack: [2, 2], fade: 1}
+      expect_state: {actor: {damage_taken: 3}}

@@ -314,9 +314,9 @@ def period_of(condition: Condition, holder: Formula, giver: Formula) -> Formula:
 
 
 def run_for(routine: Routine, holder: Formula, giver: Formula) -> Step:
-    """One of a condition's own routines, which has a value for the giver if it names them."""
-    inputs = tuple((field, giver) for field in routine.fields.values())
-    return replace(call(routine, holder), inputs=inputs)
+    """One of a condition's own routines."""
+    inputs = ((routine.fields["giver"], giver),)
+    return replace(call(routine, holder), inputs=inputs, explained=False)
 
 
 def credited(condition: Condition, occasion: str, block: Steps) -> Steps:

@@ -32,7 +32,7 @@ def names_the_giver(written: Node) -> bool:
 
 
 def goes_by_the_giver(condition: Scalar, written: Node) -> bool:
-    """Whether these steps or this moment of a condition's own name the giver, or lift theirs."""
+    """Whether this moment of a condition's own names the giver, or lifts theirs."""
     every = steps_within(items_in(written))
     lifted = (fold(name.text) for step in every for name in step.scalars("lift"))
     return names_the_giver(written) or fold(condition.text) in lifted

@@ -14,7 +14,6 @@ from tablelaw.language.build.conditions import Conditions, routine_name
 from tablelaw.language.build.costs import Costs, can_pay_for_anyone, needs_of_first_part
 from tablelaw.language.build.declarations import Declarations
 from tablelaw.language.build.fields import declare_field, flag
-from tablelaw.language.build.givers import goes_by_the_giver
 from tablelaw.language.build.harm import Harm
 from tablelaw.language.build.health import HealthChanges
 from tablelaw.language.build.moments import Moment
@@ -34,7 +33,7 @@ from tablelaw.language.build.synthetic import (
 from tablelaw.language.build.tactics import TacticsBuilder
 from tablelaw.language.build.turns import Turns, resets_of_everyone
 from tablelaw.language.build.watch import Watch
-from tablelaw.language.build.written_steps import FIGHT_LISTS, MOMENTS, says_something, steps_within
+from tablelaw.language.build.written_steps import FIGHT_LISTS, MOMENTS, says_something
 from tablelaw.language.formulas.tree import Formula, Variable
 from tablelaw.language.formulas.types import YES_NO
 from tablelaw.language.program import steps
@@ -50,7 +49,6 @@ from tablelaw.language.reading.nodes import (
     Sequence,
     Written,
     as_mapping,
-    items_in,
     mapping_at,
     typed_fields,
 )
@@ -136,9 +134,7 @@ class Routines:
         name = routine_name(prefix, effect, written.place)
         routine = self.declare(name, mapping_at(written.place, steps=written), [ACTOR])
         giver = None
-        can_be_hooked = any(step.key("step") for step in steps_within(items_in(written)))
-        is_needed = can_be_hooked or goes_by_the_giver(effect, written)
-        if effect.text in self.declarations.givers and is_needed:
+        if effect.text in self.declarations.givers:
             routine.fields["giver"] = stored_field("giver", "values", nobody(effect.place))
             giver = local(routine.fields["giver"], effect.place)
         self._as_the_holder(routine, effect, giver)

@@ -221,6 +221,7 @@ class Do(StepNode):
     at_once: frozenset[str] = frozenset()
     same_options: frozenset[Field] = frozenset()
     """The inputs that are the caller's own options."""
+    explained: bool = True
 
 
 @immutable
