@@ -28,6 +28,12 @@ def fight(workspace):
     return scores(begin(f"ruleset: d20\nsides: {sides}", "ills", workspace=workspace), 20, 9, 1)
 
 
+def begun_under(workspace, rule, sides, ruleset="d20", **more):
+    heading = f"format: 1\nhouse_rule: own\nfor: {ruleset}\n"
+    workspace.disk.write("house-rules/own.yaml", heading + rule)
+    return begin(f"ruleset: {ruleset}\nsides: {sides}", "own", workspace=workspace, **more)
+
+
 def shown(fight, name):
     (fighter,) = (each for each in fight.board.fighters if each.name == name)
     return {each.text: each.remaining for each in fighter.conditions if each.name}
@@ -60,12 +66,11 @@ def test_the_log_tells_of_one_giver_too_many(fight):
 
 def test_the_gms_mark_leaves_one_that_is_waiting_for_the_tick_to_close(workspace):
     rule = (
-        "format: 1\nhouse_rule: marks\nfor: scion\nconditions: {marked: {givers: 2}}\n"
+        "conditions: {marked: {givers: 2}}\n"
         "changes: [{before: attack, when: tick == 0, steps: [{give: marked, to: target}]}]"
     )
-    workspace.disk.write("house-rules/marks.yaml", rule)
-    sides = "ruleset: scion\nsides: {a: [name: Al, name: Bo], b: [name: Cy]}"
-    fight = scores(begin(sides, "marks", workspace=workspace), 2, 2, 0)
+    sides = "{a: [name: Al, name: Bo], b: [name: Cy]}"
+    fight = scores(begun_under(workspace, rule, sides, "scion"), 2, 2, 0)
     fight.leave_to_rules(["Cy"])
     fight.act("attack", "Cy")
     scores(fight, 0).give("Cy", "marked", by="Bo")
@@ -128,10 +133,9 @@ def test_it_shows_what_it_does_and_counts_down(fight):
 
 
 def test_one_of_no_turns_ends_with_a_turn_that_a_correction_cuts_short(workspace):
-    rule = "format: 1\nhouse_rule: weary\nfor: d20\nconditions: {tired: {lasts: {turns: 0}}}"
-    workspace.disk.write("house-rules/weary.yaml", rule)
-    sides = "ruleset: d20\nsides: {a: [name: Al, name: Cy], b: [name: Bo]}"
-    fight = scores(begin(sides, "weary", workspace=workspace), 20, 10, 1)
+    rule = "conditions: {tired: {lasts: {turns: 0}}}"
+    sides = "{a: [name: Al, name: Cy], b: [name: Bo]}"
+    fight = scores(begun_under(workspace, rule, sides), 20, 10, 1)
     fight.give("Bo", "tired")
     fight.act()
     assert "tired" in shown(fight, "Bo")
@@ -141,12 +145,11 @@ def test_one_of_no_turns_ends_with_a_turn_that_a_correction_cuts_short(workspace
 
 def test_one_of_no_turns_says_whose_turn_it_ends_with(workspace):
     rule = (
-        "format: 1\nhouse_rule: weary\nfor: d20\nconditions: {tired: {lasts: {turns: 0}}}\n"
+        "conditions: {tired: {lasts: {turns: 0}}}\n"
         "changes: [{after: open_round, steps: [{give: tired, to: everyone}]}]"
     )
-    workspace.disk.write("house-rules/weary.yaml", rule)
-    sides = "ruleset: d20\nsides: {a: [name: Al], b: [name: Bo]}"
-    fight = scores(begin(sides, "weary", workspace=workspace), 20, 1)
+    sides = "{a: [name: Al], b: [name: Bo]}"
+    fight = scores(begun_under(workspace, rule, sides), 20, 1)
     assert shown(fight, "Bo") == {"tired": "1 more of their turns"}
     fight.give("Bo", "tired")
     assert shown(fight, "Bo") == {"tired": "until this turn ends"}
@@ -267,12 +270,8 @@ def under(workspace):
     """Al is to act, and then Bo and Cy."""
 
     def begun(rule, **more):
-        workspace.disk.write(
-            "house-rules/own.yaml", f"format: 1\nhouse_rule: own\nfor: d20\n{rule}"
-        )
         sides = "{a: [name: Al, name: Bo], b: [name: Cy]}"
-        fight = begin(f"ruleset: d20\nsides: {sides}", "own", workspace=workspace, **more)
-        return scores(fight, 20, 9, 1)
+        return scores(begun_under(workspace, rule, sides, **more), 20, 9, 1)
 
     return begun
 

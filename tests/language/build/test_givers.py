@@ -88,10 +88,11 @@ def test_one_condition_plays_as_one_for_each_giver(case, tmp_path):
     books = []
     for is_one in (False, True):
         rule = tmp_path / f"{is_one}.yaml"
-        rule.write_text(json.dumps(rules(*case, is_one)), "utf-8")
+        written = rules(*case, is_one)
+        rule.write_text(json.dumps(written), "utf-8")
         encounter = tablelaw.Encounter(fight, house_rules=[rule])
         ends = (encounter.fight(seed=seed).state.values() for seed in (1, 2))
-        kept = rules(*case, is_one)["state"]
+        kept = written["state"]
         books.append([{book: state[book] for book in kept} for end in ends for state in end])
     assert books[0] == books[1]
     assert any(state["ended"] for state in books[0]) or case[1:] == ({"turns": 0}, case[2], "no")

@@ -77,7 +77,8 @@ def _its_end(condition: Condition, program: Program) -> Iterator[Template]:
         yield ("It ends as soon as ", condition.ends_when, ".")
     if condition.state.maximum is not None:
         yield (f"It stacks, up to {condition.state.maximum}, and all end with the latest.",)
-    if (givers := len(condition.doses)) > 1:
+    if condition.has_several_givers:
+        givers = len(condition.doses)
         yield (f"Up to {givers} can give it to one character, and each giver's ends by itself.",)
         yield ("What names the giver counts for each of them.",)
     if condition.one_per_giver:

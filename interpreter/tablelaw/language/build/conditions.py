@@ -16,12 +16,12 @@ from tablelaw.language.build.doses import (
     WITH_AN_AMOUNT,
     Doses,
     code_of,
+    duration_of,
     is_from,
     period_of,
-    worked_out_between,
 )
 from tablelaw.language.build.fields import flag
-from tablelaw.language.build.givers import GIVEN_BY, GiverSlot, names_the_giver
+from tablelaw.language.build.givers import GIVEN_BY, GiverSlot, is_lifted_by, names_the_giver
 from tablelaw.language.build.implied import until_lifted
 from tablelaw.language.build.modifiers import is_held
 from tablelaw.language.build.moments import Moment
@@ -153,9 +153,12 @@ class Conditions:
 
     def _is_its_giver_asked_about(self, name: str, declared: Mapping) -> bool:
         by_someone = (step for step in self._implied.written_steps if step.key("by"))
-        lifted = (fold(each.text) for step in by_someone for each in step.scalars("lift"))
-        is_asked = fold(name + GIVEN_BY) in names_in(self._implied.files) or fold(name) in lifted
-        return is_asked or flag(declared, "one_per_giver") or names_the_giver(declared)
+        return (
+            names_the_giver(declared)
+            or flag(declared, "one_per_giver")
+            or is_lifted_by(by_someone, name)
+            or fold(name + GIVEN_BY) in names_in(self._implied.files)
+        )
 
     def _dose(self, condition: Condition, declared: Mapping, slot: GiverSlot) -> Dose:
         name, place, lasts = condition.name, condition.place, condition.lasts
@@ -170,7 +173,7 @@ class Conditions:
         if condition.goes_on:
             was_brought = is_held(state_of(own, condition.goes_on))
             kind = conditional(was_brought, code_of("until_lifted", place), kind)
-        left = worked_out_between(own, own, f"duration of {name}", lasts.amount or number(0, place))
+        left = duration_of(condition, own, own)
         held = NamedFormula(name, "", slot.is_held(own, condition.held.body), ())
         dose = Dose(
             condition, held, slot.giver, slot.in_use, stored("end", kind), stored("rest", left)

@@ -82,7 +82,8 @@ class Doses:
             # It starts in use, for the sake of a condition that is turned on by hand.
             yield assign(state_of(holder, first.in_use), value_of(holder, first.held))
             to_fill = _dose_to_fill(condition, holder, giver)
-            yield from [branch(compare(to_fill, "!=", _FULL), moved)] if moved else []
+            if moved:
+                yield branch(compare(to_fill, "!=", _FULL), moved)
             # Only now, since an `on_end` that those ran may have filled one.
             chosen = local(Variable("dose", WHOLE), place)
             yield let(chosen.variable, to_fill)
@@ -133,7 +134,7 @@ class Doses:
         duration = lasts or dose.condition.lasts
         left = duration.amount or number(0, place)
         if lasts is None:
-            left = worked_out_between(giver, holder, f"duration of {dose.condition.name}", left)
+            left = duration_of(dose.condition, holder, giver)
         if dose.ends_with:
             ends_with = nobody(place)
             if duration.kind == "turns":
@@ -145,8 +146,8 @@ class Doses:
         yield assign(state_of(holder, dose.left), left, at_once)
 
     def lifted_if_held(self, dose: Dose, holder: Formula, at_once: bool) -> Step:
-        held = value_of(holder, dose.held)
-        return branch(either(held, pending(held)), tuple(self.lifted(dose, holder, at_once)))
+        held = _now_or_soon(value_of(holder, dose.held))
+        return branch(held, tuple(self.lifted(dose, holder, at_once)))
 
     def lifted(self, dose: Dose, holder: Formula, at_once: bool = True) -> Iterator[Step]:
         condition = dose.condition
@@ -174,7 +175,7 @@ class Doses:
         place = holder.place
         if not condition.hidden:
             when = self._when(condition, at_once)
-            yield say(place, holder, " loses ", *_in_words(dose, giver), when)
+            yield say(place, holder, " loses the ", *_in_words(dose, giver), when)
         if condition.on_end:
             yield run_for(condition.on_end, holder, giver)
         if at_once and condition.state.deferred and not condition.hidden:
@@ -194,13 +195,12 @@ class Doses:
     ) -> Step:
         condition = dose.condition
         place = holder.place
-        gains = (holder, " gains ", *_in_words(dose, giver))
+        gains = (holder, " gains the ", *_in_words(dose, giver))
         when = self._when(condition, at_once)
         if condition.state.type is WHOLE:
             return steps.Say(place, (*gains, " (", level, ")", when), (*gains, when))
         beat = ", but keeps its beat" if condition.pulse else ""
-        whose = (" from ", giver) if dose.in_use else ()
-        renewed = (holder, f"'s {condition.title} condition", *whose, f" starts afresh{beat}.")
+        renewed = (holder, "'s ", *_in_words(dose, giver), f" starts afresh{beat}.")
         again: Steps = (say(place, *renewed),) if kind in WITH_AN_AMOUNT else ()
         if condition.giver_matters and not condition.has_several_givers:
             earlier = pending(state_of(holder, dose.giver))
@@ -229,16 +229,16 @@ class Doses:
 
 def _dose_to_fill(condition: Condition, holder: Formula, giver: Formula) -> Formula:
     """The place of the giver's own, or else of a spare one. One that is ending is not yet spare."""
-
-    def now_or_soon(test: Formula) -> Formula:
-        return either(test, pending(test))
-
-    theirs = (now_or_soon(is_from(dose, holder, giver)) for dose in condition.doses)
-    spare = (negated(now_or_soon(value_of(holder, dose.held))) for dose in condition.doses)
+    theirs = (_now_or_soon(is_from(dose, holder, giver)) for dose in condition.doses)
+    spare = (negated(_now_or_soon(value_of(holder, dose.held))) for dose in condition.doses)
     chosen = number(_FULL, holder.place)
     for position, suits in reversed([*enumerate(theirs), *enumerate(spare)]):
         chosen = conditional(suits, number(position, holder.place), chosen)
     return chosen
+
+
+def _now_or_soon(test: Formula) -> Formula:
+    return either(test, pending(test))
 
 
 def _no_room(condition: Condition, holder: Formula) -> Steps:
@@ -274,7 +274,7 @@ def _kept_as(state: tree.State, value: Formula, at_once: bool) -> Iterator[Step]
 
 
 def _in_words(dose: Dose, giver: Formula) -> Template:
-    return (f"the {dose.condition.title} condition", *((" from ", giver) if dose.in_use else ()))
+    return (f"{dose.condition.title} condition", *((" from ", giver) if dose.in_use else ()))
 
 
 def _none_of(condition: Condition) -> Formula:
@@ -303,6 +303,11 @@ def worked_out_between(giver: Formula, holder: Formula, name: str, formula: Form
     named = NamedFormula(name, "", formula, (), (GIVER,))
     owner = holder if named.is_about_a_character else None
     return tree.Derived(formula.type, holder.place, named, owner, (giver,))
+
+
+def duration_of(condition: Condition, holder: Formula, giver: Formula) -> Formula:
+    amount = condition.lasts.amount or number(0, holder.place)
+    return worked_out_between(giver, holder, f"duration of {condition.name}", amount)
 
 
 def period_of(condition: Condition, holder: Formula, giver: Formula) -> Formula:

@@ -1,5 +1,7 @@
 """Where a character keeps who gave them a condition, with a place for each of its `givers`."""
 
+from collections.abc import Iterable
+
 from tablelaw import limits
 from tablelaw.faults import error
 from tablelaw.immutable import immutable
@@ -8,7 +10,7 @@ from tablelaw.language.build.synthetic import both, local, no, state_of, stored_
 from tablelaw.language.build.written_steps import steps_within
 from tablelaw.language.formulas.tree import SELF, Formula
 from tablelaw.language.program.fields import Field
-from tablelaw.language.reading.nodes import Mapping, Node, Scalar, items_in
+from tablelaw.language.reading.nodes import Mapping, Node, Scalar
 from tablelaw.language.reading.scalars import whole_number
 from tablelaw.names import fold, unprimed
 
@@ -31,11 +33,14 @@ def names_the_giver(written: Node) -> bool:
     return "giver" in map(unprimed, names_in([written]))
 
 
-def goes_by_the_giver(condition: Scalar, written: Node) -> bool:
+def is_lifted_by(steps: Iterable[Mapping], condition: str) -> bool:
+    lifted = (fold(name.text) for step in steps for name in step.scalars("lift"))
+    return fold(condition) in lifted
+
+
+def goes_by_the_giver(condition: Scalar, moment: Mapping) -> bool:
     """Whether this moment of a condition's own names the giver, or lifts theirs."""
-    every = steps_within(items_in(written))
-    lifted = (fold(name.text) for step in every for name in step.scalars("lift"))
-    return names_the_giver(written) or fold(condition.text) in lifted
+    return names_the_giver(moment) or is_lifted_by(steps_within([moment]), condition.text)
 
 
 def giver_slots(name: Scalar, condition: Mapping, defers: bool) -> tuple[GiverSlot, ...]:

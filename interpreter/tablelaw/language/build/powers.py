@@ -13,7 +13,6 @@ from tablelaw.language.build.assignments import for_one_or_each, formula_at
 from tablelaw.language.build.changes import Change, changes_in
 from tablelaw.language.build.conditions import Conditions, DeclareSteps, routine_name
 from tablelaw.language.build.costs import BuildBlock, Cost, Costs, needs_of_first_part
-from tablelaw.language.build.doses import is_from
 from tablelaw.language.build.fields import flag
 from tablelaw.language.build.givers import goes_by_the_giver
 from tablelaw.language.build.implied import conditions_given_by, is_an_action
@@ -159,10 +158,16 @@ class Powers:
         given = (self._conditions.declared.get(name.text) for name in names)
         conditions = list(filter(None, given))
         if plain := [each for each in conditions if each.state.maximum is None]:
-            return [negated(pending(_has_their_own(holder, each))) for each in plain]
+            return [negated(pending(self._has_their_own(holder, each))) for each in plain]
         if conditions and all(each.lasts.kind in ("fight", "until_lifted") for each in conditions):
             return [either(*(_has_room(holder, stack) for stack in conditions))]
         return []  # Another would start the time afresh.
+
+    def _has_their_own(self, holder: Formula, condition: Condition) -> Formula:
+        """With one giver, anyone's counts."""
+        if condition.has_several_givers:
+            return Scope(self._declarations).has_from(holder, condition.name, holder)
+        return value_of(holder, condition.held)
 
     def used(self, power: Effect, holder: Formula, on_whom: Template = ()) -> Iterator[Step]:
         if not power.hidden:
@@ -339,13 +344,6 @@ def _told_why_not(
         line = say(effect.place, holder, f" cannot use {effect.title}: {condition.title}.")
         told = (branch(_has(holder, condition, scope), (line,), told),)
     return told
-
-
-def _has_their_own(holder: Formula, condition: Condition) -> Formula:
-    """With one giver, anyone's counts."""
-    if not condition.has_several_givers:
-        return value_of(holder, condition.held)
-    return either(*(is_from(dose, holder, holder) for dose in condition.doses))
 
 
 def _has_room(holder: Formula, stack: Condition) -> Formula:

@@ -1,8 +1,9 @@
 """How long a condition has left, in words. The table and the phone say it alike."""
 
 from collections.abc import Iterator
-from typing import assert_never, get_args
+from typing import assert_never
 
+from tablelaw.language.build.doses import KINDS, ends_by
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.synthetic import (
     both,
@@ -11,7 +12,6 @@ from tablelaw.language.build.synthetic import (
     local,
     pending,
     state_of,
-    value_of,
     yes,
 )
 from tablelaw.language.formulas.tree import SELF, Formula
@@ -25,14 +25,12 @@ def time_left(dose: Dose, unit: str, scope: Scope) -> Wordings:
     """Each wording with its test of the holder. The first that holds is the one to say."""
     condition = dose.condition
     holder = local(SELF, condition.place)
-    goes_on = pending(value_of(holder, dose.held))
-    kind = pending(state_of(holder, dose.kind))
     sooner = (", unless it ends sooner",) if condition.ends_when else ()
     whose = ("from ", pending(state_of(holder, dose.giver)), ": ") if dose.in_use else ()
-    for code, lasts in enumerate(get_args(Lasts)):
-        if lasts in condition.kinds:
-            for test, wording in _wordings(dose, lasts, unit, scope):
-                yield both(goes_on, compare(kind, "==", code), test), (*whose, *wording, *sooner)
+    for lasts in (kind for kind in KINDS if kind in condition.kinds):
+        ends_so = pending(ends_by(dose, lasts, holder))
+        for test, wording in _wordings(dose, lasts, unit, scope):
+            yield both(ends_so, test), (*whose, *wording, *sooner)
 
 
 def _wordings(dose: Dose, lasts: Lasts, unit: str, scope: Scope) -> Wordings:
