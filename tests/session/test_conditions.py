@@ -78,6 +78,25 @@ def test_the_gms_mark_leaves_one_that_is_waiting_for_the_tick_to_close(workspace
     assert shown(fight, "Cy") == {"marked": "from Al: for the fight; from Bo: for the fight"}
 
 
+@pytest.mark.parametrize("givers", [1, 2])
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_the_log_says_that_a_lifted_one_returns_only_if_it_does(workspace, by_hand, givers):
+    lift = [] if by_hand else [{"lift": "marked", "from": "target", "at_once": "yes"}]
+    steps = [{"give": "marked", "to": "target", "by": "target"}, *lift]
+    rule = f"conditions: {{marked: {{givers: {givers}}}}}\n"
+    rule += f"changes: [{{before: attack, when: tick == 0, steps: {steps}}}]"
+    sides = "{a: [name: Al, name: Bo], b: [{name: Cy, marked: yes}]}"
+    fight = scores(begun_under(workspace, rule, sides, "scion"), 2, 2, 0)
+    fight.leave_to_rules(["Cy"])
+    fight.act("attack", "Cy")
+    scores(fight, 0)
+    if by_hand:
+        fight.lift("Cy", "marked")
+    fight.pass_turn()
+    returns = "Cy gains the marked condition again as the tick closes." in said(fight)
+    assert returns == ("marked" in shown(fight, "Cy")) == (not by_hand)
+
+
 def test_a_correction_sets_off_a_power_at_once_and_can_make_it_ready_again(workspace):
     power = "{held_when: yes, as_soon_as: hp_left < 5, ask: 'Yell?', steps: [say: Aargh.]}"
     rule = f"format: 1\nhouse_rule: yell\nfor: d20\npowers: {{yell: {power}}}"

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import combinations
 
+from tablelaw.authoring.dataflow import Dataflow
 from tablelaw.authoring.examples import examples_of, faults_of_example
 from tablelaw.faults import Fault, TablelawError, note
 from tablelaw.language.build.stack import choose_rules, stated_order
@@ -132,40 +133,50 @@ def _out_of_order(
         return
     by_name = {rule.name: rule for rule in rules}
     waits_for = stated_order(rules)
-    for hooks in _hooks_by_moment(program):
+    for routine, hooks in _hooks_by_moment(program):
         for earlier, hook in combinations(hooks, 2):
             first, second = by_name[earlier.house_rule], by_name[hook.house_rule]
             own = [rule for rule in (first, second) if not is_shipped(rule.document.source.path)]
             if not own or first is second or first in waits_for[second]:
                 continue
-            if clash := _why_the_order_matters(earlier, hook):
+            if clash := _why_the_order_matters(earlier, hook, routine):
                 place = earlier.place if own[0] is first else hook.place
                 message = f"{clash} {_how_to_order(first, second, own[0])}"
                 yield first, second, Fault(place, message, "warning")
 
 
-def _why_the_order_matters(first: steps.Changed, second: steps.Changed) -> str:
+def _why_the_order_matters(
+    first: steps.Changed, second: steps.Changed, routine: steps.Routine
+) -> str:
     one, other = first.house_rule, second.house_rule
     looked_at = set(_looked_at_by(first))
-    added_to = {each.target.variable for each in _changes_of(first) if each.verb == "add"}
+    bonuses = [change for change in _changes_of(first) if change.verb == "add"]
     for change in _changes_of(second):
         value = change.target.variable
         if value in looked_at:
             return f"'{one}' goes by '{value.name}' before '{other}' has changed it."
         # To set it to 0, as an immunity does, is meant to undo any bonus.
         replaces = change.verb == "set" and not is_constant(change.value, 0)
-        if replaces and value in added_to and value not in _looked_at_by(second):
+        lost = (bonus for bonus in bonuses if replaces and _overwrites(change, bonus, routine))
+        if value not in _looked_at_by(second) and any(lost):
             return f"What '{one}' adds to '{value.name}' is lost if '{other}' then sets it."
     return ""
 
 
-def _hooks_by_moment(program: Program) -> Iterable[list[steps.Changed]]:
+def _overwrites(later: steps.Set, earlier: steps.Set, routine: steps.Routine) -> bool:
+    """Not if one runs only on a hit, say, and the other only on a miss."""
+    if later.target.variable is not earlier.target.variable:
+        return False
+    return later in Dataflow(routine, lambda step: step is earlier, ()).reached_by(earlier)
+
+
+def _hooks_by_moment(program: Program) -> Iterable[tuple[steps.Routine, list[steps.Changed]]]:
     hooks = defaultdict(list)
     for routine in program.routines:
         for step in dict.fromkeys(steps.walk(routine.steps)):
             if isinstance(step, steps.Changed) and step.verb in ("before", "after"):
                 hooks[routine, step.verb, fold(step.target)].append(step)
-    return hooks.values()
+    return ((routine, found) for (routine, _, _), found in hooks.items())
 
 
 def _changes_of(hook: steps.Changed) -> Iterator[steps.Set]:

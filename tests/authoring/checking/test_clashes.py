@@ -166,6 +166,10 @@ def test_one_that_goes_by_a_value_before_another_changes_it(in_d20):
         {"armor": ARMOR, "stand": LAST_STAND},
         {"bonus": BONUS, "ward": "changes: [{before: wound, steps: [set: {amount: 0}]}]"},
         {"bonus": BONUS, "twice": "changes: [{before: wound, steps: [set: {amount: amount * 2}]}]"},
+        {
+            "sharp": "changes: [{before: wound, when: from_attack, steps: [add: {amount: 2}]}]",
+            "graze": "changes: [{before: wound, when: not from_attack, steps: [set: {amount: 1}]}]",
+        },
         {"stand": LAST_STAND + "comes_after: [armor]", "armor": ARMOR},
         {"stand": LAST_STAND + "comes_before: [armor]", "armor": ARMOR},
         {"stand": LAST_STAND, "armor": ARMOR + "comes_after: [stand]"},

@@ -30,6 +30,33 @@ giving again renews, and a give can say how long:
       rolls: {initiative: [20, 1], attack: [15, 15, 2, 15], damage: [3, 1, 4]}
       expect_state: {actor: {damage_taken: 4, slow: yes}, target: {slow: no}}
 
+an end can give it again for a new time, or pass it on:
+  for: d20
+  conditions:
+    keen:
+      lasts: {turns: 1}
+      adds: {damage_bonus: 2}
+      on_end:
+        - if: round == 1
+          then: [{give: keen, to: holder, lasts: {turns: 2}}]
+    itchy:
+      lasts: {turns: 1}
+      on_end: [{give: itchy, to: first(foe in holder.enemies)}]
+  examples:
+    - name: The itch goes to the target, and back as their turn ends
+      fight: yes
+      settings: {last_round: 1}
+      actor: {itchy: yes}
+      rolls: {initiative: [20, 1], attack: [2, 2]}
+      expect_state: {actor: {itchy: yes}, target: {itchy: no}}
+    - name: One turn and then two more, so 3 + 3 + 3 + 1
+      fight: yes
+      settings: {last_round: 4}
+      actor: {keen: yes}
+      target: {hp: 20}
+      rolls: {initiative: [20, 1], attack: [15, 2, 15, 2, 15, 2, 15, 2], damage: [1, 1, 1, 1]}
+      expect_state: {target: {damage_taken: 10}, actor: {keen: no}}
+
 the giver's turns can be counted:
   for: d20
   conditions:

@@ -367,7 +367,10 @@ class Conditions:
             give = self._doses.given(
                 condition, holder, giver, None, _one_more(condition, holder), at_once=True
             )
-            lift = self._doses_lifted(condition, holder, at_once=True)
+            lift = (
+                self._doses.lifted_if_held(dose, holder, at_once=True, by_hand=True)
+                for dose in condition.doses
+            )
             condition.by_hand = (
                 Routine("give", condition.place, steps=(*unshown(give), *self._watch.run())),
                 Routine("lift", condition.place, steps=(*unshown(lift), *self._watch.run())),

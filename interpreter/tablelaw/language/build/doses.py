@@ -145,11 +145,15 @@ class Doses:
             yield assign(state_of(holder, dose.ends_with), ends_with, at_once)
         yield assign(state_of(holder, dose.left), left, at_once)
 
-    def lifted_if_held(self, dose: Dose, holder: Formula, at_once: bool) -> Step:
+    def lifted_if_held(
+        self, dose: Dose, holder: Formula, at_once: bool, by_hand: bool = False
+    ) -> Step:
         held = _now_or_soon(value_of(holder, dose.held))
-        return branch(held, tuple(self.lifted(dose, holder, at_once)))
+        return branch(held, tuple(self.lifted(dose, holder, at_once, by_hand)))
 
-    def lifted(self, dose: Dose, holder: Formula, at_once: bool = True) -> Iterator[Step]:
+    def lifted(
+        self, dose: Dose, holder: Formula, at_once: bool = True, by_hand: bool = False
+    ) -> Iterator[Step]:
         condition = dose.condition
         place = holder.place
         had_it = local(Variable("had it", YES_NO), place)
@@ -166,6 +170,8 @@ class Doses:
         for field in filter(None, (dose.giver, dose.left, dose.wait, dose.ends_with)):
             gone.append(assign(state_of(holder, field), default_of(holder, field), at_once))
         ends = tuple(self._ending(dose, holder, giver, at_once))
+        if at_once and not by_hand:  # The GM's lift overrules one that is on its way.
+            ends += self._telling_of_a_return(dose, holder)
         told = branch(had_it, credited(condition, "the end of", ends))
         yield from self._telling_of_a_fall(condition, holder, [*gone, told])
         yield from self._at_work.run(holder)
@@ -178,9 +184,6 @@ class Doses:
             yield say(place, holder, " loses the ", *_in_words(dose, giver), when)
         if condition.on_end:
             yield run_for(condition.on_end, holder, giver)
-        if at_once and condition.state.deferred and not condition.hidden:
-            again = f" gains the {condition.title} condition again{self._when(condition, False)}"
-            yield branch(pending(value_of(holder, dose.held)), (say(place, holder, again),))
 
     # What the log says
 
@@ -209,6 +212,13 @@ class Doses:
             was_anothers = both(compare(earlier, "!=", giver), compare(earlier, "!=", holder))
             again = (branch(was_anothers, (told,), again),)
         return branch(pending(value_of(holder, dose.held)), again, (say(place, *gains, when),))
+
+    def _telling_of_a_return(self, dose: Dose, holder: Formula) -> Steps:
+        condition = dose.condition
+        if condition.hidden or not condition.state.deferred:
+            return ()
+        again = f" gains the {condition.title} condition again{self._when(condition, False)}"
+        return (branch(pending(value_of(holder, dose.held)), (say(holder.place, holder, again),)),)
 
     def _when(self, condition: Condition, at_once: bool) -> str:
         """The end of a sentence. In rounds, nothing says when changes settle."""
