@@ -57,6 +57,31 @@ an end can give it again for a new time, or pass it on:
       rolls: {initiative: [20, 1], attack: [15, 2, 15, 2, 15, 2, 15, 2], damage: [1, 1, 1, 1]}
       expect_state: {target: {damage_taken: 10}, actor: {keen: no}}
 
+what is given at once, beside what waits for the tick to close:
+  for: scion
+  settings: {trial: 1}
+  conditions:
+    hexed: {givers: 3}
+    marked: {one_per_giver: yes}
+  changes:
+    - after: attack
+      when: trial == 1
+      steps:
+        - {give: hexed, to: target}
+        - {lift: hexed, from: target, by: actor}
+        - {give: hexed, to: target, by: target, at_once: yes}
+    - after: attack
+      when: trial == 2
+      steps: [{give: marked, to: actor}, {give: marked, to: target, at_once: yes}]
+  examples:
+    - name: Lifting one giver's leaves the other's
+      rolls: {attack: 0}
+      expect_state: {target: {hexed: yes}}
+    - name: A mark that moves never reaches the first
+      settings: {trial: 2}
+      rolls: {attack: 0}
+      expect_state: {actor: {marked: no}, target: {marked: yes}}
+
 the giver's turns can be counted:
   for: d20
   conditions:

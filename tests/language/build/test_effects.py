@@ -545,7 +545,10 @@ changes: [{after: attack, when: actor.morale > 9, steps: [stop]}]
             "'to: target.side'",
         ),
         ("d20", "formulas: {armor_class: armor_class + 1}", "'adds: {armor_class: 1}'"),
-        ("d20", "conditions: {x: {on_end: [{give: x, to: holder}]}}", "'every: {time: 5"),
+        *(
+            ("d20", f"conditions: {{x: {{on_end: [{{give: x, to: {to}}}]}}}}", "'every: {time: 5")
+            for to in ("holder", "Actor", "holder.side", "everyone")
+        ),
         (
             "scion",
             "conditions: {x: {lasts: {time: 4}, on_end: [{give: y, to: holder}]}, y: {about: Y.}}",

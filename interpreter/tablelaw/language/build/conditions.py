@@ -19,6 +19,7 @@ from tablelaw.language.build.doses import (
     duration_of,
     is_from,
     period_of,
+    was_just_given,
 )
 from tablelaw.language.build.fields import flag
 from tablelaw.language.build.givers import GIVEN_BY, GiverSlot, is_lifted_by, names_the_giver
@@ -181,7 +182,8 @@ class Conditions:
         if condition.pulse:
             dose.wait = stored_field(f"wait of {name}", "state", period_of(condition, own, own))
         has_own_steps = any(map(declared.get, ("changes", "each_turn", "every")))
-        if condition.state.deferred and has_own_steps and not declared.get("stacks"):
+        tells_doses_apart = slot.in_use or (has_own_steps and not declared.get("stacks"))
+        if condition.state.deferred and tells_doses_apart:
             dose.renewal = stored_field(f"renewal of {name}", "state", no(place))
             dose.renewal.deferred = "last"
         if self._implied.can_last_no_turns(name):
@@ -325,8 +327,7 @@ class Conditions:
                 lifted = branch(is_theirs if at_once else pending(is_theirs), (lifted,))
             if dose.renewal and is_used_up and not at_once:
                 # What it uses up is the one that they have, and not one that is on its way.
-                renewal = state_of(holder, dose.renewal)
-                lifted = branch(compare(pending(renewal), "==", renewal), (lifted,))
+                lifted = branch(was_just_given(dose.renewal, holder), (), (lifted,))
             yield lifted
 
     def _warn_if_used_up_late(self, condition: Condition, step: Mapping, scope: Scope) -> None:
@@ -419,5 +420,8 @@ def _one_more(condition: Condition, holder: Formula, times: Formula | None = Non
 
 
 def _given_to_the_holder(step: Node) -> tuple[Scalar, ...]:
-    is_theirs = isinstance(step, Mapping) and unprimed(step.text("to")) in ("holder", "actor")
-    return as_mapping(step).scalars("give") if is_theirs else ()
+    if not isinstance(step, Mapping):
+        return ()
+    to = [fold(unprimed(part)) for part in step.text("to").split(".")]
+    is_theirs = to[0] in ("holder", "actor", "everyone") and to[1:] in ([], ["side"])
+    return step.scalars("give") if is_theirs else ()

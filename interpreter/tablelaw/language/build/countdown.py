@@ -311,5 +311,5 @@ def _has_ended(dose: Dose, who: Formula) -> Formula:
 
 def _has_met_its_end(dose: Dose, who: Formula) -> Formula:
     assert dose.condition.ends_when is not None
-    is_over = worked_out_between(state_of(who, dose.giver), who, "end", dose.condition.ends_when)
+    is_over = worked_out_between(who, state_of(who, dose.giver), "end", dose.condition.ends_when)
     return both(value_of(who, dose.held), is_over)

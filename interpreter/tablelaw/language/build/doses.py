@@ -45,6 +45,7 @@ from tablelaw.language.formulas.tree import Formula, NamedFormula, Variable
 from tablelaw.language.formulas.types import WHOLE, YES_NO
 from tablelaw.language.program import steps
 from tablelaw.language.program.effects import GIVER, Condition, Dose, Duration, Lasts
+from tablelaw.language.program.fields import Field
 from tablelaw.language.program.model import Clock
 from tablelaw.language.program.steps import Routine, Step, Steps, Template
 
@@ -81,10 +82,10 @@ class Doses:
         else:
             # It starts in use, for the sake of a condition that is turned on by hand.
             yield assign(state_of(holder, first.in_use), value_of(holder, first.held))
-            to_fill = _dose_to_fill(condition, holder, giver)
+            to_fill = _dose_to_fill(condition, holder, giver, at_once)
             if moved:
                 yield branch(compare(to_fill, "!=", _FULL), moved)
-            # Only now, since an `on_end` that those ran may have filled one.
+            # Asked again, since lifting it from others runs `on_end`, which may fill a place.
             chosen = local(Variable("dose", WHOLE), place)
             yield let(chosen.variable, to_fill)
             for position, block in (*enumerate(filled), (_FULL, _no_room(condition, holder))):
@@ -97,8 +98,15 @@ class Doses:
         def is_the_last(dose: Dose, other: Formula) -> Formula:
             return both(pending(is_from(dose, other, giver)), compare(other, "!=", holder))
 
+        def has_it_already(dose: Dose, other: Formula) -> Formula:
+            return both(is_from(dose, other, giver), is_the_last(dose, other))
+
         for dose in condition.doses if condition.one_per_giver else ():
-            lifted = partial(self.lifted, dose, at_once=at_once)
+            lifted = partial(self.lifted, dose)
+            if at_once and condition.state.deferred:
+                yield for_everyone(holder.place, partial(has_it_already, dose), lifted)
+            # One that is on its way can be stopped only by a change that waits too.
+            lifted = partial(self.lifted, dose, at_once=False)
             yield for_everyone(holder.place, partial(is_the_last, dose), lifted)
 
     def _filled(
@@ -237,10 +245,17 @@ class Doses:
         return (let(was_out.variable, out), *change, falls)
 
 
-def _dose_to_fill(condition: Condition, holder: Formula, giver: Formula) -> Formula:
+def _dose_to_fill(condition: Condition, holder: Formula, giver: Formula, at_once: bool) -> Formula:
     """The place of the giver's own, or else of a spare one. One that is ending is not yet spare."""
+
+    def is_spare(dose: Dose) -> Formula:
+        taken = _now_or_soon(value_of(holder, dose.held))
+        if at_once and dose.renewal:  # Given and lifted again, it would be emptied as they settle.
+            taken = either(taken, was_just_given(dose.renewal, holder))
+        return negated(taken)
+
     theirs = (_now_or_soon(is_from(dose, holder, giver)) for dose in condition.doses)
-    spare = (negated(_now_or_soon(value_of(holder, dose.held))) for dose in condition.doses)
+    spare = map(is_spare, condition.doses)
     chosen = number(_FULL, holder.place)
     for position, suits in reversed([*enumerate(theirs), *enumerate(spare)]):
         chosen = conditional(suits, number(position, holder.place), chosen)
@@ -299,6 +314,11 @@ def is_from(dose: Dose, holder: Formula, giver: Formula) -> Formula:
     return both(value_of(holder, dose.held), compare(state_of(holder, dose.giver), "==", giver))
 
 
+def was_just_given(renewal: Field, holder: Formula) -> Formula:
+    """By a step whose changes have yet to settle."""
+    return compare(pending(state_of(holder, renewal)), "!=", state_of(holder, renewal))
+
+
 def ends_by(dose: Dose, kind: Lasts, who: Formula) -> Formula:
     held = value_of(who, dose.held)
     if dose.condition.kinds == {kind}:
@@ -306,7 +326,7 @@ def ends_by(dose: Dose, kind: Lasts, who: Formula) -> Formula:
     return both(held, compare(state_of(who, dose.kind), "==", code_of(kind, who.place)))
 
 
-def worked_out_between(giver: Formula, holder: Formula, name: str, formula: Formula) -> Formula:
+def worked_out_between(holder: Formula, giver: Formula, name: str, formula: Formula) -> Formula:
     """One of a condition's own formulas, for this holder and giver."""
     if GIVER not in formula.reads:
         return worked_out_for(holder, name, formula)
@@ -317,13 +337,13 @@ def worked_out_between(giver: Formula, holder: Formula, name: str, formula: Form
 
 def duration_of(condition: Condition, holder: Formula, giver: Formula) -> Formula:
     amount = condition.lasts.amount or number(0, holder.place)
-    return worked_out_between(giver, holder, f"duration of {condition.name}", amount)
+    return worked_out_between(holder, giver, f"duration of {condition.name}", amount)
 
 
 def period_of(condition: Condition, holder: Formula, giver: Formula) -> Formula:
     assert condition.pulse is not None
     period = worked_out_between(
-        giver, holder, f"period of {condition.name}", condition.pulse.period
+        holder, giver, f"period of {condition.name}", condition.pulse.period
     )
     return at_least(1, period)
 

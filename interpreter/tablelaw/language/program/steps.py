@@ -222,6 +222,7 @@ class Do(StepNode):
     same_options: frozenset[Field] = frozenset()
     """The inputs that are the caller's own options."""
     explained: bool = True
+    """Whether an explanation shows its inputs."""
 
 
 @immutable
