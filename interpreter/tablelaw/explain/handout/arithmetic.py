@@ -48,6 +48,8 @@ class Arithmetic(FormulaPrinter):
                 return spoken(formula.text)
             case tree.Call(function=Function.NOT, arguments=(inner,)) if self._is_a_name(inner):
                 return f"{self.name(inner)} = no"
+            case tree.Derived(formula=named, arguments=arguments) if named.phrase:
+                return named.phrase.format(*map(self._tight, arguments))
             case _ if self._is_a_name(formula):
                 return self.name(formula) + " = yes" * (formula.type is YES_NO)
             case tree.Arithmetic(first=first, rest=rest):
@@ -164,6 +166,8 @@ class Arithmetic(FormulaPrinter):
             case _ if formula.type is YES_NO and self._is_a_name(formula):
                 return Precedence.COMPARISON
             case tree.Lookup():
+                return Precedence.CONDITIONAL
+            case tree.Derived(formula=named) if named.phrase:
                 return Precedence.CONDITIONAL
         return precedence(formula)
 

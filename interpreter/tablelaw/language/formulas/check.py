@@ -426,7 +426,10 @@ def remainder(top: Formula, bottom: Formula) -> Formula:
     times = tree.Call(WHOLE, place, Function.ROUND_DOWN, (share,))
     taken = tree.Arithmetic(WHOLE, place, times, (("*", below),))
     body = tree.Arithmetic(WHOLE, place, above, (("-", taken),))
-    named = tree.NamedFormula("remainder", "", body, (), parameters, is_built_in=True)
+    phrase = "the remainder of {} ÷ {}"
+    named = tree.NamedFormula(
+        "remainder", "", body, (), parameters, is_built_in=True, phrase=phrase
+    )
     return tree.Derived(WHOLE, top.place, named, None, (top, bottom))
 
 

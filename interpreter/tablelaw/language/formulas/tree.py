@@ -90,6 +90,8 @@ class NamedFormula:
     """It is what a set `contains`, and is written with `has`."""
     is_built_in: bool = False
     """Then its body is the language's own business, and no explanation goes into it."""
+    phrase: str = ""
+    """How players read a built-in one, with `{}` for each argument."""
 
     @property
     def as_written(self) -> NamedFormula:
