@@ -243,9 +243,8 @@ class Conditions:
         self._clock = clock
         self._doses = Doses(self._scope, self._at_work, clock)
         self.countdown = Countdown(
-            self.declared.values(), self._doses, self._scope, self._at_work, self._watch
+            self.declared.values(), self._doses, self._scope, self._at_work, self._watch, clock
         )
-        self.countdown.follow(clock)
 
     # The steps `give` and `lift`
 

@@ -17,11 +17,11 @@ from tablelaw.language.build.moments import Moment
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.synthetic import (
     OfSomeone,
-    anyone,
     arithmetic,
     assign,
     both,
     branch,
+    chain,
     compare,
     either,
     for_everyone,
@@ -58,7 +58,9 @@ class Countdown:
         scope: Scope,
         at_work: Moment,
         watch: Watch,
+        clock: Clock,
     ) -> None:
+        """Has the watch count time down, and lift whichever have ended."""
         self._conditions = list(conditions)
         self._every_dose = [dose for each in self._conditions for dose in each.doses]
         self._doses = doses
@@ -66,9 +68,6 @@ class Countdown:
         self._at_work = at_work
         self._watch = watch
         self._place = scope.declarations.implied.merged.place
-
-    def follow(self, clock: Clock) -> None:
-        """Has the watch count time down, and lift whichever have ended."""
         for dose in self._every_dose:
             dose.time_left = tuple(time_left(dose, clock.unit, self._scope))
         waits = [*self._waits()] if clock.stops_for_effects else []
@@ -89,17 +88,8 @@ class Countdown:
         return (*self._watch.after_a_correction, *self._lifting(ending, _has_met_its_end))
 
     def _lifting(self, ending: list[Dose], is_over: Callable[[Dose, Formula], Formula]) -> Steps:
-        if not ending:
-            return ()
-        any_is_over = anyone(
-            self._place, lambda who: either(*(is_over(each, who) for each in ending))
-        )
-        lifts = tuple(
-            for_everyone(self._place, partial(is_over, each), partial(self._doses.lifted, each))
-            for each in ending
-        )
-        # One's end can be the end of another.
-        return (steps.Repeat(self._place, negated(any_is_over), None, lifts, is_a_chain=True),)
+        lifts = [(partial(is_over, each), partial(self._doses.lifted, each)) for each in ending]
+        return (chain(self._place, lifts),) if lifts else ()
 
     def _waits(self) -> Iterator[Formula]:
         """How long until each condition next runs steps or gives turns back. 0 if nobody has it."""
@@ -192,19 +182,15 @@ class Countdown:
             is_ending = either(self._scope.is_in_own_turn(whose), will_never_end)
             return both(is_somebody(whose), is_ending)
 
-        tests: list[OfSomeone] = []
         lifts = []
         for each in self._every_dose:
             if each.ends_with:
                 # One that is still waiting to settle is called off.
                 for ahead in (False, True) if each.condition.state.deferred else (False,):
-                    tests.append(partial(is_over, each.ends_with, ahead=ahead))
+                    test = partial(is_over, each.ends_with, ahead=ahead)
                     lifted = partial(self._doses.lifted, each, at_once=not ahead)
-                    lifts.append(for_everyone(place, tests[-1], lifted))
-        if not lifts:
-            return ()
-        is_done = negated(anyone(place, lambda who: either(*(test(who) for test in tests))))
-        return (steps.Repeat(place, is_done, None, (*lifts, *self._watch.run()), is_a_chain=True),)
+                    lifts.append((test, lifted))
+        return (chain(place, lifts, self._watch.run()),) if lifts else ()
 
     def _ending_until_next_turn(self, actor: Formula) -> Iterator[Step]:
         """All are marked before any is lifted, since the end of one can give or renew another."""

@@ -13,6 +13,7 @@ from tablelaw.language.build.fields import flag
 from tablelaw.language.build.merge import value_names
 from tablelaw.language.build.own_names import HAS_LEFT, OwnNames, later_names, names_in
 from tablelaw.language.build.written_steps import (
+    BLOCK_KEYS,
     EFFECT_SECTIONS,
     MOMENT_KEYS,
     changes_of_file,
@@ -362,7 +363,7 @@ def _settles(ruleset: Mapping) -> Iterator[Scalar]:
     holders = [as_mapping(node) for _, node in ruleset.mapping("procedures").entries]
     holders += (ruleset.mapping("fight"), *steps_of_file(ruleset))
     for holder in holders:
-        for key in ("steps", "then", "else", "repeat", "turn"):
+        for key in (*BLOCK_KEYS, "turn"):
             words = (step for step in holder.items(key) if isinstance(step, Scalar))
             yield from (word for word in words if fold(word.text) == "settle")
 

@@ -1,6 +1,6 @@
 """Short ways to make the formulas and steps that the language adds, and nobody wrote."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from tablelaw.faults import Place
 from tablelaw.language.formulas import tree
@@ -14,6 +14,7 @@ from tablelaw.language.program.steps import (
     ForEach,
     Let,
     Lowered,
+    Repeat,
     Routine,
     Say,
     Set,
@@ -23,6 +24,8 @@ from tablelaw.language.program.steps import (
 from tablelaw.names import spoken
 
 OfSomeone = Callable[[Formula], Formula]
+Reaction = tuple[OfSomeone, Callable[[Formula], Iterable[Step]]]
+"""A test of a character, and the steps for one who passes it."""
 
 
 def number(value: int, place: Place) -> Formula:
@@ -165,6 +168,13 @@ def for_everyone(
 ) -> ForEach:
     member = someone(called, place)
     return ForEach(place, member.variable, where(member), None, tuple(steps(member)), tree.Group())
+
+
+def chain(place: Place, reactions: Sequence[Reaction], then: Steps = ()) -> Repeat:
+    """Until nobody passes any test, since one reaction can set off another."""
+    has_more = anyone(place, lambda who: either(*(test(who) for test, _ in reactions)))
+    loops = (for_everyone(place, test, steps) for test, steps in reactions)
+    return Repeat(place, negated(has_more), None, (*loops, *then), is_a_chain=True)
 
 
 def unshown(steps: Iterable[Step]) -> Steps:

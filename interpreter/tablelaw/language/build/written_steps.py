@@ -14,13 +14,15 @@ MOMENTS = (
 EFFECT_SECTIONS = ("conditions", "powers")
 MOMENT_KEYS = (*HOOK_VERBS, "as_soon_as")
 """Those with which a power says when it is used."""
+BLOCK_KEYS = ("steps", "then", "else", "repeat")
+"""Those under which a step holds other steps."""
 
 
 def steps_within(steps: Iterable[Node]) -> Iterator[Mapping]:
     for step in steps:
         if isinstance(step, Mapping):
             yield step
-            for key in ("steps", "then", "else", "repeat"):
+            for key in BLOCK_KEYS:
                 yield from steps_within(step.items(key))
 
 
