@@ -59,7 +59,7 @@ def test_the_settings_in_force_are_filled_in():
     [
         ("hp - (attack_bonus + 1) * 2", "HP − (attack bonus + 1) × 2."),
         ("max(0, round_up(hp / 2))", "(HP ÷ 2, rounded up), at least 0."),
-        ("2 * remainder(hp + 1, 3)", "2 × (the remainder of (HP + 1) ÷ 3)."),
+        ("2 * remainder(hp + 1, 3)", "2 × ((HP + 1) ÷ 3, keeping only the remainder)."),
         ("not (out or hp < 3)", "yes if not (out = yes or HP \\< 3); otherwise no."),
         ("min(hp + attack_bonus, 1)", "HP + attack bonus, at most 1."),
         ("hp + min(attack_bonus, 1)", "HP + (attack bonus, at most 1)."),

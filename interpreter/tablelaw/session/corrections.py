@@ -16,7 +16,6 @@ from tablelaw.faults import NOWHERE, TablelawError, error
 from tablelaw.language.formulas.tree import SELF, Constant, Formula, State, Value, Variable
 from tablelaw.language.formulas.types import NOBODY, SIDE
 from tablelaw.language.program import steps
-from tablelaw.language.program.effects import Condition
 from tablelaw.language.program.encounter import CheckedEncounter, stem_and_number
 from tablelaw.language.program.fields import ACTOR, Field, is_state
 from tablelaw.language.program.model import Program, every_step
@@ -91,19 +90,6 @@ def correct(fight: RunningFight, entry: Correction) -> str:
     whose = f"{entry.name}'s " if entry.name else ""
     was = "It was" if len(old) == 1 else "They were"
     return f"The GM sets {whose}{listed(changes)}. {was} {listed(map(_in_words, old))}."
-
-
-def overrule_waiting_changes(
-    fight: RunningFight, condition: Condition, holder: int, giver: int, is_lifted: bool
-) -> None:
-    """After the GM has given or lifted it. What another of its givers gives is left to settle."""
-    now = fight.snapshot()
-    fields = [condition.state, *filter(None, [condition.goes_on])]
-    for dose in condition.doses:
-        is_theirs = now.value(dose.held.body, holder) and now.field(dose.giver, holder) == giver
-        fields += dose.fields if is_lifted or is_theirs else []
-    for field in fields:
-        fight.overwrite(field, holder, now.field(field, holder))
 
 
 def _outdated(

@@ -32,7 +32,6 @@ from tablelaw.names import fold
 from tablelaw.session.corrections import (
     DroppedTurns,
     correct,
-    overrule_waiting_changes,
     with_latecomers,
 )
 from tablelaw.session.entries import (
@@ -302,7 +301,6 @@ class TurnPlayer(Answers):
                 title = condition.title
                 giver = encounter.index_of(typed(entry.giver or entry.name))
                 fight.perform(condition.by_hand[entry.is_lifted], holder, giver)
-                overrule_waiting_changes(fight, condition, holder, giver, entry.is_lifted)
             verb, way = ("lifts", "from") if entry.is_lifted else ("gives", "to")
             note.text = f"The GM {verb} the {title} condition {way} {entry.name}."
 

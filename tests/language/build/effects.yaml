@@ -60,9 +60,11 @@ an end can give it again for a new time, or pass it on:
 what is given at once, beside what waits for the tick to close:
   for: scion
   settings: {trial: 1}
+  state: {ends: 0}
   conditions:
     hexed: {givers: 3}
-    marked: {one_per_giver: yes}
+    marked: {one_per_giver: yes, on_end: [add: {holder.ends: 1}]}
+    bleeding: {stacks: 5}
   changes:
     - after: attack
       when: trial == 1
@@ -73,6 +75,12 @@ what is given at once, beside what waits for the tick to close:
     - after: attack
       when: trial == 2
       steps: [{give: marked, to: actor}, {give: marked, to: target, at_once: yes}]
+    - after: attack
+      when: trial == 3
+      steps: [{lift: marked, from: target}, {give: marked, to: target, at_once: yes}]
+    - after: attack
+      when: trial == 4
+      steps: [{give: bleeding, to: target}, {give: bleeding, to: target, at_once: yes}]
   examples:
     - name: Lifting one giver's leaves the other's
       rolls: {attack: 0}
@@ -81,6 +89,30 @@ what is given at once, beside what waits for the tick to close:
       settings: {trial: 2}
       rolls: {attack: 0}
       expect_state: {actor: {marked: no}, target: {marked: yes}}
+    - name: Nor is it renewed there, and it ends once
+      settings: {trial: 2}
+      actor: {marked: yes}
+      rolls: {attack: 0}
+      expect_state: {actor: {marked: no, ends: 1}, target: {marked: yes}}
+    - name: A gift outlasts the lift before it
+      settings: {trial: 3}
+      target: {marked: yes}
+      rolls: {attack: 0}
+      expect_state: {target: {marked: yes, ends: 1}}
+    - name: One and one make two
+      settings: {trial: 4}
+      rolls: {attack: 0}
+      expect_state: {target: {bleeding: 2}}
+
+one that ends with a fall can pass to the rest of the side:
+  for: d20
+  conditions:
+    cursed: {ends_when: out, on_end: [{give: cursed, to: holder.side}]}
+  examples:
+    - name: The Orc falls, and the Imp has it
+      sides: {a: [name: Ann], b: [{name: Orc, hp: 1, cursed: yes}, name: Imp]}
+      rolls: {attack: 15, damage: 3}
+      expect_state: {Orc: {cursed: no}, Imp: {cursed: yes}}
 
 the giver's turns can be counted:
   for: d20

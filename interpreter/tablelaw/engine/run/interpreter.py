@@ -223,6 +223,8 @@ class Interpreter:
             return
         assert isinstance(field, Field)
         who = somebody(step.target.owner, self.prepared.evaluator)(context)
+        if step.overrules:
+            self.state.call_off(worlds, field, who)
         at_once = step.at_once or field.name in self._calls[-1].at_once
         coming = self.state.change(worlds, field, who, value, at_once)
         if field.deferred == "add":

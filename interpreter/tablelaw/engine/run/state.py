@@ -102,6 +102,12 @@ class FightState(ABC):
             self._unsettled[field].update(distinct(who))
         return coming
 
+    def call_off(self, worlds: Worlds, field: Field, who: Column) -> None:
+        """Any change that has yet to settle."""
+        self.write(worlds, settled(field), who, self.read(worlds, field, who))
+        if field.deferred not in (None, "add"):
+            self.write(worlds, waiting_cell(field), who, False)
+
     def count(self, worlds: Worlds, tally: str, actor: Column, amount: Column) -> list[Column]:
         """Returns the totals that it has added to."""
         total = TallyTotal(tally)

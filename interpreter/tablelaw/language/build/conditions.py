@@ -19,7 +19,6 @@ from tablelaw.language.build.doses import (
     duration_of,
     is_from,
     period_of,
-    was_just_given,
 )
 from tablelaw.language.build.fields import flag
 from tablelaw.language.build.givers import GIVEN_BY, GiverSlot, is_lifted_by, names_the_giver
@@ -72,6 +71,9 @@ from tablelaw.language.program.naming import look_up, new_name, one_of, short_te
 from tablelaw.language.program.steps import Lowered, Routine, Step, Template
 from tablelaw.language.reading.nodes import Mapping, Node, Scalar, as_mapping, items_in
 from tablelaw.names import Names, fold, spoken, unprimed
+
+_THE_HOLDER = ("holder", "actor")
+_GROUPS_WITH_THE_HOLDER = ("holder.side", "actor.side", "everyone")
 
 DeclareSteps = Callable[[Scalar, str, Node | None], Routine]
 """Makes a routine of some steps of the effect with this name. The holder is its actor."""
@@ -182,8 +184,7 @@ class Conditions:
         if condition.pulse:
             dose.wait = stored_field(f"wait of {name}", "state", period_of(condition, own, own))
         has_own_steps = any(map(declared.get, ("changes", "each_turn", "every")))
-        tells_doses_apart = slot.in_use or (has_own_steps and not declared.get("stacks"))
-        if condition.state.deferred and tells_doses_apart:
+        if condition.state.deferred and has_own_steps and not declared.get("stacks"):
             dose.renewal = stored_field(f"renewal of {name}", "state", no(place))
             dose.renewal.deferred = "last"
         if self._implied.can_last_no_turns(name):
@@ -194,7 +195,9 @@ class Conditions:
 
     def _check_what_its_end_gives(self, condition: Condition, on_end: Node) -> None:
         faults = self._scope.declarations.faults
-        for name in (name for step in items_in(on_end) for name in _given_to_the_holder(step)):
+        # A group leaves out its fallen, so one that ends with a fall can be passed on to the rest.
+        whom = _THE_HOLDER if condition.ends_when else _THE_HOLDER + _GROUPS_WITH_THE_HOLDER
+        for name in (name for step in items_in(on_end) for name in _given_to(whom, step)):
             if fold(name.text) == fold(condition.name):
                 faults.warn(
                     name.place,
@@ -326,7 +329,8 @@ class Conditions:
                 lifted = branch(is_theirs if at_once else pending(is_theirs), (lifted,))
             if dose.renewal and is_used_up and not at_once:
                 # What it uses up is the one that they have, and not one that is on its way.
-                lifted = branch(was_just_given(dose.renewal, holder), (), (lifted,))
+                renewal = state_of(holder, dose.renewal)
+                lifted = branch(compare(pending(renewal), "==", renewal), (lifted,))
             yield lifted
 
     def _warn_if_used_up_late(self, condition: Condition, step: Mapping, scope: Scope) -> None:
@@ -368,7 +372,7 @@ class Conditions:
                 condition, holder, giver, None, _one_more(condition, holder), at_once=True
             )
             lift = (
-                self._doses.lifted_if_held(dose, holder, at_once=True, by_hand=True)
+                self._doses.lifted_if_held(dose, holder, at_once=True, overrules=True)
                 for dose in condition.doses
             )
             condition.by_hand = (
@@ -418,9 +422,8 @@ def _one_more(condition: Condition, holder: Formula, times: Formula | None = Non
     return tree.Call(WHOLE, place, Function.MIN, (most, more))
 
 
-def _given_to_the_holder(step: Node) -> tuple[Scalar, ...]:
+def _given_to(whom: tuple[str, ...], step: Node) -> tuple[Scalar, ...]:
     if not isinstance(step, Mapping):
         return ()
-    to = [fold(unprimed(part)) for part in step.text("to").split(".")]
-    is_theirs = to[0] in ("holder", "actor", "everyone") and to[1:] in ([], ["side"])
-    return step.scalars("give") if is_theirs else ()
+    to = ".".join(fold(unprimed(name)) for name in step.text("to").split("."))
+    return step.scalars("give") if to in whom else ()

@@ -45,7 +45,6 @@ from tablelaw.language.formulas.tree import Formula, NamedFormula, Variable
 from tablelaw.language.formulas.types import WHOLE, YES_NO
 from tablelaw.language.program import steps
 from tablelaw.language.program.effects import GIVER, Condition, Dose, Duration, Lasts
-from tablelaw.language.program.fields import Field
 from tablelaw.language.program.model import Clock
 from tablelaw.language.program.steps import Routine, Step, Steps, Template
 
@@ -82,7 +81,7 @@ class Doses:
         else:
             # It starts in use, for the sake of a condition that is turned on by hand.
             yield assign(state_of(holder, first.in_use), value_of(holder, first.held))
-            to_fill = _dose_to_fill(condition, holder, giver, at_once)
+            to_fill = _dose_to_fill(condition, holder, giver)
             if moved:
                 yield branch(compare(to_fill, "!=", _FULL), moved)
             # Asked again, since lifting it from others runs `on_end`, which may fill a place.
@@ -98,15 +97,8 @@ class Doses:
         def is_the_last(dose: Dose, other: Formula) -> Formula:
             return both(pending(is_from(dose, other, giver)), compare(other, "!=", holder))
 
-        def has_it_already(dose: Dose, other: Formula) -> Formula:
-            return both(is_from(dose, other, giver), is_the_last(dose, other))
-
         for dose in condition.doses if condition.one_per_giver else ():
-            lifted = partial(self.lifted, dose)
-            if at_once and condition.state.deferred:
-                yield for_everyone(holder.place, partial(has_it_already, dose), lifted)
-            # One that is on its way can be stopped only by a change that waits too.
-            lifted = partial(self.lifted, dose, at_once=False)
+            lifted = partial(self.lifted, dose, at_once=at_once, overrules=True)
             yield for_everyone(holder.place, partial(is_the_last, dose), lifted)
 
     def _filled(
@@ -120,19 +112,21 @@ class Doses:
     ) -> Iterator[Step]:
         condition = dose.condition
         kind = (lasts or condition.lasts).kind
-        if dose.renewal and not at_once:
-            renewal = state_of(holder, dose.renewal)
-            yield assign(renewal, negated(renewal), at_once=False)
         if not condition.hidden:
             yield self._telling_of_a_gain(dose, holder, giver, kind, level, at_once)
-        yield assign(state_of(holder, dose.giver), giver, at_once)
-        yield assign(state_of(holder, dose.kind), code_of(kind, holder.place), at_once)
-        yield from self._timed(dose, holder, giver, lasts, at_once)
+        writes = [
+            assign(state_of(holder, dose.giver), giver, at_once),
+            assign(state_of(holder, dose.kind), code_of(kind, holder.place), at_once),
+            *self._timed(dose, holder, giver, lasts, at_once),
+        ]
+        if dose.renewal:
+            renewal = state_of(holder, dose.renewal)
+            writes.append(assign(renewal, renewal if at_once else negated(renewal), at_once))
         if dose.wait:  # Or someone who is bitten often would never feel the poison.
             first_wait = assign(state_of(holder, dose.wait), period_of(condition, holder, giver))
-            yield branch(pending(value_of(holder, dose.held)), (), (first_wait,))
-        held = _holding(dose, holder, level, kind == "until_lifted", at_once)
-        yield from self._telling_of_a_fall(condition, holder, held)
+            writes.append(branch(pending(value_of(holder, dose.held)), (), (first_wait,)))
+        writes += _holding(dose, holder, level, kind == "until_lifted", at_once)
+        yield from self._telling_of_a_fall(condition, holder, map(_overruling, writes))
 
     def _timed(
         self, dose: Dose, holder: Formula, giver: Formula, lasts: Duration | None, at_once: bool
@@ -154,14 +148,15 @@ class Doses:
         yield assign(state_of(holder, dose.left), left, at_once)
 
     def lifted_if_held(
-        self, dose: Dose, holder: Formula, at_once: bool, by_hand: bool = False
+        self, dose: Dose, holder: Formula, at_once: bool, overrules: bool = False
     ) -> Step:
         held = _now_or_soon(value_of(holder, dose.held))
-        return branch(held, tuple(self.lifted(dose, holder, at_once, by_hand)))
+        return branch(held, tuple(self.lifted(dose, holder, at_once, overrules)))
 
     def lifted(
-        self, dose: Dose, holder: Formula, at_once: bool = True, by_hand: bool = False
+        self, dose: Dose, holder: Formula, at_once: bool = True, overrules: bool = False
     ) -> Iterator[Step]:
+        """At once, it leaves a dose that is on its way, unless it `overrules`."""
         condition = dose.condition
         place = holder.place
         had_it = local(Variable("had it", YES_NO), place)
@@ -177,9 +172,9 @@ class Doses:
         gone.append(assign(state_of(holder, dose.kind), usual_kind, at_once))
         for field in filter(None, (dose.giver, dose.left, dose.wait, dose.ends_with)):
             gone.append(assign(state_of(holder, field), default_of(holder, field), at_once))
+        if overrules:
+            gone = [*map(_overruling, gone)]
         ends = tuple(self._ending(dose, holder, giver, at_once))
-        if at_once and not by_hand:  # The GM's lift overrules one that is on its way.
-            ends += self._telling_of_a_return(dose, holder)
         told = branch(had_it, credited(condition, "the end of", ends))
         yield from self._telling_of_a_fall(condition, holder, [*gone, told])
         yield from self._at_work.run(holder)
@@ -190,6 +185,9 @@ class Doses:
         if not condition.hidden:
             when = self._when(condition, at_once)
             yield say(place, holder, " loses the ", *_in_words(dose, giver), when)
+        if at_once and condition.state.deferred and not condition.hidden:
+            again = f" gains the {condition.title} condition again{self._when(condition, False)}"
+            yield branch(pending(value_of(holder, dose.held)), (say(place, holder, again),))
         if condition.on_end:
             yield run_for(condition.on_end, holder, giver)
 
@@ -221,13 +219,6 @@ class Doses:
             again = (branch(was_anothers, (told,), again),)
         return branch(pending(value_of(holder, dose.held)), again, (say(place, *gains, when),))
 
-    def _telling_of_a_return(self, dose: Dose, holder: Formula) -> Steps:
-        condition = dose.condition
-        if condition.hidden or not condition.state.deferred:
-            return ()
-        again = f" gains the {condition.title} condition again{self._when(condition, False)}"
-        return (branch(pending(value_of(holder, dose.held)), (say(holder.place, holder, again),)),)
-
     def _when(self, condition: Condition, at_once: bool) -> str:
         """The end of a sentence. In rounds, nothing says when changes settle."""
         waits = condition.state.deferred and not at_once
@@ -245,21 +236,25 @@ class Doses:
         return (let(was_out.variable, out), *change, falls)
 
 
-def _dose_to_fill(condition: Condition, holder: Formula, giver: Formula, at_once: bool) -> Formula:
+def _overruling(write: Step) -> Step:
+    """If it is made at once, an earlier change that still waits must not undo it."""
+    if isinstance(write, steps.Set) and write.at_once and _can_wait(write.target):
+        return replace(write, overrules=True)
+    return write
+
+
+def _dose_to_fill(condition: Condition, holder: Formula, giver: Formula) -> Formula:
     """The place of the giver's own, or else of a spare one. One that is ending is not yet spare."""
-
-    def is_spare(dose: Dose) -> Formula:
-        taken = _now_or_soon(value_of(holder, dose.held))
-        if at_once and dose.renewal:  # Given and lifted again, it would be emptied as they settle.
-            taken = either(taken, was_just_given(dose.renewal, holder))
-        return negated(taken)
-
     theirs = (_now_or_soon(is_from(dose, holder, giver)) for dose in condition.doses)
-    spare = map(is_spare, condition.doses)
+    spare = (negated(_now_or_soon(value_of(holder, dose.held))) for dose in condition.doses)
     chosen = number(_FULL, holder.place)
     for position, suits in reversed([*enumerate(theirs), *enumerate(spare)]):
         chosen = conditional(suits, number(position, holder.place), chosen)
     return chosen
+
+
+def _can_wait(state: Formula) -> bool:
+    return isinstance(pending(state), tree.Pending)
 
 
 def _now_or_soon(test: Formula) -> Formula:
@@ -293,7 +288,7 @@ def _kept_as(state: tree.State, value: Formula, at_once: bool) -> Iterator[Step]
     """Both now, and once the changes that are waiting have settled."""
     if at_once:
         yield assign(state, value)
-    if not at_once or isinstance(pending(state), tree.Pending):
+    if not at_once or _can_wait(state):
         to_be = assign(state, pending(value), at_once=False)
         yield branch(compare(pending(state), "!=", pending(value)), (to_be,))
 
@@ -312,11 +307,6 @@ def code_of(kind: Lasts, place: Place) -> Formula:
 
 def is_from(dose: Dose, holder: Formula, giver: Formula) -> Formula:
     return both(value_of(holder, dose.held), compare(state_of(holder, dose.giver), "==", giver))
-
-
-def was_just_given(renewal: Field, holder: Formula) -> Formula:
-    """By a step whose changes have yet to settle."""
-    return compare(pending(state_of(holder, renewal)), "!=", state_of(holder, renewal))
 
 
 def ends_by(dose: Dose, kind: Lasts, who: Formula) -> Formula:

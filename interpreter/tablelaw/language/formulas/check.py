@@ -426,7 +426,7 @@ def remainder(top: Formula, bottom: Formula) -> Formula:
     times = tree.Call(WHOLE, place, Function.ROUND_DOWN, (share,))
     taken = tree.Arithmetic(WHOLE, place, times, (("*", below),))
     body = tree.Arithmetic(WHOLE, place, above, (("-", taken),))
-    phrase = "the remainder of {} ÷ {}"
+    phrase = "{} ÷ {}, keeping only the remainder"
     named = tree.NamedFormula(
         "remainder", "", body, (), parameters, is_built_in=True, phrase=phrase
     )

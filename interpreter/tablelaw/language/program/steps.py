@@ -101,6 +101,8 @@ class Set(StepNode):
     verb: Assigning | Literal["choose"] = "set"
     amount: Formula | None = None
     """What is added or subtracted. `value` is always the whole new value."""
+    overrules: bool = False
+    """With `at_once`: any change to it that has yet to settle is called off."""
 
     @property
     def written(self) -> Assignment:

@@ -59,6 +59,12 @@ def change(
     return lines(code)
 
 
+def call_off(field: Field, owner: Register, scope: CodeScope) -> Code:
+    (now, coming, waiting) = slots_of(field, scope)
+    who = str(owner)
+    return lines([coming.store(who, now.load(who)), waiting.store(who, i32(0)) if waiting else ""])
+
+
 def kept_values_again(
     who: Register, scope: CodeScope, after: Field | None = None, is_now: bool = True
 ) -> Iterator[Code]:

@@ -274,8 +274,10 @@ def _set(step: steps.Set, frame: Frame) -> Code:
     held = scope.function.register(kind_of(field.type))
     owner = scope.function.register("i32")
     at_once = step.at_once or field.name in frame.called.at_once
-    changed = state.change(field, owner, held, at_once, step.place, scope)
-    return lines([held.set(value), owner.set(record_of(step.target.owner, scope)), changed])
+    code = [held.set(value), owner.set(record_of(step.target.owner, scope))]
+    if step.overrules:
+        code.append(state.call_off(field, owner, scope))
+    return lines([*code, state.change(field, owner, held, at_once, step.place, scope)])
 
 
 def _if_due(roll: RollName, code: Code, frame: Frame) -> Code:
