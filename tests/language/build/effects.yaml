@@ -65,6 +65,7 @@ what is given at once, beside what waits for the tick to close:
     hexed: {givers: 3}
     marked: {one_per_giver: yes, on_end: [add: {holder.ends: 1}]}
     bleeding: {stacks: 5}
+    prone: {adds: {dexterity: -1}}
   changes:
     - after: attack
       when: trial == 1
@@ -81,6 +82,12 @@ what is given at once, beside what waits for the tick to close:
     - after: attack
       when: trial == 4
       steps: [{give: bleeding, to: target}, {give: bleeding, to: target, at_once: yes}]
+    - after: attack
+      when: trial == 5
+      steps:
+        - set: {target.prone: yes, actor.prone: no}
+        - {give: prone, to: everyone, at_once: yes}
+        - set: {target.prone: no}
   examples:
     - name: Lifting one giver's leaves the other's
       rolls: {attack: 0}
@@ -103,6 +110,10 @@ what is given at once, beside what waits for the tick to close:
       settings: {trial: 4}
       rolls: {attack: 0}
       expect_state: {target: {bleeding: 2}}
+    - name: Being floored still beats standing up
+      settings: {trial: 5}
+      rolls: {attack: 0}
+      expect_state: {actor: {prone: yes}, target: {prone: yes}}
 
 one that ends with a fall can pass to the rest of the side:
   for: d20

@@ -126,7 +126,11 @@ class Doses:
             first_wait = assign(state_of(holder, dose.wait), period_of(condition, holder, giver))
             writes.append(branch(pending(value_of(holder, dose.held)), (), (first_wait,)))
         writes += _holding(dose, holder, level, kind == "until_lifted", at_once)
-        yield from self._telling_of_a_fall(condition, holder, map(_overruling, writes))
+        change = tuple(map(_overruling, writes))
+        if at_once and condition.state.deferred not in (None, "last"):
+            # State such as `prone` has its own way of merging the gifts of one tick.
+            change = (branch(pending(value_of(holder, dose.held)), tuple(writes), change),)
+        yield from self._telling_of_a_fall(condition, holder, change)
 
     def _timed(
         self, dose: Dose, holder: Formula, giver: Formula, lasts: Duration | None, at_once: bool
@@ -217,7 +221,9 @@ class Doses:
             told = say(place, holder, has_it_from, giver, ", in place of ", earlier, ".")
             was_anothers = both(compare(earlier, "!=", giver), compare(earlier, "!=", holder))
             again = (branch(was_anothers, (told,), again),)
-        return branch(pending(value_of(holder, dose.held)), again, (say(place, *gains, when),))
+        held = value_of(holder, dose.held)
+        is_a_renewal = both(held, pending(held)) if at_once else pending(held)
+        return branch(is_a_renewal, again, (say(place, *gains, when),))
 
     def _when(self, condition: Condition, at_once: bool) -> str:
         """The end of a sentence. In rounds, nothing says when changes settle."""
