@@ -150,15 +150,16 @@ def _why_the_order_matters(
 ) -> str:
     one, other = first.house_rule, second.house_rule
     looked_at = set(_looked_at_by(first))
+    built_on = set(_looked_at_by(second))
     bonuses = [change for change in _changes_of(first) if change.verb == "add"]
     for change in _changes_of(second):
         value = change.target.variable
         if value in looked_at:
             return f"'{one}' goes by '{value.name}' before '{other}' has changed it."
         # To set it to 0, as an immunity does, is meant to undo any bonus.
-        replaces = change.verb == "set" and not is_constant(change.value, 0)
-        lost = (bonus for bonus in bonuses if replaces and _overwrites(change, bonus, routine))
-        if value not in _looked_at_by(second) and any(lost):
+        if change.verb != "set" or is_constant(change.value, 0) or value in built_on:
+            continue
+        if any(_overwrites(change, bonus, routine) for bonus in bonuses):
             return f"What '{one}' adds to '{value.name}' is lost if '{other}' then sets it."
     return ""
 

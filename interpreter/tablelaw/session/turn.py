@@ -29,11 +29,7 @@ from tablelaw.language.program.model import Program, every_step
 from tablelaw.language.program.naming import look_up
 from tablelaw.language.reading.nodes import typed
 from tablelaw.names import fold
-from tablelaw.session.corrections import (
-    DroppedTurns,
-    correct,
-    with_latecomers,
-)
+from tablelaw.session.corrections import DroppedTurns, correct, with_latecomers
 from tablelaw.session.entries import (
     Arrival,
     ConditionChange,

@@ -15,6 +15,7 @@ from tablelaw.language.build.doses import (
     KINDS,
     WITH_AN_AMOUNT,
     Doses,
+    Gift,
     code_of,
     duration_of,
     is_from,
@@ -272,7 +273,8 @@ class Conditions:
                     message = f"'{condition.name}' is one_per_giver, so it cannot go to a group."
                     raise error(step.scalar("to").place, message)
                 level = amount or _one_more(condition, holder, times)
-                given = tuple(self._doses.given(condition, holder, giver, lasts, level, at_once))
+                gift = Gift(holder, giver, lasts, level, at_once)
+                given = tuple(self._doses.given(condition, gift))
                 if amount:
                     lifted = tuple(self._doses_lifted(condition, holder, at_once))
                     given = (branch(compare(amount, ">", 0), given, lifted),)
@@ -368,9 +370,8 @@ class Conditions:
     def let_the_gm_give_and_lift(self) -> None:
         holder, giver = (local(role, self._place) for role in (ACTOR, TARGET))
         for condition in self.declared.values():
-            give = self._doses.given(
-                condition, holder, giver, None, _one_more(condition, holder), at_once=True
-            )
+            gift = Gift(holder, giver, None, _one_more(condition, holder), at_once=True)
+            give = self._doses.given(condition, gift)
             lift = (
                 self._doses.lifted_if_held(dose, holder, at_once=True, overrules=True)
                 for dose in condition.doses

@@ -12,6 +12,7 @@ from functools import partial
 from typing import get_args
 
 from tablelaw.faults import Place
+from tablelaw.immutable import immutable
 from tablelaw.language.build.moments import Moment
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.synthetic import (
@@ -53,29 +54,31 @@ WITH_AN_AMOUNT: tuple[Lasts, ...] = ("turns", "time")
 _FULL = -1
 
 
+@immutable
+class Gift:
+    holder: Formula
+    giver: Formula
+    lasts: Duration | None
+    """In place of the condition's own."""
+    level: Formula
+    """What its state becomes."""
+    at_once: bool
+
+
 class Doses:
     def __init__(self, scope: Scope, at_work: Moment, clock: Clock) -> None:
         self._scope = scope
         self._at_work = at_work
         self._clock = clock
 
-    def given(
-        self,
-        condition: Condition,
-        holder: Formula,
-        by: Formula,
-        lasts: Duration | None,
-        level: Formula,
-        at_once: bool,
-    ) -> Iterator[Step]:
+    def given(self, condition: Condition, gift: Gift) -> Iterator[Step]:
+        holder = gift.holder
         place = holder.place
         giver = someone("giver", place)
-        yield let(giver.variable, by)
-        moved = tuple(self._lifted_from_others(condition, holder, giver, at_once))
-        filled = [
-            tuple(self._filled(dose, holder, giver, lasts, level, at_once))
-            for dose in condition.doses
-        ]
+        yield let(giver.variable, gift.giver)
+        gift = replace(gift, giver=giver)
+        moved = tuple(self._lifted_from_others(condition, gift))
+        filled = [tuple(self._filled(dose, gift)) for dose in condition.doses]
         if (first := condition.doses[0]).in_use is None:
             yield from (*moved, *filled[0])
         else:
@@ -91,33 +94,25 @@ class Doses:
                 yield branch(compare(chosen, "==", position), block)
         yield from self._at_work.run(holder)
 
-    def _lifted_from_others(
-        self, condition: Condition, holder: Formula, giver: Formula, at_once: bool
-    ) -> Iterator[Step]:
+    def _lifted_from_others(self, condition: Condition, gift: Gift) -> Iterator[Step]:
         def is_the_last(dose: Dose, other: Formula) -> Formula:
-            return both(pending(is_from(dose, other, giver)), compare(other, "!=", holder))
+            is_theirs = pending(is_from(dose, other, gift.giver))
+            return both(is_theirs, compare(other, "!=", gift.holder))
 
         for dose in condition.doses if condition.one_per_giver else ():
-            lifted = partial(self.lifted, dose, at_once=at_once, overrules=True)
-            yield for_everyone(holder.place, partial(is_the_last, dose), lifted)
+            lifted = partial(self.lifted, dose, at_once=gift.at_once, overrules=True)
+            yield for_everyone(gift.holder.place, partial(is_the_last, dose), lifted)
 
-    def _filled(
-        self,
-        dose: Dose,
-        holder: Formula,
-        giver: Formula,
-        lasts: Duration | None,
-        level: Formula,
-        at_once: bool,
-    ) -> Iterator[Step]:
+    def _filled(self, dose: Dose, gift: Gift) -> Iterator[Step]:
         condition = dose.condition
-        kind = (lasts or condition.lasts).kind
+        holder, giver, at_once = gift.holder, gift.giver, gift.at_once
+        kind = (gift.lasts or condition.lasts).kind
         if not condition.hidden:
-            yield self._telling_of_a_gain(dose, holder, giver, kind, level, at_once)
+            yield self._telling_of_a_gain(dose, gift, kind)
         writes = [
             assign(state_of(holder, dose.giver), giver, at_once),
             assign(state_of(holder, dose.kind), code_of(kind, holder.place), at_once),
-            *self._timed(dose, holder, giver, lasts, at_once),
+            *self._timed(dose, gift, kind),
         ]
         if dose.renewal:
             renewal = state_of(holder, dose.renewal)
@@ -125,31 +120,30 @@ class Doses:
         if dose.wait:  # Or someone who is bitten often would never feel the poison.
             first_wait = assign(state_of(holder, dose.wait), period_of(condition, holder, giver))
             writes.append(branch(pending(value_of(holder, dose.held)), (), (first_wait,)))
-        writes += _holding(dose, holder, level, kind == "until_lifted", at_once)
+        writes += _holding(dose, holder, gift.level, kind == "until_lifted", at_once)
         change = tuple(map(_overruling, writes))
         if at_once and condition.state.deferred not in (None, "last"):
             # State such as `prone` has its own way of merging the gifts of one tick.
             change = (branch(pending(value_of(holder, dose.held)), tuple(writes), change),)
         yield from self._telling_of_a_fall(condition, holder, change)
 
-    def _timed(
-        self, dose: Dose, holder: Formula, giver: Formula, lasts: Duration | None, at_once: bool
-    ) -> Iterator[Step]:
+    def _timed(self, dose: Dose, gift: Gift, kind: Lasts) -> Iterator[Step]:
         """No turns is the turn that is being played. If there is none, it is one turn."""
+        holder = gift.holder
         place = holder.place
-        duration = lasts or dose.condition.lasts
-        left = duration.amount or number(0, place)
-        if lasts is None:
-            left = duration_of(dose.condition, holder, giver)
+        if gift.lasts:
+            left = gift.lasts.amount or number(0, place)
+        else:
+            left = duration_of(dose.condition, holder, gift.giver)
         if dose.ends_with:
             ends_with = nobody(place)
-            if duration.kind == "turns":
+            if kind == "turns":
                 # Of a whole side, the first stands for it.
                 whose_turn = over_everyone(GroupFunction.FIRST, place, self._scope.is_in_own_turn)
                 ends_with = conditional(compare(left, "<=", 0), whose_turn, ends_with)
                 left = at_least(1, left)
-            yield assign(state_of(holder, dose.ends_with), ends_with, at_once)
-        yield assign(state_of(holder, dose.left), left, at_once)
+            yield assign(state_of(holder, dose.ends_with), ends_with, gift.at_once)
+        yield assign(state_of(holder, dose.left), left, gift.at_once)
 
     def lifted_if_held(
         self, dose: Dose, holder: Formula, at_once: bool, overrules: bool = False
@@ -197,21 +191,14 @@ class Doses:
 
     # What the log says
 
-    def _telling_of_a_gain(
-        self,
-        dose: Dose,
-        holder: Formula,
-        giver: Formula,
-        kind: Lasts,
-        level: Formula,
-        at_once: bool,
-    ) -> Step:
+    def _telling_of_a_gain(self, dose: Dose, gift: Gift, kind: Lasts) -> Step:
         condition = dose.condition
+        holder, giver, at_once = gift.holder, gift.giver, gift.at_once
         place = holder.place
         gains = (holder, " gains the ", *_in_words(dose, giver))
         when = self._when(condition, at_once)
         if condition.state.type is WHOLE:
-            return steps.Say(place, (*gains, " (", level, ")", when), (*gains, when))
+            return steps.Say(place, (*gains, " (", gift.level, ")", when), (*gains, when))
         beat = ", but keeps its beat" if condition.pulse else ""
         renewed = (holder, "'s ", *_in_words(dose, giver), f" starts afresh{beat}.")
         again: Steps = (say(place, *renewed),) if kind in WITH_AN_AMOUNT else ()

@@ -13,12 +13,12 @@ from tablelaw.language.build.moments import Moment
 from tablelaw.language.build.scope import Scope
 from tablelaw.language.build.sides import has_fallen
 from tablelaw.language.build.synthetic import (
-    anyone,
     arithmetic,
     assign,
     both,
     branch,
     call,
+    chain,
     compare,
     conditional,
     either,
@@ -133,15 +133,15 @@ class Harm:
             self._follow_trigger(power)
         if not (measures := self._measures):
             return
-        has_news = anyone(place, lambda who: either(*(each.has_dropped(who) for each in measures)))
-        tells = tuple(for_everyone(place, each.has_dropped, each.tell) for each in measures)
+        tells = chain(place, [(each.has_dropped, each.tell) for each in measures])
+        assert tells.until is not None
         telling = (
             assign(self._is_telling, yes(place)),
-            steps.Repeat(place, negated(has_news), None, tells, is_a_chain=True),
+            tells,
             assign(self._is_telling, no(place)),
             assign(self._has_told, yes(place)),
         )
-        tell = branch(self._is_telling, (), (branch(has_news, telling),))
+        tell = branch(self._is_telling, (), (branch(tells.until, (), telling),))
         read = (gauge.value.body for each in measures for gauge in each.gauges)
         self._watch.add(read, (*self._notes(of_triggers=False), tell))
         if notes := self._notes(of_triggers=True):
